@@ -1,0 +1,71 @@
+package model
+
+import "strconv"
+
+// Config answers questions about a root module's configuration, from its source
+// files where they are at hand and from the plan's [Outline] otherwise.
+type Config interface {
+	// Setting returns what the configuration says about a place in an instance
+	// or output. Where it cannot follow the whole path, it answers for the
+	// nearest expression above it, with an unknown Value.
+	Setting(Address, Path) Setting
+	// Declaration returns the facts of a block, and whether the configuration has it.
+	Declaration(Block) (Declaration, bool)
+}
+
+// Presence says whether the configuration sets something.
+type Presence uint8
+
+// The answers to that.
+const (
+	MayBeWritten Presence = iota
+	Written
+	NotWritten
+)
+
+// Setting is what the configuration says about one place.
+type Setting struct {
+	Presence Presence
+	// Value is what the expression gives with the plan's variables. The parts that cannot be worked out are unknown.
+	Value Value
+	// Reads lists the attributes that the expression uses, followed through locals, module inputs and module outputs.
+	Reads []Reference
+	// Source is where the expression is written, or else its block.
+	Source Location
+}
+
+// Reference names attributes that an expression reads.
+type Reference struct {
+	Block Block
+	// Instance is zero where the expression may read any instance of the block.
+	Instance Address
+	// Path is whole where the expression reads the whole object.
+	Path Path
+}
+
+// Declaration is the facts of a block that hold for all its instances.
+type Declaration struct {
+	Source        Location
+	IgnoreChanges []Path
+	IgnoreAll     bool
+	// ReplaceTriggeredBy has the entries of lifecycle's argument of that name.
+	ReplaceTriggeredBy []Reference
+	// DependsOn lists the blocks that this one waits for directly: by reference,
+	// through locals and modules, and by depends_on.
+	DependsOn []Block
+}
+
+// Location is a line of a file. The zero Location is nowhere.
+type Location struct {
+	// File is absolute, or relative to the working directory.
+	File string
+	Line int
+}
+
+// String returns file:line, or nothing for the zero Location.
+func (l Location) String() string {
+	if l.Line == 0 {
+		return Printable(l.File)
+	}
+	return Printable(l.File) + ":" + strconv.Itoa(l.Line)
+}

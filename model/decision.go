@@ -1,0 +1,144 @@
+package model
+
+// Decision is what happens to a diff at apply.
+type Decision uint8
+
+// The decisions.
+const (
+	Undecided Decision = iota // applied, as the engine would
+	Accept                    // the plan makes the change
+	Ignore                    // the live value stays
+)
+
+// String returns the name that reports use.
+func (d Decision) String() string {
+	return [...]string{Undecided: "undecided", Accept: "accept", Ignore: "ignore"}[d]
+}
+
+// Choice is a decision that the operator made.
+type Choice struct {
+	Decision Decision
+	// Bulk is set where the choice was made for many diffs at once. It does
+	// not beat a rule, and is not remembered as the answer to a rule's question.
+	Bulk bool
+}
+
+// Choices has the operator's choices, by diff.
+type Choices map[DiffID]Choice
+
+// Review is the classified diffs of one plan, or of several.
+type Review struct {
+	Diffs []Diff
+	// Warnings are printable sentences that belong above the diffs.
+	Warnings []string
+	Errored  bool
+}
+
+// Decide returns the decision on d, given the operator's choice and the rules.
+// For a knock-on, see [Review.Decide].
+func (d *Diff) Decide(choice Choice) Decision {
+	switch {
+	case choice.Decision == Ignore, choice.Decision == Accept && !choice.Bulk:
+		return choice.Decision
+	case d.Ruling.Standing == Holds:
+		return Ignore
+	case d.Ruling.Standing == Asks:
+		return Undecided
+	}
+	return choice.Decision
+}
+
+// Decide returns the decision on each diff, in order. A knock-on is ignored
+// when all its causes are, and is otherwise applied with them. Only one in
+// another resource than its causes can be held back by itself.
+func (r *Review) Decide(choices Choices) []Decision {
+	decisions := make([]Decision, len(r.Diffs))
+	causes := map[DiffID]int{}
+	for i := range r.Diffs {
+		for _, id := range r.Diffs[i].CausedBy {
+			causes[id] = -1
+		}
+	}
+	for i := range r.Diffs {
+		d := &r.Diffs[i]
+		decisions[i] = d.Decide(choices[d.ID])
+		if _, isCause := causes[d.ID]; isCause {
+			causes[d.ID] = i
+		}
+	}
+	for i := range r.Diffs {
+		if r.Diffs[i].KnockOn() {
+			decisions[i] = r.follow(i, causes, decisions)
+		}
+	}
+	return decisions
+}
+
+func (r *Review) follow(knockOn int, causes map[DiffID]int, decisions []Decision) Decision {
+	d := &r.Diffs[knockOn]
+	followed, separable := Ignore, true
+	for _, id := range d.CausedBy {
+		cause := causes[id]
+		if cause < 0 {
+			return decisions[knockOn]
+		}
+		separable = separable && r.Diffs[cause].Address != d.Address
+		switch {
+		case !r.Diffs[cause].Planned && d.Planned:
+			// The cause has already happened, so there is no decision to follow.
+			return decisions[knockOn]
+		case decisions[cause] == Accept, decisions[cause] == Undecided && followed == Ignore:
+			followed = decisions[cause]
+		}
+	}
+	if separable && decisions[knockOn] == Ignore {
+		return Ignore
+	}
+	return followed
+}
+
+// Questions returns the planned diffs on which a rule asks and the operator has not decided.
+func (r *Review) Questions(decisions []Decision) []*Diff {
+	var open []*Diff
+	for i := range r.Diffs {
+		if d := &r.Diffs[i]; d.Planned && d.Ruling.Standing == Asks && decisions[i] == Undecided {
+			open = append(open, d)
+		}
+	}
+	return open
+}
+
+// Outcome sorts the planned diffs by what an apply would mean for them.
+// Knock-ons are left out unless they destroy something.
+type Outcome struct {
+	// Destroys delete or replace an object. One that also undoes an outside change is in Reverts too.
+	Destroys []*Diff
+	// Reverts undo or overwrite an outside change.
+	Reverts []*Diff
+	// Changes are the other diffs that are applied.
+	Changes []*Diff
+	// Left are the diffs that are ignored.
+	Left []*Diff
+}
+
+// Outcome returns what an apply with the given decisions would do.
+func (r *Review) Outcome(decisions []Decision) Outcome {
+	var o Outcome
+	for i := range r.Diffs {
+		switch d := &r.Diffs[i]; {
+		case !d.Planned, d.KnockOn() && !d.Destroys():
+		case decisions[i] == Ignore:
+			o.Left = append(o.Left, d)
+		case !d.Destroys() && !d.Reverts():
+			o.Changes = append(o.Changes, d)
+		default:
+			if d.Destroys() {
+				o.Destroys = append(o.Destroys, d)
+			}
+			if d.Reverts() {
+				o.Reverts = append(o.Reverts, d)
+			}
+		}
+	}
+	return o
+}

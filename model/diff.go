@@ -1,0 +1,158 @@
+package model
+
+// DiffID names a diff within a [Review].
+type DiffID string
+
+// NewDiffID returns address:path. With several plans the root comes first. A
+// qualifier, such as "deposed 00a1", tells two events on one address apart.
+func NewDiffID(root string, address Address, qualifier string, path Path) DiffID {
+	id := address.text
+	if qualifier != "" {
+		id += " (" + Printable(qualifier) + ")"
+	}
+	if root != "" {
+		id = Printable(root) + ":" + id
+	}
+	return DiffID(id + ":" + path.text)
+}
+
+// Diff is one leaf of one resource instance, one whole-resource event, or one output.
+// Its sentences are printable and hold no secret.
+type Diff struct {
+	ID DiffID
+	// Root names the plan, where several are reviewed together.
+	Root    string
+	Address Address
+	// Deposed is the key of the deposed object that the diff is about, if any.
+	Deposed string
+	Path    Path
+	// Action is the plan's action on the resource, or Move or Import for those events.
+	Action Action
+
+	Origin Origin
+	// Certain is false where the origin is a best guess.
+	Certain bool
+	// Planned is false where the plan does nothing about the diff.
+	Planned           bool
+	ForcesReplacement bool
+	// Bookkeeping marks a counter or timestamp that the server keeps for itself.
+	Bookkeeping bool
+	Memory      Memory
+
+	// If one of the three values is sensitive, all are.
+	Previous, Live, Desired Value
+
+	// CausedBy lists the causes of a knock-on. A cause is never a knock-on itself.
+	CausedBy []DiffID
+	// Evidence is one sentence that says why the diff has its origin.
+	Evidence string
+	// Hint names a likeness that is too weak to change the origin.
+	Hint string
+	// Fix says how to end a normalization for good.
+	Fix    string
+	Source Location
+	Ruling Ruling
+}
+
+// Memory is what the baseline knows about a diff's leaf.
+type Memory uint8
+
+// What the baseline can say. All but the first two mean that the stored value is the diff's previous one.
+const (
+	Unrecorded  Memory = iota
+	Stale              // state changed where tfsift did not see it
+	Unedited           // the configuration still asks for the same value
+	Rewritten          // as Unedited, and the provider stored another value when that one was applied
+	Edited             // the configuration asks for another value
+	EditedAgain        // as Edited, over an outside change that state had absorbed
+)
+
+// Sensitive reports whether the diff's values are hidden as a whole.
+func (d *Diff) Sensitive() bool {
+	return d.Previous.sensitive || d.Live.sensitive || d.Desired.sensitive
+}
+
+// KnockOn reports whether the diff only follows from others.
+func (d *Diff) KnockOn() bool { return len(d.CausedBy) > 0 }
+
+// Noise reports whether the diff is proven to be a respelling.
+func (d *Diff) Noise() bool { return d.Origin == Normalization && d.Certain }
+
+// Event reports whether the diff is about a whole resource.
+func (d *Diff) Event() bool { return d.Path.IsWhole() && d.Address.mode != Output }
+
+// Destroys reports whether applying the diff deletes an object, alone or to replace it.
+func (d *Diff) Destroys() bool {
+	return d.Planned && (d.ForcesReplacement || d.Event() && (d.Action == Delete || d.Action == Replace))
+}
+
+// Reverts reports whether applying the diff undoes or overwrites an outside change.
+func (d *Diff) Reverts() bool {
+	return d.Planned && !d.KnockOn() && d.Address.mode != Output && (d.Origin == Drift || d.Origin == Conflict)
+}
+
+// Direction says what was done to a leaf outside.
+type Direction string
+
+// The directions. A leaf that nobody touched outside has the empty one.
+const (
+	Added   Direction = "added"
+	Removed Direction = "removed"
+	Changed Direction = "changed"
+)
+
+// Outside returns what was done to the leaf outside.
+func (d *Diff) Outside() Direction {
+	before := d.Previous
+	if d.Origin == Drift && !d.KnockOn() && (d.Memory == Unedited || before.Equal(d.Live)) {
+		// State has absorbed the change, so only the configuration still has the old value.
+		before = d.Desired
+	}
+	switch {
+	case before.Equal(d.Live):
+		return ""
+	case before.Unset():
+		return Added
+	case d.Live.Unset():
+		return Removed
+	}
+	return Changed
+}
+
+// Effect says in a few words what a decision does, such as "revert to 3" or
+// "keep 8". Values are cut to width characters. Undecided diffs are applied.
+func (d *Diff) Effect(decision Decision, width int) string {
+	switch {
+	case !d.Planned:
+		return "nothing to apply"
+	case d.Event():
+		return d.eventEffect(decision)
+	case decision == Ignore && d.Live.Unset():
+		return "leave unset"
+	case decision == Ignore:
+		return "keep " + d.Live.Brief(width)
+	case d.Desired.Unset():
+		return "remove " + d.Live.Brief(width)
+	case d.Live.Unset() && d.Origin == Drift && !d.KnockOn():
+		return "restore " + d.Desired.Brief(width)
+	case d.Live.Unset():
+		return "add " + d.Desired.Brief(width)
+	case d.Origin == Drift && !d.KnockOn():
+		return "revert to " + d.Desired.Brief(width)
+	}
+	return "set to " + d.Desired.Brief(width)
+}
+
+func (d *Diff) eventEffect(decision Decision) string {
+	verb := string(d.Action)
+	switch {
+	case d.Action == Delete:
+		verb = "destroy"
+	case d.Action == Create && d.Origin == Drift && !d.KnockOn():
+		verb = "recreate"
+	}
+	if decision == Ignore {
+		return "do not " + verb + " it"
+	}
+	return verb + " it"
+}

@@ -1,0 +1,119 @@
+package model
+
+// Action is what a plan does to a resource or an output. An action that this
+// version does not know keeps the engine's own words.
+type Action string
+
+// The actions that this version knows.
+const (
+	NoOp    Action = "no-op"
+	Create  Action = "create"
+	Update  Action = "update"
+	Replace Action = "replace"
+	Delete  Action = "delete"
+	Read    Action = "read"
+	Forget  Action = "forget"
+	Move    Action = "move"
+	Import  Action = "import"
+)
+
+// Replacement says what a [Replace] does with the old object.
+type Replacement uint8
+
+// The ways to replace.
+const (
+	DeleteThenCreate Replacement = iota
+	CreateThenDelete
+	CreateAndForget
+)
+
+// Reason is the engine's code for why it chose an action, such as replace_because_tainted.
+type Reason string
+
+// Plan is what one run of an engine proposes.
+type Plan struct {
+	EngineVersion string
+	Errored       bool
+	// Incomplete is set where the engine says that the plan is targeted or defers changes.
+	Incomplete bool
+	// Changes has every instance and root output that is changed, drifted,
+	// moved or imported, and those unchanged ones whose values were asked for.
+	Changes []Change
+	// Unchanged lists the other instances.
+	Unchanged []Address
+	// Variables has the root module's inputs, marked where they are sensitive.
+	Variables map[string]Value
+	// FailedChecks describes each check or condition that failed.
+	FailedChecks []string
+	// Outline is the root module as the plan describes it, or nil.
+	Outline *Outline
+	// Secrets has every sensitive value in the plan. Their copies in Changes are already marked.
+	Secrets *Secrets
+}
+
+// Change is the three values of one resource instance or output, and the action on it.
+// Where there is no object, its value is absent.
+type Change struct {
+	Address Address
+	// MovedFrom is the address in state, if the plan moves the object.
+	MovedFrom Address
+	// Deposed is the key of an object that a failed replacement left behind.
+	Deposed string
+	// Provider is the provider's type name, such as aws.
+	Provider string
+
+	// Action is never Move or Import, which can come with any action. It is
+	// NoOp where the plan has only drift for this address.
+	Action      Action
+	Replacement Replacement
+	Reason      Reason
+	Importing   bool
+	// Deferred is the engine's reason for leaving this change to a later plan.
+	Deferred Reason
+	// ReplacePaths lists what forces a replacement, by field and position.
+	ReplacePaths []Path
+	// DriftOnly is set where the plan has drift for this address and no planned change, not even a no-op.
+	DriftOnly bool
+
+	Previous, Live, Desired Value
+}
+
+// Outline is a module as plan JSON describes it: references and constants, but no locals and no lifecycle.
+type Outline struct {
+	Resources []OutlineBlock
+	Outputs   map[string]Expression
+	Calls     map[string]OutlineCall
+	Variables map[string]OutlineVariable
+}
+
+// OutlineBlock is a resource or data block of an [Outline].
+type OutlineBlock struct {
+	// Block has an empty Module: the outline that holds it is its module.
+	Block     Block
+	Arguments map[string]Expression
+	// Depends has the references of depends_on, count and for_each.
+	Depends []string
+}
+
+// OutlineCall is a module block of an [Outline].
+type OutlineCall struct {
+	Source    string
+	Arguments map[string]Expression
+	// Depends has the references of depends_on, count and for_each.
+	Depends []string
+	Module  *Outline
+}
+
+// OutlineVariable is a variable block of an [Outline]. Only OpenTofu reports Ephemeral.
+type OutlineVariable struct {
+	Default              Value
+	Sensitive, Ephemeral bool
+}
+
+// Expression is an argument of an [Outline]: a constant, references, or nested blocks.
+type Expression struct {
+	Constant Value
+	// References are traversals as written, such as var.size or aws_vpc.main.id.
+	References []string
+	Blocks     []map[string]Expression
+}

@@ -1,0 +1,42 @@
+package model
+
+import "time"
+
+// Rule keeps the outside changes and respellings that its selector covers.
+type Rule struct {
+	Name     string
+	Selector Selector
+	Reason   string
+	// Expires is the last day on which the rule holds. The zero time is never.
+	Expires time.Time
+	// Always makes the rule swallow edits too.
+	Always bool
+	Source Location
+}
+
+// Standing says how a rule bears on a diff that it covers.
+type Standing uint8
+
+// The standings.
+const (
+	Unruled Standing = iota
+	Holds            // the diff is ignored
+	Lapsed           // the configuration changed, so the edit applies
+	Asks             // the operator must decide
+	Expired          // the rule is past its last day
+)
+
+// Ruling is the outcome of the rules for one diff. The zero Ruling means that no rule covers it.
+type Ruling struct {
+	Standing Standing
+	Rule     *Rule
+	// Why is one sentence that explains the standing.
+	Why string
+}
+
+// Equivalence is a user's statement that a comparer is proven for the types and paths that a selector covers.
+type Equivalence struct {
+	Selector Selector
+	Comparer string
+	Source   Location
+}

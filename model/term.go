@@ -1,0 +1,157 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Facet is what a selector's term looks at.
+type Facet string
+
+// The facets. A bare word has the empty one.
+const (
+	WordFacet    Facet = ""
+	OriginFacet  Facet = "origin"
+	AddressFacet Facet = "address"
+	TypeFacet    Facet = "type"
+	PathFacet    Facet = "path"
+	ActionFacet  Facet = "action"
+	OutsideFacet Facet = "outside"
+	ValueFacet   Facet = "value"
+	RootFacet    Facet = "root"
+)
+
+// facetWords lists the arguments of the facets that take only a few, so that a typing error is caught.
+var facetWords = map[Facet][]string{
+	OriginFacet:  originNames,
+	OutsideFacet: {string(Added), string(Removed), string(Changed)},
+	ActionFacet: {
+		string(Create), string(Update), string(Replace), string(Delete), string(Read),
+		string(Move), string(Import), string(Forget), string(NoOp),
+	},
+}
+
+// wholePath is the argument of a path term that names whole-resource events.
+const wholePath = `""`
+
+type term struct {
+	word    string
+	negated bool
+	facet   Facet
+	pattern glob
+}
+
+func parseTerm(word string) (term, error) {
+	body, negated := strings.CutPrefix(word, "!")
+	t := term{word: word, negated: negated}
+	name, argument, named := strings.Cut(body, ":")
+	if !named || !isIdentifier(name) {
+		t.pattern = newGlob("*" + strings.ToLower(unquoted(body)) + "*")
+		if body == "" {
+			return term{}, fmt.Errorf("%s negates nothing; write it before a term, as in !origin:drift", word)
+		}
+		return t, nil
+	}
+	t.facet = Facet(name)
+	if argument == "" {
+		return term{}, fmt.Errorf("%s needs something after the colon, with no space before it", word)
+	}
+	var err error
+	t.pattern, err = facetPattern(t.facet, argument)
+	return t, err
+}
+
+func facetPattern(facet Facet, argument string) (glob, error) {
+	switch facet {
+	case AddressFacet:
+		return newGlob(argument), nil
+	case TypeFacet, ValueFacet, RootFacet:
+		return newGlob(unquoted(argument)), nil
+	case PathFacet:
+		return pathPattern(argument)
+	case OriginFacet, OutsideFacet, ActionFacet:
+		pattern := newGlob(argument)
+		if !slices.ContainsFunc(facetWords[facet], pattern.matches) {
+			return nil, fmt.Errorf("%s:%s is not known; use one of %s", facet, argument, strings.Join(facetWords[facet], ", "))
+		}
+		return pattern, nil
+	}
+	return nil, fmt.Errorf("%s: is not a term; use origin, address, type, path, action, outside, value or root, "+
+		"or put a word that has a colon in double quotes", facet)
+}
+
+func pathPattern(argument string) (glob, error) {
+	if argument == wholePath {
+		return glob{""}, nil
+	}
+	parts, ok := splitPath(argument)
+	if !ok {
+		return nil, fmt.Errorf(`path:%s is not a path; write one like path:spec[0].labels["app"]`, argument)
+	}
+	var place strings.Builder
+	for _, part := range parts {
+		place.WriteString(stepSeparator + part.text)
+	}
+	return newGlob(place.String()), nil
+}
+
+// unquoted removes the quotes that let an argument hold spaces. An escaped star stays escaped.
+func unquoted(argument string) string {
+	if !strings.HasPrefix(argument, `"`) {
+		return argument
+	}
+	if text, err := strconv.Unquote(strings.ReplaceAll(argument, `\*`, `\\*`)); err == nil {
+		return text
+	}
+	return argument
+}
+
+// literalTerm returns the term that matches a printed address, path or quoted name, stars and all.
+func literalTerm(facet Facet, printed string) term {
+	if printed == "" {
+		printed = wholePath
+	}
+	t, _ := parseTerm(string(facet) + ":" + literalGlob(printed)) // what is printed always parses
+	return t
+}
+
+func (t *term) holds(d *Diff) bool {
+	switch t.facet {
+	case OriginFacet:
+		return t.pattern.matches(d.Origin.String())
+	case AddressFacet:
+		return t.pattern.covers(d.Address.text, ".[")
+	case TypeFacet:
+		return t.pattern.matches(d.Address.Type())
+	case PathFacet:
+		if t.pattern[0] == "" {
+			return d.Path.IsWhole()
+		}
+		return t.pattern.covers(d.Path.place, stepSeparator)
+	case ActionFacet:
+		return t.pattern.matches(string(d.Action))
+	case OutsideFacet:
+		direction := d.Outside()
+		return direction != "" && t.pattern.matches(string(direction))
+	case ValueFacet:
+		return t.inValue(d.Previous) || t.inValue(d.Live) || t.inValue(d.Desired)
+	case RootFacet:
+		return t.pattern.matches(d.Root)
+	}
+	return t.pattern.matches(strings.ToLower(string(d.ID)))
+}
+
+// inValue never looks at a secret, or a selector could be used to guess one.
+func (t *term) inValue(v Value) bool {
+	switch {
+	case v.sensitive:
+		return false
+	case v.kind == List:
+		return slices.ContainsFunc(v.Items(), t.inValue)
+	case v.kind == Map:
+		return slices.ContainsFunc(v.Entries(), func(e Entry) bool { return t.inValue(e.Value) })
+	}
+	return !v.Unset() && v.kind != Unknown && t.pattern.matches(v.text)
+}
