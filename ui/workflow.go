@@ -1,0 +1,60 @@
+// Package ui is tfsift's review screen: keys and drawing. It does no work of
+// its own on plans, files or engines, and asks a [Workflow] for all of that.
+package ui
+
+import (
+	"context"
+	"io"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// Workflow is the work behind the screen.
+//
+// The screen calls it off the key path and never makes two calls at once, with
+// one exception: Refine runs beside every call but Load, before which it is
+// cancelled and waited for. A returned review must not be changed afterwards.
+type Workflow interface {
+	// Load returns the first review. Called again, it plans anew or reads the file again.
+	Load(ctx context.Context, progress func(model.Progress)) (*model.Review, error)
+	// Refine classifies the loaded plan again, with the providers' schemas.
+	// It returns nil if it has nothing to add.
+	Refine(ctx context.Context) (*model.Review, error)
+
+	// Remembered returns the stored choices whose diffs are unchanged in the latest review.
+	Remembered() model.Choices
+	// Remember stores the choices for the latest review.
+	Remember(choices model.Choices) error
+
+	// AddRule saves a rule, and returns the review under it and the rule with
+	// its name. With notEdited, the operator has confirmed that the diffs that
+	// it covers are not edits.
+	AddRule(ctx context.Context, rule model.Rule, notEdited bool) (*model.Review, model.Rule, error)
+	// RemoveRule deletes a rule that AddRule returned.
+	RemoveRule(ctx context.Context, rule model.Rule) (*model.Review, error)
+
+	// Commands proposes a script that applies the choices.
+	Commands(choices model.Choices) (model.Proposal, error)
+	// Export proposes the edits that turn the rules into plain Terraform.
+	Export(style model.ExportStyle) (model.Proposal, error)
+	// Write makes a proposal's edits.
+	Write(proposal model.Proposal) error
+
+	// Prepare makes a plan that does exactly what was chosen, or returns a
+	// [*model.Mismatch]. Confirmed lists the surprises of earlier mismatches
+	// that the operator has accepted.
+	Prepare(ctx context.Context, choices model.Choices, confirmed []model.Diff, progress func(model.Progress)) (*model.CheckedPlan, error)
+	// Apply applies a prepared plan. The screen is closed by then, and handles no signal.
+	Apply(ctx context.Context, plan *model.CheckedPlan, stdin io.Reader, stdout, stderr io.Writer) error
+}
+
+// Options says where the screen runs.
+type Options struct {
+	// Input is the keyboard. If it is nil, that is standard input, or the
+	// controlling terminal where standard input is redirected.
+	Input io.Reader
+	// Output is the terminal. If it is nil, that is standard output.
+	Output io.Writer
+	// Title names what is reviewed, such as the root module's directory.
+	Title string
+}
