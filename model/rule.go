@@ -26,6 +26,11 @@ const (
 	Expired          // the rule is past its last day
 )
 
+// String returns the name that reports use.
+func (s Standing) String() string {
+	return [...]string{Unruled: "unruled", Holds: "holds", Lapsed: "lapsed", Asks: "asks", Expired: "expired"}[s]
+}
+
 // Ruling is the outcome of the rules for one diff. The zero Ruling means that no rule covers it.
 type Ruling struct {
 	Standing Standing

@@ -44,17 +44,20 @@ func appendPrintable(out []byte, r rune) []byte {
 // appendQuoted writes a string literal with the escapes that JSON, HCL and Go share.
 func appendQuoted(out []byte, text string) []byte {
 	out = append(out, '"')
-	for _, r := range text {
-		switch {
-		case r == '"' || r == '\\':
-			out = append(out, '\\', byte(r))
-		case r >= ' ' && r < 0x7f:
-			out = append(out, byte(r))
-		default:
-			out = appendPrintable(out, r)
+	copied := 0
+	for i := 0; i < len(text); i++ {
+		if c := text[i]; c >= ' ' && c < 0x7f && c != '"' && c != '\\' {
+			continue
 		}
+		out = append(out, text[copied:i]...)
+		r, size := utf8.DecodeRuneInString(text[i:])
+		if r == '"' || r == '\\' {
+			out = append(out, '\\')
+		}
+		out, copied = appendPrintable(out, r), i+size
+		i = copied - 1
 	}
-	return append(out, '"')
+	return append(append(out, text[copied:]...), '"')
 }
 
 // quotedLen returns the length of the string literal that text starts with, or -1 if it does not end.

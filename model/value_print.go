@@ -34,10 +34,11 @@ func (v Value) Brief(width int) string {
 // Format prints v as String does under every verb, so that %#v cannot show a secret.
 func (v Value) Format(state fmt.State, _ rune) { _, _ = io.WriteString(state, v.String()) }
 
-// MarshalJSON writes v with placeholder strings for its sensitive and unknown parts.
-func (v Value) MarshalJSON() ([]byte, error) {
-	return rendering{strictJSON: true}.appendValue(nil, v), nil
-}
+// AppendJSON appends v to out, with placeholder strings for its sensitive and unknown parts.
+func (v Value) AppendJSON(out []byte) []byte { return rendering{strictJSON: true}.appendValue(out, v) }
+
+// MarshalJSON writes v as [Value.AppendJSON] does.
+func (v Value) MarshalJSON() ([]byte, error) { return v.AppendJSON(nil), nil }
 
 // RevealJSON returns v as JSON, secrets included. It is for the engine, never for printing.
 func (v Value) RevealJSON() string {

@@ -1,0 +1,114 @@
+package report
+
+import (
+	"path/filepath"
+	"strconv"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// writeJSON writes one diff on each line. It appends by hand because reflection
+// would take longer than reading a large plan does. docs/report.schema.json is the contract.
+func writeJSON(out *output, r Report) {
+	line := jsonLine(`{"format_version":"1"`).
+		optional("tfsift_version", r.Version).
+		flag("errored", r.Review.Errored).
+		optional("filter", r.Filter.String()).
+		key("warnings")
+	line = append(appendStrings(line, r.Review.Warnings).key("diffs"), '[')
+	first := true
+	for e := range r.entries() {
+		if !first {
+			line = append(line, ',')
+		}
+		out.line(line)
+		line, first = line[:0].diff(e), false
+	}
+	out.line(line)
+	out.line([]byte("]}"))
+}
+
+// jsonLine is JSON under construction. Each method appends a member to an object that already has one.
+type jsonLine []byte
+
+func (l jsonLine) diff(e entry) jsonLine {
+	l = append(l, `{"id":`...).quoted(string(e.ID)).
+		optional("root", e.Root).
+		text("address", e.Address.String()).
+		optional("deposed", e.Deposed).
+		text("path", e.Path.String()).
+		text("action", string(e.Action)).
+		text("origin", e.Origin.String()).
+		flag("certain", e.Certain).
+		flag("planned", e.Planned).
+		flag("forces_replacement", e.ForcesReplacement).
+		flag("sensitive", e.Sensitive()).
+		flag("unknown", e.Desired.Kind() == model.Unknown)
+	if e.Bookkeeping {
+		l = l.flag("bookkeeping", true)
+	}
+	if !e.Sensitive() {
+		l = l.value("previous", e.Previous).value("live", e.Live).value("desired", e.Desired)
+	}
+	l = appendStrings(l.key("caused_by"), e.CausedBy).
+		text("decision", e.decision.String()).
+		ruling(e).
+		text("evidence", e.Evidence).
+		optional("hint", e.Hint).
+		optional("fix", e.Fix).
+		optional("file", filepath.ToSlash(e.Source.File))
+	if e.Source.Line > 0 {
+		l = strconv.AppendInt(l.key("line"), int64(e.Source.Line), 10)
+	}
+	return append(l, '}')
+}
+
+func (l jsonLine) ruling(e entry) jsonLine {
+	rule := e.Ruling.Rule
+	if rule == nil {
+		return l
+	}
+	if e.ruled() {
+		l = l.text("rule", rule.Name)
+	}
+	l = append(l.key("ruling"), `{"name":`...).quoted(rule.Name).
+		text("standing", e.Ruling.Standing.String()).
+		optional("reason", rule.Reason).
+		optional("why", e.Ruling.Why)
+	return append(l, '}')
+}
+
+func (l jsonLine) key(name string) jsonLine {
+	return append(append(append(l, ',', '"'), name...), '"', ':')
+}
+
+func (l jsonLine) quoted(text string) jsonLine { return model.StringValue(text).AppendJSON(l) }
+
+func (l jsonLine) text(name, text string) jsonLine { return l.key(name).quoted(text) }
+
+func (l jsonLine) flag(name string, set bool) jsonLine { return strconv.AppendBool(l.key(name), set) }
+
+func (l jsonLine) optional(name, text string) jsonLine {
+	if text == "" {
+		return l
+	}
+	return l.text(name, text)
+}
+
+func (l jsonLine) value(name string, v model.Value) jsonLine {
+	if v.Kind() == model.Absent || v.Kind() == model.Unknown {
+		return l
+	}
+	return v.AppendJSON(l.key(name))
+}
+
+func appendStrings[S ~string](l jsonLine, texts []S) jsonLine {
+	l = append(l, '[')
+	for i, text := range texts {
+		if i > 0 {
+			l = append(l, ',')
+		}
+		l = l.quoted(string(text))
+	}
+	return append(l, ']')
+}
