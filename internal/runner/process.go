@@ -1,0 +1,107 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+)
+
+// ErrInterrupted is the error of work that was cancelled.
+var ErrInterrupted = errors.New("interrupted")
+
+// Interruptible returns a context that ends at the first interrupt, termination
+// or hang-up. Until stop is called, later ones are swallowed, so that we outlive a running engine.
+func Interruptible(parent context.Context) (ctx context.Context, stop context.CancelFunc) {
+	return signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}
+
+// Failure is the error of an engine that ran and failed.
+type Failure struct {
+	// Command is the engine and its subcommand, without arguments, which may hold secrets.
+	Command string
+	// Output is what the engine said about it, unless that was streamed.
+	Output string
+}
+
+func (f *Failure) Error() string {
+	if output := strings.TrimSpace(f.Output); output != "" {
+		return f.Command + " failed:\n\n" + output
+	}
+	return f.Command + " failed"
+}
+
+// invocation is one run of an engine.
+type invocation struct {
+	args []string // the subcommand first
+	// configDir is read in place of the engine's directory, if it is set.
+	configDir      string
+	env            []string
+	stdout, stderr io.Writer
+}
+
+// run waits for the engine to end, whatever happens to ctx.
+func (e Engine) run(ctx context.Context, call invocation) error {
+	if err := e.Installed(); err != nil {
+		return err
+	}
+	if ctx.Err() != nil {
+		return ErrInterrupted
+	}
+	cmd := exec.CommandContext(ctx, e.Program, e.arguments(call)...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = e.Dir, call.stdout, call.stderr
+	cmd.Env = append(append(cmd.Environ(), e.environment()...), call.env...)
+	cmd.SysProcAttr = detached()
+	cmd.Cancel = func() error { return interrupt(cmd.Process) }
+
+	// Linux signals the engine when the thread that started it ends, so that thread must stay.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	err := cmd.Run()
+	var exit *exec.ExitError
+	switch {
+	case cmd.ProcessState != nil && cmd.ProcessState.Success():
+		return nil
+	case ctx.Err() != nil:
+		return ErrInterrupted
+	case errors.As(err, &exit):
+		return &Failure{Command: filepath.Base(e.Program) + " " + call.args[0]}
+	}
+	return fmt.Errorf("running %s in %s: %w", e.Program, e.Dir, err)
+}
+
+func (e Engine) arguments(call invocation) []string {
+	var args []string
+	if e.Kind == Terragrunt {
+		args = []string{"run", "--"}
+	}
+	if call.configDir != "" {
+		// Starting in the real directory keeps path.cwd as it was.
+		args = append(args, "-chdir="+call.configDir)
+	}
+	return append(args, call.args...)
+}
+
+func (e Engine) environment() []string {
+	env := []string{"TF_IN_AUTOMATION=1"}
+	if e.Kind == Terragrunt {
+		env = append(env, "TG_TF_FORWARD_STDOUT=true", "TG_NON_INTERACTIVE=true")
+	}
+	return env
+}
+
+// explained adds the engine's own words to a failure.
+func explained(err error, output string) error {
+	var failure *Failure
+	if errors.As(err, &failure) {
+		failure.Output = output
+	}
+	return err
+}
