@@ -52,47 +52,75 @@ func (d *Diff) Decide(choice Choice) Decision {
 // when all its causes are, and is otherwise applied with them. Only one in
 // another resource than its causes can be held back by itself.
 func (r *Review) Decide(choices Choices) []Decision {
-	decisions := make([]Decision, len(r.Diffs))
-	causes := map[DiffID]int{}
+	inOrder := make([]Choice, len(r.Diffs))
 	for i := range r.Diffs {
-		for _, id := range r.Diffs[i].CausedBy {
-			causes[id] = -1
-		}
+		inOrder[i] = choices[r.Diffs[i].ID]
 	}
-	for i := range r.Diffs {
-		d := &r.Diffs[i]
-		decisions[i] = d.Decide(choices[d.ID])
-		if _, isCause := causes[d.ID]; isCause {
-			causes[d.ID] = i
-		}
-	}
-	for i := range r.Diffs {
-		if r.Diffs[i].KnockOn() {
-			decisions[i] = r.follow(i, causes, decisions)
-		}
-	}
-	return decisions
+	return r.Decider()(inOrder)
 }
 
-func (r *Review) follow(knockOn int, causes map[DiffID]int, decisions []Decision) Decision {
-	d := &r.Diffs[knockOn]
-	followed, separable := Ignore, true
-	for _, id := range d.CausedBy {
-		cause := causes[id]
-		if cause < 0 {
-			return decisions[knockOn]
+// Decider returns [Review.Decide] for choices that are given in the order of
+// the diffs. It looks the causes up once, so each call is quick.
+func (r *Review) Decider() func([]Choice) []Decision {
+	followers := r.followers()
+	return func(choices []Choice) []Decision {
+		decisions := make([]Decision, len(r.Diffs))
+		for i := range r.Diffs {
+			decisions[i] = r.Diffs[i].Decide(choices[i])
 		}
-		separable = separable && r.Diffs[cause].Address != d.Address
-		switch {
-		case !r.Diffs[cause].Planned && d.Planned:
-			// The cause has already happened, so there is no decision to follow.
-			return decisions[knockOn]
-		case decisions[cause] == Accept, decisions[cause] == Undecided && followed == Ignore:
-			followed = decisions[cause]
+		for _, f := range followers {
+			decisions[f.diff] = f.follow(decisions)
+		}
+		return decisions
+	}
+}
+
+// follower is a knock-on that has decisions to follow. Diffs are named by position.
+type follower struct {
+	diff   int
+	causes []int
+	// separable is set where no cause is in the knock-on's own resource.
+	separable bool
+}
+
+func (r *Review) followers() []follower {
+	positions := map[DiffID]int{}
+	for i := range r.Diffs {
+		for _, id := range r.Diffs[i].CausedBy {
+			positions[id] = -1
 		}
 	}
-	if separable && decisions[knockOn] == Ignore {
+	for i := range r.Diffs {
+		if _, isCause := positions[r.Diffs[i].ID]; isCause {
+			positions[r.Diffs[i].ID] = i
+		}
+	}
+	var followers []follower
+	for i := range r.Diffs {
+		d, f := &r.Diffs[i], follower{diff: i, separable: true}
+		for _, id := range d.CausedBy {
+			// A cause that is not planned has already happened, so there is no decision to follow.
+			if cause := positions[id]; cause >= 0 && (r.Diffs[cause].Planned || !d.Planned) {
+				f.causes = append(f.causes, cause)
+				f.separable = f.separable && r.Diffs[cause].Address != d.Address
+			}
+		}
+		if d.KnockOn() && len(f.causes) == len(d.CausedBy) {
+			followers = append(followers, f)
+		}
+	}
+	return followers
+}
+
+func (f follower) follow(decisions []Decision) Decision {
+	if f.separable && decisions[f.diff] == Ignore {
 		return Ignore
+	}
+	followed := Ignore
+	for _, cause := range f.causes {
+		if decisions[cause] == Accept || decisions[cause] == Undecided && followed == Ignore {
+			followed = decisions[cause]
+		}
 	}
 	return followed
 }

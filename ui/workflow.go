@@ -17,9 +17,10 @@ import (
 type Workflow interface {
 	// Load returns the first review. Called again, it plans anew or reads the file again.
 	Load(ctx context.Context, progress func(model.Progress)) (*model.Review, error)
-	// Refine classifies the loaded plan again, with the providers' schemas.
-	// It returns nil if it has nothing to add.
-	Refine(ctx context.Context) (*model.Review, error)
+	// Refine fetches the providers' schemas, and reports whether it found any that Load did not have.
+	Refine(ctx context.Context) bool
+	// Reclassify returns the review of the loaded plan with what Refine found.
+	Reclassify() (*model.Review, error)
 
 	// Remembered returns the stored choices whose diffs are unchanged in the latest review.
 	Remembered() model.Choices
