@@ -1,0 +1,126 @@
+package tfconfig
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+const (
+	maxFileSize = 64 << 20
+	// maxNesting keeps the parser, which recurses, from running out of stack.
+	maxNesting = 5000
+)
+
+// file is one source file.
+type file struct {
+	// name is absolute, or relative to the working directory.
+	name string
+	// raw is the content as stored, and text the same in UTF-8 with no byte order mark.
+	raw, text []byte
+	encoding  fileEncoding
+	blocks    []*block
+}
+
+// fileEncoding is a byte order mark and the encoding that it announces. A nil codec is UTF-8.
+type fileEncoding struct {
+	mark  string
+	codec encoding.Encoding
+}
+
+var markedEncodings = []fileEncoding{
+	{"\xef\xbb\xbf", nil},
+	{"\xff\xfe", unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)},
+	{"\xfe\xff", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
+}
+
+func parseFile(name string, raw []byte) (*file, error) {
+	f := &file{name: name, raw: raw}
+	if err := f.decode(); err != nil {
+		return nil, fmt.Errorf("%s: %w", model.Printable(name), err)
+	}
+	var diags hcl.Diagnostics
+	if f.isJSON() {
+		f.blocks, diags = f.parseJSON()
+	} else {
+		f.blocks, diags = f.parseNative()
+	}
+	for _, diag := range diags {
+		if diag.Severity == hcl.DiagError {
+			// The detail is left out, because it can quote a secret.
+			return nil, fmt.Errorf("%s: %s", f.location(diag.Subject), model.Printable(strings.ToLower(diag.Summary)))
+		}
+	}
+	return f, nil
+}
+
+func (f *file) decode() (err error) {
+	for _, e := range markedEncodings {
+		if bytes.HasPrefix(f.raw, []byte(e.mark)) {
+			f.encoding = e
+		}
+	}
+	f.text = f.raw[len(f.encoding.mark):]
+	if f.encoding.codec != nil {
+		f.text, err = f.encoding.codec.NewDecoder().Bytes(f.text)
+	}
+	if err == nil && nesting(f.text) > maxNesting {
+		return errors.New("its brackets nest too deeply")
+	}
+	return err
+}
+
+func nesting(text []byte) (deepest int) {
+	depth := 0
+	for _, c := range text {
+		switch c {
+		case '(', '[', '{':
+			depth++
+			deepest = max(deepest, depth)
+		case ')', ']', '}':
+			depth = max(depth-1, 0)
+		}
+	}
+	return deepest
+}
+
+func (f *file) parseNative() ([]*block, hcl.Diagnostics) {
+	parsed, diags := hclsyntax.ParseConfig(f.text, f.name, hcl.InitialPos)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	return f.nativeBlocks(parsed.Body.(*hclsyntax.Body)), nil
+}
+
+func (f *file) nativeBlocks(body *hclsyntax.Body) []*block {
+	blocks := make([]*block, len(body.Blocks))
+	for i, syntax := range body.Blocks {
+		b := &block{
+			kind: syntax.Type, labels: syntax.Labels, file: f, line: syntax.TypeRange.Start.Line,
+			syntax: syntax, attributes: make(map[string]*attribute, len(syntax.Body.Attributes)),
+			blocks: f.nativeBlocks(syntax.Body),
+		}
+		for name, a := range syntax.Body.Attributes {
+			b.attributes[name] = &attribute{expr: a.Expr, file: f, source: f.text}
+		}
+		blocks[i] = b
+	}
+	return blocks
+}
+
+func (f *file) isJSON() bool { return strings.HasSuffix(f.name, ".json") }
+
+func (f *file) location(at *hcl.Range) model.Location {
+	if at == nil {
+		return model.Location{File: f.name}
+	}
+	return model.Location{File: f.name, Line: at.Start.Line}
+}

@@ -1,0 +1,183 @@
+package tfconfig
+
+import (
+	"cmp"
+	"encoding/json"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// maxModules bounds a tree in which each module calls the next one several times.
+const maxModules = 100_000
+
+// Options says how the engine reads the directory.
+type Options struct {
+	// OpenTofu makes .tofu files count, each hiding its .tf twin.
+	OpenTofu bool
+	// DataDir is the value of TF_DATA_DIR: absolute, relative to the root module, or empty.
+	DataDir string
+}
+
+// Sources is the parsed source files of a root module and of the modules that it calls.
+type Sources struct {
+	modules  map[model.ModulePath]*module
+	warnings []string
+}
+
+// module is the root module or one module call. Calls of one directory share its contents.
+type module struct {
+	*contents
+	path model.ModulePath
+	// dir is absolute, or relative to the working directory.
+	dir string
+	// remote is set where `init` installed the module, or one above it. source is what that call asks for.
+	remote bool
+	source string
+	// parent calls this module by name. It is nil for the root module.
+	parent *module
+	name   string
+}
+
+// Load reads the root module in dir, with its local and installed modules.
+// A file that cannot be read is left out, with a warning.
+func Load(dir string, opts Options) *Sources {
+	dataDir := within(dir, cmp.Or(opts.DataDir, ".terraform"))
+	return load(loader{
+		root: dir, openTofu: opts.OpenTofu, installed: readManifest(os.DirFS(filepath.Join(dataDir, "modules"))),
+		open: func(_, dir string) fs.FS { return os.DirFS(dir) },
+	})
+}
+
+// LoadSaved reads the sources that a saved plan carries: saved is its tfconfig
+// directory. Locations name the files as they would lie below dir.
+func LoadSaved(dir string, saved fs.FS) *Sources {
+	return load(loader{
+		root: dir, openTofu: true, installed: readManifest(saved), // a saved plan has only the files that its engine loaded
+		open: func(key, _ string) fs.FS {
+			if sub, err := fs.Sub(saved, "m-"+key); err == nil {
+				return sub
+			}
+			return noFiles{}
+		},
+	})
+}
+
+type noFiles struct{}
+
+func (noFiles) Open(string) (fs.File, error) { return nil, fs.ErrNotExist }
+
+// Warnings returns a printable sentence for each file that could not be read.
+func (s *Sources) Warnings() []string { return s.warnings }
+
+// Ignoring reports whether the block has ignore_changes.
+func (s *Sources) Ignoring(b model.Block) bool {
+	_, declared := s.find(b)
+	return declared != nil && declared.first("lifecycle").attributes[ignoreChanges] != nil
+}
+
+// find returns a block and its module. Either may be nil.
+func (s *Sources) find(b model.Block) (*module, *block) {
+	m := s.modules[b.Module]
+	if m == nil {
+		return nil, nil
+	}
+	b.Module = ""
+	return m, m.blocks[b]
+}
+
+// manifestRecord is an entry of modules.json.
+type manifestRecord struct{ Key, Dir string }
+
+// readManifest returns the directory of each installed module, by its key.
+func readManifest(fsys fs.FS) map[string]string {
+	raw, _ := fs.ReadFile(fsys, "modules.json") // without one, only local modules are found
+	var manifest struct{ Modules []manifestRecord }
+	if json.Unmarshal(raw, &manifest) != nil {
+		_ = json.Unmarshal(raw, &manifest.Modules) // a saved plan has the bare list
+	}
+	dirs := map[string]string{}
+	for _, record := range manifest.Modules {
+		dirs[record.Key] = filepath.FromSlash(record.Dir)
+	}
+	return dirs
+}
+
+func within(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+type loader struct {
+	root      string
+	openTofu  bool
+	installed map[string]string
+	open      func(key, dir string) fs.FS
+
+	sources *Sources
+	byDir   map[string]*contents
+}
+
+func load(l loader) *Sources {
+	l.sources, l.byDir = &Sources{modules: map[model.ModulePath]*module{}}, map[string]*contents{}
+	l.add(&module{dir: filepath.Clean(l.root)}, "")
+	return l.sources
+}
+
+func (l *loader) add(m *module, key string) {
+	if m.contents = l.byDir[m.dir]; m.contents == nil {
+		var problems []error
+		m.contents, problems = readContents(l.open(key, m.dir), m.dir, l.openTofu)
+		l.byDir[m.dir] = m.contents
+		for _, problem := range problems {
+			l.sources.warnings = append(l.sources.warnings,
+				"Could not read "+problem.Error()+". Causes and source lines from that file are missing.")
+		}
+	}
+	l.sources.modules[m.path] = m
+	for _, name := range slices.Sorted(maps.Keys(m.calls)) {
+		childKey := strings.TrimPrefix(key+"."+name, ".")
+		if child := l.locate(m, name, childKey); child != nil && !child.callsItself() && len(l.sources.modules) < maxModules {
+			l.add(child, childKey)
+		}
+	}
+}
+
+// locate returns the module that parent calls by name, or nil if it is not installed.
+func (l *loader) locate(parent *module, name, key string) *module {
+	child := &module{path: parent.path.Child(name), parent: parent, name: name, remote: parent.remote, source: parent.source}
+	var source string
+	if a := parent.calls[name].attributes["source"]; a != nil {
+		source = constantString(a.expr)
+	}
+	if isLocalSource(source) {
+		child.dir = filepath.Join(parent.dir, filepath.FromSlash(strings.ReplaceAll(source, `\`, "/")))
+		return child
+	}
+	dir, installed := l.installed[key]
+	if !installed {
+		return nil
+	}
+	child.dir, child.remote, child.source = within(l.root, dir), true, source
+	return child
+}
+
+func isLocalSource(source string) bool {
+	return slices.ContainsFunc([]string{"./", "../", `.\`, `..\`}, func(prefix string) bool { return strings.HasPrefix(source, prefix) })
+}
+
+func (m *module) callsItself() bool {
+	for above := m.parent; above != nil; above = above.parent {
+		if above.dir == m.dir {
+			return true
+		}
+	}
+	return false
+}
