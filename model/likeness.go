@@ -3,7 +3,7 @@ package model
 // Likeness is equal for diffs that are the same change on different resources
 // or roots, which views show as one row. It can be used as a map key.
 type Likeness struct {
-	subject, path, values                string
+	subject, path, values, evidence      string
 	action                               Action
 	origin                               Origin
 	certain, planned, replaces, knocksOn bool
@@ -21,6 +21,9 @@ func (d *Diff) Likeness() Likeness {
 	}
 	if d.Ruling.Rule != nil {
 		l.rule = d.Ruling.Rule.Name
+	}
+	if !d.KnockOn() {
+		l.evidence = d.Evidence
 	}
 	if d.Path.IsWhole() || d.Sensitive() {
 		l.subject = d.Address.Block().String() + " " + d.Deposed

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"path/filepath"
 	"strconv"
 
 	"github.com/tfsift/tfsift/model"
@@ -15,17 +14,21 @@ func writeJSON(out *output, r Report) {
 		flag("errored", r.Review.Errored).
 		optional("filter", r.Filter.String()).
 		key("warnings")
-	line = append(appendStrings(line, r.Review.Warnings).key("diffs"), '[')
-	first := true
+	writeArray(out, r, append(appendStrings(line, r.Review.Warnings).key("diffs"), '['), "]}", jsonLine.diff)
+}
+
+// writeArray writes the opening, an array item for each of the report's entries, and the closing.
+func writeArray(out *output, r Report, opening jsonLine, closing string, appendItem func(jsonLine, entry) jsonLine) {
+	line, first := opening, true
 	for e := range r.entries() {
 		if !first {
 			line = append(line, ',')
 		}
 		out.line(line)
-		line, first = line[:0].diff(e), false
+		line, first = appendItem(line[:0], e), false
 	}
 	out.line(line)
-	out.line([]byte("]}"))
+	out.lines(closing)
 }
 
 // jsonLine is JSON under construction. Each method appends a member to an object that already has one.
@@ -56,7 +59,7 @@ func (l jsonLine) diff(e entry) jsonLine {
 		text("evidence", e.Evidence).
 		optional("hint", e.Hint).
 		optional("fix", e.Fix).
-		optional("file", filepath.ToSlash(e.Source.File))
+		optional("file", relative(e.Source).File)
 	if e.Source.Line > 0 {
 		l = strconv.AppendInt(l.key("line"), int64(e.Source.Line), 10)
 	}

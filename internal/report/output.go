@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"io"
+	"strings"
+	"unicode"
 )
 
 // output is the one way out for every format. It keeps the first error for Flush.
@@ -17,6 +19,13 @@ func newOutput(w io.Writer) *output { return &output{bufio.NewWriterSize(w, 1<<1
 func (o *output) line(text []byte) {
 	_, _ = o.Write(defuse(text))
 	_ = o.WriteByte('\n')
+}
+
+// lines writes text that may have several.
+func (o *output) lines(text string) {
+	for line := range strings.SplitSeq(text, "\n") {
+		o.line([]byte(line))
+	}
 }
 
 // defuse breaks the commands that CI runners obey in a log, such as ::error::,
@@ -50,7 +59,7 @@ func escapeOpenings(line []byte, opening, escape string, opens func(line []byte,
 // opensColonCommand spares ARNs, IPv6 addresses and names like AWS::Lambda::Function,
 // unless they start the line, where runners take any spelling.
 func opensColonCommand(line []byte, at int) bool {
-	if len(bytes.TrimRight(line[:at], " ")) == 0 {
+	if len(bytes.TrimRightFunc(line[:at], unicode.IsSpace)) == 0 {
 		return true
 	}
 	name := line[at+len("::"):]

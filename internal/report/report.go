@@ -24,7 +24,7 @@ const (
 )
 
 var writers = map[Format]func(*output, Report){
-	Text: writeText, JSON: writeJSON,
+	Text: writeText, JSON: writeJSON, Markdown: writeMarkdown, SARIF: writeSARIF,
 }
 
 // ParseFormat reads a format's name.
@@ -42,6 +42,8 @@ type Report struct {
 	Decisions []model.Decision
 	// Filter picks the diffs to show. Warnings are always shown.
 	Filter model.Selector
+	// Anchor is the file that SARIF names for a diff whose source is not known, such as the plan.
+	Anchor string
 	// Version is tfsift's own.
 	Version string
 }

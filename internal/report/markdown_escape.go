@@ -1,0 +1,49 @@
+package report
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// Backslashes do not stop a forge from linking a mention, an issue or a URL. A
+// code span does, so all that is not a plain word goes into one.
+var markdown = wording{code: codeSpan, prose: markdownProse}
+
+// longestText bounds a name or a sentence, so that one cannot crowd out the rest.
+const longestText = 1000
+
+var (
+	// tagOpening is harmless in a code span, but bots look for HTML comments in a comment's source.
+	tagOpening = regexp.MustCompile(`<([!/?\pL])`)
+	// token is a phrase in backticks, or a word with whatever it quotes.
+	token      = regexp.MustCompile("`[^`]+`[.,;:)]*|" + `(?:"(?:\\.|[^"\\])*"|[^ ])+`)
+	plainWord  = regexp.MustCompile(`^\(?[\pL\pN][\pL\pM\pN'’-]*\)?$`)
+	ticketName = regexp.MustCompile(`\pL-\d`) // GH-12, and a repository's own autolinks
+)
+
+func codeSpan(text string) string {
+	text = strings.ReplaceAll(model.Printable(clip(text, longestText)), "`", `\u0060`)
+	if strings.TrimSpace(text) == "" {
+		return ""
+	}
+	return "`" + tagOpening.ReplaceAllString(text, `\u003c$1`) + "`"
+}
+
+func markdownProse(text string) string {
+	words := token.FindAllString(model.Printable(clip(text, longestText)), -1)
+	for i, word := range words {
+		core := strings.TrimRight(word, ".,;:?!")
+		punctuation := word[len(core):]
+		switch phrase, quoted := strings.CutPrefix(strings.TrimRight(core, ")"), "`"); {
+		case core == "":
+			words[i] = codeSpan(word)
+		case quoted && strings.HasSuffix(phrase, "`"):
+			words[i] = codeSpan(phrase[:len(phrase)-1]) + word[1+len(phrase):]
+		case !plainWord.MatchString(core) || ticketName.MatchString(core):
+			words[i] = codeSpan(core) + punctuation
+		}
+	}
+	return strings.Join(words, " ")
+}
