@@ -29,8 +29,8 @@ func writeMarkdown(out *output, r Report) {
 	for _, g := range d.groups {
 		groups = append(groups, groupSections(g)...)
 	}
-	sections := slices.Concat([]*section{warnings, undone, destroyed}, groups)
-	whole := fit(sections, commentLimit-frameSize-len(defuse([]byte(headline))))
+	byImportance := slices.Concat([]*section{destroyed, undone, warnings}, groups)
+	whole := fit(byImportance, commentLimit-frameSize-len(defuse([]byte(headline))))
 
 	out.lines("## tfsift review\n")
 	if r.Review.Errored {
@@ -38,7 +38,7 @@ func writeMarkdown(out *output, r Report) {
 	}
 	warnings.write(out)
 	out.lines(headline + "\n")
-	for _, s := range sections[1:] {
+	for _, s := range slices.Concat([]*section{undone, destroyed}, groups) {
 		s.write(out)
 	}
 	if d.uncertain() {
@@ -64,9 +64,9 @@ func groupSections(g group) []*section {
 		}
 	}
 	first, second := rowSection(open), rowSection(folded)
-	second.fold = plural(len(folded), "row") + " that an apply would leave alone"
+	second.fold = plural(countEntries(folded), "diff") + " that an apply would leave alone"
 	if g.origin == model.Normalization {
-		second.fold = plural(len(folded), "row") + " of no consequence"
+		second.fold = plural(countEntries(folded), "respelling")
 	}
 	first.heading = "### " + g.title()
 	if len(open) == 0 {

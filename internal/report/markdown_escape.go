@@ -20,6 +20,7 @@ var (
 	// token is a phrase in backticks, or a word with whatever it quotes.
 	token      = regexp.MustCompile("`[^`]+`[.,;:)]*|" + `(?:"(?:\\.|[^"\\])*"|[^ ])+`)
 	plainWord  = regexp.MustCompile(`^\(?[\pL\pN][\pL\pM\pN'’-]*\)?$`)
+	listMarker = regexp.MustCompile(`^\d+[.)]$`)
 	ticketName = regexp.MustCompile(`\pL-\d`) // GH-12, and a repository's own autolinks
 )
 
@@ -37,7 +38,7 @@ func markdownProse(text string) string {
 		core := strings.TrimRight(word, ".,;:?!")
 		punctuation := word[len(core):]
 		switch phrase, quoted := strings.CutPrefix(strings.TrimRight(core, ")"), "`"); {
-		case core == "":
+		case core == "", i == 0 && listMarker.MatchString(word):
 			words[i] = codeSpan(word)
 		case quoted && strings.HasSuffix(phrase, "`"):
 			words[i] = codeSpan(phrase[:len(phrase)-1]) + word[1+len(phrase):]
