@@ -15,9 +15,10 @@ const (
 	Data
 	Ephemeral
 	Output
+	Invocation // of an action block
 )
 
-var modePrefixes = [...]string{Managed: "", Data: "data.", Ephemeral: "ephemeral.", Output: "output."}
+var modePrefixes = [...]string{Managed: "", Data: "data.", Ephemeral: "ephemeral.", Output: "output.", Invocation: "action."}
 
 // Address names one resource instance or one root output. It can be compared
 // with == and used as a map key. The zero Address names nothing.
@@ -88,6 +89,8 @@ func (a *Address) locate(segments []segment) bool {
 		a.mode, segments = Data, segments[1:]
 	case len(segments) == 3 && first == "ephemeral":
 		a.mode, segments = Ephemeral, segments[1:]
+	case len(segments) == 3 && first == "action":
+		a.mode, segments = Invocation, segments[1:]
 	}
 	a.typeAt, a.nameAt = segments[0].offset, segments[1].offset
 	a.keyAt = a.nameAt + int32(len(segments[1].name))
@@ -96,12 +99,15 @@ func (a *Address) locate(segments []segment) bool {
 
 var templateUnescaper = strings.NewReplacer("$${", "${", "%%{", "%{")
 
-// instanceKey reads [0] or ["key"]. It is absent for anything else.
+// instanceKey reads [0], ["key"], or the [*] of a deferred change, which is unknown. It is absent for anything else.
 func instanceKey(bracketed string) Value {
 	if len(bracketed) < len("[0]") {
 		return Value{}
 	}
 	inner := bracketed[1 : len(bracketed)-1]
+	if inner == "*" {
+		return UnknownValue()
+	}
 	if isDigits(inner) {
 		return NumberValue(inner)
 	}

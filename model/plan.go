@@ -15,6 +15,7 @@ const (
 	Forget  Action = "forget"
 	Move    Action = "move"
 	Import  Action = "import"
+	Invoke  Action = "invoke"
 )
 
 // Replacement says what a [Replace] does with the old object.
@@ -45,6 +46,8 @@ type Plan struct {
 	Variables map[string]Value
 	// FailedChecks describes each check or condition that failed.
 	FailedChecks []string
+	// Unread names the sections that seem to hold planned work of a kind that this version does not know.
+	Unread []string
 	// Outline is the root module as the plan describes it, or nil.
 	Outline *Outline
 	// Secrets has every sensitive value in the plan. Their copies in Changes are already marked.

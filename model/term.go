@@ -29,7 +29,7 @@ var facetWords = map[Facet][]string{
 	OutsideFacet: {string(Added), string(Removed), string(Changed)},
 	ActionFacet: {
 		string(Create), string(Update), string(Replace), string(Delete), string(Read),
-		string(Move), string(Import), string(Forget), string(NoOp),
+		string(Move), string(Import), string(Forget), string(Invoke), string(NoOp),
 	},
 }
 

@@ -1,0 +1,138 @@
+package planparse
+
+import (
+	"slices"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// object names one remote object: an instance, or something that it left deposed.
+type object struct {
+	address model.Address
+	deposed string
+}
+
+func (e *entry) object() object { return object{e.Address, e.Deposed} }
+
+// assemble joins the sections into a plan, marks what they say is sensitive, and adds that to secrets.
+func (d *document) assemble(secrets *vault) *model.Plan {
+	plan := d.plan
+	plan.Secrets = secrets.secrets
+	plan.Changes = make([]model.Change, 0, len(d.changes)+len(d.drift))
+	plan.Unchanged = make([]model.Address, 0, len(d.idle))
+	drift := d.driftByObject()
+	for _, e := range d.changes {
+		plan.Changes = append(plan.Changes, d.join(e, drift[e.object()]))
+		delete(drift, e.object())
+	}
+	for _, idle := range d.idle {
+		if found := drift[object{address: idle.address}]; found != nil {
+			plan.Changes = append(plan.Changes, d.join(standingStill(found, idle.masks), found))
+			delete(drift, found.object())
+		} else {
+			plan.Unchanged = append(plan.Unchanged, idle.address)
+		}
+	}
+	for _, found := range d.drift {
+		if drift[found.object()] != nil {
+			e := standingStill(found, nil)
+			e.DriftOnly = true
+			plan.Changes = append(plan.Changes, d.join(e, found))
+		}
+	}
+	d.markVariables()
+	for _, value := range d.declaredSecrets {
+		secrets.add(value)
+	}
+	for i := range plan.Changes {
+		c := &plan.Changes[i]
+		secrets.add(c.Previous)
+		secrets.add(c.Live)
+		secrets.add(c.Desired)
+	}
+	plan.Changes = slices.Clip(plan.Changes)
+	return &plan
+}
+
+// driftByObject indexes drift by where its object is once the plan's moves are made.
+func (d *document) driftByObject() map[object]*entry {
+	movedTo := map[object]model.Address{}
+	for _, e := range d.changes {
+		if !e.MovedFrom.IsZero() {
+			movedTo[object{e.MovedFrom, e.Deposed}] = e.Address
+		}
+	}
+	drift := make(map[object]*entry, len(d.drift))
+	for _, found := range d.drift {
+		if to, moved := movedTo[found.object()]; moved && found.MovedFrom.IsZero() {
+			found.Address = to
+		}
+		drift[found.object()] = found
+	}
+	return drift
+}
+
+// standingStill returns the no-op that leaves an object as drift found it.
+func standingStill(drift *entry, masks *pair) *entry {
+	e := &entry{Change: model.Change{
+		Address: drift.Address, MovedFrom: drift.MovedFrom, Deposed: drift.Deposed, Provider: drift.Provider, Action: model.NoOp,
+	}}
+	if e.beforeMask, e.afterMask = drift.afterMask, drift.afterMask; masks != nil {
+		e.pair = *masks
+	}
+	e.before, e.after = drift.after, drift.after
+	return e
+}
+
+// join gives a change its three values. The drift may be nil.
+func (d *document) join(e, drift *entry) model.Change {
+	c := e.Change
+	c.Live, c.Desired = existing(e.before), existing(e.after)
+	if c.Address.Mode() == model.Output {
+		// An output that stays can be null.
+		if c.Action == model.Update {
+			c.Live, c.Desired = orNull(c.Live), orNull(c.Desired)
+		}
+		if d.sensitiveOutputs[c.Address.Block().Name] {
+			e.afterMask = wholeMask
+		}
+	}
+	if c.Action == model.NoOp && c.Desired.Unset() {
+		c.Desired = c.Live
+	}
+	if drift == nil {
+		markTogether(side{&c.Live, e.beforeMask}, side{&c.Desired, e.afterMask})
+		c.Previous = c.Live
+		return c
+	}
+	c.Previous = existing(drift.before)
+	markTogether(side{&c.Previous, drift.beforeMask}, side{&drift.after, drift.afterMask},
+		side{&c.Live, e.beforeMask}, side{&c.Desired, e.afterMask})
+	return c
+}
+
+// existing turns the null that stands for no object into absence.
+func existing(v model.Value) model.Value {
+	if v.Unset() {
+		return model.Value{}
+	}
+	return v
+}
+
+func orNull(v model.Value) model.Value {
+	if v.Unset() {
+		return model.NullValue()
+	}
+	return v
+}
+
+func (d *document) markVariables() {
+	outline := d.plan.Outline
+	for name, value := range d.plan.Variables {
+		declared := outline != nil && outline.Variables[name].Sensitive
+		guessed := (outline == nil || d.guessVariables) && value.Kind() == model.String && namesCredential(name)
+		if declared || guessed {
+			d.plan.Variables[name] = d.declareSecret(value)
+		}
+	}
+}

@@ -1,0 +1,13 @@
+// Package planparse reads what Terraform and OpenTofu write: plan JSON, saved
+// plans and provider schemas.
+//
+// It guarantees that
+//
+//   - a plan is read whole or not at all, and no planned work is left out;
+//   - numbers are exact;
+//   - every sensitive value in a result is marked, and so is every copy of one;
+//   - no error quotes a value from the input.
+//
+// Input is streamed, and only what is kept is decoded, so memory follows the
+// number of changes and not the size of the plan.
+package planparse

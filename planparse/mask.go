@@ -1,0 +1,134 @@
+package planparse
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// mask picks places in a value: those that are sensitive, or those that are unknown. Nil picks none.
+type mask struct {
+	whole  bool
+	fields map[string]*mask
+	items  []*mask
+}
+
+var wholeMask = &mask{whole: true}
+
+// mayPick is a quick test of a mask's text. Most masks pick nothing.
+func mayPick(text []byte) bool { return bytes.Contains(text, []byte("true")) }
+
+func (r *valueReader) parseMask(text []byte) *mask {
+	if !mayPick(text) {
+		return nil
+	}
+	r.reset(text)
+	return r.mask()
+}
+
+func (r *valueReader) mask() (m *mask) {
+	switch r.peek() {
+	case '{':
+		for key := range r.members() {
+			name := r.intern(key)
+			m = m.withField(name, r.mask())
+		}
+	case '[':
+		for i := range r.items() {
+			m = m.withItem(i, r.mask())
+		}
+	case 't':
+		r.skip()
+		return wholeMask
+	default:
+		r.skip()
+	}
+	return m
+}
+
+// maskWhere returns the mask of the places in v that pick accepts. It is given each place's nearest key.
+func maskWhere(v model.Value, key string, pick func(key string, v model.Value) bool) (m *mask) {
+	if pick(key, v) {
+		return wholeMask
+	}
+	for _, entry := range v.Entries() {
+		m = m.withField(entry.Key, maskWhere(entry.Value, entry.Key, pick))
+	}
+	for i, item := range v.Items() {
+		m = m.withItem(i, maskWhere(item, key, pick))
+	}
+	return m
+}
+
+func (m *mask) withField(name string, field *mask) *mask {
+	if field == nil {
+		return m
+	}
+	if m == nil {
+		m = &mask{fields: map[string]*mask{}}
+	}
+	m.fields[name] = field
+	return m
+}
+
+// withItem must be called in the order of the items.
+func (m *mask) withItem(index int, item *mask) *mask {
+	if item == nil {
+		return m
+	}
+	if m == nil {
+		m = &mask{}
+	}
+	m.items = append(append(m.items, make([]*mask, index-len(m.items))...), item)
+	return m
+}
+
+func (m *mask) field(name string) *mask {
+	if m == nil {
+		return nil
+	}
+	return m.fields[name]
+}
+
+func (m *mask) equal(other *mask) bool {
+	if m == nil || other == nil {
+		return m == other
+	}
+	return m.whole == other.whole &&
+		maps.EqualFunc(m.fields, other.fields, (*mask).equal) && slices.EqualFunc(m.items, other.items, (*mask).equal)
+}
+
+func (m *mask) item(index int) *mask {
+	if m == nil || index >= len(m.items) {
+		return nil
+	}
+	return m.items[index]
+}
+
+// withUnknowns returns v, unknown wherever m picks. The engine leaves those places out, or null.
+func withUnknowns(v model.Value, m *mask) model.Value {
+	switch {
+	case m == nil:
+		return v
+	case m.whole:
+		return model.UnknownValue()
+	case m.fields != nil && (v.Kind() == model.Map || v.Unset()):
+		entries := append(make([]model.Entry, 0, v.Len()+len(m.fields)), v.Entries()...)
+		for name, field := range m.fields {
+			entries = append(entries, model.Entry{Key: name, Value: withUnknowns(v.Get(name), field)})
+		}
+		return model.MapValue(entries...)
+	case m.items != nil && (v.Kind() == model.List || v.Unset()):
+		items := slices.Clone(v.Items())
+		for i, item := range m.items {
+			if i == len(items) {
+				items = append(items, model.NullValue())
+			}
+			items[i] = withUnknowns(items[i], item)
+		}
+		return model.ListValue(items...)
+	}
+	return model.UnknownValue()
+}

@@ -1,0 +1,68 @@
+package planparse
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// Options says what [Read] keeps beyond the changes.
+type Options struct {
+	// Keep picks the unchanged instances and outputs whose values are wanted in
+	// Plan.Changes. It is called from the goroutine that calls Read. Nil picks none.
+	Keep func(model.Address) bool
+}
+
+// Read reads the output of `show -json`, also as UTF-16, as gzip, or among the
+// lines of a log. Several documents in a row give several plans, which share
+// their secrets. Without an error there is at least one plan.
+func Read(r io.Reader, opts Options) ([]*model.Plan, error) {
+	s, err := openText(r)
+	if err != nil {
+		return nil, err
+	}
+	secrets := &vault{secrets: new(model.Secrets)}
+	decoders := startDecoders(secrets)
+	documents, err := readDocuments(s, opts, decoders)
+	decoders.wait()
+	if err != nil {
+		return nil, err
+	}
+	plans := make([]*model.Plan, len(documents))
+	for i, d := range documents {
+		plans[i] = d.assemble(secrets)
+	}
+	for _, plan := range plans {
+		markCopies(plan)
+	}
+	return plans, nil
+}
+
+func readDocuments(s *stream, opts Options, decoders *decoders) ([]*document, error) {
+	var documents []*document
+	f, values := finder{stream: s}, newValueReader(s)
+	for f.find() {
+		d := &document{valueReader: values, keep: opts.Keep, decoders: decoders}
+		d.read()
+		switch mistake := d.keys.mistake(); {
+		case s.err != nil:
+		case mistake == nil:
+			documents = append(documents, d)
+		case d.keys.state && d.keys.version, errors.Is(mistake, errNoVersion):
+			// Beside other plans, this stands where one more was meant to be.
+			s.fail(mistake)
+		default:
+			f.note(mistake)
+		}
+	}
+	switch {
+	case s.err != nil && len(documents) > 0:
+		return nil, fmt.Errorf("after plan %d: %w", len(documents), s.err)
+	case s.err != nil || len(documents) == 0:
+		return nil, cmp.Or(s.err, f.instead, errEmpty)
+	}
+	return documents, nil
+}

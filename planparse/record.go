@@ -1,0 +1,168 @@
+package planparse
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// record is one entry of a list of changes, as the plan writes it. Its values
+// stay text, because most records are no-ops whose values nobody needs.
+type record struct {
+	resource     tfjson.ResourceChange
+	change       tfjson.Change
+	index        model.Value
+	replacePaths model.Value
+	texts
+}
+
+// texts is the JSON of a change's values and masks. What the plan leaves out is empty.
+type texts struct {
+	before, after, unknown, beforeMask, afterMask []byte
+}
+
+// clear keeps the buffers for the next record.
+func (r *record) clear() {
+	*r = record{
+		change: tfjson.Change{Actions: r.change.Actions[:0]},
+		texts:  texts{r.before[:0], r.after[:0], r.unknown[:0], r.beforeMask[:0], r.afterMask[:0]},
+	}
+}
+
+// read takes the members of a resource's change, or those of an output's, which has no wrapping.
+func (r *record) read(in *valueReader) {
+	for key := range in.members() {
+		switch string(key) {
+		case "address":
+			r.resource.Address = in.text()
+		case "previous_address":
+			r.resource.PreviousAddress = in.text()
+		case "module_address":
+			r.resource.ModuleAddress = in.word()
+		case "mode":
+			r.resource.Mode = tfjson.ResourceMode(in.word())
+		case "type":
+			r.resource.Type = in.word()
+		case "name":
+			r.resource.Name = in.word()
+		case "index":
+			r.index = in.value()
+		case "provider_name":
+			r.resource.ProviderName = in.word()
+		case "deposed":
+			r.resource.DeposedKey = in.value().Reveal() // Terraform 0.12 betas wrote a Boolean
+		case "action_reason":
+			r.resource.ActionReason = tfjson.ActionReason(in.word())
+		case "change":
+			r.read(in)
+		case "actions":
+			for range in.items() {
+				r.change.Actions = append(r.change.Actions, tfjson.Action(in.word()))
+			}
+		case "importing":
+			r.change.Importing = unmarshal[*tfjson.Importing](in.stream)
+		case "replace_paths":
+			r.replacePaths = in.value()
+		case "before":
+			r.before = append(r.before[:0], in.raw()...)
+		case "after", "config_values":
+			r.after = append(r.after[:0], in.raw()...)
+		case "after_unknown", "config_unknown":
+			r.unknown = append(r.unknown[:0], in.raw()...)
+		case "before_sensitive":
+			r.beforeMask = append(r.beforeMask[:0], in.raw()...)
+		case "after_sensitive", "config_sensitive":
+			r.afterMask = append(r.afterMask[:0], in.raw()...)
+		}
+	}
+}
+
+// describe returns the resource's change without its values.
+func (r *record) describe() (model.Change, error) {
+	c := model.Change{
+		Provider:     providerType(r.resource.ProviderName),
+		Reason:       model.Reason(model.Printable(string(r.resource.ActionReason))),
+		Importing:    r.change.Importing != nil,
+		ReplacePaths: paths(r.replacePaths),
+	}
+	if r.resource.DeposedKey != "false" {
+		c.Deposed = model.Printable(r.resource.DeposedKey)
+	}
+	c.Action, c.Replacement = action(r.change.Actions)
+	var err error
+	if c.Address, err = model.ParseAddress(r.address()); err != nil {
+		return c, err
+	}
+	if from := r.resource.PreviousAddress; from != "" && from != r.resource.Address {
+		c.MovedFrom, err = model.ParseAddress(from)
+	}
+	return c, err
+}
+
+var templateEscaper = strings.NewReplacer("${", "$${", "%{", "%%{")
+
+// address puts the address together where the plan has none, as in the drift of Terraform 1.0.0.
+func (r *record) address() string {
+	if r.resource.Address != "" {
+		return r.resource.Address
+	}
+	address := r.resource.Type + "." + r.resource.Name
+	if r.resource.Mode == tfjson.DataResourceMode {
+		address = "data." + address
+	}
+	if r.resource.ModuleAddress != "" {
+		address = r.resource.ModuleAddress + "." + address
+	}
+	if !r.index.Unset() {
+		address += fmt.Sprintf("[%s]", templateEscaper.Replace(r.index.String()))
+	}
+	return address
+}
+
+// providerType reads registry.terraform.io/hashicorp/aws, or the older aws and aws.west.
+func providerType(name string) string {
+	name, _, _ = strings.Cut(name[strings.LastIndexByte(name, '/')+1:], ".")
+	return model.Printable(strings.TrimSuffix(name, `"]`))
+}
+
+func action(actions tfjson.Actions) (model.Action, model.Replacement) {
+	switch {
+	case actions.DestroyBeforeCreate():
+		return model.Replace, model.DeleteThenCreate
+	case actions.CreateBeforeDestroy():
+		return model.Replace, model.CreateThenDelete
+	case len(actions) == 1 && actions[0] != "":
+		return model.Action(model.Printable(string(actions[0]))), 0
+	}
+	words := make([]string, len(actions))
+	for i, action := range actions {
+		words[i] = string(action)
+	}
+	joined := strings.Join(words, "+")
+	if joined == "create+forget" || joined == "forget+create" {
+		return model.Replace, model.CreateAndForget
+	}
+	return model.Action(cmp.Or(model.Printable(joined), "unspecified")), 0
+}
+
+func paths(list model.Value) (paths []model.Path) {
+	for _, path := range list.Items() {
+		var steps []model.Step
+		for _, step := range path.Items() {
+			if index, err := strconv.Atoi(step.Reveal()); err == nil && step.Kind() == model.Number {
+				steps = append(steps, model.Step{Kind: model.IndexStep, Index: index})
+			} else if step.Kind() == model.String {
+				steps = append(steps, model.Step{Kind: model.FieldStep, Name: step.Reveal()})
+			} else {
+				break // an element of a set, given by its whole value
+			}
+		}
+		paths = append(paths, model.NewPath(steps...))
+	}
+	return paths
+}

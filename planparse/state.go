@@ -1,0 +1,64 @@
+package planparse
+
+import (
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// readState looks through prior_state or planned_values for secrets alone.
+// Data sources, and what a targeted plan leaves out, stand nowhere else.
+func (d *document) readState() {
+	for key := range d.members() {
+		switch string(key) {
+		case "values", "root_module":
+			d.readState()
+		case "child_modules":
+			d.readEach(d.readState)
+		case "resources":
+			d.readEach(d.readStateResource)
+		case "outputs":
+			for name := range d.members() {
+				d.readStateOutput(string(name))
+			}
+		}
+	}
+}
+
+func (d *document) readStateResource() {
+	r := d.decoders.blank()
+	for key := range d.members() {
+		switch string(key) {
+		case "mode":
+			r.resource.Mode = tfjson.ResourceMode(d.word())
+		case "values":
+			r.before = append(r.before[:0], d.raw()...)
+		case "sensitive_values":
+			r.beforeMask = append(r.beforeMask[:0], d.raw()...)
+		}
+	}
+	if mayPick(r.beforeMask) || r.unmasked() && r.resource.Mode == tfjson.DataResourceMode {
+		d.decoders.jobs <- job{record: r, masksOnly: true}
+	} else {
+		d.decoders.recycle(r)
+	}
+}
+
+func (d *document) readStateOutput(name string) {
+	if output := d.value(); isTrue(output.Get("sensitive")) {
+		d.sensitiveOutputs[name] = true
+		d.declareSecret(output.Get("value"))
+	}
+}
+
+// declareSecret returns v marked, and remembers it.
+func (d *document) declareSecret(v model.Value) model.Value {
+	if v.Kind() == model.Absent {
+		return v
+	}
+	v = v.MarkSensitive()
+	d.declaredSecrets = append(d.declaredSecrets, v)
+	return v
+}
+
+func isTrue(v model.Value) bool { return v == model.BoolValue(true) }
