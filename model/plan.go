@@ -34,7 +34,9 @@ type Reason string
 // Plan is what one run of an engine proposes.
 type Plan struct {
 	EngineVersion string
-	Errored       bool
+	// OpenTofu is set where the plan shows that OpenTofu made it, and not Terraform.
+	OpenTofu bool
+	Errored  bool
 	// Incomplete is set where the engine says that the plan is targeted or defers changes.
 	Incomplete bool
 	// Changes has every instance and root output that is changed, drifted,

@@ -17,7 +17,7 @@ func (e *entry) object() object { return object{e.Address, e.Deposed} }
 // assemble joins the sections into a plan, marks what they say is sensitive, and adds that to secrets.
 func (d *document) assemble(secrets *vault) *model.Plan {
 	plan := d.plan
-	plan.Secrets = secrets.secrets
+	plan.Secrets, plan.OpenTofu = secrets.secrets, d.engine.openTofu(plan.EngineVersion)
 	plan.Changes = make([]model.Change, 0, len(d.changes)+len(d.drift))
 	plan.Unchanged = make([]model.Address, 0, len(d.idle))
 	drift := d.driftByObject()

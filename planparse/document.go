@@ -16,8 +16,9 @@ type document struct {
 	keep     func(model.Address) bool
 	decoders *decoders
 
-	keys keySet
-	plan model.Plan
+	keys   keySet
+	engine engineSigns
+	plan   model.Plan
 	// changes has the instances and outputs whose values are wanted, and idle the rest.
 	changes, drift []*entry
 	idle           []idleInstance
@@ -50,7 +51,9 @@ func (d *document) read() {
 		case "terraform_version":
 			d.plan.EngineVersion = model.Printable(d.text())
 		case "errored":
-			d.plan.Errored = d.truth()
+			d.plan.Errored, d.engine.errored = d.truth(), true
+		case "applyable":
+			d.engine.applyable = true
 		case "complete":
 			d.plan.Incomplete = d.value() == model.BoolValue(false) || d.plan.Incomplete
 		case "variables":
@@ -126,6 +129,7 @@ func (d *document) readRecord() *record {
 }
 
 func (d *document) describe(r *record) model.Change {
+	d.engine.noteProvider(r.resource.ProviderName)
 	change, err := r.describe()
 	if err != nil {
 		d.fail(damaged("a change with no valid address ends", d.offset()))

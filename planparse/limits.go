@@ -9,4 +9,7 @@ const (
 	// Gzip may expand freely up to freeExpansion bytes, and maxExpansion-fold past that.
 	freeExpansion = 64 << 20
 	maxExpansion  = 500
+
+	maxZipFiles = 100_000
+	maxUnzipped = 1 << 30 // bytes of all files in a saved plan
 )

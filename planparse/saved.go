@@ -1,0 +1,128 @@
+package planparse
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strings"
+)
+
+// Engine is the program that wrote a saved plan, by the name of its command. It is empty where the plan does not tell.
+type Engine string
+
+// The engines.
+const (
+	Terraform Engine = "terraform"
+	OpenTofu  Engine = "tofu"
+)
+
+// Mode is the goal that a plan was made with.
+type Mode uint8
+
+// The modes, numbered as a saved plan numbers them.
+const (
+	NormalMode Mode = iota
+	DestroyMode
+	RefreshOnlyMode
+)
+
+// Saved is what a saved plan says that its JSON does not.
+type Saved struct {
+	Engine        Engine
+	EngineVersion string
+	Workspace     string
+	Mode          Mode
+	// Targets, Excludes and Replace have the addresses given to the flags of those names.
+	Targets, Excludes, Replace []string
+	// Sources has modules.json, and each module's files in a directory named m-KEY.
+	// It stays usable after the saved plan is closed.
+	Sources fs.FS
+}
+
+const sourcesDir = "tfconfig"
+
+var (
+	errOtherZip    = notPlan("this zip file is not a saved plan")
+	errZipTooLarge = fmt.Errorf("the saved plan is past the limit of %d files or %d MiB unpacked; plan a part of the configuration with -target",
+		maxZipFiles, maxUnzipped>>20)
+	errZipDamaged = errors.New("the saved plan is damaged or cut off; make it again with `terraform plan -out=tfplan`")
+)
+
+// ReadSaved reads the file that `plan -out` writes. The changes are not in the
+// result, because only the engine can decode them.
+func ReadSaved(r io.ReaderAt, size int64) (*Saved, error) {
+	if size > maxInput {
+		return nil, errTooLarge
+	}
+	archive, err := zip.NewReader(r, size)
+	switch {
+	case err != nil:
+		return nil, errZipDamaged
+	case !withinLimits(archive):
+		return nil, errZipTooLarge
+	}
+	message, err := fs.ReadFile(archive, "tfplan")
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, errOtherZip
+	}
+	saved := &Saved{Engine: engineOf(archive)}
+	if err != nil || !saved.readMessage(message) {
+		return nil, errZipDamaged
+	}
+	if saved.Sources, err = copySources(archive); err != nil {
+		return nil, errZipDamaged
+	}
+	return saved, nil
+}
+
+// withinLimits can trust the stated sizes, because archive/zip reads no file past its own.
+func withinLimits(archive *zip.Reader) bool {
+	var left uint64 = maxUnzipped
+	for _, file := range archive.File {
+		if file.UncompressedSize64 > left {
+			return false
+		}
+		left -= file.UncompressedSize64
+	}
+	return len(archive.File) <= maxZipFiles
+}
+
+// engineOf reads the comment with which each engine heads the lock file that it puts into a plan.
+func engineOf(archive fs.FS) Engine {
+	lock, _ := fs.ReadFile(archive, ".terraform.lock.hcl") // old plans have none
+	comment, _, _ := bytes.Cut(lock, []byte("\n"))
+	for _, engine := range []Engine{Terraform, OpenTofu} {
+		if bytes.Contains(comment, []byte(`"`+engine+` init"`)) {
+			return engine
+		}
+	}
+	return ""
+}
+
+// copySources keeps the configuration in memory, still packed.
+func copySources(archive *zip.Reader) (fs.FS, error) {
+	var packed bytes.Buffer
+	writer := zip.NewWriter(&packed)
+	for _, file := range archive.File {
+		if !strings.HasPrefix(file.Name, sourcesDir+"/") {
+			continue
+		}
+		if err := writer.Copy(file); err != nil {
+			return nil, err
+		}
+		if packed.Len() > maxUnzipped {
+			return nil, errZipTooLarge
+		}
+	}
+	if err := writer.Close(); err != nil {
+		return nil, err
+	}
+	sources, err := zip.NewReader(bytes.NewReader(packed.Bytes()), int64(packed.Len()))
+	if err != nil {
+		return nil, err
+	}
+	return fs.Sub(sources, sourcesDir)
+}

@@ -1,0 +1,94 @@
+package planparse
+
+import (
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// The tfplan file in a saved plan is a protobuf message that is private to the
+// engines. These numbers are the same in Terraform 1.15 and OpenTofu 1.11.
+const (
+	planChangeField  = 3
+	planTargetField  = 5
+	planExcludeField = 6
+	planBackendField = 13
+	planVersionField = 14
+	planModeField    = 17
+
+	backendWorkspaceField = 3
+
+	changeReasonField  = 12
+	changeAddressField = 13
+	replaceByRequest   = 2
+)
+
+// field is a number or a run of bytes in a protobuf message.
+type field struct {
+	tag    protowire.Number
+	number uint64
+	bytes  []byte
+}
+
+func (f field) text() string { return model.Printable(string(f.bytes)) }
+
+// eachField visits the fields of a message, and reports whether it is well formed.
+func eachField(message []byte, visit func(field)) bool {
+	for len(message) > 0 {
+		tag, kind, size := protowire.ConsumeField(message)
+		if size < 0 {
+			return false
+		}
+		f, value := field{tag: tag}, message[protowire.SizeTag(tag):size]
+		switch kind {
+		case protowire.VarintType:
+			f.number, _ = protowire.ConsumeVarint(value)
+		case protowire.BytesType:
+			f.bytes, _ = protowire.ConsumeBytes(value)
+		}
+		visit(f)
+		message = message[size:]
+	}
+	return true
+}
+
+func (s *Saved) readMessage(message []byte) bool {
+	return eachField(message, func(f field) {
+		switch f.tag {
+		case planChangeField:
+			s.readChange(f.bytes)
+		case planTargetField:
+			s.Targets = append(s.Targets, f.text())
+		case planExcludeField:
+			if s.Engine != Terraform {
+				s.Excludes = append(s.Excludes, f.text())
+			}
+		case planBackendField:
+			eachField(f.bytes, func(f field) {
+				if f.tag == backendWorkspaceField {
+					s.Workspace = f.text()
+				}
+			})
+		case planVersionField:
+			s.EngineVersion = f.text()
+		case planModeField:
+			s.Mode = Mode(f.number)
+		}
+	})
+}
+
+// readChange finds -replace by its effect, because neither engine saves the flag.
+func (s *Saved) readChange(message []byte) {
+	var reason, address field
+	eachField(message, func(f field) {
+		switch f.tag {
+		case changeReasonField:
+			reason = f
+		case changeAddressField:
+			address = f
+		}
+	})
+	if reason.number == replaceByRequest {
+		s.Replace = append(s.Replace, address.text())
+	}
+}
