@@ -1,0 +1,123 @@
+package rules
+
+import (
+	"time"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// strength orders the standings: of the rules that cover a diff, the first strongest one decides.
+var strength = [...]int{model.Unruled: 0, model.Expired: 1, model.Lapsed: 2, model.Asks: 2, model.Holds: 3}
+
+// Judge sets the ruling of each diff. A value that the provider rewrote becomes certain where a rule confirms it.
+func (s *Set) Judge(diffs []model.Diff, now time.Time) {
+	if len(s.Rules) == 0 {
+		for i := range diffs {
+			diffs[i].Ruling = model.Ruling{}
+		}
+		return
+	}
+	scopes := make([]scope, len(s.Rules))
+	for i := range scopes {
+		scopes[i] = newScope(s.Rules[i].Selector)
+	}
+	var candidates []int
+	for i := range diffs {
+		d := &diffs[i]
+		d.Ruling, candidates = model.Ruling{}, s.byID.candidates(string(d.ID), candidates)
+		for _, c := range candidates {
+			if ruling := judge(&s.Rules[c], &scopes[c], d, now); strength[ruling.Standing] > strength[d.Ruling.Standing] {
+				d.Ruling = ruling
+			}
+			if d.Ruling.Standing == model.Holds {
+				d.Certain = d.Certain || d.Origin == model.Normalization && d.Memory == model.Rewritten
+				break
+			}
+		}
+	}
+	followCauses(diffs)
+}
+
+// Expired reports whether the rule's last day is over, by the calendar of now's time zone.
+func Expired(rule *model.Rule, now time.Time) bool {
+	if rule.Expires.IsZero() {
+		return false
+	}
+	year, month, day := rule.Expires.Date()
+	return !now.Before(time.Date(year, month, day+1, 0, 0, 0, 0, now.Location()))
+}
+
+func judge(rule *model.Rule, scope *scope, d *model.Diff, now time.Time) model.Ruling {
+	if !scope.covers(d) {
+		return model.Ruling{}
+	}
+	standing, why := weigh(d)
+	switch {
+	case standing == model.Holds:
+	case rule.Always && (!d.Event() || scope.namesEvents):
+		standing, why = model.Holds, "The rule is marked always, so it keeps the live value even against an edit."
+	case standing == model.Asks && d.Path.IsWhole():
+		// A new resource or a changed output is no outside change that state could have absorbed.
+		return model.Ruling{}
+	}
+	if Expired(rule, now) {
+		standing, why = model.Expired, "The rule expired after "+rule.Expires.Format(time.DateOnly)+"."
+	}
+	return model.Ruling{Standing: standing, Rule: rule, Why: why}
+}
+
+// weigh says whether a diff is known to be no edit (Holds), known to be one (Lapsed), or neither (Asks).
+func weigh(d *model.Diff) (standing model.Standing, why string) {
+	switch {
+	case !d.Planned:
+		return model.Holds, "The plan does nothing about it."
+	case d.Desired.Kind() == model.Unknown:
+		return model.Asks, "The new value is known only after apply, so it may be an edit."
+	case d.Noise():
+		return model.Holds, "The two values mean the same."
+	case d.Memory == model.Rewritten:
+		return model.Holds, "The provider rewrote the configured value, which has not changed since."
+	case d.Memory == model.Unedited:
+		return model.Holds, "The configuration still asks for what the baseline recorded."
+	case d.Memory == model.Edited, d.Memory == model.EditedAgain:
+		return model.Lapsed, "The configuration changed, so the edit applies; after that the rule holds again."
+	case onlyOutsideMoved(d):
+		return model.Holds, "Only the outside changed."
+	case d.Memory == model.Stale:
+		return model.Asks, "State changed where tfsift did not see it, so this is either an edit or an outside change that state absorbed."
+	}
+	return model.Asks, "The baseline has no record of it, so this is either an edit or an outside change that state absorbed."
+}
+
+// onlyOutsideMoved reports whether previous is desired, or is proven to be another spelling of it.
+func onlyOutsideMoved(d *model.Diff) bool {
+	switch {
+	case d.Address.Mode() == model.Output:
+		return d.Origin == model.Drift && d.Certain
+	case d.KnockOn() || d.Previous.Equal(d.Live):
+		return false
+	}
+	return d.Previous.Equal(d.Desired) || d.Origin == model.Drift && d.Certain
+}
+
+// followCauses leaves a knock-on to the rule that holds all its causes, where
+// holding those makes it vanish or it changes nothing but an output.
+func followCauses(diffs []model.Diff) {
+	held := map[model.DiffID]*model.Diff{}
+	for i := range diffs {
+		if d := &diffs[i]; d.Ruling.Standing == model.Holds && !d.KnockOn() {
+			held[d.ID] = d
+		}
+	}
+	for i := range diffs {
+		d := &diffs[i]
+		follows := d.KnockOn()
+		for _, id := range d.CausedBy {
+			cause := held[id]
+			follows = follows && cause != nil && (cause.Planned || !d.Planned || d.Address.Mode() == model.Output)
+		}
+		if follows {
+			d.Ruling = model.Ruling{Standing: model.Holds, Rule: held[d.CausedBy[0]].Ruling.Rule, Why: "The rule holds its cause."}
+		}
+	}
+}

@@ -1,0 +1,76 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// scope is what a rule covers. That is more than its selector matches, because
+// an outside change looks like an edit once state has absorbed it.
+type scope struct {
+	// place has the terms on where a diff is, and nature those on what happened there.
+	place, nature model.Selector
+	namesPath     bool
+	// namesEvents is set where the selector asks for whole-resource events in so many words.
+	namesEvents bool
+	// onAttributes is set where the selector looks inside resources.
+	onAttributes bool
+}
+
+func newScope(s model.Selector) scope {
+	paths := s.Only(model.PathFacet)
+	return scope{
+		place:        s.Only(model.AddressFacet, model.TypeFacet, model.PathFacet, model.WordFacet, model.RootFacet, model.ActionFacet),
+		nature:       s.Only(model.OriginFacet, model.OutsideFacet, model.ValueFacet),
+		namesPath:    s.Has(model.PathFacet),
+		namesEvents:  s.Has(model.PathFacet) && paths.Matches(&model.Diff{}) || s.Has(model.ActionFacet) && paths.IsZero(),
+		onAttributes: !s.Only(model.PathFacet, model.ValueFacet, model.WordFacet).IsZero(),
+	}
+}
+
+func (s *scope) covers(d *model.Diff) bool {
+	switch {
+	case !s.place.Matches(d):
+		return false
+	case d.Event():
+		return (s.namesEvents || !s.onAttributes) && !d.KnockOn() && s.nature.Matches(d)
+	case d.Address.Mode() == model.Output:
+		return (s.namesPath || !d.KnockOn() || s.place.Has(model.AddressFacet)) && s.nature.Matches(d)
+	case d.Planned && (d.Action == model.Create || d.Action == model.Delete || d.Action == model.Forget):
+		return false
+	case d.KnockOn() && !s.coversKnockOn(d):
+		return false
+	}
+	return s.nature.Matches(d) || s.mayHaveCovered(d)
+}
+
+// coversKnockOn passes over what the provider computes, which only follows its
+// cause. It keeps a value from another resource that would overwrite what the rule protects.
+func (s *scope) coversKnockOn(d *model.Diff) bool {
+	resource := string(model.NewDiffID(d.Root, d.Address, "", model.Path{}))
+	if slices.ContainsFunc(d.CausedBy, func(cause model.DiffID) bool { return strings.HasPrefix(string(cause), resource) }) {
+		return false
+	}
+	return s.namesPath || d.Memory == model.EditedAgain || !d.Previous.Equal(d.Live)
+}
+
+// mayHaveCovered reports whether the selector would match an edit or a conflict, were the configuration unchanged.
+func (s *scope) mayHaveCovered(d *model.Diff) bool {
+	if d.Origin != model.Edit && d.Origin != model.Conflict {
+		return false
+	}
+	unedited := *d
+	unedited.CausedBy, unedited.Origin = nil, model.Drift
+	if s.nature.Matches(&unedited) {
+		return true
+	}
+	if d.Memory == model.EditedAgain && !d.Live.Unset() {
+		// What was asked for before the edit is not known, and may have been nothing.
+		unedited.Desired = model.Value{}
+		return s.nature.Matches(&unedited)
+	}
+	unedited.Origin = model.Normalization
+	return s.namesPath && !d.Live.Unset() && !d.Desired.Unset() && s.nature.Matches(&unedited)
+}

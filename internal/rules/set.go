@@ -1,0 +1,100 @@
+// Package rules keeps outside changes without swallowing edits. It has the
+// rules file, which says what to keep, and the baseline, which remembers what
+// the configuration asked for. It reads both; writing them is up to the caller.
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// The names of the files, which lie beside a root module.
+const (
+	FileName         = ".tfsift.hcl"
+	BaselineFileName = ".tfsift.baseline.json"
+)
+
+// Set is the rules and equivalences that apply in one directory, the nearest file's first.
+type Set struct {
+	Rules        []model.Rule
+	Equivalences []model.Equivalence
+
+	byID, byAddress index
+}
+
+// NewSet returns the set of the given rules, which must not change afterwards.
+func NewSet(rules ...model.Rule) *Set {
+	whole, addresses := make([]model.Selector, len(rules)), make([]model.Selector, len(rules))
+	for i := range rules {
+		whole[i], addresses[i] = rules[i].Selector, rules[i].Selector.Only(model.AddressFacet, model.TypeFacet)
+	}
+	return &Set{Rules: rules, byID: newIndex(whole), byAddress: newIndex(addresses)}
+}
+
+// Load reads the rules file in dir, and those above it up to the root of its
+// repository. Outside a repository only the first counts. Any may be missing.
+func Load(dir string) (*Set, error) {
+	var rules []model.Rule
+	var equivalences []model.Equivalence
+	for _, dir := range upToRepository(dir) {
+		name := filepath.Join(dir, FileName)
+		content, err := readOptional(name)
+		if err != nil {
+			return nil, err
+		}
+		file, err := Parse(name, content)
+		if err != nil {
+			return nil, err
+		}
+		rules, equivalences = append(rules, file.Rules()...), append(equivalences, file.equivalences...)
+	}
+	set := NewSet(rules...)
+	set.Equivalences = equivalences
+	return set, nil
+}
+
+// upToRepository returns dir and its parents, up to the one that has .git.
+func upToRepository(dir string) []string {
+	absolute, err := filepath.Abs(dir)
+	dirs := []string{dir}
+	for parent := dir; err == nil; absolute = filepath.Dir(absolute) {
+		if _, err := os.Lstat(filepath.Join(absolute, ".git")); err == nil {
+			return dirs
+		}
+		if absolute == filepath.Dir(absolute) {
+			break
+		}
+		parent = filepath.Join(parent, "..")
+		dirs = append(dirs, parent)
+	}
+	return dirs[:1]
+}
+
+func readOptional(name string) ([]byte, error) {
+	info, err := os.Stat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file; move it away", model.Printable(name))
+	}
+	return os.ReadFile(name)
+}
+
+// Reaching returns the selectors of the rules that could cover a diff of the instance.
+func (s *Set) Reaching(address model.Address) []model.Selector {
+	var selectors []model.Selector
+	for _, i := range s.byAddress.candidates(address.String(), nil) {
+		if selector := s.Rules[i].Selector; selector.Reaches(address, "") {
+			selectors = append(selectors, selector)
+		}
+	}
+	return selectors
+}

@@ -1,0 +1,44 @@
+package model
+
+import "strings"
+
+// Reaches reports whether s could match a diff in the given top-level attribute
+// of an instance, whatever happens to its values. The empty attribute stands for any.
+func (s Selector) Reaches(address Address, attribute string) bool {
+	d := Diff{Address: address}
+	for i := range s.terms {
+		switch t := &s.terms[i]; {
+		case t.facet == AddressFacet, t.facet == TypeFacet:
+			if t.holds(&d) == t.negated {
+				return false
+			}
+		case t.facet == PathFacet && !t.negated && attribute != "":
+			if !t.pattern.enters(stepSeparator + attribute) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// enters reports whether a path pattern could cover the given place, or one below it.
+func (g glob) enters(place string) bool {
+	if strings.HasPrefix(g[0], place+stepSeparator) {
+		return true
+	}
+	return g[0] == place || len(g) > 1 && strings.HasPrefix(place, g[0])
+}
+
+// Literals returns lower-case texts that the lower-cased ID of every matching diff contains. They serve to index selectors.
+func (s Selector) Literals() []string {
+	var literals []string
+	for _, t := range s.terms {
+		if t.negated || t.facet != AddressFacet && t.facet != TypeFacet && t.facet != PathFacet && t.facet != WordFacet {
+			continue
+		}
+		for _, part := range t.pattern {
+			literals = append(literals, strings.Split(strings.ToLower(part), stepSeparator)...)
+		}
+	}
+	return literals
+}
