@@ -30,6 +30,8 @@ type Setting struct {
 	Value Value
 	// Reads lists the attributes that the expression uses, followed through locals, module inputs and module outputs.
 	Reads []Reference
+	// Partial is set where Reads may lack entries, because a source file is not at hand.
+	Partial bool
 	// Source is where the expression is written, or else its block.
 	Source Location
 }
@@ -53,6 +55,9 @@ type Declaration struct {
 	// DependsOn lists the blocks that this one waits for directly: by reference,
 	// through locals and modules, and by depends_on.
 	DependsOn []Block
+	// Partial is set where a source file is not at hand, so that the lifecycle
+	// may be unknown and DependsOn may lack entries.
+	Partial bool
 }
 
 // Location is a line of a file. The zero Location is nowhere.

@@ -1,6 +1,7 @@
 package tfconfig
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -21,6 +22,8 @@ type block struct {
 	line int
 	// syntax is nil unless the block is in native syntax. It does not show overrides.
 	syntax *hclsyntax.Block
+	// outlined is set where the block comes from a plan's outline, which leaves out dynamic blocks and lifecycle.
+	outlined bool
 }
 
 // attribute is an argument's expression. JSON cannot tell nested blocks from
@@ -50,6 +53,27 @@ func (b *block) location() model.Location {
 		return model.Location{}
 	}
 	return model.Location{File: b.file.name, Line: b.line}
+}
+
+// repetition returns the count or for_each argument, or nil.
+func (b *block) repetition() *attribute {
+	return cmp.Or(b.attributes["count"], b.attributes["for_each"])
+}
+
+// metaArguments are the names in a resource or module block that belong to the language, not to a provider.
+var metaArguments = []string{"count", "for_each", "depends_on", "provider", "providers", "lifecycle", "provisioner", "connection"}
+
+// memberNames returns the names of the attributes and nested blocks, sorted.
+func (b *block) memberNames() []string {
+	names := slices.Collect(maps.Keys(b.attributes))
+	for _, child := range b.blocks {
+		names = append(names, child.produces())
+	}
+	if _, isResource := resourceModes[b.kind]; isResource {
+		names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(metaArguments, name) })
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func (b *block) isDynamic() bool { return b.kind == "dynamic" && len(b.labels) == 1 }

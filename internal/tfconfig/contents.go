@@ -19,8 +19,6 @@ type contents struct {
 	locals map[string]*attribute
 	// calls has the module blocks. providers are keyed by name or name.alias.
 	calls, variables, providers map[string]*block
-	// broken is set where a file could not be read.
-	broken bool
 }
 
 func newContents() *contents {
@@ -36,7 +34,7 @@ func readContents(fsys fs.FS, dir string, openTofu bool) (c *contents, problems 
 	for _, name := range sourceNames(fsys, openTofu) {
 		f, err := readFile(fsys, dir, name)
 		if err != nil {
-			c.broken, problems = true, append(problems, err)
+			problems = append(problems, err)
 			continue
 		}
 		c.files = append(c.files, f)

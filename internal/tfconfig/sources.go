@@ -28,6 +28,8 @@ type Options struct {
 type Sources struct {
 	modules  map[model.ModulePath]*module
 	warnings []string
+	// saved is set where the files come from a saved plan, so that they are exactly what was planned.
+	saved bool
 }
 
 // module is the root module or one module call. Calls of one directory share its contents.
@@ -57,7 +59,7 @@ func Load(dir string, opts Options) *Sources {
 // LoadSaved reads the sources that a saved plan carries: saved is its tfconfig
 // directory. Locations name the files as they would lie below dir.
 func LoadSaved(dir string, saved fs.FS) *Sources {
-	return load(loader{
+	s := load(loader{
 		root: dir, openTofu: true, installed: readManifest(saved), // a saved plan has only the files that its engine loaded
 		open: func(key, _ string) fs.FS {
 			if sub, err := fs.Sub(saved, "m-"+key); err == nil {
@@ -66,6 +68,8 @@ func LoadSaved(dir string, saved fs.FS) *Sources {
 			return noFiles{}
 		},
 	})
+	s.saved = true
+	return s
 }
 
 type noFiles struct{}

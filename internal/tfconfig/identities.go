@@ -1,0 +1,78 @@
+package tfconfig
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// identities finds the elements of a set or list by the names that paths give them.
+type identities struct {
+	// whole has the scalar elements. texts has, for the others, each scalar in them, and words its words.
+	whole        map[string]int
+	texts, words map[string][]int
+	// closed is set where every element is a known scalar, so that a name that is not found is not there.
+	closed bool
+}
+
+func identify(elements []cty.Value) *identities {
+	ids := &identities{whole: map[string]int{}, texts: map[string][]int{}, words: map[string][]int{}, closed: true}
+	for i, element := range elements {
+		switch v := fromCty(element); v.Kind() {
+		case model.String, model.Number, model.Bool:
+			ids.whole[v.Reveal()], ids.closed = i, ids.closed && !v.Sensitive()
+		default:
+			ids.closed = false
+			ids.add(i, v)
+		}
+	}
+	return ids
+}
+
+func (ids *identities) add(position int, v model.Value) {
+	note := func(index map[string][]int, key string) {
+		if positions := index[key]; len(positions) == 0 || positions[len(positions)-1] != position {
+			index[key] = append(positions, position)
+		}
+	}
+	note(ids.texts, v.Reveal())
+	for _, word := range wordsOf(v.Reveal()) {
+		note(ids.words, word)
+	}
+	for _, item := range v.Items() {
+		ids.add(position, item)
+	}
+	for _, entry := range v.Entries() {
+		ids.add(position, entry.Value)
+	}
+}
+
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// find returns the position of the only element that the name can mean, or -1.
+// A name that is made of several fields means the element that has all its words.
+func (ids *identities) find(name string) (position int, missing bool) {
+	if i, found := ids.whole[name]; found {
+		return i, false
+	}
+	candidates := ids.texts[name]
+	if words := wordsOf(name); len(candidates) == 0 && len(words) > 1 {
+		rarest := slices.MinFunc(words, func(a, b string) int { return len(ids.words[a]) - len(ids.words[b]) })
+		candidates = slices.DeleteFunc(slices.Clone(ids.words[rarest]), func(i int) bool {
+			return slices.ContainsFunc(words, func(word string) bool {
+				_, has := slices.BinarySearch(ids.words[word], i)
+				return !has
+			})
+		})
+	}
+	if len(candidates) == 1 {
+		return candidates[0], false
+	}
+	return -1, ids.closed
+}
