@@ -1,6 +1,9 @@
 package model
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Reaches reports whether s could match a diff in the given top-level attribute
 // of an instance, whatever happens to its values. The empty attribute stands for any.
@@ -41,4 +44,16 @@ func (s Selector) Literals() []string {
 		}
 	}
 	return literals
+}
+
+// Same reports whether two selectors have the same terms, in any order and however they are spelled.
+func (s Selector) Same(other Selector) bool {
+	within := func(some, all []term) bool {
+		return !slices.ContainsFunc(some, func(t term) bool {
+			return !slices.ContainsFunc(all, func(u term) bool {
+				return t.facet == u.facet && t.negated == u.negated && slices.Equal(t.pattern, u.pattern)
+			})
+		})
+	}
+	return within(s.terms, other.terms) && within(other.terms, s.terms)
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"golang.org/x/text/encoding"
@@ -22,13 +21,14 @@ type File struct {
 	encoding     encoding.Encoding
 	text         []byte
 	versioned    bool
+	lineComments map[int]bool // by the offset at which they end, past the line's end
 	rules        []ruleBlock
 	equivalences []model.Equivalence
 }
 
 type ruleBlock struct {
 	model.Rule
-	extent hcl.Range
+	syntax *hclsyntax.Block
 }
 
 // Parse reads the content of the rules file with the given name.
@@ -38,21 +38,28 @@ func Parse(name string, content []byte) (*File, error) {
 	if f.text, err = f.encoding.NewDecoder().Bytes(content); err != nil {
 		return nil, f.errorAt(1, "%v; save the file as UTF-8", err)
 	}
+	if err := f.read(); err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+func (f *File) read() error {
 	body, err := f.syntax()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	top := arguments{file: f, body: body, line: 1}
 	if top.allow(versionArgument); top.err != nil {
-		return nil, top.err
+		return top.err
 	}
 	lines := map[string]int{}
 	for _, block := range body.Blocks {
 		if err := f.readBlock(block, lines); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return f, nil
+	return nil
 }
 
 // Rules returns the file's rules, in order.
@@ -84,7 +91,7 @@ func (f *File) readBlock(block *hclsyntax.Block, lines map[string]int) error {
 			Name: block.Labels[0], Selector: args.selector(), Reason: args.required("reason"),
 			Expires: args.date("expires"), Always: args.flag("always"), Source: source,
 		}
-		f.rules, lines[rule.Name] = append(f.rules, ruleBlock{rule, block.Range()}), args.line
+		f.rules, lines[rule.Name] = append(f.rules, ruleBlock{rule, block}), args.line
 	}
 	return args.err
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strconv"
@@ -40,7 +41,11 @@ func (f *File) syntax() (*hclsyntax.Body, error) {
 		return nil, err
 	}
 	depth := 0
+	f.lineComments = map[int]bool{}
 	for _, token := range tokens {
+		if token.Type == hclsyntax.TokenComment && bytes.HasSuffix(token.Bytes, []byte("\n")) {
+			f.lineComments[token.Range.End.Byte] = true
+		}
 		if err := checkToken(token, &depth); err != nil {
 			return nil, f.errorAt(token.Range.Start.Line, "%v", err)
 		}
