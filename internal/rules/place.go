@@ -51,3 +51,5 @@ func (p place) attribute() place {
 	}
 	return p
 }
+
+func attributePlace(name string) place { return place(model.AttributePath(name).String()) }

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"sync"
 
 	"github.com/tfsift/tfsift/model"
@@ -25,7 +24,7 @@ func (b *Baseline) Recall(change *model.Change, d *model.Diff) model.Memory {
 
 // find returns the record of the change's remote object, or nil.
 func (b *Baseline) find(change *model.Change) *object {
-	o := b.workspaces[b.workspace][cmp.Or(change.MovedFrom, change.Address).String()]
+	o := b.workspaces[b.workspace][addressInState(change)]
 	if o == nil || change.Deposed != "" || !b.hasher.is(o.ID, quickPrint(change.Previous.Get("id"))) {
 		return nil
 	}
@@ -144,7 +143,7 @@ type surveyKey struct {
 func (b *Baseline) survey(o *object, change *model.Change, attribute string) survey {
 	key := surveyKey{change, attribute}
 	result, _ := b.surveys.LoadOrStore(key, sync.OnceValue(func() survey {
-		top := placeOf(model.AttributePath(attribute).Steps())
+		top := attributePlace(attribute)
 		whole, stateKept := b.current(o.Leaves[top], change.Previous.Get(attribute))
 		s := survey{stateKept, b.hasher.is(whole.Asked, quickPrint(change.Desired.Get(attribute))), map[place]summary{}}
 		for at, e := range o.Leaves {

@@ -1,0 +1,146 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// Leaf is one leaf of a change, whether or not its values differ.
+type Leaf struct {
+	Path                    model.Path
+	Previous, Live, Desired model.Value
+}
+
+// Sighting is a plan, with what is needed to tell what it asks for.
+type Sighting struct {
+	Plan *model.Plan
+	// Leaves cuts a change up under the paths that its diffs have.
+	Leaves func(*model.Change) []Leaf
+	// Config may be nil.
+	Config model.Config
+}
+
+// Verdict is what became of a diff.
+type Verdict struct {
+	*model.Diff
+	// Applied is set where the diff went, or is about to go, to the engine.
+	Applied bool
+	// Answer is the operator's word on a diff that may be an edit: Accept if it is one, and Ignore if it is none.
+	Answer model.Decision
+}
+
+// Recording is a reviewed plan that the baseline is to learn from.
+type Recording struct {
+	Sighting
+	// Verdicts has one for each diff of the plan.
+	Verdicts []Verdict
+	// Rules says which attributes to record, besides those that are recorded already. Nil is all of them.
+	Rules *Set
+}
+
+// Record notes state as the plan found it. Nothing has been applied.
+func (b *Baseline) Record(r Recording) { b.record(r, r.Sighting, reviewed) }
+
+// Expect is [Baseline.Record] for a plan that is saved to be applied without
+// tfsift. It also notes what state will hold if that happens.
+func (b *Baseline) Expect(r Recording) { b.record(r, r.Sighting, saved) }
+
+// RecordApply notes what an apply did, as seen by a plan that was made after it.
+// It adds the attributes that were left unapplied, and those that the provider rewrote.
+func (b *Baseline) RecordApply(r Recording, after Sighting, failure error) {
+	reached := applied
+	if failure != nil {
+		reached = failed
+	}
+	b.record(r, after, reached)
+}
+
+// stage is how far a plan has come.
+type stage uint8
+
+const (
+	reviewed stage = iota
+	saved
+	applied
+	failed
+)
+
+func (b *Baseline) record(r Recording, now Sighting, reached stage) {
+	verdicts := map[model.Address][]Verdict{}
+	for _, v := range r.Verdicts {
+		if v.Planned && v.Deposed == "" {
+			verdicts[v.Address] = append(verdicts[v.Address], v)
+		}
+	}
+	before, current := byAddress(r.Plan), byAddress(now.Plan)
+	// A move may take another instance's address, so all are read before any is written.
+	records := map[string]*object{}
+	var outdated []string
+	for address, change := range current {
+		h := history{baseline: b, reached: reached, before: r.Sighting, now: now, was: cmp.Or(before[address], change), is: change}
+		outdated = append(outdated, addressInState(h.was))
+		records[addressInState(change)] = h.object(verdicts[address], r.Rules)
+	}
+	for address, change := range before {
+		if current[address] == nil && (change.Action == model.Delete || change.Action == model.Forget || change.DriftOnly && change.Live.Unset()) {
+			outdated = append(outdated, addressInState(change))
+		}
+	}
+	b.replace(outdated, records)
+}
+
+func byAddress(plan *model.Plan) map[model.Address]*model.Change {
+	changes := make(map[model.Address]*model.Change, len(plan.Changes))
+	for i := range plan.Changes {
+		if c := &plan.Changes[i]; c.Address.Mode() == model.Managed && c.Deposed == "" && c.Deferred == "" {
+			changes[c.Address] = c
+		}
+	}
+	return changes
+}
+
+func addressInState(change *model.Change) string {
+	return cmp.Or(change.MovedFrom, change.Address).String()
+}
+
+func (b *Baseline) replace(outdated []string, records map[string]*object) {
+	objects := b.workspaces[b.workspace]
+	if objects == nil {
+		objects = map[string]*object{}
+	}
+	for _, address := range outdated {
+		delete(objects, address)
+	}
+	for address, o := range records {
+		if delete(objects, address); o != nil {
+			objects[address] = o
+		}
+	}
+	if b.workspaces[b.workspace] = objects; len(objects) == 0 {
+		delete(b.workspaces, b.workspace)
+	}
+	b.surveys.Clear()
+}
+
+// Prune forgets the instances that a complete plan does not have, and the
+// records of objects that have been replaced since. It returns their addresses.
+func (b *Baseline) Prune(plan *model.Plan) []string {
+	alive := map[string]bool{}
+	for _, address := range plan.Unchanged {
+		alive[address.String()] = true
+	}
+	for _, change := range byAddress(plan) {
+		alive[addressInState(change)] = b.find(change) != nil
+	}
+	var dead []string
+	for address := range b.workspaces[b.workspace] {
+		if !alive[address] {
+			dead = append(dead, address)
+		}
+	}
+	b.replace(dead, nil)
+	slices.Sort(dead)
+	return dead
+}

@@ -1,0 +1,162 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// tainted is the engines' reason for replacing an object whose create failed half way.
+const tainted model.Reason = "replace_because_tainted"
+
+// entry returns the new entry of a leaf, and whether applying it had another result than was planned.
+func (h *history) entry(now Leaf) (e entry, surprising bool) {
+	at := placeOf(now.Path.Steps())
+	was := h.earlierLeaf(at, now)
+	v, planned := h.verdict(at)
+	wasApplied := planned && v.Applied && h.reached >= applied
+
+	switch inStep := now.Live.Equal(now.Desired); {
+	case masked(h.now, h.is, now.Path), inStep && !now.Previous.Equal(now.Live):
+		// Desired only repeats live, and says nothing of the configuration.
+		e = h.remembered(was)
+	case inStep:
+		e.Asked = quickPrint(now.Desired)
+	case masked(h.before, h.was, now.Path):
+		e = h.remembered(was)
+	case wasApplied && h.tookEffect(was, now, v):
+		e = rewriting(was, now)
+		surprising = e.Rewritten != unsettled
+	case planned && unedited(v), !planned && (was.Live.Equal(was.Desired) || was.Previous.Equal(was.Desired) && h.old == nil):
+		e = entry{Asked: quickPrint(was.Desired), Rewritten: h.remembered(was).Rewritten}
+		if planned && v.Origin == model.Normalization && (v.Certain || v.Answer == model.Ignore) {
+			e.Rewritten = quickPrint(was.Live)
+		}
+	default:
+		// A provider may store an edit in state although it failed, or had no effect.
+		surprising = wasApplied && now.Previous.Equal(now.Desired)
+		e = h.remembered(was)
+		if e.Asked == unsettled && planned && (surprising || v.Answer == model.Accept || v.Origin == model.Conflict && v.Ruling.Standing != model.Asks) {
+			// The edit is still to be made, from the value that state had.
+			e.Asked = quickPrint(was.Previous)
+		}
+	}
+	if e.Stored = quickPrint(now.Previous); h.reached == saved {
+		e.Next = expected(e, now, planned && v.Applied && !masked(h.now, h.is, now.Path))
+	}
+	return e, surprising
+}
+
+// earlierLeaf returns the leaf as it was reviewed. What cannot be told, because it was cut up otherwise, is unknown.
+func (h *history) earlierLeaf(at place, now Leaf) Leaf {
+	if was, found := h.earlier[at]; found {
+		return was
+	}
+	name := now.Path.Attribute()
+	was := Leaf{Path: now.Path, Previous: model.UnknownValue(), Live: model.UnknownValue(), Desired: now.Desired}
+	if asked := h.was.Desired.Get(name); !asked.HoldsUnknown() && !asked.Equal(h.is.Desired.Get(name)) && !now.Desired.Unset() {
+		was.Desired = model.UnknownValue()
+	}
+	if _, planned := h.verdict(at); !planned {
+		was.Previous, was.Live = was.Desired, was.Desired
+	} else if h.was.Live.Get(name).Equal(h.is.Live.Get(name)) {
+		was.Live = now.Live
+	}
+	return was
+}
+
+// verdict returns the verdict on the planned diff that a place is part of, or has as a part.
+func (h *history) verdict(at place) (Verdict, bool) {
+	if v, found := h.verdicts[at]; found {
+		return v, true
+	}
+	for above := range at.enclosing() {
+		if v, found := h.verdicts[above]; found {
+			return v, true
+		}
+	}
+	if v, found := h.verdictsBelow[at]; found {
+		return v, true
+	}
+	v, found := h.verdicts[""]
+	return v, found && (v.Applied || v.Action != model.Replace && v.Action != model.Update)
+}
+
+// unedited reports whether the diff is known to be no edit, from the plan, the baseline or the operator.
+func unedited(v Verdict) bool {
+	standing, _ := weigh(v.Diff)
+	return standing == model.Holds || v.Answer == model.Ignore
+}
+
+// masked reports whether the plan leaves a leaf alone whatever the configuration says about it.
+func masked(s Sighting, change *model.Change, path model.Path) bool {
+	if change.DriftOnly || s.Config == nil {
+		return change.DriftOnly
+	}
+	declared, _ := s.Config.Declaration(change.Address.Block())
+	ignored := declared.IgnoreAll || slices.ContainsFunc(declared.IgnoreChanges, func(p model.Path) bool { return p.Covers(path) })
+	return ignored && change.Action != model.Create && change.Action != model.Replace
+}
+
+// remembered returns what the old record says was asked for, provided that state had not changed behind it.
+func (h *history) remembered(was Leaf) entry {
+	if h.old == nil {
+		return entry{}
+	}
+	if old, found := h.old.Leaves[placeOf(was.Path.Steps())]; found {
+		old, _ = h.baseline.current(old, was.Previous)
+		return entry{Asked: old.Asked, Rewritten: old.Rewritten}
+	}
+	switch h.baseline.Recall(h.was, &model.Diff{Path: was.Path, Previous: was.Previous, Live: was.Live, Desired: was.Desired}) {
+	case model.Unedited, model.Rewritten:
+		return entry{Asked: quickPrint(was.Desired)}
+	case model.Edited:
+		return entry{Asked: quickPrint(was.Previous)}
+	case model.EditedAgain:
+		if was.Desired.Unset() {
+			return entry{Asked: quickPrint(was.Previous)}
+		}
+		return entry{Asked: absent}
+	default:
+		return entry{}
+	}
+}
+
+// tookEffect reports whether the remote object took what was applied, although it does not read back as that.
+func (h *history) tookEffect(was, now Leaf, v Verdict) bool {
+	switch {
+	case h.is.Reason == tainted, now.Live.Empty() && !was.Desired.Empty():
+		return false
+	case now.Live.Equal(was.Live):
+		// A new object that was made from the value and reads as the old one did shows a respelling.
+		return h.renewed && v.Memory != model.Edited && v.Memory != model.EditedAgain
+	}
+	// State holds only what the refresh found if the apply never got this far.
+	return h.renewed || !now.Previous.Equal(was.Live) && was.Live.Kind() != model.Unknown
+}
+
+// rewriting returns the entry of a leaf that was applied. Something that the platform put
+// where nothing was asked for is an outside change, unless it is part of a document.
+func rewriting(was, now Leaf) entry {
+	asked := was.Desired
+	if asked.HoldsUnknown() && was.Live.Kind() != model.Unknown {
+		asked = now.Desired
+	}
+	e, steps := entry{Asked: quickPrint(asked)}, now.Path.Steps()
+	if e.Asked != unsettled && !now.Live.Equal(asked) && !now.Live.Empty() && (!asked.Empty() || steps[len(steps)-1].InDocument) {
+		e.Rewritten = quickPrint(now.Live)
+	}
+	return e
+}
+
+// expected returns the entry that will be true once a saved plan has been applied, if it is another.
+func expected(e entry, now Leaf, applies bool) *entry {
+	next := entry{Asked: e.Asked, Stored: quickPrint(now.Live), Rewritten: e.Rewritten}
+	if applies {
+		next = entry{Asked: quickPrint(now.Desired), Stored: quickPrint(now.Desired)}
+	}
+	if next.Stored == e.Stored || next.Asked == unsettled {
+		return nil
+	}
+	return &next
+}
