@@ -1,0 +1,133 @@
+package origin
+
+import "github.com/tfsift/tfsift/model"
+
+// The engines' reasons that are told apart here.
+const (
+	replaceByTriggers   model.Reason = "replace_by_triggers"
+	replaceCannotUpdate model.Reason = "replace_because_cannot_update"
+	readConfigUnknown   model.Reason = "read_because_config_unknown"
+)
+
+// reasonEvidence puts an engine's reason for an action into words.
+var reasonEvidence = map[model.Reason]string{
+	"replace_because_tainted":           "The object is tainted, by the operator or by a create that failed part-way.",
+	"replace_by_request":                "The plan was run with -replace for this object.",
+	replaceByTriggers:                   "Something in its replace_triggered_by changes.",
+	"delete_because_no_resource_config": "Its block was removed from the configuration.",
+	"delete_because_no_module":          "Its module instance is no longer in the configuration.",
+	"delete_because_wrong_repetition":   "Its block now uses another of count, for_each and neither.",
+	"delete_because_count_index":        "Its index is beyond the block's count.",
+	"delete_because_each_key":           "Its key is no longer in the block's for_each.",
+	"delete_because_no_move_target":     "It was moved to an address that the configuration does not have.",
+	"delete_because_enabled_false":      "Its block is no longer enabled.",
+	readConfigUnknown:                   "It is read during apply, because an argument is not known until then.",
+	"read_because_dependency_pending":   "It is read during apply, because it depends on something that changes.",
+	"read_because_check_nested_block":   "It belongs to a check block, so it is read again during every apply.",
+}
+
+// addEvent adds a finding about the whole object, which is the operator's doing until shown otherwise.
+func (r *resource) addEvent(action model.Action, certain bool, evidence string) *finding {
+	f := r.newFinding(model.Path{}, tripleOf(r.change), r.shape(r.change))
+	if len(r.events) > 0 {
+		f.ID = model.NewDiffID(r.in.Root, f.Address, joinWords(r.qualifier(r.change), string(action)), f.Path)
+	}
+	f.Action, f.Source = action, r.declaration(f.Address).Source
+	f.judge(model.Edit, certain, evidence)
+	r.events = append(r.events, f)
+	return f
+}
+
+func joinWords(first, second string) string {
+	if first == "" {
+		return second
+	}
+	return first + " " + second
+}
+
+// addAction adds the event of a change that is not told attribute by attribute.
+func (r *resource) addAction() {
+	change := r.change
+	vanished := !change.Previous.Unset() && change.Live.Unset() && change.Address.Mode() == model.Managed
+	switch action := change.Action; {
+	case change.Deferred != "":
+		evidence := "The engine leaves this to a later plan (" + model.Printable(string(change.Deferred)) + ")."
+		r.addEvent(action, false, evidence).Planned = false
+	case vanished && action == model.Create:
+		r.addEvent(action, true, "Deleted outside Terraform, as the provider sees it; the plan creates it again.").Origin = model.Drift
+	case vanished && action == model.NoOp:
+		f := r.addEvent(action, true, "Deleted outside Terraform; the plan does not create it again.")
+		f.Origin, f.Planned = model.Drift, false
+	case action == model.NoOp:
+		if !change.Previous.Equal(change.Live) && (change.Previous.Kind() != model.Map || change.Previous.Sensitive() || change.Live.Sensitive()) {
+			f := r.addEvent(action, true, "Changed outside Terraform; the plan leaves it.")
+			f.Origin, f.Planned = model.Drift, false
+		}
+	case action == model.Create:
+		r.recall(r.addEvent(action, true, "The configuration has it, and state does not."))
+	case action == model.Forget:
+		r.addEvent(action, true, "The configuration hands it over: it leaves state, and is not destroyed.")
+	case action == model.Invoke:
+		r.addEvent(action, true, "The configuration or the command line triggers this action.")
+	case change.Deposed != "":
+		r.addEvent(action, true, "An earlier replacement left this old object behind.")
+	case reasonEvidence[change.Reason] != "":
+		r.addEvent(action, action != model.Read, reasonEvidence[change.Reason])
+	case action == model.Delete:
+		r.addEvent(action, true, "The plan destroys it, as under -destroy or when the configuration no longer has it.")
+	case action == model.Read:
+		r.addEvent(action, false, "It is read during apply.")
+	default:
+		r.addEvent(action, false, "The engine plans to "+model.Printable(string(action))+" it, and does not say why.")
+	}
+}
+
+// addStateEvents adds a move and an import, which can come with any action.
+func (r *resource) addStateEvents() {
+	if from := r.change.MovedFrom; !from.IsZero() && from != r.change.Address {
+		r.addEvent(model.Move, true, "The configuration moves it here from "+from.String()+".")
+	}
+	if r.change.Importing {
+		r.addEvent(model.Import, true, "An import block brings the existing object under management.")
+	}
+}
+
+// addUnexplained adds the event of an update or replacement that no attribute accounts for.
+func (r *resource) addUnexplained() *finding {
+	change := r.change
+	switch {
+	case change.Action == model.Replace:
+		return r.addEvent(change.Action, false, "The provider asks for a replacement, and names no attribute that visibly forces it.")
+	case !sameMarks(change.Live, change.Desired):
+		return r.addEvent(change.Action, true, "No value changes; only which of them are sensitive does.")
+	}
+	return r.addEvent(change.Action, false, "The provider plans an update, though no argument visibly differs.")
+}
+
+// sameMarks reports whether two values of one form are sensitive in the same places.
+func sameMarks(a, b model.Value) bool {
+	if a.Sensitive() || b.Sensitive() || !a.HoldsSecret() || !b.HoldsSecret() {
+		return a.Sensitive() == b.Sensitive() && a.HoldsSecret() == b.HoldsSecret()
+	}
+	left, right := members(a), members(b)
+	for i := range min(len(left), len(right)) {
+		if !sameMarks(left[i], right[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *resource) addOutput() {
+	evidence := "The output's value changes, and no change in what it reads explains that."
+	switch r.change.Action {
+	case model.NoOp:
+		return
+	case model.Create:
+		evidence = "The configuration has this output, and state does not."
+	case model.Delete:
+		evidence = "The output was removed from the configuration, or is now null."
+	}
+	f := r.addEvent(r.change.Action, true, evidence)
+	f.reads = r.setting(f.Address, f.Path).Reads
+}

@@ -1,0 +1,89 @@
+package origin
+
+import (
+	"slices"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// transition is a change from one value to another.
+type transition struct{ from, to model.Digest }
+
+// outputTracer accounts for an output's change, part by part, with the changes that it reads.
+type outputTracer struct {
+	found        []upstream
+	byTransition map[transition][]*finding
+	// unknown lists what makes a part unknown.
+	unknown []*finding
+	sources []*finding
+}
+
+// traceOutput links an output to the diffs that it passes on.
+func traceOutput(f *finding, a *aligner, found []upstream) {
+	if f.Action != model.Update || len(found) == 0 {
+		return
+	}
+	t := outputTracer{found: found, byTransition: transitions(found), unknown: unknownSources(found)}
+	a.config = nil
+	if t.explains(a.tree(triple{f.change.Live, f.change.Live, f.change.Desired})) {
+		f.follow(t.sources...)
+		return
+	}
+	// The expression may compute anything from what it reads, or may have been edited as well.
+	for _, u := range found {
+		if !u.Event() && !u.Previous.Equal(u.Desired) && !u.node.likeness.alike(edited) {
+			f.follow(u.finding)
+		}
+	}
+	f.doubtful = len(f.sources) > 0
+}
+
+// transitions files each finding under its own change and that of its whole attribute.
+func transitions(found []upstream) map[transition][]*finding {
+	type attribute struct {
+		change *model.Change
+		name   string
+	}
+	index, wholes := map[transition][]*finding{}, map[attribute][2]transition{}
+	of := func(values triple) [2]transition {
+		to := values[desired].Digest()
+		return [2]transition{{values[previous].Digest(), to}, {values[live].Digest(), to}}
+	}
+	for _, u := range found {
+		if u.Event() {
+			continue
+		}
+		key := attribute{u.change, u.Path.Attribute()}
+		if _, known := wholes[key]; !known {
+			wholes[key] = of(tripleOf(u.change).get(key.name))
+		}
+		own, whole := of(u.node.values), wholes[key]
+		for _, t := range slices.Concat(own[:], whole[:]) {
+			index[t] = append(index[t], u.finding)
+		}
+	}
+	return index
+}
+
+func (t *outputTracer) explains(n *node) bool {
+	before, after := n.values[live], n.values[desired]
+	if !n.differs[planned] {
+		return true
+	}
+	key := transition{before.Digest(), after.Digest()}
+	if sources, known := t.byTransition[key]; known {
+		t.sources, t.byTransition[key] = append(t.sources, sources...), nil
+		return true
+	}
+	if len(n.children) > 0 {
+		return !n.isDiff() && !slices.ContainsFunc(n.children, func(child *node) bool { return !t.explains(child) })
+	}
+	sources := t.unknown
+	if after.HoldsUnknown() {
+		t.unknown = sources[:min(len(sources), 1)] // the rest are noted once
+	} else {
+		sources = explaining(before, after, t.found)
+	}
+	t.sources = append(t.sources, sources...)
+	return len(sources) > 0
+}

@@ -1,0 +1,143 @@
+package origin
+
+import (
+	"slices"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// resource gathers the findings of one change.
+type resource struct {
+	*Classifier
+	change *model.Change
+	// events are the findings about the whole object, and attributes the rest, in the order of their names.
+	events, attributes []*finding
+	// findings is both, once the change is classified.
+	findings []*finding
+}
+
+// hasAttributeDiffs reports whether the plan's part in a change is told attribute by attribute.
+func hasAttributeDiffs(change *model.Change) bool {
+	inPlace := change.Action == model.NoOp || change.Action == model.Update || change.Action == model.Replace
+	return inPlace && change.Address.Mode() != model.Output && change.Deferred == "" &&
+		change.Live.Kind() == model.Map && change.Desired.Kind() == model.Map &&
+		!change.Live.Sensitive() && !change.Desired.Sensitive()
+}
+
+// classify finds all that can be told from the change alone.
+func (r *resource) classify() {
+	values := tripleOf(r.change)
+	switch {
+	case r.change.Address.Mode() == model.Output:
+		r.addOutput()
+	case hasAttributeDiffs(r.change):
+		r.addAttributes(values)
+		r.explainAction()
+	default:
+		r.addAction()
+		if values[previous].Kind() == model.Map && values[live].Kind() == model.Map {
+			r.addAttributes(triple{values[previous], values[live], values[live]})
+		}
+	}
+	r.addStateEvents()
+	r.tieBookkeeping()
+	r.findings = slices.Concat(r.events, r.attributes)
+}
+
+func (r *resource) newFinding(path model.Path, values triple, shape *model.Shape) *finding {
+	f := &finding{change: r.change, Diff: model.Diff{
+		ID: r.id(r.change, path), Root: r.in.Root, Address: r.change.Address, Deposed: r.change.Deposed,
+		Path: path, Action: r.change.Action, Planned: true,
+	}}
+	f.setValues(values.masked(shape))
+	return f
+}
+
+func (r *resource) addAttributes(values triple) {
+	if values[previous].Unset() {
+		values[previous] = values[live]
+	}
+	a := r.aligner(r.change)
+	root := a.tree(values)
+	originals := mirrorsIn(root)
+	echoes := echoes{aligner: a, resource: r}
+	found := map[*node]*finding{}
+	root.walk(func(n *node) {
+		if original := originals[n]; !n.isDiff() || len(n.steps) == 0 || original != nil && repeats(n, original) {
+			return
+		}
+		f := r.newFinding(n.path(), n.values, n.shape)
+		f.node, f.Planned = n, !n.likeness.identical(planned)
+		f.weigh()
+		r.consultConfig(f)
+		echoes.reconsider(f)
+		r.recall(f)
+		f.suggestFix()
+		r.attributes = append(r.attributes, f)
+		if originals != nil {
+			found[n] = f
+		}
+	})
+	for _, f := range r.attributes {
+		if original := found[originals[f.node]]; original != nil {
+			tieMirror(f, original)
+		}
+	}
+}
+
+// consultConfig adds what the configuration knows about an attribute's diff.
+func (r *resource) consultConfig(f *finding) {
+	setting := r.setting(f.Address, f.Path)
+	f.Source, f.presence, f.reads = setting.Source, setting.Presence, setting.Reads
+	switch {
+	case f.Origin == model.Normalization:
+	case !f.Planned:
+		r.explainUnplanned(f, setting.Value)
+	case f.Origin == model.Edit && r.change.Importing:
+		f.Evidence = "The configuration differs from the object that is being imported."
+	case f.Origin == model.Edit && r.change.Action == model.Replace && !isUnknown(f.Desired) && r.ignored(f.Path):
+		f.Hint = "ignore_changes has been hiding this difference, and does not hold on a replacement."
+	}
+}
+
+// explainUnplanned says why the plan does nothing about an outside change.
+func (r *resource) explainUnplanned(f *finding, written model.Value) {
+	var reason string
+	switch {
+	case r.change.DriftOnly && f.node != nil && r.writesThirdValue(f, written):
+		f.judge(model.Conflict, true, f.whatHappened()+", and the configuration asks for a third value; this plan applies neither.")
+		return
+	case r.change.DriftOnly:
+		reason = "this plan only records it"
+	case !hasAttributeDiffs(r.change):
+		reason = "the plan does not keep the object as it is anyway"
+	case r.ignored(f.Path):
+		reason = "ignore_changes keeps it"
+	case f.presence == model.NotWritten && !f.Live.Unset():
+		reason = "the configuration does not set it, so the plan leaves it"
+	case f.presence == model.Written:
+		reason = "the configuration already agrees"
+	default:
+		reason = "the plan leaves it"
+	}
+	f.Evidence = f.whatHappened() + "; " + reason + "."
+}
+
+// writesThirdValue reports whether the configuration asks for neither the previous nor the live value.
+func (r *resource) writesThirdValue(f *finding, written model.Value) bool {
+	if !isScalar(written) || r.ignored(f.Path) {
+		return false
+	}
+	a := r.aligner(r.change)
+	return !slices.ContainsFunc([]model.Value{f.Previous, f.Live}, func(stored model.Value) bool {
+		return isScalar(stored) && asString(stored).Equal(asString(written)) ||
+			a.compare(f.node.place, triple{stored, stored, written}).alike(planned)
+	})
+}
+
+// ignored reports whether the block's ignore_changes covers a path.
+func (r *resource) ignored(path model.Path) bool {
+	declaration := r.declaration(r.change.Address)
+	return declaration.IgnoreAll ||
+		slices.ContainsFunc(declaration.IgnoreChanges, func(entry model.Path) bool { return overlaps(entry, path) })
+}

@@ -1,0 +1,55 @@
+package origin
+
+import "github.com/tfsift/tfsift/model"
+
+func (t triple) markSensitive() triple {
+	return triple{t[previous].MarkSensitive(), t[live].MarkSensitive(), t[desired].MarkSensitive()}
+}
+
+// masked returns the values as they may be shown: a part that the schema or any
+// one side calls sensitive is sensitive on all three.
+func (t triple) masked(shape *model.Shape) triple {
+	masked := t
+	for _, s := range sides {
+		masked[s] = markByShape(t[s], shape)
+		for _, other := range sides {
+			if other != s {
+				masked[s] = markLike(masked[s], t[other])
+			}
+		}
+	}
+	if masked.some(model.Value.Sensitive) {
+		return masked.markSensitive()
+	}
+	return masked
+}
+
+func markByShape(v model.Value, shape *model.Shape) model.Value {
+	switch {
+	case shape == nil || v.Sensitive():
+		return v
+	case shape.Sensitive:
+		return v.MarkSensitive()
+	case v.Len() == 0:
+		return v
+	}
+	return mapMembers(v, func(step model.Step, member model.Value) model.Value {
+		return markByShape(member, shape.Member(step))
+	})
+}
+
+// markLike marks the parts of v that are sensitive in other.
+func markLike(v, other model.Value) model.Value {
+	switch {
+	case v.Sensitive() || !other.HoldsSecret():
+		return v
+	case other.Sensitive():
+		return v.MarkSensitive()
+	}
+	return mapMembers(v, func(step model.Step, member model.Value) model.Value {
+		if step.Kind == model.IndexStep {
+			return markLike(member, other.Item(step.Index))
+		}
+		return markLike(member, other.Get(step.Name))
+	})
+}

@@ -1,0 +1,138 @@
+package origin
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// splitText splits strings of several lines into the lines that all three share and the runs between them.
+func (a *aligner) splitText(n *node, inside place) {
+	isText := func(v model.Value) bool { return strings.Contains(strings.TrimSpace(v.Reveal()), "\n") }
+	// Half of one key and half of another is no key.
+	isPEM := func(v model.Value) bool { return strings.HasPrefix(strings.TrimSpace(v.Reveal()), "-----BEGIN ") }
+	if !n.values.some(isText) || n.values.some(isPEM) || n.values.some(model.Value.Empty) || n.values[live].Sensitive() {
+		return
+	}
+	runs := alignLines(n.values)
+	if !slices.ContainsFunc(runs, func(run triple) bool {
+		return strings.TrimSpace(run[live].Reveal()) != "" && run[previous].Equal(run[live]) && run[live].Equal(run[desired])
+	}) {
+		return
+	}
+	n.form = textForm
+	taken := make(labels, len(runs))
+	for _, run := range runs {
+		child := &node{values: run}
+		child.place = inside.child(model.Step{Kind: model.ElementStep, Name: taken.distinct(lineKey(lasting(run).Reveal())), Index: missing})
+		for _, p := range pairs {
+			if from, to := p.sides(); run[from].Equal(run[to]) {
+				child.likeness[p] = same
+			} else {
+				child.likeness[p] = inferred(n.likeness[p])
+			}
+		}
+		child.settle()
+		n.children = append(n.children, child)
+	}
+}
+
+// lineKey returns what a line is about: the name that it sets, or else all of it.
+func lineKey(lines string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(lines), "\n")
+	for _, separator := range [...]string{"=", ": "} {
+		if key, _, found := strings.Cut(line, separator); found && key != "" {
+			line = key
+		}
+	}
+	if line = strings.TrimSpace(line); line == "" {
+		return "(blank line)"
+	}
+	return line
+}
+
+// hunk replaces the previous text's lines from start to end on one side.
+type hunk struct {
+	side       side
+	start, end int
+	lines      []string
+}
+
+// alignLines is a three-way merge's view of three texts: single shared lines, and
+// runs that one side or both have changed. A side with no line in a run is absent.
+func alignLines(texts triple) (runs []triple) {
+	base := strings.Split(texts[previous].Reveal(), "\n")
+	hunks := append(hunksOf(base, texts, live), hunksOf(base, texts, desired)...)
+	slices.SortStableFunc(hunks, func(a, b hunk) int {
+		if a.start != b.start {
+			return a.start - b.start
+		}
+		return a.end - b.end
+	})
+	for at := 0; at < len(base) || len(hunks) > 0; {
+		if len(hunks) == 0 || at < hunks[0].start {
+			line := model.StringValue(base[at])
+			runs, at = append(runs, triple{line, line, line}), at+1
+			continue
+		}
+		count, end := overlapping(hunks)
+		var run triple
+		for _, s := range sides {
+			run[s] = patched(base, at, end, s, hunks[:count])
+		}
+		runs, at, hunks = append(runs, run), end, hunks[count:]
+	}
+	return runs
+}
+
+func hunksOf(base []string, texts triple, s side) (hunks []hunk) {
+	lines := strings.Split(texts[s].Reveal(), "\n")
+	for _, edit := range lcs.DiffLines(base, lines) {
+		removed, added := base[edit.Start:edit.End], lines[edit.ReplStart:edit.ReplEnd]
+		if !slices.EqualFunc(removed, added, func(a, b string) bool { return lineKey(a) == lineKey(b) }) {
+			hunks = append(hunks, hunk{s, edit.Start, edit.End, added})
+			continue
+		}
+		// Neighbouring settings that each have a new value are changes of their own.
+		for i := range added {
+			hunks = append(hunks, hunk{s, edit.Start + i, edit.Start + i + 1, added[i : i+1]})
+		}
+	}
+	return hunks
+}
+
+// overlapping returns how many of the first hunks touch the same lines, and where those end.
+// Two insertions at one point overlap only if they are about the same thing.
+func overlapping(hunks []hunk) (count, end int) {
+	first := hunks[0]
+	for count, end = 1, first.end; count < len(hunks); count++ {
+		next := hunks[count]
+		rivals := first.start == end && next.end == end && lineKey(first.lines[0]) == lineKey(next.lines[0])
+		if next.start >= end && !rivals {
+			break
+		}
+		end = max(end, next.end)
+	}
+	return count, end
+}
+
+// patched returns the base's lines from start to end as one side has them.
+func patched(base []string, start, end int, s side, hunks []hunk) model.Value {
+	var lines []string
+	for _, h := range hunks {
+		if h.side == s {
+			lines, start = append(append(lines, base[start:h.start]...), h.lines...), h.end
+		}
+	}
+	return joinLines(append(lines, base[start:end]...))
+}
+
+func joinLines(lines []string) model.Value {
+	if len(lines) == 0 {
+		return model.Value{}
+	}
+	return model.StringValue(strings.Join(lines, "\n"))
+}

@@ -1,0 +1,102 @@
+package origin
+
+import (
+	"cmp"
+
+	"github.com/tfsift/tfsift/internal/origin/equiv"
+	"github.com/tfsift/tfsift/model"
+)
+
+// weigh gives an attribute's diff the origin that its three values speak for.
+func (f *finding) weigh() {
+	l := f.node.likeness
+	switch {
+	case l.alike(outside) && l.alike(planned):
+		weakest := l.weakest()
+		f.judge(model.Normalization, weakest.Strength >= equiv.Proven, cmp.Or(weakest.Why, "Two spellings of one value."))
+		return
+	case isUnknown(f.Desired) && l.alike(outside):
+		f.judge(model.Edit, false, "The new value is known only after apply, and nothing changed outside.")
+	case isUnknown(f.Desired):
+		f.judge(model.Drift, false, f.whatHappened()+"; the plan overwrites it with a value known only after apply.")
+	case l.alike(outside):
+		f.judge(model.Edit, l.proven(outside), f.verb(live, desired)+" in the configuration; nothing changed outside.")
+	case l.identical(planned):
+		f.judge(model.Drift, true, f.whatHappened()+"; the plan leaves it.")
+	case l.alike(edited):
+		f.judge(model.Drift, l.proven(edited), f.whatHappened()+"; the plan "+f.undoing()+".")
+	case l.alike(planned):
+		f.judge(model.Drift, l.proven(planned), f.whatHappened()+"; the configuration seems to agree, in another spelling.")
+	default:
+		f.judge(model.Conflict, true, f.conflict())
+	}
+	for _, p := range [...]pair{planned, outside} {
+		if l[p].Strength == equiv.Hint && f.Hint == "" {
+			f.Hint = l[p].Why
+		}
+	}
+}
+
+// verb says what happened to the place between two sides.
+func (f *finding) verb(from, to side) string {
+	switch n := f.node; {
+	case n.reordered:
+		return "Reordered"
+	case n.form != leafForm && n.format != 0:
+		return "Reformatted"
+	case n.values[from].Unset():
+		return "Added"
+	case n.values[to].Unset():
+		return "Removed"
+	}
+	return "Changed"
+}
+
+func (f *finding) whatHappened() string { return f.verb(previous, live) + " outside Terraform" }
+
+func (f *finding) undoing() string {
+	switch f.verb(live, desired) {
+	case "Added":
+		return "restores it"
+	case "Removed":
+		return "removes it"
+	}
+	return "reverts it"
+}
+
+func (f *finding) conflict() string {
+	switch {
+	case f.node.reordered:
+		return "Reordered outside Terraform and in the configuration, in different ways."
+	case f.Previous.Unset():
+		return "Added outside Terraform and in the configuration, with different values."
+	case f.Live.Unset():
+		return "Removed outside Terraform, but changed in the configuration."
+	case f.Desired.Unset():
+		return "Changed outside Terraform, but removed from the configuration."
+	}
+	return "Changed outside Terraform and in the configuration, to different values."
+}
+
+// maxQuotedLen is the longest value that a sentence quotes.
+const maxQuotedLen = 100
+
+// suggestFix says how to end a normalization for good.
+func (f *finding) suggestFix() {
+	if f.Origin != model.Normalization {
+		return
+	}
+	place, spelling := f.Path.String(), f.Live.Brief(maxQuotedLen+1)
+	switch {
+	case !f.Planned && f.Live.Empty() && !f.Live.Unset() && !f.Sensitive():
+		f.Fix = "Write " + place + " = " + spelling + " in the configuration; any apply also stores it for this object."
+	case !f.Planned:
+		f.Fix = "Any apply, also with -refresh-only, stores the new spelling."
+	case f.Live.Unset():
+		f.Fix = "Leave " + place + " out of the configuration, as the provider does not store it."
+	case f.Live.HoldsSecret() || len(spelling) > maxQuotedLen:
+		f.Fix = "Write " + place + " as the provider stores it, which is the live value."
+	default:
+		f.Fix = "Write " + place + " = " + spelling + ", as the provider stores it."
+	}
+}
