@@ -93,7 +93,7 @@ func (d *document) readEach(readItem func()) {
 var versionPattern = regexp.MustCompile(`^\d{1,4}(\.\d{1,4}){0,2}$`)
 
 func (d *document) readFormatVersion() {
-	version := d.value().Reveal()
+	version := d.text()
 	d.guessVariables = version == "0.1"
 	switch plan := (tfjson.Plan{FormatVersion: version}); {
 	case plan.Validate() == nil:

@@ -27,6 +27,8 @@ func openText(r io.Reader) (*stream, error) {
 		return nil, err
 	case bytes.HasPrefix(head, zipMagic):
 		return nil, ErrSavedPlan
+	case bytes.Contains(head, make([]byte, 4)):
+		return nil, errBinary
 	}
 	if order, ok := utf16Order(head); ok {
 		input = unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Reader(input)

@@ -16,6 +16,7 @@ const howToPlan = "run `terraform plan -out=tfplan`, then `terraform show -json 
 // What people pass by mistake.
 var (
 	errEmpty     = notPlan("the input is empty")
+	errBinary    = notPlan("the input is binary data")
 	errText      = notPlan("the input holds no JSON plan")
 	errPlanText  = notPlan("this is the text that a plan prints for people")
 	errState     = notPlan("this is state JSON, which `show -json` prints when it is given no plan file")

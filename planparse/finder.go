@@ -4,12 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"slices"
+	"strings"
 )
 
 // lookahead is how much of an object is examined to tell a document from a line of a log.
 const lookahead = windowSize / 4
-
-const usualOpening = `{"format_version"`
 
 var (
 	byteOrderMark = []byte("\ufeff")
@@ -87,15 +86,17 @@ func (f *finder) examine(text []byte) bool {
 		keys.add(key)
 	}
 	switch {
-	case keys.version || keys.body && trial.err != nil && !f.midLine:
+	case keys.hasAny(versionKey | bodyKey):
 		return true
 	case trial.err == nil:
 		f.next += trial.next
 		f.note(keys.mistake())
 		return false
-	case errors.Is(trial.err, errCutOff) && !f.midLine:
+	case keys.hasAny(eventKey):
+		f.note(errEvents)
+	case keys == 0 && breaksOffInKey(text):
 		return true
-	case len(text) == lookahead && keys.body, breaksOffInOpening(text):
+	case !f.midLine && (keys.hasAny(statusKey) || errors.Is(trial.err, errCutOff)):
 		return true
 	}
 	f.next, f.midLine = f.next+1, true
@@ -103,12 +104,19 @@ func (f *finder) examine(text []byte) bool {
 	return false
 }
 
-func breaksOffInOpening(text []byte) bool {
-	same := 0
-	for same < len(usualOpening) && at(text, same) == usualOpening[same] {
-		same++
+// breaksOffInKey reports whether a line ends within an object's first key, and that key may be a plan's.
+func breaksOffInKey(object []byte) bool {
+	start := spaceEnd(object, 1)
+	end := start
+	for end < start+32 && at(object, end) >= ' ' {
+		end++
 	}
-	return same > len(`{"`) && at(text, same) < ' '
+	for key := range knownKeys {
+		if end-start > len(`"`) && strings.HasPrefix(`"`+key+`"`, string(object[start:end])) {
+			return true
+		}
+	}
+	return false
 }
 
 // vaguest orders the mistakes that a more exact one replaces.
@@ -118,55 +126,4 @@ func (f *finder) note(mistake error) {
 	if known := slices.Index(vaguest, f.instead); known >= 0 && !slices.Contains(vaguest[:known], mistake) {
 		f.instead = mistake
 	}
-}
-
-// keySet is what the top-level keys of an object say about it.
-type keySet struct {
-	version, body, status, foreign bool
-	state, stateFile, schemas      bool
-	event                          bool
-}
-
-func (k *keySet) add(key []byte) {
-	switch string(key) {
-	case "format_version":
-		k.version = true
-	case "planned_values", "resource_changes", "resource_drift", "output_changes", "deferred_changes",
-		"action_invocations", "prior_state", "configuration":
-		k.body = true
-	case "errored", "applyable", "complete":
-		k.status = true
-	case "terraform_version", "timestamp", "variables", "checks", "relevant_attributes":
-	case "values":
-		k.state = true
-	case "lineage":
-		k.stateFile = true
-	case "provider_schemas":
-		k.schemas = true
-	case "@module":
-		k.event = true
-	default:
-		k.foreign = true
-	}
-}
-
-// mistake returns what the object is, or nil if it is a plan.
-func (k *keySet) mistake() error {
-	switch {
-	case k.body && k.version:
-		return nil
-	case k.body:
-		return errNoVersion
-	case k.stateFile:
-		return errStateFile
-	case k.schemas:
-		return errSchemas
-	case k.event:
-		return errEvents
-	case k.version && (k.state || !k.status && !k.foreign):
-		return errState
-	case k.version && !k.foreign:
-		return nil
-	}
-	return errOtherJSON
 }

@@ -51,7 +51,7 @@ func readDocuments(s *stream, opts Options, decoders *decoders) ([]*document, er
 		case s.err != nil:
 		case mistake == nil:
 			documents = append(documents, d)
-		case d.keys.state && d.keys.version, errors.Is(mistake, errNoVersion):
+		case d.keys.hasAny(stateKey) && errors.Is(mistake, errState), errors.Is(mistake, errNoVersion):
 			// Beside other plans, this stands where one more was meant to be.
 			s.fail(mistake)
 		default:

@@ -38,7 +38,8 @@ type Saved struct {
 	// Targets, Excludes and Replace have the addresses given to the flags of those names.
 	Targets, Excludes, Replace []string
 	// Sources has modules.json, and each module's files in a directory named m-KEY.
-	// It stays usable after the saved plan is closed.
+	// It stays usable after the saved plan is closed. It is nil for an encrypted
+	// plan, of which only the engine is known.
 	Sources fs.FS
 }
 
@@ -59,6 +60,8 @@ func ReadSaved(r io.ReaderAt, size int64) (*Saved, error) {
 	}
 	archive, err := zip.NewReader(r, size)
 	switch {
+	case err != nil && encrypted(io.NewSectionReader(r, 0, size)):
+		return &Saved{Engine: OpenTofu}, nil
 	case err != nil:
 		return nil, errZipDamaged
 	case !withinLimits(archive):
@@ -76,6 +79,15 @@ func ReadSaved(r io.ReaderAt, size int64) (*Saved, error) {
 		return nil, errZipDamaged
 	}
 	return saved, nil
+}
+
+// encrypted reports whether r is a plan that OpenTofu encrypted, which it writes as JSON.
+func encrypted(r io.Reader) bool {
+	var keys keySet
+	for key := range newStream(r).members() {
+		keys.add(key)
+	}
+	return keys.hasAny(encryptedKey)
 }
 
 // withinLimits can trust the stated sizes, because archive/zip reads no file past its own.

@@ -47,7 +47,7 @@ func readSchemaDocument(s *stream) (schemas model.Schemas, ok bool) {
 		}
 	}
 	// With no provider, the engines print the version alone.
-	return schemas, header.Validate() == nil && (keys.schemas || keys == keySet{version: true})
+	return schemas, header.Validate() == nil && (keys.hasAny(schemasKey) || keys == versionKey)
 }
 
 func readProvider(s *stream, schemas model.Schemas) {

@@ -47,7 +47,12 @@ func markFields(sides []side) {
 			continue
 		}
 		for name, field := range s.mask.fields {
-			byName[name] = append(byName[name], side{new(model.Value), field})
+			group := byName[name]
+			if s.value.Kind() != model.Map || s.value.Get(name).Kind() == model.Absent {
+				// This side lacks the field, but its mask still counts for the others.
+				group = append(group, side{new(model.Value), field})
+			}
+			byName[name] = group
 		}
 	}
 	entries := make([][]model.Entry, len(sides))
