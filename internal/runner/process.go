@@ -47,15 +47,29 @@ type invocation struct {
 	stdout, stderr io.Writer
 }
 
-// run waits for the engine to end, whatever happens to ctx.
-func (e Engine) run(ctx context.Context, call invocation) error {
+func (e Engine) run(ctx context.Context, call invocation) (err error) {
+	var args []string
+	if e.Kind == Terragrunt {
+		if args, err = e.terragruntPrefix(ctx, call); err != nil {
+			return err
+		}
+	}
+	if call.configDir != "" {
+		// Starting in the real directory keeps path.cwd as it was.
+		args = append(args, "-chdir="+call.configDir)
+	}
+	return e.start(ctx, append(args, call.args...), call)
+}
+
+// start runs the program with exactly args, and waits for it to end whatever happens to ctx.
+func (e Engine) start(ctx context.Context, args []string, call invocation) error {
 	if err := e.Installed(); err != nil {
 		return err
 	}
 	if ctx.Err() != nil {
 		return ErrInterrupted
 	}
-	cmd := exec.CommandContext(ctx, e.Program, e.arguments(call)...)
+	cmd := exec.CommandContext(ctx, e.Program, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = e.Dir, call.stdout, call.stderr
 	cmd.Env = append(append(cmd.Environ(), e.environment()...), call.env...)
 	cmd.SysProcAttr = detached()
@@ -77,22 +91,10 @@ func (e Engine) run(ctx context.Context, call invocation) error {
 	return fmt.Errorf("running %s in %s: %w", e.Program, e.Dir, err)
 }
 
-func (e Engine) arguments(call invocation) []string {
-	var args []string
-	if e.Kind == Terragrunt {
-		args = []string{"run", "--"}
-	}
-	if call.configDir != "" {
-		// Starting in the real directory keeps path.cwd as it was.
-		args = append(args, "-chdir="+call.configDir)
-	}
-	return append(args, call.args...)
-}
-
 func (e Engine) environment() []string {
 	env := []string{"TF_IN_AUTOMATION=1"}
 	if e.Kind == Terragrunt {
-		env = append(env, "TG_TF_FORWARD_STDOUT=true", "TG_NON_INTERACTIVE=true")
+		env = append(env, "TG_TF_FORWARD_STDOUT=true", "TG_NON_INTERACTIVE=true", "TG_NO_COLOR=true")
 	}
 	return env
 }
