@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfsift/tfsift/internal/review"
+	"github.com/tfsift/tfsift/model"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	var flags reportFlags
+	var failOn originsFlag
+	cmd := &cobra.Command{
+		Use:   "check [PLAN...] [-- ENGINE-ARGS...]",
+		Short: "Exit with 2 if a plan has a real change",
+		Long: `Print the report, and exit with
+  0  if only certain normalization and diffs that rules cover are left,
+  2  if anything else is, or a rule needs an answer,
+  1  on any error, and for a plan that errored.`,
+		Example: `  tfsift check
+  tfsift check --fail-on drift,conflict plans/`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts := a.options(cmd, args)
+			return a.withReview(cmd.Context(), opts, func(_ *review.Session, loaded *model.Review) error {
+				if err := a.printReport(loaded, opts, flags); err != nil {
+					return err
+				}
+				return a.judge(loaded, failOn, flags.filter())
+			})
+		},
+	}
+	flags.addTo(cmd)
+	cmd.Flags().Var(&failOn, "fail-on", "fail only on these `ORIGINS`, such as drift,conflict")
+	completeWith(cmd, "fail-on", "drift,conflict", "conflict", "config", "drift", "normalization")
+	return cmd
+}
+
+// judge gives its verdict on standard error, so that standard output is the report alone.
+func (a *app) judge(loaded *model.Review, failOn []model.Origin, filter model.Selector) error {
+	if loaded.Errored {
+		return errors.New("the plan errored, so it proves nothing; mend the engine's error and plan again")
+	}
+	findings := slices.DeleteFunc(review.Findings(loaded, failOn), func(d *model.Diff) bool { return !filter.Matches(d) })
+	if len(findings) == 0 {
+		fmt.Fprintln(a.Stderr, "Check passed.")
+		return nil
+	}
+	fmt.Fprintf(a.Stderr, "Check failed on %s.\n", count(len(findings), "diff"))
+	return errFindings
+}

@@ -1,0 +1,153 @@
+// Package cli is tfsift's command line: flags, wiring and exit codes.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+
+	"github.com/tfsift/tfsift/internal/review"
+	"github.com/tfsift/tfsift/model"
+)
+
+// Environment is what a run reads and writes, beside files.
+type Environment struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// Demo has the recorded plan that `demo` reviews.
+	Demo fs.FS
+}
+
+// The exit codes.
+const (
+	exitOK       = 0
+	exitError    = 1
+	exitFindings = 2
+)
+
+// errFindings ends a command that has reported something which needs attention.
+var errFindings = errors.New("there are findings")
+
+// Run runs tfsift with the given arguments, and returns its exit code.
+func Run(args []string, env Environment) int {
+	ctx, stop := review.Interruptible(context.Background())
+	defer stop()
+	command := Command(env)
+	command.SetArgs(args)
+	switch err := command.ExecuteContext(ctx); {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, errFindings):
+		return exitFindings
+	default:
+		fmt.Fprintln(env.Stderr, "tfsift:", printableLines(err.Error()))
+		return exitError
+	}
+}
+
+// printableLines keeps an error's line breaks, and escapes whatever else in it could steer a terminal.
+func printableLines(text string) string {
+	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\t", "    ").Replace(text), "\n")
+	for i, line := range lines {
+		lines[i] = model.Printable(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// app is what the commands share: the environment and the global flags.
+type app struct {
+	Environment
+	dir, engine string
+}
+
+// Command returns the tree of commands.
+func Command(env Environment) *cobra.Command {
+	a := &app{Environment: env}
+	root := a.reviewCommand()
+	root.SilenceUsage, root.SilenceErrors = true, true
+	root.SetIn(env.Stdin)
+	root.SetOut(env.Stdout)
+	root.SetErr(env.Stderr)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		// The flag's text is left out past its name, because a misplaced -var may hold a secret.
+		problem, _, _ := strings.Cut(err.Error(), "=")
+		return fmt.Errorf("%s; see `%s --help`, and put the engine's arguments after --", problem, cmd.CommandPath())
+	})
+	flags := root.PersistentFlags()
+	flags.StringVarP(&a.dir, "chdir", "C", "", "the root module's `DIR` (default .)")
+	flags.StringVar(&a.engine, "engine", "", "terraform, tofu, terragrunt or the `PATH` of one (default: detected)")
+	root.AddCommand(
+		a.demoCommand(),
+		a.reportCommand(),
+		a.checkCommand(),
+	)
+	return root
+}
+
+// options returns the session's options for a command whose arguments are plans, and after -- the engine's.
+func (a *app) options(cmd *cobra.Command, args []string) review.Options {
+	plans, engineArgs := splitAtDash(cmd, args)
+	return review.Options{Dir: a.dir, Engine: a.engine, Plans: plans, EngineArgs: engineArgs, Stdin: a.Stdin, CacheDir: cacheDir()}
+}
+
+func splitAtDash(cmd *cobra.Command, args []string) (ours, engines []string) {
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		return args[:dash], args[dash:]
+	}
+	return args, nil
+}
+
+// argsBeforeDash applies a check of the positional arguments to those that are ours.
+func argsBeforeDash(check cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		ours, _ := splitAtDash(cmd, args)
+		if err := check(cmd, ours); err != nil {
+			return fmt.Errorf("%w; the usage is `%s`", err, cmd.UseLine())
+		}
+		return nil
+	}
+}
+
+// cacheDir is empty for a user who has no home directory.
+func cacheDir() string {
+	if dir := os.Getenv("TFSIFT_CACHE_DIR"); dir != "" {
+		return dir
+	}
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "tfsift")
+}
+
+// withReview loads the plans, showing progress, and gives their review to use.
+func (a *app) withReview(ctx context.Context, opts review.Options, use func(*review.Session, *model.Review) error) error {
+	session := review.New(opts)
+	defer session.Close()
+	meter := a.startMeter()
+	loaded, err := session.LoadFully(ctx, meter.update)
+	meter.stop()
+	if err != nil {
+		return err
+	}
+	return use(session, loaded)
+}
+
+func isTerminal(output io.Writer) bool {
+	file, isFile := output.(*os.File)
+	return isFile && term.IsTerminal(file.Fd())
+}
+
+// canAsk reports whether there is an operator to answer a question.
+func (a *app) canAsk() bool {
+	keyboard, isFile := a.Stdin.(*os.File)
+	return isFile && isTerminal(keyboard) && isTerminal(a.Stdout)
+}

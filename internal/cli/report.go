@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfsift/tfsift/internal/report"
+	"github.com/tfsift/tfsift/internal/review"
+	"github.com/tfsift/tfsift/model"
+)
+
+// reportFlags are the flags of every command that prints a report.
+type reportFlags struct {
+	format  formatFlag
+	filters selectorsFlag
+}
+
+func (f *reportFlags) addTo(cmd *cobra.Command) {
+	f.format.Format = report.Text
+	cmd.Flags().Var(&f.format, "format", "the report's `FORMAT`: text, json, markdown or sarif")
+	cmd.Flags().Var(&f.filters, "filter", "leave out the diffs that `SELECTOR` does not match")
+	completeWith(cmd, "format", "text", "json", "markdown", "sarif")
+}
+
+// filter returns the terms of every --filter as one selector.
+func (f *reportFlags) filter() model.Selector {
+	all, _ := model.ParseSelector(f.filters.String()) // printed selectors parse back
+	return all
+}
+
+func (a *app) reportCommand() *cobra.Command {
+	var flags reportFlags
+	cmd := &cobra.Command{
+		Use:   "report [PLAN...] [-- ENGINE-ARGS...]",
+		Short: "Print the diffs and their origins",
+		Long:  "Print the diffs and their origins. The exit code is 0 whenever the report could be printed.",
+		Example: `  tfsift report plan.json
+  tfsift report --format markdown plans/ > comment.md
+  tfsift report --format json --filter 'origin:drift type:aws_iam_*'`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.report(cmd.Context(), a.options(cmd, args), flags)
+		},
+	}
+	flags.addTo(cmd)
+	return cmd
+}
+
+func (a *app) report(ctx context.Context, opts review.Options, flags reportFlags) error {
+	return a.withReview(ctx, opts, func(_ *review.Session, loaded *model.Review) error {
+		return a.printReport(loaded, opts, flags)
+	})
+}
+
+func (a *app) printReport(loaded *model.Review, opts review.Options, flags reportFlags) error {
+	printed := report.Report{Review: loaded, Filter: flags.filter()}
+	if len(opts.Plans) > 0 && opts.Plans[0] != "-" {
+		printed.Anchor = opts.Plans[0]
+	}
+	return report.Write(a.Stdout, flags.format.Format, printed)
+}

@@ -1,0 +1,40 @@
+package review
+
+import (
+	"slices"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// Findings returns the diffs that make `check` fail: all but certain
+// normalization and what rules cover. With failOn, only those origins count.
+func Findings(review *model.Review, failOn []model.Origin) []*model.Diff {
+	var findings []*model.Diff
+	for i, decision := range review.Decide(nil) {
+		d := &review.Diffs[i]
+		switch {
+		case decision == model.Ignore:
+		case d.Planned && d.Ruling.Standing == model.Asks, fails(d, failOn):
+			findings = append(findings, d)
+		}
+	}
+	return findings
+}
+
+func fails(d *model.Diff, failOn []model.Origin) bool {
+	switch {
+	case len(failOn) == 0:
+		return !d.Noise() || d.Destroys()
+	case d.Bookkeeping:
+		// Whatever real change moved it is a finding of its own.
+		return false
+	case slices.Contains(failOn, d.Origin):
+		return true
+	case d.Origin != model.Normalization || d.Certain:
+		return false
+	case d.Previous.Equal(d.Live):
+		return slices.Contains(failOn, model.Edit)
+	}
+	// An uncertain respelling counts as the real change that it would otherwise be.
+	return slices.Contains(failOn, model.Drift)
+}

@@ -1,0 +1,17 @@
+// Command tfsift reviews a Terraform or OpenTofu plan by the origin of each
+// diff, and applies exactly what the operator accepts.
+package main
+
+import (
+	"embed"
+	"os"
+
+	"github.com/tfsift/tfsift/internal/cli"
+)
+
+//go:embed testdata/cases/monday-a/plan.json testdata/cases/monday-a/config
+var demo embed.FS
+
+func main() {
+	os.Exit(cli.Run(os.Args[1:], cli.Environment{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Demo: demo}))
+}
