@@ -57,3 +57,8 @@ func (s Selector) Same(other Selector) bool {
 	}
 	return within(s.terms, other.terms) && within(other.terms, s.terms)
 }
+
+// Without returns the selector made of the terms on every facet but one.
+func (s Selector) Without(facet Facet) Selector {
+	return Selector{slices.DeleteFunc(slices.Clone(s.terms), func(t term) bool { return t.facet == facet })}
+}

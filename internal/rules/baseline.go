@@ -84,10 +84,11 @@ func ParseBaseline(name string, content []byte, workspace string) (*Baseline, er
 	return b, nil
 }
 
-// Has reports whether the baseline has a record of the instance.
-func (b *Baseline) Has(address model.Address) bool {
-	return b.workspaces[b.workspace][address.String()] != nil
-}
+// Empty reports whether no workspace has a record.
+func (b *Baseline) Empty() bool { return len(b.workspaces) == 0 }
+
+// Len returns the number of instances that the workspace has records of.
+func (b *Baseline) Len() int { return len(b.workspaces[b.workspace]) }
 
 // Encode returns the file's content: sorted, with one leaf on a line.
 func (b *Baseline) Encode() []byte {

@@ -67,7 +67,7 @@ func (h *history) index(verdicts []Verdict) {
 		h.verdicts[at] = v
 		for above := range at.enclosing() {
 			// Of several diffs inside one leaf, an edit that is still to be made speaks for all.
-			if other, found := h.verdictsBelow[above]; !found || other.Applied || unedited(other) && !v.Applied {
+			if other, found := h.verdictsBelow[above]; !found || other.Applied || !other.MayBeEdit() && !v.Applied {
 				h.verdictsBelow[above] = v
 			}
 		}
@@ -81,7 +81,7 @@ func (h *history) index(verdicts []Verdict) {
 // State has forgotten it by now, so its create would look like a new resource.
 func (h *history) missingObject() *object {
 	create, found := h.verdicts[""]
-	if !found || create.Action != model.Create || create.Applied && h.reached >= applied || !unedited(create) {
+	if !found || create.Action != model.Create || create.Applied && h.reached >= applied || create.MayBeEdit() {
 		return nil
 	}
 	asked := eventPrint(create.Diff)

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/tfsift/tfsift/model"
 )
@@ -29,6 +28,12 @@ type Verdict struct {
 	Applied bool
 	// Answer is the operator's word on a diff that may be an edit: Accept if it is one, and Ignore if it is none.
 	Answer model.Decision
+}
+
+// MayBeEdit is false where the plan, the baseline or the operator says that the diff is no edit.
+func (v Verdict) MayBeEdit() bool {
+	standing, _ := weigh(v.Diff)
+	return standing != model.Holds && v.Answer != model.Ignore
 }
 
 // Recording is a reviewed plan that the baseline is to learn from.
@@ -122,25 +127,4 @@ func (b *Baseline) replace(outdated []string, records map[string]*object) {
 		delete(b.workspaces, b.workspace)
 	}
 	b.surveys.Clear()
-}
-
-// Prune forgets the instances that a complete plan does not have, and the
-// records of objects that have been replaced since. It returns their addresses.
-func (b *Baseline) Prune(plan *model.Plan) []string {
-	alive := map[string]bool{}
-	for _, address := range plan.Unchanged {
-		alive[address.String()] = true
-	}
-	for _, change := range byAddress(plan) {
-		alive[addressInState(change)] = b.find(change) != nil
-	}
-	var dead []string
-	for address := range b.workspaces[b.workspace] {
-		if !alive[address] {
-			dead = append(dead, address)
-		}
-	}
-	b.replace(dead, nil)
-	slices.Sort(dead)
-	return dead
 }

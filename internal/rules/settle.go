@@ -27,7 +27,7 @@ func (h *history) entry(now Leaf) (e entry, surprising bool) {
 	case wasApplied && h.tookEffect(was, now, v):
 		e = rewriting(was, now)
 		surprising = e.Rewritten != unsettled
-	case planned && unedited(v), !planned && (was.Live.Equal(was.Desired) || was.Previous.Equal(was.Desired) && h.old == nil):
+	case planned && !v.MayBeEdit(), !planned && (was.Live.Equal(was.Desired) || was.Previous.Equal(was.Desired) && h.old == nil):
 		e = entry{Asked: quickPrint(was.Desired), Rewritten: h.remembered(was).Rewritten}
 		if planned && v.Origin == model.Normalization && (v.Certain || v.Answer == model.Ignore) {
 			e.Rewritten = quickPrint(was.Live)
@@ -80,12 +80,6 @@ func (h *history) verdict(at place) (Verdict, bool) {
 	}
 	v, found := h.verdicts[""]
 	return v, found && (v.Applied || v.Action != model.Replace && v.Action != model.Update)
-}
-
-// unedited reports whether the diff is known to be no edit, from the plan, the baseline or the operator.
-func unedited(v Verdict) bool {
-	standing, _ := weigh(v.Diff)
-	return standing == model.Holds || v.Answer == model.Ignore
 }
 
 // masked reports whether the plan leaves a leaf alone whatever the configuration says about it.

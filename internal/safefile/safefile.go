@@ -34,8 +34,8 @@ func Replace(file string, before, after []byte) error {
 }
 
 // Update replaces the content of file with what edit makes of it, while other
-// updates wait. A missing file reads as nil. Content that stays the same is not
-// written. A symbolic link is kept, and its target changed.
+// updates wait. Nil stands for a missing file, on both sides. Content that stays
+// the same is not written. A symbolic link is kept, and its target changed.
 func Update(file string, edit func(current []byte) ([]byte, error)) error {
 	target, err := followLinks(file)
 	if err != nil {
@@ -54,6 +54,9 @@ func Update(file string, edit func(current []byte) ([]byte, error)) error {
 	edited, err := edit(current)
 	if err != nil || bytes.Equal(current, edited) {
 		return err
+	}
+	if edited == nil {
+		return os.Remove(target)
 	}
 	if err := write(target, edited); err != nil {
 		if onFile := (*fs.PathError)(nil); errors.As(err, &onFile) {
