@@ -1,13 +1,21 @@
 // Package equiv tells two spellings of one meaning from a real change.
+//
+// A small set of comparers knows the spellings. The files in catalogue/ say at
+// which types and paths each holds, and how surely; docs/equivalences.md
+// explains their lines. A comparison is directional: what the server stored,
+// against what the configuration asked for.
 package equiv
 
 import (
-	"github.com/tfsift/tfsift/internal/origin/document"
+	"slices"
+	"sync"
+
 	"github.com/tfsift/tfsift/model"
 )
 
 // Site is a place in a resource.
 type Site struct {
+	// The catalogue goes by Type alone, so that forks and mirrors of a Provider share its entries.
 	Provider, Type string
 	// Address is needed only by users' equivalences that have an address term.
 	Address model.Address
@@ -45,28 +53,82 @@ const (
 )
 
 // Catalogue knows which comparers hold where. It is safe for concurrent use.
-type Catalogue struct{}
+type Catalogue struct {
+	index func() *index
+	users []userEntry
+}
+
+var builtIn = sync.OnceValue(func() *index { return newIndex(builtInSections()) })
 
 // New returns the built-in catalogue with a user's equivalences added.
-func New(_ []model.Equivalence) (*Catalogue, error) { return &Catalogue{}, nil }
+func New(user []model.Equivalence) (*Catalogue, error) {
+	c := &Catalogue{index: builtIn}
+	for _, equivalence := range user {
+		entry, err := newUserEntry(equivalence, builtIn())
+		if err != nil {
+			return nil, err
+		}
+		c.users = append(c.users, entry)
+	}
+	return c, nil
+}
 
-// Compare says whether what the server stored is a respelling of what the configuration asked for.
-func (c *Catalogue) Compare(_ Site, stored, asked model.Value) Match {
-	if stored.HoldsSecret() || asked.HoldsSecret() {
-		return Match{}
-	}
-	a, _, isDocument := document.Parse(stored.Reveal())
-	if b, _, _ := document.Parse(asked.Reveal()); isDocument && a.Equal(b) {
-		return Match{Likely, "Both are one document, laid out in two ways."}
-	}
-	return Match{}
+// Compare says whether stored is a respelling of asked, for a caller that walks
+// down two values. Where members are only respelled in place it answers
+// Different, so that the caller reaches them and reports each one.
+func (c *Catalogue) Compare(s Site, stored, asked model.Value) Match {
+	return c.locate(s).match(stored, asked, false)
+}
+
+// Same is Compare for two values as wholes. Equal values are Proven.
+func (c *Catalogue) Same(s Site, stored, asked model.Value) Match {
+	return c.locate(s).same(stored, asked)
 }
 
 // Order says whether the order of the list at s has a meaning.
-func (c *Catalogue) Order(_ Site) Order { return OrderUnknown }
+func (c *Catalogue) Order(s Site) Order {
+	switch p := c.locate(s); {
+	case p.unordered().strength == Proven:
+		return Unordered
+	case p.find(ordered).strength != Different:
+		return Ordered
+	}
+	return OrderUnknown
+}
 
-// IsBytes reports whether every byte of the value at s counts.
-func (c *Catalogue) IsBytes(_ Site) bool { return false }
+// IsBytes reports whether every byte of the value at s counts, as in a secret, a script or a tag's value.
+func (c *Catalogue) IsBytes(s Site) bool {
+	p := c.locate(s)
+	return p.state.bytes && p.find(jsonLayout).strength < Likely && p.find(yamlLayout).strength < Likely
+}
 
-// Canonical returns the parsed document at s in one form, which has the same meaning and is valid to send.
-func (c *Catalogue) Canonical(_ Site, doc model.Value) model.Value { return doc }
+// Canonical returns the parsed document at s with a list wherever one item may
+// stand for a list. It has the same meaning and is valid to send.
+func (c *Catalogue) Canonical(s Site, doc model.Value) model.Value {
+	p := c.locate(s)
+	if p.find(jsonLayout).strength != Proven || doc.Sensitive() {
+		return doc
+	}
+	return p.canonical(doc)
+}
+
+func (p place) canonical(v model.Value) model.Value {
+	if v.Kind() != model.List && !v.Unset() && !p.isItem && p.find(oneOrList).strength == Proven {
+		v = model.ListValue(v)
+	}
+	switch v.Kind() {
+	case model.List:
+		items := slices.Clone(v.Items())
+		for i := range items {
+			items[i] = p.item(i).canonical(items[i])
+		}
+		return model.ListValue(items...)
+	case model.Map:
+		entries := slices.Clone(v.Entries())
+		for i, entry := range entries {
+			entries[i].Value = p.member(entry.Key).canonical(entry.Value)
+		}
+		return model.MapValue(entries...)
+	}
+	return v
+}

@@ -1,0 +1,125 @@
+package equiv
+
+// The comparers that the walk over values asks for.
+var (
+	jsonLayout = &comparer{name: "json", about: "Layout and key order of a JSON document", why: "Both are one JSON document, laid out in two ways."}
+	yamlLayout = &comparer{name: "yaml", about: "Layout, quoting, comments and anchors of YAML", why: "Both are one YAML document, laid out in two ways."}
+	anyOrder   = &comparer{name: "unordered", about: "Order of a list", why: "The items are the same, in another order."}
+	asSet      = &comparer{name: "set", about: "Order and repeats in a list", why: "The items are the same, apart from order and repeats."}
+	oneOrList  = &comparer{name: "one-or-list", about: "A list of one against its item", why: "A list of one item is written as that item."}
+	keyCase    = &comparer{name: "key-case", about: "Letter case of a map's keys", why: "The keys differ only in letter case."}
+	dottedKeys = &comparer{name: "dotted-keys", about: "`{\"a.b\": 1}` against `{\"a\": {\"b\": 1}}`", why: "The keys are the same, nested or joined with dots."}
+	ordered    = &comparer{name: "ordered", about: "Nothing: the list's order has a meaning", reachesBytes: true}
+	rawBytes   = &comparer{name: "bytes", about: "Nothing: every byte counts, here and below"}
+	defaulted  = &comparer{
+		name: "default", parameter: parameter{example: "30"}, test: serverDefault,
+		about: "The server stores this value where none is asked", why: "The server filled in its default.",
+	}
+	implied = &comparer{
+		name: "implied", parameter: parameter{example: "true"}, test: impliedValue,
+		about: "Unset against this value, on either side", why: "Leaving it unset means the same as this value.",
+	}
+)
+
+var comparers = byName(
+	jsonLayout, yamlLayout, anyOrder, asSet, oneOrList, keyCase, dottedKeys, ordered, rawBytes, defaulted, implied,
+
+	&comparer{name: "empty", parameter: parameter{choices: []string{"", "stored", "asked"}}, test: nullAgainstEmpty, reachesBytes: true,
+		about: "Null against an empty string, list or map; the argument names the side that is empty", why: "One is null and the other is empty."},
+	&comparer{name: "zero", test: nullAgainstZero,
+		about: "Null against 0 or false", why: "One is unset and the other is its type's zero."},
+	&comparer{name: "generated", test: serverOwned,
+		about: "The server stores a value of its own where none is asked", why: "The server sets this value itself."},
+	&comparer{name: "echoes", parameter: parameter{example: "port"}, test: echoedSibling,
+		about: "The server stores a copy of this neighbour where nothing is asked", why: "The server copied the value from the field beside it."},
+	&comparer{name: "filled", test: filledBlock,
+		about: "The server stores a block of defaults and zeros where none is asked", why: "The server filled in a block with its defaults."},
+
+	&comparer{name: "case", test: spelled(lowered), about: "Letter case", why: "They differ only in letter case."},
+	&comparer{name: "label", test: spelled(bareLabel),
+		about: "Case, spaces, `-` and `_` in a name: `West Europe`, `westeurope`", why: "They are two spellings of one name."},
+	&comparer{name: "trim", test: spelled(trimmed),
+		about: "Whitespace at the ends, and CRLF against LF", why: "They differ only in line endings or in whitespace at the ends."},
+	&comparer{name: "whitespace", test: spelled(collapsed), about: "Length and kind of every gap", why: "They differ only in whitespace."},
+	&comparer{name: "spacing", test: spelled(respaced),
+		about: "Whitespace in SQL or an expression, outside quotes and comments", why: "They differ only in the spacing between tokens."},
+	&comparer{name: "prefix", parameter: parameter{example: "v"}, test: texts(optionalPrefix),
+		about: "An optional prefix", why: "They differ only in an optional prefix."},
+	&comparer{name: "suffix", parameter: parameter{example: "/"}, test: texts(optionalSuffix),
+		about: "An optional suffix", why: "They differ only in an optional suffix."},
+	&comparer{name: "joined", parameter: parameter{example: ","}, test: spelled(sortedParts),
+		about: "Order of the parts between separators", why: "The parts are the same, in another order or spacing."},
+	&comparer{name: "synonyms", parameter: parameter{example: "tcp=6,udp=17"}, test: texts(synonymous),
+		about: "Words that mean the same, in any case", why: "They are two names for one thing."},
+	&comparer{name: "sql-type", parameter: parameter{choices: sqlDialects()}, test: spelled(sqlType),
+		about: "A database's names for one type", why: "They are two names for one SQL type."},
+	&comparer{name: "identifier", test: spelled(sqlIdentifier),
+		about: "Quotes around an upper-case SQL name", why: "They are one SQL name, with and without quotes."},
+	&comparer{name: "code", test: spelled(isoCode),
+		about: "Case of a country, language or currency code", why: "They are one country, language or currency code."},
+
+	&comparer{name: "number", test: sameNumber, about: "`90`, `\"90\"`, `\"90.0\"`", why: "They are one number, written in two ways."},
+	&comparer{name: "boolean", test: sameBoolean, about: "`true`, `\"true\"`, `\"True\"`", why: "They are one boolean, written in two ways."},
+	&comparer{name: "quoted", test: sameText, about: "A number or boolean against exactly its text", why: "One is the other as a string."},
+	&comparer{name: "yaml-boolean", test: sameYAMLBoolean,
+		about: "Bare `yes`, `no`, `on` and `off`, as Helm reads them", why: "They are one boolean, written in two ways."},
+	&comparer{name: "duration", parameter: parameter{choices: []string{"", "ms", "s", "m", "h", "d"}}, test: texts(sameDuration),
+		about: "`90m`, `1h30m0s`, `PT1H30M`, `01:30:00`, `2w`; the argument is a bare number's unit", why: "They are one duration, written in two ways."},
+	&comparer{name: "quantity", test: texts(sameQuantity),
+		about: "Kubernetes quantities: `500m`, `0.5`; `1Gi`, `1024Mi`", why: "They are one quantity, in two units."},
+	&comparer{name: "size", parameter: parameter{choices: []string{"", "b", "k", "m", "g"}}, test: texts(sameSize),
+		about: "`1GB`, `1024mb`; given a bare number's unit, also `1g`", why: "They are one size, in two units."},
+	&comparer{name: "timestamp", parameter: parameter{choices: []string{"", "1s", "1m"}}, test: texts(sameInstant),
+		about: "Zone and format of an instant; the argument is what the server rounds down to", why: "They are one instant, written in two ways."},
+	&comparer{name: "version-prefix", test: texts(versionPrefix),
+		about: "`15.8` stored for `15`. Never certain", why: "The stored version is one of those that the shorter one asks for."},
+
+	&comparer{name: "ip", test: spelled(ipRange), about: "IPv6 spellings; an address against its `/32`", why: "They are one IP address or range."},
+	&comparer{name: "cidr", test: spelled(maskedRange), about: "As `ip`, and a range's host bits", why: "They are one IP range."},
+	&comparer{name: "mac", test: spelled(macAddress), about: "Case and separators of a MAC address", why: "They are one MAC address."},
+	&comparer{name: "port-range", test: spelled(portRange), about: "`80`, `80-80`", why: "They are one range of ports."},
+	&comparer{name: "dns-name", test: spelled(dnsName),
+		about: "Case, final dot, `\\052` and Punycode in a DNS name", why: "They are one DNS name."},
+	&comparer{name: "root-dot", test: texts(rootDot), about: "As `dns-name`, where one has the final dot", why: "They are one DNS name, with and without the final dot."},
+	&comparer{name: "relative-name", test: texts(relativeName),
+		about: "`www.example.com` stored for `www`. Never certain", why: "The stored name is the asked one with a zone added."},
+	&comparer{name: "txt", parameter: parameter{choices: []string{"", "bare"}}, test: texts(sameTXT),
+		about: "Quotes and 255-byte pieces of TXT data; with `bare`, unquoted text is one string", why: "They are one TXT value, quoted or cut in two ways."},
+	&comparer{name: "url", test: spelled(webAddress), about: "Case of scheme and host, default port, `/` for no path", why: "They are one URL."},
+	&comparer{name: "email", test: spelled(emailAddress), about: "Case of an e-mail address", why: "They are one e-mail address, in two letter cases."},
+	&comparer{name: "ldap-dn", test: spelled(distinguishedName), about: "Case and spaces in a distinguished name", why: "They are one distinguished name."},
+
+	&comparer{name: "xml", test: spelled(xmlTokens), about: "Indentation, quotes and attribute order of XML", why: "Both are one XML document, laid out in two ways."},
+	&comparer{name: "pem", test: texts(samePEM), about: "Wrapping of PEM text; uncertainly, its missing header", why: "They are one key or certificate, wrapped in two ways."},
+	&comparer{name: "ssh-key", test: texts(sameSSHKey), about: "Whitespace around a public key; uncertainly, its dropped comment", why: "They are one SSH key."},
+	&comparer{name: "base64", parameter: parameter{choices: []string{"", "long"}}, test: spelled(base64Bytes),
+		about: "Wrapping and padding of base64; with `long`, only from 60 characters", why: "They are the same bytes, wrapped in two ways."},
+	&comparer{name: "encoded", test: texts(encodedForm), about: "Text against its base64", why: "One is the other in base64."},
+	&comparer{name: "hashed", test: texts(hashedForm), about: "A SHA-1, SHA-256 or SHA-512 stored for the text", why: "The stored value is the hash of the asked one."},
+	&comparer{name: "hex", test: spelled(hexDigits), about: "Case, colons and `#` in a fingerprint or colour", why: "They are the same hexadecimal digits."},
+	&comparer{name: "uuid", test: spelled(uuid), about: "Case, hyphens and braces of a UUID", why: "They are one UUID."},
+	&comparer{name: "masked", test: texts(maskedForm), reachesBytes: true,
+		about: "`****` stored for anything. Never certain", why: "The server hides this value, so an edit cannot be told from none."},
+
+	&comparer{name: "azure-id", test: spelled(azureID), about: "Case of an Azure resource id", why: "They are one Azure resource id, which ignores letter case."},
+	&comparer{name: "self-link", test: sameSelfLink,
+		about: "A Google link against its path; uncertainly, its name or project number", why: "They name one Google resource, in a longer and a shorter form."},
+	&comparer{name: "image-family", test: texts(imageOfFamily),
+		about: "A Google image stored for its family. Never certain", why: "The stored image looks like one of the asked family."},
+	&comparer{name: "arn", test: texts(arnAgainstName), about: "An ARN against its UUID; uncertainly, its name", why: "One is an ARN that ends in the other."},
+	&comparer{name: "account-root", test: texts(accountRoot), about: "An AWS account id against its root ARN", why: "An account id stands for the account's root ARN."},
+	&comparer{name: "any-principal", test: anyPrincipal, about: "`\"*\"` against `{\"AWS\": \"*\"}`. Never certain", why: "Both principals stand for everyone."},
+	&comparer{name: "last-segment", test: texts(lastSegment),
+		about: "A path or URL against its last segment. Never certain", why: "One is a full name that ends in the other."},
+	&comparer{name: "image", test: spelled(imageName), about: "`nginx`, `docker.io/library/nginx:latest`", why: "They name one container image."},
+	&comparer{name: "image-digest", test: texts(imageDigest),
+		about: "A digest stored for a tag. Never certain", why: "A tag is read back as a digest, so an edit of the tag looks the same."},
+)
+
+func byName(all ...*comparer) map[string]*comparer {
+	named := make(map[string]*comparer, len(all))
+	for _, c := range all {
+		named[c.name] = c
+	}
+	return named
+}

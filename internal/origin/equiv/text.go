@@ -1,0 +1,64 @@
+package equiv
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const asciiSpace = " \t\r\n"
+
+var (
+	labelMarks  = strings.NewReplacer(" ", "", "-", "", "_", "")
+	labelFormat = regexp.MustCompile(`^[A-Za-z][\w -]{0,80}$`)
+	codeFormat  = regexp.MustCompile(`^[A-Za-z]{2,3}([-_][A-Za-z]{2})?$`)
+)
+
+func lowered(text, _ string) (string, bool) { return foldCase(text), true }
+
+func bareLabel(text, _ string) (string, bool) {
+	if !labelFormat.MatchString(text) {
+		return "", false
+	}
+	return foldCase(labelMarks.Replace(text)), true
+}
+
+func isoCode(text, _ string) (string, bool) {
+	if !codeFormat.MatchString(text) {
+		return "", false
+	}
+	return bareLabel(text, "")
+}
+
+func trimmed(text, _ string) (string, bool) {
+	return strings.ReplaceAll(strings.Trim(text, asciiSpace), "\r\n", "\n"), true
+}
+
+func collapsed(text, _ string) (string, bool) { return strings.Join(strings.Fields(text), " "), true }
+
+func optionalPrefix(stored, asked, prefix string) Strength {
+	return provenIf(stored != "" && asked != "" && (stored == prefix+asked || asked == prefix+stored))
+}
+
+func optionalSuffix(stored, asked, suffix string) Strength {
+	return provenIf(stored != "" && asked != "" && (stored == asked+suffix || asked == stored+suffix))
+}
+
+func sortedParts(text, separator string) (string, bool) {
+	parts := strings.Split(text, separator)
+	for i := range parts {
+		parts[i] = strings.Trim(parts[i], asciiSpace)
+	}
+	slices.Sort(parts)
+	return strings.Join(parts, separator), true
+}
+
+func synonymous(stored, asked, groups string) Strength {
+	for group := range strings.SplitSeq(foldCase(groups), ",") {
+		words := strings.Split(group, "=")
+		if slices.Contains(words, foldCase(stored)) && slices.Contains(words, foldCase(asked)) {
+			return Proven
+		}
+	}
+	return Different
+}
