@@ -4,6 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/tfsift/tfsift/internal/runner"
 	"github.com/tfsift/tfsift/model"
@@ -52,11 +56,22 @@ func countResources(step string, progress func(model.Progress)) func(address str
 // secretsOfFailedPlan returns what must not be repeated from the engine's errors: the
 // secrets of the partial plan, if it wrote one, and the values given for sensitive variables.
 func (s *Session) secretsOfFailedPlan(ctx context.Context, template root) *model.Secrets {
+	secrets := &model.Secrets{}
 	if roots, err := s.readSaved(ctx, template, func(model.Progress) {}); err == nil && roots[0].plan.Secrets != nil {
-		return roots[0].plan.Secrets
+		secrets = roots[0].plan.Secrets
 	}
-	return &model.Secrets{}
+	sources := loadSources(template.engine)
+	for _, setting := range slices.Concat(s.opts.EngineArgs, os.Environ()) {
+		name, value, _ := strings.Cut(variablePrefix.ReplaceAllString(setting, ""), "=")
+		if sources.SensitiveVariable(name) {
+			secrets.Add(model.StringValue(value).MarkSensitive())
+		}
+	}
+	return secrets
 }
+
+// variablePrefix is what may stand before NAME=VALUE in an argument or in the environment.
+var variablePrefix = regexp.MustCompile(`^(--?var=|TF_VAR_)`)
 
 // redacted hides the secrets that an engine's failure repeats.
 func redacted(err error, secrets *model.Secrets) error {

@@ -185,3 +185,9 @@ func (m *module) callsItself() bool {
 	}
 	return false
 }
+
+// SensitiveVariable reports whether the root module declares the variable as sensitive or ephemeral.
+func (s *Sources) SensitiveVariable(name string) bool {
+	declared := s.modules[""].variables[name]
+	return declared != nil && (isSet(declared, "sensitive") || isSet(declared, "ephemeral"))
+}
