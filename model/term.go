@@ -48,7 +48,7 @@ func parseTerm(word string) (term, error) {
 	t := term{word: word, negated: negated}
 	name, argument, named := strings.Cut(body, ":")
 	if !named || !isIdentifier(name) {
-		t.pattern = newGlob("*" + strings.ToLower(unquoted(body)) + "*")
+		t.pattern = wordPattern(body)
 		if body == "" {
 			return term{}, fmt.Errorf("%s negates nothing; write it before a term, as in !origin:drift", word)
 		}
@@ -68,7 +68,7 @@ func facetPattern(facet Facet, argument string) (glob, error) {
 	case AddressFacet:
 		return newGlob(argument), nil
 	case TypeFacet, ValueFacet, RootFacet:
-		return newGlob(unquoted(argument)), nil
+		return textPattern(argument), nil
 	case PathFacet:
 		return pathPattern(argument)
 	case OriginFacet, OutsideFacet, ActionFacet:
@@ -97,15 +97,28 @@ func pathPattern(argument string) (glob, error) {
 	return newGlob(place.String()), nil
 }
 
-// unquoted removes the quotes that let an argument hold spaces. An escaped star stays escaped.
-func unquoted(argument string) string {
-	if !strings.HasPrefix(argument, `"`) {
-		return argument
+// textPattern removes the quotes that let an argument hold spaces. It finds the
+// wildcards first, so that an escaped backslash cannot escape a star.
+func textPattern(argument string) glob {
+	if quotedLen(argument) != len(argument) || argument[0] != '"' {
+		return newGlob(argument)
 	}
-	if text, err := strconv.Unquote(strings.ReplaceAll(argument, `\*`, `\\*`)); err == nil {
-		return text
+	pattern := newGlob(argument[1 : len(argument)-1])
+	for i, part := range pattern {
+		if text, err := strconv.Unquote(`"` + part + `"`); err == nil {
+			pattern[i] = text
+		}
 	}
-	return argument
+	return pattern
+}
+
+// wordPattern matches the word anywhere in lower-case text.
+func wordPattern(word string) glob {
+	pattern := glob{""}
+	for _, part := range textPattern(word) {
+		pattern = append(pattern, strings.ToLower(part))
+	}
+	return append(pattern, "")
 }
 
 // literalTerm returns the term that matches a printed address, path or quoted name, stars and all.
