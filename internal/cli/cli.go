@@ -88,6 +88,8 @@ func Command(env Environment) *cobra.Command {
 		a.demoCommand(),
 		a.reportCommand(),
 		a.checkCommand(),
+		a.ruleCommand(),
+		a.recordCommand(),
 	)
 	return root
 }

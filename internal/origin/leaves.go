@@ -3,17 +3,11 @@ package origin
 import "github.com/tfsift/tfsift/model"
 
 // Leaf is one place of a resource, with its three values.
-type Leaf struct {
-	Path                    model.Path
-	Previous, Live, Desired model.Value
-	// Branch is set where the place has others below it. A diff is about such a place
-	// when it is added, removed, reordered or respelled as a whole.
-	Branch bool
-}
+type Leaf = model.Leaf
 
 func (n *node) leaf() Leaf {
 	values := n.values.masked(n.shape)
-	return Leaf{n.path(), values[previous], values[live], values[desired], len(n.children) > 0}
+	return Leaf{Path: n.path(), Previous: values[previous], Live: values[live], Desired: values[desired], Branch: len(n.children) > 0}
 }
 
 // Leaves returns every place of a change, equal or not, under the path that its

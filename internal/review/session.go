@@ -43,6 +43,7 @@ type Session struct {
 	scratch scratch
 	schemas *schemaCache
 	memory  *memory
+	added   []addedRule
 }
 
 // New returns a session that has loaded nothing yet. The caller must close it.

@@ -20,23 +20,24 @@ type Baseline struct {
 	workspace  string
 	workspaces map[string]map[string]*object // by workspace, then address
 	hasher     hasher
-	surveys    sync.Map // from a surveyKey to the function that gives its survey
+	attributes sync.Map // from an attributeKey to the function that gives its quick fingerprints
 }
 
 // object is the record of one remote object.
 type object struct {
 	ID fingerprint `json:"id"`
-	// Leaves has the entries by place. An attribute is recorded whole: it has an
-	// entry of its own, and a leaf in it that has none was absent.
+	// Leaves has the entries by place. An attribute is recorded with all that is in it.
 	Leaves map[place]entry `json:"leaves"`
 }
 
-// entry is the record of one leaf, or of a top-level attribute as a whole.
+// entry is the record of one leaf or branch.
 type entry struct {
 	Asked  fingerprint `json:"asked,omitempty"`
 	Stored fingerprint `json:"stored,omitempty"`
 	// Rewritten is what the provider made of the asked value when it was applied.
 	Rewritten fingerprint `json:"rewritten,omitempty"`
+	// Branch is set where the places below have entries too, so that one without an entry was absent.
+	Branch bool `json:"branch,omitempty"`
 	// Next takes this entry's place once state holds its stored value: a checked plan is waiting to be applied.
 	Next *entry `json:"next,omitempty"`
 }

@@ -16,13 +16,16 @@ type history struct {
 
 	// old is the record of the object as it was, or nil.
 	old *object
-	// verdicts has those on planned diffs, by their place and by each place above it.
-	verdicts, verdictsBelow map[place]Verdict
+	// verdicts has those on planned diffs, by place.
+	verdicts map[place]Verdict
 	// renewed is set where the apply made a new object.
 	renewed bool
-	// earlier has the leaves of was.
-	earlier map[place]Leaf
+	// earlier has the leaves of was, and kept says of those that are branches now which values are unchanged.
+	earlier map[place]model.Leaf
+	kept    map[place]keptValues
 }
+
+type keptValues struct{ previous, live, desired bool }
 
 // object returns the instance's new record, or nil if there is nothing to keep.
 func (h *history) object(verdicts []Verdict, rules *Set) *object {
@@ -44,10 +47,10 @@ func (h *history) object(verdicts []Verdict, rules *Set) *object {
 		o.ID = h.baseline.hasher.conceal(o.ID)
 	}
 	for name, leaves := range h.attributes() {
-		entries, surprising := h.attribute(name, leaves)
+		entries, surprising := h.entries(leaves)
 		if surprising || wanted(name) {
 			for _, e := range entries {
-				o.Leaves[placeOf(e.Path.Steps())] = h.baseline.concealed(e, secrets)
+				o.Leaves[e.at] = h.baseline.concealed(e, secrets)
 			}
 		}
 	}
@@ -58,19 +61,12 @@ func (h *history) object(verdicts []Verdict, rules *Set) *object {
 }
 
 func (h *history) index(verdicts []Verdict) {
-	h.verdicts, h.verdictsBelow = map[place]Verdict{}, map[place]Verdict{}
+	h.verdicts = map[place]Verdict{}
 	for _, v := range verdicts {
 		if v.Action == model.Move || v.Action == model.Import {
 			continue
 		}
-		at := placeOf(v.Path.Steps())
-		h.verdicts[at] = v
-		for above := range at.enclosing() {
-			// Of several diffs inside one leaf, an edit that is still to be made speaks for all.
-			if other, found := h.verdictsBelow[above]; !found || other.Applied || !other.MayBeEdit() && !v.Applied {
-				h.verdictsBelow[above] = v
-			}
-		}
+		h.verdicts[placeOf(v.Path.Steps())] = v
 		h.renewed = h.renewed || v.Applied && (v.Destroys() || v.Action == model.Create)
 	}
 	sameID := h.is.Previous.Get("id").Equal(h.was.Live.Get("id"))
@@ -117,7 +113,7 @@ func (h *history) wanted(rules *Set) func(attribute string) bool {
 }
 
 // attributes returns the instance's leaves by top-level attribute.
-func (h *history) attributes() map[string][]Leaf {
+func (h *history) attributes() map[string][]model.Leaf {
 	leaves := h.now.Leaves(h.is)
 	earlier := leaves
 	if h.was != h.is {
@@ -128,42 +124,63 @@ func (h *history) attributes() map[string][]Leaf {
 		}
 		earlier = h.before.Leaves(&was)
 	}
-	h.earlier = make(map[place]Leaf, len(earlier))
+	h.earlier = make(map[place]model.Leaf, len(earlier))
 	for _, leaf := range earlier {
 		if h.was.Live.Unset() {
 			leaf.Previous, leaf.Live = model.Value{}, model.Value{}
 		}
 		h.earlier[placeOf(leaf.Path.Steps())] = leaf
 	}
-	byName := map[string][]Leaf{}
+	h.kept = map[place]keptValues{}
+	byName := map[string][]model.Leaf{}
 	for _, leaf := range leaves {
-		if !leaf.Path.IsWhole() {
-			byName[leaf.Path.Attribute()] = append(byName[leaf.Path.Attribute()], leaf)
+		at := placeOf(leaf.Path.Steps())
+		if was, found := h.earlier[at]; found && leaf.Branch && !was.Branch {
+			h.kept[at] = keptValues{was.Previous.Equal(leaf.Previous), was.Live.Equal(leaf.Live), was.Desired.Equal(leaf.Desired)}
 		}
+		byName[leaf.Path.Attribute()] = append(byName[leaf.Path.Attribute()], leaf)
 	}
 	return byName
 }
 
 // leafEntry is an entry with its leaf. Its fingerprints are not concealed yet.
 type leafEntry struct {
-	Leaf
 	entry
+	leaf model.Leaf
+	at   place
 }
 
-// attribute returns the entries of one attribute, and whether the apply gave any of them a value that nobody planned.
-func (h *history) attribute(name string, leaves []Leaf) (entries []leafEntry, surprising bool) {
-	settled := true
-	for _, leaf := range leaves {
-		e, surprised := h.entry(leaf)
-		entries, surprising = append(entries, leafEntry{leaf, e}), surprising || surprised
-		settled = settled && (e.Asked == quickPrint(leaf.Desired) && e.Asked != unsettled)
+// contents says what holds for any leaf below a branch.
+type contents struct{ pending, applied, apart bool }
+
+// entries returns the entries of one attribute, and whether the apply had a result in it that nobody planned.
+func (h *history) entries(leaves []model.Leaf) (entries []leafEntry, surprising bool) {
+	below := map[place]contents{}
+	for _, leaf := range slices.Backward(leaves) {
+		at, desired := placeOf(leaf.Path.Steps()), quickPrint(leaf.Desired)
+		v, planned := h.verdict(at)
+		e, surprised := h.entry(at, leaf)
+		if inside := below[at]; leaf.Branch {
+			// What was asked of a branch is known only through what is in it.
+			switch {
+			case inside.pending && (!planned || e.Asked == desired):
+				e.Asked, e.Rewritten = unsettled, unsettled
+			case inside.pending, planned, masked(h.now, h.is, leaf.Path):
+			case inside.applied && !inside.apart && !leaf.Live.Equal(leaf.Desired):
+				e.Asked, e.Rewritten, surprised = desired, quickPrint(leaf.Live), true
+			default:
+				e.Asked = desired
+			}
+		}
+		e.Branch = leaf.Branch
+		entries, surprising = append(entries, leafEntry{e, leaf, at}), surprising || surprised
+		for above := range at.enclosing() {
+			c := below[above]
+			c.pending = c.pending || !h.baseline.hasher.is(e.Asked, desired)
+			c.applied = c.applied || planned && v.Applied && h.reached >= applied
+			c.apart = c.apart || !leaf.Branch && !leaf.Live.Equal(leaf.Desired)
+			below[above] = c
+		}
 	}
-	if len(leaves[0].Path.Steps()) == 1 {
-		return entries, surprising
-	}
-	whole := leafEntry{Leaf: Leaf{model.AttributePath(name), h.is.Previous.Get(name), h.is.Live.Get(name), h.is.Desired.Get(name)}}
-	if whole.Stored = quickPrint(whole.Previous); settled {
-		whole.Asked = quickPrint(whole.Desired)
-	}
-	return append(entries, whole), surprising
+	return entries, surprising
 }

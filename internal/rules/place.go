@@ -3,7 +3,6 @@ package rules
 import (
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/tfsift/tfsift/model"
 )
@@ -19,12 +18,6 @@ func placeOf(steps []model.Step) place {
 		}
 	}
 	return place(model.NewPath(steps...).String())
-}
-
-// encloses reports whether other lies below p.
-func (p place) encloses(other place) bool {
-	rest, found := strings.CutPrefix(string(other), string(p))
-	return found && rest != "" && (rest[0] == '.' || rest[0] == '[')
 }
 
 // enclosing yields the places that p lies below, from its top-level attribute down.
@@ -53,3 +46,13 @@ func (p place) attribute() place {
 }
 
 func attributePlace(name string) place { return place(model.AttributePath(name).String()) }
+
+// nearestAbove returns the member for the closest place that encloses at.
+func nearestAbove[V any](members map[place]V, at place) (nearest V, found bool) {
+	for above := range at.enclosing() {
+		if member, listed := members[above]; listed {
+			nearest, found = member, true
+		}
+	}
+	return nearest, found
+}

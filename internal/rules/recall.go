@@ -12,14 +12,14 @@ func (b *Baseline) Recall(change *model.Change, d *model.Diff) model.Memory {
 	if o == nil {
 		return model.Unrecorded
 	}
-	steps := d.Path.Steps()
-	if e, found := o.Leaves[placeOf(steps)]; found && (len(steps) != 1 || e.Asked != unsettled) {
+	at := placeOf(d.Path.Steps())
+	if e, found := o.Leaves[at]; found {
 		return b.compare(e, d)
 	}
-	if _, recorded := o.Leaves[placeOf(steps[:min(len(steps), 1)])]; !recorded {
-		return model.Unrecorded
+	if above, found := nearestAbove(o.Leaves, at); found {
+		return b.recallUnlisted(o, above, change, d)
 	}
-	return b.recallReshaped(o, change, d)
+	return model.Unrecorded
 }
 
 // find returns the record of the change's remote object, or nil.
@@ -32,19 +32,18 @@ func (b *Baseline) find(change *model.Change) *object {
 }
 
 // current returns the entry that describes state with the given value, and whether there is one.
-func (b *Baseline) current(e entry, previous model.Value) (entry, bool) {
-	stored := quickPrint(previous)
+func (b *Baseline) current(e entry, stored fingerprint) (entry, bool) {
 	switch {
 	case b.hasher.is(e.Stored, stored), b.hasher.is(e.Rewritten, stored), e.Stored.blank() && stored.blank():
 		return e, true
 	case e.Next != nil:
-		return b.current(*e.Next, previous)
+		return b.current(*e.Next, stored)
 	}
 	return entry{}, false
 }
 
 func (b *Baseline) compare(e entry, d *model.Diff) model.Memory {
-	e, found := b.current(e, d.Previous)
+	e, found := b.current(e, quickPrint(d.Previous))
 	switch {
 	case !found:
 		return model.Stale
@@ -88,91 +87,37 @@ func eventPrint(d *model.Diff) fingerprint {
 	return quickPrint(model.StringValue(string(digest[:])))
 }
 
-// recallReshaped answers for a leaf that has no entry. Either it was absent, or
-// the value is cut up differently now: an element that is in all three values
-// has a leaf for each field, and one that is missing somewhere is a single leaf.
-func (b *Baseline) recallReshaped(o *object, change *model.Change, d *model.Diff) model.Memory {
-	s := b.survey(o, change, d.Path.Attribute())
-	related, found := s.related(o, d.Path.Steps())
+// recallUnlisted answers for a leaf that has no entry. Either it was absent, or
+// it was part of a value that is cut up only now: an element is one leaf for as
+// long as one of the three values lacks it.
+func (b *Baseline) recallUnlisted(o *object, above entry, change *model.Change, d *model.Diff) model.Memory {
+	previous, desired := b.attributePrints(change, d.Path.Attribute())
+	whole, stateKept := b.current(o.Leaves[attributePlace(d.Path.Attribute())], previous)
 	switch {
-	case s.stateKept && s.askKept && !related.rewritten:
+	case stateKept && b.hasher.is(whole.Asked, desired) && above.Rewritten == unsettled:
+		// This holds even where a schema or a new release names the leaves otherwise.
 		return model.Unedited
-	case s.stateKept && s.askKept && d.Previous.Equal(d.Live):
-		return model.Rewritten
-	case !found:
+	case above.Branch, above.Asked.blank() && above.Stored.blank():
 		return b.compare(entry{Asked: absent, Stored: absent}, d)
-	case !s.stateKept:
+	case !stateKept:
 		return model.Stale
-	case related.unsettled:
-		return model.Unrecorded
-	case !related.apart && !related.rewritten && d.Previous.Equal(d.Desired), !related.asked && d.Desired.Unset():
-		return model.Unedited
-	case !related.apart && !related.rewritten:
-		return model.Edited
-	case !related.asked, related.below && d.Desired.Unset():
-		return model.EditedAgain
+	case above.Asked.blank():
+		return b.compare(entry{Asked: absent, Stored: quickPrint(d.Previous)}, d)
+	case above.Asked == above.Stored:
+		return b.compare(entry{Asked: quickPrint(d.Previous), Stored: quickPrint(d.Previous)}, d)
 	}
 	return model.Unrecorded
 }
 
-// summary says what holds for any of the entries above or below a place.
-type summary struct {
-	below, asked, apart, rewritten, unsettled bool
+type attributeKey struct {
+	change *model.Change
+	name   string
 }
 
-func (s summary) with(e entry) summary {
-	s.asked = s.asked || !e.Asked.blank()
-	s.apart = s.apart || !e.inStep()
-	s.rewritten = s.rewritten || e.Rewritten != unsettled
-	s.unsettled = s.unsettled || e.Asked == unsettled
-	return s
-}
-
-// survey is what is worked out once for all the reshaped leaves of an attribute.
-type survey struct {
-	// stateKept and askKept say that the attribute's whole previous and desired values are the recorded ones.
-	stateKept, askKept bool
-	below              map[place]summary
-}
-
-type surveyKey struct {
-	change    *model.Change
-	attribute string
-}
-
-func (b *Baseline) survey(o *object, change *model.Change, attribute string) survey {
-	key := surveyKey{change, attribute}
-	result, _ := b.surveys.LoadOrStore(key, sync.OnceValue(func() survey {
-		top := attributePlace(attribute)
-		whole, stateKept := b.current(o.Leaves[top], change.Previous.Get(attribute))
-		s := survey{stateKept, b.hasher.is(whole.Asked, quickPrint(change.Desired.Get(attribute))), map[place]summary{}}
-		for at, e := range o.Leaves {
-			if !top.encloses(at) {
-				continue
-			}
-			for above := range at.enclosing() {
-				s.below[above] = s.below[above].with(e)
-			}
-		}
-		return s
+// attributePrints hashes an attribute's whole values once, however many of its leaves ask.
+func (b *Baseline) attributePrints(change *model.Change, name string) (previous, desired fingerprint) {
+	prints, _ := b.attributes.LoadOrStore(attributeKey{change, name}, sync.OnceValues(func() (fingerprint, fingerprint) {
+		return quickPrint(change.Previous.Get(name)), quickPrint(change.Desired.Get(name))
 	}))
-	return result.(func() survey)()
-}
-
-// related sums up the entries below a path, or else the leaf above it.
-func (s survey) related(o *object, steps []model.Step) (related summary, found bool) {
-	at := placeOf(steps)
-	if related, found = s.below[at]; found {
-		related.below = true
-		return related, true
-	}
-	for above := range at.enclosing() {
-		if _, cutUp := s.below[above]; !cutUp {
-			if e, found := o.Leaves[above]; found && (!e.Asked.blank() || !e.Stored.blank()) {
-				return related.with(e), true
-			}
-		}
-	}
-	e, found := o.Leaves[at]
-	return related.with(e), found
+	return prints.(func() (fingerprint, fingerprint))()
 }

@@ -6,17 +6,11 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// Leaf is one leaf of a change, whether or not its values differ.
-type Leaf struct {
-	Path                    model.Path
-	Previous, Live, Desired model.Value
-}
-
 // Sighting is a plan, with what is needed to tell what it asks for.
 type Sighting struct {
 	Plan *model.Plan
-	// Leaves cuts a change up under the paths that its diffs have.
-	Leaves func(*model.Change) []Leaf
+	// Leaves cuts a change up under the paths that its diffs have. A branch comes before what is below it.
+	Leaves func(*model.Change) []model.Leaf
 	// Config may be nil.
 	Config model.Config
 }
@@ -126,5 +120,4 @@ func (b *Baseline) replace(outdated []string, records map[string]*object) {
 	if b.workspaces[b.workspace] = objects; len(objects) == 0 {
 		delete(b.workspaces, b.workspace)
 	}
-	b.surveys.Clear()
 }

@@ -45,7 +45,7 @@ func (s secretTexts) in(v model.Value) bool {
 
 // concealed returns the entry as it may be stored. Once a leaf is secret, so is all that it held before.
 func (b *Baseline) concealed(e leafEntry, secrets secretTexts) entry {
-	if !e.Asked.slow() && !e.Rewritten.slow() && !secrets.in(e.Previous) && !secrets.in(e.Live) && !secrets.in(e.Desired) {
+	if !e.Asked.slow() && !e.Rewritten.slow() && !secrets.in(e.leaf.Previous) && !secrets.in(e.leaf.Live) && !secrets.in(e.leaf.Desired) {
 		return e.entry
 	}
 	for part := &e.entry; part != nil; part = part.Next {

@@ -10,8 +10,7 @@ import (
 const tainted model.Reason = "replace_because_tainted"
 
 // entry returns the new entry of a leaf, and whether applying it had another result than was planned.
-func (h *history) entry(now Leaf) (e entry, surprising bool) {
-	at := placeOf(now.Path.Steps())
+func (h *history) entry(at place, now model.Leaf) (e entry, surprising bool) {
 	was := h.earlierLeaf(at, now)
 	v, planned := h.verdict(at)
 	wasApplied := planned && v.Applied && h.reached >= applied
@@ -47,39 +46,42 @@ func (h *history) entry(now Leaf) (e entry, surprising bool) {
 	return e, surprising
 }
 
-// earlierLeaf returns the leaf as it was reviewed. What cannot be told, because it was cut up otherwise, is unknown.
-func (h *history) earlierLeaf(at place, now Leaf) Leaf {
+// earlierLeaf returns the leaf as it was reviewed.
+func (h *history) earlierLeaf(at place, now model.Leaf) model.Leaf {
 	if was, found := h.earlier[at]; found {
 		return was
 	}
-	name := now.Path.Attribute()
-	was := Leaf{Path: now.Path, Previous: model.UnknownValue(), Live: model.UnknownValue(), Desired: now.Desired}
-	if asked := h.was.Desired.Get(name); !asked.HoldsUnknown() && !asked.Equal(h.is.Desired.Get(name)) && !now.Desired.Unset() {
-		was.Desired = model.UnknownValue()
+	was := model.Leaf{Path: now.Path}
+	above, _ := nearestAbove(h.earlier, at)
+	if above.Branch {
+		return was
 	}
-	if _, planned := h.verdict(at); !planned {
-		was.Previous, was.Live = was.Desired, was.Desired
-	} else if h.was.Live.Get(name).Equal(h.is.Live.Get(name)) {
-		was.Live = now.Live
+	// It was part of a larger leaf, so its value is known only where that one has not changed.
+	kept := h.kept[placeOf(above.Path.Steps())]
+	part := func(earlier, value model.Value, kept bool) model.Value {
+		switch {
+		case earlier.Unset():
+			return model.Value{}
+		case kept:
+			return value
+		}
+		return model.UnknownValue()
 	}
+	was.Previous, was.Live = part(above.Previous, now.Previous, kept.previous), part(above.Live, now.Live, kept.live)
+	was.Desired = part(above.Desired, now.Desired, kept.desired || above.Desired.HoldsUnknown())
 	return was
 }
 
-// verdict returns the verdict on the planned diff that a place is part of, or has as a part.
+// verdict returns the verdict on the planned diff that a place is, or is part of.
 func (h *history) verdict(at place) (Verdict, bool) {
 	if v, found := h.verdicts[at]; found {
 		return v, true
 	}
-	for above := range at.enclosing() {
-		if v, found := h.verdicts[above]; found {
-			return v, true
-		}
-	}
-	if v, found := h.verdictsBelow[at]; found {
+	if v, found := nearestAbove(h.verdicts, at); found {
 		return v, true
 	}
 	v, found := h.verdicts[""]
-	return v, found && (v.Applied || v.Action != model.Replace && v.Action != model.Update)
+	return v, found && (v.Action == model.Create || v.Action == model.Delete || v.Action == model.Forget)
 }
 
 // masked reports whether the plan leaves a leaf alone whatever the configuration says about it.
@@ -93,12 +95,12 @@ func masked(s Sighting, change *model.Change, path model.Path) bool {
 }
 
 // remembered returns what the old record says was asked for, provided that state had not changed behind it.
-func (h *history) remembered(was Leaf) entry {
+func (h *history) remembered(was model.Leaf) entry {
 	if h.old == nil {
 		return entry{}
 	}
 	if old, found := h.old.Leaves[placeOf(was.Path.Steps())]; found {
-		old, _ = h.baseline.current(old, was.Previous)
+		old, _ = h.baseline.current(old, quickPrint(was.Previous))
 		return entry{Asked: old.Asked, Rewritten: old.Rewritten}
 	}
 	switch h.baseline.Recall(h.was, &model.Diff{Path: was.Path, Previous: was.Previous, Live: was.Live, Desired: was.Desired}) {
@@ -117,7 +119,7 @@ func (h *history) remembered(was Leaf) entry {
 }
 
 // tookEffect reports whether the remote object took what was applied, although it does not read back as that.
-func (h *history) tookEffect(was, now Leaf, v Verdict) bool {
+func (h *history) tookEffect(was, now model.Leaf, v Verdict) bool {
 	switch {
 	case h.is.Reason == tainted, now.Live.Empty() && !was.Desired.Empty():
 		return false
@@ -131,7 +133,7 @@ func (h *history) tookEffect(was, now Leaf, v Verdict) bool {
 
 // rewriting returns the entry of a leaf that was applied. Something that the platform put
 // where nothing was asked for is an outside change, unless it is part of a document.
-func rewriting(was, now Leaf) entry {
+func rewriting(was, now model.Leaf) entry {
 	asked := was.Desired
 	if asked.HoldsUnknown() && was.Live.Kind() != model.Unknown {
 		asked = now.Desired
@@ -144,7 +146,7 @@ func rewriting(was, now Leaf) entry {
 }
 
 // expected returns the entry that will be true once a saved plan has been applied, if it is another.
-func expected(e entry, now Leaf, applies bool) *entry {
+func expected(e entry, now model.Leaf, applies bool) *entry {
 	next := entry{Asked: e.Asked, Stored: quickPrint(now.Live), Rewritten: e.Rewritten}
 	if applies {
 		next = entry{Asked: quickPrint(now.Desired), Stored: quickPrint(now.Desired)}

@@ -1,0 +1,167 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfsift/tfsift/internal/review"
+	"github.com/tfsift/tfsift/model"
+)
+
+func (a *app) ruleCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "rule",
+		Short: "Keep outside changes for good, without swallowing your own edits",
+		Long: `A rule keeps the outside changes and respellings that its selector covers.
+When you edit the same value in the configuration, the rule lapses, the edit
+applies, and the rule holds again.
+
+Rules live in .tfsift.hcl, beside the root module or above it in the repository.
+.tfsift.baseline.json remembers what the configuration asked for. Commit both.
+
+A selector is terms that must all hold; * is wild, and ! negates:
+  address:module.web.*   type:aws_iam_*   path:tags["CostCenter"]
+  origin:drift           outside:added    value:vol3   action:replace`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(a.ruleAddCommand(), a.ruleListCommand(), a.ruleRemoveCommand(), a.rulePruneCommand())
+	return cmd
+}
+
+func (a *app) ruleListCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "list",
+		Short:   "List the rules that apply here",
+		Example: "  tfsift rule list -C envs/prod",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			all, err := a.options(cmd, args).Rules()
+			if err == nil && len(all) == 0 {
+				fmt.Fprintln(a.Stdout, "There are no rules. Add one with `tfsift rule add`, or with p in the review.")
+			}
+			for i := range all {
+				if i > 0 {
+					fmt.Fprintln(a.Stdout)
+				}
+				a.printRule(&all[i])
+			}
+			return err
+		},
+	}
+}
+
+func (a *app) printRule(rule *model.Rule) {
+	fmt.Fprintf(a.Stdout, "%s  (%s)\n  selector  %s\n", rule.Name, rule.Source, rule.Selector)
+	fmt.Fprintf(a.Stdout, "  reason    %s\n", model.Printable(rule.Reason))
+	if last := rule.Expires.Format(time.DateOnly); review.Expired(rule) {
+		fmt.Fprintf(a.Stdout, "  expired   after %s, so it keeps nothing\n", last)
+	} else if !rule.Expires.IsZero() {
+		fmt.Fprintf(a.Stdout, "  expires   after %s\n", last)
+	}
+	if rule.Always {
+		fmt.Fprintln(a.Stdout, "  always    it holds against edits too")
+	}
+}
+
+func (a *app) ruleRemoveCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "remove NAME|SELECTOR...",
+		Short: "Delete rules, by name or by their selector",
+		Example: `  tfsift rule remove rolled-image
+  tfsift rule remove 'type:aws_* path:tags outside:added'`,
+		Args: argsBeforeDash(cobra.MinimumNArgs(1)),
+		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+			all, _ := review.Options{Dir: a.dir}.Rules() // a broken file has nothing to offer
+			var names []string
+			for _, rule := range all {
+				names = append(names, rule.Name)
+			}
+			return names, cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(_ *cobra.Command, names []string) error {
+			removed, err := review.Options{Dir: a.dir}.RemoveRules(names)
+			if err != nil {
+				return err
+			}
+			for _, rule := range removed {
+				fmt.Fprintf(a.Stdout, "Removed rule %s: %s\n", rule.Name, rule.Selector)
+			}
+			return nil
+		},
+	}
+}
+
+func (a *app) rulePruneCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "prune [PLAN] [-- ENGINE-ARGS...]",
+		Short: "Delete the rules and baseline entries that are of no more use",
+		Long: `Delete the rules that have expired, those whose resources or attributes are gone,
+and what the baseline has on objects that are gone. A rule stays if it only has
+nothing to keep today. Files in parent directories are left alone.`,
+		Example: "  tfsift rule prune",
+		Args:    argsBeforeDash(cobra.MaximumNArgs(1)),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts := a.options(cmd, args)
+			if !opts.CanPlan() {
+				expired, err := opts.PruneExpired()
+				return a.printPruned(review.Pruned{Rules: expired, Note: "With no plan and no configuration here, only expired rules were looked for."}, err)
+			}
+			opts.KeepUnchanged = true
+			return a.withReview(cmd.Context(), opts, func(session *review.Session, _ *model.Review) error {
+				return a.printPruned(session.Prune())
+			})
+		},
+	}
+}
+
+func (a *app) printPruned(pruned review.Pruned, err error) error {
+	if err != nil {
+		return err
+	}
+	for _, rule := range pruned.Rules {
+		why := "which can match nothing any more"
+		if review.Expired(&rule) {
+			why = "which expired"
+		}
+		fmt.Fprintf(a.Stdout, "Removed rule %s, %s: %s\n", rule.Name, why, rule.Selector)
+	}
+	if len(pruned.Instances) > 0 {
+		fmt.Fprintf(a.Stdout, "The baseline forgot %s:\n  %s\n", count(len(pruned.Instances), "object"), printableLines(strings.Join(pruned.Instances, "\n  ")))
+	}
+	if len(pruned.Rules)+len(pruned.Instances) == 0 {
+		fmt.Fprintln(a.Stdout, "Nothing to prune.")
+	}
+	if pruned.Note != "" {
+		fmt.Fprintln(a.Stdout, pruned.Note)
+	}
+	return nil
+}
+
+func (a *app) recordCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "record [PLAN...] [-- ENGINE-ARGS...]",
+		Short: "Write the baseline for everything that is in step",
+		Long: `Write down, as fingerprints, what the configuration asks for and what state holds.
+With that, tfsift tells a later edit from drift that an apply wrote into state.
+Run it after a plain apply. A diff that may be an edit is not recorded as asked for.`,
+		Example: "  terraform apply && tfsift record",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts := a.options(cmd, args)
+			opts.KeepUnchanged = true
+			return a.withReview(cmd.Context(), opts, func(session *review.Session, _ *model.Review) error {
+				results, err := session.Record()
+				for _, r := range results {
+					fmt.Fprintf(a.Stdout, "Recorded %s in %s.\n", count(r.Instances, "object"), model.Printable(r.File))
+					if r.Pending > 0 {
+						fmt.Fprintf(a.Stdout, "Left out as not in step: %s. `tfsift report` shows them.\n", count(r.Pending, "diff"))
+					}
+				}
+				return err
+			})
+		},
+	}
+}

@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfsift/tfsift/internal/review"
+	"github.com/tfsift/tfsift/model"
+)
+
+func (a *app) ruleAddCommand() *cobra.Command {
+	var rule model.Rule
+	var expires string
+	var notEdited bool
+	cmd := &cobra.Command{
+		Use:   "add SELECTOR [PLAN] --reason TEXT [-- ENGINE-ARGS...]",
+		Short: "Save a rule, and record the baseline for what it covers",
+		Long: `Save a rule in .tfsift.hcl, and record the baseline for what it covers.
+If a rule with this selector is there already, it takes the new reason and options.
+
+Drift that an apply has written into state looks like an edit. The rule keeps such
+a diff only once you have confirmed that it is none, here or with --not-edited.`,
+		Example: `  tfsift rule add 'address:module.web.* path:source_image_id' --reason 'The pipeline rolls it'
+  tfsift rule add 'path:tags outside:added' plan.json --reason 'Tagging policy' --expires 2030-01-31
+  tfsift rule add 'type:docker_container path:image' --reason 'Read back as a digest' --not-edited`,
+		Args: argsBeforeDash(cobra.RangeArgs(1, 2)),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if rule.Selector, err = parseSelector(args[0]); err != nil {
+				return err
+			}
+			if strings.TrimSpace(rule.Reason) == "" {
+				return errors.New("a rule needs a --reason, which tells the next reader why the change is kept")
+			}
+			if cmd.Flags().Changed("expires") {
+				if rule.Expires, err = review.ParseExpiry(expires); err != nil {
+					return fmt.Errorf("--expires: %w", err)
+				}
+			}
+			opts := a.options(cmd, args)
+			opts.Plans, opts.KeepUnchanged = opts.Plans[1:], true
+			return a.withReview(cmd.Context(), opts, func(session *review.Session, _ *model.Review) error {
+				return a.addRule(cmd.Context(), session, rule, notEdited)
+			})
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&rule.Reason, "reason", "", "`TEXT` that says why the change is kept (required)")
+	flags.StringVar(&rule.Name, "name", "", "the rule's `NAME` (default: made from the selector)")
+	flags.StringVar(&expires, "expires", "", "the last `DATE` on which the rule holds, as YYYY-MM-DD")
+	flags.BoolVar(&rule.Always, "always", false, "hold against edits of the configuration too, as ignore_changes does")
+	flags.BoolVar(&notEdited, "not-edited", false, "confirm that the covered diffs are not edits of yours")
+	return cmd
+}
+
+func (a *app) addRule(ctx context.Context, session *review.Session, rule model.Rule, notEdited bool) error {
+	loaded, saved, err := session.AddRule(ctx, rule, notEdited)
+	if err != nil {
+		return err
+	}
+	fmt.Fprint(a.Stdout, "Saved rule ")
+	a.printRule(&saved)
+	covered := review.Covered(loaded, saved)
+	if len(covered) == 0 {
+		fmt.Fprintln(a.Stdout, "\nIt covers no diff today. What is in step is recorded, so it will keep later outside changes.")
+	}
+	a.printCovered("It keeps", covered[model.Holds], model.Ignore)
+	a.printCovered("The configuration changed, so it lets through", covered[model.Lapsed], model.Accept)
+	a.printCovered("It cannot tell an edit of yours from an outside change in", covered[model.Asks], model.Accept)
+	if !slices.ContainsFunc(covered[model.Asks], func(d *model.Diff) bool { return !d.Desired.HoldsUnknown() }) || notEdited {
+		return nil
+	}
+	if a.canAsk() && a.confirm(ctx, "Confirm that none of these is an edit of yours, and keep the live values?") {
+		_, _, err = session.AddRule(ctx, rule, true)
+		return err
+	}
+	fmt.Fprintln(a.Stdout, "If none is an edit, run this again with --not-edited. Until then `check` fails on them, and `apply` asks.")
+	return nil
+}
+
+func (a *app) printCovered(heading string, diffs []*model.Diff, decision model.Decision) {
+	const maxListed, valueWidth = 20, 40
+	if len(diffs) > 0 {
+		fmt.Fprintf(a.Stdout, "\n%s %s:\n", heading, count(len(diffs), "diff"))
+	}
+	for _, d := range diffs[:min(len(diffs), maxListed)] {
+		fmt.Fprintf(a.Stdout, "  %s  (%s)\n", d.ID, d.Effect(decision, valueWidth))
+	}
+	if len(diffs) > maxListed {
+		fmt.Fprintf(a.Stdout, "  and %d more\n", len(diffs)-maxListed)
+	}
+}
