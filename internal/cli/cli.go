@@ -14,6 +14,7 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
+	"github.com/tfsift/tfsift/internal/report"
 	"github.com/tfsift/tfsift/internal/review"
 	"github.com/tfsift/tfsift/model"
 )
@@ -53,11 +54,11 @@ func Run(args []string, env Environment) int {
 	}
 }
 
-// printableLines keeps an error's line breaks, and escapes whatever else in it could steer a terminal.
+// printableLines keeps an error's line breaks, and escapes whatever else in it could steer a terminal or a CI runner.
 func printableLines(text string) string {
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\t", "    ").Replace(text), "\n")
 	for i, line := range lines {
-		lines[i] = model.Printable(line)
+		lines[i] = report.Inert(line)
 	}
 	return strings.Join(lines, "\n")
 }
@@ -72,6 +73,7 @@ type app struct {
 func Command(env Environment) *cobra.Command {
 	a := &app{Environment: env}
 	root := a.reviewCommand()
+	root.Version = version()
 	root.SilenceUsage, root.SilenceErrors = true, true
 	root.SetIn(env.Stdin)
 	root.SetOut(env.Stdout)

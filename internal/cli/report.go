@@ -2,6 +2,9 @@ package cli
 
 import (
 	"context"
+	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -53,9 +56,17 @@ func (a *app) report(ctx context.Context, opts review.Options, flags reportFlags
 }
 
 func (a *app) printReport(loaded *model.Review, opts review.Options, flags reportFlags) error {
-	printed := report.Report{Review: loaded, Filter: flags.filter()}
-	if len(opts.Plans) > 0 && opts.Plans[0] != "-" {
-		printed.Anchor = opts.Plans[0]
-	}
+	printed := report.Report{Review: loaded, Filter: flags.filter(), Anchor: anchor(opts), Version: version()}
 	return report.Write(a.Stdout, flags.format.Format, printed)
+}
+
+// anchor returns a file to stand for diffs that have no source: the plan, or else one of the root module.
+func anchor(opts review.Options) string {
+	sources, _ := filepath.Glob(filepath.Join(opts.Dir, "*.tf")) // with none, the diffs go without a file
+	for _, file := range slices.Concat(opts.Plans, []string{filepath.Join(opts.Dir, "main.tf")}, sources) {
+		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
+			return file
+		}
+	}
+	return ""
 }

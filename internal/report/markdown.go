@@ -85,12 +85,12 @@ func markdownRow(r *row) string {
 	effect, values := markdown.change(r.entry)
 	title := "- " + doubt(r.entry) + markdown.subject(r) + " - " + effect + " " + markdown.action(r.entry)
 	details := slices.Concat(values, markdown.reasons(r))
-	if len(r.entries) > 1 {
-		details = append(details, "On: "+strings.Join(atMost(longestList, markdown.objects(r)), ", "))
+	if objects := markdown.objects(r); objects != nil {
+		details = append(details, "On: "+strings.Join(atMost(longestList, objects), ", "))
 	}
 	var knockOns []string
 	for _, knockOn := range r.knockOns.rows {
-		knockOns = append(knockOns, "Knock-on: "+doubt(knockOn.entry)+markdown.oneLine(knockOn))
+		knockOns = append(knockOns, markdown.knockOn(knockOn, r))
 	}
 	return strings.Join(slices.Concat([]string{title}, details, atMost(longestList, knockOns)), "\n  - ")
 }

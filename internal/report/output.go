@@ -6,6 +6,8 @@ import (
 	"io"
 	"strings"
 	"unicode"
+
+	"github.com/tfsift/tfsift/model"
 )
 
 // output is the one way out for every format. It keeps the first error for Flush.
@@ -27,6 +29,9 @@ func (o *output) lines(text string) {
 		o.line([]byte(line))
 	}
 }
+
+// Inert returns text as one line that steers neither a terminal nor a CI runner.
+func Inert(text string) string { return string(defuse([]byte(model.Printable(text)))) }
 
 // defuse breaks the commands that CI runners obey in a log, such as ::error::,
 // ##[group] and ##vso[task.setvariable], by escaping the second character. In

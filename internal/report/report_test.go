@@ -50,6 +50,7 @@ func sample() *model.Review {
 			d.Previous, d.Desired = d.Live, model.UnknownValue()
 		}),
 		drift("x_net.a", `tags["Cost"]`, tag),
+		drift("x_net.b", `tags["Cost"]`, tag),
 		drift("x_disk.a", `tags["Cost"]`, tag, func(d *model.Diff) { d.Root = "prod" }),
 		drift("x_db.main", "password", func(d *model.Diff) {
 			d.Previous, d.Live, d.Desired = str("hunter1").MarkSensitive(), str("hunter2").MarkSensitive(), str("hunter1").MarkSensitive()

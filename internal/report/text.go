@@ -28,7 +28,10 @@ func writeText(out *output, r Report) {
 	writeTextList(out, destroyedTitle, len(d.destroyed), d.destroyed, plain.destruction)
 	for _, g := range d.groups {
 		out.lines("\n" + g.title() + "\n" + strings.Repeat("-", len(g.title())))
-		for _, row := range g.rows {
+		for i, row := range g.rows {
+			if i > 0 {
+				out.lines("")
+			}
 			writeTextRow(out, row)
 		}
 	}
@@ -63,7 +66,7 @@ func writeTextRow(out *output, r *row) {
 	}
 	writeWrapped(out, indent+"On: ", plain.objects(r))
 	for _, knockOn := range r.knockOns.rows {
-		out.lines(indent + "Knock-on: " + doubt(knockOn.entry) + plain.oneLine(knockOn))
+		out.lines(indent + plain.knockOn(knockOn, r))
 		writeWrapped(out, indent+"  On: ", plain.objects(knockOn))
 	}
 }

@@ -46,7 +46,7 @@ func sides(e entry, named *model.Value) []side {
 			shown = append(shown, side{label, v.String()})
 		}
 	}
-	add("previous", &e.Previous, !e.Previous.Equal(e.Live) && !(e.Planned && e.Previous.Equal(e.Desired)))
+	add("previous", &e.Previous, !e.Previous.Equal(e.Live) && (!e.Planned || !e.Previous.Equal(e.Desired)))
 	add("live", &e.Live, !e.Live.Unset() || !e.Planned)
 	add("desired", &e.Desired, e.Planned && !e.Desired.Unset())
 	return shown
@@ -68,8 +68,10 @@ func excerpts(sides []side) []side {
 	}
 	start := 0
 	if shared > fullWidth-leadIn {
-		for start = shared - leadIn; !utf8.RuneStart(first[start]); start-- {
-		}
+		start = shared - leadIn
+	}
+	for start > 0 && !utf8.RuneStart(first[start]) {
+		start--
 	}
 	for i := range sides {
 		if sides[i].text = clip(sides[i].text[start:], fullWidth); start > 0 {

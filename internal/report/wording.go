@@ -75,10 +75,13 @@ func (w wording) object(e entry) string {
 	return name
 }
 
-// subject names a row's place. Of several objects it names the first.
+// subject names a row's place. Of many objects it names the first.
 func (w wording) subject(r *row) string {
 	name := w.object(r.entry)
-	if more := len(r.entries) - 1; more > 0 {
+	switch more := len(r.entries) - 1; {
+	case more == 1:
+		name += " and " + w.object(r.entries[1])
+	case more > 1:
 		name += fmt.Sprintf(" and %d more", more)
 	}
 	if r.Path.IsWhole() {
@@ -124,6 +127,15 @@ func (w wording) oneLine(r *row) string {
 	return w.subject(r) + " - " + effect + " " + w.action(r.entry)
 }
 
+// knockOn is a row under its cause. It does not name the cause's object again.
+func (w wording) knockOn(r, cause *row) string {
+	line := w.oneLine(r)
+	if len(cause.entries) == 1 && len(r.entries) == 1 {
+		line = strings.TrimPrefix(line, w.object(cause.entry)+": ")
+	}
+	return "Knock-on: " + doubt(r.entry) + line
+}
+
 // undoing says which outside change is lost.
 func (w wording) undoing(r *row) string {
 	effect, named := w.effect(r.entry, briefWidth)
@@ -160,9 +172,9 @@ func atMost(limit int, items []string) []string {
 	return append(items[:limit:limit], fmt.Sprintf("and %d more", len(items)-limit))
 }
 
-// objects names every object of a row that has several.
+// objects names every object of a row whose subject does not.
 func (w wording) objects(r *row) []string {
-	if len(r.entries) == 1 {
+	if len(r.entries) <= 2 {
 		return nil
 	}
 	names := make([]string, len(r.entries))
