@@ -41,7 +41,7 @@ func Parse(text string) (model.Value, Format, bool) {
 	if !opensLikeYAML(text) {
 		return model.Value{}, 0, false
 	}
-	v, format, ok := parseYAML(text)
+	v, format, ok := parseYAML(text, yamlReader{wary: true})
 	if !ok || isProse(v) {
 		return model.Value{}, 0, false
 	}
@@ -53,7 +53,7 @@ func ParseYAML(text string) (model.Value, Format, bool) {
 	if v, format, ok := parseJSON(text); ok {
 		return v, format, true
 	}
-	return parseYAML(text)
+	return parseYAML(text, yamlReader{})
 }
 
 // Encode writes a value that [Parse] gave, or one made from parts of such

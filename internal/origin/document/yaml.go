@@ -45,11 +45,11 @@ func isProse(v model.Value) bool {
 	return only.Key != strings.ToLower(only.Key) && only.Key[0] <= 'Z' && isPhrase(only.Value)
 }
 
-func parseYAML(text string) (model.Value, Format, bool) {
+func parseYAML(text string, reader yamlReader) (model.Value, Format, bool) {
 	if len(text) > MaxSize || directive.MatchString(text) {
 		return model.Value{}, 0, false
 	}
-	reader := yamlReader{budget: min(MaxExpansion*len(text), 2*MaxSize)}
+	reader.budget = min(MaxExpansion*len(text), 2*MaxSize)
 	documents, ok := reader.stream(text)
 	switch {
 	case !ok || len(documents) == 0:
@@ -61,6 +61,8 @@ func parseYAML(text string) (model.Value, Format, bool) {
 }
 
 type yamlReader struct {
+	// wary refuses a bare scalar on the line below its key, which is how Python and Makefiles read as YAML.
+	wary    bool
 	budget  int // bytes and nodes that may still be read
 	refused bool
 }
@@ -116,7 +118,7 @@ func (r *yamlReader) mapping(node *yaml.Node, depth int) model.Value {
 	var own, merged []model.Entry
 	for pair := range slices.Chunk(node.Content, 2) {
 		key, value := r.visit(pair[0]), r.value(pair[1], depth+1)
-		r.refused = r.refused || key.Kind != yaml.ScalarNode
+		r.refused = r.refused || key.Kind != yaml.ScalarNode || r.wary && hangsBelow(pair[0], pair[1])
 		if key.Tag != "!!merge" {
 			own = append(own, model.Entry{Key: readKey(key), Value: value})
 			continue
@@ -136,6 +138,10 @@ func (r *yamlReader) mapping(node *yaml.Node, depth int) model.Value {
 		return mapping
 	}
 	return model.MapValue(append(merged, mapping.Entries()...)...)
+}
+
+func hangsBelow(key, value *yaml.Node) bool {
+	return value.Kind == yaml.ScalarNode && value.Style == 0 && value.Value != "" && value.Line > key.Line
 }
 
 // inherited returns what a merge key brings in. Of several mappings, the first wins.

@@ -23,6 +23,9 @@ func (p place) lists(stored, asked model.Value, whole bool) Match {
 	whole = whole || !isCollection(b[0])
 	if order.strength >= Likely && len(a) > 1 {
 		m, moved := p.pairUp(leftOver(a, b))
+		if moved && repeatsName(b) {
+			return m.and(order.match(Hint))
+		}
 		if moved {
 			return m.and(order.match(Proven))
 		}
@@ -40,6 +43,17 @@ func (p place) lists(stored, asked model.Value, whole bool) Match {
 		return order.match(Hint)
 	}
 	return Match{}
+}
+
+// repeatsName reports whether two items have one name. The later then overrides the earlier, even in a list that is otherwise unordered.
+func repeatsName(items []model.Value) bool {
+	seen := map[string]bool{}
+	return slices.ContainsFunc(items, func(item model.Value) bool {
+		name := item.Get("name").Reveal()
+		repeated := seen[name] && item.Get("namespace").Unset()
+		seen[name] = name != ""
+		return repeated
+	})
 }
 
 func isCollection(v model.Value) bool { return v.Kind() == model.List || v.Kind() == model.Map }

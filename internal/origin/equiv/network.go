@@ -20,6 +20,7 @@ var (
 	domainEnding = regexp.MustCompile(`\.[a-z][a-z\d-]+$`)
 	octalEscape  = regexp.MustCompile(`\\[0-3][0-7][0-7]`)
 	txtString    = regexp.MustCompile(`^"((?:[^"\\]|\\.)*)" *`)
+	caaFormat    = regexp.MustCompile(`^\d+ (issue|issuewild|iodef) ("[^"]*"|[^" ;]+)$`)
 	portsFormat  = regexp.MustCompile(`^(\d+)(?:[-:/](\d+))?$`)
 	urlFormat    = regexp.MustCompile(`^((?i:https?)://[\w.-]+)(:\d+)?([/?#]\S*)?$`)
 	emailFormat  = regexp.MustCompile(`^[\w.+'-]+@[\w-]+(\.[\w-]+)*\.[A-Za-z]{2,}$`)
@@ -28,6 +29,9 @@ var (
 )
 
 func parseRange(text string) (netip.Prefix, bool) {
+	if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") && strings.Contains(text, ":") {
+		text = text[1 : len(text)-1]
+	}
 	if address, err := netip.ParseAddr(text); err == nil {
 		return netip.PrefixFrom(address, address.BitLen()), address.Zone() == ""
 	}
@@ -124,6 +128,10 @@ func txtData(text string, bare bool) (string, Strength) {
 			strength = Likely
 		}
 	}
+}
+
+func caaRecord(text, _ string) (string, bool) {
+	return strings.ReplaceAll(text, `"`, ""), caaFormat.MatchString(text)
 }
 
 func webAddress(text, _ string) (string, bool) {

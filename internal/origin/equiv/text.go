@@ -34,6 +34,12 @@ func trimmed(text, _ string) (string, bool) {
 	return strings.ReplaceAll(strings.Trim(text, asciiSpace), "\r\n", "\n"), true
 }
 
+// finalNewline leaves out single words, which may be keys or passwords.
+func finalNewline(stored, asked, _ string) Strength {
+	text := strings.TrimRight(asked, "\r\n")
+	return provenIf(strings.ContainsAny(text, asciiSpace+"(") && strings.TrimRight(stored, "\r\n") == text)
+}
+
 func collapsed(text, _ string) (string, bool) { return strings.Join(strings.Fields(text), " "), true }
 
 func optionalPrefix(stored, asked, prefix string) Strength {

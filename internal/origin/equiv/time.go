@@ -15,7 +15,7 @@ const (
 
 var (
 	bareNumber   = regexp.MustCompile(`^` + amount + `$`)
-	durationPart = regexp.MustCompile(`^` + amount + ` ?([a-zµ]+) ?`)
+	durationPart = regexp.MustCompile(`^` + amount + ` ?([A-Za-zµ]+) ?`)
 	isoDuration  = regexp.MustCompile(`^P(\d+Y)?(\d+M)?(\d+W)?(\d+D)?(?:T(\d+H)?(\d+M)?(\d+(?:\.\d+)?S)?)?$`)
 	clockFormat  = regexp.MustCompile(`^(?:(\d+)\.)?(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?$`)
 	dateOpening  = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)
@@ -69,11 +69,14 @@ func nanoseconds(text, bareUnit string) *big.Rat {
 	}
 	for total := new(big.Rat); ; {
 		part := durationPart.FindStringSubmatch(text)
-		if part == nil || durationUnits[part[2]] == 0 {
+		if part == nil {
 			return nil
 		}
-		count := rational(part[1])
-		total.Add(total, count.Mul(count, big.NewRat(int64(durationUnits[part[2]]), 1)))
+		count, unit := rational(part[1]), durationUnits[foldCase(part[2])]
+		if unit == 0 || part[2] == "M" { // a month, or a million
+			return nil
+		}
+		total.Add(total, count.Mul(count, big.NewRat(int64(unit), 1)))
 		if text = text[len(part[0]):]; text == "" {
 			return total
 		}

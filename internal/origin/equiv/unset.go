@@ -19,7 +19,7 @@ func nullAgainstEmpty(p pair) Strength {
 		return Different // an empty item or tag is still one more
 	case !stored.Empty():
 		return likelyIf(stored.Kind() == model.Map && holdsOnlyNulls(stored))
-	case missing && !p.at.inDocument && !p.at.isAttribute && (stored.Kind() == model.String || asked.Kind() == model.String):
+	case missing && !p.at.inDocument && !p.at.isAttribute && asked.Kind() == model.String:
 		return Hint // a map's key, since an object's attribute would be null
 	case p.at.inDocument && asked.Kind() == model.Map:
 		return Hint // documents switch things on with {}
