@@ -13,6 +13,7 @@ var (
 	emptyAtRefresh = equiv.Match{Strength: equiv.Proven, Why: "The provider reads null and empty back as one another; nothing changed."}
 	zeroAtRefresh  = equiv.Match{Strength: equiv.Likely, Why: "The provider seems to read an unset value back as zero or false."}
 	unsetAsBlank   = equiv.Match{Strength: equiv.Proven, Why: "State holds a zero value for what the configuration leaves unset."}
+	nullOrAbsent   = equiv.Match{Strength: equiv.Proven, Why: "A key that is null means the same as one that is left out."}
 	setOrder       = equiv.Match{Strength: equiv.Proven, Why: "The same elements in another order; the schema says this is a set."}
 )
 

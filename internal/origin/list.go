@@ -37,18 +37,7 @@ func (a *aligner) splitList(n *node, inside place) {
 	}
 	n.reordered = l.orderMayMatter() && (outOfOrder(n.children, outside) || outOfOrder(n.children, planned))
 	if inside.shape.Is(model.SetForm) && !inside.inDocument() {
-		n.excuseOrder()
-	}
-}
-
-// excuseOrder proves the pairs of a set alike on which no element differs.
-func (n *node) excuseOrder() {
-	for _, p := range pairs {
-		from, to := p.sides()
-		if n.values[from].Len() > 0 && n.values[to].Len() > 0 &&
-			!slices.ContainsFunc(n.children, func(child *node) bool { return child.differs[p] }) {
-			n.likeness.raise(p, setOrder)
-		}
+		n.excuse(setOrder)
 	}
 }
 

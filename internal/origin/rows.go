@@ -120,18 +120,24 @@ func (m *matcher) joinEqual() {
 			digests[s] = append(digests[s], string(digest[:]))
 		}
 	}
+	if m.positional() {
+		m.joinInSequence(outside, digests)
+		m.joinInSequence(edited, digests)
+	}
 	for _, p := range pairs {
-		if from, to := p.sides(); p != planned && m.positional() {
-			// Of several equal items, such as a repeated flag, the one in sequence is the partner.
-			i, j := 0, 0
-			for _, edit := range append(lcs.DiffLines(digests[from], digests[to]), lcs.Diff{Start: len(digests[from])}) {
-				for ; i < edit.Start; i, j = i+1, j+1 {
-					m.join(p, i, j)
-				}
-				i, j = edit.End, edit.ReplEnd
-			}
-		}
 		joinByKey(m, p, func(s side, i int) (string, bool) { return digests[s][i], true })
+	}
+}
+
+// joinInSequence picks, of several equal items such as a repeated flag, the partner that keeps the order.
+func (m *matcher) joinInSequence(p pair, digests [3][]string) {
+	from, to := p.sides()
+	i, j := 0, 0
+	for _, edit := range append(lcs.DiffLines(digests[from], digests[to]), lcs.Diff{Start: len(digests[from])}) {
+		for ; i < edit.Start; i, j = i+1, j+1 {
+			m.join(p, i, j)
+		}
+		i, j = edit.End, edit.ReplEnd
 	}
 }
 

@@ -207,13 +207,23 @@ func (a *aligner) parse(n *node) bool {
 func (a *aligner) splitMap(n *node, inside place) {
 	n.form = mapForm
 	entries := [3][]model.Entry{n.parts[previous].Entries(), n.parts[live].Entries(), n.parts[desired].Entries()}
-	for {
-		key, values, ok := nextKey(&entries)
-		if !ok {
-			return
-		}
+	for key, values, ok := nextKey(&entries); ok; key, values, ok = nextKey(&entries) {
 		if a.everything || !inside.equal(values[previous], values[live]) || !inside.equal(values[live], values[desired]) {
 			n.children = append(n.children, a.align(inside.key(key), values, n.likeness))
+		}
+	}
+	if !inside.inDocument() {
+		n.excuse(nullOrAbsent)
+	}
+}
+
+// excuse gives a reason for the pairs of collections that are unequal though no member differs.
+func (n *node) excuse(reason equiv.Match) {
+	for _, p := range pairs {
+		from, to := p.sides()
+		if isCollection(n.values[from]) && isCollection(n.values[to]) &&
+			!slices.ContainsFunc(n.children, func(child *node) bool { return child.differs[p] }) {
+			n.likeness.raise(p, reason)
 		}
 	}
 }
