@@ -1,0 +1,172 @@
+package ui
+
+import (
+	"context"
+	"sync/atomic"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// page is what fills the screen between the title and the key hints.
+type page interface {
+	keys() []binding
+	// draw returns at most height rows.
+	draw(width, height int) []line
+}
+
+// form is a page that takes text: it gets the input that none of its keys claims.
+type form interface {
+	page
+	typed(tea.Msg)
+}
+
+// app routes messages to the page, and runs the workflow's calls.
+type app struct {
+	ctx      context.Context
+	workflow Workflow
+	title    string
+	terminal terminal
+
+	// review is nil until the first plan has loaded.
+	review *reviewPage
+	page   page
+	// notice is shown until the next key.
+	notice line
+
+	calls      queue
+	job        *job
+	typedAhead []tea.Msg
+	refinement refinement
+	unsaved    atomic.Pointer[func() model.Choices]
+	commands   []tea.Cmd
+
+	leaving bool
+	parting parting
+}
+
+func newApp(ctx context.Context, w Workflow, title string) *app {
+	return &app{ctx: ctx, workflow: w, title: title, terminal: newTerminal()}
+}
+
+func (a *app) Init() tea.Cmd {
+	a.emit(greet())
+	a.load()
+	return a.flush()
+}
+
+func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case sequel:
+		msg()
+	case tea.KeyPressMsg:
+		a.press(msg)
+	case tea.PasteMsg:
+		a.typedAhead = append(a.typedAhead, msg)
+	case tea.MouseWheelMsg:
+		a.wheel(msg)
+	default:
+		a.terminal.hear(msg)
+	}
+	a.settle()
+	return a, a.flush()
+}
+
+func (a *app) emit(cmd tea.Cmd) { a.commands = append(a.commands, cmd) }
+
+func (a *app) flush() tea.Cmd {
+	commands := a.commands
+	a.commands = nil
+	return tea.Batch(commands...)
+}
+
+func (a *app) press(key tea.KeyPressMsg) {
+	_, typing := a.page.(form)
+	switch {
+	case key.String() == "ctrl+c":
+		a.interrupt()
+	case key.String() == "ctrl+z" && a.job == nil:
+		a.emit(tea.Suspend)
+	case key.Mod.Contains(tea.ModAlt) && !typing:
+		// That is how esc arrives when another key follows it closely.
+		key.Mod &^= tea.ModAlt
+		a.typedAhead = append(a.typedAhead, tea.KeyPressMsg{Code: tea.KeyEscape}, key)
+	default:
+		a.typedAhead = append(a.typedAhead, key)
+	}
+}
+
+func (a *app) wheel(msg tea.MouseWheelMsg) {
+	switch msg.Button {
+	case tea.MouseWheelUp:
+		a.press(tea.KeyPressMsg{Code: tea.KeyUp})
+	case tea.MouseWheelDown:
+		a.press(tea.KeyPressMsg{Code: tea.KeyDown})
+	}
+}
+
+// interrupt stops the job, or with none leaves.
+func (a *app) interrupt() {
+	a.typedAhead = nil
+	if a.job == nil {
+		a.quit()
+	} else {
+		a.job.stop()
+	}
+}
+
+func (a *app) quit() {
+	a.leaving = true
+	if a.job != nil {
+		a.job.stop()
+	}
+}
+
+// settle does what was waiting for a job to end.
+func (a *app) settle() {
+	for len(a.typedAhead) > 0 && !a.leaving && (a.job == nil || !a.job.brief) {
+		input := a.typedAhead[0]
+		a.typedAhead = a.typedAhead[1:]
+		a.dispatch(input)
+	}
+	switch {
+	case a.job != nil:
+	case a.leaving:
+		a.emit(tea.Quit)
+	case a.refinement.ready && a.page == a.review && !a.review.list.selection.active():
+		a.reclassify()
+	}
+}
+
+func (a *app) dispatch(input tea.Msg) {
+	a.notice = nil
+	if key, isKey := input.(tea.KeyPressMsg); isKey {
+		for _, b := range a.page.keys() {
+			if b.matches(key) {
+				b.run()
+				return
+			}
+		}
+	}
+	if f, takesText := a.page.(form); takesText {
+		f.typed(input)
+	}
+}
+
+func (a *app) back() { a.page = a.review }
+
+// say adds a sentence to the notice.
+func (a *app) say(t tone, sentence string) {
+	if a.notice != nil {
+		a.notice = append(a.notice, gap(1))
+	}
+	a.notice = append(a.notice, t.of(sentence))
+}
+
+// failure returns the sequel that shows an error in full.
+func (a *app) failure(title string, err error) sequel {
+	return func() {
+		a.page = a.newReader(danger.of(title), func(width int) []line { return paragraphs(plain, err.Error(), width) })
+	}
+}

@@ -1,0 +1,200 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// applyPage says what an apply would do while a plan for exactly that is made and checked.
+type applyPage struct {
+	pager
+	app     *app
+	outcome model.Outcome
+	// confirmed has the surprises that the operator accepted.
+	confirmed []model.Diff
+	undecided int
+	// plan is nil until the check has passed.
+	plan *model.CheckedPlan
+	// agreed is set where the operator said yes before that.
+	agreed bool
+}
+
+func (p *reviewPage) reviewApply() {
+	switch {
+	case p.list.Errored:
+		p.app.say(danger, "An errored plan cannot be applied. Mend the cause, and R plans again.")
+	case !p.questionsBlock():
+		p.app.prepare(nil)
+	}
+}
+
+// questionsBlock goes to the first question of a rule that is still open, if there is one.
+func (p *reviewPage) questionsBlock() bool {
+	l := p.list
+	questions := l.Questions(l.decisions)
+	if len(questions) == 0 {
+		return false
+	}
+	diff := l.positions[questions[0].ID]
+	if l.hidden[diff] {
+		p.setFilter(model.Selector{})
+	}
+	l.reveal(l.nodeOf(diff))
+	p.inDetail = false
+	p.app.say(caution, fmt.Sprintf("A rule asks about %s, marked %s. Answer with a or i first.", count(len(questions), "diff"), questionMark))
+	return true
+}
+
+func (a *app) prepare(confirmed []model.Diff) {
+	l := a.review.list
+	p := &applyPage{app: a, outcome: l.Outcome(l.decisions), confirmed: confirmed, undecided: int(a.review.summary.tally.open)}
+	p.content, a.page = p.describe, p
+	choices := l.snapshot()
+	a.start("Checking the plan", func(ctx context.Context, j *job) sequel {
+		plan, err := a.workflow.Prepare(ctx, choices(), confirmed, j.report)
+		return func() {
+			var mismatch *model.Mismatch
+			switch {
+			case j.stopping:
+				a.back()
+				a.say(plain, "Cancelled. Nothing was applied.")
+			case errors.As(err, &mismatch):
+				a.page = newMismatchPage(a, confirmed, mismatch.Surprises)
+			case err != nil:
+				a.failure("Nothing was applied", err)()
+			default:
+				p.checked(plan)
+			}
+		}
+	})
+}
+
+func (p *applyPage) checked(plan *model.CheckedPlan) {
+	// A yes counts only for what the operator was shown.
+	unseen := p.addsTo(plan.Outcome)
+	p.plan, p.outcome = plan, plan.Outcome
+	p.refresh()
+	switch {
+	case p.agreed && unseen:
+		p.agreed = false
+		p.app.say(caution, "The checked plan does more than was shown. Read it, and press y again.")
+	case p.agreed:
+		p.agree()
+	}
+}
+
+func (p *applyPage) addsTo(checked model.Outcome) bool {
+	shown := map[model.DiffID]bool{}
+	for _, d := range slices.Concat(p.outcome.Destroys, p.outcome.Reverts, p.outcome.Changes) {
+		shown[d.ID] = true
+	}
+	for i := range p.confirmed {
+		shown[p.confirmed[i].ID] = true
+	}
+	return slices.ContainsFunc(slices.Concat(checked.Destroys, checked.Reverts, checked.Changes), func(d *model.Diff) bool { return !shown[d.ID] })
+}
+
+func (p *applyPage) keys() []binding {
+	return append(readingKeys(&p.pager),
+		binding{"y", "apply", "Apply, as soon as the check has passed", p.agree},
+		binding{"esc n", "back", "Go back, and apply nothing", p.cancel},
+		p.app.quitKey())
+}
+
+func (p *applyPage) agree() {
+	if p.agreed = true; p.plan == nil {
+		return
+	}
+	const width = 100
+	var summary strings.Builder
+	for _, row := range p.describe(width) {
+		summary.WriteString(strings.TrimRight(row.String(), " ") + "\n")
+	}
+	p.app.parting.plan, p.app.parting.summary, p.app.parting.loadErr = p.plan, summary.String(), nil
+	p.app.quit()
+}
+
+func (p *applyPage) cancel() {
+	if p.app.job != nil {
+		p.app.job.stop()
+	} else {
+		p.app.back()
+	}
+}
+
+func (p *applyPage) draw(width, height int) []line {
+	question := line{gap(1), strong.of("Apply this? "), keycap.of("y"), plain.of(" applies it")}
+	if p.agreed {
+		question = line{gap(1), strong.of("Applying as soon as the check has passed")}
+	}
+	if destroyed := countResources(p.outcome.Destroys); destroyed > 0 {
+		question = append(question, plain.of(", and "), danger.of("destroys "+count(destroyed, "resource")))
+	}
+	state := line{success.of(acceptedMark + " Checked: the plan does exactly this.")}
+	if j := p.app.job; j != nil {
+		state = j.status().with(faint.of("  " + j.progress.Load().Current))
+	}
+	foot := []line{rule(nil, nil, width, false), line{gap(1)}.with(state...).clip(width), question.with(plain.of(".")).clip(width)}
+	if p.app.notice != nil {
+		foot = append(foot, nil)
+	}
+	return append(p.pager.draw(line{strong.of("Review the apply")}, width, height-len(foot), true), foot...)
+}
+
+func countResources(diffs []*model.Diff) int {
+	names := map[string]bool{}
+	for _, d := range diffs {
+		names[resourceName(d)] = true
+	}
+	return len(names)
+}
+
+func (p *applyPage) describe(width int) []line {
+	s, o := &sheet{width: width, roomy: true}, p.outcome
+	if p.plan != nil {
+		for _, note := range p.plan.Notes {
+			s.rows = append(s.rows, hang(line{caution.of("! ")}, line{plain.of(note)}, width)...)
+		}
+	}
+	if len(o.Destroys)+len(o.Reverts)+len(o.Changes)+len(p.confirmed) == 0 {
+		s.add(strong.of("Nothing is left to apply."))
+	}
+	if p.undecided > 0 {
+		s.add(faint.of("Undecided: " + count(p.undecided, "diff") + ". What is undecided is applied, as Terraform would."))
+	}
+	surprises := make([]*model.Diff, len(p.confirmed))
+	for i := range surprises {
+		surprises[i] = &p.confirmed[i]
+	}
+	const listed = 200
+	s.effects(danger.of("Destroys "+count(countResources(o.Destroys), "resource")), o.Destroys, model.Accept, len(o.Destroys))
+	s.effects(conflictTone.of("Also accepts "+count(len(surprises), "difference")+" from the review"), surprises, model.Accept, len(surprises))
+	s.effects(driftTone.of("Undoes "+count(len(o.Reverts), "outside change")), o.Reverts, model.Accept, listed)
+	s.effects(editTone.of("Makes "+count(len(o.Changes), "other change")), o.Changes, model.Accept, listed)
+	s.effects(keycap.of("Leaves "+count(len(o.Left), "diff")+" unapplied"), o.Left, model.Ignore, listed)
+	s.space()
+	return s.rows
+}
+
+// effects lists what a decision does to the first diffs, under a heading.
+func (s *sheet) effects(heading span, diffs []*model.Diff, decision model.Decision, listed int) {
+	if len(diffs) == 0 {
+		return
+	}
+	s.space()
+	s.add(heading)
+	for _, d := range diffs[:min(len(diffs), listed)] {
+		name, effect := fullName(d), effectOf(d, decision, min(s.width-6, 80))
+		if name.width()+effect.width()+4 <= s.width {
+			s.add(slices.Concat(line{gap(2)}, name, line{gap(2)}, effect)...)
+			continue
+		}
+		s.rows = append(append(s.rows, hang(line{gap(2)}, name, s.width)...), hang(line{gap(6)}, effect, s.width)...)
+	}
+	s.more(len(diffs), listed)
+}

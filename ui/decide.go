@@ -1,0 +1,205 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// verb is a decision, with the words for it.
+type verb struct {
+	decision    model.Decision
+	done, doing string
+}
+
+var (
+	accept   = verb{model.Accept, "Accepted", "accepting"}
+	ignore   = verb{model.Ignore, "Ignored", "ignoring"}
+	undecide = verb{model.Undecided, "Cleared", "clearing"}
+)
+
+func (v verb) choice(bulk bool) model.Choice {
+	return model.Choice{Decision: v.decision, Bulk: bulk && v.decision != model.Undecided}
+}
+
+// reach says how closely the operator looked at what a decision is for.
+type reach uint8
+
+const (
+	selectedRows reach = iota
+	// foldedRow is a resource, or one change on many.
+	foldedRow
+	// wholeGroup is an origin, a module or all that is shown.
+	wholeGroup
+)
+
+// decide acts on the selection, or else on the cursor's row.
+func (p *reviewPage) decide(v verb) {
+	l := p.list
+	switch n := l.current(); {
+	case n == none:
+	case l.selection.active():
+		diffs := l.selectedDiffs()
+		l.selection = selection{}
+		p.decideMany(v, diffs, selectedRows)
+	case l.nodes[n].kind == originNode, l.nodes[n].kind == moduleNode:
+		p.decideMany(v, l.below(n), wholeGroup)
+	case l.nodes[n].kind != diffNode:
+		p.decideMany(v, l.below(n), foldedRow)
+	case l.traits[l.nodes[n].diff].has(decidable):
+		p.decideOne(v, l.nodes[n].diff)
+	case l.diffOf(n).Planned:
+		p.decideKnockOn(v, l.nodes[n].diff)
+	case slices.ContainsFunc(l.below(n), func(diff int) bool { return l.traits[diff].has(decidable) }):
+		// The cause has already happened, so what is left to decide is what follows from it.
+		p.decideMany(v, l.below(n), foldedRow)
+	default:
+		p.app.say(plain, "The plan does nothing about this diff, so there is nothing to decide. p saves a rule for it.")
+	}
+}
+
+func (p *reviewPage) decideShown(v verb) {
+	p.list.selection = selection{}
+	p.decideMany(v, p.list.appendDiffs(nil, 0, len(p.list.nodes)), wholeGroup)
+}
+
+func (p *reviewPage) decideOne(v verb, diff int) {
+	d := &p.list.Diffs[diff]
+	p.record(v.doing+" "+longName(d), p.list.edits([]int{diff}, v.choice(false)))
+	if v == undecide && d.Ruling.Standing == model.Holds {
+		p.app.say(plain, "The rule "+d.Ruling.Rule.Name+" decides this diff. a overrides it, this time.")
+	}
+	p.advance(v)
+}
+
+// decideKnockOn lets a decision through only where it makes a difference: a
+// knock-on in another resource than its cause can be held back by itself.
+func (p *reviewPage) decideKnockOn(v verb, diff int) {
+	l, d := p.list, &p.list.Diffs[diff]
+	choice := model.Choice{}
+	if v == ignore || v == accept && d.Ruling.Standing == model.Holds {
+		choice = v.choice(false)
+	}
+	if l.wouldBe(diff, choice) != l.decisions[diff] {
+		p.record(v.doing+" "+longName(d), l.edits([]int{diff}, choice))
+		if v == ignore {
+			p.app.say(plain, "Held back by itself. Without that, this knock-on follows its cause.")
+			return
+		}
+	}
+	p.app.say(plain, "This knock-on follows its cause. Decide on "+longName(&l.Diffs[l.positions[d.CausedBy[0]]])+".")
+}
+
+func (p *reviewPage) decideMany(v verb, diffs []int, r reach) {
+	l := p.list
+	var targets, contrary []int
+	doubts := 0
+	for _, diff := range diffs {
+		choice := l.choices[diff]
+		switch {
+		case v == undecide:
+			targets = append(targets, diff)
+		case !l.traits[diff].has(decidable):
+		case choice.Decision == v.decision:
+		case v == ignore && r == wholeGroup && doubtful(&l.Diffs[diff]):
+			doubts++
+		case r != selectedRows && choice.Decision != model.Undecided && !choice.Bulk:
+			contrary = append(contrary, diff)
+		default:
+			targets = append(targets, diff)
+		}
+	}
+	// Decisions on single rows give way only when the key is pressed for their sake.
+	if len(targets) == 0 {
+		targets, contrary = contrary, nil
+	}
+	edits := l.edits(targets, v.choice(true))
+	p.record(v.doing+" "+count(len(edits), "diff"), edits)
+	p.reportBulk(v, edits)
+	if doubts > 0 {
+		p.app.say(caution, fmt.Sprintf("Skipped %s with a ?: uncertain normalization may be a real change, so decide on its own row.", count(doubts, "diff")))
+	}
+	if len(contrary) > 0 {
+		p.app.say(caution, fmt.Sprintf("Kept %s that you made on a single row; the same key here again overrides that.", count(len(contrary), "decision")))
+		return
+	}
+	p.advance(v)
+}
+
+func (p *reviewPage) reportBulk(v verb, edits []edit) {
+	ruled := 0
+	for _, e := range edits {
+		if v == accept && p.list.decisions[e.diff] != model.Accept {
+			ruled++
+		}
+	}
+	if len(edits) == 0 {
+		p.app.say(plain, "No decision changed.")
+	} else {
+		p.app.say(plain, v.done+" "+count(len(edits)-ruled, "diff")+".")
+	}
+	if ruled > 0 {
+		p.app.say(caution, fmt.Sprintf("Left %s under a rule: only a decision on its own row beats one.", count(ruled, "diff")))
+	}
+}
+
+func (p *reviewPage) record(label string, edits []edit) {
+	if len(edits) > 0 {
+		p.list.do(step{label: label, edits: edits})
+		p.changed()
+	}
+}
+
+// advance moves on to the next undecided row.
+func (p *reviewPage) advance(v verb) {
+	switch {
+	case v == undecide, p.list.seek(1, p.list.waits):
+	case p.summary.tally.open == 0:
+		p.app.say(success, "All decided: r reviews the apply, and c shows the commands.")
+	}
+}
+
+func (p *reviewPage) undo() {
+	if len(p.list.done) == 0 {
+		p.app.say(plain, "There is nothing to undo.")
+		return
+	}
+	p.travel("Undid", latest(p.list.done), p.list.undo, func(ctx context.Context, s step) (*model.Review, []model.Rule, error) {
+		review, err := p.app.removeRules(ctx, s.rules)
+		return review, s.rules, err
+	})
+}
+
+func (p *reviewPage) redo() {
+	if len(p.list.undone) == 0 {
+		p.app.say(plain, "There is nothing to redo.")
+		return
+	}
+	p.travel("Redid", latest(p.list.undone), p.list.redo, func(ctx context.Context, s step) (*model.Review, []model.Rule, error) {
+		return p.app.addRules(ctx, s.rules, s.notEdited)
+	})
+}
+
+// travel moves one step through the history. If the step has rules, their file changes first.
+func (p *reviewPage) travel(did string, s *step, move func() step, changeRules func(context.Context, step) (*model.Review, []model.Rule, error)) {
+	finish := func() {
+		s := move()
+		p.changed()
+		if len(s.edits) > 0 && !p.list.hidden[s.edits[0].diff] {
+			p.list.toNode(p.list.nodeOf(s.edits[0].diff))
+		}
+		p.app.say(plain, did+" "+s.label+".")
+	}
+	if len(s.rules) == 0 {
+		finish()
+		return
+	}
+	before := *s
+	p.app.changeRules(func(ctx context.Context) (*model.Review, []model.Rule, error) { return changeRules(ctx, before) },
+		func(rules []model.Rule) {
+			copy(before.rules, rules)
+			finish()
+		})
+}

@@ -1,0 +1,76 @@
+package ui
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"charm.land/bubbles/v2/spinner"
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// job is the work that the operator is waiting for. There is at most one.
+type job struct {
+	started  time.Time
+	progress atomic.Pointer[model.Progress]
+	cancel   context.CancelFunc
+	stopping bool
+	// brief is set where keys wait for the job's end, so that typing ahead loses none.
+	brief bool
+}
+
+func (j *job) report(p model.Progress) { j.progress.Store(&p) }
+
+func (j *job) stop() {
+	j.stopping = true
+	j.cancel()
+}
+
+// start runs work in the background, and then its sequel.
+func (a *app) start(step string, work func(context.Context, *job) sequel) {
+	ctx, cancel := context.WithCancel(a.ctx)
+	j := &job{started: time.Now(), cancel: cancel}
+	j.report(model.Progress{Step: step})
+	a.job = j
+	a.emit(a.calls.add(func() sequel {
+		defer cancel()
+		rest := work(ctx, j)
+		return func() {
+			a.job = nil
+			rest()
+		}
+	}))
+	a.animate(j)
+}
+
+// startBrief is start for work that usually ends at once.
+func (a *app) startBrief(step string, work func(context.Context) sequel) {
+	a.start(step, func(ctx context.Context, _ *job) sequel { return work(ctx) })
+	a.job.brief = true
+}
+
+// animate draws the screen again and again for as long as j runs.
+func (a *app) animate(j *job) {
+	if a.job == j {
+		a.emit(tea.Tick(spinner.Line.FPS, func(time.Time) tea.Msg { return sequel(func() { a.animate(j) }) }))
+	}
+}
+
+// noticeable reports whether the job has run long enough to be worth showing.
+func (j *job) noticeable() bool { return !j.brief || time.Since(j.started) > 300*time.Millisecond }
+
+// status says how far the job has come.
+func (j *job) status() line {
+	p, elapsed := j.progress.Load(), time.Since(j.started)
+	frames := spinner.Line.Frames
+	status := line{keycap.of(frames[int(elapsed/spinner.Line.FPS)%len(frames)] + " "), strong.of(p.Step)}
+	if j.stopping {
+		status[1] = caution.of("Stopping, and waiting for the work to end")
+	}
+	if p.Resources > 0 {
+		status = append(status, faint.of(" · "), plain.of(count(p.Resources, "resource")))
+	}
+	return append(status, faint.of(" · "), plain.of(elapsed.Truncate(time.Second).String()))
+}

@@ -1,0 +1,225 @@
+package ui
+
+import (
+	"slices"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// reviewPage is the main page: the summary, the list of diffs and the detail of the cursor's row.
+type reviewPage struct {
+	app     *app
+	list    *list
+	summary summary
+
+	detail pager
+	// detailed is the node that the detail is about.
+	detailed int
+	// context is a position in contextSteps.
+	context int
+
+	inDetail, zoomed bool
+	// listHeight and roomy come from the latest drawing.
+	listHeight int
+	roomy      bool
+}
+
+func newReviewPage(a *app, l *ledger) *reviewPage {
+	p := &reviewPage{app: a, list: newList(l), summary: summarize(l), context: defaultContext}
+	p.detail.content = p.describe
+	return p
+}
+
+// changed follows every change of the decisions or of the review.
+func (p *reviewPage) changed() {
+	p.list.recount()
+	p.summary = summarize(p.list.ledger)
+	p.detail.refresh()
+	p.app.parting.commandsStale = true
+	p.app.save()
+}
+
+func (p *reviewPage) keys() []binding {
+	if len(p.list.Diffs) == 0 {
+		return p.emptyKeys()
+	}
+	var keys []binding
+	for _, group := range p.keyGroups() {
+		keys = append(keys, group.bindings...)
+	}
+	return keys
+}
+
+func (p *reviewPage) emptyKeys() []binding {
+	a := p.app
+	return []binding{
+		{keys: "w", run: p.showWarnings},
+		{keys: "R", hint: "plan again", run: a.load},
+		{keys: "x", hint: "export", run: a.previewExport},
+		{keys: "?", hint: "help", run: a.showHelp},
+		a.quitKey(),
+	}
+}
+
+func (p *reviewPage) scrollBy(rows int) {
+	if p.inDetail {
+		p.detail.scrollBy(rows)
+	} else {
+		p.list.moveBy(rows)
+	}
+}
+
+func (p *reviewPage) pageRows() int {
+	if p.inDetail {
+		return p.detail.pageRows()
+	}
+	return p.listHeight
+}
+
+func (p *reviewPage) toUndecided(direction int) {
+	if !p.list.seek(direction, p.list.waits) {
+		p.app.say(plain, "No row here is undecided.")
+	}
+}
+
+func (p *reviewPage) toGroup(direction int) {
+	p.list.seek(direction, func(n int) bool { return p.list.nodes[n].depth == 0 })
+}
+
+func (p *reviewPage) regroup() {
+	p.list.regroup()
+	p.detail.refresh()
+}
+
+func (p *reviewPage) setFilter(filter model.Selector) {
+	p.list.setFilter(filter)
+	p.detail.refresh()
+}
+
+func (p *reviewPage) widenContext(by int) {
+	p.context = min(max(p.context+by, 0), len(contextSteps)-1)
+	p.detail.refresh()
+}
+
+func (p *reviewPage) escape() {
+	switch {
+	case p.zoomed || p.inDetail:
+		p.zoomed, p.inDetail = false, false
+	case p.list.selection.active():
+		p.list.selection = selection{}
+	case !p.list.filter.IsZero():
+		p.setFilter(model.Selector{})
+	}
+}
+
+func (p *reviewPage) escapeHint() string {
+	switch {
+	case p.zoomed || p.inDetail:
+		return "back"
+	case p.list.selection.active():
+		return "unselect"
+	case !p.list.filter.IsZero():
+		return "clear"
+	}
+	return ""
+}
+
+func (p *reviewPage) showWarnings() {
+	warnings := p.warnings()
+	if len(warnings) == 0 {
+		p.app.say(plain, "There are no warnings.")
+		return
+	}
+	p.app.page = p.app.newReader(strong.of("Warnings"), func(width int) []line {
+		var rows []line
+		for _, warning := range warnings {
+			rows = append(append(rows, hang(line{warning.tone.of("! ")}, line{warning}, width)...), nil)
+		}
+		return rows
+	})
+}
+
+func (p *reviewPage) warnings() []span {
+	var warnings []span
+	if p.list.Errored {
+		warnings = append(warnings, danger.of("The plan errored, so it is incomplete and cannot be applied."))
+	}
+	for _, warning := range p.list.Warnings {
+		warnings = append(warnings, caution.of(warning))
+	}
+	return warnings
+}
+
+// drawWarnings shows the first warnings, in at most height rows.
+func (p *reviewPage) drawWarnings(width, height int) []line {
+	var rows []line
+	warnings := p.warnings()
+	for _, warning := range warnings[:min(len(warnings), height+1)] {
+		rows = append(rows, hang(line{warning.tone.of(" ! ")}, line{warning}, width-1)...)
+	}
+	if len(rows) > height {
+		more := line{keycap.of("w"), faint.of(" reads " + count(len(warnings), "warning") + " ")}
+		rows = append(rows[:height-1], spread(rows[height-1].with(faint.of("…")), more, width))
+	}
+	return rows
+}
+
+func (p *reviewPage) draw(width, height int) []line {
+	if len(p.list.Diffs) == 0 {
+		return p.drawEmpty(width, height)
+	}
+	head := p.drawWarnings(width, max(height/10, 1))
+	if !p.zoomed {
+		head = append(head, p.summary.draw(p.list.index, width)...)
+	}
+	return append(head, p.drawPanes(width, height-len(head))...)
+}
+
+// sideBySideWidth is the width from which both panes fit beside each other.
+const sideBySideWidth = 140
+
+func (p *reviewPage) drawPanes(width, height int) []line {
+	switch {
+	case p.zoomed && p.inDetail:
+		return p.drawDetail(width, height)
+	case p.zoomed:
+		return p.drawList(width, height)
+	case width >= sideBySideWidth:
+		listWidth := min(width*62/100, 130)
+		rows := beside(p.drawList(listWidth, height), p.drawDetail(width-listWidth-1, height), listWidth, border.of("│"))
+		junction := slices.IndexFunc(rows[0], func(s span) bool { return s.text == "│" })
+		rows[0][junction] = border.of("┬")
+		return rows
+	}
+	detailHeight := min(height*45/100, 14)
+	if p.inDetail {
+		detailHeight = height * 3 / 4
+	}
+	return append(p.drawList(width, height-detailHeight), p.drawDetail(width, detailHeight)...)
+}
+
+func (p *reviewPage) drawDetail(width, height int) []line {
+	if n := p.list.current(); n != p.detailed {
+		p.detailed, p.detail.top = n, 0
+		p.detail.refresh()
+	}
+	if roomy := height > 16; roomy != p.roomy {
+		p.roomy = roomy
+		p.detail.refresh()
+	}
+	return p.detail.draw(p.detailTitle(), width, height, p.inDetail)
+}
+
+func (p *reviewPage) drawEmpty(width, height int) []line {
+	message := []line{
+		{success.of(acceptedMark + " "), strong.of("No changes.")},
+		nil,
+		{plain.of("The plan has nothing to apply, and")},
+		{plain.of("found nothing changed outside.")},
+	}
+	if p.list.Errored {
+		message = []line{{danger.of("The plan failed before it found any change.")}}
+	}
+	head := p.drawWarnings(width, height/2)
+	return append(head, centered(message, width, height-len(head))...)
+}
