@@ -92,6 +92,7 @@ func Command(env Environment) *cobra.Command {
 		a.checkCommand(),
 		a.ruleCommand(),
 		a.recordCommand(),
+		a.exportCommand(),
 	)
 	return root
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsift/tfsift/model"
@@ -22,6 +23,8 @@ type block struct {
 	line int
 	// syntax is nil unless the block is in native syntax. It does not show overrides.
 	syntax *hclsyntax.Block
+	// json is the object that stands for the block in a JSON file.
+	json hcl.Expression
 	// outlined is set where the block comes from a plan's outline, which leaves out dynamic blocks and lifecycle.
 	outlined bool
 }
@@ -34,6 +37,8 @@ type attribute struct {
 	file *file
 	// source is the native syntax that expr's ranges point into.
 	source []byte
+	// json is the value as a JSON file has it.
+	json hcl.Expression
 }
 
 // textOf returns a part of the attribute's expression in native syntax.

@@ -38,7 +38,7 @@ func readContents(fsys fs.FS, dir string, openTofu bool) (c *contents, problems 
 			continue
 		}
 		c.files = append(c.files, f)
-		for _, b := range f.blocks {
+		for _, b := range f.top.blocks {
 			c.declare(b, isOverride(name))
 		}
 	}

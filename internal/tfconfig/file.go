@@ -27,7 +27,8 @@ type file struct {
 	// raw is the content as stored, and text the same in UTF-8 with no byte order mark.
 	raw, text []byte
 	encoding  fileEncoding
-	blocks    []*block
+	// top holds the file's blocks and attributes.
+	top *block
 }
 
 // fileEncoding is a byte order mark and the encoding that it announces. A nil codec is UTF-8.
@@ -49,9 +50,9 @@ func parseFile(name string, raw []byte) (*file, error) {
 	}
 	var diags hcl.Diagnostics
 	if f.isJSON() {
-		f.blocks, diags = f.parseJSON()
+		f.top, diags = f.parseJSON()
 	} else {
-		f.blocks, diags = f.parseNative()
+		f.top, diags = f.parseNative()
 	}
 	for _, diag := range diags {
 		if diag.Severity == hcl.DiagError {
@@ -92,28 +93,34 @@ func nesting(text []byte) (deepest int) {
 	return deepest
 }
 
-func (f *file) parseNative() ([]*block, hcl.Diagnostics) {
+// encode returns text as the file would store it.
+func (f *file) encode(text []byte) (raw []byte, err error) {
+	if f.encoding.codec != nil {
+		text, err = f.encoding.codec.NewEncoder().Bytes(text)
+	}
+	return append([]byte(f.encoding.mark), text...), err
+}
+
+func (f *file) parseNative() (*block, hcl.Diagnostics) {
 	parsed, diags := hclsyntax.ParseConfig(f.text, f.name, hcl.InitialPos)
 	if diags.HasErrors() {
 		return nil, diags
 	}
-	return f.nativeBlocks(parsed.Body.(*hclsyntax.Body)), nil
+	return f.nativeBlock(&hclsyntax.Block{Body: parsed.Body.(*hclsyntax.Body)}), nil
 }
 
-func (f *file) nativeBlocks(body *hclsyntax.Body) []*block {
-	blocks := make([]*block, len(body.Blocks))
-	for i, syntax := range body.Blocks {
-		b := &block{
-			kind: syntax.Type, labels: syntax.Labels, file: f, line: syntax.TypeRange.Start.Line,
-			syntax: syntax, attributes: make(map[string]*attribute, len(syntax.Body.Attributes)),
-			blocks: f.nativeBlocks(syntax.Body),
-		}
-		for name, a := range syntax.Body.Attributes {
-			b.attributes[name] = &attribute{expr: a.Expr, file: f, source: f.text}
-		}
-		blocks[i] = b
+func (f *file) nativeBlock(syntax *hclsyntax.Block) *block {
+	b := &block{
+		kind: syntax.Type, labels: syntax.Labels, file: f, line: syntax.TypeRange.Start.Line,
+		syntax: syntax, attributes: make(map[string]*attribute, len(syntax.Body.Attributes)),
 	}
-	return blocks
+	for name, a := range syntax.Body.Attributes {
+		b.attributes[name] = &attribute{expr: a.Expr, file: f, source: f.text}
+	}
+	for _, child := range syntax.Body.Blocks {
+		b.blocks = append(b.blocks, f.nativeBlock(child))
+	}
+	return b
 }
 
 func (f *file) isJSON() bool { return strings.HasSuffix(f.name, ".json") }

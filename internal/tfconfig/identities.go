@@ -1,33 +1,36 @@
 package tfconfig
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsift/tfsift/model"
 )
 
 // identities finds the elements of a set or list by the names that paths give them.
 type identities struct {
-	// whole has the scalar elements. texts has, for the others, each scalar in them, and words its words.
-	whole        map[string]int
-	texts, words map[string][]int
+	// whole has the scalar elements. For the others, names has what they call
+	// themselves, texts each scalar in them, and words the words of those.
+	whole               map[string]int
+	names, texts, words map[string][]int
 	// closed is set where every element is a known scalar, so that a name that is not found is not there.
 	closed bool
 }
 
-func identify(elements []cty.Value) *identities {
-	ids := &identities{whole: map[string]int{}, texts: map[string][]int{}, words: map[string][]int{}, closed: true}
-	for i, element := range elements {
-		switch v := fromCty(element); v.Kind() {
+func identify(elements []model.Value) *identities {
+	ids := &identities{whole: map[string]int{}, names: map[string][]int{}, texts: map[string][]int{}, words: map[string][]int{}, closed: true}
+	for i, v := range elements {
+		switch v.Kind() {
 		case model.String, model.Number, model.Bool:
 			ids.whole[v.Reveal()], ids.closed = i, ids.closed && !v.Sensitive()
 		default:
 			ids.closed = false
 			ids.add(i, v)
+			if name := cmp.Or(v.Get("name").Reveal(), v.Get("Name").Reveal(), v.Get("Sid").Reveal(), v.Get("key").Reveal()); name != "" {
+				ids.names[name] = append(ids.names[name], i)
+			}
 		}
 	}
 	return ids
@@ -61,7 +64,10 @@ func (ids *identities) find(name string) (position int, missing bool) {
 	if i, found := ids.whole[name]; found {
 		return i, false
 	}
-	candidates := ids.texts[name]
+	candidates := ids.names[name]
+	if len(candidates) == 0 {
+		candidates = ids.texts[name]
+	}
 	if words := wordsOf(name); len(candidates) == 0 && len(words) > 1 {
 		rarest := slices.MinFunc(words, func(a, b string) int { return len(ids.words[a]) - len(ids.words[b]) })
 		candidates = slices.DeleteFunc(slices.Clone(ids.words[rarest]), func(i int) bool {

@@ -2,6 +2,7 @@ package tfconfig
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 	"strings"
 
@@ -38,16 +39,17 @@ var jsonReferences = map[string][]string{
 	"lifecycle": {ignoreChanges, replaceTriggeredBy},
 }
 
-func (f *file) parseJSON() ([]*block, hcl.Diagnostics) {
+func (f *file) parseJSON() (*block, hcl.Diagnostics) {
 	root, diags := hcljson.ParseExpression(f.text, f.name)
 	if diags.HasErrors() {
 		return nil, diags
 	}
-	var blocks []*block
+	top := &block{attributes: map[string]*attribute{}}
 	for _, body := range f.jsonBlocks("", nil, 0, root) {
-		blocks = append(blocks, body.blocks...)
+		top.blocks = append(top.blocks, body.blocks...)
+		maps.Copy(top.attributes, body.attributes)
 	}
-	return blocks, nil
+	return top, nil
 }
 
 // jsonBlocks reads the blocks that a JSON value holds, below the labels that are still missing.
@@ -62,7 +64,7 @@ func (f *file) jsonBlocks(kind string, labels []string, missing int, value hcl.E
 		return blocks
 	}
 	if missing == 0 {
-		return []*block{f.jsonBlock(kind, labels, value.Range().Start.Line, properties)}
+		return []*block{f.jsonBlock(kind, labels, value, properties)}
 	}
 	for _, p := range properties {
 		blocks = append(blocks, f.jsonBlocks(kind, append(slices.Clip(labels), constantString(p.Key)), missing-1, p.Value)...)
@@ -70,8 +72,8 @@ func (f *file) jsonBlocks(kind string, labels []string, missing int, value hcl.E
 	return blocks
 }
 
-func (f *file) jsonBlock(kind string, labels []string, line int, properties []hcl.KeyValuePair) *block {
-	b := &block{kind: kind, labels: labels, file: f, line: line, attributes: map[string]*attribute{}}
+func (f *file) jsonBlock(kind string, labels []string, object hcl.Expression, properties []hcl.KeyValuePair) *block {
+	b := &block{kind: kind, labels: labels, file: f, line: object.Range().Start.Line, json: object, attributes: map[string]*attribute{}}
 	mayNest := !slices.Contains([]string{"", "locals", "module", "variable", "output"}, kind)
 	for _, p := range properties {
 		name := constantString(p.Key)
@@ -82,7 +84,7 @@ func (f *file) jsonBlock(kind string, labels []string, line int, properties []hc
 			b.blocks = append(b.blocks, f.jsonBlocks(name, nil, 1, p.Value)...)
 		case isBlock || mayNest && holdsDynamicBlock(p.Value):
 			b.blocks = append(b.blocks, f.jsonBlocks(name, nil, labelCount, p.Value)...)
-		case kind != "":
+		default:
 			b.attributes[name] = f.jsonAttribute(p.Value, slices.Contains(jsonReferences[kind], name))
 		}
 	}
@@ -107,7 +109,7 @@ func (f *file) jsonAttribute(value hcl.Expression, references bool) *attribute {
 	if diags.HasErrors() {
 		expr = &hclsyntax.LiteralValueExpr{Val: cty.DynamicVal, SrcRange: hcl.Range{Start: start, End: start}}
 	}
-	return &attribute{expr: expr, file: f, source: t.native.Bytes()}
+	return &attribute{expr: expr, file: f, source: t.native.Bytes(), json: value}
 }
 
 // translation writes JSON as native syntax, with each member on the line that it had.

@@ -43,13 +43,13 @@ type trace struct {
 	partial bool
 	// source is the narrowest expression, within the block that was asked about, that is sure to give the value.
 	source model.Location
+	// near is that expression.
+	near spot
 	// origin is the same, followed through locals, variables and outputs as well. It has no
 	// expression where the path ends at a block, or at an argument that is not there.
 	origin spot
 	// indirect is set where origin lies beyond such a reference.
 	indirect bool
-	// lacking is the block that does not have the argument that origin's steps start with.
-	lacking *block
 }
 
 func untraceable() trace { return trace{value: cty.DynamicVal, partial: true} }
@@ -136,7 +136,7 @@ func (c *Config) follow(s spot) trace {
 
 // stop returns the trace that ends at s, and reads what the others read.
 func (s spot) stop(others ...trace) trace {
-	return trace{value: cty.DynamicVal, source: s.location(), origin: s}.also(others...)
+	return trace{value: cty.DynamicVal, source: s.location(), near: s, origin: s}.also(others...)
 }
 
 func (c *Config) narrow(s spot) trace {
@@ -174,7 +174,7 @@ func (t trace) seenFrom(s spot) trace {
 	} else {
 		t.indirect = true
 	}
-	t.source = s.location()
+	t.source, t.near = s.location(), s
 	return t
 }
 

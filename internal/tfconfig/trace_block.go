@@ -28,7 +28,7 @@ func (c *Config) traceBody(b body, steps []model.Step) trace {
 	if x := c.expand(b, name); x.written {
 		return c.traceNested(x, steps[1:])
 	}
-	return trace{value: absent, source: b.block.location(), origin: spot{steps: steps}, lacking: b.block}
+	return trace{value: absent, source: b.block.location()}
 }
 
 func (c *Config) traceWholeBody(b body) trace {
@@ -141,7 +141,7 @@ func (c *Config) traceAllBodies(x *expansion) trace {
 		if whole.reads = distinctReads(whole.reads); !x.open {
 			whole.value = cty.TupleVal(values)
 		}
-		x.whole, x.identities = &whole, identify(values)
+		x.whole, x.identities = &whole, identify(fromCty(cty.TupleVal(values)).Items())
 	}
 	return *x.whole
 }

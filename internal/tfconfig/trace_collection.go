@@ -101,9 +101,9 @@ func (c *Config) followTuple(s spot, e *hclsyntax.TupleConsExpr) trace {
 func (c *Config) identifyItems(e *hclsyntax.TupleConsExpr, s *scope) *identities {
 	id := scopedExpr{e, c.outermost(e, s)}
 	if c.tuples[id] == nil {
-		values := make([]cty.Value, len(e.Exprs))
+		values := make([]model.Value, len(e.Exprs))
 		for i, item := range e.Exprs {
-			values[i] = c.eval(item, s)
+			values[i] = fromCty(c.eval(item, s))
 		}
 		c.tuples[id] = identify(values)
 	}

@@ -1,0 +1,87 @@
+package review
+
+import (
+	"slices"
+
+	"github.com/tfsift/tfsift/internal/origin/document"
+	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/model"
+)
+
+// adopt asks for the live value wherever a rule holds, and wherever a normalization is certain.
+func (x exporter) adopt() {
+	causes := map[model.DiffID]bool{}
+	for i := range x.root.diffs {
+		for _, id := range x.root.diffs[i].CausedBy {
+			causes[id] = true
+		}
+	}
+	adopted := map[model.Address][]*model.Diff{}
+	for i := range x.root.diffs {
+		if d := &x.root.diffs[i]; d.Planned && x.adoptable(d) || !d.Planned && x.turnsEmpty(d, causes[d.ID]) {
+			adopted[d.Address] = append(adopted[d.Address], d)
+		}
+	}
+	var adoptions []tfconfig.Adoption
+	for i := range x.root.plan.Changes {
+		if change := &x.root.plan.Changes[i]; change.Deposed == "" && len(adopted[change.Address]) > 0 {
+			adoptions = append(adoptions, x.adoptionsOf(change, adopted[change.Address])...)
+		}
+	}
+	x.Adopt(adoptions, func(text string) (model.Value, bool) {
+		v, _, parsed := document.Parse(text)
+		return v, parsed
+	})
+}
+
+func (x exporter) adoptable(d *model.Diff) bool {
+	switch standing := d.Ruling.Standing; {
+	case d.KnockOn() || d.Address.Mode() != model.Managed || d.Deposed != "":
+	case standing == model.Holds && d.Event():
+		x.Note("%s is not adopted: a %s has no live value to write.", d.Address, d.Action)
+	case standing == model.Holds, d.Noise():
+		return true
+	case standing == model.Lapsed:
+		x.Note("%s is not adopted: that would undo your edit.", d.ID)
+	case standing == model.Asks:
+		x.Note("%s is not adopted: it may be an edit of yours. If it is none, say so with `tfsift rule add --not-edited`.", d.ID)
+	}
+	return false
+}
+
+// turnsEmpty reports whether d is an argument that was left out and is read back empty, so that writing it so ends the diff.
+func (x exporter) turnsEmpty(d *model.Diff, spreads bool) bool {
+	if !d.Noise() || d.KnockOn() || d.Address.Mode() != model.Managed || len(d.Path.Steps()) != 1 || !d.Previous.Unset() || !d.Live.Empty() || d.Sensitive() ||
+		x.root.config.Setting(d.Address, d.Path).Presence != model.NotWritten {
+		return false
+	}
+	if shape := x.root.schemas[d.Address.Type()].At(d.Path); shape != nil {
+		// An empty list may conflict with another argument, so it is written only where it is asked for or does harm.
+		wanted := d.Live.Kind() == model.List && (spreads || d.Ruling.Standing == model.Holds)
+		return shape.Settable && !shape.Block && (d.Live.Kind() == model.Map || wanted)
+	}
+	return d.Live.Kind() == model.Map
+}
+
+func (x exporter) adoptionsOf(change *model.Change, diffs []*model.Diff) (adoptions []tfconfig.Adoption) {
+	held := map[model.DiffID]bool{}
+	for _, d := range diffs {
+		held[d.ID] = true
+	}
+	merged, err := x.root.classifier.Merge(change, func(id model.DiffID) bool { return held[id] })
+	if err != nil {
+		x.Note("%s is not adopted: %v.", change.Address, err)
+		return nil
+	}
+	for _, d := range diffs {
+		name := d.Path.Attribute()
+		a := tfconfig.Adoption{Address: change.Address, Attribute: name, From: change.Desired.Get(name), To: merged.Get(name)}
+		if !d.Planned {
+			a.From, a.To = d.Previous, d.Live
+		}
+		if !slices.ContainsFunc(adoptions, func(other tfconfig.Adoption) bool { return other.Attribute == name }) {
+			adoptions = append(adoptions, a)
+		}
+	}
+	return adoptions
+}

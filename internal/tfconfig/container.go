@@ -1,0 +1,260 @@
+package tfconfig
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// container is a block's body, a list or an object, as it stands in a file.
+type container struct {
+	file *file
+	// open and close are the offsets of its brackets.
+	open, close int
+	members     []span
+	separator   separator
+}
+
+// separator says what goes between the members of a container.
+type separator uint8
+
+const (
+	byLines  separator = iota // a block's body
+	byCommas                  // a list, or anything in JSON
+	byEither                  // an object in native syntax
+)
+
+func newContainer(f *file, whole hcl.Range, sep separator, members []span) container {
+	return container{file: f, open: whole.Start.Byte, close: whole.End.Byte - 1, members: members, separator: sep}
+}
+
+// container returns the block's body as its own file has it, without overrides.
+func (b *block) container() container {
+	var members []span
+	if b.json != nil {
+		properties, _ := hcl.ExprMap(b.json)
+		for _, p := range properties {
+			members = append(members, spanOf(hcl.RangeBetween(p.Key.Range(), p.Value.Range())))
+		}
+		return newContainer(b.file, b.json.Range(), byCommas, members)
+	}
+	for _, a := range b.syntax.Body.Attributes {
+		members = append(members, spanOf(a.SrcRange))
+	}
+	for _, child := range b.syntax.Body.Blocks {
+		members = append(members, spanOf(child.Range()))
+	}
+	slices.SortFunc(members, func(a, b span) int { return a.start - b.start })
+	return newContainer(b.file, hcl.RangeBetween(b.syntax.OpenBraceRange, b.syntax.CloseBraceRange), byLines, members)
+}
+
+// listContainer returns a list that is written in brackets, in either syntax.
+func listContainer(f *file, list hcl.Expression) container {
+	items, _ := hcl.ExprList(list)
+	members := make([]span, len(items))
+	for i, item := range items {
+		members[i] = spanOf(item.Range())
+	}
+	return newContainer(f, list.Range(), byCommas, members)
+}
+
+func objectContainer(f *file, object *hclsyntax.ObjectConsExpr) container {
+	members := make([]span, len(object.Items))
+	for i, item := range object.Items {
+		members[i] = spanOf(hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range()))
+	}
+	return newContainer(f, object.Range(), byEither, members)
+}
+
+// position returns the index of the member that holds an offset.
+func (c container) position(at int) int {
+	i, _ := slices.BinarySearchFunc(c.members, at, func(m span, at int) int { return m.end - 1 - at })
+	return i
+}
+
+// indent returns the indentation of a member on a line of its own.
+func (c container) indent() string {
+	if len(c.members) > 0 && c.file.startsLine(c.members[0].start) {
+		return c.file.indentAt(c.members[0].start)
+	}
+	return c.file.indentAt(c.open) + c.file.indentUnit()
+}
+
+// gap is what follows a member, or the opening bracket, up to the next one.
+type gap struct {
+	start int
+	// afterComma and nextLine are zero where the gap has no comma or no line ending.
+	afterComma, nextLine int
+	commented            bool
+}
+
+func (c container) gapAfter(member int) gap {
+	g, end := gap{start: c.open + 1}, c.close
+	if member >= 0 {
+		g.start = c.members[member].end
+	}
+	if member+1 < len(c.members) {
+		end = c.members[member+1].start
+	}
+	tokens, _ := hclsyntax.LexConfig(c.file.text[g.start:end], "", hcl.InitialPos)
+	for _, token := range tokens {
+		if token.Type == hclsyntax.TokenComma {
+			g.afterComma, g.nextLine = g.start+token.Range.End.Byte, 0
+		}
+		if g.nextLine == 0 {
+			g.commented = g.commented || token.Type == hclsyntax.TokenComment
+			if bytes.HasSuffix(token.Bytes, []byte("\n")) {
+				g.nextLine = g.start + token.Range.End.Byte
+			}
+		}
+	}
+	return g
+}
+
+// rearrangement is the members that a container loses and gains.
+type rearrangement struct {
+	removed map[int]bool
+	// added has new members by the index of the one that they follow, or -1. All
+	// lines of a member but the first are indented already. An empty one is a blank line.
+	added map[int][]string
+}
+
+func newRearrangement() rearrangement { return rearrangement{map[int]bool{}, map[int][]string{}} }
+
+func (r rearrangement) add(after int, members ...string) {
+	r.added[after] = append(r.added[after], members...)
+}
+
+// append returns the splices that add members at the end.
+func (c container) append(members ...string) []splice {
+	return c.rearrange(rearrangement{added: map[int][]string{len(c.members) - 1: members}})
+}
+
+func (c container) rearrange(r rearrangement) []splice {
+	lastKept := len(c.members) - 1
+	for r.removed[lastKept] {
+		lastKept--
+	}
+	var splices []splice
+	// What follows a removed member follows the kept one before it.
+	anchor, added := -1, r.added[-1]
+	for i := range c.members {
+		if r.removed[i] {
+			splices, added = append(splices, c.remove(i, lastKept)), slices.Concat(added, r.added[i])
+			continue
+		}
+		splices, anchor, added = append(splices, c.add(anchor, added, true)...), i, r.added[i]
+	}
+	return append(splices, c.add(anchor, added, false)...)
+}
+
+func (c container) remove(member, lastKept int) splice {
+	f, at, g := c.file, c.members[member], c.gapAfter(member)
+	switch {
+	case f.startsLine(at.start) && g.nextLine > 0 && !g.commented:
+		at = span{f.lineStart(at.start), g.nextLine}
+	case c.endsInlineRun(member, lastKept):
+		at.start = c.members[member-1].end
+	default:
+		at.end = f.skipBlanks(max(at.end, g.afterComma))
+	}
+	return splice{f, at, ""}
+}
+
+// endsInlineRun reports whether a member and all those up to the last kept one
+// follow it on its line, so that each takes the comma before it along.
+func (c container) endsInlineRun(member, lastKept int) bool {
+	if lastKept < 0 || member < lastKept {
+		return false
+	}
+	between := c.file.text[c.members[lastKept].end:c.members[member].start]
+	return !bytes.ContainsAny(between, "\n") && !c.gapAfter(member-1).commented && c.gapAfter(len(c.members)-1).nextLine == 0
+}
+
+// add puts members after another, or first. followed says whether a member stays behind them.
+func (c container) add(after int, members []string, followed bool) []splice {
+	if len(members) == 0 {
+		return nil
+	}
+	switch g := c.gapAfter(after); {
+	case g.nextLine > 0:
+		return c.addLines(after, g, members, followed)
+	case c.separator == byLines:
+		return c.unfold(members)
+	case after >= 0:
+		return []splice{c.file.insert(g.start, ", "+strings.Join(members, ", "))}
+	case followed:
+		return []splice{c.file.insert(c.members[0].start, strings.Join(members, ", ")+", ")}
+	case c.separator == byEither:
+		return []splice{c.file.insert(g.start, " "+strings.Join(members, ", ")+" ")}
+	}
+	return []splice{c.file.insert(c.open+1, strings.Join(members, ", "))}
+}
+
+func (c container) addLines(after int, g gap, members []string, followed bool) (splices []splice) {
+	comma := ""
+	if c.separator == byCommas || g.afterComma > 0 {
+		comma = ","
+	}
+	text := c.lines(members, comma)
+	if comma != "" && g.afterComma == 0 && after >= 0 {
+		splices = append(splices, c.file.insert(g.start, comma))
+	}
+	if !followed && g.afterComma == 0 && (after >= 0 || c.file.isJSON()) {
+		text = strings.TrimSuffix(text, comma+"\n") + "\n"
+	}
+	at := g.nextLine
+	if c.separator == byLines && after == len(c.members)-1 && c.file.startsLine(c.close) {
+		at = c.file.lineStart(c.close) // below any closing comments
+	}
+	return append(splices, c.file.insert(at, text))
+}
+
+func (c container) lines(members []string, comma string) string {
+	var text strings.Builder
+	for _, member := range members {
+		if member != "" {
+			text.WriteString(c.indent() + member + comma)
+		}
+		text.WriteByte('\n')
+	}
+	return text.String()
+}
+
+// unfold adds members to a block that stands on one line, which can hold only one.
+func (c container) unfold(members []string) []splice {
+	f, closing := c.file, span{c.file.skipBlanksBack(c.close), c.close}
+	splices := []splice{{f, closing, "\n" + c.lines(members, "") + f.indentAt(c.open)}}
+	if first := f.skipBlanks(c.open + 1); first < c.close {
+		splices = append(splices, splice{f, span{c.open + 1, first}, "\n" + c.indent()})
+	}
+	return splices
+}
+
+// apart returns members for the end of a block, after a blank line if it has
+// any others. That also keeps `terraform fmt` from aligning them with those.
+func (c container) apart(members ...string) []string {
+	if c.separator != byLines || len(c.members) == 0 {
+		return members
+	}
+	if end := c.file.lineStart(c.close); c.file.startsLine(c.close) && len(bytes.TrimSpace(c.file.text[c.file.lineStart(end-1):end])) == 0 {
+		return members
+	}
+	return slices.Concat([]string{""}, members)
+}
+
+// aligned pads new arguments so that they line up with each other and, if they fit, with the last member.
+func (c container) aligned(arguments []string) []string {
+	if len(c.members) == 0 {
+		return aligned(arguments)
+	}
+	last := c.members[len(c.members)-1]
+	if !c.file.startsLine(last.start) {
+		return arguments
+	}
+	line, _, _ := strings.Cut(string(c.file.text[last.start:last.end]), "\n")
+	return aligned(append(arguments, line))[:len(arguments)]
+}

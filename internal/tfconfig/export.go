@@ -1,0 +1,190 @@
+package tfconfig
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// Export gathers the edits that turn rules into plain Terraform, and what must be said about them.
+type Export struct {
+	config  *Config
+	schemas model.Schemas
+
+	// instances has the plan's managed instances, by where their block is written.
+	instances map[writtenAt][]model.Address
+	splices   map[*file][]splice
+	notes     []string
+	noted     map[string]bool
+}
+
+// writtenAt tells a block from all others, whichever module calls share it and whatever overrides it.
+type writtenAt struct {
+	file        *file
+	kind, label string
+}
+
+func (b *block) writtenAt() writtenAt { return writtenAt{b.file, b.kind, strings.Join(b.labels, ".")} }
+
+// Export starts an export into the files of s, which must be those on disk. The schemas may be nil.
+func (s *Sources) Export(plan *model.Plan, schemas model.Schemas) *Export {
+	x := &Export{
+		config: s.Bind(plan), schemas: schemas,
+		instances: map[writtenAt][]model.Address{}, splices: map[*file][]splice{}, noted: map[string]bool{},
+	}
+	for _, address := range Instances(plan) {
+		if _, b := s.find(address.Block()); b != nil {
+			x.instances[b.writtenAt()] = append(x.instances[b.writtenAt()], address)
+		}
+	}
+	return x
+}
+
+// Instances returns the managed instances that a plan leaves in place or creates.
+func Instances(plan *model.Plan) []model.Address {
+	addresses := slices.Clone(plan.Unchanged)
+	for i := range plan.Changes {
+		if c := &plan.Changes[i]; c.Deposed == "" && !c.Desired.Unset() {
+			addresses = append(addresses, c.Address)
+		}
+	}
+	return slices.DeleteFunc(addresses, func(a model.Address) bool { return a.Mode() != model.Managed })
+}
+
+func (x *Export) instancesOf(b *block) []model.Address { return x.instances[b.writtenAt()] }
+
+// Has reports whether the plan shows an instance to have an attribute.
+func (x *Export) Has(address model.Address, attribute string) bool {
+	change := x.config.change(address)
+	return change != nil && change.Desired.Get(attribute).Kind() != model.Absent
+}
+
+// Note adds a sentence to the proposal, once.
+func (x *Export) Note(format string, args ...any) {
+	note := model.Printable(x.config.plan.Secrets.Redact(fmt.Sprintf(format, args...)))
+	if !x.noted[note] {
+		x.noted[note], x.notes = true, append(x.notes, note)
+	}
+}
+
+func (x *Export) edit(splices ...splice) {
+	for _, s := range splices {
+		x.splices[s.file] = append(x.splices[s.file], s)
+	}
+}
+
+// editable returns an instance's block as it is written. If that is not the user's to edit, it says why and returns nil.
+func (x *Export) editable(address model.Address) *block {
+	name := address.Block()
+	m, b := x.config.sources.find(name)
+	switch {
+	case m != nil && m.remote, m == nil && x.isRemote(address):
+		x.Note("%s cannot be edited: it is in a remote module, which `init` downloads and overwrites, and a caller cannot set a lifecycle in a module. "+
+			"Keep the rule, and apply with `tfsift apply` or `tfsift plan --out`, which reach into modules; "+
+			"or change the module's inputs, or copy or fork the module.", name)
+		return nil
+	case b == nil:
+		x.Note("%s cannot be edited: its block was not found. Name its root module with -C.", name)
+	}
+	return b
+}
+
+// isRemote reports whether the way to a module that is not at hand leads through a call of a remote one.
+func (x *Export) isRemote(address model.Address) bool {
+	m := x.config.root.module
+	for _, step := range address.ModuleSteps() {
+		source := ""
+		if m.outline != nil {
+			source = m.outline.Calls[step.Name].Source
+		}
+		if call := m.written.calls[step.Name]; call != nil && call.attributes["source"] != nil {
+			source = constantString(call.attributes["source"].expr)
+		}
+		if source != "" && !isLocalSource(source) {
+			return true
+		}
+		m = m.child(step.Name)
+	}
+	return false
+}
+
+// Proposal returns the edits and their patch. Each edited file has been parsed again.
+func (x *Export) Proposal() (model.Proposal, error) {
+	files := slices.SortedFunc(maps.Keys(x.splices), func(a, b *file) int { return strings.Compare(a.name, b.name) })
+	base := x.patchBase(files)
+	var proposal model.Proposal
+	for _, f := range files {
+		edited, err := f.spliced(x.splices[f])
+		if err != nil {
+			return model.Proposal{}, fmt.Errorf("the export would break %s, so make the edit by hand: %w", model.Printable(f.name), err)
+		}
+		proposal.Edits = append(proposal.Edits, model.FileEdit{File: f.name, Before: f.raw, After: edited.raw})
+		proposal.Text += x.patch(base, f, edited)
+	}
+	if base != absolute(x.config.sources.modules[""].dir) {
+		x.Note("The edits reach outside the root module, so the patch's paths start in %s.", base)
+	}
+	proposal.Notes = x.notes
+	return proposal, nil
+}
+
+// patchBase returns the root module's directory, or the nearest one above it
+// that holds all files: neither git nor patch takes a path that leads upwards.
+func (x *Export) patchBase(files []*file) string {
+	base := absolute(x.config.sources.modules[""].dir)
+	for _, f := range files {
+		for !filepath.IsLocal(relative(base, f.name)) && base != filepath.Dir(base) {
+			base = filepath.Dir(base)
+		}
+	}
+	return base
+}
+
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return path
+}
+
+func relative(base, path string) string {
+	if rel, err := filepath.Rel(base, absolute(path)); err == nil {
+		return rel
+	}
+	return path
+}
+
+func (x *Export) patch(base string, before, after *file) string {
+	if before.encoding.codec != nil {
+		x.Note("%s is in UTF-16, which a patch cannot hold. Its edit is made only when the export is written in place (--write).", before.name)
+		return ""
+	}
+	p, name := newPatch(string(before.raw), string(after.raw), x.hiddenLines(before)), filepath.ToSlash(relative(base, before.name))
+	if !p.showable(x.isShowable) || !x.isShowable(name) {
+		x.Note("The patch leaves out %s, because a line that it changes may hold a secret or a control character. "+
+			"That edit is made only when the export is written in place (--write).", before.name)
+		return ""
+	}
+	text, bare := p.format(name)
+	if bare {
+		x.Note("The patch leaves out context lines that may hold secrets, so apply it with `patch -p1` or `git apply --unidiff-zero`.")
+	}
+	return text
+}
+
+// some lists the first few names, and counts the rest.
+func some[T any](names []T) string {
+	const listed = 3
+	words := make([]string, min(len(names), listed))
+	for i := range words {
+		words[i] = fmt.Sprint(names[i])
+	}
+	if len(names) > listed {
+		return fmt.Sprintf("%s and %d more", strings.Join(words, ", "), len(names)-listed)
+	}
+	return strings.Join(words, ", ")
+}

@@ -1,0 +1,188 @@
+package tfconfig
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// entry is as much of a path as ignore_changes can name. The punctuation matters:
+// a dot on a map silently ignores nothing, and brackets on an object all of it.
+type entry struct {
+	path model.Path
+	// whole says what the entry stops at, if it stops short of the path.
+	whole string
+	// guessed is set where a step was chosen without a schema, and a wrong choice is possible.
+	guessed bool
+}
+
+func (e entry) String() string {
+	var text strings.Builder
+	for _, step := range e.path.Steps() {
+		switch step.Kind {
+		case model.IndexStep:
+			text.WriteString("[" + strconv.Itoa(step.Index) + "]")
+		case model.KeyStep:
+			text.WriteString("[" + quoted(step.Name) + "]")
+		default:
+			text.WriteString("." + step.Name)
+		}
+	}
+	return strings.TrimPrefix(text.String(), ".")
+}
+
+// level is what is known of a value on the way down a path.
+type level struct {
+	shape         *model.Shape
+	live, desired model.Value
+	configured    cty.Value
+	// dynamic is set below an attribute of no fixed type, which has the type of its expression.
+	dynamic bool
+	// item is set for an item of a list, and block for what the configuration writes as blocks.
+	item, block bool
+	name        string
+}
+
+// untypedResources have attributes of no fixed type, which matters where there is no schema to say so.
+var untypedResources = []string{"terraform_data", "kubernetes_manifest"}
+
+func (x *Export) entryFor(address model.Address, b *block, path model.Path) entry {
+	attribute := model.AttributePath(path.Attribute())
+	at := level{shape: x.schemas[address.Type()]}
+	if change := x.config.change(address); change != nil {
+		at.live, at.desired = change.Live, change.Desired
+	}
+	at = at.below(attribute.Steps()[0])
+	at.configured, at.block = x.config.trace(address, attribute).value, len(b.nested(at.name)) > 0
+	if at.live.Kind() == model.Absent {
+		at.live, at.desired = fromCty(at.configured), fromCty(at.configured)
+	}
+	at.dynamic = at.dynamic || at.shape == nil && !at.block && slices.Contains(untypedResources, address.Type())
+
+	var e entry
+	steps := slices.Clone(attribute.Steps())
+	for _, step := range path.Steps()[1:] {
+		form := at.form(step, address.Type())
+		next, nameable := at.step(form, step)
+		if !nameable {
+			e.whole = formNames[form]
+			break
+		}
+		e.guessed = e.guessed || at.shape == nil && !at.dynamic && !at.item && !at.isMapByName()
+		steps, at = append(steps, next), at.below(next)
+	}
+	e.path = model.NewPath(steps...)
+	return e
+}
+
+var formNames = map[model.Form]string{
+	model.DynamicForm: "value", model.ScalarForm: "string", model.ObjectForm: "object",
+	model.MapForm: "map", model.ListForm: "list", model.SetForm: "set",
+}
+
+func (l level) below(step model.Step) level {
+	next := level{shape: l.shape.Member(step), configured: descend(l.configured, []model.Step{step}), name: step.Name}
+	next.item, next.dynamic = step.Kind == model.IndexStep, l.dynamic || next.shape.Is(model.DynamicForm)
+	next.live, next.desired = memberOf(l.live, step), memberOf(l.desired, step)
+	return next
+}
+
+func memberOf(v model.Value, step model.Step) model.Value {
+	if step.Kind == model.IndexStep {
+		return v.Item(step.Index)
+	}
+	return v.Get(step.Name)
+}
+
+func (l level) isMapByName() bool {
+	return !l.block && slices.ContainsFunc([]string{"tags", "tags_all", "labels", "annotations"}, func(suffix string) bool {
+		return strings.HasSuffix(l.name, suffix)
+	})
+}
+
+// form returns what the value is, in order to take a step into it: by the schema, or else by its looks.
+func (l level) form(step model.Step, resourceType string) model.Form {
+	value := l.live
+	if value.Empty() {
+		value = l.desired
+	}
+	switch {
+	case step.InDocument || value.Kind() == model.String:
+		return model.ScalarForm
+	case l.dynamic:
+		return formOf(l.configured)
+	case l.shape != nil:
+		return l.shape.Form
+	case value.Kind() == model.List && (step.Kind == model.IndexStep || strings.HasPrefix(resourceType, "kubernetes_") && value.Item(0).Kind() == model.Map):
+		return model.ListForm
+	case value.Kind() == model.List:
+		// It may be a list, but an index into a set is an error.
+		return model.SetForm
+	case l.item || l.block:
+		return model.ObjectForm
+	case l.isMapByName() || value.Kind() == model.Map && isUniform(value):
+		return model.MapForm
+	case value.Kind() == model.Map:
+		return model.ObjectForm
+	}
+	return model.DynamicForm
+}
+
+// isUniform reports whether a value's members are scalars of one kind, as those of a map mostly are.
+func isUniform(v model.Value) bool {
+	entries := v.Entries()
+	return !slices.ContainsFunc(entries, func(e model.Entry) bool { return !isScalar(e.Value) || e.Value.Kind() != entries[0].Value.Kind() })
+}
+
+func isScalar(v model.Value) bool {
+	return v.Kind() == model.String || v.Kind() == model.Number || v.Kind() == model.Bool
+}
+
+func formOf(v cty.Value) model.Form {
+	switch t := orUnknown(v).Type(); {
+	case t.IsObjectType():
+		return model.ObjectForm
+	case t.IsMapType():
+		return model.MapForm
+	case t.IsSetType():
+		return model.SetForm
+	case isSequence(t):
+		return model.ListForm
+	}
+	return model.DynamicForm
+}
+
+// step returns a step as an entry must write it, if it can.
+func (l level) step(form model.Form, step model.Step) (model.Step, bool) {
+	switch form {
+	case model.MapForm:
+		return model.Step{Kind: model.KeyStep, Name: step.Name}, step.Kind != model.IndexStep
+	case model.ObjectForm:
+		// An entry can replace a field, but neither add nor remove one.
+		both := l.live.Get(step.Name).Kind() != model.Absent && l.desired.Get(step.Name).Kind() != model.Absent
+		return model.Step{Kind: model.FieldStep, Name: step.Name}, hclsyntax.ValidIdentifier(step.Name) && (both || !l.dynamic)
+	case model.ListForm:
+		// An entry goes by position, so an item that is added, removed or moved takes the whole list.
+		position := positionIn(l.live, step)
+		same := position >= 0 && position == positionIn(l.desired, step) && l.live.Len() == l.desired.Len()
+		return model.Step{Kind: model.IndexStep, Index: position}, same
+	}
+	return step, false
+}
+
+// positionIn returns the position of the item that a step picks, or -1.
+func positionIn(list model.Value, step model.Step) int {
+	if step.Kind != model.IndexStep {
+		position, _ := identify(list.Items()).find(step.Name)
+		return position
+	}
+	if step.Index >= list.Len() {
+		return -1
+	}
+	return step.Index
+}

@@ -1,0 +1,154 @@
+package tfconfig
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+const guardType = "terraform_data"
+
+// guard is a terraform_data resource that holds an expression, so that an edit of it replaces the resource that ignores it.
+type guard struct {
+	name  string
+	value spot
+}
+
+// Guard is [Export.Ignore] with a guard for each entry. It passes over what does not force a replacement anyway.
+func (x *Export) Guard(keeps []Keep, others []*model.Diff) {
+	pending := byAddress(others)
+	for _, k := range x.gather(keeps) {
+		var guards []guard
+		for _, text := range slices.Sorted(maps.Keys(k.entries)) {
+			g, refusal := x.guardFor(k, k.entries[text])
+			switch {
+			case refusal != "":
+				x.Note("%s: no guard for %s: %s.", k.name, text, refusal)
+				delete(k.entries, text)
+			case g.name != "" && !slices.ContainsFunc(guards, func(other guard) bool { return other.value.expr == g.value.expr }):
+				guards = append(guards, g)
+			}
+		}
+		x.extendLifecycle(k.block, x.explain(k, pending), x.declareGuards(k, guards))
+	}
+}
+
+// guardFor returns an entry's guard, or why it can have none. The guard has no name if it is there already.
+func (x *Export) guardFor(k *keptBlock, e entry) (g guard, refusal string) {
+	keeps := k.keeps[e.String()]
+	m, _ := x.config.sources.find(k.name)
+	g = guard{guardName(k.name, e), x.config.trace(keeps[0].Address, e.path).near}
+	forces := func(keep Keep) bool {
+		return slices.ContainsFunc(keep.Diffs, func(d *model.Diff) bool { return d.ForcesReplacement })
+	}
+	switch {
+	case isGuarded(k.block, g.name):
+		return guard{}, ""
+	case !slices.ContainsFunc(keeps, forces):
+		return g, "this plan does not show that it forces a replacement, and a guard would turn every edit into one. " +
+			"Keep the rule, or export it as ignore-changes or adopt"
+	case m.blocks[model.Block{Type: guardType, Name: g.name}] != nil:
+		return g, "the name " + guardType + "." + g.name + " is taken"
+	case g.value.expr == nil || g.value.attribute.file == nil:
+		return g, "it is not written as one argument, or has been edited since the plan was made"
+	case k.block.file.isJSON() || g.value.attribute.file.isJSON() || k.block.repetition() != nil && k.block.repetition().file.isJSON():
+		return g, "it is written in JSON, so add the guard in whatever generates that file"
+	case x.usesIterator(g.value):
+		return g, "it is set by a dynamic block"
+	case holdsLiteral(g.value.expr) && (!x.isPublic(k.block, e.path.Attribute()) || x.holdsSecret(g.value.expr)):
+		return g, "it is a secret that is written out. Move it to a sensitive variable first"
+	}
+	return g, ""
+}
+
+func guardName(resource model.Block, e entry) string {
+	words := []string{resource.Type, resource.Name}
+	for _, step := range e.path.Steps() {
+		words = append(words, wordsOf(cmp.Or(step.Name, strconv.Itoa(step.Index)))...)
+	}
+	return strings.Join(words, "_")
+}
+
+// isGuarded reports whether a block is replaced by the guard of the given name.
+func isGuarded(b *block, name string) bool {
+	return slices.ContainsFunc(listItems(b.first("lifecycle").attributes[replaceTriggeredBy]), func(item hclsyntax.Expression) bool {
+		return slices.ContainsFunc(item.Variables(), func(t hcl.Traversal) bool {
+			sym, _ := symbolOf(stepsOf(t))
+			return sym.block.Type == guardType && sym.block.Name == name
+		})
+	})
+}
+
+func (x *Export) usesIterator(at spot) bool {
+	s := x.config.outermost(at.expr, at.scope)
+	return s.outer != nil && s.name != "each" && s.name != "count"
+}
+
+// declareGuards writes guards below their resource, and returns the references to them.
+// An expression moves into its guard, since a copy would miss the next edit. A reference is copied.
+func (x *Export) declareGuards(k *keptBlock, guards []guard) (references []string) {
+	if len(guards) == 0 {
+		return nil
+	}
+	f := k.block.file
+	declarations, repetition, key := x.shareRepetition(k)
+	for _, g := range guards {
+		reference, argument := guardType+"."+g.name+key, "input"
+		if fromCty(x.config.eval(g.value.expr, g.value.scope)).HoldsSecret() {
+			argument = "triggers_replace" // input is repeated in output, unmarked
+		}
+		body := aligned(slices.Concat(repetition, []string{argument + " = " + x.move(g.value, reference+"."+argument)}))
+		declarations = append(declarations, "# A change here replaces "+k.name.Type+"."+k.name.Name+".\n"+
+			f.formatBlock(`resource "`+guardType+`" "`+g.name+`"`, "", body))
+		references = append(references, reference)
+	}
+	end, text := k.block.container().close+1, "\n\n"+strings.Join(declarations, "\n\n")
+	if after := (container{file: f, open: end - 1, close: min(len(f.text), end+maxTrailingComment)}).gapAfter(-1); after.nextLine > 0 {
+		end, text = after.nextLine, text[1:]+"\n"
+	}
+	x.edit(f.insert(end, text))
+	x.Note("A guard does not fire when it is created: apply this export before the next edit, and apply an edit that is pending with -replace. " +
+		"From then on an edit replaces the resource, unless the guard is applied without it, as with -target.")
+	return references
+}
+
+// maxTrailingComment is how far a comment behind a block's closing brace is looked at.
+const maxTrailingComment = 4096
+
+// move puts a reference in an expression's place, unless it is one, and returns the expression.
+func (x *Export) move(at spot, reference string) string {
+	if _, isReference := at.expr.(*hclsyntax.ScopeTraversalExpr); !isReference {
+		x.edit(splice{at.attribute.file, spanOf(at.expr.Range()), reference})
+	}
+	text := at.attribute.textOf(at.expr)
+	if _, diags := hclsyntax.ParseConfig([]byte("a = "+text+"\n"), "", hcl.InitialPos); diags.HasErrors() {
+		return "(" + text + ")" // it spans lines, which only the brackets around it allowed
+	}
+	return text
+}
+
+// shareRepetition gives guards the instances of their resource. It returns the
+// declarations that this needs, the guards' argument, and how an instance picks its guard.
+func (x *Export) shareRepetition(k *keptBlock) (declarations, arguments []string, key string) {
+	a := k.block.repetition()
+	if a == nil {
+		return nil, nil, ""
+	}
+	argument, key := "for_each", "[each.key]"
+	if k.block.attributes["count"] != nil {
+		argument, key = "count", "[count.index]"
+	}
+	name := k.name.Type + "_" + k.name.Name + "_" + argument
+	text := x.move(a.in(nil), "local."+name)
+	if _, isReference := a.expr.(*hclsyntax.ScopeTraversalExpr); isReference {
+		return nil, []string{argument + " = " + text}, key
+	}
+	return []string{k.block.file.formatBlock("locals", "", []string{name + " = " + text})}, []string{argument + " = local." + name}, key
+}
