@@ -81,13 +81,18 @@ func ReadSaved(r io.ReaderAt, size int64) (*Saved, error) {
 	return saved, nil
 }
 
-// encrypted reports whether r is a plan that OpenTofu encrypted, which it writes as JSON.
+// IsSaved reports whether head, the first few kilobytes of a file, starts a saved plan.
+func IsSaved(head []byte) bool {
+	return bytes.HasPrefix(head, zipMagic) || encrypted(bytes.NewReader(head))
+}
+
+// encrypted reports whether r starts a plan that OpenTofu encrypted, which it writes as JSON.
 func encrypted(r io.Reader) bool {
 	var keys keySet
 	for key := range newStream(r).members() {
 		keys.add(key)
 	}
-	return keys.hasAny(encryptedKey)
+	return errors.Is(keys.mistake(), ErrSavedPlan)
 }
 
 // withinLimits can trust the stated sizes, because archive/zip reads no file past its own.
