@@ -163,11 +163,18 @@ func (a Address) ModuleSteps() []ModuleStep {
 
 // Block returns the configuration block that a is an instance of.
 func (a Address) Block() Block {
-	block := Block{Mode: a.mode, Type: a.Type(), Name: a.text[a.nameAt:a.keyAt]}
-	for _, step := range a.ModuleSteps() {
-		block.Module = block.Module.Child(step.Name)
+	return Block{Module: withoutKeys(a.ModuleInstance()), Mode: a.mode, Type: a.Type(), Name: a.text[a.nameAt:a.keyAt]}
+}
+
+func withoutKeys(moduleInstance string) ModulePath {
+	path := ""
+	for {
+		key := strings.IndexByte(moduleInstance, '[')
+		if key < 0 {
+			return ModulePath(path + moduleInstance)
+		}
+		path, moduleInstance = path+moduleInstance[:key], moduleInstance[key+bracketLen(moduleInstance[key:]):]
 	}
-	return block
 }
 
 // ModulePath names a module call without instance keys, such as module.web.module.db.

@@ -2,6 +2,7 @@ package model
 
 import (
 	"encoding/base64"
+	"encoding/binary"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -12,9 +13,9 @@ const minSecretLen = 8
 
 // Secrets finds copies of sensitive values, which plans hold unmarked. The zero Secrets, and nil, hold none.
 type Secrets struct {
-	known    map[string]bool
-	lengths  map[string][]int // by the first minSecretLen bytes, longest first
-	openings [1 << 16]bool    // by the first two bytes, to skip most lookups
+	known   map[string]bool
+	lengths map[opening][]int // longest first
+	filter  [1 << 14]uint64   // a bit for each opening's hash, to skip most lookups
 }
 
 // Add remembers the sensitive parts of v, also as they read in JSON and base64.
@@ -45,23 +46,40 @@ func (s *Secrets) add(secret string) {
 		return
 	}
 	if s.known == nil {
-		s.known, s.lengths = map[string]bool{}, map[string][]int{}
+		s.known, s.lengths = map[string]bool{}, map[opening][]int{}
 	}
-	s.known[secret], s.openings[opening(secret)] = true, true
-	prefix := secret[:minSecretLen]
+	prefix := openingOf(secret)
+	word, bit := prefix.hash()
+	s.known[secret], s.filter[word] = true, s.filter[word]|bit
 	if at, found := slices.BinarySearchFunc(s.lengths[prefix], len(secret), func(a, b int) int { return b - a }); !found {
 		s.lengths[prefix] = slices.Insert(s.lengths[prefix], at, len(secret))
 	}
 }
 
-func opening(text string) int { return int(text[0])<<8 | int(text[1]) }
+// opening is the first minSecretLen bytes of a text.
+type opening uint64
+
+func openingOf(text string) opening {
+	return opening(binary.LittleEndian.Uint64([]byte(text[:minSecretLen])))
+}
+
+func (o opening) hash() (word, bit uint64) {
+	const goldenRatio = 0x9e3779b97f4a7c15
+	mixed := uint64(o) * goldenRatio >> 44
+	return mixed / 64, 1 << (mixed % 64)
+}
+
+func (s *Secrets) mayStart(text string) bool {
+	word, bit := openingOf(text).hash()
+	return s.filter[word]&bit != 0
+}
 
 // lenAt returns the length of the longest secret that text starts with, or 0.
 func (s *Secrets) lenAt(text string) int {
-	if len(text) < minSecretLen || !s.openings[opening(text)] {
+	if len(text) < minSecretLen || !s.mayStart(text) {
 		return 0
 	}
-	for _, n := range s.lengths[text[:minSecretLen]] {
+	for _, n := range s.lengths[openingOf(text)] {
 		if n <= len(text) && s.known[text[:n]] {
 			return n
 		}
@@ -74,7 +92,7 @@ func (s *Secrets) none() bool { return s == nil || s.known == nil }
 // In reports whether text holds a secret.
 func (s *Secrets) In(text string) bool {
 	for i := 0; !s.none() && i+minSecretLen <= len(text); i++ {
-		if s.lenAt(text[i:]) > 0 {
+		if s.mayStart(text[i:]) && s.lenAt(text[i:]) > 0 {
 			return true
 		}
 	}
@@ -115,6 +133,8 @@ func (s *Secrets) mark(v Value) (marked Value, changed bool) {
 		return v, false
 	case s.In(v.text):
 		return v.MarkSensitive(), true
+	case v.members == nil:
+		return v, false
 	}
 	var items []Value
 	for i, item := range v.Items() {

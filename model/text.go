@@ -10,7 +10,7 @@ import (
 // Printable returns text on one line, with every character escaped that could
 // steer a terminal or reorder what a reader sees.
 func Printable(text string) string {
-	if !strings.ContainsFunc(text, steersTerminal) {
+	if isPlainASCII(text) || !strings.ContainsFunc(text, steersTerminal) {
 		return text
 	}
 	var out []byte
@@ -18,6 +18,15 @@ func Printable(text string) string {
 		out = appendPrintable(out, r)
 	}
 	return string(out)
+}
+
+func isPlainASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
 }
 
 func steersTerminal(r rune) bool {
@@ -98,9 +107,13 @@ func nameLen(text string) int {
 }
 
 func isIdentifier(name string) bool {
-	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
-		return r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
-	})
+	for _, r := range name {
+		usual := r >= 'a' && r <= 'z' || r == '_' || r == '-'
+		if !usual && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) {
+			return false
+		}
+	}
+	return name != ""
 }
 
 func isDigits(text string) bool {

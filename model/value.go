@@ -168,13 +168,19 @@ func (v Value) Get(key string) Value {
 	if v.members == nil {
 		return v.member(Value{})
 	}
-	i, found := slices.BinarySearchFunc(v.members.entries, key, func(e Entry, key string) int {
-		return strings.Compare(e.Key, key)
-	})
-	if !found {
-		return v.member(Value{})
+	// Written out, because the copying in slices.BinarySearchFunc slows this hot path.
+	for entries := v.members.entries; len(entries) > 0; {
+		middle := len(entries) / 2
+		switch order := strings.Compare(entries[middle].Key, key); {
+		case order < 0:
+			entries = entries[middle+1:]
+		case order > 0:
+			entries = entries[:middle]
+		default:
+			return v.member(entries[middle].Value)
+		}
 	}
-	return v.member(v.members.entries[i].Value)
+	return v.member(Value{})
 }
 
 // Item returns a list's item at index. A member of an unknown value is unknown.

@@ -64,15 +64,16 @@ func (d *decoders) wait() {
 }
 
 func (j job) run(r *valueReader, secrets *vault) {
-	p := j.record.decode(r)
-	if j.masksOnly {
-		markTogether(side{&p.before, p.beforeMask}, side{&p.after, p.afterMask})
-		secrets.add(p.before)
-		secrets.add(p.after)
-		p.before, p.after = model.Value{}, model.Value{}
+	if !j.masksOnly {
+		*j.into = j.record.decode(r)
+		return
 	}
+	p := j.record.decodeSecrets(r)
+	markTogether(side{&p.before, p.beforeMask}, side{&p.after, p.afterMask})
+	secrets.add(p.before)
+	secrets.add(p.after)
 	if j.into != nil {
-		*j.into = p
+		*j.into = pair{beforeMask: p.beforeMask, afterMask: p.afterMask}
 	}
 }
 
@@ -84,7 +85,8 @@ func (t *texts) mayHoldSecret() bool {
 }
 
 func (t *texts) decode(r *valueReader) pair {
-	p := pair{before: r.parse(t.before, model.Value{}), beforeMask: r.parseMask(t.beforeMask), afterMask: r.parseMask(t.afterMask)}
+	p := t.decodeMasks(r)
+	p.before = r.parse(t.before, model.Value{})
 	if p.after = p.before; !bytes.Equal(t.before, t.after) {
 		p.after = r.parse(t.after, p.before)
 	}
@@ -95,14 +97,34 @@ func (t *texts) decode(r *valueReader) pair {
 	if t.unmasked() {
 		p.beforeMask, p.afterMask = credentialsIn(p.before), credentialsIn(p.after)
 	}
-	p.beforeMask.coverTagsAll()
-	p.afterMask.coverTagsAll()
 	return p
 }
 
-// coverTagsAll picks in tags_all, where providers copy tags without their marks, what is picked in tags.
-func (m *mask) coverTagsAll() {
+func (t *texts) decodeMasks(r *valueReader) (p pair) {
+	p.beforeMask = r.parseMask(t.beforeMask).coveringTagsAll()
+	if p.afterMask = p.beforeMask; !bytes.Equal(t.beforeMask, t.afterMask) {
+		p.afterMask = r.parseMask(t.afterMask).coveringTagsAll()
+	}
+	return p
+}
+
+// decodeSecrets is decode that may leave out the attributes that no mask picks.
+func (t *texts) decodeSecrets(r *valueReader) pair {
+	if t.unmasked() {
+		return t.decode(r)
+	}
+	p := t.decodeMasks(r)
+	p.before = r.parsePicked(t.before, p.beforeMask, p.afterMask)
+	if p.after = p.before; !bytes.Equal(t.before, t.after) {
+		p.after = r.parsePicked(t.after, p.beforeMask, p.afterMask)
+	}
+	return p
+}
+
+// coveringTagsAll picks in tags_all, where providers copy tags without their marks, what is picked in tags.
+func (m *mask) coveringTagsAll() *mask {
 	if tags := m.field("tags"); tags != nil && m.field("tags_all") == nil {
 		m.fields["tags_all"] = tags
 	}
+	return m
 }

@@ -48,6 +48,23 @@ func (r *valueReader) mask() (m *mask) {
 	return m
 }
 
+// parsePicked is parse that leaves out the attributes in which neither mask picks anything.
+func (r *valueReader) parsePicked(text []byte, a, b *mask) model.Value {
+	if at(text, 0) != '{' || !a.picksByField() || !b.picksByField() {
+		return r.parse(text, model.Value{})
+	}
+	var entries []model.Entry
+	for key := range r.reset(text).members() {
+		if a.field(string(key)) != nil || b.field(string(key)) != nil {
+			name := r.intern(key)
+			entries = append(entries, model.Entry{Key: name, Value: r.value()})
+		}
+	}
+	return model.MapValue(entries...)
+}
+
+func (m *mask) picksByField() bool { return m == nil || m.fields != nil }
+
 // maskWhere returns the mask of the places in v that pick accepts. It is given each place's nearest key.
 func maskWhere(v model.Value, key string, pick func(key string, v model.Value) bool) (m *mask) {
 	if pick(key, v) {

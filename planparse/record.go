@@ -71,13 +71,13 @@ func (r *record) read(in *valueReader) {
 		case "before":
 			r.before = append(r.before[:0], in.raw()...)
 		case "after", "config_values":
-			r.after = append(r.after[:0], in.raw()...)
+			r.after = append(r.after[:0], in.rawLike(r.before)...)
 		case "after_unknown", "config_unknown":
 			r.unknown = append(r.unknown[:0], in.raw()...)
 		case "before_sensitive":
 			r.beforeMask = append(r.beforeMask[:0], in.raw()...)
 		case "after_sensitive", "config_sensitive":
-			r.afterMask = append(r.afterMask[:0], in.raw()...)
+			r.afterMask = append(r.afterMask[:0], in.rawLike(r.beforeMask)...)
 		}
 	}
 }

@@ -88,29 +88,28 @@ func closerEnd(b []byte, i int, closer byte) int {
 }
 
 func stringEnd(b []byte, i int) int {
-	for i++; i < len(b); {
-		if i+8 <= len(b) {
-			special := specialBytes(binary.LittleEndian.Uint64(b[i:]))
-			if special == 0 {
-				i += 8
-				continue
-			}
-			i += bits.TrailingZeros64(special) / 8
-		}
-		switch c := b[i]; {
-		case c == '"':
+	for i++; i >= 0; i = escapeEnd(b, i) {
+		i = plainEnd(b, i)
+		if c := at(b, i); c == '"' {
 			return i + 1
-		case c == '\\':
-			if i = escapeEnd(b, i); i < 0 {
-				return i
-			}
-		case c < ' ':
+		} else if c != '\\' {
 			return ^i
-		default:
-			i++
 		}
 	}
-	return ^len(b)
+	return i
+}
+
+// plainEnd passes over the bytes that stand for themselves in a string.
+func plainEnd(b []byte, i int) int {
+	for ; i+8 <= len(b); i += 8 {
+		if special := specialBytes(binary.LittleEndian.Uint64(b[i : i+8])); special != 0 {
+			return i + bits.TrailingZeros64(special)>>3
+		}
+	}
+	for i < len(b) && b[i] != '"' && b[i] != '\\' && b[i] >= ' ' {
+		i++
+	}
+	return i
 }
 
 // specialBytes tests eight bytes at once. Its lowest set bit lies in the first

@@ -93,6 +93,13 @@ func (s *stream) slide() bool {
 
 // peek returns the next byte that is not white space, or 0 at the end.
 func (s *stream) peek() byte {
+	if c := at(s.window, s.next); c > ' ' {
+		return c
+	}
+	return s.peekPastSpace()
+}
+
+func (s *stream) peekPastSpace() byte {
 	for {
 		if s.next = spaceEnd(s.window, s.next); s.next < len(s.window) || !s.slide() {
 			return at(s.window, s.next)
@@ -133,6 +140,15 @@ func (s *stream) raw() []byte {
 	}
 }
 
+// rawLike is raw for a value that often repeats the text of an earlier object, which is quicker to compare than to scan.
+func (s *stream) rawLike(earlier []byte) []byte {
+	if s.peek() == '{' && len(earlier) > 0 && bytes.HasPrefix(s.unread(), earlier) {
+		s.next += len(earlier)
+		return earlier
+	}
+	return s.raw()
+}
+
 // skip passes over the next value, in parts if it is longer than the window.
 func (s *stream) skip() {
 	opener := s.peek()
@@ -157,8 +173,9 @@ func (s *stream) skip() {
 func (s *stream) members() iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		for more := s.enter('{', '}'); more; more = s.advance('}') {
-			start := s.readKey()
-			if s.err != nil || !yield(s.key) {
+			key := s.readKey()
+			start := s.offset()
+			if s.err != nil || !yield(key) {
 				return
 			}
 			s.skipIfAt(start)
@@ -180,15 +197,21 @@ func (s *stream) items() iter.Seq[int] {
 	}
 }
 
-// readKey sets s.key, and returns the offset of its value.
-func (s *stream) readKey() int64 {
+// readKey moves to the start of the key's value.
+func (s *stream) readKey() []byte {
 	if s.peek() != '"' {
 		s.failAt(^s.next)
+	}
+	// As engines write a key, it needs no copy: it has no escapes, and its value follows at once.
+	if end := plainEnd(s.window, s.next+1); at(s.window, end) == '"' && at(s.window, end+1) == ':' && at(s.window, end+2) > ' ' {
+		key := s.window[s.next+1 : end]
+		s.next = end + 2
+		return key
 	}
 	s.key = appendUnquoted(s.key[:0], s.raw())
 	s.expect(':')
 	s.peek()
-	return s.offset()
+	return s.key
 }
 
 func (s *stream) skipIfAt(offset int64) {

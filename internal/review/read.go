@@ -29,7 +29,8 @@ func (s *Session) readFile(ctx context.Context, in input, progress func(model.Pr
 	}
 	stream := bufio.NewReader(source)
 	template := root{dir: in.dir, file: in.file, engine: s.engine(in.dir, "")}
-	if !isSavedPlan(stream) {
+	head, _ := stream.Peek(stream.Size()) // a short or failing input is the plan reader's to report
+	if !planparse.IsSaved(head) {
 		template.sources = loadSources(template.engine)
 		return s.readJSON(stream, template)
 	}
@@ -39,12 +40,6 @@ func (s *Session) readFile(ctx context.Context, in input, progress func(model.Pr
 		return nil, err
 	}
 	return s.readSaved(ctx, template, progress)
-}
-
-func isSavedPlan(stream *bufio.Reader) bool {
-	head, _ := stream.Peek(stream.Size()) // a short or failing input is the plan reader's to report
-	encrypted := bytes.HasPrefix(head, []byte(`{"meta":`)) && bytes.Contains(head, []byte(`"encrypted_data":`))
-	return encrypted || bytes.HasPrefix(head, []byte("PK\x03\x04"))
 }
 
 func (s *Session) engine(dir string, likely runner.Kind) runner.Engine {
@@ -95,10 +90,10 @@ func (s *Session) readSaved(ctx context.Context, template root, progress func(mo
 	if template.saved, err = inspectSaved(template.savedFile); err != nil {
 		return nil, err
 	}
-	if template.saved == nil {
+	template.engine = s.engine(template.dir, runner.Kind(template.saved.Engine))
+	if template.saved.Sources == nil {
 		template.sources = loadSources(template.engine)
 	} else {
-		template.engine = s.engine(template.dir, runner.Kind(template.saved.Engine))
 		template.sources = tfconfig.LoadSaved(template.dir, template.saved.Sources)
 	}
 	err = template.engine.Show(ctx, template.savedFile, func(stream io.Reader) error {
@@ -125,10 +120,9 @@ func (r *root) showAdvice() string {
 		"Name that with -C and run `%[1]s init` there, or give tfsift the output of `%[1]s show -json PLAN`.", maker)
 }
 
-// inspectSaved returns nil for an encrypted plan, which only the engine can open.
 func inspectSaved(path string) (*planparse.Saved, error) {
 	content, err := os.ReadFile(path)
-	if err != nil || bytes.HasPrefix(content, []byte("{")) {
+	if err != nil {
 		return nil, err
 	}
 	return planparse.ReadSaved(bytes.NewReader(content), int64(len(content)))
