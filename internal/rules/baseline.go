@@ -20,7 +20,7 @@ type Baseline struct {
 	workspace  string
 	workspaces map[string]map[string]*object // by workspace, then address
 	hasher     hasher
-	attributes sync.Map // from an attributeKey to the function that gives its quick fingerprints
+	surveys    sync.Map // from a surveyKey to the function that gives its survey
 }
 
 // object is the record of one remote object.

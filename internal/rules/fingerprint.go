@@ -20,6 +20,8 @@ const (
 	null      fingerprint = "null"
 	// empty is a string, list or map with nothing in it.
 	empty fingerprint = "empty"
+	// mixed is what was asked of a branch in which only some edits were applied. It is no value's fingerprint.
+	mixed fingerprint = "mixed"
 
 	slowPrefix       = "pbkdf2:"
 	slowRounds       = 200_000
@@ -57,7 +59,7 @@ type hasher struct {
 
 // conceal turns a fingerprint into one that is salted, and too slow to guess a secret from.
 func (h *hasher) conceal(quick fingerprint) fingerprint {
-	if quick == unsettled || quick.blank() || quick.slow() {
+	if quick == unsettled || quick == mixed || quick.blank() || quick.slow() {
 		return quick
 	}
 	slow, _ := h.done.LoadOrStore(quick, sync.OnceValue(func() fingerprint {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"time"
 
 	"github.com/tfsift/tfsift/model"
@@ -100,8 +101,8 @@ func onlyOutsideMoved(d *model.Diff) bool {
 	return d.Previous.Equal(d.Desired) || d.Origin == model.Drift && d.Certain
 }
 
-// followCauses leaves a knock-on to the rule that holds all its causes, where
-// holding those makes it vanish or it changes nothing but an output.
+// followCauses extends a rule to the outputs that only pass on what it holds. Other
+// knock-ons follow the decision on their cause, but a cause that is not planned has none to give.
 func followCauses(diffs []model.Diff) {
 	held := map[model.DiffID]*model.Diff{}
 	for i := range diffs {
@@ -111,13 +112,11 @@ func followCauses(diffs []model.Diff) {
 	}
 	for i := range diffs {
 		d := &diffs[i]
-		follows := d.KnockOn()
-		for _, id := range d.CausedBy {
-			cause := held[id]
-			follows = follows && cause != nil && (cause.Planned || !d.Planned || d.Address.Mode() == model.Output)
+		if d.Address.Mode() != model.Output || slices.ContainsFunc(d.CausedBy, func(id model.DiffID) bool { return held[id] == nil }) {
+			continue
 		}
-		if follows {
-			d.Ruling = model.Ruling{Standing: model.Holds, Rule: held[d.CausedBy[0]].Ruling.Rule, Why: "The rule holds its cause."}
+		if at := slices.IndexFunc(d.CausedBy, func(id model.DiffID) bool { return !held[id].Planned }); at >= 0 {
+			d.Ruling = model.Ruling{Standing: model.Holds, Rule: held[d.CausedBy[at]].Ruling.Rule, Why: "It only passes on a change that the rule keeps."}
 		}
 	}
 }

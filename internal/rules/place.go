@@ -56,3 +56,11 @@ func nearestAbove[V any](members map[place]V, at place) (nearest V, found bool) 
 	}
 	return nearest, found
 }
+
+// cut returns the place just above p, and the step from there.
+func (p place) cut() (parent, step place) {
+	for above := range p.enclosing() {
+		parent = above
+	}
+	return parent, p[len(parent):]
+}

@@ -1,10 +1,6 @@
 package rules
 
-import (
-	"sync"
-
-	"github.com/tfsift/tfsift/model"
-)
+import "github.com/tfsift/tfsift/model"
 
 // Recall returns what the baseline knows about a diff of the change. It is safe for concurrent use.
 func (b *Baseline) Recall(change *model.Change, d *model.Diff) model.Memory {
@@ -13,14 +9,27 @@ func (b *Baseline) Recall(change *model.Change, d *model.Diff) model.Memory {
 		return model.Unrecorded
 	}
 	at := placeOf(d.Path.Steps())
-	if e, found := o.Leaves[at]; found {
-		return b.compare(e, d)
+	e, listed := o.Leaves[at]
+	if listed {
+		if memory := b.compare(e, d); memory != model.Stale || len(d.Path.Steps()) <= 1 {
+			return memory
+		}
 	}
-	if above, found := nearestAbove(o.Leaves, at); found {
-		return b.recallUnlisted(o, above, change, d)
+	above, recorded := nearestAbove(o.Leaves, at)
+	if !recorded {
+		return model.Unrecorded
 	}
-	return model.Unrecorded
+	if s := b.survey(o, change, d.Path.Attribute()); s.stateKept {
+		return b.recallReshaped(s, above, d)
+	}
+	if !listed && above.listsAll() {
+		return b.compare(entry{Asked: absent, Stored: absent}, d)
+	}
+	return model.Stale
 }
+
+// listsAll reports whether whatever was below the entry's place has an entry too.
+func (e entry) listsAll() bool { return e.Branch || e.Asked.blank() && e.Stored.blank() }
 
 // find returns the record of the change's remote object, or nil.
 func (b *Baseline) find(change *model.Change) *object {
@@ -85,39 +94,4 @@ func (b *Baseline) stillAsks(asked fingerprint, d *model.Diff) bool {
 func eventPrint(d *model.Diff) fingerprint {
 	digest := d.Desired.Digest()
 	return quickPrint(model.StringValue(string(digest[:])))
-}
-
-// recallUnlisted answers for a leaf that has no entry. Either it was absent, or
-// it was part of a value that is cut up only now: an element is one leaf for as
-// long as one of the three values lacks it.
-func (b *Baseline) recallUnlisted(o *object, above entry, change *model.Change, d *model.Diff) model.Memory {
-	previous, desired := b.attributePrints(change, d.Path.Attribute())
-	whole, stateKept := b.current(o.Leaves[attributePlace(d.Path.Attribute())], previous)
-	switch {
-	case stateKept && b.hasher.is(whole.Asked, desired) && above.Rewritten == unsettled:
-		// This holds even where a schema or a new release names the leaves otherwise.
-		return model.Unedited
-	case above.Branch, above.Asked.blank() && above.Stored.blank():
-		return b.compare(entry{Asked: absent, Stored: absent}, d)
-	case !stateKept:
-		return model.Stale
-	case above.Asked.blank():
-		return b.compare(entry{Asked: absent, Stored: quickPrint(d.Previous)}, d)
-	case above.Asked == above.Stored:
-		return b.compare(entry{Asked: quickPrint(d.Previous), Stored: quickPrint(d.Previous)}, d)
-	}
-	return model.Unrecorded
-}
-
-type attributeKey struct {
-	change *model.Change
-	name   string
-}
-
-// attributePrints hashes an attribute's whole values once, however many of its leaves ask.
-func (b *Baseline) attributePrints(change *model.Change, name string) (previous, desired fingerprint) {
-	prints, _ := b.attributes.LoadOrStore(attributeKey{change, name}, sync.OnceValues(func() (fingerprint, fingerprint) {
-		return quickPrint(change.Previous.Get(name)), quickPrint(change.Desired.Get(name))
-	}))
-	return prints.(func() (fingerprint, fingerprint))()
 }

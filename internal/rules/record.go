@@ -120,4 +120,5 @@ func (b *Baseline) replace(outdated []string, records map[string]*object) {
 	if b.workspaces[b.workspace] = objects; len(objects) == 0 {
 		delete(b.workspaces, b.workspace)
 	}
+	b.surveys.Clear()
 }

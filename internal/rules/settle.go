@@ -35,7 +35,8 @@ func (h *history) entry(at place, now model.Leaf) (e entry, surprising bool) {
 		// A provider may store an edit in state although it failed, or had no effect.
 		surprising = wasApplied && now.Previous.Equal(now.Desired)
 		e = h.remembered(was)
-		if e.Asked == unsettled && planned && (surprising || v.Answer == model.Accept || v.Origin == model.Conflict && v.Ruling.Standing != model.Asks) {
+		leftConflict := planned && h.reached >= applied && v.Origin == model.Conflict && v.Ruling.Standing != model.Asks
+		if e.Asked == unsettled && (surprising || leftConflict || planned && v.Answer == model.Accept) {
 			// The edit is still to be made, from the value that state had.
 			e.Asked = quickPrint(was.Previous)
 		}
@@ -100,8 +101,9 @@ func (h *history) remembered(was model.Leaf) entry {
 		return entry{}
 	}
 	if old, found := h.old.Leaves[placeOf(was.Path.Steps())]; found {
-		old, _ = h.baseline.current(old, quickPrint(was.Previous))
-		return entry{Asked: old.Asked, Rewritten: old.Rewritten}
+		if old, found = h.baseline.current(old, quickPrint(was.Previous)); found {
+			return entry{Asked: old.Asked, Rewritten: old.Rewritten}
+		}
 	}
 	switch h.baseline.Recall(h.was, &model.Diff{Path: was.Path, Previous: was.Previous, Live: was.Live, Desired: was.Desired}) {
 	case model.Unedited, model.Rewritten:
