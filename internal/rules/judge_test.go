@@ -1,0 +1,187 @@
+package rules
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+var today = time.Date(2030, 6, 15, 23, 59, 0, 0, time.FixedZone("west", -8*60*60))
+
+// text returns a string value, or an absent one for "" and an unknown one for "?".
+func text(s string) model.Value {
+	switch s {
+	case "":
+		return model.Value{}
+	case "?":
+		return model.UnknownValue()
+	}
+	return model.StringValue(s)
+}
+
+func diffAt(address, path string, origin model.Origin, previous, live, desired string) model.Diff {
+	d := model.Diff{
+		Address: must(model.ParseAddress(address)), Path: must(model.ParsePath(path)), Action: model.Update, Origin: origin,
+		Certain: true, Planned: true, Previous: text(previous), Live: text(live), Desired: text(desired),
+	}
+	d.ID = model.NewDiffID("", d.Address, "", d.Path)
+	return d
+}
+
+func leaf(origin model.Origin, memory model.Memory, previous, live, desired string) model.Diff {
+	d := diffAt("t.a", `tags["k"]`, origin, previous, live, desired)
+	d.Memory = memory
+	return d
+}
+
+func with(d model.Diff, change func(*model.Diff)) model.Diff {
+	change(&d)
+	return d
+}
+
+func TestJudge(t *testing.T) {
+	var (
+		drift     = leaf(model.Drift, model.Unrecorded, "a", "b", "a")
+		ambiguous = leaf(model.Edit, model.Unrecorded, "b", "b", "a")
+		edit      = leaf(model.Edit, model.Edited, "a", "a", "b")
+		unsure    = func(d *model.Diff) { d.Certain = false }
+		event     = func(origin model.Origin, action model.Action, previous, live, desired string) model.Diff {
+			return with(diffAt("t.a", "", origin, previous, live, desired), func(d *model.Diff) { d.Action = action })
+		}
+		causedBy = func(id model.DiffID) model.Diff {
+			return with(leaf(model.Edit, model.Unrecorded, "a", "a", "?"), func(d *model.Diff) { d.CausedBy = []model.DiffID{id} })
+		}
+	)
+	for _, c := range []struct {
+		reason, selector string
+		always           bool
+		diff             model.Diff
+		want             model.Standing
+	}{
+		{"desired is unknown", "path:tags", false, leaf(model.Drift, model.Unedited, "a", "b", "?"), model.Asks},
+		{"absorbed, and not edited", "path:tags", false, leaf(model.Drift, model.Unedited, "b", "b", "a"), model.Holds},
+		{"edited", "path:tags", false, edit, model.Lapsed},
+		{"an edit that only state took", "path:tags", false, leaf(model.Edit, model.Edited, "b", "a", "b"), model.Lapsed},
+		{"previous is desired", "path:tags", false, drift, model.Holds},
+		{"previous is desired, on a stale baseline", "path:tags", false, leaf(model.Drift, model.Stale, "a", "b", "a"), model.Holds},
+		{"no baseline", "path:tags", false, ambiguous, model.Asks},
+		{"a stale baseline", "path:tags", false, leaf(model.Edit, model.Stale, "b", "b", "a"), model.Asks},
+		{"a conflict", "path:tags", false, leaf(model.Conflict, model.Unrecorded, "a", "b", "c"), model.Asks},
+		{"not planned never lapses", "path:tags", false, with(leaf(model.Drift, model.Edited, "a", "b", "b"), func(d *model.Diff) { d.Planned = false }), model.Holds},
+		{"certain normalization", "path:tags", false, leaf(model.Normalization, model.Unrecorded, "A", "A", "a"), model.Holds},
+		{"uncertain normalization may be an edit", "path:tags", false, with(leaf(model.Normalization, model.Unrecorded, "A", "A", "a"), unsure), model.Asks},
+		{"always beats an edit", "path:tags", true, edit, model.Holds},
+		{"another place", "path:tags_all", false, drift, model.Unruled},
+
+		{"drift may have been absorbed", "origin:drift", false, ambiguous, model.Asks},
+		{"a drift rule says that it lapsed", "origin:drift", false, edit, model.Lapsed},
+		{"an addition may have been absorbed", "outside:added", false, leaf(model.Edit, model.Unrecorded, "b", "b", ""), model.Asks},
+		{"an addition in the configuration is none outside", "outside:added", false, leaf(model.Edit, model.Unrecorded, "", "", "b"), model.Unruled},
+		{"a removal outside is repaired", "outside:added", false, leaf(model.Drift, model.Unedited, "a", "", "a"), model.Unruled},
+		{"an edit over an addition", "outside:added", false, leaf(model.Conflict, model.EditedAgain, "b", "b", "c"), model.Lapsed},
+		{"another value", "value:z", false, ambiguous, model.Unruled},
+		{"a respelling rule on this path", "origin:normalization path:tags", false, edit, model.Lapsed},
+		{"a respelling rule on nothing in particular", "origin:normalization", false, ambiguous, model.Unruled},
+
+		{"an attribute rule and a create", "path:*", true, event(model.Drift, model.Create, "a", "", "a"), model.Unruled},
+		{"a value rule and a create", "value:a", false, event(model.Drift, model.Create, "a", "", "a"), model.Unruled},
+		{"a negated path and a delete", "!path:tags", true, event(model.Edit, model.Delete, "a", "a", ""), model.Unruled},
+		{"a resource that was deleted outside", "address:t.a", false, event(model.Drift, model.Create, "a", "", "a"), model.Holds},
+		{"a new resource", "address:t.a", false, event(model.Edit, model.Create, "", "", "a"), model.Unruled},
+		{"always does not stop a delete by the way", "address:t.a", true, event(model.Edit, model.Delete, "a", "a", ""), model.Unruled},
+		{"always stops a delete that it names", `address:t.a path:""`, true, event(model.Edit, model.Delete, "a", "a", ""), model.Holds},
+
+		{"computed beside its cause", "path:tags", false, causedBy("t.a:size"), model.Unruled},
+		{"computed in a resource that is replaced downstream", "address:t.a", false, causedBy("t.up:size"), model.Unruled},
+		{"a protected value that comes from upstream", "path:tags", false, causedBy("t.up:size"), model.Asks},
+	} {
+		diffs := []model.Diff{c.diff}
+		NewSet(model.Rule{Selector: selector(c.selector), Always: c.always}).Judge(diffs, today)
+		if got := diffs[0].Ruling; got.Standing != c.want || (got.Why == "") != (c.want == model.Unruled) {
+			t.Errorf("%s: %s gives %v (%s), want %v", c.reason, c.selector, got.Standing, got.Why, c.want)
+		}
+	}
+}
+
+func TestARuleHoldsThroughItsLastDay(t *testing.T) {
+	rule := func(name, lastDay string) model.Rule {
+		return model.Rule{Name: name, Selector: selector("path:tags"), Expires: must(ParseDate(lastDay))}
+	}
+	diffs := []model.Diff{leaf(model.Drift, model.Unrecorded, "a", "b", "a")}
+	NewSet(rule("old", "2030-06-14")).Judge(diffs, today)
+	if got := diffs[0].Ruling; got.Standing != model.Expired || got.Why != "The rule expired after 2030-06-14." {
+		t.Errorf("a day late, the ruling is %+v", got)
+	}
+	NewSet(rule("old", "2030-06-14"), rule("current", "2030-06-15")).Judge(diffs, today)
+	if got := diffs[0].Ruling; got.Standing != model.Holds || got.Rule.Name != "current" {
+		t.Errorf("on the last day, the ruling is %+v", got)
+	}
+}
+
+func TestARuleConfirmsARewrittenValue(t *testing.T) {
+	diffs := []model.Diff{with(leaf(model.Normalization, model.Rewritten, "A", "A", "a"), func(d *model.Diff) { d.Certain = false })}
+	if NewSet(model.Rule{Selector: selector("origin:drift")}).Judge(diffs, today); diffs[0].Certain {
+		t.Error("a rule on drift confirmed it")
+	}
+	if NewSet(model.Rule{Selector: selector("path:tags")}).Judge(diffs, today); !diffs[0].Certain {
+		t.Error("a rule on its path did not confirm it")
+	}
+}
+
+func TestAnOutputThatPassesOnKeptDriftIsHeld(t *testing.T) {
+	cause := with(leaf(model.Drift, model.Unrecorded, "a", "b", "b"), func(d *model.Diff) { d.Planned = false })
+	follower := func(address string) model.Diff {
+		return with(diffAt(address, "", model.Drift, "a", "a", "b"), func(d *model.Diff) { d.CausedBy = []model.DiffID{cause.ID} })
+	}
+	diffs := []model.Diff{cause, follower("output.o"), follower("t.downstream")}
+	NewSet(model.Rule{Selector: selector("address:t.a path:tags")}).Judge(diffs, today)
+	if diffs[1].Ruling.Standing != model.Holds || diffs[2].Ruling.Standing != model.Unruled {
+		t.Errorf("the output %v, and the resource %v", diffs[1].Ruling.Standing, diffs[2].Ruling.Standing)
+	}
+}
+
+func manyRules(rules, diffs int) (*Set, []model.Diff) {
+	forms := []string{
+		`address:module.app%d.* path:tags`, `address:*.web%d path:*.Owner`, `type:aws_kind%d`, `path:tags["Key%d"] outside:added`,
+		`KEY%d !type:aws_kind1*`, `address:module.app%d.aws_kind7.web7["x"]`,
+	}
+	all := make([]model.Rule, rules)
+	for i := range all {
+		all[i] = model.Rule{Name: fmt.Sprint(i), Selector: selector(fmt.Sprintf(forms[i%len(forms)], i))}
+	}
+	found := make([]model.Diff, diffs)
+	for i := range found {
+		address := fmt.Sprintf("module.app%d.aws_kind%d.web%d", i%1499, i%1511, i)
+		found[i] = diffAt(address, fmt.Sprintf(`tags["Key%d"]`, i%1523*7), model.Drift, "", "b", "")
+	}
+	return NewSet(all...), found
+}
+
+func TestTheIndexMissesNoRule(t *testing.T) {
+	set, diffs := manyRules(300, 1000)
+	set.Judge(diffs, today)
+	held := 0
+	for _, d := range diffs {
+		var want *model.Rule
+		for i := range set.Rules {
+			if want == nil && set.Rules[i].Selector.Matches(&d) {
+				want, held = &set.Rules[i], held+1
+			}
+		}
+		if d.Ruling.Rule != want {
+			t.Fatalf("%s has the rule %v, want %v", d.ID, d.Ruling.Rule, want)
+		}
+	}
+	if held == 0 || held == len(diffs) {
+		t.Errorf("%d diffs were held, which proves nothing", held)
+	}
+}
+
+func BenchmarkJudge1000RulesOver50000Diffs(b *testing.B) {
+	set, diffs := manyRules(1000, 50_000)
+	for b.Loop() {
+		set.Judge(diffs, today)
+	}
+}
