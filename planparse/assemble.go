@@ -2,6 +2,7 @@ package planparse
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tfsift/tfsift/model"
 )
@@ -18,10 +19,13 @@ func (e *entry) object() object { return object{e.Address, e.Deposed} }
 func (d *document) assemble(secrets *vault) *model.Plan {
 	plan := d.plan
 	plan.Secrets, plan.OpenTofu = secrets.secrets, d.engine.openTofu(plan.EngineVersion)
-	plan.Changes = make([]model.Change, 0, len(d.changes)+len(d.drift))
+	// The order of the result must not depend on the order of the JSON's keys.
+	slices.SortFunc(d.outputs, func(a, b *entry) int { return strings.Compare(a.Address.String(), b.Address.String()) })
+	changes := slices.Concat(d.changes, d.deferred, d.invocations, d.outputs)
+	plan.Changes = make([]model.Change, 0, len(changes))
 	plan.Unchanged = make([]model.Address, 0, len(d.idle))
-	drift := d.driftByObject()
-	for _, e := range d.changes {
+	drift := d.driftByObject(changes)
+	for _, e := range changes {
 		plan.Changes = append(plan.Changes, d.join(e, drift[e.object()]))
 		delete(drift, e.object())
 	}
@@ -50,14 +54,13 @@ func (d *document) assemble(secrets *vault) *model.Plan {
 		secrets.add(c.Live)
 		secrets.add(c.Desired)
 	}
-	plan.Changes = slices.Clip(plan.Changes)
 	return &plan
 }
 
 // driftByObject indexes drift by where its object is once the plan's moves are made.
-func (d *document) driftByObject() map[object]*entry {
+func (d *document) driftByObject(changes []*entry) map[object]*entry {
 	movedTo := map[object]model.Address{}
-	for _, e := range d.changes {
+	for _, e := range changes {
 		if !e.MovedFrom.IsZero() {
 			movedTo[object{e.MovedFrom, e.Deposed}] = e.Address
 		}

@@ -16,13 +16,12 @@ import (
 	"github.com/tfsift/tfsift/planparse"
 )
 
-// describe prints all that a plan holds, whatever the order of its sections.
+// describe prints all that a plan holds.
 func describe(plan *model.Plan) string {
 	var parts []string
 	for _, c := range plan.Changes {
 		parts = append(parts, fmt.Sprintf("%+v", c))
 	}
-	slices.Sort(parts)
 	rest := *plan
 	rest.Changes, rest.Outline, rest.Secrets = nil, nil, nil
 	return fmt.Sprintf("%s\n%+v\n%s", strings.Join(parts, "\n"), rest, describeOutline(plan.Outline))

@@ -209,9 +209,9 @@ func TestOutputs(t *testing.T) {
 		"later":{"actions":["update"],"before":1,"after_unknown":true},
 		"wrapped":{"change":{"actions":["update"],"before":1,"after":2}}}`))), []string{
 		"output.added create: (absent) | (absent) | [1]",
+		"output.later update: 1 | 1 | (known after apply)",
 		`output.removed delete: "x" | "x" | (absent)`,
 		"output.was_null update: null | null | {}",
-		"output.later update: 1 | 1 | (known after apply)",
 		"output.wrapped update: 1 | 1 | 2",
 	})
 }
@@ -226,11 +226,11 @@ func TestOtherPlannedWork(t *testing.T) {
 	))
 	expect(t, lines(plan), []string{
 		"module.m[*].t.a[*] create: (absent) | (absent) | {}",
-		`action.bell.ring invoke: (absent) | (absent) | {"pin": (sensitive), "times": 2}`,
 		"module.m.action.bell.late[0] invoke: (absent) | (absent) | (absent)",
+		`action.bell.ring invoke: (absent) | (absent) | {"pin": (sensitive), "times": 2}`,
 	})
 	expect(t, plan.Changes[0].Deferred, "instance_count_unknown")
-	expect(t, plan.Changes[2].Deferred, "deferred_prereq")
+	expect(t, plan.Changes[1].Deferred, "deferred_prereq")
 	expect(t, plan.Unread, []string{"quantum_changes"})
 	expect(t, plan.Incomplete, true)
 }

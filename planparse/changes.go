@@ -1,0 +1,105 @@
+package planparse
+
+import (
+	"cmp"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// entry is a change whose values arrive from the decoders.
+type entry struct {
+	model.Change
+	pair
+}
+
+// idleInstance is an instance that the plan leaves as it is.
+type idleInstance struct {
+	address model.Address
+	masks   *pair // nil without secrets
+}
+
+func (d *document) readRecord() *record {
+	r := d.decoders.blank()
+	r.read(d.valueReader)
+	return r
+}
+
+func (d *document) describe(r *record) model.Change {
+	d.engine.noteProvider(r.resource.ProviderName)
+	change, err := r.describe()
+	if err != nil {
+		d.fail(damaged("a change with no valid address ends", d.offset()))
+	}
+	return change
+}
+
+// decode has r's values decoded into a new entry.
+func (d *document) decode(change model.Change, r *record) *entry {
+	e := &entry{Change: change}
+	d.decoders.jobs <- job{record: r, into: &e.pair}
+	return e
+}
+
+func (d *document) wanted(address model.Address) bool {
+	return d.err == nil && d.keep != nil && d.keep(address)
+}
+
+func (d *document) addChange(r *record) {
+	c := d.describe(r)
+	idle := c.Action == model.NoOp && !c.Importing && c.MovedFrom.IsZero() && c.Deposed == ""
+	switch {
+	case !idle || d.wanted(c.Address):
+		d.changes = append(d.changes, d.decode(c, r))
+	case r.mayHoldSecret():
+		masks := new(pair)
+		d.idle = append(d.idle, idleInstance{c.Address, masks})
+		d.decoders.jobs <- job{record: r, into: masks, masksOnly: true}
+	default:
+		d.idle = append(d.idle, idleInstance{address: c.Address})
+		d.decoders.recycle(r)
+	}
+}
+
+func (d *document) readDrift() {
+	r := d.readRecord()
+	d.drift = append(d.drift, d.decode(d.describe(r), r))
+}
+
+func (d *document) readDeferred() {
+	d.plan.Incomplete = true
+	var e *entry
+	var reason string
+	for key := range d.members() {
+		switch string(key) {
+		case "reason":
+			reason = d.text()
+		case "resource_change":
+			r := d.readRecord()
+			e = d.decode(d.describe(r), r)
+		case "action_invocation":
+			e = d.decodeInvocation(d.readRecord())
+		}
+	}
+	if e != nil {
+		e.Deferred = model.Reason(model.Printable(cmp.Or(reason, "unknown")))
+		d.deferred = append(d.deferred, e)
+	}
+}
+
+func (d *document) decodeInvocation(r *record) *entry {
+	c := d.describe(r)
+	c.Action = model.Invoke
+	return d.decode(c, r)
+}
+
+func (d *document) readOutputs() {
+	for key := range d.members() {
+		c := model.Change{Address: model.OutputAddress(string(key))}
+		r := d.readRecord()
+		if c.Action, c.Replacement = action(r.change.Actions); c.Action != model.NoOp || d.wanted(c.Address) {
+			d.outputs = append(d.outputs, d.decode(c, r))
+		} else {
+			d.decoders.jobs <- job{record: r, masksOnly: true}
+		}
+	}
+}
