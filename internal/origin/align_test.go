@@ -40,6 +40,7 @@ func TestOriginsOfOneResource(t *testing.T) {
 		{"a removed element that was changed outside is one", `{rule: [{name: a, b: 1}]}`, `{rule: [{name: a, b: 2}]}`, `{rule: []}`,
 			[]string{`:rule["a"] conflict`}},
 		{"arguments go by position", `{command: [a, b]}`, `{command: [a, c]}`, `{command: [a, d]}`, []string{":command[1] conflict"}},
+		{"a variable goes by its name", `{env: [A=1, B=1]}`, `{env: [A=2, B=1]}`, `{env: [A=3, B=1]}`, []string{`:env["A"] conflict`}},
 		{"a repeated flag is no reordering", `{args: [-e, a, -e, b, -e, c]}`, "=", `{args: [-e, b, -e, c]}`,
 			[]string{`:args["-e #3"] config`, `:args["a"] config`}},
 		{"a reordering is a diff", `{path: [a, b]}`, `{path: [b, a]}`, `{path: [a, b]}`, []string{":path drift"}},
@@ -74,6 +75,8 @@ func TestOriginsOfOneResource(t *testing.T) {
 			[]string{":body.a normalization?", ":body.b drift", ":reply drift? <- :body.b <- :body.a"}},
 		{"a counter follows the write that moved it", `{a: 1, etag: p, version: "1.29"}`, `{a: 2, etag: q, version: "1.30"}`, "=",
 			[]string{":a drift unplanned", ":etag drift unplanned bookkeeping <- :a <- :version", ":version drift unplanned"}},
+		{"a new version alone may be a new secret", `{etag: p, version: 1}`, `{etag: q, version: 2}`, "=",
+			[]string{":etag drift unplanned bookkeeping", ":version drift unplanned"}},
 		{"a tag is never bookkeeping", `{tags: {etag: p}}`, `{tags: {etag: q}}`, "=", []string{`:tags["etag"] drift unplanned`}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -104,6 +107,14 @@ func TestSecretOnOneSideIsMaskedOnAll(t *testing.T) {
 	in := input(t, "", inPlace("acme_thing.a", `{login: [{pin: p1, user: u}]}`, `{login: [{pin: ^p2, user: u}]}`, `{login: []}`))
 	if shown := valuesOf(expect(t, in, ":login[0] conflict")[0]); strings.Contains(shown, "p1") {
 		t.Errorf("the previous value shows the secret: %s", shown)
+	}
+}
+
+func TestSecretTagsStayHiddenInTagsAll(t *testing.T) {
+	c := inPlace("acme_thing.a", `{tags: {pin: p1}, tags_all: {env: a, pin: p1}}`, "=", `{tags: {pin: p2}, tags_all: {env: a, pin: p2}}`)
+	c.Desired = c.Desired.With("tags", c.Desired.Get("tags").MarkSensitive())
+	if shown := valuesOf(expect(t, input(t, "", c), ":tags config", ":tags_all config <- :tags")[1]); strings.Contains(shown, "pin") {
+		t.Errorf("tags_all shows the secret: %s", shown)
 	}
 }
 

@@ -29,8 +29,11 @@ func (f *finding) resolve() {
 		return
 	}
 	leading := slices.MinFunc(f.sources, weightier)
-	if f.changedOutside() && f.Planned && !f.computed() && f.Desired.HoldsUnknown() && leading.Origin == model.Edit {
-		f.judge(model.Conflict, false, f.whatHappened()+", and "+roots[0].title(f)+" gives it a new value too.")
+	if f.changedOutside() && f.Planned && !f.computed() && f.Desired.HoldsUnknown() && leading.Origin != model.Drift {
+		// The outside change is not the cause's doing, so it needs a decision of its own.
+		if leading.Origin != model.Normalization {
+			f.judge(model.Conflict, false, f.whatHappened()+", and "+roots[0].title(f)+" gives it a new value too.")
+		}
 		return
 	}
 	f.roots = roots

@@ -130,7 +130,7 @@ func (c *Classifier) aligner(change *model.Change) *aligner {
 // setting asks the configuration about a place. With none at hand, nothing is known.
 func (c *Classifier) setting(address model.Address, path model.Path) model.Setting {
 	if c.in.Config == nil {
-		return model.Setting{Value: model.UnknownValue()}
+		return model.Setting{Value: model.UnknownValue(), Partial: true}
 	}
 	return c.in.Config.Setting(address, path)
 }

@@ -52,12 +52,8 @@ func (e *echoes) read(attribute string) {
 	e.attribute, e.responses, e.departures = attribute, 0, map[string]departure{}
 	change := e.resource.change
 	current := change.Live.Get(attribute)
-	doc, _, ok := document.Parse(current.Reveal())
-	if !ok {
-		return
-	}
 	for _, sibling := range change.Previous.Entries() {
-		if sibling.Key == attribute || !e.isResponse(sibling, doc) {
+		if sibling.Key == attribute || !e.isResponse(sibling, current) {
 			continue
 		}
 		e.responses++
@@ -73,12 +69,13 @@ func (e *echoes) read(attribute string) {
 	}
 }
 
-// isResponse reports whether an attribute is computed, and holds a document with most of doc's keys.
-func (e *echoes) isResponse(sibling model.Entry, doc model.Value) bool {
+// isResponse reports whether an attribute is computed, and holds a document with most of the keys of the one in text.
+func (e *echoes) isResponse(sibling model.Entry, text model.Value) bool {
 	response, _, ok := document.Parse(sibling.Value.Reveal())
 	if !ok {
 		return false
 	}
+	doc, _, _ := document.Parse(text.Reveal())
 	shared := 0
 	for _, entry := range doc.Entries() {
 		if response.Get(entry.Key).Kind() != model.Absent {

@@ -1,12 +1,16 @@
 package origin
 
-import "github.com/tfsift/tfsift/model"
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/model"
+)
 
 // The engines' reasons that are told apart here.
 const (
-	replaceByTriggers   model.Reason = "replace_by_triggers"
-	replaceCannotUpdate model.Reason = "replace_because_cannot_update"
-	readConfigUnknown   model.Reason = "read_because_config_unknown"
+	replaceByTriggers model.Reason = "replace_by_triggers"
+	readConfigUnknown model.Reason = "read_because_config_unknown"
 )
 
 // reasonEvidence puts an engine's reason for an action into words.
@@ -30,19 +34,12 @@ var reasonEvidence = map[model.Reason]string{
 func (r *resource) addEvent(action model.Action, certain bool, evidence string) *finding {
 	f := r.newFinding(model.Path{}, tripleOf(r.change), r.shape(r.change))
 	if len(r.events) > 0 {
-		f.ID = model.NewDiffID(r.in.Root, f.Address, joinWords(r.qualifier(r.change), string(action)), f.Path)
+		f.ID = model.NewDiffID(r.in.Root, f.Address, strings.TrimSpace(r.qualifier(r.change)+" "+string(action)), f.Path)
 	}
 	f.Action, f.Source = action, r.declaration(f.Address).Source
 	f.judge(model.Edit, certain, evidence)
 	r.events = append(r.events, f)
 	return f
-}
-
-func joinWords(first, second string) string {
-	if first == "" {
-		return second
-	}
-	return first + " " + second
 }
 
 // addAction adds the event of a change that is not told attribute by attribute.
@@ -119,7 +116,7 @@ func sameMarks(a, b model.Value) bool {
 }
 
 func (r *resource) addOutput() {
-	evidence := "The output's value changes, and no change in what it reads explains that."
+	evidence := "No resource's change explains the new value, so its expression or a variable has changed."
 	switch r.change.Action {
 	case model.NoOp:
 		return
@@ -128,6 +125,7 @@ func (r *resource) addOutput() {
 	case model.Delete:
 		evidence = "The output was removed from the configuration, or is now null."
 	}
-	f := r.addEvent(r.change.Action, true, evidence)
-	f.reads = r.setting(f.Address, f.Path).Reads
+	setting := r.setting(r.change.Address, model.Path{})
+	traceable := !setting.Partial && !slices.ContainsFunc(setting.Reads, readsOutsideWorld)
+	r.addEvent(r.change.Action, traceable || r.change.Action != model.Update, evidence).reads = setting.Reads
 }

@@ -11,6 +11,8 @@ type finding struct {
 	// presence and reads are what the configuration says about the place.
 	presence model.Presence
 	reads    []model.Reference
+	// readsMore is set where reads may lack entries, for want of a source file.
+	readsMore bool
 
 	// sources are the findings that this one directly follows from. They may be knock-ons themselves.
 	sources []*finding
@@ -21,10 +23,6 @@ type finding struct {
 	// roots are the causes at the end of all chains of sources, once resolved.
 	roots   []*finding
 	visited bool
-}
-
-func (f *finding) setValues(values triple) {
-	f.Previous, f.Live, f.Desired = values[previous], values[live], values[desired]
 }
 
 func (f *finding) judge(origin model.Origin, certain bool, evidence string) {

@@ -21,12 +21,15 @@ var (
 	pluralNamingFields = []string{
 		"title", "alert", "record", "id", "Id", "ID", "device_name", "lun", "mount_path", "mountPath", "container_path",
 		"path_pattern", "rule_no", "rule_number", "priority", "cidr_block", "container_port", "containerPort", "internal",
+		"path", "host", "address", "url", "email", "username",
 	}
 	namingSuffixes = []string{"_name", "Name", "_id", "Id"}
 	// tellingFields come first in the summary of an object that has no name.
 	tellingFields = []string{
 		"Effect", "Action", "NotAction", "Resource", "protocol", "from_port", "cidr_blocks", "port", "type", "host", "path",
 	}
+	// environments list NAME=value strings.
+	environments = []string{"env", "Env", "environment"}
 	// loneBlocks have a name, but never a sibling to be told from.
 	loneBlocks = []string{
 		"metadata", "sku", "plan", "launch_template", "iam_instance_profile", "os_disk", "default_node_pool", "alias",
@@ -34,8 +37,12 @@ var (
 	}
 )
 
-// name returns what identifies an object among the list's items, or nothing. It is never a secret.
+// name returns what identifies an item apart from its value, or nothing. It is never a secret.
 func (l *list) name(item model.Value) string {
+	if key, _, assigns := strings.Cut(item.Reveal(), "="); assigns && !item.Sensitive() &&
+		(strings.HasPrefix(key, "--") || slices.Contains(environments, l.last().Name)) {
+		return key
+	}
 	if item.Kind() != model.Map || !l.plural && slices.Contains(loneBlocks, l.last().Name) {
 		return ""
 	}
@@ -127,14 +134,14 @@ func (l *list) identity(values triple) string {
 	if element := l.shape.Member(model.Step{}); item.Sensitive() || element != nil && element.Sensitive {
 		return ""
 	}
-	if isScalar(item) {
+	name := l.name(item)
+	if isScalar(item) && name == "" {
 		replaced := values.some(func(v model.Value) bool { return isScalar(v) && !v.Equal(item) })
 		if replaced && l.positional() {
 			return ""
 		}
 		return item.Reveal()
 	}
-	name := l.name(item)
 	renamed := values.some(func(v model.Value) bool { other := l.name(v); return other != "" && !strings.EqualFold(other, name) })
 	switch {
 	case name != "" && (l.plural || !renamed):

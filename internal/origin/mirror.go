@@ -10,6 +10,19 @@ var mirrored = map[string]string{
 	"effective_annotations": "annotations",
 }
 
+// maskMirrors marks in each mirror what is sensitive in the attribute that it repeats, as providers do not.
+func maskMirrors(object model.Value) model.Value {
+	if !object.HoldsSecret() || object.Sensitive() {
+		return object
+	}
+	for mirror, original := range mirrored {
+		if copied := object.Get(mirror); copied.Len() > 0 && object.Get(original).HoldsSecret() {
+			object = object.With(mirror, markLike(copied, object.Get(original)))
+		}
+	}
+	return object
+}
+
 // mirrorsIn returns, for each node in a mirror, the node at the same key of the attribute that it repeats.
 func mirrorsIn(root *node) map[*node]*node {
 	var originals map[*node]*node
@@ -48,9 +61,6 @@ func repeats(mirror, original *node) bool {
 
 // tieMirror makes one decision of a key that differs in two ways, in an attribute and in its mirror.
 func tieMirror(mirror, original *finding) {
-	mirror.setValues(triple{
-		markLike(mirror.Previous, original.Live), markLike(mirror.Live, original.Live), markLike(mirror.Desired, original.Live),
-	})
 	switch {
 	case !mirror.Planned || !original.Planned:
 	case mirror.node.likeness.identical(outside) && original.Previous.Unset() && original.Desired.Unset():
@@ -58,9 +68,6 @@ func tieMirror(mirror, original *finding) {
 		original.follow(mirror)
 	case mirror.Origin == original.Origin:
 		mirror.follow(original)
-	case mirror.node.likeness.identical(outside):
-	case original.Origin == model.Drift && original.Desired.Unset():
-		original.follow(mirror)
 	}
 }
 

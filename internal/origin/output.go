@@ -31,7 +31,7 @@ func traceOutput(f *finding, a *aligner, found []upstream) {
 	}
 	// The expression may compute anything from what it reads, or may have been edited as well.
 	for _, u := range found {
-		if !u.Event() && !u.Previous.Equal(u.Desired) && !u.node.likeness.alike(edited) {
+		if u.takesNewValue() && !u.node.likeness.alike(edited) {
 			f.follow(u.finding)
 		}
 	}
@@ -44,11 +44,8 @@ func transitions(found []upstream) map[transition][]*finding {
 		change *model.Change
 		name   string
 	}
-	index, wholes := map[transition][]*finding{}, map[attribute][2]transition{}
-	of := func(values triple) [2]transition {
-		to := values[desired].Digest()
-		return [2]transition{{values[previous].Digest(), to}, {values[live].Digest(), to}}
-	}
+	index, wholes := map[transition][]*finding{}, map[attribute]transition{}
+	of := func(values triple) transition { return transition{values[previous].Digest(), values[desired].Digest()} }
 	for _, u := range found {
 		if u.Event() {
 			continue
@@ -57,8 +54,7 @@ func transitions(found []upstream) map[transition][]*finding {
 		if _, known := wholes[key]; !known {
 			wholes[key] = of(tripleOf(u.change).get(key.name))
 		}
-		own, whole := of(u.node.values), wholes[key]
-		for _, t := range slices.Concat(own[:], whole[:]) {
+		for _, t := range [...]transition{of(u.node.values), wholes[key]} {
 			index[t] = append(index[t], u.finding)
 		}
 	}
@@ -82,7 +78,7 @@ func (t *outputTracer) explains(n *node) bool {
 	if after.HoldsUnknown() {
 		t.unknown = sources[:min(len(sources), 1)] // the rest are noted once
 	} else {
-		sources = explaining(before, after, t.found)
+		sources = explaining(n, t.found)
 	}
 	t.sources = append(t.sources, sources...)
 	return len(sources) > 0

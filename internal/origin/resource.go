@@ -45,12 +45,12 @@ func (r *resource) classify() {
 }
 
 func (r *resource) newFinding(path model.Path, values triple, shape *model.Shape) *finding {
-	f := &finding{change: r.change, Diff: model.Diff{
+	values = values.masked(shape)
+	return &finding{change: r.change, Diff: model.Diff{
 		ID: r.id(r.change, path), Root: r.in.Root, Address: r.change.Address, Deposed: r.change.Deposed,
 		Path: path, Action: r.change.Action, Planned: true,
+		Previous: values[previous], Live: values[live], Desired: values[desired],
 	}}
-	f.setValues(values.masked(shape))
-	return f
 }
 
 func (r *resource) addAttributes(values triple) {
@@ -89,6 +89,7 @@ func (r *resource) addAttributes(values triple) {
 func (r *resource) consultConfig(f *finding) {
 	setting := r.setting(f.Address, f.Path)
 	f.Source, f.presence, f.reads = setting.Source, setting.Presence, setting.Reads
+	f.readsMore = setting.Partial
 	switch {
 	case f.Origin == model.Normalization:
 	case !f.Planned:
@@ -97,6 +98,10 @@ func (r *resource) consultConfig(f *finding) {
 		f.Evidence = "The configuration differs from the object that is being imported."
 	case f.Origin == model.Edit && r.change.Action == model.Replace && !isUnknown(f.Desired) && r.ignored(f.Path):
 		f.Hint = "ignore_changes has been hiding this difference, and does not hold on a replacement."
+	case f.Origin == model.Edit && r.change.Action == model.Replace && f.Desired.Kind() == model.Null:
+		f.Certain, f.Hint = false, "It may never have been written: a new object is planned without the server's defaults."
+	case f.Origin == model.Edit && isMirror(f.Path.Attribute()) && !isUnknown(f.Desired):
+		f.Evidence = f.verb(live, desired) + " in the provider block's defaults; the plan shows no outside change."
 	}
 }
 
@@ -104,7 +109,7 @@ func (r *resource) consultConfig(f *finding) {
 func (r *resource) explainUnplanned(f *finding, written model.Value) {
 	var reason string
 	switch {
-	case r.change.DriftOnly && f.node != nil && r.writesThirdValue(f, written):
+	case r.change.DriftOnly && r.writesThirdValue(f, written):
 		f.judge(model.Conflict, true, f.whatHappened()+", and the configuration asks for a third value; this plan applies neither.")
 		return
 	case r.change.DriftOnly:

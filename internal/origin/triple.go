@@ -17,7 +17,7 @@ var sides = [...]side{previous, live, desired}
 type triple [3]model.Value
 
 func tripleOf(change *model.Change) triple {
-	return triple{change.Previous, change.Live, change.Desired}
+	return triple{maskMirrors(change.Previous), maskMirrors(change.Live), maskMirrors(change.Desired)}
 }
 
 func (t triple) get(key string) triple {

@@ -16,11 +16,11 @@ func (f *finding) weigh() {
 		f.judge(model.Normalization, weakest.Strength >= equiv.Proven, cmp.Or(weakest.Why, "Two spellings of one value."))
 		return
 	case isUnknown(f.Desired) && l.alike(outside):
-		f.judge(model.Edit, false, "The new value is known only after apply, and nothing changed outside.")
+		f.judge(model.Edit, false, "The new value is known only after apply, and the plan shows no outside change.")
 	case isUnknown(f.Desired):
 		f.judge(model.Drift, false, f.whatHappened()+"; the plan overwrites it with a value known only after apply.")
 	case l.alike(outside):
-		f.judge(model.Edit, l.proven(outside), f.verb(live, desired)+" in the configuration; nothing changed outside.")
+		f.judge(model.Edit, l.proven(outside), f.verb(live, desired)+" in the configuration; the plan shows no outside change.")
 	case l.identical(planned):
 		f.judge(model.Drift, true, f.whatHappened()+"; the plan leaves it.")
 	case l.alike(edited):
@@ -87,9 +87,13 @@ func (f *finding) suggestFix() {
 		return
 	}
 	place, spelling := f.Path.String(), f.Live.Brief(maxQuotedLen+1)
+	assignment := spelling + " for " + place
+	if step := f.node.last(); step.Kind == model.FieldStep && !step.InDocument {
+		assignment = model.AttributePath(step.Name).String() + " = " + spelling
+	}
 	switch {
 	case !f.Planned && f.Live.Empty() && !f.Live.Unset() && !f.Sensitive():
-		f.Fix = "Write " + place + " = " + spelling + " in the configuration; any apply also stores it for this object."
+		f.Fix = "Write " + assignment + " in the configuration, or let any apply store it for this one object."
 	case !f.Planned:
 		f.Fix = "Any apply, also with -refresh-only, stores the new spelling."
 	case f.Live.Unset():
@@ -97,6 +101,6 @@ func (f *finding) suggestFix() {
 	case f.Live.HoldsSecret() || len(spelling) > maxQuotedLen:
 		f.Fix = "Write " + place + " as the provider stores it, which is the live value."
 	default:
-		f.Fix = "Write " + place + " = " + spelling + ", as the provider stores it."
+		f.Fix = "Write " + assignment + ", as the provider stores it."
 	}
 }

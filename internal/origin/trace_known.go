@@ -1,0 +1,98 @@
+package origin
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// traceKnown links a known value to the changes upstream that account for all of its own.
+func (f *finding) traceKnown(found []upstream) {
+	found = slices.DeleteFunc(found, func(u upstream) bool { return !u.takesNewValue() })
+	f.follow(explaining(f.node, found)...)
+	switch {
+	case len(f.sources) > 0 || f.Origin != model.Edit:
+	case len(found) == 0:
+		if at := slices.IndexFunc(f.reads, readsOutsideWorld); at >= 0 {
+			f.Hint, f.doubtful = "It reads "+f.reads[at].Block.String()+", whose answer may have changed with no edit.", true
+		}
+	case !slices.ContainsFunc(found, func(u upstream) bool { return !f.mayDeriveFrom(u) }):
+		f.follow(plannedAmong(found)...)
+		f.doubtful = true
+	default:
+		f.Hint = "It reads " + found[0].title(f) + ", which changes too, and may only follow from that."
+		f.doubtful = slices.ContainsFunc(found, upstream.changedOutside)
+	}
+}
+
+// takesNewValue reports whether a reader gets another known value than it last did.
+func (u upstream) takesNewValue() bool {
+	return !u.Event() && !isUnknown(u.Desired) && !u.Previous.Equal(u.Desired)
+}
+
+// mayDeriveFrom reports whether f may be a function, such as a hash, of an edit upstream. Its origin is
+// the same either way. Where either of the edit's values shows in f, what else differs is an edit of f's own.
+func (f *finding) mayDeriveFrom(u upstream) bool {
+	shows := func(whole, part model.Value) bool {
+		return part.Reveal() != "" && strings.Contains(whole.Reveal(), part.Reveal())
+	}
+	return u.Origin == model.Edit && u.Certain && u.attribute != "" && isScalar(f.Live) && isScalar(f.Desired) &&
+		(isDigest(f.Live) && isDigest(f.Desired) || !shows(f.Live, u.Previous) && !shows(f.Desired, u.Desired))
+}
+
+// isDigest reports whether v is a hexadecimal hash, in which a short value shows by chance.
+func isDigest(v model.Value) bool {
+	const shortest = 32
+	return len(v.Reveal()) >= shortest && strings.Trim(v.Reveal(), "0123456789abcdef") == ""
+}
+
+// readsOutsideWorld is false for the data sources that only render their arguments as a document.
+func readsOutsideWorld(ref model.Reference) bool {
+	return ref.Block.Mode == model.Data && !strings.HasSuffix(ref.Block.Type, "_document")
+}
+
+// explaining returns the findings whose changes turn a leaf's live value into its desired one, or nothing.
+func explaining(n *node, found []upstream) (sources []*finding) {
+	before, after := asString(n.values[live]), asString(n.values[desired])
+	found = found[:min(len(found), maxCauses)]
+	for _, u := range found {
+		from, to := before.Equal(asString(u.Previous)), after.Equal(asString(u.Desired))
+		// In a set, a changed element is one removed and one added.
+		swapped := n.isItem() && isScalar(u.Previous) && isScalar(u.Desired) && (from && after.Unset() || to && before.Unset())
+		if u.takesNewValue() && (from && to || swapped) {
+			sources = append(sources, u.finding)
+		}
+	}
+	if len(sources) > 0 || before.Kind() != model.String || after.Kind() != model.String {
+		return sources
+	}
+	var substitutions []string
+	for _, u := range found {
+		if old := u.Previous.Reveal(); u.takesNewValue() && old != "" && isScalar(u.Desired) && strings.Contains(before.Reveal(), old) {
+			substitutions, sources = append(substitutions, old, u.Desired.Reveal()), append(sources, u.finding)
+		}
+	}
+	if len(sources) == 0 || !substitutes(before.Reveal(), after.Reveal(), substitutions) {
+		return nil
+	}
+	return sources
+}
+
+// substitutes reports whether after is before with some occurrences of each old text replaced by its new one.
+func substitutes(before, after string, oldAndNew []string) bool {
+next:
+	for before != "" {
+		for pair := range slices.Chunk(oldAndNew, 2) {
+			if strings.HasPrefix(before, pair[0]) && strings.HasPrefix(after, pair[1]) {
+				before, after = before[len(pair[0]):], after[len(pair[1]):]
+				continue next
+			}
+		}
+		if after == "" || before[0] != after[0] {
+			return false
+		}
+		before, after = before[1:], after[1:]
+	}
+	return after == ""
+}
