@@ -27,9 +27,12 @@ func (s *Session) Export(style model.ExportStyle) (model.Proposal, error) {
 	case model.AsGuard:
 		x.Guard(x.keeps())
 	case model.AsAdopt:
-		x.adopt()
+		err = x.adopt()
 	default:
-		return model.Proposal{}, fmt.Errorf("%q is not a style of export; use ignore-changes, guard or adopt", style)
+		err = fmt.Errorf("%q is not a style of export; use ignore-changes, guard or adopt", style)
+	}
+	if err != nil {
+		return model.Proposal{}, err
 	}
 	if len(r.rules.Rules) == 0 {
 		x.Note("There are no rules. Add one with `tfsift rule add`, or with p in the review.")

@@ -4,12 +4,17 @@ import (
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/origin/document"
+	"github.com/tfsift/tfsift/internal/origin/equiv"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
 )
 
 // adopt asks for the live value wherever a rule holds, and wherever a normalization is certain.
-func (x exporter) adopt() {
+func (x exporter) adopt() error {
+	catalogue, err := equiv.New(x.root.rules.Equivalences)
+	if err != nil {
+		return err
+	}
 	causes := map[model.DiffID]bool{}
 	for i := range x.root.diffs {
 		for _, id := range x.root.diffs[i].CausedBy {
@@ -25,13 +30,24 @@ func (x exporter) adopt() {
 	var adoptions []tfconfig.Adoption
 	for i := range x.root.plan.Changes {
 		if change := &x.root.plan.Changes[i]; change.Deposed == "" && len(adopted[change.Address]) > 0 {
-			adoptions = append(adoptions, x.adoptionsOf(change, adopted[change.Address])...)
+			adoptions = append(adoptions, x.adoptionsOf(change, adopted[change.Address], catalogue)...)
 		}
 	}
-	x.Adopt(adoptions, func(text string) (model.Value, bool) {
-		v, _, parsed := document.Parse(text)
-		return v, parsed
-	})
+	x.Adopt(adoptions)
+	return nil
+}
+
+// documentParser gives both documents one form, so that only what means something else is rewritten.
+func documentParser(catalogue *equiv.Catalogue, change *model.Change) func(model.Path, string, string) (model.Value, model.Value, bool) {
+	return func(path model.Path, fromText, toText string) (from, to model.Value, ok bool) {
+		from, _, fromParsed := document.Parse(fromText)
+		to, _, toParsed := document.Parse(toText)
+		site := equiv.Site{Provider: change.Provider, Type: change.Address.Type(), Address: change.Address, Steps: path.Steps(), Resource: change.Desired}
+		if a, b := catalogue.Canonical(site, from), catalogue.Canonical(site, to); !a.Equal(b) {
+			from, to = a, b
+		}
+		return from, to, fromParsed && toParsed
+	}
 }
 
 func (x exporter) adoptable(d *model.Diff) bool {
@@ -41,6 +57,7 @@ func (x exporter) adoptable(d *model.Diff) bool {
 		x.Note("%s is not adopted: a %s has no live value to write.", d.Address, d.Action)
 	case standing == model.Holds, d.Noise():
 		return true
+	case d.Ruling.Rule == nil || !d.Ruling.Rule.Selector.Matches(d):
 	case standing == model.Lapsed:
 		x.Note("%s is not adopted: that would undo your edit.", d.ID)
 	case standing == model.Asks:
@@ -63,7 +80,7 @@ func (x exporter) turnsEmpty(d *model.Diff, spreads bool) bool {
 	return d.Live.Kind() == model.Map
 }
 
-func (x exporter) adoptionsOf(change *model.Change, diffs []*model.Diff) (adoptions []tfconfig.Adoption) {
+func (x exporter) adoptionsOf(change *model.Change, diffs []*model.Diff, catalogue *equiv.Catalogue) (adoptions []tfconfig.Adoption) {
 	held := map[model.DiffID]bool{}
 	for _, d := range diffs {
 		held[d.ID] = true
@@ -75,7 +92,9 @@ func (x exporter) adoptionsOf(change *model.Change, diffs []*model.Diff) (adopti
 	}
 	for _, d := range diffs {
 		name := d.Path.Attribute()
-		a := tfconfig.Adoption{Address: change.Address, Attribute: name, From: change.Desired.Get(name), To: merged.Get(name)}
+		a := tfconfig.Adoption{
+			Address: change.Address, Attribute: name, From: change.Desired.Get(name), To: merged.Get(name), Parse: documentParser(catalogue, change),
+		}
 		if !d.Planned {
 			a.From, a.To = d.Previous, d.Live
 		}

@@ -28,7 +28,7 @@ func (x exporter) keeps() (keeps []tfconfig.Keep, others []*model.Diff) {
 		if d.Ruling.Rule != nil {
 			ruled[d.Ruling.Rule] = append(ruled[d.Ruling.Rule], d)
 		}
-		if d.Planned && !d.Event() && d.Ruling.Standing != model.Holds && d.Ruling.Standing != model.Asks {
+		if d.Planned && !d.Event() && !isKept(d) {
 			others = append(others, d)
 		}
 	}
@@ -56,7 +56,7 @@ func (x exporter) keeps() (keeps []tfconfig.Keep, others []*model.Diff) {
 func (x exporter) keepsOf(rule *model.Rule, diffs []*model.Diff, instances []model.Address) (keeps []tfconfig.Keep) {
 	kept, edited := map[model.Address][]*model.Diff{}, map[model.Address]bool{}
 	for _, d := range diffs {
-		edited[d.Address] = edited[d.Address] || d.Ruling.Standing == model.Lapsed
+		edited[d.Address] = edited[d.Address] || d.Planned && !isKept(d)
 		if x.exportable(d) {
 			kept[d.Address] = append(kept[d.Address], d)
 		}
@@ -89,13 +89,24 @@ func (x exporter) exportable(d *model.Diff) bool {
 	case d.Event():
 		x.Note("%s is not exported: ignore_changes cannot hold back a %s.", d.Address, d.Action)
 		return false
-	case d.Ruling.Standing == model.Lapsed:
-		x.Note("%s is not exported: it is an edit, which ignore_changes would mask. Apply it, and export again.", d.ID)
-		return false
-	case d.Ruling.Standing == model.Asks:
+	case isKept(d) && d.Ruling.Standing == model.Asks:
 		x.Note("%s may be an edit of yours, which this export would mask. If it is, apply it first.", d.ID)
+	case isKept(d) || !d.Ruling.Rule.Selector.Matches(d):
+	case d.Ruling.Standing == model.Asks:
+		x.Note("%s is not exported: it may be an edit of yours. If it is none, say so with `tfsift rule add --not-edited`.", d.ID)
+	default:
+		x.Note("%s is not exported: it is an edit, which ignore_changes would mask. Apply it, and export again.", d.ID)
 	}
-	return true
+	return isKept(d)
+}
+
+// isKept reports whether a rule holds a diff, or was evidently written for it although it cannot rule out an edit.
+func isKept(d *model.Diff) bool {
+	if d.Ruling.Standing != model.Asks || !d.Ruling.Rule.Selector.Matches(d) {
+		return d.Ruling.Standing == model.Holds
+	}
+	path, named := literalPath(d.Ruling.Rule.Selector)
+	return d.Origin == model.Normalization || named && d.Path.Covers(path)
 }
 
 // literalPath returns the one path that a selector names without a wildcard.

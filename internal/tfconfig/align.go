@@ -74,7 +74,8 @@ func writtenPositions(written, planned []model.Value) (positions []int, ok bool)
 		if at < 0 {
 			return nil, false
 		}
-		positions[open[at]], open = w, slices.Delete(open, at, at+1)
+		positions[open[at]] = w
+		open = slices.Delete(open, at, at+1)
 	}
 	return positions, true
 }

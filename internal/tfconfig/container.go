@@ -199,7 +199,7 @@ func (c container) addLines(after int, g gap, members []string, followed bool) (
 	if c.separator == byCommas || g.afterComma > 0 {
 		comma = ","
 	}
-	text := c.lines(members, comma)
+	text := c.lines(c.fit(after, members), comma)
 	if comma != "" && g.afterComma == 0 && after >= 0 {
 		splices = append(splices, c.file.insert(g.start, comma))
 	}
@@ -227,34 +227,44 @@ func (c container) lines(members []string, comma string) string {
 // unfold adds members to a block that stands on one line, which can hold only one.
 func (c container) unfold(members []string) []splice {
 	f, closing := c.file, span{c.file.skipBlanksBack(c.close), c.close}
-	splices := []splice{{f, closing, "\n" + c.lines(members, "") + f.indentAt(c.open)}}
+	splices := []splice{{f, closing, "\n" + c.lines(c.fit(len(c.members)-1, members), "") + f.indentAt(c.open)}}
 	if first := f.skipBlanks(c.open + 1); first < c.close {
 		splices = append(splices, splice{f, span{c.open + 1, first}, "\n" + c.indent()})
 	}
 	return splices
 }
 
-// apart returns members for the end of a block, after a blank line if it has
-// any others. That also keeps `terraform fmt` from aligning them with those.
-func (c container) apart(members ...string) []string {
-	if c.separator != byLines || len(c.members) == 0 {
-		return members
+// apart returns a block for the end of a body, after a blank line if the body has anything else.
+func (c container) apart(block string) []string {
+	end := c.file.lineStart(c.close)
+	if c.separator != byLines || len(c.members) == 0 ||
+		c.file.startsLine(c.close) && len(bytes.TrimSpace(c.file.text[c.file.lineStart(end-1):end])) == 0 {
+		return []string{block}
 	}
-	if end := c.file.lineStart(c.close); c.file.startsLine(c.close) && len(bytes.TrimSpace(c.file.text[c.file.lineStart(end-1):end])) == 0 {
-		return members
-	}
-	return slices.Concat([]string{""}, members)
+	return []string{"", block}
 }
 
-// aligned pads new arguments so that they line up with each other and, if they fit, with the last member.
-func (c container) aligned(arguments []string) []string {
-	if len(c.members) == 0 {
-		return aligned(arguments)
+// fit lines new arguments up with the member before them. Where `terraform fmt`
+// would have to move that one instead, a blank line parts them.
+func (c container) fit(after int, members []string) []string {
+	if c.separator == byCommas {
+		return members
 	}
-	last := c.members[len(c.members)-1]
-	if !c.file.startsLine(last.start) {
-		return arguments
+	if after < 0 || nameWidth(members[0]) < 0 {
+		return aligned(members)
 	}
-	line, _, _ := strings.Cut(string(c.file.text[last.start:last.end]), "\n")
-	return aligned(append(arguments, line))[:len(arguments)]
+	above := string(c.file.text[c.members[after].start:c.members[after].end])
+	lines := aligned(slices.Concat([]string{above}, members))
+	if lines[0] != above || c.separator == byLines && nameWidth(above) < 0 {
+		return slices.Concat([]string{""}, aligned(members))
+	}
+	return lines[1:]
+}
+
+// valueIndent returns the indentation of the line on which a new member of a list or object starts.
+func (c container) valueIndent() string {
+	if c.gapAfter(-1).nextLine == 0 {
+		return c.file.indentAt(c.open)
+	}
+	return c.indent()
 }

@@ -13,13 +13,12 @@ type Adoption struct {
 	Address   model.Address
 	Attribute string
 	From, To  model.Value
+	// Parse reads the JSON or YAML in two strings at a path, in one form as far as that leaves them different.
+	Parse func(path model.Path, from, to string) (parsedFrom, parsedTo model.Value, ok bool)
 }
 
-// ParseDocument reads the JSON or YAML in a string.
-type ParseDocument func(text string) (model.Value, bool)
-
 // Adopt writes live values into the literals of the configuration. For any other expression it says where the value comes from.
-func (x *Export) Adopt(adoptions []Adoption, parse ParseDocument) {
+func (x *Export) Adopt(adoptions []Adoption) {
 	type place struct {
 		block     *block
 		attribute string
@@ -40,7 +39,7 @@ func (x *Export) Adopt(adoptions []Adoption, parse ParseDocument) {
 	}
 	changes := bodyChanges{}
 	for _, p := range places {
-		if agreed := x.agree(p.block, byPlace[p], parse); agreed != nil {
+		if agreed := x.agree(p.block, byPlace[p]); agreed != nil {
 			x.edit(agreed.splices...)
 			changes.add(agreed.members)
 		}
@@ -52,13 +51,13 @@ func (x *Export) Adopt(adoptions []Adoption, parse ParseDocument) {
 func (x *Export) noteInput(a Adoption) {
 	if at := x.config.trace(a.Address, model.AttributePath(a.Attribute)).origin; at.expr != nil && at.attribute.file != nil {
 		if m := x.config.sources.modules[at.scope.in.module.path]; m != nil && !m.remote {
-			x.Note("%s: %s comes from %s, where you can set it to %s.", a.Address, a.Attribute, x.whence(at), a.To.Brief(maxNotedValue))
+			x.Note("%s: %s comes from %s, where you can set it to %s.", a.Address, a.Attribute, x.whence(at), describe(a.To))
 		}
 	}
 }
 
 // agree returns the edits of an attribute, provided that they suit every instance that shares its text.
-func (x *Export) agree(b *block, adoptions []Adoption, parse ParseDocument) *adopter {
+func (x *Export) agree(b *block, adoptions []Adoption) *adopter {
 	var first *adopter
 	same := len(adoptions) == len(x.instancesOf(b))
 	for _, a := range adoptions {
@@ -67,7 +66,7 @@ func (x *Export) agree(b *block, adoptions []Adoption, parse ParseDocument) *ado
 		if planned == nil {
 			return nil
 		}
-		ad := &adopter{export: x, parse: parse, address: a.Address}
+		ad := &adopter{export: x, Adoption: a}
 		ad.member(body{planned, x.config.scopeOf(in, planned, a.Address.Key())}, shift{
 			path: model.AttributePath(a.Attribute), shape: x.schemas[a.Address.Type()].Member(model.Step{Name: a.Attribute}), from: a.From, to: a.To,
 		})
@@ -117,18 +116,24 @@ func (s shift) name() string { return s.path.Steps()[len(s.path.Steps())-1].Name
 
 // adopter works out the edits for one attribute of one instance.
 type adopter struct {
-	export  *Export
-	parse   ParseDocument
-	address model.Address
+	Adoption
+	export *Export
 
 	splices []splice
 	members []memberChange
 }
 
-const maxNotedValue = 80
+// describe returns a live value for a note, or only names it if it is long or secret.
+func describe(v model.Value) string {
+	const longest = 80
+	if text := v.Brief(longest + 1); len(text) <= longest && !v.HoldsSecret() {
+		return text
+	}
+	return "the live value"
+}
 
 func (ad *adopter) refuse(s shift, why string) {
-	ad.export.Note("%s: %s is not adopted: %s.", ad.address, s.path, why)
+	ad.export.Note("%s: %s is not adopted: %s.", ad.Address, s.path, why)
 }
 
 // refer says where a value comes from that cannot be written here.
@@ -139,7 +144,7 @@ func (ad *adopter) refer(at spot, s shift) {
 		}
 		return
 	}
-	remedy := "set it to " + s.to.Brief(maxNotedValue)
+	remedy := "set it to " + describe(s.to)
 	if s.to.Unset() {
 		remedy = "remove it"
 	}
@@ -220,10 +225,10 @@ func (ad *adopter) object(at spot, e *hclsyntax.ObjectConsExpr, keys []shift) {
 		case written:
 			ad.expression(at.at(e.Items[i].ValueExpr), key)
 		case !key.to.Unset() && ad.writable(key, at.location()):
-			added = append(added, formatKey(key.name())+" = "+c.file.formatValue(key.to, c.indent()))
+			added = append(added, formatKey(key.name())+" = "+c.file.formatValue(key.to, c.valueIndent()))
 		}
 	}
-	r.add(len(e.Items)-1, c.aligned(added)...)
+	r.add(len(e.Items)-1, added...)
 	ad.splices = append(ad.splices, c.rearrange(r)...)
 }
 
@@ -232,15 +237,15 @@ func (ad *adopter) tuple(at spot, e *hclsyntax.TupleConsExpr, s shift) bool {
 	for i, item := range e.Exprs {
 		written[i] = fromCty(ad.export.config.eval(item, at.scope))
 	}
-	edits, aligned := alignItems(written, s)
-	if !aligned {
+	edits, matched := alignItems(written, s)
+	if !matched {
 		return false
 	}
 	c, r := listContainer(at.attribute.file, e), newRearrangement()
 	for _, edit := range edits {
 		switch {
 		case edit.added() && ad.writable(edit.shift, at.location()):
-			r.add(edit.position, c.file.formatValue(edit.to, c.indent()))
+			r.add(edit.position, c.file.formatValue(edit.to, c.valueIndent()))
 		case edit.added():
 		case edit.to.Kind() == model.Absent && isLiteral(e.Exprs[edit.position]):
 			r.removed[edit.position] = true
@@ -257,9 +262,8 @@ func (ad *adopter) call(at spot, e *hclsyntax.FunctionCallExpr, s shift) bool {
 	switch e.Name {
 	case "toset", "tolist", "tomap":
 	case "jsonencode", "yamlencode":
-		from, fromParsed := ad.parse(s.from.Reveal())
-		to, toParsed := ad.parse(s.to.Reveal())
-		if !fromParsed || !toParsed || s.from.Sensitive() || s.to.Sensitive() {
+		from, to, parsed := ad.Parse(s.path, s.from.Reveal(), s.to.Reveal())
+		if !parsed || s.from.Sensitive() || s.to.Sensitive() {
 			return false
 		}
 		if from.Equal(to) {

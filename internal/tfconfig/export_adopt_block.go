@@ -64,7 +64,7 @@ func (ad *adopter) member(b body, s shift) {
 	case len(nested) > 0 || s.isBlocks():
 		ad.blocks(b, nested, s)
 	case inheritances[s.path.String()].own != "":
-		ad.refuse(s, "it comes from the provider's defaults, at "+ad.export.config.trace(ad.address, s.firstKey()).source.String())
+		ad.refuse(s, "it comes from the provider's defaults, at "+ad.export.config.trace(ad.Address, s.firstKey()).source.String())
 	case ad.writable(s, b.block.location()):
 		c := b.block.container()
 		text := s.name() + " = " + c.file.formatValue(s.to, c.indent())
@@ -110,8 +110,8 @@ func (ad *adopter) blocks(parent body, nested []*block, s shift) {
 	for i, b := range nested {
 		written[i] = fromCty(ad.export.config.traceWholeBody(body{b, parent.scope}).value)
 	}
-	edits, aligned := alignItems(written, s)
-	if !aligned || !s.isOpen(model.List) {
+	edits, matched := alignItems(written, s)
+	if !matched || !s.isOpen(model.List) {
 		ad.refuse(s, "its blocks at "+parent.block.location().String()+" cannot be matched with the live ones")
 		return
 	}
@@ -194,5 +194,5 @@ func (f *file) formatNested(kind, indent string, s shift, sibling *block) string
 	if len(arguments) == 0 && len(blocks) > 0 {
 		blocks = blocks[1:]
 	}
-	return f.formatBlock(kind, indent, slices.Concat(aligned(arguments), blocks))
+	return f.formatBlock(kind, indent, slices.Concat(arguments, blocks))
 }

@@ -104,7 +104,7 @@ func (x *Export) declareGuards(k *keptBlock, guards []guard) (references []strin
 		if fromCty(x.config.eval(g.value.expr, g.value.scope)).HoldsSecret() {
 			argument = "triggers_replace" // input is repeated in output, unmarked
 		}
-		body := aligned(slices.Concat(repetition, []string{argument + " = " + x.move(g.value, reference+"."+argument)}))
+		body := slices.Concat(repetition, []string{argument + " = " + x.move(g.value, reference+"."+argument)})
 		declarations = append(declarations, "# A change here replaces "+k.name.Type+"."+k.name.Name+".\n"+
 			f.formatBlock(`resource "`+guardType+`" "`+g.name+`"`, "", body))
 		references = append(references, reference)

@@ -129,7 +129,7 @@ func (x *Export) explain(k *keptBlock, pending map[model.Address][]*model.Diff) 
 			x.Note("%s: wider than the rule: %s is ignored in all %d instances, not only in %s.", k.name, e, len(instances), some(kept))
 		}
 		if e.guessed {
-			x.Note("%s: %s was written without the provider's schema; check it with a plan, or export again after `init`.", k.name, e)
+			x.Note("No provider schema was at hand to tell maps from objects and lists from sets. Check the entries with a plan, or export again after `init`.")
 		}
 	}
 	var masked []model.DiffID
@@ -176,13 +176,13 @@ func (x *Export) extendLifecycle(b *block, ignored, triggers []string) {
 		return
 	}
 	if own := b.first("lifecycle"); own.file == b.file {
-		x.edit(own.container().append(own.container().apart(aligned(arguments)...)...)...)
+		x.edit(own.container().append(arguments...)...)
 		return
 	}
 	body := b.container()
 	text := `"lifecycle": {` + strings.Join(arguments, ", ") + "}"
 	if b.json == nil {
-		text = b.file.formatBlock("lifecycle", body.indent(), aligned(arguments))
+		text = b.file.formatBlock("lifecycle", body.indent(), arguments)
 	}
 	x.edit(body.append(body.apart(text)...)...)
 }

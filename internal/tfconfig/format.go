@@ -1,7 +1,9 @@
 package tfconfig
 
 import (
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -16,7 +18,7 @@ func (f *file) formatBlock(header, indent string, members []string) string {
 		return header + " {}"
 	}
 	text := header + " {\n"
-	for _, member := range members {
+	for _, member := range aligned(members) {
 		if member != "" {
 			text += indent + f.indentUnit() + member
 		}
@@ -25,20 +27,28 @@ func (f *file) formatBlock(header, indent string, members []string) string {
 	return text + indent + "}"
 }
 
-// aligned pads arguments so that their equals signs line up, as `terraform fmt` has them.
-func aligned(arguments []string) []string {
-	width := 0
-	for _, argument := range arguments {
-		width = max(width, strings.Index(argument, " = "))
-	}
-	padded := make([]string, len(arguments))
-	for i, argument := range arguments {
-		padded[i] = argument
-		if at := strings.Index(argument, " = "); at >= 0 {
-			padded[i] = argument[:at] + strings.Repeat(" ", width-at) + argument[at:]
+// aligned pads each run of one-line arguments so that their equals signs line up, as `terraform fmt` has them.
+func aligned(members []string) []string {
+	padded := slices.Clone(members)
+	for start := 0; start < len(members); start++ {
+		end, width := start, 0
+		for ; end < len(members) && nameWidth(members[end]) >= 0; end++ {
+			width = max(width, nameWidth(members[end]))
+		}
+		for ; start < end; start++ {
+			padded[start] = strings.Replace(members[start], " = ", strings.Repeat(" ", width-nameWidth(members[start]))+" = ", 1)
 		}
 	}
 	return padded
+}
+
+// nameWidth returns the width of what stands before the equals sign of a one-line argument, or -1 for any other member.
+func nameWidth(member string) int {
+	name, _, isArgument := strings.Cut(member, " = ")
+	if !isArgument || strings.Contains(member, "\n") {
+		return -1
+	}
+	return utf8.RuneCountInString(name)
 }
 
 // formatValue writes a value that holds no secret, for a line with the given indentation.
@@ -49,7 +59,7 @@ func (f *file) formatValue(v model.Value, indent string) string {
 		for _, e := range v.Entries() {
 			members = append(members, formatKey(e.Key)+" = "+f.formatValue(e.Value, indent+f.indentUnit()))
 		}
-		return strings.TrimPrefix(f.formatBlock("", indent, aligned(members)), " ")
+		return strings.TrimPrefix(f.formatBlock("", indent, members), " ")
 	case v.Kind() == model.List:
 		items := make([]string, v.Len())
 		for i, item := range v.Items() {

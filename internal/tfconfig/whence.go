@@ -29,7 +29,7 @@ func (x *Export) whence(at spot) string {
 	return at.location().String() + ", which uses " + some(inputs)
 }
 
-// input describes a reference to a variable or local, and returns the expression that gives its value.
+// input describes a reference to a variable, local or resource, and returns the expression that gives its value.
 func (x *Export) input(from spot, reference []model.Step) (description string, next []spot) {
 	in := from.scope.in
 	switch sym, _ := symbolOf(reference); {
@@ -37,6 +37,8 @@ func (x *Export) input(from spot, reference []model.Step) (description string, n
 	case sym.kind == localSymbol && in.module.written.locals[sym.block.Name] != nil:
 		local := in.module.written.locals[sym.block.Name].in(in.top)
 		return "local." + sym.block.Name + " (" + local.location().String() + ")", []spot{local}
+	case sym.kind == resourceSymbol && in.module.block(sym.block) != nil:
+		return sym.block.String() + " (" + in.module.block(sym.block).location().String() + ")", nil
 	case sym.kind == variableSymbol:
 		if argument, given := x.config.argument(in, sym.block.Name); given {
 			return "var." + sym.block.Name + " (" + argument.location().String() + ")", []spot{argument}
