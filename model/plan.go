@@ -44,6 +44,8 @@ type Plan struct {
 	Changes []Change
 	// Unchanged lists the other instances.
 	Unchanged []Address
+	// Dependencies has the blocks that state says an instance in Changes depends on.
+	Dependencies map[Address][]Block
 	// Variables has the root module's inputs, marked where they are sensitive.
 	Variables map[string]Value
 	// FailedChecks describes each check or condition that failed.

@@ -23,6 +23,7 @@ type Shape struct {
 	Block bool
 	// Settable is false for what only the provider computes.
 	Settable  bool
+	Required  bool
 	Computed  bool
 	Sensitive bool
 	// Fields has the members of an object.

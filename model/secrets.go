@@ -120,6 +120,22 @@ func (s *Secrets) Redact(text string) string {
 	return out.String()
 }
 
+// ByLine returns the secrets of s and others, with each of their lines as one more, for text that is redacted a line at a time.
+func (s *Secrets) ByLine(others ...*Secrets) *Secrets {
+	lines := &Secrets{}
+	for _, secrets := range append(others, s) {
+		if secrets.none() {
+			continue
+		}
+		for secret := range secrets.known {
+			for line := range strings.Lines(secret) {
+				lines.add(strings.TrimSpace(line))
+			}
+		}
+	}
+	return lines
+}
+
 // Mark returns v with each scalar that holds a secret marked sensitive, and
 // each map that has one in a key.
 func (s *Secrets) Mark(v Value) Value {

@@ -22,6 +22,9 @@ type document struct {
 	// These have the entries whose values are wanted, and idle the other instances.
 	changes, deferred, invocations, outputs, drift []*entry
 	idle                                           []idleInstance
+	// changed has the addresses of the first indexed changes, by their text.
+	changed map[string]model.Address
+	indexed int
 	// guessVariables is set for a format that may be older than sensitive variables.
 	guessVariables   bool
 	sensitiveOutputs map[string]bool

@@ -88,13 +88,16 @@ func objectShape(attributes map[string]*tfjson.SchemaAttribute) *model.Shape {
 }
 
 func attributeShape(attribute *tfjson.SchemaAttribute) *model.Shape {
-	flags := model.Shape{Settable: attribute.Required || attribute.Optional, Computed: attribute.Computed, Sensitive: attribute.Sensitive}
+	flags := model.Shape{
+		Settable: attribute.Required || attribute.Optional, Required: attribute.Required,
+		Computed: attribute.Computed, Sensitive: attribute.Sensitive,
+	}
 	nested := attribute.AttributeNestedType
 	if nested == nil {
 		return typeShape(attribute.AttributeType, flags)
 	}
 	shape := nest(objectShape(nested.Attributes), nested.NestingMode)
-	shape.Settable, shape.Computed, shape.Sensitive = flags.Settable, flags.Computed, flags.Sensitive
+	shape.Settable, shape.Required, shape.Computed, shape.Sensitive = flags.Settable, flags.Required, flags.Computed, flags.Sensitive
 	return shape
 }
 

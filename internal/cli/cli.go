@@ -93,6 +93,9 @@ func Command(env Environment) *cobra.Command {
 		a.ruleCommand(),
 		a.recordCommand(),
 		a.exportCommand(),
+		a.commandCommand(),
+		a.planCommand(),
+		a.applyCommand(),
 	)
 	return root
 }

@@ -44,6 +44,8 @@ type Session struct {
 	schemas *schemaCache
 	memory  *memory
 	added   []addedRule
+	// latest is the plan that Prepare made last, whether or not it passed the check.
+	latest *candidate
 }
 
 // New returns a session that has loaded nothing yet. The caller must close it.

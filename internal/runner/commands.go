@@ -15,6 +15,8 @@ type PlanRequest struct {
 	Args []string
 	// Env has NAME=VALUE settings that are added to ours.
 	Env []string
+	// Variables is the content of the variables file that [VariablesArg] stands for in Args.
+	Variables string
 	// ConfigDir, if set, is planned in place of the engine's directory.
 	ConfigDir string
 	// OnResource, if set, is called for each resource that the engine reads or plans.
@@ -29,7 +31,7 @@ func (e Engine) Plan(ctx context.Context, request PlanRequest) error {
 	ours := []string{"-json", "-input=false", "-detailed-exitcode=false", "-out=" + request.Out}
 	err := e.runSpooled(ctx, invocation{
 		args:      slices.Concat([]string{"plan", "-no-color"}, request.Args, ours),
-		configDir: request.ConfigDir, env: request.Env, stdout: events, stderr: &stderr,
+		configDir: request.ConfigDir, env: request.Env, variables: request.Variables, stdout: events, stderr: &stderr,
 	})
 	return explained(err, events.errors()+stderr.String())
 }
@@ -41,6 +43,8 @@ type ApplyRequest struct {
 	Args []string
 	// Env has NAME=VALUE settings that are added to ours.
 	Env []string
+	// Variables is the content of the variables file that [VariablesArg] stands for in Args.
+	Variables string
 	// Stdout and Stderr receive the engine's output as it comes, from two goroutines.
 	Stdout, Stderr io.Writer
 }
@@ -49,7 +53,7 @@ type ApplyRequest struct {
 func (e Engine) Apply(ctx context.Context, request ApplyRequest) error {
 	return e.runSpooled(ctx, invocation{
 		args: slices.Concat([]string{"apply", "-input=false"}, request.Args, []string{request.File}),
-		env:  request.Env, stdout: request.Stdout, stderr: request.Stderr,
+		env:  request.Env, variables: request.Variables, stdout: request.Stdout, stderr: request.Stderr,
 	})
 }
 

@@ -44,6 +44,7 @@ type invocation struct {
 	// configDir is read in place of the engine's directory, if it is set.
 	configDir      string
 	env            []string
+	variables      string
 	stdout, stderr io.Writer
 }
 
@@ -72,13 +73,18 @@ func (e Engine) start(ctx context.Context, args []string, call invocation) error
 	cmd := exec.CommandContext(ctx, e.Program, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = e.Dir, call.stdout, call.stderr
 	cmd.Env = append(append(cmd.Environ(), e.environment()...), call.env...)
+	forget, err := feedVariables(cmd, call.variables)
+	if err != nil {
+		return err
+	}
+	defer forget()
 	cmd.SysProcAttr = detached()
 	cmd.Cancel = func() error { return interrupt(cmd.Process) }
 
 	// Linux signals the engine when the thread that started it ends, so that thread must stay.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	err := cmd.Run()
+	err = cmd.Run()
 	var exit *exec.ExitError
 	switch {
 	case cmd.ProcessState != nil && cmd.ProcessState.Success():

@@ -38,6 +38,8 @@ type module struct {
 	path model.ModulePath
 	// dir is absolute, or relative to the working directory.
 	dir string
+	// installedAt is where the manifest has the engine read it, which is not dir behind a symbolic link. It may be empty.
+	installedAt string
 	// remote is set where `init` installed the module, or one above it. source is what that call asks for.
 	remote bool
 	source string
@@ -161,15 +163,18 @@ func (l *loader) locate(parent *module, name, key string) *module {
 	if a := parent.calls[name].attributes["source"]; a != nil {
 		source = constantString(a.expr)
 	}
+	dir, installed := l.installed[key]
+	if installed {
+		child.installedAt = within(l.root, dir)
+	}
 	if isLocalSource(source) {
 		child.dir = filepath.Join(parent.dir, filepath.FromSlash(strings.ReplaceAll(source, `\`, "/")))
 		return child
 	}
-	dir, installed := l.installed[key]
 	if !installed {
 		return nil
 	}
-	child.dir, child.remote, child.source = within(l.root, dir), true, source
+	child.dir, child.remote, child.source = child.installedAt, true, source
 	return child
 }
 

@@ -1,0 +1,143 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfsift/tfsift/internal/review"
+	"github.com/tfsift/tfsift/model"
+)
+
+// exactFlags are what plan and apply share.
+type exactFlags struct {
+	selection *model.Selection
+	confirm   string
+	// unattended forbids questions, even at a terminal.
+	unattended bool
+}
+
+func (f *exactFlags) addTo(cmd *cobra.Command) {
+	f.selection = addSelectionFlags(cmd)
+	cmd.Flags().StringVar(&f.confirm, "confirm", "", "go on despite the differences for which a refusal printed this `TOKEN`")
+}
+
+func (a *app) planCommand() *cobra.Command {
+	var flags exactFlags
+	var out string
+	cmd := &cobra.Command{
+		Use:   "plan [PLAN] [--accept SELECTOR]... [--ignore SELECTOR]... --out FILE [-- ENGINE-ARGS...]",
+		Short: "Write a saved plan that does exactly what was selected",
+		Long: `Plan again with the ignored diffs held back, check that the new plan does
+exactly what was accepted, and save it. The engine applies that file without tfsift.`,
+		Example: `  tfsift plan --ignore origin:drift --out exact.tfplan
+  terraform apply exact.tfplan`,
+		Args: argsBeforeDash(cobra.MaximumNArgs(1)),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if out == "" {
+				return errors.New("plan needs --out FILE; to see a plan without saving one, run `tfsift report`")
+			}
+			return a.withChoices(cmd, args, flags.selection, func(session *review.Session, choices model.Choices) error {
+				plan, err := a.prepare(cmd.Context(), session.PrepareFile, choices, flags)
+				if err == nil {
+					err = review.SavePlan(plan, out)
+				}
+				if err == nil {
+					fmt.Fprintf(a.Stdout, "%sSaved the checked plan to %s.\n", summary(plan), model.Printable(out))
+				}
+				return err
+			})
+		},
+	}
+	flags.addTo(cmd)
+	cmd.Flags().StringVar(&out, "out", "", "the saved plan's `FILE`")
+	return cmd
+}
+
+func (a *app) applyCommand() *cobra.Command {
+	var flags exactFlags
+	cmd := &cobra.Command{
+		Use:   "apply [PLAN] [--accept SELECTOR]... [--ignore SELECTOR]... [-- ENGINE-ARGS...]",
+		Short: "Apply exactly what was selected",
+		Long: `Plan again with the ignored diffs held back, check that the new plan does
+exactly what was accepted, and apply it. Diffs that no selector and no rule
+decides are applied. If the new plan does anything else, nothing is applied.`,
+		Example: `  tfsift apply --ignore origin:drift
+  tfsift apply tfplan --accept 'address:aws_vpc.main path:tags["Name"]' --auto-approve`,
+		Args: argsBeforeDash(cobra.MaximumNArgs(1)),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.withChoices(cmd, args, flags.selection, func(session *review.Session, choices model.Choices) error {
+				return a.apply(cmd.Context(), session, choices, flags)
+			})
+		},
+	}
+	flags.addTo(cmd)
+	cmd.Flags().BoolVar(&flags.unattended, "auto-approve", false, "apply without asking; required where there is no terminal")
+	return cmd
+}
+
+func (a *app) apply(ctx context.Context, session *review.Session, choices model.Choices, flags exactFlags) error {
+	plan, err := a.prepare(ctx, session.Prepare, choices, flags)
+	if err != nil {
+		return err
+	}
+	if _, err := fmt.Fprint(a.Stdout, summary(plan)); err != nil {
+		return err
+	}
+	switch {
+	case plan.File == "":
+		fmt.Fprintln(a.Stdout, "Nothing is left to apply.")
+	case flags.unattended:
+	case !a.canAsk():
+		return errors.New("nothing was applied: there is no terminal to ask at; pass --auto-approve to apply this")
+	case !a.agrees(ctx, "Apply this?"):
+		return errors.New("nothing was applied")
+	}
+	return session.Apply(ctx, plan, a.Stdin, a.Stdout, a.Stderr)
+}
+
+type preparer func(context.Context, model.Choices, []model.Diff, func(model.Progress)) (*model.CheckedPlan, error)
+
+// prepare lets the operator confirm a mismatch: with the token of an earlier run, or at the terminal.
+func (a *app) prepare(ctx context.Context, prepare preparer, choices model.Choices, flags exactFlags) (*model.CheckedPlan, error) {
+	meter := a.startMeter()
+	plan, refusal := prepare(ctx, choices, nil, meter.update)
+	meter.stop()
+	var mismatch *model.Mismatch
+	if !errors.As(refusal, &mismatch) {
+		return plan, refusal
+	}
+	token, err := review.ConfirmationToken(mismatch.Surprises)
+	switch {
+	case err != nil:
+		return nil, errors.Join(refusal, err)
+	case flags.confirm == token:
+	case flags.unattended || !a.canAsk():
+		return nil, fmt.Errorf("%w\nReview again or change the selection. A plan made elsewhere may also need its mode or targets after --.\n"+
+			"To go on with exactly these differences, add --confirm %s", refusal, token)
+	case !a.agrees(ctx, printableLines(refusal.Error())+"\nGo on with these differences?"):
+		return nil, errors.New("nothing was applied")
+	}
+	return prepare(ctx, choices, mismatch.Surprises, meter.update)
+}
+
+// agrees asks at the terminal. An interrupt is a no.
+func (a *app) agrees(ctx context.Context, question string) bool {
+	fmt.Fprint(a.Stdout, question, " Type yes or y: ")
+	answer := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(a.Stdin).ReadString('\n') // the end of input is a no
+		answer <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case <-ctx.Done():
+		fmt.Fprintln(a.Stdout)
+		return false
+	case word := <-answer:
+		return word == "yes" || word == "y"
+	}
+}

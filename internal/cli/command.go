@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfsift/tfsift/internal/review"
+	"github.com/tfsift/tfsift/model"
+)
+
+// shellFlag is --shell.
+type shellFlag review.Shell
+
+func (f *shellFlag) String() string { return string(*f) }
+func (f *shellFlag) Type() string   { return "SHELL" }
+func (f *shellFlag) Set(name string) error {
+	shell, err := review.ParseShell(name)
+	*f = shellFlag(shell)
+	return err
+}
+
+func (a *app) commandCommand() *cobra.Command {
+	opts := review.ScriptOptions{Shell: review.POSIX}
+	cmd := &cobra.Command{
+		Use:   "command [PLAN] [--accept SELECTOR]... [--ignore SELECTOR]... [-- ENGINE-ARGS...]",
+		Short: "Print a script that applies a selection",
+		Long: `Print a plain targeted apply where that does exactly what was selected.
+Otherwise print the tfsift plan command, and the engine's apply of its result.
+With nothing to apply there is no command. Plan JSON is enough; no engine is needed.`,
+		Example: `  tfsift command plan.json --accept origin:config
+  tfsift command --ignore origin:drift --targets-only --shell powershell`,
+		Args: argsBeforeDash(cobra.MaximumNArgs(1)),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.withChoices(cmd, args, opts.Selection, func(session *review.Session, choices model.Choices) error {
+				script, err := session.Script(choices, opts)
+				if err == nil {
+					_, err = fmt.Fprint(a.Stdout, script.Text)
+				}
+				return err
+			})
+		},
+	}
+	opts.Selection = addSelectionFlags(cmd)
+	cmd.Flags().BoolVar(&opts.TargetsOnly, "targets-only", false, "print one -target command even if it is not exact, with comments on the difference")
+	cmd.Flags().Var((*shellFlag)(&opts.Shell), "shell", "posix or powershell")
+	completeWith(cmd, "shell", string(review.POSIX), string(review.PowerShell))
+	return cmd
+}
+
+// withChoices loads the plan, shows its warnings, and gives use the choices that a selection makes.
+func (a *app) withChoices(cmd *cobra.Command, args []string, selection *model.Selection, use func(*review.Session, model.Choices) error) error {
+	return a.withReview(cmd.Context(), a.options(cmd, args), func(session *review.Session, loaded *model.Review) error {
+		for _, warning := range loaded.Warnings {
+			fmt.Fprintln(a.Stderr, "Warning:", warning)
+		}
+		choices, err := loaded.Choose(*selection)
+		if err != nil {
+			return err
+		}
+		return use(session, choices)
+	})
+}

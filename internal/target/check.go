@@ -1,0 +1,190 @@
+package target
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// Verdict is how a new plan compares with what was accepted.
+type Verdict struct {
+	// Surprises are where it does more, less or something else. Unless there are none, it must not be applied.
+	// A surprise is Planned if the new plan does it.
+	Surprises []model.Diff
+	// Notes are sentences on outputs that differ for a good reason.
+	Notes []string
+	// Unapplied lists the accepted outputs that it leaves for a later apply.
+	Unapplied []model.Address
+}
+
+// Check compares a new plan with what was accepted. Targeted says that it was made with [Recipe.Targets].
+func (s *Selection) Check(plan *model.Plan, targeted bool) (Verdict, error) {
+	holding := map[model.Block]bool{}
+	for _, o := range s.objects {
+		holding[o.block] = holding[o.block] || len(o.held) > 0
+	}
+	c := checker{
+		Selection: s, targeted: targeted, verdict: Verdict{Surprises: s.inUse()},
+		readsHeld: s.graph.dependsOnAny(func(block model.Block) bool { return holding[block] }),
+	}
+	if targeted {
+		c.neededBy = s.graph.upstream(blocksOf(s.wanted()))
+	}
+	seen := make(map[objectKey]bool, len(plan.Changes))
+	for i := range plan.Changes {
+		change := &plan.Changes[i]
+		key := objectKey{change.Address, change.Deposed}
+		if seen[key] = !inert(change); !seen[key] {
+			continue
+		}
+		reviewed := s.byKey[key]
+		if reviewed == nil {
+			reviewed = &object{Change: unchanged(change), block: change.Address.Block()}
+		}
+		if err := c.compare(reviewed, change); err != nil {
+			return Verdict{}, err
+		}
+	}
+	for _, o := range s.objects {
+		if !seen[objectKey{o.Address, o.Deposed}] {
+			if err := c.compare(o, unchanged(o.Change)); err != nil {
+				return Verdict{}, err
+			}
+		}
+	}
+	return c.verdict, nil
+}
+
+// unchanged returns the change of a plan that leaves the same object alone.
+func unchanged(c *model.Change) *model.Change {
+	return &model.Change{
+		Address: c.Address, Deposed: c.Deposed, Provider: c.Provider, Action: model.NoOp,
+		Previous: c.Live, Live: c.Live, Desired: c.Live,
+	}
+}
+
+type checker struct {
+	*Selection
+	targeted  bool
+	readsHeld func(model.Block) bool
+	neededBy  map[model.Block]model.Block
+	verdict   Verdict
+}
+
+func surprise(change *model.Change, qualifier, evidence string) model.Diff {
+	if change.Deposed != "" {
+		qualifier += ", deposed " + change.Deposed
+	}
+	return model.Diff{
+		ID: model.NewDiffID("", change.Address, qualifier, model.Path{}), Address: change.Address, Deposed: change.Deposed,
+		Action: change.Action, Origin: model.Edit, Planned: change.Action != model.NoOp, Evidence: evidence,
+		Previous: change.Live, Live: change.Live, Desired: change.Desired,
+	}
+}
+
+func (c *checker) report(d model.Diff) { c.verdict.Surprises = append(c.verdict.Surprises, d) }
+
+func (c *checker) compare(reviewed *object, now *model.Change) error {
+	if reviewed.isOutput() {
+		c.compareOutput(reviewed, now)
+		return nil
+	}
+	c.compareRecords(reviewed, now)
+	expected := reviewed.expectedAction()
+	inPlace := func(action model.Action) bool { return action == model.NoOp || action == model.Update }
+	switch {
+	case inPlace(expected) && inPlace(now.Action):
+	case now.Action != expected:
+		c.report(surprise(now, string(now.Action), c.wrongAction(reviewed, expected, now.Action)))
+		if !reviewed.hasLeaves() || now.Action != model.Update && now.Action != model.Replace {
+			return nil
+		}
+	case now.Replacement != reviewed.Replacement:
+		c.report(surprise(now, "order", "The new plan replaces it in another way than the reviewed one."))
+	}
+	if now.Action != model.NoOp && !now.Live.Get("id").Equal(reviewed.Live.Get("id")) {
+		c.report(surprise(now, "identity", fmt.Sprintf("It is not the object that was reviewed: its id is %s, not %s. Is this the same workspace?",
+			now.Live.Get("id").Brief(valueWidth), reviewed.Live.Get("id").Brief(valueWidth))))
+		return nil
+	}
+	if now.Desired.Unset() || expected == model.NoOp && now.Action == model.NoOp {
+		return nil
+	}
+	return c.compareLeaves(reviewed, now)
+}
+
+// compareRecords compares the events that only touch state.
+func (c *checker) compareRecords(reviewed *object, now *model.Change) {
+	var from model.Address
+	if event(reviewed.applied, model.Move) != nil {
+		from = reviewed.MovedFrom
+	}
+	differs := func(action model.Action, happens bool) {
+		expected, got := action, model.NoOp
+		if happens {
+			expected, got = got, expected
+		}
+		d := surprise(now, string(action), c.wrongAction(reviewed, expected, got))
+		d.Action, d.Planned = action, happens
+		c.report(d)
+	}
+	if now.MovedFrom != from {
+		differs(model.Move, !now.MovedFrom.IsZero())
+	}
+	if now.Importing != (event(reviewed.applied, model.Import) != nil) {
+		differs(model.Import, now.Importing)
+	}
+}
+
+func (c *checker) wrongAction(reviewed *object, expected, got model.Action) string {
+	dependent, pulledIn := c.neededBy[reviewed.block]
+	switch {
+	case got == model.NoOp:
+		return fmt.Sprintf("The accepted %s is not in the new plan.", expected)
+	case expected != model.NoOp:
+		return fmt.Sprintf("The new plan would %s it, where the decisions were to %s it.", got, expected)
+	case len(reviewed.held) == 0:
+		return fmt.Sprintf("The new plan would %s it, which was not in the review.", got)
+	case pulledIn:
+		return fmt.Sprintf("Its %s is ignored, but is tied to the accepted change of %s, which depends on it. Accept both, or ignore both.", got, dependent)
+	}
+	return fmt.Sprintf("The new plan would %s it, although that is ignored.", got)
+}
+
+// compareOutput lets an output report on a value that is kept. It is no object, and a stale one would mislead its readers.
+func (c *checker) compareOutput(reviewed *object, now *model.Change) {
+	want, got := reviewed.Live, now.Desired
+	if reviewed.applies() {
+		want = reviewed.Desired
+	}
+	note := func(format string) {
+		c.verdict.Notes = append(c.verdict.Notes, fmt.Sprintf(format, now.Address))
+	}
+	switch {
+	case fits(want, got), now.Action == model.NoOp && !reviewed.applies():
+	case now.Action == model.NoOp && c.targeted:
+		note("%s is left for a later apply: the engine leaves it out while a create, delete or replacement is held back.")
+		c.verdict.Unapplied = append(c.verdict.Unapplied, now.Address)
+	case c.in.Destroying && now.Action == model.Delete:
+		note("%s is removed from state: a destroy cannot keep it.")
+	case c.readsHeld(reviewed.block) && !c.keepsOutput(reviewed):
+		note("%s will report the values that are kept.")
+	default:
+		d := surprise(now, "", fmt.Sprintf("The new plan sets it to %s, not %s.", got.Brief(valueWidth), want.Brief(valueWidth)))
+		d.ID = model.NewDiffID("", now.Address, "", model.Path{})
+		c.report(d)
+	}
+}
+
+// fits reports whether got is want, where what was unknown may be anything.
+func fits(want, got model.Value) bool {
+	switch {
+	case want.Kind() == model.Unknown, want.Unset() && got.Unset():
+		return true
+	case !want.HoldsUnknown() || want.Kind() != got.Kind():
+		return want.Equal(got)
+	}
+	return slices.EqualFunc(want.Items(), got.Items(), fits) &&
+		slices.EqualFunc(want.Entries(), got.Entries(), func(a, b model.Entry) bool { return a.Key == b.Key && fits(a.Value, b.Value) })
+}

@@ -1,0 +1,138 @@
+package target
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+const valueWidth = 60
+
+// compareLeaves compares what the two plans do inside one object. It looks at
+// steps, from a live value to a planned one, and not at planned values alone:
+// the object may have changed since the review, in places that either plan leaves alone or overwrites.
+func (c *checker) compareLeaves(reviewed *object, now *model.Change) error {
+	want := reviewed.Live
+	if reviewed.expectedAction() != model.NoOp {
+		var err error
+		if want, err = c.merged(reviewed); err != nil {
+			return Ties{{reviewed.held, reviewed.applied, "their values cannot be combined: " + err.Error()}}
+		}
+	}
+	differences := func(from, to model.Value) []Difference {
+		return c.in.Differences(reviewed.Change, orEmpty(from), orEmpty(to))
+	}
+	l := leafCheck{
+		checker: c, reviewed: reviewed, now: now,
+		offTarget: attributesOf(differences(want, now.Desired)), moved: attributesOf(differences(reviewed.Live, now.Live)),
+	}
+	before := len(c.verdict.Surprises)
+	if len(l.offTarget)+len(l.moved) > 0 {
+		l.compareSteps(differences(reviewed.Live, want), differences(now.Live, now.Desired))
+	}
+	// An update between equal values only changes marks, and the engine does not call the provider for it.
+	idle := now.Live.Equal(now.Desired) && event(reviewed.held, model.Update) == nil
+	if len(c.verdict.Surprises) == before && reviewed.expectedAction() == model.NoOp && now.Action == model.Update && !idle {
+		c.report(surprise(now, string(now.Action), c.wrongAction(reviewed, model.NoOp, now.Action)))
+	}
+	return nil
+}
+
+func orEmpty(v model.Value) model.Value {
+	if v.Unset() {
+		return model.MapValue()
+	}
+	return v
+}
+
+func attributesOf(differences []Difference) map[string]bool {
+	names := map[string]bool{}
+	for _, d := range differences {
+		names[d.Path.Attribute()] = true
+	}
+	return names
+}
+
+type leafCheck struct {
+	*checker
+	reviewed *object
+	now      *model.Change
+	// offTarget has the attributes whose planned value is not the wanted one, and moved those whose live value has changed since the review.
+	offTarget, moved map[string]bool
+}
+
+func (l leafCheck) compareSteps(accepted, planned []Difference) {
+	var open pathSet // where any value was accepted
+	pending := make(map[string]Difference, len(accepted))
+	for _, step := range accepted {
+		if pending[step.Path.String()] = step; step.To.Kind() == model.Unknown {
+			open.add(step.Path)
+		}
+	}
+	ignored := l.ignoredPlaces()
+	for _, step := range planned {
+		attribute := step.Path.Attribute()
+		expected, wasAccepted := pending[step.Path.String()]
+		delete(pending, step.Path.String())
+		switch {
+		case !l.offTarget[attribute] && !l.moved[attribute]:
+		case !ignored.overlaps(step.Path) && l.derived(step):
+		case wasAccepted && !sameOrUnset(expected.From, step.From):
+			l.reportStep(step, model.Drift, "It has changed outside since the review, from %s to %s, and the new plan would overwrite that.", expected.From, step.From)
+		case wasAccepted && !fits(expected.To, step.To):
+			l.reportStep(step, model.Edit, "The new plan sets it to %s, where %s was accepted.", step.To, expected.To)
+		case wasAccepted, open.covers(step.Path) && !l.moved[attribute]:
+		case l.moved[attribute] || !l.now.Previous.Get(attribute).Equal(l.now.Live.Get(attribute)) && l.byKey[objectKey{l.now.Address, l.now.Deposed}] == nil:
+			l.reportStep(step, model.Drift, "It has changed outside since the review, and the new plan would change it from %s to %s.", step.From, step.To)
+		case ignored.overlaps(step.Path):
+			l.reportStep(step, model.Edit, "It is ignored, but the new plan changes it from %s to %s.", step.From, step.To)
+		case l.readsHeld(l.reviewed.block):
+			l.reportStep(step, model.Edit, "The new plan changes it from %s to %s, which was not in the review. It depends on a resource with an ignored value.", step.From, step.To)
+		default:
+			l.reportStep(step, model.Edit, "The new plan changes it from %s to %s, which was not in the review.", step.From, step.To)
+		}
+	}
+	l.reportMissing(slices.DeleteFunc(accepted, func(step Difference) bool {
+		_, missing := pending[step.Path.String()]
+		return !missing
+	}))
+}
+
+func (l leafCheck) reportMissing(steps []Difference) {
+	for _, step := range steps {
+		if l.offTarget[step.Path.Attribute()] && step.To.Kind() != model.Unknown && !l.providerOwns(l.now.Address, step.Path) {
+			l.reportStep(step, model.Edit, "The accepted change from %s to %s is not in the new plan.", step.From, step.To)
+			l.verdict.Surprises[len(l.verdict.Surprises)-1].Planned = false
+		}
+	}
+}
+
+// ignoredPlaces leaves knock-ons out: one that the provider derives comes back with any other change.
+func (l leafCheck) ignoredPlaces() pathSet {
+	var places pathSet
+	for _, d := range l.reviewed.held {
+		if !d.Event() && (!d.KnockOn() || !l.providerFills(d.Address, d.Path)) {
+			places.add(d.Path)
+		}
+	}
+	return places
+}
+
+// derived reports whether a step is the provider's own part in an accepted change, such as a new version number.
+func (l leafCheck) derived(step Difference) bool {
+	return l.providerOwns(l.now.Address, step.Path) || step.To.Kind() == model.Unknown && l.providerFills(l.now.Address, step.Path)
+}
+
+func sameOrUnset(a, b model.Value) bool { return a.Equal(b) || a.Unset() && b.Unset() }
+
+func (l leafCheck) reportStep(step Difference, origin model.Origin, format string, first, second model.Value) {
+	if first.Sensitive() || second.Sensitive() || step.From.Sensitive() || step.To.Sensitive() {
+		first, second, step.From, step.To = first.MarkSensitive(), second.MarkSensitive(), step.From.MarkSensitive(), step.To.MarkSensitive()
+	}
+	l.report(model.Diff{
+		ID: model.NewDiffID("", l.now.Address, "", step.Path), Address: l.now.Address, Path: step.Path,
+		Action: l.now.Action, Origin: origin, Planned: true, Previous: step.From, Live: step.From, Desired: step.To,
+		Evidence: fmt.Sprintf(format, first.Brief(valueWidth), second.Brief(valueWidth)),
+	})
+}

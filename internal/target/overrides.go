@@ -1,0 +1,217 @@
+package target
+
+import (
+	"slices"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// Recipe says how to plan again.
+type Recipe struct {
+	Overrides model.Overrides
+	// Targeted is set where some instance can only be held back by leaving it out.
+	// Targets may be empty even then, and the plan must still not be a full one.
+	Targeted bool
+	Targets  []model.Address
+}
+
+// Recipe returns the way to a plan that does what was accepted, or [Ties].
+// The blocks of module calls that share a directory must have the same home.
+func (s *Selection) Recipe(home func(model.Block) model.Block) (Recipe, error) {
+	r := recipe{Selection: s, leftOut: map[model.Address]*object{}}
+	resources := slices.DeleteFunc(slices.Clone(s.objects), func(o *object) bool { return !o.isResource() })
+	for _, siblings := range groupBy(resources, func(o *object) model.Block { return home(o.block) }) {
+		r.holdBlock(siblings)
+	}
+	r.tieEvents(resources)
+	r.pinOutputs()
+	if len(r.ties) > 0 {
+		return Recipe{}, r.ties
+	}
+	if len(r.leftOut) == 0 {
+		return Recipe{Overrides: r.overrides}, nil
+	}
+	targets := r.targets()
+	return Recipe{Overrides: r.overrides, Targeted: true, Targets: targets}, nil
+}
+
+// recipe is a Recipe in the making.
+type recipe struct {
+	*Selection
+	overrides model.Overrides
+	leftOut   map[model.Address]*object
+	ties      Ties
+}
+
+// holdBlock keeps the ignored values of all instances that one declaration makes.
+func (r *recipe) holdBlock(siblings []*object) {
+	updates := slices.ContainsFunc(siblings, func(o *object) bool { return o.hasLeaves() && o.expectedAction() != model.NoOp })
+	var settable []setting
+	var ignoreAll bool
+	for _, o := range siblings {
+		switch stubborn := slices.ContainsFunc(o.held, r.beyondConfiguration); {
+		case slices.ContainsFunc(o.held, r.needsLeavingOut), stubborn && updates && !o.applies():
+			r.leftOut[o.Address] = o
+		case o.hasLeaves():
+			ignoreAll = ignoreAll || stubborn && !updates
+			settable = append(settable, r.settings(o)...)
+		}
+	}
+	hold := model.Hold{Block: siblings[0].block}
+	if ignoreAll {
+		hold.Paths, settable = []model.Path{{}}, nil
+	}
+	for _, settings := range groupBy(settable, func(s setting) string { return s.attribute }) {
+		paths, enough := r.ignorable(settings)
+		if hold.Paths = append(hold.Paths, paths...); !enough {
+			r.pin(settings)
+		}
+	}
+	if len(hold.Paths) > 0 {
+		r.overrides.Holds = append(r.overrides.Holds, hold)
+	}
+}
+
+// needsLeavingOut reports whether no override can hold d back.
+func (r *recipe) needsLeavingOut(d *model.Diff) bool {
+	switch {
+	case !d.Event() || d.Action == model.Update || d.Action == model.Move:
+		return false
+	case d.Action == model.Replace:
+		return !r.lapses(d) && r.byKey[objectKey{d.Address, d.Deposed}].Reason != byRequest
+	}
+	return true
+}
+
+// beyondConfiguration reports whether d is an update that no single argument causes.
+func (r *recipe) beyondConfiguration(d *model.Diff) bool {
+	if d.Event() {
+		return d.Action == model.Update
+	}
+	return !d.KnockOn() && r.providerOwns(d.Address, d.Path)
+}
+
+// setting is the diffs of one top-level attribute of one instance.
+type setting struct {
+	object        *object
+	attribute     string
+	applied, held []*model.Diff
+}
+
+// settings leaves out the diffs that the provider derives, which follow without help.
+func (r *recipe) settings(o *object) []setting {
+	diffs := slices.DeleteFunc(slices.Concat(o.applied, o.held), func(d *model.Diff) bool {
+		return d.Event() || r.providerOwns(d.Address, d.Path) || d.KnockOn() && r.providerFills(d.Address, d.Path)
+	})
+	var settings []setting
+	for _, group := range groupBy(diffs, func(d *model.Diff) string { return d.Path.Attribute() }) {
+		s := setting{object: o, attribute: group[0].Path.Attribute()}
+		for _, d := range group {
+			if r.held[d.ID] {
+				s.held = append(s.held, d)
+			} else {
+				s.applied = append(s.applied, d)
+			}
+		}
+		settings = append(settings, s)
+	}
+	return settings
+}
+
+// ignorable returns the ignore_changes entries for one attribute of a block,
+// unless they would catch an applied diff too, or a replacement would drop them.
+func (r *recipe) ignorable(settings []setting) (paths []model.Path, enough bool) {
+	var applied, held pathSet
+	for _, s := range settings {
+		for _, d := range s.applied {
+			applied.add(r.reach(s.object, d))
+		}
+	}
+	for _, s := range settings {
+		for _, d := range s.held {
+			path := r.reach(s.object, d)
+			if applied.overlaps(path) || s.object.expectedAction() == model.Replace {
+				return nil, false
+			}
+			if held.add(path) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths, true
+}
+
+// reach returns as much of a diff's path as ignore_changes can name. It needs
+// the schema, because the wrong punctuation silently ignores nothing, or everything.
+func (r *recipe) reach(o *object, d *model.Diff) model.Path {
+	var steps []model.Step
+	shape, live, desired := r.shape(o.Address), o.Live, o.Desired
+	for _, step := range d.Path.Steps() {
+		next, nameable := ignoreStep(step, shape, live, desired)
+		if len(steps) == 0 {
+			next, nameable = model.Step{Kind: model.FieldStep, Name: step.Name}, true
+		}
+		if !nameable {
+			break
+		}
+		steps, shape = append(steps, next), shape.Member(next)
+		if next.Kind == model.IndexStep {
+			live, desired = live.Item(next.Index), desired.Item(next.Index)
+		} else {
+			live, desired = live.Get(next.Name), desired.Get(next.Name)
+		}
+	}
+	moved := len(steps) == len(d.Path.Steps()) && (!live.Equal(d.Live) || !desired.Equal(d.Desired))
+	if list := slices.IndexFunc(steps, func(s model.Step) bool { return s.Kind == model.IndexStep }); moved && list >= 0 {
+		steps = steps[:list]
+	}
+	return model.NewPath(steps...)
+}
+
+func ignoreStep(step model.Step, shape *model.Shape, live, desired model.Value) (model.Step, bool) {
+	switch {
+	case step.InDocument || live.Empty() || desired.Kind() == model.Unknown:
+		return step, false
+	case shape.Is(model.ObjectForm):
+		return model.Step{Kind: model.FieldStep, Name: step.Name}, desired.Kind() == model.Map
+	case shape.Is(model.MapForm):
+		return model.Step{Kind: model.KeyStep, Name: step.Name}, true
+	case shape.Is(model.ListForm):
+		return model.Step{Kind: model.IndexStep, Index: step.Index}, step.Index >= 0 && live.Len() == desired.Len()
+	}
+	return step, false
+}
+
+// pathSet finds paths that lie above or below each other.
+type pathSet struct {
+	exact, above map[string]bool
+}
+
+// add reports whether the path is new.
+func (p *pathSet) add(path model.Path) bool {
+	if p.exact == nil {
+		p.exact, p.above = map[string]bool{}, map[string]bool{}
+	}
+	if p.exact[path.String()] {
+		return false
+	}
+	p.exact[path.String()] = true
+	for _, prefix := range prefixes(path) {
+		p.above[prefix] = true
+	}
+	return true
+}
+
+func (p *pathSet) covers(path model.Path) bool {
+	return p.exact[path.String()] || slices.ContainsFunc(prefixes(path), func(prefix string) bool { return p.exact[prefix] })
+}
+
+func (p *pathSet) overlaps(path model.Path) bool { return p.covers(path) || p.above[path.String()] }
+
+func prefixes(path model.Path) []string {
+	texts := make([]string, len(path.Steps()))
+	for i := range texts {
+		texts[i] = model.NewPath(path.Steps()[:i]...).String()
+	}
+	return texts
+}

@@ -1,0 +1,160 @@
+package target
+
+import (
+	"slices"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// pin sets one attribute of each instance that keeps a value in it.
+func (r *recipe) pin(settings []setting) {
+	for _, s := range settings {
+		if len(s.held) == 0 {
+			continue
+		}
+		o := s.object
+		merged, err := r.merged(o)
+		if err != nil {
+			r.ties = append(r.ties, Tie{s.held, s.applied, "their values cannot be combined: " + err.Error()})
+			continue
+		}
+		pin := model.Pin{Address: o.Address, Attribute: s.attribute, Shape: r.shape(o.Address).Member(model.Step{Name: s.attribute})}
+		live, desired := o.Live.Get(s.attribute), o.Desired.Get(s.attribute)
+		pin.Value = r.in.Plan.Secrets.Mark(markLike(markLike(merged.Get(s.attribute), live), desired))
+		if added, only := additions(pin.Shape, desired, pin.Value); only {
+			pin.Value, pin.Appends = added, true
+		}
+		pin.Retypes = pin.Shape.Is(model.DynamicForm) && retypable(pin.Value, desired)
+		r.overrides.Pins = append(r.overrides.Pins, pin)
+	}
+}
+
+// retypable is false where the configured type may not be known until apply, or where borrowing it would spread a mark.
+func retypable(pinned, desired model.Value) bool {
+	both := model.ListValue(pinned, desired)
+	return (pinned.Kind() == model.List || pinned.Kind() == model.Map) && !both.HoldsUnknown() && !both.HoldsSecret()
+}
+
+// merged returns the value that an object should be left with.
+func (s *Selection) merged(o *object) (model.Value, error) {
+	if len(o.held) == 0 {
+		return o.Desired, nil
+	}
+	return s.in.Merge(o.Change, func(id model.DiffID) bool { return s.held[id] })
+}
+
+// markLike returns v, sensitive under the keys where other is.
+func markLike(v, other model.Value) model.Value {
+	switch {
+	case other.Sensitive():
+		return v.MarkSensitive()
+	case !other.HoldsSecret() || v.Sensitive() || v.Kind() != model.Map:
+		return v
+	}
+	entries := slices.Clone(v.Entries())
+	for i, entry := range entries {
+		entries[i].Value = markLike(entry.Value, other.Get(entry.Key))
+	}
+	return model.MapValue(entries...)
+}
+
+// additions returns what merged has beyond desired, and whether that is the only
+// difference. The configuration's own elements can then stay as they are written.
+func additions(shape *model.Shape, desired, merged model.Value) (added model.Value, only bool) {
+	configured, all := desired.Items(), merged.Items()
+	switch {
+	case len(configured) == 0 || len(all) <= len(configured):
+		return added, false
+	case shape.Is(model.ListForm):
+		return model.ListValue(all[len(configured):]...), slices.EqualFunc(configured, all[:len(configured)], model.Value.Equal)
+	case !shape.Is(model.SetForm):
+		return added, false
+	}
+	unmatched := map[model.Digest]int{}
+	for _, item := range configured {
+		unmatched[item.Digest()]++
+	}
+	extra := slices.DeleteFunc(slices.Clone(all), func(item model.Value) bool {
+		digest := item.Digest()
+		unmatched[digest]--
+		return unmatched[digest] >= 0
+	})
+	return model.ListValue(extra...), len(extra) == len(all)-len(configured)
+}
+
+// pinOutputs keeps each ignored output at its stored value. In destroy mode the configuration has no say.
+func (r *recipe) pinOutputs() {
+	for _, o := range r.objects {
+		if o.isOutput() && !r.in.Destroying && r.keepsOutput(o) {
+			r.overrides.Pins = append(r.overrides.Pins, model.Pin{Address: o.Address, Value: o.Live, Retypes: retypable(o.Live, o.Desired)})
+		}
+	}
+}
+
+// keepsOutput is false for an output that only reports on ignored diffs: it goes on telling the truth.
+func (s *Selection) keepsOutput(o *object) bool {
+	return slices.ContainsFunc(o.held, func(d *model.Diff) bool { return !s.lapses(d) })
+}
+
+// Spellings returns the overrides to try, in order, and none twice.
+//
+// Providers built on the older SDK store "", 0 and false for what was never
+// set, and may refuse those as arguments. Others tell them from null. The
+// schema does not say which kind a provider is.
+func Spellings(overrides model.Overrides) []model.Overrides {
+	var spellings []model.Overrides
+	for _, unset := range []func(model.Value) bool{model.Value.Empty, isZero, model.Value.Unset} {
+		spelled := overrides
+		spelled.Pins = slices.Clone(overrides.Pins)
+		for i, pin := range spelled.Pins {
+			spelled.Pins[i].Value = without(unset, pin.Shape, pin.Value)
+		}
+		if !slices.ContainsFunc(spellings, func(other model.Overrides) bool { return samePins(other.Pins, spelled.Pins) }) {
+			spellings = append(spellings, spelled)
+		}
+	}
+	return spellings
+}
+
+func samePins(a, b []model.Pin) bool {
+	return slices.EqualFunc(a, b, func(a, b model.Pin) bool { return a.Value.Equal(b.Value) })
+}
+
+func isZero(v model.Value) bool {
+	return v.Empty() || v.Equal(model.BoolValue(false)) || v.Equal(model.NumberValue("0"))
+}
+
+// without returns v with null for each optional field that counts as unset, and for each that cannot be set.
+func without(unset func(model.Value) bool, shape *model.Shape, v model.Value) model.Value {
+	var lean model.Value
+	switch {
+	case shape == nil || shape.Form == model.DynamicForm:
+		return v
+	case v.Kind() == model.List:
+		items := slices.Clone(v.Items())
+		for i, item := range items {
+			items[i] = without(unset, shape.Element, item)
+		}
+		lean = model.ListValue(items...)
+	case v.Kind() == model.Map:
+		entries := slices.Clone(v.Entries())
+		for i, entry := range entries {
+			member := shape.Member(model.Step{Name: entry.Key})
+			entries[i].Value = without(unset, member, entry.Value)
+			if shape.Form == model.ObjectForm && omissible(member, unset(entry.Value)) {
+				entries[i].Value = model.NullValue()
+			}
+		}
+		lean = model.MapValue(entries...)
+	default:
+		return v
+	}
+	if v.Sensitive() {
+		return lean.MarkSensitive()
+	}
+	return lean
+}
+
+func omissible(field *model.Shape, unset bool) bool {
+	return field != nil && (field.Computed && !field.Settable || unset && !field.Required && !field.Block)
+}

@@ -1,0 +1,177 @@
+// Package target works out how an engine can be made to apply some of a plan's
+// diffs and not the others, and checks that a new plan does so. It is pure.
+//
+// [Selection.Overrides] keeps ignored attributes, [Selection.Targets] keeps
+// whole resources out, and either may fall short. [Selection.Check] is the
+// guarantee: it relies on neither.
+package target
+
+import (
+	"slices"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// Input is a reviewed plan with its decisions.
+type Input struct {
+	Plan  *model.Plan
+	Diffs []model.Diff
+	// Decisions has one for each diff.
+	Decisions []model.Decision
+	Config    model.Config
+	// Schemas may be nil where only [Selection.Plain] is used.
+	Schemas model.Schemas
+	// Destroying is set for a plan in destroy mode, and Restricted for one with targets or excludes.
+	Destroying, Restricted bool
+
+	// Merge returns a change's desired value, with the live one kept at each held diff.
+	Merge func(change *model.Change, held func(model.DiffID) bool) (model.Value, error)
+	// Differences returns the leaves at which two values of one resource differ in meaning.
+	Differences func(change *model.Change, from, to model.Value) []Difference
+}
+
+// Difference is a leaf at which two values differ.
+type Difference struct {
+	Path     model.Path
+	From, To model.Value
+}
+
+// Selection is a plan's changes, each with the diffs that are applied and those that are held back.
+type Selection struct {
+	in Input
+	// objects has those with a planned diff, in the plan's order.
+	objects []*object
+	byKey   map[objectKey]*object
+	byID    map[model.DiffID]*model.Diff
+	held    map[model.DiffID]bool
+	graph   graph
+}
+
+type objectKey struct {
+	address model.Address
+	deposed string
+}
+
+// object is one instance, deposed object or output.
+type object struct {
+	*model.Change
+	block         model.Block
+	applied, held []*model.Diff
+}
+
+// New sorts the planned diffs by their decisions. Reads are left out: they change nothing.
+func New(in Input) *Selection {
+	s := &Selection{
+		in: in, graph: newGraph(in.Config), byKey: make(map[objectKey]*object, len(in.Plan.Changes)),
+		byID: make(map[model.DiffID]*model.Diff, len(in.Diffs)), held: map[model.DiffID]bool{},
+	}
+	all := make([]*object, len(in.Plan.Changes))
+	for i := range in.Plan.Changes {
+		change := &in.Plan.Changes[i]
+		all[i] = &object{Change: change, block: change.Address.Block()}
+		s.byKey[objectKey{change.Address, change.Deposed}] = all[i]
+	}
+	for i := range in.Diffs {
+		d := &in.Diffs[i]
+		s.byID[d.ID] = d
+		switch o := s.byKey[objectKey{d.Address, d.Deposed}]; {
+		case o == nil || !d.Planned || inert(o.Change):
+		case in.Decisions[i] == model.Ignore:
+			o.held, s.held[d.ID] = append(o.held, d), true
+		default:
+			o.applied = append(o.applied, d)
+		}
+	}
+	s.objects = slices.DeleteFunc(all, func(o *object) bool { return len(o.applied)+len(o.held) == 0 })
+	return s
+}
+
+// inert reports whether a change does nothing to any object in this apply.
+func inert(change *model.Change) bool {
+	mode := change.Address.Mode()
+	return mode == model.Data || mode == model.Ephemeral || change.Deferred != ""
+}
+
+// AppliesNothing reports whether no planned diff is left to apply.
+func (s *Selection) AppliesNothing() bool { return !slices.ContainsFunc(s.objects, (*object).applies) }
+
+// HoldsNothing reports whether the reviewed plan can be applied as it is.
+func (s *Selection) HoldsNothing() bool { return len(s.held) == 0 }
+
+// Replaces returns the instances whose replacement was asked for with -replace, and still is.
+func (s *Selection) Replaces() []model.Address {
+	var addresses []model.Address
+	for _, o := range s.objects {
+		if o.Reason == byRequest && o.expectedAction() == model.Replace {
+			addresses = append(addresses, o.Address)
+		}
+	}
+	return addresses
+}
+
+const byRequest model.Reason = "replace_by_request"
+
+func (o *object) applies() bool    { return len(o.applied) > 0 }
+func (o *object) isOutput() bool   { return o.Address.Mode() == model.Output }
+func (o *object) isResource() bool { return o.Address.Mode() == model.Managed }
+
+// hasLeaves reports whether the object is there before and after, and so has values to keep.
+func (o *object) hasLeaves() bool { return o.Action == model.Update || o.Action == model.Replace }
+
+// expectedAction is what is left of the reviewed action.
+func (o *object) expectedAction() model.Action {
+	switch {
+	case !slices.ContainsFunc(o.applied, changesObject):
+		return model.NoOp
+	case o.Action == model.Replace && !slices.ContainsFunc(o.applied, (*model.Diff).Destroys):
+		return model.Update
+	}
+	return o.Action
+}
+
+// changesObject is false for the events that only touch state's records.
+func changesObject(d *model.Diff) bool { return d.Action != model.Move && d.Action != model.Import }
+
+// event returns the diff that is the given whole-resource event, or nil.
+func event(diffs []*model.Diff, action model.Action) *model.Diff {
+	for _, d := range diffs {
+		if d.Event() && d.Action == action {
+			return d
+		}
+	}
+	return nil
+}
+
+// lapses reports whether d goes away by itself, because all its causes are held back.
+func (s *Selection) lapses(d *model.Diff) bool {
+	return d.KnockOn() && !slices.ContainsFunc(d.CausedBy, func(id model.DiffID) bool { return !s.held[id] })
+}
+
+func (s *Selection) shape(address model.Address) *model.Shape { return s.in.Schemas[address.Type()] }
+
+// providerOwns reports whether the provider alone decides the value at a place.
+func (s *Selection) providerOwns(address model.Address, path model.Path) bool {
+	shape := s.shape(address)
+	for _, step := range path.Steps() {
+		parent := shape
+		if shape = shape.Member(step); shape != nil && parent.Is(model.ObjectForm) && shape.Computed && !shape.Settable {
+			return true
+		}
+	}
+	return false
+}
+
+// providerFills reports whether the provider decides the value at a place, if only because the configuration does not.
+func (s *Selection) providerFills(address model.Address, path model.Path) bool {
+	if s.providerOwns(address, path) {
+		return true
+	}
+	shape := s.shape(address)
+	for i, step := range path.Steps() {
+		if shape = shape.Member(step); shape != nil && shape.Computed &&
+			s.in.Config.Setting(address, model.NewPath(path.Steps()[:i+1]...)).Presence == model.NotWritten {
+			return true
+		}
+	}
+	return false
+}

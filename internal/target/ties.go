@@ -1,0 +1,107 @@
+package target
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// Tie is a mix of decisions that no plan can express.
+type Tie struct {
+	Held, Applied []*model.Diff
+	// Why completes "because".
+	Why string
+}
+
+// Ties is the error of decisions that cannot be carried out.
+type Ties []Tie
+
+func (ties Ties) Error() string {
+	var text strings.Builder
+	text.WriteString("these decisions cannot be carried out, so nothing was applied:")
+	for _, tie := range ties {
+		if len(tie.Applied) == 0 {
+			fmt.Fprintf(&text, "\n  %s cannot be ignored, because %s.", names(tie.Held), tie.Why)
+		} else {
+			fmt.Fprintf(&text, "\n  %s (ignored) is tied to %s (accepted), because %s. Accept both, or ignore both.",
+				names(tie.Held), names(tie.Applied), tie.Why)
+		}
+	}
+	return text.String()
+}
+
+// Name returns a diff's address with its path or its event.
+func Name(d *model.Diff) string {
+	switch id := strings.TrimSuffix(string(d.ID), ":"); {
+	case d.Event() && !strings.HasSuffix(id, " ("+string(d.Action)+")"):
+		return id + " (" + string(d.Action) + ")"
+	default:
+		return id
+	}
+}
+
+// names lists a few diffs, and leaves knock-ons out where there are others.
+func names(diffs []*model.Diff) string {
+	const most = 4
+	if own := slices.DeleteFunc(slices.Clone(diffs), (*model.Diff).KnockOn); len(own) > 0 {
+		diffs = own
+	}
+	var texts []string
+	for _, d := range diffs[:min(len(diffs), most)] {
+		texts = append(texts, Name(d))
+	}
+	if len(diffs) > most {
+		texts = append(texts, fmt.Sprintf("%d more", len(diffs)-most))
+	}
+	return strings.Join(texts, ", ")
+}
+
+// tieEvents finds the whole-resource events that cannot be held back as decided.
+func (r *recipe) tieEvents(resources []*object) {
+	for _, o := range resources {
+		if move := event(o.held, model.Move); move != nil {
+			r.ties = append(r.ties, Tie{Held: []*model.Diff{move}, Why: "the engine makes every pending move in any plan. " +
+				"A move changes only an address in state; accept it with --accept action:move"})
+		}
+		out := r.leftOut[o.Address]
+		if out == nil {
+			continue
+		}
+		if own := slices.DeleteFunc(slices.Clone(o.applied), r.follows); len(own) > 0 {
+			r.ties = append(r.ties, Tie{out.held, own, "the first can only be held back by leaving the whole instance out"})
+		}
+	}
+}
+
+// follows reports whether d is a knock-on of something in its own resource.
+func (s *Selection) follows(d *model.Diff) bool {
+	return slices.ContainsFunc(d.CausedBy, func(id model.DiffID) bool { return s.byID[id] != nil && s.byID[id].Address == d.Address })
+}
+
+// Unpinnable returns the tie of a pin that cannot be written.
+func (s *Selection) Unpinnable(pin model.Pin, why string) Ties {
+	o := s.byKey[objectKey{address: pin.Address}]
+	elsewhere := func(d *model.Diff) bool { return d.Path.Attribute() != pin.Attribute }
+	return Ties{{slices.DeleteFunc(slices.Clone(o.held), elsewhere), slices.DeleteFunc(slices.Clone(o.applied), elsewhere), why}}
+}
+
+// Stranded returns the knock-ons that were accepted, and are not applied because their causes are ignored.
+func (s *Selection) Stranded(choices model.Choices) []string {
+	var notes []string
+	for _, o := range s.objects {
+		for _, d := range o.held {
+			if choices[d.ID].Decision != model.Accept || !s.lapses(d) {
+				continue
+			}
+			causes := make([]*model.Diff, len(d.CausedBy))
+			for i, id := range d.CausedBy {
+				causes[i] = s.byID[id]
+			}
+			notes = append(notes, fmt.Sprintf("%s is not applied: it only follows from %s, which is ignored. Accept the cause to apply both.",
+				Name(d), names(causes)))
+		}
+	}
+	return notes
+}

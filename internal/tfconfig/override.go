@@ -1,0 +1,242 @@
+package tfconfig
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+const (
+	// ValuesVariable is the root module's variable that carries the pinned values, so that no file has to.
+	ValuesVariable = "tfsift_values"
+	// Anchor is a resource with no instances. A targeted plan has the anchored outputs if it targets this.
+	Anchor = "terraform_data.tfsift_anchor"
+	// instanceVariable tells a module which instance of which call it is.
+	instanceVariable = "tfsift_instance"
+
+	declarationsFile = "~tfsift.tf"
+	overridesFile    = "~tfsift_override.tf"
+)
+
+// Overlay is the files that, laid over a copy of the sources, carry out some overrides. They hold no pinned value.
+type Overlay struct {
+	Files []model.FileEdit
+	// Values is what to give [ValuesVariable]. It is absent if that is not declared.
+	Values model.Value
+}
+
+// UnpinnableError is a pin that no expression can write.
+type UnpinnableError struct {
+	Pin model.Pin
+	// Why completes "because".
+	Why string
+}
+
+func (e *UnpinnableError) Error() string {
+	return fmt.Sprintf("cannot keep %s of %s, because %s", e.Pin.Attribute, e.Pin.Address, e.Why)
+}
+
+// Home returns one block for all those that an override of b would reach: the same in each call of its directory.
+func (s *Sources) Home(b model.Block) model.Block {
+	if m := s.modules[b.Module]; m != nil {
+		b.Module = model.ModulePath(m.engineDir())
+	}
+	return b
+}
+
+func (m *module) engineDir() string { return cmp.Or(m.installedAt, m.dir) }
+
+// Overlay writes overrides as configuration.
+func (s *Sources) Overlay(overrides model.Overrides) (Overlay, error) {
+	w := overlayWriter{sources: s, dirs: map[string]*overlayDir{}, positions: map[model.Digest]int{}}
+	for _, hold := range overrides.Holds {
+		if err := w.hold(hold); err != nil {
+			return Overlay{}, err
+		}
+	}
+	if err := w.pins(overrides.Pins); err != nil {
+		return Overlay{}, err
+	}
+	w.anchor(overrides.Anchored)
+	var overlay Overlay
+	for _, dir := range slices.Sorted(maps.Keys(w.dirs)) {
+		overlay.Files = append(overlay.Files, w.dirs[dir].files()...)
+	}
+	if len(overrides.Pins) > 0 {
+		overlay.Values = model.StringValue(model.ListValue(w.values...).RevealJSON()).MarkSensitive()
+	}
+	return overlay, nil
+}
+
+type overlayWriter struct {
+	sources   *Sources
+	dirs      map[string]*overlayDir
+	values    []model.Value
+	positions map[model.Digest]int
+}
+
+// overlayDir is what is added to one directory. Each map has the bodies of blocks, by their header.
+type overlayDir struct {
+	module                  *module
+	overrides, declarations map[string]string
+}
+
+func (w *overlayWriter) dir(m *module) *overlayDir {
+	if w.dirs[m.engineDir()] == nil {
+		w.dirs[m.engineDir()] = &overlayDir{m, map[string]string{}, map[string]string{}}
+	}
+	return w.dirs[m.engineDir()]
+}
+
+func (d *overlayDir) files() []model.FileEdit {
+	// Override files load in the order of their names, and ours must win.
+	last := overridesFile
+	for _, f := range d.module.files {
+		if name := filepath.Base(f.name); isOverride(name) && name >= last {
+			stem, _, _ := splitSourceName(name)
+			last = stem + overridesFile
+		}
+	}
+	var files []model.FileEdit
+	add := func(name string, bodies map[string]string) {
+		var text []byte
+		for _, header := range slices.Sorted(maps.Keys(bodies)) {
+			text = fmt.Appendf(text, "%s {\n%s}\n", header, bodies[header])
+		}
+		if text != nil {
+			files = append(files, model.FileEdit{File: filepath.Join(d.module.engineDir(), name), After: text})
+		}
+	}
+	add(declarationsFile, d.declarations)
+	add(last, d.overrides)
+	return files
+}
+
+func headerOf(b model.Block) string {
+	if b.Mode == model.Output {
+		return "output " + quoteLiteral(b.Name)
+	}
+	return "resource " + quoteLiteral(b.Type) + " " + quoteLiteral(b.Name)
+}
+
+func (w *overlayWriter) find(b model.Block) (*module, *block, error) {
+	m, declared := w.sources.find(b)
+	if declared == nil {
+		return nil, nil, fmt.Errorf("the configuration in %s does not declare %s; name the plan's root module with -C, "+
+			"run init there, and plan again if the files have changed", model.Printable(w.sources.modules[""].dir), b)
+	}
+	return m, declared, nil
+}
+
+// hold repeats the user's own entries, because an override replaces the list.
+func (w *overlayWriter) hold(hold model.Hold) error {
+	m, declared, err := w.find(hold.Block)
+	if err != nil || declared.ignored().all {
+		return err
+	}
+	var entries []string
+	for _, entry := range declared.ignored().entries {
+		entries = append(entries, entry.text)
+	}
+	for _, path := range hold.Paths {
+		entries = append(entries, traversalOf(path.Steps()))
+	}
+	list := "[" + strings.Join(entries, ", ") + "]"
+	if slices.ContainsFunc(hold.Paths, model.Path.IsWhole) {
+		list = "all"
+	}
+	w.dir(m).overrides[headerOf(hold.Block)] += "lifecycle {\n" + ignoreChanges + " = " + list + "\n}\n"
+	return nil
+}
+
+func traversalOf(steps []model.Step) string {
+	var text string
+	for _, step := range steps {
+		switch step.Kind {
+		case model.FieldStep:
+			text += "." + step.Name
+		case model.IndexStep:
+			text += fmt.Sprintf("[%d]", step.Index)
+		default:
+			text += "[" + quoteLiteral(step.Name) + "]"
+		}
+	}
+	return strings.TrimPrefix(text, ".")
+}
+
+// anchor makes outputs depend on a resource. A targeted plan leaves out those that depend on none.
+func (w *overlayWriter) anchor(outputs []model.Address) {
+	for _, output := range outputs {
+		if m, declared := w.sources.find(output.Block()); declared != nil {
+			kind, name, _ := strings.Cut(Anchor, ".")
+			w.dir(m).declarations[headerOf(model.Block{Type: kind, Name: name})] = "count = 0\n"
+			w.dir(m).overrides[headerOf(output.Block())] = fmt.Sprintf("value = [%s, %s][0]\n", originalOf(declared, "value"), Anchor)
+		}
+	}
+}
+
+// originalOf returns an argument's expression, in a form that can stand inside another.
+func originalOf(b *block, name string) string {
+	if a := b.attributes[name]; a != nil {
+		return "(" + a.textOf(a.expr) + "\n)"
+	}
+	return "null"
+}
+
+// connect has the values and the instance's name passed down to a module.
+func (w *overlayWriter) connect(m *module) {
+	declarations := w.dir(m).declarations
+	declarations["variable "+quoteLiteral(ValuesVariable)] = "type = string\nsensitive = true\ndefault = \"[]\"\n"
+	declarations["locals"] = fmt.Sprintf("%s = jsondecode(var.%[1]s)\n", ValuesVariable)
+	if m.parent == nil {
+		return
+	}
+	// The default is for the other calls of the directory, and matches no instance.
+	declarations["variable "+quoteLiteral(instanceVariable)] = "type = string\ndefault = \"another\"\n"
+	w.dir(m.parent).overrides["module "+quoteLiteral(m.name)] = fmt.Sprintf("%s = var.%[1]s\n%s = %s\n",
+		ValuesVariable, instanceVariable, instanceExpression(m.parent, m.name, m.parent.calls[m.name]))
+	w.connect(m.parent)
+}
+
+// instanceSeparator is a character that no sane instance key has.
+const instanceSeparator = "\x1f"
+
+// instanceExpression gives, inside a resource or module block, the text that instanceName gives for its address.
+func instanceExpression(m *module, name string, b *block) string {
+	parts := []string{quoteLiteral(name), `""`}
+	switch {
+	case b.attributes["count"] != nil:
+		parts[1] = "count.index"
+	case b.attributes["for_each"] != nil:
+		parts[1] = "each.key"
+	}
+	if m.parent != nil {
+		parts = slices.Insert(parts, 0, "var."+instanceVariable)
+	}
+	return fmt.Sprintf("join(%s, [%s])", quoteLiteral(instanceSeparator), strings.Join(parts, ", "))
+}
+
+func instanceName(address model.Address) string {
+	var parts []string
+	for _, step := range address.ModuleSteps() {
+		parts = append(parts, step.Name, step.Key.Reveal())
+	}
+	return strings.Join(append(parts, address.Block().Name, address.Key().Reveal()), instanceSeparator)
+}
+
+// templateEscaper hides the openers of templates. Doubling the first character is not enough after another one.
+var templateEscaper = strings.NewReplacer("${", `\u0024{`, "%{", `\u0025{`)
+
+// Assignment returns a line of a variables file, secrets included. It is for the engine, never for printing.
+func Assignment(name string, v model.Value) string {
+	return name + " = " + templateEscaper.Replace(v.RevealJSON()) + "\n"
+}
+
+func quoteLiteral(text string) string {
+	return templateEscaper.Replace(model.StringValue(text).RevealJSON())
+}
