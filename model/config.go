@@ -41,6 +41,8 @@ type Reference struct {
 	Block Block
 	// Instance is zero where the expression may read any instance of the block.
 	Instance Address
+	// Within narrows a zero Instance to those whose address starts so, as with `module.web["eu"].`
+	Within string
 	// Path is whole where the expression reads the whole object.
 	Path Path
 }

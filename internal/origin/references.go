@@ -3,6 +3,8 @@ package origin
 import (
 	"math"
 	"slices"
+	"sort"
+	"strings"
 	"sync"
 
 	"github.com/tfsift/tfsift/model"
@@ -29,7 +31,25 @@ func indexResources(resources []resource) changedResources {
 			index.byAddress[address], index.byBlock[block] = append(index.byAddress[address], r), append(index.byBlock[block], r)
 		}
 	}
+	for _, instances := range index.byBlock {
+		slices.SortStableFunc(instances, func(a, b *resource) int { return strings.Compare(a.modulePrefix(), b.modulePrefix()) })
+	}
 	return index
+}
+
+func (r *resource) modulePrefix() string {
+	address := r.change.Address
+	return address.String()[:len(address.ModuleInstance())+1]
+}
+
+// instances returns the changed instances that ref may read.
+func (c changedResources) instances(ref model.Reference) []*resource {
+	if !ref.Instance.IsZero() {
+		return c.byAddress[ref.Instance]
+	}
+	all := c.byBlock[ref.Block]
+	all = all[sort.Search(len(all), func(i int) bool { return all[i].modulePrefix() >= ref.Within }):]
+	return all[:sort.Search(len(all), func(i int) bool { return !strings.HasPrefix(all[i].modulePrefix(), ref.Within) })]
 }
 
 // upstream is a finding that an expression reads, with the attribute that it reads if it names one.
@@ -41,10 +61,7 @@ type upstream struct {
 // lookUp returns up to limit findings at or around each place that is referred to.
 func (c changedResources) lookUp(references []model.Reference, limit int) (found []upstream) {
 	for _, ref := range references {
-		instances, room := c.byBlock[ref.Block], limit
-		if !ref.Instance.IsZero() {
-			instances = c.byAddress[ref.Instance]
-		}
+		instances, room := c.instances(ref), limit
 		for _, r := range instances[:min(len(instances), limit)] {
 			attribute, candidates := ref.Path.Attribute(), r.findings
 			if attribute != "" {

@@ -67,6 +67,14 @@ func (in *moduleInstance) address(name model.Block, key model.Value) model.Addre
 	return address
 }
 
+// knownPrefix starts the addresses in every instance that in stands for.
+func (in *moduleInstance) knownPrefix() string {
+	for !in.exact {
+		in = in.parent
+	}
+	return in.prefix
+}
+
 // keyText writes an instance key as an address has it.
 func keyText(key model.Value) string {
 	switch key.Kind() {

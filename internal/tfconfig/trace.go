@@ -71,13 +71,13 @@ func distinctReads(reads []model.Reference) []model.Reference {
 		return reads
 	}
 	type key struct {
-		block    model.Block
-		instance model.Address
-		path     string
+		block        model.Block
+		instance     model.Address
+		within, path string
 	}
 	seen := make(map[key]bool, len(reads))
 	return slices.DeleteFunc(slices.Clone(reads), func(r model.Reference) bool {
-		k := key{r.Block, r.Instance, r.Path.String()}
+		k := key{r.Block, r.Instance, r.Within, r.Path.String()}
 		repeated := seen[k]
 		seen[k] = true
 		return repeated

@@ -140,6 +140,6 @@ func (c *Config) followResource(in *moduleInstance, name model.Block, steps []mo
 		steps = slices.Concat([]model.Step{{Kind: model.FieldStep, Name: steps[0].Name}}, steps[1:])
 	}
 	name.Module = in.module.path
-	read := model.Reference{Block: name, Instance: in.address(name, key), Path: model.NewPath(steps...)}
+	read := model.Reference{Block: name, Instance: in.address(name, key), Within: in.knownPrefix(), Path: model.NewPath(steps...)}
 	return trace{value: cty.DynamicVal, reads: []model.Reference{read}}
 }
