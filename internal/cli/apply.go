@@ -47,6 +47,7 @@ exactly what was accepted, and save it. The engine applies that file without tfs
 					err = review.SavePlan(plan, out)
 				}
 				if err == nil {
+					session.RecordSaved(a.Stderr)
 					fmt.Fprintf(a.Stdout, "%sSaved the checked plan to %s.\n", summary(plan), model.Printable(out))
 				}
 				return err

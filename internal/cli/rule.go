@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tfsift/tfsift/internal/report"
 	"github.com/tfsift/tfsift/internal/review"
 	"github.com/tfsift/tfsift/model"
 )
@@ -54,9 +55,15 @@ func (a *app) ruleListCommand() *cobra.Command {
 	}
 }
 
+// say prints one line in which users' text stays text.
+func (a *app) say(format string, values ...any) {
+	fmt.Fprintln(a.Stdout, report.Inert(fmt.Sprintf(format, values...)))
+}
+
 func (a *app) printRule(rule *model.Rule) {
-	fmt.Fprintf(a.Stdout, "%s  (%s)\n  selector  %s\n", rule.Name, rule.Source, rule.Selector)
-	fmt.Fprintf(a.Stdout, "  reason    %s\n", model.Printable(rule.Reason))
+	a.say("%s  (%s)", rule.Name, rule.Source)
+	a.say("  selector  %s", rule.Selector)
+	a.say("  reason    %s", rule.Reason)
 	if last := rule.Expires.Format(time.DateOnly); review.Expired(rule) {
 		fmt.Fprintf(a.Stdout, "  expired   after %s, so it keeps nothing\n", last)
 	} else if !rule.Expires.IsZero() {
@@ -88,7 +95,7 @@ func (a *app) ruleRemoveCommand() *cobra.Command {
 				return err
 			}
 			for _, rule := range removed {
-				fmt.Fprintf(a.Stdout, "Removed rule %s: %s\n", rule.Name, rule.Selector)
+				a.say("Removed rule %s: %s", rule.Name, rule.Selector)
 			}
 			return nil
 		},
@@ -127,7 +134,7 @@ func (a *app) printPruned(pruned review.Pruned, err error) error {
 		if review.Expired(&rule) {
 			why = "which expired"
 		}
-		fmt.Fprintf(a.Stdout, "Removed rule %s, %s: %s\n", rule.Name, why, rule.Selector)
+		a.say("Removed rule %s, %s: %s", rule.Name, why, rule.Selector)
 	}
 	if len(pruned.Instances) > 0 {
 		fmt.Fprintf(a.Stdout, "The baseline forgot %s:\n  %s\n", count(len(pruned.Instances), "object"), printableLines(strings.Join(pruned.Instances, "\n  ")))

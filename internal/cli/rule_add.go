@@ -74,7 +74,7 @@ func (a *app) addRule(ctx context.Context, session *review.Session, rule model.R
 	if !slices.ContainsFunc(covered[model.Asks], func(d *model.Diff) bool { return !d.Desired.HoldsUnknown() }) || notEdited {
 		return nil
 	}
-	if a.canAsk() && a.confirm(ctx, "Confirm that none of these is an edit of yours, and keep the live values?") {
+	if a.canAsk() && a.agrees(ctx, "Confirm that none of these is an edit of yours, and keep the live values?") {
 		_, _, err = session.AddRule(ctx, rule, true)
 		return err
 	}
@@ -88,7 +88,7 @@ func (a *app) printCovered(heading string, diffs []*model.Diff, decision model.D
 		fmt.Fprintf(a.Stdout, "\n%s %s:\n", heading, count(len(diffs), "diff"))
 	}
 	for _, d := range diffs[:min(len(diffs), maxListed)] {
-		fmt.Fprintf(a.Stdout, "  %s  (%s)\n", d.ID, d.Effect(decision, valueWidth))
+		a.say("  %s  (%s)", d.ID, d.Effect(decision, valueWidth))
 	}
 	if len(diffs) > maxListed {
 		fmt.Fprintf(a.Stdout, "  and %d more\n", len(diffs)-maxListed)

@@ -22,9 +22,15 @@ func (s *Session) Apply(ctx context.Context, plan *model.CheckedPlan, _ io.Reade
 	}
 	s.latest = nil
 	if c.file == "" {
+		c.recordUnapplied(stderr)
 		return nil
 	}
-	return c.apply(ctx, stdout, stderr)
+	watch := &refusalWatch{Writer: stderr}
+	err := c.apply(ctx, stdout, watch)
+	if err == nil || !watch.refused {
+		s.recordApply(ctx, c, err, stderr)
+	}
+	return err
 }
 
 func (c *candidate) apply(ctx context.Context, stdout, stderr io.Writer) error {

@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 
+	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/internal/runner"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
@@ -56,7 +58,7 @@ func loadSources(engine runner.Engine) *tfconfig.Sources {
 
 // readJSON returns a copy of template for each plan in the stream.
 func (s *Session) readJSON(stream io.Reader, template root) ([]*root, error) {
-	plans, err := planparse.Read(stream, planparse.Options{Keep: s.keeper(template.sources)})
+	plans, err := planparse.Read(stream, planparse.Options{Keep: s.keeper(&template)})
 	if err != nil {
 		return nil, err
 	}
@@ -76,11 +78,19 @@ func (s *Session) readJSON(stream io.Reader, template root) ([]*root, error) {
 // expressions that read them be evaluated. Past it, memory matters more.
 const keptUnchanged = 2000
 
-func (s *Session) keeper(sources *tfconfig.Sources) func(model.Address) bool {
+func (s *Session) keeper(r *root) func(model.Address) bool {
 	seen := 0
+	// A saved plan may be applied, and then the baseline needs what rules cover. A wrong file is reported later.
+	ruleSet := sync.OnceValue(func() *rules.Set {
+		if set, err := rules.Load(r.dir); err == nil && r.savedFile != "" {
+			return set
+		}
+		return rules.NewSet()
+	})
 	return func(address model.Address) bool {
 		seen++
-		return s.opts.KeepUnchanged || seen <= keptUnchanged || sources.Ignoring(address.Block())
+		return s.opts.KeepUnchanged || seen <= keptUnchanged || r.sources.Ignoring(address.Block()) ||
+			r.keep != nil && r.keep(address) || len(ruleSet().Reaching(address)) > 0
 	}
 }
 

@@ -27,6 +27,8 @@ type root struct {
 	// sources are as they were planned, if the plan carries them, and else as they are in dir.
 	sources *tfconfig.Sources
 	config  *tfconfig.Config
+	// keep, if set, picks more unchanged instances whose values are read.
+	keep func(model.Address) bool
 
 	// classify sets the rest.
 	schemas    model.Schemas

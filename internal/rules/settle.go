@@ -22,7 +22,9 @@ func (h *history) entry(at place, now model.Leaf) (e entry, surprising bool) {
 	case inStep:
 		e.Asked = quickPrint(now.Desired)
 	case masked(h.before, h.was, now.Path):
-		e = h.remembered(was)
+		if e = h.remembered(was); e.Asked == unsettled && was.Previous.Equal(now.Desired) {
+			e.Asked = quickPrint(now.Desired)
+		}
 	case wasApplied && h.tookEffect(was, now, v):
 		e = rewriting(was, now)
 		surprising = e.Rewritten != unsettled
