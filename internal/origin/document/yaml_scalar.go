@@ -10,9 +10,10 @@ import (
 )
 
 // YAML readers disagree on some bare scalars: no is false to Helm and a word
-// to others, and 010 is eight or ten. Such a scalar is kept as a string that
-// starts with its tag, as in "!!bool no", so that it equals only itself and is
-// written back bare. A real string that starts like that gets the string tag.
+// to others, 010 is eight or ten, and 1.10 is 1.1 or a version. Such a scalar
+// is kept as a string that starts with its tag, as in "!!bool no", so that it
+// equals only itself and is written back bare. A real string that starts like
+// that gets the string tag.
 const (
 	tagMark   = "!!"
 	stringTag = "!!str"
@@ -20,7 +21,7 @@ const (
 )
 
 var (
-	plainNumber = regexp.MustCompile(`^-?(0|[1-9][0-9]*)(\.[0-9]+)?$`)
+	plainNumber = regexp.MustCompile(`^-?(0|[1-9][0-9]*)(\.0|\.[0-9]*[1-9])?$`)
 	sexagesimal = regexp.MustCompile(`^[-+]?[1-9][0-9_]*(:[0-5]?[0-9])+(\.[0-9_]*)?$`)
 	plainKey    = regexp.MustCompile(`^[A-Za-z_][\w./-]*$`)
 

@@ -80,7 +80,7 @@ func parseSections(file, text string) ([]section, error) {
 		case strings.HasPrefix(row, "[@"):
 			sections = append(sections, section{file: file, shape: strings.Trim(row, "[@]")})
 		case row[0] == '[':
-			sections = append(sections, section{file: file, types: expandAll(strings.Fields(strings.Trim(row, "[]")))})
+			sections = append(sections, section{file: file, types: strings.Fields(strings.Trim(row, "[]"))})
 		default:
 			l, err := parseLine(row)
 			if err != nil || len(sections) == 0 {
@@ -111,7 +111,7 @@ func parseLine(row string) (line, error) {
 	if paths == "" {
 		err = errors.New("no path")
 	}
-	return line{e, expandAll(strings.Fields(paths))}, err
+	return line{e, strings.Fields(paths)}, err
 }
 
 // parseEntry reads name or name(argument). The comparer is nil for any other name, which may be a shape's.

@@ -61,6 +61,8 @@ var comparers = byName(
 		about: "Case of a country, language or currency code", why: "They are one country, language or currency code."},
 
 	&comparer{name: "number", test: sameNumber, about: "`90`, `\"90\"`, `\"90.0\"`", why: "They are one number, written in two ways."},
+	&comparer{name: "float32", test: texts(widenedFloat),
+		about: "`0.10000000149011612` stored for `0.1`", why: "The server keeps the number with less precision."},
 	&comparer{name: "boolean", test: sameBoolean, about: "`true`, `\"true\"`, `\"True\"`", why: "They are one boolean, written in two ways."},
 	&comparer{name: "quoted", test: sameText, about: "A number or boolean against exactly its text", why: "One is the other as a string."},
 	&comparer{name: "yaml-boolean", test: sameYAMLBoolean,

@@ -16,7 +16,7 @@ const longBase64 = 60
 
 var (
 	pemBlock   = regexp.MustCompile(`^\s*-----BEGIN ([A-Z0-9 ]+)-----([A-Za-z0-9+/=\s]+)-----END ([A-Z0-9 ]+)-----\s*`)
-	sshKey     = regexp.MustCompile(`^\s*((?:ssh|ecdsa|sk)-[\w@.-]+)[ \t]+([A-Za-z0-9+/=]+)(?:[ \t]+([^\r\n]*?))?\s*$`)
+	sshKey     = regexp.MustCompile(`^\s*((?:ssh|ecdsa|sk)-[\w@.-]+)[ \t]+([A-Za-z0-9+/=\r\n]+)(?:[ \t]+([^\r\n]*?))?\s*$`)
 	hexFormat  = regexp.MustCompile(`^(#|0x)?[0-9A-Fa-f]{2}(:?[0-9A-Fa-f]{2})+$`)
 	uuidFormat = regexp.MustCompile(`^\{?[0-9A-Fa-f]{8}(-?[0-9A-Fa-f]{4}){3}-?[0-9A-Fa-f]{12}\}?$`)
 	maskFormat = regexp.MustCompile(`^(\*{3,}|[<\[(_*]*(?i:redacted|masked|sensitive|hidden)[>\])_*]+|REDACTED)$`)
@@ -50,7 +50,7 @@ func samePEM(stored, asked, _ string) Strength {
 
 func sameSSHKey(stored, asked, _ string) Strength {
 	a, b := sshKey.FindStringSubmatch(stored), sshKey.FindStringSubmatch(asked)
-	if a == nil || b == nil || !slices.Equal(a[1:3], b[1:3]) {
+	if a == nil || b == nil || a[1] != b[1] || withoutSpace(a[2]) != withoutSpace(b[2]) {
 		return Different
 	}
 	return max(provenIf(a[3] == b[3]), likelyIf(a[3] == ""))

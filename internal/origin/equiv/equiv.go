@@ -54,7 +54,7 @@ const (
 
 // Catalogue knows which comparers hold where. It is safe for concurrent use.
 type Catalogue struct {
-	index func() *index
+	index *index
 	users []userEntry
 }
 
@@ -62,9 +62,9 @@ var builtIn = sync.OnceValue(func() *index { return newIndex(builtInSections()) 
 
 // New returns the built-in catalogue with a user's equivalences added.
 func New(user []model.Equivalence) (*Catalogue, error) {
-	c := &Catalogue{index: builtIn}
+	c := &Catalogue{index: builtIn()}
 	for _, equivalence := range user {
-		entry, err := newUserEntry(equivalence, builtIn())
+		entry, err := newUserEntry(equivalence, c.index)
 		if err != nil {
 			return nil, err
 		}

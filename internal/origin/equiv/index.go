@@ -64,7 +64,7 @@ func newIndex(sections []section) *index {
 	for _, s := range sections {
 		root := newNode()
 		for _, l := range s.lines {
-			for _, path := range l.paths {
+			for _, path := range expandAll(l.paths) {
 				root.add(path, l.entry)
 			}
 		}
@@ -72,9 +72,9 @@ func newIndex(sections []section) *index {
 			x.shapes[s.shape] = root
 			continue
 		}
-		types := make([]glob, len(s.types))
-		for i, pattern := range s.types {
-			types[i] = newGlob(pattern)
+		var types []glob
+		for _, pattern := range expandAll(s.types) {
+			types = append(types, newGlob(pattern))
 		}
 		x.roots = append(x.roots, typeRoot{types, root})
 	}

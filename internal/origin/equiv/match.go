@@ -56,12 +56,10 @@ func (p place) match(stored, asked model.Value, whole bool) Match {
 // direct tries the comparers that judge two values by themselves.
 func (p place) direct(stored, asked model.Value) Match {
 	var best Match
-	for e := range p.entries() {
-		if e.strength <= best.Strength {
-			break
-		}
-		if e.test != nil {
-			best = best.or(e.match(e.test(pair{stored, asked, e.argument, p})))
+	for i := range p.state.entries {
+		e := &p.state.entries[i]
+		if limit := p.strengthOf(e); e.test != nil && limit > best.Strength {
+			best = best.or(e.match(min(limit, e.test(pair{stored, asked, e.argument, p}))))
 		}
 	}
 	return best
@@ -123,7 +121,7 @@ func (p place) maps(stored, asked model.Value, whole bool) Match {
 	m := identical
 	if e := p.find(dottedKeys); e.strength >= Likely {
 		a, storedFlattens := flatten(stored)
-		if b, askedFlattens := flatten(asked); storedFlattens && askedFlattens && !(a.Equal(stored) && b.Equal(asked)) {
+		if b, askedFlattens := flatten(asked); storedFlattens && askedFlattens && (!a.Equal(stored) || !b.Equal(asked)) {
 			stored, asked, m, whole = a, b, e.match(Proven), true
 		}
 	}

@@ -3,6 +3,7 @@ package equiv
 import (
 	"math/big"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/tfsift/tfsift/internal/origin/document"
@@ -25,6 +26,16 @@ var (
 func sameNumber(p pair) Strength {
 	a, b := p.stored.Reveal(), p.asked.Reveal()
 	return provenIf(numberFormat.MatchString(a) && numberFormat.MatchString(b) && model.NumberValue(a).Equal(model.NumberValue(b)))
+}
+
+// widenedFloat recognises the digits that a short fraction gains on its way through 32 bits.
+func widenedFloat(stored, asked, _ string) Strength {
+	const exactDigits = 7
+	if len(asked) > exactDigits+len("0.") || !strings.Contains(asked, ".") || len(stored) < 2*exactDigits {
+		return Different
+	}
+	narrow, err := strconv.ParseFloat(asked, 32)
+	return provenIf(err == nil && stored == strconv.FormatFloat(narrow, 'f', -1, 64))
 }
 
 func sameBoolean(p pair) Strength {

@@ -1,7 +1,6 @@
 package equiv
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/tfsift/tfsift/model"
@@ -24,15 +23,14 @@ type place struct {
 	// siblings is the stored map that holds this place, where a comparison of wholes came through it.
 	siblings model.Value
 
-	isItem, isAttribute, inDocument, secret bool
+	isItem, isAttribute, inDocument, underKey, secret bool
 }
 
 func (c *Catalogue) locate(s Site) place {
-	x := c.index()
 	if len(c.users) > 0 && s.Address.IsZero() {
 		s.Address, _ = model.ParseAddress(s.Type + ".this") // a type that does not parse matches no selector
 	}
-	p := place{subject: &subject{x, c.users, s.Address, s.Resource}, state: x.start(s.Type)}
+	p := place{subject: &subject{c.index, c.users, s.Address, s.Resource}, state: c.index.start(s.Type)}
 	for _, step := range s.Steps {
 		p = p.below(step)
 	}
@@ -42,6 +40,7 @@ func (c *Catalogue) locate(s Site) place {
 
 func (p place) below(step model.Step) place {
 	p.isAttribute, p.inDocument = false, step.InDocument
+	p.underKey = p.underKey || step.Kind == model.KeyStep
 	if p.isItem = step.Kind == model.IndexStep || step.Kind == model.ElementStep; !p.isItem {
 		p.state = p.index.step(p.state, step.Name)
 	}
@@ -52,46 +51,43 @@ func (p place) below(step model.Step) place {
 }
 
 func (p place) member(name string) place {
-	return p.below(model.Step{Kind: model.KeyStep, Name: name, InDocument: p.inDocument})
+	return p.below(model.Step{Kind: model.FieldStep, Name: name, InDocument: p.inDocument})
 }
 
 func (p place) item(index int) place {
 	return p.below(model.Step{Kind: model.IndexStep, Index: index, InDocument: p.inDocument})
 }
 
-// entries yields the entries that hold at p, the strongest first.
-func (p place) entries() iter.Seq[*entry] {
-	return func(yield func(*entry) bool) {
-		for i := range p.state.entries {
-			if e := &p.state.entries[i]; p.admits(e) && !yield(e) {
-				return
-			}
-		}
+// strengthOf returns how surely e holds at p.
+func (p place) strengthOf(e *entry) Strength {
+	bans := func(ban entry) bool {
+		return ban.comparer == e.comparer && (ban.argument == "" || ban.argument == e.argument) && ban.when.holds(p.resource)
 	}
-}
-
-func (p place) admits(e *entry) bool {
 	switch {
 	case e.strength == Hint && p.secret: // a hint would tell something of the secret
-		return false
+		return Different
 	case e.broad && (p.secret || p.state.bytes) && e.strength > Hint && !e.reachesBytes:
-		return false
-	case !e.when.holds(p.resource):
-		return false
+		return Different
+	case e.byUser:
+		return e.strength
+	case !e.when.holds(p.resource) || slices.ContainsFunc(p.state.bans, bans):
+		return Different
+	case e.broad && (p.inDocument || p.underKey): // the user chose these names, not the provider
+		return min(e.strength, Likely)
 	}
-	return e.byUser || !slices.ContainsFunc(p.state.bans, func(ban entry) bool {
-		return ban.comparer == e.comparer && (ban.argument == "" || ban.argument == e.argument) && ban.when.holds(p.resource)
-	})
+	return e.strength
 }
 
 // find returns the strongest entry for a comparer. If there is none, its strength is Different.
 func (p place) find(c *comparer) entry {
+	best := entry{comparer: c}
 	for i := range p.state.entries {
-		if e := &p.state.entries[i]; e.comparer == c && p.admits(e) {
-			return *e
+		if e := &p.state.entries[i]; e.comparer == c && p.strengthOf(e) > best.strength {
+			best = *e
+			best.strength = p.strengthOf(e)
 		}
 	}
-	return entry{comparer: c}
+	return best
 }
 
 // unordered returns the entry by which the items of a list at p may move. It says nothing of a list within that list.

@@ -52,8 +52,10 @@ func optionalSuffix(stored, asked, suffix string) Strength {
 
 func sortedParts(text, separator string) (string, bool) {
 	parts := strings.Split(text, separator)
-	for i := range parts {
-		parts[i] = strings.Trim(parts[i], asciiSpace)
+	if separator == "," || separator == ";" {
+		for i := 1; i < len(parts); i++ {
+			parts[i] = strings.TrimLeft(parts[i], " ")
+		}
 	}
 	slices.Sort(parts)
 	return strings.Join(parts, separator), true

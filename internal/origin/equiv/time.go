@@ -30,9 +30,10 @@ var (
 
 	zonedLayouts = []string{
 		time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04Z07:00", "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z07",
-		"2006-01-02 15:04:05 -0700", "2006-01-02 15:04:05 -0700 MST", "2006-01-02 15:04:05 UTC",
+		"2006-01-02 15:04:05 -0700", "2006-01-02 15:04:05 -0700 MST", "2006-01-02 15:04:05 -0700 -0700",
+		"2006-01-02 15:04:05 UTC",
 	}
-	zonelessLayouts = []string{"2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, time.DateOnly}
+	zonelessLayouts = []string{"2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04", time.DateOnly}
 )
 
 func sameDuration(stored, asked, bareUnit string) Strength {
