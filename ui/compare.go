@@ -77,7 +77,7 @@ func (c *comparer) changed(old, next []valueLine) {
 	}
 	for i, l := range next {
 		if after[i] = (line{added.of(l.text)}); i < len(old) {
-			before[i], after[i] = markWords(old[i].text, l.text, removed, added)
+			before[i], after[i] = markWords(old[i].text, l.text, ink{removed, removedWord}, ink{added, addedWord})
 		}
 	}
 	for _, text := range before {
@@ -109,17 +109,20 @@ func (c *comparer) foldWords(text line) line {
 	return out
 }
 
+// ink has the tones for the words that two texts share, and for those that differ.
+type ink struct{ shared, differing tone }
+
 // markWords returns two texts with the words in which they differ marked.
-func markWords(old, next string, oldTone, newTone tone) (before, after line) {
+func markWords(old, next string, oldInk, newInk ink) (before, after line) {
 	oldWords, newWords := words(old), words(next)
 	oldAt, newAt := 0, 0
 	join := func(t tone, words []string) span { return t.of(strings.Join(words, "")) }
 	for _, hunk := range lcs.DiffLines(oldWords, newWords) {
-		before = append(before, join(oldTone, oldWords[oldAt:hunk.Start]), join(removedWord, oldWords[hunk.Start:hunk.End]))
-		after = append(after, join(newTone, newWords[newAt:hunk.ReplStart]), join(addedWord, newWords[hunk.ReplStart:hunk.ReplEnd]))
+		before = append(before, join(oldInk.shared, oldWords[oldAt:hunk.Start]), join(oldInk.differing, oldWords[hunk.Start:hunk.End]))
+		after = append(after, join(newInk.shared, newWords[newAt:hunk.ReplStart]), join(newInk.differing, newWords[hunk.ReplStart:hunk.ReplEnd]))
 		oldAt, newAt = hunk.End, hunk.ReplEnd
 	}
-	return append(before, join(oldTone, oldWords[oldAt:])), append(after, join(newTone, newWords[newAt:]))
+	return append(before, join(oldInk.shared, oldWords[oldAt:])), append(after, join(newInk.shared, newWords[newAt:]))
 }
 
 // words cuts text into runs of letters and digits, and single other characters.

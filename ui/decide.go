@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -159,47 +158,4 @@ func (p *reviewPage) advance(v verb) {
 	case p.summary.tally.open == 0:
 		p.app.say(success, "All decided: r reviews the apply, and c shows the commands.")
 	}
-}
-
-func (p *reviewPage) undo() {
-	if len(p.list.done) == 0 {
-		p.app.say(plain, "There is nothing to undo.")
-		return
-	}
-	p.travel("Undid", latest(p.list.done), p.list.undo, func(ctx context.Context, s step) (*model.Review, []model.Rule, error) {
-		review, err := p.app.removeRules(ctx, s.rules)
-		return review, s.rules, err
-	})
-}
-
-func (p *reviewPage) redo() {
-	if len(p.list.undone) == 0 {
-		p.app.say(plain, "There is nothing to redo.")
-		return
-	}
-	p.travel("Redid", latest(p.list.undone), p.list.redo, func(ctx context.Context, s step) (*model.Review, []model.Rule, error) {
-		return p.app.addRules(ctx, s.rules, s.notEdited)
-	})
-}
-
-// travel moves one step through the history. If the step has rules, their file changes first.
-func (p *reviewPage) travel(did string, s *step, move func() step, changeRules func(context.Context, step) (*model.Review, []model.Rule, error)) {
-	finish := func() {
-		s := move()
-		p.changed()
-		if len(s.edits) > 0 && !p.list.hidden[s.edits[0].diff] {
-			p.list.toNode(p.list.nodeOf(s.edits[0].diff))
-		}
-		p.app.say(plain, did+" "+s.label+".")
-	}
-	if len(s.rules) == 0 {
-		finish()
-		return
-	}
-	before := *s
-	p.app.changeRules(func(ctx context.Context) (*model.Review, []model.Rule, error) { return changeRules(ctx, before) },
-		func(rules []model.Rule) {
-			copy(before.rules, rules)
-			finish()
-		})
 }

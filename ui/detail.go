@@ -67,7 +67,7 @@ func (p *reviewPage) detailTitle() line {
 func verdict(d *model.Diff) line {
 	title := line{originTone(d.Origin).of(d.Origin.String())}
 	if !d.Certain {
-		title = append(title, caution.of(doubtMark+" (uncertain)"))
+		title = append(title, caution.of(" "+doubtMark+" uncertain"))
 	}
 	if d.KnockOn() {
 		title = append(title, faint.of(" · "), plain.of("knock-on"))
@@ -109,13 +109,6 @@ func (p *reviewPage) describe(width int) []line {
 	return s.rows
 }
 
-func fullName(d *model.Diff) line {
-	if d.Path.IsWhole() {
-		return line{strong.of(resourceName(d))}
-	}
-	return line{plain.of(resourceName(d) + " "), strong.of(d.Path.String())}
-}
-
 // diff describes all of d but the comparison of long values, which comes last.
 func (s *sheet) diff(d *model.Diff, decision model.Decision) {
 	s.space()
@@ -137,7 +130,7 @@ func (s *sheet) diff(d *model.Diff, decision model.Decision) {
 }
 
 func (s *sheet) choice(d *model.Diff, option, decision model.Decision) {
-	label, effect := faint.of(option.String()), d.Effect(option, max(s.width-labelWidth-len("revert to "), 8))
+	label, effect := faint.of(option.String()), effectWords(d, option, s.width-labelWidth)
 	if option == decision {
 		label = strong.of(option.String() + " " + acceptedMark)
 	}

@@ -88,7 +88,7 @@ func rule(title, remark line, width int, focused bool) line {
 	}
 	left := line{ink.of(stroke)}
 	if title != nil {
-		left = slices.Concat(left, line{gap(1)}, title.clip(width-right.width()-4), line{gap(1)})
+		left = slices.Concat(left, line{gap(1)}, title.clip(width-right.width()-3), line{gap(1)})
 	}
 	return left.with(ink.of(strings.Repeat(stroke, max(width-left.width()-right.width(), 0)))).with(right...).clip(width)
 }

@@ -31,6 +31,8 @@ type index struct {
 	traits    []trait
 	// resources numbers each diff's resource.
 	resources []int
+	// longestName is about how wide the longest address with its path is.
+	longestName int
 	// origins counts the diffs of each origin.
 	origins [model.Normalization + 1]int
 	trees   [groupingCount]tree
@@ -54,6 +56,7 @@ func newIndex(review *model.Review) *index {
 		if _, seen := numbers[key]; !seen {
 			numbers[key] = len(numbers)
 		}
+		x.longestName = max(x.longestName, len(d.ID))
 		x.positions[d.ID], x.resources[i] = i, numbers[key]
 	}
 	for i := range review.Diffs {

@@ -61,6 +61,10 @@ func (a *app) backKey() binding { return binding{"esc", "back", "Go back to the 
 
 func (p *reviewPage) keyGroups() []keyGroup {
 	a, l := p.app, p.list
+	undoHint := "undo"
+	if len(l.done) == 0 && a.terminal.width < 100 {
+		undoHint = "" // to leave room for a key that does something
+	}
 	return []keyGroup{
 		{"Decide", []binding{
 			{"a", "accept", "Accept: let the plan make the change", func() { p.decide(accept) }},
@@ -72,7 +76,7 @@ func (p *reviewPage) keyGroups() []keyGroup {
 			{"D", "", "Clear all decisions that the filter shows", func() { p.decideShown(undecide) }},
 			{"space", "", "Select the row for the next decision", l.toggleMark},
 			{"v", "", "Start or drop a range of rows", l.toggleRange},
-			{"u", "undo", "Undo a decision or a saved rule", p.undo},
+			{"u", undoHint, "Undo a decision or a saved rule", p.undo},
 			{"U ctrl+r", "", "Redo", p.redo},
 		}},
 		{"Move", append(scrollKeys(p), []binding{

@@ -22,7 +22,11 @@ func (p *pager) draw(title line, width, height int, focused bool) []line {
 	p.height = max(height-1, 0)
 	p.top = max(min(p.top, len(p.rows)-p.height), 0)
 	end := min(p.top+p.height, len(p.rows))
-	rows := []line{rule(title, position(p.top, len(p.rows)-end), width, focused)}
+	outOfView := position(p.top, len(p.rows)-end)
+	if outOfView != nil && !focused {
+		outOfView = append(outOfView, gap(2), keycap.of("tab"), faint.of(" to read"))
+	}
+	rows := []line{rule(title, outOfView, width, focused)}
 	return filled(append(rows, indented(p.rows[p.top:end], 1)...), height)
 }
 

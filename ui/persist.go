@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -74,7 +73,7 @@ func (p *persistPage) typed(msg tea.Msg) { p.reason.edit(msg) }
 
 func (p *persistPage) draw(width, height int) []line {
 	s := &sheet{width: dialogWidth(width), roomy: height > 16}
-	s.add(faint.of("A rule keeps the live value on every run. Your own later edits still apply."))
+	s.add(faint.of("A rule keeps the live value on every run. Your later edits still apply."))
 	s.space()
 	s.rows = append(s.rows, line{strong.of("Reason")}.fit(labelWidth).with(p.reason.draw("Why should this stay?", s.width-labelWidth)...))
 	s.space()
@@ -93,7 +92,8 @@ func (p *persistPage) draw(width, height int) []line {
 	}
 	s.space()
 	// The box keeps its size from scope to scope.
-	size := min(height-2, len(s.rows)+9)
+	most := slices.MaxFunc(p.scopes, func(a, b scope) int { return len(a.covers) - len(b.covers) })
+	size := min(height-2, len(s.rows)+2+min(len(most.covers), 10))
 	chosen := p.scopes[p.chosen]
 	s.field(strong.of("Rule"), accent.of(chosen.terms()))
 	p.review.listDiffs(s, strong.of("Matches"), chosen.covers, size-len(s.rows))
@@ -108,7 +108,7 @@ func (p *reviewPage) listDiffs(s *sheet, label span, diffs []int, height int) {
 	}
 	for _, diff := range diffs[:listed] {
 		d := &p.list.Diffs[diff]
-		origin := line{originTone(d.Origin).of(originWord(d.Origin))}.fit(9)
+		origin := originTag(d.Origin)
 		name := line{plain.of(longName(d))}.clipMiddle(s.width - labelWidth - origin.width())
 		s.rows = append(s.rows, slices.Concat(line{label}.fit(labelWidth), origin, name))
 		label = span{}
@@ -142,7 +142,7 @@ func (p *persistPage) save() {
 func (p *reviewPage) persisted(rules []model.Rule, targets []model.DiffID) {
 	l := p.list
 	s := step{label: "saving " + ruleNames(rules), rules: rules}
-	var mayBeEdits []int
+	unsure := false
 	for _, id := range targets {
 		diff, found := l.positions[id]
 		if !found {
@@ -150,31 +150,16 @@ func (p *reviewPage) persisted(rules []model.Rule, targets []model.DiffID) {
 		}
 		// An earlier accept would beat the rule.
 		s.edits = append(s.edits, edit{diff: diff, before: l.choices[diff]})
-		if d := &l.Diffs[diff]; d.Planned && d.Ruling.Standing != model.Holds && d.Origin != model.Drift && !d.Noise() {
-			mayBeEdits = append(mayBeEdits, diff)
-		}
+		unsure = unsure || l.traits[diff].has(decidable) && mayBeEdit(&l.Diffs[diff])
 	}
 	l.selection = selection{}
 	l.do(s)
 	p.changed()
-	if len(mayBeEdits) > 0 {
+	if unsure {
 		p.app.page = &notEditedPage{p, p.mayBeEdits(rules)}
 		return
 	}
 	p.announce(*latest(l.done))
-}
-
-// mayBeEdits returns all that a confirmation for the rules would vouch for.
-func (p *reviewPage) mayBeEdits(rules []model.Rule) []int {
-	var diffs []int
-	for i := range p.list.Diffs {
-		d := &p.list.Diffs[i]
-		if p.list.traits[i].has(decidable) && d.Ruling.Standing != model.Holds && d.Origin != model.Drift && !d.Noise() &&
-			slices.ContainsFunc(rules, func(r model.Rule) bool { return r.Selector.Matches(d) }) {
-			diffs = append(diffs, i)
-		}
-	}
-	return diffs
 }
 
 // announce says that a step's rules are saved, and where one does not hold.
@@ -200,54 +185,4 @@ func ruleNames(rules []model.Rule) string {
 		return "the rule " + rules[0].Name
 	}
 	return count(len(rules), "rule")
-}
-
-// notEditedPage asks about diffs that a new rule covers and that may be edits, which no rule swallows unasked.
-type notEditedPage struct {
-	review *reviewPage
-	diffs  []int
-}
-
-func (p *notEditedPage) keys() []binding {
-	return []binding{
-		{"y", "not my edit: keep the live value", "Confirm that it is no edit of yours, so that the rule holds", p.confirm},
-		{"n esc", "it may be", "Keep the rule, but not for this change", func() { p.review.announce(*latest(p.review.list.done)) }},
-		p.review.app.quitKey(),
-	}
-}
-
-func (p *notEditedPage) draw(width, height int) []line {
-	s := &sheet{width: dialogWidth(width), roomy: true}
-	s.add(plain.of("The rule is saved. It never swallows an edit, and this may be one:"))
-	s.space()
-	p.review.listDiffs(s, strong.of(count(len(p.diffs), "diff")), p.diffs, max(height-14, 2))
-	if len(p.diffs) == 1 {
-		d := &p.review.list.Diffs[p.diffs[0]]
-		s.field(faint.of("live"), plain.of(d.Live.Brief(s.width-labelWidth)))
-		s.field(faint.of("desired"), plain.of(d.Desired.Brief(s.width-labelWidth)))
-	}
-	s.space()
-	s.field(keycap.of("y"), plain.of("I did not edit this. Keep the live value until the configuration changes."))
-	s.field(keycap.of("n"), plain.of("It may be an edit. Leave the decision open."))
-	return dialog(p.review.draw(width, height), "Is this an edit of yours?", s.rows, width, height)
-}
-
-func (p *notEditedPage) confirm() {
-	a, l := p.review.app, p.review.list
-	rules := latest(l.done).rules
-	a.changeRules(
-		func(ctx context.Context) (*model.Review, []model.Rule, error) {
-			without, err := a.removeRules(ctx, rules)
-			if err != nil {
-				return without, nil, err
-			}
-			review, saved, err := a.addRules(ctx, rules, true)
-			return cmp.Or(review, without), saved, err
-		},
-		func(saved []model.Rule) {
-			s := latest(l.done)
-			s.rules, s.notEdited = saved, true
-			p.review.announce(*s)
-		},
-	)
 }

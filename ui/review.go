@@ -19,9 +19,9 @@ type reviewPage struct {
 	context int
 
 	inDetail, zoomed bool
-	// listHeight and roomy come from the latest drawing.
-	listHeight int
-	roomy      bool
+	// The rest comes from the latest drawing.
+	listHeight, summaryWidth, summaryHeight int
+	roomy                                   bool
 }
 
 func newReviewPage(a *app, l *ledger) *reviewPage {
@@ -170,9 +170,24 @@ func (p *reviewPage) draw(width, height int) []line {
 	}
 	head := p.drawWarnings(width, max(height/10, 1))
 	if !p.zoomed {
-		head = append(head, p.summary.draw(p.list.index, width)...)
+		head = append(head, p.drawSummary(width, height)...)
 	}
 	return append(head, p.drawPanes(width, height-len(head))...)
+}
+
+// drawSummary keeps its height as decisions shorten it, so that the list does not jump.
+func (p *reviewPage) drawSummary(width, height int) []line {
+	if width != p.summaryWidth || height < 2*p.summaryHeight+12 {
+		p.summaryWidth, p.summaryHeight = width, 0
+	}
+	var rows []line
+	if height < 34 {
+		rows = p.summary.draw(p.list.index, width, 1)
+	} else {
+		rows = slices.Concat([]line{nil}, p.summary.draw(p.list.index, width, 2), []line{nil})
+	}
+	p.summaryHeight = max(p.summaryHeight, len(rows))
+	return filled(rows, p.summaryHeight)
 }
 
 // sideBySideWidth is the width from which both panes fit beside each other.
@@ -191,7 +206,7 @@ func (p *reviewPage) drawPanes(width, height int) []line {
 		rows[0][junction] = border.of("┬")
 		return rows
 	}
-	detailHeight := min(height*45/100, 14)
+	detailHeight := min(max(height*45/100, min(8, height/2)), 16)
 	if p.inDetail {
 		detailHeight = height * 3 / 4
 	}

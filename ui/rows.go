@@ -32,11 +32,19 @@ func (p *reviewPage) drawList(width, height int) []line {
 	p.listHeight = height - 1
 	l.scroll(p.listHeight)
 	end := min(l.top+p.listHeight, len(l.rows))
-	rows := []line{rule(l.title(width), position(l.top, len(l.rows)-end), width, !p.inDetail)}
-	if title := l.title(width); title.width() > width-12 && l.filter.IsZero() {
-		rows[0] = rule(title, nil, width, !p.inDetail)
+	title, outOfView := l.title(width), position(l.top, len(l.rows)-end)
+	if l.filter.IsZero() && title.width()+outOfView.width()+7 > width {
+		outOfView = position(0, len(l.rows)-end)
+		if title.width()+outOfView.width()+6 > width {
+			outOfView = nil
+		}
 	}
+	rows := []line{rule(title, outOfView, width, !p.inDetail)}
+	airy := l.grouping == byOrigin && len(l.rows)+len(l.origins) <= p.listHeight
 	for _, n := range l.rows[l.top:end] {
+		if airy && l.nodes[n].depth == 0 {
+			rows = append(rows, nil)
+		}
 		rows = append(rows, l.drawRow(n, width))
 	}
 	if len(l.rows) == 0 {
@@ -57,7 +65,7 @@ func (l *list) title(width int) line {
 	var title line
 	for _, origin := range model.Origins() {
 		if n := l.origins[origin]; n > 0 {
-			title = append(title, faint.of(" · "), originTone(origin).of(origin.Heading()), plain.of(" "+number(n)))
+			title = append(title, gap(2), originTone(origin).of(origin.Heading()), plain.of(" "+number(n)))
 		}
 	}
 	if title = title[1:]; title.width() > width-5 {
@@ -102,13 +110,6 @@ func (l *list) heading(n int) line {
 	return line{strong.of(moduleName(d)), size}
 }
 
-func moduleName(d *model.Diff) string {
-	if module := d.Address.ModuleInstance(); module != "" {
-		return rootPrefix(d) + module
-	}
-	return rootPrefix(d) + "root module"
-}
-
 // standing says how far the decisions on a group have come.
 func (l *list) standing(n int) line {
 	switch t := l.tallyOf(n); {
@@ -146,17 +147,18 @@ func (l *list) mark(n int) span {
 	return plain.of(mixedMark)
 }
 
-// drawColumns puts where a row is beside what happens there. The second column
-// starts at one place, unless the first needs the room and it can spare it.
+// drawColumns puts where a row is beside what happens there.
 func (l *list) drawColumns(n int, start line, width int) line {
-	column := min(width*62/100, 84)
-	place := l.place(n, width)
-	if crowded := start.width() + place.width() + 2; crowded > column {
-		needed := min(l.effect(n, width/2).width(), width*3/10)
-		column = max(min(crowded, width-needed), column)
-		place = l.place(n, column-start.width()-2)
+	const indent, effectWidth = 12, 21
+	needed := effectWidth
+	if l.grouping != byOrigin {
+		needed += originWidth
 	}
-	return start.with(place...).fit(column).with(l.effect(n, width-column)...).clip(width)
+	if l.nodes[n].kind == resourceNode && l.unfolded[n] {
+		return start.with(l.place(n, width-start.width())...)
+	}
+	column := max(min(l.longestName+indent, width-max(needed, width*27/100)), width*2/5)
+	return start.with(l.place(n, column-start.width()-2)...).fit(column).with(l.effect(n, width-column)...).clip(width)
 }
 
 // place names what a row is about, leaving out what the row above it says.
@@ -228,95 +230,12 @@ func (l *list) address(n, width int) line {
 	if excess := address.width() - width; excess > 0 {
 		// The name and the keys tell rows apart better than the type does.
 		if kind := d.Address.Type(); len(kind) > excess+6 && strings.HasPrefix(local, kind) {
-			address[2] = ink.of(keepEnd(kind, len(kind)-excess) + local[len(kind):])
+			end := kind[excess+1:]
+			if word := strings.IndexByte(kind[excess:], '_'); word >= 0 {
+				end = end[word:]
+			}
+			address[2] = ink.of("…" + end + local[len(kind):])
 		}
 	}
 	return address.clipMiddle(width)
-}
-
-// effect says what an apply does to a row, as things stand.
-func (l *list) effect(n, width int) line {
-	node, d, t := &l.nodes[n], l.diffOf(n), l.tallyOf(n)
-	var effect line
-	if t.destroys > 0 && !l.unfolded[n] && !d.Destroys() {
-		effect = line{danger.of("destroys"), gap(1)}
-	}
-	uniform := node.kind == alikeNode && (t.ignored == 0 || t.open+t.accepted == 0)
-	switch {
-	case node.kind == diffNode:
-		if l.grouping != byOrigin {
-			effect = append(effect, line{originTone(d.Origin).of(originWord(d.Origin))}.fit(9)...)
-		}
-		return append(effect, effectOf(d, l.decisions[node.diff], width-effect.width())...)
-	case uniform && t.ignored > 0:
-		return append(effect, effectOf(d, model.Ignore, width-effect.width())...)
-	case uniform:
-		return append(effect, effectOf(d, model.Accept, width-effect.width())...)
-	case l.unfolded[n]:
-		return nil
-	case t.destroys > 0:
-		effect = line{danger.of("destroys"), gap(1)}
-	}
-	if node.kind == resourceNode {
-		effect = append(effect, faint.of(count(int(t.diffs), "diff")+"  "))
-	}
-	return append(effect, l.standing(n)...)
-}
-
-func originWord(origin model.Origin) string {
-	if origin == model.Normalization {
-		return "spelling"
-	}
-	return origin.String()
-}
-
-// effectOf words a decision on a diff, after whatever must not be missed about it.
-func effectOf(d *model.Diff, decision model.Decision, width int) line {
-	var flags line
-	if !d.Certain {
-		flags = append(flags, caution.of(doubtMark+" "))
-	}
-	if d.Destroys() && !d.Event() && decision != model.Ignore {
-		flags = append(flags, danger.of("replaces: "))
-	}
-	if word := rulingWord(d, decision); word.text != "" {
-		flags = append(flags, word)
-	}
-	// The verb's length is known only once the value is in place.
-	room := max(width-flags.width(), 1)
-	text := d.Effect(decision, room)
-	if excess := (line{plain.of(text)}).width() - room; excess > 0 {
-		text = d.Effect(decision, max(room-(len([]rune(d.Effect(decision, 1)))-1), 4))
-	}
-	return flags.with(effectTone(d, decision).of(text))
-}
-
-func rulingWord(d *model.Diff, decision model.Decision) span {
-	switch standing := d.Ruling.Standing; {
-	case d.KnockOn(), standing == model.Unruled:
-		return span{}
-	case standing == model.Holds && decision == model.Ignore:
-		return accent.of("rule: ")
-	case standing == model.Holds:
-		return caution.of("despite rule: ")
-	case standing == model.Asks && decision != model.Undecided:
-		return span{}
-	}
-	return caution.of("rule " + d.Ruling.Standing.String() + ": ")
-}
-
-func effectTone(d *model.Diff, decision model.Decision) tone {
-	switch {
-	case !d.Planned:
-		return faint
-	case decision == model.Ignore:
-		return accent
-	case d.Destroys() && d.Event():
-		return danger
-	case d.Reverts():
-		return caution
-	case d.KnockOn():
-		return faint
-	}
-	return plain
 }

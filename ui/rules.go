@@ -2,6 +2,7 @@ package ui
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tfsift/tfsift/model"
 )
@@ -39,8 +40,9 @@ func (a *app) addRules(ctx context.Context, rules []model.Rule, notEdited bool) 
 	return review, saved, nil
 }
 
+// removeRules goes from last to first, so that each removal exactly undoes an addition.
 func (a *app) removeRules(ctx context.Context, rules []model.Rule) (review *model.Review, err error) {
-	for _, rule := range rules {
+	for _, rule := range slices.Backward(rules) {
 		next, err := a.workflow.RemoveRule(ctx, rule)
 		if err != nil {
 			return review, err

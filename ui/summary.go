@@ -1,9 +1,6 @@
 package ui
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -67,20 +64,22 @@ func (s *summary) progress() line {
 	return append(progress, strong.of("all decided "))
 }
 
-func (s *summary) draw(x *index, width int) []line {
+// draw gives each answer at most the given number of rows. What is undone gets one more, as its group is far down the list.
+func (s *summary) draw(x *index, width, rowsEach int) []line {
 	answers := []struct {
 		sample
-		tone        tone
-		label, zero string
+		label       span
+		zero        string
 		long, short func(*model.Diff) string
+		rows        int
 	}{
-		{s.destroys, danger, "Destroys " + count(s.destroys.total, "resource"), "Destroys nothing", destroyedName, destroyedName},
-		{s.reverts, driftTone, "Undoes " + count(s.reverts.total, "outside change"), "Undoes no outside change", longName, shortName},
-		{s.own, editTone, "Applies " + count(s.own.total, "edit") + " of yours", "Applies no edit of yours", longName, shortName},
+		{s.destroys, danger.of("Destroys " + count(s.destroys.total, "resource")), "Destroys nothing", destroyedName, destroyedName, rowsEach},
+		{s.reverts, driftTone.of("Undoes " + count(s.reverts.total, "outside change")), "Undoes no outside change", attributeName, shortName, rowsEach + 1},
+		{s.own, editTone.of("Applies " + count(s.own.total, "edit") + " of yours"), "Applies no edit of yours", attributeName, shortName, rowsEach},
 	}
-	labelWidth := 0
+	column := 0
 	for _, answer := range answers {
-		labelWidth = max(labelWidth, len(answer.label)+3)
+		column = max(column, len(answer.label.text)+3)
 	}
 	var rows []line
 	for _, answer := range answers {
@@ -88,32 +87,36 @@ func (s *summary) draw(x *index, width int) []line {
 			rows = append(rows, line{gap(1), faint.of(answer.zero)})
 			continue
 		}
-		names, complete := answer.names(x, answer.long, width-labelWidth-1)
+		names, complete := answer.names(x, answer.long, width-column-1, answer.rows)
 		if !complete {
-			names, _ = answer.names(x, answer.short, width-labelWidth-1)
+			names, _ = answer.names(x, answer.short, width-column-1, answer.rows)
 		}
-		rows = append(rows, line{gap(1), answer.tone.of(answer.label)}.fit(labelWidth).with(names...))
+		label := line{gap(1), answer.label}
+		for _, row := range names {
+			rows, label = append(rows, label.fit(column).with(row...)), nil
+		}
 	}
 	return rows
 }
 
 // names lists as many of the sample's diffs as fit.
-func (s sample) names(x *index, nameOf func(*model.Diff) string, width int) (names line, complete bool) {
-	for i, diff := range s.first {
-		longer := names.with(plain.of(nameOf(&x.Diffs[diff])))
-		if i > 0 {
-			longer = slices.Insert(longer, len(names), faint.of(", "))
-		}
-		more := s.more(i + 1)
-		if longer.width()+more.width() > width {
-			if i == 0 {
-				return longer.clip(width - more.width()).with(more...), false
+func (s sample) names(x *index, nameOf func(*model.Diff) string, width, height int) (rows []line, complete bool) {
+	var row line
+	named := 0
+	for _, diff := range s.first {
+		name := line{plain.of(nameOf(&x.Diffs[diff]))}.clipMiddle(width - s.more(1).width())
+		if row != nil && row.width()+name.width()+s.more(named+1).width()+2 > width {
+			if len(rows)+1 == height {
+				break
 			}
-			return names.with(s.more(i)...), false
+			rows, row = append(rows, row.with(faint.of(","))), nil
 		}
-		names = longer
+		if row != nil {
+			row = append(row, faint.of(", "))
+		}
+		row, named = append(row, name...), named+1
 	}
-	return names.with(s.more(len(s.first))...), len(s.first) == s.total
+	return append(rows, row.with(s.more(named)...)), named == s.total
 }
 
 func (s sample) more(named int) line {
@@ -121,52 +124,4 @@ func (s sample) more(named int) line {
 		return nil
 	}
 	return line{faint.of(" +" + number(s.total-named))}
-}
-
-func destroyedName(d *model.Diff) string {
-	if d.Action == model.Replace {
-		return resourceName(d) + " (replaced)"
-	}
-	return resourceName(d)
-}
-
-func longName(d *model.Diff) string {
-	return strings.TrimSpace(resourceName(d) + " " + d.Path.String())
-}
-
-// shortName is just enough to recognize a diff: its attribute, and the most telling part of its address.
-func shortName(d *model.Diff) string {
-	local := localName(d.Address)
-	if d.Path.IsWhole() {
-		return local
-	}
-	_, name, _ := strings.Cut(local, ".")
-	if steps := d.Address.ModuleSteps(); len(steps) > 0 {
-		last := steps[len(steps)-1]
-		if name = last.Name; last.Key.Kind() == model.String {
-			name = last.Key.Reveal()
-		}
-	}
-	return name + " " + d.Path.Attribute()
-}
-
-// localName is an address without its module part.
-func localName(address model.Address) string {
-	return strings.TrimPrefix(address.String()[len(address.ModuleInstance()):], ".")
-}
-
-// resourceName is a diff's address, with its root and deposed key if it has them.
-func resourceName(d *model.Diff) string {
-	name := rootPrefix(d) + d.Address.String()
-	if d.Deposed != "" {
-		name += " (deposed " + d.Deposed + ")"
-	}
-	return name
-}
-
-func rootPrefix(d *model.Diff) string {
-	if d.Root == "" {
-		return ""
-	}
-	return d.Root + ": "
 }

@@ -1,39 +1,34 @@
 package ui
 
 import (
-	"bytes"
-	"encoding/json"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/tfsift/tfsift/model"
 )
 
-// values shows a diff's three values together. Long ones are only named here, and compared by [sheet.longValues].
+// values shows a diff's three values together. Of long ones it shows a part, and leaves the whole to [sheet.longValues].
 func (s *sheet) values(d *model.Diff) {
-	previous, live, desired := s.brief(d.Previous), s.brief(d.Live), s.brief(d.Desired)
-	if !s.anyLong(d) && !d.Sensitive() {
-		if worthMarking(d.Previous, d.Live) {
-			previous, _ = markWords(d.Previous.String(), d.Live.String(), plain, plain)
+	texts := [...]string{d.Previous.String(), d.Live.String(), d.Desired.String()}
+	// Where the values can be told apart at sight, a remark would only repeat them.
+	remarked := d.Previous.HoldsSecret() || d.Live.HoldsSecret() || d.Desired.HoldsSecret()
+	if s.anyLong(d) {
+		room := s.width - labelWidth
+		if remarked = remarked || worthMarking(d.Previous, d.Live) || worthMarking(d.Live, d.Desired); remarked {
+			room -= len("  differs from previous")
 		}
-		if worthMarking(d.Live, d.Desired) {
-			live, desired = markWords(d.Live.String(), d.Desired.String(), plain, plain)
-		}
+		texts = excerpts(texts, room)
 	}
-	liveRemark, desiredRemark := "differs from previous", "differs from both"
-	if d.Live.Equal(d.Previous) {
-		liveRemark = "same as previous"
+	previous, live, desired := line{valueTone(d.Previous).of(texts[0])}, line{valueTone(d.Live).of(texts[1])}, line{valueTone(d.Desired).of(texts[2])}
+	if worthMarking(d.Previous, d.Live) {
+		previous, live = markWords(texts[0], texts[1], ink{plain, strong}, ink{plain, strong})
 	}
-	switch {
-	case d.Desired.Equal(d.Live):
-		desiredRemark = "same as live"
-	case d.Desired.Equal(d.Previous):
-		desiredRemark = "same as previous"
-	case d.Desired.Kind() == model.Unknown:
-		desiredRemark = ""
+	if worthMarking(d.Live, d.Desired) {
+		live, desired = markWords(texts[1], texts[2], ink{plain, removedWord}, ink{plain, addedWord})
 	}
-	// Where the values can be read, the remarks would only repeat them.
-	if d.Previous.HoldsSecret() || d.Live.HoldsSecret() || d.Desired.HoldsSecret() || s.anyLong(d) {
+	if remarked {
+		liveRemark, desiredRemark := relations(d)
 		live, desired = live.with(faint.of("  "+liveRemark)), desired.with(faint.of("  "+desiredRemark))
 	}
 	s.field(faint.of("previous"), previous...)
@@ -41,17 +36,59 @@ func (s *sheet) values(d *model.Diff) {
 	s.field(faint.of("desired"), desired...)
 }
 
-// worthMarking reports whether marking the words in which two values differ would help.
-func worthMarking(a, b model.Value) bool { return a.Kind() == b.Kind() && !a.Equal(b) }
-
-func (s *sheet) brief(v model.Value) line {
-	switch {
-	case v.Unset(), v.Kind() == model.Unknown, v.Sensitive():
-		return line{faint.of(v.String())}
-	case s.long(v):
-		return line{plain.of(v.Brief(max(s.width-labelWidth-len("  differs from previous"), 12)))}
+// relations says how the live and the desired value stand to those before them.
+func relations(d *model.Diff) (live, desired string) {
+	live = "differs from previous"
+	if d.Live.Equal(d.Previous) {
+		live = "same as previous"
 	}
-	return line{plain.of(v.String())}
+	switch {
+	case d.Desired.Kind() == model.Unknown:
+		return live, ""
+	case d.Desired.Equal(d.Live):
+		return live, "same as live"
+	case d.Desired.Equal(d.Previous):
+		return live, "same as previous"
+	}
+	return live, "differs from both"
+}
+
+// worthMarking reports whether marking the words in which two values differ would help.
+func worthMarking(a, b model.Value) bool {
+	return a.Kind() == b.Kind() && !a.Sensitive() && !a.Equal(b)
+}
+
+func valueTone(v model.Value) tone {
+	if v.Unset() || v.Kind() == model.Unknown || v.Sensitive() {
+		return faint
+	}
+	return plain
+}
+
+// excerpts cuts texts to width, from shortly before the first place at which two long ones differ.
+func excerpts(texts [3]string, width int) [3]string {
+	width = max(width, 12)
+	first := math.MaxInt
+	for i, a := range texts {
+		if b := texts[(i+1)%len(texts)]; a != b && min(len(a), len(b)) > width/2 {
+			first = min(first, sharedPrefix(a, b))
+		}
+	}
+	for i, text := range texts {
+		if start := first - width/3; first > width*2/3 && start < len(text) && len(text) > width/2 {
+			text = "…" + strings.ToValidUTF8(text[start:], "")
+		}
+		texts[i] = line{{text: text}}.clip(width).String()
+	}
+	return texts
+}
+
+func sharedPrefix(a, b string) int {
+	n := 0
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return n
 }
 
 // long reports whether a value needs more than a row or two.
@@ -83,8 +120,8 @@ func (s *sheet) longValues(d *model.Diff, context int) {
 }
 
 func (s *sheet) comparison(oldName, newName string, old, next model.Value, whole bool, context int) {
-	s.rows = append(s.rows, nil)
-	s.add(removed.of("- "+oldName), gap(2), added.of("+ "+newName))
+	legend := line{removed.of("-" + oldName), gap(1), added.of("+" + newName)}
+	s.rows = append(s.rows, nil, rule(legend, nil, s.width, false))
 	layout := valueLayout{skipsNull: whole, indentsJSON: true}
 	oldLines, newLines := layout.lines(old), layout.lines(next)
 	if slices.Equal(oldLines, newLines) && !old.Equal(next) {
@@ -95,76 +132,4 @@ func (s *sheet) comparison(oldName, newName string, old, next model.Value, whole
 		oldLines, newLines = []valueLine{{text: old.String()}}, []valueLine{{text: next.String()}}
 	}
 	s.rows = append(s.rows, compareLines(oldLines, newLines, context, s.width)...)
-}
-
-// valueLine is one line of a value that is laid out for comparing.
-type valueLine struct {
-	text string
-	// secret tells apart lines that read alike because their secrets are masked. It is never shown.
-	secret model.Digest
-}
-
-type valueLayout struct {
-	// skipsNull leaves out the many attributes that a whole resource does not set.
-	skipsNull   bool
-	indentsJSON bool
-}
-
-func (f valueLayout) lines(v model.Value) []valueLine {
-	if v.Kind() == model.Absent {
-		return nil
-	}
-	return f.appendLines(nil, "", "", v)
-}
-
-func (f valueLayout) appendLines(lines []valueLine, indent, name string, v model.Value) []valueLine {
-	add := func(text string) { lines = append(lines, valueLine{text: indent + text}) }
-	deeper := indent + "  "
-	switch {
-	case v.Sensitive():
-		return append(lines, valueLine{indent + name + v.String(), v.Digest()})
-	case v.Kind() == model.List && v.Len() > 0:
-		add(name + "[")
-		for _, item := range v.Items() {
-			lines = f.appendLines(lines, deeper, "", item)
-		}
-		add("]")
-	case v.Kind() == model.Map && v.Len() > 0:
-		add(name + "{")
-		for _, entry := range v.Entries() {
-			if !f.skipsNull || !entry.Value.Unset() {
-				lines = f.appendLines(lines, deeper, entry.Key+" = ", entry.Value)
-			}
-		}
-		add("}")
-	default:
-		text := f.text(v)
-		switch {
-		case !strings.Contains(text, "\n"):
-			add(name + v.String())
-		case indent == "":
-			lines = appendText(lines, "", text)
-		default:
-			add(name + "|")
-			lines = appendText(lines, deeper, text)
-		}
-	}
-	return lines
-}
-
-// text returns a scalar's text, which must not be sensitive. A JSON document gets one field a line.
-func (f valueLayout) text(v model.Value) string {
-	text := v.Reveal()
-	var indented bytes.Buffer
-	if f.indentsJSON && json.Indent(&indented, []byte(text), "", "  ") == nil {
-		return indented.String()
-	}
-	return text
-}
-
-func appendText(lines []valueLine, indent, text string) []valueLine {
-	for row := range strings.SplitSeq(text, "\n") {
-		lines = append(lines, valueLine{text: indent + row})
-	}
-	return lines
 }
