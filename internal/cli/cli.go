@@ -93,6 +93,7 @@ func Command(env Environment) *cobra.Command {
 		a.ruleCommand(),
 		a.recordCommand(),
 		a.exportCommand(),
+		a.auditCommand(),
 		a.commandCommand(),
 		a.planCommand(),
 		a.applyCommand(),

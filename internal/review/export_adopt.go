@@ -23,7 +23,7 @@ func (x exporter) adopt() error {
 	}
 	adopted := map[model.Address][]*model.Diff{}
 	for i := range x.root.diffs {
-		if d := &x.root.diffs[i]; d.Planned && x.adoptable(d) || !d.Planned && x.turnsEmpty(d, causes[d.ID]) {
+		if d := &x.root.diffs[i]; d.Planned && x.adoptable(d) || !d.Planned && x.turnsEmpty(d, causes[d.ID] || d.Ruling.Standing == model.Holds) {
 			adopted[d.Address] = append(adopted[d.Address], d)
 		}
 	}
@@ -67,17 +67,18 @@ func (x exporter) adoptable(d *model.Diff) bool {
 }
 
 // turnsEmpty reports whether d is an argument that was left out and is read back empty, so that writing it so ends the diff.
-func (x exporter) turnsEmpty(d *model.Diff, spreads bool) bool {
+// Most such diffs are harmless, so beside rules only those are written that matter: a rule holds them, or they cause others.
+func (x exporter) turnsEmpty(d *model.Diff, matters bool) bool {
 	if !d.Noise() || d.KnockOn() || d.Address.Mode() != model.Managed || len(d.Path.Steps()) != 1 || !d.Previous.Unset() || !d.Live.Empty() || d.Sensitive() ||
 		x.root.config.Setting(d.Address, d.Path).Presence != model.NotWritten {
 		return false
 	}
+	// An empty list may conflict with another argument, and without a schema it may be blocks.
+	isMap := d.Live.Kind() == model.Map && (matters || len(x.root.rules.Rules) == 0)
 	if shape := x.root.schemas[d.Address.Type()].At(d.Path); shape != nil {
-		// An empty list may conflict with another argument, so it is written only where it is asked for or does harm.
-		wanted := d.Live.Kind() == model.List && (spreads || d.Ruling.Standing == model.Holds)
-		return shape.Settable && !shape.Block && (d.Live.Kind() == model.Map || wanted)
+		return shape.Settable && !shape.Block && (isMap || d.Live.Kind() == model.List && matters)
 	}
-	return d.Live.Kind() == model.Map
+	return isMap
 }
 
 func (x exporter) adoptionsOf(change *model.Change, diffs []*model.Diff, catalogue *equiv.Catalogue) (adoptions []tfconfig.Adoption) {

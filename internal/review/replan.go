@@ -60,32 +60,39 @@ func (s *Session) replan(ctx context.Context, c *candidate, progress func(model.
 	return first.err
 }
 
-func (p *replanner) readConfiguration(ctx context.Context) error {
+func (p *replanner) readConfiguration(ctx context.Context) (err error) {
 	if err := p.engine.Installed(); err != nil {
 		return fmt.Errorf("applying needs an engine: %w", err)
 	}
 	if !dirHas(p.dir, isConfiguration) {
 		return fmt.Errorf("tfsift must plan again, and there is no configuration in %s; name the plan's root module with -C", describeDir(p.dir))
 	}
-	dir, err := p.engine.ModuleDir(ctx)
-	if err == nil {
-		dir, err = filepath.Abs(dir)
-	}
-	if err == nil {
-		p.moduleDir, err = filepath.EvalSymlinks(dir)
-	}
-	if err != nil {
+	if p.moduleDir, p.current, err = p.currentSources(ctx); err != nil {
 		return err
 	}
-	inModule := p.engine
-	inModule.Dir = p.moduleDir
-	p.current = loadSources(inModule)
 	// The check sees values, and not provisioners, providers' settings or what is known only after apply.
 	if changed := p.current.ChangedSince(p.sources); p.saved != nil && len(changed) > 0 {
 		p.staleSources = fmt.Errorf("the configuration has changed since the reviewed plan was made, so nothing was applied; "+
 			"plan and review again. What changed: %s", strings.Join(changed, ", "))
 	}
 	return nil
+}
+
+// currentSources reads the configuration as it is now where the engine plans, and returns that directory as a farm needs it.
+func (r *root) currentSources(ctx context.Context) (dir string, sources *tfconfig.Sources, err error) {
+	dir, err = r.engine.ModuleDir(ctx)
+	if err == nil {
+		dir, err = filepath.Abs(dir)
+	}
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return "", nil, err
+	}
+	inModule := r.engine
+	inModule.Dir = dir
+	return dir, loadSources(inModule), nil
 }
 
 // allSchemas insists on schemas, which a review can do without. A root that has only the built-in provider has no cached ones.

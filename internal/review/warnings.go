@@ -14,7 +14,11 @@ var modeWarnings = map[planparse.Mode]string{
 
 // warnings returns what the operator should know before reading the root's diffs.
 func (r *root) warnings() []string {
-	warnings := slices.Concat(r.planWarnings(), r.sources.Warnings())
+	return r.redact(slices.Concat(r.planWarnings(), r.sources.Warnings(), r.maskedWarnings()))
+}
+
+// redact makes sentences about the root fit to print.
+func (r *root) redact(warnings []string) []string {
 	for i, warning := range warnings {
 		if r.name != "" {
 			warning = r.name + ": " + warning

@@ -2,7 +2,6 @@ package tfconfig
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -21,20 +20,7 @@ type entry struct {
 	guessed bool
 }
 
-func (e entry) String() string {
-	var text strings.Builder
-	for _, step := range e.path.Steps() {
-		switch step.Kind {
-		case model.IndexStep:
-			text.WriteString("[" + strconv.Itoa(step.Index) + "]")
-		case model.KeyStep:
-			text.WriteString("[" + quoted(step.Name) + "]")
-		default:
-			text.WriteString("." + step.Name)
-		}
-	}
-	return strings.TrimPrefix(text.String(), ".")
-}
+func (e entry) String() string { return traversalOf(e.path.Steps()) }
 
 // level is what is known of a value on the way down a path.
 type level struct {

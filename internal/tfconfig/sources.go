@@ -87,6 +87,12 @@ func (s *Sources) Ignoring(b model.Block) bool {
 	return declared != nil && declared.first("lifecycle").attributes[ignoreChanges] != nil
 }
 
+// Declares reports whether the files have a block.
+func (s *Sources) Declares(b model.Block) bool {
+	_, declared := s.find(b)
+	return declared != nil
+}
+
 // find returns a block and its module. Either may be nil.
 func (s *Sources) find(b model.Block) (*module, *block) {
 	m := s.modules[b.Module]

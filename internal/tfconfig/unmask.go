@@ -1,0 +1,228 @@
+package tfconfig
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// Mask is an entry of ignore_changes.
+type Mask struct {
+	// Path is whole for `all`.
+	Path model.Path
+	// Text is the entry as it is written.
+	Text   string
+	Source model.Location
+	// Remote is set in a module that `init` installs.
+	Remote bool
+}
+
+// Masks returns what a block ignores.
+func (s *Sources) Masks(name model.Block) (masks []Mask) {
+	m, b := s.find(name)
+	if b == nil {
+		return nil
+	}
+	ignored := b.ignored()
+	if ignored.all {
+		return []Mask{{Text: "all", Source: ignored.attribute.location(ignored.attribute.expr), Remote: m.remote}}
+	}
+	for _, e := range ignored.entries {
+		masks = append(masks, Mask{e.path, e.text, e.source, m.remote})
+	}
+	return masks
+}
+
+// Unmasked returns the files that have ignore_changes as they would be without
+// it, and without prevent_destroy, which would stop a plan that shows what they mask.
+// An override would not do, since none can lift `all`.
+func (s *Sources) Unmasked() (edits []model.FileEdit, err error) {
+	done := map[string]bool{}
+	for _, path := range slices.Sorted(maps.Keys(s.modules)) {
+		m := s.modules[path]
+		for _, f := range m.files {
+			name, splices := filepath.Join(m.engineDir(), filepath.Base(f.name)), f.unmasking()
+			if len(splices) == 0 || done[name] {
+				continue
+			}
+			edited, err := f.spliced(splices)
+			if err != nil {
+				return nil, err
+			}
+			edits, done[name] = append(edits, model.FileEdit{File: name, Before: f.raw, After: edited.raw}), true
+		}
+	}
+	return edits, nil
+}
+
+func (f *file) unmasking() (splices []splice) {
+	for _, b := range f.top.blocks {
+		for name, neutral := range map[string]string{ignoreChanges: "[]", "prevent_destroy": "false"} {
+			if a := b.first("lifecycle").attributes[name]; a != nil {
+				splices = append(splices, splice{f, spanOf(a.written().Range()), neutral})
+			}
+		}
+	}
+	return splices
+}
+
+// Unmask returns a change's live value with what the configuration asks for at each place that it ignores.
+// planned is the instance as a plan without ignore_changes would leave it. Where that is
+// absent or unknown, evaluation stands in. What neither can tell is unknown.
+func (c *Config) Unmask(change *model.Change, planned model.Value) model.Value {
+	unmasked := change.Live
+	for _, mask := range c.sources.Masks(change.Address.Block()) {
+		paths := []model.Path{mask.Path}
+		if mask.Path.IsWhole() {
+			paths = attributePaths(change)
+		}
+		for _, path := range paths {
+			// An entry that the plan disregards, such as one with a dot on a map, masks nothing.
+			if live := valueAt(change.Live, path.Steps()); live.Equal(valueAt(change.Desired, path.Steps())) {
+				unmasked = withValueAt(unmasked, path.Steps(), c.asked(change, path, planned))
+			}
+		}
+	}
+	return unmasked
+}
+
+// attributePaths leaves out the maps that only repeat another, such as tags_all.
+func attributePaths(change *model.Change) (paths []model.Path) {
+	for _, e := range change.Live.Entries() {
+		if inheritances[e.Key].own == "" {
+			paths = append(paths, model.AttributePath(e.Key))
+		}
+	}
+	return paths
+}
+
+func (c *Config) asked(change *model.Change, path model.Path, planned model.Value) model.Value {
+	live, setting := valueAt(change.Live, path.Steps()), c.Setting(change.Address, path)
+	evaluated := blend(live, setting.Value, isKeyed(path))
+	planned = valueAt(planned, path.Steps()[:1])
+	switch {
+	case c.changesEachTime(change.Address, path):
+		return live
+	case planned.Kind() == model.Absent, len(setting.Reads) > 0 && evaluated.Equal(live):
+		// Lifting ignore_changes elsewhere may have changed what it reads.
+		return evaluated
+	case setting.Presence == model.NotWritten && len(path.Steps()) == 1 && planned.Equal(change.Previous.Get(path.Attribute())):
+		// The provider computes it, and the plan has repeated it from state.
+		return live
+	}
+	return completed(valueAt(planned, path.Steps()[1:]), evaluated)
+}
+
+func isKeyed(path model.Path) bool { return path.Steps()[len(path.Steps())-1].Kind == model.KeyStep }
+
+// changesEachTime reports whether a place is set by a function that never gives the same twice, which is ignored on purpose.
+func (c *Config) changesEachTime(address model.Address, path model.Path) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	origin := c.trace(address, path).origin
+	if _, isObject := origin.expr.(*hclsyntax.ObjectConsExpr); origin.expr == nil || isObject || len(origin.expr.Variables()) > 0 {
+		return false
+	}
+	return slices.ContainsFunc([]string{"timestamp", "plantimestamp", "uuid", "bcrypt"}, func(name string) bool {
+		_, used := c.usesOf(origin.expr).functions[name]
+		return used
+	})
+}
+
+func valueAt(v model.Value, steps []model.Step) model.Value {
+	for _, step := range steps {
+		v = memberOf(v, step)
+	}
+	return v
+}
+
+func withValueAt(v model.Value, steps []model.Step, value model.Value) model.Value {
+	switch {
+	case len(steps) == 0:
+		return value
+	case valueAt(v, steps).Equal(value):
+		return v
+	case steps[0].Kind != model.IndexStep:
+		return v.With(steps[0].Name, withValueAt(v.Get(steps[0].Name), steps[1:], value))
+	case steps[0].Index < 0 || steps[0].Index >= v.Len():
+		return v
+	}
+	items := slices.Clone(v.Items())
+	items[steps[0].Index] = withValueAt(items[steps[0].Index], steps[1:], value)
+	return model.ListValue(slices.DeleteFunc(items, func(item model.Value) bool { return item.Kind() == model.Absent })...)
+}
+
+// blend returns what a provider would plan for a written value, as far as that can be told without it:
+// a field that is not written keeps its live value, which may be a default. A key of a map does not.
+func blend(live, written model.Value, keyed bool) model.Value {
+	switch {
+	case written.Unset() && keyed:
+		return model.Value{}
+	case written.Unset(), isScalar(written) && isScalar(live) && gives(written, live):
+		return live
+	case written.Kind() == model.Map && live.Kind() == model.List && live.Len() == 1:
+		return model.ListValue(blendFields(live.Item(0), written, false))
+	case written.Kind() == model.List && live.Kind() == model.Map && written.Len() == 1:
+		return blendFields(live, written.Item(0), false)
+	case written.Kind() == model.Map:
+		return markAs(written, blendFields(live, written, isUniform(live)))
+	case written.Kind() == model.List:
+		return markAs(written, blendItems(live, written))
+	}
+	return written
+}
+
+func markAs(like, v model.Value) model.Value {
+	if like.Sensitive() {
+		return v.MarkSensitive()
+	}
+	return v
+}
+
+func blendFields(live, written model.Value, keyed bool) model.Value {
+	entries := slices.Clone(model.MapValue(slices.Concat(live.Entries(), written.Entries())...).Entries())
+	for i, e := range entries {
+		entries[i].Value = blend(live.Get(e.Key), written.Get(e.Key), keyed)
+	}
+	return model.MapValue(entries...)
+}
+
+func blendItems(live, written model.Value) model.Value {
+	if _, same := writtenPositions(written.Items(), live.Items()); same && !written.HoldsUnknown() {
+		return live
+	}
+	items := slices.Clone(written.Items())
+	for i, source := range matchItems(live.Items(), items) {
+		if source >= 0 && items[i].Kind() == model.Map {
+			items[i] = blendFields(live.Item(source), items[i], false)
+		}
+	}
+	return model.ListValue(items...)
+}
+
+// completed returns a planned value with its unknown parts taken from the evaluated one. A
+// replacement also turns the zero values of fields that are not written into null, which is undone.
+func completed(planned, evaluated model.Value) model.Value {
+	switch {
+	case planned.Kind() == model.Unknown, planned.Kind() == model.Null && evaluated.Kind() != model.Absent && isZero(evaluated):
+		return evaluated
+	case planned.Kind() == model.Map:
+		entries := slices.Clone(planned.Entries())
+		for i, e := range entries {
+			entries[i].Value = completed(e.Value, cmp.Or(evaluated.Get(e.Key), e.Value))
+		}
+		return markAs(planned, model.MapValue(entries...))
+	case planned.Kind() == model.List:
+		items := slices.Clone(planned.Items())
+		for i, source := range matchItems(evaluated.Items(), items) {
+			items[i] = completed(items[i], cmp.Or(evaluated.Item(source), items[i]))
+		}
+		return markAs(planned, model.ListValue(items...))
+	}
+	return planned
+}
