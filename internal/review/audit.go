@@ -151,12 +151,7 @@ func (s *Session) planUnmasked(ctx context.Context, r *root, progress func(model
 	inputs.args = append(inputs.args.without("refresh", "lock"), valueArg("refresh", "false"), valueArg("lock", "false"))
 	request := inputs.request(out)
 	request.OnResource = countResources("Planning without ignore_changes", progress)
-	var remove func()
-	if request.ConfigDir, remove, err = s.scratch.newFarm(dir, files); err != nil {
-		return nil, err
-	}
-	defer remove()
-	if err := r.engine.Plan(ctx, request); err != nil {
+	if err := s.scratch.planInFarm(ctx, r.engine, dir, files, request); err != nil {
 		return nil, redacted(err, r.plan.Secrets)
 	}
 	return r.readUnmasked(ctx, out)

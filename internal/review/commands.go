@@ -42,7 +42,7 @@ func (s *Session) Script(choices model.Choices, opts ScriptOptions) (model.Propo
 	}
 	selection := d.selection(d.schemas)
 	plain := selection.Plain()
-	w := scriptWriter{decided: d, script: script{comments: selection.Stranded(choices)}}
+	w := scriptWriter{decided: d, script: script{comments: selection.Cautions(choices)}}
 	switch {
 	case selection.AppliesNothing():
 		w.say("Nothing is left to apply, so there is no command.")

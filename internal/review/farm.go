@@ -1,11 +1,14 @@
 package review
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/runner"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -19,30 +22,49 @@ type farm struct {
 	grown map[string]bool
 }
 
-// newFarm lays files over the tree, and returns what stands for dir. All paths are
-// absolute, and dir's has no symbolic link in it, so that `..` means the same in both.
-func (s *scratch) newFarm(dir string, files []model.FileEdit) (farmDir string, remove func(), err error) {
+// planInFarm plans the root module in dir with files laid over the tree. All paths are
+// absolute, and dir's has no symbolic link in it, so that `..` means the same in both trees.
+func (s *scratch) planInFarm(ctx context.Context, engine runner.Engine, dir string, files []model.FileEdit, request runner.PlanRequest) error {
+	if len(files) == 0 {
+		return engine.Plan(ctx, request)
+	}
 	top, err := s.dir("farm")
 	if err != nil {
-		return "", nil, err
+		return err
 	}
+	defer os.RemoveAll(top) // it does not follow links
 	f := farm{top: top, grown: map[string]bool{}}
-	remove = func() { _ = os.RemoveAll(top) } // it does not follow links; the scratch directory goes later anyway
-	err = f.grow(dir)
-	for i := 0; err == nil && i < len(files); i++ {
-		err = f.add(files[i])
+	if err := f.plant(dir, files); err != nil {
+		return fmt.Errorf("cannot link the configuration into a temporary directory (on Windows, symbolic links need Developer Mode): %w", err)
 	}
+	request.ConfigDir = f.path(dir)
+	dataDir := runner.Engine{Dir: dir}.DataDir()
+	redirected, err := f.redirectModules(dataDir)
 	if err != nil {
-		remove()
-		return "", nil, fmt.Errorf("cannot link the configuration into a temporary directory "+
-			"(on Windows, symbolic links need Developer Mode): %w", err)
+		return err
 	}
-	return f.path(dir), remove, nil
+	if len(redirected) == 0 {
+		return engine.Plan(ctx, request)
+	}
+	request.Env = append(slices.Clip(request.Env), "TF_DATA_DIR="+f.path(dataDir))
+	if err := engine.Plan(ctx, request); err != nil {
+		return err
+	}
+	return restoreModules(request.Out, redirected)
 }
 
-func (f farm) path(real string) string {
-	volume := filepath.VolumeName(real)
-	return filepath.Join(f.top, strings.ReplaceAll(volume, ":", ""), real[len(volume):])
+func (f farm) plant(dir string, files []model.FileEdit) error {
+	for _, file := range files {
+		if err := f.add(file); err != nil {
+			return err
+		}
+	}
+	return f.grow(dir)
+}
+
+func (f farm) path(original string) string {
+	volume := filepath.VolumeName(original)
+	return filepath.Join(f.top, strings.ReplaceAll(volume, ":", ""), original[len(volume):])
 }
 
 // grow replaces the link to dir with a directory of links to its entries.
@@ -64,8 +86,8 @@ func (f farm) grow(dir string) error {
 	}
 	entries, _ := os.ReadDir(dir) // a directory may be passable and not readable
 	for _, entry := range entries {
-		real := filepath.Join(dir, entry.Name())
-		if err := os.Symlink(real, f.path(real)); err != nil {
+		original := filepath.Join(dir, entry.Name())
+		if err := os.Symlink(original, f.path(original)); err != nil {
 			return err
 		}
 	}
@@ -73,8 +95,8 @@ func (f farm) grow(dir string) error {
 }
 
 // unlink comes before every write, which would otherwise go through the link into the user's tree.
-func (f farm) unlink(real string) error {
-	if err := os.Remove(f.path(real)); !os.IsNotExist(err) {
+func (f farm) unlink(original string) error {
+	if err := os.Remove(f.path(original)); !os.IsNotExist(err) {
 		return err
 	}
 	return nil

@@ -63,7 +63,7 @@ func (s *Session) makeCandidate(ctx context.Context, d *decided, progress func(m
 		return nil, err
 	}
 	selection := d.selection(d.schemas)
-	c := &candidate{decided: d, inputs: d.inputs(d.engineArgs), notes: selection.Stranded(d.choices)}
+	c := &candidate{decided: d, inputs: d.inputs(d.engineArgs), notes: selection.Cautions(d.choices)}
 	refreshOnly := c.inputs.args.on("refresh-only")
 	switch {
 	case selection.AppliesNothing() && !refreshOnly && !evenEmpty:

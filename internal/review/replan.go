@@ -148,7 +148,6 @@ func (p *replanner) try(ctx context.Context, overrides model.Overrides) (a attem
 	return a
 }
 
-// run plans in a farm if there are overrides, and else in the real directory.
 func (p *replanner) run(ctx context.Context, overrides model.Overrides, out string) error {
 	overlay, err := p.current.Overlay(overrides)
 	var unpinnable *tfconfig.UnpinnableError
@@ -160,14 +159,7 @@ func (p *replanner) run(ctx context.Context, overrides model.Overrides, out stri
 	}
 	request := p.inputsFor(overlay).request(out)
 	request.OnResource = countResources("Planning what was accepted", p.progress)
-	if len(overlay.Files) > 0 {
-		var remove func()
-		if request.ConfigDir, remove, err = p.scratch.newFarm(p.moduleDir, overlay.Files); err != nil {
-			return err
-		}
-		defer remove()
-	}
-	err = redacted(p.engine.Plan(ctx, request), p.plan.Secrets)
+	err = redacted(p.scratch.planInFarm(ctx, p.engine, p.moduleDir, overlay.Files, request), p.plan.Secrets)
 	var failure *runner.Failure
 	if errors.As(err, &failure) {
 		return errors.Join(fmt.Errorf("nothing was applied, because the new plan could not be made. %w", err), p.staleSources)

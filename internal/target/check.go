@@ -168,7 +168,7 @@ func (c *checker) compareOutput(reviewed *object, now *model.Change) {
 		c.verdict.Unapplied = append(c.verdict.Unapplied, now.Address)
 	case c.in.Destroying && now.Action == model.Delete:
 		note("%s is removed from state: a destroy cannot keep it.")
-	case c.readsHeld(reviewed.block) && !c.keepsOutput(reviewed):
+	case c.readsHeld(reviewed.block) && !c.keepsOutput(reviewed) && (now.Action == model.Update || now.Action == reviewed.Action):
 		note("%s will report the values that are kept.")
 	default:
 		d := surprise(now, "", fmt.Sprintf("The new plan sets it to %s, not %s.", got.Brief(valueWidth), want.Brief(valueWidth)))

@@ -109,7 +109,10 @@ func (s *Selection) Replaces() []model.Address {
 	return addresses
 }
 
-const byRequest model.Reason = "replace_by_request"
+const (
+	byRequest  model.Reason = "replace_by_request"
+	byTriggers model.Reason = "replace_by_triggers"
+)
 
 func (o *object) applies() bool    { return len(o.applied) > 0 }
 func (o *object) isOutput() bool   { return o.Address.Mode() == model.Output }

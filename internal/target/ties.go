@@ -87,10 +87,14 @@ func (s *Selection) Unpinnable(pin model.Pin, why string) Ties {
 	return Ties{{slices.DeleteFunc(slices.Clone(o.held), elsewhere), slices.DeleteFunc(slices.Clone(o.applied), elsewhere), why}}
 }
 
-// Stranded returns the knock-ons that were accepted, and are not applied because their causes are ignored.
-func (s *Selection) Stranded(choices model.Choices) []string {
+// Cautions returns sentences on decisions that do not do what they seem to.
+func (s *Selection) Cautions(choices model.Choices) []string {
 	var notes []string
 	for _, o := range s.objects {
+		if d := event(o.held, model.Replace); d != nil && o.Reason == byTriggers && !s.lapses(d) {
+			notes = append(notes, fmt.Sprintf("%s is not replaced, and the change that triggers that will not do so again. "+
+				"To replace it later, use -replace.", o.Address))
+		}
 		for _, d := range o.held {
 			if choices[d.ID].Decision != model.Accept || !s.lapses(d) {
 				continue
