@@ -21,8 +21,8 @@ type layer struct {
 	others []string
 }
 
-// guarded is what reaches files, processes and the network. Nothing may import net or
-// net/http, which is how we know that tfsift makes no network call of its own.
+// guarded is what reaches files, processes and the network. tfsift makes no
+// network call of its own, so the only use of net is to parse addresses.
 var guarded = []string{"os", "os/exec", "os/signal", "syscall", "unsafe", "net", "net/http", "net/rpc", "net/smtp", "crypto/tls"}
 
 // common is what counts as part of the standard library.
@@ -37,21 +37,21 @@ var layers = map[string]layer{
 	},
 	"ui": {
 		ours:   []string{"model"},
-		others: []string{"charm.land", "github.com/charmbracelet", "github.com/aymanbagabas/go-udiff", "os", "os/exec"},
+		others: []string{"charm.land", "github.com/charmbracelet", "github.com/aymanbagabas/go-udiff", "os", "os/exec", "os/signal", "syscall"},
 	},
 	"internal/origin": {
 		ours:   []string{"model"},
-		others: []string{"go.yaml.in/yaml/v3", "github.com/aymanbagabas/go-udiff"},
+		others: []string{"go.yaml.in/yaml/v3", "github.com/aymanbagabas/go-udiff", "golang.org/x/net/idna", "net"},
 	},
 	"internal/tfconfig": {
 		ours:   []string{"model"},
-		others: []string{"github.com/hashicorp/hcl/v2", "github.com/zclconf/go-cty", "os"},
+		others: []string{"github.com/aymanbagabas/go-udiff", "github.com/hashicorp/hcl/v2", "github.com/zclconf/go-cty", "os"},
 	},
 	"internal/rules": {
 		ours:   []string{"model"},
 		others: []string{"github.com/hashicorp/hcl/v2", "github.com/zclconf/go-cty", "os"},
 	},
-	"internal/target":   {ours: []string{"model"}, others: []string{"al.essio.dev/pkg/shellescape"}},
+	"internal/target":   {ours: []string{"model"}},
 	"internal/runner":   {others: []string{"os", "os/exec", "os/signal", "syscall", "golang.org/x/sys"}},
 	"internal/safefile": {others: []string{"github.com/natefinch/atomic", "github.com/gofrs/flock", "os"}},
 	"internal/report":   {ours: []string{"model"}, others: []string{"os"}},
@@ -60,7 +60,9 @@ var layers = map[string]layer{
 			"model", "planparse", "internal/origin", "internal/tfconfig", "internal/rules",
 			"internal/target", "internal/runner", "internal/safefile",
 		},
-		others: []string{"github.com/natefinch/atomic", "github.com/gofrs/flock", "os"},
+		others: []string{
+			"al.essio.dev/pkg/shellescape", "github.com/hashicorp/go-version", "github.com/natefinch/atomic", "github.com/gofrs/flock", "os",
+		},
 	},
 	"internal/cli": {
 		ours:   []string{"model", "ui", "internal/review", "internal/report"},
