@@ -1,0 +1,97 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+	"testing"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// manyDiffs has five diffs to a resource: an edit, its knock-on, drift of its own, drift that all share, and a respelling.
+func manyDiffs(total int) []model.Diff {
+	var diffs []model.Diff
+	for i := 0; len(diffs) < total; i++ {
+		address, n := fmt.Sprintf(`module.service["team-%d"].aws_launch_template.this[%d]`, i/20, i%20), fmt.Sprint(i)
+		cause, knockOn := edited(address, "instance_type", "small-"+n, "large-"+n), edited(address, "latest_version", "1", "2")
+		knockOn.CausedBy = []model.DiffID{cause.ID}
+		diffs = append(diffs, cause, knockOn, drifted(address, "image_id", "ami-"+n, "ami-new"),
+			drifted(address, `tags["CostCenter"]`, "", "4711"), respelled(address, "policy", n, " "+n))
+	}
+	return diffs
+}
+
+// loaded returns an app with no terminal, which takes messages directly.
+func loaded(ctx context.Context, diffs []model.Diff, at size) *app {
+	w := serving(diffs)
+	close(w.refined)
+	a := newApp(ctx, w, "stack")
+	a.terminal.hear(tea.WindowSizeMsg{Width: at.width, Height: at.height})
+	a.showFirst(newIndex(&model.Review{Diffs: diffs}), nil)
+	a.View()
+	return a
+}
+
+// hit handles a key and draws the screen.
+func hit(a *app, key rune) {
+	msg := tea.KeyPressMsg{Code: key, Text: string(key)}
+	if key < ' ' || key == tea.KeyBackspace {
+		msg.Text = ""
+	}
+	a.Update(msg)
+	a.View()
+}
+
+// benchmarkKeys reports the time for one key, on average over a cycle of keys that leaves things as they were.
+func benchmarkKeys(b *testing.B, diffs []model.Diff, first, cycle string) {
+	a, keys := loaded(b.Context(), diffs, large), []rune(cycle)
+	for _, key := range first {
+		hit(a, key)
+	}
+	for i := 0; b.Loop(); i++ {
+		hit(a, keys[i%len(keys)])
+	}
+	a.calls.wait()
+}
+
+func BenchmarkKey(b *testing.B) {
+	diffs := manyDiffs(100_000)
+	for _, c := range []struct{ name, first, cycle string }{
+		{"move", "", "j"},
+		{"ends", "", "Gg"},
+		{"next_group", "", "]"},
+		{"decide", "", "ai"},
+		{"undo_redo", "a", "uU"},
+		{"decide_all", "", "AuIu"},
+		{"fold_all", "", "HL"},
+		{"regroup", "", "b"},
+	} {
+		b.Run(c.name, func(b *testing.B) { benchmarkKeys(b, diffs, c.first, c.cycle) })
+	}
+}
+
+func BenchmarkFilterKeystroke(b *testing.B) {
+	diffs := manyDiffs(100_000)
+	for _, c := range []struct{ name, typed, next string }{
+		{"word", "costcente", "r"},
+		{"address", "address:*team-1", "*"},
+		{"value", "value:ami-1", "*"},
+		{"three_terms", "origin:drift type:aws_* image", "_"},
+	} {
+		b.Run(c.name, func(b *testing.B) { benchmarkKeys(b, diffs, "/"+c.typed, c.next+string(tea.KeyBackspace)) })
+	}
+}
+
+// BenchmarkFirstScreen is the time from a review to its first frame.
+func BenchmarkFirstScreen(b *testing.B) {
+	for _, total := range []int{5_000, 100_000} {
+		diffs := manyDiffs(total)
+		b.Run(fmt.Sprint(total), func(b *testing.B) {
+			for b.Loop() {
+				loaded(b.Context(), diffs, large)
+			}
+		})
+	}
+}

@@ -1,0 +1,210 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// fakeWorkflow serves the diffs that a test gives it, and records what it is asked.
+type fakeWorkflow struct {
+	mu sync.Mutex
+	// plans has the diffs of each Load in turn.
+	plans    [][]model.Diff
+	diffs    []model.Diff
+	warnings []string
+	errored  bool
+	// refined delivers the diffs as they are with schemas.
+	refined     chan []model.Diff
+	withSchemas []model.Diff
+
+	remembered, prepared model.Choices
+	rules                []model.Rule
+	notEdited            bool
+	written              []model.FileEdit
+	applied              int
+
+	// load and prepare, if set, run first in the calls of those names.
+	load     func(context.Context, func(model.Progress)) error
+	prepare  func(ctx context.Context, confirmed []model.Diff) error
+	applyErr error
+}
+
+func serving(plans ...[]model.Diff) *fakeWorkflow {
+	return &fakeWorkflow{plans: plans, refined: make(chan []model.Diff, 1)}
+}
+
+func (w *fakeWorkflow) Load(ctx context.Context, progress func(model.Progress)) (*model.Review, error) {
+	if w.load != nil {
+		if err := w.load(ctx, progress); err != nil {
+			return nil, err
+		}
+	}
+	if len(w.plans) == 0 {
+		return nil, errors.New("Error: no valid credential sources\n\nSee the provider's manual.")
+	}
+	w.diffs, w.plans = w.plans[0], w.plans[1:]
+	return w.judged(), nil
+}
+
+func (w *fakeWorkflow) judged() *model.Review {
+	review := &model.Review{Diffs: slices.Clone(w.diffs), Warnings: w.warnings, Errored: w.errored}
+	for _, rule := range w.rules {
+		for i := range review.Diffs {
+			if d := &review.Diffs[i]; rule.Selector.Matches(d) {
+				d.Ruling = model.Ruling{Standing: model.Holds, Rule: &rule, Why: "Only the outside moved."}
+				if d.Origin != model.Drift && !w.notEdited {
+					d.Ruling.Standing, d.Ruling.Why = model.Asks, "State changed unseen."
+				}
+			}
+		}
+	}
+	return review
+}
+
+func (w *fakeWorkflow) Refine(ctx context.Context) bool {
+	select {
+	case w.withSchemas = <-w.refined:
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+func (w *fakeWorkflow) Reclassify() (*model.Review, error) {
+	w.diffs = w.withSchemas
+	return w.judged(), nil
+}
+
+func (w *fakeWorkflow) Remembered() model.Choices { return w.remembered }
+
+func (w *fakeWorkflow) Remember(choices model.Choices) error {
+	w.remembered = choices
+	return nil
+}
+
+func (w *fakeWorkflow) AddRule(_ context.Context, rule model.Rule, notEdited bool) (*model.Review, model.Rule, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	rule.Name = fmt.Sprint("r", len(w.rules)+1)
+	w.rules, w.notEdited = append(w.rules, rule), notEdited
+	return w.judged(), rule, nil
+}
+
+func (w *fakeWorkflow) RemoveRule(_ context.Context, rule model.Rule) (*model.Review, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.rules = slices.DeleteFunc(w.rules, func(r model.Rule) bool { return r.Name == rule.Name })
+	return w.judged(), nil
+}
+
+func (w *fakeWorkflow) Commands(choices model.Choices) (model.Proposal, error) {
+	return model.Proposal{Text: fmt.Sprintf("terraform apply -choices=%d\n", len(choices)), Notes: []string{"It drags in the network."}}, nil
+}
+
+func (w *fakeWorkflow) Export(style model.ExportStyle) (model.Proposal, error) {
+	return model.Proposal{Text: "+patch for " + string(style) + "\n", Edits: []model.FileEdit{{File: string(style) + ".tf"}}}, nil
+}
+
+func (w *fakeWorkflow) Write(proposal model.Proposal) error {
+	w.written = append(w.written, proposal.Edits...)
+	return nil
+}
+
+func (w *fakeWorkflow) Prepare(ctx context.Context, choices model.Choices, confirmed []model.Diff, _ func(model.Progress)) (*model.CheckedPlan, error) {
+	if w.prepare != nil {
+		if err := w.prepare(ctx, confirmed); err != nil {
+			return nil, err
+		}
+	}
+	w.prepared = choices
+	review := w.judged()
+	return &model.CheckedPlan{File: "checked", Outcome: review.Outcome(review.Decide(choices))}, nil
+}
+
+func (w *fakeWorkflow) Apply(_ context.Context, plan *model.CheckedPlan, _ io.Reader, stdout, _ io.Writer) error {
+	w.applied++
+	fmt.Fprintln(stdout, "The engine applies", plan.File)
+	return w.applyErr
+}
+
+func (w *fakeWorkflow) wantRules(t *testing.T, want ...string) {
+	t.Helper()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	var got []string
+	for _, rule := range w.rules {
+		got = append(got, rule.Selector.String()+" # "+rule.Reason)
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("rules (-want +got):\n%s", diff)
+	}
+}
+
+func wantChoices(t *testing.T, got, want model.Choices) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("choices (-want +got):\n%s", diff)
+	}
+}
+
+var (
+	accepted, acceptedInBulk = model.Choice{Decision: model.Accept}, model.Choice{Decision: model.Accept, Bulk: true}
+	ignored, ignoredInBulk   = model.Choice{Decision: model.Ignore}, model.Choice{Decision: model.Ignore, Bulk: true}
+)
+
+func text(s string) model.Value { return model.StringValue(s) }
+
+func newDiff(origin model.Origin, address, path string, previous, live, desired model.Value) model.Diff {
+	d := model.Diff{
+		Origin: origin, Action: model.Update, Certain: true, Planned: true,
+		Previous: previous, Live: live, Desired: desired, Evidence: "It is " + origin.String() + ".",
+	}
+	var addressErr, pathErr error
+	d.Address, addressErr = model.ParseAddress(address)
+	d.Path, pathErr = model.ParsePath(path)
+	if err := errors.Join(addressErr, pathErr); err != nil {
+		panic(err)
+	}
+	d.ID = model.NewDiffID("", d.Address, "", d.Path)
+	return d
+}
+
+func drifted(address, path, configured, live string) model.Diff {
+	return newDiff(model.Drift, address, path, text(configured), text(live), text(configured))
+}
+
+func edited(address, path, live, desired string) model.Diff {
+	return newDiff(model.Edit, address, path, text(live), text(live), text(desired))
+}
+
+func respelled(address, path, live, desired string) model.Diff {
+	return newDiff(model.Normalization, address, path, text(live), text(live), text(desired))
+}
+
+// stack has one diff of each sort.
+func stack() []model.Diff {
+	conflict := newDiff(model.Conflict, "vm.web", "size", text("small"), text("huge"), text("medium"))
+	gone := newDiff(model.Edit, "user.old", "", model.MapValue(), model.MapValue(), model.Value{})
+	gone.Action = model.Delete
+	image := drifted("pool.app", "image", "v1", "v2")
+	image.Source, image.Fix = model.Location{File: "main.tf", Line: 7}, "Pin the image."
+	version := newDiff(model.Drift, "pool.app", "version", text("4"), text("5"), model.UnknownValue())
+	version.CausedBy = []model.DiffID{image.ID}
+	unplanned := newDiff(model.Drift, "job.sync", "state", text("on"), text("off"), text("off"))
+	unplanned.Planned = false
+	guess := respelled("mail.ops", "to", "ops@a", "Ops@A")
+	guess.Certain = false
+	return []model.Diff{
+		conflict, edited("queue.jobs", "ttl", "30", "60"), gone, image, version,
+		drifted("net.main", `tags["Team"]`, "a", "b"), unplanned, guess, respelled("role.ci", "policy", "{}", "{ }"),
+	}
+}
