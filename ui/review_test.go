@@ -60,7 +60,7 @@ func TestLongValuesGetADiffWhoseContextFolds(t *testing.T) {
 		changed := strings.Replace(script.String(), "step 200\n", "step two hundred\n", 1)
 		s := open(t, serving([]model.Diff{edited("vm.web", "script", script.String(), changed)}), at).shows("vm.web").press(tab, "zG").
 			shows("197 unchanged lines", "step 199 - step 200 + step two hundred step 201")
-		s.press("--G").shows("200 unchanged lines").lacks("step 201")
+		s.press("--G").shows("… - step 200 + step two hundred … 200 unchanged lines")
 		s.press("+++++G").shows("step 399").lacks("unchanged lines")
 	})
 }

@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -31,7 +29,7 @@ func Run(ctx context.Context, w Workflow, opts Options) error {
 }
 
 func show(ctx context.Context, w Workflow, opts Options) (*parting, error) {
-	ctx, cancel := signal.NotifyContext(ctx, syscall.SIGHUP)
+	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithOutput(opts.Output)}
 	if opts.Input != nil {

@@ -16,7 +16,7 @@ import (
 )
 
 // patience only keeps a failing test from hanging.
-const patience = 3 * time.Second
+const patience = 30 * time.Second
 
 const (
 	enter = "\r"

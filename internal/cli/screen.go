@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/report"
 	"github.com/tfsift/tfsift/internal/review"
+	"github.com/tfsift/tfsift/ui"
 )
 
 func (a *app) reviewCommand() *cobra.Command {
@@ -38,6 +39,7 @@ func (a *app) review(ctx context.Context, opts review.Options, title string) err
 	if !isTerminal(a.Stdout) || os.Getenv("TERM") == "dumb" {
 		return a.report(ctx, opts, reportFlags{format: formatFlag{report.Text}})
 	}
-	_ = title
-	return a.report(ctx, opts, reportFlags{format: formatFlag{report.Text}})
+	session := review.New(opts)
+	defer session.Close()
+	return ui.Run(ctx, session, ui.Options{Output: a.Stdout, Title: title})
 }
