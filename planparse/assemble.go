@@ -44,6 +44,7 @@ func (d *document) assemble(secrets *vault) *model.Plan {
 			plan.Changes = append(plan.Changes, d.join(e, found))
 		}
 	}
+	plan.Dependencies = d.dependencies.of(d.changes, d.valueReader)
 	d.markVariables()
 	for _, value := range d.declaredSecrets {
 		secrets.add(value)

@@ -28,7 +28,7 @@ func (d *document) describe(r *record) model.Change {
 	d.engine.noteProvider(r.resource.ProviderName)
 	change, err := r.describe()
 	if err != nil {
-		d.fail(damaged("a change with no valid address ends", d.offset()))
+		d.fail(damaged{"a change with no valid address ends", d.offset()})
 	}
 	return change
 }

@@ -22,9 +22,7 @@ type document struct {
 	// These have the entries whose values are wanted, and idle the other instances.
 	changes, deferred, invocations, outputs, drift []*entry
 	idle                                           []idleInstance
-	// changed has the addresses of the first indexed changes, by their text.
-	changed map[string]model.Address
-	indexed int
+	dependencies                                   dependencies
 	// guessVariables is set for a format that may be older than sensitive variables.
 	guessVariables   bool
 	sensitiveOutputs map[string]bool
@@ -51,6 +49,7 @@ func (d *document) read() {
 			d.readVariables()
 		case "resource_changes":
 			d.readEach(func() { d.addChange(d.readRecord()) })
+			d.dependencies.narrowTo(d.changes)
 		case "resource_drift":
 			d.readEach(d.readDrift)
 		case "deferred_changes", "deferred_action_invocations":

@@ -18,6 +18,7 @@ var (
 	errEmpty     = notPlan("the input is empty")
 	errBinary    = notPlan("the input is binary data")
 	errText      = notPlan("the input holds no JSON plan")
+	errLongLog   = notPlan(fmt.Sprintf("there is no JSON plan in %d MiB of text, which is the limit", maxLog>>20))
 	errPlanText  = notPlan("this is the text that a plan prints for people")
 	errState     = notPlan("this is state JSON, which `show -json` prints when it is given no plan file")
 	errStateFile = notPlan("this is a state file")
@@ -37,8 +38,13 @@ var (
 
 func notPlan(cause string) error { return fmt.Errorf("%w: %s; %s", ErrNotPlan, cause, howToPlan) }
 
-// damaged reports a fault by its place alone, because the text there may be a secret.
-func damaged(fault string, offset int64) error {
-	return fmt.Errorf("the JSON is damaged or cut off: %s at byte %d; write it again with `terraform show -json tfplan`, "+
-		"and keep other output out of it", fault, offset)
+// damaged is an error that gives a fault by its place alone, because the text there may be a secret.
+type damaged struct {
+	fault  string
+	offset int64
+}
+
+func (d damaged) Error() string {
+	return fmt.Sprintf("the JSON is damaged or cut off: %s at byte %d; write it again with `terraform show -json tfplan`, "+
+		"and keep other output out of it", d.fault, d.offset)
 }

@@ -29,7 +29,10 @@ type finder struct {
 
 // find moves to the start of the next document, and reports whether there is one.
 func (f *finder) find() bool {
-	for {
+	for limit := f.offset() + maxLog; ; {
+		if f.offset() > limit {
+			f.fail(errLongLog)
+		}
 		if len(f.unread()) < lookahead {
 			f.slide()
 		}
@@ -44,8 +47,8 @@ func (f *finder) find() bool {
 		case bytes.HasPrefix(text, byteOrderMark):
 			f.next += len(byteOrderMark)
 		case !f.midLine && bytes.HasPrefix(text, workflowCommand):
-			f.passLine()
-		case text[0] != '{':
+			limit += f.passLine()
+		case !mayOpenObject(text):
 			f.passText(text)
 		case f.examine(text[:min(len(text), lookahead)]):
 			return true
@@ -53,23 +56,31 @@ func (f *finder) find() bool {
 	}
 }
 
-func (f *finder) passLine() {
+func mayOpenObject(text []byte) bool {
+	second := at(text, spaceEnd(text, 1))
+	return text[0] == '{' && (second == '"' || second == '}' || second == 0)
+}
+
+// passLine moves to the end of the line, and returns how far that is.
+func (f *finder) passLine() int64 {
+	start := f.offset()
 	f.note(errText)
 	for {
 		if end := bytes.IndexByte(f.unread(), '\n'); end >= 0 {
 			f.next += end
-			return
+			break
 		}
 		if f.next = len(f.window); !f.slide() {
-			return
+			break
 		}
 	}
+	return f.offset() - start
 }
 
 // passText moves to the end of the line, or to a brace: logs put a time or a name before a document.
 func (f *finder) passText(text []byte) {
-	if end := bytes.IndexAny(text, "{\n"); end >= 0 {
-		text = text[:end]
+	if end := bytes.IndexAny(text[1:], "{\n"); end >= 0 {
+		text = text[:1+end]
 	}
 	f.next, f.midLine = f.next+len(text), true
 	f.note(errText)
@@ -86,7 +97,7 @@ func (f *finder) examine(text []byte) bool {
 		keys.add(key)
 	}
 	switch {
-	case keys.hasAny(versionKey | bodyKey):
+	case keys.hasAny(versionKey | bodyKey), errors.Is(trial.err, errTooDeep):
 		return true
 	case trial.err == nil:
 		f.next += trial.next

@@ -134,7 +134,8 @@ func TestWhatIsNotAPlan(t *testing.T) {
 		"cut-off gzip":      {gzipped(smallPlan)[:60], "gzip data is damaged", nil},
 		"deep and skipped":  {planWith(`"skipped":` + nested), "1000 levels", nil},
 		"deep and kept":     {planWith(`"variables":{"v":` + nested + `}`), "1000 levels", nil},
-		"gzip bomb":         {strings.Repeat(gzipped(strings.Repeat("\n", 4<<20)), 20), "500-fold", nil},
+		"deep and no plan":  {strings.Repeat(`{"a":`, 2000), "1000 levels", nil},
+		"gzip bomb":         {gzipped(`{"format_version":`) + strings.Repeat(gzipped(strings.Repeat(" ", 4<<20)), 20), "500-fold", nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := planparse.Read(strings.NewReader(test.text), planparse.Options{})
@@ -159,6 +160,8 @@ func (e endless) Read(p []byte) (int, error) {
 func TestEndlessInputIsRefused(t *testing.T) {
 	_, err := planparse.Read(endless(0), planparse.Options{})
 	expect(t, strings.Contains(fmt.Sprint(err), "binary"), true)
+	_, err = planparse.Read(endless('x'), planparse.Options{})
+	expect(t, strings.Contains(fmt.Sprint(err), "64 MiB"), true)
 	if testing.Short() {
 		return
 	}

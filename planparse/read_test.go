@@ -283,3 +283,12 @@ func TestOutline(t *testing.T) {
 	expect(t, block.Arguments["timeouts"].Blocks[0]["create"].References, []string{"var.wait"})
 	expect(t, block.Arguments["link"].Blocks[0]["references"].Constant.String(), `"x"`)
 }
+
+func TestDependenciesOfChangedInstances(t *testing.T) {
+	state := `"prior_state":{"values":{"root_module":{"resources":[
+		{"depends_on":["module.m.t.x"],"address":"t.a"},{"address":"t.a","deposed_key":"1","depends_on":["t.y"]},{"address":"t.b","depends_on":["t.z"]}]}}}`
+	planned := changes(resource("t.a", "delete", `"before":{}`), resource("t.b", "no-op", `"before":{}`))
+	for _, text := range []string{planWith(planned, state), planWith(state, planned)} {
+		expect(t, fmt.Sprint(read(t, text).Dependencies), "map[t.a:[module.m.t.x t.y]]")
+	}
+}

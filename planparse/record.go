@@ -19,6 +19,8 @@ type record struct {
 	index        model.Value
 	replacePaths model.Value
 	texts
+	// These two are set for a resource in state.
+	stateAddress, dependsOn []byte
 }
 
 // texts is the JSON of a change's values and masks. What the plan leaves out is empty.
@@ -31,6 +33,9 @@ func (r *record) clear() {
 	*r = record{
 		change: tfjson.Change{Actions: r.change.Actions[:0]},
 		texts:  texts{r.before[:0], r.after[:0], r.unknown[:0], r.beforeMask[:0], r.afterMask[:0]},
+
+		stateAddress: r.stateAddress[:0],
+		dependsOn:    r.dependsOn[:0],
 	}
 }
 

@@ -32,7 +32,7 @@ func TestReadSchemas(t *testing.T) {
 	}
 	expect(t, schemas, model.Schemas{"t_thing": object(fields{
 		"id":       id,
-		"input":    {Form: model.DynamicForm, Settable: true, Sensitive: true},
+		"input":    {Form: model.DynamicForm, Settable: true, Required: true, Sensitive: true},
 		"rules":    holding(model.SetForm, object(fields{"ports": holding(model.ListForm, holding(model.ScalarForm, nil))})),
 		"users":    holding(model.MapForm, object(fields{"id": id})),
 		"disk":     {Form: model.ListForm, Block: true, Settable: true, Element: object(fields{})},

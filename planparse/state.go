@@ -1,7 +1,6 @@
 package planparse
 
 import (
-	"github.com/go-json-experiment/json/jsontext"
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfsift/tfsift/model"
@@ -28,15 +27,12 @@ func (d *document) readState() {
 
 func (d *document) readStateResource() {
 	r := d.decoders.blank()
-	var changed model.Address
 	for key := range d.members() {
 		switch string(key) {
 		case "address":
-			changed = d.changedAddress(d.raw())
+			r.stateAddress = appendUnquoted(r.stateAddress[:0], d.raw())
 		case "depends_on":
-			if !changed.IsZero() {
-				d.readEach(func() { d.readDependency(changed) })
-			}
+			r.dependsOn = append(r.dependsOn[:0], d.raw()...)
 		case "mode":
 			r.resource.Mode = tfjson.ResourceMode(d.word())
 		case "values":
@@ -45,30 +41,11 @@ func (d *document) readStateResource() {
 			r.beforeMask = append(r.beforeMask[:0], d.raw()...)
 		}
 	}
+	d.dependencies.note(r.stateAddress, r.dependsOn)
 	if mayPick(r.beforeMask) || r.unmasked() && r.resource.Mode == tfjson.DataResourceMode {
 		d.decoders.jobs <- job{record: r, masksOnly: true}
 	} else {
 		d.decoders.recycle(r)
-	}
-}
-
-// changedAddress returns the address in a JSON string if the plan has a change for it, and else the zero one.
-func (d *document) changedAddress(quoted []byte) model.Address {
-	for ; d.indexed < len(d.changes); d.indexed++ {
-		if d.changed == nil {
-			d.changed, d.plan.Dependencies = map[string]model.Address{}, map[model.Address][]model.Block{}
-		}
-		address := d.changes[d.indexed].Address
-		d.changed[address.String()] = address
-	}
-	var buffer [128]byte
-	text, _ := jsontext.AppendUnquote(buffer[:0], quoted) // anything else names no change
-	return d.changed[string(text)]
-}
-
-func (d *document) readDependency(of model.Address) {
-	if dependency, err := model.ParseAddress(d.word()); err == nil {
-		d.plan.Dependencies[of] = append(d.plan.Dependencies[of], dependency.Block())
 	}
 }
 

@@ -54,7 +54,7 @@ func (s *stream) failAt(fault int) {
 	case len(bytes.TrimSpace(s.window[^fault:])) == 0 && s.source == nil:
 		s.fail(errCutOff)
 	default:
-		s.fail(damaged("unexpected character", s.dropped+int64(^fault)))
+		s.fail(damaged{"unexpected character", s.dropped + int64(^fault)})
 	}
 }
 
@@ -250,7 +250,7 @@ func (s *stream) advance(closer byte) bool {
 func (s *stream) expectNull() {
 	first, start := s.peek(), s.offset()
 	if s.skip(); first != 'n' {
-		s.fail(damaged("a value of the wrong type", start))
+		s.fail(damaged{"a value of the wrong type", start})
 	}
 }
 
@@ -281,7 +281,7 @@ func unmarshal[T any](s *stream) (value T) {
 	start := s.offset()
 	// The library's error is dropped because it quotes the input.
 	if json.Unmarshal(s.raw(), &value, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)) != nil {
-		s.fail(damaged("a value of the wrong type", start))
+		s.fail(damaged{"a value of the wrong type", start})
 	}
 	return value
 }
