@@ -3,9 +3,11 @@ package origin_test
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/tfsift/tfsift/internal/origin"
+	"github.com/tfsift/tfsift/internal/origin/document"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -26,15 +28,16 @@ func BenchmarkChangedResources(b *testing.B) {
 
 // numbered returns n items, of which every step-th has the given version.
 func numbered(n, step, version int, layout string) model.Value {
-	items := make([]model.Value, n)
+	items := make([]string, n)
 	for i := range items {
-		items[i] = value(fmt.Sprintf(layout, i, version*max(0, 1-i%step)))
+		items[i] = fmt.Sprintf(layout, i, version*max(0, 1-i%step))
 	}
-	return model.ListValue(items...)
+	list, _, _ := document.Parse("[" + strings.Join(items, ",") + "]")
+	return list
 }
 
 func BenchmarkLargeValues(b *testing.B) {
-	const statement = `{Effect: Allow, Action: ["s3:GetObject", "s3:PutObject"], Resource: "arn:aws:s3:::bucket-%05d/%d"}`
+	const statement = `{"Effect": "Allow", "Action": ["s3:GetObject", "s3:PutObject"], "Resource": "arn:aws:s3:::bucket-%05d/%d"}`
 	policy := func(statements model.Value) model.Value {
 		return model.StringValue(value(`{Version: "2012-10-17"}`).With("Statement", statements).RevealJSON())
 	}
@@ -44,8 +47,8 @@ func BenchmarkLargeValues(b *testing.B) {
 		size                          int
 		wrap                          func(model.Value) model.Value
 	}{
-		{"strings", "acme_thing", "users", "user-%05d-%d", 10000, asIs},
-		{"blocks", "aws_security_group", "ingress", "{description: r%05d, from_port: %d, cidr_blocks: [10.0.0.0/8]}", 10000, asIs},
+		{"strings", "acme_thing", "users", `"user-%05d-%d"`, 10000, asIs},
+		{"blocks", "aws_security_group", "ingress", `{"description": "r%05d", "from_port": %d, "cidr_blocks": ["10.0.0.0/8"]}`, 10000, asIs},
 		{"policy", "aws_iam_policy", "policy", statement, 50000, policy},
 	} {
 		for _, step := range []int{test.size, 2} {

@@ -1,6 +1,8 @@
 package origin
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,6 +30,8 @@ var (
 	tellingFields = []string{
 		"Effect", "Action", "NotAction", "Resource", "protocol", "from_port", "cidr_blocks", "port", "type", "host", "path",
 	}
+	namingRanks, tellingRanks = ranks(slices.Concat(namingFields, pluralNamingFields)), ranks(tellingFields)
+
 	// environments list NAME=value strings.
 	environments = []string{"env", "Env", "environment"}
 	// loneBlocks have a name, but never a sibling to be told from.
@@ -46,38 +50,49 @@ func (l *list) name(item model.Value) string {
 	if item.Kind() != model.Map || !l.plural && slices.Contains(loneBlocks, l.last().Name) {
 		return ""
 	}
-	if kind, name := l.field(item, "kind"), l.field(item.Get("metadata"), "name"); kind != "" && name != "" {
-		return kind + "/" + name
-	}
-	if name := l.firstField(item, namingFields); name != "" || !l.plural {
-		return name
-	}
-	if name := l.firstField(item, pluralNamingFields); name != "" {
-		return name
-	}
-	for _, suffix := range namingSuffixes {
-		for _, entry := range item.Entries() {
-			if strings.HasSuffix(entry.Key, suffix) && isScalar(entry.Value) && l.field(item, entry.Key) != "" {
-				return l.field(item, entry.Key)
+	best, name := unranked, ""
+	for _, entry := range item.Entries() {
+		if rank := l.rank(entry.Key); rank < best && isScalar(entry.Value) {
+			if text := l.text(entry); text != "" {
+				best, name = rank, text
 			}
 		}
 	}
-	return ""
-}
-
-func (l *list) firstField(item model.Value, keys []string) string {
-	for _, key := range keys {
-		if text := l.field(item, key); text != "" && isScalar(item.Get(key)) {
-			return text
+	if kind := item.Get("kind"); kind.Kind() == model.String && !kind.Sensitive() {
+		if own := l.text(model.Entry{Key: "metadata", Value: item.Get("metadata").Get("name")}); own != "" {
+			return kind.Reveal() + "/" + own
 		}
 	}
-	return ""
+	return name
 }
 
-// field returns the text of an item's field, or of the field's first item, if it may be shown.
-func (l *list) field(item model.Value, key string) string {
-	v := item.Get(key)
-	shape := l.shape.Member(model.Step{}).Member(model.Step{Name: key})
+const unranked = math.MaxInt
+
+func ranks(names []string) map[string]int {
+	byName := make(map[string]int, len(names))
+	for rank, name := range names {
+		byName[name] = rank
+	}
+	return byName
+}
+
+// rank says how well a field names an object. Lower is better.
+func (l *list) rank(field string) int {
+	rank, listed := namingRanks[field]
+	switch {
+	case listed && (l.plural || rank < len(namingFields)):
+		return rank
+	case l.plural:
+		if at := slices.IndexFunc(namingSuffixes, func(suffix string) bool { return strings.HasSuffix(field, suffix) }); at >= 0 {
+			return len(namingRanks) + at
+		}
+	}
+	return unranked
+}
+
+// text returns an item's field, or the field's first item, if a label may show it.
+func (l *list) text(field model.Entry) string {
+	v, shape := field.Value, l.shape.Member(model.Step{}).Member(model.Step{Name: field.Key})
 	if v.Kind() == model.List {
 		v = v.Item(0)
 	}
@@ -87,17 +102,19 @@ func (l *list) field(item model.Value, key string) string {
 	return v.Reveal()
 }
 
-// summary describes an object by its first few values.
-func (l *list) summary(item model.Value) string {
-	keys := slices.Clone(tellingFields)
-	for _, entry := range item.Entries() {
-		if !slices.Contains(tellingFields, entry.Key) && !blank(entry.Value) {
-			keys = append(keys, entry.Key)
+// summary describes an object by the first few of its values, other than its name.
+func (l *list) summary(item model.Value, name string) string {
+	fields := slices.Clone(item.Entries())
+	rank := func(field model.Entry) int {
+		if rank, telling := tellingRanks[field.Key]; telling {
+			return rank
 		}
+		return unranked
 	}
-	var words []string
-	for _, key := range keys {
-		if text := l.field(item, key); text != "" && len(words) < maxSummaryFields && text != l.name(item) {
+	slices.SortStableFunc(fields, func(a, b model.Entry) int { return cmp.Compare(rank(a), rank(b)) })
+	words := make([]string, 0, maxSummaryFields)
+	for _, field := range fields {
+		if text := l.text(field); text != "" && text != name && len(words) < maxSummaryFields && (rank(field) != unranked || !blank(field.Value)) {
 			words = append(words, text)
 		}
 	}
@@ -120,8 +137,8 @@ func (l *list) label(rows []row) []model.Step {
 				steps[i], taken[text] = model.Step{Kind: model.IndexStep, Index: position}, 1
 				continue
 			}
-		} else if summary := l.summary(lasting(values)); taken[cut(text)] > 0 && summary != text && summary != "" {
-			text += ": " + summary
+		} else if item := lasting(values); taken[cut(text)] > 0 && l.name(item) == text {
+			text = strings.TrimSuffix(text+": "+l.summary(item, text), ": ")
 		}
 		steps[i] = model.Step{Kind: model.ElementStep, Name: taken.distinct(text), Index: r[live]}
 	}
@@ -131,7 +148,7 @@ func (l *list) label(rows []row) []model.Step {
 // identity returns the text that a row goes by, or nothing if it goes by its position.
 func (l *list) identity(values triple) string {
 	item := lasting(values)
-	if element := l.shape.Member(model.Step{}); item.Sensitive() || element != nil && element.Sensitive {
+	if element := l.shape.Member(model.Step{}); item.Sensitive() || isBody(item) || element != nil && element.Sensitive {
 		return ""
 	}
 	name := l.name(item)
@@ -142,14 +159,19 @@ func (l *list) identity(values triple) string {
 		}
 		return item.Reveal()
 	}
-	renamed := values.some(func(v model.Value) bool { other := l.name(v); return other != "" && !strings.EqualFold(other, name) })
+	renames := func(v model.Value) bool { return l.name(v) != "" && !strings.EqualFold(l.name(v), name) }
 	switch {
-	case name != "" && (l.plural || !renamed):
+	case name != "" && (l.plural || !values.some(renames)):
 		return name
 	case l.order == equiv.Unordered || l.plural && l.order != equiv.Ordered:
-		return l.summary(item)
+		return l.summary(item, name)
 	}
 	return ""
+}
+
+// isBody reports whether a string is a document or a text, which is edited in place and is too long to go by.
+func isBody(v model.Value) bool {
+	return isText(v) || strings.HasPrefix(v.Reveal(), `{"`) || strings.HasSuffix(v.Reveal(), "\n") && strings.Contains(v.Reveal(), ": ")
 }
 
 // lasting returns the value that labels a row. The desired one stays put while the object drifts.

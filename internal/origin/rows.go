@@ -243,7 +243,7 @@ func (m *matcher) joinByPosition(p pair) {
 	joinByKey(m, p, func(s side, i int) (int, bool) {
 		item := m.items[s][i]
 		loneBlock := !m.plural && item.Kind() == model.Map && (m.order != equiv.Unordered && !m.shape.Is(model.SetForm) || m.name(item) == "")
-		return anchors[s][i], loneBlock || item.Sensitive() || m.positional() && m.name(item) == ""
+		return anchors[s][i], loneBlock || item.Sensitive() || isBody(item) || m.positional() && m.name(item) == ""
 	})
 }
 

@@ -9,6 +9,9 @@ func (t triple) markSensitive() triple {
 // masked returns the values as they may be shown: a part that the schema or any
 // one side calls sensitive is sensitive on all three.
 func (t triple) masked(shape *model.Shape) triple {
+	if shape == nil && !t.some(model.Value.HoldsSecret) {
+		return t
+	}
 	masked := t
 	for _, s := range sides {
 		masked[s] = markByShape(t[s], shape)

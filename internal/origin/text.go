@@ -11,7 +11,6 @@ import (
 
 // splitText splits strings of several lines into the lines that all three share and the runs between them.
 func (a *aligner) splitText(n *node, inside place) {
-	isText := func(v model.Value) bool { return strings.Contains(strings.TrimSpace(v.Reveal()), "\n") }
 	// Half of one key and half of another is no key.
 	isPEM := func(v model.Value) bool { return strings.HasPrefix(strings.TrimSpace(v.Reveal()), "-----BEGIN ") }
 	if !n.values.some(isText) || n.values.some(isPEM) || n.values.some(model.Value.Empty) || n.values[live].Sensitive() {
@@ -39,6 +38,8 @@ func (a *aligner) splitText(n *node, inside place) {
 		n.children = append(n.children, child)
 	}
 }
+
+func isText(v model.Value) bool { return strings.Contains(strings.TrimSpace(v.Reveal()), "\n") }
 
 // lineKey returns what a line is about: the name that it sets, or else all of it.
 func lineKey(lines string) string {
