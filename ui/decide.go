@@ -93,7 +93,7 @@ func (p *reviewPage) decideKnockOn(v verb, diff int) {
 
 func (p *reviewPage) decideMany(v verb, diffs []int, r reach) {
 	l := p.list
-	var targets, contrary []int
+	targets, contrary := make([]int, 0, len(diffs)), []int(nil)
 	doubts := 0
 	for _, diff := range diffs {
 		choice := l.choices[diff]
@@ -102,7 +102,7 @@ func (p *reviewPage) decideMany(v verb, diffs []int, r reach) {
 			targets = append(targets, diff)
 		case !l.traits[diff].has(decidable):
 		case choice.Decision == v.decision:
-		case v == ignore && r == wholeGroup && doubtful(&l.Diffs[diff]):
+		case v == ignore && r == wholeGroup && l.traits[diff].has(doubtful):
 			doubts++
 		case r != selectedRows && choice.Decision != model.Undecided && !choice.Bulk:
 			contrary = append(contrary, diff)

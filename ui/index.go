@@ -16,6 +16,8 @@ const (
 	reverting
 	// own diffs are what the operator's edits ask for.
 	own
+	// doubtful diffs look like respellings, but may be real changes.
+	doubtful
 )
 
 func (t trait) has(other trait) bool { return t&other != 0 }
@@ -83,6 +85,9 @@ func (x *index) traitsOf(d *model.Diff) trait {
 	if d.Planned && !d.KnockOn() && (d.Origin == model.Edit || d.Origin == model.Conflict) {
 		t |= own
 	}
+	if d.Origin == model.Normalization && !d.Certain {
+		t |= doubtful
+	}
 	return t
 }
 
@@ -93,6 +98,3 @@ func (x *index) follows(d *model.Diff) bool {
 		return !found || !x.Diffs[cause].Planned
 	})
 }
-
-// doubtful reports whether d looks like a respelling but may be a real change.
-func doubtful(d *model.Diff) bool { return d.Origin == model.Normalization && !d.Certain }
