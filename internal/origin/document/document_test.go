@@ -52,6 +52,7 @@ func TestPlainText(t *testing.T) {
 		"an alias of itself":       "a: &a [*a]\n",
 		"a merge after its key":    "a: &a {k: 1}\nb: {k: 2, <<: *a}\n",
 		"a merge of a scalar":      "a: {<<: 1}\n",
+		"a missing key":            "a: 1\n?\n",
 		"a custom tag":             "a: !Ref b\n",
 		"a template":               "a: {{ b }}\n",
 		"a scalar in the stream":   "a: 1\n---\nwords\n",

@@ -106,6 +106,8 @@ var examples = []example{
 	{"filled", `=[{"on":false,"ids":[]}]`, "=[]", Proven},
 	{"filled", `=[{"on":true}]`, "=[]", Different},
 	{"filled", "=[]", `=[{"on":false}]`, Different},
+	{"filled(either)", "=[]", `=[{"ids":null}]`, Proven},
+	{"filled(either)", "=[]", `=[{"ids":["a"]}]`, Different},
 	{"echoes(port)", `={"port":80,"host":80}`, `={"port":80}`, Proven},
 	{"echoes(port)", `={"port":80,"host":81}`, `={"port":80}`, Different},
 
@@ -260,6 +262,8 @@ var examples = []example{
 	{"arn", someKey, strings.Replace(someKey, "us-east-2", "us-west-2", 1), Different},
 	{"account-root", "arn:aws:iam::123456789012:root", "123456789012", Proven},
 	{"account-root", "arn:aws:iam::123456789012:user/root", "123456789012", Different},
+	{"origin-identity", "arn:aws:iam::cloudfront:user/Identity_E1", "arn:aws:iam::cloudfront:user/Identity E1", Proven},
+	{"origin-identity", "arn:aws:iam::123456789012:user/a_b", "arn:aws:iam::123456789012:user/a b", Different},
 	{"any-principal", "*", `={"AWS":"*"}`, Likely},
 	{"any-principal", "*", `={"Service":"*"}`, Different},
 	{"last-segment", "zones/a/machineTypes/small", "small", Likely},

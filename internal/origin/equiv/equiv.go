@@ -15,8 +15,8 @@ import (
 
 // Site is a place in a resource.
 type Site struct {
-	// The catalogue goes by Type alone, so that forks and mirrors of a Provider share its entries.
-	Provider, Type string
+	// The catalogue goes by Type and not by provider, so that a provider's forks and mirrors share its entries.
+	Type string
 	// Address is needed only by users' equivalences that have an address term.
 	Address model.Address
 	Steps   []model.Step

@@ -202,6 +202,7 @@ func TestUserEquivalences(t *testing.T) {
 		{"type:acme_* path:owner", "case", "name", "ops", "Ops", Hint},
 		{"type:other_* path:owner", "case", "owner", "ops", "Ops", Hint},
 		{"path:owner !path:owner.key", "case", "owner.key", "ops", "Ops", Hint},
+		{"path:owner !path:owner[0]", "case", "owner", `=["ops"]`, `=["Ops"]`, Hint},
 		{"address:acme_job.nightly path:owner", "case", "owner", "ops", "Ops", Proven},
 		{"address:acme_job.other path:owner", "case", "owner", "ops", "Ops", Hint},
 		{"type:acme_job", "case", "password", "ops", "Ops", Hint},

@@ -39,11 +39,11 @@ func (p place) match(stored, asked model.Value, whole bool) Match {
 		p.secret, whole = true, true
 	}
 	switch both := func(kind model.Kind) bool { return stored.Kind() == kind && asked.Kind() == kind }; {
-	case both(model.Map) && asked.Len() > 0:
-		return p.maps(stored, asked, whole)
-	case both(model.Map):
+	case both(model.Map) && asked.Len() == 0:
 		return p.direct(stored, asked).or(p.maps(stored, asked, whole))
-	case both(model.List) && asked.Len() > 0:
+	case both(model.Map):
+		return p.maps(stored, asked, whole)
+	case both(model.List) && stored.Len() > 0 && asked.Len() > 0:
 		return p.lists(stored, asked, whole)
 	case both(model.String):
 		return p.strings(stored, asked)

@@ -19,6 +19,8 @@ type subject struct {
 type place struct {
 	*subject
 	state *state
+	// path is the state that the next step starts from. It lacks the users' comparers, whose selectors are asked anew.
+	path  *state
 	steps []model.Step // kept only for users' selectors
 	// siblings is the stored map that holds this place, where a comparison of wholes came through it.
 	siblings model.Value
@@ -30,7 +32,8 @@ func (c *Catalogue) locate(s Site) place {
 	if len(c.users) > 0 && s.Address.IsZero() {
 		s.Address, _ = model.ParseAddress(s.Type + ".this") // a type that does not parse matches no selector
 	}
-	p := place{subject: &subject{c.index, c.users, s.Address, s.Resource}, state: c.index.start(s.Type)}
+	p := place{subject: &subject{c.index, c.users, s.Address, s.Resource}, path: c.index.start(s.Type)}
+	p.state = p.path
 	for _, step := range s.Steps {
 		p = p.below(step)
 	}
@@ -42,8 +45,9 @@ func (p place) below(step model.Step) place {
 	p.isAttribute, p.inDocument = false, step.InDocument
 	p.underKey = p.underKey || step.Kind == model.KeyStep
 	if p.isItem = step.Kind == model.IndexStep || step.Kind == model.ElementStep; !p.isItem {
-		p.state = p.index.step(p.state, step.Name)
+		p.path = p.index.step(p.path, step.Name)
 	}
+	p.state = p.path
 	if len(p.users) > 0 {
 		p.steps = append(slices.Clip(p.steps), step)
 	}

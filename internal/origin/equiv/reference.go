@@ -110,6 +110,10 @@ func accountRoot(stored, asked, _ string) Strength {
 	return provenIf(parts != nil && parts[1] == account)
 }
 
+func originIdentity(text, _ string) (string, bool) {
+	return strings.ReplaceAll(text, " ", "_"), strings.HasPrefix(text, "arn:aws:iam::cloudfront:user/")
+}
+
 func anyPrincipal(p pair) Strength {
 	isStar := func(v model.Value) bool { return v.Reveal() == "*" || v.Len() == 1 && v.Item(0).Reveal() == "*" }
 	isAnyAccount := func(v model.Value) bool { return v.Len() == 1 && isStar(v.Get("AWS")) }

@@ -69,10 +69,13 @@ func echoedSibling(p pair) Strength {
 }
 
 func filledBlock(p pair) Strength {
-	if p.at.isItem || !p.asked.Empty() {
+	at, block, none := p.at, p.stored, p.asked
+	if p.argument == "either" && block.Empty() {
+		block, none = none, block
+	}
+	if at.isItem || !none.Empty() {
 		return Different
 	}
-	at, block := p.at, p.stored
 	if block.Kind() == model.List && block.Len() == 1 {
 		at, block = at.item(0), block.Item(0)
 	}

@@ -42,16 +42,19 @@ func newUserEntry(equivalence model.Equivalence, x *index) (userEntry, error) {
 // withUsers adds the user's equivalences that cover p. A selector covers all
 // below its path, but a shape starts only at the top of that.
 func (p place) withUsers() place {
-	if len(p.users) == 0 || len(p.steps) == 0 {
-		return p
-	}
 	covers := func(u userEntry, steps []model.Step) bool {
 		return len(steps) > 0 && u.selector.Matches(&model.Diff{Address: p.address, Path: model.NewPath(steps...)})
 	}
+	with := func(s *state, u userEntry) *state {
+		return p.index.state(append(slices.Clone(s.reached), reach{node: u.root, limit: Proven}), s.bytes)
+	}
 	for _, u := range p.users {
-		if covers(u, p.steps) && (!u.isShape || !covers(u, p.steps[:len(p.steps)-1])) {
-			reached := append(slices.Clone(p.state.reached), reach{node: u.root, limit: Proven})
-			p.state = p.index.state(reached, p.state.bytes)
+		switch {
+		case !covers(u, p.steps):
+		case !u.isShape:
+			p.state = with(p.state, u)
+		case !covers(u, p.steps[:len(p.steps)-1]):
+			p.path, p.state = with(p.path, u), with(p.state, u)
 		}
 	}
 	return p
