@@ -120,7 +120,7 @@ func (c *Classifier) shape(change *model.Change) *model.Shape {
 }
 
 func (c *Classifier) aligner(change *model.Change) *aligner {
-	site := equiv.Site{Provider: change.Provider, Type: change.Address.Type(), Address: change.Address, Resource: change.Desired}
+	site := equiv.Site{Type: change.Address.Type(), Address: change.Address, Resource: change.Desired}
 	if change.Desired.Unset() {
 		site.Resource = cmp.Or(change.Live, change.Previous)
 	}
