@@ -42,7 +42,7 @@ func documentParser(catalogue *equiv.Catalogue, change *model.Change) func(model
 	return func(path model.Path, fromText, toText string) (from, to model.Value, ok bool) {
 		from, _, fromParsed := document.Parse(fromText)
 		to, _, toParsed := document.Parse(toText)
-		site := equiv.Site{Provider: change.Provider, Type: change.Address.Type(), Address: change.Address, Steps: path.Steps(), Resource: change.Desired}
+		site := equiv.Site{Type: change.Address.Type(), Address: change.Address, Steps: path.Steps(), Resource: change.Desired}
 		if a, b := catalogue.Canonical(site, from), catalogue.Canonical(site, to); !a.Equal(b) {
 			from, to = a, b
 		}
