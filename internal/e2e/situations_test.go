@@ -1,0 +1,241 @@
+package e2e
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tfsift/tfsift/internal/enginetest"
+)
+
+const baselineFile = ".tfsift.baseline.json"
+
+// situation is a stack with one thing, named web.
+type situation struct {
+	*enginetest.Stack
+	t *testing.T
+}
+
+func webWith(arguments string) string {
+	return "resource \"fake_thing\" \"web\" {\n  name = \"web\"\n  " + arguments + "\n}\n"
+}
+
+func inSituation(t *testing.T, test func(situation)) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) { test(situation{s, t}) })
+}
+
+func (s situation) apply(args ...string) enginetest.Result {
+	s.t.Helper()
+	return s.Tfsift(append([]string{"apply", "--auto-approve"}, args...)...).Omits("Warning: the baseline")
+}
+
+func (s situation) addRule(selector string, args ...string) enginetest.Result {
+	s.t.Helper()
+	return s.Tfsift(append([]string{"rule", "add", selector, "--reason", "On purpose"}, args...)...).Exits(0)
+}
+
+// note edits an unrelated attribute, so that the next apply has something to do and so writes state.
+func (s situation) note(text string) {
+	s.Write("other.tf", fmt.Sprintf("resource \"fake_thing\" \"other\" {\n  name = \"other\"\n  note = %q\n}\n", text))
+}
+
+// checks runs check, and compares its exit code and the planned diffs of web that are not knock-ons.
+func (s situation) checks(code int, want ...string) {
+	s.t.Helper()
+	var report struct {
+		Diffs []struct {
+			Address, Path, Origin, Decision string
+			Certain, Planned                bool
+			CausedBy                        []string `json:"caused_by"`
+		}
+	}
+	if err := json.Unmarshal([]byte(s.Tfsift("check", "--format", "json").Exits(code).Stdout), &report); err != nil {
+		s.t.Fatal(err)
+	}
+	var got []string
+	for _, d := range report.Diffs {
+		if d.Address == "fake_thing.web" && d.Planned && len(d.CausedBy) == 0 {
+			got = append(got, fmt.Sprintf("%s %s%s %s", d.Path, d.Origin, map[bool]string{false: "?"}[d.Certain], d.Decision))
+		}
+	}
+	if slices.Sort(got); !slices.Equal(got, want) {
+		s.t.Errorf("check shows %q, want %q", got, want)
+	}
+}
+
+func remoteIs[T any](s situation, got, want T) {
+	s.t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		s.t.Fatalf("the remote object differs:\n%s\n%s", diff, s.Read(baselineFile))
+	}
+}
+
+func TestTheRolledImage(t *testing.T) {
+	inSituation(t, func(s situation) {
+		roll := func(image string) { s.Change("web", func(x *enginetest.Thing) { x.Note = image }) }
+		s.Up(webWith(`note = "image-1"`))
+		roll("image-2")
+		s.addRule("address:fake_thing.web path:note").Says(`keep "image-2"`)
+		s.note("a")
+		s.apply().Exits(0)
+		s.checks(0, "note drift ignore")
+
+		roll("image-3")
+		s.note("b")
+		s.apply().Exits(0)
+		remoteIs(s, s.Thing("web").Note, "image-3")
+
+		s.Edit("main.tf", "image-1", "image-9")
+		s.Tfsift("check").Exits(2).Says("lapsed")
+		s.apply().Exits(0)
+		remoteIs(s, s.Thing("web").Note, "image-9")
+
+		// A plain apply absorbs the next roll behind the baseline, which takes one answer.
+		roll("image-10")
+		s.Run("apply", "-refresh-only", "-auto-approve")
+		s.apply().Exits(1).Says("--ignore 'address:fake_thing.web path:note'")
+		s.apply("--ignore", "address:fake_thing.web path:note").Exits(0).Says("Nothing is left")
+		s.checks(0, "note drift ignore")
+
+		// The rollback of a plainly applied edit gives the same plan, and is not swallowed.
+		s.Edit("main.tf", "image-9", "image-11")
+		s.Run("apply", "-auto-approve")
+		s.Edit("main.tf", "image-11", "image-9")
+		s.apply().Exits(1)
+		s.apply("--accept", "path:note").Exits(0)
+		remoteIs(s, s.Thing("web").Note, "image-9")
+	})
+}
+
+func TestThePlatformsAdditions(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.Up(webWith(`tags = { Team = "web", Old = "x" }
+  policy = jsonencode({ parameters = { retries = 1 } })
+  disk {
+    name = "data"
+    size = 10
+  }`))
+		s.addRule("type:fake_* outside:added").Says("covers no diff today")
+		s.Change("web", func(x *enginetest.Thing) {
+			x.Tags["CostCenter"], x.Policy = "4711", `{"parameters":{"$connections":{"bus":"id"},"retries":1}}`
+			x.Disks[0].Size = 20
+		})
+		s.addRule("address:fake_thing.web path:disk")
+		s.Edit("main.tf", `Old = "x"`, `New = "y"`, "retries = 1", "retries = 2")
+		s.apply().Exits(0)
+		web := s.Thing("web")
+		remoteIs(s, web.Tags, map[string]string{"Team": "web", "New": "y", "CostCenter": "4711"})
+		remoteIs(s, web.Policy, `{"parameters":{"$connections":{"bus":"id"},"retries":2}}`)
+		s.checks(0, `disk["data"].size drift ignore`, `policy.parameters["$connections"].bus drift ignore`, `tags["CostCenter"] drift ignore`)
+
+		// A saved plan that the engine applies by itself leaves no question behind.
+		s.Change("web", func(x *enginetest.Thing) { x.Tags["Owner"], x.Tags["Team"] = "platform", "tampered" })
+		s.Tfsift("plan", "--out", "../exact").Exits(0)
+		s.Run("apply", "../exact")
+		remoteIs(s, s.Thing("web").Tags, map[string]string{"Team": "web", "New": "y", "CostCenter": "4711", "Owner": "platform"})
+		remoteIs(s, s.Thing("web").Disks[0].Size, 20)
+		s.Tfsift("check").Exits(0)
+
+		s.Remove("web")
+		s.checks(2, " drift undecided")
+	})
+}
+
+func TestTheSharedSet(t *testing.T) {
+	inSituation(t, func(s situation) {
+		attach := func(volumes ...string) { s.Change("web", func(x *enginetest.Thing) { x.Users = volumes }) }
+		attached := func(want ...string) {
+			s.t.Helper()
+			remoteIs(s, slices.Sorted(slices.Values(s.Thing("web").Users)), want)
+		}
+		s.Up(webWith(`users = ["vol1", "vol2"]`))
+		attach("vol1", "vol2", "vol3")
+		s.addRule("path:users outside:added")
+		s.note("a")
+		s.apply().Exits(0)
+
+		attach("vol1", "vol3")
+		s.checks(2, `users["vol2"] drift undecided`, `users["vol3"] drift ignore`)
+		s.apply().Exits(0)
+		attached("vol1", "vol2", "vol3")
+
+		s.Edit("main.tf", `"vol1"`, `"vol4"`)
+		attach("vol1", "vol2", "vol3", "vol5")
+		s.apply().Exits(0)
+		attached("vol2", "vol3", "vol4", "vol5")
+		s.checks(0, `users["vol3"] drift ignore`, `users["vol5"] drift ignore`)
+	})
+}
+
+func TestTheRewrittenValue(t *testing.T) {
+	digest := func(image string) string { return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(image))) }
+	inSituation(t, func(s situation) {
+		s.Write("main.tf", webWith(`image = "app:v2.20.2"`+"\n"+`tier = "gold"`))
+		s.Run("init")
+		s.apply().Exits(0)
+		s.checks(2, "image normalization? undecided", "tier normalization? undecided")
+		s.addRule("address:fake_thing.web origin:normalization")
+		first := s.Thing("web").ID
+		s.note("a")
+		s.apply().Exits(0)
+		remoteIs(s, s.Thing("web").ID, first)
+		s.checks(0, "image normalization ignore", "tier normalization ignore")
+
+		s.Edit("main.tf", "v2.20.2", "v2.20.3")
+		s.checks(2, "image config undecided", "tier normalization ignore")
+		s.apply().Exits(0)
+		if web := s.Thing("web"); web.ID == first || web.Image != "app:v2.20.3" && web.Image != digest("app:v2.20.3") {
+			s.t.Errorf("the edit did not ship: %+v", web)
+		}
+		s.checks(0, "image normalization ignore", "tier normalization ignore")
+	})
+}
+
+func TestEmptyForNull(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.Up(webWith("size = 1") + "output \"web\" {\n  value     = fake_thing.web\n  sensitive = true\n}\n")
+		s.Finish(s.Command(string(s.Engine), "plan", "-detailed-exitcode")).Exits(2)
+		s.checks(0)
+		s.Change("web", func(x *enginetest.Thing) { x.Labels = map[string]string{"by": "hand"} })
+		s.checks(2, `labels["by"] drift undecided`)
+		s.apply().Exits(0)
+		remoteIs(s, len(s.Thing("web").Labels), 0)
+		s.checks(0)
+	})
+}
+
+func TestAFailedApplyRecordsOnlyWhatHappened(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.note("a")
+		s.Up(webWith("size = 1\n  secret = \"first-secret\""))
+		s.addRule("type:fake_thing")
+		s.Change("web", func(x *enginetest.Thing) { x.Secret = "rotated-secret" })
+		s.Edit("main.tf", "size = 1", "size = 2")
+		s.note("b")
+		mend := s.Fail(enginetest.Writing, "web", "quota")
+		s.apply().Exits(1).Says("quota")
+		mend()
+		s.checks(2, "secret drift ignore", "size config undecided")
+		if baseline := s.Read(baselineFile); strings.Contains(baseline, "-secret") || !strings.Contains(baseline, "pbkdf2:") {
+			s.t.Errorf("the baseline is\n%s", baseline)
+		}
+
+		// The edit that did get through is known, so its rollback needs no question.
+		s.note("a")
+		s.apply().Exits(0)
+		remoteIs(s, fmt.Sprintln(s.Thing("web").Size, s.Thing("web").Secret, s.Thing("other").Note), "2 rotated-secret a\n")
+
+		if err := os.Remove(filepath.Join(s.Dir, baselineFile)); err != nil {
+			s.t.Fatal(err)
+		}
+		s.Edit("main.tf", "size = 2", "size = 3")
+		s.apply().Exits(1).Says("path:size", "path:secret")
+	})
+}
