@@ -109,7 +109,7 @@ func (d *Diff) Outside() Direction {
 		before = d.Desired
 	}
 	switch {
-	case before.Equal(d.Live):
+	case before.Equal(d.Live), d.Noise() && before.Empty() && d.Live.Empty():
 		return ""
 	case before.Unset():
 		return Added

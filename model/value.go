@@ -104,6 +104,12 @@ func (v Value) MarkSensitive() Value {
 	return v
 }
 
+// RevealWhole returns v without the mark on it as a whole. It is for comparing its parts, never for printing.
+func (v Value) RevealWhole() Value {
+	v.sensitive = false
+	return v
+}
+
 // Sensitive reports whether v is sensitive as a whole.
 func (v Value) Sensitive() bool { return v.sensitive }
 

@@ -25,7 +25,9 @@ func traceOutput(f *finding, a *aligner, found []upstream) {
 	}
 	t := outputTracer{found: found, byTransition: transitions(found), unknown: unknownSources(found)}
 	a.config = nil
-	if t.explains(a.tree(triple{f.change.Live, f.change.Live, f.change.Desired})) {
+	// An output of a whole resource must be sensitive if one attribute is. Nothing of this tree is shown.
+	before, after := f.change.Live.RevealWhole(), f.change.Desired.RevealWhole()
+	if t.explains(a.tree(triple{before, before, after})) {
 		f.follow(t.sources...)
 		return
 	}

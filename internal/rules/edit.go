@@ -215,7 +215,7 @@ func quote(text string) string {
 
 var (
 	termPrefix = regexp.MustCompile(`(^| )(address|type|path|origin|action|value):|\bmodule\.`)
-	nameWord   = regexp.MustCompile(`[\pL\pN_]+`)
+	nameWord   = regexp.MustCompile(`[\pL\pN]+(_[\pL\pN]+)*`)
 )
 
 // freeName makes a name of the selector's last few words, which are the most specific.
