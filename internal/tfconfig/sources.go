@@ -40,9 +40,8 @@ type module struct {
 	dir string
 	// installedAt is where the manifest has the engine read it, which is not dir behind a symbolic link. It may be empty.
 	installedAt string
-	// remote is set where `init` installed the module, or one above it. source is what that call asks for.
+	// remote is set where `init` installed the module, or one above it.
 	remote bool
-	source string
 	// parent calls this module by name. It is nil for the root module.
 	parent *module
 	name   string
@@ -164,7 +163,7 @@ func (l *loader) add(m *module, key string) {
 
 // locate returns the module that parent calls by name, or nil if it is not installed.
 func (l *loader) locate(parent *module, name, key string) *module {
-	child := &module{path: parent.path.Child(name), parent: parent, name: name, remote: parent.remote, source: parent.source}
+	child := &module{path: parent.path.Child(name), parent: parent, name: name, remote: parent.remote}
 	var source string
 	if a := parent.calls[name].attributes["source"]; a != nil {
 		source = constantString(a.expr)
@@ -180,7 +179,7 @@ func (l *loader) locate(parent *module, name, key string) *module {
 	if !installed {
 		return nil
 	}
-	child.dir, child.remote, child.source = child.installedAt, true, source
+	child.dir, child.remote = child.installedAt, true
 	return child
 }
 

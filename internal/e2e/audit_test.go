@@ -1,0 +1,54 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tfsift/tfsift/internal/enginetest"
+)
+
+func TestAudit(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Write("app/main.tf", `variable "zone" {}
+resource "fake_thing" "inner" {
+  name = "inner"
+  zone = var.zone
+  note = md5(var.zone)
+  lifecycle {
+    ignore_changes  = all
+    prevent_destroy = true
+  }
+}`)
+		s.Up(`variable "size" { default = 2 }
+locals { zone = "zone-1" }
+module "app" {
+  source = "./app"
+  zone   = local.zone
+}
+resource "fake_thing" "a" {
+  name   = "a"
+  note   = module.app == null ? "" : "same"
+  size   = var.size
+  secret = "first-secret-value"
+  policy = jsonencode({ a = 1 })
+  tags   = { team = "web", made = timestamp() }
+  lifecycle { ignore_changes = [note, size, secret, policy, tags["cost"], tags["made"]] }
+}`)
+		s.Change("a", func(x *enginetest.Thing) { x.Tags["cost"], x.Policy = "4711", `{ "a": 1 }` })
+		s.Tfsift("audit").Exits(0).Says("Outside changes", `"4711"`, "Respellings", "No edit is masked",
+			"tfsift rule add 'address:fake_thing.a path:size'").Omits("Note:")
+
+		state := s.Read("terraform.tfstate")
+		s.Edit("main.tf", "zone-1", "zone-2", "first-secret", "other-secret")
+		// No evaluator here knows md5: only the throwaway plan can tell the note.
+		audit := s.Tfsift("audit", "--", "-var", "size=3").Exits(2).Omits("Note:", "secret-value", "could not be worked out").Says(
+			"module.app.fake_thing.inner  zone", `"zone-2"`, `"zone-1"`, "module.app.fake_thing.inner  note", "configured  3", "fake_thing.a  secret")
+		if n := strings.Count(audit.Stdout, "Cannot tell"); n != 4 {
+			t.Errorf("want 4 suspects, got %d:\n%s", n, audit.Stdout)
+		}
+		if s.Read("terraform.tfstate") != state || !strings.Contains(s.Read("app/main.tf"), "= all") {
+			t.Error("the audit changed a file")
+		}
+		s.Tfsift("report").Exits(0).Says(`may be masking an edit of zone: configured "zone-2", live "zone-1"`).Omits("secret-value")
+	})
+}
