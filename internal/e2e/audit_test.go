@@ -34,6 +34,7 @@ resource "fake_thing" "a" {
   tags   = { team = "web", made = timestamp() }
   lifecycle { ignore_changes = [note, size, secret, policy, tags["cost"], tags["made"]] }
 }`)
+		s.Tfsift("record").Exits(0)
 		s.Change("a", func(x *enginetest.Thing) { x.Tags["cost"], x.Policy = "4711", `{ "a": 1 }` })
 		s.Tfsift("audit").Exits(0).Says("Outside changes", `"4711"`, "Respellings", "No edit is masked",
 			"tfsift rule add 'address:fake_thing.a path:size'").Omits("Note:")
@@ -43,12 +44,13 @@ resource "fake_thing" "a" {
 		// No evaluator here knows md5: only the throwaway plan can tell the note.
 		audit := s.Tfsift("audit", "--", "-var", "size=3").Exits(2).Omits("Note:", "secret-value", "could not be worked out").Says(
 			"module.app.fake_thing.inner  zone", `"zone-2"`, `"zone-1"`, "module.app.fake_thing.inner  note", "configured  3", "fake_thing.a  secret")
-		if n := strings.Count(audit.Stdout, "Cannot tell"); n != 4 {
-			t.Errorf("want 4 suspects, got %d:\n%s", n, audit.Stdout)
+		// The baseline could not record the note, so that alone is in doubt.
+		if strings.Count(audit.Stdout, "has been edited") != 3 || strings.Count(audit.Stdout, "Cannot tell") != 1 {
+			t.Errorf("want three edits and one doubt:\n%s", audit.Stdout)
 		}
 		if s.Read("terraform.tfstate") != state || !strings.Contains(s.Read("app/main.tf"), "= all") {
 			t.Error("the audit changed a file")
 		}
-		s.Tfsift("report").Exits(0).Says(`may be masking an edit of zone: configured "zone-2", live "zone-1"`).Omits("secret-value")
+		s.Tfsift("report").Exits(0).Says(`is masking an edit of zone: configured "zone-2", live "zone-1"`).Omits("secret-value")
 	})
 }

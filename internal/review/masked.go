@@ -87,7 +87,8 @@ func weighMasked(d *model.Diff, mask tfconfig.Mask) (Masking, string) {
 	switch {
 	case d.Desired.Kind() == model.Unknown:
 		return MaybeEdit, "Cannot tell: the configured value could not be worked out."
-	case d.Noise() || d.Memory == model.Rewritten:
+	case d.Noise() || d.Memory == model.Rewritten,
+		d.Origin == model.Normalization && (d.Memory == model.Unedited || d.Previous.Equal(d.Desired)):
 		return KeptRespelling, d.Evidence
 	case d.Memory == model.Edited || d.Memory == model.EditedAgain:
 		return MaskedEdit, "The configuration has been edited since the baseline was recorded, and the edit has not been applied."

@@ -16,7 +16,7 @@ func (h *history) entry(at place, now model.Leaf) (e entry, surprising bool) {
 	wasApplied := planned && v.Applied && h.reached >= applied
 
 	switch inStep := now.Live.Equal(now.Desired); {
-	case masked(h.now, h.is, now.Path), inStep && !now.Previous.Equal(now.Live):
+	case masked(h.now, h.is, now.Path) && !h.evaluatesTo(now), inStep && !now.Previous.Equal(now.Live):
 		// Desired only repeats live, and says nothing of the configuration.
 		e = h.remembered(was)
 	case inStep:
@@ -95,6 +95,11 @@ func masked(s Sighting, change *model.Change, path model.Path) bool {
 	declared, _ := s.Config.Declaration(change.Address.Block())
 	ignored := declared.IgnoreAll || slices.ContainsFunc(declared.IgnoreChanges, func(p model.Path) bool { return p.Covers(path) })
 	return ignored && change.Action != model.Create && change.Action != model.Replace
+}
+
+// evaluatesTo reports whether the configuration is seen to ask for a masked leaf's value, which lets the audit prove a later edit.
+func (h *history) evaluatesTo(now model.Leaf) bool {
+	return !h.is.DriftOnly && now.Live.Equal(now.Desired) && h.now.Config.Setting(h.is.Address, now.Path).Value.Equal(now.Live)
 }
 
 // remembered returns what the old record says was asked for, provided that state had not changed behind it.

@@ -186,6 +186,7 @@ func (ad *adopter) expression(at spot, s shift) {
 	switch {
 	case !isLiteral(at.expr):
 		ad.refer(at, s)
+	case fromCty(valueOf(at.expr, nil)).Equal(s.to):
 	case ad.writable(s, at.location()):
 		ad.replace(at, s.to)
 	}

@@ -1,0 +1,99 @@
+package tfconfig
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+func adopting(address string, from, to model.Value) func(*Export) {
+	parse := func(_ model.Path, from, to string) (model.Value, model.Value, bool) {
+		return jsonValue(from), jsonValue(to), true
+	}
+	return func(x *Export) { x.Adopt([]Adoption{{addressOf(address), "v", from, to, parse}}) }
+}
+
+func TestAdopt(t *testing.T) {
+	for _, c := range []struct{ reason, before, from, to, after string }{
+		{"a literal", `v = "a" # why`, `"a"`, `"${b}\n"`, `v = "$${b}\n" # why`},
+		{"an argument that is gone", "u = 1\n  v = 2", "2", "null", "u = 1"},
+		{"a new argument", "u = 1", "null", "{}", "u = 1\n  v = {}"},
+		{"keys on a line", `v = { a = 1, b = 2, c = var.c }`, `{"a":1,"b":2,"c":3}`, `{"b":5,"c":3,"for":4}`, `v = { b = 5, c = var.c, "for" = 4 }`},
+		{"comments stay", "v = {\n    a = 1 # one\n    b = 2\n  }", `{"a":1,"b":2}`, `{}`, "v = {\n    # one\n  }"},
+		{"a longer key leaves the others in place", "v = {\n    a = 1\n  }", `{"a":1}`, `{"a":1,"bb":2}`, "v = {\n    a = 1\n\n    bb = 2\n  }"},
+		{"merge", `v = merge(var.m, { a = 1 }, { b = 2 })`, `{"a":1,"b":2}`, `{"a":3,"b":2,"c":4}`, `v = merge(var.m, { a = 3 }, { b = 2, c = 4 })`},
+		{"a set in its own order", `v = toset(["c", "a"])`, `["a","c"]`, `["a","b","c"]`, `v = toset(["c", "a", "b"])`},
+		{"an item in its place", `v = ["a", "c"]`, `["a","c"]`, `["a","b","c"]`, `v = ["a", "b", "c"]`},
+		{"the last items go", `v = ["a", "b", "c"]`, `["a","b","c"]`, `["a"]`, `v = ["a"]`},
+		{"another order", `v = ["a", "b"]`, `["a","b"]`, `["b","a"]`, `v = ["b", "a"]`},
+		{"beside a reference", `v = [x.b.id, "a"]`, `["a","i-1"]`, `["i-1"]`, `v = [x.b.id]`},
+		{"in a document", `v = jsonencode({ n = 1, r = x.b.id })`, `"{\"n\":1,\"r\":\"i\"}"`, `"{\"n\":2,\"r\":\"i\"}"`, `v = jsonencode({ n = 2, r = x.b.id })`},
+		{"a heredoc", "v = <<-EOT\n    a\n  EOT", `"a\n"`, `"a\n b\n"`, "v = <<-EOT\n    a\n     b\n  EOT"},
+		{"blocks", "v { n = \"b\" }\n  v { n = \"a\" }\n  v { n = \"gone\" }",
+			`[{"n":"a","on":false},{"n":"b","on":false},{"n":"gone","on":false}]`, `[{"n":"a","on":true},{"n":"b","on":false}]`,
+			"v { n = \"b\" }\n  v {\n    n = \"a\"\n\n    on = true\n  }"},
+		{"a new block has no zero values", "v { n = \"a\" }", `[{"n":"a"}]`, `[{"n":"a"},{"n":"b","id":"1","size":0,"in":[{"k":1}]}]`,
+			"v { n = \"a\" }\n\n  v {\n    n = \"b\"\n\n    in {\n      k = 1\n    }\n  }"},
+	} {
+		t.Run(c.reason, func(t *testing.T) {
+			files{"a.tf": head + "{\n  " + c.before + "\n}\n"}.write(t)
+			exported(t, planOf("{}", "{}", "x.a"), nil, adopting("x.a", jsonValue(c.from), jsonValue(c.to)))
+			wantFile(t, "a.tf", head+"{\n  "+c.after+"\n}\n")
+		})
+	}
+}
+
+func TestAdoptSaysWhereAValueComesFrom(t *testing.T) {
+	const declarations = "variable \"size\" { default = 1 }\nlocals { m = { k = var.size } }\n"
+	for _, c := range []struct {
+		reason, body string
+		to           model.Value
+		addresses    []string
+		want         string
+	}{
+		{"a local and a variable", "v = local.m.k", jsonValue("3"), []string{"x.a"}, "comes from a.tf:2, which uses var.size (declared at a.tf:1, set at b.auto.tfvars:2); set it to 3"},
+		{"a secret", "v = 2", jsonValue("3").MarkSensitive(), []string{"x.a"}, "it is sensitive, and is never written into a file; it is set at a.tf:4"},
+		{"a shared literal", "v = 2\ncount = 2", jsonValue("3"), []string{"x.a[0]", "x.a[1]"}, "all 2 instances share it at a.tf:4"},
+		{"a dynamic block", "dynamic \"v\" {\nfor_each = local.m\ncontent {}\n}", jsonValue("[]"), []string{"x.a"}, "a dynamic block makes it from a.tf:2"},
+	} {
+		t.Run(c.reason, func(t *testing.T) {
+			files{"a.tf": declarations + head + "{\n" + c.body + "\n}\n", "terraform.tfvars": "size = 2", "b.auto.tfvars": "\nsize = 2"}.write(t)
+			plan := planOf("{}", "{}", c.addresses...)
+			plan.Variables = map[string]model.Value{"size": jsonValue("2")}
+			proposal := exported(t, plan, nil, adopting(c.addresses[0], jsonValue("2"), c.to))
+			if wantNote(t, proposal, c.want); len(proposal.Edits) > 0 {
+				t.Errorf("got %s", proposal.Text)
+			}
+		})
+	}
+}
+
+func TestAdoptAgainWithTheOldPlanChangesNothing(t *testing.T) {
+	files{"a.tf": head + `{ v = ["a"] }`}.write(t)
+	plan := planOf("{}", "{}", "x.a")
+	plan.Outline = &model.Outline{Resources: []model.OutlineBlock{
+		{Block: addressOf("x.a").Block(), Arguments: map[string]model.Expression{"v": {Constant: jsonValue(`["a"]`)}}},
+	}}
+	for range 2 {
+		exported(t, plan, nil, adopting("x.a", jsonValue(`["a"]`), jsonValue(`["a", "b"]`)))
+		wantFile(t, "a.tf", head+`{ v = ["a", "b"] }`)
+	}
+}
+
+func TestAdoptIsIdempotentWithoutAnOutline(t *testing.T) {
+	for before, shift := range map[string][2]string{
+		`v = merge(var.m, { a = 1 })`: {`{"a":1}`, `{"a":1,"b":2}`},
+		`v = [x.b.id]`:                {`["i"]`, `["i","j"]`},
+		`v { n = 1 }`:                 {`[{"n":1}]`, `[{"n":1},{"n":2}]`},
+		`u = 1`:                       {`null`, `{}`},
+		`v = 1`:                       {`1`, `2`},
+	} {
+		files{"a.tf": head + "{\n  " + before + "\n}\n"}.write(t)
+		adopt := adopting("x.a", jsonValue(shift[0]), jsonValue(shift[1]))
+		first, second := exported(t, planOf("{}", "{}", "x.a"), nil, adopt), exported(t, planOf("{}", "{}", "x.a"), nil, adopt)
+		if len(first.Edits) != 1 || len(second.Edits) != 0 {
+			t.Errorf("%s: got\n%s%s", before, strings.Join(first.Notes, "\n"), second.Text)
+		}
+	}
+}
