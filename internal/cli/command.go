@@ -52,7 +52,7 @@ With nothing to apply there is no command. Plan JSON is enough; no engine is nee
 func (a *app) withChoices(cmd *cobra.Command, args []string, selection *model.Selection, use func(*review.Session, model.Choices) error) error {
 	return a.withReview(cmd.Context(), a.options(cmd, args), func(session *review.Session, loaded *model.Review) error {
 		for _, warning := range loaded.Warnings {
-			fmt.Fprintln(a.Stderr, "Warning:", warning)
+			fmt.Fprintln(a.Stderr, "Warning:", printableLines(warning))
 		}
 		choices, err := loaded.Choose(*selection)
 		if err != nil {

@@ -29,7 +29,7 @@ func summary(plan *model.CheckedPlan) string {
 	for _, note := range plan.Notes {
 		text.WriteString("Note: " + note + "\n")
 	}
-	return text.String()
+	return printableLines(text.String())
 }
 
 func effect(d *model.Diff, decision model.Decision) string {

@@ -1,0 +1,192 @@
+package e2e
+
+import (
+	"encoding/base64"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/tfsift/tfsift/internal/enginetest"
+)
+
+// canary is in every secret, so that one search finds any of them.
+const canary = "kanarie"
+
+const secretStack = `
+variable "token" { sensitive = true }
+variable "unused" { sensitive = true }
+variable "strict" { default = false }
+
+locals {
+  copy = nonsensitive(var.token)
+}
+
+resource "fake_thing" "marked" {
+  name   = "marked"
+  secret = "${local.copy}-own"
+  size   = 1
+  tags   = { token = var.token, team = "blue" }
+  labels = sensitive({ (local.copy) = "key" })
+  users  = [var.token, "ann"]
+  steps  = ["first", var.token]
+  policy = jsonencode({ token = var.token })
+  zone   = "a"
+}
+
+resource "fake_thing" "copied" {
+  name   = "copied"
+  note   = "a line\nexport TOKEN=${local.copy}\nanother line"
+  tags   = { token = local.copy, encoded = base64encode(local.copy), team = "blue" }
+  labels = { (local.copy) = "key" }
+  users  = [local.copy, "ann"]
+  policy = jsonencode({ Statement = [{ Sid = local.copy, Effect = "Allow" }], Version = "1" })
+  rule {
+    name = local.copy
+    port = 1
+  }
+  lifecycle {
+    precondition {
+      condition     = !var.strict
+      error_message = "Refused ${local.copy}."
+    }
+  }
+}
+
+resource "fake_thing" "masked" {
+  name   = "masked"
+  secret = var.token
+  note   = local.copy
+  lifecycle {
+    ignore_changes = [secret, note]
+  }
+}
+
+check "token" {
+  assert {
+    condition     = local.copy == ""
+    error_message = "The token is ${local.copy}."
+  }
+}
+
+output "marked" {
+  value     = fake_thing.marked
+  sensitive = true
+}
+
+output "copied" {
+  value = { token = local.copy }
+}
+`
+
+// spyScript stands before the engine. It notes the arguments, and the configuration that the engine is about to read.
+const spyScript = `#!/bin/sh
+echo "$@" >>%[1]q
+for argument; do
+  case $argument in -chdir=*) find "${argument#-chdir=}" -type f \( -name '*.tf' -o -name '*.tf.json' \) -exec cat {} + >>%[1]q ;; esac
+done
+exec %[2]q "$@"
+`
+
+// spyOnEngine returns the name of the spy's notes.
+func spyOnEngine(t *testing.T, s *enginetest.Stack) string {
+	t.Helper()
+	enginetest.Require(t, "sh")
+	dir := t.TempDir()
+	notes := filepath.Join(dir, "notes")
+	s.Write("../spy/"+string(s.Engine), fmt.Sprintf(spyScript, notes, enginetest.Require(t, string(s.Engine))))
+	spy := filepath.Join(s.Dir, "..", "spy", string(s.Engine))
+	if err := os.Chmod(spy, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	s.Env = append(s.Env, "PATH="+filepath.Dir(spy)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	return notes
+}
+
+func TestNoSecretGetsOut(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		const first, second, rotated = canary + "-first", canary + `-"second"<&>`, canary + "-rotated"
+		leaks := []string{canary, base64.StdEncoding.EncodeToString([]byte(canary[:6]))}
+		s.Env = append(s.Env, "TF_VAR_token="+first, "TF_VAR_unused="+canary+"-unused")
+		s.Up(secretStack)
+		s.Change("marked", func(thing *enginetest.Thing) {
+			thing.Secret, thing.Size, thing.Tags["token"] = rotated, 8, rotated
+		})
+		s.Change("copied", func(thing *enginetest.Thing) {
+			thing.Users, thing.Tags["copy"], thing.Rules[0].Port = append(thing.Users, "outsider"), rotated, 2
+		})
+		s.Env = append(s.Env, "TF_VAR_token="+second)
+		s.Run("plan", "-input=false", "-out=saved.tfplan")
+		plan := s.Run("show", "-json", "saved.tfplan")
+		s.Write("plan.json", plan)
+		s.Write("cut.json", plan[:strings.Index(plan, first)+len(first)])
+		s.Write("broken.json", strings.Replace(plan, `"`+first+`"`, first, 1))
+		notes := spyOnEngine(t, s)
+		run := func(code int, args ...string) enginetest.Result {
+			t.Helper()
+			return s.Tfsift(args...).Exits(code).Omits(leaks...)
+		}
+
+		for _, format := range []string{"text", "json", "markdown", "sarif"} {
+			run(0, "report", "plan.json", "--format", format).Says("fake_thing.marked", "secret", "check.token")
+		}
+		run(2, "check", "saved.tfplan")
+		run(1, "report", "cut.json")
+		run(1, "report", "broken.json")
+		run(1, "check", "--", "-var=strict=true").Says("Refused")
+		run(2, "audit").Says("fake_thing.masked")
+
+		selection := []string{"--ignore", "path:users origin:drift", "--ignore", "path:size"}
+		run(0, append([]string{"command", "plan.json"}, selection...)...)
+		run(0, "command", "plan.json", "--targets-only", "--accept", "address:fake_thing.marked path:size")
+		run(0, "rule", "add", "address:fake_thing.marked path:secret", "plan.json", "--reason", "Rotated", "--always")
+		run(0, "rule", "add", `path:tags["copy"]`, "plan.json", "--reason", "Copied")
+		run(0, "rule", "list")
+		for _, style := range []string{"ignore-changes", "guard", "adopt"} {
+			s.Tfsift("export", "plan.json", "--as", style).Omits(leaks...)
+		}
+		run(0, append([]string{"plan", "--out", "checked.tfplan"}, selection...)...)
+
+		mend := s.Fail(enginetest.Writing, "copied", "rejected "+second)
+		run(1, append([]string{"apply", "--auto-approve"}, selection...)...).Says("rejected")
+		mend()
+		run(0, "apply", "--auto-approve", "--ignore", "address:fake_thing.copied path:users")
+		run(0, "record")
+		if got := s.Thing("marked"); got.Secret != rotated || got.Tags["token"] != second {
+			t.Errorf("the secrets were not applied as decided: %+v", got)
+		}
+		s.Fail(enginetest.Reading, "copied", "unreadable "+second)
+		run(1, "check").Says("unreadable")
+
+		if seen, err := os.ReadFile(notes); !strings.Contains(string(seen), "-chdir=") {
+			t.Errorf("the spy saw no plan with overrides (%v):\n%s", err, seen)
+		}
+		wantCleanFiles(t, leaks, notes, filepath.Join(s.Dir, "..", ".."), s.TempDir)
+	})
+}
+
+// wantCleanFiles searches all files but those that are the engine's, the cloud's or the test's own.
+func wantCleanFiles(t *testing.T, leaks []string, roots ...string) {
+	t.Helper()
+	theirs := regexp.MustCompile(`^(terraform\.tfstate|cloud\.json|(plan|cut|broken)\.json$|(saved|checked)\.tfplan$)`)
+	for _, root := range roots {
+		err := filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
+			if err != nil || !entry.Type().IsRegular() || theirs.MatchString(entry.Name()) {
+				return err
+			}
+			content, err := os.ReadFile(file)
+			for _, leak := range leaks {
+				if strings.Contains(string(content), leak) {
+					t.Errorf("%s has a secret", file)
+				}
+			}
+			return err
+		})
+		if err != nil {
+			t.Error(err)
+		}
+	}
+}
