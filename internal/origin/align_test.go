@@ -87,6 +87,11 @@ func TestOriginsOfOneResource(t *testing.T) {
 	}
 }
 
+func TestReorderingIsJudgedApartFromAnAddition(t *testing.T) {
+	expect(t, input(t, "", inPlace("aws_thing.a", `{role_arns: [a, b]}`, "=", `{role_arns: [b, a, c]}`)),
+		":role_arns normalization?", `:role_arns["c"] config`)
+}
+
 func TestSchemaTellsSetsListsAndSecrets(t *testing.T) {
 	of := func(form model.Form) *model.Shape { return &model.Shape{Form: form, Settable: true} }
 	in := input(t, "", inPlace("acme_thing.a",

@@ -32,7 +32,8 @@ func TestRecordedCasesMatchTheirTruth(t *testing.T) {
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no recorded cases: %v", err)
 	}
-	for _, file := range files {
+	more, _ := filepath.Glob("testdata/*/truth.json")
+	for _, file := range append(files, more...) {
 		t.Run(filepath.Base(filepath.Dir(file)), func(t *testing.T) {
 			var want truth
 			if err := json.Unmarshal(readFile(t, file), &want); err != nil {

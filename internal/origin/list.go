@@ -36,9 +36,29 @@ func (a *aligner) splitList(n *node, inside place) {
 		n.children[i].row = rows[i]
 	}
 	n.reordered = l.orderMayMatter() && (outOfOrder(n.children, outside) || outOfOrder(n.children, planned))
+	for _, p := range pairs {
+		if n.moved(p) {
+			n.likeness.raise(p, a.compareOrder(inside, n.children, p))
+		}
+	}
 	if inside.shape.Is(model.SetForm) && !inside.inDocument() {
 		n.excuse(setOrder)
 	}
+}
+
+// compareOrder asks the catalogue about a reordering alone, apart from the items that come, go or change.
+func (a *aligner) compareOrder(at place, items []*node, p pair) equiv.Match {
+	from, to := p.sides()
+	inOrder := func(s side) model.Value {
+		var shared []model.Value
+		for _, item := range inOrderOf(s, items) {
+			if item.row.has(from) && item.row.has(to) {
+				shared = append(shared, item.values[from])
+			}
+		}
+		return model.ListValue(shared...)
+	}
+	return inferred(a.catalogue.Compare(a.site(at), inOrder(from), inOrder(to)))
 }
 
 func (l *list) values(r row) (values triple) {

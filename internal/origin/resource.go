@@ -3,6 +3,7 @@ package origin
 import (
 	"slices"
 
+	"github.com/tfsift/tfsift/internal/origin/equiv"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -136,7 +137,7 @@ func (r *resource) writesThirdValue(f *finding, written model.Value) bool {
 	a := r.aligner(r.change)
 	return !slices.ContainsFunc([]model.Value{f.Previous, f.Live}, func(stored model.Value) bool {
 		return isScalar(stored) && asString(stored).Equal(asString(written)) ||
-			a.compare(f.node.place, triple{stored, stored, written}).alike(planned)
+			a.compare(f.node.place, triple{stored, stored, written})[planned].Strength >= equiv.Hint
 	})
 }
 

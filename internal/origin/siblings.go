@@ -9,6 +9,7 @@ import (
 
 // explainAction finds what makes the plan update or replace the object, and ties the rest of its diffs to that.
 func (r *resource) explainAction() {
+	r.tieRespelledFields()
 	var drivers []*finding
 	switch r.change.Action {
 	case model.Replace:
@@ -32,6 +33,29 @@ func (r *resource) explainAction() {
 			f.doubtful = f.mayBeArgument()
 		}
 	}
+}
+
+// tieRespelledFields ties the respelled fields of a document to its real changes.
+// Providers plan no change to a document that is only respelled, so they come and go with those.
+func (r *resource) tieRespelledFields() {
+	for rest := r.attributes; len(rest) > 0; {
+		fields := r.under(rest[0].Path.Attribute())
+		rest = rest[len(fields):]
+		changes := filter(fields, func(f *finding) bool { return f.Planned && f.node.inDocument() && f.Origin != model.Normalization })
+		for _, f := range fields {
+			if len(changes) > 0 && f.Planned && f.node.inDocument() && f.Noise() {
+				f.ownOrigin = true
+				f.follow(filter(changes, f.sharesDocument)...)
+			}
+		}
+	}
+}
+
+func (f *finding) sharesDocument(other *finding) bool {
+	holder := func(steps []model.Step) []model.Step {
+		return steps[:slices.IndexFunc(steps, func(step model.Step) bool { return step.InDocument })]
+	}
+	return slices.Equal(holder(f.node.steps), holder(other.node.steps))
 }
 
 // updating returns what makes the plan update the object.

@@ -28,9 +28,9 @@ func (f *finding) weigh() {
 	case l.alike(planned):
 		f.judge(model.Drift, l.proven(planned), f.whatHappened()+"; the configuration seems to agree, in another spelling.")
 	default:
-		f.judge(model.Conflict, true, f.conflict())
+		f.judge(model.Conflict, l[edited].Strength != equiv.Hint, f.conflict())
 	}
-	for _, p := range [...]pair{planned, outside} {
+	for _, p := range [...]pair{planned, outside, edited} {
 		if l[p].Strength == equiv.Hint && f.Hint == "" {
 			f.Hint = l[p].Why
 		}

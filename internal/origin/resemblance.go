@@ -1,0 +1,113 @@
+package origin
+
+import (
+	"cmp"
+	"hash/maphash"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/internal/origin/equiv"
+	"github.com/tfsift/tfsift/model"
+)
+
+// maxPairings bounds the passes that try every leftover item against every other.
+// Past it, a changed item is shown as one removed and one added.
+const maxPairings = 4096
+
+// joinBest joins the unmatched items that score above zero, best first.
+func (m *matcher) joinBest(p pair, score func(from, to candidate) float64) {
+	from, to := p.sides()
+	left, right := m.unmatched(from, to), m.unmatched(to, from)
+	if size := len(left) * len(right); size == 0 || size > maxPairings {
+		return
+	}
+	type pairing struct {
+		i, j  int
+		score float64
+	}
+	var pairings []pairing
+	others := m.candidates(to, right)
+	for x, one := range m.candidates(from, left) {
+		for y, other := range others {
+			if score := score(one, other); score > 0 {
+				pairings = append(pairings, pairing{left[x], right[y], score})
+			}
+		}
+	}
+	slices.SortStableFunc(pairings, func(a, b pairing) int { return cmp.Compare(b.score, a.score) })
+	for _, best := range pairings {
+		m.join(p, best.i, best.j)
+	}
+}
+
+// candidate is an unmatched item, with what it is compared by.
+type candidate struct {
+	value    model.Value
+	name     string
+	features []uint64
+}
+
+func (m *matcher) candidates(s side, positions []int) []candidate {
+	candidates := make([]candidate, len(positions))
+	for x, i := range positions {
+		item := m.items[s][i]
+		candidates[x] = candidate{item, m.name(item), appendFeatures(nil, 0, item)}
+		slices.Sort(candidates[x].features)
+	}
+	return candidates
+}
+
+// resemblance scores two scalars that are spellings of one, and two objects that share most of their leaves.
+func (a *aligner) resemblance(l *list) func(from, to candidate) float64 {
+	return func(from, to candidate) float64 {
+		if isScalar(from.value) && isScalar(to.value) {
+			site := a.site(l.child(model.Step{Kind: model.ElementStep, Index: missing}))
+			if max(a.catalogue.Compare(site, from.value, to.value).Strength, a.catalogue.Compare(site, to.value, from.value).Strength) >= equiv.Likely {
+				return 1
+			}
+			return 0
+		}
+		if from.name != "" && to.name != "" && from.name != to.name {
+			return 0
+		}
+		shared := 0
+		for _, feature := range from.features {
+			if _, found := slices.BinarySearch(to.features, feature); found {
+				shared++
+			}
+		}
+		if size := max(len(from.features), len(to.features)); 2*shared > size {
+			return float64(shared) / float64(size)
+		}
+		return 0
+	}
+}
+
+var featureSeed = maphash.MakeSeed()
+
+// appendFeatures hashes each leaf of v that says something, with the keys that lead to it but without case or order.
+func appendFeatures(features []uint64, keys uint64, v model.Value) []uint64 {
+	below := func(text string) uint64 {
+		return maphash.Comparable(featureSeed, [2]uint64{keys, maphash.String(featureSeed, text)})
+	}
+	for _, item := range v.Items() {
+		features = appendFeatures(features, keys, item)
+	}
+	for _, entry := range v.Entries() {
+		if !blank(entry.Value) {
+			features = appendFeatures(features, below(entry.Key), entry.Value)
+		}
+	}
+	if isScalar(v) {
+		features = append(features, below(strings.ToLower(v.Reveal())))
+	}
+	return features
+}
+
+// looseKey is equal for items that differ only in letter case, inner order and blank fields.
+func looseKey(item model.Value) (key uint64, ok bool) {
+	for _, feature := range appendFeatures(nil, 0, item) {
+		key += feature
+	}
+	return key, !isUnknown(item)
+}
