@@ -161,15 +161,15 @@ func (p *applyPage) describe(width int) []line {
 			s.rows = append(s.rows, hang(line{caution.of("! ")}, line{plain.of(note)}, width)...)
 		}
 	}
-	if len(o.Destroys)+len(o.Reverts)+len(o.Changes)+len(p.confirmed) == 0 {
+	if len(o.Destroys)+len(o.Reverts)+len(o.Changes) == 0 && p.plan != nil {
 		s.add(strong.of("Nothing is left to apply."))
 	}
 	if p.undecided > 0 {
 		s.add(faint.of("Undecided: " + count(p.undecided, "diff") + ". What is undecided is applied, as Terraform would."))
 	}
-	surprises := make([]*model.Diff, len(p.confirmed))
-	for i := range surprises {
-		surprises[i] = &p.confirmed[i]
+	var surprises []*model.Diff
+	for i := 0; i < len(p.confirmed) && p.plan == nil; i++ { // a checked plan has them in its outcome
+		surprises = append(surprises, &p.confirmed[i])
 	}
 	const listed = 200
 	s.effects(danger.of("Destroys "+count(countResources(o.Destroys), "resource")), o.Destroys, model.Accept, len(o.Destroys))

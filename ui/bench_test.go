@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 	"fmt"
+	"strings"
 	"testing"
 
 	tea "charm.land/bubbletea/v2"
@@ -82,6 +83,16 @@ func BenchmarkFilterKeystroke(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) { benchmarkKeys(b, diffs, "/"+c.typed, c.next+string(tea.KeyBackspace)) })
 	}
+}
+
+// BenchmarkLongValue moves onto a file of 20,000 lines with one edit, and off it.
+func BenchmarkLongValue(b *testing.B) {
+	var file strings.Builder
+	for i := range 20_000 {
+		fmt.Fprintf(&file, "setting_%d: some value\n", i)
+	}
+	changed := strings.Replace(file.String(), "_9000: some", "_9000: another", 1)
+	benchmarkKeys(b, []model.Diff{edited("chart.a", "values", file.String(), changed), edited("chart.b", "name", "a", "b")}, "", "jk")
 }
 
 // BenchmarkFirstScreen is the time from a review to its first frame.

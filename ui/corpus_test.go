@@ -36,6 +36,7 @@ func TestMondayFromReviewToRuleAndExport(t *testing.T) {
 			s.shows(origin.Heading())
 		}
 		s.find("aws_vpc.main").at(`remove "cc-4711"`).press("pset by finance", enter).at(`rule: keep "cc-4711"`)
+		s.press("u").at(`remove "cc-4711"`).press("U").at("rule: keep")
 		s.press("x").shows(`ignore_changes = [tags["CostCenter"]]`).quit()
 		if rules, err := os.ReadFile(filepath.Join(dir, ".tfsift.hcl")); !strings.Contains(string(rules), "set by finance") {
 			t.Errorf("the rules are %q (%v)", rules, err)

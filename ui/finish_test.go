@@ -81,11 +81,20 @@ func TestAMismatchIsShownAndDecidedOn(t *testing.T) {
 			return &model.Mismatch{Surprises: []model.Diff{surprise}}
 		}
 		s := open(t, w, at).at("vm.web").press("ry").shows("Nothing was applied", "lb.front port This drifted since the review.", `live "8080"`)
-		s.press("ya").shows("Also accepts 1 difference", "Checked").press("y")
+		s.press("yi").shows("cannot be ignored from here").press("a").shows("Checked").press("y")
 		if err := s.end(); err != nil || w.applied != 1 {
 			t.Errorf("Run returned %v after %d applies", err, w.applied)
 		}
 	})
+}
+
+func TestAMismatchOnAReviewedDiffCanBeIgnored(t *testing.T) {
+	w, verdicts := serving(stack()), make(chan error, 1)
+	w.prepare = func(context.Context, []model.Diff) error { return <-verdicts }
+	verdicts <- &model.Mismatch{Surprises: []model.Diff{edited("queue.jobs", "ttl", "30", "90")}}
+	close(verdicts)
+	open(t, w, small).at("vm.web").press("r").shows("Nothing was applied").press("i").shows(`queue.jobs ttl keep "30"`, "Checked").quit()
+	wantChoices(t, w.prepared, model.Choices{"queue.jobs:ttl": ignored})
 }
 
 func TestOpenQuestionsBlockTheApplyAndLeadToTheirRows(t *testing.T) {

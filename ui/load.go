@@ -22,7 +22,7 @@ func (p loadingPage) draw(width, height int) []line {
 	if j == nil {
 		return nil
 	}
-	block := min(width-4, 64)
+	block := min(width-4, 56)
 	current := line{gap(2), faint.of(keepEnd(j.progress.Load().Current, block-2))}
 	return centered([]line{j.status().fit(block), current}, width, height)
 }
@@ -48,6 +48,7 @@ func (a *app) load() {
 
 func (a *app) loadFailed(err error, cancelled bool) {
 	switch {
+	case a.leaving:
 	case a.review == nil:
 		// There is nothing to go back to, and the terminal is the best place to read the error.
 		a.parting.loadErr = err

@@ -21,9 +21,28 @@ func newMismatchPage(a *app, confirmed, surprises []model.Diff) *mismatchPage {
 
 func (p *mismatchPage) keys() []binding {
 	return append(readingKeys(&p.pager),
-		binding{"a", "accept these too", "Accept the differences, and check again", func() { p.app.prepare(slices.Concat(p.confirmed, p.surprises)) }},
+		binding{"a", "accept these", "Accept the differences, and check again", func() { p.app.prepare(slices.Concat(p.confirmed, p.surprises)) }},
+		binding{"i", "ignore these", "Ignore the reviewed diffs that came out differently, and check again", p.ignore},
 		binding{"R", "plan again", "Review a new plan, to decide on each difference", p.app.load},
 		p.app.backKey(), p.app.quitKey())
+}
+
+// ignore can hold back only what the review has and does not ignore already.
+func (p *mismatchPage) ignore() {
+	review, l := p.app.review, p.app.review.list
+	var diffs []int
+	for i := range p.surprises {
+		if diff, found := l.positions[p.surprises[i].ID]; found && l.Diffs[diff].Planned && l.decisions[diff] != model.Ignore {
+			diffs = append(diffs, diff)
+		}
+	}
+	edits := l.edits(diffs, ignore.choice(false))
+	if len(edits) == 0 {
+		p.app.say(caution, "These cannot be ignored from here. Review a new plan that has them, or go back and change your decisions.")
+		return
+	}
+	review.record("ignoring "+count(len(edits), "diff"), edits)
+	p.app.prepare(p.confirmed)
 }
 
 func (p *mismatchPage) draw(width, height int) []line {
@@ -40,7 +59,7 @@ func (p *mismatchPage) describe(width int) []line {
 		s.add(caution.of(d.Evidence))
 		s.values(d)
 		if d.Planned {
-			s.field(faint.of("accept"), effectOf(d, model.Accept, width-labelWidth)...)
+			s.choice(d, model.Accept, model.Undecided)
 		}
 		s.longValues(d, contextSteps[defaultContext])
 	}

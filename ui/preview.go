@@ -31,7 +31,12 @@ func (p *preview) show(intro string, toneOf func(row string) tone) {
 		}
 		s.space()
 		for row := range strings.Lines(p.proposal.Text) {
-			s.rows = append(s.rows, paragraphs(toneOf(row), row, width)...)
+			// A row that goes on is marked, so that nobody takes its first part for a whole command.
+			wrapped := line{toneOf(row).of(withoutLayout(row))}.wrap(width - 2)
+			for i := range wrapped[:len(wrapped)-1] {
+				wrapped[i] = append(wrapped[i], border.of("↩"))
+			}
+			s.rows = append(s.rows, wrapped...)
 		}
 		return s.rows
 	}
@@ -82,7 +87,7 @@ func (a *app) previewCommands() {
 	a.startBrief("Working out the commands", func(context.Context) sequel {
 		p := &commandsPage{preview{app: a}}
 		p.proposal, p.err = a.workflow.Commands(choices())
-		p.show("These apply what you accepted or left undecided. They stay in the terminal.", scriptTone)
+		p.show("What you accepted or left undecided. It stays in the terminal when you quit.", scriptTone)
 		return func() { a.page, a.parting.commands, a.parting.commandsStale = p, p.transcript(), false }
 	})
 }

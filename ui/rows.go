@@ -97,7 +97,9 @@ func (l *list) drawRow(n, width int) line {
 		row = l.drawColumns(n, row.with(l.mark(n), gap(1)), width-1).fit(width)
 	}
 	if atCursor {
-		return row.light()
+		// A row that ends in a plain space loses its tint where erasing does not keep the background.
+		head, _ := row.cut(width - 1)
+		return head.with(plain.of("\u00a0")).light()
 	}
 	return row
 }

@@ -10,6 +10,12 @@ import (
 
 // values shows a diff's three values together. Of long ones it shows a part, and leaves the whole to [sheet.longValues].
 func (s *sheet) values(d *model.Diff) {
+	if d.Event() {
+		s.field(faint.of("previous"), object(d.Previous))
+		s.field(faint.of("live"), object(d.Live))
+		s.field(faint.of("desired"), object(d.Desired))
+		return
+	}
 	texts := [...]string{d.Previous.String(), d.Live.String(), d.Desired.String()}
 	// Where the values can be told apart at sight, a remark would only repeat them.
 	remarked := d.Previous.HoldsSecret() || d.Live.HoldsSecret() || d.Desired.HoldsSecret()
@@ -34,6 +40,14 @@ func (s *sheet) values(d *model.Diff) {
 	s.field(faint.of("previous"), previous...)
 	s.field(faint.of("live"), live...)
 	s.field(faint.of("desired"), desired...)
+}
+
+// object stands for a whole resource, of which any one line would be an accident.
+func object(v model.Value) span {
+	if v.Kind() != model.Map || v.Sensitive() {
+		return faint.of(v.String())
+	}
+	return plain.of("exists")
 }
 
 // relations says how the live and the desired value stand to those before them.
@@ -106,7 +120,7 @@ func (s *sheet) anyLong(d *model.Diff) bool {
 
 // longValues compares long values line by line: what happened outside, and what the plan does.
 func (s *sheet) longValues(d *model.Diff, context int) {
-	if !s.anyLong(d) {
+	if !s.anyLong(d) && !d.Event() {
 		return
 	}
 	drifted, planned := !d.Previous.Equal(d.Live), !d.Live.Equal(d.Desired)
@@ -114,7 +128,7 @@ func (s *sheet) longValues(d *model.Diff, context int) {
 	if drifted && !d.Desired.Equal(d.Previous) {
 		s.comparison("previous", "live", d.Previous, d.Live, d.Event(), context)
 	}
-	if planned || !drifted {
+	if planned || !drifted && !d.Live.Unset() {
 		s.comparison("live", "desired", d.Live, d.Desired, d.Event(), context)
 	}
 }
