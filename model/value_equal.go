@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"slices"
@@ -63,9 +64,9 @@ func appendSized(out []byte, text string) []byte {
 // canonicalNumber rewrites a JSON number as significant digits and an exponent.
 // It works on the text, so no size or precision is lost.
 func canonicalNumber(literal string) string {
-	mantissa, power, scientific := strings.Cut(strings.ToLower(literal), "e")
-	exponent, err := strconv.ParseInt(power, 10, 32)
-	if scientific && err != nil {
+	mantissa, power, _ := strings.Cut(strings.ToLower(literal), "e")
+	exponent, err := strconv.ParseInt(cmp.Or(power, "0"), 10, 32)
+	if err != nil {
 		return literal
 	}
 	sign := ""

@@ -1,8 +1,10 @@
 package model
 
 import (
+	"bytes"
 	"fmt"
 	"io"
+	"unicode/utf8"
 )
 
 const (
@@ -24,11 +26,11 @@ func (v Value) String() string { return string(rendering{}.appendValue(nil, v)) 
 // Brief is [Value.String], cut to at most width characters. Its cost does not grow with v.
 func (v Value) Brief(width int) string {
 	width = max(width, 1)
-	text := []rune(string(rendering{limit: 4*width + 4}.appendValue(nil, v)))
-	if len(text) <= width {
+	text := rendering{limit: 4*width + 4}.appendValue(make([]byte, 0, 64), v)
+	if utf8.RuneCount(text) <= width {
 		return string(text)
 	}
-	return string(text[:width-1]) + "…"
+	return string(bytes.Runes(text)[:width-1]) + "…"
 }
 
 // Format prints v as String does under every verb, so that %#v cannot show a secret.

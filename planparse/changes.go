@@ -36,7 +36,7 @@ func (d *document) describe(r *record) model.Change {
 // decode has r's values decoded into a new entry.
 func (d *document) decode(change model.Change, r *record) *entry {
 	e := &entry{Change: change}
-	d.decoders.jobs <- job{record: r, into: &e.pair}
+	d.decoders.start(job{record: r, into: &e.pair, like: d.refreshed[change.Address]})
 	return e
 }
 
@@ -53,7 +53,7 @@ func (d *document) addChange(r *record) {
 	case r.mayHoldSecret():
 		masks := new(pair)
 		d.idle = append(d.idle, idleInstance{c.Address, masks})
-		d.decoders.jobs <- job{record: r, into: masks, masksOnly: true}
+		d.decoders.start(job{record: r, into: masks, masksOnly: true})
 	default:
 		d.idle = append(d.idle, idleInstance{address: c.Address})
 		d.decoders.recycle(r)
@@ -61,8 +61,15 @@ func (d *document) addChange(r *record) {
 }
 
 func (d *document) readDrift() {
-	r := d.readRecord()
-	d.drift = append(d.drift, d.decode(d.describe(r), r))
+	for range d.items() {
+		r := d.readRecord()
+		d.drift = append(d.drift, d.decode(d.describe(r), r))
+	}
+	d.decoders.pending.Wait()
+	d.refreshed = make(map[model.Address]model.Value, len(d.drift))
+	for _, e := range d.drift {
+		d.refreshed[e.Address] = e.after
+	}
 }
 
 func (d *document) readDeferred() {
@@ -99,7 +106,7 @@ func (d *document) readOutputs() {
 		if c.Action, c.Replacement = action(r.change.Actions); c.Action != model.NoOp || d.wanted(c.Address) {
 			d.outputs = append(d.outputs, d.decode(c, r))
 		} else {
-			d.decoders.jobs <- job{record: r, masksOnly: true}
+			d.decoders.start(job{record: r, masksOnly: true})
 		}
 	}
 }

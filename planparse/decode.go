@@ -19,14 +19,16 @@ type pair struct {
 
 // decoders turn records into values on the other cores, while the stream is read on.
 type decoders struct {
-	jobs    chan job
-	spare   sync.Pool
-	running sync.WaitGroup
+	jobs             chan job
+	spare            sync.Pool
+	running, pending sync.WaitGroup
 }
 
 type job struct {
 	record *record
 	into   *pair // nil if only the secrets are wanted
+	// like is a value that the record's first one probably repeats.
+	like model.Value
 	// masksOnly drops the values once their secrets are known.
 	masksOnly bool
 }
@@ -39,6 +41,7 @@ func startDecoders(secrets *vault) *decoders {
 			for job := range d.jobs {
 				job.run(r, secrets)
 				d.recycle(job.record)
+				d.pending.Done()
 			}
 		})
 	}
@@ -58,14 +61,20 @@ func (d *decoders) recycle(r *record) {
 	d.spare.Put(r)
 }
 
-func (d *decoders) wait() {
+func (d *decoders) start(j job) {
+	d.pending.Add(1)
+	d.jobs <- j
+}
+
+// stop returns once every job is done.
+func (d *decoders) stop() {
 	close(d.jobs)
 	d.running.Wait()
 }
 
 func (j job) run(r *valueReader, secrets *vault) {
 	if !j.masksOnly {
-		*j.into = j.record.decode(r)
+		*j.into = j.record.decode(r, j.like)
 		return
 	}
 	p := j.record.decodeSecrets(r)
@@ -84,9 +93,9 @@ func (t *texts) mayHoldSecret() bool {
 	return t.unmasked() || mayPick(t.beforeMask) || mayPick(t.afterMask)
 }
 
-func (t *texts) decode(r *valueReader) pair {
+func (t *texts) decode(r *valueReader, like model.Value) pair {
 	p := t.decodeMasks(r)
-	p.before = r.parse(t.before, model.Value{})
+	p.before = r.parse(t.before, like)
 	if p.after = p.before; !bytes.Equal(t.before, t.after) {
 		p.after = r.parse(t.after, p.before)
 	}
@@ -111,7 +120,7 @@ func (t *texts) decodeMasks(r *valueReader) (p pair) {
 // decodeSecrets is decode that may leave out the attributes that no mask picks.
 func (t *texts) decodeSecrets(r *valueReader) pair {
 	if t.unmasked() {
-		return t.decode(r)
+		return t.decode(r, model.Value{})
 	}
 	p := t.decodeMasks(r)
 	p.before = r.parsePicked(t.before, p.beforeMask, p.afterMask)

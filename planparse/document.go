@@ -23,6 +23,8 @@ type document struct {
 	changes, deferred, invocations, outputs, drift []*entry
 	idle                                           []idleInstance
 	dependencies                                   dependencies
+	// refreshed has the live values that drift gave, for the changes that follow to share.
+	refreshed map[model.Address]model.Value
 	// guessVariables is set for a format that may be older than sensitive variables.
 	guessVariables   bool
 	sensitiveOutputs map[string]bool
@@ -51,7 +53,7 @@ func (d *document) read() {
 			d.readEach(func() { d.addChange(d.readRecord()) })
 			d.dependencies.narrowTo(d.changes)
 		case "resource_drift":
-			d.readEach(d.readDrift)
+			d.readDrift()
 		case "deferred_changes", "deferred_action_invocations":
 			d.readEach(d.readDeferred)
 		case "action_invocations":

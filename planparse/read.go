@@ -27,7 +27,7 @@ func Read(r io.Reader, opts Options) ([]*model.Plan, error) {
 	secrets := &vault{secrets: new(model.Secrets)}
 	decoders := startDecoders(secrets)
 	documents, err := readDocuments(s, opts, decoders)
-	decoders.wait()
+	decoders.stop()
 	if err != nil {
 		return nil, err
 	}

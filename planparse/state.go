@@ -43,7 +43,7 @@ func (d *document) readStateResource() {
 	}
 	d.dependencies.note(r.stateAddress, r.dependsOn)
 	if mayPick(r.beforeMask) || r.unmasked() && r.resource.Mode == tfjson.DataResourceMode {
-		d.decoders.jobs <- job{record: r, masksOnly: true}
+		d.decoders.start(job{record: r, masksOnly: true})
 	} else {
 		d.decoders.recycle(r)
 	}
