@@ -142,7 +142,7 @@ func (f *finding) flipsToNull() bool {
 
 func (f *finding) tieFlip(drivers []*finding) {
 	if !f.Noise() {
-		f.judge(model.Normalization, f.Live.Empty(), "The provider stored a zero value for this unset argument, and plans null again.")
+		f.judge(model.Normalization, false, "The provider stored a zero value for this unset argument, and plans null again.")
 	}
 	f.Fix, f.Hint, f.ownOrigin = "", "", true
 	f.follow(drivers...)
