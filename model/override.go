@@ -6,10 +6,9 @@ type Overrides struct {
 	Pins  []Pin
 	// Anchored lists outputs that a targeted plan must not leave out.
 	Anchored []Address
+	// Unmoved lists the addresses in state that no moved block may take an object from.
+	Unmoved []Address
 }
-
-// IsZero reports whether the configuration can be planned as it is.
-func (o Overrides) IsZero() bool { return len(o.Holds)+len(o.Pins)+len(o.Anchored) == 0 }
 
 // Hold adds to a block's ignore_changes. It reaches every instance, in every call of the block's directory.
 type Hold struct {

@@ -106,6 +106,7 @@ func TestWholeResourceEventsAreHeldBack(t *testing.T) {
 resource "fake_thing" "tainted" { name = "tainted" }
 resource "fake_thing" "dropped" { name = "dropped" }
 resource "fake_thing" "old" { name = "moved" }
+resource "fake_thing" "loose" { name = "loose" }
 resource "fake_thing" "pool" {
   count = 1
   name  = "pool${count.index}"
@@ -120,17 +121,26 @@ output "ignored" { value = tolist(["one"]) }
 output "dropped" { value = "one" }
 `)
 		s.Run("taint", "fake_thing.tainted")
+		s.Run("state", "rm", "fake_thing.loose")
+		s.Edit("main.tf", `resource "fake_thing" "loose" { name = "loose" }`, "")
+		state := s.Run("state", "list")
 		before := s.Things()
 		s.Edit("main.tf", `resource "fake_thing" "dropped" { name = "dropped" }`, `resource "fake_thing" "added" { name = "added" }`,
 			"count = 1", "count = 2", "size  = 1", "size = 2", `output "dropped" { value = "one" }`, `output "added" { value = "one" }`, `"one"`, `"two"`,
 			`resource "fake_thing" "old"`, "moved {\nfrom = fake_thing.old\nto = fake_thing.new\n}\nresource \"fake_thing\" \"new\"")
-		accept := []string{"--accept", "path:size", "--accept", "address:output.accepted"}
+		s.Write("import.tf", `
+import {
+  to = fake_thing.adopted
+  id = "`+before["loose"].ID+`"
+}
+resource "fake_thing" "adopted" { name = "loose" }`)
 
-		applyNow(s, accept...).Exits(1).Says("fake_thing.new", "--accept action:move")
-		applyNow(s, append(accept, "--accept", "action:move")...).Exits(0).Says("do not destroy it", "do not create it", "do not replace it")
+		applyNow(s, "--accept", "path:size", "--accept", "address:output.accepted").Exits(0).
+			Says("do not destroy it", "do not create it", "do not replace it", "do not move it", "do not import it")
 
 		expect(t, "size", s.Thing("user").Size, 2)
 		expect(t, "number of things", len(s.Things()), len(before))
+		expect(t, "addresses in state", s.Run("state", "list"), state)
 		for name, was := range before {
 			expect(t, "id of "+name, s.Thing(name).ID, was.ID)
 		}

@@ -42,7 +42,10 @@ func (s *Session) Script(choices model.Choices, opts ScriptOptions) (model.Propo
 	}
 	selection := d.selection(d.schemas)
 	plain := selection.Plain()
-	w := scriptWriter{decided: d, script: script{comments: selection.Cautions(choices)}}
+	w := scriptWriter{decided: d, script: script{comments: selection.Cautions(choices)}, dir: d.dir}
+	if s.opts.Dir == "" && !dirHas(d.dir, isConfiguration) {
+		w.dir = "."
+	}
 	switch {
 	case selection.AppliesNothing():
 		w.say("Nothing is left to apply, so there is no command.")
@@ -70,6 +73,8 @@ func (s *Session) Script(choices model.Choices, opts ScriptOptions) (model.Propo
 type scriptWriter struct {
 	*decided
 	script
+	// dir is the root module. A directory that only holds the plan's JSON is none.
+	dir string
 }
 
 func (w *scriptWriter) say(sentences ...string) { w.comments = append(w.comments, sentences...) }

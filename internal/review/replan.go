@@ -151,10 +151,13 @@ func (p *replanner) try(ctx context.Context, overrides model.Overrides) (a attem
 func (p *replanner) run(ctx context.Context, overrides model.Overrides, out string) error {
 	overlay, err := p.current.Overlay(overrides)
 	var unpinnable *tfconfig.UnpinnableError
-	if errors.As(err, &unpinnable) {
+	var unmovable *tfconfig.UnmovableError
+	switch {
+	case errors.As(err, &unpinnable):
 		return p.selection.Unpinnable(unpinnable.Pin, unpinnable.Why)
-	}
-	if err != nil {
+	case errors.As(err, &unmovable):
+		return p.selection.Unmovable(unmovable.From)
+	case err != nil:
 		return cmp.Or(p.staleSources, err)
 	}
 	request := p.inputsFor(overlay).request(out)

@@ -24,6 +24,7 @@ func (s *Selection) Recipe(home func(model.Block) model.Block) (Recipe, error) {
 		r.holdBlock(siblings)
 	}
 	r.tieEvents(resources)
+	r.holdMoves(resources)
 	r.pinOutputs()
 	if len(r.ties) > 0 {
 		return Recipe{}, r.ties
@@ -75,7 +76,7 @@ func (r *recipe) holdBlock(siblings []*object) {
 // needsLeavingOut reports whether no override can hold d back.
 func (r *recipe) needsLeavingOut(d *model.Diff) bool {
 	switch {
-	case !d.Event() || d.Action == model.Update || d.Action == model.Move:
+	case !d.Event() || d.Action == model.Update:
 		return false
 	case d.Action == model.Replace:
 		return !r.lapses(d) && r.byKey[objectKey{d.Address, d.Deposed}].Reason != byRequest

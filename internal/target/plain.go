@@ -22,8 +22,11 @@ type Plain struct {
 // Plain returns the targets of a plain apply.
 func (s *Selection) Plain() Plain {
 	p := Plain{Targets: s.wanted()}
-	if !slices.ContainsFunc(s.objects, func(o *object) bool { return o.isResource() && o.applies() }) {
-		p.Targets = nil
+	for _, o := range s.objects {
+		// The engines refuse targets that leave a pending move out.
+		if len(p.Targets) > 0 && !o.MovedFrom.IsZero() && !o.applies() {
+			p.Targets = append(p.Targets, o.MovedFrom, o.Address)
+		}
 	}
 	reach := s.reachOf(p.Targets)
 	for _, o := range s.objects {

@@ -11,10 +11,10 @@ func (s *Selection) wanted() []model.Address {
 	var addresses []model.Address
 	for _, o := range s.objects {
 		switch {
-		case !o.isResource():
+		case !o.isResource() || !o.applies():
 		case !o.MovedFrom.IsZero():
 			addresses = append(addresses, o.MovedFrom, o.Address)
-		case o.applies():
+		default:
 			addresses = append(addresses, o.Address)
 		}
 	}
@@ -33,6 +33,9 @@ func (r *recipe) targets() []model.Address {
 	partial, split := map[model.Block]bool{}, map[model.Address]bool{}
 	for address, o := range r.leftOut {
 		partial[o.block], split[address.WithoutKey()] = true, true
+		if !o.MovedFrom.IsZero() {
+			partial[o.MovedFrom.Block()], split[o.MovedFrom.WithoutKey()] = true, true
+		}
 	}
 	targeted := setOf(blocksOf(targets))
 	outputs := r.anchorOutputs(partial)
@@ -42,7 +45,7 @@ func (r *recipe) targets() []model.Address {
 		_, needed := upstream[block]
 		switch o := r.leftOut[address]; {
 		case !needed || !partial[block] && !targeted[block] && !r.in.Restricted:
-		case o != nil && o.Action != model.Create && !o.Importing:
+		case o != nil && o.Action != model.Create && !o.Importing && o.MovedFrom.IsZero():
 			// Its dependents can read it from state. An object that is not there yet is pulled in, and the check says so.
 			targets = append(targets, noInstanceOf(address))
 		case o != nil:

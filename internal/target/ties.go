@@ -29,17 +29,19 @@ func (ties Ties) Error() string {
 				names(tie.Held), names(tie.Applied), tie.Why)
 		}
 	}
+	if slices.ContainsFunc(ties, func(tie Tie) bool { return event(tie.Held, model.Move) != nil }) {
+		text.WriteString("\nA move changes only an address in state; --accept action:move accepts them all.")
+	}
 	return text.String()
 }
 
 // Name returns a diff's address with its path or its event.
 func Name(d *model.Diff) string {
-	switch id := strings.TrimSuffix(string(d.ID), ":"); {
-	case d.Event() && !strings.HasSuffix(id, " ("+string(d.Action)+")"):
-		return id + " (" + string(d.Action) + ")"
-	default:
-		return id
+	name := strings.TrimSuffix(string(d.ID), ":")
+	if d.Event() && !strings.HasSuffix(name, ")") {
+		name += " (" + string(d.Action) + ")"
 	}
+	return name
 }
 
 // names lists a few diffs, and leaves knock-ons out where there are others.
@@ -61,10 +63,6 @@ func names(diffs []*model.Diff) string {
 // tieEvents finds the whole-resource events that cannot be held back as decided.
 func (r *recipe) tieEvents(resources []*object) {
 	for _, o := range resources {
-		if move := event(o.held, model.Move); move != nil {
-			r.ties = append(r.ties, Tie{Held: []*model.Diff{move}, Why: "the engine makes every pending move in any plan. " +
-				"A move changes only an address in state; accept it with --accept action:move"})
-		}
 		out := r.leftOut[o.Address]
 		if out == nil {
 			continue
@@ -73,6 +71,33 @@ func (r *recipe) tieEvents(resources []*object) {
 			r.ties = append(r.ties, Tie{out.held, own, "the first can only be held back by leaving the whole instance out"})
 		}
 	}
+}
+
+// holdMoves leaves objects at their old addresses. The configuration then lacks them, so nothing that depends on one can be planned.
+func (r *recipe) holdMoves(resources []*object) {
+	neededBy := r.graph.upstream(blocksOf(r.wanted()))
+	byBlock := map[model.Block]*object{}
+	for _, o := range resources {
+		if o.applies() {
+			byBlock[o.block] = o
+		}
+	}
+	for _, o := range resources {
+		move := event(o.held, model.Move)
+		if move == nil {
+			continue
+		}
+		r.overrides.Unmoved = append(r.overrides.Unmoved, o.MovedFrom)
+		if dependent := byBlock[neededBy[o.block]]; dependent != nil {
+			r.ties = append(r.ties, Tie{[]*model.Diff{move}, dependent.applied, "that depends on the object at its new address"})
+		}
+	}
+}
+
+// Unmovable returns the tie of a move that no moved block asks for.
+func (s *Selection) Unmovable(from model.Address) Ties {
+	o := s.objects[slices.IndexFunc(s.objects, func(o *object) bool { return o.MovedFrom == from })]
+	return Ties{{Held: []*model.Diff{event(o.held, model.Move)}, Why: "the engine makes this move in any plan"}}
 }
 
 // follows reports whether d is a knock-on of something in its own resource.

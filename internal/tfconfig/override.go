@@ -63,7 +63,11 @@ func (s *Sources) Overlay(overrides model.Overrides) (Overlay, error) {
 		return Overlay{}, err
 	}
 	w.anchor(overrides.Anchored)
-	var overlay Overlay
+	unmoved, err := s.withoutMoves(overrides.Unmoved)
+	if err != nil {
+		return Overlay{}, err
+	}
+	overlay := Overlay{Files: unmoved}
 	for _, dir := range slices.Sorted(maps.Keys(w.dirs)) {
 		overlay.Files = append(overlay.Files, w.dirs[dir].files()...)
 	}

@@ -1,0 +1,99 @@
+package tfconfig
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// UnmovableError is a move that no moved block in native syntax asks for, such as the one from adding count.
+type UnmovableError struct{ From model.Address }
+
+func (e *UnmovableError) Error() string { return "cannot keep " + e.From.String() + " from moving" }
+
+// withoutMoves returns copies of the files that have moved blocks from the
+// given addresses, with those blocks blanked. No override can undo one.
+func (s *Sources) withoutMoves(addresses []model.Address) ([]model.FileEdit, error) {
+	moves, copies := map[*module]map[string][]*block{}, map[string][]byte{}
+	for _, address := range addresses {
+		found := false
+		for m, steps := range s.viewsOf(address) {
+			if moves[m] == nil {
+				moves[m] = m.movesByOrigin()
+			}
+			for end := range steps {
+				for _, moved := range moves[m][traversalOf(steps[:end+1])] {
+					name := filepath.Join(m.engineDir(), filepath.Base(moved.file.name))
+					if copies[name] == nil {
+						copies[name] = slices.Clone(moved.file.text)
+					}
+					blank(moved.syntax.Range().SliceBytes(copies[name]))
+					found = true
+				}
+			}
+		}
+		if !found {
+			return nil, &UnmovableError{address}
+		}
+	}
+	var files []model.FileEdit
+	for _, name := range slices.Sorted(maps.Keys(copies)) {
+		files = append(files, model.FileEdit{File: name, After: copies[name]})
+	}
+	return files, nil
+}
+
+// viewsOf returns an address as each module on the way to it would write it.
+func (s *Sources) viewsOf(address model.Address) map[*module][]model.Step {
+	var steps []model.Step
+	starts := map[*module]int{s.modules[""]: 0}
+	add := func(kind, name string, key model.Value) {
+		steps = append(steps, model.Step{Kind: model.FieldStep, Name: kind}, model.Step{Kind: model.FieldStep, Name: name})
+		if index, err := strconv.Atoi(key.Reveal()); key.Kind() == model.Number && err == nil {
+			steps = append(steps, model.Step{Kind: model.IndexStep, Index: index})
+		} else if key.Kind() == model.String {
+			steps = append(steps, model.Step{Kind: model.KeyStep, Name: key.Reveal()})
+		}
+	}
+	var path model.ModulePath
+	for _, call := range address.ModuleSteps() {
+		add("module", call.Name, call.Key)
+		if path = path.Child(call.Name); s.modules[path] != nil {
+			starts[s.modules[path]] = len(steps)
+		}
+	}
+	add(address.Type(), address.Block().Name, address.Key())
+	views := map[*module][]model.Step{}
+	for m, start := range starts {
+		views[m] = steps[start:]
+	}
+	return views
+}
+
+func (m *module) movesByOrigin() map[string][]*block {
+	moves := map[string][]*block{}
+	for _, f := range m.files {
+		for _, b := range f.top.blocks {
+			if b.kind != "moved" || b.syntax == nil || b.attributes["from"] == nil {
+				continue
+			}
+			if from, ok := staticTraversal(b.attributes["from"].expr); ok {
+				origin := traversalOf(stepsOf(from))
+				moves[origin] = append(moves[origin], b)
+			}
+		}
+	}
+	return moves
+}
+
+// blank keeps the line breaks, so that the engine's messages name the right lines.
+func blank(text []byte) {
+	for i, c := range text {
+		if c != '\n' {
+			text[i] = ' '
+		}
+	}
+}
