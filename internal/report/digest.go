@@ -62,6 +62,8 @@ func (s *rowSet[K]) add(key K, e entry) *row {
 
 func (e entry) sameChange() sameChange { return sameChange{e.Likeness(), e.decision} }
 
+func (e entry) sameObject() sameObject { return sameObject{e.Root, e.Deposed, e.Address} }
+
 func newDigest(r Report) digest {
 	entries := slices.Collect(r.entries())
 	d := digest{shown: len(entries)}
@@ -73,7 +75,7 @@ func newDigest(r Report) digest {
 			d.applied++
 		}
 		if e.applied() && e.Destroys() {
-			destroyed.add(sameObject{e.Root, e.Deposed, e.Address}, e)
+			destroyed.add(e.sameObject(), e)
 		}
 	}
 	d.destroyed = destroyed.rows
@@ -119,6 +121,32 @@ func nest(entries []entry) []*row {
 		under.add(e.sameChange(), e)
 	}
 	return top.rows
+}
+
+// knockOnLines returns the row's knock-ons. Those that only become unknown on
+// one object share a line, since a replacement has dozens of them.
+func (r *row) knockOnLines() (lines [][]*row) {
+	type recomputed struct {
+		object            sameObject
+		certain, replaces bool
+		decision          model.Decision
+	}
+	lineOf := map[recomputed]int{}
+	for _, k := range r.knockOns.rows {
+		at := len(lines)
+		if len(k.entries) == 1 && k.Desired.Kind() == model.Unknown && !k.Path.IsWhole() && k.applied() {
+			key := recomputed{k.sameObject(), k.Certain, k.ForcesReplacement, k.decision}
+			if _, found := lineOf[key]; !found {
+				lineOf[key] = at
+			}
+			at = lineOf[key]
+		}
+		if at == len(lines) {
+			lines = append(lines, nil)
+		}
+		lines[at] = append(lines[at], k)
+	}
+	return lines
 }
 
 // urgency orders the rows of a group.

@@ -76,7 +76,7 @@ func groupSections(g group) []*section {
 }
 
 func rowSection(rows []*row) *section {
-	s := newSection("", rows, func(r *row) string { return "- " + doubt(r.entry) + markdown.oneLine(r) })
+	s := newSection("", rows, bullet(markdown.oneLine))
 	s.full = func(i int) string { return markdownRow(rows[i]) }
 	return s
 }
@@ -89,8 +89,8 @@ func markdownRow(r *row) string {
 		details = append(details, "On: "+strings.Join(atMost(longestList, objects), ", "))
 	}
 	var knockOns []string
-	for _, knockOn := range r.knockOns.rows {
-		knockOns = append(knockOns, markdown.knockOn(knockOn, r))
+	for _, rows := range r.knockOnLines() {
+		knockOns = append(knockOns, markdown.knockOn(rows, r))
 	}
 	return strings.Join(slices.Concat([]string{title}, details, atMost(longestList, knockOns)), "\n  - ")
 }

@@ -17,8 +17,8 @@ const longestText = 1000
 var (
 	// tagOpening is harmless in a code span, but bots look for HTML comments in a comment's source.
 	tagOpening = regexp.MustCompile(`<([!/?\pL])`)
-	// token is a phrase in backticks, or a word with whatever it quotes.
-	token      = regexp.MustCompile("`[^`]+`[.,;:)]*|" + `(?:"(?:\\.|[^"\\])*"|[^ ])+`)
+	// token is a phrase in backticks, or a word with whatever it quotes or is set to.
+	token      = regexp.MustCompile("`[^`]+`[.,;:)]*|" + `(?:"(?:\\.|[^"\\])*"| = |[^ ])+`)
 	plainWord  = regexp.MustCompile(`^\(?[\pL\pN][\pL\pM\pN'’-]*\)?$`)
 	listMarker = regexp.MustCompile(`^\d+[.)]$`)
 	ticketName = regexp.MustCompile(`\pL-\d`) // GH-12, and a repository's own autolinks

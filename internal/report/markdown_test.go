@@ -47,6 +47,7 @@ func TestMarkdownProse(t *testing.T) {
 		"Ask @team about #12 and GH-13.": "Ask `@team` about `#12` and `GH-13`.",
 		`Follows x_vm.a["two words"].`:   "Follows `x_vm.a[\"two words\"]`.",
 		"Write `tags = {}`.":             "Write `tags = {}`.",
+		`Write size = "a b", then plan.`: "Write `size = \"a b\"`, then plan.",
 		"See www.example.com :smile:":    "See `www.example.com` `:smile`:",
 	} {
 		if got := markdownProse(text); got != want {

@@ -37,6 +37,10 @@ func drift(address, path string, edits ...func(*model.Diff)) model.Diff {
 func sample() *model.Review {
 	rule := &model.Rule{Name: "scaling", Reason: "The autoscaler owns it"}
 	tag := func(d *model.Diff) { d.Previous, d.Desired = model.Value{}, model.Value{} }
+	follower := func(d *model.Diff) {
+		d.Origin, d.CausedBy = model.Conflict, []model.DiffID{"x_vm.web:zone"}
+		d.Previous, d.Desired = d.Live, model.UnknownValue()
+	}
 	return &model.Review{Warnings: []string{"The plan is targeted."}, Diffs: []model.Diff{
 		drift("x_vm.web", "size", func(d *model.Diff) {
 			d.Ruling = model.Ruling{Standing: model.Holds, Rule: rule, Why: "Only the outside moved."}
@@ -45,10 +49,8 @@ func sample() *model.Review {
 			d.Origin, d.Desired, d.Evidence = model.Conflict, str("third"), "Changed in both places."
 			d.Action, d.ForcesReplacement, d.Source = model.Replace, true, model.Location{File: "my stack/main.tf", Line: 7}
 		}),
-		drift("x_dns.web", "target", func(d *model.Diff) {
-			d.Origin, d.CausedBy = model.Conflict, []model.DiffID{"x_vm.web:zone"}
-			d.Previous, d.Desired = d.Live, model.UnknownValue()
-		}),
+		drift("x_dns.web", "target", follower),
+		drift("x_dns.web", "id", follower),
 		drift("x_net.a", `tags["Cost"]`, tag),
 		drift("x_net.b", `tags["Cost"]`, tag),
 		drift("x_disk.a", `tags["Cost"]`, tag, func(d *model.Diff) { d.Root = "prod" }),

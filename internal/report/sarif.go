@@ -115,7 +115,7 @@ func newInvocation(review *model.Review) sarifInvocation {
 
 func newResult(e entry, anchor string) sarifResult {
 	single := &row{entry: e}
-	sentences := append([]string{doubt(e) + plain.oneLine(single) + "."}, plain.reasons(single)...)
+	sentences := append([]string{plain.oneLine(single) + "."}, plain.reasons(single)...)
 	result := sarifResult{
 		RuleID:       e.Origin.String(),
 		Level:        e.level(),

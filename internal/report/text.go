@@ -65,9 +65,9 @@ func writeTextRow(out *output, r *row) {
 		out.lines(indent + line)
 	}
 	writeWrapped(out, indent+"On: ", plain.objects(r))
-	for _, knockOn := range r.knockOns.rows {
-		out.lines(indent + plain.knockOn(knockOn, r))
-		writeWrapped(out, indent+"  On: ", plain.objects(knockOn))
+	for _, rows := range r.knockOnLines() {
+		out.lines(indent + plain.knockOn(rows, r))
+		writeWrapped(out, indent+"  On: ", plain.objects(rows[0]))
 	}
 }
 

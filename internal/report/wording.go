@@ -123,17 +123,25 @@ func (w wording) effect(e entry, width int) (effect string, named *model.Value) 
 
 // oneLine is a row without its reasons.
 func (w wording) oneLine(r *row) string {
-	effect, _ := w.effect(r.entry, briefWidth)
-	return w.subject(r) + " - " + effect + " " + w.action(r.entry)
+	return doubt(r.entry) + w.subject(r) + w.outcome(r.entry)
 }
 
-// knockOn is a row under its cause. It does not name the cause's object again.
-func (w wording) knockOn(r, cause *row) string {
-	line := w.oneLine(r)
-	if len(cause.entries) == 1 && len(r.entries) == 1 {
-		line = strings.TrimPrefix(line, w.object(cause.entry)+": ")
+func (w wording) outcome(e entry) string {
+	effect, _ := w.effect(e, briefWidth)
+	return " - " + effect + " " + w.action(e)
+}
+
+// knockOn is rows that share a line under their cause. It does not name the cause's object again.
+func (w wording) knockOn(rows []*row, cause *row) string {
+	first := rows[0]
+	places := []string{w.subject(first)}
+	if len(cause.entries) == 1 && len(first.entries) == 1 {
+		places[0] = strings.TrimPrefix(places[0], w.object(cause.entry)+": ")
 	}
-	return "Knock-on: " + doubt(r.entry) + line
+	for _, r := range rows[1:] {
+		places = append(places, w.code(r.Path.String()))
+	}
+	return "Knock-on: " + doubt(first.entry) + strings.Join(places, ", ") + w.outcome(first.entry)
 }
 
 // undoing says which outside change is lost.
