@@ -189,12 +189,7 @@ func (s *sheet) effects(heading span, diffs []*model.Diff, decision model.Decisi
 	s.space()
 	s.add(heading)
 	for _, d := range diffs[:min(len(diffs), listed)] {
-		name, effect := fullName(d), effectOf(d, decision, min(s.width-6, 80))
-		if name.width()+effect.width()+4 <= s.width {
-			s.add(slices.Concat(line{gap(2)}, name, line{gap(2)}, effect)...)
-			continue
-		}
-		s.rows = append(append(s.rows, hang(line{gap(2)}, name, s.width)...), hang(line{gap(6)}, effect, s.width)...)
+		s.effect(fullName(d), d, decision)
 	}
 	s.more(len(diffs), listed)
 }

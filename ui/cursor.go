@@ -142,9 +142,10 @@ type selection struct {
 
 func (s selection) active() bool { return s.ranging || len(s.marked) > 0 }
 
+// inRange leaves out headings, or a range that passes over one would take in rows beyond its end.
 func (l *list) inRange(n int) bool {
 	s, at := l.selection, l.current()
-	return s.ranging && min(s.anchor, at) <= n && n <= max(s.anchor, at)
+	return s.ranging && min(s.anchor, at) <= n && n <= max(s.anchor, at) && l.leaf(n)
 }
 
 func (l *list) selected(n int) bool { return l.selection.marked[n] || l.inRange(n) }
@@ -167,12 +168,11 @@ func (l *list) toggleRange() {
 	l.selection.ranging, l.selection.anchor = !l.selection.ranging && l.current() != none, l.current()
 }
 
-// selectedDiffs returns the diffs of the selected rows. A heading that a range
-// only passes over adds nothing, or the range would take in rows beyond its end.
+// selectedDiffs returns the diffs of the selected rows.
 func (l *list) selectedDiffs() []int {
 	nodes := slices.Collect(maps.Keys(l.selection.marked))
 	for _, n := range l.rows {
-		if l.inRange(n) && l.leaf(n) {
+		if l.inRange(n) {
 			nodes = append(nodes, n)
 		}
 	}

@@ -8,44 +8,6 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// sheet collects the rows of a description.
-type sheet struct {
-	width int
-	// roomy is set where there is height to spare for empty rows.
-	roomy bool
-	rows  []line
-}
-
-const labelWidth = 10
-
-func (s *sheet) add(spans ...span) { s.rows = append(s.rows, line(spans).wrap(s.width)...) }
-
-func (s *sheet) field(label span, value ...span) {
-	s.rows = append(s.rows, hang(line{label}.fit(labelWidth), value, s.width)...)
-}
-
-// note adds a field that has something to say.
-func (s *sheet) note(label, text string) {
-	if text != "" {
-		s.field(faint.of(label), plain.of(text))
-	}
-}
-
-func (s *sheet) space() {
-	if s.roomy && len(s.rows) > 0 && s.rows[len(s.rows)-1] != nil {
-		s.rows = append(s.rows, nil)
-	}
-}
-
-// maxListed bounds a list that only gives an idea of what a row or a rule covers.
-const maxListed = 50
-
-func (s *sheet) more(total, listed int) {
-	if total > listed {
-		s.add(faint.of("and " + number(total-listed) + " more"))
-	}
-}
-
 func (p *reviewPage) detailTitle() line {
 	n := p.list.current()
 	if n == none {
@@ -216,15 +178,16 @@ var originExplanations = [...]string{
 func (p *reviewPage) listMembers(s *sheet, n int) {
 	l := p.list
 	s.space()
-	members := l.below(n)
+	members := slices.DeleteFunc(l.below(n), func(diff int) bool {
+		return l.traits[diff].has(following) && !l.traits[diff].has(destroying)
+	})
 	for _, diff := range members[:min(len(members), maxListed)] {
 		d := &l.Diffs[diff]
-		name := longName(d)
-		if l.nodes[n].kind == resourceNode && !d.Event() && l.resources[diff] == l.resources[l.nodes[n].diff] {
-			name = d.Path.String()
+		name := fullName(d)
+		if l.nodes[n].kind == resourceNode && l.resources[diff] == l.resources[l.nodes[n].diff] {
+			name = name[len(name)-1:]
 		}
-		entry := slices.Concat(line{plain.of(name + "  ")}, effectOf(d, l.decisions[diff], s.width-2))
-		s.rows = append(s.rows, hang(line{faint.of("· ")}, entry, s.width)...)
+		s.effect(name, d, l.decisions[diff])
 	}
 	s.more(len(members), maxListed)
 }

@@ -64,6 +64,9 @@ func effectWords(d *model.Diff, decision model.Decision, width int) string {
 	if !cut || utf8.RuneCountInString(whole) <= width {
 		return whole
 	}
+	if decision != model.Ignore && d.Desired.Kind() == model.Unknown {
+		return "set at apply"
+	}
 	for _, brackets := range []string{"{…}", "[…]", `"{…}"`} {
 		if opening, _, _ := strings.Cut(brackets, "…"); strings.HasPrefix(whole, verb+opening) {
 			return verb + brackets

@@ -1,12 +1,14 @@
 package ui
 
 import (
+	"strings"
+
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/tfsift/tfsift/model"
 )
 
-// filterPage is the review while a filter is typed. The list follows the last text that was a selector.
+// filterPage is the review while a filter is typed.
 type filterPage struct {
 	review *reviewPage
 	field  field
@@ -41,8 +43,13 @@ func (f *filterPage) clear() {
 
 func (f *filterPage) typed(msg tea.Msg) {
 	f.field.edit(msg)
-	var filter model.Selector
-	if filter, f.err = model.ParseSelector(f.field.text()); f.err == nil && filter.String() != f.review.list.filter.String() {
+	text := f.field.text()
+	filter, err := model.ParseSelector(text)
+	if f.err = err; err != nil {
+		// The last term is probably just unfinished, so the list follows those before it.
+		filter, err = model.ParseSelector(text[:strings.LastIndexByte(text, ' ')+1])
+	}
+	if err == nil && filter.String() != f.review.list.filter.String() {
 		f.review.setFilter(filter)
 	}
 }

@@ -124,6 +124,15 @@ func TestCancellingAPlanWaitsForIt(t *testing.T) {
 	}
 }
 
+func TestQuittingDuringAPlanIsNoError(t *testing.T) {
+	w := serving(stack())
+	w.load = func(ctx context.Context, _ func(model.Progress)) error {
+		<-ctx.Done()
+		return ctx.Err()
+	}
+	open(t, w, small).shows("Loading").quit()
+}
+
 func TestCancellingTheCheckAppliesNothing(t *testing.T) {
 	w, released := serving(stack()), make(chan struct{})
 	w.prepare = func(ctx context.Context, _ []model.Diff) error {

@@ -12,6 +12,8 @@ type trait uint8
 const (
 	// decidable diffs are planned, and do not just follow the decisions on their causes.
 	decidable trait = 1 << iota
+	// following diffs are knock-ons whose causes are all still to be applied.
+	following
 	destroying
 	reverting
 	// own diffs are what the operator's edits ask for.
@@ -73,7 +75,9 @@ func newIndex(review *model.Review) *index {
 
 func (x *index) traitsOf(d *model.Diff) trait {
 	var t trait
-	if d.Planned && !x.follows(d) {
+	if x.follows(d) {
+		t |= following
+	} else if d.Planned {
 		t |= decidable
 	}
 	if d.Destroys() {
@@ -91,7 +95,6 @@ func (x *index) traitsOf(d *model.Diff) trait {
 	return t
 }
 
-// follows reports whether d is a knock-on whose causes are all still to be applied.
 func (x *index) follows(d *model.Diff) bool {
 	return d.KnockOn() && !slices.ContainsFunc(d.CausedBy, func(id model.DiffID) bool {
 		cause, found := x.positions[id]

@@ -102,7 +102,7 @@ func (p *reviewPage) keyGroups() []keyGroup {
 			{"-", "", "Show less context", func() { p.widenContext(-1) }},
 			{"e", "", "Open the file and line in $EDITOR", p.edit},
 			{"w", "", "Read the warnings", p.showWarnings},
-			{"m", "", "Capture the mouse, where the wheel does not scroll without", a.toggleMouse},
+			{"m", "", "Capture the mouse, if the wheel does not scroll", a.toggleMouse},
 		}},
 		{"Finish", []binding{
 			{"c", "commands", "Preview the commands that apply your decisions", a.previewCommands},

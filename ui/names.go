@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tfsift/tfsift/model"
@@ -18,7 +19,7 @@ func longName(d *model.Diff) string {
 }
 
 func attributeName(d *model.Diff) string {
-	return strings.TrimSuffix(resourceName(d)+"."+d.Path.Attribute(), ".")
+	return strings.TrimSuffix(resourceName(d)+"."+fieldName(d.Path), ".")
 }
 
 // shortName is just enough to recognize a diff: its attribute, and the most telling part of its address.
@@ -34,7 +35,17 @@ func shortName(d *model.Diff) string {
 			name = last.Key.Reveal()
 		}
 	}
-	return name + "." + d.Path.Attribute()
+	return name + "." + fieldName(d.Path)
+}
+
+// fieldName is a path's attribute, with the nested field that it leads to.
+func fieldName(path model.Path) string {
+	for i, step := range slices.Backward(path.Steps()) {
+		if i > 0 && step.Kind == model.FieldStep && !step.InDocument {
+			return path.Attribute() + "…" + step.Name
+		}
+	}
+	return path.Attribute()
 }
 
 // localName is an address without its module part.

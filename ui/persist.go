@@ -36,8 +36,7 @@ func (p *reviewPage) persist() {
 	// Of many diffs, a knock-on needs no rule of its own.
 	many := len(targets) > 1
 	targets = slices.DeleteFunc(targets, func(diff int) bool {
-		d := &l.Diffs[diff]
-		return l.follows(d) || many && d.KnockOn() && !d.Planned
+		return l.traits[diff].has(following) || many && !l.traits[diff].has(decidable) && l.Diffs[diff].KnockOn()
 	})
 	if len(targets) == 0 {
 		a.say(plain, "A knock-on follows its cause, so persist the cause.")

@@ -158,7 +158,10 @@ func (p *reviewPage) drawWarnings(width, height int) []line {
 		rows = append(rows, hang(line{warning.tone.of(" ! ")}, line{warning}, width-1)...)
 	}
 	if len(rows) > height {
-		more := line{keycap.of("w"), faint.of(" reads " + count(len(warnings), "warning") + " ")}
+		more := line{keycap.of("w"), faint.of(" to read ")}
+		if len(warnings) > 1 {
+			more[1] = faint.of(" to read all " + number(len(warnings)) + " ")
+		}
 		rows = append(rows[:height-1], spread(rows[height-1].with(faint.of("…")), more, width))
 	}
 	return rows

@@ -110,7 +110,7 @@ func TestNoTextSteersTheTerminal(t *testing.T) {
 func TestFilterIsLiveAndShowsItsErrors(t *testing.T) {
 	atBothSizes(t, func(t *testing.T, at size) {
 		s := open(t, serving(stack()), at).shows("vm.web")
-		s.press("/origin:dr").shows("origin:dr is not known")
+		s.press("/origin:dr").shows("origin:dr is not known", "○ vm.web")
 		s.press(enter, "ift").shows("4 of 9 diffs").lacks("is not known", "○ vm.web")
 		s.press(" nowhere").shows("No diff matches")
 		s.press(esc).shows("Conflict 1 Config edit 2")
@@ -143,7 +143,7 @@ func TestEmptyAndErroredPlans(t *testing.T) {
 
 		w = serving(stack())
 		w.errored, w.warnings = true, slices.Repeat([]string{"A check failed."}, 9)
-		open(t, w, at).shows("The plan errored", "w reads 10 warnings").press("r").shows("An errored plan cannot be applied")
+		open(t, w, at).shows("The plan errored", "w to read all 10").press("r").shows("An errored plan cannot be applied")
 	})
 }
 

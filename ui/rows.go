@@ -181,16 +181,17 @@ func (l *list) place(n, width int) line {
 	}
 	path, parent := line{l.pathTone(n).of(d.Path.String())}, l.nodes[node.parent]
 	width -= suffix.width()
+	clipPath := func(width int) line { return path.clipAfter(min(len(d.Path.Attribute()), width/2), width) }
 	switch {
 	case d.Path.IsWhole() && parent.kind == resourceNode && d.Deposed == "":
 		return line{faint.of("as a whole")}.with(suffix...)
 	case d.Path.IsWhole(), parent.kind == alikeNode:
 		return l.address(n, width).with(suffix...)
 	case parent.kind == resourceNode, parent.kind == diffNode && l.resources[parent.diff] == l.resources[node.diff]:
-		return path.clipMiddle(width).with(suffix...)
+		return clipPath(width).with(suffix...)
 	}
 	address := l.address(n, max(width-path.width()-1, width/2))
-	return slices.Concat(address, line{gap(1)}, path.clipMiddle(width-address.width()-1), suffix)
+	return slices.Concat(address, line{gap(1)}, clipPath(width-address.width()-1), suffix)
 }
 
 func (l *list) pathTone(n int) tone {
@@ -229,15 +230,10 @@ func (l *list) address(n, width int) line {
 	if address.width() > width {
 		address[1].text = strings.ReplaceAll(address[1].text, "module.", "")
 	}
-	if excess := address.width() - width; excess > 0 {
-		// The name and the keys tell rows apart better than the type does.
-		if kind := d.Address.Type(); len(kind) > excess+6 && strings.HasPrefix(local, kind) {
-			end := kind[excess+1:]
-			if word := strings.IndexByte(kind[excess:], '_'); word >= 0 {
-				end = end[word:]
-			}
-			address[2] = ink.of("…" + end + local[len(kind):])
-		}
+	// The name and the keys tell rows apart better than the type does.
+	if excess, kind := address.width()-width, d.Address.Type(); excess > 0 && d.Address.Mode() == model.Managed {
+		_, end, _ := strings.Cut(kind[min(excess, len(kind)):], "_")
+		address[2] = ink.of("…" + end + local[len(kind):])
 	}
 	return address.clipMiddle(width)
 }

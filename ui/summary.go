@@ -103,9 +103,13 @@ func (s *summary) draw(x *index, width, rowsEach int) []line {
 func (s sample) names(x *index, nameOf func(*model.Diff) string, width, height int) (rows []line, complete bool) {
 	var row line
 	named := 0
-	for _, diff := range s.first {
-		name := line{plain.of(nameOf(&x.Diffs[diff]))}.clipMiddle(width - s.more(1).width())
-		if row != nil && row.width()+name.width()+s.more(named+1).width()+2 > width {
+	for _, same := range groupBy(s.first, func(diff int) string { return nameOf(&x.Diffs[diff]) }) {
+		name := line{plain.of(nameOf(&x.Diffs[same[0]]))}
+		if len(same) > 1 {
+			name = append(name, faint.of(" ×"+number(len(same))))
+		}
+		name = name.clipMiddle(width - s.more(1).width())
+		if row != nil && row.width()+name.width()+s.more(named+len(same)).width()+2 > width {
 			if len(rows)+1 == height {
 				break
 			}
@@ -114,7 +118,7 @@ func (s sample) names(x *index, nameOf func(*model.Diff) string, width, height i
 		if row != nil {
 			row = append(row, faint.of(", "))
 		}
-		row, named = append(row, name...), named+1
+		row, named = append(row, name...), named+len(same)
 	}
 	return append(rows, row.with(s.more(named)...)), named == s.total
 }

@@ -87,13 +87,16 @@ func (l line) clip(width int) line {
 }
 
 // clipMiddle shortens l to width cells, and keeps both its ends.
-func (l line) clipMiddle(width int) line {
+func (l line) clipMiddle(width int) line { return l.clipAfter(width/2, width) }
+
+// clipAfter shortens l to width cells, by dropping what follows its first kept ones.
+func (l line) clipAfter(kept, width int) line {
 	excess := l.width() - width
 	if excess <= 0 {
 		return l
 	}
-	head, _ := l.cut(width / 2)
-	_, tail := l.cut(width/2 + excess + 1)
+	head, _ := l.cut(kept)
+	_, tail := l.cut(kept + excess + 1)
 	return slices.Concat(head, line{faint.of("…")}, tail).clip(width)
 }
 
