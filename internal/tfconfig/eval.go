@@ -4,10 +4,8 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/tfsift/tfsift/model"
@@ -237,67 +235,4 @@ func (c *Config) outputs(in *moduleInstance, only string) cty.Value {
 func isSet(b *block, flag string) bool {
 	a := b.attributes[flag]
 	return a != nil && fromCty(valueOf(a.expr, nil)).Reveal() == "true"
-}
-
-func (c *Config) variableValue(in *moduleInstance, name string) cty.Value {
-	declared := in.module.variable(name)
-	v := c.givenValue(in, name)
-	if fallback := declared.attributes["default"]; fallback != nil &&
-		(isAbsent(v) || v.IsNull() && declared.attributes["nullable"] != nil && !isSet(declared, "nullable")) {
-		v = valueOf(fallback.expr, nil)
-	}
-	if isAbsent(v) || isSet(declared, "ephemeral") {
-		v = cty.DynamicVal
-	}
-	if constraint := declared.attributes["type"]; constraint != nil {
-		v = conform(v, constraint.expr)
-	}
-	return markIf(isSet(declared, "sensitive"), v)
-}
-
-// givenValue returns what the plan or the module's caller gives for a variable. It is absent where the default counts.
-func (c *Config) givenValue(in *moduleInstance, name string) cty.Value {
-	if in.parent == nil {
-		if given, ok := c.plan.Variables[name]; ok {
-			return toCty(given)
-		}
-		return cty.DynamicVal
-	}
-	if in.module.call == nil {
-		return cty.DynamicVal
-	}
-	if at, given := c.argument(in, name); given {
-		return c.eval(at.expr, at.scope)
-	}
-	return absent
-}
-
-// argument returns what a module's caller writes for a variable.
-func (c *Config) argument(in *moduleInstance, name string) (spot, bool) {
-	call := in.module.call
-	if call == nil || call.attributes[name] == nil {
-		return spot{}, false
-	}
-	return call.attributes[name].in(c.scopeOf(in.parent, call, in.key)), true
-}
-
-// conform converts a variable's value to its declared type, and fills in the defaults of optional attributes.
-func conform(v cty.Value, constraint hclsyntax.Expression) (conformed cty.Value) {
-	defer func() {
-		if recover() != nil { // as in valueOf
-			conformed = cty.DynamicVal
-		}
-	}()
-	want, defaults, diags := typeexpr.TypeConstraintWithDefaults(constraint)
-	if diags.HasErrors() {
-		return v
-	}
-	if defaults != nil && !v.IsNull() {
-		v = defaults.Apply(v)
-	}
-	conformed, err := convert.Convert(v, want)
-	if err != nil {
-		return cty.DynamicVal
-	}
-	return conformed
 }

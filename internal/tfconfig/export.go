@@ -17,6 +17,7 @@ type Export struct {
 
 	// instances has the plan's managed instances, by where their block is written.
 	instances map[writtenAt][]model.Address
+	levels    map[attributeOf]*level
 	splices   map[*file][]splice
 	notes     []string
 	noted     map[string]bool
@@ -33,7 +34,7 @@ func (b *block) writtenAt() writtenAt { return writtenAt{b.file, b.kind, strings
 // Export starts an export into the files of s, which must be those on disk. The schemas may be nil.
 func (s *Sources) Export(plan *model.Plan, schemas model.Schemas) *Export {
 	x := &Export{
-		config: s.Bind(plan), schemas: schemas,
+		config: s.Bind(plan), schemas: schemas, levels: map[attributeOf]*level{},
 		instances: map[writtenAt][]model.Address{}, splices: map[*file][]splice{}, noted: map[string]bool{},
 	}
 	for _, address := range Instances(plan) {

@@ -1,6 +1,8 @@
 package tfconfig
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -38,7 +40,7 @@ func TestAdopt(t *testing.T) {
 	} {
 		t.Run(c.reason, func(t *testing.T) {
 			files{"a.tf": head + "{\n  " + c.before + "\n}\n"}.write(t)
-			exported(t, planOf("{}", "{}", "x.a"), nil, adopting("x.a", jsonValue(c.from), jsonValue(c.to)))
+			exported(t, planOf("{}", "{}", "x.a"), adopting("x.a", jsonValue(c.from), jsonValue(c.to)))
 			wantFile(t, "a.tf", head+"{\n  "+c.after+"\n}\n")
 		})
 	}
@@ -61,7 +63,7 @@ func TestAdoptSaysWhereAValueComesFrom(t *testing.T) {
 			files{"a.tf": declarations + head + "{\n" + c.body + "\n}\n", "terraform.tfvars": "size = 2", "b.auto.tfvars": "\nsize = 2"}.write(t)
 			plan := planOf("{}", "{}", c.addresses...)
 			plan.Variables = map[string]model.Value{"size": jsonValue("2")}
-			proposal := exported(t, plan, nil, adopting(c.addresses[0], jsonValue("2"), c.to))
+			proposal := exported(t, plan, adopting(c.addresses[0], jsonValue("2"), c.to))
 			if wantNote(t, proposal, c.want); len(proposal.Edits) > 0 {
 				t.Errorf("got %s", proposal.Text)
 			}
@@ -76,7 +78,7 @@ func TestAdoptAgainWithTheOldPlanChangesNothing(t *testing.T) {
 		{Block: addressOf("x.a").Block(), Arguments: map[string]model.Expression{"v": {Constant: jsonValue(`["a"]`)}}},
 	}}
 	for range 2 {
-		exported(t, plan, nil, adopting("x.a", jsonValue(`["a"]`), jsonValue(`["a", "b"]`)))
+		exported(t, plan, adopting("x.a", jsonValue(`["a"]`), jsonValue(`["a", "b"]`)))
 		wantFile(t, "a.tf", head+`{ v = ["a", "b"] }`)
 	}
 }
@@ -91,9 +93,48 @@ func TestAdoptIsIdempotentWithoutAnOutline(t *testing.T) {
 	} {
 		files{"a.tf": head + "{\n  " + before + "\n}\n"}.write(t)
 		adopt := adopting("x.a", jsonValue(shift[0]), jsonValue(shift[1]))
-		first, second := exported(t, planOf("{}", "{}", "x.a"), nil, adopt), exported(t, planOf("{}", "{}", "x.a"), nil, adopt)
+		first, second := exported(t, planOf("{}", "{}", "x.a"), adopt), exported(t, planOf("{}", "{}", "x.a"), adopt)
 		if len(first.Edits) != 1 || len(second.Edits) != 0 {
 			t.Errorf("%s: got\n%s%s", before, strings.Join(first.Notes, "\n"), second.Text)
+		}
+	}
+}
+
+// randomLiteral returns nested lists and objects over few names, so that two of them overlap, in one of several layouts.
+func randomLiteral(random *rand.Rand, kinds string) string {
+	if kinds == "" {
+		return []string{`"a"`, `"b"`, `"c"`, "4", "true"}[random.IntN(5)]
+	}
+	layout := [][3]string{{"", ", ", ""}, {"\n", ",\n", ",\n"}, {" # c\r\n", ", // c\r\n", " # c\r\n"}, {" /* c */ ", " /* c */,\n", ""}}[random.IntN(4)]
+	var members []string
+	for _, key := range random.Perm(5)[:random.IntN(5)] {
+		member := randomLiteral(random, kinds[1:])
+		if kinds[0] == '{' {
+			member = fmt.Sprintf("k%d = %s", key, member)
+		}
+		members = append(members, member)
+	}
+	if len(members) == 0 {
+		layout[2] = ""
+	}
+	return kinds[:1] + layout[0] + strings.Join(members, layout[1]) + layout[2] + map[byte]string{'[': "]", '{': "}"}[kinds[0]]
+}
+
+func TestAnAdoptedLiteralGivesTheLiveValue(t *testing.T) {
+	random, plan := rand.New(rand.NewPCG(3, 4)), planOf("{}", "{}", "x.a")
+	list := func(element *model.Shape) *model.Shape { return &model.Shape{Form: model.ListForm, Element: element} }
+	schemas := model.Schemas{"x": {Form: model.ObjectForm, Fields: map[string]*model.Shape{"v": list(list(list(nil)))}}}
+	valueIn := func(s *Sources) model.Value { return s.Bind(plan).Setting(addressOf("x.a"), pathOf("v")).Value }
+	for round := range 1000 {
+		kinds := []string{"[", "{", "[{", "{[", "{{", "[["}[round%6]
+		before := loadText("a.tf", []byte(head+"{\nv = "+randomLiteral(random, kinds)+"\n}"))
+		live := valueIn(loadText("a.tf", []byte(head+"{\nv = "+randomLiteral(random, kinds)+"\n}")))
+		after := before
+		for _, edit := range editsOf(t, before.Export(plan, schemas), adopting("x.a", valueIn(before), live)) {
+			after = loadText("a.tf", edit.After)
+		}
+		if got := valueIn(after); !got.Equal(live) {
+			t.Fatalf("round %d: got %s, want %s from\n%s", round, got, live, before.modules[""].files[0].text)
 		}
 	}
 }

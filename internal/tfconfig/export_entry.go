@@ -3,6 +3,7 @@ package tfconfig
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -32,26 +33,19 @@ type level struct {
 	// item is set for an item of a list, and block for what the configuration writes as blocks.
 	item, block bool
 	name        string
+
+	// What follows is filled in on demand, because a large value may have a diff in each member.
+	members             map[model.Step]*level
+	liveIDs, desiredIDs *identities
+	uniform             func() bool
 }
 
 // untypedResources have attributes of no fixed type, which matters where there is no schema to say so.
 var untypedResources = []string{"terraform_data", "kubernetes_manifest"}
 
 func (x *Export) entryFor(address model.Address, b *block, path model.Path) entry {
-	attribute := model.AttributePath(path.Attribute())
-	at := level{shape: x.schemas[address.Type()]}
-	if change := x.config.change(address); change != nil {
-		at.live, at.desired = change.Live, change.Desired
-	}
-	at = at.below(attribute.Steps()[0])
-	at.configured, at.block = x.config.trace(address, attribute).value, len(b.nested(at.name)) > 0
-	if at.live.Kind() == model.Absent {
-		at.live, at.desired = fromCty(at.configured), fromCty(at.configured)
-	}
-	at.dynamic = at.dynamic || at.shape == nil && !at.block && slices.Contains(untypedResources, address.Type())
-
 	var e entry
-	steps := slices.Clone(attribute.Steps())
+	at, steps := x.topLevel(address, b, path.Attribute()), []model.Step{{Kind: model.FieldStep, Name: path.Attribute()}}
 	for _, step := range path.Steps()[1:] {
 		form := at.form(step, address.Type())
 		next, nameable := at.step(form, step)
@@ -66,16 +60,51 @@ func (x *Export) entryFor(address model.Address, b *block, path model.Path) entr
 	return e
 }
 
+type attributeOf struct {
+	address model.Address
+	name    string
+}
+
+func (x *Export) topLevel(address model.Address, b *block, name string) *level {
+	if at := x.levels[attributeOf{address, name}]; at != nil {
+		return at
+	}
+	resource := level{shape: x.schemas[address.Type()], members: map[model.Step]*level{}}
+	if change := x.config.change(address); change != nil {
+		resource.live, resource.desired = change.Live, change.Desired
+	}
+	at := resource.below(model.Step{Kind: model.FieldStep, Name: name})
+	at.configured, at.block = x.config.trace(address, model.AttributePath(name)).value, len(b.nested(name)) > 0
+	if at.live.Kind() == model.Absent {
+		at.live, at.desired = fromCty(at.configured), fromCty(at.configured)
+	}
+	at.dynamic = at.dynamic || at.shape == nil && !at.block && slices.Contains(untypedResources, address.Type())
+	x.levels[attributeOf{address, name}] = at
+	return at
+}
+
 var formNames = map[model.Form]string{
 	model.DynamicForm: "value", model.ScalarForm: "string", model.ObjectForm: "object",
 	model.MapForm: "map", model.ListForm: "list", model.SetForm: "set",
 }
 
-func (l level) below(step model.Step) level {
-	next := level{shape: l.shape.Member(step), configured: descend(l.configured, []model.Step{step}), name: step.Name}
+func (l *level) below(step model.Step) *level {
+	if next := l.members[step]; next != nil {
+		return next
+	}
+	next := &level{shape: l.shape.Member(step), configured: descend(l.configured, []model.Step{step}), name: step.Name}
 	next.item, next.dynamic = step.Kind == model.IndexStep, l.dynamic || next.shape.Is(model.DynamicForm)
 	next.live, next.desired = memberOf(l.live, step), memberOf(l.desired, step)
+	next.members, next.uniform = map[model.Step]*level{}, sync.OnceValue(func() bool { return isUniform(next.value()) })
+	l.members[step] = next
 	return next
+}
+
+func (l *level) value() model.Value {
+	if l.live.Empty() {
+		return l.desired
+	}
+	return l.live
 }
 
 func memberOf(v model.Value, step model.Step) model.Value {
@@ -85,19 +114,15 @@ func memberOf(v model.Value, step model.Step) model.Value {
 	return v.Get(step.Name)
 }
 
-func (l level) isMapByName() bool {
+func (l *level) isMapByName() bool {
 	return !l.block && slices.ContainsFunc([]string{"tags", "tags_all", "labels", "annotations"}, func(suffix string) bool {
 		return strings.HasSuffix(l.name, suffix)
 	})
 }
 
 // form returns what the value is, in order to take a step into it: by the schema, or else by its looks.
-func (l level) form(step model.Step, resourceType string) model.Form {
-	value := l.live
-	if value.Empty() {
-		value = l.desired
-	}
-	switch {
+func (l *level) form(step model.Step, resourceType string) model.Form {
+	switch value := l.value(); {
 	case step.InDocument || value.Kind() == model.String:
 		return model.ScalarForm
 	case l.dynamic:
@@ -111,7 +136,7 @@ func (l level) form(step model.Step, resourceType string) model.Form {
 		return model.SetForm
 	case l.item || l.block:
 		return model.ObjectForm
-	case l.isMapByName() || value.Kind() == model.Map && isUniform(value):
+	case l.isMapByName() || value.Kind() == model.Map && l.uniform():
 		return model.MapForm
 	case value.Kind() == model.Map:
 		return model.ObjectForm
@@ -144,7 +169,7 @@ func formOf(v cty.Value) model.Form {
 }
 
 // step returns a step as an entry must write it, if it can.
-func (l level) step(form model.Form, step model.Step) (model.Step, bool) {
+func (l *level) step(form model.Form, step model.Step) (model.Step, bool) {
 	switch form {
 	case model.MapForm:
 		return model.Step{Kind: model.KeyStep, Name: step.Name}, step.Kind != model.IndexStep
@@ -154,21 +179,23 @@ func (l level) step(form model.Form, step model.Step) (model.Step, bool) {
 		return model.Step{Kind: model.FieldStep, Name: step.Name}, hclsyntax.ValidIdentifier(step.Name) && (both || !l.dynamic)
 	case model.ListForm:
 		// An entry goes by position, so an item that is added, removed or moved takes the whole list.
-		position := positionIn(l.live, step)
-		same := position >= 0 && position == positionIn(l.desired, step) && l.live.Len() == l.desired.Len()
-		return model.Step{Kind: model.IndexStep, Index: position}, same
+		position := l.position(step)
+		return model.Step{Kind: model.IndexStep, Index: position}, position >= 0 && position < l.live.Len() && l.live.Len() == l.desired.Len()
 	}
 	return step, false
 }
 
-// positionIn returns the position of the item that a step picks, or -1.
-func positionIn(list model.Value, step model.Step) int {
-	if step.Kind != model.IndexStep {
-		position, _ := identify(list.Items()).find(step.Name)
-		return position
+// position returns where the item that a step picks is in both lists, or -1.
+func (l *level) position(step model.Step) int {
+	if step.Kind == model.IndexStep {
+		return step.Index
 	}
-	if step.Index >= list.Len() {
+	if l.liveIDs == nil {
+		l.liveIDs, l.desiredIDs = identify(l.live.Items()), identify(l.desired.Items())
+	}
+	live, _ := l.liveIDs.find(step.Name)
+	if desired, _ := l.desiredIDs.find(step.Name); desired != live {
 		return -1
 	}
-	return step.Index
+	return live
 }

@@ -20,9 +20,9 @@ func planOf(live, desired string, addresses ...string) *model.Plan {
 }
 
 // exported runs an export on the working directory, and writes its edits.
-func exported(t testing.TB, plan *model.Plan, schemas model.Schemas, style func(*Export)) model.Proposal {
+func exported(t testing.TB, plan *model.Plan, style func(*Export)) model.Proposal {
 	t.Helper()
-	x := Load(".", Options{}).Export(plan, schemas)
+	x := Load(".", Options{}).Export(plan, nil)
 	style(x)
 	proposal, err := x.Proposal()
 	if err != nil {
@@ -43,8 +43,8 @@ func keepsOf(address string, paths ...string) (keeps []Keep) {
 	return keeps
 }
 
-func ignoring(address string, paths ...string) func(*Export) {
-	return func(x *Export) { x.Ignore(keepsOf(address, paths...), nil) }
+func ignoring(paths ...string) func(*Export) {
+	return func(x *Export) { x.Ignore(keepsOf("x.a", paths...), nil) }
 }
 
 func wantFile(t *testing.T, name, want string) {
@@ -85,7 +85,7 @@ func TestIgnoreChangesOnlyTheBytesThatItMust(t *testing.T) {
 		t.Run(c.reason, func(t *testing.T) {
 			files{c.name: c.before}.write(t)
 			for range 2 {
-				exported(t, planOf("{}", "{}", "x.a"), nil, ignoring("x.a", "w", "v"))
+				exported(t, planOf("{}", "{}", "x.a"), ignoring("w", "v"))
 				wantFile(t, c.name, c.after)
 			}
 		})
@@ -97,7 +97,7 @@ func TestIgnoreEditsTheListThatCounts(t *testing.T) {
 		return head + "{\n  lifecycle { ignore_changes = [" + entries + "] }\n}\n"
 	}
 	files{"a.tf": list("a"), "override.tf": list("tags.k")}.write(t)
-	exported(t, planOf("{}", "{}", "x.a"), nil, ignoring("x.a", `tags["k"]`))
+	exported(t, planOf("{}", "{}", "x.a"), ignoring(`tags["k"]`))
 	wantFile(t, "a.tf", list("a"))
 	wantFile(t, "override.tf", list(`tags.k, tags["k"]`)) // the dot does nothing on a map
 }
@@ -140,7 +140,7 @@ module "far" { source = "git::https://user:hunter2@example.com/m" }
 `}.write(t)
 	plan := planOf("{}", "{}", "aws_x.a[0]", "aws_x.a[1]", "aws_x.b", "module.far.aws_x.c")
 	edit := &model.Diff{ID: "the edit", Address: addressOf("aws_x.a[1]"), Path: pathOf(`tags["cost"]`)}
-	proposal := exported(t, plan, nil, func(x *Export) {
+	proposal := exported(t, plan, func(x *Export) {
 		keeps := append(keepsOf("aws_x.a[0]", `tags["cost"]`), keepsOf("aws_x.b", `tags["cost"]`, `tags["env"]`)...)
 		x.Ignore(append(keeps, keepsOf("module.far.aws_x.c", "v")...), []*model.Diff{edit})
 	})
@@ -156,7 +156,7 @@ func TestGuard(t *testing.T) {
 	guarding := func(x *Export) { x.Guard(keepsOf("x.a[0]", "image", "zone"), nil) }
 	files{"a.tf": head + "{\n  count = 1\n  image = \"app:v1\" # pinned\n  zone  = var.zone\n} # done\n\n# next\n"}.write(t)
 	for range 2 {
-		exported(t, planOf("{}", `{"image": "app:v1"}`, "x.a[0]"), nil, guarding)
+		exported(t, planOf("{}", `{"image": "app:v1"}`, "x.a[0]"), guarding)
 		wantFile(t, "a.tf", head+`{
   count = local.x_a_count
   image = terraform_data.x_a_image[count.index].input # pinned
@@ -194,6 +194,6 @@ func TestGuardNeverCopiesASecret(t *testing.T) {
 	files{"a.tf": text}.write(t)
 	plan := planOf("{}", "{}", "x.a")
 	plan.Changes[0].Desired = model.MapValue(model.Entry{Key: "key", Value: model.StringValue("short").MarkSensitive()})
-	wantNote(t, exported(t, plan, nil, func(x *Export) { x.Guard(keepsOf("x.a", "key"), nil) }), "it is a secret")
+	wantNote(t, exported(t, plan, func(x *Export) { x.Guard(keepsOf("x.a", "key"), nil) }), "it is a secret")
 	wantFile(t, "a.tf", text)
 }

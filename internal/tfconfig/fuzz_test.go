@@ -50,7 +50,7 @@ func FuzzEditor(f *testing.F) {
 			model.ListValue(append(slices.Clone(from.Items()[min(1, len(from.Items())):]), jsonValue(`{"k": 1}`))...),
 		}[choice%4]
 		for i, style := range []func(*Export){
-			ignoring("x.a", "v", `tags["k"]`),
+			ignoring("v", `tags["k"]`),
 			func(x *Export) { x.Guard(keepsOf("x.a", "v"), nil) },
 			func(x *Export) {
 				x.Adopt([]Adoption{{address, "v", from, to, func(model.Path, string, string) (_, _ model.Value, _ bool) { return }}})

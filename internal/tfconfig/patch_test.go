@@ -26,13 +26,13 @@ func TestPatchShowsNoSecret(t *testing.T) {
 		{"an escape sequence", "# \x1b[2J", "", "\x1b"},
 	} {
 		files{"a.tf": head + "{\n" + c.above + "\n}\n" + c.below}.write(t)
-		text := exported(t, plan, nil, ignoring("x.a", "v")).Text
+		text := exported(t, plan, ignoring("v")).Text
 		if strings.Contains(text, c.secret) || !strings.Contains(text, "ignore_changes") || strings.Contains(c.above, "shown") != strings.Contains(text, "shown") {
 			t.Errorf("%s: got\n%s", c.reason, text)
 		}
 	}
 	files{"a.tf": head + `{ pin = "1234" }`}.write(t)
-	proposal := exported(t, plan, nil, ignoring("x.a", "v"))
+	proposal := exported(t, plan, ignoring("v"))
 	if wantNote(t, proposal, "leaves out a.tf"); proposal.Text != "" || len(proposal.Edits) != 1 {
 		t.Errorf("a changed line with a secret: got %s", proposal.Text)
 	}
