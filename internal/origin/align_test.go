@@ -142,3 +142,11 @@ func TestScatteredEditsOfLongTextStayApart(t *testing.T) {
 		}
 	}
 }
+
+func TestElementPairsWithItsRespelling(t *testing.T) {
+	const live, desired = `{rule: [{at: "10.0.0.0/8", v: 4}, {at: "0::1", v: 6}]}`, `{rule: [{at: "10.0.0.0/8", v: 4}, {at: "::1", v: 6}]}`
+	diffs := classifier(t, input(t, "", inPlace("acme_wall.a", live, live, desired))).Diffs()
+	if len(diffs) != 1 || diffs[0].Origin != model.Normalization {
+		t.Errorf("got %+v", diffs)
+	}
+}
