@@ -144,7 +144,7 @@ func TestScatteredEditsOfLongTextStayApart(t *testing.T) {
 }
 
 func TestElementPairsWithItsRespelling(t *testing.T) {
-	const live, desired = `{rule: [{at: "10.0.0.0/8", v: 4}, {at: "0::1", v: 6}]}`, `{rule: [{at: "10.0.0.0/8", v: 4}, {at: "::1", v: 6}]}`
+	const live, desired = `{rule: [{at: "10.0.0.0/8", type: v4}, {at: "2001:0db8::/32", type: v6}]}`, `{rule: [{at: "10.0.0.0/8", type: v4}, {at: "2001:db8::/32", type: v6}]}`
 	diffs := classifier(t, input(t, "", inPlace("acme_wall.a", live, live, desired))).Diffs()
 	if len(diffs) != 1 || diffs[0].Origin != model.Normalization {
 		t.Errorf("got %+v", diffs)

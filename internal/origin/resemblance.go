@@ -57,17 +57,14 @@ func (m *matcher) candidates(s side, positions []int) []candidate {
 	return candidates
 }
 
-// resemblance scores two scalars that are spellings of one, and two objects that share most of their leaves.
+// resemblance scores two items that are spellings of one, and two objects that share most of their leaves.
 func (a *aligner) resemblance(l *list) func(from, to candidate) float64 {
 	return func(from, to candidate) float64 {
-		if isScalar(from.value) && isScalar(to.value) {
-			site := a.site(l.child(model.Step{Kind: model.ElementStep, Index: missing}))
-			if max(a.catalogue.Compare(site, from.value, to.value).Strength, a.catalogue.Compare(site, to.value, from.value).Strength) >= equiv.Likely {
-				return 1
-			}
-			return 0
+		site := a.site(l.child(model.Step{Kind: model.ElementStep, Index: missing}))
+		if max(a.catalogue.Same(site, from.value, to.value).Strength, a.catalogue.Same(site, to.value, from.value).Strength) >= equiv.Likely {
+			return 1
 		}
-		if from.name != "" && to.name != "" && from.name != to.name {
+		if isScalar(from.value) || from.name != "" && to.name != "" && from.name != to.name {
 			return 0
 		}
 		shared := 0

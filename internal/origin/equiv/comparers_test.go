@@ -142,6 +142,13 @@ var examples = []example{
 	{"sql-type(snowflake)", "NUMBER(38,0)", "int", Proven},
 	{"sql-type(snowflake)", "NUMBER(10,2)", "DECIMAL(10)", Different},
 	{"sql-type(snowflake)", "VARCHAR", "CHAR", Different},
+	{"postgres-signature", "SETOF character varying", "setof varchar(10)", Proven},
+	{"postgres-signature", "TABLE(a numeric, b double precision)", "table(a decimal(10,2),b float)", Proven},
+	{"postgres-signature", "SETOF integer", "int", Different},
+	{"postgres-signature", "TABLE(a integer)", "TABLE(b int)", Different},
+	{"postgres-signature", "double precision", "float(8)", Different},
+	{"sql-cast", "'x'::character varying", "'x'", Likely},
+	{"sql-cast", "12::bigint", "1", Different},
 	{"identifier", `"DB"."T1"`, "DB.T1", Proven},
 	{"identifier", `"db"`, "db", Different},
 

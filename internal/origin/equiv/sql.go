@@ -4,6 +4,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -105,4 +106,50 @@ func sqlType(text, dialect string) (string, bool) {
 		}
 	}
 	return name + "(" + strings.TrimSuffix(arguments, ",0") + ")" + array, true
+}
+
+var (
+	typeModifier = regexp.MustCompile(`\([0-9, ]+\)`)
+	tableResult  = regexp.MustCompile(`^table ?\((.*)\)$`)
+	castSuffix   = regexp.MustCompile(`^::[a-z][a-z0-9_ ]*(\[\])*$`)
+)
+
+// postgresSignature reads the type of a function's argument or result. PostgreSQL discards lengths and precisions there.
+func postgresSignature(text, _ string) (string, bool) {
+	text, _ = collapsed(foldCase(text), "")
+	if strings.Contains(text, "float(") || strings.Contains(text, "float (") {
+		return "", false // this precision chooses the type
+	}
+	text = typeModifier.ReplaceAllString(text, "")
+	table := tableResult.FindStringSubmatch(text)
+	if table == nil {
+		element, isSet := strings.CutPrefix(text, "setof ")
+		spelling, ok := postgresType(element)
+		return strconv.FormatBool(isSet) + spelling, ok
+	}
+	var columns []string
+	for column := range strings.SplitSeq(table[1], ",") {
+		name, columnType, _ := strings.Cut(strings.TrimSpace(column), " ")
+		spelling, ok := postgresType(columnType)
+		if !ok {
+			return "", false
+		}
+		columns = append(columns, name+" "+spelling)
+	}
+	return strings.Join(columns, ","), true
+}
+
+func postgresType(text string) (string, bool) {
+	if text == "float" {
+		text = "float8"
+	}
+	return sqlType(text, "postgres")
+}
+
+func addedCast(stored, asked, _ string) Strength {
+	if foldCase(asked) == "null" {
+		asked = "NULL"
+	}
+	cast, found := strings.CutPrefix(stored, asked)
+	return likelyIf(asked != "" && found && castSuffix.MatchString(cast))
 }
