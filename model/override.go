@@ -6,6 +6,8 @@ type Overrides struct {
 	Pins  []Pin
 	// Anchored lists outputs that a targeted plan must not leave out.
 	Anchored []Address
+	// Revived lists instances whose module instance has been dropped from count or for_each, and must stay declared.
+	Revived []Address
 	// Unmoved lists the addresses in state that no moved block may take an object from.
 	Unmoved []Address
 }

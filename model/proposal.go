@@ -1,5 +1,7 @@
 package model
 
+import "strings"
+
 // Proposal is file edits or commands that wait for the operator's word. The
 // preview and the real run use the same one.
 type Proposal struct {
@@ -45,7 +47,7 @@ type Mismatch struct {
 func (m *Mismatch) Error() string {
 	text := "the new plan differs from what was accepted, so nothing was applied:"
 	for i := range m.Surprises {
-		text += "\n  " + string(m.Surprises[i].ID) + ": " + m.Surprises[i].Evidence
+		text += "\n  " + strings.TrimSuffix(string(m.Surprises[i].ID), ":") + ": " + m.Surprises[i].Evidence
 	}
 	return text
 }

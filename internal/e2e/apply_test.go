@@ -148,6 +148,42 @@ resource "fake_thing" "adopted" { name = "loose" }`)
 	})
 }
 
+func TestADroppedModuleInstanceStays(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Write("thing/main.tf", `
+variable "name" {}
+variable "users" {}
+resource "fake_thing" "this" {
+  name  = var.name
+  users = var.users
+}`)
+		s.Up(`
+locals {
+  names = ["a", "b"]
+  users = { a = ["ann"], b = ["bob"] }
+}
+module "keyed" {
+  source   = "./thing"
+  for_each = toset(local.names)
+  name     = "keyed-${each.value}"
+  users    = local.users[each.key]
+}
+module "counted" {
+  source = "./thing"
+  count  = length(local.names)
+  name   = "counted-${local.names[count.index]}"
+  users  = local.users[local.names[count.index]]
+}`)
+		s.Edit("main.tf", `["a", "b"]`, `["a"]`, `["ann"], b = ["bob"]`, `["cy"]`)
+
+		applyNow(s, "--ignore", "action:delete", "--ignore", "address:module.keyed value:ann").Exits(0)
+
+		for name, want := range map[string][]string{"keyed-a": {"ann", "cy"}, "counted-a": {"cy"}, "keyed-b": {"bob"}, "counted-b": {"bob"}} {
+			expect(t, "users of "+name, sorted(s.Thing(name).Users), want)
+		}
+	})
+}
+
 func TestReplacements(t *testing.T) {
 	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
 		s.Up(`

@@ -146,6 +146,8 @@ func (c *checker) wrongAction(reviewed *object, expected, got model.Action) stri
 		return fmt.Sprintf("The new plan would %s it, where the decisions were to %s it.", got, expected)
 	case len(reviewed.held) == 0:
 		return fmt.Sprintf("The new plan would %s it, which was not in the review.", got)
+	case reviewed.Reason == noModule:
+		return fmt.Sprintf("Its %s is ignored, but is tied to the accepted changes of %s in other module instances. Accept both, or ignore both.", got, reviewed.block)
 	case pulledIn:
 		return fmt.Sprintf("Its %s is ignored, but is tied to the accepted change of %s, which depends on it. Accept both, or ignore both.", got, dependent)
 	}

@@ -87,6 +87,8 @@ func (r targetReach) flaw(o *object) string {
 		return fmt.Sprintf("The engine makes every pending move, so the targets drag in %s.", names(o.held))
 	case r.targets[o.Address] || r.targets[o.Address.WithoutKey()]:
 		return fmt.Sprintf("The target %s also drags in %s.", o.Address.WithoutKey(), names(o.held))
+	case r.targeted[o.block] && o.Reason == noModule:
+		return fmt.Sprintf("The targets drag in %s, because its module instance is gone and another one is targeted.", names(o.held))
 	case r.targeted[o.block]:
 		return ""
 	case r.in.Destroying && r.readsPlanned(o.block):
@@ -118,7 +120,7 @@ func (s *Selection) excludes() []model.Address {
 	for _, o := range s.objects {
 		switch {
 		case len(o.held) == 0 || o.isOutput() && !s.keepsOutput(o):
-		case !o.isResource() || o.applies() || s.in.Destroying || s.in.Restricted:
+		case !o.isResource() || o.applies() || o.Reason == noModule || s.in.Destroying || s.in.Restricted:
 			return nil
 		default:
 			excludes = append(excludes, o.Address)

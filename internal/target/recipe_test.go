@@ -124,6 +124,8 @@ func TestSpellingsGoFromLikelyToVerbatim(t *testing.T) {
 
 func TestPlain(t *testing.T) {
 	resize := func(at string) model.Change { return change(at, `{'size':1}`, `{'size':2}`) }
+	dropped := change("module.m[1].t.a", `{}`, "")
+	dropped.Reason = "delete_because_no_module"
 	three := changes(resize("t.a"), resize("t.b"), resize("t.c"))
 	for name, c := range map[string]struct {
 		scenario
@@ -139,6 +141,9 @@ func TestPlain(t *testing.T) {
 		},
 		"a target with no key brings all instances": {
 			scenario{changes(change("t.a", "", `{}`), change("t.a[1]", `{}`, "")), nil, []string{"action:delete"}}, "[t.a]", "[]", "drags in t.a[1]",
+		},
+		"but also those of a module instance that is gone": {
+			scenario{changes(resize("module.m[0].t.a"), dropped), nil, []string{"action:delete"}}, "[module.m[0].t.a]", "[]", "drag in module.m[1].t.a",
 		},
 		"a split resource": {
 			scenario{changes(change("t.a", `{'size':1,'note':'a'}`, `{'size':2,'note':'b'}`)), nil, []string{"path:note"}}, "[t.a]", "[]", "split t.a",

@@ -112,6 +112,9 @@ func (s *Selection) Replaces() []model.Address {
 const (
 	byRequest  model.Reason = "replace_by_request"
 	byTriggers model.Reason = "replace_by_triggers"
+	// noModule is the reason of a delete in a module instance that is gone. The
+	// engines plan it whenever its block is in the plan, whatever instances are targeted.
+	noModule model.Reason = "delete_because_no_module"
 )
 
 func (o *object) applies() bool    { return len(o.applied) > 0 }

@@ -43,7 +43,11 @@ func (r *recipe) targets() []model.Address {
 	for _, address := range r.instances() {
 		block := address.Block()
 		_, needed := upstream[block]
-		switch o := r.leftOut[address]; {
+		o := r.leftOut[address]
+		if o != nil && o.Reason == noModule && (needed || targeted[block]) {
+			r.overrides.Revived = append(r.overrides.Revived, address)
+		}
+		switch {
 		case !needed || !partial[block] && !targeted[block] && !r.in.Restricted:
 		case o != nil && o.Action != model.Create && !o.Importing && o.MovedFrom.IsZero():
 			// Its dependents can read it from state. An object that is not there yet is pulled in, and the check says so.

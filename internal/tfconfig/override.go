@@ -53,7 +53,7 @@ func (m *module) engineDir() string { return cmp.Or(m.installedAt, m.dir) }
 
 // Overlay writes overrides as configuration.
 func (s *Sources) Overlay(overrides model.Overrides) (Overlay, error) {
-	w := overlayWriter{sources: s, dirs: map[string]*overlayDir{}, positions: map[model.Digest]int{}}
+	w := overlayWriter{sources: s, dirs: map[string]*overlayDir{}, positions: map[model.Digest]int{}, connected: map[callSite]bool{}}
 	for _, hold := range overrides.Holds {
 		if err := w.hold(hold); err != nil {
 			return Overlay{}, err
@@ -63,6 +63,7 @@ func (s *Sources) Overlay(overrides model.Overrides) (Overlay, error) {
 		return Overlay{}, err
 	}
 	w.anchor(overrides.Anchored)
+	w.revive(overrides.Revived)
 	unmoved, err := s.withoutMoves(overrides.Unmoved)
 	if err != nil {
 		return Overlay{}, err
@@ -82,17 +83,25 @@ type overlayWriter struct {
 	dirs      map[string]*overlayDir
 	values    []model.Value
 	positions map[model.Digest]int
+	connected map[callSite]bool
 }
 
-// overlayDir is what is added to one directory. Each map has the bodies of blocks, by their header.
+// callSite is a module block, which all calls of its directory share.
+type callSite struct{ dir, name string }
+
+func (m *module) callSite() callSite { return callSite{m.parent.engineDir(), m.name} }
+
+// overlayDir is what is added to one directory.
 type overlayDir struct {
-	module                  *module
+	module *module
+	// overrides and declarations have the bodies of blocks, by their header.
 	overrides, declarations map[string]string
+	locals                  map[string]string
 }
 
 func (w *overlayWriter) dir(m *module) *overlayDir {
 	if w.dirs[m.engineDir()] == nil {
-		w.dirs[m.engineDir()] = &overlayDir{m, map[string]string{}, map[string]string{}}
+		w.dirs[m.engineDir()] = &overlayDir{m, map[string]string{}, map[string]string{}, map[string]string{}}
 	}
 	return w.dirs[m.engineDir()]
 }
@@ -115,6 +124,9 @@ func (d *overlayDir) files() []model.FileEdit {
 		if text != nil {
 			files = append(files, model.FileEdit{File: filepath.Join(d.module.engineDir(), name), After: text})
 		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(d.locals)) {
+		d.declarations["locals"] += name + " = " + d.locals[name] + "\n"
 	}
 	add(declarationsFile, d.declarations)
 	add(last, d.overrides)
@@ -196,14 +208,17 @@ func originalOf(b *block, name string) string {
 func (w *overlayWriter) connect(m *module) {
 	declarations := w.dir(m).declarations
 	declarations["variable "+quoteLiteral(ValuesVariable)] = "type = string\nsensitive = true\ndefault = \"[]\"\n"
-	declarations["locals"] = fmt.Sprintf("%s = jsondecode(var.%[1]s)\n", ValuesVariable)
+	w.dir(m).locals[ValuesVariable] = "jsondecode(var." + ValuesVariable + ")"
 	if m.parent == nil {
 		return
 	}
 	// The default is for the other calls of the directory, and matches no instance.
 	declarations["variable "+quoteLiteral(instanceVariable)] = "type = string\ndefault = \"another\"\n"
-	w.dir(m.parent).overrides["module "+quoteLiteral(m.name)] = fmt.Sprintf("%s = var.%[1]s\n%s = %s\n",
-		ValuesVariable, instanceVariable, instanceExpression(m.parent, m.name, m.parent.calls[m.name]))
+	if !w.connected[m.callSite()] {
+		w.connected[m.callSite()] = true
+		w.dir(m.parent).overrides["module "+quoteLiteral(m.name)] += fmt.Sprintf("%s = var.%[1]s\n%s = %s\n",
+			ValuesVariable, instanceVariable, instanceExpression(m.parent, m.name, m.parent.calls[m.name]))
+	}
 	w.connect(m.parent)
 }
 
@@ -226,11 +241,15 @@ func instanceExpression(m *module, name string, b *block) string {
 }
 
 func instanceName(address model.Address) string {
+	return nameOfSteps(append(address.ModuleSteps(), model.ModuleStep{Name: address.Block().Name, Key: address.Key()}))
+}
+
+func nameOfSteps(steps []model.ModuleStep) string {
 	var parts []string
-	for _, step := range address.ModuleSteps() {
+	for _, step := range steps {
 		parts = append(parts, step.Name, step.Key.Reveal())
 	}
-	return strings.Join(append(parts, address.Block().Name, address.Key().Reveal()), instanceSeparator)
+	return strings.Join(parts, instanceSeparator)
 }
 
 // templateEscaper hides the openers of templates. Doubling the first character is not enough after another one.
@@ -238,9 +257,9 @@ var templateEscaper = strings.NewReplacer("${", `\u0024{`, "%{", `\u0025{`)
 
 // Assignment returns a line of a variables file, secrets included. It is for the engine, never for printing.
 func Assignment(name string, v model.Value) string {
-	return name + " = " + templateEscaper.Replace(v.RevealJSON()) + "\n"
+	return name + " = " + literalOf(v) + "\n"
 }
 
-func quoteLiteral(text string) string {
-	return templateEscaper.Replace(model.StringValue(text).RevealJSON())
-}
+func literalOf(v model.Value) string { return templateEscaper.Replace(v.RevealJSON()) }
+
+func quoteLiteral(text string) string { return literalOf(model.StringValue(text)) }

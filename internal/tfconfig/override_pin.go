@@ -112,7 +112,7 @@ func (w *overlayWriter) pinAttribute(a *pinnedArgument) (string, error) {
 func (w *overlayWriter) pinExpression(pin model.Pin, original string) (string, error) {
 	if pin.Appends {
 		added, err := w.expression(pin.Value, pin.Shape, "")
-		return fmt.Sprintf("concat([for tfsift_item in [%s, []][%[1]s == null ? 1 : 0] : tfsift_item], %s)", original, added), err
+		return fmt.Sprintf("concat([for tfsift_item in %s : tfsift_item], %s)", nullAsEmpty(original), nullAsEmpty(added)), err
 	}
 	value, err := w.expression(pin.Value, pin.Shape, original)
 	if pin.Retypes {
@@ -120,6 +120,10 @@ func (w *overlayWriter) pinExpression(pin model.Pin, original string) (string, e
 		value = fmt.Sprintf("try([for tfsift_typed in [true ? %s : %s] : tfsift_typed if jsonencode(tfsift_typed) == jsonencode(%[1]s)][0], %[1]s)", value, original)
 	}
 	return value, err
+}
+
+func nullAsEmpty(expression string) string {
+	return fmt.Sprintf("[%s, []][%[1]s == null ? 1 : 0]", expression)
 }
 
 // expression writes v. Its unknown parts are taken from original, which is empty where they cannot be.
@@ -171,7 +175,7 @@ func (w *overlayWriter) reference(v model.Value) string {
 	}
 	read := fmt.Sprintf("local.%s[%d]", ValuesVariable, position)
 	if v.Sensitive() {
-		return "try(" + read + ", sensitive(\"\"))"
+		return "try(" + read + ", null)"
 	}
 	return "try(nonsensitive(" + read + "), null)"
 }
