@@ -36,9 +36,9 @@ func (s situation) apply(args ...string) enginetest.Result {
 	return s.Tfsift(append([]string{"apply", "--auto-approve"}, args...)...).Omits("Warning: the baseline")
 }
 
-func (s situation) addRule(selector string, args ...string) enginetest.Result {
+func (s situation) addRule(selector string) enginetest.Result {
 	s.t.Helper()
-	return s.Tfsift(append([]string{"rule", "add", selector, "--reason", "On purpose"}, args...)...).Exits(0)
+	return s.Tfsift("rule", "add", selector, "--reason", "On purpose").Exits(0)
 }
 
 // note edits an unrelated attribute, so that the next apply has something to do and so writes state.

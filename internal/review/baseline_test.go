@@ -189,6 +189,17 @@ func TestAQuestionIsAskedOnce(t *testing.T) {
 	}
 }
 
+func TestAnUnknownValueAsksEachTimeAndErasesNothing(t *testing.T) {
+	b := newBench(t, "path:v")
+	absorbed := b.change("'v': 2", "'v': 2", "'v': 1")
+	b.apply(b.change("'v': 1", "'v': 2", "'v': 1"), model.Undecided, absorbed, nil)
+	unknown := absorbed
+	unknown.Desired = absorbed.Desired.With("v", model.UnknownValue())
+	b.apply(unknown, model.Ignore, unknown, nil)
+	b.shows(unknown, "v config? asks")
+	b.shows(absorbed, "v drift holds")
+}
+
 func TestASavedPlanCountsOnceItIsApplied(t *testing.T) {
 	b := newBench(t, "address:fake_thing.web")
 	b.record("'v': 1, 'w': 1", "'v': 1, 'w': 1", "'v': 1, 'w': 1")
@@ -251,6 +262,11 @@ func TestLeavesThatChangeShapeAreStillKnown(t *testing.T) {
 	b.record("'on': false, 'note': '', 'tags': null", "'on': false, 'note': '', 'tags': null", "'on': false, 'note': '', 'tags': null")
 	b.shows(b.change("'on': false, 'note': '', 'tags': {}", "'on': true, 'note': 'x', 'tags': {}", "'on': null, 'note': null, 'tags': {'k': ''}"),
 		`note drift holds; on drift holds; tags["k"] config lapsed`)
+
+	b.record("'on': false, 'v': 1", "'on': false, 'v': 1", "'on': false, 'v': 1")
+	replaced := b.change("'on': false, 'v': 1", "'on': false, 'v': 1", "'on': null, 'v': 2")
+	replaced.Action, replaced.ReplacePaths = model.Replace, []model.Path{model.AttributePath("v")}
+	b.shows(replaced, "on normalization?; v config lapsed")
 
 	b.record("'rule': ["+one+"]", "'rule': ["+one+"]", "'rule': ["+one+"]")
 	b.shows(b.change("'rule': ["+one+"]", "'rule': ["+one+"]", "'rule': []"), "rule[0] config lapsed")

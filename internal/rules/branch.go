@@ -35,7 +35,7 @@ func (h *history) entries(leaves []model.Leaf) (entries []leafEntry, surprising 
 			surprised = surprised || !planned && below[at].applied && e.Rewritten != unsettled
 		}
 		entries, surprising = append(entries, leafEntry{e, leaf, at}), surprising || surprised
-		settled := h.baseline.hasher.is(e.Asked, quickPrint(leaf.Desired))
+		settled := h.baseline.hasher.is(e.Asked, askedPrint(leaf.Live, leaf.Desired))
 		for above := range at.enclosing() {
 			c := below[above]
 			below[above] = contents{

@@ -123,7 +123,9 @@ func TestEditsKeepEverythingElse(t *testing.T) {
 	for name, c := range edits {
 		for _, saveAs := range encodings {
 			for _, lineEnd := range []string{"\n", "\r\n"} {
-				saved := func(text string) string { return must(saveAs.NewEncoder().String(strings.ReplaceAll(text, "\n", lineEnd))) }
+				saved := func(text string) string {
+					return must(saveAs.NewEncoder().String(strings.ReplaceAll(text, "\n", lineEnd)))
+				}
 				file := must(Parse(FileName, []byte(saved(handWritten))))
 				c.edit(file)
 				if diff := cmp.Diff(saved(c.want), string(must(file.Content()))); diff != "" {

@@ -43,11 +43,26 @@ func quickPrint(v model.Value) fingerprint {
 	case v.Empty():
 		return empty
 	}
+	return digestPrint(v)
+}
+
+// askedPrint is quickPrint for a desired value. An object or element that is
+// missing has one although its computed parts are unknown, as they always will be.
+func askedPrint(live, desired model.Value) fingerprint {
+	if live.Unset() && desired.Len() > 0 {
+		return digestPrint(desired)
+	}
+	return quickPrint(desired)
+}
+
+func digestPrint(v model.Value) fingerprint {
 	digest := v.Digest()
 	return fingerprint(hex.EncodeToString(digest[:fingerprintBytes]))
 }
 
 func (f fingerprint) blank() bool { return f == absent || f == null || f == empty }
+
+func (f fingerprint) zero() bool { return f.blank() || f == falsePrint || f == zeroPrint }
 
 func (f fingerprint) slow() bool { return strings.HasPrefix(string(f), slowPrefix) }
 

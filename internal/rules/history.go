@@ -80,7 +80,7 @@ func (h *history) missingObject() *object {
 	if !found || create.Action != model.Create || create.Applied && h.reached >= applied || create.MayBeEdit() {
 		return nil
 	}
-	asked := eventPrint(create.Diff)
+	asked := askedPrint(create.Live, create.Desired)
 	if secretsOf(h.was).in(create.Desired) {
 		asked = h.baseline.hasher.conceal(asked)
 	}

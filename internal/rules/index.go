@@ -9,11 +9,16 @@ import (
 )
 
 // gram is a short run of a text's bytes.
-type gram [4]byte
+type gram [gramSize]byte
+
+const gramSize = 4
 
 func grams(text string) iter.Seq[gram] {
 	return func(yield func(gram) bool) {
-		for at := 0; at+len(gram{}) <= len(text) && yield(gram([]byte(text[at:at+len(gram{})]))); at++ {
+		for end := gramSize; end <= len(text); end++ {
+			if !yield(gram([]byte(text[end-gramSize : end]))) {
+				return
+			}
 		}
 	}
 }
@@ -48,9 +53,9 @@ func newIndex(selectors []model.Selector) index {
 	return x
 }
 
-// candidates returns the positions of the selectors that may match, in order. It reuses buffer.
-func (x index) candidates(text string, buffer []int) []int {
-	found := append(buffer[:0], x.unfiled...)
+// candidates returns the positions of the selectors that may match, in order. It reuses found.
+func (x index) candidates(text string, found []int) []int {
+	found = append(found[:0], x.unfiled...)
 	if len(x.filed) == 0 {
 		return found
 	}

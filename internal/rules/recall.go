@@ -74,24 +74,18 @@ func (e entry) inStep() bool {
 	return e.Stored == e.Asked || e.Stored == e.Rewritten || e.Stored.blank() && e.Asked.blank()
 }
 
-// stillAsks reports whether the diff's desired value is the asked one. An
-// argument that is not written is planned as null, but as the provider's zero
-// value for as long as the live one is that too.
+// stillAsks reports whether the diff's desired value is the asked one.
 func (b *Baseline) stillAsks(asked fingerprint, d *model.Diff) bool {
-	desired := eventPrint(d)
-	if !d.Event() {
-		desired = quickPrint(d.Desired)
-	}
 	steps := d.Path.Steps()
-	if len(steps) == 0 || steps[len(steps)-1].InDocument || !d.Desired.Unset() {
-		return b.hasher.is(asked, desired)
+	if !d.Desired.Unset() || len(steps) > 0 && steps[len(steps)-1].InDocument {
+		return b.hasher.is(asked, askedPrint(d.Live, d.Desired))
 	}
-	isZero := func(f fingerprint) bool { return f.blank() || f == falsePrint || f == zeroPrint }
-	return asked == absent || asked == null || desired == null && isZero(asked) && !isZero(quickPrint(d.Live))
+	return asked == absent || asked == null || asked.zero() && plansNullAgain(d)
 }
 
-// eventPrint is the fingerprint of the object that a create asks for, whose computed attributes are unknown.
-func eventPrint(d *model.Diff) fingerprint {
-	digest := d.Desired.Digest()
-	return quickPrint(model.StringValue(string(digest[:])))
+// plansNullAgain reports whether the desired null may be that of an argument that was never written.
+// Providers plan their zero value for one until it drifts, or the object or block is planned anew.
+func plansNullAgain(d *model.Diff) bool {
+	anew := d.Action == model.Replace && !d.ForcesReplacement || len(d.Path.Steps()) > 1 && d.Live.Empty()
+	return d.Desired.Kind() == model.Null && (anew || !quickPrint(d.Live).zero())
 }

@@ -28,8 +28,8 @@ func (h *history) entry(at place, now model.Leaf) (e entry, surprising bool) {
 	case wasApplied && h.tookEffect(was, now, v):
 		e = rewriting(was, now)
 		surprising = e.Rewritten != unsettled
-	case planned && !v.MayBeEdit(), !planned && (was.Live.Equal(was.Desired) || was.Previous.Equal(was.Desired) && h.old == nil):
-		e = entry{Asked: quickPrint(was.Desired), Rewritten: h.remembered(was).Rewritten}
+	case planned && !v.MayBeEdit() && askedPrint(was.Live, was.Desired) != unsettled, !planned && (was.Live.Equal(was.Desired) || was.Previous.Equal(was.Desired) && h.old == nil):
+		e = entry{Asked: askedPrint(was.Live, was.Desired), Rewritten: h.remembered(was).Rewritten}
 		if planned && v.Origin == model.Normalization && (v.Certain || v.Answer == model.Ignore) {
 			e.Rewritten = quickPrint(was.Live)
 		}
@@ -114,7 +114,7 @@ func (h *history) remembered(was model.Leaf) entry {
 	}
 	switch h.baseline.Recall(h.was, &model.Diff{Path: was.Path, Previous: was.Previous, Live: was.Live, Desired: was.Desired}) {
 	case model.Unedited, model.Rewritten:
-		return entry{Asked: quickPrint(was.Desired)}
+		return entry{Asked: askedPrint(was.Live, was.Desired)}
 	case model.Edited:
 		return entry{Asked: quickPrint(was.Previous)}
 	case model.EditedAgain:
