@@ -55,6 +55,7 @@ func TestOriginsOfOneResource(t *testing.T) {
 			[]string{":body.a config", `:body.b["q"] drift`}},
 		{"a document in a list is edited in place", `{values: ["a: 1\nb: 1\n"]}`, `{values: ["a: 2\nb: 1\n"]}`, `{values: ["a: 1\nb: 3\n"]}`,
 			[]string{":values[0].a drift", ":values[0].b config"}},
+		{"an edited line of YAML is one diff", `{v: "hosts:\n- a\n- b\n"}`, "=", `{v: "hosts:\n- a\n- c\n"}`, []string{`:v.hosts["c"] config`}},
 		{"a document tells absent from null", `{body: {doc: {a: 1}}}`, `{body: {doc: {a: 2, b: null}}}`, "=",
 			[]string{":body.a drift unplanned", ":body.b normalization? unplanned"}},
 		{"the layout of a document is one diff", `{body: '{"a": 1}'}`, "=", `{body: '{"a":1}'}`, []string{":body normalization?"}},

@@ -16,14 +16,15 @@ type list struct {
 	place
 	items [3][]model.Value
 	order equiv.Order
-	// setLike is true where every side is in the order in which the engines print a set.
+	// setLike is true where the order is unknown, and every side is sorted as the engines sort a set.
 	setLike bool
 	// plural is true where some side has more than one item.
 	plural bool
 }
 
 func (a *aligner) splitList(n *node, inside place) {
-	l := &list{place: inside, order: a.catalogue.Order(a.site(inside)), setLike: true}
+	l := &list{place: inside, order: a.catalogue.Order(a.site(inside))}
+	l.setLike = l.order == equiv.OrderUnknown
 	for _, s := range sides {
 		l.items[s] = n.parts[s].Items()
 		l.plural = l.plural || len(l.items[s]) > 1

@@ -167,7 +167,9 @@ func (m *matcher) joinByPosition(p pair) {
 	joinByKey(m, p, func(s side, i int) (int, bool) {
 		item := m.items[s][i]
 		loneBlock := !m.plural && item.Kind() == model.Map && (m.order != equiv.Unordered && !m.shape.Is(model.SetForm) || m.name(item) == "")
-		return anchors[s][i], loneBlock || item.Sensitive() || isBody(item) || m.positional() && m.name(item) == ""
+		// People edit YAML by the line, also in a list that happens to be sorted.
+		editedLine := m.inYAML && p == edited && m.setLike && isScalar(item) && (s == desired) != m.rows[s][i].has(live)
+		return anchors[s][i], loneBlock || editedLine || item.Sensitive() || isBody(item) || m.positional() && m.name(item) == ""
 	})
 }
 

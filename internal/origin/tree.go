@@ -17,11 +17,14 @@ type place struct {
 	shape *model.Shape
 	// documents counts the strings that the steps have entered.
 	documents int
+	// inYAML is set where the innermost of them is YAML.
+	inYAML bool
 }
 
 func (p place) child(step model.Step) place {
 	step.InDocument = p.inDocument()
-	return place{append(slices.Clip(p.steps), step), p.shape.Member(step), p.documents}
+	p.steps, p.shape = append(slices.Clip(p.steps), step), p.shape.Member(step)
+	return p
 }
 
 func (p place) inDocument() bool { return p.documents > 0 }
@@ -163,6 +166,7 @@ func (a *aligner) split(n *node) {
 			a.splitText(n, inside)
 			return
 		}
+		inside.inYAML = n.format != document.JSON
 	}
 	switch {
 	case !n.parts.some(func(v model.Value) bool { return v.Len() > 0 }):

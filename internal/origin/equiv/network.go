@@ -29,6 +29,11 @@ var (
 )
 
 func parseRange(text string) (netip.Prefix, bool) {
+	// The parser's error quotes all of the text, which may be a large document.
+	const longest = 128
+	if len(text) > longest {
+		return netip.Prefix{}, false
+	}
 	if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") && strings.Contains(text, ":") {
 		text = text[1 : len(text)-1]
 	}
