@@ -71,7 +71,7 @@ var layers = map[string]layer{
 }
 
 // tools are not part of the program, so they may import anything, and no layer may import them.
-var tools = []string{"internal/bench", "internal/enginetest", "internal/manual"}
+var tools = []string{"internal/bench", "internal/enginetest", "internal/manual", "internal/picture"}
 
 func within(name string) func(parent string) bool {
 	return func(parent string) bool { return name == parent || strings.HasPrefix(name, parent+"/") }

@@ -1,9 +1,8 @@
 #!/usr/bin/env bash
-# Makes docs/screen.png from `tfsift demo`. Needs Go, tmux, freeze, resvg and the DejaVu Sans Mono font.
+# Makes docs/screen.svg from `tfsift demo`. Needs Go and tmux.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 export LC_ALL=C.UTF-8
-background='#1a1b20'
 work=$(mktemp -d)
 terminal() { tmux -S "$work/socket" -f /dev/null -u "$@"; }
 trap 'terminal kill-server; rm -rf "$work"' EXIT
@@ -18,14 +17,11 @@ await() {
 }
 
 go build -o "$work/tfsift" .
-terminal start-server \; set -g status off \; set -g window-style "bg=$background" \; \
-  new-session -d -x 150 -y 41 "$work/tfsift demo"
+terminal start-server \; set -g status off \; set -g window-style bg=black \; \
+  new-session -d -x 160 -y 43 "$work/tfsift demo"
 await 'left to decide'
 # Accept the edits, keep the incident's firewall rule, and go back to the conflict.
 terminal send-keys ] a i g j
 await '1 ignored'
 sleep 0.5
-terminal capture-pane -p -e -N >"$work/screen.ansi"
-freeze --language ansi --background "$background" --padding 16 --border.radius 8 --line-height 1.25 \
-  --font.family 'DejaVu Sans Mono' --output "$work/screen.svg" <"$work/screen.ansi" >/dev/null
-resvg "$work/screen.svg" docs/screen.png
+terminal capture-pane -p -e -N | go run ./internal/picture >docs/screen.svg

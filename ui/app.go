@@ -108,7 +108,7 @@ func (a *app) wheel(msg tea.MouseWheelMsg) {
 
 // interrupt stops the job, or with none leaves.
 func (a *app) interrupt() {
-	a.typedAhead = nil
+	a.typedAhead, a.parting.plan = nil, nil
 	if a.job == nil {
 		a.quit()
 	} else {

@@ -15,6 +15,8 @@ type applyPage struct {
 	pager
 	app     *app
 	outcome model.Outcome
+	// destroyed counts the resources that the outcome destroys.
+	destroyed int
 	// confirmed has the surprises that the operator accepted.
 	confirmed []model.Diff
 	undecided int
@@ -52,8 +54,9 @@ func (p *reviewPage) questionsBlock() bool {
 
 func (a *app) prepare(confirmed []model.Diff) {
 	l := a.review.list
-	p := &applyPage{app: a, outcome: l.Outcome(l.decisions), confirmed: confirmed, undecided: int(a.review.summary.tally.open)}
+	p := &applyPage{app: a, confirmed: confirmed, undecided: int(a.review.summary.tally.open)}
 	p.content, a.page = p.describe, p
+	p.show(l.Outcome(l.decisions))
 	choices := l.snapshot()
 	a.start("Checking the plan", func(ctx context.Context, j *job) sequel {
 		plan, err := a.workflow.Prepare(ctx, choices(), confirmed, j.report)
@@ -77,8 +80,8 @@ func (a *app) prepare(confirmed []model.Diff) {
 func (p *applyPage) checked(plan *model.CheckedPlan) {
 	// A yes counts only for what the operator was shown.
 	unseen := p.addsTo(plan.Outcome)
-	p.plan, p.outcome = plan, plan.Outcome
-	p.refresh()
+	p.plan = plan
+	p.show(plan.Outcome)
 	switch {
 	case p.agreed && unseen:
 		p.agreed = false
@@ -132,8 +135,8 @@ func (p *applyPage) draw(width, height int) []line {
 	if p.agreed {
 		question = line{gap(1), strong.of("Applying as soon as the check has passed")}
 	}
-	if destroyed := countResources(p.outcome.Destroys); destroyed > 0 {
-		question = append(question, plain.of(", and "), danger.of("destroys "+count(destroyed, "resource")))
+	if p.destroyed > 0 {
+		question = append(question, plain.of(", and "), danger.of("destroys "+count(p.destroyed, "resource")))
 	}
 	state := line{success.of(acceptedMark + " Checked: the plan does exactly this.")}
 	if j := p.app.job; j != nil {
@@ -146,12 +149,17 @@ func (p *applyPage) draw(width, height int) []line {
 	return append(p.pager.draw(line{strong.of("Review the apply")}, width, height-len(foot), true), foot...)
 }
 
-func countResources(diffs []*model.Diff) int {
-	names := map[string]bool{}
-	for _, d := range diffs {
-		names[resourceName(d)] = true
+func (p *applyPage) show(outcome model.Outcome) {
+	type object struct {
+		resourceKey
+		deposed string
 	}
-	return len(names)
+	destroyed := map[object]bool{}
+	for _, d := range outcome.Destroys {
+		destroyed[object{resourceKey{d.Root, d.Address}, d.Deposed}] = true
+	}
+	p.outcome, p.destroyed = outcome, len(destroyed)
+	p.refresh()
 }
 
 func (p *applyPage) describe(width int) []line {
@@ -171,18 +179,18 @@ func (p *applyPage) describe(width int) []line {
 	for i := 0; i < len(p.confirmed) && p.plan == nil; i++ { // a checked plan has them in its outcome
 		surprises = append(surprises, &p.confirmed[i])
 	}
-	const listed = 200
-	s.effects(danger.of("Destroys "+count(countResources(o.Destroys), "resource")), o.Destroys, model.Accept, len(o.Destroys))
-	s.effects(conflictTone.of("Also accepts "+count(len(surprises), "difference")+" from the review"), surprises, model.Accept, len(surprises))
-	s.effects(driftTone.of("Undoes "+count(len(o.Reverts), "outside change")), o.Reverts, model.Accept, listed)
-	s.effects(editTone.of("Makes "+count(len(o.Changes), "other change")), o.Changes, model.Accept, listed)
-	s.effects(keycap.of("Leaves "+count(len(o.Left), "diff")+" unapplied"), o.Left, model.Ignore, listed)
+	s.effects(danger.of("Destroys "+count(p.destroyed, "resource")), o.Destroys, model.Accept)
+	s.effects(conflictTone.of("Also accepts "+count(len(surprises), "difference")+" from the review"), surprises, model.Accept)
+	s.effects(driftTone.of("Undoes "+count(len(o.Reverts), "outside change")), o.Reverts, model.Accept)
+	s.effects(editTone.of("Makes "+count(len(o.Changes), "other change")), o.Changes, model.Accept)
+	s.effects(keycap.of("Leaves "+count(len(o.Left), "diff")+" unapplied"), o.Left, model.Ignore)
 	s.space()
 	return s.rows
 }
 
 // effects lists what a decision does to the first diffs, under a heading.
-func (s *sheet) effects(heading span, diffs []*model.Diff, decision model.Decision, listed int) {
+func (s *sheet) effects(heading span, diffs []*model.Diff, decision model.Decision) {
+	const listed = 500
 	if len(diffs) == 0 {
 		return
 	}

@@ -150,7 +150,7 @@ func TestAFailedPlanIsReadableAndIsTheError(t *testing.T) {
 	if err := Run(t.Context(), serving(), Options{Input: strings.NewReader(""), Output: &strings.Builder{}}); err == nil || !strings.Contains(err.Error(), "credential") {
 		t.Errorf("Run returned %v", err)
 	}
-	s := open(t, serving(stack()), small).at("vm.web").press("iR").shows("no valid credential sources See the provider's manual.")
+	s := open(t, serving(stack()), small).at("vm.web").press("iR").shows("no valid credential sources See the manual")
 	if err := s.press(esc).shows("1 ignored").press("q").end(); err == nil {
 		t.Error("Run returned no error")
 	}

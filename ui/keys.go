@@ -42,10 +42,10 @@ func hints(bindings []binding, width int) line {
 		}
 	}
 	const kept = 3
-	for len(shown) > kept && line(slices.Concat(shown...)).width() > width {
+	for len(shown) > kept && slices.Concat(shown...).width() > width {
 		shown = slices.Delete(shown, len(shown)-kept-1, len(shown)-kept)
 	}
-	return line(slices.Concat(shown...)).clip(width)
+	return slices.Concat(shown...).clip(width)
 }
 
 type keyGroup struct {

@@ -190,7 +190,7 @@ func (l *list) place(n, width int) line {
 	case parent.kind == resourceNode, parent.kind == diffNode && l.resources[parent.diff] == l.resources[node.diff]:
 		return clipPath(width).with(suffix...)
 	}
-	address := l.address(n, max(width-path.width()-1, width/2))
+	address := l.address(n, max(width-path.width()-1, width*3/5))
 	return slices.Concat(address, line{gap(1)}, clipPath(width-address.width()-1), suffix)
 }
 

@@ -49,7 +49,7 @@ func (w *fakeWorkflow) Load(ctx context.Context, progress func(model.Progress)) 
 		}
 	}
 	if len(w.plans) == 0 {
-		return nil, errors.New("Error: no valid credential sources\n\nSee the provider's manual.")
+		return nil, errors.New("no valid credential sources\n\nSee the manual")
 	}
 	w.diffs, w.plans = w.plans[0], w.plans[1:]
 	return w.judged(), nil
