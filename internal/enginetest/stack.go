@@ -37,7 +37,7 @@ func New(t testing.TB, engine Engine) *Stack {
 	s.must(os.MkdirAll(s.Dir, 0o700))
 	// Providers listen on a socket in this directory, so its path must be short.
 	var err error
-	s.TempDir, err = os.MkdirTemp(home, "")
+	s.TempDir, err = os.MkdirTemp(home, "") //nolint:usetesting // t.TempDir has the test's name in it
 	s.must(err)
 	s.Env = append(os.Environ(),
 		"PATH="+binDir()+string(os.PathListSeparator)+os.Getenv("PATH"),

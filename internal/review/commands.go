@@ -149,8 +149,8 @@ func (w *scriptWriter) applyWith(args ...string) {
 		words = append(words, "-chdir="+w.dir)
 	}
 	w.commands = append(w.commands, slices.Concat(words, []string{"apply"}, args))
-	if workspace := w.root.workspace(); workspace != w.engine.Workspace() {
-		w.script.workspace = workspace
+	if workspace := w.workspace(); workspace != w.engine.Workspace() {
+		w.inWorkspace = workspace
 	}
 }
 

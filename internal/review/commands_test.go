@@ -120,7 +120,7 @@ func TestPOSIXScriptsKeepTextAsText(t *testing.T) {
 
 func TestPowerShellScript(t *testing.T) {
 	got := PowerShell.format(script{
-		comments: []string{"one\u2028two"}, workspace: "dev",
+		comments: []string{"one\u2028two"}, inWorkspace: "dev",
 		commands: [][]string{{`C:\My Tools\tofu.exe`, "apply", `-target=a.b["it's ’ $x"]`}, {"tofu", "-destroy", "-target=a.b"}},
 	})
 	want := `#Requires -Version 7.3

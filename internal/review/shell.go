@@ -46,16 +46,16 @@ func (sh Shell) quote(word string) string {
 // script is comments, and then commands that each run only if the one before has succeeded.
 type script struct {
 	comments []string
-	// workspace is empty where the selected one is right.
-	workspace string
-	commands  [][]string
+	// inWorkspace is empty where the selected one is right.
+	inWorkspace string
+	commands    [][]string
 }
 
 func (sh Shell) format(s script) string {
 	var text strings.Builder
 	lines := make([]string, len(s.commands))
 	for i, words := range s.commands {
-		lines[i] = sh.line(words, s.workspace)
+		lines[i] = sh.line(words, s.inWorkspace)
 	}
 	if sh == PowerShell && strings.Contains(strings.Join(lines, ""), `"`) {
 		// Earlier versions drop the quotes of an instance key on the way to a program.
@@ -69,8 +69,8 @@ func (sh Shell) format(s script) string {
 	case sh != PowerShell:
 		text.WriteString(strings.Join(lines, " &&\n") + "\n")
 	default:
-		if s.workspace != "" {
-			text.WriteString("$env:TF_WORKSPACE = '" + quoteInPowerShell.ReplaceAllString(s.workspace, "$0$0") + "'\n")
+		if s.inWorkspace != "" {
+			text.WriteString("$env:TF_WORKSPACE = '" + quoteInPowerShell.ReplaceAllString(s.inWorkspace, "$0$0") + "'\n")
 		}
 		text.WriteString(lines[0] + "\n")
 		for _, line := range lines[1:] {

@@ -83,7 +83,7 @@ func (l leafCheck) compareSteps(accepted, planned []Difference) {
 		case wasAccepted && !fits(expected.To, step.To):
 			l.reportStep(step, model.Edit, "The new plan sets it to %s, where %s was accepted.", step.To, expected.To)
 		case wasAccepted, open.covers(step.Path) && !l.moved[attribute]:
-		case l.moved[attribute] || !l.now.Previous.Get(attribute).Equal(l.now.Live.Get(attribute)) && l.byKey[objectKey{l.now.Address, l.now.Deposed}] == nil:
+		case l.moved[attribute] || l.driftedUnreviewed(attribute):
 			l.reportStep(step, model.Drift, "It has changed outside since the review, and the new plan would change it from %s to %s.", step.From, step.To)
 		case ignored.overlaps(step.Path):
 			l.reportStep(step, model.Edit, "It is ignored, but the new plan changes it from %s to %s.", step.From, step.To)
@@ -97,6 +97,11 @@ func (l leafCheck) compareSteps(accepted, planned []Difference) {
 		_, missing := pending[step.Path.String()]
 		return !missing
 	}))
+}
+
+// driftedUnreviewed tells new drift in an object of which the review has no values, because it was in step.
+func (l leafCheck) driftedUnreviewed(attribute string) bool {
+	return l.byKey[objectKey{l.now.Address, l.now.Deposed}] == nil && !l.now.Previous.Get(attribute).Equal(l.now.Live.Get(attribute))
 }
 
 func (l leafCheck) reportMissing(steps []Difference) {
@@ -132,7 +137,7 @@ func (l leafCheck) reportStep(step Difference, origin model.Origin, format strin
 	}
 	l.report(model.Diff{
 		ID: model.NewDiffID("", l.now.Address, "", step.Path), Address: l.now.Address, Path: step.Path,
-		Action: l.now.Action, Origin: origin, Planned: true, Previous: step.From, Live: step.From, Desired: step.To,
+		Action: l.now.Action, Origin: origin, Certain: true, Planned: true, Previous: step.From, Live: step.From, Desired: step.To,
 		Evidence: fmt.Sprintf(format, first.Brief(valueWidth), second.Brief(valueWidth)),
 	})
 }
