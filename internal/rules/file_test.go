@@ -51,6 +51,7 @@ func TestAWrongFileNamesItsLineAndARemedy(t *testing.T) {
 		{rule("selector = \"path:a\"\nreason = \"caf\xe9\""), `:4: this line is not UTF-8`},
 		{rule(good) + "rule \"a\" {\n" + good + "\n}", `:6: line 2 already has a rule named "a"`},
 		{"rule {\n" + good + "\n}", `:1: a rule needs one name`},
+		{"\n# hides\r" + rule(good), `:2: this line ends in a lone CR`},
 		{"rules \"a\" {}", `:1: "rules" is not a kind of block`},
 		{"rule \"a\" {\n" + good + "\nrule \"b\" {\n}", `:4: a block starts inside another`},
 		{"equivalence {\nselector = \"path:a\"\n}", `:1: this block has no comparer`},

@@ -14,9 +14,10 @@ func (h *history) entry(at place, now model.Leaf) (e entry, surprising bool) {
 	was := h.earlierLeaf(at, now)
 	v, planned := h.verdict(at)
 	wasApplied := planned && v.Applied && h.reached >= applied
+	leftAlone := masked(h.now, h.is, now.Path)
 
 	switch inStep := now.Live.Equal(now.Desired); {
-	case masked(h.now, h.is, now.Path) && !h.evaluatesTo(now), inStep && !now.Previous.Equal(now.Live):
+	case leftAlone, inStep && !now.Previous.Equal(now.Live):
 		// Desired only repeats live, and says nothing of the configuration.
 		e = h.remembered(was)
 	case inStep:
@@ -28,25 +29,48 @@ func (h *history) entry(at place, now model.Leaf) (e entry, surprising bool) {
 	case wasApplied && h.tookEffect(was, now, v):
 		e = rewriting(was, now)
 		surprising = e.Rewritten != unsettled
-	case planned && !v.MayBeEdit() && askedPrint(was.Live, was.Desired) != unsettled, !planned && (was.Live.Equal(was.Desired) || was.Previous.Equal(was.Desired) && h.old == nil):
-		e = entry{Asked: askedPrint(was.Live, was.Desired), Rewritten: h.remembered(was).Rewritten}
-		if planned && v.Origin == model.Normalization && (v.Certain || v.Answer == model.Ignore) {
-			e.Rewritten = quickPrint(was.Live)
-		}
+	case !planned:
+		e = h.undecided(was)
+	case !v.MayBeEdit() && askedPrint(was.Live, was.Desired) != unsettled:
+		e = h.unedited(was, v)
 	default:
 		// A provider may store an edit in state although it failed, or had no effect.
 		surprising = wasApplied && now.Previous.Equal(now.Desired)
-		e = h.remembered(was)
-		leftConflict := planned && h.reached >= applied && v.Origin == model.Conflict && v.Ruling.Standing != model.Asks
-		if e.Asked == unsettled && (surprising || leftConflict || planned && v.Answer == model.Accept) {
-			// The edit is still to be made, from the value that state had.
-			e.Asked = quickPrint(was.Previous)
-		}
+		e = h.pending(was, v, surprising)
 	}
 	if e.Stored = quickPrint(now.Previous); h.reached == saved {
-		e.Next = expected(e, now, planned && v.Applied && !masked(h.now, h.is, now.Path))
+		e.Next = expected(e, now, planned && v.Applied && !leftAlone)
 	}
 	return e, surprising
+}
+
+// undecided returns the entry of a leaf that is not in step, although the review had no diff for it.
+func (h *history) undecided(was model.Leaf) entry {
+	e := h.remembered(was)
+	if was.Live.Equal(was.Desired) || was.Previous.Equal(was.Desired) && h.old == nil {
+		e.Asked = quickPrint(was.Desired)
+	}
+	return e
+}
+
+// unedited returns the entry of an outside change or a respelling that is still there.
+func (h *history) unedited(was model.Leaf, v Verdict) entry {
+	e := entry{Asked: askedPrint(was.Live, was.Desired), Rewritten: h.remembered(was).Rewritten}
+	if v.Origin == model.Normalization && (v.Certain || v.Answer == model.Ignore) {
+		e.Rewritten = quickPrint(was.Live)
+	}
+	return e
+}
+
+// pending returns the entry of what may be an edit that is still to be made.
+// If it is known to be one, it is an edit of the value that state had.
+func (h *history) pending(was model.Leaf, v Verdict, knownEdit bool) entry {
+	e := h.remembered(was)
+	leftConflict := h.reached >= applied && v.Origin == model.Conflict && v.Ruling.Standing != model.Asks
+	if e.Asked == unsettled && (knownEdit || leftConflict || v.Answer == model.Accept) {
+		e.Asked = quickPrint(was.Previous)
+	}
+	return e
 }
 
 // earlierLeaf returns the leaf as it was reviewed.

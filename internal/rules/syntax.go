@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -17,6 +18,8 @@ const (
 	versionArgument = "format_version"
 	maxFileSize     = 4 << 20
 )
+
+var loneReturn = regexp.MustCompile(`\r([^\n]|$)`)
 
 func checkVersion(text string) error {
 	major, _, _ := strings.Cut(text, ".")
@@ -35,6 +38,10 @@ func checkVersion(text string) error {
 func (f *File) syntax() (*hclsyntax.Body, error) {
 	if len(f.text) > maxFileSize {
 		return nil, f.errorAt(0, "the file is larger than %d MB; cover more with fewer rules by using *", maxFileSize>>20)
+	}
+	if at := loneReturn.FindIndex(f.text); at != nil {
+		// A comment would silently run on to the next line feed.
+		return nil, f.errorAt(1+bytes.Count(f.text[:at[0]], []byte("\n")), "this line ends in a lone CR; save the file with LF or CRLF line ends")
 	}
 	tokens, _ := hclsyntax.LexConfig(f.text, f.name, hcl.InitialPos)
 	if err := f.checkVersion(tokens); err != nil {
