@@ -69,11 +69,19 @@ func (a *app) prepare(confirmed []model.Diff) {
 			case errors.As(err, &mismatch):
 				a.page = newMismatchPage(a, confirmed, mismatch.Surprises)
 			case err != nil:
-				a.failure("Nothing was applied", err)()
+				p.refused(err)
 			default:
 				p.checked(plan)
 			}
 		}
+	})
+}
+
+// refused says why there is no plan, above what it would have done.
+func (p *applyPage) refused(err error) {
+	p.app.page = p.app.newReader(danger.of("Nothing was applied"), func(width int) []line {
+		divider := []line{nil, rule(line{faint.of("What you asked for")}, nil, width, false)}
+		return slices.Concat(paragraphs(plain, err.Error(), width), divider, p.describe(width))
 	})
 }
 

@@ -62,7 +62,7 @@ func TestAYesWaitsForTheCheck(t *testing.T) {
 	w.prepare = func(context.Context, []model.Diff) error { return <-verdicts }
 	s := open(t, w, small).at("vm.web").press("ry").shows("Applying as soon as the check has passed")
 	verdicts <- errors.New("these diffs are tied together")
-	s.shows("Nothing was applied", "tied together").press("y", esc, "ry").shows("Applying as soon as")
+	s.shows("Nothing was applied", "tied together", "Destroys 1 resource").press("y", esc, "ry").shows("Applying as soon as")
 	verdicts <- nil
 	if err := s.end(); err != nil || w.applied != 1 {
 		t.Errorf("Run returned %v after %d applies", err, w.applied)

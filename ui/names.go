@@ -30,9 +30,11 @@ func shortName(d *model.Diff) string {
 	}
 	_, name, _ := strings.Cut(local, ".")
 	if steps := d.Address.ModuleSteps(); len(steps) > 0 {
-		last := steps[len(steps)-1]
-		if name = last.Name; last.Key.Kind() == model.String {
+		switch last := steps[len(steps)-1]; {
+		case last.Key.Kind() == model.String:
 			name = last.Key.Reveal()
+		case name == "this":
+			name = last.Name
 		}
 	}
 	return name + "." + fieldName(d.Path)

@@ -28,7 +28,7 @@ func TestWhatStartsFolded(t *testing.T) {
 	}
 	s := open(t, serving(diffs), large).
 		shows(`disk.data zone replaces: set to "a"`, "mail.ops to ? set to", "1 diff proven to mean the same").
-		shows("pool.app image +1", `3 resources cost revert to "1"`).
+		shows("pool.app image +1", `3 × subnet cost revert to "1"`).
 		lacks("role.ci", "version", "○ subnet.s[1]")
 	s.press("L").shows("role.ci policy", "↳ version", "○ subnet.s[1]")
 	s.press("H").lacks("○ vm.web").press("l").shows("○ vm.web")

@@ -173,7 +173,7 @@ func (l *list) place(n, width int) line {
 	case resourceNode:
 		return l.address(n, width)
 	case alikeNode:
-		return l.alikePlace(n).clip(width)
+		return l.alikePlace(n).clipMiddle(width)
 	}
 	var suffix line
 	if size > 1 && !l.unfolded[n] {
@@ -206,10 +206,14 @@ func (l *list) alikePlace(n int) line {
 	for child := n + 1; child < l.nodes[n].end; child = l.nodes[child].end {
 		members += int(l.between(child, child+1).diffs)
 	}
-	if d.Path.IsWhole() {
+	subject := count(members, "resource")
+	switch {
+	case d.Path.IsWhole():
 		return line{plain.of(number(members) + " × " + d.Address.Block().String())}
+	case l.nodes[n].oneType:
+		subject = number(members) + " × " + d.Address.Type()
 	}
-	return line{plain.of(count(members, "resource") + " "), l.pathTone(n).of(d.Path.String())}
+	return line{plain.of(subject + " "), l.pathTone(n).of(d.Path.String())}
 }
 
 // address draws a row's address in at most width cells. The word "module" is the first to go.

@@ -18,7 +18,7 @@ type sample struct {
 }
 
 func (s *sample) add(diff int) {
-	if s.total++; len(s.first) < 24 {
+	if s.total++; len(s.first) < 100 {
 		s.first = append(s.first, diff)
 	}
 }
@@ -105,7 +105,7 @@ func (s sample) names(x *index, nameOf func(*model.Diff) string, width, height i
 	named := 0
 	for _, same := range groupBy(s.first, func(diff int) string { return nameOf(&x.Diffs[diff]) }) {
 		name := line{plain.of(nameOf(&x.Diffs[same[0]]))}
-		if len(same) > 1 {
+		if len(same) > 1 && len(s.first) == s.total {
 			name = append(name, faint.of(" ×"+number(len(same))))
 		}
 		name = name.clipMiddle(width - s.more(1).width())

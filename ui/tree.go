@@ -39,6 +39,8 @@ type node struct {
 	depth uint8
 	// startsOpen says whether its children are shown at first.
 	startsOpen bool
+	// oneType is set on an alikeNode whose resources are all of one type.
+	oneType bool
 	// diff is the node's own diff, or else the first one below it.
 	diff   int
 	parent int
@@ -201,7 +203,9 @@ func (b *treeBuilder) addChanges(diffs []int) {
 			others = append(others, alike...)
 			continue
 		}
+		at, kind := len(b.nodes), b.Diffs[alike[0]].Address.Type()
 		b.add(alikeNode, alike[0], false, func() { b.addDiffs(alike) })
+		b.nodes[at].oneType = !slices.ContainsFunc(alike, func(i int) bool { return b.Diffs[i].Address.Type() != kind })
 	}
 	slices.Sort(others)
 	b.addResources(others)
