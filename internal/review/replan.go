@@ -44,7 +44,7 @@ func (s *Session) replan(ctx context.Context, c *candidate, progress func(model.
 		return err
 	}
 	var first *attempt
-	for _, overrides := range target.Spellings(p.recipe.Overrides) {
+	for _, overrides := range p.selection.Spellings(p.recipe.Overrides) {
 		next := p.try(ctx, overrides)
 		if first == nil || next.passed() || first.err != nil && next.err == nil {
 			first = &next

@@ -81,7 +81,12 @@ var (
 		"users": {Form: model.SetForm, Settable: true, Element: scalar},
 		"disk":  {Form: model.ListForm, Settable: true, Block: true, Element: named},
 		"rule":  {Form: model.SetForm, Settable: true, Block: true, Element: named},
+	}}, "sdk": {Form: model.ObjectForm, Settable: true, Fields: map[string]*model.Shape{
+		"id": {Form: model.ScalarForm, Settable: true, Computed: true}, "text": scalar,
+		"block":     {Form: model.SetForm, Settable: true, Block: true, Element: sdkFields},
+		"attribute": {Form: model.SetForm, Settable: true, Element: sdkFields},
 	}}}
+	sdkFields = &model.Shape{Form: model.ObjectForm, Settable: true, Fields: map[string]*model.Shape{"on": scalar, "size": scalar, "text": scalar}}
 )
 
 // dependencies is a configuration that knows only which block depends on which.

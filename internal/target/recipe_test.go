@@ -107,18 +107,29 @@ func TestRecipe(t *testing.T) {
 	}
 }
 
-func TestSpellingsGoFromLikelyToVerbatim(t *testing.T) {
-	pin := model.Pin{Shape: schemas["t"].Fields["rule"], Value: value(`[{'name':'x','note':'','size':0}]`)}
-	var got []string
-	for _, overrides := range target.Spellings(model.Overrides{Pins: []model.Pin{pin}}) {
-		got = append(got, overrides.Pins[0].Value.Item(0).Get("note").String()+" "+overrides.Pins[0].Value.Item(0).Get("size").String())
-	}
-	if want := `[null 0 null null "" 0]`; fmt.Sprint(got) != want {
-		t.Errorf("got %v, want %s", got, want)
-	}
-	pin.Value = value(`[{'name':'x','size':1}]`)
-	if spellings := target.Spellings(model.Overrides{Pins: []model.Pin{pin}}); len(spellings) != 1 {
-		t.Errorf("a pin with no zero value has %d spellings, want 1", len(spellings))
+func TestSpellings(t *testing.T) {
+	const zeros = `[{'on':false,'size':0,'text':''}]`
+	for name, c := range map[string]struct{ address, attribute, value, want string }{
+		"the SDK's zero values are left out first": {
+			"sdk.a", "block", zeros, `[{"on":false,"size":null,"text":null}] [{"on":null,"size":null,"text":null}] [{"on":false,"size":0,"text":null}] [{"on":false,"size":0,"text":""}]`,
+		},
+		"the schema does not say which fields of an attribute are required": {
+			"sdk.a", "attribute", zeros, `[{"on":false,"size":0,"text":null}] [{"on":false,"size":0,"text":""}]`,
+		},
+		"an empty argument":               {"sdk.a", "text", `''`, `null ""`},
+		"other providers mean their zero": {"t.a", "rule", `[{'name':'x','size':0}]`, `[{"name":"x","size":0}]`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			at := address(c.address)
+			pin := model.Pin{Address: at, Shape: schemas[at.Type()].Fields[c.attribute], Value: value(c.value)}
+			var got []string
+			for _, overrides := range (scenario{}).selection(t).Spellings(model.Overrides{Pins: []model.Pin{pin}}) {
+				got = append(got, overrides.Pins[0].Value.RevealJSON())
+			}
+			if got := strings.Join(got, " "); got != c.want {
+				t.Errorf("got  %s\nwant %s", got, c.want)
+			}
+		})
 	}
 }
 
