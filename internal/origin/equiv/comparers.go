@@ -32,8 +32,8 @@ var comparers = byName(
 		about: "The server stores a value of its own where none is asked", why: "The server sets this value itself."},
 	&comparer{name: "echoes", parameter: parameter{example: "port"}, test: echoedSibling,
 		about: "The server stores a copy of this neighbour where nothing is asked", why: "The server copied the value from the field beside it."},
-	&comparer{name: "filled", parameter: parameter{choices: []string{"", "either"}}, test: filledBlock,
-		about: "The server stores a block of defaults and zeros where none is asked; with `either`, also drops one", why: "A block that holds only defaults means the same as none."},
+	&comparer{name: "filled", parameter: parameter{choices: []string{"", "asked"}}, test: filledBlock,
+		about: "The server stores a block of defaults (uncertainly, zeros) where none is asked; with `asked`, it drops one", why: "A block that holds only defaults means the same as none."},
 
 	&comparer{name: "case", test: spelled(lowered), about: "Letter case", why: "They differ only in letter case."},
 	&comparer{name: "label", test: spelled(bareLabel),

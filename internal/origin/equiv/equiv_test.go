@@ -48,6 +48,7 @@ func TestCatalogue(t *testing.T) {
 		{"a tag with no value", "aws_vpc", `tags["flag"]`, "", "=", Different},
 		{"an environment value", "aws_lambda_function", `environment[0].variables["C"]`, `{"a":1}`, `{ "a":1}`, Different},
 		{"a script", "acme_job", "user_data", "a: 1\n", "a: 1 # x\n", Different},
+		{"a file's layout", "aws_s3_object", "content", `{"a":1}`, `{"a": 1}`, Different},
 		{"a trigger", "null_resource", "triggers", "=null", "={}", Different},
 		{"a location in a tag", "azurerm_key_vault", `tags["location"]`, "West US", "westus", Different},
 		{"a location under a key of the user's", "azurerm_key_vault", `parameters["location"]`, "West US", "westus", Likely},
@@ -64,6 +65,7 @@ func TestCatalogue(t *testing.T) {
 		{"ECS defaults and order", "aws_ecs_task_definition", "container_definitions",
 			`[{"cpu":0,"environment":[{"name":"A","value":"1"},{"name":"B","value":"2"}],"portMappings":[{"containerPort":80,"protocol":"tcp"}]}]`,
 			`[{"environment":[{"name":"B","value":"2"},{"name":"A","value":"1"}],"portMappings":[{"containerPort":80}]}]`, Proven},
+		{"ECS's empty lists", "aws_ecs_task_definition", "container_definitions", `[{"secrets":[],"command":[]}]`, `[{}]`, Proven},
 		{"not ECS's default", "aws_ecs_task_definition", "container_definitions", `[{"essential":false}]`, `[{}]`, Different},
 		{"Kubernetes defaults in YAML", "kubectl_manifest", "yaml_body",
 			"spec:\n  template:\n    spec:\n      dnsPolicy: ClusterFirst\n      containers:\n      - resources: {limits: {cpu: '1'}}\n",
@@ -128,6 +130,14 @@ func TestCompareLeavesMembersInPlaceToTheCaller(t *testing.T) {
 	stored, asked := value(t, `=[{"ip_rules":["192.0.2.1/32"]}]`), value(t, `=[{"ip_rules":["192.0.2.1"]}]`)
 	if shallow, whole := c.Compare(at, stored, asked), c.Same(at, stored, asked); shallow.Strength != Different || whole.Strength != Proven {
 		t.Errorf("Compare gives %v and Same gives %v", shallow, whole)
+	}
+}
+
+func TestNullIsNotEmptyWithinBytes(t *testing.T) {
+	at := site(t, "aws_s3_object", "content")
+	at.Steps = append(at.Steps, model.Step{Name: "hosts", InDocument: true})
+	if got := builtInCatalogue(t).Compare(at, model.ListValue(), model.NullValue()); got.Strength != Different {
+		t.Errorf("got %v", got)
 	}
 }
 

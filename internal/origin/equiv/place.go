@@ -25,7 +25,9 @@ type place struct {
 	// siblings is the stored map that holds this place, where a comparison of wholes came through it.
 	siblings model.Value
 
-	isItem, isAttribute, inDocument, underKey, secret bool
+	isAttribute, isItem bool
+	// These say what the place lies within: a document, a map's key, bytes, a sensitive value.
+	inDocument, underKey, inBytes, secret bool
 }
 
 func (c *Catalogue) locate(s Site) place {
@@ -43,6 +45,7 @@ func (c *Catalogue) locate(s Site) place {
 
 func (p place) below(step model.Step) place {
 	p.isAttribute, p.inDocument = false, step.InDocument
+	p.inBytes = p.state.bytes || p.secret
 	p.underKey = p.underKey || step.Kind == model.KeyStep
 	if p.isItem = step.Kind == model.IndexStep || step.Kind == model.ElementStep; !p.isItem {
 		p.path = p.index.step(p.path, step.Name)

@@ -9,22 +9,28 @@ import (
 
 func nullAgainstEmpty(p pair) Strength {
 	stored, asked := p.stored, p.asked
-	missing := stored.Kind() == model.Absent || asked.Kind() == model.Absent
+	otherSide := p.argument == "stored" && !asked.Unset() || p.argument == "asked" && asked.Unset()
+	if !stored.Unset() && !asked.Unset() || !asked.Empty() || otherSide || p.emptinessCounts() {
+		return Different
+	}
 	switch {
-	case !stored.Unset() && !asked.Unset() || !asked.Empty():
-		return Different
-	case p.argument == "stored" && !asked.Unset() || p.argument == "asked" && asked.Unset():
-		return Different
-	case missing && (p.at.isItem || p.at.state.bytes && !p.at.isAttribute):
-		return Different // an empty item or tag is still one more
 	case !stored.Empty():
-		return likelyIf(stored.Kind() == model.Map && holdsOnlyNulls(stored))
-	case missing && !p.at.inDocument && !p.at.isAttribute && asked.Kind() == model.String:
-		return Hint // a map's key, since an object's attribute would be null
+		return likelyIf(holdsOnlyNulls(stored))
 	case p.at.inDocument && asked.Kind() == model.Map:
 		return Hint // documents switch things on with {}
+	case !p.at.inDocument && !p.at.isAttribute && stored.Kind() == model.Absent && asked.Kind() == model.String:
+		return Hint // a new key of a map, since an object's attribute would be null
 	}
 	return Proven
+}
+
+// emptinessCounts reports whether an empty value is still one more item, tag or part of some bytes.
+func (p pair) emptinessCounts() bool {
+	either := func(kind model.Kind) bool { return p.stored.Kind() == kind || p.asked.Kind() == kind }
+	if !either(model.Absent) {
+		return p.at.inBytes && p.at.inDocument
+	}
+	return p.at.isItem || p.at.inBytes || p.at.state.bytes && either(model.String) && !p.at.isAttribute
 }
 
 func holdsOnlyNulls(v model.Value) bool {
@@ -70,7 +76,7 @@ func echoedSibling(p pair) Strength {
 
 func filledBlock(p pair) Strength {
 	at, block, none := p.at, p.stored, p.asked
-	if p.argument == "either" && block.Empty() {
+	if p.argument == "asked" {
 		block, none = none, block
 	}
 	if at.isItem || !none.Empty() {
@@ -81,17 +87,19 @@ func filledBlock(p pair) Strength {
 	}
 	strength := provenIf(block.Kind() == model.Map)
 	for _, entry := range block.Entries() {
-		member := at.member(entry.Key)
-		m := member.same(entry.Value, model.NullValue())
-		if m.Strength < Proven && (entry.Value.Empty() || isZero(entry.Value) && !member.hasDefault()) {
-			continue
+		if !entry.Value.Empty() {
+			strength = min(strength, at.member(entry.Key).asFilling(entry.Value, p.argument == ""))
 		}
-		strength = min(strength, m.Strength)
-	}
-	if strength == Hint {
-		return Different // a zero where the default is something else
 	}
 	return strength
+}
+
+// asFilling says how surely v is what its field holds when nobody sets it. A zero that was asked for was meant.
+func (p place) asFilling(v model.Value, byServer bool) Strength {
+	if m := p.same(v, model.NullValue()); m.Strength >= Likely {
+		return m.Strength
+	}
+	return likelyIf(byServer && isZero(v) && !p.hasDefault())
 }
 
 func (p place) hasDefault() bool {
