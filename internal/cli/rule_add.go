@@ -75,8 +75,7 @@ func (a *app) addRule(ctx context.Context, session *review.Session, rule model.R
 		return nil
 	}
 	if a.canAsk() && a.agrees(ctx, "Confirm that none of these is an edit of yours, and keep the live values?") {
-		_, _, err = session.AddRule(ctx, rule, true)
-		return err
+		return a.addRule(ctx, session, rule, true)
 	}
 	fmt.Fprintln(a.Stdout, "If none is an edit, run this again with --not-edited. Until then `check` fails on them, and `apply` asks.")
 	return nil

@@ -176,6 +176,14 @@ func TestARewrittenValueLetsTheNextEditAndDriftThrough(t *testing.T) {
 	b.shows(b.change("'v': 'x'", "'v': 'x'", "'v': 'a'"), "v normalization holds")
 	b.shows(b.change("'v': 'x'", "'v': 'x'", "'v': 'b'"), "v config lapsed")
 	b.shows(b.change("'v': 'x'", "'v': 'y'", "'v': 'a'"), "v drift")
+
+	// An edit that reads back as before had no effect, unless a new object was made from it.
+	alias := b.change("'v': 'x'", "'v': 'x'", "'v': 'b'")
+	b.apply(alias, model.Undecided, alias, nil)
+	b.shows(alias, "v config lapsed")
+	alias.Action, alias.ReplacePaths = model.Replace, []model.Path{model.AttributePath("v")}
+	b.apply(alias, model.Undecided, alias, nil)
+	b.shows(alias, "v normalization holds")
 }
 
 func TestAQuestionIsAskedOnce(t *testing.T) {

@@ -157,8 +157,10 @@ func (h *history) tookEffect(was, now model.Leaf, v Verdict) bool {
 	case h.is.Reason == tainted, now.Live.Empty() && !was.Desired.Empty():
 		return false
 	case now.Live.Equal(was.Live):
-		// A new object that was made from the value and reads as the old one did shows a respelling.
-		return h.renewed && v.Memory != model.Edited && v.Memory != model.EditedAgain
+		// A new object that was made from the value and reads as the old one did shows a
+		// respelling. After an edit that holds only where the old value was one too, as with two tags of one image.
+		edited := v.Memory == model.Edited || v.Memory == model.EditedAgain
+		return h.renewed && (!edited || h.baseline.hasher.is(h.remembered(was).Rewritten, quickPrint(now.Live)))
 	}
 	// State holds only what the refresh found if the apply never got this far.
 	return h.renewed || !now.Previous.Equal(was.Live) && was.Live.Kind() != model.Unknown
