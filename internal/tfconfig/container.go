@@ -134,6 +134,10 @@ func (c container) append(members ...string) []splice {
 }
 
 func (c container) rearrange(r rearrangement) []splice {
+	if added := slices.Concat(r.added[-1], r.added[0]); r.removed[0] && len(added) > 0 && c.separator == byLines && c.gapAfter(0).nextLine == 0 {
+		// The only member of a one-line block gives way to others.
+		return append(c.unfold(nil), splice{c.file, c.members[0], strings.TrimSpace(c.lines(aligned(added), ""))})
+	}
 	lastKept := len(c.members) - 1
 	for r.removed[lastKept] {
 		lastKept--
@@ -247,7 +251,7 @@ func (c container) apart(block string) []string {
 // fit lines new arguments up with the member before them. Where `terraform fmt`
 // would have to move that one instead, a blank line parts them.
 func (c container) fit(after int, members []string) []string {
-	if c.separator == byCommas {
+	if c.separator == byCommas || len(members) == 0 {
 		return members
 	}
 	if after < 0 || nameWidth(members[0]) < 0 {

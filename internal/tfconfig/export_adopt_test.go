@@ -35,6 +35,7 @@ func TestAdopt(t *testing.T) {
 		{"blocks", "v { n = \"b\" }\n  v { n = \"a\" }\n  v { n = \"gone\" }",
 			`[{"n":"a","on":false},{"n":"b","on":false},{"n":"gone","on":false}]`, `[{"n":"a","on":true},{"n":"b","on":false}]`,
 			"v { n = \"b\" }\n  v {\n    n = \"a\"\n\n    on = true\n  }"},
+		{"a one-line block changes its argument", "v { a = 1 }", `[{"a":1}]`, `[{"b":2}]`, "v {\n    b = 2\n  }"},
 		{"a new block has no zero values", "v { n = \"a\" }", `[{"n":"a"}]`, `[{"n":"a"},{"n":"b","id":"1","size":0,"in":[{"k":1}]}]`,
 			"v { n = \"a\" }\n\n  v {\n    n = \"b\"\n\n    in {\n      k = 1\n    }\n  }"},
 	} {

@@ -23,7 +23,7 @@ func loadText(name string, text []byte) *Sources {
 func FuzzEditor(f *testing.F) {
 	for _, body := range []string{
 		"{}", "{ v = 1 } # c\n", "{\r\n\tv = [\"a\", /* c */ 2,\r\n 3]\r\n}\r\n", "{\n v = {\n a = 1 # c\n b : \"x\", }\n count = 2\n}",
-		"{\n v = <<-E\n a\n E\n lifecycle {\n ignore_changes = [\n u, // c\n]\n}\n}", "{\n v { a = 1 }\n v {\n b = [1]\n }\n lifecycle {}\n}",
+		"{\n v = <<-E\n a\n E\n lifecycle {\n ignore_changes = [\n u, // c\n]\n}\n}", "{\n v { a = 1 }\n}", "{\n v { a = 1 }\n v {\n b = [1]\n }\n lifecycle {}\n}",
 		"{\n v = merge({ a = (1\n+ 2) }, local.m)\n}\nlocals { m = { for k, v in [1] : k => v } }",
 	} {
 		f.Add(head+body, uint8(0))
