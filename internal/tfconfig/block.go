@@ -102,6 +102,11 @@ func (b *block) nested(kind string) []*block {
 	return found
 }
 
+// writes reports whether the block has an attribute or nested blocks of a name.
+func (b *block) writes(name string) bool {
+	return b.attributes[name] != nil || slices.ContainsFunc(b.blocks, func(child *block) bool { return child.produces() == name })
+}
+
 // first returns the first nested block of a type, or an empty block.
 func (b *block) first(kind string) *block {
 	if i := slices.IndexFunc(b.blocks, func(child *block) bool { return child.kind == kind }); i >= 0 {

@@ -71,7 +71,7 @@ func (c *Config) trace(address model.Address, path model.Path) trace {
 		return untraceable()
 	case address.Mode() == model.Output:
 		steps = slices.Concat([]model.Step{{Kind: model.FieldStep, Name: "value"}}, steps)
-	case b.outlined && len(steps) > 0 && !slices.Contains(b.memberNames(), steps[0].Name) && c.mayBeDynamic(b, address, steps):
+	case b.outlined && len(steps) > 0 && !b.writes(steps[0].Name) && c.mayBeDynamic(b, address, steps):
 		return untraceable()
 	}
 	whole := body{b, c.scopeOf(in, b, address.Key())}
@@ -84,7 +84,7 @@ func (c *Config) trace(address model.Address, path model.Path) trace {
 // mayBeDynamic reports whether what an outlined block seems to lack could be dynamic blocks.
 func (c *Config) mayBeDynamic(b *block, address model.Address, steps []model.Step) bool {
 	change := c.change(address)
-	if change == nil || len(b.memberNames()) == 0 {
+	if change == nil || len(b.attributes)+len(b.blocks) == 0 {
 		return true
 	}
 	desired := change.Desired.Get(steps[0].Name)

@@ -131,7 +131,7 @@ func (ad *adopter) blocks(parent body, nested []*block, s shift) {
 
 // field passes over a field that is not written and only swaps null for a zero value.
 func (ad *adopter) field(b body, s shift) {
-	if slices.Contains(b.block.memberNames(), s.name()) || !isZero(s.from) || !isZero(s.to) {
+	if b.block.writes(s.name()) || !isZero(s.from) || !isZero(s.to) {
 		ad.member(b, s)
 	}
 }

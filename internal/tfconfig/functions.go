@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
@@ -37,8 +38,7 @@ var functions = map[string]function.Function{
 	"formatdate": stdlib.FormatDateFunc, "timeadd": stdlib.TimeAddFunc, "base64encode": lenient(base64Encode),
 
 	"tobool": stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number), "tostring": stdlib.MakeToFunc(cty.String),
-	"tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)), "tomap": stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),
-	"toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
+	"tolist": toCollection(cty.List), "tomap": toCollection(cty.Map), "toset": toCollection(cty.Set),
 
 	"can": tryfunc.CanFunc, "try": tryfunc.TryFunc,
 	"sensitive": lenient(func(args []cty.Value) (cty.Value, error) { return markIf(true, args[0]), nil }),
@@ -72,6 +72,27 @@ func lenient(impl func(args []cty.Value) (cty.Value, error)) function.Function {
 		Type:     function.StaticReturnType(cty.DynamicPseudoType),
 		Impl:     func(args []cty.Value, _ cty.Type) (cty.Value, error) { return impl(args) },
 	})
+}
+
+func toCollection(collection func(element cty.Type) cty.Type) function.Function {
+	return lenient(func(args []cty.Value) (cty.Value, error) {
+		return convert.Convert(asCollection(args[0]), collection(cty.DynamicPseudoType))
+	})
+}
+
+// asCollection turns a tuple or object whose members have one type into a list
+// or map. Converting it as it is takes cty quadratic time to find that type.
+func asCollection(v cty.Value) cty.Value {
+	if t := v.Type(); !t.IsTupleType() && !t.IsObjectType() || t.HasDynamicTypes() || v.IsMarked() || !v.IsKnown() || v.IsNull() || v.LengthInt() == 0 {
+		return v
+	}
+	switch members := v.AsValueSlice(); {
+	case !cty.CanListVal(members):
+		return v
+	case v.Type().IsTupleType():
+		return cty.ListVal(members)
+	}
+	return cty.MapVal(v.AsValueMap())
 }
 
 func textTest(test func(text, part string) bool) function.Function {

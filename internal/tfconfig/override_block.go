@@ -37,8 +37,6 @@ func (b *block) within(parent *block) *block {
 	return &block{kind: "dynamic", labels: []string{b.kind}, blocks: []*block{&content}}
 }
 
-func (b *block) writes(name string) bool { return b.attributes[name] != nil || len(b.nested(name)) > 0 }
-
 // blocksOf returns the nested blocks of a type, also those that JSON writes as an attribute.
 func (b *block) blocksOf(kind string, shape *model.Shape) []*block {
 	blocks := b.nested(kind)

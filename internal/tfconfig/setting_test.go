@@ -200,3 +200,22 @@ resource "y" "a" { tags = merge(local.tags, { env = "prod" }) }
 		}
 	}
 }
+
+func BenchmarkSettingInLargeCollections(b *testing.B) {
+	const n = 10_000
+	var set, keys, blocks strings.Builder
+	for i := range n {
+		fmt.Fprintf(&set, "\"e%d\", ", i)
+		fmt.Fprintf(&keys, "e%d = \"v\"\n", i)
+		fmt.Fprintf(&blocks, "rule { name = \"e%d\" }\n", i)
+	}
+	sources := loadText("a.tf", fmt.Appendf(nil, "%s{\nset = toset([%s])\ntags = merge(var.m, {\n%s})\n%s}", head, &set, &keys, &blocks))
+	for b.Loop() {
+		config := sources.Bind(&model.Plan{})
+		for i := n / 2; i < n+n/2; i++ {
+			for _, path := range []string{`set["=e%d"]`, `tags["e%d"]`, `rule["=e%d"].name`} {
+				config.Setting(addressOf("x.a"), pathOf(fmt.Sprintf(path, i)))
+			}
+		}
+	}
+}

@@ -63,6 +63,9 @@ func conform(v cty.Value, constraint hclsyntax.Expression) (conformed cty.Value)
 	if defaults != nil && !v.IsNull() {
 		v = defaults.Apply(v)
 	}
+	if want.IsCollectionType() {
+		v = asCollection(v)
+	}
 	conformed, err := convert.Convert(v, want)
 	if err != nil {
 		return cty.DynamicVal
