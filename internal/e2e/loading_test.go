@@ -1,0 +1,76 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/tfsift/tfsift/internal/enginetest"
+)
+
+const sizedThing = `
+variable "size" { default = 1 }
+resource "fake_thing" "a" {
+  name = terraform.workspace
+  size = var.size
+}`
+
+func TestEveryFormOfPlanGivesOneReport(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Up(sizedThing)
+		s.Change("default", func(x *enginetest.Thing) { x.Size = 8 })
+		s.Run("plan", "-out=tfplan")
+		s.Write("../plan.json", s.Run("show", "-json", "tfplan"))
+
+		want := s.Tfsift("report").Exits(0).Says("revert to 1").Stdout
+		for _, script := range []string{"tfsift report tfplan", "tfsift report - < tfplan", "tfsift report ../plan.json", "tfsift - < ../plan.json"} {
+			if got := s.Shell(script).Exits(0).Stdout; got != want {
+				t.Errorf("%s printed\n%s\nwant\n%s", script, got, want)
+			}
+		}
+		if left, _ := filepath.Glob(filepath.Join(s.TempDir, "tfsift*")); len(left) > 0 {
+			t.Errorf("temporary files are left: %v", left)
+		}
+
+		other := map[enginetest.Engine]string{"terraform": "tofu", "tofu": "terraform"}[s.Engine]
+		s.Tfsift("--engine", other, "report", "tfplan").Exits(1).Says("--engine " + string(s.Engine))
+		if err := os.RemoveAll(filepath.Join(s.Dir, ".terraform")); err != nil {
+			t.Fatal(err)
+		}
+		s.Tfsift("report", "tfplan").Exits(1).Says(string(s.Engine) + " init")
+	})
+}
+
+func TestTheEnginesEnvironmentHolds(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Env = append(s.Env, "TF_DATA_DIR=data", "TF_WORKSPACE=staging")
+		s.Up(sizedThing)
+		s.Change("staging", func(x *enginetest.Thing) { x.Note = "hotfix" })
+
+		s.Env = append(s.Env, "TF_VAR_size=2")
+		s.Tfsift("check").Exits(2).Says("set to 2")
+		s.Env = append(s.Env, "TF_CLI_ARGS_plan=-var=size=3 -detailed-exitcode", "TF_CLI_ARGS=-lock-timeout=1s")
+		s.Tfsift("apply", "--accept", "origin:config", "--auto-approve").Exits(0)
+
+		if got := s.Thing("staging"); got.Size != 3 || got.Note != "hotfix" {
+			t.Errorf("got size %d and note %q, want 3 and the hotfix", got.Size, got.Note)
+		}
+	})
+}
+
+func TestFailedPlanShowsTheErrorButNoSecret(t *testing.T) {
+	const secret = "correct-horse-battery"
+	s := enginetest.New(t, "terraform")
+	s.Write("main.tf", `
+variable "token" { sensitive = true }
+resource "terraform_data" "a" {
+  lifecycle {
+    precondition {
+      condition     = var.token == ""
+      error_message = "The server refused ${nonsensitive(var.token)}."
+    }
+  }
+}`)
+	s.Tfsift("check", "--", "-var", "token="+secret).Exits(1).Says("The server refused", "main.tf line").Omits(secret)
+	s.Tfsift("check", "--", "-var", "token="+secret, "-target=token="+secret).Exits(1).Omits(secret)
+}
