@@ -17,7 +17,7 @@ func (h *history) entry(at place, now model.Leaf) (e entry, surprising bool) {
 	leftAlone := masked(h.now, h.is, now.Path)
 
 	switch inStep := now.Live.Equal(now.Desired); {
-	case leftAlone, inStep && !now.Previous.Equal(now.Live):
+	case leftAlone && !h.evaluatesTo(now), inStep && !now.Previous.Equal(now.Live):
 		// Desired only repeats live, and says nothing of the configuration.
 		e = h.remembered(was)
 	case inStep:
