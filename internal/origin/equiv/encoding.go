@@ -74,6 +74,9 @@ func encodedForm(stored, asked, _ string) Strength {
 func hashedForm(stored, asked, _ string) Strength {
 	sum, err := hex.DecodeString(stored)
 	if err != nil {
+		sum, err = base64.StdEncoding.DecodeString(stored)
+	}
+	if err != nil {
 		return Different
 	}
 	one, two, five := sha1.Sum([]byte(asked)), sha256.Sum256([]byte(asked)), sha512.Sum512([]byte(asked))

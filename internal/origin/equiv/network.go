@@ -37,6 +37,11 @@ func parseRange(text string) (netip.Prefix, bool) {
 	if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") && strings.Contains(text, ":") {
 		text = text[1 : len(text)-1]
 	}
+	if address, mask, found := strings.Cut(text, " "); found {
+		length, bits := net.IPMask(net.ParseIP(mask).To4()).Size()
+		prefix, err := netip.ParsePrefix(address + "/" + strconv.Itoa(length))
+		return prefix, err == nil && bits == prefix.Addr().BitLen()
+	}
 	if address, err := netip.ParseAddr(text); err == nil {
 		return netip.PrefixFrom(address, address.BitLen()), address.Zone() == ""
 	}

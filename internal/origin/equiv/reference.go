@@ -14,6 +14,7 @@ var (
 	googlePath  = regexp.MustCompile(`^(projects|organizations|folders|billingAccounts)/[^/\s]+`)
 	arnFormat   = regexp.MustCompile(`^arn:aws[\w-]*:[\w-]+:[\w-]*:\w*:(.+)$`)
 	rootARN     = regexp.MustCompile(`^arn:aws[\w-]*:iam::(\d{12}):root$`)
+	apiARN      = regexp.MustCompile(`^arn:aws[\w-]*:execute-api:[\w-]+:\d{12}:\w+(/.*)$`)
 	imageFormat = regexp.MustCompile(`^([a-z0-9][\w.-]*(?::\d+)?(?:/[\w.-]+)+|[a-z0-9][\w.-]*)(:\w[\w.-]*)?(@sha256:[0-9a-f]{64})?$`)
 	imageID     = regexp.MustCompile(`^(sha256:)?[0-9a-f]{64}$`)
 	imageBuild  = regexp.MustCompile(`^(-[a-z]+)*-v\d{8}[a-z]?$`)
@@ -102,6 +103,12 @@ func arnAgainstName(stored, asked, _ string) Strength {
 	}
 	// A name alone does not say in which account and region it is.
 	return likelyIf(resource == name || afterType == name || strings.HasSuffix(resource, "/"+name) && !strings.HasPrefix(long, "arn:aws:s3:"))
+}
+
+// apiShorthand knows that API Gateway writes the API's own ARN for execute-api:/. The values do not say whose ARN it is.
+func apiShorthand(stored, asked, _ string) Strength {
+	parts := apiARN.FindStringSubmatch(stored)
+	return likelyIf(parts != nil && asked == "execute-api:"+parts[1])
 }
 
 func accountRoot(stored, asked, _ string) Strength {

@@ -51,6 +51,9 @@ func optionalSuffix(stored, asked, suffix string) Strength {
 }
 
 func sortedParts(text, separator string) (string, bool) {
+	if separator == ";" {
+		text = strings.TrimSuffix(text, separator)
+	}
 	parts := strings.Split(text, separator)
 	if separator == "," || separator == ";" {
 		for i := 1; i < len(parts); i++ {

@@ -7,6 +7,8 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
+var emptyDocuments = []string{"{}", "[]", "null"}
+
 func nullAgainstEmpty(p pair) Strength {
 	stored, asked := p.stored, p.asked
 	otherSide := p.argument == "stored" && !asked.Unset() || p.argument == "asked" && asked.Unset()
@@ -15,7 +17,7 @@ func nullAgainstEmpty(p pair) Strength {
 	}
 	switch {
 	case !stored.Empty():
-		return likelyIf(holdsOnlyNulls(stored))
+		return likelyIf(holdsOnlyNulls(stored) || !p.at.state.bytes && slices.Contains(emptyDocuments, stored.Reveal()))
 	case p.at.inDocument && asked.Kind() == model.Map:
 		return Hint // documents switch things on with {}
 	case !p.at.inDocument && !p.at.isAttribute && stored.Kind() == model.Absent && asked.Kind() == model.String:
@@ -44,6 +46,11 @@ func isZero(v model.Value) bool {
 
 func nullAgainstZero(p pair) Strength {
 	return provenIf(!p.at.isItem && (isZero(p.stored) && p.asked.Unset() || p.stored.Unset() && isZero(p.asked)))
+}
+
+// switchedOff leaves documents out, where a field that is not written takes a default that the provider does not know.
+func switchedOff(p pair) Strength {
+	return provenIf(!p.at.inDocument && !p.at.isItem && p.stored.Equal(model.BoolValue(false)) && p.asked.Kind() == model.Null)
 }
 
 // is reports whether v is the value that a catalogue's argument writes.

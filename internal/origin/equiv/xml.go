@@ -15,15 +15,17 @@ func xmlTokens(text, _ string) (string, bool) {
 	if !strings.HasPrefix(text, "<") || strings.Contains(text, "xml:space") {
 		return "", false
 	}
+	// The text is already decoded, whatever its declaration says, and the decoder would refuse version 1.1.
+	if strings.HasPrefix(text, "<?xml ") {
+		_, text, _ = strings.Cut(text, "?>")
+	}
 	decoder := xml.NewDecoder(strings.NewReader(text))
-	// The text is already decoded, whatever its declaration says.
-	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
 	var w xmlWriter
 	for {
 		token, err := decoder.RawToken()
 		if err != nil {
 			w.flush(false)
-			return w.out.String(), errors.Is(err, io.EOF) && w.depth == 0
+			return w.out.String(), errors.Is(err, io.EOF) && w.depth == 0 && w.out.Len() > 0
 		}
 		w.write(token)
 	}
@@ -52,10 +54,6 @@ func (w *xmlWriter) write(token xml.Token) {
 		})
 	case xml.EndElement:
 		w.depth--
-	case xml.ProcInst:
-		if t.Target == "xml" {
-			return
-		}
 	}
 	fmt.Fprintf(&w.out, "%T%q", token, token)
 }
