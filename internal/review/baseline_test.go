@@ -136,6 +136,7 @@ func (b *bench) shows(change model.Change, want string) {
 
 func TestWhatAnApplyLeavesInTheBaseline(t *testing.T) {
 	const a, b, c = "'v': 'a'", "'v': 'b'", "'v': 'c'"
+	const hour, minutes = "'v': '1h'", "'v': '60m'"
 	failed := errors.New("failed")
 	for _, test := range []struct {
 		reason         string
@@ -155,6 +156,7 @@ func TestWhatAnApplyLeavesInTheBaseline(t *testing.T) {
 		{"added by the platform at create", [3]string{"-", "-", "'v': null"}, model.Undecided, [3]string{"'v': null", c, "'v': null"}, nil, "v drift", "v drift holds"},
 		{"no effect", [3]string{a, a, b}, model.Undecided, [3]string{a, a, b}, nil, "v config", "v config asks"},
 		{"no effect but in state", [3]string{a, a, b}, model.Undecided, [3]string{b, a, b}, nil, "v config", "v config lapsed"},
+		{"a likely respelling, applied", [3]string{hour, hour, minutes}, model.Undecided, [3]string{minutes, hour, minutes}, nil, "v normalization?", "v normalization holds"},
 		{"failed, but stored in state", [3]string{a, a, b}, model.Undecided, [3]string{b, a, b}, failed, "v config", "v config lapsed"},
 		{"failed, and changed outside since", [3]string{a, a, b}, model.Undecided, [3]string{a, c, b}, failed, "v conflict", "v conflict asks"},
 		{"edited again since the review", [3]string{"-", "-", b}, model.Undecided, [3]string{b, b, c}, nil, "v config", "v config asks"},

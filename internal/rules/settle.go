@@ -156,6 +156,9 @@ func (h *history) tookEffect(was, now model.Leaf, v Verdict) bool {
 	switch {
 	case h.is.Reason == tainted, now.Live.Empty() && !was.Desired.Empty():
 		return false
+	case now.Live.Equal(was.Live) && v.Origin == model.Normalization && h.reached == applied:
+		// It looked like a respelling, and the server has now taken it for one.
+		return true
 	case now.Live.Equal(was.Live):
 		// A new object that was made from the value and reads as the old one did shows a
 		// respelling. After an edit that holds only where the old value was one too, as with two tags of one image.
