@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -92,8 +91,7 @@ func TestAKilledRunLeavesNothingBehind(t *testing.T) {
 			expectPrivate(t, namesIn(t, filepath.Join(s.TempDir, "tfsift-run-*")))
 			release()
 
-			plan := s.Run("plan", "-no-color", "-lock-timeout=2m")
-			expect(t, "a plain plan still reverts the note", strings.Contains(plan, `"outside" -> null`), true)
+			s.Shell(string(s.Engine) + " plan -no-color -lock-timeout=2m").Exits(0).Says(`"outside" -> null`)
 			expect(t, "source files", namesIn(t, filepath.Join(s.Dir, "*.tf")), files)
 		}
 		s.Tfsift("report").Exits(0)

@@ -9,8 +9,8 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
-	"runtime"
 	"strings"
+	"sync"
 	"syscall"
 )
 
@@ -70,7 +70,7 @@ func (e Engine) start(ctx context.Context, args []string, call invocation) error
 	if ctx.Err() != nil {
 		return ErrInterrupted
 	}
-	cmd := exec.CommandContext(ctx, e.Program, args...)
+	cmd := exec.Command(e.Program, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = e.Dir, call.stdout, call.stderr
 	cmd.Env = append(append(cmd.Environ(), e.environment()...), call.env...)
 	forget, err := feedVariables(cmd, call.variables)
@@ -78,13 +78,7 @@ func (e Engine) start(ctx context.Context, args []string, call invocation) error
 		return err
 	}
 	defer forget()
-	cmd.SysProcAttr = detached()
-	cmd.Cancel = func() error { return interrupt(cmd.Process) }
-
-	// Linux signals the engine when the thread that started it ends, so that thread must stay.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	err = cmd.Run()
+	err = runDetached(ctx, cmd)
 	var exit *exec.ExitError
 	switch {
 	case cmd.ProcessState != nil && cmd.ProcessState.Success():
@@ -95,6 +89,21 @@ func (e Engine) start(ctx context.Context, args []string, call invocation) error
 		return &Failure{Command: filepath.Base(e.Program) + " " + call.args[0]}
 	}
 	return fmt.Errorf("running %s in %s: %w", e.Program, e.Dir, err)
+}
+
+// runDetached runs cmd out of the terminal's reach. It gets one interrupt at most: when ctx ends, or when we die.
+func runDetached(ctx context.Context, cmd *exec.Cmd) error {
+	cmd.SysProcAttr = detached()
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	dismiss := sync.OnceFunc(watchOver(cmd.Process))
+	defer dismiss()
+	defer context.AfterFunc(ctx, func() {
+		dismiss()
+		_ = interrupt(cmd.Process) // it may have ended already
+	})()
+	return cmd.Wait()
 }
 
 func (e Engine) environment() []string {

@@ -15,3 +15,6 @@ func detached() *syscall.SysProcAttr {
 func interrupt(process *os.Process) error {
 	return windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, uint32(process.Pid))
 }
+
+// watchOver does nothing: if we are killed, the engine runs to its end.
+func watchOver(*os.Process) (dismiss func()) { return func() {} }

@@ -7,9 +7,11 @@ import (
 	"errors"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -61,6 +63,32 @@ exit 1`)
 	}
 	if got, _ := os.ReadFile(filepath.Join(engine.Dir, "signals")); string(got) != "interrupt\nsaved\n" {
 		t.Errorf("the engine saw %q, want one interrupt and time to save", got)
+	}
+}
+
+// TestOurDeathInterruptsOnce runs itself again, as the process that is killed.
+func TestOurDeathInterruptsOnce(t *testing.T) {
+	if program := os.Getenv("DOOMED_ENGINE"); program != "" {
+		die := func(string) { _ = syscall.Kill(os.Getpid(), syscall.SIGKILL) }
+		t.Fatal(Named(program, filepath.Dir(program)).Plan(t.Context(), PlanRequest{OnResource: die}))
+	}
+	engine := scripted(t, `
+trap 'echo interrupt >> signals; stopping=1' INT
+sleep 0.2
+echo '{"hook":{"resource":{"addr":"a.one"}}}'
+for i in $(seq 3000); do [ -n "$stopping" ] || sleep 0.02; done
+sleep 0.2
+cat signals > fifo`)
+	if err := syscall.Mkfifo(filepath.Join(engine.Dir, "fifo"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	doomed := exec.Command(os.Args[0], "-test.run", t.Name())
+	doomed.Env = append(os.Environ(), "DOOMED_ENGINE="+engine.Program)
+	if err := doomed.Run(); err == nil || doomed.ProcessState.Exited() {
+		t.Fatalf("it ended with %v, and was not killed", err)
+	}
+	if got, _ := os.ReadFile(filepath.Join(engine.Dir, "fifo")); string(got) != "interrupt\n" {
+		t.Errorf("the engine saw %q, want one interrupt", got)
 	}
 }
 
