@@ -25,7 +25,7 @@ func Run(ctx context.Context, w Workflow, opts Options) error {
 	if err = cmp.Or(err, parting.loadErr); err != nil || parting.plan == nil {
 		return err
 	}
-	return w.Apply(ctx, parting.plan, opts.Input, opts.Output, opts.Output)
+	return w.Apply(ctx, parting.plan, opts.Output, opts.Output)
 }
 
 func show(ctx context.Context, w Workflow, opts Options) (*parting, error) {

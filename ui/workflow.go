@@ -46,7 +46,7 @@ type Workflow interface {
 	// that the operator has accepted.
 	Prepare(ctx context.Context, choices model.Choices, confirmed []model.Diff, progress func(model.Progress)) (*model.CheckedPlan, error)
 	// Apply applies a prepared plan. The screen is closed by then, and handles no signal.
-	Apply(ctx context.Context, plan *model.CheckedPlan, stdin io.Reader, stdout, stderr io.Writer) error
+	Apply(ctx context.Context, plan *model.CheckedPlan, stdout, stderr io.Writer) error
 }
 
 // Options says where the screen runs.

@@ -130,7 +130,7 @@ func (w *fakeWorkflow) Prepare(ctx context.Context, choices model.Choices, confi
 	return &model.CheckedPlan{File: "checked", Outcome: review.Outcome(review.Decide(choices))}, nil
 }
 
-func (w *fakeWorkflow) Apply(_ context.Context, plan *model.CheckedPlan, _ io.Reader, stdout, _ io.Writer) error {
+func (w *fakeWorkflow) Apply(_ context.Context, plan *model.CheckedPlan, stdout, _ io.Writer) error {
 	w.applied++
 	fmt.Fprintln(stdout, "The engine applies", plan.File)
 	return w.applyErr

@@ -98,7 +98,7 @@ func (a *app) apply(ctx context.Context, session *review.Session, choices model.
 	case !a.agrees(ctx, "Apply this?"):
 		return errors.New("nothing was applied")
 	}
-	return session.Apply(ctx, plan, a.Stdin, a.Stdout, a.Stderr)
+	return session.Apply(ctx, plan, a.Stdout, a.Stderr)
 }
 
 type preparer func(context.Context, model.Choices, []model.Diff, func(model.Progress)) (*model.CheckedPlan, error)

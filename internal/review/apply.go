@@ -14,8 +14,8 @@ import (
 )
 
 // Apply has the engine apply the plan that Prepare returned last, in the real
-// directory. The engine never asks for input, so stdin is not read.
-func (s *Session) Apply(ctx context.Context, plan *model.CheckedPlan, _ io.Reader, stdout, stderr io.Writer) error {
+// directory.
+func (s *Session) Apply(ctx context.Context, plan *model.CheckedPlan, stdout, stderr io.Writer) error {
 	c := s.latest
 	if c == nil || c.checked != plan {
 		return errors.New("this plan is not the one that was checked last, so nothing was applied")

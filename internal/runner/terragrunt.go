@@ -20,7 +20,7 @@ func (e Engine) unit(ctx context.Context) (unit, error) {
 	}
 	var u unit
 	if json.Unmarshal([]byte(stdout.String()), &u) != nil || u.Dir == "" || u.Engine == "" {
-		return unit{}, fmt.Errorf("`%s info print` did not name its working directory; tfsift needs Terragrunt 0.80 or later", e.Program)
+		return unit{}, fmt.Errorf("`%s info print` did not name its working directory; upgrade to Terragrunt 1.0 or later", e.Program)
 	}
 	return u, nil
 }

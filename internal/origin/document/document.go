@@ -21,9 +21,6 @@ const (
 	YAMLStream        // several documents, read as a list of them
 )
 
-// String returns the format's usual name.
-func (f Format) String() string { return [...]string{"text", "JSON", "YAML", "YAML"}[f] }
-
 // Past these limits a string is plain text.
 const (
 	MaxSize  = 32 << 20 // bytes
