@@ -95,6 +95,9 @@ module "remote" {
 
 				expect(t, "sizes", [2]int{s.Thing("a").Size, s.Thing("i").Size}, [2]int{1, 8})
 				expect(t, "note", s.Thing("i").Note, "from a file")
+				// State has absorbed the kept size, which must not pass for an edit.
+				s.Tfsift("check", "--fail-on", "config").Exits(0)
+				s.Tfsift("check", "--fail-on", "drift").Exits(2)
 			})
 		})
 	}

@@ -99,7 +99,8 @@ func (h *history) wanted(rules *Set) func(attribute string) bool {
 		}
 	}
 	for at, v := range h.verdicts {
-		if h.reached >= applied && !v.Applied && !v.KnockOn() {
+		// Whoever applies a saved plan writes the outside changes that it keeps into state.
+		if !v.Applied && !v.KnockOn() && (h.reached >= applied || h.reached == saved && !v.MayBeEdit()) {
 			known[at.attribute()] = true
 		}
 	}
