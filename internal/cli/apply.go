@@ -118,7 +118,7 @@ func (a *app) prepare(ctx context.Context, prepare preparer, choices model.Choic
 		return nil, errors.Join(refusal, err)
 	case flags.confirm == token:
 	case flags.unattended || !a.canAsk():
-		return nil, fmt.Errorf("%w\nReview again or change the selection. A plan made elsewhere may also need its mode or targets after --.\n"+
+		return nil, fmt.Errorf("%w\nReview again or change the selection. A plan made elsewhere may also need its mode, targets or -refresh=false after --.\n"+
 			"To go on with exactly these differences, add --confirm %s", refusal, token)
 	case !a.agrees(ctx, printableLines(refusal.Error())+"\nGo on with these differences?"):
 		return nil, errors.New("nothing was applied")

@@ -85,6 +85,8 @@ func (l leafCheck) compareSteps(accepted, planned []Difference) {
 		case wasAccepted, open.covers(step.Path) && !l.moved[attribute]:
 		case l.moved[attribute] || l.driftedUnreviewed(attribute):
 			l.reportStep(step, model.Drift, "It has changed outside since the review, and the new plan would change it from %s to %s.", step.From, step.To)
+		case ignored.overlaps(step.Path) && !ignored.covers(step.Path) && step.To.Kind() == model.Unknown:
+			l.reportStep(step, model.Edit, "An override holds its ignored part back, but the new plan cannot prove that: it shows all of %s turning into %s.", step.From, step.To)
 		case ignored.overlaps(step.Path):
 			l.reportStep(step, model.Edit, "It is ignored, but the new plan changes it from %s to %s.", step.From, step.To)
 		case l.readsHeld(l.reviewed.block):

@@ -25,6 +25,7 @@ func TestCheck(t *testing.T) {
 	}{
 		"exact":                        {mixed, changes(exact), ""},
 		"an ignored value changes":     {mixed, changes(change("t.a", live, with("1", "2", "kept", "new"))), "t.a:note: It is ignored"},
+		"an ignored key turns unknown": {mixed, changes(change("t.a", live, with("1", "2", "{'seen':'mon'}", "'?'"))), "cannot prove that"},
 		"a third value":                {mixed, changes(change("t.a", live, with("1", "3"))), "sets it to 3, where 2"},
 		"a known value turns unknown":  {mixed, changes(change("t.a", live, with("1", "'?'"))), "where 2 was accepted"},
 		"the accepted change is gone":  {mixed, changes(change("t.a", live, live)), "is not in the new plan"},
