@@ -142,12 +142,16 @@ func (a *app) withReview(ctx context.Context, opts review.Options, use func(*rev
 	session := review.New(opts)
 	defer session.Close()
 	meter := a.startMeter()
-	loaded, err := session.LoadFully(ctx, meter.update)
+	var loaded *model.Review
+	err := review.Await(ctx, func() (err error) {
+		loaded, err = session.LoadFully(ctx, meter.update)
+		return err
+	})
 	meter.stop()
 	if err != nil {
 		return err
 	}
-	return use(session, loaded)
+	return review.Await(ctx, func() error { return use(session, loaded) })
 }
 
 func isTerminal(output io.Writer) bool {

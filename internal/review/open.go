@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tfsift/tfsift/internal/runner"
 	"github.com/tfsift/tfsift/model"
 	"github.com/tfsift/tfsift/planparse"
 )
@@ -55,10 +56,13 @@ func (s *Session) open(ctx context.Context, in input, progress func(model.Progre
 		return s.runPlan(ctx, in.dir, progress)
 	}
 	roots, err := s.readFile(ctx, in, progress)
-	if err != nil && ctx.Err() == nil {
+	switch {
+	case ctx.Err() != nil:
+		return nil, runner.ErrInterrupted
+	case err != nil:
 		return nil, fmt.Errorf("%s: %w", describeFile(in.file), err)
 	}
-	return roots, err
+	return roots, nil
 }
 
 // planDirectory plans a directory argument in which no plan was found.

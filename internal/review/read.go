@@ -20,15 +20,12 @@ import (
 // readFile reads plan JSON or a saved plan. JSON may hold several plans.
 func (s *Session) readFile(ctx context.Context, in input, progress func(model.Progress)) ([]*root, error) {
 	progress(model.Progress{Step: "Reading the plan", Current: model.Printable(describeFile(in.file))})
-	source := s.opts.Stdin
-	if in.file != stdinArgument {
-		file, err := os.Open(in.file)
-		if err != nil {
-			return nil, errors.Unwrap(err)
-		}
-		defer file.Close()
-		source = file
+	source, err := s.openFile(in.file)
+	if err != nil {
+		return nil, errors.Unwrap(err)
 	}
+	defer source.Close()
+	defer context.AfterFunc(ctx, func() { _ = source.Close() })()
 	stream := bufio.NewReader(source)
 	template := root{dir: in.dir, file: in.file, engine: s.engine(in.dir, "")}
 	head, _ := stream.Peek(stream.Size()) // a short or failing input is the plan reader's to report
@@ -37,11 +34,23 @@ func (s *Session) readFile(ctx context.Context, in input, progress func(model.Pr
 		return s.readJSON(stream, template)
 	}
 	// What is applied must be what was reviewed, whatever happens to the user's file meanwhile.
-	var err error
 	if template.savedFile, err = s.scratch.copy("tfplan", stream); err != nil {
 		return nil, err
 	}
 	return s.readSaved(ctx, template, progress)
+}
+
+// openFile returns a reader that stops waiting when it is closed, which standard input itself does not.
+func (s *Session) openFile(file string) (io.ReadCloser, error) {
+	if file != stdinArgument {
+		return os.Open(file)
+	}
+	reader, writer := io.Pipe()
+	go func() {
+		_, err := io.Copy(writer, s.opts.Stdin)
+		writer.CloseWithError(err)
+	}()
+	return reader, nil
 }
 
 func (s *Session) engine(dir string, likely runner.Kind) runner.Engine {

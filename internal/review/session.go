@@ -65,6 +65,9 @@ func Interruptible(parent context.Context) (ctx context.Context, stop context.Ca
 	return runner.Interruptible(parent)
 }
 
+// Await returns the error of work, or gives it up after an interrupt, once no engine is running.
+func Await(ctx context.Context, work func() error) error { return runner.Await(ctx, work) }
+
 // Load reads or makes the plans and reviews them with the schemas that are
 // cached, for a quick first screen. Called again, it starts anew; if that
 // fails, the earlier review stands.

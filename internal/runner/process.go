@@ -5,23 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
-	"os/signal"
 	"path/filepath"
 	"strings"
 	"sync"
-	"syscall"
 )
-
-// ErrInterrupted is the error of work that was cancelled.
-var ErrInterrupted = errors.New("interrupted")
-
-// Interruptible returns a context that ends at the first interrupt, termination
-// or hang-up. Until stop is called, later ones are swallowed, so that we outlive a running engine.
-func Interruptible(parent context.Context) (ctx context.Context, stop context.CancelFunc) {
-	return signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-}
 
 // Failure is the error of an engine that ran and failed.
 type Failure struct {
@@ -67,6 +55,9 @@ func (e Engine) start(ctx context.Context, args []string, call invocation) error
 	if err := e.Installed(); err != nil {
 		return err
 	}
+	// Counted before ctx is looked at, so that Await never misses an engine that is about to start.
+	running.Add(1)
+	defer running.Add(-1)
 	if ctx.Err() != nil {
 		return ErrInterrupted
 	}

@@ -51,18 +51,30 @@ func TestCancelInterruptsOnceAndWaits(t *testing.T) {
 trap 'echo interrupt >> signals; stopping=1' INT
 echo '{"hook":{"resource":{"addr":"a.one"}}}'
 while [ -z "$stopping" ]; do sleep 0.02; done
-sleep 0.2
+sleep 2.5 # longer than Await waits for anything else
 echo saved >> signals
 exit 1`)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	err := engine.Plan(ctx, PlanRequest{OnResource: func(string) { cancel() }})
+	err := Await(ctx, func() error { return engine.Plan(ctx, PlanRequest{OnResource: func(string) { cancel() }}) })
 
 	if !errors.Is(err, ErrInterrupted) {
 		t.Errorf("got %v, want ErrInterrupted", err)
 	}
 	if got, _ := os.ReadFile(filepath.Join(engine.Dir, "signals")); string(got) != "interrupt\nsaved\n" {
 		t.Errorf("the engine saw %q, want one interrupt and time to save", got)
+	}
+}
+
+func TestCancelGivesUpWorkThatRunsNoEngine(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	err := Await(ctx, func() error {
+		cancel()
+		<-t.Context().Done()
+		return nil
+	})
+	if !errors.Is(err, ErrInterrupted) {
+		t.Errorf("got %v, want ErrInterrupted", err)
 	}
 }
 
