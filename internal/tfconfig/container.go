@@ -33,14 +33,10 @@ func newContainer(f *file, whole hcl.Range, sep separator, members []span) conta
 
 // container returns the block's body as its own file has it, without overrides.
 func (b *block) container() container {
-	var members []span
 	if b.json != nil {
-		properties, _ := hcl.ExprMap(b.json)
-		for _, p := range properties {
-			members = append(members, spanOf(hcl.RangeBetween(p.Key.Range(), p.Value.Range())))
-		}
-		return newContainer(b.file, b.json.Range(), byCommas, members)
+		return jsonObjectContainer(b.file, b.json)
 	}
+	var members []span
 	for _, a := range b.syntax.Body.Attributes {
 		members = append(members, spanOf(a.SrcRange))
 	}
@@ -59,6 +55,15 @@ func listContainer(f *file, list hcl.Expression) container {
 		members[i] = spanOf(item.Range())
 	}
 	return newContainer(f, list.Range(), byCommas, members)
+}
+
+func jsonObjectContainer(f *file, object hcl.Expression) container {
+	properties, _ := hcl.ExprMap(object)
+	members := make([]span, len(properties))
+	for i, p := range properties {
+		members[i] = spanOf(hcl.RangeBetween(p.Key.Range(), p.Value.Range()))
+	}
+	return newContainer(f, object.Range(), byCommas, members)
 }
 
 func objectContainer(f *file, object *hclsyntax.ObjectConsExpr) container {
@@ -152,6 +157,10 @@ func (c container) rearrange(r rearrangement) []splice {
 		}
 		splices, anchor, added = append(splices, c.add(anchor, added, true)...), i, r.added[i]
 	}
+	if g := c.gapAfter(lastKept); c.file.isJSON() && g.afterComma > 0 && !c.endsInlineRun(lastKept+1, lastKept) && (len(added) == 0 || g.nextLine == 0) {
+		// The members after this comma are gone, and JSON allows none at the end.
+		splices = append(splices, splice{c.file, span{g.afterComma - 1, g.afterComma}, ""})
+	}
 	return append(splices, c.add(anchor, added, false)...)
 }
 
@@ -207,7 +216,7 @@ func (c container) addLines(after int, g gap, members []string, followed bool) (
 	if comma != "" && g.afterComma == 0 && after >= 0 {
 		splices = append(splices, c.file.insert(g.start, comma))
 	}
-	if !followed && g.afterComma == 0 && (after >= 0 || c.file.isJSON()) {
+	if !followed && (g.afterComma == 0 && after >= 0 || c.file.isJSON()) {
 		text = strings.TrimSuffix(text, comma+"\n") + "\n"
 	}
 	at := g.nextLine

@@ -86,10 +86,12 @@ type shift struct {
 	path     model.Path
 	shape    *model.Shape
 	from, to model.Value
+	// inDocument is set within JSON or YAML, which has no shape and no sets.
+	inDocument bool
 }
 
 func (s shift) below(step model.Step, from, to model.Value) shift {
-	return shift{s.path.Child(step), s.shape.Member(step), from, to}
+	return shift{s.path.Child(step), s.shape.Member(step), from, to, s.inDocument}
 }
 
 // keys returns the shifts of the members that differ.

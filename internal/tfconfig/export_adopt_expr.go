@@ -25,12 +25,10 @@ func (ad *adopter) expression(at spot, s shift) {
 			return
 		}
 	}
-	switch {
-	case !isLiteral(at.expr):
+	if !isLiteral(at.expr) {
 		ad.refer(at, s)
-	case fromCty(valueOf(at.expr, nil)).Equal(s.to):
-	case ad.writable(s, at.location()):
-		ad.replace(at, s.to)
+	} else if written := fromCty(valueOf(at.expr, nil)); !written.Equal(s.to) && ad.writable(s, at.location()) {
+		ad.replace(at, ad.inOwnLayout(written, s))
 	}
 }
 
@@ -113,7 +111,7 @@ func (ad *adopter) call(at spot, e *hclsyntax.FunctionCallExpr, s shift) bool {
 			ad.refuse(s, "only its layout differs, which "+e.Name+" decides, at "+at.location().String())
 			return true
 		}
-		s.shape, s.from, s.to = nil, from, to
+		s = shift{path: s.path, from: from, to: to, inDocument: true}
 	case "merge":
 		return s.isOpen(model.Map) && ad.merge(at, e.Args, s)
 	default:

@@ -1,6 +1,8 @@
 package tfconfig
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -31,7 +33,12 @@ func TestAdopt(t *testing.T) {
 		{"another order", `v = ["a", "b"]`, `["a","b"]`, `["b","a"]`, `v = ["b", "a"]`},
 		{"beside a reference", `v = [x.b.id, "a"]`, `["a","i-1"]`, `["i-1"]`, `v = [x.b.id]`},
 		{"in a document", `v = jsonencode({ n = 1, r = x.b.id })`, `"{\"n\":1,\"r\":\"i\"}"`, `"{\"n\":2,\"r\":\"i\"}"`, `v = jsonencode({ n = 2, r = x.b.id })`},
+		{"order counts in a document", `v = jsonencode(["a", "b"])`, `"[\"a\",\"b\"]"`, `"[\"b\",\"c\",\"a\"]"`, `v = jsonencode(["b", "c", "a"])`},
 		{"a heredoc", "v = <<-EOT\n    a\n  EOT", `"a\n"`, `"a\n b\n"`, "v = <<-EOT\n    a\n     b\n  EOT"},
+		{"JSON that the provider lays out anew", "v = <<-EOT\n    {\n      \"z\": [\"$${a}\"],\n      \"l\": [\n        {\"n\": 1}\n      ],\n      \"gone\": 1\n    }\n  EOT",
+			`"{\"gone\":1,\"l\":[{\"n\":1}],\"z\":[\"${a}\"]}"`, `"{\"l\":[{\"n\":1},{\"m\":2}],\"z\":[\"${a}\",\"b\"]}"`,
+			"v = <<-EOT\n    {\n      \"z\": [\"$${a}\", \"b\"],\n      \"l\": [\n        {\"n\": 1},\n        {\n          \"m\": 2\n        }\n      ]\n    }\n  EOT"},
+		{"JSON that the provider keeps as bytes", `v = "{ \"n\": 1 }"`, `"{ \"n\": 1 }"`, `"{\"n\":2}"`, `v = "{\"n\":2}"`},
 		{"blocks", "v { n = \"b\" }\n  v { n = \"a\" }\n  v { n = \"gone\" }",
 			`[{"n":"a","on":false},{"n":"b","on":false},{"n":"gone","on":false}]`, `[{"n":"a","on":true},{"n":"b","on":false}]`,
 			"v { n = \"b\" }\n  v {\n    n = \"a\"\n\n    on = true\n  }"},
@@ -136,6 +143,28 @@ func TestAnAdoptedLiteralGivesTheLiveValue(t *testing.T) {
 		}
 		if got := valueIn(after); !got.Equal(live) {
 			t.Fatalf("round %d: got %s, want %s from\n%s", round, got, live, before.modules[""].files[0].text)
+		}
+	}
+}
+
+func TestAdoptedJSONKeepsItsLayoutAndGivesTheLiveValue(t *testing.T) {
+	random, plan := rand.New(rand.NewPCG(5, 6)), planOf("{}", "{}", "x.a")
+	valueIn := func(s *Sources) model.Value { return s.Bind(plan).Setting(addressOf("x.a"), pathOf("v")).Value }
+	draw := func(kinds string) string {
+		return valueIn(loadText("a.tf", []byte(head+"{\nv = { k = "+randomLiteral(random, kinds)+" }\n}"))).RevealJSON()
+	}
+	for round := range 600 {
+		kinds := []string{"[", "{", "[{", "{[", "{{", "[["}[round%6]
+		planned, live := draw(kinds), draw(kinds)
+		var indented bytes.Buffer
+		if err := json.Indent(&indented, []byte(planned), "", "  "); err != nil || planned == live {
+			continue
+		}
+		before := loadText("a.tf", []byte(head+"{\nv = <<E\n"+indented.String()+"\nE\n}"))
+		after := editsOf(t, before.Export(plan, nil), adopting("x.a", model.StringValue(planned), model.StringValue(live)))[0].After
+		got := valueIn(loadText("a.tf", after)).Reveal()
+		if !jsonValue(got).Equal(jsonValue(live)) || !strings.HasPrefix(got, "{\n  \"k\": ") {
+			t.Fatalf("round %d: got %s, want %s from\n%s", round, got, live, indented.String())
 		}
 	}
 }
