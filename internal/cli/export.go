@@ -55,7 +55,7 @@ func (a *app) export(session *review.Session, style model.ExportStyle, write boo
 		fmt.Fprintln(a.Stderr, report.Inert("Note: "+note))
 	}
 	if len(proposal.Edits) == 0 {
-		fmt.Fprintln(a.Stderr, "No file needs to change.")
+		fmt.Fprintln(a.Stderr, "This export changes no file.")
 	}
 	if !write {
 		_, err = fmt.Fprint(a.Stdout, proposal.Text)

@@ -32,7 +32,7 @@ func TestWhatARuleExports(t *testing.T) {
 			r.add(0, "Saved", c.selector)
 			r.run(0, c.says, "export", "plan.json", "--as", c.style)
 			r.run(0, c.says, "export", "plan.json", "--as", c.style, "--write")
-			r.run(0, "No file needs to change", "export", "plan.json", "--as", c.style, "--write")
+			r.run(0, "This export changes no file", "export", "plan.json", "--as", c.style, "--write")
 			if written, _ := os.ReadFile(filepath.Join(r.dir, "main.tf")); !strings.Contains(string(written), c.writes) {
 				t.Errorf("got\n%s", written)
 			}
@@ -44,6 +44,7 @@ func TestExportAndAuditWithoutSources(t *testing.T) {
 	r := newRuleRoot(t)
 	r.add(0, "Saved", "path:size")
 	r.run(0, "its block was not found", "export", "plan.json")
+	r.run(0, "# Add to t.web:\nlifecycle {\n  ignore_changes = [size]\n}\n", "export", "plan.json")
 	r.run(1, "use ignore-changes, guard or adopt", "export", "plan.json", "--as", "hcl")
 	r.run(1, "no configuration", "audit", "plan.json")
 	r.write("main.tf", `resource "t" "web" {}`)

@@ -64,7 +64,7 @@ func TestExportIgnoreChanges(t *testing.T) {
 		patch := s.Tfsift("export").Exits(0).Says("whole set users", "whole string policy", "later edits").Omits("correct-horse").Stdout
 		s.Write("../patch", patch)
 		s.Shell("cd .. && " + enginetest.Require(t, "git") + " apply patch").Exits(0)
-		s.Tfsift("export", "--write").Exits(0).Says("No file needs to change")
+		s.Tfsift("export", "--write").Exits(0).Says("This export changes no file")
 		quietButForAnEdit(t, s)
 	})
 }
@@ -76,7 +76,7 @@ func TestExportAdopt(t *testing.T) {
 		if got := s.Read("main.tf"); !strings.Contains(got, "size   = 8 # two is plenty") || strings.Contains(got, "lifecycle") {
 			t.Errorf("got\n%s", got)
 		}
-		s.Tfsift("export", "--as", "adopt", "--write").Exits(0).Says("No file needs to change")
+		s.Tfsift("export", "--as", "adopt", "--write").Exits(0).Says("This export changes no file")
 		s.Run("fmt", "-check", "-diff")
 		quietButForAnEdit(t, s)
 	})
@@ -99,7 +99,7 @@ func TestExportGuard(t *testing.T) {
 		s.Run("fmt", "-check", "-diff")
 		s.Run("apply", "-auto-approve")
 		s.Run("plan", "-detailed-exitcode")
-		s.Tfsift("export", "--as", "guard", "--write").Exits(0).Says("No file needs to change")
+		s.Tfsift("export", "--as", "guard", "--write").Exits(0).Says("This export changes no file")
 
 		s.Edit("main.tf", "web:v1", "web:v2")
 		s.Run("apply", "-auto-approve")

@@ -1,6 +1,7 @@
 package tfconfig
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -19,8 +20,10 @@ type Export struct {
 	instances map[writtenAt][]model.Address
 	levels    map[attributeOf]*level
 	splices   map[*file][]splice
-	notes     []string
-	noted     map[string]bool
+	// byHand has the lines to add to blocks whose files are not at hand.
+	byHand []string
+	notes  []string
+	noted  map[string]bool
 }
 
 // writtenAt tells a block from all others, whichever module calls share it and whatever overrides it.
@@ -38,12 +41,15 @@ func (s *Sources) Export(plan *model.Plan, schemas model.Schemas) *Export {
 		instances: map[writtenAt][]model.Address{}, splices: map[*file][]splice{}, noted: map[string]bool{},
 	}
 	for _, address := range Instances(plan) {
-		if _, b := s.find(address.Block()); b != nil {
-			x.instances[b.writtenAt()] = append(x.instances[b.writtenAt()], address)
-		}
+		_, b := s.find(address.Block())
+		at := cmp.Or(b, standIn(address.Block())).writtenAt()
+		x.instances[at] = append(x.instances[at], address)
 	}
 	return x
 }
+
+// standIn returns an empty block, in no file, for one that was not found.
+func standIn(name model.Block) *block { return &block{labels: []string{name.String()}} }
 
 // Instances returns the managed instances that a plan leaves in place or creates.
 func Instances(plan *model.Plan) []model.Address {
@@ -78,8 +84,16 @@ func (x *Export) edit(splices ...splice) {
 	}
 }
 
-// editable returns an instance's block as it is written. If that is not the user's to edit, it says why and returns nil.
+// editable returns an instance's block as it is written. If that cannot be edited, it says why and returns nil.
 func (x *Export) editable(address model.Address) *block {
+	if b := x.own(address); b != nil && b.file != nil {
+		return b
+	}
+	return nil
+}
+
+// own is editable that gives a stand-in for a block which the user could edit by hand.
+func (x *Export) own(address model.Address) *block {
 	name := address.Block()
 	m, b := x.config.sources.find(name)
 	switch {
@@ -90,6 +104,7 @@ func (x *Export) editable(address model.Address) *block {
 		return nil
 	case b == nil:
 		x.Note("%s cannot be edited: its block was not found. Name its root module with -C.", name)
+		return standIn(name)
 	}
 	return b
 }
@@ -117,7 +132,8 @@ func (x *Export) isRemote(address model.Address) bool {
 func (x *Export) Proposal() (model.Proposal, error) {
 	files := slices.SortedFunc(maps.Keys(x.splices), func(a, b *file) int { return strings.Compare(a.name, b.name) })
 	base := x.patchBase(files)
-	var proposal model.Proposal
+	// git and patch pass over what comes before a patch.
+	proposal := model.Proposal{Text: strings.Join(x.byHand, "\n")}
 	for _, f := range files {
 		edited, err := f.spliced(x.splices[f])
 		if err != nil {

@@ -24,7 +24,7 @@ type guard struct {
 // Guard is [Export.Ignore] with a guard for each entry. It passes over what does not force a replacement anyway.
 func (x *Export) Guard(keeps []Keep, others []*model.Diff) {
 	pending := byAddress(others)
-	for _, k := range x.gather(keeps) {
+	for _, k := range x.gather(keeps, x.editable) {
 		var guards []guard
 		for _, text := range slices.Sorted(maps.Keys(k.entries)) {
 			g, refusal := x.guardFor(k, k.entries[text])

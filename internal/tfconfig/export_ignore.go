@@ -27,20 +27,21 @@ type keptBlock struct {
 }
 
 // gather sorts places by block and entry, in a stable order.
-func (x *Export) gather(keeps []Keep) []*keptBlock {
+func (x *Export) gather(keeps []Keep, blockOf func(model.Address) *block) []*keptBlock {
 	var blocks []*keptBlock
-	byBlock := map[*block]*keptBlock{}
+	byBlock := map[writtenAt]*keptBlock{}
 	for _, keep := range keeps {
-		b := x.editable(keep.Address)
+		b := blockOf(keep.Address)
 		if b == nil {
 			continue
 		}
-		if byBlock[b] == nil {
-			byBlock[b] = &keptBlock{b, keep.Address.Block(), map[string]entry{}, map[string][]Keep{}}
-			blocks = append(blocks, byBlock[b])
+		k := byBlock[b.writtenAt()]
+		if k == nil {
+			k = &keptBlock{b, keep.Address.Block(), map[string]entry{}, map[string][]Keep{}}
+			blocks, byBlock[b.writtenAt()] = append(blocks, k), k
 		}
 		for _, path := range x.withTwins(keep) {
-			k, e := byBlock[b], x.entryFor(keep.Address, b, path)
+			e := x.entryFor(keep.Address, b, path)
 			if known, seen := k.entries[e.String()]; !seen || known.whole != "" {
 				k.entries[e.String()] = e
 			}
@@ -98,14 +99,25 @@ func (e entry) isUnder(entries map[string]bool) bool {
 // Ignore adds ignore_changes entries for the places. Others are the planned diffs that no rule keeps.
 func (x *Export) Ignore(keeps []Keep, others []*model.Diff) {
 	pending := byAddress(others)
-	for _, k := range x.gather(keeps) {
-		entries := x.explain(k, pending)
-		x.extendLifecycle(k.block, entries, nil)
-		if len(entries) > 0 {
-			x.Note("Unlike a rule, ignore_changes also masks your own later edits of these attributes, and a replacement drops it. `tfsift audit` lists masked edits.")
+	for _, k := range x.gather(keeps, x.own) {
+		if entries := x.explain(k, pending); k.block.file == nil {
+			x.showLifecycle(k.name, entries)
+		} else {
+			x.extendLifecycle(k.block, entries, nil)
 		}
 	}
+	if len(x.splices)+len(x.byHand) > 0 {
+		x.Note("Unlike a rule, ignore_changes also masks your own later edits of these attributes, and a replacement drops it. `tfsift audit` lists masked edits.")
+	}
 	x.suggestIgnoreTags(keeps)
+}
+
+// showLifecycle prints the entries for a block whose file is not at hand.
+func (x *Export) showLifecycle(name model.Block, entries []string) {
+	argument := ignoreChanges + " = [" + strings.Join(entries, ", ") + "]"
+	if x.isShowable(name.String() + argument) {
+		x.byHand = append(x.byHand, "# Add to "+name.String()+":\nlifecycle {\n  "+argument+"\n}\n")
+	}
 }
 
 func byAddress(diffs []*model.Diff) map[model.Address][]*model.Diff {
