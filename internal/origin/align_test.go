@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -150,4 +151,14 @@ func TestElementPairsWithItsRespelling(t *testing.T) {
 	if len(diffs) != 1 || diffs[0].Origin != model.Normalization {
 		t.Errorf("got %+v", diffs)
 	}
+}
+
+func TestYAMLThatIsBytesIsSplitByKeyOnlyWhereLinesAreTangled(t *testing.T) {
+	file := func(text string) string { return `{data: {f: "` + text + `"}}` }
+	changed := func(live string) origin.Input {
+		return input(t, "", inPlace("kubernetes_config_map.a", file(`'log': 'info'\n'size': 2\n`), file(live), file(`'log': 'warn'\n'size': 2\n`)))
+	}
+	expect(t, changed(`log: info\nsize: 5\n`), `:data["f"].log config`, `:data["f"].size drift`)
+	expect(t, changed(`log: info\nsize: 2\n`), `:data["f"] drift unplanned`, `:data["f"].log config`)
+	expect(t, changed(`log: info\nsize: 5 # load\n`), `:data["f"] conflict`)
 }

@@ -103,6 +103,8 @@ func (f *finding) link() string {
 		return "It is read during apply because of "
 	case f.Event():
 		return "replace_triggered_by fires because of "
+	case f.carried:
+		return "The configuration does not set it, and the provider takes it from the block that stood in this position, because of "
 	case f.doubtful:
 		return "It probably follows from "
 	case f.node != nil && f.computed():

@@ -9,5 +9,5 @@
 //     relate (likeness.go, verdict.go), corrected by what the rest of the
 //     resource, the configuration and the baseline show (resource.go).
 //   - Trace. A diff that only follows from others is linked to them (siblings.go,
-//     references.go, output.go), and takes the origin of its root causes (causes.go).
+//     carry.go, references.go, output.go), and takes the origin of its root causes (causes.go).
 package origin

@@ -20,6 +20,8 @@ type finding struct {
 	doubtful bool
 	// ownOrigin is set on a knock-on that goes with its causes but is not of their making.
 	ownOrigin bool
+	// carried is set where the desired value is that of another block, which stood at this position.
+	carried bool
 	// roots are the causes at the end of all chains of sources, once resolved.
 	roots   []*finding
 	visited bool

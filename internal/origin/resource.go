@@ -2,6 +2,7 @@ package origin
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/tfsift/tfsift/internal/origin/equiv"
 	"github.com/tfsift/tfsift/model"
@@ -62,7 +63,6 @@ func (r *resource) addAttributes(values triple) {
 	root := a.tree(values)
 	originals := mirrorsIn(root)
 	echoes := echoes{aligner: a, resource: r}
-	found := map[*node]*finding{}
 	root.walk(func(n *node) {
 		if original := originals[n]; !n.isDiff() || len(n.steps) == 0 || original != nil && repeats(n, original) {
 			return
@@ -75,15 +75,23 @@ func (r *resource) addAttributes(values triple) {
 		r.recall(f)
 		f.suggestFix()
 		r.attributes = append(r.attributes, f)
-		if originals != nil {
-			found[n] = f
-		}
 	})
+	// Most resources need no index.
+	found := sync.OnceValue(r.findingsByNode)
 	for _, f := range r.attributes {
-		if original := found[originals[f.node]]; original != nil {
-			tieMirror(f, original)
+		if original := originals[f.node]; original != nil && found()[original] != nil {
+			tieMirror(f, found()[original])
 		}
 	}
+	tieCarriedOver(root, found)
+}
+
+func (r *resource) findingsByNode() map[*node]*finding {
+	found := make(map[*node]*finding, len(r.attributes))
+	for _, f := range r.attributes {
+		found[f.node] = f
+	}
+	return found
 }
 
 // consultConfig adds what the configuration knows about an attribute's diff.

@@ -41,6 +41,16 @@ func (a *aligner) splitText(n *node, inside place) {
 
 func isText(v model.Value) bool { return strings.Contains(strings.TrimSpace(v.Reveal()), "\n") }
 
+// tangled reports whether lines cannot tell two sides' changes apart, as when one side
+// has written the text out anew, and there is no comment that only lines would keep.
+func tangled(texts triple) bool {
+	threeWay := func(t triple) bool {
+		return !t[previous].Equal(t[live]) && !t[previous].Equal(t[desired]) && !t[live].Equal(t[desired]) && t.some(isText)
+	}
+	commented := func(v model.Value) bool { return strings.Contains(v.Reveal(), "#") }
+	return threeWay(texts) && !texts.some(commented) && slices.ContainsFunc(alignLines(texts), threeWay)
+}
+
 // lineKey returns what a line is about: the name that it sets, or else all of it.
 func lineKey(lines string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(lines), "\n")

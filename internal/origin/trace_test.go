@@ -152,3 +152,25 @@ func TestBaselineCorrectsWhatAPlanShows(t *testing.T) {
 	in.Recall = func(*model.Change, *model.Diff) model.Memory { return model.Unedited }
 	expect(t, in, ": drift")
 }
+
+func TestAValueThatABlockTakesOverByPositionFollowsTheMove(t *testing.T) {
+	const config = `resource "acme_thing" "a" {
+  port {
+    name = "http"
+    size = 5
+  }
+}`
+	moved := inPlace("acme_thing.a", `{port: [{name: http, size: 1, target: 80}]}`,
+		`{port: [{name: debug, size: 5, target: 5005}, {name: http, size: 1, target: 80}]}`, `{port: [{name: http, size: 5, target: 5005}]}`)
+	in := input(t, config, moved)
+	expect(t, in, `:port["http"].size config`, `:port["http"].target drift? <- :port["debug"]`, `:port["debug"] drift`)
+
+	for computed, want := range map[bool]string{true: `drift <- :port["debug"]`, false: "config"} {
+		field := &model.Shape{Form: model.ScalarForm, Settable: true, Computed: computed}
+		block := &model.Shape{Form: model.ObjectForm, Settable: true, Fields: map[string]*model.Shape{"size": field, "target": field}}
+		in.Schemas = model.Schemas{"acme_thing": {Form: model.ObjectForm, Fields: map[string]*model.Shape{
+			"port": {Form: model.ListForm, Block: true, Settable: true, Element: block},
+		}}}
+		expect(t, in, `:port["http"].size config`, `:port["http"].target `+want, `:port["debug"] drift`)
+	}
+}
