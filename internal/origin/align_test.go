@@ -153,7 +153,7 @@ func TestElementPairsWithItsRespelling(t *testing.T) {
 	}
 }
 
-func TestYAMLThatIsBytesIsSplitByKeyOnlyWhereLinesAreTangled(t *testing.T) {
+func TestYAMLThatIsBytesIsSplitByKeyOnlyWhereNoLineIsShared(t *testing.T) {
 	file := func(text string) string { return `{data: {f: "` + text + `"}}` }
 	changed := func(live string) origin.Input {
 		return input(t, "", inPlace("kubernetes_config_map.a", file(`'log': 'info'\n'size': 2\n`), file(live), file(`'log': 'warn'\n'size': 2\n`)))

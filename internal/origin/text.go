@@ -17,9 +17,7 @@ func (a *aligner) splitText(n *node, inside place) {
 		return
 	}
 	runs := alignLines(n.values)
-	if !slices.ContainsFunc(runs, func(run triple) bool {
-		return strings.TrimSpace(run[live].Reveal()) != "" && run[previous].Equal(run[live]) && run[live].Equal(run[desired])
-	}) {
+	if !slices.ContainsFunc(runs, isShared) {
 		return
 	}
 	n.form = textForm
@@ -41,14 +39,14 @@ func (a *aligner) splitText(n *node, inside place) {
 
 func isText(v model.Value) bool { return strings.Contains(strings.TrimSpace(v.Reveal()), "\n") }
 
-// tangled reports whether lines cannot tell two sides' changes apart, as when one side
-// has written the text out anew, and there is no comment that only lines would keep.
-func tangled(texts triple) bool {
-	threeWay := func(t triple) bool {
-		return !t[previous].Equal(t[live]) && !t[previous].Equal(t[desired]) && !t[live].Equal(t[desired]) && t.some(isText)
-	}
+func isShared(run triple) bool {
+	return strings.TrimSpace(run[live].Reveal()) != "" && run[previous].Equal(run[live]) && run[live].Equal(run[desired])
+}
+
+// writtenAnew reports whether texts share no line to split them by, and have no comment that only lines would keep.
+func writtenAnew(texts triple) bool {
 	commented := func(v model.Value) bool { return strings.Contains(v.Reveal(), "#") }
-	return threeWay(texts) && !texts.some(commented) && slices.ContainsFunc(alignLines(texts), threeWay)
+	return texts.some(isText) && !texts.some(commented) && !slices.ContainsFunc(alignLines(texts), isShared)
 }
 
 // lineKey returns what a line is about: the name that it sets, or else all of it.

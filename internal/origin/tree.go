@@ -195,7 +195,7 @@ func (a *aligner) parse(n *node) bool {
 		}
 		doc, f, ok := document.Parse(n.values[s].Reveal())
 		// Where every byte counts, so do comments, which only lines keep.
-		if !ok || s != previous && f != format || f != document.JSON && a.catalogue.IsBytes(site) && !tangled(n.values) {
+		if !ok || s != previous && f != format || f != document.JSON && a.catalogue.IsBytes(site) && !writtenAnew(n.values) {
 			return false
 		}
 		parts[s], format = a.secrets.Mark(a.catalogue.Canonical(site, doc)), f
