@@ -14,6 +14,9 @@ type finding struct {
 	// readsMore is set where reads may lack entries, for want of a source file.
 	readsMore bool
 
+	// inChangedSet is set for a field in a set that the plan really changes.
+	inChangedSet bool
+
 	// sources are the findings that this one directly follows from. They may be knock-ons themselves.
 	sources []*finding
 	// doubtful is set where the link to the sources is a guess.

@@ -1,6 +1,7 @@
 package origin
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 // explainAction finds what makes the plan update or replace the object, and ties the rest of its diffs to that.
 func (r *resource) explainAction() {
 	r.tieRespelledFields()
+	r.markChangedSets()
 	var drivers []*finding
 	switch r.change.Action {
 	case model.Replace:
@@ -38,9 +40,7 @@ func (r *resource) explainAction() {
 // tieRespelledFields ties the respelled fields of a document to its real changes.
 // Providers plan no change to a document that is only respelled, so they come and go with those.
 func (r *resource) tieRespelledFields() {
-	for rest := r.attributes; len(rest) > 0; {
-		fields := r.under(rest[0].Path.Attribute())
-		rest = rest[len(fields):]
+	for fields := range r.byAttribute() {
 		changes := filter(fields, func(f *finding) bool { return f.Planned && f.node.inDocument() && f.Origin != model.Normalization })
 		for _, f := range fields {
 			if len(changes) > 0 && f.Planned && f.node.inDocument() && f.Noise() {
@@ -112,6 +112,18 @@ func (r *resource) under(attribute string) []*finding {
 	return r.attributes[from(attribute):from(attribute+"\x00")]
 }
 
+// byAttribute yields the findings of each attribute in turn.
+func (r *resource) byAttribute() iter.Seq[[]*finding] {
+	return func(yield func([]*finding) bool) {
+		for rest := r.attributes; len(rest) > 0; {
+			fields := r.under(rest[0].Path.Attribute())
+			if rest = rest[len(fields):]; !yield(fields) {
+				return
+			}
+		}
+	}
+}
+
 // drives reports whether f is a reason for the plan's action, and not a side effect of it.
 func (f *finding) drives() bool {
 	return f.Planned && len(f.sources) == 0 && !f.computed() && !f.flipsToNull()
@@ -131,19 +143,4 @@ func (f *finding) mayBeArgument() bool {
 func (f *finding) providerOnly() bool {
 	shape := f.node.shape
 	return shape != nil && shape.Computed && !shape.Settable && !isMirror(f.Path.Attribute())
-}
-
-// flipsToNull reports whether the plan only turns into null the zero value that the provider
-// stored for an unset argument. It does that to a whole new object, and within a changed set.
-func (f *finding) flipsToNull() bool {
-	return f.Desired.Unset() && f.node.unsetAgainst(f.Live, f.Desired, blank) &&
-		(f.Action == model.Replace || f.node.flips() && f.Live.Empty()) && !f.changedOutside() && f.Memory != model.Edited
-}
-
-func (f *finding) tieFlip(drivers []*finding) {
-	if !f.Noise() {
-		f.judge(model.Normalization, false, "The provider stored a zero value for this unset argument, and plans null again.")
-	}
-	f.Fix, f.Hint, f.ownOrigin = "", "", true
-	f.follow(drivers...)
 }

@@ -174,3 +174,11 @@ func TestAValueThatABlockTakesOverByPositionFollowsTheMove(t *testing.T) {
 		expect(t, in, `:port["http"].size config`, `:port["http"].target `+want, `:port["debug"] drift`)
 	}
 }
+
+func TestZeroTurnsNullInAChangedSetOnly(t *testing.T) {
+	const before, after = `{rule: [{name: a, code: 0}]}`, `{rule: [{name: a, code: null}]}`
+	expect(t, input(t, "", inPlace("acme_thing.a", before, `{rule: [{name: a, code: 0}, {name: b, code: 0}]}`, after)),
+		`:rule["a"].code normalization? <- :rule["b"]`, `:rule["b"] drift`)
+	expect(t, input(t, "", inPlace("acme_thing.a", `{rule: [{name: a, code: 0}], size: 1}`, "=", `{rule: [{name: a, code: null}], size: 2}`)),
+		`:rule["a"].code config`, `:size config`)
+}

@@ -187,6 +187,17 @@ func fits(want, got model.Value) bool {
 	case !want.HoldsUnknown() || want.Kind() != got.Kind():
 		return want.Equal(got)
 	}
-	return slices.EqualFunc(want.Items(), got.Items(), fits) &&
+	return itemsFit(want.Items(), got.Items()) &&
 		slices.EqualFunc(want.Entries(), got.Entries(), func(a, b model.Entry) bool { return a.Key == b.Key && fits(a.Value, b.Value) })
+}
+
+// itemsFit lets an unknown item stand anywhere among the others, since a set sorts it in once it is known.
+func itemsFit(want, got []model.Value) bool {
+	known := slices.DeleteFunc(slices.Clone(want), func(item model.Value) bool { return item.Kind() == model.Unknown })
+	for _, item := range got {
+		if len(known) > 0 && fits(known[0], item) {
+			known = known[1:]
+		}
+	}
+	return len(known) == 0 && len(got) == len(want)
 }

@@ -14,6 +14,7 @@ func TestCheck(t *testing.T) {
 	with := func(oldNew ...string) string { return strings.NewReplacer(oldNew...).Replace(live) }
 	exact := change("t.a", live, with("1", "2"))
 	creating := scenario{changes: changes(change("t.a", "", `{'id':'?','size':1}`))}
+	joining := scenario{changes: changes(change("t.a", "", `{'users':['b','c','?']}`))}
 	replacing := scenario{changes: changes(change("t.a", `{'zone':'e'}`, `{'zone':'w'}`))}
 	reordered := replacing.changes[0]
 	reordered.Replacement = model.CreateThenDelete
@@ -23,29 +24,32 @@ func TestCheck(t *testing.T) {
 		now  []model.Change
 		want string // in the first surprise; empty for none
 	}{
-		"exact":                        {mixed, changes(exact), ""},
-		"an ignored value changes":     {mixed, changes(change("t.a", live, with("1", "2", "kept", "new"))), "t.a:note: It is ignored"},
-		"an ignored key turns unknown": {mixed, changes(change("t.a", live, with("1", "2", "{'seen':'mon'}", "'?'"))), "cannot prove that"},
-		"a third value":                {mixed, changes(change("t.a", live, with("1", "3"))), "sets it to 3, where 2"},
-		"a known value turns unknown":  {mixed, changes(change("t.a", live, with("1", "'?'"))), "where 2 was accepted"},
-		"the accepted change is gone":  {mixed, changes(change("t.a", live, live)), "is not in the new plan"},
-		"the whole resource is gone":   {mixed, nil, "is not in the new plan"},
-		"another resource changes":     {mixed, changes(exact, change("t.b", `{'size':1}`, `{'size':2}`)), "t.b:size"},
-		"another resource goes":        {mixed, changes(exact, change("t.b", `{}`, "")), "would delete it"},
-		"another resource moves":       {mixed, changes(exact, moved("t.b", "t.c")), "would move it"},
-		"an output changes":            {mixed, changes(exact, change("output.o", `1`, `2`)), "output.o"},
-		"an update turns destructive":  {mixed, changes(change("t.a", with("'id'", "'zone':'e','id'"), with("1", "2", "'id'", "'zone':'w','id'"))), "would replace it"},
-		"new drift under the accepted": {mixed, changes(change("t.a", with("1", "9"), with("1", "2"))), "from 1 to 9"},
-		"a pin undoes new drift":       {mixed, changes(change("t.a", with("kept", "newer"), with("1", "2"))), "since the review"},
-		"new drift that is left alone": {mixed, changes(change("t.a", with("mon", "tue"), with("1", "2", "mon", "tue"))), ""},
-		"someone applied it already":   {mixed, changes(change("t.a", with("1", "2"), with("1", "2"))), ""},
-		"another object":               {mixed, changes(change("t.a", with("one", "two"), with("1", "2", "one", "two"))), "not the object that was reviewed"},
-		"the provider's own counter":   {mixed, changes(change("t.a", live, with("1", "2,'revision':'?'"))), ""},
-		"a deferred read":              {mixed, changes(exact, model.Change{Address: address("data.t.d"), Action: model.Read}), ""},
-		"a create with another value":  {creating, changes(change("t.a", "", `{'id':'?','size':2}`)), "t.a:size"},
-		"an unknown turns known":       {creating, changes(change("t.a", "", `{'id':'x','size':1}`)), ""},
-		"a create is gone":             {creating, nil, "accepted create"},
-		"another order of replacement": {replacing, changes(reordered), "in another way"},
+		"exact":                          {mixed, changes(exact), ""},
+		"an ignored value changes":       {mixed, changes(change("t.a", live, with("1", "2", "kept", "new"))), "t.a:note: It is ignored"},
+		"an ignored key turns unknown":   {mixed, changes(change("t.a", live, with("1", "2", "{'seen':'mon'}", "'?'"))), "cannot prove that"},
+		"a third value":                  {mixed, changes(change("t.a", live, with("1", "3"))), "sets it to 3, where 2"},
+		"a known value turns unknown":    {mixed, changes(change("t.a", live, with("1", "'?'"))), "where 2 was accepted"},
+		"the accepted change is gone":    {mixed, changes(change("t.a", live, live)), "is not in the new plan"},
+		"the whole resource is gone":     {mixed, nil, "is not in the new plan"},
+		"another resource changes":       {mixed, changes(exact, change("t.b", `{'size':1}`, `{'size':2}`)), "t.b:size"},
+		"another resource goes":          {mixed, changes(exact, change("t.b", `{}`, "")), "would delete it"},
+		"another resource moves":         {mixed, changes(exact, moved("t.b", "t.c")), "would move it"},
+		"an output changes":              {mixed, changes(exact, change("output.o", `1`, `2`)), "output.o"},
+		"an update turns destructive":    {mixed, changes(change("t.a", with("'id'", "'zone':'e','id'"), with("1", "2", "'id'", "'zone':'w','id'"))), "would replace it"},
+		"new drift under the accepted":   {mixed, changes(change("t.a", with("1", "9"), with("1", "2"))), "from 1 to 9"},
+		"a pin undoes new drift":         {mixed, changes(change("t.a", with("kept", "newer"), with("1", "2"))), "since the review"},
+		"new drift that is left alone":   {mixed, changes(change("t.a", with("mon", "tue"), with("1", "2", "mon", "tue"))), ""},
+		"someone applied it already":     {mixed, changes(change("t.a", with("1", "2"), with("1", "2"))), ""},
+		"another object":                 {mixed, changes(change("t.a", with("one", "two"), with("1", "2", "one", "two"))), "not the object that was reviewed"},
+		"the provider's own counter":     {mixed, changes(change("t.a", live, with("1", "2,'revision':'?'"))), ""},
+		"a deferred read":                {mixed, changes(exact, model.Change{Address: address("data.t.d"), Action: model.Read}), ""},
+		"a create with another value":    {creating, changes(change("t.a", "", `{'id':'?','size':2}`)), "t.a:size"},
+		"an unknown turns known":         {creating, changes(change("t.a", "", `{'id':'x','size':1}`)), ""},
+		"a create is gone":               {creating, nil, "accepted create"},
+		"another order of replacement":   {replacing, changes(reordered), "in another way"},
+		"an unknown element turns known": {joining, changes(change("t.a", "", `{'users':['a','b','c']}`)), ""},
+		"another element beside it":      {joining, changes(change("t.a", "", `{'users':['a','b','d']}`)), "t.a:users"},
+		"one element more":               {joining, changes(change("t.a", "", `{'users':['a','b','c','d']}`)), "t.a:users"},
 		"the order of a set": {
 			scenario{changes: changes(change("t.a", `{'users':[]}`, `{'users':['a','b']}`))}, changes(change("t.a", `{'users':[]}`, `{'users':['b','a']}`)), "",
 		},
@@ -82,5 +86,17 @@ func TestSurprisesHideASecretOnEitherSide(t *testing.T) {
 	}
 	if d := verdict.Surprises[0]; strings.Contains(d.Evidence, "pin") || !d.Desired.Sensitive() {
 		t.Errorf("the surprise shows the value: %s", d.Evidence)
+	}
+}
+
+func TestAReplacedObjectIsInUseByItsNameAndNotByItsTags(t *testing.T) {
+	replaced := change("t.a", `{'zone':'east','tags':{'env':'prod'}}`, `{'zone':'west','tags':{}}`)
+	for kept, inUse := range map[string]bool{"db.east.example": true, "prod": false} {
+		user := change("t.b", `{'note':'`+kept+`'}`, `{'note':'other'}`)
+		s := scenario{changes: changes(replaced, user), ignore: []string{"path:note"}, dependsOn: dependencies{"t.b": "t.a"}}
+		verdict, err := s.selection(t).Check(&model.Plan{Changes: changes(replaced)}, false)
+		if err != nil || len(verdict.Surprises) > 0 != inUse {
+			t.Errorf("keeping %s gives %v and %v", kept, verdict.Surprises, err)
+		}
 	}
 }

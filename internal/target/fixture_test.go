@@ -113,7 +113,11 @@ type scenario struct {
 
 func (s scenario) selection(t *testing.T) *target.Selection {
 	t.Helper()
-	plan := &model.Plan{Changes: s.changes}
+	plan := &model.Plan{Changes: s.changes, Dependencies: map[model.Address][]model.Block{}}
+	for _, c := range s.changes {
+		declared, _ := s.dependsOn.Declaration(c.Address.Block())
+		plan.Dependencies[c.Address] = declared.DependsOn
+	}
 	classifier := must(origin.New(origin.Input{Plan: plan, Config: s.dependsOn, Schemas: schemas}))
 	review := model.Review{Diffs: classifier.Diffs()}
 	var selection model.Selection

@@ -121,7 +121,9 @@ func (g doomed) usedBy(user *object, held *model.Diff, dependencies []*object) [
 func mentions(texts []string, o *object) bool {
 	var lost []string
 	for _, entry := range o.Live.Entries() {
-		if !entry.Value.Equal(o.Desired.Get(entry.Key)) {
+		// A collection that the configuration sets, such as tags, only happens to share values with others.
+		next := o.Desired.Get(entry.Key)
+		if !entry.Value.Equal(next) && (entry.Value.Kind() == model.String || next.HoldsUnknown() || o.Desired.Unset()) {
 			lost = stringsIn(lost, entry.Value)
 		}
 	}
