@@ -53,3 +53,10 @@ func (s *Shape) At(path Path) *Shape {
 
 // Is reports whether s is known to have the given form.
 func (s *Shape) Is(form Form) bool { return s != nil && s.Form == form }
+
+// FromSDK reports whether s is a resource built on the older plugin SDK, which
+// stores "", 0 and false for null. It goes by the optional id that the SDK adds.
+func (s *Shape) FromSDK() bool {
+	id := s.Member(Step{Name: "id"})
+	return id != nil && id.Settable && id.Computed
+}

@@ -14,8 +14,10 @@ type finding struct {
 	// readsMore is set where reads may lack entries, for want of a source file.
 	readsMore bool
 
-	// inChangedSet is set for a field in a set that the plan really changes.
-	inChangedSet bool
+	// setChanges has the real changes of the set in which a zero value turns null.
+	setChanges []*finding
+	// zeroIsNull is set where the provider cannot tell the two apart there.
+	zeroIsNull bool
 
 	// sources are the findings that this one directly follows from. They may be knock-ons themselves.
 	sources []*finding

@@ -179,6 +179,28 @@ func TestZeroTurnsNullInAChangedSetOnly(t *testing.T) {
 	const before, after = `{rule: [{name: a, code: 0}]}`, `{rule: [{name: a, code: null}]}`
 	expect(t, input(t, "", inPlace("acme_thing.a", before, `{rule: [{name: a, code: 0}, {name: b, code: 0}]}`, after)),
 		`:rule["a"].code normalization? <- :rule["b"]`, `:rule["b"] drift`)
+	expect(t, input(t, "", inPlace("acme_thing.a", `{rule: [{name: a, code: null}], size: 1}`, `{rule: [{name: a, code: 0}, {name: b}], size: 1}`, `{rule: [{name: a, code: null}], size: 2}`)),
+		`:rule["a"].code normalization? <- :rule["b"]`, `:rule["b"] drift`, `:size config`)
+	// The refresh has respelled a field, which also moves its block within the set.
+	expect(t, input(t, "", inPlace("aws_security_group.a", `{ingress: [{to_port: 2, description: ""}, {to_port: 1, description: null}]}`,
+		`{ingress: [{to_port: 1, description: ""}, {to_port: 2, description: ""}]}`, `{ingress: [{to_port: 1, description: null}]}`)),
+		`:ingress["1"].description normalization <- :ingress["2"]`, `:ingress["2"] config`)
 	expect(t, input(t, "", inPlace("acme_thing.a", `{rule: [{name: a, code: 0}], size: 1}`, "=", `{rule: [{name: a, code: null}], size: 2}`)),
 		`:rule["a"].code config`, `:size config`)
+}
+
+func TestZeroIsNullForCertainWhereTheSchemaShowsTheSDK(t *testing.T) {
+	for sdk, want := range map[bool]string{true: `normalization <- :rule["b"]`, false: "config"} {
+		in := input(t, "", inPlace("acme_thing.a", `{rule: [{name: a, code: 0}]}`, `{rule: [{name: a, code: 0}, {name: b}]}`, `{rule: [{name: a, code: null}]}`))
+		in.Schemas = model.Schemas{"acme_thing": {Form: model.ObjectForm, Fields: map[string]*model.Shape{
+			"id": {Form: model.ScalarForm, Computed: true, Settable: sdk}, "rule": {Form: model.SetForm, Settable: true},
+		}}}
+		in.Recall = func(_ *model.Change, d *model.Diff) model.Memory {
+			if d.Desired.Kind() == model.Null {
+				return model.Edited
+			}
+			return model.Unrecorded
+		}
+		expect(t, in, `:rule["a"].code `+want, `:rule["b"] drift`)
+	}
 }

@@ -124,7 +124,9 @@ func (a *aligner) align(at place, values triple, around likeness) *node {
 		values = values.markSensitive()
 	}
 	n := &node{place: at, values: values, likeness: a.relate(at, values, around)}
-	if a.everything || !n.likeness.alike(outside) || !n.likeness.alike(planned) {
+	// A block's fields may prove, or put down to a change beside it, what is only likely of the whole.
+	unprovenBlock := at.isItem() && !at.inDocument() && values[live].Kind() == model.Map && !n.likeness.proven(planned)
+	if a.everything || !n.likeness.alike(outside) || !n.likeness.alike(planned) || unprovenBlock {
 		a.split(n)
 	}
 	if n.form == leafForm {

@@ -325,3 +325,16 @@ func TestABaselineThatCannotBeTrustedIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestRemovingABlockThatWasOnlyRespelledIsNoConflict(t *testing.T) {
+	b := newBench(t, "outside:added")
+	const stored, asked = "{'name': 'a', 'note': ''}", "{'name': 'a', 'note': null}"
+	both := "'ingress': [" + stored + ", {'name': 'b'}]"
+	drifted, absorbed := b.change("'ingress': ["+stored+"]", both, "'ingress': ["+asked+"]"), b.change(both, both, "'ingress': ["+asked+"]")
+	for _, c := range []*model.Change{&drifted, &absorbed} {
+		c.Address, _ = model.ParseAddress("aws_security_group.web")
+	}
+	b.apply(drifted, model.Undecided, absorbed, nil)
+	absorbed.Desired = absorbed.Desired.With("ingress", model.ListValue())
+	b.shows(absorbed, `ingress["a"] config lapsed; ingress["b"] drift holds`)
+}

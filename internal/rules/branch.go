@@ -21,6 +21,8 @@ type contents struct {
 	applied bool
 	// apart is set where a leaf's live value is not the desired one.
 	apart bool
+	// changed is set where that is more than the provider's spelling.
+	changed bool
 }
 
 // entries returns the entries of one attribute, and whether the apply had a result in it that nobody planned.
@@ -36,13 +38,16 @@ func (h *history) entries(leaves []model.Leaf) (entries []leafEntry, surprising 
 		}
 		entries, surprising = append(entries, leafEntry{e, leaf, at}), surprising || surprised
 		settled := h.baseline.hasher.is(e.Asked, askedPrint(leaf.Live, leaf.Desired))
+		apart := !leaf.Branch && !leaf.Live.Equal(leaf.Desired)
+		respelled := e.Rewritten == quickPrint(leaf.Live) || leaf.Desired.Kind() == model.Null && quickPrint(leaf.Live).zero()
 		for above := range at.enclosing() {
 			c := below[above]
 			below[above] = contents{
 				pending:   c.pending || !settled,
 				unsettled: c.unsettled || e.Asked == unsettled,
 				applied:   c.applied || settled && planned && v.Applied && h.reached >= applied,
-				apart:     c.apart || !leaf.Branch && !leaf.Live.Equal(leaf.Desired),
+				apart:     c.apart || apart,
+				changed:   c.changed || apart && !respelled,
 			}
 		}
 	}
@@ -60,6 +65,8 @@ func (h *history) branchEntry(e entry, branch model.Leaf, inside contents, plann
 	case inside.pending, planned, masked(h.now, h.is, branch.Path):
 	case inside.applied && !inside.apart && !branch.Live.Equal(branch.Desired):
 		// Each part is as it was applied, so the provider changed their order or layout.
+		e.Asked, e.Rewritten = desired, quickPrint(branch.Live)
+	case inside.apart && !inside.changed:
 		e.Asked, e.Rewritten = desired, quickPrint(branch.Live)
 	default:
 		e.Asked = desired

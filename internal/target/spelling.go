@@ -26,7 +26,7 @@ func (s *Selection) Spellings(overrides model.Overrides) []model.Overrides {
 		spelled.Pins = slices.Clone(overrides.Pins)
 		for i, pin := range spelled.Pins {
 			var how spelling
-			if usesSDK(s.shape(pin.Address)) {
+			if s.shape(pin.Address).FromSDK() {
 				how = forSDK
 			}
 			spelled.Pins[i].Value = how.field(pin.Shape, pin.Value)
@@ -36,12 +36,6 @@ func (s *Selection) Spellings(overrides model.Overrides) []model.Overrides {
 		}
 	}
 	return all
-}
-
-// usesSDK goes by the optional id that the SDK adds to every resource.
-func usesSDK(resource *model.Shape) bool {
-	id := resource.Member(model.Step{Name: "id"})
-	return id != nil && id.Settable && id.Computed
 }
 
 func samePins(a, b []model.Pin) bool {
