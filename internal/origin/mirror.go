@@ -66,6 +66,9 @@ func tieMirror(mirror, original *finding) {
 	case mirror.node.likeness.identical(outside) && original.Previous.Unset() && original.Desired.Unset():
 		// The refresh files a default under the resource's own keys as soon as the provider block no longer has it.
 		original.follow(mirror)
+	case mirror.Origin == model.Conflict && original.Origin == model.Drift && original.Desired.Unset():
+		// An edited default cannot apply while the key that overwrote it outside stays.
+		original.follow(mirror)
 	case mirror.Origin == original.Origin:
 		mirror.follow(original)
 	}

@@ -338,3 +338,15 @@ func TestRemovingABlockThatWasOnlyRespelledIsNoConflict(t *testing.T) {
 	absorbed.Desired = absorbed.Desired.With("ingress", model.ListValue())
 	b.shows(absorbed, `ingress["a"] config lapsed; ingress["b"] drift holds`)
 }
+
+func TestADefaultTagThatWasOverwrittenOutsideStaysDrift(t *testing.T) {
+	b := newBench(t, "path:tags")
+	const asked, overwritten = "'tags': {}, 'tags_all': {'env': 'prod'}", "'tags': {'env': 'test'}, 'tags_all': {'env': 'test'}"
+	absorbed := b.change(overwritten, overwritten, asked)
+	baseline, recording := b.review(b.change(asked, overwritten, asked))
+	_, after := b.review(absorbed)
+	baseline.RecordApply(recording, after.Sighting, nil)
+	b.content = baseline.Encode()
+	b.shows(absorbed, `tags["env"] drift holds; tags_all["env"] drift`)
+	b.shows(b.change(overwritten, overwritten, "'tags': {}, 'tags_all': {'env': 'edited'}"), `tags["env"] conflict; tags_all["env"] conflict`)
+}

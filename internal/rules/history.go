@@ -100,7 +100,7 @@ func (h *history) wanted(rules *Set) func(attribute string) bool {
 	}
 	for at, v := range h.verdicts {
 		// Whoever applies a saved plan writes the outside changes that it keeps into state.
-		if !v.Applied && !v.KnockOn() && (h.reached >= applied || h.reached == saved && !v.MayBeEdit()) {
+		if !v.Applied && (!v.KnockOn() || v.revertsToPrevious()) && (h.reached >= applied || h.reached == saved && !v.MayBeEdit()) {
 			known[at.attribute()] = true
 		}
 	}

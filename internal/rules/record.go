@@ -27,7 +27,12 @@ type Verdict struct {
 // MayBeEdit is false where the plan, the baseline or the operator says that the diff is no edit.
 func (v Verdict) MayBeEdit() bool {
 	standing, _ := weigh(v.Diff)
-	return standing != model.Holds && v.Answer != model.Ignore
+	return standing != model.Holds && v.Answer != model.Ignore && (!v.KnockOn() || standing != model.Asks || !v.revertsToPrevious())
+}
+
+// revertsToPrevious holds for a knock-on that has drifted along with its cause, as tags_all does with tags.
+func (v Verdict) revertsToPrevious() bool {
+	return v.Origin == model.Drift && v.Previous.Equal(v.Desired)
 }
 
 // Recording is a reviewed plan that the baseline is to learn from.
