@@ -80,7 +80,10 @@ func (ad *adopter) tuple(at spot, e *hclsyntax.TupleConsExpr, s shift) bool {
 	}
 	edits, matched := alignItems(written, s)
 	if !matched {
-		return false
+		// With an old plan, an earlier export may have written the items already, in another form than the provider's.
+		_, givesFrom := writtenPositions(written, s.from.Items())
+		_, givesTo := writtenPositions(written, s.to.Items())
+		return givesTo && !givesFrom
 	}
 	c, r := listContainer(at.attribute.file, e), newRearrangement()
 	for _, edit := range edits {

@@ -93,11 +93,12 @@ func TestAdoptAgainWithTheOldPlanChangesNothing(t *testing.T) {
 
 func TestAdoptIsIdempotentWithoutAnOutline(t *testing.T) {
 	for before, shift := range map[string][2]string{
-		`v = merge(var.m, { a = 1 })`: {`{"a":1}`, `{"a":1,"b":2}`},
-		`v = [x.b.id]`:                {`["i"]`, `["i","j"]`},
-		`v { n = 1 }`:                 {`[{"n":1}]`, `[{"n":1},{"n":2}]`},
-		`u = 1`:                       {`null`, `{}`},
-		`v = 1`:                       {`1`, `2`},
+		`v = merge(var.m, { a = 1 })`:   {`{"a":1}`, `{"a":1,"b":2}`},
+		`v = [x.b.id]`:                  {`["i"]`, `["i","j"]`},
+		`v { n = 1 }`:                   {`[{"n":1}]`, `[{"n":1},{"n":2}]`},
+		`v = jsonencode([{ r = "*" }])`: {`"[{\"r\":[\"*\"]}]"`, `"[{\"r\":[\"*\"]},{\"s\":1}]"`},
+		`u = 1`:                         {`null`, `{}`},
+		`v = 1`:                         {`1`, `2`},
 	} {
 		files{"a.tf": head + "{\n  " + before + "\n}\n"}.write(t)
 		adopt := adopting("x.a", jsonValue(shift[0]), jsonValue(shift[1]))
