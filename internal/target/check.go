@@ -187,17 +187,20 @@ func fits(want, got model.Value) bool {
 	case !want.HoldsUnknown() || want.Kind() != got.Kind():
 		return want.Equal(got)
 	}
-	return itemsFit(want.Items(), got.Items()) &&
+	return slices.EqualFunc(want.Items(), got.Items(), fits) &&
 		slices.EqualFunc(want.Entries(), got.Entries(), func(a, b model.Entry) bool { return a.Key == b.Key && fits(a.Value, b.Value) })
 }
 
-// itemsFit lets an unknown item stand anywhere among the others, since a set sorts it in once it is known.
-func itemsFit(want, got []model.Value) bool {
-	known := slices.DeleteFunc(slices.Clone(want), func(item model.Value) bool { return item.Kind() == model.Unknown })
-	for _, item := range got {
+// attributeFits is fits that lets a set's unknown element stand anywhere, since it is sorted in once it is known.
+func attributeFits(shape *model.Shape, want, got model.Value) bool {
+	if !shape.Is(model.SetForm) || want.Kind() != model.List || got.Kind() != model.List {
+		return fits(want, got)
+	}
+	known := slices.DeleteFunc(slices.Clone(want.Items()), func(item model.Value) bool { return item.Kind() == model.Unknown })
+	for _, item := range got.Items() {
 		if len(known) > 0 && fits(known[0], item) {
 			known = known[1:]
 		}
 	}
-	return len(known) == 0 && len(got) == len(want)
+	return len(known) == 0 && got.Len() == want.Len()
 }

@@ -28,7 +28,9 @@ func (c *checker) compareLeaves(reviewed *object, now *model.Change) error {
 		checker: c, reviewed: reviewed, now: now,
 		offTarget: attributesOf(differences(want, now.Desired)), moved: attributesOf(differences(reviewed.Live, now.Live)),
 	}
-	maps.DeleteFunc(l.offTarget, func(name string, _ bool) bool { return fits(want.Get(name), now.Desired.Get(name)) })
+	maps.DeleteFunc(l.offTarget, func(name string, _ bool) bool {
+		return attributeFits(c.shape(now.Address).Member(model.Step{Name: name}), want.Get(name), now.Desired.Get(name))
+	})
 	before := len(c.verdict.Surprises)
 	if len(l.offTarget)+len(l.moved) > 0 {
 		l.compareSteps(differences(reviewed.Live, want), differences(now.Live, now.Desired))

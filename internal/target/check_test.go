@@ -50,6 +50,9 @@ func TestCheck(t *testing.T) {
 		"an unknown element turns known": {joining, changes(change("t.a", "", `{'users':['a','b','c']}`)), ""},
 		"another element beside it":      {joining, changes(change("t.a", "", `{'users':['a','b','d']}`)), "t.a:users"},
 		"one element more":               {joining, changes(change("t.a", "", `{'users':['a','b','c','d']}`)), "t.a:users"},
+		"an unknown item turns known in another place of a list": {
+			scenario{changes: changes(change("t.a", "", `{'input':['b','?']}`))}, changes(change("t.a", "", `{'input':['a','b']}`)), "t.a:input",
+		},
 		"the order of a set": {
 			scenario{changes: changes(change("t.a", `{'users':[]}`, `{'users':['a','b']}`))}, changes(change("t.a", `{'users':[]}`, `{'users':['b','a']}`)), "",
 		},
