@@ -196,8 +196,11 @@ func (a *aligner) parse(n *node) bool {
 			continue
 		}
 		doc, f, ok := document.Parse(n.values[s].Reveal())
+		if !ok || s != previous && f != format {
+			return false
+		}
 		// Where every byte counts, so do comments, which only lines keep.
-		if !ok || s != previous && f != format || f != document.JSON && a.catalogue.IsBytes(site) && !writtenAnew(n.values) {
+		if s == previous && f != document.JSON && a.catalogue.IsBytes(site) && !writtenAnew(n.values) {
 			return false
 		}
 		parts[s], format = a.secrets.Mark(a.catalogue.Canonical(site, doc)), f

@@ -13,8 +13,7 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// Apply has the engine apply the plan that Prepare returned last, in the real
-// directory.
+// Apply has the engine apply the plan that Prepare returned last, in the real directory.
 func (s *Session) Apply(ctx context.Context, plan *model.CheckedPlan, stdout, stderr io.Writer) error {
 	c := s.latest
 	if c == nil || c.checked != plan {

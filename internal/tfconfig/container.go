@@ -157,11 +157,19 @@ func (c container) rearrange(r rearrangement) []splice {
 		}
 		splices, anchor, added = append(splices, c.add(anchor, added, true)...), i, r.added[i]
 	}
-	if g := c.gapAfter(lastKept); c.file.isJSON() && g.afterComma > 0 && !c.endsInlineRun(lastKept+1, lastKept) && (len(added) == 0 || g.nextLine == 0) {
-		// The members after this comma are gone, and JSON allows none at the end.
-		splices = append(splices, splice{c.file, span{g.afterComma - 1, g.afterComma}, ""})
+	if c.file.isJSON() {
+		splices = append(splices, c.dropLastComma(lastKept, added)...)
 	}
 	return append(splices, c.add(anchor, added, false)...)
+}
+
+// dropLastComma removes the comma that removed members leave at the end, unless added lines come after it.
+func (c container) dropLastComma(lastKept int, added []string) []splice {
+	g := c.gapAfter(lastKept)
+	if g.afterComma == 0 || c.endsInlineRun(lastKept+1, lastKept) || len(added) > 0 && g.nextLine > 0 {
+		return nil
+	}
+	return []splice{{c.file, span{g.afterComma - 1, g.afterComma}, ""}}
 }
 
 func (c container) remove(member, lastKept int) splice {

@@ -1,7 +1,6 @@
 package tfconfig
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -42,7 +41,10 @@ func (s *Sources) Export(plan *model.Plan, schemas model.Schemas) *Export {
 	}
 	for _, address := range Instances(plan) {
 		_, b := s.find(address.Block())
-		at := cmp.Or(b, standIn(address.Block())).writtenAt()
+		if b == nil {
+			b = standIn(address.Block())
+		}
+		at := b.writtenAt()
 		x.instances[at] = append(x.instances[at], address)
 	}
 	return x
