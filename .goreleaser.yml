@@ -3,7 +3,7 @@ project_name: tfsift
 
 before:
   hooks:
-    - go run ./internal/manual .release
+    - go run ./internal/tools/manual .release
 
 builds:
   - env: [CGO_ENABLED=0]

@@ -14,78 +14,60 @@ import (
 
 const module = "github.com/tfsift/tfsift/"
 
-// A layer is a package with those below it, and what their code may import. Tests may import anything.
-type layer struct {
-	ours []string
-	// others has the libraries, and the parts of the standard library that are guarded.
-	others []string
+// packages lists the program's packages from the bottom up. Each may import only those before it. Tests may import anything.
+var packages = []string{
+	"model",
+	"internal/phrase",
+	"internal/safefile",
+	"internal/textfile",
+	"planparse",
+	"internal/runner",
+	"internal/engine",
+	"internal/tfconfig",
+	"internal/tfconfig/eval",
+	"internal/tfconfig/edit",
+	"internal/align/document",
+	"internal/align/equiv",
+	"internal/align",
+	"internal/rules",
+	"internal/history",
+	"internal/baseline",
+	"internal/origin",
+	"internal/rootmodule",
+	"internal/apply/overlay",
+	"internal/apply/target",
+	"internal/apply",
+	"internal/apply/script",
+	"internal/audit",
+	"internal/export",
+	"internal/report",
+	"ui",
+	"internal/review",
+	"internal/cli",
+	".",
 }
 
-// guarded is what reaches files, processes and the network. tfsift makes no
+// confined names, for a library, the only packages that may import it. tfsift makes no
 // network call of its own, so the only use of net is to parse addresses.
-var guarded = []string{"os", "os/exec", "os/signal", "syscall", "unsafe", "net", "net/http", "net/rpc", "net/smtp", "crypto/tls"}
-
-// common is what counts as part of the standard library.
-var common = []string{"golang.org/x/text", "golang.org/x/sync"}
-
-var layers = map[string]layer{
-	".":     {ours: []string{"internal/cli"}, others: []string{"os"}},
-	"model": {},
-	"planparse": {
-		ours:   []string{"model"},
-		others: []string{"github.com/hashicorp/terraform-json", "github.com/go-json-experiment/json", "github.com/zclconf/go-cty", "google.golang.org/protobuf"},
-	},
-	"ui": {
-		ours:   []string{"model"},
-		others: []string{"charm.land", "github.com/charmbracelet", "github.com/aymanbagabas/go-udiff", "os", "os/exec", "os/signal", "syscall"},
-	},
-	"internal/origin": {
-		ours:   []string{"model"},
-		others: []string{"go.yaml.in/yaml/v3", "github.com/aymanbagabas/go-udiff", "golang.org/x/net/idna", "net"},
-	},
-	"internal/tfconfig": {
-		ours:   []string{"model"},
-		others: []string{"github.com/aymanbagabas/go-udiff", "github.com/hashicorp/hcl/v2", "github.com/zclconf/go-cty", "os"},
-	},
-	"internal/rules": {
-		ours:   []string{"model"},
-		others: []string{"github.com/hashicorp/hcl/v2", "github.com/zclconf/go-cty", "os"},
-	},
-	"internal/target":   {ours: []string{"model"}},
-	"internal/runner":   {others: []string{"os", "os/exec", "os/signal", "syscall", "golang.org/x/sys"}},
-	"internal/safefile": {others: []string{"github.com/natefinch/atomic", "github.com/gofrs/flock", "os"}},
-	"internal/report":   {ours: []string{"model"}, others: []string{"os"}},
-	"internal/review": {
-		ours: []string{
-			"model", "planparse", "internal/origin", "internal/tfconfig", "internal/rules",
-			"internal/target", "internal/runner", "internal/safefile",
-		},
-		others: []string{
-			"al.essio.dev/pkg/shellescape", "github.com/hashicorp/go-version", "github.com/natefinch/atomic", "github.com/gofrs/flock", "os",
-		},
-	},
-	"internal/cli": {
-		ours:   []string{"model", "ui", "internal/review", "internal/report"},
-		others: []string{"github.com/spf13/cobra", "github.com/charmbracelet/x/term", "os"},
-	},
+var confined = map[string][]string{
+	"charm.land":                          {"ui"},
+	"github.com/hashicorp/terraform-json": {"planparse"},
+	"github.com/spf13/cobra":              {"internal/cli"},
+	"os/exec":                             {"internal/runner", "internal/engine", "internal/history", "ui"},
+	"os/signal":                           {"internal/runner", "internal/engine", "ui"},
+	"net":                                 {"internal/align/equiv"},
+	"net/http":                            nil,
+	"net/rpc":                             nil,
+	"net/smtp":                            nil,
+	"crypto/tls":                          nil,
+	"unsafe":                              nil,
 }
 
-// tools are not part of the program, so they may import anything, and no layer may import them.
-var tools = []string{"internal/bench", "internal/enginetest", "internal/manual", "internal/picture"}
+// pure packages touch no file.
+var pure = []string{"model", "planparse", "internal/phrase", "internal/align", "internal/origin", "internal/apply/target"}
 
-func within(name string) func(parent string) bool {
-	return func(parent string) bool { return name == parent || strings.HasPrefix(name, parent+"/") }
-}
-
-func (l layer) allows(self, imported string) bool {
-	if name, isOurs := strings.CutPrefix(imported, module); isOurs {
-		return within(name)(self) || slices.ContainsFunc(l.ours, within(name))
-	}
-	if host, _, _ := strings.Cut(imported, "/"); strings.Contains(host, ".") {
-		return slices.ContainsFunc(slices.Concat(common, l.others), within(imported))
-	}
-	return !slices.Contains(guarded, imported) || slices.Contains(l.others, imported)
-}
+// tools are not part of the program, so they may import anything, and no package may import them.
+var tools = []string{"internal/tools", "internal/enginetest"}
 
 // TestImportDirections reads the files itself, so that those for other systems count too.
 func TestImportDirections(t *testing.T) {
@@ -107,20 +89,35 @@ func TestImportDirections(t *testing.T) {
 
 func checkImports(t *testing.T, file string) {
 	t.Helper()
-	for name, layer := range layers {
-		if !within(path.Dir(file))(name) {
-			continue
-		}
-		parsed, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.ImportsOnly)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, spec := range parsed.Imports {
-			if imported, _ := strconv.Unquote(spec.Path.Value); !layer.allows(name, imported) {
-				t.Errorf("%s imports %s, which %s may not use", file, imported, name)
-			}
-		}
+	importer := path.Dir(file)
+	if !slices.Contains(packages, importer) {
+		t.Errorf("%s is in no known package; add it to this test and to docs/architecture.md", file)
 		return
 	}
-	t.Errorf("%s is in no layer; add its package to this test and to docs/contributing.md", file)
+	parsed, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.ImportsOnly)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, spec := range parsed.Imports {
+		if imported, _ := strconv.Unquote(spec.Path.Value); !mayImport(importer, imported) {
+			t.Errorf("%s imports %s, which %s may not use", file, imported, importer)
+		}
+	}
 }
+
+func mayImport(importer, imported string) bool {
+	if name, isOurs := strings.CutPrefix(imported, module); isOurs {
+		return slices.Contains(packages[:slices.Index(packages, importer)], name)
+	}
+	if imported == "os" {
+		return !slices.ContainsFunc(pure, func(parent string) bool { return within(importer, parent) })
+	}
+	for library, users := range confined {
+		if imported == library || strings.Contains(library, ".") && within(imported, library) {
+			return slices.Contains(users, importer)
+		}
+	}
+	return true
+}
+
+func within(name, parent string) bool { return name == parent || strings.HasPrefix(name, parent+"/") }

@@ -24,4 +24,4 @@ await 'left to decide'
 terminal send-keys ] a i g j
 await '1 ignored'
 sleep 0.5
-terminal capture-pane -p -e -N | go run ./internal/picture >docs/screen.svg
+terminal capture-pane -p -e -N | go run ./internal/tools/picture >docs/screen.svg

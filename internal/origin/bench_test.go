@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tfsift/tfsift/internal/align/document"
 	"github.com/tfsift/tfsift/internal/origin"
-	"github.com/tfsift/tfsift/internal/origin/document"
 	"github.com/tfsift/tfsift/model"
 )
 

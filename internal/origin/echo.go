@@ -1,8 +1,8 @@
 package origin
 
 import (
-	"github.com/tfsift/tfsift/internal/origin/document"
-	"github.com/tfsift/tfsift/internal/origin/equiv"
+	"github.com/tfsift/tfsift/internal/align/document"
+	"github.com/tfsift/tfsift/internal/align/equiv"
 	"github.com/tfsift/tfsift/model"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tfsift/tfsift/internal/align/document"
 	"github.com/tfsift/tfsift/internal/origin"
-	"github.com/tfsift/tfsift/internal/origin/document"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
 )

@@ -1,7 +1,7 @@
 package origin
 
 import (
-	"github.com/tfsift/tfsift/internal/origin/equiv"
+	"github.com/tfsift/tfsift/internal/align/equiv"
 	"github.com/tfsift/tfsift/model"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfsift/tfsift/internal/origin/document"
+	"github.com/tfsift/tfsift/internal/align/document"
 	"github.com/tfsift/tfsift/model"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfsift/tfsift/internal/origin/equiv"
+	"github.com/tfsift/tfsift/internal/align/equiv"
 	"github.com/tfsift/tfsift/model"
 )
 

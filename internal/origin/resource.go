@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/tfsift/tfsift/internal/origin/equiv"
+	"github.com/tfsift/tfsift/internal/align/equiv"
 	"github.com/tfsift/tfsift/model"
 )
 

@@ -3,8 +3,8 @@ package origin
 import (
 	"slices"
 
-	"github.com/tfsift/tfsift/internal/origin/document"
-	"github.com/tfsift/tfsift/internal/origin/equiv"
+	"github.com/tfsift/tfsift/internal/align/document"
+	"github.com/tfsift/tfsift/internal/align/equiv"
 	"github.com/tfsift/tfsift/model"
 )
 

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tfsift/tfsift/internal/align/document"
 	"github.com/tfsift/tfsift/internal/origin"
-	"github.com/tfsift/tfsift/internal/origin/document"
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
 )

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/apply/target"
 	"github.com/tfsift/tfsift/internal/runner"
-	"github.com/tfsift/tfsift/internal/target"
 	"github.com/tfsift/tfsift/model"
 )
 

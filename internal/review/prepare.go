@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tfsift/tfsift/internal/target"
+	"github.com/tfsift/tfsift/internal/apply/target"
 	"github.com/tfsift/tfsift/model"
 )
 

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/apply/target"
 	"github.com/tfsift/tfsift/internal/runner"
-	"github.com/tfsift/tfsift/internal/target"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
 	"github.com/tfsift/tfsift/planparse"

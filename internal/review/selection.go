@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tfsift/tfsift/internal/target"
+	"github.com/tfsift/tfsift/internal/apply/target"
 	"github.com/tfsift/tfsift/model"
 )
 

@@ -1,7 +1,7 @@
 // Command bench measures `tfsift report --format json` on generated plans,
 // against jq and against a full decode with terraform-json.
 //
-//	go run ./internal/bench [-runs N] [-only TEXT] [-keep DIR]
+//	go run ./internal/tools/bench [-runs N] [-only TEXT] [-keep DIR]
 package main
 
 import (

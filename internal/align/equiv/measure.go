@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tfsift/tfsift/internal/origin/document"
+	"github.com/tfsift/tfsift/internal/align/document"
 	"github.com/tfsift/tfsift/model"
 )
 

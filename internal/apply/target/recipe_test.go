@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfsift/tfsift/internal/target"
+	"github.com/tfsift/tfsift/internal/apply/target"
 	"github.com/tfsift/tfsift/model"
 )
 

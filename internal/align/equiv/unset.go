@@ -3,7 +3,7 @@ package equiv
 import (
 	"slices"
 
-	"github.com/tfsift/tfsift/internal/origin/document"
+	"github.com/tfsift/tfsift/internal/align/document"
 	"github.com/tfsift/tfsift/model"
 )
 

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tfsift/tfsift/internal/align/document"
+	"github.com/tfsift/tfsift/internal/apply/target"
 	"github.com/tfsift/tfsift/internal/origin"
-	"github.com/tfsift/tfsift/internal/origin/document"
-	"github.com/tfsift/tfsift/internal/target"
 	"github.com/tfsift/tfsift/model"
 )
 

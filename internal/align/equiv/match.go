@@ -1,7 +1,7 @@
 package equiv
 
 import (
-	"github.com/tfsift/tfsift/internal/origin/document"
+	"github.com/tfsift/tfsift/internal/align/document"
 	"github.com/tfsift/tfsift/model"
 )
 
