@@ -127,6 +127,20 @@ func (v Value) Empty() bool {
 	return v.kind != Unknown && v.text == "" && v.members == nil
 }
 
+// Zero reports whether v is empty, false or 0: all that many providers store for "not set".
+func (v Value) Zero() bool {
+	return v.Empty() || v.kind == Bool && v.text == "false" || v.kind == Number && v.text == "0"
+}
+
+// Scalar reports whether v is a string, a number or a bool.
+func (v Value) Scalar() bool { return v.kind == String || v.kind == Number || v.kind == Bool }
+
+// Collection reports whether v is a list or a map.
+func (v Value) Collection() bool { return v.kind == List || v.kind == Map }
+
+// Unknown reports whether v as a whole is known only after apply.
+func (v Value) Unknown() bool { return v.kind == Unknown }
+
 // Reveal returns a scalar's text, sensitive or not. It is for comparing, never for printing.
 func (v Value) Reveal() string { return v.text }
 

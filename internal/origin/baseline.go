@@ -1,6 +1,9 @@
 package origin
 
-import "github.com/tfsift/tfsift/model"
+import (
+	"github.com/tfsift/tfsift/internal/align"
+	"github.com/tfsift/tfsift/model"
+)
 
 // recall corrects a verdict by the baseline. An apply writes drift and respellings
 // into state, after which a plan alone takes them for edits.
@@ -9,7 +12,7 @@ func (r *resource) recall(f *finding) {
 		return
 	}
 	f.Memory = r.in.Recall(r.change, &f.Diff)
-	if f.Noise() || isUnknown(f.Desired) {
+	if f.Noise() || f.Desired.Unknown() {
 		return
 	}
 	switch f.Memory {
@@ -46,9 +49,9 @@ func (f *finding) recallEdited() {
 	case !f.changedOutside() && f.Origin == model.Edit && f.Certain:
 	case !f.changedOutside():
 		f.judge(model.Edit, true, "The configuration has changed since the baseline was recorded.")
-	case f.node.likeness.identical(edited):
+	case f.node.Likeness.Identical(align.Edited):
 		f.judge(model.Edit, true, "Edited in the configuration since the baseline; state has the edit, but the object does not.")
-	case f.node.likeness.proven(edited) && !f.Desired.Unset():
+	case f.node.Likeness.Proven(align.Edited) && !f.Desired.Unset():
 		// While the two agreed, the provider planned its own spelling, and that was recorded as asked.
 		f.Memory = model.Unedited
 	default:

@@ -17,10 +17,10 @@ var (
 
 // countsWrites reports whether f is a counter, timestamp or entity tag that the server moves at every write.
 func (f *finding) countsWrites() bool {
-	steps, name := f.node.steps, f.node.last().Name
+	steps, name := f.node.Steps, f.node.Last().Name
 	// The keys of a map are the user's, except in a Kubernetes manifest's metadata.
-	isField := f.node.last().Kind == model.FieldStep || len(steps) > 2 && steps[len(steps)-2].Name == "metadata"
-	if shape := f.node.shape; !isField || f.presence == model.Written || f.Live.Unset() || shape != nil && !shape.Computed {
+	isField := f.node.Last().Kind == model.FieldStep || len(steps) > 2 && steps[len(steps)-2].Name == "metadata"
+	if shape := f.node.Shape; !isField || f.presence == model.Written || f.Live.Unset() || shape != nil && !shape.Computed {
 		return false
 	}
 	// A stored file's entity tag is the hash of its content.
@@ -31,7 +31,7 @@ func (f *finding) countsWrites() bool {
 }
 
 func (f *finding) isVersion() bool {
-	return f.Live.Kind() == model.Number && versionName.MatchString(f.node.last().Name)
+	return f.Live.Kind() == model.Number && versionName.MatchString(f.node.Last().Name)
 }
 
 // tieBookkeeping marks the server's own counters, and ties them to the outside changes that moved them.

@@ -3,30 +3,31 @@ package origin
 import (
 	"sync"
 
+	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/model"
 )
 
 // tieCarriedOver finds the values that change only because a block has moved in its list. Providers
 // plan a computed field that is not written by position, so the block gets the value of the one that stood there.
-func tieCarriedOver(root *node, found func() map[*node]*finding) {
-	root.walk(func(list *node) {
-		if list.form != listForm || list.inDocument() || list.format != 0 || list.shape.Is(model.SetForm) {
+func tieCarriedOver(root *align.Node, found func() map[*align.Node]*finding) {
+	root.Walk(func(list *align.Node) {
+		if list.Form != align.ListForm || list.InDocument() || list.Format != 0 || list.Shape.Is(model.SetForm) {
 			return
 		}
 		causes := sync.OnceValue(func() []*finding { return rearranging(list, found()) })
-		for _, item := range list.children {
-			if item.form == mapForm && item.row.has(live) && item.row.has(desired) && item.row[live] != item.row[desired] {
-				carryInto(item, list.parts[live].Item(item.row[desired]), found(), causes())
+		for _, item := range list.Children {
+			if item.Form == align.MapForm && item.Row.Has(align.Live) && item.Row.Has(align.Desired) && item.Row[align.Live] != item.Row[align.Desired] {
+				carryInto(item, list.Parts[align.Live].Item(item.Row[align.Desired]), found(), causes())
 			}
 		}
 	})
 }
 
 // rearranging returns the planned findings that move a list's items: its order, and the items that come or go.
-func rearranging(list *node, found map[*node]*finding) []*finding {
+func rearranging(list *align.Node, found map[*align.Node]*finding) []*finding {
 	candidates := []*finding{found[list]}
-	for _, item := range list.children {
-		if item.row.has(live) != item.row.has(desired) {
+	for _, item := range list.Children {
+		if item.Row.Has(align.Live) != item.Row.Has(align.Desired) {
 			candidates = append(candidates, found[item])
 		}
 	}
@@ -34,22 +35,22 @@ func rearranging(list *node, found map[*node]*finding) []*finding {
 }
 
 // carryInto ties the findings at and below n that have their value from what stood in n's place.
-func carryInto(n *node, stood model.Value, found map[*node]*finding, causes []*finding) {
+func carryInto(n *align.Node, stood model.Value, found map[*align.Node]*finding, causes []*finding) {
 	if f := found[n]; f != nil && len(causes) > 0 && f.mayBeCarriedOver() && f.Desired.Equal(stood) {
 		// Without a schema it may also be a default that both blocks happen to have.
-		f.carried, f.doubtful = true, n.shape == nil
+		f.carried, f.doubtful = true, n.Shape == nil
 		f.follow(causes...)
 	}
-	if n.form == mapForm {
-		for _, field := range n.children {
-			carryInto(field, stood.Get(field.last().Name), found, causes)
+	if n.Form == align.MapForm {
+		for _, field := range n.Children {
+			carryInto(field, stood.Get(field.Last().Name), found, causes)
 		}
 	}
 }
 
 func (f *finding) mayBeCarriedOver() bool {
-	if shape := f.node.shape; shape != nil {
+	if shape := f.node.Shape; shape != nil {
 		return f.Planned && shape.Computed && (f.presence == model.NotWritten || !shape.Settable)
 	}
-	return f.Planned && f.presence == model.NotWritten && !blank(f.Desired)
+	return f.Planned && f.presence == model.NotWritten && !f.Desired.Zero()
 }

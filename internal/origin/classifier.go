@@ -1,14 +1,11 @@
 package origin
 
 import (
-	"cmp"
 	"runtime"
-	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 
-	"github.com/tfsift/tfsift/internal/align/equiv"
+	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -27,29 +24,17 @@ type Input struct {
 
 // Classifier reads the changes of one plan. It is safe for concurrent use.
 type Classifier struct {
-	in        Input
-	catalogue *equiv.Catalogue
-	// repeated numbers the changes that a plan lists after another for the same object.
-	repeated map[*model.Change]int
+	*align.Aligner
+	in Input
 }
 
 // New returns a classifier. It fails only on an equivalence that is not valid.
 func New(in Input) (*Classifier, error) {
-	catalogue, err := equiv.New(in.Equivalences)
+	aligner, err := align.New(align.Input{Root: in.Root, Plan: in.Plan, Config: in.Config, Schemas: in.Schemas, Equivalences: in.Equivalences})
 	if err != nil {
 		return nil, err
 	}
-	c := &Classifier{in: in, catalogue: catalogue, repeated: map[*model.Change]int{}}
-	type object struct{ address, qualifier string }
-	seen := make(map[object]int, len(in.Plan.Changes))
-	for i := range in.Plan.Changes {
-		change := &in.Plan.Changes[i]
-		key := object{change.Address.String(), c.qualifier(change)}
-		if seen[key]++; seen[key] > 1 {
-			c.repeated[change] = seen[key]
-		}
-	}
-	return c, nil
+	return &Classifier{Aligner: aligner, in: in}, nil
 }
 
 // Diffs returns the plan's diffs in the order of its changes. Their IDs are unique.
@@ -91,40 +76,6 @@ func inParallel(n int, do func(int)) {
 		})
 	}
 	workers.Wait()
-}
-
-func (c *Classifier) id(change *model.Change, path model.Path) model.DiffID {
-	return model.NewDiffID(c.in.Root, change.Address, c.qualifier(change), path)
-}
-
-// qualifier tells a change from others at its address.
-func (c *Classifier) qualifier(change *model.Change) string {
-	var words []string
-	if change.Deposed != "" {
-		words = append(words, "deposed", change.Deposed)
-	}
-	if change.Deferred != "" {
-		words = append(words, "deferred")
-	}
-	if number := c.repeated[change]; number > 0 {
-		words = append(words, strconv.Itoa(number))
-	}
-	return strings.Join(words, " ")
-}
-
-func (c *Classifier) shape(change *model.Change) *model.Shape {
-	if change.Address.Mode() != model.Managed {
-		return nil
-	}
-	return c.in.Schemas[change.Address.Type()]
-}
-
-func (c *Classifier) aligner(change *model.Change) *aligner {
-	site := equiv.Site{Type: change.Address.Type(), Address: change.Address, Resource: change.Desired}
-	if change.Desired.Unset() {
-		site.Resource = cmp.Or(change.Live, change.Previous)
-	}
-	return &aligner{catalogue: c.catalogue, resource: site, shape: c.shape(change), secrets: c.in.Plan.Secrets, config: c.in.Config}
 }
 
 // setting asks the configuration about a place. With none at hand, nothing is known.

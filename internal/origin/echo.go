@@ -1,6 +1,7 @@
 package origin
 
 import (
+	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/internal/align/document"
 	"github.com/tfsift/tfsift/internal/align/equiv"
 	"github.com/tfsift/tfsift/model"
@@ -10,7 +11,6 @@ import (
 // server's response to a document. If the response to the last apply already had
 // the live value, the server rewrote what it was sent, and nobody came by later.
 type echoes struct {
-	aligner  *aligner
 	resource *resource
 	// attribute is the document that was last asked about; diffs come in order of attribute.
 	attribute string
@@ -28,10 +28,10 @@ const (
 
 func (e *echoes) reconsider(f *finding) {
 	n := f.node
-	if !n.inDocument() && n.format == 0 || f.Origin == model.Normalization || isUnknown(f.Desired) {
+	if !n.InDocument() && n.Format == 0 || f.Origin == model.Normalization || f.Desired.Unknown() {
 		return
 	}
-	if e.read(f.Path.Attribute()); e.responses == 0 || !e.echoed(n.steps) {
+	if e.read(f.Path.Attribute()); e.responses == 0 || !e.echoed(n.Steps) {
 		return
 	}
 	switch {
@@ -39,7 +39,7 @@ func (e *echoes) reconsider(f *finding) {
 		f.judge(model.Normalization, false, "The server's response to the last apply already had this value, so the server rewrote it.")
 	case f.Origin == model.Conflict:
 		f.judge(model.Edit, false, "Changed in the configuration; the other difference was already in the server's response to the last apply.")
-	case n.likeness[planned].Strength == equiv.Hint:
+	case n.Likeness[align.Planned].Strength == equiv.Hint:
 		f.judge(model.Normalization, false, "State holds the server's own spelling, and the configuration differs from it only in form.")
 	}
 }
@@ -57,13 +57,12 @@ func (e *echoes) read(attribute string) {
 			continue
 		}
 		e.responses++
-		at := place{}.key(attribute)
-		e.aligner.align(at, triple{sibling.Value, current, current}, likeness{}).walk(func(n *node) {
+		e.resource.TreeOfAttribute(change, attribute, align.Triple{sibling.Value, current, current}).Walk(func(n *align.Node) {
 			switch {
-			case !n.likeness.alike(outside):
-				e.departures[n.path().String()] = departsHere
-			case n.differs[outside] && len(n.children) > 0:
-				e.departures[n.path().String()] = departsBelow
+			case !n.Likeness.Alike(align.Outside):
+				e.departures[n.Path().String()] = departsHere
+			case n.Differs[align.Outside] && len(n.Children) > 0:
+				e.departures[n.Path().String()] = departsBelow
 			}
 		})
 	}
@@ -87,7 +86,7 @@ func (e *echoes) isResponse(sibling model.Entry, text model.Value) bool {
 	}
 	change := e.resource.change
 	presence := e.resource.setting(change.Address, model.AttributePath(sibling.Key)).Presence
-	return presence == model.NotWritten || presence == model.MayBeWritten && isUnknown(change.Desired.Get(sibling.Key))
+	return presence == model.NotWritten || presence == model.MayBeWritten && change.Desired.Get(sibling.Key).Unknown()
 }
 
 func (e *echoes) echoed(steps []model.Step) bool {

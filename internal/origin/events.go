@@ -2,8 +2,8 @@ package origin
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -32,9 +32,9 @@ var reasonEvidence = map[model.Reason]string{
 
 // addEvent adds a finding about the whole object, which is the operator's doing until shown otherwise.
 func (r *resource) addEvent(action model.Action, certain bool, evidence string) *finding {
-	f := r.newFinding(model.Path{}, tripleOf(r.change), r.shape(r.change))
+	f := r.newFinding(model.Path{}, align.ValuesOf(r.change), r.Shape(r.change))
 	if len(r.events) > 0 {
-		f.ID = model.NewDiffID(r.in.Root, f.Address, strings.TrimSpace(r.qualifier(r.change)+" "+string(action)), f.Path)
+		f.ID = r.SecondEventID(r.change, action)
 	}
 	f.Action, f.Source = action, r.declaration(f.Address).Source
 	f.judge(model.Edit, certain, evidence)
@@ -106,7 +106,7 @@ func sameMarks(a, b model.Value) bool {
 	if a.Sensitive() || b.Sensitive() || !a.HoldsSecret() || !b.HoldsSecret() {
 		return a.Sensitive() == b.Sensitive() && a.HoldsSecret() == b.HoldsSecret()
 	}
-	left, right := members(a), members(b)
+	left, right := align.Members(a), align.Members(b)
 	for i := range min(len(left), len(right)) {
 		if !sameMarks(left[i], right[i]) {
 			return false

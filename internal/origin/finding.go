@@ -1,13 +1,16 @@
 package origin
 
-import "github.com/tfsift/tfsift/model"
+import (
+	"github.com/tfsift/tfsift/internal/align"
+	"github.com/tfsift/tfsift/model"
+)
 
 // finding is a diff while it is being judged and traced.
 type finding struct {
 	model.Diff
 	change *model.Change
 	// node is nil for an event or an output.
-	node *node
+	node *align.Node
 	// presence and reads are what the configuration says about the place.
 	presence model.Presence
 	reads    []model.Reference
@@ -39,7 +42,9 @@ func (f *finding) judge(origin model.Origin, certain bool, evidence string) {
 func (f *finding) follow(sources ...*finding) { f.sources = append(f.sources, sources...) }
 
 // changedOutside reports whether the refresh found a change of meaning.
-func (f *finding) changedOutside() bool { return f.node != nil && !f.node.likeness.alike(outside) }
+func (f *finding) changedOutside() bool {
+	return f.node != nil && !f.node.Likeness.Alike(align.Outside)
+}
 
 // title names f in a sentence about another finding.
 func (f *finding) title(from *finding) string {
@@ -86,7 +91,7 @@ func overlaps(written, diff model.Path) bool {
 		case other.InDocument:
 			return true
 		case step.Kind == model.IndexStep && other.Kind == model.ElementStep:
-			if other.Index != step.Index && other.Index != missing {
+			if other.Index != step.Index && other.Index != align.Missing {
 				return false
 			}
 		case step.Name != other.Name, step.Kind == model.IndexStep && step.Index != other.Index:

@@ -6,22 +6,22 @@ import "github.com/tfsift/tfsift/model"
 // stored for an unset argument. It does that to a whole new object, and within a changed set.
 func (f *finding) flipsToNull() bool {
 	switch {
-	case !f.Desired.Unset() || !f.node.unsetAgainst(f.Live, f.Desired, blank) || f.Memory == model.Edited && !f.zeroIsNull:
+	case !f.Desired.Unset() || !f.node.OnlyUnsets() || f.Memory == model.Edited && !f.zeroIsNull:
 		return false
 	case len(f.setChanges) > 0:
 		// State has null until the first refresh after an apply.
 		return f.Previous.Unset() || !f.changedOutside()
 	}
-	return (f.Action == model.Replace || f.node.flips() && f.Live.Empty()) && !f.changedOutside()
+	return (f.Action == model.Replace || f.node.Flips() && f.Live.Empty()) && !f.changedOutside()
 }
 
 // markChangedSets notes the fields of a set in which something real changes. Anywhere else, dropping a 0 or a false is an edit.
 func (r *resource) markChangedSets() {
-	shape := r.shape(r.change)
+	shape := r.Shape(r.change)
 	for fields := range r.byAttribute() {
-		changes := filter(fields, func(f *finding) bool { return f.Planned && f.Origin != model.Normalization && !f.node.flips() })
+		changes := filter(fields, func(f *finding) bool { return f.Planned && f.Origin != model.Normalization && !f.node.Flips() })
 		for _, f := range fields {
-			if f.node.flips() && f.presence != model.Written && mayLieInSet(f.node.steps, shape) {
+			if f.node.Flips() && f.presence != model.Written && mayLieInSet(f.node.Steps, shape) {
 				f.setChanges, f.zeroIsNull = changes, len(changes) > 0 && shape.FromSDK()
 			}
 		}

@@ -3,6 +3,7 @@ package origin
 import (
 	"slices"
 
+	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -19,21 +20,20 @@ type outputTracer struct {
 }
 
 // traceOutput links an output to the diffs that it passes on.
-func traceOutput(f *finding, a *aligner, found []upstream) {
+func traceOutput(f *finding, a *align.Aligner, found []upstream) {
 	if f.Action != model.Update || len(found) == 0 {
 		return
 	}
 	t := outputTracer{found: found, byTransition: transitions(found), unknown: unknownSources(found)}
-	a.config = nil
 	// An output of a whole resource must be sensitive if one attribute is. Nothing of this tree is shown.
 	before, after := f.change.Live.RevealWhole(), f.change.Desired.RevealWhole()
-	if t.explains(a.tree(triple{before, before, after})) {
+	if t.explains(a.TreeOfTwo(f.change, before, after)) {
 		f.follow(t.sources...)
 		return
 	}
 	// The expression may compute anything from what it reads, or may have been edited as well.
 	for _, u := range found {
-		if u.takesNewValue() && !u.node.likeness.alike(edited) {
+		if u.takesNewValue() && !u.node.Likeness.Alike(align.Edited) {
 			f.follow(u.finding)
 		}
 	}
@@ -47,25 +47,27 @@ func transitions(found []upstream) map[transition][]*finding {
 		name   string
 	}
 	index, wholes := map[transition][]*finding{}, map[attribute]transition{}
-	of := func(values triple) transition { return transition{values[previous].Digest(), values[desired].Digest()} }
+	of := func(values align.Triple) transition {
+		return transition{values[align.Previous].Digest(), values[align.Desired].Digest()}
+	}
 	for _, u := range found {
 		if u.Event() {
 			continue
 		}
 		key := attribute{u.change, u.Path.Attribute()}
 		if _, known := wholes[key]; !known {
-			wholes[key] = of(tripleOf(u.change).get(key.name))
+			wholes[key] = of(align.ValuesOf(u.change).Get(key.name))
 		}
-		for _, t := range [...]transition{of(u.node.values), wholes[key]} {
+		for _, t := range [...]transition{of(u.node.Values), wholes[key]} {
 			index[t] = append(index[t], u.finding)
 		}
 	}
 	return index
 }
 
-func (t *outputTracer) explains(n *node) bool {
-	before, after := n.values[live], n.values[desired]
-	if !n.differs[planned] {
+func (t *outputTracer) explains(n *align.Node) bool {
+	before, after := n.Values[align.Live], n.Values[align.Desired]
+	if !n.Differs[align.Planned] {
 		return true
 	}
 	key := transition{before.Digest(), after.Digest()}
@@ -73,8 +75,8 @@ func (t *outputTracer) explains(n *node) bool {
 		t.sources, t.byTransition[key] = append(t.sources, sources...), nil
 		return true
 	}
-	if len(n.children) > 0 {
-		return !n.isDiff() && !slices.ContainsFunc(n.children, func(child *node) bool { return !t.explains(child) })
+	if len(n.Children) > 0 {
+		return !n.IsDiff() && !slices.ContainsFunc(n.Children, func(child *align.Node) bool { return !t.explains(child) })
 	}
 	sources := t.unknown
 	if after.HoldsUnknown() {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -83,7 +84,7 @@ func (c changedResources) trace(r *resource) {
 	for _, f := range r.events {
 		switch {
 		case f.Address.Mode() == model.Output:
-			traceOutput(f, r.aligner(r.change), c.lookUp(f.reads, math.MaxInt))
+			traceOutput(f, r.Aligner, c.lookUp(f.reads, math.MaxInt))
 		case !f.Planned:
 		case f.Action == model.Read:
 			c.traceRead(r, f)
@@ -101,7 +102,7 @@ func (c changedResources) trace(r *resource) {
 			} else {
 				f.traceUnknown(found)
 			}
-		case len(f.reads) > 0 && !f.changedOutside() && !f.node.likeness.proven(planned) && f.Memory != model.Unedited:
+		case len(f.reads) > 0 && !f.changedOutside() && !f.node.Likeness.Proven(align.Planned) && f.Memory != model.Unedited:
 			f.traceKnown(c.lookUp(f.reads, maxCauses))
 		}
 	}

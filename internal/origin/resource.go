@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/internal/align/equiv"
 	"github.com/tfsift/tfsift/model"
 )
@@ -18,27 +19,19 @@ type resource struct {
 	findings []*finding
 }
 
-// hasAttributeDiffs reports whether the plan's part in a change is told attribute by attribute.
-func hasAttributeDiffs(change *model.Change) bool {
-	inPlace := change.Action == model.NoOp || change.Action == model.Update || change.Action == model.Replace
-	return inPlace && change.Address.Mode() != model.Output && change.Deferred == "" &&
-		change.Live.Kind() == model.Map && change.Desired.Kind() == model.Map &&
-		!change.Live.Sensitive() && !change.Desired.Sensitive()
-}
-
 // classify finds all that can be told from the change alone.
 func (r *resource) classify() {
-	values := tripleOf(r.change)
+	values := align.ValuesOf(r.change)
 	switch {
 	case r.change.Address.Mode() == model.Output:
 		r.addOutput()
-	case hasAttributeDiffs(r.change):
+	case align.HasAttributeDiffs(r.change):
 		r.addAttributes(values)
 		r.explainAction()
 	default:
 		r.addAction()
-		if values[previous].Kind() == model.Map && values[live].Kind() == model.Map {
-			r.addAttributes(triple{values[previous], values[live], values[live]})
+		if values[align.Previous].Kind() == model.Map && values[align.Live].Kind() == model.Map {
+			r.addAttributes(align.Triple{values[align.Previous], values[align.Live], values[align.Live]})
 		}
 	}
 	r.addStateEvents()
@@ -46,29 +39,28 @@ func (r *resource) classify() {
 	r.findings = slices.Concat(r.events, r.attributes)
 }
 
-func (r *resource) newFinding(path model.Path, values triple, shape *model.Shape) *finding {
-	values = values.masked(shape)
+func (r *resource) newFinding(path model.Path, values align.Triple, shape *model.Shape) *finding {
+	values = values.Redacted(shape)
 	return &finding{change: r.change, Diff: model.Diff{
-		ID: r.id(r.change, path), Root: r.in.Root, Address: r.change.Address, Deposed: r.change.Deposed,
+		ID: r.ID(r.change, path), Root: r.in.Root, Address: r.change.Address, Deposed: r.change.Deposed,
 		Path: path, Action: r.change.Action, Planned: true,
-		Previous: values[previous], Live: values[live], Desired: values[desired],
+		Previous: values[align.Previous], Live: values[align.Live], Desired: values[align.Desired],
 	}}
 }
 
-func (r *resource) addAttributes(values triple) {
-	if values[previous].Unset() {
-		values[previous] = values[live]
+func (r *resource) addAttributes(values align.Triple) {
+	if values[align.Previous].Unset() {
+		values[align.Previous] = values[align.Live]
 	}
-	a := r.aligner(r.change)
-	root := a.tree(values)
-	originals := mirrorsIn(root)
-	echoes := echoes{aligner: a, resource: r}
-	root.walk(func(n *node) {
-		if original := originals[n]; !n.isDiff() || len(n.steps) == 0 || original != nil && repeats(n, original) {
+	root := r.Tree(r.change, values)
+	originals := align.MirrorsIn(root)
+	echoes := echoes{resource: r}
+	root.Walk(func(n *align.Node) {
+		if original := originals[n]; !n.IsDiff() || len(n.Steps) == 0 || original != nil && align.Repeats(n, original) {
 			return
 		}
-		f := r.newFinding(n.path(), n.values, n.shape)
-		f.node, f.Planned = n, !n.likeness.identical(planned)
+		f := r.newFinding(n.Path(), n.Values, n.Shape)
+		f.node, f.Planned = n, !n.Likeness.Identical(align.Planned)
 		f.weigh()
 		r.consultConfig(f)
 		echoes.reconsider(f)
@@ -86,8 +78,8 @@ func (r *resource) addAttributes(values triple) {
 	tieCarriedOver(root, found)
 }
 
-func (r *resource) findingsByNode() map[*node]*finding {
-	found := make(map[*node]*finding, len(r.attributes))
+func (r *resource) findingsByNode() map[*align.Node]*finding {
+	found := make(map[*align.Node]*finding, len(r.attributes))
 	for _, f := range r.attributes {
 		found[f.node] = f
 	}
@@ -105,12 +97,12 @@ func (r *resource) consultConfig(f *finding) {
 		r.explainUnplanned(f, setting.Value)
 	case f.Origin == model.Edit && r.change.Importing:
 		f.Evidence = "The configuration differs from the object that is being imported."
-	case f.Origin == model.Edit && r.change.Action == model.Replace && !isUnknown(f.Desired) && r.ignored(f.Path):
+	case f.Origin == model.Edit && r.change.Action == model.Replace && !f.Desired.Unknown() && r.ignored(f.Path):
 		f.Hint = "ignore_changes has been hiding this difference, and does not hold on a replacement."
 	case f.Origin == model.Edit && r.change.Action == model.Replace && f.Desired.Kind() == model.Null:
 		f.Certain, f.Hint = false, "It may never have been written: a new object is planned without the server's defaults."
-	case f.Origin == model.Edit && isMirror(f.Path.Attribute()) && !isUnknown(f.Desired):
-		f.Evidence = f.verb(live, desired) + " in the provider block's defaults; the plan shows no outside change."
+	case f.Origin == model.Edit && align.IsMirror(f.Path.Attribute()) && !f.Desired.Unknown():
+		f.Evidence = f.verb(align.Live, align.Desired) + " in the provider block's defaults; the plan shows no outside change."
 	}
 }
 
@@ -123,7 +115,7 @@ func (r *resource) explainUnplanned(f *finding, written model.Value) {
 		return
 	case r.change.DriftOnly:
 		reason = "this plan only records it"
-	case !hasAttributeDiffs(r.change):
+	case !align.HasAttributeDiffs(r.change):
 		reason = "the plan does not keep the object as it is anyway"
 	case r.ignored(f.Path):
 		reason = "ignore_changes keeps it"
@@ -139,13 +131,12 @@ func (r *resource) explainUnplanned(f *finding, written model.Value) {
 
 // writesThirdValue reports whether the configuration asks for neither the previous nor the live value.
 func (r *resource) writesThirdValue(f *finding, written model.Value) bool {
-	if !isScalar(written) || r.ignored(f.Path) {
+	if !written.Scalar() || r.ignored(f.Path) {
 		return false
 	}
-	a := r.aligner(r.change)
 	return !slices.ContainsFunc([]model.Value{f.Previous, f.Live}, func(stored model.Value) bool {
-		return isScalar(stored) && asString(stored).Equal(asString(written)) ||
-			a.compare(f.node.place, triple{stored, stored, written})[planned].Strength >= equiv.Hint
+		return stored.Scalar() && align.AsString(stored).Equal(align.AsString(written)) ||
+			r.Compare(r.change, f.node.Place, stored, written).Strength >= equiv.Hint
 	})
 }
 

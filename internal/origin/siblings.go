@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -41,9 +42,9 @@ func (r *resource) explainAction() {
 // Providers plan no change to a document that is only respelled, so they come and go with those.
 func (r *resource) tieRespelledFields() {
 	for fields := range r.byAttribute() {
-		changes := filter(fields, func(f *finding) bool { return f.Planned && f.node.inDocument() && f.Origin != model.Normalization })
+		changes := filter(fields, func(f *finding) bool { return f.Planned && f.node.InDocument() && f.Origin != model.Normalization })
 		for _, f := range fields {
-			if len(changes) > 0 && f.Planned && f.node.inDocument() && f.Noise() {
+			if len(changes) > 0 && f.Planned && f.node.InDocument() && f.Noise() {
 				f.ownOrigin = true
 				f.follow(filter(changes, f.sharesDocument)...)
 			}
@@ -55,7 +56,7 @@ func (f *finding) sharesDocument(other *finding) bool {
 	holder := func(steps []model.Step) []model.Step {
 		return steps[:slices.IndexFunc(steps, func(step model.Step) bool { return step.InDocument })]
 	}
-	return slices.Equal(holder(f.node.steps), holder(other.node.steps))
+	return slices.Equal(holder(f.node.Steps), holder(other.node.Steps))
 }
 
 // updating returns what makes the plan update the object.
@@ -131,16 +132,16 @@ func (f *finding) drives() bool {
 
 // computed reports whether the provider, and not the configuration, gives the desired value.
 func (f *finding) computed() bool {
-	return f.providerOnly() || isUnknown(f.Desired) && f.presence != model.Written && len(f.reads) == 0 && !f.node.fromConfig
+	return f.providerOnly() || f.Desired.Unknown() && f.presence != model.Written && len(f.reads) == 0 && !f.node.FromConfig
 }
 
 // mayBeArgument reports whether a value that looks computed may, with no configuration at hand, as well read something unknown.
 func (f *finding) mayBeArgument() bool {
-	return isUnknown(f.Desired) && f.presence == model.MayBeWritten && !f.providerOnly() && !f.countsWrites() &&
+	return f.Desired.Unknown() && f.presence == model.MayBeWritten && !f.providerOnly() && !f.countsWrites() &&
 		!slices.Contains(identifiers, f.Path.Attribute())
 }
 
 func (f *finding) providerOnly() bool {
-	shape := f.node.shape
-	return shape != nil && shape.Computed && !shape.Settable && !isMirror(f.Path.Attribute())
+	shape := f.node.Shape
+	return shape != nil && shape.Computed && !shape.Settable && !align.IsMirror(f.Path.Attribute())
 }

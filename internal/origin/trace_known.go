@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -28,7 +29,7 @@ func (f *finding) traceKnown(found []upstream) {
 
 // takesNewValue reports whether a reader gets another known value than it last did.
 func (u upstream) takesNewValue() bool {
-	return !u.Event() && !isUnknown(u.Desired) && !u.Previous.Equal(u.Desired)
+	return !u.Event() && !u.Desired.Unknown() && !u.Previous.Equal(u.Desired)
 }
 
 // mayDeriveFrom reports whether f may be a function, such as a hash, of an edit upstream. Its origin is
@@ -37,7 +38,7 @@ func (f *finding) mayDeriveFrom(u upstream) bool {
 	shows := func(whole, part model.Value) bool {
 		return part.Reveal() != "" && strings.Contains(whole.Reveal(), part.Reveal())
 	}
-	return u.Origin == model.Edit && u.Certain && u.attribute != "" && isScalar(f.Live) && isScalar(f.Desired) &&
+	return u.Origin == model.Edit && u.Certain && u.attribute != "" && f.Live.Scalar() && f.Desired.Scalar() &&
 		(isDigest(f.Live) && isDigest(f.Desired) || !shows(f.Live, u.Previous) && !shows(f.Desired, u.Desired))
 }
 
@@ -53,13 +54,13 @@ func readsOutsideWorld(ref model.Reference) bool {
 }
 
 // explaining returns the findings whose changes turn a leaf's live value into its desired one, or nothing.
-func explaining(n *node, found []upstream) (sources []*finding) {
-	before, after := asString(n.values[live]), asString(n.values[desired])
+func explaining(n *align.Node, found []upstream) (sources []*finding) {
+	before, after := align.AsString(n.Values[align.Live]), align.AsString(n.Values[align.Desired])
 	found = found[:min(len(found), maxCauses)]
 	for _, u := range found {
-		from, to := before.Equal(asString(u.Previous)), after.Equal(asString(u.Desired))
+		from, to := before.Equal(align.AsString(u.Previous)), after.Equal(align.AsString(u.Desired))
 		// In a set, a changed element is one removed and one added.
-		swapped := n.isItem() && isScalar(u.Previous) && isScalar(u.Desired) && (from && after.Unset() || to && before.Unset())
+		swapped := n.IsItem() && u.Previous.Scalar() && u.Desired.Scalar() && (from && after.Unset() || to && before.Unset())
 		if u.takesNewValue() && (from && to || swapped) {
 			sources = append(sources, u.finding)
 		}
@@ -69,7 +70,7 @@ func explaining(n *node, found []upstream) (sources []*finding) {
 	}
 	var substitutions []string
 	for _, u := range found {
-		if old := u.Previous.Reveal(); u.takesNewValue() && old != "" && isScalar(u.Desired) && strings.Contains(before.Reveal(), old) {
+		if old := u.Previous.Reveal(); u.takesNewValue() && old != "" && u.Desired.Scalar() && strings.Contains(before.Reveal(), old) {
 			substitutions, sources = append(substitutions, old, u.Desired.Reveal()), append(sources, u.finding)
 		}
 	}

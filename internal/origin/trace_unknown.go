@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -48,7 +49,7 @@ func unknownSources(found []upstream) (sources []*finding) {
 // traceUnknown links a value that is known only after apply to what makes it so.
 func (f *finding) traceUnknown(found []upstream) {
 	was := f.Previous.Reveal()
-	if isCollection(f.Previous) {
+	if f.Previous.Collection() {
 		was = f.Previous.RevealJSON()
 	}
 	seen := func(u upstream) bool { return u.old() != "" && strings.Contains(was, u.old()) }
@@ -97,7 +98,7 @@ func oldIdentifiers(resources []resource) map[string]upstream {
 // traceByOldValue guesses at a reference that cannot be followed: the value was the identifier of an object that is made anew.
 func (f *finding) traceByOldValue(byOldValue map[string]upstream) {
 	var sources []*finding
-	for _, was := range slices.Concat(members(f.Previous), []model.Value{f.Previous}) {
+	for _, was := range slices.Concat(align.Members(f.Previous), []model.Value{f.Previous}) {
 		if u, found := byOldValue[was.Reveal()]; found && u.change != f.change {
 			sources = append(sources, u.finding)
 		}
@@ -110,7 +111,7 @@ func (f *finding) traceByOldValue(byOldValue map[string]upstream) {
 // tieBystanders deals with the members of a map that is unknown as a whole, where
 // the configuration could not be worked out but reads nothing that changes.
 func tieBystanders(findings []*finding) {
-	isMember := func(f *finding) bool { return f.node.fromConfig && isUnknown(f.Desired) }
+	isMember := func(f *finding) bool { return f.node.FromConfig && f.Desired.Unknown() }
 	traced := filter(findings, func(f *finding) bool { return isMember(f) && len(f.sources) > 0 })
 	for _, f := range findings {
 		if isMember(f) && len(f.sources) == 0 && !f.Previous.Unset() && !f.changedOutside() {

@@ -3,34 +3,35 @@ package origin
 import (
 	"cmp"
 
+	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/internal/align/equiv"
 	"github.com/tfsift/tfsift/model"
 )
 
 // weigh gives an attribute's diff the origin that its three values speak for.
 func (f *finding) weigh() {
-	l := f.node.likeness
+	l := f.node.Likeness
 	switch {
-	case l.alike(outside) && l.alike(planned):
-		weakest := l.weakest()
+	case l.Alike(align.Outside) && l.Alike(align.Planned):
+		weakest := l.Weakest()
 		f.judge(model.Normalization, weakest.Strength >= equiv.Proven, cmp.Or(weakest.Why, "Two spellings of one value."))
 		return
-	case isUnknown(f.Desired) && l.alike(outside):
+	case f.Desired.Unknown() && l.Alike(align.Outside):
 		f.judge(model.Edit, false, "The new value is known only after apply, and the plan shows no outside change.")
-	case isUnknown(f.Desired):
+	case f.Desired.Unknown():
 		f.judge(model.Drift, false, f.whatHappened()+"; the plan overwrites it with a value known only after apply.")
-	case l.alike(outside):
-		f.judge(model.Edit, l.proven(outside), f.verb(live, desired)+" in the configuration; the plan shows no outside change.")
-	case l.identical(planned):
+	case l.Alike(align.Outside):
+		f.judge(model.Edit, l.Proven(align.Outside), f.verb(align.Live, align.Desired)+" in the configuration; the plan shows no outside change.")
+	case l.Identical(align.Planned):
 		f.judge(model.Drift, true, f.whatHappened()+"; the plan leaves it.")
-	case l.alike(edited):
-		f.judge(model.Drift, l.proven(edited), f.whatHappened()+"; the plan "+f.undoing()+".")
-	case l.alike(planned):
-		f.judge(model.Drift, l.proven(planned), f.whatHappened()+"; the configuration seems to agree, in another spelling.")
+	case l.Alike(align.Edited):
+		f.judge(model.Drift, l.Proven(align.Edited), f.whatHappened()+"; the plan "+f.undoing()+".")
+	case l.Alike(align.Planned):
+		f.judge(model.Drift, l.Proven(align.Planned), f.whatHappened()+"; the configuration seems to agree, in another spelling.")
 	default:
-		f.judge(model.Conflict, l[edited].Strength != equiv.Hint, f.conflict())
+		f.judge(model.Conflict, l[align.Edited].Strength != equiv.Hint, f.conflict())
 	}
-	for _, p := range [...]pair{planned, outside, edited} {
+	for _, p := range [...]align.Pair{align.Planned, align.Outside, align.Edited} {
 		if l[p].Strength == equiv.Hint && f.Hint == "" {
 			f.Hint = l[p].Why
 		}
@@ -38,24 +39,26 @@ func (f *finding) weigh() {
 }
 
 // verb says what happened to the place between two sides.
-func (f *finding) verb(from, to side) string {
+func (f *finding) verb(from, to align.Side) string {
 	switch n := f.node; {
-	case n.reordered:
+	case n.Reordered:
 		return "Reordered"
-	case n.form != leafForm && n.format != 0:
+	case n.Form != align.LeafForm && n.Format != 0:
 		return "Reformatted"
-	case n.values[from].Unset():
+	case n.Values[from].Unset():
 		return "Added"
-	case n.values[to].Unset():
+	case n.Values[to].Unset():
 		return "Removed"
 	}
 	return "Changed"
 }
 
-func (f *finding) whatHappened() string { return f.verb(previous, live) + " outside Terraform" }
+func (f *finding) whatHappened() string {
+	return f.verb(align.Previous, align.Live) + " outside Terraform"
+}
 
 func (f *finding) undoing() string {
-	switch f.verb(live, desired) {
+	switch f.verb(align.Live, align.Desired) {
 	case "Added":
 		return "restores it"
 	case "Removed":
@@ -66,7 +69,7 @@ func (f *finding) undoing() string {
 
 func (f *finding) conflict() string {
 	switch {
-	case f.node.reordered:
+	case f.node.Reordered:
 		return "Reordered outside Terraform and in the configuration, in different ways."
 	case f.Previous.Unset():
 		return "Added outside Terraform and in the configuration, with different values."
@@ -88,7 +91,7 @@ func (f *finding) suggestFix() {
 	}
 	place, spelling := f.Path.String(), f.Live.Brief(maxQuotedLen+1)
 	assignment := spelling + " for " + place
-	if step := f.node.last(); step.Kind == model.FieldStep && !step.InDocument {
+	if step := f.node.Last(); step.Kind == model.FieldStep && !step.InDocument {
 		assignment = model.AttributePath(step.Name).String() + " = " + spelling
 	}
 	switch {

@@ -52,7 +52,7 @@ func (r *root) recording(covering *rules.Set) rules.Recording {
 }
 
 func (r *root) sighting(classifier *origin.Classifier) rules.Sighting {
-	return rules.Sighting{Plan: r.plan, Config: r.config, Leaves: classifier.Leaves}
+	return rules.Sighting{Plan: r.plan, Config: r.config, Aligner: classifier.Aligner}
 }
 
 func (r *root) baselineFile() string { return filepath.Join(r.dir, rules.BaselineFileName) }

@@ -54,17 +54,8 @@ func (d *decided) selection(schemas model.Schemas) *target.Selection {
 	return target.New(target.Input{
 		Plan: d.plan, Diffs: d.review.Diffs, Decisions: d.decisions, Config: d.config, Schemas: schemas,
 		Destroying: args.on("destroy"), Restricted: args.on(scopeFlags...) || d.plan.Incomplete,
-		Merge: d.classifier.Merge, Differences: d.differences,
+		Aligner: d.classifier.Aligner,
 	})
-}
-
-func (r *root) differences(change *model.Change, from, to model.Value) []target.Difference {
-	leaves := r.classifier.Differences(change, from, to)
-	differences := make([]target.Difference, len(leaves))
-	for i, leaf := range leaves {
-		differences[i] = target.Difference{Path: leaf.Path, From: leaf.Live, To: leaf.Desired}
-	}
-	return differences
 }
 
 func addressArgs(flag string, addresses []model.Address) engineArgs {

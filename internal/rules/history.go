@@ -115,7 +115,7 @@ func (h *history) wanted(rules *Set) func(attribute string) bool {
 
 // attributes returns the instance's leaves by top-level attribute.
 func (h *history) attributes() map[string][]model.Leaf {
-	leaves := h.now.Leaves(h.is)
+	leaves := h.now.Aligner.Leaves(h.is)
 	earlier := leaves
 	if h.was != h.is {
 		was := *h.was
@@ -123,7 +123,7 @@ func (h *history) attributes() map[string][]model.Leaf {
 			// A create is one diff, so its leaves are those of the object that it asks for.
 			was.Action, was.Previous, was.Live = model.NoOp, was.Desired, was.Desired
 		}
-		earlier = h.before.Leaves(&was)
+		earlier = h.before.Aligner.Leaves(&was)
 	}
 	h.earlier = make(map[place]model.Leaf, len(earlier))
 	for _, leaf := range earlier {

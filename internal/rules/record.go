@@ -3,14 +3,15 @@ package rules
 import (
 	"cmp"
 
+	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/model"
 )
 
 // Sighting is a plan, with what is needed to tell what it asks for.
 type Sighting struct {
 	Plan *model.Plan
-	// Leaves cuts a change up under the paths that its diffs have. A branch comes before what is below it.
-	Leaves func(*model.Change) []model.Leaf
+	// Aligner cuts the plan's changes up under the paths that their diffs have.
+	Aligner *align.Aligner
 	// Config may be nil.
 	Config model.Config
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -21,8 +22,8 @@ func (c *checker) compareLeaves(reviewed *object, now *model.Change) error {
 			return Ties{{reviewed.held, reviewed.applied, "their values cannot be combined: " + err.Error()}}
 		}
 	}
-	differences := func(from, to model.Value) []Difference {
-		return c.in.Differences(reviewed.Change, orEmpty(from), orEmpty(to))
+	differences := func(from, to model.Value) []align.Difference {
+		return c.in.Aligner.Differences(reviewed.Change, orEmpty(from), orEmpty(to))
 	}
 	l := leafCheck{
 		checker: c, reviewed: reviewed, now: now,
@@ -50,7 +51,7 @@ func orEmpty(v model.Value) model.Value {
 	return v
 }
 
-func attributesOf(differences []Difference) map[string]bool {
+func attributesOf(differences []align.Difference) map[string]bool {
 	names := map[string]bool{}
 	for _, d := range differences {
 		names[d.Path.Attribute()] = true
@@ -66,9 +67,9 @@ type leafCheck struct {
 	offTarget, moved map[string]bool
 }
 
-func (l leafCheck) compareSteps(accepted, planned []Difference) {
+func (l leafCheck) compareSteps(accepted, planned []align.Difference) {
 	var open pathSet // where any value was accepted
-	pending := make(map[string]Difference, len(accepted))
+	pending := make(map[string]align.Difference, len(accepted))
 	for _, step := range accepted {
 		if pending[step.Path.String()] = step; step.To.Kind() == model.Unknown {
 			open.add(step.Path)
@@ -99,7 +100,7 @@ func (l leafCheck) compareSteps(accepted, planned []Difference) {
 			l.reportStep(step, model.Edit, "The new plan changes it from %s to %s, which was not in the review.", step.From, step.To)
 		}
 	}
-	l.reportMissing(slices.DeleteFunc(accepted, func(step Difference) bool {
+	l.reportMissing(slices.DeleteFunc(accepted, func(step align.Difference) bool {
 		_, missing := pending[step.Path.String()]
 		return !missing
 	}))
@@ -110,7 +111,7 @@ func (l leafCheck) driftedUnreviewed(attribute string) bool {
 	return l.byKey[objectKey{l.now.Address, l.now.Deposed}] == nil && !l.now.Previous.Get(attribute).Equal(l.now.Live.Get(attribute))
 }
 
-func (l leafCheck) reportMissing(steps []Difference) {
+func (l leafCheck) reportMissing(steps []align.Difference) {
 	for _, step := range steps {
 		if l.offTarget[step.Path.Attribute()] && step.To.Kind() != model.Unknown && !l.providerOwns(l.now.Address, step.Path) {
 			l.reportStep(step, model.Edit, "The accepted change from %s to %s is not in the new plan.", step.From, step.To)
@@ -131,13 +132,13 @@ func (l leafCheck) ignoredPlaces() pathSet {
 }
 
 // derived reports whether a step is the provider's own part in an accepted change, such as a new version number.
-func (l leafCheck) derived(step Difference) bool {
+func (l leafCheck) derived(step align.Difference) bool {
 	return l.providerOwns(l.now.Address, step.Path) || step.To.Kind() == model.Unknown && l.providerFills(l.now.Address, step.Path)
 }
 
 func sameOrUnset(a, b model.Value) bool { return a.Equal(b) || a.Unset() && b.Unset() }
 
-func (l leafCheck) reportStep(step Difference, origin model.Origin, format string, first, second model.Value) {
+func (l leafCheck) reportStep(step align.Difference, origin model.Origin, format string, first, second model.Value) {
 	if first.Sensitive() || second.Sensitive() || step.From.Sensitive() || step.To.Sensitive() {
 		first, second, step.From, step.To = first.MarkSensitive(), second.MarkSensitive(), step.From.MarkSensitive(), step.To.MarkSensitive()
 	}

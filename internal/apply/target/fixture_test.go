@@ -129,13 +129,7 @@ func (s scenario) selection(t *testing.T) *target.Selection {
 		t.Fatal(err)
 	}
 	return target.New(target.Input{
-		Plan: plan, Diffs: review.Diffs, Decisions: review.Decide(choices), Config: s.dependsOn, Schemas: schemas, Merge: classifier.Merge,
-		Differences: func(c *model.Change, from, to model.Value) (differences []target.Difference) {
-			for _, leaf := range classifier.Differences(c, from, to) {
-				differences = append(differences, target.Difference{Path: leaf.Path, From: leaf.Live, To: leaf.Desired})
-			}
-			return differences
-		},
+		Plan: plan, Diffs: review.Diffs, Decisions: review.Decide(choices), Config: s.dependsOn, Schemas: schemas, Aligner: classifier.Aligner,
 	})
 }
 

@@ -40,7 +40,7 @@ func (s *Selection) merged(o *object) (model.Value, error) {
 	if len(o.held) == 0 {
 		return o.Desired, nil
 	}
-	return s.in.Merge(o.Change, func(id model.DiffID) bool { return s.held[id] })
+	return s.in.Aligner.Merge(o.Change, func(id model.DiffID) bool { return s.held[id] })
 }
 
 // markLike returns v, sensitive under the keys where other is.

@@ -9,6 +9,7 @@ package target
 import (
 	"slices"
 
+	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -23,17 +24,8 @@ type Input struct {
 	Schemas model.Schemas
 	// Destroying is set for a plan in destroy mode, and Restricted for one with targets or excludes.
 	Destroying, Restricted bool
-
-	// Merge returns a change's desired value, with the live one kept at each held diff.
-	Merge func(change *model.Change, held func(model.DiffID) bool) (model.Value, error)
-	// Differences returns the leaves at which two values of one resource differ in meaning.
-	Differences func(change *model.Change, from, to model.Value) []Difference
-}
-
-// Difference is a leaf at which two values differ.
-type Difference struct {
-	Path     model.Path
-	From, To model.Value
+	// Aligner is the one that the diffs were read from.
+	Aligner *align.Aligner
 }
 
 // Selection is a plan's changes, each with the diffs that are applied and those that are held back.

@@ -1,4 +1,4 @@
-package origin
+package align
 
 import (
 	"slices"
@@ -9,33 +9,35 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// row is one item's position in each of three lists.
-type row [3]int
+// Row is one item's position in each of three lists.
+type Row [3]int
 
-const missing = -1
+// Missing is the position of an item in a list that lacks it.
+const Missing = -1
 
-func (r row) has(s side) bool { return r[s] != missing }
+// Has reports whether one side's list has the item.
+func (r Row) Has(s Side) bool { return r[s] != Missing }
 
 // matcher joins the items of three lists into rows. Each item starts in a row of its own.
 type matcher struct {
 	*list
-	rows [3][]row
+	rows [3][]Row
 }
 
 // match finds which items of a list's three values are the same item, trying the
 // surest signs first. Rows come in the desired order, then the live, then the previous.
-func (a *aligner) match(l *list) []row {
+func (b *builder) match(l *list) []Row {
 	m := newMatcher(l)
 	m.joinEqual()
 	for _, p := range pairs {
-		joinByKey(m, p, func(s side, i int) (uint64, bool) { return looseKey(l.items[s][i]) })
+		joinByKey(m, p, func(s Side, i int) (uint64, bool) { return looseKey(l.items[s][i]) })
 	}
 	for _, p := range pairs {
 		m.joinByName(p)
 	}
 	// Two items that are both new are two items, however alike: so the rest leaves out live against desired.
-	for _, p := range [...]pair{outside, edited} {
-		m.joinBest(p, a.resemblance(l))
+	for _, p := range [...]Pair{Outside, Edited} {
+		m.joinBest(p, b.resemblance(l))
 		m.joinByPosition(p)
 	}
 	m.joinUnknown()
@@ -45,9 +47,9 @@ func (a *aligner) match(l *list) []row {
 func newMatcher(l *list) *matcher {
 	m := &matcher{list: l}
 	for _, s := range sides {
-		m.rows[s] = make([]row, len(l.items[s]))
+		m.rows[s] = make([]Row, len(l.items[s]))
 		for i := range m.rows[s] {
-			m.rows[s][i] = row{missing, missing, missing}
+			m.rows[s][i] = Row{Missing, Missing, Missing}
 			m.rows[s][i][s] = i
 		}
 	}
@@ -55,17 +57,17 @@ func newMatcher(l *list) *matcher {
 }
 
 // join makes one row of two items' rows, unless both have an item on one side.
-func (m *matcher) join(p pair, i, j int) bool {
+func (m *matcher) join(p Pair, i, j int) bool {
 	from, to := p.sides()
 	joined := m.rows[from][i]
 	for s, at := range m.rows[to][j] {
-		if at != missing && joined[s] != missing {
+		if at != Missing && joined[s] != Missing {
 			return false
 		}
 		joined[s] = max(joined[s], at)
 	}
 	for s, at := range joined {
-		if at != missing {
+		if at != Missing {
 			m.rows[s][at] = joined
 		}
 	}
@@ -73,9 +75,9 @@ func (m *matcher) join(p pair, i, j int) bool {
 }
 
 // unmatched returns the positions on side s of the items that have no partner on the other side.
-func (m *matcher) unmatched(s, other side) (positions []int) {
+func (m *matcher) unmatched(s, other Side) (positions []int) {
 	for i, r := range m.rows[s] {
-		if !r.has(other) {
+		if !r.Has(other) {
 			positions = append(positions, i)
 		}
 	}
@@ -83,7 +85,7 @@ func (m *matcher) unmatched(s, other side) (positions []int) {
 }
 
 // joinByKey joins unmatched items with equal keys, first with first.
-func joinByKey[K comparable](m *matcher, p pair, key func(side, int) (K, bool)) {
+func joinByKey[K comparable](m *matcher, p Pair, key func(Side, int) (K, bool)) {
 	from, to := p.sides()
 	left, right := m.unmatched(from, to), m.unmatched(to, from)
 	if len(left) == 0 || len(right) == 0 {
@@ -114,16 +116,16 @@ func (m *matcher) joinEqual() {
 		}
 	}
 	if m.positional() {
-		m.joinInSequence(outside, digests)
-		m.joinInSequence(edited, digests)
+		m.joinInSequence(Outside, digests)
+		m.joinInSequence(Edited, digests)
 	}
 	for _, p := range pairs {
-		joinByKey(m, p, func(s side, i int) (string, bool) { return digests[s][i], true })
+		joinByKey(m, p, func(s Side, i int) (string, bool) { return digests[s][i], true })
 	}
 }
 
 // joinInSequence picks, of several equal items such as a repeated flag, the partner that keeps the order.
-func (m *matcher) joinInSequence(p pair, digests [3][]string) {
+func (m *matcher) joinInSequence(p Pair, digests [3][]string) {
 	from, to := p.sides()
 	i, j := 0, 0
 	for _, edit := range append(lcs.DiffLines(digests[from], digests[to]), lcs.Diff{Start: len(digests[from])}) {
@@ -135,58 +137,58 @@ func (m *matcher) joinInSequence(p pair, digests [3][]string) {
 }
 
 // joinByName joins the items whose name only one unmatched item has on either side.
-func (m *matcher) joinByName(p pair) {
+func (m *matcher) joinByName(p Pair) {
 	from, to := p.sides()
 	var uses [3]map[string]int
-	for _, both := range [...][2]side{{from, to}, {to, from}} {
+	for _, both := range [...][2]Side{{from, to}, {to, from}} {
 		s := both[0]
 		uses[s] = map[string]int{}
 		for _, i := range m.unmatched(s, both[1]) {
 			uses[s][m.name(m.items[s][i])]++
 		}
 	}
-	joinByKey(m, p, func(s side, i int) (string, bool) {
+	joinByKey(m, p, func(s Side, i int) (string, bool) {
 		name := m.name(m.items[s][i])
 		return name, name != "" && uses[s][name] == 1
 	})
 }
 
 // joinByPosition joins the items that stand in one another's place: after the same matched item.
-func (m *matcher) joinByPosition(p pair) {
+func (m *matcher) joinByPosition(p Pair) {
 	from, to := p.sides()
 	var anchors [3][]int
-	for _, s := range [...]side{from, to} {
-		anchor := missing
+	for _, s := range [...]Side{from, to} {
+		anchor := Missing
 		for _, r := range m.rows[s] {
-			if r.has(from) && r.has(to) {
+			if r.Has(from) && r.Has(to) {
 				anchor = r[from]
 			}
 			anchors[s] = append(anchors[s], anchor)
 		}
 	}
-	joinByKey(m, p, func(s side, i int) (int, bool) {
+	joinByKey(m, p, func(s Side, i int) (int, bool) {
 		item := m.items[s][i]
-		loneBlock := !m.plural && item.Kind() == model.Map && (m.order != equiv.Unordered && !m.shape.Is(model.SetForm) || m.name(item) == "")
+		loneBlock := !m.plural && item.Kind() == model.Map && (m.order != equiv.Unordered && !m.Shape.Is(model.SetForm) || m.name(item) == "")
 		// People edit YAML by the line, also in a list that happens to be sorted.
-		editedLine := m.inYAML && p == edited && m.setLike && isScalar(item) && (s == desired) != m.rows[s][i].has(live)
+		editedLine := m.inYAML && p == Edited && m.setLike && item.Scalar() && (s == Desired) != m.rows[s][i].Has(Live)
 		return anchors[s][i], loneBlock || editedLine || item.Sensitive() || isBody(item) || m.positional() && m.name(item) == ""
 	})
 }
 
 // joinUnknown takes each unknown item for the successor of one that is otherwise removed.
 func (m *matcher) joinUnknown() {
-	joinByKey(m, edited, func(s side, i int) (struct{}, bool) {
-		return struct{}{}, s == previous || isUnknown(m.items[s][i])
+	joinByKey(m, Edited, func(s Side, i int) (struct{}, bool) {
+		return struct{}{}, s == Previous || m.items[s][i].Unknown()
 	})
 }
 
-func (m *matcher) result() []row {
-	rows := slices.Clone(m.rows[desired])
-	for _, i := range m.unmatched(live, desired) {
-		rows = append(rows, m.rows[live][i])
+func (m *matcher) result() []Row {
+	rows := slices.Clone(m.rows[Desired])
+	for _, i := range m.unmatched(Live, Desired) {
+		rows = append(rows, m.rows[Live][i])
 	}
-	for _, r := range m.rows[previous] {
-		if !r.has(live) && !r.has(desired) {
+	for _, r := range m.rows[Previous] {
+		if !r.Has(Live) && !r.Has(Desired) {
 			rows = append(rows, r)
 		}
 	}

@@ -1,4 +1,4 @@
-package origin
+package align
 
 import (
 	"bytes"
@@ -13,7 +13,7 @@ import (
 
 // list is the three values of a list or set, and what can be told about it.
 type list struct {
-	place
+	Place
 	items [3][]model.Value
 	order equiv.Order
 	// setLike is true where the order is unknown, and every side is sorted as the engines sort a set.
@@ -22,49 +22,49 @@ type list struct {
 	plural bool
 }
 
-func (a *aligner) splitList(n *node, inside place) {
-	l := &list{place: inside, order: a.catalogue.Order(a.site(inside))}
+func (b *builder) splitList(n *Node, inside Place) {
+	l := &list{Place: inside, order: b.catalogue.Order(b.site(inside))}
 	l.setLike = l.order == equiv.OrderUnknown
 	for _, s := range sides {
-		l.items[s] = n.parts[s].Items()
+		l.items[s] = n.Parts[s].Items()
 		l.plural = l.plural || len(l.items[s]) > 1
 		l.setLike = l.setLike && inSetOrder(l.items[s])
 	}
-	rows := a.match(l)
-	n.form, n.children = listForm, make([]*node, len(rows))
+	rows := b.match(l)
+	n.Form, n.Children = ListForm, make([]*Node, len(rows))
 	for i, step := range l.label(rows) {
-		n.children[i] = a.align(inside.child(step), l.values(rows[i]), n.likeness)
-		n.children[i].row = rows[i]
+		n.Children[i] = b.align(inside.child(step), l.values(rows[i]), n.Likeness)
+		n.Children[i].Row = rows[i]
 	}
-	n.reordered = l.orderMayMatter() && (outOfOrder(n.children, outside) || outOfOrder(n.children, planned))
+	n.Reordered = l.orderMayMatter() && (outOfOrder(n.Children, Outside) || outOfOrder(n.Children, Planned))
 	for _, p := range pairs {
 		if n.moved(p) {
-			n.likeness.raise(p, a.compareOrder(inside, n.children, p))
+			n.Likeness.raise(p, b.compareOrder(inside, n.Children, p))
 		}
 	}
-	if inside.shape.Is(model.SetForm) && !inside.inDocument() {
+	if inside.Shape.Is(model.SetForm) && !inside.InDocument() {
 		n.excuse(setOrder)
 	}
 }
 
 // compareOrder asks the catalogue about a reordering alone, apart from the items that come, go or change.
-func (a *aligner) compareOrder(at place, items []*node, p pair) equiv.Match {
+func (b *builder) compareOrder(at Place, items []*Node, p Pair) equiv.Match {
 	from, to := p.sides()
-	inOrder := func(s side) model.Value {
+	inOrder := func(s Side) model.Value {
 		var shared []model.Value
 		for _, item := range inOrderOf(s, items) {
-			if item.row.has(from) && item.row.has(to) {
-				shared = append(shared, item.values[from])
+			if item.Row.Has(from) && item.Row.Has(to) {
+				shared = append(shared, item.Values[from])
 			}
 		}
 		return model.ListValue(shared...)
 	}
-	return inferred(a.catalogue.Compare(a.site(at), inOrder(from), inOrder(to)))
+	return inferred(b.catalogue.Compare(b.site(at), inOrder(from), inOrder(to)))
 }
 
-func (l *list) values(r row) (values triple) {
+func (l *list) values(r Row) (values Triple) {
 	for _, s := range sides {
-		if r.has(s) {
+		if r.Has(s) {
 			values[s] = l.items[s][r[s]]
 		}
 	}
@@ -73,32 +73,32 @@ func (l *list) values(r row) (values triple) {
 
 // positional reports whether an item that takes another's position takes its role too.
 func (l *list) positional() bool {
-	return !l.shape.Is(model.SetForm) && (l.order == equiv.Ordered || l.order == equiv.OrderUnknown && !l.setLike)
+	return !l.Shape.Is(model.SetForm) && (l.order == equiv.Ordered || l.order == equiv.OrderUnknown && !l.setLike)
 }
 
 // orderMayMatter is false for a set, in which an element moves whenever it changes.
 func (l *list) orderMayMatter() bool {
-	return l.positional() || l.order != equiv.Unordered && (l.inDocument() || l.shape.Is(model.ListForm))
+	return l.positional() || l.order != equiv.Unordered && (l.InDocument() || l.Shape.Is(model.ListForm))
 }
 
 // moved reports whether the order of a list's items differs on the pair.
-func (n *node) moved(p pair) bool { return n.reordered && outOfOrder(n.children, p) }
+func (n *Node) moved(p Pair) bool { return n.Reordered && outOfOrder(n.Children, p) }
 
-func outOfOrder(items []*node, p pair) bool {
+func outOfOrder(items []*Node, p Pair) bool {
 	from, to := p.sides()
-	shared := slices.DeleteFunc(inOrderOf(from, items), func(item *node) bool { return !item.row.has(to) })
+	shared := slices.DeleteFunc(inOrderOf(from, items), func(item *Node) bool { return !item.Row.Has(to) })
 	return !slices.IsSortedFunc(shared, byPosition(to))
 }
 
 // inOrderOf returns the items that a side has, in its order.
-func inOrderOf(s side, items []*node) []*node {
-	own := slices.DeleteFunc(slices.Clone(items), func(item *node) bool { return !item.row.has(s) })
+func inOrderOf(s Side, items []*Node) []*Node {
+	own := slices.DeleteFunc(slices.Clone(items), func(item *Node) bool { return !item.Row.Has(s) })
 	slices.SortFunc(own, byPosition(s))
 	return own
 }
 
-func byPosition(s side) func(a, b *node) int {
-	return func(a, b *node) int { return cmp.Compare(a.row[s], b.row[s]) }
+func byPosition(s Side) func(a, b *Node) int {
+	return func(a, b *Node) int { return cmp.Compare(a.Row[s], b.Row[s]) }
 }
 
 // inSetOrder reports whether items could be a set. Plan JSON writes sets and lists
@@ -119,7 +119,7 @@ func compareAsInSet(a, b model.Value) int {
 		x, _ := strconv.ParseFloat(a.Reveal(), 64) // out of range is infinite, which still sorts
 		y, _ := strconv.ParseFloat(b.Reveal(), 64)
 		return cmp.Compare(x, y)
-	case isScalar(a) && isScalar(b):
+	case a.Scalar() && b.Scalar():
 		return strings.Compare(a.Reveal(), b.Reveal())
 	}
 	return bytes.Compare(appendSetKey(nil, a, true), appendSetKey(nil, b, true))

@@ -1,4 +1,4 @@
-package origin
+package align
 
 import (
 	"cmp"
@@ -15,7 +15,7 @@ import (
 const maxPairings = 4096
 
 // joinBest joins the unmatched items that score above zero, best first.
-func (m *matcher) joinBest(p pair, score func(from, to candidate) float64) {
+func (m *matcher) joinBest(p Pair, score func(from, to candidate) float64) {
 	from, to := p.sides()
 	left, right := m.unmatched(from, to), m.unmatched(to, from)
 	if size := len(left) * len(right); size == 0 || size > maxPairings {
@@ -47,7 +47,7 @@ type candidate struct {
 	features []uint64
 }
 
-func (m *matcher) candidates(s side, positions []int) []candidate {
+func (m *matcher) candidates(s Side, positions []int) []candidate {
 	candidates := make([]candidate, len(positions))
 	for x, i := range positions {
 		item := m.items[s][i]
@@ -58,13 +58,13 @@ func (m *matcher) candidates(s side, positions []int) []candidate {
 }
 
 // resemblance scores two items that are spellings of one, and two objects that share most of their leaves.
-func (a *aligner) resemblance(l *list) func(from, to candidate) float64 {
+func (b *builder) resemblance(l *list) func(from, to candidate) float64 {
 	return func(from, to candidate) float64 {
-		site := a.site(l.child(model.Step{Kind: model.ElementStep, Index: missing}))
-		if max(a.catalogue.Same(site, from.value, to.value).Strength, a.catalogue.Same(site, to.value, from.value).Strength) >= equiv.Likely {
+		site := b.site(l.child(model.Step{Kind: model.ElementStep, Index: Missing}))
+		if max(b.catalogue.Same(site, from.value, to.value).Strength, b.catalogue.Same(site, to.value, from.value).Strength) >= equiv.Likely {
 			return 1
 		}
-		if isScalar(from.value) || from.name != "" && to.name != "" && from.name != to.name {
+		if from.value.Scalar() || from.name != "" && to.name != "" && from.name != to.name {
 			return 0
 		}
 		shared := 0
@@ -91,11 +91,11 @@ func appendFeatures(features []uint64, keys uint64, v model.Value) []uint64 {
 		features = appendFeatures(features, keys, item)
 	}
 	for _, entry := range v.Entries() {
-		if !blank(entry.Value) {
+		if !entry.Value.Zero() {
 			features = appendFeatures(features, below(entry.Key), entry.Value)
 		}
 	}
-	if isScalar(v) {
+	if v.Scalar() {
 		features = append(features, below(strings.ToLower(v.Reveal())))
 	}
 	return features
@@ -106,5 +106,5 @@ func looseKey(item model.Value) (key uint64, ok bool) {
 	for _, feature := range appendFeatures(nil, 0, item) {
 		key += feature
 	}
-	return key, !isUnknown(item)
+	return key, !item.Unknown()
 }

@@ -1,4 +1,4 @@
-package origin
+package align
 
 import (
 	"cmp"
@@ -39,15 +39,15 @@ var (
 // name returns what identifies an item apart from its value, or nothing. It is never a secret.
 func (l *list) name(item model.Value) string {
 	if key, _, assigns := strings.Cut(item.Reveal(), "="); assigns && !item.Sensitive() &&
-		(strings.HasPrefix(key, "--") || slices.Contains(environments, l.last().Name)) {
+		(strings.HasPrefix(key, "--") || slices.Contains(environments, l.Last().Name)) {
 		return key
 	}
-	if item.Kind() != model.Map || !l.plural && slices.Contains(loneBlocks, l.last().Name) {
+	if item.Kind() != model.Map || !l.plural && slices.Contains(loneBlocks, l.Last().Name) {
 		return ""
 	}
 	best, name := unranked, ""
 	for _, entry := range item.Entries() {
-		if rank := l.rank(entry.Key); rank < best && isScalar(entry.Value) {
+		if rank := l.rank(entry.Key); rank < best && entry.Value.Scalar() {
 			if text := l.text(entry); text != "" {
 				best, name = rank, text
 			}
@@ -87,7 +87,7 @@ func (l *list) rank(field string) int {
 
 // text returns an item's field, or the field's first item, if a label may show it.
 func (l *list) text(field model.Entry) string {
-	v, shape := field.Value, l.shape.Member(model.Step{}).Member(model.Step{Name: field.Key})
+	v, shape := field.Value, l.Shape.Member(model.Step{}).Member(model.Step{Name: field.Key})
 	if v.Kind() == model.List {
 		v = v.Item(0)
 	}
@@ -109,7 +109,7 @@ func (l *list) summary(item model.Value, name string) string {
 	slices.SortStableFunc(fields, func(a, b model.Entry) int { return cmp.Compare(rank(a), rank(b)) })
 	words := make([]string, 0, maxSummaryFields)
 	for _, field := range fields {
-		if text := l.text(field); text != "" && text != name && len(words) < maxSummaryFields && (rank(field) != unranked || !blank(field.Value)) {
+		if text := l.text(field); text != "" && text != name && len(words) < maxSummaryFields && (rank(field) != unranked || !field.Value.Zero()) {
 			words = append(words, text)
 		}
 	}

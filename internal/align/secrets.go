@@ -1,14 +1,14 @@
-package origin
+package align
 
 import "github.com/tfsift/tfsift/model"
 
-func (t triple) markSensitive() triple {
-	return triple{t[previous].MarkSensitive(), t[live].MarkSensitive(), t[desired].MarkSensitive()}
+func (t Triple) markSensitive() Triple {
+	return Triple{t[Previous].MarkSensitive(), t[Live].MarkSensitive(), t[Desired].MarkSensitive()}
 }
 
-// masked returns the values as they may be shown: a part that the schema or any
+// Redacted returns the values as they may be shown: a part that the schema or any
 // one side calls sensitive is sensitive on all three.
-func (t triple) masked(shape *model.Shape) triple {
+func (t Triple) Redacted(shape *model.Shape) Triple {
 	if shape == nil && !t.some(model.Value.HoldsSecret) {
 		return t
 	}

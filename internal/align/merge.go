@@ -1,4 +1,4 @@
-package origin
+package align
 
 import (
 	"fmt"
@@ -10,20 +10,20 @@ import (
 
 // Merge returns the change's desired value with the live value kept at each held
 // diff. It asks held only about planned diffs. Holding none gives Desired, and all Live.
-func (c *Classifier) Merge(change *model.Change, held func(model.DiffID) bool) (model.Value, error) {
-	if !hasAttributeDiffs(change) {
-		if held(c.id(change, model.Path{})) {
+func (a *Aligner) Merge(change *model.Change, held func(model.DiffID) bool) (model.Value, error) {
+	if !HasAttributeDiffs(change) {
+		if held(a.ID(change, model.Path{})) {
 			return change.Live, nil
 		}
 		return change.Desired, nil
 	}
-	root := c.aligner(change).tree(tripleOf(change))
-	originals := mirrorsIn(root)
-	m := merger{held: func(n *node) bool {
-		if original := originals[n]; original != nil && repeats(n, original) {
+	root := a.builder(change).tree(ValuesOf(change))
+	originals := MirrorsIn(root)
+	m := merger{held: func(n *Node) bool {
+		if original := originals[n]; original != nil && Repeats(n, original) {
 			n = original
 		}
-		return held(c.id(change, n.path()))
+		return held(a.ID(change, n.Path()))
 	}}
 	merged := m.merge(root)
 	if m.err != nil {
@@ -33,7 +33,7 @@ func (c *Classifier) Merge(change *model.Change, held func(model.DiffID) bool) (
 }
 
 type merger struct {
-	held func(*node) bool
+	held func(*Node) bool
 	err  error
 }
 
@@ -43,20 +43,20 @@ type merged struct {
 	kept, applied bool
 }
 
-func (m *merger) merge(n *node) merged {
-	result := merged{value: n.values[desired]}
-	if !n.differs[planned] {
+func (m *merger) merge(n *Node) merged {
+	result := merged{value: n.Values[Desired]}
+	if !n.Differs[Planned] {
 		return result
 	}
-	order := desired
-	if !n.likeness.identical(planned) {
+	order := Desired
+	if !n.Likeness.Identical(Planned) {
 		if result.kept = m.held(n); result.kept {
-			order = live
+			order = Live
 		}
 		result.applied = !result.kept
 	}
-	values := make(map[*node]model.Value, len(n.children))
-	for _, child := range n.children {
+	values := make(map[*Node]model.Value, len(n.Children))
+	for _, child := range n.Children {
 		part := m.merge(child)
 		values[child], result.kept, result.applied = part.value, result.kept || part.kept, result.applied || part.applied
 	}
@@ -64,32 +64,32 @@ func (m *merger) merge(n *node) merged {
 	case result.kept && result.applied:
 		result.value = m.encode(n, assemble(n, values, order))
 	case result.kept:
-		result.value = n.values[live]
+		result.value = n.Values[Live]
 	}
 	return result
 }
 
 // assemble puts the children's values together, a list's in the given side's order.
-func assemble(n *node, values map[*node]model.Value, order side) model.Value {
-	switch n.form {
-	case mapForm:
-		entries := slices.Clone(n.parts[desired].Entries())
-		for _, child := range n.children {
-			entries = append(entries, model.Entry{Key: child.last().Name, Value: values[child]})
+func assemble(n *Node, values map[*Node]model.Value, order Side) model.Value {
+	switch n.Form {
+	case MapForm:
+		entries := slices.Clone(n.Parts[Desired].Entries())
+		for _, child := range n.Children {
+			entries = append(entries, model.Entry{Key: child.Last().Name, Value: values[child]})
 		}
 		return model.MapValue(entries...)
-	case listForm:
-		return model.ListValue(present(interleave(n.children, order), values)...)
+	case ListForm:
+		return model.ListValue(present(interleave(n.Children, order), values)...)
 	default:
 		var lines []string
-		for _, run := range present(n.children, values) {
+		for _, run := range present(n.Children, values) {
 			lines = append(lines, run.Reveal())
 		}
 		return joinLines(lines)
 	}
 }
 
-func present(children []*node, values map[*node]model.Value) (kept []model.Value) {
+func present(children []*Node, values map[*Node]model.Value) (kept []model.Value) {
 	for _, child := range children {
 		if v := values[child]; v.Kind() != model.Absent {
 			kept = append(kept, v)
@@ -99,15 +99,15 @@ func present(children []*node, values map[*node]model.Value) (kept []model.Value
 }
 
 // interleave orders items as the leading side does. One that only the other side has stays behind its predecessor there.
-func interleave(items []*node, leading side) []*node {
-	other := live
-	if leading == live {
-		other = desired
+func interleave(items []*Node, leading Side) []*Node {
+	other := Live
+	if leading == Live {
+		other = Desired
 	}
-	behind := map[*node][]*node{}
-	var predecessor *node
+	behind := map[*Node][]*Node{}
+	var predecessor *Node
 	for _, item := range inOrderOf(other, items) {
-		if item.row.has(leading) {
+		if item.Row.Has(leading) {
 			predecessor = item
 		} else {
 			behind[predecessor] = append(behind[predecessor], item)
@@ -120,13 +120,13 @@ func interleave(items []*node, leading side) []*node {
 	return ordered
 }
 
-func (m *merger) encode(n *node, v model.Value) model.Value {
-	if n.format == 0 {
+func (m *merger) encode(n *Node, v model.Value) model.Value {
+	if n.Format == 0 {
 		return v
 	}
-	text, err := document.Encode(v, n.format)
+	text, err := document.Encode(v, n.Format)
 	if err != nil {
-		m.err = fmt.Errorf("%s: %w", n.path(), err)
+		m.err = fmt.Errorf("%s: %w", n.Path(), err)
 	}
 	if v.HoldsSecret() {
 		return model.StringValue(text).MarkSensitive()

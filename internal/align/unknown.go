@@ -1,4 +1,4 @@
-package origin
+package align
 
 import (
 	"slices"
@@ -9,27 +9,28 @@ import (
 // configured returns the configuration's value for a map or list that the plan
 // shows as unknown. One unknown member can make the whole unknown, which would
 // hide the edits and reverts beside it.
-func (a *aligner) configured(n *node) (model.Value, bool) {
-	whole, existing := n.values[desired], n.values[live]
-	if a.config == nil || len(n.steps) == 0 || existing.Len() == 0 {
+func (b *builder) configured(n *Node) (model.Value, bool) {
+	whole, existing := n.Values[Desired], n.Values[Live]
+	if b.config == nil || len(n.Steps) == 0 || existing.Len() == 0 {
 		return whole, false
 	}
-	written := a.secrets.Mark(a.config.Setting(a.resource.Address, n.path()).Value)
+	written := b.secrets.Mark(b.config.Setting(b.resource.Address, n.Path()).Value)
 	if written.Kind() != existing.Kind() || !written.HoldsUnknown() || written.Sensitive() ||
-		slices.ContainsFunc(members(written), isCollection) {
+		slices.ContainsFunc(Members(written), model.Value.Collection) {
 		return whole, false
 	}
 	// The engine converts the members to the attribute's type, which the live ones show.
 	convert := func(v model.Value) model.Value { return v }
-	if !slices.ContainsFunc(members(existing), func(v model.Value) bool { return v.Kind() != model.String }) {
-		convert = asString
+	if !slices.ContainsFunc(Members(existing), func(v model.Value) bool { return v.Kind() != model.String }) {
+		convert = AsString
 	}
 	return mapMembers(written, func(_ model.Step, v model.Value) model.Value { return convert(v) }), true
 }
 
-func asString(v model.Value) model.Value {
+// AsString converts a number or a bool to a string, as Terraform does where one is needed.
+func AsString(v model.Value) model.Value {
 	switch {
-	case !isScalar(v):
+	case !v.Scalar():
 		return v
 	case v.Sensitive():
 		return model.StringValue(v.Reveal()).MarkSensitive()
@@ -37,8 +38,8 @@ func asString(v model.Value) model.Value {
 	return model.StringValue(v.Reveal())
 }
 
-// members returns a list's items or a map's values.
-func members(v model.Value) []model.Value {
+// Members returns a list's items or a map's values.
+func Members(v model.Value) []model.Value {
 	if v.Kind() != model.Map {
 		return v.Items()
 	}

@@ -1,4 +1,4 @@
-package origin
+package align
 
 import (
 	"strconv"
@@ -11,16 +11,16 @@ import (
 const maxLabelLen = 160
 
 // label returns a distinct step for each row: by what identifies it where something does, else by position.
-func (l *list) label(rows []row) []model.Step {
+func (l *list) label(rows []Row) []model.Step {
 	steps := make([]model.Step, len(rows))
 	taken := make(labels, len(rows))
 	for i, r := range rows {
-		values := l.values(r).masked(nil)
+		values := l.values(r).Redacted(nil)
 		text := l.identity(values)
 		if text == "" {
-			position := r[live]
-			if !r.has(live) {
-				position = max(r[desired], r[previous])
+			position := r[Live]
+			if !r.Has(Live) {
+				position = max(r[Desired], r[Previous])
 			}
 			if text = strconv.Itoa(position); taken[text] == 0 {
 				steps[i], taken[text] = model.Step{Kind: model.IndexStep, Index: position}, 1
@@ -29,20 +29,20 @@ func (l *list) label(rows []row) []model.Step {
 		} else if item := lasting(values); taken[cut(text)] > 0 && l.name(item) == text {
 			text = strings.TrimSuffix(text+": "+l.summary(item, text), ": ")
 		}
-		steps[i] = model.Step{Kind: model.ElementStep, Name: taken.distinct(text), Index: r[live]}
+		steps[i] = model.Step{Kind: model.ElementStep, Name: taken.distinct(text), Index: r[Live]}
 	}
 	return steps
 }
 
 // identity returns the text that a row goes by, or nothing if it goes by its position.
-func (l *list) identity(values triple) string {
+func (l *list) identity(values Triple) string {
 	item := lasting(values)
-	if element := l.shape.Member(model.Step{}); item.Sensitive() || isBody(item) || element != nil && element.Sensitive {
+	if element := l.Shape.Member(model.Step{}); item.Sensitive() || isBody(item) || element != nil && element.Sensitive {
 		return ""
 	}
 	name := l.name(item)
-	if isScalar(item) && name == "" {
-		replaced := values.some(func(v model.Value) bool { return isScalar(v) && !v.Equal(item) })
+	if item.Scalar() && name == "" {
+		replaced := values.some(func(v model.Value) bool { return v.Scalar() && !v.Equal(item) })
 		if replaced && l.positional() {
 			return ""
 		}
@@ -64,8 +64,8 @@ func isBody(v model.Value) bool {
 }
 
 // lasting returns the value that labels a row. The desired one stays put while the object drifts.
-func lasting(values triple) model.Value {
-	if v := values[desired]; !v.Unset() && !v.HoldsUnknown() {
+func lasting(values Triple) model.Value {
+	if v := values[Desired]; !v.Unset() && !v.HoldsUnknown() {
 		return v
 	}
 	for _, v := range values {
@@ -73,7 +73,7 @@ func lasting(values triple) model.Value {
 			return v
 		}
 	}
-	return values[live]
+	return values[Live]
 }
 
 // labels counts the uses of each label among siblings.

@@ -1,4 +1,4 @@
-package origin
+package align
 
 import (
 	"slices"
@@ -10,41 +10,41 @@ import (
 )
 
 // splitText splits strings of several lines into the lines that all three share and the runs between them.
-func (a *aligner) splitText(n *node, inside place) {
+func (b *builder) splitText(n *Node, inside Place) {
 	// Half of one key and half of another is no key.
 	isPEM := func(v model.Value) bool { return strings.HasPrefix(strings.TrimSpace(v.Reveal()), "-----BEGIN ") }
-	if !n.values.some(isText) || n.values.some(isPEM) || n.values.some(model.Value.Empty) || n.values[live].Sensitive() {
+	if !n.Values.some(isText) || n.Values.some(isPEM) || n.Values.some(model.Value.Empty) || n.Values[Live].Sensitive() {
 		return
 	}
-	runs := alignLines(n.values)
+	runs := alignLines(n.Values)
 	if !slices.ContainsFunc(runs, isShared) {
 		return
 	}
-	n.form = textForm
+	n.Form = TextForm
 	taken := make(labels, len(runs))
 	for _, run := range runs {
-		child := &node{values: run}
-		child.place = inside.child(model.Step{Kind: model.ElementStep, Name: taken.distinct(lineKey(lasting(run).Reveal())), Index: missing})
+		child := &Node{Values: run}
+		child.Place = inside.child(model.Step{Kind: model.ElementStep, Name: taken.distinct(lineKey(lasting(run).Reveal())), Index: Missing})
 		for _, p := range pairs {
 			if from, to := p.sides(); run[from].Equal(run[to]) {
-				child.likeness[p] = same
+				child.Likeness[p] = same
 			} else {
-				child.likeness[p] = inferred(n.likeness[p])
+				child.Likeness[p] = inferred(n.Likeness[p])
 			}
 		}
 		child.settle()
-		n.children = append(n.children, child)
+		n.Children = append(n.Children, child)
 	}
 }
 
 func isText(v model.Value) bool { return strings.Contains(strings.TrimSpace(v.Reveal()), "\n") }
 
-func isShared(run triple) bool {
-	return strings.TrimSpace(run[live].Reveal()) != "" && run[previous].Equal(run[live]) && run[live].Equal(run[desired])
+func isShared(run Triple) bool {
+	return strings.TrimSpace(run[Live].Reveal()) != "" && run[Previous].Equal(run[Live]) && run[Live].Equal(run[Desired])
 }
 
 // writtenAnew reports whether texts share no line to split them by, and have no comment that only lines would keep.
-func writtenAnew(texts triple) bool {
+func writtenAnew(texts Triple) bool {
 	commented := func(v model.Value) bool { return strings.Contains(v.Reveal(), "#") }
 	return texts.some(isText) && !texts.some(commented) && !slices.ContainsFunc(alignLines(texts), isShared)
 }
@@ -65,16 +65,16 @@ func lineKey(lines string) string {
 
 // hunk replaces the previous text's lines from start to end on one side.
 type hunk struct {
-	side       side
+	side       Side
 	start, end int
 	lines      []string
 }
 
 // alignLines is a three-way merge's view of three texts: single shared lines, and
 // runs that one side or both have changed. A side with no line in a run is absent.
-func alignLines(texts triple) (runs []triple) {
-	base := strings.Split(texts[previous].Reveal(), "\n")
-	hunks := append(hunksOf(base, texts, live), hunksOf(base, texts, desired)...)
+func alignLines(texts Triple) (runs []Triple) {
+	base := strings.Split(texts[Previous].Reveal(), "\n")
+	hunks := append(hunksOf(base, texts, Live), hunksOf(base, texts, Desired)...)
 	slices.SortStableFunc(hunks, func(a, b hunk) int {
 		if a.start != b.start {
 			return a.start - b.start
@@ -84,11 +84,11 @@ func alignLines(texts triple) (runs []triple) {
 	for at := 0; at < len(base) || len(hunks) > 0; {
 		if len(hunks) == 0 || at < hunks[0].start {
 			line := model.StringValue(base[at])
-			runs, at = append(runs, triple{line, line, line}), at+1
+			runs, at = append(runs, Triple{line, line, line}), at+1
 			continue
 		}
 		count, end := overlapping(hunks)
-		var run triple
+		var run Triple
 		for _, s := range sides {
 			run[s] = patched(base, at, end, s, hunks[:count])
 		}
@@ -97,7 +97,7 @@ func alignLines(texts triple) (runs []triple) {
 	return runs
 }
 
-func hunksOf(base []string, texts triple, s side) (hunks []hunk) {
+func hunksOf(base []string, texts Triple, s Side) (hunks []hunk) {
 	lines := strings.Split(texts[s].Reveal(), "\n")
 	for _, edit := range lcs.DiffLines(base, lines) {
 		removed, added := base[edit.Start:edit.End], lines[edit.ReplStart:edit.ReplEnd]
@@ -129,7 +129,7 @@ func overlapping(hunks []hunk) (count, end int) {
 }
 
 // patched returns the base's lines from start to end as one side has them.
-func patched(base []string, start, end int, s side, hunks []hunk) model.Value {
+func patched(base []string, start, end int, s Side, hunks []hunk) model.Value {
 	var lines []string
 	for _, h := range hunks {
 		if h.side == s {
