@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"io"
 
-	"golang.org/x/text/encoding/unicode"
+	"github.com/tfsift/tfsift/internal/textfile"
 )
 
 var (
@@ -30,10 +30,7 @@ func openText(r io.Reader) (*stream, error) {
 	case bytes.Contains(head, make([]byte, 4)):
 		return nil, errBinary
 	}
-	if order, ok := utf16Order(head); ok {
-		input = unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Reader(input)
-	}
-	return newStream(input), nil
+	return newStream(textfile.NewReader(input)), nil
 }
 
 // peekHead returns the first bytes of r, and a reader that still has them.
@@ -44,23 +41,6 @@ func peekHead(r io.Reader) (io.Reader, []byte, error) {
 		err = nil
 	}
 	return buffered, head, err
-}
-
-// utf16Order knows UTF-16 by its byte order mark, or else by the zero half of each ASCII character.
-func utf16Order(head []byte) (order unicode.Endianness, ok bool) {
-	var zeros [2]int
-	for i, c := range head {
-		if c == 0 {
-			zeros[i%2]++
-		}
-	}
-	switch {
-	case bytes.HasPrefix(head, []byte{0xff, 0xfe}):
-		return unicode.LittleEndian, true
-	case bytes.HasPrefix(head, []byte{0xfe, 0xff}), zeros[0] > len(head)/4:
-		return unicode.BigEndian, true
-	}
-	return unicode.LittleEndian, zeros[1] > len(head)/4
 }
 
 // gunzipper unpacks gzip, and refuses data that expands as no plan does.

@@ -17,7 +17,7 @@ const howToPlan = "run `terraform plan -out=tfplan`, then `terraform show -json 
 var (
 	errEmpty     = notPlan("the input is empty")
 	errBinary    = notPlan("the input is binary data")
-	errText      = notPlan("the input holds no JSON plan")
+	errText      = notPlan("the input holds no JSON plan in UTF-8, or in UTF-16 with a byte order mark")
 	errLongLog   = notPlan(fmt.Sprintf("there is no JSON plan in %d MiB of text, which is the limit", maxLog>>20))
 	errPlanText  = notPlan("this is the text that a plan prints for people")
 	errState     = notPlan("this is state JSON, which `show -json` prints when it is given no plan file")

@@ -11,7 +11,6 @@ import (
 const lookahead = windowSize / 4
 
 var (
-	byteOrderMark = []byte("\ufeff")
 	// GitHub's wrapper repeats the whole plan in workflow commands, which start so.
 	workflowCommand = []byte("::")
 	planPhrases     = [][]byte{
@@ -44,8 +43,6 @@ func (f *finder) find() bool {
 			f.next, f.midLine = f.next+1, false
 		case text[0] == ' ' || text[0] == '\t':
 			f.next++
-		case bytes.HasPrefix(text, byteOrderMark):
-			f.next += len(byteOrderMark)
 		case !f.midLine && bytes.HasPrefix(text, workflowCommand):
 			limit += f.passLine()
 		case !mayOpenObject(text):

@@ -49,8 +49,6 @@ func TestPlansAsPeopleSaveThem(t *testing.T) {
 		"pretty, sorted and CRLF":  crlf,
 		"PowerShell":               utf16(crlf, unicode.LittleEndian, unicode.UseBOM),
 		"UTF-16 big-endian":        utf16(smallPlan, unicode.BigEndian, unicode.UseBOM),
-		"UTF-16 LE without BOM":    utf16(smallPlan, unicode.LittleEndian, unicode.IgnoreBOM),
-		"UTF-16 BE without BOM":    utf16("ok\n"+smallPlan, unicode.BigEndian, unicode.IgnoreBOM),
 		"gzip":                     gzipped(smallPlan),
 		"gzip of UTF-16":           gzipped(utf16(crlf, unicode.LittleEndian, unicode.UseBOM)),
 		"GitHub's wrapper":         "[command]terraform show\n" + smallPlan + "\n::debug::stdout: " + smallPlan + "%0A\n::debug::exitcode: 0\n",
@@ -167,6 +165,13 @@ func TestEndlessInputIsRefused(t *testing.T) {
 	}
 	_, err = planparse.Read(io.MultiReader(strings.NewReader(`{"format_version":"1.2","x":"`), endless('x')), planparse.Options{})
 	expect(t, strings.Contains(fmt.Sprint(err), "128 MiB"), true)
+}
+
+func TestUTF16WithoutAByteOrderMarkIsRefused(t *testing.T) {
+	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
+		_, err := planparse.Read(strings.NewReader(utf16(smallPlan, order, unicode.IgnoreBOM)), planparse.Options{})
+		expect(t, strings.Contains(fmt.Sprint(err), "byte order mark"), true)
+	}
 }
 
 func TestReadErrorIsPassedOn(t *testing.T) {
