@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tfsift/tfsift/internal/textfile"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -55,8 +56,8 @@ func LoadBaseline(dir, workspace string) (*Baseline, error) {
 // ParseBaseline reads the content of the baseline with the given name. No content is an empty baseline.
 func ParseBaseline(name string, content []byte, workspace string) (*Baseline, error) {
 	b := &Baseline{workspace: workspace, workspaces: map[string]map[string]*object{}, hasher: hasher{salt: rand.Text()}}
-	text, err := encodingOf(content).NewDecoder().Bytes(content)
-	if err == nil && len(bytes.TrimSpace(text)) == 0 {
+	text := textfile.Decode(content)
+	if len(bytes.TrimSpace(text)) == 0 {
 		return b, nil
 	}
 	var file struct {
@@ -64,7 +65,7 @@ func ParseBaseline(name string, content []byte, workspace string) (*Baseline, er
 		Salt       string                        `json:"salt"`
 		Workspaces map[string]map[string]*object `json:"workspaces"`
 	}
-	err = errors.Join(err, json.Unmarshal(text, &file))
+	err := json.Unmarshal(text, &file)
 	where := model.Location{File: name}
 	if err := checkVersion(file.Version.String()); err != nil && file.Version != "" {
 		return nil, fmt.Errorf("%s: %w", where, err)

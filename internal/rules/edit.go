@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfsift/tfsift/internal/textfile"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -20,7 +21,7 @@ const preamble = `# Each rule keeps the outside changes that its selector covers
 `
 
 // Content returns the file as it is saved, in the encoding that it came in.
-func (f *File) Content() ([]byte, error) { return f.encoding.NewEncoder().Bytes(f.text) }
+func (f *File) Content() ([]byte, error) { return textfile.EncodeLike(f.stored, f.text) }
 
 // Add appends a rule, and returns it as saved. A rule without a name gets one
 // that neither the file nor others has. If the file already has a rule with the
@@ -67,7 +68,7 @@ func (f *File) Remove(doomed func(*model.Rule) bool) ([]model.Rule, error) {
 
 // become takes the new text, provided that it parses.
 func (f *File) become(text []byte) error {
-	edited := &File{name: f.name, encoding: f.encoding, text: text}
+	edited := &File{name: f.name, stored: f.stored, text: text}
 	if err := edited.read(); err != nil {
 		return fmt.Errorf("the file was left as it was, because this would have been wrong with it: %w", err)
 	}

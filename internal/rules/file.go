@@ -10,15 +10,15 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"golang.org/x/text/encoding"
 
+	"github.com/tfsift/tfsift/internal/textfile"
 	"github.com/tfsift/tfsift/model"
 )
 
 // File is one rules file, with the text that it was read from.
 type File struct {
 	name         string
-	encoding     encoding.Encoding
+	stored       []byte // the content as it was read
 	text         []byte
 	versioned    bool
 	lineComments map[int]bool // by the offset at which they end, past the line's end
@@ -33,11 +33,7 @@ type ruleBlock struct {
 
 // Parse reads the content of the rules file with the given name.
 func Parse(name string, content []byte) (*File, error) {
-	f := &File{name: name, encoding: encodingOf(content)}
-	var err error
-	if f.text, err = f.encoding.NewDecoder().Bytes(content); err != nil {
-		return nil, f.errorAt(1, "%v; save the file as UTF-8", err)
-	}
+	f := &File{name: name, stored: content, text: textfile.Decode(content)}
 	if err := f.read(); err != nil {
 		return nil, err
 	}

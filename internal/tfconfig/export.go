@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tfsift/tfsift/model"
 )
@@ -178,8 +179,8 @@ func relative(base, path string) string {
 }
 
 func (x *Export) patch(base string, before, after *file) string {
-	if before.encoding.codec != nil {
-		x.Note("%s is in UTF-16, which a patch cannot hold. Its edit is made only when the export is written in place (--write).", before.name)
+	if !utf8.Valid(before.raw) {
+		x.Note("%s is not in UTF-8, so a patch cannot hold it. Its edit is made only when the export is written in place (--write).", before.name)
 		return ""
 	}
 	p, name := newPatch(string(before.raw), string(after.raw), x.hiddenLines(before)), filepath.ToSlash(relative(base, before.name))

@@ -1,16 +1,13 @@
 package tfconfig
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
 
+	"github.com/tfsift/tfsift/internal/textfile"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -26,27 +23,14 @@ type file struct {
 	name string
 	// raw is the content as stored, and text the same in UTF-8 with no byte order mark.
 	raw, text []byte
-	encoding  fileEncoding
 	// top holds the file's blocks and attributes.
 	top *block
 }
 
-// fileEncoding is a byte order mark and the encoding that it announces. A nil codec is UTF-8.
-type fileEncoding struct {
-	mark  string
-	codec encoding.Encoding
-}
-
-var markedEncodings = []fileEncoding{
-	{"\xef\xbb\xbf", nil},
-	{"\xff\xfe", unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)},
-	{"\xfe\xff", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
-}
-
 func parseFile(name string, raw []byte) (*file, error) {
-	f := &file{name: name, raw: raw}
-	if err := f.decode(); err != nil {
-		return nil, fmt.Errorf("%s: %w", model.Printable(name), err)
+	f := &file{name: name, raw: raw, text: textfile.Decode(raw)}
+	if nesting(f.text) > maxNesting {
+		return nil, fmt.Errorf("%s: its brackets nest too deeply", model.Printable(name))
 	}
 	var diags hcl.Diagnostics
 	if f.isJSON() {
@@ -63,22 +47,6 @@ func parseFile(name string, raw []byte) (*file, error) {
 	return f, nil
 }
 
-func (f *file) decode() (err error) {
-	for _, e := range markedEncodings {
-		if bytes.HasPrefix(f.raw, []byte(e.mark)) {
-			f.encoding = e
-		}
-	}
-	f.text = f.raw[len(f.encoding.mark):]
-	if f.encoding.codec != nil {
-		f.text, err = f.encoding.codec.NewDecoder().Bytes(f.text)
-	}
-	if err == nil && nesting(f.text) > maxNesting {
-		return errors.New("its brackets nest too deeply")
-	}
-	return err
-}
-
 func nesting(text []byte) (deepest int) {
 	depth := 0
 	for _, c := range text {
@@ -91,14 +59,6 @@ func nesting(text []byte) (deepest int) {
 		}
 	}
 	return deepest
-}
-
-// encode returns text as the file would store it.
-func (f *file) encode(text []byte) (raw []byte, err error) {
-	if f.encoding.codec != nil {
-		text, err = f.encoding.codec.NewEncoder().Bytes(text)
-	}
-	return append([]byte(f.encoding.mark), text...), err
 }
 
 func (f *file) parseNative() (*block, hcl.Diagnostics) {

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfsift/tfsift/internal/textfile"
 )
 
 // span is a range of bytes in a file's text.
@@ -38,7 +40,7 @@ func (f *file) spliced(splices []splice) (*file, error) {
 		text = append(text, strings.NewReplacer("\r\n", "\r\n", "\n", f.lineEnding(s.start)).Replace(s.text)...)
 		copied = s.end
 	}
-	raw, err := f.encode(append(text, f.text[copied:]...))
+	raw, err := textfile.EncodeLike(f.raw, append(text, f.text[copied:]...))
 	if err != nil {
 		return nil, err
 	}
