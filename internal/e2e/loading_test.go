@@ -32,12 +32,20 @@ func TestEveryFormOfPlanGivesOneReport(t *testing.T) {
 			t.Errorf("temporary files are left: %v", left)
 		}
 
-		other := map[enginetest.Engine]string{"terraform": "tofu", "tofu": "terraform"}[s.Engine]
-		s.Tfsift("--engine", other, "report", "tfplan").Exits(1).Says("--engine " + string(s.Engine))
 		if err := os.RemoveAll(filepath.Join(s.Dir, ".terraform")); err != nil {
 			t.Fatal(err)
 		}
 		s.Tfsift("report", "tfplan").Exits(1).Says(string(s.Engine) + " init")
+	})
+}
+
+func TestASavedPlanOfTheOtherEngineNamesTheRightOne(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		other := map[enginetest.Engine]string{enginetest.Terraform: "tofu", enginetest.Tofu: "terraform"}[s.Engine]
+		enginetest.Require(t, other)
+		s.Up(sizedThing)
+		s.Run("plan", "-out=tfplan")
+		s.Tfsift("--engine", other, "report", "tfplan").Exits(1).Says("--engine " + string(s.Engine))
 	})
 }
 
