@@ -32,7 +32,7 @@ func alignItems(written []model.Value, s shift) (edits []itemEdit, ok bool) {
 	if ordered && !slices.IsSorted(kept) && (s.shape != nil || s.inDocument || len(kept) == len(from) && len(kept) == len(to)) {
 		return nil, false
 	}
-	edit := func(index, position int, from, to model.Value) {
+	note := func(index, position int, from, to model.Value) {
 		edits = append(edits, itemEdit{s.below(model.Step{Kind: model.IndexStep, Index: index}, from, to), position})
 	}
 	after, used := -1, make([]bool, len(from))
@@ -40,17 +40,17 @@ func alignItems(written []model.Value, s shift) (edits []itemEdit, ok bool) {
 		switch {
 		case source >= 0:
 			if after, used[source] = positions[source], true; !from[source].Equal(to[i]) {
-				edit(i, after, from[source], to[i])
+				note(i, after, from[source], to[i])
 			}
 		case ordered:
-			edit(i, after, model.Value{}, to[i])
+			note(i, after, model.Value{}, to[i])
 		default:
-			edit(i, len(written)-1, model.Value{}, to[i])
+			note(i, len(written)-1, model.Value{}, to[i])
 		}
 	}
 	for i := range from {
 		if !used[i] {
-			edit(i, positions[i], from[i], model.Value{})
+			note(i, positions[i], from[i], model.Value{})
 		}
 	}
 	return edits, true

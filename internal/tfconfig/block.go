@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsift/tfsift/model"
 )
@@ -139,3 +140,16 @@ func (b *block) overriddenBy(override *block) *block {
 	}
 	return &merged
 }
+
+// IsSet reports whether an argument, such as sensitive, is true.
+func (b *block) IsSet(flag string) bool {
+	a := b.attributes[flag]
+	if a == nil {
+		return false
+	}
+	v, _ := a.expr.Value(nil) // unknown if it is no constant
+	return v.RawEquals(cty.True) || v.RawEquals(cty.StringVal("true"))
+}
+
+// Lifecycle returns an argument of the block's lifecycle, or nil.
+func (b *block) Lifecycle(name string) *attribute { return b.first("lifecycle").attributes[name] }

@@ -118,7 +118,7 @@ func (c *Config) Declaration(name model.Block) (model.Declaration, bool) {
 	for _, entry := range ignored.entries {
 		d.IgnoreChanges = append(d.IgnoreChanges, entry.path)
 	}
-	triggers := b.first("lifecycle").attributes[replaceTriggeredBy]
+	triggers := b.Lifecycle(replaceTriggeredBy)
 	for _, item := range listItems(triggers) {
 		at := spot{attribute: triggers, expr: item, scope: c.scopeOf(in, b, model.UnknownValue())}
 		d.ReplaceTriggeredBy = append(d.ReplaceTriggeredBy, c.follow(at).reads...)

@@ -289,3 +289,23 @@ func (c container) valueIndent() string {
 	}
 	return c.indent()
 }
+
+// maxTrailingComment is how far a comment behind a block's closing brace is looked at.
+const maxTrailingComment = 4096
+
+// InsertBelow puts text below a top-level block, after a blank line.
+func (c container) InsertBelow(text string) splice {
+	rest := container{file: c.file, open: c.close, close: min(len(c.file.text), c.close+maxTrailingComment)}
+	if nextLine := rest.gapAfter(-1).nextLine; nextLine > 0 {
+		return c.file.insert(nextLine, "\n"+text+"\n")
+	}
+	return c.file.insert(c.close+1, "\n\n"+text)
+}
+
+// Before returns an offset in the member before the one at an offset, or -1.
+func (c container) Before(at int) int {
+	if i := c.position(at); i > 0 {
+		return c.members[i-1].start
+	}
+	return -1
+}

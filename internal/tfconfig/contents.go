@@ -13,7 +13,9 @@ import (
 
 // contents is what the files of one directory declare, with override files merged in.
 type contents struct {
-	files []*file
+	// Directory has all that lies in the directory. In a saved plan, that is only the source files.
+	Directory fs.FS
+	files     []*file
 	// blocks has resources, data sources and outputs. The Module of each key is empty.
 	blocks map[model.Block]*block
 	locals map[string]*attribute
@@ -31,6 +33,7 @@ func newContents() *contents {
 // readContents reads the files of fsys, which stands for dir.
 func readContents(fsys fs.FS, dir string, openTofu bool) (c *contents, problems []error) {
 	c = newContents()
+	c.Directory = fsys
 	for _, name := range sourceNames(fsys, openTofu) {
 		f, err := readFile(fsys, dir, name)
 		if err != nil {

@@ -69,7 +69,7 @@ func (x *Export) isPublic(b *block, member string) bool {
 	}
 	instances := x.instancesOf(b)
 	return len(instances) > 0 && !slices.Contains(metaArguments, member) && !slices.ContainsFunc(instances, func(address model.Address) bool {
-		change, shape := x.config.change(address), x.schemas[address.Type()].Member(model.Step{Name: member})
+		change, shape := x.changes[address], x.schemas[address.Type()].Member(model.Step{Name: member})
 		return change == nil || shape != nil && shape.Sensitive ||
 			change.Live.Get(member).HoldsSecret() || change.Desired.Get(member).HoldsSecret() ||
 			// A write-only value is in no plan.
@@ -91,14 +91,15 @@ func (x *Export) holdsSecret(expr hclsyntax.Expression) bool {
 		case *hclsyntax.FunctionCallExpr:
 			return e.Name == "sensitive"
 		case *hclsyntax.TemplateExpr:
-			return x.config.plan.Secrets.In(constantString(e))
+			return x.plan.Secrets.In(constantString(e))
 		case *hclsyntax.LiteralValueExpr:
-			return x.config.plan.Secrets.In(fromCty(e.Val).Reveal())
+			return x.plan.Secrets.In(Constant(e).Reveal())
 		}
 		return false
 	})
 }
 
+// anyNode reports whether any part of an expression passes a test.
 func anyNode(expr hclsyntax.Expression, test func(hclsyntax.Node) bool) (found bool) {
 	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
 		found = found || test(node)
@@ -110,5 +111,5 @@ func anyNode(expr hclsyntax.Expression, test func(hclsyntax.Node) bool) (found b
 // isShowable reports whether a line has no known secret, and nothing that would steer a terminal.
 func (x *Export) isShowable(line string) bool {
 	text := strings.ReplaceAll(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"), "\t", " ")
-	return !x.config.plan.Secrets.In(line) && model.Printable(text) == text
+	return !x.plan.Secrets.In(line) && model.Printable(text) == text
 }

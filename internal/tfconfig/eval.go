@@ -72,7 +72,7 @@ func (c *Config) eval(expr hclsyntax.Expression, s *scope) cty.Value {
 	return v
 }
 
-func valueOf(expr hclsyntax.Expression, ctx *hcl.EvalContext) (v cty.Value) {
+func valueOf(expr hcl.Expression, ctx *hcl.EvalContext) (v cty.Value) {
 	defer func() {
 		// cty panics on some mixes of marks and unknown types that an engine, which has real types, never makes.
 		if recover() != nil {
@@ -222,17 +222,11 @@ func (c *Config) outputs(in *moduleInstance, only string) cty.Value {
 	values := map[string]cty.Value{}
 	for _, name := range names {
 		if value := in.module.output(name); value != nil {
-			values[name] = markIf(isSet(in.module.block(model.Block{Mode: model.Output, Name: name}), "sensitive"), c.eval(value.expr, in.top))
+			values[name] = markIf(in.module.block(model.Block{Mode: model.Output, Name: name}).IsSet("sensitive"), c.eval(value.expr, in.top))
 		}
 	}
 	if len(values) == 0 {
 		return cty.DynamicVal
 	}
 	return cty.ObjectVal(values)
-}
-
-// isSet reports whether a block's argument is true.
-func isSet(b *block, flag string) bool {
-	a := b.attributes[flag]
-	return a != nil && fromCty(valueOf(a.expr, nil)).Reveal() == "true"
 }

@@ -1,6 +1,7 @@
 package tfconfig
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -13,7 +14,10 @@ import (
 
 // Export gathers the edits that turn rules into plain Terraform, and what must be said about them.
 type Export struct {
+	sources *Sources
+	plan    *model.Plan
 	config  *Config
+	changes map[model.Address]*model.Change
 	schemas model.Schemas
 
 	// instances has the plan's managed instances, by where their block is written.
@@ -37,8 +41,13 @@ func (b *block) writtenAt() writtenAt { return writtenAt{b.file, b.kind, strings
 // Export starts an export into the files of s, which must be those on disk. The schemas may be nil.
 func (s *Sources) Export(plan *model.Plan, schemas model.Schemas) *Export {
 	x := &Export{
-		config: s.Bind(plan), schemas: schemas, levels: map[attributeOf]*level{},
+		sources: s, plan: plan, config: s.Bind(plan), changes: map[model.Address]*model.Change{}, schemas: schemas, levels: map[attributeOf]*level{},
 		instances: map[writtenAt][]model.Address{}, splices: map[*file][]splice{}, noted: map[string]bool{},
+	}
+	for i := range plan.Changes {
+		if change := &plan.Changes[i]; change.Deposed == "" {
+			x.changes[change.Address] = change
+		}
 	}
 	for _, address := range Instances(plan) {
 		_, b := s.find(address.Block())
@@ -69,19 +78,19 @@ func (x *Export) instancesOf(b *block) []model.Address { return x.instances[b.wr
 
 // Has reports whether the plan shows an instance to have an attribute.
 func (x *Export) Has(address model.Address, attribute string) bool {
-	change := x.config.change(address)
+	change := x.changes[address]
 	return change != nil && change.Desired.Get(attribute).Kind() != model.Absent
 }
 
 // Note adds a sentence to the proposal, once.
 func (x *Export) Note(format string, args ...any) {
-	note := model.Printable(x.config.plan.Secrets.Redact(fmt.Sprintf(format, args...)))
+	note := model.Printable(x.plan.Secrets.Redact(fmt.Sprintf(format, args...)))
 	if !x.noted[note] {
 		x.noted[note], x.notes = true, append(x.notes, note)
 	}
 }
 
-func (x *Export) edit(splices ...splice) {
+func (x *Export) add(splices ...splice) {
 	for _, s := range splices {
 		x.splices[s.file] = append(x.splices[s.file], s)
 	}
@@ -98,7 +107,7 @@ func (x *Export) editable(address model.Address) *block {
 // own is editable that gives a stand-in for a block which the user could edit by hand.
 func (x *Export) own(address model.Address) *block {
 	name := address.Block()
-	m, b := x.config.sources.find(name)
+	m, b := x.sources.find(name)
 	switch {
 	case m != nil && m.remote, m == nil && x.isRemote(address):
 		x.Note("%s cannot be edited: it is in a remote module, which `init` downloads and overwrites, and a caller cannot set a lifecycle in a module. "+
@@ -114,19 +123,19 @@ func (x *Export) own(address model.Address) *block {
 
 // isRemote reports whether the way to a module that is not at hand leads through a call of a remote one.
 func (x *Export) isRemote(address model.Address) bool {
-	m := x.config.root.module
+	outline, path := x.plan.Outline, model.ModulePath("")
 	for _, step := range address.ModuleSteps() {
 		source := ""
-		if m.outline != nil {
-			source = m.outline.Calls[step.Name].Source
+		if outline != nil {
+			source, outline = outline.Calls[step.Name].Source, outline.Calls[step.Name].Module
 		}
-		if call := m.written.calls[step.Name]; call != nil && call.attributes["source"] != nil {
-			source = constantString(call.attributes["source"].expr)
+		if caller := x.sources.modules[path]; caller != nil && caller.calls[step.Name] != nil {
+			source = cmp.Or(caller.SourceOf(step.Name), source)
 		}
 		if source != "" && !isLocalSource(source) {
 			return true
 		}
-		m = m.child(step.Name)
+		path = path.Child(step.Name)
 	}
 	return false
 }
@@ -145,7 +154,7 @@ func (x *Export) Proposal() (model.Proposal, error) {
 		proposal.Edits = append(proposal.Edits, model.FileEdit{File: f.name, Before: f.raw, After: edited.raw})
 		proposal.Text += x.patch(base, f, edited)
 	}
-	if base != absolute(x.config.sources.modules[""].dir) {
+	if base != absolute(x.sources.Root().dir) {
 		x.Note("The edits reach outside the root module, so the patch's paths start in %s.", base)
 	}
 	proposal.Notes = x.notes
@@ -155,7 +164,7 @@ func (x *Export) Proposal() (model.Proposal, error) {
 // patchBase returns the root module's directory, or the nearest one above it
 // that holds all files: neither git nor patch takes a path that leads upwards.
 func (x *Export) patchBase(files []*file) string {
-	base := absolute(x.config.sources.modules[""].dir)
+	base := absolute(x.sources.Root().dir)
 	for _, f := range files {
 		for !filepath.IsLocal(relative(base, f.name)) && base != filepath.Dir(base) {
 			base = filepath.Dir(base)

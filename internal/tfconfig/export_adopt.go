@@ -24,7 +24,7 @@ func (x *Export) Adopt(adoptions []Adoption) {
 	var places []place
 	byPlace := map[place][]Adoption{}
 	for _, a := range adoptions {
-		if m, _ := x.config.sources.find(a.Address.Block()); m != nil && m.remote {
+		if m, _ := x.sources.find(a.Address.Block()); m != nil && m.remote {
 			x.noteInput(a)
 		}
 		if b := x.editable(a.Address); b != nil {
@@ -38,18 +38,18 @@ func (x *Export) Adopt(adoptions []Adoption) {
 	changes := bodyChanges{}
 	for _, p := range places {
 		if agreed := x.agree(p.block, byPlace[p]); agreed != nil {
-			x.edit(agreed.splices...)
+			x.add(agreed.splices...)
 			changes.add(agreed.members)
 		}
 	}
-	x.edit(changes.splices()...)
+	x.add(changes.splices()...)
 }
 
 // noteInput names the user's own line that feeds an attribute in a remote module.
 func (x *Export) noteInput(a Adoption) {
-	if at := x.config.trace(a.Address, model.AttributePath(a.Attribute)).origin; at.expr != nil && at.attribute.file != nil {
-		if m := x.config.sources.modules[at.scope.in.module.path]; m != nil && !m.remote {
-			x.Note("%s: %s comes from %s, where you can set it to %s.", a.Address, a.Attribute, x.whence(at), describe(a.To))
+	if at := x.config.Locate(a.Address, model.AttributePath(a.Attribute)).Origin; at.InFile() {
+		if m := x.sources.modules[at.Module()]; m != nil && !m.remote {
+			x.Note("%s: %s comes from %s, where you can set it to %s.", a.Address, a.Attribute, x.describeSource(at), describe(a.To))
 		}
 	}
 }
@@ -59,13 +59,12 @@ func (x *Export) agree(b *block, adoptions []Adoption) *adopter {
 	var first *adopter
 	same := len(adoptions) == len(x.instancesOf(b))
 	for _, a := range adoptions {
-		in := x.config.instanceOf(a.Address)
-		planned := in.module.block(a.Address.Block())
-		if planned == nil {
+		planned, declared := x.config.Body(a.Address)
+		if !declared {
 			return nil
 		}
 		ad := &adopter{export: x, Adoption: a}
-		ad.member(body{planned, x.config.scopeOf(in, planned, a.Address.Key())}, shift{
+		ad.member(planned, shift{
 			path: model.AttributePath(a.Attribute), shape: x.schemas[a.Address.Type()].Member(model.Step{Name: a.Attribute}), from: a.From, to: a.To,
 		})
 		if first == nil {
@@ -74,7 +73,7 @@ func (x *Export) agree(b *block, adoptions []Adoption) *adopter {
 		same = same && slices.Equal(ad.splices, first.splices) && slices.EqualFunc(ad.members, first.members, memberChange.equal)
 		if !same && len(ad.splices)+len(ad.members)+len(first.splices)+len(first.members) > 0 {
 			x.Note("%s: %s is not adopted: all %d instances share it at %s, and their live values differ.",
-				a.Address.Block(), a.Attribute, len(x.instancesOf(b)), x.config.trace(a.Address, model.AttributePath(a.Attribute)).source)
+				a.Address.Block(), a.Attribute, len(x.instancesOf(b)), x.config.Locate(a.Address, model.AttributePath(a.Attribute)).Source)
 			return nil
 		}
 	}
@@ -112,7 +111,9 @@ func (s shift) firstKey() model.Path {
 	return s.path
 }
 
-func (s shift) name() string { return s.path.Steps()[len(s.path.Steps())-1].Name }
+func (s shift) step() model.Step { return s.path.Steps()[len(s.path.Steps())-1] }
+
+func (s shift) name() string { return s.step().Name }
 
 // adopter works out the edits for one attribute of one instance.
 type adopter struct {
@@ -137,10 +138,10 @@ func (ad *adopter) refuse(s shift, why string) {
 }
 
 // refer says where a value comes from that cannot be written here.
-func (ad *adopter) refer(at spot, s shift) {
+func (ad *adopter) refer(at Expr, s shift, below ...model.Step) {
 	if keys := s.keys(model.KeyStep); len(keys) > 0 && !s.from.Sensitive() && !s.to.Sensitive() {
 		for _, key := range keys {
-			ad.refer(at.below(model.Step{Kind: model.KeyStep, Name: key.name()}), key)
+			ad.refer(at, key, slices.Concat(below, []model.Step{key.step()})...)
 		}
 		return
 	}
@@ -148,7 +149,7 @@ func (ad *adopter) refer(at spot, s shift) {
 	if s.to.Unset() {
 		remedy = "remove it"
 	}
-	ad.refuse(s, "it is not a literal, but comes from "+ad.export.whence(ad.export.config.follow(at).origin)+"; "+remedy+" there")
+	ad.refuse(s, "it is not a literal, but comes from "+ad.export.describeSource(at.Locate(below...).Origin)+"; "+remedy+" there")
 }
 
 // writable reports whether a shift's new value can stand in a file, and says why not.

@@ -49,26 +49,26 @@ func (b bodyChanges) splices() (splices []splice) {
 }
 
 // member adopts an argument of a block, or its nested blocks of one type.
-func (ad *adopter) member(b body, s shift) {
-	a, nested := b.block.attributes[s.name()], b.block.nested(s.name())
+func (ad *adopter) member(b Body, s shift) {
+	a, nested := b.Block.attributes[s.name()], b.Block.nested(s.name())
 	switch {
-	case b.block.outlined || a != nil && a.file == nil:
+	case b.Block.outlined || a != nil && a.file == nil:
 		ad.refuse(s, "it has been edited since the plan was made")
-	case a != nil && s.to.Unset() && isLiteral(a.expr) && a.file == b.block.file && a.json == nil:
-		ad.members = append(ad.members, memberChange{block: b.block, at: a.expr.Range().Start.Byte})
+	case a != nil && s.to.Unset() && isLiteral(a.expr) && a.file == b.Block.file && a.json == nil:
+		ad.members = append(ad.members, memberChange{block: b.Block, at: a.expr.Range().Start.Byte})
 	case a != nil:
-		ad.expression(a.in(b.scope), s)
+		ad.expression(b.Argument(s.name()), s)
 	case len(nested) == 0 && (s.to.Unset() || s.shape != nil && !s.shape.Settable && !s.shape.Block):
-	case b.block.json != nil:
-		ad.refuse(s, "it would need a new member in JSON, at "+b.block.location().String())
+	case b.Block.json != nil:
+		ad.refuse(s, "it would need a new member in JSON, at "+b.Block.location().String())
 	case len(nested) > 0 || s.isBlocks():
 		ad.blocks(b, nested, s)
-	case inheritances[s.path.String()].own != "":
-		ad.refuse(s, "it comes from the provider's defaults, at "+ad.export.config.trace(ad.Address, s.firstKey()).source.String())
-	case ad.writable(s, b.block.location()):
-		c := b.block.container()
+	case IsInherited(s.path.String()):
+		ad.refuse(s, "it comes from the provider's defaults, at "+ad.export.config.Locate(ad.Address, s.firstKey()).Source.String())
+	case ad.writable(s, b.Block.location()):
+		c := b.Block.container()
 		text := s.name() + " = " + c.file.formatValue(s.to, c.indent())
-		ad.members = append(ad.members, memberChange{b.block, lastArgument(b.block), []string{text}})
+		ad.members = append(ad.members, memberChange{b.Block, lastArgument(b.Block), []string{text}})
 	}
 }
 
@@ -89,13 +89,13 @@ func lastArgument(b *block) int {
 	return last
 }
 
-func (ad *adopter) blocks(parent body, nested []*block, s shift) {
+func (ad *adopter) blocks(parent Body, nested []*block, s shift) {
 	for _, b := range nested {
-		if forEach := b.attributes["for_each"]; b.isDynamic() && forEach != nil {
-			ad.refuse(s, "a dynamic block makes it from "+ad.export.whence(ad.export.config.follow(forEach.in(parent.scope)).origin))
+		if forEach := parent.Nested(b).Argument("for_each"); b.isDynamic() && forEach.Syntax != nil {
+			ad.refuse(s, "a dynamic block makes it from "+ad.export.describeSource(forEach.Locate().Origin))
 			return
 		}
-		if b.file != parent.block.file {
+		if b.file != parent.Block.file {
 			ad.refuse(s, "an override file sets it, at "+b.location().String())
 			return
 		}
@@ -108,30 +108,30 @@ func (ad *adopter) blocks(parent body, nested []*block, s shift) {
 	}
 	written := make([]model.Value, len(nested))
 	for i, b := range nested {
-		written[i] = fromCty(ad.export.config.traceWholeBody(body{b, parent.scope}).value)
+		written[i] = parent.Nested(b).Value()
 	}
 	edits, matched := alignItems(written, s)
 	if !matched || !s.isOpen(model.List) {
-		ad.refuse(s, "its blocks at "+parent.block.location().String()+" cannot be matched with the live ones")
+		ad.refuse(s, "its blocks at "+parent.Block.location().String()+" cannot be matched with the live ones")
 		return
 	}
-	for _, edit := range edits {
+	for _, item := range edits {
 		switch {
-		case edit.added():
-			ad.addBlock(parent.block, nested, s.name(), edit)
-		case edit.to.Kind() == model.Absent:
-			ad.members = append(ad.members, memberChange{block: parent.block, at: nested[edit.position].syntax.TypeRange.Start.Byte})
+		case item.added():
+			ad.addBlock(parent.Block, nested, s.name(), item)
+		case item.to.Kind() == model.Absent:
+			ad.members = append(ad.members, memberChange{block: parent.Block, at: nested[item.position].syntax.TypeRange.Start.Byte})
 		default:
-			for _, field := range edit.keys(model.FieldStep) {
-				ad.field(body{nested[edit.position], parent.scope}, field)
+			for _, field := range item.keys(model.FieldStep) {
+				ad.field(parent.Nested(nested[item.position]), field)
 			}
 		}
 	}
 }
 
 // field passes over a field that is not written and only swaps null for a zero value.
-func (ad *adopter) field(b body, s shift) {
-	if b.block.writes(s.name()) || !isZero(s.from) || !isZero(s.to) {
+func (ad *adopter) field(b Body, s shift) {
+	if b.Block.writes(s.name()) || !isZero(s.from) || !isZero(s.to) {
 		ad.member(b, s)
 	}
 }
@@ -147,24 +147,21 @@ func isZero(v model.Value) bool {
 	return v.Empty() || v.Kind() == model.Number && v.Reveal() == "0" || v.Kind() == model.Bool && v.Reveal() == "false"
 }
 
-func (ad *adopter) addBlock(parent *block, siblings []*block, kind string, edit itemEdit) {
-	if !ad.writable(edit.shift, parent.location()) {
+func (ad *adopter) addBlock(parent *block, siblings []*block, kind string, item itemEdit) {
+	if !ad.writable(item.shift, parent.location()) {
 		return
 	}
 	c, after := parent.container(), lastArgument(parent)
-	if len(siblings) > 0 && edit.position >= 0 {
-		after = siblings[edit.position].syntax.TypeRange.Start.Byte
+	if len(siblings) > 0 && item.position >= 0 {
+		after = siblings[item.position].syntax.TypeRange.Start.Byte
 	} else if len(siblings) > 0 {
-		after = -1
-		if before := c.position(siblings[0].syntax.TypeRange.Start.Byte) - 1; before >= 0 {
-			after = c.members[before].start
-		}
+		after = c.Before(siblings[0].syntax.TypeRange.Start.Byte)
 	}
 	sibling := &block{}
 	if len(siblings) > 0 {
 		sibling = siblings[0]
 	}
-	added := []string{"", c.file.formatNested(kind, c.indent(), edit.shift, sibling)}
+	added := []string{"", c.file.formatNested(kind, c.indent(), item.shift, sibling)}
 	if after < 0 {
 		added = added[1:]
 	}

@@ -6,28 +6,28 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-func (ad *adopter) expression(at spot, s shift) {
-	switch e := at.expr.(type) {
+func (ad *adopter) expression(at Expr, s shift) {
+	switch e := at.Syntax.(type) {
 	case *hclsyntax.ParenthesesExpr:
-		ad.expression(at.at(e.Expression), s)
+		ad.expression(at.Part(e.Expression), s)
 		return
 	case *hclsyntax.ObjectConsExpr:
-		if s.isOpen(model.Map) && at.attribute.json == nil {
+		if s.isOpen(model.Map) && at.Attribute.json == nil {
 			ad.object(at, e, s.keys(model.KeyStep))
 			return
 		}
 	case *hclsyntax.TupleConsExpr:
-		if s.isOpen(model.List) && at.attribute.json == nil && ad.tuple(at, e, s) {
+		if s.isOpen(model.List) && at.Attribute.json == nil && ad.tuple(at, e, s) {
 			return
 		}
 	case *hclsyntax.FunctionCallExpr:
-		if len(e.Args) > 0 && !e.ExpandFinal && at.attribute.json == nil && ad.call(at, e, s) {
+		if len(e.Args) > 0 && !e.ExpandFinal && at.Attribute.json == nil && ad.call(at, e, s) {
 			return
 		}
 	}
-	if !isLiteral(at.expr) {
+	if !isLiteral(at.Syntax) {
 		ad.refer(at, s)
-	} else if written := fromCty(valueOf(at.expr, nil)); !written.Equal(s.to) && ad.writable(s, at.location()) {
+	} else if written := Constant(at.Syntax); !written.Equal(s.to) && ad.writable(s, at.Location()) {
 		ad.replace(at, ad.inOwnLayout(written, s))
 	}
 }
@@ -38,34 +38,39 @@ func (s shift) isOpen(kind model.Kind) bool {
 }
 
 func isLiteral(expr hclsyntax.Expression) bool {
-	return len(expr.Variables()) == 0 && len(functionsIn(expr)) == 0
+	return len(expr.Variables()) == 0 && !calls(expr, func(string) bool { return true })
 }
 
-func (ad *adopter) replace(at spot, v model.Value) {
-	f, old := at.attribute.file, at.expr.Range()
-	if at.attribute.json != nil {
-		ad.splices = append(ad.splices, splice{f, spanOf(at.attribute.json.Range()), sequenceEscaper.Replace(v.RevealJSON())})
+func (ad *adopter) replace(at Expr, v model.Value) {
+	f, old := at.Attribute.file, at.Syntax.Range()
+	if at.Attribute.json != nil {
+		ad.splices = append(ad.splices, Replace(f, at.Attribute.json.Range(), sequenceEscaper.Replace(v.RevealJSON())))
 		return
 	}
-	text, fits := formatHeredoc(at.attribute.textOf(at.expr), v.Reveal())
+	text, fits := formatHeredoc(at.Attribute.textOf(at.Syntax), v.Reveal())
 	if !fits {
 		text = f.formatValue(v, f.indentAt(old.Start.Byte))
 	}
-	ad.splices = append(ad.splices, splice{f, spanOf(old), text})
+	ad.splices = append(ad.splices, Replace(f, old, text))
 }
 
-func (ad *adopter) object(at spot, e *hclsyntax.ObjectConsExpr, keys []shift) {
-	index := ad.export.config.indexObject(e, at.scope)
-	c, r := objectContainer(at.attribute.file, e), newRearrangement()
+func (ad *adopter) object(at Expr, e *hclsyntax.ObjectConsExpr, keys []shift) {
+	positions := map[string]int{}
+	for i, item := range e.Items {
+		if key := at.Part(item.KeyExpr).Value(); !key.HoldsUnknown() {
+			positions[key.Reveal()] = i
+		}
+	}
+	c, r := objectContainer(at.Attribute.file, e), newRearrangement()
 	var added []string
 	for _, key := range keys {
-		i, written := index.byKey[key.name()]
+		i, written := positions[key.name()]
 		switch {
 		case written && key.to.Kind() == model.Absent && isLiteral(e.Items[i].ValueExpr):
 			r.removed[i] = true
 		case written:
-			ad.expression(at.at(e.Items[i].ValueExpr), key)
-		case !key.to.Unset() && ad.writable(key, at.location()):
+			ad.expression(at.Part(e.Items[i].ValueExpr), key)
+		case !key.to.Unset() && ad.writable(key, at.Location()):
 			added = append(added, formatKey(key.name())+" = "+c.file.formatValue(key.to, c.valueIndent()))
 		}
 	}
@@ -73,10 +78,10 @@ func (ad *adopter) object(at spot, e *hclsyntax.ObjectConsExpr, keys []shift) {
 	ad.splices = append(ad.splices, c.rearrange(r)...)
 }
 
-func (ad *adopter) tuple(at spot, e *hclsyntax.TupleConsExpr, s shift) bool {
+func (ad *adopter) tuple(at Expr, e *hclsyntax.TupleConsExpr, s shift) bool {
 	written := make([]model.Value, len(e.Exprs))
 	for i, item := range e.Exprs {
-		written[i] = fromCty(ad.export.config.eval(item, at.scope))
+		written[i] = at.Part(item).Value()
 	}
 	edits, matched := alignItems(written, s)
 	if !matched {
@@ -85,16 +90,16 @@ func (ad *adopter) tuple(at spot, e *hclsyntax.TupleConsExpr, s shift) bool {
 		_, givesTo := writtenPositions(written, s.to.Items())
 		return givesTo && !givesFrom
 	}
-	c, r := listContainer(at.attribute.file, e), newRearrangement()
-	for _, edit := range edits {
+	c, r := listContainer(at.Attribute.file, e), newRearrangement()
+	for _, item := range edits {
 		switch {
-		case edit.added() && ad.writable(edit.shift, at.location()):
-			r.add(edit.position, c.file.formatValue(edit.to, c.valueIndent()))
-		case edit.added():
-		case edit.to.Kind() == model.Absent && isLiteral(e.Exprs[edit.position]):
-			r.removed[edit.position] = true
+		case item.added() && ad.writable(item.shift, at.Location()):
+			r.add(item.position, c.file.formatValue(item.to, c.valueIndent()))
+		case item.added():
+		case item.to.Kind() == model.Absent && isLiteral(e.Exprs[item.position]):
+			r.removed[item.position] = true
 		default:
-			ad.expression(at.at(e.Exprs[edit.position]), edit.shift)
+			ad.expression(at.Part(e.Exprs[item.position]), item.shift)
 		}
 	}
 	ad.splices = append(ad.splices, c.rearrange(r)...)
@@ -102,7 +107,7 @@ func (ad *adopter) tuple(at spot, e *hclsyntax.TupleConsExpr, s shift) bool {
 }
 
 // call adopts into the arguments of the functions that pass them on, and reports whether e is one.
-func (ad *adopter) call(at spot, e *hclsyntax.FunctionCallExpr, s shift) bool {
+func (ad *adopter) call(at Expr, e *hclsyntax.FunctionCallExpr, s shift) bool {
 	switch e.Name {
 	case "toset", "tolist", "tomap":
 	case "jsonencode", "yamlencode":
@@ -111,7 +116,7 @@ func (ad *adopter) call(at spot, e *hclsyntax.FunctionCallExpr, s shift) bool {
 			return false
 		}
 		if from.Equal(to) {
-			ad.refuse(s, "only its layout differs, which "+e.Name+" decides, at "+at.location().String())
+			ad.refuse(s, "only its layout differs, which "+e.Name+" decides, at "+at.Location().String())
 			return true
 		}
 		s = shift{path: s.path, from: from, to: to, inDocument: true}
@@ -120,16 +125,15 @@ func (ad *adopter) call(at spot, e *hclsyntax.FunctionCallExpr, s shift) bool {
 	default:
 		return false
 	}
-	ad.expression(at.at(e.Args[0]), s)
+	ad.expression(at.Part(e.Args[0]), s)
 	return true
 }
 
 // merge adopts each key in the object that sets it, and a new key in the last object that is written out.
-func (ad *adopter) merge(at spot, args []hclsyntax.Expression, s shift) bool {
+func (ad *adopter) merge(at Expr, args []hclsyntax.Expression, s shift) bool {
 	keys := make([][]shift, len(args))
 	for _, key := range s.keys(model.KeyStep) {
-		place := at.below(model.Step{Kind: model.KeyStep, Name: key.name()})
-		near := ad.export.config.follow(place).near.expr.Range()
+		near := at.Locate(key.step()).Near.Syntax.Range()
 		holder := -1
 		for i, arg := range args {
 			_, isObject := arg.(*hclsyntax.ObjectConsExpr)
@@ -138,14 +142,14 @@ func (ad *adopter) merge(at spot, args []hclsyntax.Expression, s shift) bool {
 			}
 		}
 		if holder < 0 {
-			ad.refer(place, key)
+			ad.refer(at, key, key.step())
 		} else {
 			keys[holder] = append(keys[holder], key)
 		}
 	}
 	for i, arg := range args {
 		if len(keys[i]) > 0 {
-			ad.object(at.at(arg), arg.(*hclsyntax.ObjectConsExpr), keys[i])
+			ad.object(at.Part(arg), arg.(*hclsyntax.ObjectConsExpr), keys[i])
 		}
 	}
 	return true

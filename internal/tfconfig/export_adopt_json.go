@@ -40,15 +40,13 @@ func (f *file) reword(value hcl.Expression, s shift) []splice {
 	if items, diags := hcl.ExprList(value); !diags.HasErrors() && s.to.Kind() == model.List {
 		written := make([]model.Value, len(items))
 		for i, item := range items {
-			v, _ := item.Value(nil) // without a context, strings are no templates
-			written[i] = fromCty(v)
+			written[i] = Constant(item) // without a context, strings are no templates
 		}
 		if edits, matched := alignItems(written, s); matched {
 			return f.rewordList(listContainer(f, value), items, edits)
 		}
 	}
-	at := spanOf(value.Range())
-	return []splice{{f, at, f.formatJSON(s.to, f.indentAt(at.start))}}
+	return []splice{Replace(f, value.Range(), f.formatJSON(s.to, f.indentAt(value.Range().Start.Byte)))}
 }
 
 func (f *file) rewordObject(c container, properties []hcl.KeyValuePair, s shift) (splices []splice) {
@@ -71,14 +69,14 @@ func (f *file) rewordObject(c container, properties []hcl.KeyValuePair, s shift)
 
 func (f *file) rewordList(c container, items []hcl.Expression, edits []itemEdit) (splices []splice) {
 	r := newRearrangement()
-	for _, edit := range edits {
+	for _, item := range edits {
 		switch {
-		case edit.added():
-			r.add(edit.position, f.formatJSON(edit.to, c.valueIndent()))
-		case edit.to.Kind() == model.Absent:
-			r.removed[edit.position] = true
+		case item.added():
+			r.add(item.position, f.formatJSON(item.to, c.valueIndent()))
+		case item.to.Kind() == model.Absent:
+			r.removed[item.position] = true
 		default:
-			splices = append(splices, f.reword(items[edit.position], edit.shift)...)
+			splices = append(splices, f.reword(items[item.position], item.shift)...)
 		}
 	}
 	return slices.Concat(splices, c.rearrange(r))

@@ -139,11 +139,11 @@ func TestAnAdoptedLiteralGivesTheLiveValue(t *testing.T) {
 		before := loadText("a.tf", []byte(head+"{\nv = "+randomLiteral(random, kinds)+"\n}"))
 		live := valueIn(loadText("a.tf", []byte(head+"{\nv = "+randomLiteral(random, kinds)+"\n}")))
 		after := before
-		for _, edit := range editsOf(t, before.Export(plan, schemas), adopting("x.a", valueIn(before), live)) {
-			after = loadText("a.tf", edit.After)
+		for _, item := range editsOf(t, before.Export(plan, schemas), adopting("x.a", valueIn(before), live)) {
+			after = loadText("a.tf", item.After)
 		}
 		if got := valueIn(after); !got.Equal(live) {
-			t.Fatalf("round %d: got %s, want %s from\n%s", round, got, live, before.modules[""].files[0].text)
+			t.Fatalf("round %d: got %s, want %s from\n%s", round, got, live, before.Root().files[0].text)
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsift/tfsift/model"
 )
@@ -27,7 +26,6 @@ func (e entry) String() string { return traversalOf(e.path.Steps()) }
 type level struct {
 	shape         *model.Shape
 	live, desired model.Value
-	configured    cty.Value
 	// dynamic is set below an attribute of no fixed type, which has the type of its expression.
 	dynamic bool
 	// item is set for an item of a list, and block for what the configuration writes as blocks.
@@ -48,6 +46,9 @@ func (x *Export) entryFor(address model.Address, b *block, path model.Path) entr
 	at, steps := x.topLevel(address, b, path.Attribute()), []model.Step{{Kind: model.FieldStep, Name: path.Attribute()}}
 	for _, step := range path.Steps()[1:] {
 		form := at.form(step, address.Type())
+		if at.dynamic && form != model.ScalarForm {
+			form = x.config.Locate(address, model.NewPath(steps...)).Form
+		}
 		next, nameable := at.step(form, step)
 		if !nameable {
 			e.whole = formNames[form]
@@ -70,13 +71,14 @@ func (x *Export) topLevel(address model.Address, b *block, name string) *level {
 		return at
 	}
 	resource := level{shape: x.schemas[address.Type()], members: map[model.Step]*level{}}
-	if change := x.config.change(address); change != nil {
+	if change := x.changes[address]; change != nil {
 		resource.live, resource.desired = change.Live, change.Desired
 	}
 	at := resource.below(model.Step{Kind: model.FieldStep, Name: name})
-	at.configured, at.block = x.config.trace(address, model.AttributePath(name)).value, len(b.nested(name)) > 0
+	at.block = len(b.nested(name)) > 0
 	if at.live.Kind() == model.Absent {
-		at.live, at.desired = fromCty(at.configured), fromCty(at.configured)
+		at.live = x.config.Locate(address, model.AttributePath(name)).Value
+		at.desired = at.live
 	}
 	at.dynamic = at.dynamic || at.shape == nil && !at.block && slices.Contains(untypedResources, address.Type())
 	x.levels[attributeOf{address, name}] = at
@@ -92,7 +94,7 @@ func (l *level) below(step model.Step) *level {
 	if next := l.members[step]; next != nil {
 		return next
 	}
-	next := &level{shape: l.shape.Member(step), configured: descend(l.configured, []model.Step{step}), name: step.Name}
+	next := &level{shape: l.shape.Member(step), name: step.Name}
 	next.item, next.dynamic = step.Kind == model.IndexStep, l.dynamic || next.shape.Is(model.DynamicForm)
 	next.live, next.desired = memberOf(l.live, step), memberOf(l.desired, step)
 	next.members, next.uniform = map[model.Step]*level{}, sync.OnceValue(func() bool { return isUniform(next.value()) })
@@ -125,8 +127,6 @@ func (l *level) form(step model.Step, resourceType string) model.Form {
 	switch value := l.value(); {
 	case step.InDocument || value.Kind() == model.String:
 		return model.ScalarForm
-	case l.dynamic:
-		return formOf(l.configured)
 	case l.shape != nil:
 		return l.shape.Form
 	case value.Kind() == model.List && (step.Kind == model.IndexStep || strings.HasPrefix(resourceType, "kubernetes_") && value.Item(0).Kind() == model.Map):
@@ -152,20 +152,6 @@ func isUniform(v model.Value) bool {
 
 func isScalar(v model.Value) bool {
 	return v.Kind() == model.String || v.Kind() == model.Number || v.Kind() == model.Bool
-}
-
-func formOf(v cty.Value) model.Form {
-	switch t := orUnknown(v).Type(); {
-	case t.IsObjectType():
-		return model.ObjectForm
-	case t.IsMapType():
-		return model.MapForm
-	case t.IsSetType():
-		return model.SetForm
-	case isSequence(t):
-		return model.ListForm
-	}
-	return model.DynamicForm
 }
 
 // step returns a step as an entry must write it, if it can.

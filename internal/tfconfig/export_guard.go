@@ -18,7 +18,7 @@ const guardType = "terraform_data"
 // guard is a terraform_data resource that holds an expression, so that an edit of it replaces the resource that ignores it.
 type guard struct {
 	name  string
-	value spot
+	value Expr
 }
 
 // Guard is [Export.Ignore] with a guard for each entry. It passes over what does not force a replacement anyway.
@@ -32,7 +32,7 @@ func (x *Export) Guard(keeps []Keep, others []*model.Diff) {
 			case refusal != "":
 				x.Note("%s: no guard for %s: %s.", k.name, text, refusal)
 				delete(k.entries, text)
-			case g.name != "" && !slices.ContainsFunc(guards, func(other guard) bool { return other.value.expr == g.value.expr }):
+			case g.name != "" && !slices.ContainsFunc(guards, func(other guard) bool { return other.value.Syntax == g.value.Syntax }):
 				guards = append(guards, g)
 			}
 		}
@@ -43,8 +43,8 @@ func (x *Export) Guard(keeps []Keep, others []*model.Diff) {
 // guardFor returns an entry's guard, or why it can have none. The guard has no name if it is there already.
 func (x *Export) guardFor(k *keptBlock, e entry) (g guard, refusal string) {
 	keeps := k.keeps[e.String()]
-	m, _ := x.config.sources.find(k.name)
-	g = guard{guardName(k.name, e), x.config.trace(keeps[0].Address, e.path).near}
+	m, _ := x.sources.find(k.name)
+	g = guard{guardName(k.name, e), x.config.Locate(keeps[0].Address, e.path).Near}
 	forces := func(keep Keep) bool {
 		return slices.ContainsFunc(keep.Diffs, func(d *model.Diff) bool { return d.ForcesReplacement })
 	}
@@ -56,13 +56,13 @@ func (x *Export) guardFor(k *keptBlock, e entry) (g guard, refusal string) {
 			"Keep the rule, or export it as ignore-changes or adopt"
 	case m.blocks[model.Block{Type: guardType, Name: g.name}] != nil:
 		return g, "the name " + guardType + "." + g.name + " is taken"
-	case g.value.expr == nil || g.value.attribute.file == nil:
+	case !g.value.InFile():
 		return g, "it is not written as one argument, or has been edited since the plan was made"
-	case k.block.file.isJSON() || g.value.attribute.file.isJSON() || k.block.repetition() != nil && k.block.repetition().file.isJSON():
+	case k.block.file.isJSON() || g.value.Attribute.file.isJSON() || k.block.repetition() != nil && k.block.repetition().file.isJSON():
 		return g, "it is written in JSON, so add the guard in whatever generates that file"
-	case x.usesIterator(g.value):
+	case g.value.ReadsIterator():
 		return g, "it is set by a dynamic block"
-	case holdsLiteral(g.value.expr) && (!x.isPublic(k.block, e.path.Attribute()) || x.holdsSecret(g.value.expr)):
+	case holdsLiteral(g.value.Syntax) && (!x.isPublic(k.block, e.path.Attribute()) || x.holdsSecret(g.value.Syntax)):
 		return g, "it is a secret that is written out. Move it to a sensitive variable first"
 	}
 	return g, ""
@@ -78,17 +78,12 @@ func guardName(resource model.Block, e entry) string {
 
 // isGuarded reports whether a block is replaced by the guard of the given name.
 func isGuarded(b *block, name string) bool {
-	return slices.ContainsFunc(listItems(b.first("lifecycle").attributes[replaceTriggeredBy]), func(item hclsyntax.Expression) bool {
+	return slices.ContainsFunc(listItems(b.Lifecycle(replaceTriggeredBy)), func(item hclsyntax.Expression) bool {
 		return slices.ContainsFunc(item.Variables(), func(t hcl.Traversal) bool {
-			sym, _ := symbolOf(stepsOf(t))
-			return sym.block.Type == guardType && sym.block.Name == name
+			steps := stepsOf(t)
+			return len(steps) > 1 && steps[0].Name == guardType && steps[1].Name == name
 		})
 	})
-}
-
-func (x *Export) usesIterator(at spot) bool {
-	s := x.config.outermost(at.expr, at.scope)
-	return s.outer != nil && s.name != "each" && s.name != "count"
 }
 
 // declareGuards writes guards below their resource, and returns the references to them.
@@ -101,7 +96,7 @@ func (x *Export) declareGuards(k *keptBlock, guards []guard) (references []strin
 	declarations, repetition, key := x.shareRepetition(k)
 	for _, g := range guards {
 		reference, argument := guardType+"."+g.name+key, "input"
-		if fromCty(x.config.eval(g.value.expr, g.value.scope)).HoldsSecret() {
+		if g.value.Value().HoldsSecret() {
 			argument = "triggers_replace" // input is repeated in output, unmarked
 		}
 		body := slices.Concat(repetition, []string{argument + " = " + x.move(g.value, reference+"."+argument)})
@@ -109,25 +104,18 @@ func (x *Export) declareGuards(k *keptBlock, guards []guard) (references []strin
 			f.formatBlock(`resource "`+guardType+`" "`+g.name+`"`, "", body))
 		references = append(references, reference)
 	}
-	end, text := k.block.container().close+1, "\n\n"+strings.Join(declarations, "\n\n")
-	if after := (container{file: f, open: end - 1, close: min(len(f.text), end+maxTrailingComment)}).gapAfter(-1); after.nextLine > 0 {
-		end, text = after.nextLine, text[1:]+"\n"
-	}
-	x.edit(f.insert(end, text))
+	x.add(k.block.container().InsertBelow(strings.Join(declarations, "\n\n")))
 	x.Note("A guard does not fire when it is created: apply this export before the next edit, and apply an edit that is pending with -replace. " +
 		"From then on an edit replaces the resource, unless the guard is applied without it, as with -target.")
 	return references
 }
 
-// maxTrailingComment is how far a comment behind a block's closing brace is looked at.
-const maxTrailingComment = 4096
-
 // move puts a reference in an expression's place, unless it is one, and returns the expression.
-func (x *Export) move(at spot, reference string) string {
-	if _, isReference := at.expr.(*hclsyntax.ScopeTraversalExpr); !isReference {
-		x.edit(splice{at.attribute.file, spanOf(at.expr.Range()), reference})
+func (x *Export) move(at Expr, reference string) string {
+	if _, isReference := at.Syntax.(*hclsyntax.ScopeTraversalExpr); !isReference {
+		x.add(Replace(at.Attribute.file, at.Syntax.Range(), reference))
 	}
-	text := at.attribute.textOf(at.expr)
+	text := at.Attribute.textOf(at.Syntax)
 	if _, diags := hclsyntax.ParseConfig([]byte("a = "+text+"\n"), "", hcl.InitialPos); diags.HasErrors() {
 		return "(" + text + ")" // it spans lines, which only the brackets around it allowed
 	}
@@ -146,7 +134,7 @@ func (x *Export) shareRepetition(k *keptBlock) (declarations, arguments []string
 		argument, key = "count", "[count.index]"
 	}
 	name := k.name.Type + "_" + k.name.Name + "_" + argument
-	text := x.move(a.in(nil), "local."+name)
+	text := x.move(Expr{Syntax: a.expr, Attribute: a}, "local."+name)
 	if _, isReference := a.expr.(*hclsyntax.ScopeTraversalExpr); isReference {
 		return nil, []string{argument + " = " + text}, key
 	}

@@ -60,7 +60,7 @@ func (x *Export) withTwins(keep Keep) []model.Path {
 	}
 	own := model.NewPath(slices.Concat([]model.Step{{Name: "tags"}}, below)...)
 	all := model.NewPath(slices.Concat([]model.Step{{Name: "tags_all"}}, below)...)
-	inherited := len(below) > 0 && isAbsent(x.config.trace(keep.Address, own).value) && x.config.trace(keep.Address, all).reached()
+	inherited := len(below) > 0 && x.config.Locate(keep.Address, own).Value.Kind() == model.Absent && x.config.Locate(keep.Address, all).Exact
 	if attribute == "tags_all" || inherited {
 		return []model.Path{own, all}
 	}
@@ -174,10 +174,10 @@ func (x *Export) extendLifecycle(b *block, ignored, triggers []string) {
 		name  string
 		items []string
 	}{{ignoreChanges, ignored}, {replaceTriggeredBy, triggers}} {
-		switch a := b.first("lifecycle").attributes[list.name]; {
+		switch a := b.Lifecycle(list.name); {
 		case len(list.items) == 0:
 		case a != nil: // it may be in an override file, whose list is then the one that counts
-			x.edit(listContainer(a.file, a.written()).append(a.file.references(list.items)...)...)
+			x.add(listContainer(a.file, a.written()).append(a.file.references(list.items)...)...)
 		case b.json != nil:
 			arguments = append(arguments, `"`+list.name+`": [`+strings.Join(b.file.references(list.items), ", ")+"]")
 		default:
@@ -188,7 +188,7 @@ func (x *Export) extendLifecycle(b *block, ignored, triggers []string) {
 		return
 	}
 	if own := b.first("lifecycle"); own.file == b.file {
-		x.edit(own.container().append(arguments...)...)
+		x.add(own.container().append(arguments...)...)
 		return
 	}
 	body := b.container()
@@ -196,7 +196,7 @@ func (x *Export) extendLifecycle(b *block, ignored, triggers []string) {
 	if b.json == nil {
 		text = b.file.formatBlock("lifecycle", body.indent(), arguments)
 	}
-	x.edit(body.append(body.apart(text)...)...)
+	x.add(body.append(body.apart(text)...)...)
 }
 
 // references returns references as the file's syntax writes them.

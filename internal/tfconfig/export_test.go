@@ -28,8 +28,8 @@ func exported(t testing.TB, plan *model.Plan, style func(*Export)) model.Proposa
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, edit := range proposal.Edits {
-		if err := os.WriteFile(edit.File, edit.After, 0o600); err != nil {
+	for _, change := range proposal.Edits {
+		if err := os.WriteFile(change.File, change.After, 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -139,10 +139,10 @@ resource "aws_x" "b" {}
 module "far" { source = "git::https://user:hunter2@example.com/m" }
 `}.write(t)
 	plan := planOf("{}", "{}", "aws_x.a[0]", "aws_x.a[1]", "aws_x.b", "module.far.aws_x.c")
-	edit := &model.Diff{ID: "the edit", Address: addressOf("aws_x.a[1]"), Path: pathOf(`tags["cost"]`)}
+	change := &model.Diff{ID: "the edit", Address: addressOf("aws_x.a[1]"), Path: pathOf(`tags["cost"]`)}
 	proposal := exported(t, plan, func(x *Export) {
 		keeps := append(keepsOf("aws_x.a[0]", `tags["cost"]`), keepsOf("aws_x.b", `tags["cost"]`, `tags["env"]`)...)
-		x.Ignore(append(keeps, keepsOf("module.far.aws_x.c", "v")...), []*model.Diff{edit})
+		x.Ignore(append(keeps, keepsOf("module.far.aws_x.c", "v")...), []*model.Diff{change})
 	})
 	for _, note := range []string{"all 2 instances, not only in aws_x.a[0]", "apply them first: the edit", "remote module", `ignore_tags { keys = ["cost"] }`} {
 		wantNote(t, proposal, note)

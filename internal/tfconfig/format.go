@@ -7,7 +7,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/tfsift/tfsift/model"
 )
@@ -66,10 +65,12 @@ func (f *file) formatValue(v model.Value, indent string) string {
 			items[i] = f.formatValue(item, indent)
 		}
 		return "[" + strings.Join(items, ", ") + "]"
-	case v.Kind() == model.Number:
-		return v.Reveal()
+	case v.Kind() == model.String:
+		return quoted(v.Reveal())
+	case v.Unset():
+		return "null"
 	}
-	return string(hclwrite.TokensForValue(toCty(v)).Bytes())
+	return v.RevealJSON()
 }
 
 func formatKey(key string) string {

@@ -11,9 +11,9 @@ import (
 )
 
 func loadText(name string, text []byte) *Sources {
-	return load(loader{root: ".", open: func(_, dir string) fs.FS {
+	return Load(".", Options{Open: func(dir string) fs.FS {
 		if dir != "." {
-			return noFiles{}
+			return fstest.MapFS{}
 		}
 		return fstest.MapFS{name: {Data: text}}
 	}})

@@ -1,14 +1,13 @@
 package tfconfig
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	ctyjson "github.com/zclconf/go-cty/cty/json"
+	hcljson "github.com/hashicorp/hcl/v2/json"
 
 	"github.com/tfsift/tfsift/model"
 )
@@ -69,11 +68,11 @@ func jsonValue(text string) model.Value {
 	if text == "" {
 		return model.Value{}
 	}
-	var v ctyjson.SimpleJSONValue
-	if err := json.Unmarshal([]byte(text), &v); err != nil {
-		panic(err)
+	expr, diags := hcljson.ParseExpression([]byte(text), "")
+	if diags.HasErrors() {
+		panic(diags)
 	}
-	return fromCty(v.Value)
+	return Constant(expr)
 }
 
 func describeReads(reads []model.Reference) string {

@@ -33,7 +33,7 @@ type ignoreEntry struct {
 
 // ignored returns what a resource block ignores, after overrides.
 func (b *block) ignored() ignoreList {
-	return readIgnoreList(b.first("lifecycle").attributes[ignoreChanges])
+	return readIgnoreList(b.Lifecycle(ignoreChanges))
 }
 
 func (l ignoreList) isEmpty() bool { return !l.all && len(l.entries) == 0 }
@@ -126,4 +126,12 @@ func overrideLifecycle(base, override *block) *block {
 		return &effective
 	}
 	return base.overriddenBy(&effective)
+}
+
+// calls reports whether an expression calls a function whose name passes a test.
+func calls(expr hclsyntax.Expression, test func(name string) bool) bool {
+	return anyNode(expr, func(node hclsyntax.Node) bool {
+		call, ok := node.(*hclsyntax.FunctionCallExpr)
+		return ok && test(call.Name)
+	})
 }

@@ -144,7 +144,7 @@ func (w *overlayWriter) find(b model.Block) (*module, *block, error) {
 	m, declared := w.sources.find(b)
 	if declared == nil {
 		return nil, nil, fmt.Errorf("the configuration in %s does not declare %s; name the plan's root module with -C, "+
-			"run init there, and plan again if the files have changed", model.Printable(w.sources.modules[""].dir), b)
+			"run init there, and plan again if the files have changed", model.Printable(w.sources.Root().dir), b)
 	}
 	return m, declared, nil
 }

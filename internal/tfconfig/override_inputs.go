@@ -8,21 +8,12 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 )
 
 // Ephemeral returns the root module's ephemeral variables, whose values no plan carries.
 func (s *Sources) Ephemeral() []string {
-	var names []string
-	for name, variable := range s.modules[""].variables {
-		if a := variable.attributes["ephemeral"]; a != nil {
-			if v, _ := a.expr.Value(nil); v.RawEquals(cty.True) {
-				names = append(names, name)
-			}
-		}
-	}
-	slices.Sort(names)
-	return names
+	variables := s.Root().variables
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(variables)), func(name string) bool { return !variables[name].IsSet("ephemeral") })
 }
 
 // ChangedSince returns the files that differ from those of earlier, in more than comments and spacing.

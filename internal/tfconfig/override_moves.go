@@ -49,7 +49,7 @@ func (s *Sources) withoutMoves(addresses []model.Address) ([]model.FileEdit, err
 // viewsOf returns an address as each module on the way to it would write it.
 func (s *Sources) viewsOf(address model.Address) map[*module][]model.Step {
 	var steps []model.Step
-	starts := map[*module]int{s.modules[""]: 0}
+	starts := map[*module]int{s.Root(): 0}
 	add := func(kind, name string, key model.Value) {
 		steps = append(steps, model.Step{Kind: model.FieldStep, Name: kind}, model.Step{Kind: model.FieldStep, Name: name})
 		if index, err := strconv.Atoi(key.Reveal()); key.Kind() == model.Number && err == nil {

@@ -22,6 +22,9 @@ type Options struct {
 	OpenTofu bool
 	// DataDir is the value of TF_DATA_DIR: absolute, relative to the root module, or empty.
 	DataDir string
+	// Open returns the files of a directory, such as those of an earlier commit. The directory
+	// is the one given to [Load], joined with the way to a module. If Open is nil, the disk is read.
+	Open func(dir string) fs.FS
 }
 
 // Sources is the parsed source files of a root module and of the modules that it calls.
@@ -50,10 +53,13 @@ type module struct {
 // Load reads the root module in dir, with its local and installed modules.
 // A file that cannot be read is left out, with a warning.
 func Load(dir string, opts Options) *Sources {
+	if opts.Open == nil {
+		opts.Open = os.DirFS
+	}
 	dataDir := within(dir, cmp.Or(opts.DataDir, ".terraform"))
 	return load(loader{
-		root: dir, openTofu: opts.OpenTofu, installed: readManifest(os.DirFS(filepath.Join(dataDir, "modules"))),
-		open: func(_, dir string) fs.FS { return os.DirFS(dir) },
+		root: dir, openTofu: opts.OpenTofu, installed: readManifest(opts.Open(filepath.Join(dataDir, "modules"))),
+		open: func(_, dir string) fs.FS { return opts.Open(dir) },
 	})
 }
 
@@ -80,10 +86,13 @@ func (noFiles) Open(string) (fs.File, error) { return nil, fs.ErrNotExist }
 // Warnings returns a printable sentence for each file that could not be read.
 func (s *Sources) Warnings() []string { return s.warnings }
 
+// Root returns the root module.
+func (s *Sources) Root() *module { return s.modules[""] }
+
 // Ignoring reports whether the block has ignore_changes.
 func (s *Sources) Ignoring(b model.Block) bool {
 	_, declared := s.find(b)
-	return declared != nil && declared.first("lifecycle").attributes[ignoreChanges] != nil
+	return declared != nil && declared.Lifecycle(ignoreChanges) != nil
 }
 
 // Declares reports whether the files have a block.
@@ -164,10 +173,7 @@ func (l *loader) add(m *module, key string) {
 // locate returns the module that parent calls by name, or nil if it is not installed.
 func (l *loader) locate(parent *module, name, key string) *module {
 	child := &module{path: parent.path.Child(name), parent: parent, name: name, remote: parent.remote}
-	var source string
-	if a := parent.calls[name].attributes["source"]; a != nil {
-		source = constantString(a.expr)
-	}
+	source := parent.SourceOf(name)
 	dir, installed := l.installed[key]
 	if installed {
 		child.installedAt = within(l.root, dir)
@@ -183,6 +189,15 @@ func (l *loader) locate(parent *module, name, key string) *module {
 	return child
 }
 
+// SourceOf returns the source argument of one of the module's calls, or nothing if that is no constant.
+func (m *module) SourceOf(call string) string {
+	if a := m.calls[call].attributes["source"]; a != nil {
+		return constantString(a.expr)
+	}
+	return ""
+}
+
+// isLocalSource reports whether a module's source is a directory beside its caller, which `init` does not download.
 func isLocalSource(source string) bool {
 	return slices.ContainsFunc([]string{"./", "../", `.\`, `..\`}, func(prefix string) bool { return strings.HasPrefix(source, prefix) })
 }
@@ -198,6 +213,6 @@ func (m *module) callsItself() bool {
 
 // SensitiveVariable reports whether the root module declares the variable as sensitive or ephemeral.
 func (s *Sources) SensitiveVariable(name string) bool {
-	declared := s.modules[""].variables[name]
-	return declared != nil && (isSet(declared, "sensitive") || isSet(declared, "ephemeral"))
+	declared := s.Root().variables[name]
+	return declared != nil && (declared.IsSet("sensitive") || declared.IsSet("ephemeral"))
 }

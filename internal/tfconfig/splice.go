@@ -25,6 +25,9 @@ type splice struct {
 	text string
 }
 
+// Replace puts text in place of a range.
+func Replace(f *file, old hcl.Range, text string) splice { return splice{f, spanOf(old), text} }
+
 func (f *file) insert(at int, text string) splice { return splice{f, span{at, at}, text} }
 
 // spliced returns the file with the splices made, parsed again. Insertions at one place keep their order.

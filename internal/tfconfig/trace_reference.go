@@ -70,7 +70,7 @@ func (c *Config) followVariable(in *moduleInstance, name string, steps []model.S
 	if in.module.variable(name).attributes["type"] != nil && (isAbsent(t.value) || t.value.IsNull()) {
 		t.value = cty.DynamicVal // the type may give it a default
 	}
-	t.value = markIf(isSet(in.module.variable(name), "sensitive"), t.value)
+	t.value = markIf(in.module.variable(name).IsSet("sensitive"), t.value)
 	return t
 }
 
@@ -114,7 +114,7 @@ func (c *Config) followModule(in *moduleInstance, name string, steps []model.Ste
 		if key.Kind() == model.Unknown {
 			return trace{value: cty.DynamicVal}.also(t)
 		}
-		t.value = markIf(isSet(m.block(model.Block{Mode: model.Output, Name: steps[0].Name}), "sensitive"), t.value)
+		t.value = markIf(m.block(model.Block{Mode: model.Output, Name: steps[0].Name}).IsSet("sensitive"), t.value)
 		return t
 	}
 	var all []trace

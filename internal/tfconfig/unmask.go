@@ -63,8 +63,8 @@ func (s *Sources) Unmasked() (edits []model.FileEdit, err error) {
 func (f *file) unmasking() (splices []splice) {
 	for _, b := range f.top.blocks {
 		for name, neutral := range map[string]string{ignoreChanges: "[]", "prevent_destroy": "false"} {
-			if a := b.first("lifecycle").attributes[name]; a != nil {
-				splices = append(splices, splice{f, spanOf(a.written().Range()), neutral})
+			if a := b.Lifecycle(name); a != nil {
+				splices = append(splices, Replace(f, a.written().Range(), neutral))
 			}
 		}
 	}
@@ -74,9 +74,9 @@ func (f *file) unmasking() (splices []splice) {
 // Unmask returns a change's live value with what the configuration asks for at each place that it ignores.
 // planned is the instance as a plan without ignore_changes would leave it. Where that is
 // absent or unknown, evaluation stands in. What neither can tell is unknown.
-func (c *Config) Unmask(change *model.Change, planned model.Value) model.Value {
+func (c *Config) Unmask(sources *Sources, change *model.Change, planned model.Value) model.Value {
 	unmasked := change.Live
-	for _, mask := range c.sources.Masks(change.Address.Block()) {
+	for _, mask := range sources.Masks(change.Address.Block()) {
 		paths := []model.Path{mask.Path}
 		if mask.Path.IsWhole() {
 			paths = attributePaths(change)
@@ -94,7 +94,7 @@ func (c *Config) Unmask(change *model.Change, planned model.Value) model.Value {
 // attributePaths leaves out the maps that only repeat another, such as tags_all.
 func attributePaths(change *model.Change) (paths []model.Path) {
 	for _, e := range change.Live.Entries() {
-		if inheritances[e.Key].own == "" {
+		if !IsInherited(e.Key) {
 			paths = append(paths, model.AttributePath(e.Key))
 		}
 	}
@@ -106,7 +106,7 @@ func (c *Config) asked(change *model.Change, path model.Path, planned model.Valu
 	evaluated := blend(live, setting.Value, isKeyed(path))
 	planned = valueAt(planned, path.Steps()[:1])
 	switch {
-	case c.changesEachTime(change.Address, path):
+	case changesEachTime(c.Locate(change.Address, path).Origin.Syntax):
 		return live
 	case planned.Kind() == model.Absent, len(setting.Reads) > 0 && evaluated.Equal(live):
 		// Lifting ignore_changes elsewhere may have changed what it reads.
@@ -120,17 +120,13 @@ func (c *Config) asked(change *model.Change, path model.Path, planned model.Valu
 
 func isKeyed(path model.Path) bool { return path.Steps()[len(path.Steps())-1].Kind == model.KeyStep }
 
-// changesEachTime reports whether a place is set by a function that never gives the same twice, which is ignored on purpose.
-func (c *Config) changesEachTime(address model.Address, path model.Path) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	origin := c.trace(address, path).origin
-	if _, isObject := origin.expr.(*hclsyntax.ObjectConsExpr); origin.expr == nil || isObject || len(origin.expr.Variables()) > 0 {
+// changesEachTime reports whether an expression calls a function that never gives the same twice, which is ignored on purpose.
+func changesEachTime(expr hclsyntax.Expression) bool {
+	if _, isObject := expr.(*hclsyntax.ObjectConsExpr); expr == nil || isObject || len(expr.Variables()) > 0 {
 		return false
 	}
-	return slices.ContainsFunc([]string{"timestamp", "plantimestamp", "uuid", "bcrypt"}, func(name string) bool {
-		_, used := c.usesOf(origin.expr).functions[name]
-		return used
+	return calls(expr, func(name string) bool {
+		return slices.Contains([]string{"timestamp", "plantimestamp", "uuid", "bcrypt"}, name)
 	})
 }
 

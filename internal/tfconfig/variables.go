@@ -11,16 +11,16 @@ func (c *Config) variableValue(in *moduleInstance, name string) cty.Value {
 	declared := in.module.variable(name)
 	v := c.givenValue(in, name)
 	if fallback := declared.attributes["default"]; fallback != nil &&
-		(isAbsent(v) || v.IsNull() && declared.attributes["nullable"] != nil && !isSet(declared, "nullable")) {
+		(isAbsent(v) || v.IsNull() && declared.attributes["nullable"] != nil && !declared.IsSet("nullable")) {
 		v = valueOf(fallback.expr, nil)
 	}
-	if isAbsent(v) || isSet(declared, "ephemeral") {
+	if isAbsent(v) || declared.IsSet("ephemeral") {
 		v = cty.DynamicVal
 	}
 	if constraint := declared.attributes["type"]; constraint != nil {
 		v = conform(v, constraint.expr)
 	}
-	return markIf(isSet(declared, "sensitive"), v)
+	return markIf(declared.IsSet("sensitive"), v)
 }
 
 // givenValue returns what the plan or the module's caller gives for a variable. It is absent where the default counts.

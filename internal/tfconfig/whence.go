@@ -2,8 +2,8 @@ package tfconfig
 
 import (
 	"io/fs"
-	"os"
 	"slices"
+	"strings"
 
 	"github.com/tfsift/tfsift/model"
 )
@@ -11,52 +11,45 @@ import (
 // maxMentioned is how many inputs of an expression a note names.
 const maxMentioned = 4
 
-// whence says where a value is written: the expression's file and line, and those of the variables and locals in it.
-func (x *Export) whence(at spot) string {
+// describeSource says where a value is written: the expression's file and line, and those of the variables and locals in it.
+func (x *Export) describeSource(at Expr) string {
 	var inputs []string
-	for queue := []spot{at}; len(queue) > 0 && len(inputs) < maxMentioned; queue = queue[1:] {
-		from := queue[0]
-		for _, reference := range x.config.usesOf(from.expr).references {
-			input, next := x.input(from, reference)
-			if input != "" && !slices.Contains(inputs, input) {
-				inputs, queue = append(inputs, input), append(queue, next...)
+	for queue := []Expr{at}; len(queue) > 0 && len(inputs) < maxMentioned; queue = queue[1:] {
+		for _, input := range queue[0].Inputs() {
+			text := input.Name + " (" + x.describeInput(input, queue[0].Module()) + ")"
+			if slices.Contains(inputs, text) {
+				continue
+			}
+			if inputs = append(inputs, text); input.Given.Syntax != nil {
+				queue = append(queue, input.Given)
 			}
 		}
 	}
 	if len(inputs) == 0 {
-		return at.location().String()
+		return at.Location().String()
 	}
-	return at.location().String() + ", which uses " + some(inputs)
+	return at.Location().String() + ", which uses " + some(inputs)
 }
 
-// input describes a reference to a variable, local or resource, and returns the expression that gives its value.
-func (x *Export) input(from spot, reference []model.Step) (description string, next []spot) {
-	in := from.scope.in
-	switch sym, _ := symbolOf(reference); {
-	case from.scope.lookup(reference[0].Name) != nil:
-	case sym.kind == localSymbol && in.module.written.locals[sym.block.Name] != nil:
-		local := in.module.written.locals[sym.block.Name].in(in.top)
-		return "local." + sym.block.Name + " (" + local.location().String() + ")", []spot{local}
-	case sym.kind == resourceSymbol && in.module.block(sym.block) != nil:
-		return sym.block.String() + " (" + in.module.block(sym.block).location().String() + ")", nil
-	case sym.kind == variableSymbol:
-		if argument, given := x.config.argument(in, sym.block.Name); given {
-			return "var." + sym.block.Name + " (" + argument.location().String() + ")", []spot{argument}
-		}
-		return "var." + sym.block.Name + " (" + x.variableSource(in, sym.block.Name) + ")", nil
+func (x *Export) describeInput(input Input, in model.ModulePath) string {
+	name, isVariable := strings.CutPrefix(input.Name, "var.")
+	switch {
+	case input.Given.Syntax != nil:
+		return input.Given.Location().String()
+	case isVariable:
+		return x.variableSource(name, input.Declaration, in == "")
 	}
-	return "", nil
+	return input.Declaration.location().String()
 }
 
 // variableSource says where a variable that no module call sets gets its value.
-func (x *Export) variableSource(in *moduleInstance, name string) string {
-	declared, planned := in.module.variable(name), x.config.plan.Variables[name]
+func (x *Export) variableSource(name string, declared *block, inRoot bool) string {
 	isPlanned := func(a *attribute) bool {
-		return a != nil && (in.parent != nil || gives(fromCty(valueOf(a.expr, nil)), planned))
+		return a != nil && (!inRoot || gives(Constant(a.expr), x.plan.Variables[name]))
 	}
 	text := "declared at " + declared.location().String()
-	if in.parent == nil {
-		for _, f := range slices.Backward(variableFiles(x.config.sources.modules[""].dir)) {
+	if inRoot {
+		for _, f := range slices.Backward(x.sources.VariableFiles()) {
 			if a := f.top.attributes[name]; isPlanned(a) {
 				return text + ", set at " + a.location(a.expr).String()
 			}
@@ -68,14 +61,14 @@ func (x *Export) variableSource(in *moduleInstance, name string) string {
 	return text + ", set by -var, -var-file or TF_VAR_" + name
 }
 
-// variableFiles returns the files of variable values that the engines load by themselves. The last one wins.
-func variableFiles(dir string) (files []*file) {
-	fsys := os.DirFS(dir)
-	native, _ := fs.Glob(fsys, "*.auto.tfvars") // fails only on a bad pattern
-	inJSON, _ := fs.Glob(fsys, "*.auto.tfvars.json")
+// VariableFiles returns the files of variable values that the engines load by themselves. The last one wins.
+func (s *Sources) VariableFiles() (files []*file) {
+	root := s.Root()
+	native, _ := fs.Glob(root.Directory, "*.auto.tfvars") // fails only on a bad pattern
+	inJSON, _ := fs.Glob(root.Directory, "*.auto.tfvars.json")
 	automatic := slices.Sorted(slices.Values(append(native, inJSON...)))
 	for _, name := range append([]string{"terraform.tfvars", "terraform.tfvars.json"}, automatic...) {
-		if f, err := readFile(fsys, dir, name); err == nil {
+		if f, err := readFile(root.Directory, root.dir, name); err == nil {
 			files = append(files, f)
 		}
 	}
