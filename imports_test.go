@@ -24,6 +24,7 @@ var packages = []string{
 	"internal/runner",
 	"internal/engine",
 	"internal/tfconfig",
+	"internal/tfconfig/match",
 	"internal/tfconfig/eval",
 	"internal/tfconfig/edit",
 	"internal/align/document",
@@ -67,7 +68,7 @@ var confined = map[string][]string{
 var pure = []string{"model", "planparse", "internal/phrase", "internal/align", "internal/origin", "internal/apply/target"}
 
 // tools are not part of the program, so they may import anything, and no package may import them.
-var tools = []string{"internal/tools", "internal/enginetest"}
+var tools = []string{"internal/tools", "internal/enginetest", "internal/tfconfig/configtest"}
 
 // TestImportDirections reads the files itself, so that those for other systems count too.
 func TestImportDirections(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/tfconfig/eval"
 	"github.com/tfsift/tfsift/model"
 	"github.com/tfsift/tfsift/planparse"
 )
@@ -91,7 +92,7 @@ func recorded(tb testing.TB, dir string) origin.Input {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return origin.Input{Plan: plans[0], Config: tfconfig.Load(filepath.Join(dir, "config"), tfconfig.Options{}).Bind(plans[0])}
+	return origin.Input{Plan: plans[0], Config: eval.New(tfconfig.Load(filepath.Join(dir, "config"), tfconfig.Options{}), plans[0])}
 }
 
 func readFile(tb testing.TB, name string) []byte {

@@ -12,6 +12,7 @@ import (
 	"github.com/tfsift/tfsift/internal/align/document"
 	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/tfconfig/eval"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -106,7 +107,7 @@ func input(t *testing.T, config string, changes ...model.Change) origin.Input {
 		if warnings := sources.Warnings(); len(warnings) > 0 {
 			t.Fatal(warnings)
 		}
-		in.Config = sources.Bind(in.Plan)
+		in.Config = eval.New(sources, in.Plan)
 	}
 	return in
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/audit"
 	"github.com/tfsift/tfsift/internal/runner"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
@@ -46,21 +47,21 @@ func (s *Session) Audit(ctx context.Context, progress func(model.Progress)) (*Au
 	if err := r.auditable(); err != nil {
 		return nil, err
 	}
-	audit := &Audit{Notes: r.redact(slices.Concat(r.planWarnings(), r.sources.Warnings()))}
-	audit.Offers, audit.Unseen = r.offers()
-	if len(audit.Offers) == 0 {
-		return audit, nil
+	found := &Audit{Notes: r.redact(slices.Concat(r.planWarnings(), r.sources.Warnings()))}
+	found.Offers, found.Unseen = r.offers()
+	if len(found.Offers) == 0 {
+		return found, nil
 	}
 	planned, err := s.planUnmasked(ctx, r, progress)
 	if ctx.Err() != nil {
 		return nil, runner.ErrInterrupted
 	}
 	if err != nil {
-		audit.Notes = append(audit.Notes, "The configured values come from evaluating the files, which knows nothing of a provider's defaults, "+
+		found.Notes = append(found.Notes, "The configured values come from evaluating the files, which knows nothing of a provider's defaults, "+
 			"because no plan without ignore_changes could be made: "+model.Printable(strings.Join(strings.Fields(err.Error()), " ")))
 	}
-	audit.Masked, err = r.masked(planned)
-	return audit, err
+	found.Masked, err = r.masked(planned)
+	return found, err
 }
 
 func (r *root) auditable() error {
@@ -89,7 +90,7 @@ func (r *root) offers() (offers []Offer, unseen []model.Block) {
 		if seen[block] = true; !r.sources.Declares(block) {
 			unseen = append(unseen, block)
 		}
-		for _, mask := range r.sources.Masks(block) {
+		for _, mask := range audit.Masks(r.sources, block) {
 			offer := Offer{Entry: mask.Text, Source: mask.Source}
 			if !mask.Remote {
 				selector := r.selectorFor(address, changes[address], mask.Path)
@@ -139,7 +140,7 @@ func (s *Session) planUnmasked(ctx context.Context, r *root, progress func(model
 	if err != nil {
 		return nil, err
 	}
-	files, err := sources.Unmasked()
+	files, err := audit.WithoutIgnoreChanges(sources)
 	if err != nil {
 		return nil, err
 	}

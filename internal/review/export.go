@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tfsift/tfsift/internal/export"
 	"github.com/tfsift/tfsift/internal/safefile"
 	"github.com/tfsift/tfsift/model"
 )
@@ -17,7 +18,7 @@ func (s *Session) Export(style model.ExportStyle) (model.Proposal, error) {
 	}
 	// The files are read again, since a saved plan's copy of them is not what gets edited.
 	sources := loadSources(r.engine)
-	x := exporter{root: r, Export: sources.Export(r.plan, r.schemas), now: s.opts.Now()}
+	x := exporter{root: r, Draft: export.New(sources, r.plan, r.schemas), now: s.opts.Now()}
 	for _, warning := range sources.Warnings() {
 		x.Note("%s", warning)
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/align/document"
 	"github.com/tfsift/tfsift/internal/align/equiv"
-	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/export"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -27,7 +27,7 @@ func (x exporter) adopt() error {
 			adopted[d.Address] = append(adopted[d.Address], d)
 		}
 	}
-	var adoptions []tfconfig.Adoption
+	var adoptions []export.Adoption
 	for i := range x.root.plan.Changes {
 		if change := &x.root.plan.Changes[i]; change.Deposed == "" && len(adopted[change.Address]) > 0 {
 			adoptions = append(adoptions, x.adoptionsOf(change, adopted[change.Address], catalogue)...)
@@ -81,7 +81,7 @@ func (x exporter) turnsEmpty(d *model.Diff, matters bool) bool {
 	return isMap
 }
 
-func (x exporter) adoptionsOf(change *model.Change, diffs []*model.Diff, catalogue *equiv.Catalogue) (adoptions []tfconfig.Adoption) {
+func (x exporter) adoptionsOf(change *model.Change, diffs []*model.Diff, catalogue *equiv.Catalogue) (adoptions []export.Adoption) {
 	held := map[model.DiffID]bool{}
 	for _, d := range diffs {
 		held[d.ID] = true
@@ -93,13 +93,13 @@ func (x exporter) adoptionsOf(change *model.Change, diffs []*model.Diff, catalog
 	}
 	for _, d := range diffs {
 		name := d.Path.Attribute()
-		a := tfconfig.Adoption{
+		a := export.Adoption{
 			Address: change.Address, Attribute: name, From: change.Desired.Get(name), To: merged.Get(name), Parse: documentParser(catalogue, change),
 		}
 		if !d.Planned {
 			a.From, a.To = d.Previous, d.Live
 		}
-		if !slices.ContainsFunc(adoptions, func(other tfconfig.Adoption) bool { return other.Attribute == name }) {
+		if !slices.ContainsFunc(adoptions, func(other export.Adoption) bool { return other.Attribute == name }) {
 			adoptions = append(adoptions, a)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tfsift/tfsift/internal/export"
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
@@ -12,13 +13,13 @@ import (
 
 // exporter works out what a root's rules ask of an export.
 type exporter struct {
-	*tfconfig.Export
+	*export.Draft
 	root *root
 	now  time.Time
 }
 
 // keeps returns the places that the rules keep, and the planned diffs that they do not.
-func (x exporter) keeps() (keeps []tfconfig.Keep, others []*model.Diff) {
+func (x exporter) keeps() (keeps []export.Keep, others []*model.Diff) {
 	ruled := map[*model.Rule][]*model.Diff{}
 	for i := range x.root.diffs {
 		d := &x.root.diffs[i]
@@ -53,7 +54,7 @@ func (x exporter) keeps() (keeps []tfconfig.Keep, others []*model.Diff) {
 
 // keepsOf returns the place that a rule names, in each instance that it reaches.
 // A rule that picks by more than place, such as by origin, gives the places of its diffs instead.
-func (x exporter) keepsOf(rule *model.Rule, diffs []*model.Diff, instances []model.Address) (keeps []tfconfig.Keep) {
+func (x exporter) keepsOf(rule *model.Rule, diffs []*model.Diff, instances []model.Address) (keeps []export.Keep) {
 	kept, edited := map[model.Address][]*model.Diff{}, map[model.Address]bool{}
 	for _, d := range diffs {
 		edited[d.Address] = edited[d.Address] || d.Planned && !isKept(d)
@@ -67,14 +68,14 @@ func (x exporter) keepsOf(rule *model.Rule, diffs []*model.Diff, instances []mod
 		own := kept[address]
 		switch {
 		case named && byPlace && !edited[address] && len(own) > 0:
-			keeps = append(keeps, tfconfig.Keep{Address: address, Path: model.NewPath(own[0].Path.Steps()[:len(path.Steps())]...), Diffs: own})
+			keeps = append(keeps, export.Keep{Address: address, Path: model.NewPath(own[0].Path.Steps()[:len(path.Steps())]...), Diffs: own})
 		case len(own) > 0:
 			for _, d := range own {
-				keeps = append(keeps, tfconfig.Keep{Address: address, Path: d.Path, Diffs: []*model.Diff{d}})
+				keeps = append(keeps, export.Keep{Address: address, Path: d.Path, Diffs: []*model.Diff{d}})
 			}
 		case named && !edited[address] && rule.Selector.Reaches(address, path.Attribute()) && x.hasPlace(rule, address, path):
 			if byPlace || len(diffs) == 0 && namesResource(rule.Selector) && !x.ignoresPartOf(address, path) {
-				keeps = append(keeps, tfconfig.Keep{Address: address, Path: path})
+				keeps = append(keeps, export.Keep{Address: address, Path: path})
 			}
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tfsift/tfsift/internal/audit"
 	"github.com/tfsift/tfsift/internal/origin"
-	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -39,7 +39,7 @@ func (r *root) masked(planned map[model.Address]model.Value) ([]Masked, error) {
 	for i := range r.plan.Changes {
 		if change := r.plan.Changes[i]; r.mayMask(&change) {
 			change.Action, change.MovedFrom, change.Importing = model.Update, model.Address{}, false
-			if change.Desired = r.config.Unmask(&change, planned[change.Address]); !change.Desired.Equal(change.Live) {
+			if change.Desired = audit.Unmask(r.config, r.sources, &change, planned[change.Address]); !change.Desired.Equal(change.Live) {
 				unmasked.Changes = append(unmasked.Changes, change)
 			}
 		}
@@ -55,8 +55,8 @@ func (r *root) masked(planned map[model.Address]model.Value) ([]Masked, error) {
 	}
 	var all []Masked
 	for _, d := range classifier.Diffs() {
-		masks := r.sources.Masks(d.Address.Block())
-		if i := slices.IndexFunc(masks, func(m tfconfig.Mask) bool { return overlaps(m.Path, d.Path) }); d.Planned && !d.Event() && i >= 0 {
+		masks := audit.Masks(r.sources, d.Address.Block())
+		if i := slices.IndexFunc(masks, func(m audit.Mask) bool { return overlaps(m.Path, d.Path) }); d.Planned && !d.Event() && i >= 0 {
 			d.Source = r.config.Setting(d.Address, d.Path).Source
 			masking, why := weighMasked(&d, masks[i])
 			all = append(all, Masked{d, masking, why, model.Printable(r.plan.Secrets.Redact(masks[i].Text)), masks[i].Source})
@@ -83,7 +83,7 @@ func overlaps(entry, path model.Path) bool {
 	})
 }
 
-func weighMasked(d *model.Diff, mask tfconfig.Mask) (Masking, string) {
+func weighMasked(d *model.Diff, mask audit.Mask) (Masking, string) {
 	switch {
 	case d.Desired.Kind() == model.Unknown:
 		return MaybeEdit, "Cannot tell: the configured value could not be worked out."

@@ -13,6 +13,7 @@ import (
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/internal/runner"
 	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/tfconfig/eval"
 	"github.com/tfsift/tfsift/model"
 	"github.com/tfsift/tfsift/planparse"
 )
@@ -74,7 +75,7 @@ func (s *Session) readJSON(stream io.Reader, template root) ([]*root, error) {
 	roots := make([]*root, len(plans))
 	for i, plan := range plans {
 		r := template
-		r.plan, r.config = plan, r.sources.Bind(plan)
+		r.plan, r.config = plan, eval.New(r.sources, plan)
 		if plan.OpenTofu && r.savedFile == "" {
 			r.engine = s.engine(r.dir, runner.OpenTofu)
 		}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/apply/overlay"
 	"github.com/tfsift/tfsift/internal/apply/target"
 	"github.com/tfsift/tfsift/internal/runner"
 	"github.com/tfsift/tfsift/internal/tfconfig"
@@ -40,7 +41,7 @@ func (s *Session) replan(ctx context.Context, c *candidate, progress func(model.
 		return err
 	}
 	p.selection = c.selection(schemas)
-	if p.recipe, err = p.selection.Recipe(p.current.Home); err != nil {
+	if p.recipe, err = p.selection.Recipe(func(b model.Block) model.Block { return overlay.Home(p.current, b) }); err != nil {
 		return err
 	}
 	var first *attempt
@@ -149,9 +150,9 @@ func (p *replanner) try(ctx context.Context, overrides model.Overrides) (a attem
 }
 
 func (p *replanner) run(ctx context.Context, overrides model.Overrides, out string) error {
-	overlay, err := p.current.Overlay(overrides)
-	var unpinnable *tfconfig.UnpinnableError
-	var unmovable *tfconfig.UnmovableError
+	built, err := overlay.Build(p.current, overrides)
+	var unpinnable *overlay.UnpinnableError
+	var unmovable *overlay.UnmovableError
 	switch {
 	case errors.As(err, &unpinnable):
 		return p.selection.Unpinnable(unpinnable.Pin, unpinnable.Why)
@@ -160,9 +161,9 @@ func (p *replanner) run(ctx context.Context, overrides model.Overrides, out stri
 	case err != nil:
 		return cmp.Or(p.staleSources, err)
 	}
-	request := p.inputsFor(overlay).request(out)
+	request := p.inputsFor(built).request(out)
 	request.OnResource = countResources("Planning what was accepted", p.progress)
-	err = redacted(p.scratch.planInFarm(ctx, p.engine, p.moduleDir, overlay.Files, request), p.plan.Secrets)
+	err = redacted(p.scratch.planInFarm(ctx, p.engine, p.moduleDir, built.Files, request), p.plan.Secrets)
 	var failure *runner.Failure
 	if errors.As(err, &failure) {
 		return errors.Join(fmt.Errorf("nothing was applied, because the new plan could not be made. %w", err), p.staleSources)
@@ -170,15 +171,15 @@ func (p *replanner) run(ctx context.Context, overrides model.Overrides, out stri
 	return err
 }
 
-func (p *replanner) inputsFor(overlay tfconfig.Overlay) planInputs {
+func (p *replanner) inputsFor(built overlay.Overlay) planInputs {
 	in := p.inputs
 	in.args = slices.Concat(in.args, addressArgs("replace", p.selection.Replaces()))
 	if p.recipe.Targeted {
 		// Ours lie within the reviewed ones. The anchor also keeps an empty list from meaning everything.
-		in.args = slices.Concat(in.args.without(scopeFlags...), addressArgs("target", p.recipe.Targets), engineArgs{valueArg("target", tfconfig.Anchor)})
+		in.args = slices.Concat(in.args.without(scopeFlags...), addressArgs("target", p.recipe.Targets), engineArgs{valueArg("target", overlay.Anchor)})
 	}
-	if !overlay.Values.Unset() {
-		in.variables += tfconfig.Assignment(tfconfig.ValuesVariable, overlay.Values)
+	if !built.Values.Unset() {
+		in.variables += tfconfig.Assignment(overlay.ValuesVariable, built.Values)
 	}
 	return in
 }

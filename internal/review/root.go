@@ -7,6 +7,7 @@ import (
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/internal/runner"
 	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/tfconfig/eval"
 	"github.com/tfsift/tfsift/model"
 	"github.com/tfsift/tfsift/planparse"
 )
@@ -26,7 +27,7 @@ type root struct {
 	saved     *planparse.Saved
 	// sources are as they were planned, if the plan carries them, and else as they are in dir.
 	sources *tfconfig.Sources
-	config  *tfconfig.Config
+	config  *eval.Config
 	// keep, if set, picks more unchanged instances whose values are read.
 	keep func(model.Address) bool
 

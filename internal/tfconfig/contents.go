@@ -11,28 +11,28 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// contents is what the files of one directory declare, with override files merged in.
-type contents struct {
+// Contents is what the files of one directory declare, with override files merged in.
+type Contents struct {
 	// Directory has all that lies in the directory. In a saved plan, that is only the source files.
 	Directory fs.FS
-	files     []*file
-	// blocks has resources, data sources and outputs. The Module of each key is empty.
-	blocks map[model.Block]*block
-	locals map[string]*attribute
-	// calls has the module blocks. providers are keyed by name or name.alias.
-	calls, variables, providers map[string]*block
+	Files     []*File
+	// Blocks has resources, data sources and outputs. The Module of each key is empty.
+	Blocks map[model.Block]*Block
+	Locals map[string]*Attribute
+	// Calls has the module blocks. providers are keyed by name or name.alias.
+	Calls, Variables, Providers map[string]*Block
 }
 
-func newContents() *contents {
-	return &contents{
-		blocks: map[model.Block]*block{}, locals: map[string]*attribute{},
-		calls: map[string]*block{}, variables: map[string]*block{}, providers: map[string]*block{},
+func NewContents() *Contents {
+	return &Contents{
+		Blocks: map[model.Block]*Block{}, Locals: map[string]*Attribute{},
+		Calls: map[string]*Block{}, Variables: map[string]*Block{}, Providers: map[string]*Block{},
 	}
 }
 
 // readContents reads the files of fsys, which stands for dir.
-func readContents(fsys fs.FS, dir string, openTofu bool) (c *contents, problems []error) {
-	c = newContents()
+func readContents(fsys fs.FS, dir string, openTofu bool) (c *Contents, problems []error) {
+	c = NewContents()
 	c.Directory = fsys
 	for _, name := range sourceNames(fsys, openTofu) {
 		f, err := readFile(fsys, dir, name)
@@ -40,9 +40,9 @@ func readContents(fsys fs.FS, dir string, openTofu bool) (c *contents, problems 
 			problems = append(problems, err)
 			continue
 		}
-		c.files = append(c.files, f)
-		for _, b := range f.top.blocks {
-			c.declare(b, isOverride(name))
+		c.Files = append(c.Files, f)
+		for _, b := range f.Top.Blocks {
+			c.declare(b, IsOverride(name))
 		}
 	}
 	return c, problems
@@ -54,7 +54,7 @@ func sourceNames(fsys fs.FS, openTofu bool) []string {
 	byTwin := map[string]string{}
 	for _, entry := range entries {
 		name := entry.Name()
-		stem, extension, format := splitSourceName(name)
+		stem, extension, format := SplitSourceName(name)
 		switch twin := stem + format; {
 		case entry.IsDir(), strings.HasPrefix(name, "."):
 		case extension == ".tf" && byTwin[twin] == "", extension == ".tofu" && openTofu:
@@ -63,23 +63,23 @@ func sourceNames(fsys fs.FS, openTofu bool) []string {
 	}
 	names := slices.Sorted(maps.Values(byTwin))
 	return slices.Concat(
-		slices.DeleteFunc(slices.Clone(names), isOverride),
-		slices.DeleteFunc(names, func(name string) bool { return !isOverride(name) }))
+		slices.DeleteFunc(slices.Clone(names), IsOverride),
+		slices.DeleteFunc(names, func(name string) bool { return !IsOverride(name) }))
 }
 
-// splitSourceName cuts main.tf.json into main, .tf and .json.
-func splitSourceName(name string) (stem, extension, format string) {
+// SplitSourceName cuts main.tf.json into main, .tf and .json.
+func SplitSourceName(name string) (stem, extension, format string) {
 	native := strings.TrimSuffix(name, ".json")
 	extension = filepath.Ext(native)
 	return strings.TrimSuffix(native, extension), extension, name[len(native):]
 }
 
-func isOverride(name string) bool {
-	stem, _, _ := splitSourceName(filepath.Base(name))
+func IsOverride(name string) bool {
+	stem, _, _ := SplitSourceName(filepath.Base(name))
 	return stem == "override" || strings.HasSuffix(stem, "_override")
 }
 
-func readFile(fsys fs.FS, dir, name string) (*file, error) {
+func readFile(fsys fs.FS, dir, name string) (*File, error) {
 	path := filepath.Join(dir, name)
 	if info, err := fs.Stat(fsys, name); err == nil && (info.Size() > maxFileSize || !info.Mode().IsRegular()) {
 		return nil, fmt.Errorf("%s: it is not a regular file of at most %d MB", model.Printable(path), maxFileSize>>20)
@@ -88,41 +88,41 @@ func readFile(fsys fs.FS, dir, name string) (*file, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %s", model.Printable(path), model.Printable(err.Error()))
 	}
-	return parseFile(path, raw)
+	return ParseFile(path, raw)
 }
 
-var resourceModes = map[string]model.Mode{"resource": model.Managed, "data": model.Data, "ephemeral": model.Ephemeral}
+var ResourceModes = map[string]model.Mode{"resource": model.Managed, "data": model.Data, "ephemeral": model.Ephemeral}
 
-func (c *contents) declare(b *block, override bool) {
-	if mode, ok := resourceModes[b.kind]; ok && len(b.labels) == 2 {
-		declare(c.blocks, model.Block{Mode: mode, Type: b.labels[0], Name: b.labels[1]}, b, override)
+func (c *Contents) declare(b *Block, override bool) {
+	if mode, ok := ResourceModes[b.Kind]; ok && len(b.Labels) == 2 {
+		declare(c.Blocks, model.Block{Mode: mode, Type: b.Labels[0], Name: b.Labels[1]}, b, override)
 	}
-	if b.kind == "locals" {
-		maps.Copy(c.locals, b.attributes)
+	if b.Kind == "locals" {
+		maps.Copy(c.Locals, b.Attributes)
 	}
-	if len(b.labels) != 1 {
+	if len(b.Labels) != 1 {
 		return
 	}
-	switch name := b.labels[0]; b.kind {
+	switch name := b.Labels[0]; b.Kind {
 	case "output":
-		declare(c.blocks, model.Block{Mode: model.Output, Name: name}, b, override)
+		declare(c.Blocks, model.Block{Mode: model.Output, Name: name}, b, override)
 	case "module":
-		declare(c.calls, name, b, override)
+		declare(c.Calls, name, b, override)
 	case "variable":
-		declare(c.variables, name, b, override)
+		declare(c.Variables, name, b, override)
 	case "provider":
-		if alias := b.attributes["alias"]; alias != nil {
-			name += "." + constantString(alias.expr)
+		if alias := b.Attributes["alias"]; alias != nil {
+			name += "." + ConstantString(alias.Expr)
 		}
-		declare(c.providers, name, b, override)
+		declare(c.Providers, name, b, override)
 	case "check":
-		for _, scoped := range b.nested("data") {
+		for _, scoped := range b.Nested("data") {
 			c.declare(scoped, override)
 		}
 	}
 }
 
-func declare[K comparable](declared map[K]*block, key K, b *block, override bool) {
+func declare[K comparable](declared map[K]*Block, key K, b *Block, override bool) {
 	switch base := declared[key]; {
 	case base == nil:
 		declared[key] = b

@@ -1,8 +1,6 @@
-// Package tfconfig reads a root module's source files, answers questions about
-// them, and proposes edits and overrides. It never writes a file.
+// Package tfconfig reads the source files of a root module and of the modules that it calls.
 //
-// [Load] and [LoadSaved] give [Sources], which depend on no plan and never
-// change. [Sources.Bind] joins them with a plan into a [Config], which evaluates
-// expressions and follows references. What cannot be worked out is unknown: a
-// missing or broken file costs detail, never correctness.
+// [Load] and [LoadSaved] give [Sources], which depend on no plan and never change. Native syntax
+// and JSON come out in one form, with override files merged in. A missing or broken file costs
+// detail, never correctness. Package eval works out values, and package edit changes text.
 package tfconfig

@@ -17,26 +17,26 @@ const (
 	maxNesting = 5000
 )
 
-// file is one source file.
-type file struct {
-	// name is absolute, or relative to the working directory.
-	name string
-	// raw is the content as stored, and text the same in UTF-8 with no byte order mark.
-	raw, text []byte
-	// top holds the file's blocks and attributes.
-	top *block
+// File is one source file.
+type File struct {
+	// Name is absolute, or relative to the working directory.
+	Name string
+	// Raw is the content as stored, and text the same in UTF-8 with no byte order mark.
+	Raw, Text []byte
+	// Top holds the file's blocks and attributes.
+	Top *Block
 }
 
-func parseFile(name string, raw []byte) (*file, error) {
-	f := &file{name: name, raw: raw, text: textfile.Decode(raw)}
-	if nesting(f.text) > maxNesting {
+func ParseFile(name string, raw []byte) (*File, error) {
+	f := &File{Name: name, Raw: raw, Text: textfile.Decode(raw)}
+	if nesting(f.Text) > maxNesting {
 		return nil, fmt.Errorf("%s: its brackets nest too deeply", model.Printable(name))
 	}
 	var diags hcl.Diagnostics
-	if f.isJSON() {
-		f.top, diags = f.parseJSON()
+	if f.IsJSON() {
+		f.Top, diags = f.parseJSON()
 	} else {
-		f.top, diags = f.parseNative()
+		f.Top, diags = f.parseNative()
 	}
 	for _, diag := range diags {
 		if diag.Severity == hcl.DiagError {
@@ -61,33 +61,33 @@ func nesting(text []byte) (deepest int) {
 	return deepest
 }
 
-func (f *file) parseNative() (*block, hcl.Diagnostics) {
-	parsed, diags := hclsyntax.ParseConfig(f.text, f.name, hcl.InitialPos)
+func (f *File) parseNative() (*Block, hcl.Diagnostics) {
+	parsed, diags := hclsyntax.ParseConfig(f.Text, f.Name, hcl.InitialPos)
 	if diags.HasErrors() {
 		return nil, diags
 	}
 	return f.nativeBlock(&hclsyntax.Block{Body: parsed.Body.(*hclsyntax.Body)}), nil
 }
 
-func (f *file) nativeBlock(syntax *hclsyntax.Block) *block {
-	b := &block{
-		kind: syntax.Type, labels: syntax.Labels, file: f, line: syntax.TypeRange.Start.Line,
-		syntax: syntax, attributes: make(map[string]*attribute, len(syntax.Body.Attributes)),
+func (f *File) nativeBlock(syntax *hclsyntax.Block) *Block {
+	b := &Block{
+		Kind: syntax.Type, Labels: syntax.Labels, File: f, line: syntax.TypeRange.Start.Line,
+		Syntax: syntax, Attributes: make(map[string]*Attribute, len(syntax.Body.Attributes)),
 	}
 	for name, a := range syntax.Body.Attributes {
-		b.attributes[name] = &attribute{expr: a.Expr, file: f, source: f.text}
+		b.Attributes[name] = &Attribute{Expr: a.Expr, File: f, Source: f.Text}
 	}
 	for _, child := range syntax.Body.Blocks {
-		b.blocks = append(b.blocks, f.nativeBlock(child))
+		b.Blocks = append(b.Blocks, f.nativeBlock(child))
 	}
 	return b
 }
 
-func (f *file) isJSON() bool { return strings.HasSuffix(f.name, ".json") }
+func (f *File) IsJSON() bool { return strings.HasSuffix(f.Name, ".json") }
 
-func (f *file) location(at *hcl.Range) model.Location {
+func (f *File) location(at *hcl.Range) model.Location {
 	if at == nil {
-		return model.Location{File: f.name}
+		return model.Location{File: f.Name}
 	}
-	return model.Location{File: f.name, Line: at.Start.Line}
+	return model.Location{File: f.Name, Line: at.Start.Line}
 }

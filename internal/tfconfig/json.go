@@ -36,25 +36,25 @@ var jsonReferences = map[string][]string{
 	"output":    {"depends_on"},
 	"variable":  {"type"},
 	"dynamic":   {"iterator"},
-	"lifecycle": {ignoreChanges, replaceTriggeredBy},
+	"lifecycle": {IgnoreChanges, ReplaceTriggeredBy},
 }
 
-func (f *file) parseJSON() (*block, hcl.Diagnostics) {
-	root, diags := hcljson.ParseExpression(f.text, f.name)
+func (f *File) parseJSON() (*Block, hcl.Diagnostics) {
+	root, diags := hcljson.ParseExpression(f.Text, f.Name)
 	if diags.HasErrors() {
 		return nil, diags
 	}
-	top := &block{attributes: map[string]*attribute{}}
+	top := &Block{Attributes: map[string]*Attribute{}}
 	for _, body := range f.jsonBlocks("", nil, 0, root) {
-		top.blocks = append(top.blocks, body.blocks...)
-		maps.Copy(top.attributes, body.attributes)
+		top.Blocks = append(top.Blocks, body.Blocks...)
+		maps.Copy(top.Attributes, body.Attributes)
 	}
 	return top, nil
 }
 
 // jsonBlocks reads the blocks that a JSON value holds, below the labels that are still missing.
-func (f *file) jsonBlocks(kind string, labels []string, missing int, value hcl.Expression) []*block {
-	var blocks []*block
+func (f *File) jsonBlocks(kind string, labels []string, missing int, value hcl.Expression) []*Block {
+	var blocks []*Block
 	items, _ := hcl.ExprList(value)
 	for _, item := range items {
 		blocks = append(blocks, f.jsonBlocks(kind, labels, missing, item)...)
@@ -64,28 +64,28 @@ func (f *file) jsonBlocks(kind string, labels []string, missing int, value hcl.E
 		return blocks
 	}
 	if missing == 0 {
-		return []*block{f.jsonBlock(kind, labels, value, properties)}
+		return []*Block{f.jsonBlock(kind, labels, value, properties)}
 	}
 	for _, p := range properties {
-		blocks = append(blocks, f.jsonBlocks(kind, append(slices.Clip(labels), constantString(p.Key)), missing-1, p.Value)...)
+		blocks = append(blocks, f.jsonBlocks(kind, append(slices.Clip(labels), ConstantString(p.Key)), missing-1, p.Value)...)
 	}
 	return blocks
 }
 
-func (f *file) jsonBlock(kind string, labels []string, object hcl.Expression, properties []hcl.KeyValuePair) *block {
-	b := &block{kind: kind, labels: labels, file: f, line: object.Range().Start.Line, json: object, attributes: map[string]*attribute{}}
+func (f *File) jsonBlock(kind string, labels []string, object hcl.Expression, properties []hcl.KeyValuePair) *Block {
+	b := &Block{Kind: kind, Labels: labels, File: f, line: object.Range().Start.Line, JSON: object, Attributes: map[string]*Attribute{}}
 	mayNest := !slices.Contains([]string{"", "locals", "module", "variable", "output"}, kind)
 	for _, p := range properties {
-		name := constantString(p.Key)
+		name := ConstantString(p.Key)
 		labelCount, isBlock := jsonBlocks[kind][name]
 		switch {
 		case name == "//":
 		case mayNest && name == "dynamic":
-			b.blocks = append(b.blocks, f.jsonBlocks(name, nil, 1, p.Value)...)
+			b.Blocks = append(b.Blocks, f.jsonBlocks(name, nil, 1, p.Value)...)
 		case isBlock || mayNest && holdsDynamicBlock(p.Value):
-			b.blocks = append(b.blocks, f.jsonBlocks(name, nil, labelCount, p.Value)...)
+			b.Blocks = append(b.Blocks, f.jsonBlocks(name, nil, labelCount, p.Value)...)
 		default:
-			b.attributes[name] = f.jsonAttribute(p.Value, slices.Contains(jsonReferences[kind], name))
+			b.Attributes[name] = f.jsonAttribute(p.Value, slices.Contains(jsonReferences[kind], name))
 		}
 	}
 	return b
@@ -96,20 +96,20 @@ func holdsDynamicBlock(value hcl.Expression) bool {
 	properties, _ := hcl.ExprMap(value)
 	return slices.ContainsFunc(items, holdsDynamicBlock) || slices.ContainsFunc(properties, func(p hcl.KeyValuePair) bool {
 		generated, _ := hcl.ExprMap(p.Value)
-		return constantString(p.Key) == "dynamic" && len(generated) > 0 || holdsDynamicBlock(p.Value)
+		return ConstantString(p.Key) == "dynamic" && len(generated) > 0 || holdsDynamicBlock(p.Value)
 	})
 }
 
 // jsonAttribute translates a JSON value to native syntax, so that one evaluator serves both.
-func (f *file) jsonAttribute(value hcl.Expression, references bool) *attribute {
+func (f *File) jsonAttribute(value hcl.Expression, references bool) *Attribute {
 	start := hcl.Pos{Line: value.Range().Start.Line, Column: 1}
-	t := translation{json: f.text, references: references, line: start.Line}
+	t := translation{json: f.Text, references: references, line: start.Line}
 	t.value(value)
-	expr, diags := hclsyntax.ParseExpression(t.native.Bytes(), f.name, start)
+	expr, diags := hclsyntax.ParseExpression(t.native.Bytes(), f.Name, start)
 	if diags.HasErrors() {
 		expr = &hclsyntax.LiteralValueExpr{Val: cty.DynamicVal, SrcRange: hcl.Range{Start: start, End: start}}
 	}
-	return &attribute{expr: expr, file: f, source: t.native.Bytes(), json: value}
+	return &Attribute{Expr: expr, File: f, Source: t.native.Bytes(), JSON: value}
 }
 
 // translation writes JSON as native syntax, with each member on the line that it had.
@@ -143,9 +143,9 @@ func (t *translation) value(value hcl.Expression) {
 	case !bytes.HasPrefix(text, []byte(`"`)):
 		t.native.Write(text)
 	case t.references:
-		t.native.WriteString(constantString(value))
+		t.native.WriteString(ConstantString(value))
 	default:
-		t.native.WriteString(quoteTemplate(constantString(value)))
+		t.native.WriteString(quoteTemplate(ConstantString(value)))
 	}
 }
 

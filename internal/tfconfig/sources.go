@@ -13,6 +13,19 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
+// Instances returns the managed instances that a plan leaves in place or creates.
+func Instances(plan *model.Plan) []model.Address {
+	addresses := slices.Clone(plan.Unchanged)
+	for i := range plan.Changes {
+		if c := &plan.Changes[i]; c.Deposed == "" && !c.Desired.Unset() {
+			addresses = append(addresses, c.Address)
+		}
+	}
+	return slices.DeleteFunc(addresses, func(a model.Address) bool { return a.Mode() != model.Managed })
+}
+
+func (m *Module) EngineDir() string { return cmp.Or(m.installedAt, m.Dir) }
+
 // maxModules bounds a tree in which each module calls the next one several times.
 const maxModules = 100_000
 
@@ -29,25 +42,25 @@ type Options struct {
 
 // Sources is the parsed source files of a root module and of the modules that it calls.
 type Sources struct {
-	modules  map[model.ModulePath]*module
+	Modules  map[model.ModulePath]*Module
 	warnings []string
-	// saved is set where the files come from a saved plan, so that they are exactly what was planned.
-	saved bool
+	// Saved is set where the files come from a saved plan, so that they are exactly what was planned.
+	Saved bool
 }
 
-// module is the root module or one module call. Calls of one directory share its contents.
-type module struct {
-	*contents
+// Module is the root module or one module call. Calls of one directory share its contents.
+type Module struct {
+	*Contents
 	path model.ModulePath
-	// dir is absolute, or relative to the working directory.
-	dir string
+	// Dir is absolute, or relative to the working directory.
+	Dir string
 	// installedAt is where the manifest has the engine read it, which is not dir behind a symbolic link. It may be empty.
 	installedAt string
-	// remote is set where `init` installed the module, or one above it.
-	remote bool
-	// parent calls this module by name. It is nil for the root module.
-	parent *module
-	name   string
+	// Remote is set where `init` installed the module, or one above it.
+	Remote bool
+	// Parent calls this module by name. It is nil for the root module.
+	Parent *Module
+	Name   string
 }
 
 // Load reads the root module in dir, with its local and installed modules.
@@ -75,7 +88,7 @@ func LoadSaved(dir string, saved fs.FS) *Sources {
 			return noFiles{}
 		},
 	})
-	s.saved = true
+	s.Saved = true
 	return s
 }
 
@@ -87,28 +100,28 @@ func (noFiles) Open(string) (fs.File, error) { return nil, fs.ErrNotExist }
 func (s *Sources) Warnings() []string { return s.warnings }
 
 // Root returns the root module.
-func (s *Sources) Root() *module { return s.modules[""] }
+func (s *Sources) Root() *Module { return s.Modules[""] }
 
 // Ignoring reports whether the block has ignore_changes.
 func (s *Sources) Ignoring(b model.Block) bool {
-	_, declared := s.find(b)
-	return declared != nil && declared.Lifecycle(ignoreChanges) != nil
+	_, declared := s.Find(b)
+	return declared != nil && declared.Lifecycle(IgnoreChanges) != nil
 }
 
 // Declares reports whether the files have a block.
 func (s *Sources) Declares(b model.Block) bool {
-	_, declared := s.find(b)
+	_, declared := s.Find(b)
 	return declared != nil
 }
 
-// find returns a block and its module. Either may be nil.
-func (s *Sources) find(b model.Block) (*module, *block) {
-	m := s.modules[b.Module]
+// Find returns a block and its module. Either may be nil.
+func (s *Sources) Find(b model.Block) (*Module, *Block) {
+	m := s.Modules[b.Module]
 	if m == nil {
 		return nil, nil
 	}
 	b.Module = ""
-	return m, m.blocks[b]
+	return m, m.Blocks[b]
 }
 
 // manifestRecord is an entry of modules.json.
@@ -142,77 +155,71 @@ type loader struct {
 	open      func(key, dir string) fs.FS
 
 	sources *Sources
-	byDir   map[string]*contents
+	byDir   map[string]*Contents
 }
 
 func load(l loader) *Sources {
-	l.sources, l.byDir = &Sources{modules: map[model.ModulePath]*module{}}, map[string]*contents{}
-	l.add(&module{dir: filepath.Clean(l.root)}, "")
+	l.sources, l.byDir = &Sources{Modules: map[model.ModulePath]*Module{}}, map[string]*Contents{}
+	l.add(&Module{Dir: filepath.Clean(l.root)}, "")
 	return l.sources
 }
 
-func (l *loader) add(m *module, key string) {
-	if m.contents = l.byDir[m.dir]; m.contents == nil {
+func (l *loader) add(m *Module, key string) {
+	if m.Contents = l.byDir[m.Dir]; m.Contents == nil {
 		var problems []error
-		m.contents, problems = readContents(l.open(key, m.dir), m.dir, l.openTofu)
-		l.byDir[m.dir] = m.contents
+		m.Contents, problems = readContents(l.open(key, m.Dir), m.Dir, l.openTofu)
+		l.byDir[m.Dir] = m.Contents
 		for _, problem := range problems {
 			l.sources.warnings = append(l.sources.warnings,
 				"Could not read "+problem.Error()+". Causes and source lines from that file are missing.")
 		}
 	}
-	l.sources.modules[m.path] = m
-	for _, name := range slices.Sorted(maps.Keys(m.calls)) {
+	l.sources.Modules[m.path] = m
+	for _, name := range slices.Sorted(maps.Keys(m.Calls)) {
 		childKey := strings.TrimPrefix(key+"."+name, ".")
-		if child := l.locate(m, name, childKey); child != nil && !child.callsItself() && len(l.sources.modules) < maxModules {
+		if child := l.locate(m, name, childKey); child != nil && !child.callsItself() && len(l.sources.Modules) < maxModules {
 			l.add(child, childKey)
 		}
 	}
 }
 
 // locate returns the module that parent calls by name, or nil if it is not installed.
-func (l *loader) locate(parent *module, name, key string) *module {
-	child := &module{path: parent.path.Child(name), parent: parent, name: name, remote: parent.remote}
+func (l *loader) locate(parent *Module, name, key string) *Module {
+	child := &Module{path: parent.path.Child(name), Parent: parent, Name: name, Remote: parent.Remote}
 	source := parent.SourceOf(name)
 	dir, installed := l.installed[key]
 	if installed {
 		child.installedAt = within(l.root, dir)
 	}
-	if isLocalSource(source) {
-		child.dir = filepath.Join(parent.dir, filepath.FromSlash(strings.ReplaceAll(source, `\`, "/")))
+	if IsLocalSource(source) {
+		child.Dir = filepath.Join(parent.Dir, filepath.FromSlash(strings.ReplaceAll(source, `\`, "/")))
 		return child
 	}
 	if !installed {
 		return nil
 	}
-	child.dir, child.remote = child.installedAt, true
+	child.Dir, child.Remote = child.installedAt, true
 	return child
 }
 
 // SourceOf returns the source argument of one of the module's calls, or nothing if that is no constant.
-func (m *module) SourceOf(call string) string {
-	if a := m.calls[call].attributes["source"]; a != nil {
-		return constantString(a.expr)
+func (m *Module) SourceOf(call string) string {
+	if a := m.Calls[call].Attributes["source"]; a != nil {
+		return ConstantString(a.Expr)
 	}
 	return ""
 }
 
-// isLocalSource reports whether a module's source is a directory beside its caller, which `init` does not download.
-func isLocalSource(source string) bool {
+// IsLocalSource reports whether a module's source is a directory beside its caller, which `init` does not download.
+func IsLocalSource(source string) bool {
 	return slices.ContainsFunc([]string{"./", "../", `.\`, `..\`}, func(prefix string) bool { return strings.HasPrefix(source, prefix) })
 }
 
-func (m *module) callsItself() bool {
-	for above := m.parent; above != nil; above = above.parent {
-		if above.dir == m.dir {
+func (m *Module) callsItself() bool {
+	for above := m.Parent; above != nil; above = above.Parent {
+		if above.Dir == m.Dir {
 			return true
 		}
 	}
 	return false
-}
-
-// SensitiveVariable reports whether the root module declares the variable as sensitive or ephemeral.
-func (s *Sources) SensitiveVariable(name string) bool {
-	declared := s.Root().variables[name]
-	return declared != nil && (declared.IsSet("sensitive") || declared.IsSet("ephemeral"))
 }

@@ -1,74 +1,40 @@
 package tfconfig
 
 import (
-	"github.com/hashicorp/hcl/v2/ext/typeexpr"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
+	"io/fs"
+	"maps"
+	"slices"
+
+	"github.com/tfsift/tfsift/model"
 )
 
-func (c *Config) variableValue(in *moduleInstance, name string) cty.Value {
-	declared := in.module.variable(name)
-	v := c.givenValue(in, name)
-	if fallback := declared.attributes["default"]; fallback != nil &&
-		(isAbsent(v) || v.IsNull() && declared.attributes["nullable"] != nil && !declared.IsSet("nullable")) {
-		v = valueOf(fallback.expr, nil)
-	}
-	if isAbsent(v) || declared.IsSet("ephemeral") {
-		v = cty.DynamicVal
-	}
-	if constraint := declared.attributes["type"]; constraint != nil {
-		v = conform(v, constraint.expr)
-	}
-	return markIf(declared.IsSet("sensitive"), v)
+// Assignment returns a line of a variables file, secrets included. It is for the engine, never for printing.
+func Assignment(name string, v model.Value) string {
+	return name + " = " + LiteralOf(v) + "\n"
 }
 
-// givenValue returns what the plan or the module's caller gives for a variable. It is absent where the default counts.
-func (c *Config) givenValue(in *moduleInstance, name string) cty.Value {
-	if in.parent == nil {
-		if given, ok := c.plan.Variables[name]; ok {
-			return toCty(given)
+// Ephemeral returns the root module's ephemeral variables, whose values no plan carries.
+func (s *Sources) Ephemeral() []string {
+	variables := s.Root().Variables
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(variables)), func(name string) bool { return !variables[name].IsSet("ephemeral") })
+}
+
+// SensitiveVariable reports whether the root module declares the variable as sensitive or ephemeral.
+func (s *Sources) SensitiveVariable(name string) bool {
+	declared := s.Root().Variables[name]
+	return declared != nil && (declared.IsSet("sensitive") || declared.IsSet("ephemeral"))
+}
+
+// VariableFiles returns the files of variable values that the engines load by themselves. The last one wins.
+func (s *Sources) VariableFiles() (files []*File) {
+	root := s.Root()
+	native, _ := fs.Glob(root.Directory, "*.auto.tfvars") // fails only on a bad pattern
+	inJSON, _ := fs.Glob(root.Directory, "*.auto.tfvars.json")
+	automatic := slices.Sorted(slices.Values(append(native, inJSON...)))
+	for _, name := range append([]string{"terraform.tfvars", "terraform.tfvars.json"}, automatic...) {
+		if f, err := readFile(root.Directory, root.Dir, name); err == nil {
+			files = append(files, f)
 		}
-		return cty.DynamicVal
 	}
-	if in.module.call == nil {
-		return cty.DynamicVal
-	}
-	if at, given := c.argument(in, name); given {
-		return c.eval(at.expr, at.scope)
-	}
-	return absent
-}
-
-// argument returns what a module's caller writes for a variable.
-func (c *Config) argument(in *moduleInstance, name string) (spot, bool) {
-	call := in.module.call
-	if call == nil || call.attributes[name] == nil {
-		return spot{}, false
-	}
-	return call.attributes[name].in(c.scopeOf(in.parent, call, in.key)), true
-}
-
-// conform converts a variable's value to its declared type, and fills in the defaults of optional attributes.
-func conform(v cty.Value, constraint hclsyntax.Expression) (conformed cty.Value) {
-	defer func() {
-		if recover() != nil { // as in valueOf
-			conformed = cty.DynamicVal
-		}
-	}()
-	want, defaults, diags := typeexpr.TypeConstraintWithDefaults(constraint)
-	if diags.HasErrors() {
-		return v
-	}
-	if defaults != nil && !v.IsNull() {
-		v = defaults.Apply(v)
-	}
-	if want.IsCollectionType() {
-		v = asCollection(v)
-	}
-	conformed, err := convert.Convert(v, want)
-	if err != nil {
-		return cty.DynamicVal
-	}
-	return conformed
+	return files
 }

@@ -1,0 +1,195 @@
+package export
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/tfconfig/edit"
+	"github.com/tfsift/tfsift/internal/tfconfig/eval"
+	"github.com/tfsift/tfsift/internal/tfconfig/match"
+	"github.com/tfsift/tfsift/model"
+)
+
+// memberChange removes a member from a block's body, or adds one after it.
+type memberChange struct {
+	block *tfconfig.Block
+	// at is an offset in the member. For an addition, -1 is the start of the body.
+	at int
+	// added is empty for a removal.
+	added []string
+}
+
+func (m memberChange) equal(other memberChange) bool {
+	return m.block.Syntax == other.block.Syntax && m.at == other.at && slices.Equal(m.added, other.added)
+}
+
+// bodyChanges gathers the changes of each body, because several attributes may make one unfold.
+type bodyChanges map[*hclsyntax.Block][]memberChange
+
+func (b bodyChanges) add(changes []memberChange) {
+	for _, change := range changes {
+		b[change.block.Syntax] = append(b[change.block.Syntax], change)
+	}
+}
+
+func (b bodyChanges) splices() (splices []edit.Splice) {
+	for _, changes := range b {
+		c, r := edit.BodyOf(changes[0].block), edit.NewRearrangement()
+		for _, change := range changes {
+			switch {
+			case len(change.added) == 0:
+				r.Removed[c.Position(change.at)] = true
+			case change.at < 0:
+				r.Add(-1, change.added...)
+			default:
+				r.Add(c.Position(change.at), change.added...)
+			}
+		}
+		splices = append(splices, c.Rearrange(r)...)
+	}
+	return splices
+}
+
+// member adopts an argument of a block, or its nested blocks of one type.
+func (ad *adopter) member(b eval.Body, s shift) {
+	a, nested := b.Block.Attributes[s.name()], b.Block.Nested(s.name())
+	switch {
+	case b.Block.Outlined || a != nil && a.File == nil:
+		ad.refuse(s, "it has been edited since the plan was made")
+	case a != nil && s.to.Unset() && isLiteral(a.Expr) && a.File == b.Block.File && a.JSON == nil:
+		ad.members = append(ad.members, memberChange{block: b.Block, at: a.Expr.Range().Start.Byte})
+	case a != nil:
+		ad.expression(b.Argument(s.name()), s)
+	case len(nested) == 0 && (s.to.Unset() || s.shape != nil && !s.shape.Settable && !s.shape.Block):
+	case b.Block.JSON != nil:
+		ad.refuse(s, "it would need a new member in JSON, at "+b.Block.Location().String())
+	case len(nested) > 0 || s.isBlocks():
+		ad.blocks(b, nested, s)
+	case eval.IsInherited(s.path.String()):
+		ad.refuse(s, "it comes from the provider's defaults, at "+ad.export.config.Locate(ad.Address, s.firstKey()).Source.String())
+	case ad.writable(s, b.Block.Location()):
+		c := edit.BodyOf(b.Block)
+		text := s.name() + " = " + edit.FormatValue(c.File, s.to, c.Indent())
+		ad.members = append(ad.members, memberChange{b.Block, lastArgument(b.Block), []string{text}})
+	}
+}
+
+// isBlocks reports whether the configuration would write the value as nested blocks.
+func (s shift) isBlocks() bool {
+	if s.shape != nil {
+		return s.shape.Block
+	}
+	return s.to.Kind() == model.List && s.to.Item(0).Kind() == model.Map
+}
+
+// lastArgument returns the offset of the last attribute of a block, or -1.
+func lastArgument(b *tfconfig.Block) int {
+	last := -1
+	for _, a := range b.Syntax.Body.Attributes {
+		last = max(last, a.SrcRange.Start.Byte)
+	}
+	return last
+}
+
+func (ad *adopter) blocks(parent eval.Body, nested []*tfconfig.Block, s shift) {
+	for _, b := range nested {
+		if forEach := parent.Nested(b).Argument("for_each"); b.IsDynamic() && forEach.Syntax != nil {
+			ad.refuse(s, "a dynamic block makes it from "+ad.export.describeSource(forEach.Locate().Origin))
+			return
+		}
+		if b.File != parent.Block.File {
+			ad.refuse(s, "an override file sets it, at "+b.Location().String())
+			return
+		}
+	}
+	if s.from.Kind() == model.Map || s.to.Kind() == model.Map {
+		s.from, s.to = asList(s.from), asList(s.to) // a block of which there can only be one
+		if s.shape != nil {
+			s.shape = &model.Shape{Form: model.ListForm, Element: s.shape}
+		}
+	}
+	written := make([]model.Value, len(nested))
+	for i, b := range nested {
+		written[i] = parent.Nested(b).Value()
+	}
+	edits, matched := alignItems(written, s)
+	if !matched || !s.isOpen(model.List) {
+		ad.refuse(s, "its blocks at "+parent.Block.Location().String()+" cannot be matched with the live ones")
+		return
+	}
+	for _, item := range edits {
+		switch {
+		case item.added():
+			ad.addBlock(parent.Block, nested, s.name(), item)
+		case item.to.Kind() == model.Absent:
+			ad.members = append(ad.members, memberChange{block: parent.Block, at: nested[item.position].Syntax.TypeRange.Start.Byte})
+		default:
+			for _, field := range item.keys(model.FieldStep) {
+				ad.field(parent.Nested(nested[item.position]), field)
+			}
+		}
+	}
+}
+
+// field passes over a field that is not written and only swaps null for a zero value.
+func (ad *adopter) field(b eval.Body, s shift) {
+	if b.Block.Writes(s.name()) || !match.IsZero(s.from) || !match.IsZero(s.to) {
+		ad.member(b, s)
+	}
+}
+
+func asList(v model.Value) model.Value {
+	if v.Unset() || v.Sensitive() {
+		return v
+	}
+	return model.ListValue(v)
+}
+
+func (ad *adopter) addBlock(parent *tfconfig.Block, siblings []*tfconfig.Block, kind string, item itemEdit) {
+	if !ad.writable(item.shift, parent.Location()) {
+		return
+	}
+	c, after := edit.BodyOf(parent), lastArgument(parent)
+	if len(siblings) > 0 && item.position >= 0 {
+		after = siblings[item.position].Syntax.TypeRange.Start.Byte
+	} else if len(siblings) > 0 {
+		after = c.Before(siblings[0].Syntax.TypeRange.Start.Byte)
+	}
+	sibling := &tfconfig.Block{}
+	if len(siblings) > 0 {
+		sibling = siblings[0]
+	}
+	added := []string{"", formatNested(c.File, kind, c.Indent(), item.shift, sibling)}
+	if after < 0 {
+		added = added[1:]
+	}
+	ad.members = append(ad.members, memberChange{parent, after, added})
+}
+
+// formatNested writes a live object as a block. Providers fill unset fields with zero
+// values that they would refuse in a configuration, so those are left out unless a sibling has them.
+func formatNested(f *tfconfig.File, kind, indent string, s shift, sibling *tfconfig.Block) string {
+	var arguments, blocks []string
+	inner := indent + edit.IndentUnit(f)
+	for _, field := range s.keys(model.FieldStep) {
+		switch name := field.name(); {
+		case field.to.Empty(), match.IsZero(field.to) && sibling.Attributes[name] == nil:
+		case field.isBlocks():
+			items, shape := field.to.Items(), field.shape.Member(tfconfig.AnyMember)
+			if field.to.Kind() == model.Map {
+				items, shape = []model.Value{field.to}, field.shape
+			}
+			for _, item := range items {
+				blocks = append(blocks, "", formatNested(f, name, inner, shift{shape: shape, to: item}, sibling.First(name)))
+			}
+		case field.shape != nil && field.shape.Settable, field.shape == nil && (name != "id" || sibling.Attributes[name] != nil):
+			arguments = append(arguments, name+" = "+edit.FormatValue(f, field.to, inner))
+		}
+	}
+	if len(arguments) == 0 && len(blocks) > 0 {
+		blocks = blocks[1:]
+	}
+	return edit.FormatBlock(f, kind, indent, slices.Concat(arguments, blocks))
+}

@@ -1,0 +1,172 @@
+package export
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/tfconfig/match"
+	"github.com/tfsift/tfsift/model"
+)
+
+// entry is as much of a path as ignore_changes can name. The punctuation matters:
+// a dot on a map silently ignores nothing, and brackets on an object all of it.
+type entry struct {
+	path model.Path
+	// whole says what the entry stops at, if it stops short of the path.
+	whole string
+	// guessed is set where a step was chosen without a schema, and a wrong choice is possible.
+	guessed bool
+}
+
+func (e entry) String() string { return tfconfig.TraversalOf(e.path.Steps()) }
+
+// level is what is known of a value on the way down a path.
+type level struct {
+	shape         *model.Shape
+	live, desired model.Value
+	// dynamic is set below an attribute of no fixed type, which has the type of its expression.
+	dynamic bool
+	// item is set for an item of a list, and block for what the configuration writes as blocks.
+	item, block bool
+	name        string
+
+	// What follows is filled in on demand, because a large value may have a diff in each member.
+	members             map[model.Step]*level
+	liveIDs, desiredIDs *match.Identities
+	uniform             func() bool
+}
+
+// untypedResources have attributes of no fixed type, which matters where there is no schema to say so.
+var untypedResources = []string{"terraform_data", "kubernetes_manifest"}
+
+func (x *Draft) entryFor(address model.Address, b *tfconfig.Block, path model.Path) entry {
+	var e entry
+	at, steps := x.topLevel(address, b, path.Attribute()), []model.Step{{Kind: model.FieldStep, Name: path.Attribute()}}
+	for _, step := range path.Steps()[1:] {
+		form := at.form(step, address.Type())
+		if at.dynamic && form != model.ScalarForm {
+			form = x.config.Locate(address, model.NewPath(steps...)).Form
+		}
+		next, nameable := at.step(form, step)
+		if !nameable {
+			e.whole = formNames[form]
+			break
+		}
+		e.guessed = e.guessed || at.shape == nil && !at.dynamic && !at.item && !at.isMapByName()
+		steps, at = append(steps, next), at.below(next)
+	}
+	e.path = model.NewPath(steps...)
+	return e
+}
+
+type attributeOf struct {
+	address model.Address
+	name    string
+}
+
+func (x *Draft) topLevel(address model.Address, b *tfconfig.Block, name string) *level {
+	if at := x.levels[attributeOf{address, name}]; at != nil {
+		return at
+	}
+	resource := level{shape: x.schemas[address.Type()], members: map[model.Step]*level{}}
+	if change := x.changes[address]; change != nil {
+		resource.live, resource.desired = change.Live, change.Desired
+	}
+	at := resource.below(model.Step{Kind: model.FieldStep, Name: name})
+	at.block = len(b.Nested(name)) > 0
+	if at.live.Kind() == model.Absent {
+		at.live = x.config.Locate(address, model.AttributePath(name)).Value
+		at.desired = at.live
+	}
+	at.dynamic = at.dynamic || at.shape == nil && !at.block && slices.Contains(untypedResources, address.Type())
+	x.levels[attributeOf{address, name}] = at
+	return at
+}
+
+var formNames = map[model.Form]string{
+	model.DynamicForm: "value", model.ScalarForm: "string", model.ObjectForm: "object",
+	model.MapForm: "map", model.ListForm: "list", model.SetForm: "set",
+}
+
+func (l *level) below(step model.Step) *level {
+	if next := l.members[step]; next != nil {
+		return next
+	}
+	next := &level{shape: l.shape.Member(step), name: step.Name}
+	next.item, next.dynamic = step.Kind == model.IndexStep, l.dynamic || next.shape.Is(model.DynamicForm)
+	next.live, next.desired = match.Member(l.live, step), match.Member(l.desired, step)
+	next.members, next.uniform = map[model.Step]*level{}, sync.OnceValue(func() bool { return match.IsUniform(next.value()) })
+	l.members[step] = next
+	return next
+}
+
+func (l *level) value() model.Value {
+	if l.live.Empty() {
+		return l.desired
+	}
+	return l.live
+}
+
+func (l *level) isMapByName() bool {
+	return !l.block && slices.ContainsFunc([]string{"tags", "tags_all", "labels", "annotations"}, func(suffix string) bool {
+		return strings.HasSuffix(l.name, suffix)
+	})
+}
+
+// form returns what the value is, in order to take a step into it: by the schema, or else by its looks.
+func (l *level) form(step model.Step, resourceType string) model.Form {
+	switch value := l.value(); {
+	case step.InDocument || value.Kind() == model.String:
+		return model.ScalarForm
+	case l.shape != nil:
+		return l.shape.Form
+	case value.Kind() == model.List && (step.Kind == model.IndexStep || strings.HasPrefix(resourceType, "kubernetes_") && value.Item(0).Kind() == model.Map):
+		return model.ListForm
+	case value.Kind() == model.List:
+		// It may be a list, but an index into a set is an error.
+		return model.SetForm
+	case l.item || l.block:
+		return model.ObjectForm
+	case l.isMapByName() || value.Kind() == model.Map && l.uniform():
+		return model.MapForm
+	case value.Kind() == model.Map:
+		return model.ObjectForm
+	}
+	return model.DynamicForm
+}
+
+// step returns a step as an entry must write it, if it can.
+func (l *level) step(form model.Form, step model.Step) (model.Step, bool) {
+	switch form {
+	case model.MapForm:
+		return model.Step{Kind: model.KeyStep, Name: step.Name}, step.Kind != model.IndexStep
+	case model.ObjectForm:
+		// An entry can replace a field, but neither add nor remove one.
+		both := l.live.Get(step.Name).Kind() != model.Absent && l.desired.Get(step.Name).Kind() != model.Absent
+		return model.Step{Kind: model.FieldStep, Name: step.Name}, hclsyntax.ValidIdentifier(step.Name) && (both || !l.dynamic)
+	case model.ListForm:
+		// An entry goes by position, so an item that is added, removed or moved takes the whole list.
+		position := l.position(step)
+		return model.Step{Kind: model.IndexStep, Index: position}, position >= 0 && position < l.live.Len() && l.live.Len() == l.desired.Len()
+	}
+	return step, false
+}
+
+// position returns where the item that a step picks is in both lists, or -1.
+func (l *level) position(step model.Step) int {
+	if step.Kind == model.IndexStep {
+		return step.Index
+	}
+	if l.liveIDs == nil {
+		l.liveIDs, l.desiredIDs = match.Identify(l.live.Items()), match.Identify(l.desired.Items())
+	}
+	live, _ := l.liveIDs.Find(step.Name)
+	if desired, _ := l.desiredIDs.Find(step.Name); desired != live {
+		return -1
+	}
+	return live
+}

@@ -1,0 +1,146 @@
+package export
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/tfconfig/edit"
+	"github.com/tfsift/tfsift/internal/tfconfig/eval"
+	"github.com/tfsift/tfsift/internal/tfconfig/match"
+	"github.com/tfsift/tfsift/model"
+)
+
+const guardType = "terraform_data"
+
+// guard is a terraform_data resource that holds an expression, so that an edit of it replaces the resource that ignores it.
+type guard struct {
+	name  string
+	value eval.Expr
+}
+
+// Guard is [Export.Ignore] with a guard for each entry. It passes over what does not force a replacement anyway.
+func (x *Draft) Guard(keeps []Keep, others []*model.Diff) {
+	pending := byAddress(others)
+	for _, k := range x.gather(keeps, x.editable) {
+		var guards []guard
+		for _, text := range slices.Sorted(maps.Keys(k.entries)) {
+			g, refusal := x.guardFor(k, k.entries[text])
+			switch {
+			case refusal != "":
+				x.Note("%s: no guard for %s: %s.", k.name, text, refusal)
+				delete(k.entries, text)
+			case g.name != "" && !slices.ContainsFunc(guards, func(other guard) bool { return other.value.Syntax == g.value.Syntax }):
+				guards = append(guards, g)
+			}
+		}
+		x.extendLifecycle(k.block, x.explain(k, pending), x.declareGuards(k, guards))
+	}
+}
+
+// guardFor returns an entry's guard, or why it can have none. The guard has no name if it is there already.
+func (x *Draft) guardFor(k *keptBlock, e entry) (g guard, refusal string) {
+	keeps := k.keeps[e.String()]
+	m, _ := x.sources.Find(k.name)
+	g = guard{guardName(k.name, e), x.config.Locate(keeps[0].Address, e.path).Near}
+	forces := func(keep Keep) bool {
+		return slices.ContainsFunc(keep.Diffs, func(d *model.Diff) bool { return d.ForcesReplacement })
+	}
+	switch {
+	case isGuarded(k.block, g.name):
+		return guard{}, ""
+	case !slices.ContainsFunc(keeps, forces):
+		return g, "this plan does not show that it forces a replacement, and a guard would turn every edit into one. " +
+			"Keep the rule, or export it as ignore-changes or adopt"
+	case m.Blocks[model.Block{Type: guardType, Name: g.name}] != nil:
+		return g, "the name " + guardType + "." + g.name + " is taken"
+	case !g.value.InFile():
+		return g, "it is not written as one argument, or has been edited since the plan was made"
+	case k.block.File.IsJSON() || g.value.Attribute.File.IsJSON() || k.block.Repetition() != nil && k.block.Repetition().File.IsJSON():
+		return g, "it is written in JSON, so add the guard in whatever generates that file"
+	case g.value.ReadsIterator():
+		return g, "it is set by a dynamic block"
+	case holdsLiteral(g.value.Syntax) && (!x.isPublic(k.block, e.path.Attribute()) || x.holdsSecret(g.value.Syntax)):
+		return g, "it is a secret that is written out. Move it to a sensitive variable first"
+	}
+	return g, ""
+}
+
+func guardName(resource model.Block, e entry) string {
+	words := []string{resource.Type, resource.Name}
+	for _, step := range e.path.Steps() {
+		words = append(words, match.WordsOf(cmp.Or(step.Name, strconv.Itoa(step.Index)))...)
+	}
+	return strings.Join(words, "_")
+}
+
+// isGuarded reports whether a block is replaced by the guard of the given name.
+func isGuarded(b *tfconfig.Block, name string) bool {
+	return slices.ContainsFunc(tfconfig.ListItems(b.Lifecycle(tfconfig.ReplaceTriggeredBy)), func(item hclsyntax.Expression) bool {
+		return slices.ContainsFunc(item.Variables(), func(t hcl.Traversal) bool {
+			steps := tfconfig.StepsOf(t)
+			return len(steps) > 1 && steps[0].Name == guardType && steps[1].Name == name
+		})
+	})
+}
+
+// declareGuards writes guards below their resource, and returns the references to them.
+// An expression moves into its guard, since a copy would miss the next edit. A reference is copied.
+func (x *Draft) declareGuards(k *keptBlock, guards []guard) (references []string) {
+	if len(guards) == 0 {
+		return nil
+	}
+	f := k.block.File
+	declarations, repetition, key := x.shareRepetition(k)
+	for _, g := range guards {
+		reference, argument := guardType+"."+g.name+key, "input"
+		if g.value.Value().HoldsSecret() {
+			argument = "triggers_replace" // input is repeated in output, unmarked
+		}
+		body := slices.Concat(repetition, []string{argument + " = " + x.move(g.value, reference+"."+argument)})
+		declarations = append(declarations, "# A change here replaces "+k.name.Type+"."+k.name.Name+".\n"+
+			edit.FormatBlock(f, `resource "`+guardType+`" "`+g.name+`"`, "", body))
+		references = append(references, reference)
+	}
+	x.add(edit.BodyOf(k.block).InsertBelow(strings.Join(declarations, "\n\n")))
+	x.Note("A guard does not fire when it is created: apply this export before the next edit, and apply an edit that is pending with -replace. " +
+		"From then on an edit replaces the resource, unless the guard is applied without it, as with -target.")
+	return references
+}
+
+// move puts a reference in an expression's place, unless it is one, and returns the expression.
+func (x *Draft) move(at eval.Expr, reference string) string {
+	if _, isReference := at.Syntax.(*hclsyntax.ScopeTraversalExpr); !isReference {
+		x.add(edit.Replace(at.Attribute.File, at.Syntax.Range(), reference))
+	}
+	text := at.Attribute.TextOf(at.Syntax)
+	if _, diags := hclsyntax.ParseConfig([]byte("a = "+text+"\n"), "", hcl.InitialPos); diags.HasErrors() {
+		return "(" + text + ")" // it spans lines, which only the brackets around it allowed
+	}
+	return text
+}
+
+// shareRepetition gives guards the instances of their resource. It returns the
+// declarations that this needs, the guards' argument, and how an instance picks its guard.
+func (x *Draft) shareRepetition(k *keptBlock) (declarations, arguments []string, key string) {
+	a := k.block.Repetition()
+	if a == nil {
+		return nil, nil, ""
+	}
+	argument, key := "for_each", "[each.key]"
+	if k.block.Attributes["count"] != nil {
+		argument, key = "count", "[count.index]"
+	}
+	name := k.name.Type + "_" + k.name.Name + "_" + argument
+	text := x.move(eval.Expr{Syntax: a.Expr, Attribute: a}, "local."+name)
+	if _, isReference := a.Expr.(*hclsyntax.ScopeTraversalExpr); isReference {
+		return nil, []string{argument + " = " + text}, key
+	}
+	return []string{edit.FormatBlock(k.block.File, "locals", "", []string{name + " = " + text})}, []string{argument + " = local." + name}, key
+}

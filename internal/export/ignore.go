@@ -1,0 +1,248 @@
+package export
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/tfconfig/edit"
+	"github.com/tfsift/tfsift/model"
+)
+
+// Keep is a place in an instance whose live value a rule keeps.
+type Keep struct {
+	Address model.Address
+	Path    model.Path
+	// Diffs has what the plan would change there, which may be nothing.
+	Diffs []*model.Diff
+}
+
+// keptBlock is what is kept in the instances of one written block.
+type keptBlock struct {
+	block *tfconfig.Block
+	name  model.Block
+	// keeps has the places that each entry stands for, by its text.
+	entries map[string]entry
+	keeps   map[string][]Keep
+}
+
+// gather sorts places by block and entry, in a stable order.
+func (x *Draft) gather(keeps []Keep, blockOf func(model.Address) *tfconfig.Block) []*keptBlock {
+	var blocks []*keptBlock
+	byBlock := map[blockKey]*keptBlock{}
+	for _, keep := range keeps {
+		b := blockOf(keep.Address)
+		if b == nil {
+			continue
+		}
+		k := byBlock[keyOf(b)]
+		if k == nil {
+			k = &keptBlock{b, keep.Address.Block(), map[string]entry{}, map[string][]Keep{}}
+			blocks, byBlock[keyOf(b)] = append(blocks, k), k
+		}
+		for _, path := range x.withTwins(keep) {
+			e := x.entryFor(keep.Address, b, path)
+			if known, seen := k.entries[e.String()]; !seen || known.whole != "" {
+				k.entries[e.String()] = e
+			}
+			k.keeps[e.String()] = append(k.keeps[e.String()], keep)
+		}
+	}
+	return blocks
+}
+
+// withTwins returns the paths that must be ignored together. A default tag needs both tags
+// and tags_all, any other tag only tags; tags_all alone would make plans lie.
+func (x *Draft) withTwins(keep Keep) []model.Path {
+	attribute, below := keep.Path.Attribute(), keep.Path.Steps()[1:]
+	if attribute != "tags" && attribute != "tags_all" {
+		return []model.Path{keep.Path}
+	}
+	own := model.NewPath(slices.Concat([]model.Step{{Name: "tags"}}, below)...)
+	all := model.NewPath(slices.Concat([]model.Step{{Name: "tags_all"}}, below)...)
+	inherited := len(below) > 0 && x.config.Locate(keep.Address, own).Value.Kind() == model.Absent && x.config.Locate(keep.Address, all).Exact
+	if attribute == "tags_all" || inherited {
+		return []model.Path{own, all}
+	}
+	return []model.Path{own}
+}
+
+// missing returns the entries that the block does not ignore yet, without those that lie below another.
+func (k *keptBlock) missing() []entry {
+	ignored := k.block.Ignored()
+	if ignored.All {
+		return nil
+	}
+	covering := map[string]bool{}
+	for _, written := range ignored.Entries {
+		covering[entry{path: written.Path}.String()] = true
+	}
+	var missing []entry
+	for _, text := range slices.Sorted(maps.Keys(k.entries)) { // an entry sorts before those below it
+		if e := k.entries[text]; !e.isUnder(covering) {
+			missing, covering[text] = append(missing, e), true
+		}
+	}
+	return missing
+}
+
+// isUnder reports whether the entry, or one above it, is among the given ones.
+func (e entry) isUnder(entries map[string]bool) bool {
+	for n := range e.path.Steps() {
+		if entries[entry{path: model.NewPath(e.path.Steps()[:n+1]...)}.String()] {
+			return true
+		}
+	}
+	return false
+}
+
+// Ignore adds ignore_changes entries for the places. Others are the planned diffs that no rule keeps.
+func (x *Draft) Ignore(keeps []Keep, others []*model.Diff) {
+	pending := byAddress(others)
+	for _, k := range x.gather(keeps, x.own) {
+		if entries := x.explain(k, pending); k.block.File == nil {
+			x.showLifecycle(k.name, entries)
+		} else {
+			x.extendLifecycle(k.block, entries, nil)
+		}
+	}
+	if len(x.splices)+len(x.byHand) > 0 {
+		x.Note("Unlike a rule, ignore_changes also masks your own later edits of these attributes, and a replacement drops it. `tfsift audit` lists masked edits.")
+	}
+	x.suggestIgnoreTags(keeps)
+}
+
+// showLifecycle prints the entries for a block whose file is not at hand.
+func (x *Draft) showLifecycle(name model.Block, entries []string) {
+	argument := tfconfig.IgnoreChanges + " = [" + strings.Join(entries, ", ") + "]"
+	if x.isShowable(name.String() + argument) {
+		x.byHand = append(x.byHand, "# Add to "+name.String()+":\nlifecycle {\n  "+argument+"\n}\n")
+	}
+}
+
+func byAddress(diffs []*model.Diff) map[model.Address][]*model.Diff {
+	sorted := map[model.Address][]*model.Diff{}
+	for _, d := range diffs {
+		sorted[d.Address] = append(sorted[d.Address], d)
+	}
+	return sorted
+}
+
+// explain returns the text of the entries that a block is missing, and says where they are wider than the rules.
+func (x *Draft) explain(k *keptBlock, pending map[model.Address][]*model.Diff) (texts []string) {
+	instances, added := x.instancesOf(k.block), map[string]bool{}
+	for _, e := range k.missing() {
+		texts, added[e.String()] = append(texts, e.String()), true
+		keeps := k.keeps[e.String()]
+		if e.whole != "" {
+			x.Note("%s: wider than the rule: ignore_changes cannot name %s, so the whole %s %s is ignored.", k.name, keeps[0].Path, e.whole, e)
+		}
+		if kept := addressesOf(keeps); len(kept) < len(instances) {
+			x.Note("%s: wider than the rule: %s is ignored in all %d instances, not only in %s.", k.name, e, len(instances), some(kept))
+		}
+		if e.guessed {
+			x.Note("No provider schema was at hand to tell maps from objects and lists from sets. Check the entries with a plan, or export again after `init`.")
+		}
+	}
+	var masked []model.DiffID
+	for _, address := range instances {
+		for _, d := range pending[address] {
+			if len(added) > 0 && x.entryFor(address, k.block, d.Path).isUnder(added) {
+				masked = append(masked, d.ID)
+			}
+		}
+	}
+	if len(masked) > 0 {
+		x.Note("%s: this also masks planned changes that no rule keeps, so apply them first: %s.", k.name, some(masked))
+	}
+	return texts
+}
+
+func addressesOf(keeps []Keep) []model.Address {
+	addresses := make([]model.Address, len(keeps))
+	for i, keep := range keeps {
+		addresses[i] = keep.Address
+	}
+	slices.SortFunc(addresses, func(a, b model.Address) int { return strings.Compare(a.String(), b.String()) })
+	return slices.Compact(addresses)
+}
+
+// extendLifecycle adds items to a block's ignore_changes and replace_triggered_by.
+func (x *Draft) extendLifecycle(b *tfconfig.Block, ignored, triggers []string) {
+	var arguments []string
+	for _, list := range []struct {
+		name  string
+		items []string
+	}{{tfconfig.IgnoreChanges, ignored}, {tfconfig.ReplaceTriggeredBy, triggers}} {
+		switch a := b.Lifecycle(list.name); {
+		case len(list.items) == 0:
+		case a != nil: // it may be in an override file, whose list is then the one that counts
+			x.add(edit.ListOf(a.File, a.Written()).Append(references(a.File, list.items)...)...)
+		case b.JSON != nil:
+			arguments = append(arguments, `"`+list.name+`": [`+strings.Join(references(b.File, list.items), ", ")+"]")
+		default:
+			arguments = append(arguments, list.name+" = ["+strings.Join(list.items, ", ")+"]")
+		}
+	}
+	if len(arguments) == 0 {
+		return
+	}
+	if own := b.First("lifecycle"); own.File == b.File {
+		x.add(edit.BodyOf(own).Append(arguments...)...)
+		return
+	}
+	body := edit.BodyOf(b)
+	text := `"lifecycle": {` + strings.Join(arguments, ", ") + "}"
+	if b.JSON == nil {
+		text = edit.FormatBlock(b.File, "lifecycle", body.Indent(), arguments)
+	}
+	x.add(body.Append(body.SetApart(text)...)...)
+}
+
+// references returns references as the file's syntax writes them.
+func references(f *tfconfig.File, texts []string) []string {
+	if !f.IsJSON() {
+		return texts
+	}
+	written := make([]string, len(texts))
+	for i, text := range texts {
+		encoded, _ := json.Marshal(text) // a string always marshals
+		written[i] = string(encoded)
+	}
+	return written
+}
+
+// suggestIgnoreTags points to the AWS provider's own setting for tags that are added to many resources.
+func (x *Draft) suggestIgnoreTags(keeps []Keep) {
+	blocks := map[string]map[model.Block]bool{}
+	for _, keep := range keeps {
+		paths := []model.Path{keep.Path}
+		for _, d := range keep.Diffs {
+			paths = append(paths, d.Path)
+		}
+		for _, path := range paths {
+			if key, ok := x.foreignTag(keep.Address, path); ok {
+				if blocks[key] == nil {
+					blocks[key] = map[model.Block]bool{}
+				}
+				blocks[key][keep.Address.Block()] = true
+			}
+		}
+	}
+	maps.DeleteFunc(blocks, func(_ string, tagged map[model.Block]bool) bool { return len(tagged) < 2 })
+	if len(blocks) > 0 {
+		x.Note(`For tags that are added everywhere, one setting in the provider "aws" block does more, as it covers new resources and remote modules too: `+
+			"ignore_tags { keys = [%s] }", strings.Join(slices.Sorted(maps.Keys(blocks)), ", "))
+	}
+}
+
+// foreignTag returns the quoted key of an AWS tag that the configuration does not set.
+func (x *Draft) foreignTag(address model.Address, path model.Path) (string, bool) {
+	steps := path.Steps()
+	if !strings.HasPrefix(address.Type(), "aws_") || len(steps) != 2 || steps[0].Name != "tags" && steps[0].Name != "tags_all" {
+		return "", false
+	}
+	return tfconfig.Quoted(steps[1].Name), x.config.Setting(address, model.NewPath(model.Step{Name: "tags_all"}, steps[1])).Presence != model.Written
+}

@@ -1,0 +1,64 @@
+package export
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/tfconfig/eval"
+	"github.com/tfsift/tfsift/internal/tfconfig/match"
+	"github.com/tfsift/tfsift/model"
+)
+
+// maxMentioned is how many inputs of an expression a note names.
+const maxMentioned = 4
+
+// describeSource says where a value is written: the expression's file and line, and those of the variables and locals in it.
+func (x *Draft) describeSource(at eval.Expr) string {
+	var inputs []string
+	for queue := []eval.Expr{at}; len(queue) > 0 && len(inputs) < maxMentioned; queue = queue[1:] {
+		for _, input := range queue[0].Inputs() {
+			text := input.Name + " (" + x.describeInput(input, queue[0].Module()) + ")"
+			if slices.Contains(inputs, text) {
+				continue
+			}
+			if inputs = append(inputs, text); input.Given.Syntax != nil {
+				queue = append(queue, input.Given)
+			}
+		}
+	}
+	if len(inputs) == 0 {
+		return at.Location().String()
+	}
+	return at.Location().String() + ", which uses " + some(inputs)
+}
+
+func (x *Draft) describeInput(input eval.Input, in model.ModulePath) string {
+	name, isVariable := strings.CutPrefix(input.Name, "var.")
+	switch {
+	case input.Given.Syntax != nil:
+		return input.Given.Location().String()
+	case isVariable:
+		return x.variableSource(name, input.Declaration, in == "")
+	}
+	return input.Declaration.Location().String()
+}
+
+// variableSource says where a variable that no module call sets gets its value.
+func (x *Draft) variableSource(name string, declared *tfconfig.Block, inRoot bool) string {
+	isPlanned := func(a *tfconfig.Attribute) bool {
+		return a != nil && (!inRoot || match.Gives(eval.Constant(a.Expr), x.plan.Variables[name]))
+	}
+	text := "declared at " + declared.Location().String()
+	if inRoot {
+		for _, f := range slices.Backward(x.sources.VariableFiles()) {
+			if a := f.Top.Attributes[name]; isPlanned(a) {
+				return text + ", set at " + a.Location(a.Expr).String()
+			}
+		}
+	}
+	if a := declared.Attributes["default"]; isPlanned(a) {
+		return text + ", with its default at " + a.Location(a.Expr).String()
+	}
+	return text + ", set by -var, -var-file or TF_VAR_" + name
+}

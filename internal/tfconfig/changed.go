@@ -1,0 +1,50 @@
+package tfconfig
+
+import (
+	"bytes"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// ChangedSince returns the files that differ from those of earlier, in more than comments and spacing.
+func (s *Sources) ChangedSince(earlier *Sources) []string {
+	changed := map[string]bool{}
+	compared := map[*Contents]bool{}
+	for path, now := range s.Modules {
+		then := earlier.Modules[path]
+		if then == nil || compared[now.Contents] {
+			continue // a new call shows in its caller's file
+		}
+		compared[now.Contents] = true
+		left := map[string]*File{}
+		for _, f := range then.Files {
+			left[filepath.Base(f.Name)] = f
+		}
+		for _, f := range now.Files {
+			name := filepath.Base(f.Name)
+			if old := left[name]; old == nil || !sameCode(old.Text, f.Text) {
+				changed[f.Name] = true
+			}
+			delete(left, name)
+		}
+		for _, f := range left {
+			changed[f.Name] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(changed))
+}
+
+func sameCode(a, b []byte) bool {
+	return bytes.Equal(a, b) || slices.EqualFunc(codeOf(a), codeOf(b), func(a, b hclsyntax.Token) bool { return bytes.Equal(a.Bytes, b.Bytes) })
+}
+
+func codeOf(text []byte) hclsyntax.Tokens {
+	tokens, _ := hclsyntax.LexConfig(text, "", hcl.InitialPos) // what does not lex still yields its bytes
+	return slices.DeleteFunc(tokens, func(t hclsyntax.Token) bool {
+		return t.Type == hclsyntax.TokenComment || t.Type == hclsyntax.TokenNewline
+	})
+}

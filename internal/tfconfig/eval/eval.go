@@ -1,0 +1,233 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/model"
+)
+
+// evaluator holds what evaluation remembers.
+type evaluator struct {
+	scopes    map[instanceKey]*scope
+	evaluated map[scopedExpr]cty.Value
+	uses      map[hclsyntax.Expression]*uses
+}
+
+func newEvaluator() evaluator {
+	return evaluator{map[instanceKey]*scope{}, map[scopedExpr]cty.Value{}, map[hclsyntax.Expression]*uses{}}
+}
+
+type scopedExpr struct {
+	expr  hclsyntax.Expression
+	scope *scope
+}
+
+// uses is the references and functions in an expression.
+type uses struct {
+	references [][]model.Step
+	functions  map[string]function.Function
+}
+
+func (c *Config) usesOf(expr hclsyntax.Expression) *uses {
+	u := c.uses[expr]
+	if u == nil {
+		u = &uses{functions: functionsIn(expr)}
+		for _, traversal := range expr.Variables() {
+			u.references = append(u.references, tfconfig.StepsOf(traversal))
+		}
+		c.uses[expr] = u
+	}
+	return u
+}
+
+func (u *uses) has(name string) bool {
+	return slices.ContainsFunc(u.references, func(steps []model.Step) bool { return steps[0].Name == name })
+}
+
+// outermost returns the widest scope that gives expr the same meaning, so that instances share the work on it.
+func (c *Config) outermost(expr hclsyntax.Expression, s *scope) *scope {
+	for s.outer != nil && !c.usesOf(expr).has(s.name) {
+		s = s.outer
+	}
+	return s
+}
+
+// eval returns an expression's value. What fails, or depends on itself, is unknown.
+func (c *Config) eval(expr hclsyntax.Expression, s *scope) cty.Value {
+	if literal, ok := expr.(*hclsyntax.LiteralValueExpr); ok {
+		return literal.Val
+	}
+	id := scopedExpr{expr, c.outermost(expr, s)}
+	v, started := c.evaluated[id]
+	if !started {
+		c.evaluated[id] = cty.DynamicVal
+		v = valueOf(expr, c.context(c.usesOf(expr), id.scope))
+		c.evaluated[id] = v
+	}
+	return v
+}
+
+func valueOf(expr hcl.Expression, ctx *hcl.EvalContext) (v cty.Value) {
+	defer func() {
+		// cty panics on some mixes of marks and unknown types that an engine, which has real types, never makes.
+		if recover() != nil {
+			v = cty.DynamicVal
+		}
+	}()
+	v, diags := expr.Value(ctx)
+	if diags.HasErrors() {
+		return cty.DynamicVal
+	}
+	return v
+}
+
+// context holds the values of just those symbols that an expression uses.
+func (c *Config) context(u *uses, s *scope) *hcl.EvalContext {
+	names, outputs := namespace{}, map[string]string{}
+	for _, reference := range u.references {
+		sym, rest := symbolOf(reference)
+		switch bound := s.lookup(reference[0].Name); {
+		case bound != nil:
+			names.put(reference[:1], bound.value)
+		case sym.kind == otherSymbol:
+			names.put(reference[:1], cty.DynamicVal)
+		default:
+			use := symbolUse{symbol: sym}
+			if sym.kind == moduleSymbol {
+				use.output = s.in.module.child(sym.block.Name).outputIn(rest)
+				if other, seen := outputs[sym.block.Name]; seen && other != use.output {
+					use.output = ""
+				}
+				outputs[sym.block.Name] = use.output
+			}
+			names.put(reference[:len(reference)-len(rest)], c.symbolValue(s.in, use))
+		}
+	}
+	return &hcl.EvalContext{Variables: names.values(), Functions: u.functions}
+}
+
+// namespace is a tree of names under construction. A name has a value or further names.
+type namespace struct {
+	value cty.Value
+	names map[string]*namespace
+}
+
+func (n *namespace) put(path []model.Step, value cty.Value) {
+	for _, step := range path {
+		if n.names == nil {
+			n.names = map[string]*namespace{}
+		}
+		if n.names[step.Name] == nil {
+			n.names[step.Name] = &namespace{}
+		}
+		n = n.names[step.Name]
+	}
+	n.value = value
+}
+
+func (n *namespace) values() map[string]cty.Value {
+	values := make(map[string]cty.Value, len(n.names))
+	for name, below := range n.names {
+		if values[name] = below.value; isAbsent(below.value) {
+			values[name] = cty.ObjectVal(below.values())
+		}
+	}
+	return values
+}
+
+// symbolUse is a symbol, and for a module the only output that is wanted of it.
+// Modules may feed each other, so asking for all outputs would find cycles where there are none.
+type symbolUse struct {
+	symbol
+	output string
+}
+
+// outputIn returns the output that the steps after a module's name pick, or nothing.
+func (m *plannedModule) outputIn(steps []model.Step) string {
+	if m.call == nil {
+		return ""
+	}
+	if _, steps = splitKey(m.call, steps); len(steps) == 0 {
+		return ""
+	}
+	return steps[0].Name
+}
+
+func (c *Config) symbolValue(in *moduleInstance, use symbolUse) cty.Value {
+	v, started := in.values[use]
+	if started {
+		return v
+	}
+	v, in.values[use] = cty.DynamicVal, cty.DynamicVal
+	switch name := use.block.Name; use.kind {
+	case variableSymbol:
+		v = c.variableValue(in, name)
+	case localSymbol:
+		if local := in.module.written.Locals[name]; local != nil {
+			v = c.eval(local.Expr, in.top)
+		}
+	case moduleSymbol:
+		v = c.instances(in, in.module.child(name).call, func(key model.Value) cty.Value {
+			return c.outputs(in.child(name, key), use.output)
+		})
+	case resourceSymbol:
+		v = c.instances(in, in.module.block(use.block), func(key model.Value) cty.Value {
+			return c.desired(in.address(use.block, key))
+		})
+	}
+	in.values[use] = v
+	return v
+}
+
+// instances returns a resource or module as a reference sees it: one value, a tuple or an object of them.
+func (c *Config) instances(in *moduleInstance, b *tfconfig.Block, value func(key model.Value) cty.Value) cty.Value {
+	if b == nil || b.Outlined {
+		return cty.DynamicVal
+	}
+	if b.Repetition() == nil {
+		return value(model.Value{})
+	}
+	keys, known := c.instanceKeys(in, b)
+	if !known {
+		return cty.DynamicVal
+	}
+	items, fields := make([]cty.Value, len(keys)), make(map[string]cty.Value, len(keys))
+	for i, key := range keys {
+		items[i] = value(key)
+		fields[key.Reveal()] = items[i]
+	}
+	if b.Attributes["count"] != nil {
+		return cty.TupleVal(items)
+	}
+	return cty.ObjectVal(fields)
+}
+
+func (c *Config) desired(address model.Address) cty.Value {
+	if change := c.change(address); change != nil && !change.Desired.Unset() {
+		return toCty(change.Desired)
+	}
+	return cty.DynamicVal
+}
+
+func (c *Config) outputs(in *moduleInstance, only string) cty.Value {
+	names := []string{only}
+	if only == "" {
+		names = in.module.outputNames()
+	}
+	values := map[string]cty.Value{}
+	for _, name := range names {
+		if value := in.module.output(name); value != nil {
+			values[name] = markIf(in.module.block(model.Block{Mode: model.Output, Name: name}).IsSet("sensitive"), c.eval(value.Expr, in.top))
+		}
+	}
+	if len(values) == 0 {
+		return cty.DynamicVal
+	}
+	return cty.ObjectVal(values)
+}

@@ -1,0 +1,161 @@
+package eval
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/model"
+)
+
+// plannedModule is a module as it was planned: its source files where they
+// agree with the plan's outline, and the outline where they do not.
+type plannedModule struct {
+	sources *tfconfig.Sources
+	path    model.ModulePath
+	parent  *plannedModule
+	// call is the module block in the parent. It is nil for the root module, and where there is none.
+	call *tfconfig.Block
+
+	// written is empty where the files are missing, or are those of another module.
+	written *tfconfig.Contents
+	// outline is nil where the files need no checking, or the plan has none.
+	outline  *model.Outline
+	outlined map[model.Block]*model.OutlineBlock
+
+	blocks   map[model.Block]*tfconfig.Block
+	children map[string]*plannedModule
+	needs    map[symbol]*needs
+}
+
+func newPlannedModule(sources *tfconfig.Sources, outline *model.Outline) *plannedModule {
+	if outline != nil && len(outline.Resources)+len(outline.Calls)+len(outline.Outputs) == 0 {
+		outline = nil
+	}
+	return (&plannedModule{sources: sources, outline: outline}).prepare()
+}
+
+func (m *plannedModule) prepare() *plannedModule {
+	m.blocks, m.children, m.needs = map[model.Block]*tfconfig.Block{}, map[string]*plannedModule{}, map[symbol]*needs{}
+	m.outlined = map[model.Block]*model.OutlineBlock{}
+	if m.outline != nil {
+		for i := range m.outline.Resources {
+			m.outlined[m.outline.Resources[i].Block] = &m.outline.Resources[i]
+		}
+	}
+	if written := m.sources.Modules[m.path]; written != nil && m.resembles(written.Contents) {
+		m.written = written.Contents
+	} else {
+		m.written = tfconfig.NewContents()
+	}
+	return m
+}
+
+// resembles reports whether files share anything with the outline.
+func (m *plannedModule) resembles(written *tfconfig.Contents) bool {
+	if m.outline == nil {
+		return true
+	}
+	for name := range m.outlined {
+		if written.Blocks[name] != nil {
+			return true
+		}
+	}
+	for name := range m.outline.Calls {
+		if written.Calls[name] != nil {
+			return true
+		}
+	}
+	return len(m.outlined)+len(m.outline.Calls) == 0
+}
+
+// block returns a resource, data or output block of the module, or nil. The name's Module does not count.
+func (m *plannedModule) block(name model.Block) *tfconfig.Block {
+	name.Module = ""
+	b, done := m.blocks[name]
+	if !done {
+		b = m.reconcileBlock(name)
+		m.blocks[name] = b
+	}
+	return b
+}
+
+func (m *plannedModule) reconcileBlock(name model.Block) *tfconfig.Block {
+	written := m.written.Blocks[name]
+	if m.outline == nil || name.Mode == model.Ephemeral || written != nil && m.sources.Saved {
+		return written
+	}
+	if name.Mode == model.Output {
+		if value, planned := m.outline.Outputs[name.Name]; planned {
+			return reconcile(written, "output", map[string]model.Expression{"value": value}, nil)
+		}
+	} else if outlined := m.outlined[name]; outlined != nil {
+		return reconcile(written, "resource", outlined.Arguments, outlined.Depends)
+	}
+	return nil
+}
+
+// child returns the module that m calls by name. It is empty if there is no such call.
+func (m *plannedModule) child(name string) *plannedModule {
+	if child := m.children[name]; child != nil {
+		return child
+	}
+	child := &plannedModule{sources: m.sources, path: m.path.Child(name), parent: m, call: m.written.Calls[name]}
+	if m.outline != nil {
+		if call, planned := m.outline.Calls[name]; planned {
+			child.outline = call.Module
+			if child.call == nil || !m.sources.Saved {
+				child.call = reconcile(child.call, "module", call.Arguments, call.Depends)
+			}
+		}
+	}
+	m.children[name] = child.prepare()
+	return child
+}
+
+// blockNames lists the module's resource, data and output blocks.
+func (m *plannedModule) blockNames() []model.Block {
+	names := slices.Collect(maps.Keys(m.written.Blocks))
+	if m.outline != nil {
+		names = slices.AppendSeq(names, maps.Keys(m.outlined))
+		for name := range m.outline.Outputs {
+			names = append(names, model.Block{Mode: model.Output, Name: name})
+		}
+	}
+	return slices.DeleteFunc(names, func(name model.Block) bool { return m.block(name) == nil })
+}
+
+// outputNames lists the module's outputs, sorted.
+func (m *plannedModule) outputNames() []string {
+	var names []string
+	for _, name := range m.blockNames() {
+		if name.Mode == model.Output {
+			names = append(names, name.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// output returns the value argument of an output, or nil.
+func (m *plannedModule) output(name string) *tfconfig.Attribute {
+	if b := m.block(model.Block{Mode: model.Output, Name: name}); b != nil {
+		return b.Attributes["value"]
+	}
+	return nil
+}
+
+func (m *plannedModule) callNames() []string {
+	if m.outline != nil {
+		return slices.Collect(maps.Keys(m.outline.Calls))
+	}
+	return slices.Collect(maps.Keys(m.written.Calls))
+}
+
+// variable returns a variable's block, which is empty if the files are not at hand.
+func (m *plannedModule) variable(name string) *tfconfig.Block {
+	if b := m.written.Variables[name]; b != nil {
+		return b
+	}
+	return &tfconfig.Block{}
+}

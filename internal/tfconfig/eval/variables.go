@@ -1,0 +1,74 @@
+package eval
+
+import (
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+)
+
+func (c *Config) variableValue(in *moduleInstance, name string) cty.Value {
+	declared := in.module.variable(name)
+	v := c.givenValue(in, name)
+	if fallback := declared.Attributes["default"]; fallback != nil &&
+		(isAbsent(v) || v.IsNull() && declared.Attributes["nullable"] != nil && !declared.IsSet("nullable")) {
+		v = valueOf(fallback.Expr, nil)
+	}
+	if isAbsent(v) || declared.IsSet("ephemeral") {
+		v = cty.DynamicVal
+	}
+	if constraint := declared.Attributes["type"]; constraint != nil {
+		v = conform(v, constraint.Expr)
+	}
+	return markIf(declared.IsSet("sensitive"), v)
+}
+
+// givenValue returns what the plan or the module's caller gives for a variable. It is absent where the default counts.
+func (c *Config) givenValue(in *moduleInstance, name string) cty.Value {
+	if in.parent == nil {
+		if given, ok := c.plan.Variables[name]; ok {
+			return toCty(given)
+		}
+		return cty.DynamicVal
+	}
+	if in.module.call == nil {
+		return cty.DynamicVal
+	}
+	if at, given := c.argument(in, name); given {
+		return c.eval(at.expr, at.scope)
+	}
+	return absent
+}
+
+// argument returns what a module's caller writes for a variable.
+func (c *Config) argument(in *moduleInstance, name string) (spot, bool) {
+	call := in.module.call
+	if call == nil || call.Attributes[name] == nil {
+		return spot{}, false
+	}
+	return spotOf(call.Attributes[name], c.scopeOf(in.parent, call, in.key)), true
+}
+
+// conform converts a variable's value to its declared type, and fills in the defaults of optional attributes.
+func conform(v cty.Value, constraint hclsyntax.Expression) (conformed cty.Value) {
+	defer func() {
+		if recover() != nil { // as in valueOf
+			conformed = cty.DynamicVal
+		}
+	}()
+	want, defaults, diags := typeexpr.TypeConstraintWithDefaults(constraint)
+	if diags.HasErrors() {
+		return v
+	}
+	if defaults != nil && !v.IsNull() {
+		v = defaults.Apply(v)
+	}
+	if want.IsCollectionType() {
+		v = asCollection(v)
+	}
+	conformed, err := convert.Convert(v, want)
+	if err != nil {
+		return cty.DynamicVal
+	}
+	return conformed
+}
