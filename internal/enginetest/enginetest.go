@@ -1,12 +1,14 @@
 // Package enginetest runs tfsift against real engines and the provider in
-// testdata/provider, whose one resource type is fake_thing.
+// testdata/provider, which has the resource fake_thing and the data source fake_document.
 //
 // A package that uses it calls [Main] from its TestMain. Tests skip where an
 // engine is not on PATH, and fail instead if TFSIFT_REQUIRE_ENGINES is 1.
-// TFSIFT_PROVIDER_MIRROR may name a filesystem mirror with more providers.
+// TFSIFT_PROVIDER_MIRROR may name a filesystem mirror with more providers, and
+// TFSIFT_SOURCE another checkout to build tfsift from, such as that of a release.
 package enginetest
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -87,7 +89,7 @@ var build = sync.OnceValue(func() error {
 		return err
 	}
 	root := filepath.Dir(strings.TrimSpace(string(goMod)))
-	if err := goBuild(root, filepath.Join(binDir(), executable("tfsift"))); err != nil {
+	if err := goBuild(cmp.Or(os.Getenv("TFSIFT_SOURCE"), root), filepath.Join(binDir(), executable("tfsift"))); err != nil {
 		return err
 	}
 	return buildMirror(filepath.Join(root, "testdata", "provider"))

@@ -29,7 +29,9 @@ func (fake) Schema(context.Context, provider.SchemaRequest, *provider.SchemaResp
 
 func (fake) Configure(context.Context, provider.ConfigureRequest, *provider.ConfigureResponse) {}
 
-func (fake) DataSources(context.Context) []func() datasource.DataSource { return nil }
+func (fake) DataSources(context.Context) []func() datasource.DataSource {
+	return []func() datasource.DataSource{func() datasource.DataSource { return documents{} }}
+}
 
 func (fake) Resources(context.Context) []func() resource.Resource {
 	return []func() resource.Resource{func() resource.Resource { return things{} }}
