@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tfsift/tfsift/internal/align/document"
+	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
@@ -79,44 +80,44 @@ func (b *bench) change(previous, live, desired string) model.Change {
 	return c
 }
 
-func (b *bench) review(change model.Change) (*rules.Baseline, rules.Recording) {
+func (b *bench) review(change model.Change) (*baseline.Baseline, baseline.Recording) {
 	b.t.Helper()
 	r := &root{plan: &model.Plan{Changes: []model.Change{change}}}
-	baseline, err := rules.ParseBaseline("baseline", b.content, b.workspace)
+	records, err := baseline.Parse("baseline", b.content, b.workspace)
 	b.must(err)
-	r.classifier, err = origin.New(origin.Input{Plan: r.plan, Recall: baseline.Recall})
+	r.classifier, err = origin.New(origin.Input{Plan: r.plan, Recall: records.Recall})
 	b.must(err)
 	r.diffs = r.classifier.Diffs()
 	b.rules.Judge(r.diffs, time.Now())
 	recording := r.recording(b.rules)
 	recording.Config = b
-	return baseline, recording
+	return records, recording
 }
 
 // decide is review in which all is applied that no rule holds, or with Ignore nothing. A question gets that answer.
-func (b *bench) decide(change model.Change, decision model.Decision) (*rules.Baseline, rules.Recording) {
-	baseline, recording := b.review(change)
-	for i := range recording.Verdicts {
-		v := &recording.Verdicts[i]
+func (b *bench) decide(change model.Change, decision model.Decision) (*baseline.Baseline, baseline.Recording) {
+	records, recording := b.review(change)
+	for i := range recording.Diffs {
+		v := &recording.Diffs[i]
 		if v.Applied = decision != model.Ignore && v.Ruling.Standing != model.Holds; v.Ruling.Standing == model.Asks {
 			v.Answer = decision
 		}
 	}
-	return baseline, recording
+	return records, recording
 }
 
 func (b *bench) record(previous, live, desired string) {
-	baseline, recording := b.review(b.change(previous, live, desired))
+	records, recording := b.review(b.change(previous, live, desired))
 	recording.Rules = nil
-	baseline.Record(recording)
-	b.content = baseline.Encode()
+	records.Record(recording)
+	b.content = records.Encode()
 }
 
 func (b *bench) apply(before model.Change, decision model.Decision, after model.Change, failure error) {
-	baseline, recording := b.decide(before, decision)
+	records, recording := b.decide(before, decision)
 	_, later := b.review(after)
-	baseline.RecordApply(recording, later.Sighting, failure)
-	b.content = baseline.Encode()
+	records.RecordApply(recording, later.View, failure)
+	b.content = records.Encode()
 }
 
 // shows checks the origin and the standing of each planned diff.
@@ -124,7 +125,7 @@ func (b *bench) shows(change model.Change, want string) {
 	b.t.Helper()
 	_, recording := b.review(change)
 	var got []string
-	for _, v := range recording.Verdicts {
+	for _, v := range recording.Diffs {
 		if doubt := map[bool]string{false: "?"}[v.Certain]; v.Planned {
 			got = append(got, strings.TrimSpace(fmt.Sprintf("%s %s%s %s", v.Path, v.Origin, doubt, strings.TrimSuffix(v.Ruling.Standing.String(), model.Unruled.String()))))
 		}
@@ -214,9 +215,9 @@ func TestASavedPlanCountsOnceItIsApplied(t *testing.T) {
 	b := newBench(t, "address:fake_thing.web")
 	b.record("'v': 1, 'w': 1", "'v': 1, 'w': 1", "'v': 1, 'w': 1")
 	plan := b.change("'v': 1, 'w': 1", "'v': 2, 'w': 1", "'v': 1, 'w': 3")
-	baseline, recording := b.decide(plan, model.Undecided)
-	baseline.Expect(recording)
-	b.content = baseline.Encode()
+	records, recording := b.decide(plan, model.Undecided)
+	records.Expect(recording)
+	b.content = records.Encode()
 	b.shows(plan, "v drift holds; w config lapsed")
 	b.shows(b.change("'v': 2, 'w': 3", "'v': 2, 'w': 3", "'v': 1, 'w': 1"), "v drift holds; w config lapsed")
 }
@@ -303,13 +304,13 @@ func TestTheBaselineHoldsNoSecretAndNoFastHashOfOne(t *testing.T) {
 func TestABaselineInFormatOneStillOpens(t *testing.T) {
 	b := newBench(t, "address:fake_thing.web")
 	var err error
-	b.content, err = os.ReadFile("../../testdata/formats/1/" + rules.BaselineFileName)
+	b.content, err = os.ReadFile("../../testdata/formats/1/" + baseline.FileName)
 	b.must(err)
 	const stored = "'size': 8, 'secret': 'rotated', 'tags': {'CostCenter': '4711'}, 'image': 'digest'"
 	plan := b.change(stored, stored, "'size': 3, 'secret': 'first', 'tags': {'Team': 'web'}, 'image': 'app:1'")
 	b.shows(plan, `image normalization holds; secret drift holds; size drift holds; tags["CostCenter"] drift holds; tags["Team"] config lapsed`)
-	if baseline, _ := b.review(plan); string(baseline.Encode()) != strings.ReplaceAll(string(b.content), "\r\n", "\n") {
-		t.Errorf("it is written back as\n%s", baseline.Encode())
+	if records, _ := b.review(plan); string(records.Encode()) != strings.ReplaceAll(string(b.content), "\r\n", "\n") {
+		t.Errorf("it is written back as\n%s", records.Encode())
 	}
 }
 
@@ -320,7 +321,7 @@ func TestABaselineThatCannotBeTrustedIsRefused(t *testing.T) {
 		"{\n\"format_version\": 1,\n<<<<<<< HEAD\n": "baseline:3: the baseline is damaged, or has a merge conflict",
 		`{"resource_changes": []}`:                  "baseline: the baseline is damaged",
 	} {
-		if _, err := rules.ParseBaseline("baseline", []byte(content), "default"); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := baseline.Parse("baseline", []byte(content), "default"); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s gave %v, want %s", content, err, want)
 		}
 	}
@@ -343,10 +344,10 @@ func TestADefaultTagThatWasOverwrittenOutsideStaysDrift(t *testing.T) {
 	b := newBench(t, "path:tags")
 	const asked, overwritten = "'tags': {}, 'tags_all': {'env': 'prod'}", "'tags': {'env': 'test'}, 'tags_all': {'env': 'test'}"
 	absorbed := b.change(overwritten, overwritten, asked)
-	baseline, recording := b.review(b.change(asked, overwritten, asked))
+	records, recording := b.review(b.change(asked, overwritten, asked))
 	_, after := b.review(absorbed)
-	baseline.RecordApply(recording, after.Sighting, nil)
-	b.content = baseline.Encode()
+	records.RecordApply(recording, after.View, nil)
+	b.content = records.Encode()
 	b.shows(absorbed, `tags["env"] drift holds; tags_all["env"] drift`)
 	b.shows(b.change(overwritten, overwritten, "'tags': {}, 'tags_all': {'env': 'edited'}"), `tags["env"] conflict; tags_all["env"] conflict`)
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
@@ -187,7 +188,7 @@ func (w *world) staleBaseline() {
 	w.baseline = append(slices.Clip(w.copies), baselineCopy{})[at]
 }
 
-func (w *world) review() (*rules.Baseline, rules.Recording) {
+func (w *world) review() (*baseline.Baseline, baseline.Recording) {
 	address, err := model.ParseAddress("sim_thing.a")
 	w.must(err)
 	change := model.Change{Address: address, Provider: "sim", Action: model.Update, Previous: w.state.value(), Live: w.remote.value(), Desired: w.config.value()}
@@ -199,7 +200,7 @@ func (w *world) review() (*rules.Baseline, rules.Recording) {
 	}
 	schemas := model.Schemas{"sim_thing": {Form: model.ObjectForm, Fields: map[string]*model.Shape{"users": set(nil), "rule": set(nil)}}}
 	r := &root{plan: &model.Plan{Changes: []model.Change{change}}}
-	r.baseline, err = rules.ParseBaseline("baseline", w.baseline.content, "default")
+	r.baseline, err = baseline.Parse("baseline", w.baseline.content, "default")
 	w.must(err)
 	r.classifier, err = origin.New(origin.Input{Plan: r.plan, Schemas: schemas, Recall: r.baseline.Recall})
 	w.must(err)
@@ -210,23 +211,23 @@ func (w *world) review() (*rules.Baseline, rules.Recording) {
 	return r.baseline, recording
 }
 
-func (w *world) save(baseline *rules.Baseline) {
-	w.baseline = baselineCopy{baseline.Encode(), maps.Clone(w.settled), maps.Clone(w.state)}
+func (w *world) save(records *baseline.Baseline) {
+	w.baseline = baselineCopy{records.Encode(), maps.Clone(w.settled), maps.Clone(w.state)}
 	w.copies = append(w.copies, w.baseline)
 }
 
 func (w *world) record() {
 	w.note("tfsift record")
-	baseline, recording := w.review()
-	baseline.Record(recording)
-	w.save(baseline)
+	records, recording := w.review()
+	records.Record(recording)
+	w.save(records)
 }
 
 // outcome is what the operator and the rules made of one cell's diffs.
 type outcome struct{ applied, asked, left bool }
 
 // decide answers questions truthfully, and now and then leaves an edit for later.
-func (w *world) decide(verdicts []rules.Verdict) map[cell]outcome {
+func (w *world) decide(verdicts []baseline.Decided) map[cell]outcome {
 	outcomes := map[cell]outcome{}
 	for i := range verdicts {
 		v := &verdicts[i]
@@ -267,8 +268,8 @@ func (w *world) traceless(c cell) bool {
 // tfsiftApply checks each cell. With disturbed, plain applies and stale baselines are part of the history.
 func (w *world) tfsiftApply(disturbed bool) {
 	w.note("tfsift apply")
-	baseline, recording := w.review()
-	outcomes := w.decide(recording.Verdicts)
+	records, recording := w.review()
+	outcomes := w.decide(recording.Diffs)
 	var failure error
 	if w.random.IntN(8) == 0 {
 		failure = errors.New("the provider failed")
@@ -293,8 +294,8 @@ func (w *world) tfsiftApply(disturbed bool) {
 	}
 	w.absorb()
 	_, after := w.review()
-	baseline.RecordApply(recording, after.Sighting, failure)
-	w.save(baseline)
+	records.RecordApply(recording, after.View, failure)
+	w.save(records)
 }
 
 func (w *world) run(steps int, events ...func()) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
 )
@@ -46,7 +47,7 @@ func (s *Session) Prune() (pruned Pruned, err error) {
 	if r.plan.Errored || r.plan.Incomplete || r.saved != nil && len(r.saved.Targets)+len(r.saved.Excludes) > 0 {
 		return pruned, errors.New("this plan errored or is partial, so it does not show what is gone; prune with a full plan")
 	}
-	inventory := rules.NewInventory(r.plan, r.baseline)
+	inventory := rules.NewInventory(r.plan, r.baseline.Elsewhere())
 	shared := sharesRules(r.dir)
 	if shared {
 		pruned.Note = "Root modules below this one use its rules too, so only expired ones were looked for."
@@ -57,7 +58,7 @@ func (s *Session) Prune() (pruned Pruned, err error) {
 	if err != nil {
 		return pruned, err
 	}
-	return pruned, r.editBaseline(nil, func(b *rules.Baseline) { pruned.Instances = b.Prune(inventory) })
+	return pruned, r.editBaseline(nil, func(b *baseline.Baseline) { pruned.Instances = b.Prune(r.plan) })
 }
 
 // sharesRules reports whether a directory below dir is a root module: it is initialised, or has files of ours.

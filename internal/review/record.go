@@ -2,8 +2,8 @@ package review
 
 import (
 	"errors"
-	"path/filepath"
 
+	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
@@ -25,13 +25,13 @@ func (s *Session) Record() ([]Recorded, error) {
 	results := make([]Recorded, len(s.roots))
 	for i, r := range s.roots {
 		result, recording := &results[i], r.recording(nil)
-		result.File = r.baselineFile()
-		for _, v := range recording.Verdicts {
+		result.File = r.store().File()
+		for _, v := range recording.Diffs {
 			if v.MayBeEdit() && !v.Path.IsWhole() && !v.KnockOn() {
 				result.Pending++
 			}
 		}
-		err := r.editBaseline(nil, func(b *rules.Baseline) {
+		err := r.editBaseline(nil, func(b *baseline.Baseline) {
 			b.Record(recording)
 			result.Instances = b.Len()
 		})
@@ -43,30 +43,25 @@ func (s *Session) Record() ([]Recorded, error) {
 }
 
 // recording returns the root's review with nothing applied and nothing answered.
-func (r *root) recording(covering *rules.Set) rules.Recording {
-	verdicts := make([]rules.Verdict, len(r.diffs))
+func (r *root) recording(covering *rules.Set) baseline.Recording {
+	verdicts := make([]baseline.Decided, len(r.diffs))
 	for i := range verdicts {
 		verdicts[i].Diff = &r.diffs[i]
 	}
-	return rules.Recording{Sighting: r.sighting(r.classifier), Verdicts: verdicts, Rules: covering}
+	return baseline.Recording{View: r.sighting(r.classifier), Diffs: verdicts, Rules: covering}
 }
 
-func (r *root) sighting(classifier *origin.Classifier) rules.Sighting {
-	return rules.Sighting{Plan: r.plan, Config: r.config, Aligner: classifier.Aligner}
+func (r *root) sighting(classifier *origin.Classifier) baseline.View {
+	return baseline.View{Plan: r.plan, Config: r.config, Aligner: classifier.Aligner}
 }
 
-func (r *root) baselineFile() string { return filepath.Join(r.dir, rules.BaselineFileName) }
+func (r *root) store() baseline.Store { return baseline.Store{Dir: r.dir, Workspace: r.workspace()} }
 
-// editBaseline changes the baseline as it is on disk now, which another process may have written since the review.
-func (r *root) editBaseline(edits *[]model.FileEdit, edit func(*rules.Baseline)) error {
-	return update(r.baselineFile(), edits, func(content []byte) ([]byte, error) {
-		baseline, err := rules.ParseBaseline(r.baselineFile(), content, r.workspace())
-		if err != nil {
-			return nil, err
-		}
-		if edit(baseline); content == nil && baseline.Empty() {
-			return nil, nil
-		}
-		return baseline.Encode(), nil
-	})
+// editBaseline changes the baseline's file, and adds what it did to edits unless that is nil.
+func (r *root) editBaseline(edits *[]model.FileEdit, edit func(*baseline.Baseline)) error {
+	done, err := r.store().UpdateFile(edit)
+	if err == nil && edits != nil {
+		*edits = append(*edits, done)
+	}
+	return err
 }

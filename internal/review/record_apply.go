@@ -7,17 +7,17 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/origin"
-	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
 )
 
 // recording returns the candidate's review with its decisions. Only a choice
 // that was made for one diff answers a rule's question about it.
-func (c *candidate) recording(applies bool) rules.Recording {
+func (c *candidate) recording(applies bool) baseline.Recording {
 	recording := c.root.recording(c.rules)
-	for i := range recording.Verdicts {
-		v := &recording.Verdicts[i]
+	for i := range recording.Diffs {
+		v := &recording.Diffs[i]
 		v.Applied = applies && c.decisions[i] != model.Ignore
 		if choice := c.choices[v.ID]; v.Ruling.Standing == model.Asks && !choice.Bulk {
 			v.Answer = choice.Decision
@@ -30,13 +30,13 @@ func (c *candidate) recording(applies bool) rules.Recording {
 // what state will hold once the engine applies it, so that this raises no question.
 func (s *Session) RecordSaved(stderr io.Writer) {
 	c := s.latest
-	warnUnrecorded(stderr, c.editBaseline(nil, func(b *rules.Baseline) { b.Expect(c.recording(true)) }))
+	warnUnrecorded(stderr, c.editBaseline(nil, func(b *baseline.Baseline) { b.Expect(c.recording(true)) }))
 }
 
 // recordUnapplied updates the baseline with the answers, and with state as it was reviewed.
 func (c *candidate) recordUnapplied(stderr io.Writer) {
 	recording := c.recording(false)
-	warnUnrecorded(stderr, c.editBaseline(nil, func(b *rules.Baseline) { b.RecordApply(recording, recording.Sighting, nil) }))
+	warnUnrecorded(stderr, c.editBaseline(nil, func(b *baseline.Baseline) { b.RecordApply(recording, recording.View, nil) }))
 }
 
 // recordApply updates the baseline from a new plan, because only the provider
@@ -48,12 +48,12 @@ func (s *Session) recordApply(ctx context.Context, c *candidate, failure error, 
 	fmt.Fprintln(stderr, "Reading back what was applied, for the baseline.")
 	after, err := s.sightAfter(ctx, c, failure)
 	if err == nil {
-		err = c.editBaseline(nil, func(b *rules.Baseline) { b.RecordApply(c.recording(true), after, failure) })
+		err = c.editBaseline(nil, func(b *baseline.Baseline) { b.RecordApply(c.recording(true), after, failure) })
 	}
 	warnUnrecorded(stderr, err)
 }
 
-func (s *Session) sightAfter(ctx context.Context, c *candidate, failure error) (rules.Sighting, error) {
+func (s *Session) sightAfter(ctx context.Context, c *candidate, failure error) (baseline.View, error) {
 	in := c.inputs
 	if in.args = in.args.without("refresh-only"); failure != nil {
 		// State alone cannot be trusted now: a provider may store a change that failed.
@@ -66,14 +66,14 @@ func (s *Session) sightAfter(ctx context.Context, c *candidate, failure error) (
 	template := root{dir: c.dir, engine: c.engine, keep: func(a model.Address) bool { return changed[a] }}
 	var err error
 	if template.savedFile, err = s.scratch.file("tfplan"); err != nil {
-		return rules.Sighting{}, err
+		return baseline.View{}, err
 	}
 	if err := c.engine.Plan(ctx, in.request(template.savedFile)); err != nil {
-		return rules.Sighting{}, redacted(redacted(err, c.plan.Secrets), s.secretsOfFailedPlan(ctx, template))
+		return baseline.View{}, redacted(redacted(err, c.plan.Secrets), s.secretsOfFailedPlan(ctx, template))
 	}
 	roots, err := s.readSaved(ctx, template, func(model.Progress) {})
 	if err != nil {
-		return rules.Sighting{}, redacted(err, c.plan.Secrets)
+		return baseline.View{}, redacted(err, c.plan.Secrets)
 	}
 	after := roots[0]
 	for i := range after.plan.Changes {
@@ -83,7 +83,7 @@ func (s *Session) sightAfter(ctx context.Context, c *candidate, failure error) (
 	}
 	classifier, err := origin.New(origin.Input{Plan: after.plan, Config: after.config, Schemas: c.schemas, Equivalences: c.rules.Equivalences})
 	if err != nil {
-		return rules.Sighting{}, err
+		return baseline.View{}, err
 	}
 	return after.sighting(classifier), nil
 }

@@ -3,6 +3,7 @@ package review
 import (
 	"time"
 
+	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/internal/runner"
@@ -34,7 +35,7 @@ type root struct {
 	// classify sets the rest.
 	schemas    model.Schemas
 	rules      *rules.Set
-	baseline   *rules.Baseline
+	baseline   *baseline.Baseline
 	classifier *origin.Classifier
 	diffs      []model.Diff
 }
@@ -52,18 +53,18 @@ func (r *root) classify(schemas model.Schemas, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	baseline, err := rules.LoadBaseline(r.dir, r.workspace())
+	records, err := r.store().Load()
 	if err != nil {
 		return err
 	}
 	classifier, err := origin.New(origin.Input{
 		Root: r.name, Plan: r.plan, Config: r.config, Schemas: schemas,
-		Equivalences: ruleSet.Equivalences, Recall: baseline.Recall,
+		Equivalences: ruleSet.Equivalences, Recall: records.Recall,
 	})
 	if err != nil {
 		return err
 	}
-	r.schemas, r.rules, r.baseline, r.classifier, r.diffs = schemas, ruleSet, baseline, classifier, classifier.Diffs()
+	r.schemas, r.rules, r.baseline, r.classifier, r.diffs = schemas, ruleSet, records, classifier, classifier.Diffs()
 	ruleSet.Judge(r.diffs, now)
 	return nil
 }

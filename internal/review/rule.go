@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/internal/safefile"
 	"github.com/tfsift/tfsift/model"
@@ -78,10 +79,10 @@ func (s *Session) addRule(r *root, rule model.Rule, notEdited bool, edits *[]mod
 	for i, d := range judged {
 		// What the baseline knows to be an edit yields only to a rule that names its path.
 		if notEdited && (d.Ruling.Standing == model.Asks || d.Ruling.Standing == model.Lapsed && saved.Selector.Has(model.PathFacet)) {
-			recording.Verdicts[i].Answer = model.Ignore
+			recording.Diffs[i].Answer = model.Ignore
 		}
 	}
-	return saved, r.editBaseline(edits, func(b *rules.Baseline) { b.Record(recording) })
+	return saved, r.editBaseline(edits, func(b *baseline.Baseline) { b.Record(recording) })
 }
 
 // RemoveRule undoes the AddRule that returned rule. If the files have changed since, it only deletes the rule.

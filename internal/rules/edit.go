@@ -17,7 +17,7 @@ import (
 )
 
 const preamble = `# Each rule keeps the outside changes that its selector covers, and lets your own edits through.
-# Commit this file together with ` + BaselineFileName + `. See: tfsift rule --help
+# Commit this file together with .tfsift.baseline.json. See: tfsift rule --help
 `
 
 // Content returns the file as it is saved, in the encoding that it came in.

@@ -39,22 +39,15 @@ type Inventory struct {
 	elsewhere []model.Address
 }
 
-// NewInventory takes stock of a plan and a baseline.
-func NewInventory(plan *model.Plan, baseline *Baseline) Inventory {
-	v := Inventory{plan: plan, dormant: map[model.Block]bool{}}
+// NewInventory takes stock of a plan, and of the instances that the root module has in other states.
+func NewInventory(plan *model.Plan, elsewhere []model.Address) Inventory {
+	v := Inventory{plan: plan, dormant: map[model.Block]bool{}, elsewhere: elsewhere}
 	v.declare("", plan.Outline)
 	for i := range plan.Changes {
 		delete(v.dormant, plan.Changes[i].Address.Block())
 	}
 	for _, address := range plan.Unchanged {
 		delete(v.dormant, address.Block())
-	}
-	for workspace, objects := range baseline.workspaces {
-		for text := range objects {
-			if address, err := model.ParseAddress(text); err == nil && workspace != baseline.workspace {
-				v.elsewhere = append(v.elsewhere, address)
-			}
-		}
 	}
 	return v
 }
@@ -92,25 +85,5 @@ func (v Inventory) Dead(rule *model.Rule) bool {
 	return true
 }
 
-// Prune forgets the instances that are gone, and the records of objects that
-// have been replaced since. It returns their addresses.
-func (b *Baseline) Prune(v Inventory) []string {
-	alive := map[string]bool{}
-	for _, address := range v.plan.Unchanged {
-		alive[address.String()] = true
-	}
-	for i := range v.plan.Changes {
-		if change := &v.plan.Changes[i]; b.find(change) != nil {
-			alive[addressInState(change)] = true
-		}
-	}
-	var dead []string
-	for text := range b.workspaces[b.workspace] {
-		if address, err := model.ParseAddress(text); err != nil || !alive[text] && !v.dormant[address.Block()] {
-			dead = append(dead, text)
-		}
-	}
-	b.replace(dead, nil)
-	slices.Sort(dead)
-	return dead
-}
+// Dormant reports whether the block is declared, and has no instance in the plan.
+func (v Inventory) Dormant(block model.Block) bool { return v.dormant[block] }

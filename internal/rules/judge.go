@@ -52,7 +52,7 @@ func judge(rule *model.Rule, scope *scope, d *model.Diff, now time.Time) model.R
 	if !scope.covers(d) {
 		return model.Ruling{}
 	}
-	standing, why := weigh(d)
+	standing, why := Weigh(d)
 	switch {
 	case standing == model.Holds:
 	case rule.Always && (!d.Event() || scope.namesEvents):
@@ -67,8 +67,8 @@ func judge(rule *model.Rule, scope *scope, d *model.Diff, now time.Time) model.R
 	return model.Ruling{Standing: standing, Rule: rule, Why: why}
 }
 
-// weigh says whether a diff is known to be no edit (Holds), known to be one (Lapsed), or neither (Asks).
-func weigh(d *model.Diff) (standing model.Standing, why string) {
+// Weigh says whether a diff is known to be no edit (Holds), known to be one (Lapsed), or neither (Asks).
+func Weigh(d *model.Diff) (standing model.Standing, why string) {
 	switch {
 	case !d.Planned:
 		return model.Holds, "The plan does nothing about it."

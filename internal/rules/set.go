@@ -1,23 +1,17 @@
-// Package rules keeps outside changes without swallowing edits. It has the
-// rules file, which says what to keep, and the baseline, which remembers what
-// the configuration asked for. It reads both; writing them is up to the caller.
+// Package rules reads and edits the rules file, and says which diffs its rules keep. A rule keeps
+// outside changes and normalization, and lets an edit of the configuration through.
 package rules
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
+	"github.com/tfsift/tfsift/internal/safefile"
 	"github.com/tfsift/tfsift/model"
 )
 
-// The names of the files, which lie beside a root module.
-const (
-	FileName         = ".tfsift.hcl"
-	BaselineFileName = ".tfsift.baseline.json"
-)
+// FileName is the name of the rules file, which lies beside a root module or above it.
+const FileName = ".tfsift.hcl"
 
 // Set is the rules and equivalences that apply in one directory, the nearest file's first.
 type Set struct {
@@ -43,7 +37,7 @@ func Load(dir string) (*Set, error) {
 	var equivalences []model.Equivalence
 	for _, dir := range upToRepository(dir) {
 		name := filepath.Join(dir, FileName)
-		content, err := readOptional(name)
+		content, err := safefile.Read(name)
 		if err != nil {
 			return nil, err
 		}
@@ -73,19 +67,6 @@ func upToRepository(dir string) []string {
 		dirs = append(dirs, parent)
 	}
 	return dirs[:1]
-}
-
-func readOptional(name string) ([]byte, error) {
-	info, err := os.Stat(name)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, nil
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file; move it away", model.Printable(name))
-	}
-	return os.ReadFile(name)
 }
 
 // Reaching returns the selectors of the rules that could cover a diff of the instance.

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// formatVersion is the newest format of both files that this release reads, and the one that it writes.
+	// formatVersion is the newest format that this release reads, and the one that it writes.
 	formatVersion   = 1
 	versionArgument = "format_version"
 	maxFileSize     = 4 << 20
@@ -21,14 +21,15 @@ const (
 
 var loneReturn = regexp.MustCompile(`\r([^\n]|$)`)
 
-func checkVersion(text string) error {
+// CheckVersion returns an error unless text, the format_version of a file, is newest or older.
+func CheckVersion(text string, newest int) error {
 	major, _, _ := strings.Cut(text, ".")
 	version, err := strconv.Atoi(major)
 	switch {
 	case err != nil || version < 1:
-		return fmt.Errorf("%s is not a version number; set it to %d", versionArgument, formatVersion)
-	case version > formatVersion:
-		return fmt.Errorf("%s %d is from a newer tfsift, and this one reads up to %d; upgrade tfsift", versionArgument, version, formatVersion)
+		return fmt.Errorf("%s is not a version number; set it to %d", versionArgument, newest)
+	case version > newest:
+		return fmt.Errorf("%s %d is from a newer tfsift, and this one reads up to %d; upgrade tfsift", versionArgument, version, newest)
 	}
 	return nil
 }
@@ -77,7 +78,7 @@ func (f *File) checkVersion(tokens hclsyntax.Tokens) error {
 		if value.Type == hclsyntax.TokenOQuote {
 			value = tokens[i+3]
 		}
-		if err := checkVersion(string(value.Bytes)); err != nil {
+		if err := CheckVersion(string(value.Bytes), formatVersion); err != nil {
 			return f.errorAt(token.Range.Start.Line, "%v", err)
 		}
 		f.versioned = true

@@ -22,6 +22,20 @@ const (
 	maxLinks    = 40
 )
 
+// Read returns the content of a file, which is nil where there is none.
+func Read(file string) ([]byte, error) {
+	info, err := os.Stat(file)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%q is not a regular file; move it away", file)
+	}
+	return os.ReadFile(file)
+}
+
 // Replace gives file the content after, provided that it still has the content
 // before. A nil before is a file that does not exist.
 func Replace(file string, before, after []byte) error {

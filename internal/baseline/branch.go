@@ -1,4 +1,4 @@
-package rules
+package baseline
 
 import (
 	"slices"
@@ -26,7 +26,7 @@ type contents struct {
 }
 
 // entries returns the entries of one attribute, and whether the apply had a result in it that nobody planned.
-func (h *history) entries(leaves []model.Leaf) (entries []leafEntry, surprising bool) {
+func (h *transition) entries(leaves []model.Leaf) (entries []leafEntry, surprising bool) {
 	below := map[place]contents{}
 	for _, leaf := range slices.Backward(leaves) {
 		at := placeOf(leaf.Path.Steps())
@@ -55,7 +55,7 @@ func (h *history) entries(leaves []model.Leaf) (entries []leafEntry, surprising 
 }
 
 // branchEntry corrects a branch's entry by what is in it. With planned, the branch is or is part of a diff itself.
-func (h *history) branchEntry(e entry, branch model.Leaf, inside contents, planned bool) entry {
+func (h *transition) branchEntry(e entry, branch model.Leaf, inside contents, planned bool) entry {
 	desired := quickPrint(branch.Desired)
 	switch {
 	case inside.unsettled:

@@ -1,4 +1,4 @@
-package rules
+package baseline
 
 import "github.com/tfsift/tfsift/model"
 
@@ -63,14 +63,14 @@ func (b *Baseline) compare(e entry, d *model.Diff) model.Memory {
 			return model.Rewritten
 		}
 		return model.Unedited
-	case e.inStep(), b.hasher.is(e.Asked, quickPrint(d.Live)):
+	case e.inSync(), b.hasher.is(e.Asked, quickPrint(d.Live)):
 		return model.Edited
 	}
 	return model.EditedAgain
 }
 
-// inStep reports whether state held what was asked for, in the provider's spelling.
-func (e entry) inStep() bool {
+// inSync reports whether state held what was asked for, in the provider's spelling.
+func (e entry) inSync() bool {
 	return e.Stored == e.Asked || e.Stored == e.Rewritten || e.Stored.blank() && e.Asked.blank()
 }
 

@@ -1,4 +1,6 @@
-package rules
+// Package baseline remembers what the configuration asked for and what state stored. That tells an
+// edit from an outside change after an apply has saved the change into state.
+package baseline
 
 import (
 	"bytes"
@@ -7,13 +9,15 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"sync"
 
+	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/internal/textfile"
 	"github.com/tfsift/tfsift/model"
 )
+
+const formatVersion = 1
 
 // Baseline remembers, for the leaves of one workspace, what the configuration
 // asked for and what was stored in state. It passes other workspaces through.
@@ -43,18 +47,8 @@ type entry struct {
 	Next *entry `json:"next,omitempty"`
 }
 
-// LoadBaseline reads the baseline in dir, which may be missing.
-func LoadBaseline(dir, workspace string) (*Baseline, error) {
-	name := filepath.Join(dir, BaselineFileName)
-	content, err := readOptional(name)
-	if err != nil {
-		return nil, err
-	}
-	return ParseBaseline(name, content, workspace)
-}
-
-// ParseBaseline reads the content of the baseline with the given name. No content is an empty baseline.
-func ParseBaseline(name string, content []byte, workspace string) (*Baseline, error) {
+// Parse reads the content of the baseline with the given name. No content is an empty baseline.
+func Parse(name string, content []byte, workspace string) (*Baseline, error) {
 	b := &Baseline{workspace: workspace, workspaces: map[string]map[string]*object{}, hasher: hasher{salt: rand.Text()}}
 	text := textfile.Decode(content)
 	if len(bytes.TrimSpace(text)) == 0 {
@@ -67,7 +61,7 @@ func ParseBaseline(name string, content []byte, workspace string) (*Baseline, er
 	}
 	err := json.Unmarshal(text, &file)
 	where := model.Location{File: name}
-	if err := checkVersion(file.Version.String()); err != nil && file.Version != "" {
+	if err := rules.CheckVersion(file.Version.String(), formatVersion); err != nil && file.Version != "" {
 		return nil, fmt.Errorf("%s: %w", where, err)
 	}
 	if syntax := (*json.SyntaxError)(nil); errors.As(err, &syntax) {
@@ -94,7 +88,7 @@ func (b *Baseline) Len() int { return len(b.workspaces[b.workspace]) }
 
 // Encode returns the file's content: sorted, with one leaf on a line.
 func (b *Baseline) Encode() []byte {
-	out := fmt.Appendf(nil, "{\n  %q: %d,\n  \"salt\": %s,\n  \"workspaces\": ", versionArgument, formatVersion, marshal(b.hasher.salt))
+	out := fmt.Appendf(nil, "{\n  %q: %d,\n  \"salt\": %s,\n  \"workspaces\": ", "format_version", formatVersion, marshal(b.hasher.salt))
 	out = appendMembers(out, "  ", b.workspaces, func(out []byte, objects map[string]*object) []byte {
 		return appendMembers(out, "    ", objects, func(out []byte, o *object) []byte {
 			out = fmt.Appendf(out, "{\n        \"id\": %s,\n        \"leaves\": ", marshal(o.ID))

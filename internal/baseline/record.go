@@ -1,14 +1,15 @@
-package rules
+package baseline
 
 import (
 	"cmp"
 
 	"github.com/tfsift/tfsift/internal/align"
+	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
 )
 
-// Sighting is a plan, with what is needed to tell what it asks for.
-type Sighting struct {
+// View is a plan, with what is needed to tell what it asks for.
+type View struct {
 	Plan *model.Plan
 	// Aligner cuts the plan's changes up under the paths that their diffs have.
 	Aligner *align.Aligner
@@ -16,8 +17,8 @@ type Sighting struct {
 	Config model.Config
 }
 
-// Verdict is what became of a diff.
-type Verdict struct {
+// Decided is what became of a diff.
+type Decided struct {
 	*model.Diff
 	// Applied is set where the diff went, or is about to go, to the engine.
 	Applied bool
@@ -26,35 +27,35 @@ type Verdict struct {
 }
 
 // MayBeEdit is false where the plan, the baseline or the operator says that the diff is no edit.
-func (v Verdict) MayBeEdit() bool {
-	standing, _ := weigh(v.Diff)
+func (v Decided) MayBeEdit() bool {
+	standing, _ := rules.Weigh(v.Diff)
 	return standing != model.Holds && v.Answer != model.Ignore && (!v.KnockOn() || standing != model.Asks || !v.revertsToPrevious())
 }
 
 // revertsToPrevious holds for a knock-on that has drifted along with its cause, as tags_all does with tags.
-func (v Verdict) revertsToPrevious() bool {
+func (v Decided) revertsToPrevious() bool {
 	return v.Origin == model.Drift && v.Previous.Equal(v.Desired)
 }
 
 // Recording is a reviewed plan that the baseline is to learn from.
 type Recording struct {
-	Sighting
-	// Verdicts has one for each diff of the plan.
-	Verdicts []Verdict
+	View
+	// Diffs has one for each diff of the plan.
+	Diffs []Decided
 	// Rules says which attributes to record, besides those that are recorded already. Nil is all of them.
-	Rules *Set
+	Rules *rules.Set
 }
 
 // Record notes state as the plan found it. Nothing has been applied.
-func (b *Baseline) Record(r Recording) { b.record(r, r.Sighting, reviewed) }
+func (b *Baseline) Record(r Recording) { b.record(r, r.View, reviewed) }
 
 // Expect is [Baseline.Record] for a plan that is saved to be applied without
 // tfsift. It also notes what state will hold if that happens.
-func (b *Baseline) Expect(r Recording) { b.record(r, r.Sighting, saved) }
+func (b *Baseline) Expect(r Recording) { b.record(r, r.View, saved) }
 
 // RecordApply notes what an apply did, as seen by a plan that was made after it.
 // It adds the attributes that were left unapplied, and those that the provider rewrote.
-func (b *Baseline) RecordApply(r Recording, after Sighting, failure error) {
+func (b *Baseline) RecordApply(r Recording, after View, failure error) {
 	reached := applied
 	if failure != nil {
 		reached = failed
@@ -72,9 +73,9 @@ const (
 	failed
 )
 
-func (b *Baseline) record(r Recording, now Sighting, reached stage) {
-	verdicts := map[model.Address][]Verdict{}
-	for _, v := range r.Verdicts {
+func (b *Baseline) record(r Recording, now View, reached stage) {
+	verdicts := map[model.Address][]Decided{}
+	for _, v := range r.Diffs {
 		if v.Planned && v.Deposed == "" {
 			verdicts[v.Address] = append(verdicts[v.Address], v)
 		}
@@ -84,7 +85,7 @@ func (b *Baseline) record(r Recording, now Sighting, reached stage) {
 	records := map[string]*object{}
 	var outdated []string
 	for address, change := range current {
-		h := history{baseline: b, reached: reached, before: r.Sighting, now: now, was: cmp.Or(before[address], change), is: change}
+		h := transition{baseline: b, reached: reached, before: r.View, now: now, was: cmp.Or(before[address], change), is: change}
 		outdated = append(outdated, addressInState(h.was))
 		records[addressInState(change)] = h.object(verdicts[address], r.Rules)
 	}

@@ -1,23 +1,24 @@
-package rules
+package baseline
 
 import (
 	"slices"
 
+	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
 )
 
-// history is one instance in two plans: as it was reviewed, and as it is now.
+// transition is one instance in two plans: as it was reviewed, and as it is now.
 // Where nothing was applied, they are the same plan.
-type history struct {
+type transition struct {
 	baseline    *Baseline
 	reached     stage
-	before, now Sighting
+	before, now View
 	was, is     *model.Change
 
 	// old is the record of the object as it was, or nil.
 	old *object
 	// verdicts has those on planned diffs, by place.
-	verdicts map[place]Verdict
+	verdicts map[place]Decided
 	// renewed is set where the apply made a new object.
 	renewed bool
 	// earlier has the leaves of was, and kept says of those that are branches now which values are unchanged.
@@ -28,7 +29,7 @@ type history struct {
 type keptValues struct{ previous, live, desired bool }
 
 // object returns the instance's new record, or nil if there is nothing to keep.
-func (h *history) object(verdicts []Verdict, rules *Set) *object {
+func (h *transition) object(verdicts []Decided, covering *rules.Set) *object {
 	h.old = h.baseline.find(h.was)
 	h.index(verdicts)
 	if h.is.Previous.Unset() {
@@ -37,7 +38,7 @@ func (h *history) object(verdicts []Verdict, rules *Set) *object {
 	if h.is.Live.Unset() {
 		return h.old
 	}
-	wanted := h.wanted(rules)
+	wanted := h.wanted(covering)
 	if wanted == nil {
 		return nil
 	}
@@ -60,8 +61,8 @@ func (h *history) object(verdicts []Verdict, rules *Set) *object {
 	return o
 }
 
-func (h *history) index(verdicts []Verdict) {
-	h.verdicts = map[place]Verdict{}
+func (h *transition) index(verdicts []Decided) {
+	h.verdicts = map[place]Decided{}
 	for _, v := range verdicts {
 		if v.Action == model.Move || v.Action == model.Import {
 			continue
@@ -75,7 +76,7 @@ func (h *history) index(verdicts []Verdict) {
 
 // missingObject records that an object which was deleted outside was left so.
 // State has forgotten it by now, so its create would look like a new resource.
-func (h *history) missingObject() *object {
+func (h *transition) missingObject() *object {
 	create, found := h.verdicts[""]
 	if !found || create.Action != model.Create || create.Applied && h.reached >= applied || create.MayBeEdit() {
 		return nil
@@ -88,11 +89,11 @@ func (h *history) missingObject() *object {
 }
 
 // wanted returns the test for the attributes to record, or nil where none can be.
-func (h *history) wanted(rules *Set) func(attribute string) bool {
-	if rules == nil {
+func (h *transition) wanted(covering *rules.Set) func(attribute string) bool {
+	if covering == nil {
 		return func(string) bool { return true }
 	}
-	selectors, known := rules.Reaching(h.is.Address), map[place]bool{}
+	selectors, known := covering.Reaching(h.is.Address), map[place]bool{}
 	if o := h.baseline.workspaces[h.baseline.workspace][addressInState(h.was)]; o != nil {
 		for at := range o.Leaves {
 			known[at.attribute()] = true
@@ -114,7 +115,7 @@ func (h *history) wanted(rules *Set) func(attribute string) bool {
 }
 
 // attributes returns the instance's leaves by top-level attribute.
-func (h *history) attributes() map[string][]model.Leaf {
+func (h *transition) attributes() map[string][]model.Leaf {
 	leaves := h.now.Aligner.Leaves(h.is)
 	earlier := leaves
 	if h.was != h.is {

@@ -1,4 +1,4 @@
-package rules
+package baseline
 
 import (
 	"slices"
@@ -10,17 +10,17 @@ import (
 const tainted model.Reason = "replace_because_tainted"
 
 // entry returns the new entry of a leaf, and whether applying it had another result than was planned.
-func (h *history) entry(at place, now model.Leaf) (e entry, surprising bool) {
+func (h *transition) entry(at place, now model.Leaf) (e entry, surprising bool) {
 	was := h.earlierLeaf(at, now)
 	v, planned := h.verdict(at)
 	wasApplied := planned && v.Applied && h.reached >= applied
 	leftAlone := masked(h.now, h.is, now.Path)
 
-	switch inStep := now.Live.Equal(now.Desired); {
-	case leftAlone && !h.evaluatesTo(now), inStep && !now.Previous.Equal(now.Live):
+	switch inSync := now.Live.Equal(now.Desired); {
+	case leftAlone && !h.evaluatesTo(now), inSync && !now.Previous.Equal(now.Live):
 		// Desired only repeats live, and says nothing of the configuration.
 		e = h.remembered(was)
-	case inStep:
+	case inSync:
 		e.Asked = quickPrint(now.Desired)
 	case masked(h.before, h.was, now.Path):
 		if e = h.remembered(was); e.Asked == unsettled && was.Previous.Equal(now.Desired) {
@@ -44,8 +44,8 @@ func (h *history) entry(at place, now model.Leaf) (e entry, surprising bool) {
 	return e, surprising
 }
 
-// undecided returns the entry of a leaf that is not in step, although the review had no diff for it.
-func (h *history) undecided(was model.Leaf) entry {
+// undecided returns the entry of a leaf that is not in sync, although the review had no diff for it.
+func (h *transition) undecided(was model.Leaf) entry {
 	e := h.remembered(was)
 	if was.Live.Equal(was.Desired) || was.Previous.Equal(was.Desired) && h.old == nil {
 		e.Asked = quickPrint(was.Desired)
@@ -54,7 +54,7 @@ func (h *history) undecided(was model.Leaf) entry {
 }
 
 // unedited returns the entry of an outside change or a respelling that is still there.
-func (h *history) unedited(was model.Leaf, v Verdict) entry {
+func (h *transition) unedited(was model.Leaf, v Decided) entry {
 	e := entry{Asked: askedPrint(was.Live, was.Desired), Rewritten: h.remembered(was).Rewritten}
 	if v.Origin == model.Normalization && (v.Certain || v.Answer == model.Ignore) {
 		e.Rewritten = quickPrint(was.Live)
@@ -64,7 +64,7 @@ func (h *history) unedited(was model.Leaf, v Verdict) entry {
 
 // pending returns the entry of what may be an edit that is still to be made.
 // If it is known to be one, it is an edit of the value that state had.
-func (h *history) pending(was model.Leaf, v Verdict, knownEdit bool) entry {
+func (h *transition) pending(was model.Leaf, v Decided, knownEdit bool) entry {
 	e := h.remembered(was)
 	leftConflict := h.reached >= applied && v.Origin == model.Conflict && v.Ruling.Standing != model.Asks
 	if e.Asked == unsettled && (knownEdit || leftConflict || v.Answer == model.Accept) {
@@ -74,7 +74,7 @@ func (h *history) pending(was model.Leaf, v Verdict, knownEdit bool) entry {
 }
 
 // earlierLeaf returns the leaf as it was reviewed.
-func (h *history) earlierLeaf(at place, now model.Leaf) model.Leaf {
+func (h *transition) earlierLeaf(at place, now model.Leaf) model.Leaf {
 	if was, found := h.earlier[at]; found {
 		return was
 	}
@@ -100,7 +100,7 @@ func (h *history) earlierLeaf(at place, now model.Leaf) model.Leaf {
 }
 
 // verdict returns the verdict on the planned diff that a place is, or is part of.
-func (h *history) verdict(at place) (Verdict, bool) {
+func (h *transition) verdict(at place) (Decided, bool) {
 	if v, found := h.verdicts[at]; found {
 		return v, true
 	}
@@ -112,7 +112,7 @@ func (h *history) verdict(at place) (Verdict, bool) {
 }
 
 // masked reports whether the plan leaves a leaf alone whatever the configuration says about it.
-func masked(s Sighting, change *model.Change, path model.Path) bool {
+func masked(s View, change *model.Change, path model.Path) bool {
 	if change.DriftOnly || s.Config == nil {
 		return change.DriftOnly
 	}
@@ -122,12 +122,12 @@ func masked(s Sighting, change *model.Change, path model.Path) bool {
 }
 
 // evaluatesTo reports whether the configuration is seen to ask for a masked leaf's value, which lets the audit prove a later edit.
-func (h *history) evaluatesTo(now model.Leaf) bool {
+func (h *transition) evaluatesTo(now model.Leaf) bool {
 	return !h.is.DriftOnly && now.Live.Equal(now.Desired) && h.now.Config.Setting(h.is.Address, now.Path).Value.Equal(now.Live)
 }
 
 // remembered returns what the old record says was asked for, provided that state had not changed behind it.
-func (h *history) remembered(was model.Leaf) entry {
+func (h *transition) remembered(was model.Leaf) entry {
 	if h.old == nil {
 		return entry{}
 	}
@@ -152,7 +152,7 @@ func (h *history) remembered(was model.Leaf) entry {
 }
 
 // tookEffect reports whether the remote object took what was applied, although it does not read back as that.
-func (h *history) tookEffect(was, now model.Leaf, v Verdict) bool {
+func (h *transition) tookEffect(was, now model.Leaf, v Decided) bool {
 	switch {
 	case h.is.Reason == tainted, now.Live.Empty() && !was.Desired.Empty():
 		return false

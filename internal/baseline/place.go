@@ -1,4 +1,4 @@
-package rules
+package baseline
 
 import (
 	"iter"
