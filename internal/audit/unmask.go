@@ -164,7 +164,7 @@ func blend(live, written model.Value, keyed bool) model.Value {
 	switch {
 	case written.Unset() && keyed:
 		return model.Value{}
-	case written.Unset(), match.IsScalar(written) && match.IsScalar(live) && match.Gives(written, live):
+	case written.Unset(), written.Scalar() && live.Scalar() && match.Gives(written, live):
 		return live
 	case written.Kind() == model.Map && live.Kind() == model.List && live.Len() == 1:
 		return model.ListValue(blendFields(live.Item(0), written, false))
@@ -210,7 +210,7 @@ func blendItems(live, written model.Value) model.Value {
 // replacement also turns the zero values of fields that are not written into null, which is undone.
 func completed(planned, evaluated model.Value) model.Value {
 	switch {
-	case planned.Kind() == model.Unknown, planned.Kind() == model.Null && evaluated.Kind() != model.Absent && match.IsZero(evaluated):
+	case planned.Kind() == model.Unknown, planned.Kind() == model.Null && evaluated.Kind() != model.Absent && evaluated.Zero():
 		return evaluated
 	case planned.Kind() == model.Map:
 		entries := slices.Clone(planned.Entries())

@@ -8,7 +8,6 @@ import (
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/edit"
 	"github.com/tfsift/tfsift/internal/tfconfig/eval"
-	"github.com/tfsift/tfsift/internal/tfconfig/match"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -135,7 +134,7 @@ func (ad *adopter) blocks(parent eval.Body, nested []*tfconfig.Block, s shift) {
 
 // field passes over a field that is not written and only swaps null for a zero value.
 func (ad *adopter) field(b eval.Body, s shift) {
-	if b.Block.Writes(s.name()) || !match.IsZero(s.from) || !match.IsZero(s.to) {
+	if b.Block.Writes(s.name()) || !s.from.Zero() || !s.to.Zero() {
 		ad.member(b, s)
 	}
 }
@@ -175,7 +174,7 @@ func formatNested(f *tfconfig.File, kind, indent string, s shift, sibling *tfcon
 	inner := indent + edit.IndentUnit(f)
 	for _, field := range s.keys(model.FieldStep) {
 		switch name := field.name(); {
-		case field.to.Empty(), match.IsZero(field.to) && sibling.Attributes[name] == nil:
+		case field.to.Empty(), field.to.Zero() && sibling.Attributes[name] == nil:
 		case field.isBlocks():
 			items, shape := field.to.Items(), field.shape.Member(tfconfig.AnyMember)
 			if field.to.Kind() == model.Map {

@@ -47,6 +47,7 @@ func (a *Attribute) TextOf(expr hclsyntax.Expression) string {
 	return string(expr.Range().SliceBytes(a.Source))
 }
 
+// Location returns where a part of the attribute's expression starts.
 func (a *Attribute) Location(expr hclsyntax.Expression) model.Location {
 	if a.File == nil {
 		return model.Location{}
@@ -54,6 +55,7 @@ func (a *Attribute) Location(expr hclsyntax.Expression) model.Location {
 	return a.File.location(expr.Range().Ptr())
 }
 
+// Location returns where the block starts.
 func (b *Block) Location() model.Location {
 	if b.File == nil {
 		return model.Location{}
@@ -82,6 +84,7 @@ func (b *Block) MemberNames() []string {
 	return slices.Compact(names)
 }
 
+// IsDynamic reports whether b is a dynamic block.
 func (b *Block) IsDynamic() bool { return b.Kind == "dynamic" && len(b.Labels) == 1 }
 
 // Produces returns the type of the blocks that b stands for.

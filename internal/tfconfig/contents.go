@@ -23,6 +23,7 @@ type Contents struct {
 	Calls, Variables, Providers map[string]*Block
 }
 
+// NewContents returns the contents of an empty directory.
 func NewContents() *Contents {
 	return &Contents{
 		Blocks: map[model.Block]*Block{}, Locals: map[string]*Attribute{},
@@ -74,6 +75,7 @@ func SplitSourceName(name string) (stem, extension, format string) {
 	return strings.TrimSuffix(native, extension), extension, name[len(native):]
 }
 
+// IsOverride reports whether a file is an override file, by its name.
 func IsOverride(name string) bool {
 	stem, _, _ := SplitSourceName(filepath.Base(name))
 	return stem == "override" || strings.HasSuffix(stem, "_override")
@@ -91,6 +93,7 @@ func readFile(fsys fs.FS, dir, name string) (*File, error) {
 	return ParseFile(path, raw)
 }
 
+// ResourceModes has the kinds of block that declare a resource.
 var ResourceModes = map[string]model.Mode{"resource": model.Managed, "data": model.Data, "ephemeral": model.Ephemeral}
 
 func (c *Contents) declare(b *Block, override bool) {

@@ -27,6 +27,7 @@ type File struct {
 	Top *Block
 }
 
+// ParseFile parses a source or variables file, as JSON if its name says so.
 func ParseFile(name string, raw []byte) (*File, error) {
 	f := &File{Name: name, Raw: raw, Text: textfile.Decode(raw)}
 	if nesting(f.Text) > maxNesting {
@@ -83,6 +84,7 @@ func (f *File) nativeBlock(syntax *hclsyntax.Block) *Block {
 	return b
 }
 
+// IsJSON reports whether the file is in JSON syntax.
 func (f *File) IsJSON() bool { return strings.HasSuffix(f.Name, ".json") }
 
 func (f *File) location(at *hcl.Range) model.Location {

@@ -8,6 +8,7 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
+// Arguments of a lifecycle block.
 const (
 	IgnoreChanges      = "ignore_changes"
 	ReplaceTriggeredBy = "replace_triggered_by"

@@ -24,6 +24,7 @@ func Instances(plan *model.Plan) []model.Address {
 	return slices.DeleteFunc(addresses, func(a model.Address) bool { return a.Mode() != model.Managed })
 }
 
+// EngineDir returns the path by which the engines read the module.
 func (m *Module) EngineDir() string { return cmp.Or(m.installedAt, m.Dir) }
 
 // maxModules bounds a tree in which each module calls the next one several times.

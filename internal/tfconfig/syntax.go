@@ -50,6 +50,7 @@ func ConstantString(expr hcl.Expression) string {
 	return v.AsString()
 }
 
+// StepsOf returns a reference as the steps of a path.
 func StepsOf(traversal hcl.Traversal) []model.Step {
 	steps := make([]model.Step, len(traversal))
 	for i, part := range traversal {
@@ -70,6 +71,7 @@ func StepsOf(traversal hcl.Traversal) []model.Step {
 // AnyMember is the step whose key is not known.
 var AnyMember = model.Step{Kind: model.IndexStep, Index: -1}
 
+// KeyStep returns the step that picks a member by its key or index.
 func KeyStep(key cty.Value) model.Step {
 	switch {
 	case key.IsMarked() || !key.IsKnown() || key.IsNull():
@@ -90,6 +92,7 @@ func Calls(expr hclsyntax.Expression, test func(name string) bool) bool {
 	})
 }
 
+// TraversalOf writes steps as a reference, such as tags["k"].
 func TraversalOf(steps []model.Step) string {
 	var text string
 	for _, step := range steps {
@@ -108,8 +111,10 @@ func TraversalOf(steps []model.Step) string {
 // templateEscaper hides the openers of templates. Doubling the first character is not enough after another one.
 var templateEscaper = strings.NewReplacer("${", `\u0024{`, "%{", `\u0025{`)
 
+// LiteralOf writes a value, secrets included, as an expression that gives it.
 func LiteralOf(v model.Value) string { return templateEscaper.Replace(v.RevealJSON()) }
 
+// QuoteLiteral is [LiteralOf] for a string.
 func QuoteLiteral(text string) string { return LiteralOf(model.StringValue(text)) }
 
 // Quoted returns text as a string literal in native syntax.

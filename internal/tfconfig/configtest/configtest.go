@@ -15,8 +15,10 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
+// Header starts the block of the resource x.a.
 const Header = `resource "x" "a" `
 
+// Load returns a root module of one file, which is not written to disk.
 func Load(name string, text []byte) *tfconfig.Sources {
 	return tfconfig.Load(".", tfconfig.Options{Open: func(dir string) fs.FS {
 		if dir != "." {
@@ -43,6 +45,7 @@ func (f Files) Write(t testing.TB) {
 	}
 }
 
+// Must panics on an error.
 func Must[T any](v T, err error) T {
 	if err != nil {
 		panic(err)
@@ -50,6 +53,7 @@ func Must[T any](v T, err error) T {
 	return v
 }
 
+// Address parses an address.
 func Address(text string) model.Address { return Must(model.ParseAddress(text)) }
 
 // Path parses a path in which ["=name"] is an element, and the steps after a space lie in a document.
@@ -68,6 +72,7 @@ func Path(text string) model.Path {
 	return model.NewPath(steps...)
 }
 
+// Value parses JSON. No text at all gives the absent value.
 func Value(text string) model.Value {
 	if text == "" {
 		return model.Value{}

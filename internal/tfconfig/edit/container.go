@@ -59,6 +59,7 @@ func ListOf(f *tfconfig.File, list hcl.Expression) Container {
 	return newContainer(f, list.Range(), byCommas, members)
 }
 
+// JSONObjectOf returns an object in a JSON file.
 func JSONObjectOf(f *tfconfig.File, object hcl.Expression) Container {
 	properties, _ := hcl.ExprMap(object)
 	members := make([]span, len(properties))
@@ -68,6 +69,7 @@ func JSONObjectOf(f *tfconfig.File, object hcl.Expression) Container {
 	return newContainer(f, object.Range(), byCommas, members)
 }
 
+// ObjectOf returns an object that is written in braces, in native syntax.
 func ObjectOf(f *tfconfig.File, object *hclsyntax.ObjectConsExpr) Container {
 	members := make([]span, len(object.Items))
 	for i, item := range object.Items {
@@ -129,6 +131,7 @@ type rearrangement struct {
 	added map[int][]string
 }
 
+// NewRearrangement returns one that changes nothing yet.
 func NewRearrangement() rearrangement { return rearrangement{map[int]bool{}, map[int][]string{}} }
 
 func (r rearrangement) Add(after int, members ...string) {
@@ -140,6 +143,7 @@ func (c Container) Append(members ...string) []Splice {
 	return c.Rearrange(rearrangement{added: map[int][]string{len(c.members) - 1: members}})
 }
 
+// Rearrange returns the splices that remove and add members. Comments stay.
 func (c Container) Rearrange(r rearrangement) []Splice {
 	if added := slices.Concat(r.added[-1], r.added[0]); r.Removed[0] && len(added) > 0 && c.separator == byLines && c.gapAfter(0).nextLine == 0 {
 		// The only member of a one-line block gives way to others.

@@ -74,6 +74,7 @@ func FormatValue(f *tfconfig.File, v model.Value, indent string) string {
 	return v.RevealJSON()
 }
 
+// FormatKey writes a key of an object, in quotes only where it needs them.
 func FormatKey(key string) string {
 	if hclsyntax.ValidIdentifier(key) && key != "for" {
 		return key
@@ -81,6 +82,7 @@ func FormatKey(key string) string {
 	return strings.ReplaceAll(tfconfig.Quoted(key), " = ", ` \u003d `) // aligned looks for the first " = "
 }
 
+// TemplateEscaper keeps text in a heredoc or a JSON string from being read as a template.
 var TemplateEscaper = strings.NewReplacer("${", "$${", "%{", "%%{")
 
 // FormatHeredoc writes text in place of a heredoc, with the same marker and indentation.

@@ -24,6 +24,7 @@ type Patch struct {
 	hidden func(line int) bool
 }
 
+// NewPatch compares two texts. hidden tests a line of before, counted from 0.
 func NewPatch(before, after string, hidden func(line int) bool) Patch {
 	p := Patch{old: slices.Collect(strings.Lines(before)), hidden: hidden}
 	starts := make([]int, len(p.old))

@@ -19,6 +19,7 @@ type Identities struct {
 	closed bool
 }
 
+// Identify indexes the elements of a set or list.
 func Identify(elements []model.Value) *Identities {
 	ids := &Identities{whole: map[string]int{}, names: map[string][]int{}, texts: map[string][]int{}, words: map[string][]int{}, closed: true}
 	for i, v := range elements {
@@ -54,6 +55,7 @@ func (ids *Identities) add(position int, v model.Value) {
 	}
 }
 
+// WordsOf returns the runs of letters and digits in a text.
 func WordsOf(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }

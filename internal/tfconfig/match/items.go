@@ -120,7 +120,7 @@ func Items(from, to []model.Value) []int {
 
 func sharedFields(a, b model.Value) (n int) {
 	for _, e := range a.Entries() {
-		n += rank(!IsZero(e.Value) && e.Value.Equal(b.Get(e.Key)))
+		n += rank(!e.Value.Zero() && e.Value.Equal(b.Get(e.Key)))
 	}
 	return n
 }
