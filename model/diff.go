@@ -46,6 +46,8 @@ type Diff struct {
 	CausedBy []DiffID
 	// Evidence is one sentence that says why the diff has its origin.
 	Evidence string
+	// Trail has the opinion of each source of evidence that had one, weakest first. The last is the diff's verdict.
+	Trail []Opinion
 	// Hint names a likeness that is too weak to change the origin.
 	Hint string
 	// Fix says how to end a normalization for good.

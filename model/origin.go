@@ -37,3 +37,18 @@ func (o Origin) String() string { return originNames[o] }
 
 // Heading returns the title of the origin's group.
 func (o Origin) Heading() string { return originHeadings[o] }
+
+// Verdict is an origin, with how sure it is and why.
+type Verdict struct {
+	Origin  Origin
+	Certain bool
+	// Evidence is one sentence.
+	Evidence string
+}
+
+// Opinion is the verdict of one source of evidence.
+type Opinion struct {
+	// Source names the source for a reader, as in "the baseline".
+	Source string
+	Verdict
+}

@@ -146,3 +146,31 @@ func (p Path) Covers(other Path) bool {
 	rest, found := strings.CutPrefix(other.place, p.place)
 	return found && (rest == "" || strings.HasPrefix(rest, stepSeparator))
 }
+
+// Overlaps reports whether p, a path as Terraform writes it, lies above, at or below the
+// path of a diff. Terraform has positions where a diff has labels: disk[0].size
+// overlaps disk["data"].size if that item is the first, or is not in the live list.
+func (p Path) Overlaps(diff Path) bool {
+	for i, written := range p.steps[:min(len(p.steps), len(diff.steps))] {
+		if diff.steps[i].InDocument {
+			return true
+		}
+		if !written.names(diff.steps[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// Reaches is [Path.Overlaps] for a p that lies at or above the diff's path.
+func (p Path) Reaches(diff Path) bool { return len(p.steps) <= len(diff.steps) && p.Overlaps(diff) }
+
+func (s Step) names(step Step) bool {
+	switch {
+	case s.Kind != IndexStep:
+		return step.Kind != IndexStep && s.Name == step.Name
+	case step.Kind == IndexStep || step.Kind == ElementStep:
+		return s.Index == step.Index || step.Index < 0
+	}
+	return strconv.Itoa(s.Index) == step.Name
+}

@@ -5,56 +5,61 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// recall corrects a verdict by the baseline. An apply writes drift and respellings
+// fromBaseline corrects a verdict by the baseline. An apply writes drift and respellings
 // into state, after which a plan alone takes them for edits.
-func (r *resource) recall(f *finding) {
-	if r.in.Recall == nil || !f.Planned {
-		return
+func fromBaseline(f *finding) model.Verdict {
+	r := f.resource
+	isNewObject := f.change.Previous.Unset() && f.change.Deferred == ""
+	if r.in.Recall == nil || !f.Planned || f.Event() && !isNewObject {
+		return noOpinion
 	}
 	f.Memory = r.in.Recall(r.change, &f.Diff)
 	if f.Noise() || f.Desired.Unknown() {
-		return
+		return noOpinion
 	}
 	switch f.Memory {
 	case model.Unrecorded, model.Stale:
 	case model.Unedited:
-		f.recallUnedited()
+		return f.recallUnedited()
 	case model.Rewritten:
 		if f.Origin != model.Normalization {
-			f.judge(model.Normalization, false, "The configuration is unedited, and the provider stored this other value when it was applied.")
+			return uncertain(model.Normalization, "The configuration is unedited, and the provider stored this other value when it was applied.")
 		}
 	case model.Edited:
-		f.recallEdited()
+		return f.recallEdited()
 	case model.EditedAgain:
-		f.judge(model.Conflict, true, "Edited in the configuration, over an outside change that state had absorbed.")
+		return certain(model.Conflict, "Edited in the configuration, over an outside change that state had absorbed.")
 	}
+	return noOpinion
 }
 
-func (f *finding) recallUnedited() {
+func (f *finding) recallUnedited() model.Verdict {
 	switch {
 	case f.Origin == model.Drift:
-		f.Certain = true
+		return certain(model.Drift, f.Evidence)
 	case f.Origin == model.Normalization:
 	case f.Event():
-		f.judge(model.Drift, true, "Deleted outside Terraform, which state has absorbed; the plan creates it again.")
+		return certain(model.Drift, "Deleted outside Terraform, which state has absorbed; the plan creates it again.")
 	case f.changedOutside():
-		f.judge(model.Drift, true, "Changed outside Terraform once more; the baseline shows that the configuration is unedited.")
+		return certain(model.Drift, "Changed outside Terraform once more; the baseline shows that the configuration is unedited.")
 	default:
-		f.judge(model.Drift, true, "Changed outside Terraform, which state has absorbed; the baseline shows that the configuration is unedited.")
+		return certain(model.Drift, "Changed outside Terraform, which state has absorbed; the baseline shows that the configuration is unedited.")
 	}
+	return noOpinion
 }
 
-func (f *finding) recallEdited() {
+func (f *finding) recallEdited() model.Verdict {
 	switch {
 	case !f.changedOutside() && f.Origin == model.Edit && f.Certain:
 	case !f.changedOutside():
-		f.judge(model.Edit, true, "The configuration has changed since the baseline was recorded.")
+		return certain(model.Edit, "The configuration has changed since the baseline was recorded.")
 	case f.node.Likeness.Identical(align.Edited):
-		f.judge(model.Edit, true, "Edited in the configuration since the baseline; state has the edit, but the object does not.")
+		return certain(model.Edit, "Edited in the configuration since the baseline; state has the edit, but the object does not.")
 	case f.node.Likeness.Proven(align.Edited) && !f.Desired.Unset():
 		// While the two agreed, the provider planned its own spelling, and that was recorded as asked.
 		f.Memory = model.Unedited
 	default:
-		f.judge(model.Conflict, true, f.whatHappened()+", and the baseline shows an edit in the configuration too.")
+		return certain(model.Conflict, f.whatHappened()+", and the baseline shows an edit in the configuration too.")
 	}
+	return noOpinion
 }

@@ -20,7 +20,7 @@ func (f *finding) countsWrites() bool {
 	steps, name := f.node.Steps, f.node.Last().Name
 	// The keys of a map are the user's, except in a Kubernetes manifest's metadata.
 	isField := f.node.Last().Kind == model.FieldStep || len(steps) > 2 && steps[len(steps)-2].Name == "metadata"
-	if shape := f.node.Shape; !isField || f.presence == model.Written || f.Live.Unset() || shape != nil && !shape.Computed {
+	if shape := f.node.Shape; !isField || f.setting.Presence == model.Written || f.Live.Unset() || shape != nil && !shape.Computed {
 		return false
 	}
 	// A stored file's entity tag is the hash of its content.
@@ -40,13 +40,20 @@ func (r *resource) tieBookkeeping() {
 		f.Bookkeeping = !f.Planned && f.Origin == model.Drift && f.countsWrites()
 	}
 	writes := filter(r.attributes, func(f *finding) bool {
-		return f.changedOutside() && !f.Bookkeeping && len(f.sources) == 0 && f.Origin != model.Normalization
+		return f.changedOutside() && !f.Bookkeeping && len(f.follows) == 0 && f.Origin != model.Normalization
 	})
 	for _, f := range r.attributes {
 		// A new version with nothing beside it is the only sign of a change to a write-only value.
 		if f.Bookkeeping = f.Bookkeeping && (len(writes) > 0 || !f.isVersion()); f.Bookkeeping {
-			f.Evidence, f.ownOrigin = "The server moves this whenever the object is written.", true
+			f.ownOrigin = true
 			f.follow(writes...)
 		}
 	}
+}
+
+func fromBookkeeping(f *finding) model.Verdict {
+	if !f.Bookkeeping {
+		return noOpinion
+	}
+	return f.because("The server moves this whenever the object is written.")
 }

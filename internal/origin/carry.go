@@ -50,7 +50,7 @@ func carryInto(n *align.Node, stood model.Value, found map[*align.Node]*finding,
 
 func (f *finding) mayBeCarriedOver() bool {
 	if shape := f.node.Shape; shape != nil {
-		return f.Planned && shape.Computed && (f.presence == model.NotWritten || !shape.Settable)
+		return f.Planned && shape.Computed && (f.setting.Presence == model.NotWritten || !shape.Settable)
 	}
-	return f.Planned && f.presence == model.NotWritten && !f.Desired.Zero()
+	return f.Planned && f.setting.Presence == model.NotWritten && !f.Desired.Zero()
 }

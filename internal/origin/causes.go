@@ -11,38 +11,44 @@ import (
 // maxCauses bounds the causes of one knock-on, so that many that follow many are not quadratic.
 const maxCauses = 100
 
-// resolve follows f's sources to their root causes, and gives a knock-on their origin.
+// resolve gives f its final verdict, after those that it follows from.
 func (f *finding) resolve() {
 	if f.visited {
 		return
 	}
 	f.visited = true
-	for _, source := range f.sources {
-		source.resolve()
+	for _, cause := range f.follows {
+		cause.resolve()
 	}
-	// A source that has no roots yet is waiting for f: leaving it out ends the cycle.
-	f.sources = slices.DeleteFunc(f.sources, func(source *finding) bool { return source.roots == nil })
+	// One that has no roots yet is waiting for f: leaving it out ends the cycle.
+	f.follows = slices.DeleteFunc(f.follows, func(cause *finding) bool { return cause.roots == nil })
 	f.roots = []*finding{f}
-	roots := f.rootCauses()
-	if len(roots) == 0 {
-		f.Certain = f.Certain && !f.doubtful
-		return
-	}
-	leading := slices.MinFunc(f.sources, weightier)
-	if f.changedOutside() && f.Planned && !f.computed() && f.Desired.HoldsUnknown() && leading.Origin != model.Drift {
-		// The outside change is not the cause's doing, so it needs a decision of its own.
-		if leading.Origin != model.Normalization {
-			f.judge(model.Conflict, false, f.whatHappened()+", and "+roots[0].title(f)+" gives it a new value too.")
+	if len(f.follows) > 0 && !f.hasOwnDrift() {
+		f.roots = f.rootCauses()
+		for _, root := range f.roots {
+			f.CausedBy = append(f.CausedBy, root.ID)
 		}
-		return
 	}
-	f.roots = roots
-	for _, root := range roots {
-		f.CausedBy = append(f.CausedBy, root.ID)
+	f.weigh(afterTracing)
+}
+
+// hasOwnDrift reports whether the plan overwrites an outside change that is not the doing of what f follows from, and so needs a decision of its own.
+func (f *finding) hasOwnDrift() bool {
+	overwritten := f.changedOutside() && f.Planned && !f.computed() && f.Desired.HoldsUnknown()
+	return overwritten && f.leadingCause().Origin != model.Drift
+}
+
+func (f *finding) leadingCause() *finding { return slices.MinFunc(f.follows, weightier) }
+
+// fromCauses gives a knock-on the origin of the cause that needs most attention.
+func fromCauses(f *finding) model.Verdict {
+	switch {
+	case f.KnockOn() && !f.ownOrigin:
+		return f.inherit(f.leadingCause())
+	case f.KnockOn(), len(f.follows) == 0, f.leadingCause().Origin == model.Normalization:
+		return noOpinion
 	}
-	if !f.ownOrigin {
-		f.inherit(leading)
-	}
+	return uncertain(model.Conflict, f.whatHappened()+", and "+f.rootCauses()[0].title(f)+" gives it a new value too.")
 }
 
 // weightier orders findings by how much they need attention. An uncertain
@@ -59,11 +65,11 @@ func weightier(a, b *finding) int {
 
 // rootCauses returns the roots of f's sources, weightiest first: the planned ones, if there are any.
 func (f *finding) rootCauses() (roots []*finding) {
-	if len(f.sources) == 0 {
+	if len(f.follows) == 0 {
 		return nil
 	}
 	seen := map[*finding]bool{}
-	for _, source := range f.sources {
+	for _, source := range f.follows {
 		for _, root := range source.roots {
 			if !seen[root] {
 				roots, seen[root] = append(roots, root), true
@@ -77,23 +83,23 @@ func (f *finding) rootCauses() (roots []*finding) {
 	return roots[:min(len(roots), maxCauses)]
 }
 
-func (f *finding) inherit(leading *finding) {
-	certain := leading.Certain && (!f.doubtful || leading.Origin == model.Edit)
+func (f *finding) inherit(leading *finding) model.Verdict {
+	proven := leading.Certain && (!f.doubtful || leading.Origin == model.Edit)
 	f.Fix, f.Hint = "", ""
 	switch isOutput := f.Address.Mode() == model.Output; {
 	case leading.Origin != model.Normalization:
 	case isOutput:
-		certain = certain && !f.Desired.HoldsUnknown()
+		proven = proven && !f.Desired.HoldsUnknown()
 		f.Fix = "Narrow the output to the attributes that its readers need, or end the normalization where it starts."
 	default:
 		// What another resource makes of a new spelling is a change like any other, and so is a secret made anew.
-		certain = certain && leading.change == f.change && !f.Sensitive() && !f.changedOutside()
+		proven = proven && leading.change == f.change && !f.Sensitive() && !f.changedOutside()
 	}
 	cause := f.roots[0].title(f)
 	if more := len(f.roots) - 1; more > 0 {
 		cause += " and " + strconv.Itoa(more) + " more"
 	}
-	f.judge(leading.Origin, certain, f.link()+cause+".")
+	return certainIf(proven, leading.Origin, f.link()+cause+".")
 }
 
 // link begins the sentence that names a knock-on's cause.

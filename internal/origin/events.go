@@ -30,62 +30,68 @@ var reasonEvidence = map[model.Reason]string{
 	"read_because_check_nested_block":   "It belongs to a check block, so it is read again during every apply.",
 }
 
-// addEvent adds a finding about the whole object, which is the operator's doing until shown otherwise.
-func (r *resource) addEvent(action model.Action, certain bool, evidence string) *finding {
+// addEvent adds a finding about the whole object.
+func (r *resource) addEvent(action model.Action, planned bool, v model.Verdict) *finding {
 	f := r.newFinding(model.Path{}, align.ValuesOf(r.change), r.Shape(r.change))
 	if len(r.events) > 0 {
 		f.ID = r.SecondEventID(r.change, action)
 	}
-	f.Action, f.Source = action, r.declaration(f.Address).Source
-	f.judge(model.Edit, certain, evidence)
+	f.Action, f.Planned, f.Source = action, planned, r.declaration(f.Address).Source
+	if f.Address.Mode() == model.Output {
+		f.setting = r.setting(f.Address, f.Path)
+	}
+	f.note(planItself, v)
+	f.weigh(beforeTracing)
 	r.events = append(r.events, f)
 	return f
 }
 
 // addAction adds the event of a change that is not told attribute by attribute.
 func (r *resource) addAction() {
-	change := r.change
+	if v := actionVerdict(r.change); v != noOpinion {
+		r.addEvent(r.change.Action, r.change.Action != model.NoOp && r.change.Deferred == "", v)
+	}
+}
+
+func actionVerdict(change *model.Change) model.Verdict {
 	vanished := !change.Previous.Unset() && change.Live.Unset() && change.Address.Mode() == model.Managed
+	hasVisibleAttributes := change.Previous.Kind() == model.Map && !change.Previous.Sensitive() && !change.Live.Sensitive()
 	switch action := change.Action; {
 	case change.Deferred != "":
-		evidence := "The engine leaves this to a later plan (" + model.Printable(string(change.Deferred)) + ")."
-		r.addEvent(action, false, evidence).Planned = false
+		return uncertain(model.Edit, "The engine leaves this to a later plan ("+model.Printable(string(change.Deferred))+").")
 	case vanished && action == model.Create:
-		r.addEvent(action, true, "Deleted outside Terraform, as the provider sees it; the plan creates it again.").Origin = model.Drift
+		return certain(model.Drift, "Deleted outside Terraform, as the provider sees it; the plan creates it again.")
 	case vanished && action == model.NoOp:
-		f := r.addEvent(action, true, "Deleted outside Terraform; the plan does not create it again.")
-		f.Origin, f.Planned = model.Drift, false
+		return certain(model.Drift, "Deleted outside Terraform; the plan does not create it again.")
+	case action == model.NoOp && (hasVisibleAttributes || change.Previous.Equal(change.Live)):
+		return noOpinion
 	case action == model.NoOp:
-		if !change.Previous.Equal(change.Live) && (change.Previous.Kind() != model.Map || change.Previous.Sensitive() || change.Live.Sensitive()) {
-			f := r.addEvent(action, true, "Changed outside Terraform; the plan leaves it.")
-			f.Origin, f.Planned = model.Drift, false
-		}
+		return certain(model.Drift, "Changed outside Terraform; the plan leaves it.")
 	case action == model.Create:
-		r.recall(r.addEvent(action, true, "The configuration has it, and state does not."))
+		return certain(model.Edit, "The configuration has it, and state does not.")
 	case action == model.Forget:
-		r.addEvent(action, true, "The configuration hands it over: it leaves state, and is not destroyed.")
+		return certain(model.Edit, "The configuration hands it over: it leaves state, and is not destroyed.")
 	case action == model.Invoke:
-		r.addEvent(action, true, "The configuration or the command line triggers this action.")
+		return certain(model.Edit, "The configuration or the command line triggers this action.")
 	case change.Deposed != "":
-		r.addEvent(action, true, "An earlier replacement left this old object behind.")
+		return certain(model.Edit, "An earlier replacement left this old object behind.")
 	case reasonEvidence[change.Reason] != "":
-		r.addEvent(action, action != model.Read, reasonEvidence[change.Reason])
+		return certainIf(action != model.Read, model.Edit, reasonEvidence[change.Reason])
 	case action == model.Delete:
-		r.addEvent(action, true, "The plan destroys it, as under -destroy or when the configuration no longer has it.")
+		return certain(model.Edit, "The plan destroys it, as under -destroy or when the configuration no longer has it.")
 	case action == model.Read:
-		r.addEvent(action, false, "It is read during apply.")
-	default:
-		r.addEvent(action, false, "The engine plans to "+model.Printable(string(action))+" it, and does not say why.")
+		return uncertain(model.Edit, "It is read during apply.")
 	}
+	return uncertain(model.Edit, "The engine plans to "+model.Printable(string(change.Action))+" it, and does not say why.")
 }
 
 // addStateEvents adds a move and an import, which can come with any action.
 func (r *resource) addStateEvents() {
 	if from := r.change.MovedFrom; !from.IsZero() && from != r.change.Address {
-		r.addEvent(model.Move, true, "The configuration moves it here from "+from.String()+".")
+		r.addEvent(model.Move, true, certain(model.Edit, "The configuration moves it here from "+from.String()+"."))
 	}
 	if r.change.Importing {
-		r.addEvent(model.Import, true, "An import block brings the existing object under management.")
+		r.addEvent(model.Import, true, certain(model.Edit, "An import block brings the existing object under management."))
 	}
 }
 
@@ -94,11 +100,11 @@ func (r *resource) addUnexplained() *finding {
 	change := r.change
 	switch {
 	case change.Action == model.Replace:
-		return r.addEvent(change.Action, false, "The provider asks for a replacement, and names no attribute that visibly forces it.")
+		return r.addEvent(change.Action, true, uncertain(model.Edit, "The provider asks for a replacement, and names no attribute that visibly forces it."))
 	case !sameMarks(change.Live, change.Desired):
-		return r.addEvent(change.Action, true, "No value changes; only which of them are sensitive does.")
+		return r.addEvent(change.Action, true, certain(model.Edit, "No value changes; only which of them are sensitive does."))
 	}
-	return r.addEvent(change.Action, false, "The provider plans an update, though no argument visibly differs.")
+	return r.addEvent(change.Action, true, uncertain(model.Edit, "The provider plans an update, though no argument visibly differs."))
 }
 
 // sameMarks reports whether two values of one form are sensitive in the same places.
@@ -127,5 +133,5 @@ func (r *resource) addOutput() {
 	}
 	setting := r.setting(r.change.Address, model.Path{})
 	traceable := !setting.Partial && !slices.ContainsFunc(setting.Reads, readsOutsideWorld)
-	r.addEvent(r.change.Action, traceable || r.change.Action != model.Update, evidence).reads = setting.Reads
+	r.addEvent(r.change.Action, true, certainIf(traceable || r.change.Action != model.Update, model.Edit, evidence))
 }

@@ -8,38 +8,37 @@ import (
 // finding is a diff while it is being judged and traced.
 type finding struct {
 	model.Diff
-	change *model.Change
+	resource *resource
+	change   *model.Change
 	// node is nil for an event or an output.
 	node *align.Node
-	// presence and reads are what the configuration says about the place.
-	presence model.Presence
-	reads    []model.Reference
-	// readsMore is set where reads may lack entries, for want of a source file.
-	readsMore bool
+	// setting is what the configuration says about the place.
+	setting model.Setting
 
 	// setChanges has the real changes of the set in which a zero value turns null.
 	setChanges []*finding
 	// zeroIsNull is set where the provider cannot tell the two apart there.
 	zeroIsNull bool
 
-	// sources are the findings that this one directly follows from. They may be knock-ons themselves.
-	sources []*finding
-	// doubtful is set where the link to the sources is a guess.
+	// unsetAgain is set where the plan only turns a stored zero value back into null.
+	unsetAgain bool
+	// newReference is set where an unknown value comes from a reference that was not there before.
+	newReference bool
+
+	// follows has the findings that this one directly follows from. They may be knock-ons themselves.
+	follows []*finding
+	// doubtful is set where the link to them is a guess.
 	doubtful bool
 	// ownOrigin is set on a knock-on that goes with its causes but is not of their making.
 	ownOrigin bool
 	// carried is set where the desired value is that of another block, which stood at this position.
 	carried bool
-	// roots are the causes at the end of all chains of sources, once resolved.
+	// roots are the causes at the end of all such chains, once resolved.
 	roots   []*finding
 	visited bool
 }
 
-func (f *finding) judge(origin model.Origin, certain bool, evidence string) {
-	f.Origin, f.Certain, f.Evidence = origin, certain, evidence
-}
-
-func (f *finding) follow(sources ...*finding) { f.sources = append(f.sources, sources...) }
+func (f *finding) follow(sources ...*finding) { f.follows = append(f.follows, sources...) }
 
 // changedOutside reports whether the refresh found a change of meaning.
 func (f *finding) changedOutside() bool {
@@ -80,23 +79,4 @@ func filter(findings []*finding, keep func(*finding) bool) (kept []*finding) {
 		}
 	}
 	return kept
-}
-
-// overlaps reports whether one of two paths lies within the other. The first is as
-// the engine or the configuration writes it, with positions where a diff's has labels.
-func overlaps(written, diff model.Path) bool {
-	steps := diff.Steps()
-	for i, step := range written.Steps()[:min(len(written.Steps()), len(steps))] {
-		switch other := steps[i]; {
-		case other.InDocument:
-			return true
-		case step.Kind == model.IndexStep && other.Kind == model.ElementStep:
-			if other.Index != step.Index && other.Index != align.Missing {
-				return false
-			}
-		case step.Name != other.Name, step.Kind == model.IndexStep && step.Index != other.Index:
-			return false
-		}
-	}
-	return true
 }

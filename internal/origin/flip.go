@@ -21,7 +21,7 @@ func (r *resource) markChangedSets() {
 	for fields := range r.byAttribute() {
 		changes := filter(fields, func(f *finding) bool { return f.Planned && f.Origin != model.Normalization && !f.node.Flips() })
 		for _, f := range fields {
-			if f.node.Flips() && f.presence != model.Written && mayLieInSet(f.node.Steps, shape) {
+			if f.node.Flips() && f.setting.Presence != model.Written && mayLieInSet(f.node.Steps, shape) {
 				f.setChanges, f.zeroIsNull = changes, len(changes) > 0 && shape.FromSDK()
 			}
 		}
@@ -39,12 +39,17 @@ func mayLieInSet(steps []model.Step, shape *model.Shape) bool {
 }
 
 func (f *finding) tieFlip(drivers []*finding) {
-	if !f.Noise() {
-		f.judge(model.Normalization, f.zeroIsNull, "The provider stored a zero value for this unset argument, and plans null again.")
-	}
-	f.Fix, f.Hint, f.ownOrigin = "", "", true
+	f.Fix, f.Hint, f.unsetAgain, f.ownOrigin = "", "", true, true
 	if len(f.setChanges) > 0 && f.Action != model.Replace {
 		drivers = f.setChanges
 	}
 	f.follow(drivers...)
+}
+
+// fromZeroValue calls it normalization where the plan only turns a stored zero value back into null.
+func fromZeroValue(f *finding) model.Verdict {
+	if !f.unsetAgain || f.Noise() {
+		return noOpinion
+	}
+	return certainIf(f.zeroIsNull, model.Normalization, "The provider stored a zero value for this unset argument, and plans null again.")
 }

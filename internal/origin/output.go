@@ -37,7 +37,7 @@ func traceOutput(f *finding, a *align.Aligner, found []upstream) {
 			f.follow(u.finding)
 		}
 	}
-	f.doubtful = len(f.sources) > 0
+	f.doubtful = len(f.follows) > 0
 }
 
 // transitions files each finding under its own change and that of its whole attribute.

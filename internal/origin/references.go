@@ -70,7 +70,7 @@ func (c changedResources) lookUp(references []model.Reference, limit int) (found
 				candidates = slices.Concat(r.events, own[:min(len(own), limit)])
 			}
 			for _, f := range candidates[:min(len(candidates), room)] {
-				if f.Action != model.Move && f.Action != model.Import && overlaps(ref.Path, f.Path) {
+				if f.Action != model.Move && f.Action != model.Import && ref.Path.Overlaps(f.Path) {
 					found, room = append(found, upstream{f, attribute}), room-1
 				}
 			}
@@ -84,7 +84,7 @@ func (c changedResources) trace(r *resource) {
 	for _, f := range r.events {
 		switch {
 		case f.Address.Mode() == model.Output:
-			traceOutput(f, r.Aligner, c.lookUp(f.reads, math.MaxInt))
+			traceOutput(f, r.Aligner, c.lookUp(f.setting.Reads, math.MaxInt))
 		case !f.Planned:
 		case f.Action == model.Read:
 			c.traceRead(r, f)
@@ -94,16 +94,16 @@ func (c changedResources) trace(r *resource) {
 	}
 	for _, f := range r.attributes {
 		switch {
-		case !f.Planned || len(f.sources) > 0 && !f.doubtful:
+		case !f.Planned || len(f.follows) > 0 && !f.doubtful:
 		case f.Desired.HoldsUnknown():
-			found := c.lookUp(f.reads, maxCauses)
-			if f.readsMore && !slices.ContainsFunc(found, upstream.turnsUnknown) {
+			found := c.lookUp(f.setting.Reads, maxCauses)
+			if f.setting.Partial && !slices.ContainsFunc(found, upstream.turnsUnknown) {
 				f.traceByOldValue(c.byOldIdentifier())
 			} else {
 				f.traceUnknown(found)
 			}
-		case len(f.reads) > 0 && !f.changedOutside() && !f.node.Likeness.Proven(align.Planned) && f.Memory != model.Unedited:
-			f.traceKnown(c.lookUp(f.reads, maxCauses))
+		case len(f.setting.Reads) > 0 && !f.changedOutside() && !f.node.Likeness.Proven(align.Planned) && f.Memory != model.Unedited:
+			f.traceKnown(c.lookUp(f.setting.Reads, maxCauses))
 		}
 	}
 	tieBystanders(r.attributes)
@@ -128,7 +128,7 @@ func (c changedResources) traceRead(r *resource, f *finding) {
 			}
 		}
 	}
-	if len(f.sources) > 0 {
+	if len(f.follows) > 0 {
 		return
 	}
 	var dependencies []model.Reference
@@ -136,4 +136,14 @@ func (c changedResources) traceRead(r *resource, f *finding) {
 		dependencies = append(dependencies, model.Reference{Block: block})
 	}
 	f.follow(plannedAmong(c.lookUp(dependencies, maxCauses))...)
+}
+
+// fromReads weighs what tracing found where it led to no cause.
+func fromReads(f *finding) model.Verdict {
+	v := f.because(f.Evidence)
+	if f.newReference {
+		v.Evidence = "Added in the configuration, with a value known only after apply."
+	}
+	v.Certain = v.Certain && (!f.doubtful || len(f.follows) > 0)
+	return v
 }

@@ -28,7 +28,7 @@ func (r *resource) explainAction() {
 	drifted := slices.ContainsFunc(drivers, (*finding).changedOutside)
 	for _, f := range r.attributes {
 		switch {
-		case !f.Planned || f.ForcesReplacement || len(f.sources) > 0 || slices.Contains(drivers, f):
+		case !f.Planned || f.ForcesReplacement || len(f.follows) > 0 || slices.Contains(drivers, f):
 		case f.flipsToNull():
 			f.tieFlip(drivers)
 		case f.computed() && (!f.changedOutside() || drifted || f.countsWrites()):
@@ -62,7 +62,7 @@ func (f *finding) sharesDocument(other *finding) bool {
 // updating returns what makes the plan update the object.
 func (r *resource) updating() []*finding {
 	for _, eligible := range []func(*finding) bool{(*finding).drives, (*finding).mayBeArgument, (*finding).flipsToNull} {
-		if drivers := filter(r.attributes, func(f *finding) bool { return f.Planned && len(f.sources) == 0 && eligible(f) }); len(drivers) > 0 {
+		if drivers := filter(r.attributes, func(f *finding) bool { return f.Planned && len(f.follows) == 0 && eligible(f) }); len(drivers) > 0 {
 			return drivers
 		}
 	}
@@ -72,7 +72,7 @@ func (r *resource) updating() []*finding {
 // forcing marks and returns what forces a replacement.
 func (r *resource) forcing() (drivers []*finding) {
 	if evidence := reasonEvidence[r.change.Reason]; evidence != "" {
-		drivers = append(drivers, r.addEvent(model.Replace, r.change.Reason != replaceByTriggers, evidence))
+		drivers = append(drivers, r.addEvent(model.Replace, true, certainIf(r.change.Reason != replaceByTriggers, model.Edit, evidence)))
 	}
 	byAttribute := map[string][]model.Path{}
 	for _, path := range r.change.ReplacePaths {
@@ -94,7 +94,7 @@ func (r *resource) forcing() (drivers []*finding) {
 // shift when items come and go, so where none does, the attribute forces it as a whole.
 func markForcing(findings []*finding, paths []model.Path) {
 	atPath := func(f *finding) bool {
-		return slices.ContainsFunc(paths, func(path model.Path) bool { return overlaps(path, f.Path) })
+		return slices.ContainsFunc(paths, func(path model.Path) bool { return path.Overlaps(f.Path) })
 	}
 	whole := len(paths) > maxCauses || !slices.ContainsFunc(findings, atPath)
 	for _, f := range findings {
@@ -127,17 +127,17 @@ func (r *resource) byAttribute() iter.Seq[[]*finding] {
 
 // drives reports whether f is a reason for the plan's action, and not a side effect of it.
 func (f *finding) drives() bool {
-	return f.Planned && len(f.sources) == 0 && !f.computed() && !f.flipsToNull()
+	return f.Planned && len(f.follows) == 0 && !f.computed() && !f.flipsToNull()
 }
 
 // computed reports whether the provider, and not the configuration, gives the desired value.
 func (f *finding) computed() bool {
-	return f.providerOnly() || f.Desired.Unknown() && f.presence != model.Written && len(f.reads) == 0 && !f.node.FromConfig
+	return f.providerOnly() || f.Desired.Unknown() && f.setting.Presence != model.Written && len(f.setting.Reads) == 0 && !f.node.FromConfig
 }
 
 // mayBeArgument reports whether a value that looks computed may, with no configuration at hand, as well read something unknown.
 func (f *finding) mayBeArgument() bool {
-	return f.Desired.Unknown() && f.presence == model.MayBeWritten && !f.providerOnly() && !f.countsWrites() &&
+	return f.Desired.Unknown() && f.setting.Presence == model.MayBeWritten && !f.providerOnly() && !f.countsWrites() &&
 		!slices.Contains(identifiers, f.Path.Attribute())
 }
 

@@ -13,10 +13,10 @@ func (f *finding) traceKnown(found []upstream) {
 	found = slices.DeleteFunc(found, func(u upstream) bool { return !u.takesNewValue() })
 	f.follow(explaining(f.node, found)...)
 	switch {
-	case len(f.sources) > 0 || f.Origin != model.Edit:
+	case len(f.follows) > 0 || f.Origin != model.Edit:
 	case len(found) == 0:
-		if at := slices.IndexFunc(f.reads, readsOutsideWorld); at >= 0 {
-			f.Hint, f.doubtful = "It reads "+f.reads[at].Block.String()+", whose answer may have changed with no edit.", true
+		if at := slices.IndexFunc(f.setting.Reads, readsOutsideWorld); at >= 0 {
+			f.Hint, f.doubtful = "It reads "+f.setting.Reads[at].Block.String()+", whose answer may have changed with no edit.", true
 		}
 	case !slices.ContainsFunc(found, func(u upstream) bool { return !f.mayDeriveFrom(u) }):
 		f.follow(plannedAmong(found)...)

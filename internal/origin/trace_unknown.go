@@ -68,7 +68,7 @@ func (f *finding) traceUnknown(found []upstream) {
 	case len(sources) == 0:
 	case f.Previous.Empty() && !slices.ContainsFunc(sources, isNew):
 		// What it reads had a value before, and this did not, so the reference is new.
-		f.Evidence = "Added in the configuration, with a value known only after apply."
+		f.newReference = true
 	default:
 		f.follow(sources...)
 		f.doubtful = !sure && slices.ContainsFunc(found, func(u upstream) bool { return u.turnsUnknown() && u.old() != "" })
@@ -104,7 +104,7 @@ func (f *finding) traceByOldValue(byOldValue map[string]upstream) {
 		}
 	}
 	if len(sources) > 0 {
-		f.sources, f.doubtful = sources, true
+		f.follows, f.doubtful = sources, true
 	}
 }
 
@@ -112,9 +112,9 @@ func (f *finding) traceByOldValue(byOldValue map[string]upstream) {
 // the configuration could not be worked out but reads nothing that changes.
 func tieBystanders(findings []*finding) {
 	isMember := func(f *finding) bool { return f.node.FromConfig && f.Desired.Unknown() }
-	traced := filter(findings, func(f *finding) bool { return isMember(f) && len(f.sources) > 0 })
+	traced := filter(findings, func(f *finding) bool { return isMember(f) && len(f.follows) > 0 })
 	for _, f := range findings {
-		if isMember(f) && len(f.sources) == 0 && !f.Previous.Unset() && !f.changedOutside() {
+		if isMember(f) && len(f.follows) == 0 && !f.Previous.Unset() && !f.changedOutside() {
 			f.follow(filter(traced, func(other *finding) bool { return other.Path.Attribute() == f.Path.Attribute() })...)
 			f.doubtful = true
 		}
