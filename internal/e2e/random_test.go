@@ -16,8 +16,10 @@ import (
 
 // TestRandomDecisions draws drift, edits and decisions, applies, and reads the
 // remote objects. The expected values come from the draw, not from tfsift.
-// TFSIFT_ROUNDS sets the number of rounds; round N has the seed N.
-func TestRandomDecisions(t *testing.T) {
+func TestRandomDecisions(t *testing.T) { playRounds(t, playDecisions) }
+
+// playRounds plays on each engine in turn. TFSIFT_ROUNDS sets the number of rounds; round N has the seed N.
+func playRounds(t *testing.T, play func(*testing.T, *enginetest.Stack, *rand.Rand)) {
 	t.Parallel()
 	rounds, err := strconv.Atoi(cmp.Or(os.Getenv("TFSIFT_ROUNDS"), "4"))
 	if err != nil {
@@ -27,12 +29,12 @@ func TestRandomDecisions(t *testing.T) {
 	for seed := range rounds {
 		t.Run(fmt.Sprintf("seed-%d", seed), func(t *testing.T) {
 			t.Parallel()
-			playRound(t, enginetest.New(t, engines[seed%2]), rand.New(rand.NewPCG(uint64(seed), 0)))
+			play(t, enginetest.New(t, engines[seed%2]), rand.New(rand.NewPCG(uint64(seed), 0)))
 		})
 	}
 }
 
-func playRound(t *testing.T, s *enginetest.Stack, random *rand.Rand) {
+func playDecisions(t *testing.T, s *enginetest.Stack, random *rand.Rand) {
 	before := world{}
 	for _, name := range []string{"solo", "reader", "count-0", "count-1", "each-a", "each-b", "mod-a", "mod-b", "twin"} {
 		before[name] = drawLeaves(random)
