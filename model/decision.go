@@ -32,6 +32,12 @@ type Review struct {
 	// Warnings are printable sentences that belong above the diffs.
 	Warnings []string
 	Errored  bool
+	// Base is the branch that this one would merge into, where history could compare the two.
+	Base string
+	// ToConfirm is a sentence that says what would confirm the [Unconfirmed] edits.
+	ToConfirm string
+	// AwaitsHistory is set on a first review that was made without waiting for git.
+	AwaitsHistory bool
 }
 
 // Decide returns the decision on d, given the operator's choice and the rules.

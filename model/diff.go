@@ -54,6 +54,9 @@ type Diff struct {
 	Fix    string
 	Source Location
 	Ruling Ruling
+	// Cause is the change behind the diff, where history names one. A knock-on has that of its first cause.
+	Cause *Cause
+	Doubt Doubt
 }
 
 // Memory is what the baseline knows about a diff's leaf.

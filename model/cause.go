@@ -1,0 +1,56 @@
+package model
+
+import "strconv"
+
+// Cause is the change in git that stands behind a diff. Diffs with equal causes come from one changed line.
+// Its texts are printable and hold no secret.
+type Cause struct {
+	// File is the changed file, from the repository's root, and Line the changed line as that commit left it.
+	File string
+	Line int
+	// Name says what the line belongs to, such as var.size, local.tags or module.web. It may be empty.
+	Name string
+	// Commit is the full hash. It is empty for an uncommitted change, and then so are Author and Subject.
+	Commit, Author, Subject string
+	Side                    Side
+}
+
+// Side says where a change stands between a branch and its base. It is empty without a base.
+type Side string
+
+// The sides. They are the arguments of the edit: selector.
+const (
+	OnBranch Side = "branch" // only this branch has the change
+	OnBase   Side = "base"   // the base has it too, and nobody applied it
+	Behind   Side = "behind" // only the base has it, and state: this branch would undo it
+)
+
+const shortHashLen = 7
+
+// Where returns file:line.
+func (c *Cause) Where() string { return c.File + ":" + strconv.Itoa(c.Line) }
+
+// Title names the change in a sentence: "commit 1a2b3c4" or "an uncommitted change".
+func (c *Cause) Title() string {
+	if c.Commit == "" {
+		return "an uncommitted change"
+	}
+	return "commit " + c.Commit[:min(len(c.Commit), shortHashLen)]
+}
+
+// Doubt says why the evidence leaves open whether a diff is an edit, and so how a selection treats it.
+type Doubt uint8
+
+// The doubts.
+const (
+	NoDoubt Doubt = iota
+	// Unconfirmed is a config edit or conflict for want of any evidence. Views say so once, and not on each row.
+	Unconfirmed
+	// NeverAsked is drift only because nothing shows that the configuration ever asked for the value in state.
+	NeverAsked
+	// Disputed may as well be an edit as an outside change, so a selection that leaves drift out asks about it.
+	Disputed
+)
+
+// Behind reports whether applying the diff undoes a change that the base has and this branch lacks.
+func (d *Diff) Behind() bool { return d.Cause != nil && d.Cause.Side == Behind }
