@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/tfsift/tfsift/internal/review"
+	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -23,7 +24,7 @@ func recorded(t *testing.T, name string) (session *review.Session, dir string) {
 	if err := os.CopyFS(dir, os.DirFS(filepath.Join(cases, name))); err != nil {
 		t.Fatal(err)
 	}
-	session = review.New(review.Options{Dir: filepath.Join(dir, "config"), Plans: []string{filepath.Join(dir, "plan.json")}})
+	session = review.New(rootmodule.Options{Dir: filepath.Join(dir, "config"), Plans: []string{filepath.Join(dir, "plan.json")}})
 	t.Cleanup(session.Close)
 	return session, filepath.Join(dir, "config")
 }

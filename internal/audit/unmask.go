@@ -1,4 +1,3 @@
-// Package audit finds what ignore_changes hides.
 package audit
 
 import (

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfsift/tfsift/internal/review"
+	"github.com/tfsift/tfsift/internal/apply"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -19,6 +19,8 @@ type exactFlags struct {
 	confirm   string
 	// unattended forbids questions, even at a terminal.
 	unattended bool
+	// out is the file of `plan --out`.
+	out string
 }
 
 func (f *exactFlags) addTo(cmd *cobra.Command) {
@@ -28,7 +30,6 @@ func (f *exactFlags) addTo(cmd *cobra.Command) {
 
 func (a *app) planCommand() *cobra.Command {
 	var flags exactFlags
-	var out string
 	cmd := &cobra.Command{
 		Use:   "plan [PLAN] [--accept SELECTOR]... [--ignore SELECTOR]... --out FILE [-- ENGINE-ARGS...]",
 		Short: "Write a saved plan that does exactly what was selected",
@@ -38,24 +39,23 @@ exactly what was accepted, and save it. The engine applies that file without tfs
   terraform apply exact.tfplan`,
 		Args: argsBeforeDash(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if out == "" {
+			if flags.out == "" {
 				return errors.New("plan needs --out FILE; to see a plan without saving one, run `tfsift report`")
 			}
-			return a.withChoices(cmd, args, flags.selection, func(session *review.Session, choices model.Choices) error {
-				plan, err := a.prepare(cmd.Context(), session.PrepareFile, choices, flags)
+			return a.withDecisions(cmd, args, flags.selection, func(decisions apply.Decisions) error {
+				plan, err := a.prepare(cmd.Context(), decisions, flags)
 				if err == nil {
-					err = review.SavePlan(plan, out)
+					err = plan.Save(flags.out, a.Stderr)
 				}
 				if err == nil {
-					session.RecordSaved(a.Stderr)
-					fmt.Fprintf(a.Stdout, "%sSaved the checked plan to %s.\n", summary(plan), model.Printable(out))
+					fmt.Fprintf(a.Stdout, "%sSaved the checked plan to %s.\n", summary(plan.Checked), model.Printable(flags.out))
 				}
 				return err
 			})
 		},
 	}
 	flags.addTo(cmd)
-	cmd.Flags().StringVar(&out, "out", "", "the saved plan's `FILE`")
+	cmd.Flags().StringVar(&flags.out, "out", "", "the saved plan's `FILE`")
 	return cmd
 }
 
@@ -71,8 +71,8 @@ decides are applied. If the new plan does anything else, nothing is applied.`,
   tfsift apply tfplan --accept 'address:aws_vpc.main path:tags["Name"]' --auto-approve`,
 		Args: argsBeforeDash(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withChoices(cmd, args, flags.selection, func(session *review.Session, choices model.Choices) error {
-				return a.apply(cmd.Context(), session, choices, flags)
+			return a.withDecisions(cmd, args, flags.selection, func(decisions apply.Decisions) error {
+				return a.apply(cmd.Context(), decisions, flags)
 			})
 		},
 	}
@@ -81,16 +81,16 @@ decides are applied. If the new plan does anything else, nothing is applied.`,
 	return cmd
 }
 
-func (a *app) apply(ctx context.Context, session *review.Session, choices model.Choices, flags exactFlags) error {
-	plan, err := a.prepare(ctx, session.Prepare, choices, flags)
+func (a *app) apply(ctx context.Context, decisions apply.Decisions, flags exactFlags) error {
+	plan, err := a.prepare(ctx, decisions, flags)
 	if err != nil {
 		return err
 	}
-	if _, err := fmt.Fprint(a.Stdout, summary(plan)); err != nil {
+	if _, err := fmt.Fprint(a.Stdout, summary(plan.Checked)); err != nil {
 		return err
 	}
 	switch {
-	case plan.File == "":
+	case plan.Checked.File == "":
 		fmt.Fprintln(a.Stdout, "Nothing is left to apply.")
 	case flags.unattended:
 	case !a.canAsk():
@@ -98,21 +98,23 @@ func (a *app) apply(ctx context.Context, session *review.Session, choices model.
 	case !a.agrees(ctx, "Apply this?"):
 		return errors.New("nothing was applied")
 	}
-	return session.Apply(ctx, plan, a.Stdout, a.Stderr)
+	return plan.Apply(ctx, a.Stdout, a.Stderr)
 }
 
-type preparer func(context.Context, model.Choices, []model.Diff, func(model.Progress)) (*model.CheckedPlan, error)
-
 // prepare lets the operator confirm a mismatch: with the token of an earlier run, or at the terminal.
-func (a *app) prepare(ctx context.Context, prepare preparer, choices model.Choices, flags exactFlags) (*model.CheckedPlan, error) {
+func (a *app) prepare(ctx context.Context, decisions apply.Decisions, flags exactFlags) (*apply.Plan, error) {
 	meter := a.startMeter()
-	plan, refusal := prepare(ctx, choices, nil, meter.update)
+	candidate, err := apply.Prepare(ctx, decisions, apply.Options{EvenIfEmpty: flags.out != "", Progress: meter.update})
 	meter.stop()
+	if err != nil {
+		return nil, err
+	}
+	plan, refusal := candidate.Approve(nil)
 	var mismatch *model.Mismatch
 	if !errors.As(refusal, &mismatch) {
 		return plan, refusal
 	}
-	token, err := review.ConfirmationToken(mismatch.Surprises)
+	token, err := apply.ConfirmationToken(mismatch.Surprises)
 	switch {
 	case err != nil:
 		return nil, errors.Join(refusal, err)
@@ -123,7 +125,7 @@ func (a *app) prepare(ctx context.Context, prepare preparer, choices model.Choic
 	case !a.agrees(ctx, printableLines(refusal.Error())+"\nGo on with these differences?"):
 		return nil, errors.New("nothing was applied")
 	}
-	return prepare(ctx, choices, mismatch.Surprises, meter.update)
+	return candidate.Approve(mismatch.Surprises)
 }
 
 // agrees asks at the terminal. An interrupt is a no.

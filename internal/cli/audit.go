@@ -6,8 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tfsift/tfsift/internal/audit"
 	"github.com/tfsift/tfsift/internal/report"
-	"github.com/tfsift/tfsift/internal/review"
+	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -24,14 +25,14 @@ Exit with 2 if an edit is masked or may be, with 0 if none is, and with 1 on an 
   tfsift -C envs/prod audit -- -var-file=prod.tfvars`,
 		Args: argsBeforeDash(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withReview(cmd.Context(), a.options(cmd, args), func(session *review.Session, _ *model.Review) error {
+			return a.withRoot(cmd.Context(), a.options(cmd, args), "audit", func(root *rootmodule.Root, _ *model.Review) error {
 				meter := a.startMeter()
-				audit, err := session.Audit(cmd.Context(), meter.update)
+				found, err := audit.Run(cmd.Context(), root, meter.update)
 				meter.stop()
 				if err != nil {
 					return err
 				}
-				if a.printAudit(audit); audit.Suspect() {
+				if a.printAudit(found); found.Suspect() {
 					return errFindings
 				}
 				return nil
@@ -41,25 +42,25 @@ Exit with 2 if an edit is masked or may be, with 0 if none is, and with 1 on an 
 }
 
 var maskingHeadings = [...]string{
-	review.MaskedEdit:        "Masked edits",
-	review.MaybeEdit:         "May be masked edits",
-	review.KeptOutsideChange: "Outside changes that are ignored on purpose",
-	review.KeptRespelling:    "Respellings that are ignored on purpose",
+	audit.MaskedEdit:        "Masked edits",
+	audit.MaybeEdit:         "May be masked edits",
+	audit.KeptOutsideChange: "Outside changes that are ignored on purpose",
+	audit.KeptRespelling:    "Respellings that are ignored on purpose",
 }
 
-func (a *app) printAudit(audit *review.Audit) {
+func (a *app) printAudit(found *audit.Audit) {
 	line := func(format string, args ...any) { fmt.Fprintln(a.Stdout, report.Inert(fmt.Sprintf(format, args...))) }
-	for _, note := range audit.Notes {
+	for _, note := range found.Notes {
 		line("Note: %s", note)
 	}
-	for _, block := range audit.Unseen {
+	for _, block := range found.Unseen {
 		line("Cannot tell for %s: its source file is not at hand. Run `init`, or name the root module with -C.", block)
 	}
-	if len(audit.Notes)+len(audit.Unseen) > 0 {
+	if len(found.Notes)+len(found.Unseen) > 0 {
 		line("")
 	}
-	for i, m := range audit.Masked {
-		if i == 0 || m.Masking != audit.Masked[i-1].Masking {
+	for i, m := range found.Masked {
+		if i == 0 || m.Masking != found.Masked[i-1].Masking {
 			line("%s", maskingHeadings[m.Masking])
 		}
 		line("  %s  %s", m.Address, m.Path)
@@ -69,10 +70,10 @@ func (a *app) printAudit(audit *review.Audit) {
 		line("    %s", m.Why)
 		line("")
 	}
-	if len(audit.Offers) > 0 {
+	if len(found.Offers) > 0 {
 		line("A rule keeps outside changes and still lets your edits through. To turn an entry into one:")
 	}
-	for _, offer := range audit.Offers {
+	for _, offer := range found.Offers {
 		if offer.Command == "" {
 			line("  %s at %s is in a remote module, and masks edits until the module drops it.", offer.Entry, offer.Source)
 			continue
@@ -81,11 +82,11 @@ func (a *app) printAudit(audit *review.Audit) {
 		line("    %s", offer.Command)
 	}
 	switch {
-	case slices.ContainsFunc(audit.Masked, func(m review.Masked) bool { return m.Masking == review.MaybeEdit }):
+	case slices.ContainsFunc(found.Masked, func(m audit.Masked) bool { return m.Masking == audit.MaybeEdit }):
 		line("Add --not-edited where the difference is no edit of yours. Where it is one, the next apply can make it.")
-	case len(audit.Offers)+len(audit.Unseen) == 0:
+	case len(found.Offers)+len(found.Unseen) == 0:
 		line("No resource has ignore_changes.")
-	case !audit.Suspect():
+	case !found.Suspect():
 		line("")
 		line("No edit is masked.")
 	}

@@ -14,8 +14,10 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
+	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/report"
 	"github.com/tfsift/tfsift/internal/review"
+	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -39,7 +41,7 @@ var errFindings = errors.New("there are findings")
 
 // Run runs tfsift with the given arguments, and returns its exit code.
 func Run(args []string, env Environment) int {
-	ctx, stop := review.Interruptible(context.Background())
+	ctx, stop := engine.Interruptible(context.Background())
 	defer stop()
 	command := Command(env)
 	command.SetArgs(args)
@@ -102,9 +104,9 @@ func Command(env Environment) *cobra.Command {
 }
 
 // options returns the session's options for a command whose arguments are plans, and after -- the engine's.
-func (a *app) options(cmd *cobra.Command, args []string) review.Options {
+func (a *app) options(cmd *cobra.Command, args []string) rootmodule.Options {
 	plans, engineArgs := splitAtDash(cmd, args)
-	return review.Options{Dir: a.dir, Engine: a.engine, Plans: plans, EngineArgs: engineArgs, Stdin: a.Stdin, CacheDir: cacheDir()}
+	return rootmodule.Options{Dir: a.dir, Engine: a.engine, Plans: plans, EngineArgs: engineArgs, Stdin: a.Stdin, CacheDir: cacheDir()}
 }
 
 func splitAtDash(cmd *cobra.Command, args []string) (ours, engines []string) {
@@ -138,12 +140,12 @@ func cacheDir() string {
 }
 
 // withReview loads the plans, showing progress, and gives their review to use.
-func (a *app) withReview(ctx context.Context, opts review.Options, use func(*review.Session, *model.Review) error) error {
+func (a *app) withReview(ctx context.Context, opts rootmodule.Options, use func(*review.Session, *model.Review) error) error {
 	session := review.New(opts)
 	defer session.Close()
 	meter := a.startMeter()
 	var loaded *model.Review
-	err := review.Await(ctx, func() (err error) {
+	err := engine.Await(ctx, func() (err error) {
 		loaded, err = session.LoadFully(ctx, meter.update)
 		return err
 	})
@@ -151,7 +153,18 @@ func (a *app) withReview(ctx context.Context, opts review.Options, use func(*rev
 	if err != nil {
 		return err
 	}
-	return review.Await(ctx, func() error { return use(session, loaded) })
+	return engine.Await(ctx, func() error { return use(session, loaded) })
+}
+
+// withRoot is withReview for work that needs one root. The error for several names that work.
+func (a *app) withRoot(ctx context.Context, opts rootmodule.Options, work string, use func(*rootmodule.Root, *model.Review) error) error {
+	return a.withReview(ctx, opts, func(session *review.Session, loaded *model.Review) error {
+		root, err := session.Single(work)
+		if err != nil {
+			return err
+		}
+		return use(root, loaded)
+	})
 }
 
 func isTerminal(output io.Writer) bool {

@@ -5,23 +5,25 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfsift/tfsift/internal/review"
+	"github.com/tfsift/tfsift/internal/apply"
+	"github.com/tfsift/tfsift/internal/apply/script"
+	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
 
 // shellFlag is --shell.
-type shellFlag review.Shell
+type shellFlag script.Shell
 
 func (f *shellFlag) String() string { return string(*f) }
 func (f *shellFlag) Type() string   { return "SHELL" }
 func (f *shellFlag) Set(name string) error {
-	shell, err := review.ParseShell(name)
+	shell, err := script.ParseShell(name)
 	*f = shellFlag(shell)
 	return err
 }
 
 func (a *app) commandCommand() *cobra.Command {
-	opts := review.ScriptOptions{Shell: review.POSIX}
+	opts := script.Options{Shell: script.POSIX}
 	cmd := &cobra.Command{
 		Use:   "command [PLAN] [--accept SELECTOR]... [--ignore SELECTOR]... [-- ENGINE-ARGS...]",
 		Short: "Print a script that applies a selection",
@@ -32,11 +34,8 @@ With nothing to apply there is no command. Plan JSON is enough; no engine is nee
   tfsift command --ignore origin:drift --targets-only --shell powershell`,
 		Args: argsBeforeDash(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withChoices(cmd, args, opts.Selection, func(session *review.Session, choices model.Choices) error {
-				script, err := session.Script(choices, opts)
-				if err == nil {
-					_, err = fmt.Fprint(a.Stdout, script.Text)
-				}
+			return a.withDecisions(cmd, args, opts.Selection, func(decisions apply.Decisions) error {
+				_, err := fmt.Fprint(a.Stdout, script.Propose(decisions, opts).Text)
 				return err
 			})
 		},
@@ -44,13 +43,13 @@ With nothing to apply there is no command. Plan JSON is enough; no engine is nee
 	opts.Selection = addSelectionFlags(cmd)
 	cmd.Flags().BoolVar(&opts.TargetsOnly, "targets-only", false, "print one -target command even if it is not exact, with comments on the difference")
 	cmd.Flags().Var((*shellFlag)(&opts.Shell), "shell", "posix or powershell")
-	completeWith(cmd, "shell", string(review.POSIX), string(review.PowerShell))
+	completeWith(cmd, "shell", string(script.POSIX), string(script.PowerShell))
 	return cmd
 }
 
-// withChoices loads the plan, shows its warnings, and gives use the choices that a selection makes.
-func (a *app) withChoices(cmd *cobra.Command, args []string, selection *model.Selection, use func(*review.Session, model.Choices) error) error {
-	return a.withReview(cmd.Context(), a.options(cmd, args), func(session *review.Session, loaded *model.Review) error {
+// withDecisions loads the plan, shows its warnings, and gives use the decisions that a selection makes.
+func (a *app) withDecisions(cmd *cobra.Command, args []string, selection *model.Selection, use func(apply.Decisions) error) error {
+	return a.withRoot(cmd.Context(), a.options(cmd, args), "`tfsift "+cmd.Name()+"`", func(root *rootmodule.Root, loaded *model.Review) error {
 		for _, warning := range loaded.Warnings {
 			fmt.Fprintln(a.Stderr, "Warning:", printableLines(warning))
 		}
@@ -58,6 +57,10 @@ func (a *app) withChoices(cmd *cobra.Command, args []string, selection *model.Se
 		if err != nil {
 			return err
 		}
-		return use(session, choices)
+		decisions, err := apply.Decide(root, choices)
+		if err != nil {
+			return err
+		}
+		return use(decisions)
 	})
 }

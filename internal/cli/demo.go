@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfsift/tfsift/internal/review"
+	"github.com/tfsift/tfsift/internal/rootmodule"
 )
 
 const demoCase = "testdata/cases/monday-a"
@@ -33,7 +33,7 @@ Rules and exports go to a temporary copy that is removed at the end.`,
 				return err
 			}
 			defer leave()
-			opts := review.Options{Dir: ".", Engine: "terraform", Plans: []string{filepath.Join("..", "plan.json")}, Recorded: true}
+			opts := rootmodule.Options{Dir: ".", Engine: "terraform", Plans: []string{filepath.Join("..", "plan.json")}, Recorded: true}
 			return a.review(cmd.Context(), opts, "demo")
 		},
 	}

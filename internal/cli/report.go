@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/report"
 	"github.com/tfsift/tfsift/internal/review"
+	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -49,19 +50,19 @@ func (a *app) reportCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) report(ctx context.Context, opts review.Options, flags reportFlags) error {
+func (a *app) report(ctx context.Context, opts rootmodule.Options, flags reportFlags) error {
 	return a.withReview(ctx, opts, func(_ *review.Session, loaded *model.Review) error {
 		return a.printReport(loaded, opts, flags)
 	})
 }
 
-func (a *app) printReport(loaded *model.Review, opts review.Options, flags reportFlags) error {
+func (a *app) printReport(loaded *model.Review, opts rootmodule.Options, flags reportFlags) error {
 	printed := report.Report{Review: loaded, Filter: flags.filter(), Anchor: anchor(opts), Version: version()}
 	return report.Write(a.Stdout, flags.format.Format, printed)
 }
 
 // anchor returns a file to stand for diffs that have no source: the plan, or else one of the root module.
-func anchor(opts review.Options) string {
+func anchor(opts rootmodule.Options) string {
 	sources, _ := filepath.Glob(filepath.Join(opts.Dir, "*.tf")) // with none, the diffs go without a file
 	for _, file := range slices.Concat(opts.Plans, []string{filepath.Join(opts.Dir, "main.tf")}, sources) {
 		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {

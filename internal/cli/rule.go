@@ -7,8 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tfsift/tfsift/internal/persist"
 	"github.com/tfsift/tfsift/internal/report"
 	"github.com/tfsift/tfsift/internal/review"
+	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -40,7 +42,7 @@ func (a *app) ruleListCommand() *cobra.Command {
 		Example: "  tfsift rule list -C envs/prod",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			all, err := a.options(cmd, args).Rules()
+			all, err := persist.Rules(a.options(cmd, args))
 			if err == nil && len(all) == 0 {
 				fmt.Fprintln(a.Stdout, "There are no rules. Add one with `tfsift rule add`, or with p in the review.")
 			}
@@ -64,7 +66,7 @@ func (a *app) printRule(rule *model.Rule) {
 	a.say("%s  (%s)", rule.Name, rule.Source)
 	a.say("  selector  %s", rule.Selector)
 	a.say("  reason    %s", rule.Reason)
-	if last := rule.Expires.Format(time.DateOnly); review.Expired(rule) {
+	if last := rule.Expires.Format(time.DateOnly); persist.Expired(rule) {
 		fmt.Fprintf(a.Stdout, "  expired   after %s, so it keeps nothing\n", last)
 	} else if !rule.Expires.IsZero() {
 		fmt.Fprintf(a.Stdout, "  expires   after %s\n", last)
@@ -82,7 +84,7 @@ func (a *app) ruleRemoveCommand() *cobra.Command {
   tfsift rule remove 'type:aws_* path:tags outside:added'`,
 		Args: argsBeforeDash(cobra.MinimumNArgs(1)),
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-			all, _ := review.Options{Dir: a.dir}.Rules() // a broken file has nothing to offer
+			all, _ := persist.Rules(rootmodule.Options{Dir: a.dir}) // a broken file has nothing to offer
 			var names []string
 			for _, rule := range all {
 				names = append(names, rule.Name)
@@ -90,7 +92,7 @@ func (a *app) ruleRemoveCommand() *cobra.Command {
 			return names, cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(_ *cobra.Command, names []string) error {
-			removed, err := review.Options{Dir: a.dir}.RemoveRules(names)
+			removed, err := persist.RemoveRules(rootmodule.Options{Dir: a.dir}, names)
 			if err != nil {
 				return err
 			}
@@ -114,24 +116,24 @@ nothing to keep today. Files in parent directories are left alone.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts := a.options(cmd, args)
 			if !opts.CanPlan() {
-				expired, err := opts.PruneExpired()
-				return a.printPruned(review.Pruned{Rules: expired, Note: "With no plan and no configuration here, only expired rules were looked for."}, err)
+				expired, err := persist.PruneExpired(opts)
+				return a.printPruned(persist.Pruned{Rules: expired, Note: "With no plan and no configuration here, only expired rules were looked for."}, err)
 			}
 			opts.KeepUnchanged = true
-			return a.withReview(cmd.Context(), opts, func(session *review.Session, _ *model.Review) error {
-				return a.printPruned(session.Prune())
+			return a.withRoot(cmd.Context(), opts, "pruning", func(root *rootmodule.Root, _ *model.Review) error {
+				return a.printPruned(persist.Prune(root))
 			})
 		},
 	}
 }
 
-func (a *app) printPruned(pruned review.Pruned, err error) error {
+func (a *app) printPruned(pruned persist.Pruned, err error) error {
 	if err != nil {
 		return err
 	}
 	for _, rule := range pruned.Rules {
 		why := "which can match nothing any more"
-		if review.Expired(&rule) {
+		if persist.Expired(&rule) {
 			why = "which expired"
 		}
 		a.say("Removed rule %s, %s: %s", rule.Name, why, rule.Selector)
@@ -160,7 +162,7 @@ Run it after a plain apply. A diff that may be an edit is not recorded as asked 
 			opts := a.options(cmd, args)
 			opts.KeepUnchanged = true
 			return a.withReview(cmd.Context(), opts, func(session *review.Session, _ *model.Review) error {
-				results, err := session.Record()
+				results, err := persist.Record(session.Roots())
 				for _, r := range results {
 					fmt.Fprintf(a.Stdout, "Recorded %s in %s.\n", count(r.Instances, "object"), model.Printable(r.File))
 					if r.Pending > 0 {

@@ -9,7 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tfsift/tfsift/internal/persist"
 	"github.com/tfsift/tfsift/internal/review"
+	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -37,7 +39,7 @@ a diff only once you have confirmed that it is none, here or with --not-edited.`
 				return errors.New("a rule needs a --reason, which tells the next reader why the change is kept")
 			}
 			if cmd.Flags().Changed("expires") {
-				if rule.Expires, err = review.ParseExpiry(expires); err != nil {
+				if rule.Expires, err = rules.ParseDate(expires); err != nil {
 					return fmt.Errorf("--expires: %w", err)
 				}
 			}
@@ -64,7 +66,7 @@ func (a *app) addRule(ctx context.Context, session *review.Session, rule model.R
 	}
 	fmt.Fprint(a.Stdout, "Saved rule ")
 	a.printRule(&saved)
-	covered := review.Covered(loaded, saved)
+	covered := persist.Covered(loaded, saved)
 	if len(covered) == 0 {
 		fmt.Fprintln(a.Stdout, "\nIt covers no diff today. What is in step is recorded, so it will keep later outside changes.")
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/report"
 	"github.com/tfsift/tfsift/internal/review"
+	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/ui"
 )
 
@@ -35,7 +36,7 @@ With no terminal, it prints the text report.`,
 }
 
 // review opens the screen, or prints the text report where there is no terminal.
-func (a *app) review(ctx context.Context, opts review.Options, title string) error {
+func (a *app) review(ctx context.Context, opts rootmodule.Options, title string) error {
 	if !isTerminal(a.Stdout) || os.Getenv("TERM") == "dumb" {
 		return a.report(ctx, opts, reportFlags{format: formatFlag{report.Text}})
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tfsift/tfsift/internal/review"
+	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -21,7 +22,7 @@ func TestAKnockOnFollowsOnlyItsOwnModuleInstance(t *testing.T) {
 		"configuration":{"root_module":{"module_calls":{"m":{"count_expression":{},"module":{"resources":[
 			{"type":"t","name":"source","count_expression":{"references":["var.n"]}},
 			{"type":"t","name":"reader","expressions":{"ids":{"references":["t.source"]}}}]}}}}}}`
-	session := review.New(review.Options{Dir: t.TempDir(), Plans: []string{"-"}, Stdin: strings.NewReader(plan)})
+	session := review.New(rootmodule.Options{Dir: t.TempDir(), Plans: []string{"-"}, Stdin: strings.NewReader(plan)})
 	defer session.Close()
 	loaded, err := session.Load(t.Context(), func(model.Progress) {})
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
+	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -95,17 +96,17 @@ func (m *memory) seal(d *model.Diff, salt string) string {
 	return m.slowSeals[key]
 }
 
-func (m *memory) file(roots []*root) string {
+func (m *memory) file(roots []*rootmodule.Root) string {
 	hash := sha256.New()
 	for _, r := range roots {
-		dir, _ := filepath.Abs(r.dir)
-		fmt.Fprintf(hash, "%q %q\n", dir, r.workspace())
+		dir, _ := filepath.Abs(r.Dir)
+		fmt.Fprintf(hash, "%q %q\n", dir, r.Workspace())
 	}
 	return filepath.Join(m.dir, hex.EncodeToString(hash.Sum(nil)[:16])+".json")
 }
 
 // read returns an empty notebook where none can be read.
-func (m *memory) read(roots []*root) notebook {
+func (m *memory) read(roots []*rootmodule.Root) notebook {
 	var book notebook
 	if content, err := os.ReadFile(m.file(roots)); m.dir == "" || err != nil || json.Unmarshal(content, &book) != nil {
 		return notebook{Salt: rand.Text()}
@@ -113,7 +114,7 @@ func (m *memory) read(roots []*root) notebook {
 	return book
 }
 
-func (m *memory) write(roots []*root, book notebook) error {
+func (m *memory) write(roots []*rootmodule.Root, book notebook) error {
 	if m.dir == "" {
 		return nil
 	}

@@ -3,11 +3,10 @@ package review
 import (
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -16,7 +15,7 @@ func TestChoicesLastOnlyWhileTheirValuesDo(t *testing.T) {
 	load := func(size int, password string) *Session {
 		plan := fmt.Sprintf(`{"format_version":"1.2","resource_changes":[{"address":"acme_db.a","change":{"actions":["update"],
 			"before":{"size":1,"password":"first-password"},"after":{"size":%d,"password":%q},"after_sensitive":{"password":true}}}]}`, size, password)
-		s := New(Options{Dir: dir, CacheDir: cache, Plans: []string{"-"}, Stdin: strings.NewReader(plan)})
+		s := New(rootmodule.Options{Dir: dir, CacheDir: cache, Plans: []string{"-"}, Stdin: strings.NewReader(plan)})
 		t.Cleanup(s.Close)
 		if _, err := s.Load(t.Context(), func(model.Progress) {}); err != nil {
 			t.Fatal(err)
@@ -40,27 +39,5 @@ func TestChoicesLastOnlyWhileTheirValuesDo(t *testing.T) {
 		if got := test.session.Remembered(); !maps.Equal(got, test.want) {
 			t.Errorf("%s: got %v, want %v", reason, got, test.want)
 		}
-	}
-}
-
-func TestScratchOfAKilledRunIsRemovedAndALiveOneIsNot(t *testing.T) {
-	t.Setenv("TMPDIR", t.TempDir())
-	var live, killed, next scratch
-	files := map[*scratch]string{}
-	for _, s := range []*scratch{&live, &killed, &next} {
-		var err error
-		if files[s], err = s.file("tfplan"); err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(s.remove)
-		if s == &killed {
-			_ = s.lock.Unlock() // as the kernel does
-		}
-	}
-	if _, err := os.Stat(filepath.Dir(files[&killed])); err == nil {
-		t.Error("the killed run's plan is still there")
-	}
-	if info, err := os.Stat(files[&live]); err != nil || info.Mode().Perm() != 0o600 {
-		t.Errorf("the live run's plan: %v, %v", info, err)
 	}
 }

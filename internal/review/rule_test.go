@@ -5,35 +5,42 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
 
 func TestARuleForOneRootOfSeveralIsSavedThereAndUndoneExactly(t *testing.T) {
-	b, tree := newBench(t), t.TempDir()
+	tree := t.TempDir()
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
 	for _, name := range []string{"dev", "prod"} {
-		b.must(os.CopyFS(filepath.Join(tree, name), os.DirFS("../../testdata/cases/image-a/config")))
+		must(os.CopyFS(filepath.Join(tree, name), os.DirFS("../../testdata/cases/image-a/config")))
 		plan, err := os.ReadFile("../../testdata/cases/image-a/plan.json")
-		b.must(err)
-		b.must(os.WriteFile(filepath.Join(tree, name, "plan.json"), plan, 0o600))
+		must(err)
+		must(os.WriteFile(filepath.Join(tree, name, "plan.json"), plan, 0o600))
 	}
 	t.Chdir(tree)
-	session := New(Options{Plans: []string{"."}})
+	session := New(rootmodule.Options{Plans: []string{"."}})
 	defer session.Close()
 	loaded, err := session.Load(t.Context(), func(model.Progress) {})
-	b.must(err)
+	must(err)
 	at := len(loaded.Diffs) - 1
 	for !loaded.Diffs[at].Planned || loaded.Diffs[at].KnockOn() || loaded.Diffs[at].Event() {
 		at--
 	}
 
 	ruled, rule, err := session.AddRule(t.Context(), model.Rule{Selector: loaded.Diffs[at].Selector(), Reason: "r"}, true)
-	b.must(err)
+	must(err)
 	files, _ := filepath.Glob("*/.tfsift.*")
 	if held := ruled.Diffs[at]; held.Ruling.Standing != model.Holds || rule.Selector.Has(model.RootFacet) || len(files) != 2 || filepath.Dir(files[0]) != "prod" {
 		t.Errorf("the rule '%s' is in %v, and %v for %s", rule.Selector, files, held.Ruling.Standing, held.ID)
 	}
 	undone, err := session.RemoveRule(t.Context(), rule)
-	b.must(err)
+	must(err)
 	if files, _ := filepath.Glob("*/.tfsift.*"); len(files) > 0 || undone.Diffs[at].Ruling.Standing != model.Unruled {
 		t.Errorf("after the undo there is still %v", files)
 	}

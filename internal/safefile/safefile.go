@@ -10,8 +10,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/natefinch/atomic"
+
+	"github.com/tfsift/tfsift/model"
 )
 
 // ErrChanged means that a file no longer has the content that an edit was made for.
@@ -131,4 +134,22 @@ func write(file string, content []byte) error {
 		return err
 	}
 	return atomic.ReplaceFile(name, file)
+}
+
+// ReplaceAll makes all the edits, or none if a file has changed since it was read.
+func ReplaceAll(edits []model.FileEdit) error {
+	for i, edit := range edits {
+		if err := Replace(edit.File, edit.Before, edit.After); err != nil {
+			return errors.Join(err, Undo(edits[:i]))
+		}
+	}
+	return nil
+}
+
+// Undo takes back edits that were made, the last one first.
+func Undo(edits []model.FileEdit) (err error) {
+	for _, edit := range slices.Backward(edits) {
+		err = errors.Join(err, Replace(edit.File, edit.After, edit.Before))
+	}
+	return err
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// Verdict is how a new plan compares with what was accepted.
-type Verdict struct {
+// CheckResult is how a new plan compares with what was accepted.
+type CheckResult struct {
 	// Surprises are where it does more, less or something else. Unless there are none, it must not be applied.
 	// A surprise is Planned if the new plan does it.
 	Surprises []model.Diff
@@ -19,13 +19,13 @@ type Verdict struct {
 }
 
 // Check compares a new plan with what was accepted. Targeted says that it was made with [Recipe.Targets].
-func (s *Selection) Check(plan *model.Plan, targeted bool) (Verdict, error) {
+func (s *Selection) Check(plan *model.Plan, targeted bool) (CheckResult, error) {
 	holding := map[model.Block]bool{}
 	for _, o := range s.objects {
 		holding[o.block] = holding[o.block] || len(o.held) > 0
 	}
 	c := checker{
-		Selection: s, targeted: targeted, verdict: Verdict{Surprises: s.inUse()},
+		Selection: s, targeted: targeted, result: CheckResult{Surprises: s.inUse()},
 		readsHeld: s.graph.dependsOnAny(func(block model.Block) bool { return holding[block] }),
 	}
 	if targeted {
@@ -43,17 +43,17 @@ func (s *Selection) Check(plan *model.Plan, targeted bool) (Verdict, error) {
 			reviewed = &object{Change: unchanged(change), block: change.Address.Block()}
 		}
 		if err := c.compare(reviewed, change); err != nil {
-			return Verdict{}, err
+			return CheckResult{}, err
 		}
 	}
 	for _, o := range s.objects {
 		if !seen[objectKey{o.Address, o.Deposed}] {
 			if err := c.compare(o, unchanged(o.Change)); err != nil {
-				return Verdict{}, err
+				return CheckResult{}, err
 			}
 		}
 	}
-	return c.verdict, nil
+	return c.result, nil
 }
 
 // unchanged returns the change of a plan that leaves the same object alone.
@@ -69,7 +69,7 @@ type checker struct {
 	targeted  bool
 	readsHeld func(model.Block) bool
 	neededBy  map[model.Block]model.Block
-	verdict   Verdict
+	result    CheckResult
 }
 
 func surprise(change *model.Change, qualifier, evidence string) model.Diff {
@@ -83,7 +83,7 @@ func surprise(change *model.Change, qualifier, evidence string) model.Diff {
 	}
 }
 
-func (c *checker) report(d model.Diff) { c.verdict.Surprises = append(c.verdict.Surprises, d) }
+func (c *checker) report(d model.Diff) { c.result.Surprises = append(c.result.Surprises, d) }
 
 func (c *checker) compare(reviewed *object, now *model.Change) error {
 	if reviewed.isOutput() {
@@ -161,13 +161,13 @@ func (c *checker) compareOutput(reviewed *object, now *model.Change) {
 		want = reviewed.Desired
 	}
 	note := func(format string) {
-		c.verdict.Notes = append(c.verdict.Notes, fmt.Sprintf(format, now.Address))
+		c.result.Notes = append(c.result.Notes, fmt.Sprintf(format, now.Address))
 	}
 	switch {
 	case fits(want, got), now.Action == model.NoOp && !reviewed.applies():
 	case now.Action == model.NoOp && c.targeted:
 		note("%s is left for a later apply: the engine leaves it out while a create, delete or replacement is held back.")
-		c.verdict.Unapplied = append(c.verdict.Unapplied, now.Address)
+		c.result.Unapplied = append(c.result.Unapplied, now.Address)
 	case c.in.Destroying && now.Action == model.Delete:
 		note("%s is removed from state: a destroy cannot keep it.")
 	case c.readsHeld(reviewed.block) && !c.keepsOutput(reviewed) && (now.Action == model.Update || now.Action == reviewed.Action):

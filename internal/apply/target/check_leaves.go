@@ -32,13 +32,13 @@ func (c *checker) compareLeaves(reviewed *object, now *model.Change) error {
 	maps.DeleteFunc(l.offTarget, func(name string, _ bool) bool {
 		return attributeFits(c.shape(now.Address).Member(model.Step{Name: name}), want.Get(name), now.Desired.Get(name))
 	})
-	before := len(c.verdict.Surprises)
+	before := len(c.result.Surprises)
 	if len(l.offTarget)+len(l.moved) > 0 {
 		l.compareSteps(differences(reviewed.Live, want), differences(now.Live, now.Desired))
 	}
 	// An update between equal values only changes marks, and the engine does not call the provider for it.
 	idle := now.Live.Equal(now.Desired) && event(reviewed.held, model.Update) == nil
-	if len(c.verdict.Surprises) == before && reviewed.expectedAction() == model.NoOp && now.Action == model.Update && !idle {
+	if len(c.result.Surprises) == before && reviewed.expectedAction() == model.NoOp && now.Action == model.Update && !idle {
 		c.report(surprise(now, string(now.Action), c.wrongAction(reviewed, model.NoOp, now.Action)))
 	}
 	return nil
@@ -115,7 +115,7 @@ func (l leafCheck) reportMissing(steps []align.Difference) {
 	for _, step := range steps {
 		if l.offTarget[step.Path.Attribute()] && step.To.Kind() != model.Unknown && !l.providerOwns(l.now.Address, step.Path) {
 			l.reportStep(step, model.Edit, "The accepted change from %s to %s is not in the new plan.", step.From, step.To)
-			l.verdict.Surprises[len(l.verdict.Surprises)-1].Planned = false
+			l.result.Surprises[len(l.result.Surprises)-1].Planned = false
 		}
 	}
 }

@@ -65,13 +65,13 @@ func TestCheck(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			verdict, err := c.selection(t).Check(&model.Plan{Changes: c.now}, false)
+			result, err := c.selection(t).Check(&model.Plan{Changes: c.now}, false)
 			if err != nil {
 				t.Fatal(err)
 			}
 			var got string
-			if len(verdict.Surprises) > 0 {
-				got = string(verdict.Surprises[0].ID) + ": " + verdict.Surprises[0].Evidence
+			if len(result.Surprises) > 0 {
+				got = string(result.Surprises[0].ID) + ": " + result.Surprises[0].Evidence
 			}
 			if !strings.Contains(got, c.want) || (got == "") != (c.want == "") {
 				t.Errorf("the first surprise is %q, want %q", got, c.want)
@@ -83,11 +83,11 @@ func TestCheck(t *testing.T) {
 func TestSurprisesHideASecretOnEitherSide(t *testing.T) {
 	reviewed := change("t.a", `{'note':'old'}`, `{'note':'new'}`)
 	reviewed.Desired = reviewed.Desired.With("note", model.StringValue("new").MarkSensitive())
-	verdict, err := scenario{changes: changes(reviewed)}.selection(t).Check(&model.Plan{Changes: changes(change("t.a", `{'note':'old'}`, `{'note':'pin'}`))}, false)
-	if err != nil || len(verdict.Surprises) != 1 {
-		t.Fatalf("got %v and %v, want one surprise", verdict, err)
+	result, err := scenario{changes: changes(reviewed)}.selection(t).Check(&model.Plan{Changes: changes(change("t.a", `{'note':'old'}`, `{'note':'pin'}`))}, false)
+	if err != nil || len(result.Surprises) != 1 {
+		t.Fatalf("got %v and %v, want one surprise", result, err)
 	}
-	if d := verdict.Surprises[0]; strings.Contains(d.Evidence, "pin") || !d.Desired.Sensitive() {
+	if d := result.Surprises[0]; strings.Contains(d.Evidence, "pin") || !d.Desired.Sensitive() {
 		t.Errorf("the surprise shows the value: %s", d.Evidence)
 	}
 }
@@ -97,9 +97,9 @@ func TestAReplacedObjectIsInUseByItsNameAndNotByItsTags(t *testing.T) {
 	for kept, inUse := range map[string]bool{"db.east.example": true, "prod": false} {
 		user := change("t.b", `{'note':'`+kept+`'}`, `{'note':'other'}`)
 		s := scenario{changes: changes(replaced, user), ignore: []string{"path:note"}, dependsOn: dependencies{"t.b": "t.a"}}
-		verdict, err := s.selection(t).Check(&model.Plan{Changes: changes(replaced)}, false)
-		if err != nil || len(verdict.Surprises) > 0 != inUse {
-			t.Errorf("keeping %s gives %v and %v", kept, verdict.Surprises, err)
+		result, err := s.selection(t).Check(&model.Plan{Changes: changes(replaced)}, false)
+		if err != nil || len(result.Surprises) > 0 != inUse {
+			t.Errorf("keeping %s gives %v and %v", kept, result.Surprises, err)
 		}
 	}
 }

@@ -1,0 +1,115 @@
+package apply
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/model"
+)
+
+// Apply has the engine apply the plan in the real directory, and updates the baseline.
+func (p *Plan) Apply(ctx context.Context, stdout, stderr io.Writer) error {
+	if p.planned == nil {
+		p.recordUnapplied(stderr)
+		return nil
+	}
+	watch := &refusalWatch{Writer: stderr}
+	err := p.run(ctx, stdout, watch)
+	if err == nil || !watch.refused {
+		p.recordApply(ctx, err, stderr)
+	}
+	return err
+}
+
+func (p *Plan) run(ctx context.Context, stdout, stderr io.Writer) error {
+	root := p.decisions.Root
+	// The second plan may have secrets that the reviewed one had not.
+	secrets := root.Plan.Secrets.ByLine(p.planned.Plan.Secrets)
+	out, errOut := &redactor{to: stdout, secrets: secrets}, &redactor{to: stderr, secrets: secrets}
+	in := root.Inputs()
+	if root.NeedsVariablesAtApply() {
+		in.Args = in.Args.Only(slices.Concat(engine.RunFlags, engine.VariableFlags)...)
+	} else {
+		in.Args, in.Variables = in.Args.Only(engine.RunFlags...), ""
+	}
+	if !showsColour(stdout) {
+		in.Args = append(in.Args, engine.Arg{Name: "no-color"})
+	}
+	err := root.Engine.Apply(ctx, engine.ApplyRequest{
+		File: p.planned.SavedFile, Args: in.Words(), Variables: in.Variables, Env: in.Env, Stdout: out, Stderr: errOut,
+	})
+	out.flush()
+	errOut.flush()
+	if errors.Is(err, engine.ErrInterrupted) {
+		return fmt.Errorf("%w; the engine has stopped, and may have applied a part of the plan", err)
+	}
+	return err
+}
+
+func showsColour(output io.Writer) bool {
+	file, isFile := output.(*os.File)
+	if !isFile || os.Getenv("NO_COLOR") != "" {
+		return false
+	}
+	info, err := file.Stat()
+	return err == nil && info.Mode()&os.ModeCharDevice != 0
+}
+
+// redactor passes whole lines on, so that no secret slips through in two halves.
+type redactor struct {
+	to      io.Writer
+	secrets *model.Secrets
+	pending []byte
+}
+
+func (r *redactor) Write(chunk []byte) (int, error) {
+	end := bytes.LastIndexByte(chunk, '\n') + 1
+	if r.pending = append(r.pending, chunk[:end]...); end > 0 {
+		r.flush()
+	}
+	r.pending = append(r.pending, chunk[end:]...)
+	return len(chunk), nil
+}
+
+func (r *redactor) flush() {
+	_, _ = io.WriteString(r.to, r.secrets.Redact(string(r.pending))) // a closed output is no reason to stop an apply
+	r.pending = r.pending[:0]
+}
+
+// Save copies the plan to a file that only the user can read, and tells the baseline what
+// applying that file will do. The plan must have been prepared with [Options.EvenIfEmpty].
+func (p *Plan) Save(file string, stderr io.Writer) error {
+	if err := copyPlan(p.planned.SavedFile, file); err != nil {
+		return err
+	}
+	p.recordSaved(stderr)
+	return nil
+}
+
+// copyPlan leaves file whole or untouched.
+func copyPlan(saved, file string) error {
+	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not a regular file; name one with --out", file)
+	}
+	content, err := os.ReadFile(saved)
+	if err != nil {
+		return err
+	}
+	temp, err := os.CreateTemp(filepath.Dir(file), ".tfsift-plan-*")
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", file, errors.Unwrap(err))
+	}
+	defer os.Remove(temp.Name())
+	_, err = temp.Write(content)
+	if err = errors.Join(err, temp.Close()); err != nil {
+		return fmt.Errorf("cannot write %s: %w", file, err)
+	}
+	return os.Rename(temp.Name(), file)
+}

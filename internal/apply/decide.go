@@ -1,0 +1,60 @@
+package apply
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/tfsift/tfsift/internal/apply/target"
+	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/model"
+)
+
+// Decisions is a root with a decision on each of its diffs.
+type Decisions struct {
+	Root    *rootmodule.Root
+	Choices model.Choices
+	// Of has the decision on each of the root's diffs, in their order.
+	Of []model.Decision
+}
+
+// Decide combines the operator's choices with the rules. It refuses what no plan or command can be made from.
+func Decide(root *rootmodule.Root, choices model.Choices) (Decisions, error) {
+	if root.Plan.Errored {
+		return Decisions{}, errors.New("the plan errored, so it cannot be applied; mend the engine's error and plan again")
+	}
+	review := model.Review{Diffs: root.Diffs}
+	decisions := review.Decide(choices)
+	if questions := review.Questions(decisions); len(questions) > 0 {
+		return Decisions{}, unanswered(questions)
+	}
+	return Decisions{Root: root, Choices: maps.Clone(choices), Of: decisions}, nil
+}
+
+func unanswered(questions []*model.Diff) error {
+	var text strings.Builder
+	text.WriteString("a rule cannot decide without you, so nothing was applied:")
+	for _, d := range questions {
+		selector := shellescape.Quote(d.Selector().String())
+		fmt.Fprintf(&text, "\n  %s: %s\n    to %s: --ignore %s\n    to %s: --accept %[4]s",
+			target.Name(d), d.Ruling.Why, d.Effect(model.Ignore, effectWidth), selector, d.Effect(model.Accept, effectWidth))
+	}
+	text.WriteString("\nWith an --accept, all that is not accepted is ignored; add --accept 'address:*' to apply the rest too.")
+	return errors.New(text.String())
+}
+
+const effectWidth = 40
+
+// Selection sorts the plan's changes by the decisions.
+func (d Decisions) Selection(schemas model.Schemas) *target.Selection {
+	root, args := d.Root, d.Root.GivenArgs()
+	return target.New(target.Input{
+		Plan: root.Plan, Diffs: root.Diffs, Decisions: d.Of, Config: root.Config, Schemas: schemas,
+		Destroying: args.On("destroy"), Restricted: args.On(engine.ScopeFlags...) || root.Plan.Incomplete,
+		Aligner: root.Classifier.Aligner,
+	})
+}

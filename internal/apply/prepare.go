@@ -1,0 +1,124 @@
+// Package apply makes a saved plan that does exactly what was accepted, checks it, and applies it.
+//
+// Each step returns what the next one needs: [Decide] gives [Decisions], [Prepare]
+// a [Candidate], and [Candidate.Approve] the [Plan] that can be applied or saved.
+package apply
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/tfsift/tfsift/internal/apply/target"
+	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/model"
+)
+
+// Candidate is a saved plan for some decisions, with the result of checking it against them.
+type Candidate struct {
+	decisions Decisions
+	// planned is the root with that plan. It is nil where there is nothing to apply.
+	planned *rootmodule.Root
+	check   target.CheckResult
+	notes   []string
+	// staleSources is the error of a configuration that is no longer the reviewed one. It waits until the surprises have been shown.
+	staleSources error
+}
+
+// Plan is a candidate that has passed the check.
+type Plan struct {
+	// Checked is what the operator is shown. It has no file if there is nothing to apply.
+	Checked   *model.CheckedPlan
+	decisions Decisions
+	planned   *rootmodule.Root
+}
+
+// Options says how to prepare a plan.
+type Options struct {
+	// EvenIfEmpty asks for a saved plan also where there is nothing to apply.
+	EvenIfEmpty bool
+	Progress    func(model.Progress)
+}
+
+// Prepare makes the plan for the decisions. That is the reviewed one if nothing is ignored, and else a second one.
+func Prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error) {
+	root := d.Root
+	if root.Options().Recorded {
+		return nil, errors.New("this is a recorded plan with no infrastructure behind it, so it cannot be applied")
+	}
+	if err := root.CheckInputs(); err != nil {
+		return nil, err
+	}
+	selection := d.Selection(root.Schemas)
+	c := &Candidate{decisions: d, notes: selection.Cautions(d.Choices)}
+	switch {
+	case root.GivenArgs().On("refresh-only"):
+		c.notes = append(c.notes, "This plan only refreshes: it changes no object, and records every outside change in state.")
+	case selection.AppliesNothing() && !opts.EvenIfEmpty:
+		return c, nil
+	}
+	if selection.HoldsNothing() && root.SavedFile != "" {
+		c.planned = root
+		return c, nil
+	}
+	planner, err := newSecondPlanner(ctx, d, opts.Progress)
+	if err != nil {
+		return nil, err
+	}
+	second, err := planner.plan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c.planned, c.check, c.staleSources = second.planned, second.check, planner.staleSources
+	return c, nil
+}
+
+// Unconfirmed returns the surprises that are not among the confirmed ones with the same values.
+func (c *Candidate) Unconfirmed(confirmed []model.Diff) []model.Diff {
+	known := make(map[surpriseKey]bool, len(confirmed))
+	for i := range confirmed {
+		known[keyOf(&confirmed[i])] = true
+	}
+	return slices.DeleteFunc(slices.Clone(c.check.Surprises), func(d model.Diff) bool { return known[keyOf(&d)] })
+}
+
+// Approve returns the plan, or a [*model.Mismatch] if it has surprises that the operator has not confirmed.
+func (c *Candidate) Approve(confirmed []model.Diff) (*Plan, error) {
+	if open := c.Unconfirmed(confirmed); len(open) > 0 {
+		return nil, &model.Mismatch{Surprises: open}
+	}
+	if c.staleSources != nil {
+		return nil, c.staleSources
+	}
+	checked := &model.CheckedPlan{Outcome: c.outcome(), Notes: slices.Concat(c.notes, c.check.Notes)}
+	for _, d := range c.check.Surprises {
+		checked.Notes = append(checked.Notes, "Confirmed for "+target.Name(&d)+": "+d.Evidence)
+	}
+	if c.planned != nil {
+		checked.File = c.planned.SavedFile
+	}
+	return &Plan{Checked: checked, decisions: c.decisions, planned: c.planned}, nil
+}
+
+// outcome sums up what the plan does: the surprises, and the accepted diffs that these do not supersede.
+func (c *Candidate) outcome() model.Outcome {
+	type place struct {
+		address model.Address
+		path    string
+	}
+	superseded := map[place]bool{}
+	for _, d := range c.check.Surprises {
+		superseded[place{d.Address, d.Path.String()}] = true
+	}
+	for _, address := range c.check.Unapplied {
+		superseded[place{address, ""}] = true
+	}
+	all := model.Review{Diffs: slices.Clone(c.check.Surprises)}
+	decisions := make([]model.Decision, len(all.Diffs))
+	for i, d := range c.decisions.Root.Diffs {
+		if !superseded[place{d.Address, d.Path.String()}] {
+			all.Diffs, decisions = append(all.Diffs, d), append(decisions, c.decisions.Of[i])
+		}
+	}
+	return all.Outcome(decisions)
+}

@@ -1,0 +1,159 @@
+package apply
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/internal/apply/overlay"
+	"github.com/tfsift/tfsift/internal/apply/target"
+	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/model"
+)
+
+// secondPlanner plans again, with overrides and targets that keep the ignored diffs out.
+type secondPlanner struct {
+	root      *rootmodule.Root
+	progress  func(model.Progress)
+	selection *target.Selection
+	recipe    target.Recipe
+	// sources is the configuration as it is now in moduleDir.
+	sources   *tfconfig.Sources
+	moduleDir string
+	// staleSources is set where that is no longer the reviewed configuration.
+	staleSources error
+}
+
+func newSecondPlanner(ctx context.Context, d Decisions, progress func(model.Progress)) (*secondPlanner, error) {
+	p := &secondPlanner{root: d.Root, progress: progress}
+	if err := p.readConfiguration(ctx); err != nil {
+		return nil, err
+	}
+	schemas, err := d.Root.RequireSchemas(ctx, progress)
+	if err != nil {
+		return nil, err
+	}
+	p.selection = d.Selection(schemas)
+	p.recipe, err = p.selection.Recipe(func(b model.Block) model.Block { return overlay.Home(p.sources, b) })
+	return p, err
+}
+
+func (p *secondPlanner) readConfiguration(ctx context.Context) (err error) {
+	root := p.root
+	if err := root.Engine.Installed(); err != nil {
+		return fmt.Errorf("applying needs an engine: %w", err)
+	}
+	if !rootmodule.HasConfiguration(root.Dir) {
+		return fmt.Errorf("tfsift must plan again, and there is no configuration in %s; name the plan's root module with -C", rootmodule.DescribeDir(root.Dir))
+	}
+	if p.moduleDir, err = root.Engine.ModuleDir(ctx); err != nil {
+		return err
+	}
+	p.sources = root.LoadSources(p.moduleDir)
+	// The check sees values, and not provisioners, providers' settings or what is known only after apply.
+	if changed := p.sources.ChangedSince(root.Sources); root.Saved != nil && len(changed) > 0 {
+		p.staleSources = fmt.Errorf("the configuration has changed since the reviewed plan was made, so nothing was applied; "+
+			"plan and review again. What changed: %s", strings.Join(changed, ", "))
+	}
+	return nil
+}
+
+// plan tries each way to write the pins until one passes the check. If none does, it returns the first that made a plan.
+func (p *secondPlanner) plan(ctx context.Context) (attempt, error) {
+	var best attempt
+	for i, overrides := range p.selection.Spellings(p.recipe.Overrides) {
+		next := p.try(ctx, overrides)
+		if i == 0 || next.betterThan(best) {
+			best = next
+		}
+		if !next.otherPinsMayHelp(overrides) {
+			break
+		}
+	}
+	if ctx.Err() != nil {
+		return attempt{}, engine.ErrInterrupted
+	}
+	return best, best.err
+}
+
+// attempt is one new plan.
+type attempt struct {
+	planned *rootmodule.Root
+	check   target.CheckResult
+	err     error
+}
+
+func (a attempt) betterThan(other attempt) bool {
+	return a.err == nil && (other.err != nil || len(a.check.Surprises) == 0)
+}
+
+func (a attempt) otherPinsMayHelp(overrides model.Overrides) bool {
+	var failure *engine.Failure
+	if errors.As(a.err, &failure) {
+		return !strings.Contains(failure.Output, "state lock")
+	}
+	pinned := map[model.Address]bool{}
+	for _, pin := range overrides.Pins {
+		pinned[pin.Address] = true
+	}
+	return slices.ContainsFunc(a.check.Surprises, func(d model.Diff) bool { return pinned[d.Address] })
+}
+
+func (p *secondPlanner) try(ctx context.Context, overrides model.Overrides) attempt {
+	planned, err := p.planWith(ctx, overrides)
+	if err != nil {
+		return attempt{err: err}
+	}
+	if unread := planned.Plan.Unread; len(unread) > 0 {
+		return attempt{err: fmt.Errorf("the new plan has work that this version of tfsift cannot check (%s), so nothing was applied; upgrade tfsift",
+			strings.Join(unread, ", "))}
+	}
+	check, err := p.selection.Check(planned.Plan, p.recipe.Targeted)
+	return attempt{planned, check, err}
+}
+
+func (p *secondPlanner) planWith(ctx context.Context, overrides model.Overrides) (*rootmodule.Root, error) {
+	built, err := overlay.Build(p.sources, overrides)
+	var unpinnable *overlay.UnpinnableError
+	var unmovable *overlay.UnmovableError
+	switch {
+	case errors.As(err, &unpinnable):
+		return nil, p.selection.Unpinnable(unpinnable.Pin, unpinnable.Why)
+	case errors.As(err, &unmovable):
+		return nil, p.selection.Unmovable(unmovable.From)
+	case err != nil:
+		return nil, cmp.Or(p.staleSources, err)
+	}
+	changing := make(map[model.Address]bool, len(p.root.Plan.Changes))
+	for i := range p.root.Plan.Changes {
+		changing[p.root.Plan.Changes[i].Address] = p.root.Plan.Changes[i].Action != model.NoOp
+	}
+	planned, err := p.root.PlanAgain(ctx, rootmodule.Replan{
+		Step: "Planning what was accepted", Inputs: p.inputs(built.Values), Overlay: engine.Overlay{Dir: p.moduleDir, Files: built.Files},
+		Keep: func(a model.Address) bool { return changing[a] },
+	}, p.progress)
+	if engine.Failed(err) {
+		return nil, errors.Join(fmt.Errorf("nothing was applied, because the new plan could not be made. %w", err), p.staleSources)
+	}
+	return planned, err
+}
+
+// inputs returns the reviewed plan's inputs, with the recipe's targets and the values that the pins read.
+func (p *secondPlanner) inputs(pinned model.Value) rootmodule.Inputs {
+	in := p.root.Inputs()
+	in.Args = append(in.Args, engine.AddressArgs("replace", p.selection.Replaces())...)
+	if p.recipe.Targeted {
+		// Ours lie within the reviewed ones. The anchor also keeps an empty list from meaning everything.
+		in.Args = append(in.Args.Without(engine.ScopeFlags...), engine.AddressArgs("target", p.recipe.Targets)...)
+		in.Args = append(in.Args, engine.ValueArg("target", overlay.Anchor))
+	}
+	if !pinned.Unset() {
+		in.Variables += tfconfig.Assignment(overlay.ValuesVariable, pinned)
+	}
+	return in
+}

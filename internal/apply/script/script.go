@@ -1,0 +1,190 @@
+// Package script prints the commands that apply a selection, for a person or a pipeline to run.
+package script
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/internal/apply"
+	"github.com/tfsift/tfsift/internal/apply/target"
+	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/model"
+)
+
+// scriptPlan is the saved plan that a script passes from tfsift to the engine, in the root module.
+const scriptPlan = "tfsift.tfplan"
+
+// Options says what kind of script to write.
+type Options struct {
+	Shell Shell
+	// TargetsOnly asks for one -target command, even where that is not exact.
+	TargetsOnly bool
+	// Selection is what the choices were made from. If it is nil, the script names each diff.
+	Selection *model.Selection
+}
+
+// NativeShell is the shell of the system that tfsift runs on.
+func NativeShell() Shell {
+	if runtime.GOOS == "windows" {
+		return PowerShell
+	}
+	return POSIX
+}
+
+// Propose returns a script that applies the decisions: a plain targeted apply if
+// that is exact, and else `tfsift plan` with the engine's apply. It needs no engine.
+func Propose(d apply.Decisions, opts Options) model.Proposal {
+	root := d.Root
+	selection := d.Selection(root.Schemas)
+	plain := selection.Plain()
+	w := writer{root: root, script: script{comments: selection.Cautions(d.Choices)}, dir: root.Dir}
+	if root.Options().Dir == "" && !rootmodule.HasConfiguration(root.Dir) {
+		w.dir = "."
+	}
+	switch {
+	case selection.AppliesNothing():
+		w.say("Nothing is left to apply, so there is no command.")
+	case len(plain.Targets) == 0 && opts.TargetsOnly:
+		w.say("No resource has anything to apply, so there is no command. Without --targets-only there is one for the rest.")
+	case opts.TargetsOnly && len(plain.Flaws) > 0:
+		w.say("This command is NOT exact. Without --targets-only, tfsift prints one that is.")
+		w.say(plain.Flaws...)
+		w.targeted(engine.AddressArgs("target", plain.Targets), selection, plain)
+	case len(plain.Flaws) > 0 || len(plain.Targets) == 0:
+		w.say("Targets alone cannot apply exactly this, so tfsift makes the plan and checks it.")
+		w.say(plain.Flaws...)
+		if opts.Selection == nil || root.File == rootmodule.Stdin {
+			opts.Selection = selectorsFor(d)
+		}
+		w.checked(opts.Selection)
+	case len(plain.Excludes) > 0 && !opts.TargetsOnly && root.SupportsExclude():
+		w.targeted(engine.AddressArgs("exclude", plain.Excludes), selection, plain)
+	default:
+		w.targeted(engine.AddressArgs("target", plain.Targets), selection, plain)
+	}
+	for i, comment := range w.comments {
+		w.comments[i] = root.Plan.Secrets.Redact(comment)
+	}
+	return model.Proposal{Text: opts.Shell.format(w.script)}
+}
+
+type writer struct {
+	script
+	root *rootmodule.Root
+	// dir is the root module. A directory that only holds the plan's JSON is none.
+	dir string
+}
+
+func (w *writer) say(sentences ...string) { w.comments = append(w.comments, sentences...) }
+
+// targeted writes one plain apply, which plans again and asks for approval itself.
+func (w *writer) targeted(scope engine.Args, selection *target.Selection, plain target.Plain) {
+	if plain.Unsure {
+		w.say("Some dependencies are not in the plan. Read the engine's own plan before you approve it, or name the sources with -C.")
+	}
+	args := w.withoutSecrets(w.root.GivenArgs().Without(append([]string{"replace"}, engine.ScopeFlags...)...))
+	if missing := w.variablesNotGiven(); len(missing) > 0 {
+		w.say("Give these variables the values that they had in the reviewed plan: " + strings.Join(missing, ", ") + ".")
+	}
+	w.applyWith(slices.Concat(args, engine.AddressArgs("replace", selection.Replaces()), scope).Words()...)
+}
+
+// checked writes `tfsift plan`, and the engine's apply of its result.
+func (w *writer) checked(selection *model.Selection) {
+	words := []string{"tfsift", "plan"}
+	if w.root.File != "" && w.root.File != rootmodule.Stdin {
+		words = append(words, notAFlag(w.root.File))
+	}
+	if w.dir != "." {
+		words = append(words, "-C", w.dir)
+	}
+	if named := w.root.Options().Engine; named != "" {
+		words = append(words, "--engine", named)
+	}
+	for _, selector := range selection.Accept {
+		words = append(words, "--accept", selector.String())
+	}
+	for _, selector := range selection.Ignore {
+		words = append(words, "--ignore", selector.String())
+	}
+	words = append(words, "--out", filepath.Join(w.dir, scriptPlan))
+	args := engine.ParseArgs(w.root.Options().EngineArgs)
+	if w.root.File == rootmodule.Stdin {
+		args = w.root.GivenArgs()
+		w.say("The plan came from standard input, so tfsift plans anew. Give it the same variables.")
+	}
+	if args = w.withoutSecrets(args); len(args) > 0 {
+		words = slices.Concat(words, []string{"--"}, args.Words())
+	}
+	w.commands = append(w.commands, words)
+	saved := scriptPlan
+	if w.root.Engine.Kind == engine.Terragrunt {
+		saved, _ = filepath.Abs(filepath.Join(w.dir, scriptPlan)) // it fails only without a working directory
+	}
+	var variables engine.Args
+	if w.root.NeedsVariablesAtApply() {
+		variables = args.Only(engine.VariableFlags...)
+	}
+	w.applyWith(append(variables.Words(), saved)...)
+}
+
+func notAFlag(file string) string {
+	if strings.HasPrefix(file, "-") {
+		return "." + string(filepath.Separator) + file
+	}
+	return file
+}
+
+func (w *writer) applyWith(args ...string) {
+	words := []string{w.root.Engine.Program}
+	switch {
+	case w.root.Engine.Kind == engine.Terragrunt:
+		words = append(words, "run", "--working-dir", w.dir, "--")
+	case w.dir != ".":
+		words = append(words, "-chdir="+w.dir)
+	}
+	w.commands = append(w.commands, slices.Concat(words, []string{"apply"}, args))
+	if workspace := w.root.Workspace(); workspace != w.root.Engine.Workspace() {
+		w.inWorkspace = workspace
+	}
+}
+
+// withoutSecrets leaves out each -var that may be a secret, and says so. One that the plan does not list is ephemeral.
+func (w *writer) withoutSecrets(args engine.Args) engine.Args {
+	ephemeral := w.root.Sources.Ephemeral()
+	return args.Where(func(a engine.Arg) bool {
+		name, _ := a.Variable()
+		value, listed := w.root.Plan.Variables[name]
+		switch {
+		case a.Name == "var" && (!listed || value.HoldsSecret() || slices.Contains(ephemeral, name) || w.root.Plan.Secrets.In(a.Value)):
+			w.say(fmt.Sprintf("The value of the variable %s is not printed. Set TF_VAR_%[1]s before you run this.", name))
+		case w.root.Plan.Secrets.In(a.Value):
+			w.say(fmt.Sprintf("The value of -%s holds a secret and is not printed. Add that argument again.", a.Name))
+		default:
+			return true
+		}
+		return false
+	})
+}
+
+// variablesNotGiven names the variables that a plan made elsewhere did not leave at their defaults.
+// Their values are not printed: one that only configures a provider may be a credential with no mark.
+func (w *writer) variablesNotGiven() []string {
+	if w.root.File == "" || w.root.Plan.Outline == nil {
+		return nil
+	}
+	given := map[string]bool{}
+	for _, arg := range engine.ParseArgs(w.root.Options().EngineArgs) {
+		name, _ := arg.Variable()
+		given[name] = true
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(w.root.Plan.Variables)), func(name string) bool {
+		value, standard := w.root.Plan.Variables[name], w.root.Plan.Outline.Variables[name].Default
+		return given[name] || value.Equal(standard) || value.Unset() && standard.Unset()
+	})
+}

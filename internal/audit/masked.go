@@ -1,0 +1,127 @@
+package audit
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tfsift/tfsift/internal/origin"
+	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/model"
+)
+
+// Masking says what ignore_changes is hiding.
+type Masking uint8
+
+// What can be hidden, in the order in which it needs attention.
+const (
+	MaskedEdit Masking = iota
+	MaybeEdit
+	KeptOutsideChange
+	KeptRespelling
+)
+
+// Masked is a diff that the plan would have without an entry of ignore_changes. Its desired value is the configured one.
+type Masked struct {
+	model.Diff
+	Masking Masking
+	// Why is one sentence that explains the masking.
+	Why string
+	// Entry is the entry as it is written at EntrySource.
+	Entry       string
+	EntrySource model.Location
+}
+
+// masked returns what ignore_changes hides from the root's plan. planned has
+// the instances as a plan without it would leave them, and may lack any.
+func masked(r *rootmodule.Root, planned map[model.Address]model.Value) ([]Masked, error) {
+	unmasked := *r.Plan
+	unmasked.Changes = nil
+	for i := range r.Plan.Changes {
+		if change := r.Plan.Changes[i]; mayMask(r, &change) {
+			change.Action, change.MovedFrom, change.Importing = model.Update, model.Address{}, false
+			if change.Desired = Unmask(r.Config, r.Sources, &change, planned[change.Address]); !change.Desired.Equal(change.Live) {
+				unmasked.Changes = append(unmasked.Changes, change)
+			}
+		}
+	}
+	if len(unmasked.Changes) == 0 {
+		return nil, nil
+	}
+	classifier, err := origin.New(origin.Input{
+		Root: r.Name, Plan: &unmasked, Schemas: r.Schemas, Equivalences: r.Rules.Equivalences, Recall: r.Baseline.Recall,
+	})
+	if err != nil {
+		return nil, err
+	}
+	var all []Masked
+	for _, d := range classifier.Diffs() {
+		masks := Masks(r.Sources, d.Address.Block())
+		if i := slices.IndexFunc(masks, func(m Mask) bool { return overlaps(m.Path, d.Path) }); d.Planned && !d.Event() && i >= 0 {
+			d.Source = r.Config.Setting(d.Address, d.Path).Source
+			masking, why := weighMasked(&d, masks[i])
+			all = append(all, Masked{d, masking, why, model.Printable(r.Plan.Secrets.Redact(masks[i].Text)), masks[i].Source})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Masked) int { return int(a.Masking) - int(b.Masking) })
+	return all, nil
+}
+
+// mayMask is false for a replacement and a create, on which the engines drop ignore_changes.
+func mayMask(r *rootmodule.Root, c *model.Change) bool {
+	return (c.Action == model.NoOp || c.Action == model.Update) && c.Deposed == "" && !c.DriftOnly &&
+		c.Address.Mode() == model.Managed && c.Live.Kind() == model.Map && r.Sources.Ignoring(c.Address.Block())
+}
+
+// overlaps reports whether one of an entry and a diff's path lies at or below the other. An entry names items by position.
+func overlaps(entry, path model.Path) bool {
+	n := min(len(entry.Steps()), len(path.Steps()))
+	return slices.EqualFunc(entry.Steps()[:n], path.Steps()[:n], func(written, step model.Step) bool {
+		if written.Kind == model.IndexStep {
+			return written.Index == step.Index || step.Index < 0
+		}
+		return written.Name == step.Name
+	})
+}
+
+func weighMasked(d *model.Diff, mask Mask) (Masking, string) {
+	switch {
+	case d.Desired.Kind() == model.Unknown:
+		return MaybeEdit, "Cannot tell: the configured value could not be worked out."
+	case d.Noise() || d.Memory == model.Rewritten,
+		d.Origin == model.Normalization && (d.Memory == model.Unedited || d.Previous.Equal(d.Desired)):
+		return KeptRespelling, d.Evidence
+	case d.Memory == model.Edited || d.Memory == model.EditedAgain:
+		return MaskedEdit, "The configuration has been edited since the baseline was recorded, and the edit has not been applied."
+	case d.Origin == model.Drift && d.Certain && !d.Previous.Equal(d.Live):
+		return KeptOutsideChange, "Changed outside Terraform; state still has the configured value."
+	case d.Origin == model.Drift && d.Certain:
+		return KeptOutsideChange, d.Evidence
+	case d.Desired.Unset() && len(mask.Path.Steps()) == len(d.Path.Steps()):
+		return KeptOutsideChange, "The configuration does not set it, and the entry names exactly this place."
+	case d.Origin == model.Normalization:
+		return MaybeEdit, "Cannot tell an edit from a respelling. " + d.Evidence
+	}
+	return MaybeEdit, "Cannot tell: an edit that was never applied looks the same as an outside change that state has absorbed."
+}
+
+// maxMaskedWarnings keeps the warnings from crowding out the diffs.
+const maxMaskedWarnings = 5
+
+// Warnings names the edits that ignore_changes may be masking, as far as evaluation shows them.
+func Warnings(r *rootmodule.Root) (warnings []string) {
+	const valueWidth = 60
+	all, _ := masked(r, nil) // it fails only on equivalences that the review has already accepted
+	// What is only live is far more likely an addition than a removal, and is left to the audit.
+	all = slices.DeleteFunc(all, func(m Masked) bool {
+		return m.Masking > MaybeEdit || m.Masking == MaybeEdit && (m.Desired.Unset() || m.Desired.HoldsUnknown())
+	})
+	for _, m := range all[:min(len(all), maxMaskedWarnings)] {
+		verb := map[Masking]string{MaskedEdit: "is", MaybeEdit: "may be"}[m.Masking]
+		warnings = append(warnings, fmt.Sprintf("%s: ignore_changes %s masking an edit of %s: configured %s, live %s. See `tfsift audit`.",
+			m.Address, verb, m.Path, m.Desired.Brief(valueWidth), m.Live.Brief(valueWidth)))
+	}
+	if more := len(all) - maxMaskedWarnings; more > 0 {
+		warnings = append(warnings, fmt.Sprintf("ignore_changes may be masking more edits (%d). `tfsift audit` lists them all.", more))
+	}
+	return r.Printable(warnings)
+}

@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// Arg is one flag of the engine's plan command.
+type Arg struct {
+	Name, Value string
+	hasValue    bool
+}
+
+// Args is what the operator wrote after --.
+type Args []Arg
+
+// valueFlags take the next word as their value where they have no equals sign.
+var valueFlags = []string{
+	"var", "var-file", "target", "target-file", "exclude", "exclude-file", "replace", "invoke",
+	"out", "generate-config-out", "lock-timeout", "parallelism", "state", "state-out", "backup",
+}
+
+// Groups of flags, by name.
+var (
+	VariableFlags = []string{"var", "var-file"}
+	ScopeFlags    = []string{"target", "target-file", "exclude", "exclude-file"}
+	ModeFlags     = []string{"destroy", "refresh-only"}
+	// PlanOnlyFlags are about what a plan command writes.
+	PlanOnlyFlags = []string{"out", "generate-config-out", "detailed-exitcode", "json"}
+	// RunFlags are about how the engine works, and mean the same to the apply of a saved plan.
+	RunFlags = []string{"lock", "lock-timeout", "parallelism", "no-color", "compact-warnings", "state"}
+)
+
+// ParseArgs reads flags in either form, `-var a=b` or `-var=a=b`.
+func ParseArgs(words []string) Args {
+	var args Args
+	for i := 0; i < len(words); i++ {
+		var arg Arg
+		arg.Name, arg.Value, arg.hasValue = strings.Cut(strings.TrimLeft(words[i], "-"), "=")
+		if !arg.hasValue && slices.Contains(valueFlags, arg.Name) && i+1 < len(words) {
+			i++
+			arg.Value, arg.hasValue = words[i], true
+		}
+		args = append(args, arg)
+	}
+	return args
+}
+
+// ValueArg returns the flag -name=value.
+func ValueArg(name, value string) Arg { return Arg{name, value, true} }
+
+func (a Arg) String() string {
+	if a.hasValue {
+		return "-" + a.Name + "=" + a.Value
+	}
+	return "-" + a.Name
+}
+
+// Variable returns what a -var sets. The name is empty for any other flag.
+func (a Arg) Variable() (name, value string) {
+	if a.Name == "var" {
+		name, value, _ = strings.Cut(a.Value, "=")
+	}
+	return name, value
+}
+
+// Words returns the flags as the engine takes them.
+func (args Args) Words() []string {
+	words := make([]string, len(args))
+	for i, arg := range args {
+		words[i] = arg.String()
+	}
+	return words
+}
+
+// Where returns the flags that pass a test.
+func (args Args) Where(keep func(Arg) bool) Args {
+	return slices.DeleteFunc(slices.Clone(args), func(a Arg) bool { return !keep(a) })
+}
+
+// Only returns the flags with these names.
+func (args Args) Only(names ...string) Args {
+	return args.Where(func(a Arg) bool { return slices.Contains(names, a.Name) })
+}
+
+// Without returns the flags with other names.
+func (args Args) Without(names ...string) Args {
+	return args.Where(func(a Arg) bool { return !slices.Contains(names, a.Name) })
+}
+
+// On reports whether any of the flags is given, and not turned off.
+func (args Args) On(names ...string) bool {
+	return slices.ContainsFunc(args.Only(names...), func(a Arg) bool { return a.Value != "false" })
+}
+
+// AddressArgs returns one flag for each address, such as -target=ADDRESS.
+func AddressArgs(flag string, addresses []model.Address) Args {
+	args := make(Args, len(addresses))
+	for i, address := range addresses {
+		args[i] = ValueArg(flag, address.String())
+	}
+	return args
+}

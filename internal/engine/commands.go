@@ -1,0 +1,97 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/planparse"
+)
+
+// PlanRequest says how to plan.
+type PlanRequest struct {
+	// Out is the absolute path of the saved plan. The engine may write it even when it fails.
+	Out  string
+	Args []string
+	// Env has NAME=VALUE settings that are added to ours.
+	Env []string
+	// Variables is the content of the variables file that [VariablesArg] stands for in Args.
+	Variables string
+	// OnResource, if set, is called for each resource that the engine reads or plans.
+	OnResource func(address string)
+
+	// configDir, if set, is planned in place of the engine's directory.
+	configDir string
+}
+
+// Plan writes a saved plan. A [*Failure] carries the engine's errors in full.
+func (e Engine) Plan(ctx context.Context, request PlanRequest) error {
+	events := &eventLog{onResource: request.OnResource}
+	var stderr bytes.Buffer
+	// Ours come last and so win: a saved plan must be written, and only an error may fail.
+	ours := []string{"-json", "-input=false", "-detailed-exitcode=false", "-out=" + request.Out}
+	err := e.runSpooled(ctx, invocation{
+		args:      slices.Concat([]string{"plan", "-no-color"}, request.Args, ours),
+		configDir: request.configDir, env: request.Env, variables: request.Variables, stdout: events, stderr: &stderr,
+	})
+	return explained(err, events.errors()+stderr.String())
+}
+
+// ApplyRequest says how to apply a saved plan.
+type ApplyRequest struct {
+	// File is the absolute path of the saved plan.
+	File string
+	Args []string
+	// Env has NAME=VALUE settings that are added to ours.
+	Env []string
+	// Variables is the content of the variables file that [VariablesArg] stands for in Args.
+	Variables string
+	// Stdout and Stderr receive the engine's output as it comes, from two goroutines.
+	Stdout, Stderr io.Writer
+}
+
+// Apply applies a saved plan.
+func (e Engine) Apply(ctx context.Context, request ApplyRequest) error {
+	return e.runSpooled(ctx, invocation{
+		args: slices.Concat([]string{"apply", "-input=false"}, request.Args, []string{request.File}),
+		env:  request.Env, variables: request.Variables, stdout: request.Stdout, stderr: request.Stderr,
+	})
+}
+
+// Show streams the JSON of the saved plan at an absolute path to read.
+func (e Engine) Show(ctx context.Context, file string, read func(io.Reader) error) error {
+	return e.query(ctx, read, "show", "-no-color", "-json", file)
+}
+
+// Schemas returns the schemas of all the providers' resource types.
+func (e Engine) Schemas(ctx context.Context) (schemas model.Schemas, err error) {
+	read := func(stream io.Reader) (err error) {
+		schemas, err = planparse.ReadSchemas(stream)
+		return err
+	}
+	err = e.query(ctx, read, "providers", "schema", "-no-color", "-json")
+	return schemas, err
+}
+
+// query runs a subcommand that changes nothing. The engine's failure outranks the reader's, which follows from it.
+func (e Engine) query(ctx context.Context, read func(io.Reader) error, args ...string) error {
+	reader, writer := io.Pipe()
+	readErr := make(chan error, 1)
+	go func() {
+		err := read(reader)
+		_, _ = io.Copy(io.Discard, reader)
+		readErr <- err
+	}()
+	var stderr strings.Builder
+	// The user's default arguments are meant for the commands that they run, and may not exist on this one.
+	env := []string{"TF_CLI_ARGS=", "TF_CLI_ARGS_" + args[0] + "="}
+	err := e.run(ctx, invocation{args: args, env: env, stdout: writer, stderr: &stderr})
+	_ = writer.Close()
+	if failed := <-readErr; err == nil {
+		return failed
+	}
+	return explained(err, stderr.String())
+}

@@ -1,0 +1,134 @@
+// Package engine runs terraform, tofu and terragrunt: their arguments, their
+// processes and signals, the sandbox for plans with overrides, and the cache of schemas.
+//
+// An engine runs apart from our terminal's process group, so an interrupt
+// reaches it only through us: once, when the context ends. It is never killed,
+// because a second signal can lose state.
+package engine
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// Kind is a family of engines. Its value is the program's usual name.
+type Kind string
+
+// The engines.
+const (
+	Terraform  Kind = "terraform"
+	OpenTofu   Kind = "tofu"
+	Terragrunt Kind = "terragrunt"
+)
+
+// Engine is a program to run in a root module's directory. It need not be installed.
+type Engine struct {
+	Kind Kind
+	// Program is a name to find on PATH, or an absolute path.
+	Program string
+	Dir     string
+	// Launcher is nil for a real subprocess.
+	Launcher Launcher
+}
+
+// Named returns the engine that the user asked for, by name or by path.
+func Named(program, dir string) Engine {
+	if filepath.Base(program) != program {
+		// The engine starts in dir, where a relative path would mean something else.
+		if absolute, err := filepath.Abs(program); err == nil {
+			program = absolute
+		}
+	}
+	return Engine{Kind: kindOf(program), Program: program, Dir: dir}
+}
+
+func kindOf(program string) Kind {
+	name := strings.ToLower(filepath.Base(program))
+	for _, kind := range []Kind{Terragrunt, OpenTofu, Terraform} {
+		if strings.Contains(name, string(kind)) {
+			return kind
+		}
+	}
+	banner, _ := exec.Command(program, "--version").Output() // a program that does not run fails clearly later
+	switch {
+	case bytes.HasPrefix(banner, []byte("OpenTofu")):
+		return OpenTofu
+	case bytes.HasPrefix(banner, []byte("terragrunt")):
+		return Terragrunt
+	}
+	return Terraform
+}
+
+// Detect returns the engine that dir is used with. Where its files do not
+// tell, that is likely, or else whichever engine is installed.
+func Detect(dir string, likely Kind) Engine {
+	kind, evident := evidentKind(dir)
+	switch {
+	case evident:
+	case likely != "":
+		kind = likely
+	case !installed(Terraform) && installed(OpenTofu):
+		kind = OpenTofu
+	}
+	return Engine{Kind: kind, Program: string(kind), Dir: dir}
+}
+
+func evidentKind(dir string) (kind Kind, evident bool) {
+	lock, _ := os.ReadFile(filepath.Join(dir, ".terraform.lock.hcl")) // absent before init
+	entries, _ := os.ReadDir(dir)
+	var hasTofuFiles bool
+	for _, entry := range entries {
+		if entry.Name() == "terragrunt.hcl" {
+			return Terragrunt, true
+		}
+		hasTofuFiles = hasTofuFiles || strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".json"), ".tofu")
+	}
+	switch {
+	case bytes.Contains(lock, []byte(`"tofu init"`)):
+		return OpenTofu, true
+	case bytes.Contains(lock, []byte(`"terraform init"`)):
+		return Terraform, true
+	case hasTofuFiles:
+		return OpenTofu, true
+	}
+	return Terraform, false
+}
+
+func installed(kind Kind) bool { return Engine{Program: string(kind)}.Installed() == nil }
+
+// Installed returns an error if the engine cannot be run.
+func (e Engine) Installed() error {
+	if !e.launcher().Finds(e.Program) {
+		return fmt.Errorf("cannot find %s; install it, name an engine with --engine, "+
+			"or give tfsift the output of `%s show -json PLAN`", e.Program, filepath.Base(e.Program))
+	}
+	return nil
+}
+
+// DataDir returns the directory in which init keeps providers and modules.
+func (e Engine) DataDir() string {
+	dataDir := os.Getenv("TF_DATA_DIR")
+	switch {
+	case dataDir == "":
+		return filepath.Join(e.Dir, ".terraform")
+	case filepath.IsAbs(dataDir):
+		return dataDir
+	}
+	return filepath.Join(e.Dir, dataDir)
+}
+
+// Workspace returns the name of the workspace that the engine would use.
+func (e Engine) Workspace() string {
+	if name := os.Getenv("TF_WORKSPACE"); name != "" {
+		return name
+	}
+	selected, _ := os.ReadFile(filepath.Join(e.DataDir(), "environment")) // absent in the default workspace
+	if name := strings.TrimSpace(string(selected)); name != "" {
+		return name
+	}
+	return "default"
+}

@@ -1,0 +1,150 @@
+//go:build unix
+
+package engine
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+// scripted returns an engine that is the given shell script.
+func scripted(t *testing.T, script string) Engine {
+	t.Helper()
+	dir := t.TempDir()
+	program := filepath.Join(dir, "terraform")
+	if err := os.WriteFile(program, []byte("#!/bin/sh\n"+script), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	return Named(program, dir)
+}
+
+func TestPlanReportsResourcesAndErrors(t *testing.T) {
+	engine := scripted(t, `
+echo '{"type":"refresh_start","hook":{"resource":{"addr":"a.one"}}}'
+echo '{"type":"planned_change","change":{"resource":{"addr":"a.two"}}}'
+echo '{"type":"diagnostic","diagnostic":{"severity":"warning","summary":"Deprecated"}}'
+echo '{"type":"diagnostic","diagnostic":{"severity":"error","summary":"Bad value","detail":"Use another.","range":{"filename":"main.tf","start":{"line":7}},"snippet":{"code":"password = hunter2"}}}'
+echo 'from a wrapper' >&2
+exit 1`)
+	var reached []string
+	err := engine.Plan(t.Context(), PlanRequest{OnResource: func(address string) { reached = append(reached, address) }})
+
+	if want := []string{"a.one", "a.two"}; !slices.Equal(reached, want) {
+		t.Errorf("reached %v, want %v", reached, want)
+	}
+	want := "terraform plan failed:\n\nError: Bad value\n  on main.tf line 7\n\nUse another.\n\nfrom a wrapper"
+	if err == nil || err.Error() != want {
+		t.Errorf("got %q, want %q", err, want)
+	}
+}
+
+func TestCancelInterruptsOnceAndWaits(t *testing.T) {
+	engine := scripted(t, `
+trap 'echo interrupt >> signals; stopping=1' INT
+echo '{"hook":{"resource":{"addr":"a.one"}}}'
+while [ -z "$stopping" ]; do sleep 0.02; done
+sleep 2.5 # longer than Await waits for anything else
+echo saved >> signals
+exit 1`)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	err := Await(ctx, func() error { return engine.Plan(ctx, PlanRequest{OnResource: func(string) { cancel() }}) })
+
+	if !errors.Is(err, ErrInterrupted) {
+		t.Errorf("got %v, want ErrInterrupted", err)
+	}
+	if got, _ := os.ReadFile(filepath.Join(engine.Dir, "signals")); string(got) != "interrupt\nsaved\n" {
+		t.Errorf("the engine saw %q, want one interrupt and time to save", got)
+	}
+}
+
+func TestCancelGivesUpWorkThatRunsNoEngine(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	err := Await(ctx, func() error {
+		cancel()
+		<-t.Context().Done()
+		return nil
+	})
+	if !errors.Is(err, ErrInterrupted) {
+		t.Errorf("got %v, want ErrInterrupted", err)
+	}
+}
+
+// TestOurDeathInterruptsOnce runs itself again, as the process that is killed.
+func TestOurDeathInterruptsOnce(t *testing.T) {
+	if program := os.Getenv("DOOMED_ENGINE"); program != "" {
+		die := func(string) { _ = syscall.Kill(os.Getpid(), syscall.SIGKILL) }
+		t.Fatal(Named(program, filepath.Dir(program)).Plan(t.Context(), PlanRequest{OnResource: die}))
+	}
+	engine := scripted(t, `
+trap 'echo interrupt >> signals; stopping=1' INT
+sleep 0.2
+echo '{"hook":{"resource":{"addr":"a.one"}}}'
+for i in $(seq 3000); do [ -n "$stopping" ] || sleep 0.02; done
+sleep 0.2
+cat signals > fifo`)
+	if err := syscall.Mkfifo(filepath.Join(engine.Dir, "fifo"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	doomed := exec.Command(os.Args[0], "-test.run", t.Name())
+	doomed.Env = append(os.Environ(), "DOOMED_ENGINE="+engine.Program)
+	if err := doomed.Run(); err == nil || doomed.ProcessState.Exited() {
+		t.Fatalf("it ended with %v, and was not killed", err)
+	}
+	if got, _ := os.ReadFile(filepath.Join(engine.Dir, "fifo")); string(got) != "interrupt\n" {
+		t.Errorf("the engine saw %q, want one interrupt", got)
+	}
+}
+
+func TestShowPrefersTheEnginesFailure(t *testing.T) {
+	engine := scripted(t, `echo "no providers; args=[$TF_CLI_ARGS]" >&2; exit 1`)
+	t.Setenv("TF_CLI_ARGS", "-lock-timeout=5m")
+	err := engine.Show(t.Context(), "tfplan", func(io.Reader) error { return errors.New("empty input") })
+	if err == nil || !strings.HasSuffix(err.Error(), "no providers; args=[]") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestMissingEngineNamesTheRemedy(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	err := Named("tofu", ".").Plan(t.Context(), PlanRequest{})
+	if err == nil || !strings.Contains(err.Error(), "cannot find tofu; install it") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestDetect(t *testing.T) {
+	const lock = ".terraform.lock.hcl"
+	for reason, test := range map[string]struct {
+		files        map[string]string
+		likely, want Kind
+	}{
+		"nothing tells":               {want: Terraform},
+		"only the plan tells":         {likely: OpenTofu, want: OpenTofu},
+		"a .tofu file":                {files: map[string]string{"main.tofu": ""}, want: OpenTofu},
+		"OpenTofu's lock file":        {files: map[string]string{lock: `# maintained by "tofu init".`}, want: OpenTofu},
+		"the lock file beats a .tofu": {files: map[string]string{lock: `# maintained by "terraform init".`, "x.tofu": ""}, want: Terraform},
+		"a Terragrunt unit":           {files: map[string]string{"terragrunt.hcl": "", lock: `"tofu init"`}, want: Terragrunt},
+	} {
+		t.Run(reason, func(t *testing.T) {
+			dir := t.TempDir()
+			t.Setenv("PATH", dir)
+			for name, content := range test.files {
+				if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if got := Detect(dir, test.likely).Kind; got != test.want {
+				t.Errorf("got %s, want %s", got, test.want)
+			}
+		})
+	}
+}

@@ -1,0 +1,73 @@
+package engine
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strings"
+)
+
+// eventLog reads the stream that `plan -json` prints, one event a line.
+type eventLog struct {
+	onResource func(address string)
+	partial    []byte
+	problems   strings.Builder
+}
+
+type event struct {
+	Type         string
+	Hook, Change struct{ Resource struct{ Addr string } }
+	Diagnostic   diagnostic
+}
+
+type diagnostic struct {
+	Severity, Summary, Detail, Address string
+	Range                              struct {
+		Filename string
+		Start    struct{ Line int }
+	}
+}
+
+func (l *eventLog) Write(chunk []byte) (int, error) {
+	for line := range bytes.Lines(chunk) {
+		l.partial = append(l.partial, line...)
+		if bytes.HasSuffix(line, []byte("\n")) {
+			l.take(l.partial)
+			l.partial = l.partial[:0]
+		}
+	}
+	return len(chunk), nil
+}
+
+func (l *eventLog) take(line []byte) {
+	var e event
+	if json.Unmarshal(line, &e) != nil {
+		// Wrappers, and errors in the command line, print plain text.
+		l.problems.Write(line)
+		return
+	}
+	if e.Diagnostic.Severity == "error" {
+		l.problems.WriteString(e.Diagnostic.String())
+	}
+	if address := e.Hook.Resource.Addr + e.Change.Resource.Addr; address != "" && l.onResource != nil {
+		l.onResource(address)
+	}
+}
+
+// errors returns the errors that the stream has reported.
+func (l *eventLog) errors() string { return l.problems.String() + string(l.partial) }
+
+// String names the line of source but does not quote it, because it may hold a secret.
+func (d diagnostic) String() string {
+	text := "Error: " + d.Summary + "\n"
+	if d.Address != "" {
+		text += "  with " + d.Address + "\n"
+	}
+	if d.Range.Filename != "" {
+		text += fmt.Sprintf("  on %s line %d\n", d.Range.Filename, d.Range.Start.Line)
+	}
+	if d.Detail != "" {
+		text += "\n" + d.Detail + "\n"
+	}
+	return text + "\n"
+}

@@ -1,0 +1,49 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"sync/atomic"
+	"syscall"
+	"time"
+)
+
+// ErrInterrupted is the error of work that was cancelled.
+var ErrInterrupted = errors.New("interrupted")
+
+// running counts the engines that this process is waiting for.
+var running atomic.Int32
+
+// grace is how long interrupted work gets to finish a write, or to say what the engine left behind.
+const grace = time.Second
+
+// Interruptible returns a context that ends at the first interrupt, termination
+// or hang-up. Until stop is called, later ones are swallowed, so that we outlive a running engine.
+func Interruptible(parent context.Context) (ctx context.Context, stop context.CancelFunc) {
+	return signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}
+
+// Await returns the error of work. Once ctx has ended it waits for a running
+// engine, but not for a long computation, which it leaves running: the process must then exit.
+func Await(ctx context.Context, work func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- work() }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+	}
+	for {
+		idle := running.Load() == 0
+		select {
+		case err := <-done:
+			return err
+		case <-time.After(grace):
+			if idle {
+				return ErrInterrupted
+			}
+		}
+	}
+}

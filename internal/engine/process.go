@@ -1,0 +1,106 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// Failure is the error of an engine that ran and failed.
+type Failure struct {
+	// Command is the engine and its subcommand, without arguments, which may hold secrets.
+	Command string
+	// Output is what the engine said about it, unless that was streamed.
+	Output string
+}
+
+func (f *Failure) Error() string {
+	if output := strings.TrimSpace(f.Output); output != "" {
+		return f.Command + " failed:\n\n" + output
+	}
+	return f.Command + " failed"
+}
+
+// invocation is one run of an engine.
+type invocation struct {
+	args []string // the subcommand first
+	// configDir is read in place of the engine's directory, if it is set.
+	configDir      string
+	env            []string
+	variables      string
+	stdout, stderr io.Writer
+}
+
+func (e Engine) run(ctx context.Context, call invocation) (err error) {
+	var args []string
+	if e.Kind == Terragrunt {
+		if args, err = e.terragruntPrefix(ctx, call); err != nil {
+			return err
+		}
+	}
+	if call.configDir != "" {
+		// Starting in the real directory keeps path.cwd as it was.
+		args = append(args, "-chdir="+call.configDir)
+	}
+	return e.start(ctx, append(args, call.args...), call)
+}
+
+// start runs the program with exactly args, and waits for it to end whatever happens to ctx.
+func (e Engine) start(ctx context.Context, args []string, call invocation) error {
+	if err := e.Installed(); err != nil {
+		return err
+	}
+	// Counted before ctx is looked at, so that Await never misses an engine that is about to start.
+	running.Add(1)
+	defer running.Add(-1)
+	if ctx.Err() != nil {
+		return ErrInterrupted
+	}
+	succeeded, err := e.launcher().Run(ctx, Process{
+		Program: e.Program, Args: args, Dir: e.Dir, Env: append(e.environment(), call.env...),
+		Variables: call.variables, Stdout: call.stdout, Stderr: call.stderr,
+	})
+	switch {
+	case succeeded:
+		return nil
+	case ctx.Err() != nil:
+		return ErrInterrupted
+	case err != nil:
+		return fmt.Errorf("running %s in %s: %w", e.Program, e.Dir, err)
+	}
+	return &Failure{Command: filepath.Base(e.Program) + " " + call.args[0]}
+}
+
+func (e Engine) environment() []string {
+	env := []string{"TF_IN_AUTOMATION=1"}
+	if e.Kind == Terragrunt {
+		env = append(env, "TG_TF_FORWARD_STDOUT=true", "TG_NON_INTERACTIVE=true", "TG_NO_COLOR=true")
+	}
+	return env
+}
+
+// explained adds the engine's own words to a failure.
+func explained(err error, output string) error {
+	var failure *Failure
+	if errors.As(err, &failure) {
+		failure.Output = output
+	}
+	return err
+}
+
+// Redacted hides the secrets that a [*Failure] in err repeats.
+func Redacted(err error, secrets *model.Secrets) error {
+	var failure *Failure
+	if errors.As(err, &failure) {
+		failure.Output = secrets.Redact(failure.Output)
+	}
+	return err
+}
+
+// Failed reports whether err is that of an engine that ran and failed.
+func Failed(err error) bool { return errors.As(err, new(*Failure)) }

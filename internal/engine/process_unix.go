@@ -1,0 +1,30 @@
+//go:build unix
+
+package engine
+
+import (
+	"os"
+	"os/exec"
+	"strconv"
+	"syscall"
+)
+
+func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+
+func interrupt(process *os.Process) error { return process.Signal(os.Interrupt) }
+
+// watchOver has a shell interrupt the engine if we are killed, so that it saves
+// state and unlocks. Linux's parent-death signal will not do: it comes again for each
+// of our threads, and at a second interrupt the engine exits, even half way through writing state.
+// Where there is no shell, the engine runs to its end.
+func watchOver(engine *os.Process) (dismiss func()) {
+	watcher := exec.Command("/bin/sh", "-c", `read -r line; kill -s INT "$0"`, strconv.Itoa(engine.Pid))
+	watcher.SysProcAttr = detached()
+	if _, err := watcher.StdinPipe(); err != nil || watcher.Start() != nil {
+		return func() {}
+	}
+	return func() {
+		_ = watcher.Process.Kill()
+		_ = watcher.Wait() // this closes the pipe, and reports only the kill
+	}
+}

@@ -1,0 +1,85 @@
+package engine
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+const savedManifest = "tfconfig/modules.json"
+
+// redirections has directories as JSON strings: the real one of each module, by the one in the sandbox.
+type redirections map[string]string
+
+// redirectModules points the engine at the sandbox for the modules that init has recorded
+// by an absolute path, as it does behind a symbolic link or with an absolute TF_DATA_DIR.
+func (s sandbox) redirectModules(dataDir string) (redirections, error) {
+	file := filepath.Join(dataDir, "modules", "modules.json")
+	content, _ := os.ReadFile(file) // there is none without modules
+	var manifest struct {
+		Modules []struct{ Dir json.RawMessage }
+	}
+	_ = json.Unmarshal(content, &manifest) // the engine reports a broken one
+	redirected := redirections{}
+	for _, module := range manifest.Modules {
+		var dir string
+		if json.Unmarshal(module.Dir, &dir) == nil && s.realDirs[filepath.FromSlash(dir)] {
+			inSandbox, _ := json.Marshal(filepath.ToSlash(s.path(dir))) // a string always marshals
+			content, redirected[string(inSandbox)] = bytes.ReplaceAll(content, module.Dir, inSandbox), string(module.Dir)
+		}
+	}
+	if len(redirected) == 0 {
+		return nil, nil
+	}
+	return redirected, s.add(model.FileEdit{File: file, After: content})
+}
+
+// restoreModules takes the sandbox out of a saved plan, because the apply gets path.module from there.
+func restoreModules(planFile string, redirected redirections) error {
+	content, err := os.ReadFile(planFile)
+	if err != nil {
+		return err
+	}
+	saved, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
+	if err != nil {
+		return fmt.Errorf("cannot hold back a value in a module that is installed at an absolute path while plans are encrypted; "+
+			"run init with a relative TF_DATA_DIR: %w", err)
+	}
+	var restored bytes.Buffer
+	out := zip.NewWriter(&restored)
+	for _, entry := range saved.File {
+		if entry.Name == savedManifest {
+			err = redirected.restore(saved, out)
+		} else {
+			err = out.Copy(entry)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := out.Close(); err != nil {
+		return err
+	}
+	return os.WriteFile(planFile, restored.Bytes(), 0o600)
+}
+
+func (r redirections) restore(saved fs.FS, out *zip.Writer) error {
+	manifest, err := fs.ReadFile(saved, savedManifest)
+	if err != nil {
+		return err
+	}
+	for inSandbox, original := range r {
+		manifest = bytes.ReplaceAll(manifest, []byte(inSandbox), []byte(original))
+	}
+	entry, err := out.Create(savedManifest)
+	if err == nil {
+		_, err = entry.Write(manifest)
+	}
+	return err
+}

@@ -1,0 +1,138 @@
+package engine
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/natefinch/atomic"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// SchemaCache keeps providers' schemas, which take the engine seconds to print.
+// They are filed under the lock file, which names the providers' versions, as a
+// zip with an entry for each resource type, so that a review decodes only what its plan uses.
+//
+// Schemas only sharpen a review, so every failure here means going without.
+type SchemaCache struct {
+	dir      string
+	mu       sync.Mutex
+	archives map[providerVersions]*zip.Reader // nil where the engine had none to give
+}
+
+// providerVersions is the hash of a lock file.
+type providerVersions string
+
+// NewSchemaCache returns a cache in cacheDir, or only in memory if that is empty.
+func NewSchemaCache(cacheDir string) *SchemaCache {
+	cache := &SchemaCache{archives: map[providerVersions]*zip.Reader{}}
+	if cacheDir != "" {
+		cache.dir = filepath.Join(cacheDir, "schemas-1")
+	}
+	return cache
+}
+
+func lockedVersions(dir string) (providerVersions, bool) {
+	lock, err := os.ReadFile(filepath.Join(dir, ".terraform.lock.hcl"))
+	sum := sha256.Sum256(lock)
+	return providerVersions(hex.EncodeToString(sum[:16])), err == nil
+}
+
+// Lookup returns the schemas that are at hand for the types in a plan of the root module in dir.
+func (c *SchemaCache) Lookup(dir string, plan *model.Plan) model.Schemas {
+	versions, locked := lockedVersions(dir)
+	if !locked {
+		return nil
+	}
+	archive, _ := c.archive(versions)
+	if archive == nil {
+		return nil
+	}
+	schemas := model.Schemas{}
+	for i := range plan.Changes {
+		name := plan.Changes[i].Address.Type()
+		if _, seen := schemas[name]; !seen {
+			schemas[name] = unpackShape(archive, name)
+		}
+	}
+	return schemas
+}
+
+// Fetch asks the engine for its schemas unless they are at hand, and reports whether it got them.
+func (c *SchemaCache) Fetch(ctx context.Context, e Engine, progress func(model.Progress)) bool {
+	versions, locked := lockedVersions(e.Dir)
+	if _, known := c.archive(versions); known || !locked {
+		return false
+	}
+	progress(model.Progress{Step: "Reading the providers' schemas"})
+	var packed []byte
+	schemas, err := e.Schemas(ctx)
+	if err == nil {
+		packed, err = packSchemas(schemas)
+	}
+	if ctx.Err() != nil {
+		return false
+	}
+	if err == nil && c.dir != "" && os.MkdirAll(c.dir, 0o700) == nil {
+		_ = atomic.WriteFile(c.file(versions), bytes.NewReader(packed))
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.archives[versions], _ = zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
+	return c.archives[versions] != nil
+}
+
+func (c *SchemaCache) file(versions providerVersions) string {
+	return filepath.Join(c.dir, string(versions)+".zip")
+}
+
+func (c *SchemaCache) archive(versions providerVersions) (archive *zip.Reader, known bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if archive, known = c.archives[versions]; known || c.dir == "" {
+		return archive, known
+	}
+	packed, _ := os.ReadFile(c.file(versions))
+	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
+	if err != nil {
+		return nil, false
+	}
+	c.archives[versions] = archive
+	return archive, true
+}
+
+func packSchemas(schemas model.Schemas) ([]byte, error) {
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	for name, shape := range schemas {
+		entry, err := archive.Create(name)
+		if err == nil {
+			err = json.NewEncoder(entry).Encode(shape)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	err := archive.Close()
+	return packed.Bytes(), err
+}
+
+func unpackShape(archive *zip.Reader, name string) *model.Shape {
+	entry, err := archive.Open(name)
+	if err != nil {
+		return nil
+	}
+	defer entry.Close()
+	var shape model.Shape
+	if json.NewDecoder(entry).Decode(&shape) != nil {
+		return nil
+	}
+	return &shape
+}

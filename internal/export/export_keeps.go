@@ -1,0 +1,147 @@
+package export
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/internal/rules"
+	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/model"
+)
+
+// exporter works out what a root's rules ask of an export.
+type exporter struct {
+	*Draft
+	root *rootmodule.Root
+	now  time.Time
+}
+
+// keeps returns the places that the rules keep, and the planned diffs that they do not.
+func (x exporter) keeps() (keeps []Keep, others []*model.Diff) {
+	ruled := map[*model.Rule][]*model.Diff{}
+	for i := range x.root.Diffs {
+		d := &x.root.Diffs[i]
+		if d.KnockOn() || d.Address.Mode() != model.Managed || d.Deposed != "" {
+			continue
+		}
+		if d.Ruling.Rule != nil {
+			ruled[d.Ruling.Rule] = append(ruled[d.Ruling.Rule], d)
+		}
+		if d.Planned && !d.Event() && !isKept(d) {
+			others = append(others, d)
+		}
+	}
+	instances := tfconfig.Instances(x.root.Plan)
+	for i := range x.root.Rules.Rules {
+		rule := &x.root.Rules.Rules[i]
+		if rules.Expired(rule, x.now) {
+			x.Note("Rule %s has expired, and is not exported.", rule.Name)
+			continue
+		}
+		own := x.keepsOf(rule, ruled[rule], instances)
+		switch {
+		case len(own) == 0 && len(ruled[rule]) == 0:
+			x.Note("Rule %s is not exported: it keeps no diff of this plan, and names no attribute of a resource here.", rule.Name)
+		case len(own) > 0 && !rule.Expires.IsZero():
+			x.Note("Rule %s expires, but its export does not.", rule.Name)
+		}
+		keeps = append(keeps, own...)
+	}
+	return keeps, others
+}
+
+// keepsOf returns the place that a rule names, in each instance that it reaches.
+// A rule that picks by more than place, such as by origin, gives the places of its diffs instead.
+func (x exporter) keepsOf(rule *model.Rule, diffs []*model.Diff, instances []model.Address) (keeps []Keep) {
+	kept, edited := map[model.Address][]*model.Diff{}, map[model.Address]bool{}
+	for _, d := range diffs {
+		edited[d.Address] = edited[d.Address] || d.Planned && !isKept(d)
+		if x.exportable(d) {
+			kept[d.Address] = append(kept[d.Address], d)
+		}
+	}
+	path, named := literalPath(rule.Selector)
+	byPlace := rule.Selector.Only(model.RootFacet, model.AddressFacet, model.TypeFacet, model.PathFacet).String() == rule.Selector.String()
+	for _, address := range instances {
+		own := kept[address]
+		switch {
+		case named && byPlace && !edited[address] && len(own) > 0:
+			keeps = append(keeps, Keep{Address: address, Path: model.NewPath(own[0].Path.Steps()[:len(path.Steps())]...), Diffs: own})
+		case len(own) > 0:
+			for _, d := range own {
+				keeps = append(keeps, Keep{Address: address, Path: d.Path, Diffs: []*model.Diff{d}})
+			}
+		case named && !edited[address] && rule.Selector.Reaches(address, path.Attribute()) && x.hasPlace(rule, address, path):
+			if byPlace || len(diffs) == 0 && namesResource(rule.Selector) && !x.ignoresPartOf(address, path) {
+				keeps = append(keeps, Keep{Address: address, Path: path})
+			}
+		}
+	}
+	return keeps
+}
+
+// exportable reports whether ignore_changes can stand in for the rule on a diff, and says what stands in the way.
+func (x exporter) exportable(d *model.Diff) bool {
+	switch {
+	case !d.Planned:
+		return false
+	case d.Event():
+		x.Note("%s is not exported: ignore_changes cannot hold back a %s.", d.Address, d.Action)
+		return false
+	case isKept(d) && d.Ruling.Standing == model.Asks:
+		x.Note("%s may be an edit of yours, which this export would mask. If it is, apply it first.", d.ID)
+	case isKept(d) || !d.Ruling.Rule.Selector.Matches(d):
+	case d.Ruling.Standing == model.Asks:
+		x.Note("%s is not exported: it may be an edit of yours. If it is none, say so with `tfsift rule add --not-edited`.", d.ID)
+	default:
+		x.Note("%s is not exported: it is an edit, which ignore_changes would mask. Apply it, and export again.", d.ID)
+	}
+	return isKept(d)
+}
+
+// isKept reports whether a rule holds a diff, or was evidently written for it although it cannot rule out an edit.
+func isKept(d *model.Diff) bool {
+	if d.Ruling.Standing != model.Asks || !d.Ruling.Rule.Selector.Matches(d) {
+		return d.Ruling.Standing == model.Holds
+	}
+	path, named := literalPath(d.Ruling.Rule.Selector)
+	return d.Origin == model.Normalization || named && d.Path.Covers(path)
+}
+
+// literalPath returns the one path that a selector names without a wildcard.
+func literalPath(selector model.Selector) (model.Path, bool) {
+	text, named := strings.CutPrefix(selector.Only(model.PathFacet).String(), string(model.PathFacet)+":")
+	if !named || hasWildcard(text) {
+		return model.Path{}, false
+	}
+	path, err := model.ParsePath(strings.ReplaceAll(text, `\*`, "*"))
+	return path, err == nil && !path.IsWhole()
+}
+
+func hasWildcard(pattern string) bool {
+	return strings.Count(pattern, "*") > strings.Count(pattern, `\*`)
+}
+
+func namesResource(selector model.Selector) bool {
+	return selector.Has(model.AddressFacet) && !hasWildcard(selector.Only(model.AddressFacet).String())
+}
+
+// hasPlace reports whether an instance has the attribute of a path as an argument.
+// Where the rule does not name the resource, only one that is written counts.
+func (x exporter) hasPlace(rule *model.Rule, address model.Address, path model.Path) bool {
+	attribute := model.AttributePath(path.Attribute())
+	if shape := x.root.Schemas[address.Type()]; shape != nil && namesResource(rule.Selector) {
+		field := shape.At(attribute)
+		return field != nil && (field.Settable || field.Block)
+	}
+	return x.root.Config.Setting(address, attribute).Presence == model.Written ||
+		namesResource(rule.Selector) && x.Has(address, path.Attribute())
+}
+
+// ignoresPartOf finds what an earlier export made of a rule, when it had diffs.
+func (x exporter) ignoresPartOf(address model.Address, path model.Path) bool {
+	declaration, _ := x.root.Config.Declaration(address.Block())
+	return slices.ContainsFunc(declaration.IgnoreChanges, path.Covers)
+}

@@ -1,0 +1,354 @@
+package persist
+
+import (
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tfsift/tfsift/internal/align/document"
+	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/internal/origin"
+	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/internal/rules"
+	"github.com/tfsift/tfsift/model"
+)
+
+// bench runs one resource's plans past a rule and a baseline.
+type bench struct {
+	t         *testing.T
+	rules     *rules.Set
+	workspace string
+	content   []byte
+	ignored   []model.Path
+}
+
+func newBench(t *testing.T, selectors ...string) *bench {
+	b := &bench{t: t, workspace: "default"}
+	var all []model.Rule
+	for _, text := range selectors {
+		selector, err := model.ParseSelector(text)
+		b.must(err)
+		all = append(all, model.Rule{Selector: selector})
+	}
+	b.rules = rules.NewSet(all...)
+	return b
+}
+
+func (b *bench) must(err error) {
+	b.t.Helper()
+	if err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+// Setting and Declaration make the bench a configuration of which only ignore_changes is known.
+func (b *bench) Setting(model.Address, model.Path) model.Setting {
+	return model.Setting{Value: model.UnknownValue()}
+}
+
+func (b *bench) Declaration(model.Block) (model.Declaration, bool) {
+	return model.Declaration{IgnoreChanges: b.ignored}, true
+}
+
+// change makes an update from each value's attributes, in JSON with ' for ". "-" is no object, and the attribute secret is sensitive.
+func (b *bench) change(previous, live, desired string) model.Change {
+	value := func(attributes string) model.Value {
+		if attributes == "-" {
+			return model.Value{}
+		}
+		v, _, ok := document.Parse("{" + strings.ReplaceAll(attributes, "'", `"`) + "}")
+		if !ok {
+			b.t.Fatalf("%s is not JSON", attributes)
+		}
+		if v.Get("id").Unset() {
+			v = v.With("id", model.StringValue("thing-1"))
+		}
+		return v.With("secret", v.Get("secret").MarkSensitive())
+	}
+	address, err := model.ParseAddress("fake_thing.web")
+	b.must(err)
+	c := model.Change{Address: address, Provider: "fake", Action: model.Update, Previous: value(previous), Live: value(live), Desired: value(desired)}
+	switch {
+	case c.Live.Unset():
+		c.Action = model.Create
+	case c.Live.Equal(c.Desired):
+		c.Action = model.NoOp
+	}
+	return c
+}
+
+func (b *bench) review(change model.Change) (*baseline.Baseline, baseline.Recording) {
+	b.t.Helper()
+	r := &rootmodule.Root{Plan: &model.Plan{Changes: []model.Change{change}}}
+	records, err := baseline.Parse("baseline", b.content, b.workspace)
+	b.must(err)
+	r.Classifier, err = origin.New(origin.Input{Plan: r.Plan, Recall: records.Recall})
+	b.must(err)
+	r.Diffs = r.Classifier.Diffs()
+	b.rules.Judge(r.Diffs, time.Now())
+	recording := Recording(r, b.rules)
+	recording.Config = b
+	return records, recording
+}
+
+// decide is review in which all is applied that no rule holds, or with Ignore nothing. A question gets that answer.
+func (b *bench) decide(change model.Change, decision model.Decision) (*baseline.Baseline, baseline.Recording) {
+	records, recording := b.review(change)
+	for i := range recording.Diffs {
+		v := &recording.Diffs[i]
+		if v.Applied = decision != model.Ignore && v.Ruling.Standing != model.Holds; v.Ruling.Standing == model.Asks {
+			v.Answer = decision
+		}
+	}
+	return records, recording
+}
+
+func (b *bench) record(previous, live, desired string) {
+	records, recording := b.review(b.change(previous, live, desired))
+	recording.Rules = nil
+	records.Record(recording)
+	b.content = records.Encode()
+}
+
+func (b *bench) apply(before model.Change, decision model.Decision, after model.Change, failure error) {
+	records, recording := b.decide(before, decision)
+	_, later := b.review(after)
+	records.RecordApply(recording, later.View, failure)
+	b.content = records.Encode()
+}
+
+// shows checks the origin and the standing of each planned diff.
+func (b *bench) shows(change model.Change, want string) {
+	b.t.Helper()
+	_, recording := b.review(change)
+	var got []string
+	for _, v := range recording.Diffs {
+		if doubt := map[bool]string{false: "?"}[v.Certain]; v.Planned {
+			got = append(got, strings.TrimSpace(fmt.Sprintf("%s %s%s %s", v.Path, v.Origin, doubt, strings.TrimSuffix(v.Ruling.Standing.String(), model.Unruled.String()))))
+		}
+	}
+	if strings.Join(got, "; ") != want {
+		b.t.Errorf("the plan shows %q, want %q, with\n%s", strings.Join(got, "; "), want, b.content)
+	}
+}
+
+func TestWhatAnApplyLeavesInTheBaseline(t *testing.T) {
+	const a, b, c = "'v': 'a'", "'v': 'b'", "'v': 'c'"
+	const hour, minutes = "'v': '1h'", "'v': '60m'"
+	failed := errors.New("failed")
+	for _, test := range []struct {
+		reason         string
+		before         [3]string
+		decision       model.Decision
+		after          [3]string
+		failure        error
+		unruled, ruled string
+	}{
+		{"ignored drift stays drift", [3]string{a, b, a}, model.Ignore, [3]string{b, b, a}, nil, "v drift", "v drift holds"},
+		{"and when it drifts again", [3]string{a, b, a}, model.Ignore, [3]string{b, c, a}, nil, "v drift", "v drift holds"},
+		{"an ignored edit stays an edit", [3]string{a, a, b}, model.Ignore, [3]string{a, a, b}, nil, "v config", "v config asks"},
+		{"an ignored conflict stays one", [3]string{a, c, b}, model.Ignore, [3]string{c, c, b}, nil, "v conflict", "v conflict lapsed"},
+		{"rewritten at apply", [3]string{a, a, b}, model.Undecided, [3]string{c, c, b}, nil, "v normalization?", "v normalization holds"},
+		{"rewritten on the first read", [3]string{a, a, b}, model.Undecided, [3]string{b, c, b}, nil, "v normalization?", "v normalization holds"},
+		{"rewritten at create", [3]string{"-", "-", b}, model.Undecided, [3]string{c, c, b}, nil, "v normalization?", "v normalization holds"},
+		{"added by the platform at create", [3]string{"-", "-", "'v': null"}, model.Undecided, [3]string{"'v': null", c, "'v': null"}, nil, "v drift", "v drift holds"},
+		{"no effect", [3]string{a, a, b}, model.Undecided, [3]string{a, a, b}, nil, "v config", "v config asks"},
+		{"no effect but in state", [3]string{a, a, b}, model.Undecided, [3]string{b, a, b}, nil, "v config", "v config lapsed"},
+		{"a likely respelling, applied", [3]string{hour, hour, minutes}, model.Undecided, [3]string{minutes, hour, minutes}, nil, "v normalization?", "v normalization holds"},
+		{"failed, but stored in state", [3]string{a, a, b}, model.Undecided, [3]string{b, a, b}, failed, "v config", "v config lapsed"},
+		{"failed, and changed outside since", [3]string{a, a, b}, model.Undecided, [3]string{a, c, b}, failed, "v conflict", "v conflict asks"},
+		{"edited again since the review", [3]string{"-", "-", b}, model.Undecided, [3]string{b, b, c}, nil, "v config", "v config asks"},
+	} {
+		t.Run(test.reason, func(t *testing.T) {
+			bench := newBench(t)
+			after := bench.change(test.after[0], test.after[1], test.after[2])
+			bench.apply(bench.change(test.before[0], test.before[1], test.before[2]), test.decision, after, test.failure)
+			bench.shows(after, test.unruled)
+			bench.rules = newBench(t, "path:v").rules
+			bench.shows(after, test.ruled)
+		})
+	}
+}
+
+func TestARewrittenValueLetsTheNextEditAndDriftThrough(t *testing.T) {
+	b := newBench(t, "path:v origin:normalization")
+	b.apply(b.change("-", "-", "'v': 'a'"), model.Undecided, b.change("'v': 'a'", "'v': 'x'", "'v': 'a'"), nil)
+	b.shows(b.change("'v': 'x'", "'v': 'x'", "'v': 'a'"), "v normalization holds")
+	b.shows(b.change("'v': 'x'", "'v': 'x'", "'v': 'b'"), "v config lapsed")
+	b.shows(b.change("'v': 'x'", "'v': 'y'", "'v': 'a'"), "v drift")
+
+	// An edit that reads back as before had no effect, unless a new object was made from it.
+	alias := b.change("'v': 'x'", "'v': 'x'", "'v': 'b'")
+	b.apply(alias, model.Undecided, alias, nil)
+	b.shows(alias, "v config lapsed")
+	alias.Action, alias.ReplacePaths = model.Replace, []model.Path{model.AttributePath("v")}
+	b.apply(alias, model.Undecided, alias, nil)
+	b.shows(alias, "v normalization holds")
+}
+
+func TestAQuestionIsAskedOnce(t *testing.T) {
+	for answer, want := range map[model.Decision]string{model.Ignore: "v drift holds", model.Accept: "v config lapsed", model.Undecided: "v config asks"} {
+		b := newBench(t, "path:v")
+		b.record("'v': 1", "'v': 1", "'v': 1")
+		absorbed := b.change("'v': 2", "'v': 2", "'v': 1")
+		b.shows(absorbed, "v config asks")
+		b.apply(absorbed, answer, absorbed, errors.New("failed"))
+		b.shows(absorbed, want)
+	}
+}
+
+func TestAnUnknownValueAsksEachTimeAndErasesNothing(t *testing.T) {
+	b := newBench(t, "path:v")
+	absorbed := b.change("'v': 2", "'v': 2", "'v': 1")
+	b.apply(b.change("'v': 1", "'v': 2", "'v': 1"), model.Undecided, absorbed, nil)
+	unknown := absorbed
+	unknown.Desired = absorbed.Desired.With("v", model.UnknownValue())
+	b.apply(unknown, model.Ignore, unknown, nil)
+	b.shows(unknown, "v config? asks")
+	b.shows(absorbed, "v drift holds")
+}
+
+func TestASavedPlanCountsOnceItIsApplied(t *testing.T) {
+	b := newBench(t, "address:fake_thing.web")
+	b.record("'v': 1, 'w': 1", "'v': 1, 'w': 1", "'v': 1, 'w': 1")
+	plan := b.change("'v': 1, 'w': 1", "'v': 2, 'w': 1", "'v': 1, 'w': 3")
+	records, recording := b.decide(plan, model.Undecided)
+	records.Expect(recording)
+	b.content = records.Encode()
+	b.shows(plan, "v drift holds; w config lapsed")
+	b.shows(b.change("'v': 2, 'w': 3", "'v': 2, 'w': 3", "'v': 1, 'w': 1"), "v drift holds; w config lapsed")
+}
+
+func TestARecordCountsOnlyForItsWorkspaceAndObject(t *testing.T) {
+	b := newBench(t, "path:v")
+	absorbed := b.change("'v': 2", "'v': 2", "'v': 1")
+	b.apply(b.change("'v': 1", "'v': 2", "'v': 1"), model.Undecided, absorbed, nil)
+	b.shows(b.change("'id': 'new', 'v': 2", "'id': 'new', 'v': 2", "'id': 'new', 'v': 1"), "v config asks")
+
+	b.workspace = "other"
+	b.shows(absorbed, "v config asks")
+	b.record("'v': 5", "'v': 5", "'v': 5")
+	b.workspace = "default"
+	b.shows(absorbed, "v drift holds")
+
+	renamed := absorbed
+	renamed.Address, _ = model.ParseAddress("fake_thing.renamed")
+	moving := renamed
+	moving.MovedFrom = absorbed.Address
+	b.apply(moving, model.Undecided, renamed, nil)
+	b.shows(renamed, "v drift holds")
+	b.shows(absorbed, "v config asks")
+}
+
+func TestWhatThePlanLeavesAloneIsNotAskedFor(t *testing.T) {
+	b := newBench(t, "path:v")
+	b.record("'v': 1", "'v': 1", "'v': 1")
+	b.ignored = []model.Path{model.AttributePath("v")}
+	b.record("'v': 1", "'v': 2", "'v': 2")
+	b.apply(b.change("'v': 1", "'v': 2", "'v': 2"), model.Undecided, b.change("'v': 2", "'v': 2", "'v': 2"), nil)
+	b.record("'v': 2", "'v': 2", "'v': 2")
+	b.ignored = nil
+	b.shows(b.change("'v': 2", "'v': 2", "'v': 1"), "v drift holds")
+}
+
+func TestAnObjectThatWasDeletedOutsideStaysDrift(t *testing.T) {
+	b := newBench(t, "address:fake_thing.web")
+	forgotten := b.change("-", "-", "'v': 1")
+	b.apply(b.change("'v': 1", "-", "'v': 1"), model.Undecided, forgotten, nil)
+	b.shows(forgotten, "drift holds")
+	b.shows(b.change("-", "-", "'v': 2"), "conflict lapsed")
+}
+
+func TestLeavesThatChangeShapeAreStillKnown(t *testing.T) {
+	const one, two, three = "{'port': 1, 'proto': 'tcp'}", "{'port': 2, 'proto': 'udp'}", "{'port': 3, 'proto': 'icmp'}"
+	b := newBench(t, "origin:drift")
+	absorbed := b.change("'rule': ["+two+"]", "'rule': ["+two+"]", "'rule': []")
+	b.apply(b.change("'rule': []", "'rule': ["+two+"]", "'rule': []"), model.Undecided, absorbed, nil)
+	b.shows(absorbed, "rule[0] drift holds")
+	b.shows(b.change("'rule': ["+two+"]", "'rule': ["+two+","+three+"]", "'rule': []"), `rule["2 udp"] drift holds; rule["3 icmp"] drift holds`)
+
+	b.record("'on': false, 'note': '', 'tags': null", "'on': false, 'note': '', 'tags': null", "'on': false, 'note': '', 'tags': null")
+	b.shows(b.change("'on': false, 'note': '', 'tags': {}", "'on': true, 'note': 'x', 'tags': {}", "'on': null, 'note': null, 'tags': {'k': ''}"),
+		`note drift holds; on drift holds; tags["k"] config lapsed`)
+
+	b.record("'on': false, 'v': 1", "'on': false, 'v': 1", "'on': false, 'v': 1")
+	replaced := b.change("'on': false, 'v': 1", "'on': false, 'v': 1", "'on': null, 'v': 2")
+	replaced.Action, replaced.ReplacePaths = model.Replace, []model.Path{model.AttributePath("v")}
+	b.shows(replaced, "on normalization?; v config lapsed")
+
+	b.record("'rule': ["+one+"]", "'rule': ["+one+"]", "'rule': ["+one+"]")
+	b.shows(b.change("'rule': ["+one+"]", "'rule': ["+one+"]", "'rule': []"), "rule[0] config lapsed")
+}
+
+func TestTheBaselineHoldsNoSecretAndNoFastHashOfOne(t *testing.T) {
+	values := func(secret string) string {
+		return "'id': 'pin', 'secret': '" + secret + "', 'copy': {'k': '" + secret + "'}"
+	}
+	b := newBench(t, "path:secret")
+	absorbed := b.change(values("rotated"), values("rotated"), values("pin"))
+	b.record(values("pin"), values("pin"), values("pin"))
+	b.apply(b.change(values("pin"), values("rotated"), values("pin")), model.Ignore, absorbed, nil)
+	for _, v := range []model.Value{model.StringValue("pin"), model.StringValue("rotated"), absorbed.Live.Get("copy")} {
+		digest := v.Digest()
+		if text := string(b.content); strings.Contains(text, hex.EncodeToString(digest[:4])) || strings.Contains(text, v.String()) {
+			t.Errorf("the baseline gives away %s:\n%s", v, text)
+		}
+	}
+	b.shows(absorbed, `copy["k"] drift; secret drift holds`)
+	b.shows(b.change(values("rotated"), values("rotated"), values("third")), `copy["k"] conflict; secret conflict lapsed`)
+}
+
+func TestABaselineInFormatOneStillOpens(t *testing.T) {
+	b := newBench(t, "address:fake_thing.web")
+	var err error
+	b.content, err = os.ReadFile("../../testdata/formats/1/" + baseline.FileName)
+	b.must(err)
+	const stored = "'size': 8, 'secret': 'rotated', 'tags': {'CostCenter': '4711'}, 'image': 'digest'"
+	plan := b.change(stored, stored, "'size': 3, 'secret': 'first', 'tags': {'Team': 'web'}, 'image': 'app:1'")
+	b.shows(plan, `image normalization holds; secret drift holds; size drift holds; tags["CostCenter"] drift holds; tags["Team"] config lapsed`)
+	if records, _ := b.review(plan); string(records.Encode()) != strings.ReplaceAll(string(b.content), "\r\n", "\n") {
+		t.Errorf("it is written back as\n%s", records.Encode())
+	}
+}
+
+func TestABaselineThatCannotBeTrustedIsRefused(t *testing.T) {
+	for content, want := range map[string]string{
+		`{"format_version": 2, "workspaces": []}`:   "baseline: format_version 2 is from a newer tfsift",
+		`{"format_version": "2"}`:                   "baseline: format_version 2 is from a newer tfsift",
+		"{\n\"format_version\": 1,\n<<<<<<< HEAD\n": "baseline:3: the baseline is damaged, or has a merge conflict",
+		`{"resource_changes": []}`:                  "baseline: the baseline is damaged",
+	} {
+		if _, err := baseline.Parse("baseline", []byte(content), "default"); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%s gave %v, want %s", content, err, want)
+		}
+	}
+}
+
+func TestRemovingABlockThatWasOnlyRespelledIsNoConflict(t *testing.T) {
+	b := newBench(t, "outside:added")
+	const stored, asked = "{'name': 'a', 'note': ''}", "{'name': 'a', 'note': null}"
+	both := "'ingress': [" + stored + ", {'name': 'b'}]"
+	drifted, absorbed := b.change("'ingress': ["+stored+"]", both, "'ingress': ["+asked+"]"), b.change(both, both, "'ingress': ["+asked+"]")
+	for _, c := range []*model.Change{&drifted, &absorbed} {
+		c.Address, _ = model.ParseAddress("aws_security_group.web")
+	}
+	b.apply(drifted, model.Undecided, absorbed, nil)
+	absorbed.Desired = absorbed.Desired.With("ingress", model.ListValue())
+	b.shows(absorbed, `ingress["a"] config lapsed; ingress["b"] drift holds`)
+}
+
+func TestADefaultTagThatWasOverwrittenOutsideStaysDrift(t *testing.T) {
+	b := newBench(t, "path:tags")
+	const asked, overwritten = "'tags': {}, 'tags_all': {'env': 'prod'}", "'tags': {'env': 'test'}, 'tags_all': {'env': 'test'}"
+	absorbed := b.change(overwritten, overwritten, asked)
+	records, recording := b.review(b.change(asked, overwritten, asked))
+	_, after := b.review(absorbed)
+	records.RecordApply(recording, after.View, nil)
+	b.content = records.Encode()
+	b.shows(absorbed, `tags["env"] drift holds; tags_all["env"] drift`)
+	b.shows(b.change(overwritten, overwritten, "'tags': {}, 'tags_all': {'env': 'edited'}"), `tags["env"] conflict; tags_all["env"] conflict`)
+}

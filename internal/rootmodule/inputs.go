@@ -1,0 +1,144 @@
+package rootmodule
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+
+	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/planparse"
+)
+
+// Inputs is what it takes to make the reviewed plan again.
+type Inputs struct {
+	// Args has no -replace, and no -var that Variables makes needless.
+	Args engine.Args
+	// Variables is a variables file with the reviewed plan's values, secrets included.
+	Variables string
+	// Env has NAME=VALUE settings.
+	Env []string
+	// argsOverrideVariables is set for plan JSON, which may have been stripped of its secrets: the operator's arguments win.
+	argsOverrideVariables bool
+}
+
+// GivenArgs returns the operator's arguments, with the mode and the targets that a saved plan records.
+func (r *Root) GivenArgs() engine.Args {
+	args := engine.ParseArgs(r.Options().EngineArgs).Without(engine.PlanOnlyFlags...)
+	if r.Saved == nil {
+		return args
+	}
+	return append(args.Without(slices.Concat(engine.ScopeFlags, engine.ModeFlags)...), savedArgs(r.Saved)...)
+}
+
+func savedArgs(saved *planparse.Saved) engine.Args {
+	var args engine.Args
+	switch saved.Mode {
+	case planparse.DestroyMode:
+		args = append(args, engine.Arg{Name: "destroy"})
+	case planparse.RefreshOnlyMode:
+		args = append(args, engine.Arg{Name: "refresh-only"})
+	case planparse.NormalMode:
+	}
+	for _, address := range saved.Targets {
+		args = append(args, engine.ValueArg("target", address))
+	}
+	for _, address := range saved.Excludes {
+		args = append(args, engine.ValueArg("exclude", address))
+	}
+	return args
+}
+
+// Inputs returns the reviewed plan's inputs.
+func (r *Root) Inputs() Inputs {
+	in := Inputs{Args: r.GivenArgs().Without("replace"), argsOverrideVariables: r.SavedFile == ""}
+	carried := maps.Clone(r.Plan.Variables)
+	for _, name := range r.Sources.Ephemeral() {
+		// The plan reports the default, even where another value was given.
+		delete(carried, name)
+	}
+	var variables strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(carried)) {
+		variables.WriteString(tfconfig.Assignment(name, carried[name]))
+	}
+	in.Variables = variables.String()
+	overruled := in.argsOverrideVariables && in.Args.On("var-file")
+	in.Args = in.Args.Where(func(a engine.Arg) bool {
+		name, value := a.Variable()
+		planned, isCarried := carried[name]
+		return !isCarried || overruled || in.argsOverrideVariables && planned.Reveal() != value
+	})
+	if workspace := r.Workspace(); workspace != r.Engine.Workspace() {
+		in.Env = []string{"TF_WORKSPACE=" + workspace}
+	}
+	return in
+}
+
+// Words returns the arguments as the engine takes them, with the variables in their place.
+func (in Inputs) Words() []string {
+	switch {
+	case in.Variables == "":
+		return in.Args.Words()
+	case in.argsOverrideVariables:
+		return slices.Insert(in.Args.Words(), 0, engine.VariablesArg)
+	}
+	return append(in.Args.Words(), engine.VariablesArg)
+}
+
+// CheckInputs refuses arguments that the reviewed plan contradicts, and asks for those that it is known to lack.
+func (r *Root) CheckInputs() error {
+	given := engine.ParseArgs(r.Options().EngineArgs)
+	switch {
+	case r.File == "":
+		return nil
+	case r.Saved == nil && r.Plan.Incomplete && !given.On(engine.ScopeFlags...) && !slices.ContainsFunc(r.Plan.Changes, isDeferred):
+		return errors.New("this plan was made with targets that it does not record; " +
+			"give the same -target arguments after --, or give tfsift the saved plan")
+	case r.Saved == nil:
+		return nil
+	}
+	recorded := savedArgs(r.Saved)
+	for _, address := range r.Saved.Replace {
+		recorded = append(recorded, engine.ValueArg("replace", address))
+	}
+	for _, arg := range given {
+		name, value := arg.Variable()
+		planned := r.Plan.Variables[name]
+		switch {
+		case planned.Kind() == model.String && planned.Reveal() != value && !slices.Contains(r.Sources.Ephemeral(), name):
+			return fmt.Errorf("the saved plan was made with another value of the variable %s; leave that -var out, or plan again", name)
+		case slices.Contains([]string{"target", "exclude", "replace", "destroy", "refresh-only"}, arg.Name) && !slices.Contains(recorded, arg):
+			return fmt.Errorf("the saved plan was not made with %s; choose what to apply with --accept and --ignore, or plan again", arg)
+		}
+	}
+	return nil
+}
+
+func isDeferred(change model.Change) bool { return change.Deferred != "" }
+
+// The versions of OpenTofu that brought -exclude, and the comparison of variables at apply.
+var (
+	tofuExcludes          = version.Must(version.NewVersion("1.9"))
+	tofuComparesVariables = version.Must(version.NewVersion("1.11"))
+)
+
+// SupportsExclude reports whether the root's engine takes -exclude.
+func (r *Root) SupportsExclude() bool {
+	return r.Engine.Kind == engine.OpenTofu && r.engineAtLeast(tofuExcludes)
+}
+
+func (r *Root) engineAtLeast(wanted *version.Version) bool {
+	actual, err := version.NewVersion(r.Plan.EngineVersion)
+	return err == nil && actual.Core().GreaterThanOrEqual(wanted)
+}
+
+// NeedsVariablesAtApply is false wherever it can be, because older engines refuse variables with a saved
+// plan. Ephemeral ones are not saved, and OpenTofu fails if the plan's differ from those that it finds by itself.
+func (r *Root) NeedsVariablesAtApply() bool {
+	return len(r.Sources.Ephemeral()) > 0 || (r.Plan.OpenTofu || r.Engine.Kind == engine.OpenTofu) && r.engineAtLeast(tofuComparesVariables)
+}

@@ -1,0 +1,73 @@
+// Package rootmodule finds a root module and its plan, loads both, and classifies the plan's diffs.
+//
+// A [Loader] opens each [Root]. [Root.Classify] gives its diffs their origins and
+// rulings, and [Root.PlanAgain] makes every later plan: the exact one, the read-back and the audit's.
+package rootmodule
+
+import (
+	"io"
+	"time"
+
+	"github.com/tfsift/tfsift/internal/engine"
+)
+
+// Options says what to review.
+type Options struct {
+	// Dir is the root module. If it is empty, that is the working directory or,
+	// where that holds no configuration, the plan's own.
+	Dir string
+	// Engine is a name or a path. If it is empty, the engine is detected.
+	Engine string
+	// Plans has files, directories, or "-" for Stdin. With none, the engine plans.
+	Plans []string
+	// EngineArgs go to the engine's plan.
+	EngineArgs []string
+	Stdin      io.Reader
+	// CacheDir holds schemas and the screen's decisions. If it is empty, nothing is cached.
+	CacheDir string
+	// KeepUnchanged loads the values of every instance, as the baseline needs.
+	KeepUnchanged bool
+	// Recorded marks a plan that has no infrastructure behind it, and so is never applied.
+	Recorded bool
+	// Now is nil for the real clock.
+	Now func() time.Time
+	// Launcher is nil for the real engines.
+	Launcher engine.Launcher
+}
+
+// Loader opens roots, and owns their temporary files.
+type Loader struct {
+	opts    Options
+	scratch engine.Scratch
+	schemas *engine.SchemaCache
+	// opened is set once a load has succeeded.
+	opened bool
+}
+
+// NewLoader returns a loader that the caller must close.
+func NewLoader(opts Options) *Loader {
+	if opts.Now == nil {
+		opts.Now = time.Now
+	}
+	return &Loader{opts: opts, schemas: engine.NewSchemaCache(opts.CacheDir)}
+}
+
+// Close removes the temporary files, and with them the roots' saved plans.
+func (l *Loader) Close() { l.scratch.Remove() }
+
+// engine returns the engine for the root module in dir. Where nothing else tells, that is the likely one.
+func (l *Loader) engine(dir string, likely engine.Kind) engine.Engine {
+	var e engine.Engine
+	if l.opts.Engine != "" {
+		e = engine.Named(l.opts.Engine, dir)
+	} else {
+		e = engine.Detect(dir, likely)
+	}
+	e.Launcher = l.opts.Launcher
+	return e
+}
+
+// newRoot returns a root that has no plan yet.
+func (l *Loader) newRoot(dir, file string) Root {
+	return Root{Dir: dir, File: file, Engine: l.engine(dir, ""), loader: l}
+}

@@ -1,0 +1,106 @@
+package rootmodule
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/model"
+)
+
+// runPlan has the engine plan the root module in dir.
+func (l *Loader) runPlan(ctx context.Context, dir string, progress func(model.Progress)) ([]*Root, error) {
+	if !HasConfiguration(dir) {
+		return nil, fmt.Errorf("there is no Terraform configuration in %s; name a root module with -C, give a plan file, or try `tfsift demo`", DescribeDir(dir))
+	}
+	request := engine.PlanRequest{Args: l.opts.EngineArgs, OnResource: countResources("Planning", progress)}
+	return l.planAndRead(ctx, l.newRoot(dir, ""), engine.Overlay{}, request, progress)
+}
+
+// Replan says how to plan a root once more.
+type Replan struct {
+	// Step is what the progress calls it, such as "Planning what was accepted".
+	Step    string
+	Inputs  Inputs
+	Overlay engine.Overlay
+	// Keep picks the unchanged instances whose values are read.
+	Keep func(model.Address) bool
+}
+
+// PlanAgain returns the same root module with a new saved plan, which is not classified.
+// It marks r's secrets in that plan, which may hold copies of them and no longer the originals.
+func (r *Root) PlanAgain(ctx context.Context, replan Replan, progress func(model.Progress)) (*Root, error) {
+	template := Root{Name: r.Name, Dir: r.Dir, Engine: r.Engine, loader: r.loader, keep: replan.Keep}
+	in := replan.Inputs
+	request := engine.PlanRequest{Args: in.Words(), Variables: in.Variables, Env: in.Env, OnResource: countResources(replan.Step, progress)}
+	roots, err := r.loader.planAndRead(ctx, template, replan.Overlay, request, progress)
+	if err != nil {
+		return nil, engine.Redacted(err, r.Plan.Secrets)
+	}
+	if len(roots) != 1 || roots[0].Plan.Errored {
+		return nil, fmt.Errorf("%s did not show one finished plan", r.Engine.Kind)
+	}
+	again, mark := roots[0], r.Plan.Secrets.Mark
+	for i := range again.Plan.Changes {
+		c := &again.Plan.Changes[i]
+		c.Previous, c.Live, c.Desired = mark(c.Previous), mark(c.Live), mark(c.Desired)
+	}
+	return again, nil
+}
+
+func (l *Loader) planAndRead(ctx context.Context, template Root, overlay engine.Overlay, request engine.PlanRequest, progress func(model.Progress)) (_ []*Root, err error) {
+	if template.SavedFile, err = l.scratch.File("tfplan"); err != nil {
+		return nil, err
+	}
+	request.Out = template.SavedFile
+	err = template.Engine.PlanWith(ctx, overlay, &l.scratch, request)
+	if engine.Failed(err) {
+		return nil, engine.Redacted(err, l.secretsOfFailedPlan(ctx, template))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return l.readSaved(ctx, template, progress)
+}
+
+// DescribeDir names a directory in a message.
+func DescribeDir(dir string) string {
+	if dir == "." {
+		return "this directory"
+	}
+	return dir
+}
+
+// countResources reports the start of a step, and returns what reports each resource that it reaches.
+func countResources(step string, progress func(model.Progress)) func(address string) {
+	progress(model.Progress{Step: step})
+	seen := map[string]bool{}
+	return func(address string) {
+		seen[address] = true
+		progress(model.Progress{Step: step, Resources: len(seen), Current: model.Printable(address)})
+	}
+}
+
+// secretsOfFailedPlan returns what must not be repeated from the engine's errors: the
+// secrets of the partial plan, if it wrote one, and the values given for sensitive variables.
+func (l *Loader) secretsOfFailedPlan(ctx context.Context, template Root) *model.Secrets {
+	secrets := &model.Secrets{}
+	if roots, err := l.readSaved(ctx, template, func(model.Progress) {}); err == nil && roots[0].Plan.Secrets != nil {
+		secrets = roots[0].Plan.Secrets
+	}
+	sources := template.LoadSources(template.Dir)
+	for _, setting := range slices.Concat(l.opts.EngineArgs, os.Environ()) {
+		name, value, _ := strings.Cut(variablePrefix.ReplaceAllString(setting, ""), "=")
+		if sources.SensitiveVariable(name) {
+			secrets.Add(model.StringValue(value).MarkSensitive())
+		}
+	}
+	return secrets
+}
+
+// variablePrefix is what may stand before NAME=VALUE in an argument or in the environment.
+var variablePrefix = regexp.MustCompile(`^(--?var=|TF_VAR_)`)

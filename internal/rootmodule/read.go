@@ -1,0 +1,143 @@
+package rootmodule
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+
+	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/rules"
+	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/tfconfig/eval"
+	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/planparse"
+)
+
+// readFile reads plan JSON or a saved plan. JSON may hold several plans.
+func (l *Loader) readFile(ctx context.Context, in input, progress func(model.Progress)) ([]*Root, error) {
+	progress(model.Progress{Step: "Reading the plan", Current: model.Printable(describeFile(in.file))})
+	source, err := l.openFile(in.file)
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	defer source.Close()
+	defer context.AfterFunc(ctx, func() { _ = source.Close() })()
+	stream := bufio.NewReader(source)
+	template := l.newRoot(in.dir, in.file)
+	head, _ := stream.Peek(stream.Size()) // a short or failing input is the plan reader's to report
+	if !planparse.IsSaved(head) {
+		template.Sources = template.LoadSources(template.Dir)
+		return l.readJSON(stream, template)
+	}
+	// What is applied must be what was reviewed, whatever happens to the user's file meanwhile.
+	if template.SavedFile, err = l.scratch.Copy("tfplan", stream); err != nil {
+		return nil, err
+	}
+	return l.readSaved(ctx, template, progress)
+}
+
+// openFile returns a reader that stops waiting when it is closed, which standard input itself does not.
+func (l *Loader) openFile(file string) (io.ReadCloser, error) {
+	if file != Stdin {
+		return os.Open(file)
+	}
+	reader, writer := io.Pipe()
+	go func() {
+		_, err := io.Copy(writer, l.opts.Stdin)
+		writer.CloseWithError(err)
+	}()
+	return reader, nil
+}
+
+// LoadSources reads the configuration as it is now in dir, as the root's engine would.
+func (r *Root) LoadSources(dir string) *tfconfig.Sources {
+	return tfconfig.Load(dir, tfconfig.Options{OpenTofu: r.Engine.Kind != engine.Terraform, DataDir: os.Getenv("TF_DATA_DIR")})
+}
+
+// readJSON returns a copy of template for each plan in the stream.
+func (l *Loader) readJSON(stream io.Reader, template Root) ([]*Root, error) {
+	plans, err := planparse.Read(stream, planparse.Options{Keep: l.keeper(&template)})
+	if err != nil {
+		return nil, err
+	}
+	roots := make([]*Root, len(plans))
+	for i, plan := range plans {
+		r := template
+		r.Plan, r.Config = plan, eval.New(r.Sources, plan)
+		if plan.OpenTofu && r.SavedFile == "" {
+			r.Engine = l.engine(r.Dir, engine.OpenTofu)
+		}
+		roots[i] = &r
+	}
+	return roots, nil
+}
+
+// keptUnchanged is how many unchanged instances keep their values, which lets
+// expressions that read them be evaluated. Past it, memory matters more.
+const keptUnchanged = 2000
+
+func (l *Loader) keeper(r *Root) func(model.Address) bool {
+	if r.keep != nil {
+		return r.keep
+	}
+	seen := 0
+	// A saved plan may be applied, and then the baseline needs what rules cover. A wrong file is reported later.
+	ruleSet := sync.OnceValue(func() *rules.Set {
+		if set, err := rules.Load(r.Dir); err == nil && r.SavedFile != "" {
+			return set
+		}
+		return rules.NewSet()
+	})
+	return func(address model.Address) bool {
+		seen++
+		return l.opts.KeepUnchanged || seen <= keptUnchanged || r.Sources.Ignoring(address.Block()) || len(ruleSet().Reaching(address)) > 0
+	}
+}
+
+// readSaved has the engine show template's saved plan.
+func (l *Loader) readSaved(ctx context.Context, template Root, progress func(model.Progress)) (roots []*Root, err error) {
+	progress(model.Progress{Step: "Reading the saved plan"})
+	if template.Saved, err = inspectSaved(template.SavedFile); err != nil {
+		return nil, err
+	}
+	template.Engine = l.engine(template.Dir, engine.Kind(template.Saved.Engine))
+	if template.Saved.Sources == nil {
+		template.Sources = template.LoadSources(template.Dir)
+	} else {
+		template.Sources = tfconfig.LoadSaved(template.Dir, template.Saved.Sources)
+	}
+	err = template.Engine.Show(ctx, template.SavedFile, func(stream io.Reader) error {
+		roots, err = l.readJSON(stream, template)
+		return err
+	})
+	if engine.Failed(err) {
+		return nil, fmt.Errorf("%w\n\n%s", err, template.showAdvice())
+	}
+	return roots, err
+}
+
+// showAdvice says what to do when the engine cannot show a saved plan.
+func (r *Root) showAdvice() string {
+	maker := r.Engine.Kind
+	if r.Saved != nil && r.Saved.Engine != "" && maker != engine.Terragrunt {
+		maker = engine.Kind(r.Saved.Engine)
+	}
+	if maker != r.Engine.Kind {
+		return fmt.Sprintf("This plan was saved by %[1]s. Pass --engine %[1]s, or give tfsift the output of `%[1]s show -json PLAN`.", maker)
+	}
+	return fmt.Sprintf("A saved plan opens only with the version that made it, in its initialised root module. "+
+		"Name that with -C and run `%[1]s init` there, or give tfsift the output of `%[1]s show -json PLAN`.", maker)
+}
+
+func inspectSaved(path string) (*planparse.Saved, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return planparse.ReadSaved(bytes.NewReader(content), int64(len(content)))
+}

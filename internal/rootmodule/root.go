@@ -1,0 +1,78 @@
+package rootmodule
+
+import (
+	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/origin"
+	"github.com/tfsift/tfsift/internal/rules"
+	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/tfconfig/eval"
+	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/planparse"
+)
+
+// Root is one plan with its root module.
+type Root struct {
+	// Name tells several roots apart, and is empty for a single one.
+	Name string
+	Dir  string
+	// File is the PLAN argument's file. It is empty where tfsift ran the plan.
+	File   string
+	Engine engine.Engine
+	Plan   *model.Plan
+	// SavedFile is a private copy of the saved plan, and Saved is what that says beyond its JSON. A plan that came as JSON has neither.
+	SavedFile string
+	Saved     *planparse.Saved
+	// Sources are as they were planned, if the plan carries them, and else as they are in Dir.
+	Sources *tfconfig.Sources
+	Config  *eval.Config
+
+	// Classify sets these.
+	Schemas    model.Schemas
+	Rules      *rules.Set
+	Baseline   *baseline.Baseline
+	Classifier *origin.Classifier
+	Diffs      []model.Diff
+
+	loader *Loader
+	// keep, if set, picks the unchanged instances whose values are read.
+	keep func(model.Address) bool
+}
+
+// Options returns what the root was opened with.
+func (r *Root) Options() Options { return r.loader.opts }
+
+// Workspace returns the workspace that the plan was made for. Plan JSON does not say, so the selected one stands in.
+func (r *Root) Workspace() string {
+	if r.Saved != nil && r.Saved.Workspace != "" {
+		return r.Saved.Workspace
+	}
+	return r.Engine.Workspace()
+}
+
+// Store returns where the root's baseline is kept.
+func (r *Root) Store() baseline.Store { return baseline.Store{Dir: r.Dir, Workspace: r.Workspace()} }
+
+// Classify gives the plan's diffs their origins and rulings, with the rules, baseline and schemas
+// as they are now. It makes a new slice of them, so that whoever shows the earlier ones can go on.
+func (r *Root) Classify() error {
+	schemas := r.loader.schemas.Lookup(r.Dir, r.Plan)
+	ruleSet, err := rules.Load(r.Dir)
+	if err != nil {
+		return err
+	}
+	records, err := r.Store().Load()
+	if err != nil {
+		return err
+	}
+	classifier, err := origin.New(origin.Input{
+		Root: r.Name, Plan: r.Plan, Config: r.Config, Schemas: schemas,
+		Equivalences: ruleSet.Equivalences, Recall: records.Recall,
+	})
+	if err != nil {
+		return err
+	}
+	r.Schemas, r.Rules, r.Baseline, r.Classifier, r.Diffs = schemas, ruleSet, records, classifier, classifier.Diffs()
+	ruleSet.Judge(r.Diffs, r.Options().Now())
+	return nil
+}

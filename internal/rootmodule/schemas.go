@@ -1,0 +1,34 @@
+package rootmodule
+
+import (
+	"context"
+	"os"
+
+	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/model"
+)
+
+// FetchSchemas gets the providers' schemas for the next [Root.Classify], and reports whether they are new.
+func (r *Root) FetchSchemas(ctx context.Context, progress func(model.Progress)) bool {
+	return r.Initialised() && r.loader.schemas.Fetch(ctx, r.Engine, progress)
+}
+
+// RequireSchemas insists on schemas, which a review can do without. A root that has only the built-in provider has no cached ones.
+func (r *Root) RequireSchemas(ctx context.Context, progress func(model.Progress)) (model.Schemas, error) {
+	r.FetchSchemas(ctx, progress)
+	if schemas := r.loader.schemas.Lookup(r.Dir, r.Plan); schemas != nil {
+		return schemas, nil
+	}
+	schemas, err := r.Engine.Schemas(ctx)
+	return schemas, engine.Redacted(err, r.Plan.Secrets)
+}
+
+// Initialised reports whether the engine can answer without installing anything.
+func (r *Root) Initialised() bool {
+	if r.Engine.Kind == engine.Terragrunt {
+		// Terragrunt would download and initialise on its own.
+		return r.SavedFile != ""
+	}
+	_, err := os.Stat(r.Engine.DataDir())
+	return err == nil
+}

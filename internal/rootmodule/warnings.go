@@ -1,0 +1,54 @@
+package rootmodule
+
+import (
+	"slices"
+
+	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/planparse"
+)
+
+var modeWarnings = map[planparse.Mode]string{
+	planparse.DestroyMode:     "This is a destroy plan, which does not show outside changes.",
+	planparse.RefreshOnlyMode: "This is a refresh-only plan, which does not show edits of the configuration.",
+}
+
+// Warnings returns what the operator should know before reading the root's diffs.
+func (r *Root) Warnings() []string {
+	return r.Printable(slices.Concat(r.planWarnings(), r.Sources.Warnings()))
+}
+
+// Printable makes sentences about the root fit to print.
+func (r *Root) Printable(warnings []string) []string {
+	for i, warning := range warnings {
+		if r.Name != "" {
+			warning = r.Name + ": " + warning
+		}
+		warnings[i] = model.Printable(r.Plan.Secrets.Redact(warning))
+	}
+	return warnings
+}
+
+func (r *Root) planWarnings() []string {
+	var warnings []string
+	if r.Plan.Errored {
+		warnings = append(warnings, "The engine stopped with an error, so this plan may lack changes and cannot be applied.")
+	}
+	if r.Partial() && !r.Plan.Errored {
+		warnings = append(warnings, "This plan is incomplete: it is targeted or defers changes, so it may not show all that differs.")
+	}
+	if r.Saved != nil && r.Saved.Mode != planparse.NormalMode {
+		warnings = append(warnings, modeWarnings[r.Saved.Mode])
+	}
+	for _, section := range r.Plan.Unread {
+		warnings = append(warnings, "The plan has a section that this version of tfsift cannot read, "+section+"; see the engine's own text for it.")
+	}
+	for _, check := range r.Plan.FailedChecks {
+		warnings = append(warnings, "Failed check: "+check)
+	}
+	return warnings
+}
+
+// Partial reports whether the plan is targeted or defers changes.
+func (r *Root) Partial() bool {
+	return r.Plan.Incomplete || r.Saved != nil && len(r.Saved.Targets)+len(r.Saved.Excludes) > 0
+}
