@@ -20,13 +20,14 @@ var packages = []string{
 	"internal/phrase",
 	"internal/safefile",
 	"internal/textfile",
+	"internal/align/document",
+	"internal/credential",
 	"planparse",
 	"internal/engine",
 	"internal/tfconfig",
 	"internal/tfconfig/match",
 	"internal/tfconfig/eval",
 	"internal/tfconfig/edit",
-	"internal/align/document",
 	"internal/align/equiv",
 	"internal/align",
 	"internal/rules",
@@ -65,7 +66,7 @@ var confined = map[string][]string{
 }
 
 // pure packages touch no file.
-var pure = []string{"model", "planparse", "internal/phrase", "internal/align", "internal/origin", "internal/apply/target"}
+var pure = []string{"model", "planparse", "internal/credential", "internal/phrase", "internal/align", "internal/origin", "internal/apply/target"}
 
 // tools are not part of the program, so they may import anything, and no package may import them.
 var tools = []string{"internal/tools", "internal/enginetest", "internal/tfconfig/configtest"}

@@ -27,8 +27,10 @@ type Value struct {
 	sensitive    bool
 	holdsSecret  bool
 	holdsUnknown bool
-	text         string
-	members      *members
+	// holdsCredential is set on a string by MarkCredential, and on the lists and maps around it.
+	holdsCredential bool
+	text            string
+	members         *members
 }
 
 type members struct {
@@ -93,6 +95,7 @@ func MapValue(entries ...Entry) Value {
 func (v *Value) inherit(member Value) {
 	v.holdsSecret = v.holdsSecret || member.holdsSecret
 	v.holdsUnknown = v.holdsUnknown || member.holdsUnknown
+	v.holdsCredential = v.holdsCredential || member.holdsCredential
 }
 
 // Kind returns the sort of value.

@@ -55,7 +55,7 @@ func (r rendering) appendValue(out []byte, v Value) []byte {
 		return r.appendPlaceholder(out, unknownText)
 	case v.Unset():
 		return append(out, "null"...)
-	case v.sensitive && !r.reveal:
+	case v.hidden() && !r.reveal:
 		return r.appendPlaceholder(out, sensitiveText)
 	case v.kind == String:
 		return r.appendString(out, v.text)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -16,7 +17,7 @@ type object struct {
 func (e *entry) object() object { return object{e.Address, e.Deposed} }
 
 // assemble joins the sections into a plan, marks what they say is sensitive, and adds that to secrets.
-func (d *document) assemble(secrets *vault) *model.Plan {
+func (d *planReader) assemble(secrets *secretCollector) *model.Plan {
 	plan := d.plan
 	plan.Secrets, plan.OpenTofu = secrets.secrets, d.engine.openTofu(plan.EngineVersion)
 	// The order of the result must not depend on the order of the JSON's keys.
@@ -59,7 +60,7 @@ func (d *document) assemble(secrets *vault) *model.Plan {
 }
 
 // driftByObject indexes drift by where its object is once the plan's moves are made.
-func (d *document) driftByObject(changes []*entry) map[object]*entry {
+func (d *planReader) driftByObject(changes []*entry) map[object]*entry {
 	movedTo := map[object]model.Address{}
 	for _, e := range changes {
 		if !e.MovedFrom.IsZero() {
@@ -89,7 +90,7 @@ func standingStill(drift *entry, masks *pair) *entry {
 }
 
 // join gives a change its three values. The drift may be nil.
-func (d *document) join(e, drift *entry) model.Change {
+func (d *planReader) join(e, drift *entry) model.Change {
 	c := e.Change
 	c.Live, c.Desired = existing(e.before), existing(e.after)
 	if c.Address.Mode() == model.Output {
@@ -130,11 +131,11 @@ func orNull(v model.Value) model.Value {
 	return v
 }
 
-func (d *document) markVariables() {
+func (d *planReader) markVariables() {
 	outline := d.plan.Outline
 	for name, value := range d.plan.Variables {
 		declared := outline != nil && outline.Variables[name].Sensitive
-		guessed := (outline == nil || d.guessVariables) && value.Kind() == model.String && namesCredential(name)
+		guessed := (outline == nil || d.guessVariables) && value.Kind() == model.String && credential.Named(name)
 		if declared || guessed {
 			d.plan.Variables[name] = d.declareSecret(value)
 		}

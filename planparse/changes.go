@@ -18,13 +18,13 @@ type idleInstance struct {
 	masks   *pair // nil without secrets
 }
 
-func (d *document) readRecord() *record {
+func (d *planReader) readRecord() *record {
 	r := d.decoders.blank()
 	r.read(d.valueReader)
 	return r
 }
 
-func (d *document) describe(r *record) model.Change {
+func (d *planReader) describe(r *record) model.Change {
 	d.engine.noteProvider(r.resource.ProviderName)
 	change, err := r.describe()
 	if err != nil {
@@ -34,17 +34,17 @@ func (d *document) describe(r *record) model.Change {
 }
 
 // decode has r's values decoded into a new entry.
-func (d *document) decode(change model.Change, r *record) *entry {
+func (d *planReader) decode(change model.Change, r *record) *entry {
 	e := &entry{Change: change}
 	d.decoders.start(job{record: r, into: &e.pair, like: d.refreshed[change.Address]})
 	return e
 }
 
-func (d *document) wanted(address model.Address) bool {
+func (d *planReader) wanted(address model.Address) bool {
 	return d.err == nil && d.keep != nil && d.keep(address)
 }
 
-func (d *document) addChange(r *record) {
+func (d *planReader) addChange(r *record) {
 	c := d.describe(r)
 	idle := c.Action == model.NoOp && !c.Importing && c.MovedFrom.IsZero() && c.Deposed == ""
 	switch {
@@ -60,7 +60,7 @@ func (d *document) addChange(r *record) {
 	}
 }
 
-func (d *document) readDrift() {
+func (d *planReader) readDrift() {
 	for range d.items() {
 		r := d.readRecord()
 		d.drift = append(d.drift, d.decode(d.describe(r), r))
@@ -72,7 +72,7 @@ func (d *document) readDrift() {
 	}
 }
 
-func (d *document) readDeferred() {
+func (d *planReader) readDeferred() {
 	d.plan.Incomplete = true
 	var e *entry
 	var reason string
@@ -93,13 +93,13 @@ func (d *document) readDeferred() {
 	}
 }
 
-func (d *document) decodeInvocation(r *record) *entry {
+func (d *planReader) decodeInvocation(r *record) *entry {
 	c := d.describe(r)
 	c.Action = model.Invoke
 	return d.decode(c, r)
 }
 
-func (d *document) readOutputs() {
+func (d *planReader) readOutputs() {
 	for key := range d.members() {
 		c := model.Change{Address: model.OutputAddress(string(key))}
 		r := d.readRecord()

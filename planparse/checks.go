@@ -8,7 +8,7 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-func (d *document) readCheck() {
+func (d *planReader) readCheck() {
 	check := unmarshal[tfjson.CheckResultStatic](d.stream)
 	known := len(d.plan.FailedChecks)
 	for _, instance := range check.Instances {
@@ -33,13 +33,13 @@ func failed(status tfjson.CheckStatus) bool {
 }
 
 // readCondition reads the form that Terraform 1.2 gave to checks.
-func (d *document) readCondition() {
+func (d *planReader) readCondition() {
 	condition := d.value()
 	if condition.Get("result") == model.BoolValue(false) && !isTrue(condition.Get("unknown")) {
 		d.addFailedCheck(condition.Get("address").Reveal(), condition.Get("error_message").Reveal())
 	}
 }
 
-func (d *document) addFailedCheck(address, message string) {
+func (d *planReader) addFailedCheck(address, message string) {
 	d.plan.FailedChecks = append(d.plan.FailedChecks, address+": "+cmp.Or(message, "the engine gave no message"))
 }

@@ -33,7 +33,7 @@ type job struct {
 	masksOnly bool
 }
 
-func startDecoders(secrets *vault) *decoders {
+func startDecoders(secrets *secretCollector) *decoders {
 	d := &decoders{jobs: make(chan job, 128)}
 	for range min(runtime.GOMAXPROCS(0), 4) {
 		d.running.Go(func() {
@@ -72,7 +72,7 @@ func (d *decoders) stop() {
 	d.running.Wait()
 }
 
-func (j job) run(r *valueReader, secrets *vault) {
+func (j job) run(r *valueReader, secrets *secretCollector) {
 	if !j.masksOnly {
 		*j.into = j.record.decode(r, j.like)
 		return

@@ -8,7 +8,7 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-func (d *document) readConfiguration() {
+func (d *planReader) readConfiguration() {
 	for key := range d.members() {
 		if string(key) == "root_module" {
 			d.plan.Outline = d.readModule(d.sensitiveOutputs)
@@ -17,7 +17,7 @@ func (d *document) readConfiguration() {
 }
 
 // readModule also notes which of the module's outputs are sensitive.
-func (d *document) readModule(sensitiveOutputs map[string]bool) *model.Outline {
+func (d *planReader) readModule(sensitiveOutputs map[string]bool) *model.Outline {
 	module := &model.Outline{
 		Outputs:   map[string]model.Expression{},
 		Calls:     map[string]model.OutlineCall{},
@@ -49,7 +49,7 @@ func (d *document) readModule(sensitiveOutputs map[string]bool) *model.Outline {
 	return module
 }
 
-func (d *document) outlineVariable(v model.Value) model.OutlineVariable {
+func (d *planReader) outlineVariable(v model.Value) model.OutlineVariable {
 	variable := model.OutlineVariable{Default: v.Get("default"), Sensitive: isTrue(v.Get("sensitive")), Ephemeral: isTrue(v.Get("ephemeral"))}
 	if variable.Sensitive {
 		variable.Default = d.declareSecret(variable.Default)
@@ -57,7 +57,7 @@ func (d *document) outlineVariable(v model.Value) model.OutlineVariable {
 	return variable
 }
 
-func (d *document) readCall() model.OutlineCall {
+func (d *planReader) readCall() model.OutlineCall {
 	var fields []model.Entry
 	module := new(model.Outline)
 	for key := range d.members() {

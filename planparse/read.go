@@ -24,7 +24,7 @@ func Read(r io.Reader, opts Options) ([]*model.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	secrets := &vault{secrets: new(model.Secrets)}
+	secrets := newSecretCollector()
 	decoders := startDecoders(secrets)
 	documents, err := readDocuments(s, opts, decoders)
 	decoders.stop()
@@ -41,11 +41,11 @@ func Read(r io.Reader, opts Options) ([]*model.Plan, error) {
 	return plans, nil
 }
 
-func readDocuments(s *stream, opts Options, decoders *decoders) ([]*document, error) {
-	var documents []*document
+func readDocuments(s *stream, opts Options, decoders *decoders) ([]*planReader, error) {
+	var documents []*planReader
 	f, values := finder{stream: s}, newValueReader(s)
 	for f.find() {
-		d := &document{valueReader: values, keep: opts.Keep, decoders: decoders}
+		d := &planReader{valueReader: values, keep: opts.Keep, decoders: decoders}
 		d.read()
 		switch mistake := d.keys.mistake(); {
 		case s.err != nil:

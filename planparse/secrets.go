@@ -3,95 +3,67 @@ package planparse
 import (
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/model"
 )
 
-// vault collects secrets from several goroutines.
-type vault struct {
-	mutex   sync.Mutex
-	secrets *model.Secrets
-	opened  map[string]bool // the documents already searched
-	reader  *valueReader
+// secretCollector gathers secrets from several goroutines.
+type secretCollector struct {
+	mutex    sync.Mutex
+	secrets  *model.Secrets
+	searched map[string]bool
 }
 
-// add remembers the sensitive parts of v.
-func (t *vault) add(v model.Value) {
-	if v.HoldsSecret() {
-		t.mutex.Lock()
-		defer t.mutex.Unlock()
-		t.secrets.Add(v)
-		t.addFromDocuments(v)
-	}
+func newSecretCollector() *secretCollector {
+	return &secretCollector{secrets: new(model.Secrets), searched: map[string]bool{}}
 }
 
-// addFromDocuments finds the credentials in sensitive JSON strings, which
-// jsondecode hands on one by one. The other fields, such as a host or a region,
-// are left: they stand openly all over a plan.
-func (t *vault) addFromDocuments(v model.Value) {
+// add remembers the sensitive parts of v, and the credentials inside them: jsondecode,
+// yamldecode or a provider may hand those on one by one. The other fields of a
+// sensitive document, such as a host or a region, stand openly all over a plan.
+func (c *secretCollector) add(v model.Value) {
 	if !v.HoldsSecret() {
 		return
 	}
-	for _, item := range v.Items() {
-		t.addFromDocuments(item)
-	}
-	for _, entry := range v.Entries() {
-		t.addFromDocuments(entry.Value)
-	}
-	text := strings.TrimSpace(v.Reveal())
-	if !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") || t.opened[text] {
-		return
-	}
-	if t.opened == nil {
-		t.opened, t.reader = map[string]bool{}, newValueReader(new(stream))
-	}
-	t.opened[text] = true
-	if document := t.reader.parse([]byte(text), model.Value{}); t.reader.err == nil {
-		t.secrets.Add(marked(document, credentialsIn(document)))
-	}
-}
-
-func marked(v model.Value, m *mask) model.Value {
-	markTogether(side{&v, m})
-	return v
-}
-
-// credentialEndings end the names of fields that hold credentials, in lower case and without punctuation.
-var credentialEndings = []string{
-	"password", "passwd", "pwd", "passphrase", "secret", "secrets", "token", "credential", "credentials", "auth",
-	"privatekey", "privatekeypem", "privatekeyopenssh", "secretkey", "accesskey", "accountkey", "apikey", "clientkey",
-	"masterkey", "primarykey", "secondarykey", "sharedkey", "signingkey", "encryptionkey", "licensekey",
-	"secretstring", "secretbinary", "secretdata", "connectionstring", "kubeconfigraw", "sensitivecontent",
-}
-
-var punctuation = strings.NewReplacer("_", "", "-", "", ".", "")
-
-func namesCredential(name string) bool {
-	name = punctuation.Replace(strings.ToLower(name))
-	return name == "pass" || slices.ContainsFunc(credentialEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.secrets.Add(v)
+	eachSecretString(v, func(text string) {
+		if !c.searched[text] {
+			c.searched[text] = true
+			for _, found := range credential.Find(model.StringValue(text)) {
+				c.secrets.Add(model.StringValue(found).MarkSensitive())
+			}
+		}
+	})
 }
 
 // credentialsIn guesses by name at the secrets of a value that comes with no mask.
 func credentialsIn(v model.Value) *mask {
 	return maskWhere(v, "", func(key string, v model.Value) bool {
-		return v.Kind() == model.String && !v.Empty() && namesCredential(key)
+		return v.Kind() == model.String && !v.Empty() && credential.Named(key)
 	})
 }
 
-// markCopies marks each copy of a secret in all that plan keeps.
+// markCopies marks each copy of a secret in all that plan keeps, and then what looks like a credential.
 func markCopies(plan *model.Plan) {
+	written := map[model.Block]map[string]model.Expression{}
+	writtenArguments(plan.Outline, "", written)
 	var group sync.WaitGroup
 	for part := range slices.Chunk(plan.Changes, max(64, len(plan.Changes)/runtime.GOMAXPROCS(0)+1)) {
 		group.Go(func() {
 			for i := range part {
-				markCopiesInChange(&part[i], plan.Secrets)
+				c := &part[i]
+				markComputedCopies(c, written[c.Address.Block()])
+				markCopiesInChange(c, plan.Secrets)
+				markCredentials(c)
 			}
 		})
 	}
 	for name, value := range plan.Variables {
-		plan.Variables[name] = plan.Secrets.Mark(value)
+		plan.Variables[name] = credential.Mark(name, plan.Secrets.Mark(value))
 	}
 	for i, check := range plan.FailedChecks {
 		plan.FailedChecks[i] = model.Printable(plan.Secrets.Redact(check))
@@ -101,19 +73,32 @@ func markCopies(plan *model.Plan) {
 }
 
 func markCopiesInChange(c *model.Change, secrets *model.Secrets) {
-	live := secrets.Mark(c.Live)
-	mark := func(v model.Value) model.Value {
+	if markEachVersion(c, secrets.Mark) {
+		markTogether(side{&c.Previous, marksOf(c.Previous)}, side{&c.Live, marksOf(c.Live)}, side{&c.Desired, marksOf(c.Desired)})
+	}
+}
+
+func markCredentials(c *model.Change) {
+	name := ""
+	if c.Address.Mode() == model.Output {
+		name = c.Address.Block().Name
+	}
+	markEachVersion(c, func(v model.Value) model.Value { return credential.Mark(name, v) })
+}
+
+// markEachVersion marks a change's three values, which are often one, and reports whether any got a mark.
+func markEachVersion(c *model.Change, mark func(model.Value) model.Value) bool {
+	live := mark(c.Live)
+	markOther := func(v model.Value) model.Value {
 		if v == c.Live {
 			return live
 		}
-		return secrets.Mark(v)
+		return mark(v)
 	}
-	previous, desired := mark(c.Previous), mark(c.Desired)
-	if previous == c.Previous && live == c.Live && desired == c.Desired {
-		return
-	}
+	previous, desired := markOther(c.Previous), markOther(c.Desired)
+	changed := previous != c.Previous || live != c.Live || desired != c.Desired
 	c.Previous, c.Live, c.Desired = previous, live, desired
-	markTogether(side{&c.Previous, marksOf(previous)}, side{&c.Live, marksOf(live)}, side{&c.Desired, marksOf(desired)})
+	return changed
 }
 
 func marksOf(v model.Value) *mask {

@@ -57,8 +57,21 @@ func TestMarksSpreadOverTheSides(t *testing.T) {
 			`{"master_password": *, "port": "1"} -> {"master_password": *, "min_password": 8, "port": "2"}`,
 		},
 		"masks that pick nothing": {
-			`"before":{"token":"a"},"after":{"token":"b"},"before_sensitive":{},"after_sensitive":{}`,
-			`{"token": "a"} -> {"token": "b"}`,
+			`"before":{"pin":"a"},"after":{"pin":"b"},"before_sensitive":{},"after_sensitive":{}`,
+			`{"pin": "a"} -> {"pin": "b"}`,
+		},
+		"an attribute that repeats a short secret": {
+			`"before":{"input":"1","output":"1","n":"2"},"after":{"input":"3","output":"1"},"before_sensitive":{"input":true},"after_sensitive":{"input":true}`,
+			`{"input": *, "n": "2", "output": *} -> {"input": *, "output": *}`,
+		},
+		"a twin with the server's additions": {
+			`"before":{"manifest":{"d":{"k":"1"}},"object":{"d":{"k":"2"},"uid":"u"}},"after":{},"before_sensitive":{"manifest":{"d":{"k":true}}}`,
+			`{"manifest": {"d": {"k": *}}, "object": {"d": {"k": *}, "uid": "u"}} -> {}`,
+		},
+		"a copy under the same name, and a text that quotes a field": {
+			`"before":{"values":["a: 1\nlicence: L-123\n"],"metadata":{"values":"{\"a\":2}","notes":"Use\nL-123","chart":"c"}},"after":{},` +
+				`"before_sensitive":{"values":[true]}`,
+			`{"metadata": {"chart": "c", "notes": *, "values": *}, "values": [*]} -> {}`,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -94,6 +107,9 @@ func TestCopiesAreMarkedWhereverTheSecretStands(t *testing.T) {
 		"data source":        inState(`{"mode":"data","values":{"m":{"k":` + secret + `}},"sensitive_values":{"m":true}}`),
 		"old data source":    inState(`{"mode":"data","values":{"secret_string":` + secret + `}}`),
 		"field of JSON":      inState(`{"values":{"s":` + document + `},"sensitive_values":{"s":true}}`),
+		"field of YAML":      inState(`{"values":{"s":"user: administrator\ndb:\n  password: 'tr0ub4dor&3'\n"},"sensitive_values":{"s":true}}`),
+		"line of a script":   inState(`{"values":{"s":"USER=administrator\nDB_PASS='tr0ub4dor&3'\n"},"sensitive_values":{"s":true}}`),
+		"part of a URL":      inState(`{"values":{"s":"mysql://administrator:tr0ub4dor&3@db"},"sensitive_values":{"s":true}}`),
 		"unchanged output":   `"output_changes":{"o":{"actions":["no-op"],"before":` + secret + `,"after":` + secret + `,"after_sensitive":true}}`,
 		"output in state":    `"prior_state":{"values":{"outputs":{"o":{"sensitive":true,"value":` + secret + `}}}}`,
 		"variable":           `"variables":{"v":{"value":[` + secret + `]}},` + root(`"variables":{"v":{"sensitive":true}}`),
@@ -113,6 +129,13 @@ func TestCopiesAreMarkedWhereverTheSecretStands(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAnArgumentThatIsWrittenIsNoComputedCopy(t *testing.T) {
+	plan := read(t, planWith(
+		changes(resource("t.a", "create", `"after":{"a":"x","b":"x","c":"x"},"after_sensitive":{"a":true}`)),
+		`"configuration":{"root_module":{"resources":[{"mode":"managed","type":"t","name":"a","expressions":{"a":{},"b":{}}}]}}`))
+	expect(t, shorten(plan.Changes[0].Desired.String()), `{"a": *, "b": "x", "c": *}`)
 }
 
 func TestCopiesInVariablesAndOutline(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 // readState looks through prior_state or planned_values for secrets and dependencies.
 // Data sources, and what a targeted plan leaves out, stand nowhere else.
-func (d *document) readState() {
+func (d *planReader) readState() {
 	for key := range d.members() {
 		switch string(key) {
 		case "values", "root_module":
@@ -25,7 +25,7 @@ func (d *document) readState() {
 	}
 }
 
-func (d *document) readStateResource() {
+func (d *planReader) readStateResource() {
 	r := d.decoders.blank()
 	for key := range d.members() {
 		switch string(key) {
@@ -49,7 +49,7 @@ func (d *document) readStateResource() {
 	}
 }
 
-func (d *document) readStateOutput(name string) {
+func (d *planReader) readStateOutput(name string) {
 	if output := d.value(); isTrue(output.Get("sensitive")) {
 		d.sensitiveOutputs[name] = true
 		d.declareSecret(output.Get("value"))
@@ -57,7 +57,7 @@ func (d *document) readStateOutput(name string) {
 }
 
 // declareSecret returns v marked, and remembers it.
-func (d *document) declareSecret(v model.Value) model.Value {
+func (d *planReader) declareSecret(v model.Value) model.Value {
 	if v.Kind() == model.Absent {
 		return v
 	}

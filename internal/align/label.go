@@ -15,7 +15,7 @@ func (l *list) label(rows []Row) []model.Step {
 	steps := make([]model.Step, len(rows))
 	taken := make(labels, len(rows))
 	for i, r := range rows {
-		values := l.values(r).Redacted(nil)
+		values := l.values(r).sensitiveTogether(nil)
 		text := l.identity(values)
 		if text == "" {
 			position := r[Live]
@@ -43,7 +43,7 @@ func (l *list) identity(values Triple) string {
 	name := l.name(item)
 	if item.Scalar() && name == "" {
 		replaced := values.some(func(v model.Value) bool { return v.Scalar() && !v.Equal(item) })
-		if replaced && l.positional() {
+		if replaced && l.positional() || item.HoldsCredential() {
 			return ""
 		}
 		return item.Reveal()

@@ -91,7 +91,7 @@ func (l *list) text(field model.Entry) string {
 	if v.Kind() == model.List {
 		v = v.Item(0)
 	}
-	if v.Sensitive() || v.Kind() == model.Bool || shape != nil && shape.Sensitive {
+	if v.Sensitive() || v.HoldsCredential() || v.Kind() == model.Bool || shape != nil && shape.Sensitive {
 		return ""
 	}
 	return v.Reveal()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -22,9 +23,11 @@ func (b *builder) splitText(n *Node, inside Place) {
 	}
 	n.Form = TextForm
 	taken := make(labels, len(runs))
+	credentials := credential.LinesOf(n.Values[:]...)
 	for _, run := range runs {
-		child := &Node{Values: run}
-		child.Place = inside.child(model.Step{Kind: model.ElementStep, Name: taken.distinct(lineKey(lasting(run).Reveal())), Index: Missing})
+		child := &Node{Values: Triple{credentials.Mark(run[Previous]), credentials.Mark(run[Live]), credentials.Mark(run[Desired])}}
+		key := lineKey(credentials.Redact(lasting(run).Reveal()))
+		child.Place = inside.child(model.Step{Kind: model.ElementStep, Name: taken.distinct(key), Index: Missing})
 		for _, p := range pairs {
 			if from, to := p.sides(); run[from].Equal(run[to]) {
 				child.Likeness[p] = same

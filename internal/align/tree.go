@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/align/document"
 	"github.com/tfsift/tfsift/internal/align/equiv"
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -207,7 +208,7 @@ func (b *builder) parse(n *Node) bool {
 		if s == Previous && f != document.JSON && b.catalogue.IsBytes(site) && !writtenAnew(n.Values) {
 			return false
 		}
-		parts[s], format = b.secrets.Mark(b.catalogue.Canonical(site, doc)), f
+		parts[s], format = credential.MarkInDocument(n.Values[s], b.secrets.Mark(b.catalogue.Canonical(site, doc))), f
 	}
 	if parts.some(model.Value.Sensitive) {
 		n.Values = n.Values.markSensitive()

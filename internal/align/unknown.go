@@ -3,6 +3,7 @@ package align
 import (
 	"slices"
 
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -24,7 +25,8 @@ func (b *builder) configured(n *Node) (model.Value, bool) {
 	if !slices.ContainsFunc(Members(existing), func(v model.Value) bool { return v.Kind() != model.String }) {
 		convert = AsString
 	}
-	return mapMembers(written, func(_ model.Step, v model.Value) model.Value { return convert(v) }), true
+	converted := mapMembers(written, func(_ model.Step, v model.Value) model.Value { return convert(v) })
+	return credential.Mark(n.Last().Name, converted), true
 }
 
 // AsString converts a number or a bool to a string, as Terraform does where one is needed.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/edit"
 	"github.com/tfsift/tfsift/internal/tfconfig/eval"
@@ -92,7 +93,7 @@ func Unmask(c *eval.Config, sources *tfconfig.Sources, change *model.Change, pla
 			}
 		}
 	}
-	return unmasked
+	return credential.Mark("", unmasked)
 }
 
 // attributePaths leaves out the maps that only repeat another, such as tags_all.

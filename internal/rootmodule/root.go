@@ -66,7 +66,7 @@ func (r *Root) Classify() error {
 		return err
 	}
 	classifier, err := origin.New(origin.Input{
-		Root: r.Name, Plan: r.Plan, Config: r.Config, Schemas: schemas,
+		Root: r.Name, Plan: r.Plan, AsPlanned: true, Config: r.Config, Schemas: schemas,
 		Equivalences: ruleSet.Equivalences, Recall: records.Recall,
 	})
 	if err != nil {

@@ -10,8 +10,8 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// document gathers the sections of one plan, which may come in any order.
-type document struct {
+// planReader gathers the sections of one plan, which may come in any order.
+type planReader struct {
 	*valueReader
 	keep     func(model.Address) bool
 	decoders *decoders
@@ -32,7 +32,7 @@ type document struct {
 	declaredSecrets []model.Value
 }
 
-func (d *document) read() {
+func (d *planReader) read() {
 	d.sensitiveOutputs = map[string]bool{}
 	for key := range d.members() {
 		d.keys.add(key)
@@ -74,7 +74,7 @@ func (d *document) read() {
 	}
 }
 
-func (d *document) readEach(readItem func()) {
+func (d *planReader) readEach(readItem func()) {
 	for range d.items() {
 		readItem()
 	}
@@ -82,7 +82,7 @@ func (d *document) readEach(readItem func()) {
 
 var versionPattern = regexp.MustCompile(`^\d{1,4}(\.\d{1,4}){0,2}$`)
 
-func (d *document) readFormatVersion() {
+func (d *planReader) readFormatVersion() {
 	version := d.text()
 	d.guessVariables = version == "0.1"
 	switch plan := (tfjson.Plan{FormatVersion: version}); {
@@ -96,7 +96,7 @@ func (d *document) readFormatVersion() {
 }
 
 // noteUnread warns of a section that is new to us, if its name says that it holds planned work.
-func (d *document) noteUnread(section string) {
+func (d *planReader) noteUnread(section string) {
 	if strings.HasSuffix(section, "_changes") || strings.HasSuffix(section, "_invocations") {
 		if !d.value().Empty() {
 			d.plan.Unread = append(d.plan.Unread, model.Printable(section))
@@ -104,7 +104,7 @@ func (d *document) noteUnread(section string) {
 	}
 }
 
-func (d *document) readVariables() {
+func (d *planReader) readVariables() {
 	d.plan.Variables = map[string]model.Value{}
 	for key := range d.members() {
 		name := string(key)

@@ -1,0 +1,136 @@
+package credential
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// nameKind is what a name says about the strings that stand under it, from least to most.
+type nameKind uint8
+
+const (
+	ordinary    nameKind = iota
+	someKey              // STRIPE_KEY or partition_key: only the value tells
+	secretName           // db_password
+	secretStore          // secrets: the values of its keys too
+)
+
+var (
+	// endings are written in lower case and without punctuation, so that PGPASSWORD and apiKey have one.
+	endings = []string{
+		"password", "passwd", "pwd", "passphrase", "secret", "token", "tokens", "credential", "credentials", "authorization", "psk",
+		"requirepass", "masterauth",
+		"privatekey", "secretkey", "accesskey", "accountkey", "apikey", "apikeys", "clientkey", "masterkey", "primarykey", "secondarykey",
+		"sharedkey", "signingkey", "encryptionkey", "licensekey", "connectionstring", "kubeconfig", "sensitivecontent", "dockerconfigjson",
+	}
+	// lastWords count only as whole words: bypass and oauth are no credentials.
+	lastWords = []string{"pass", "pw", "auth", "creds", "salt", "sig"}
+	// qualifiers may follow a credential's name, as in SECRET_KEY_BASE or api_token_prod.
+	qualifiers = []string{
+		"value", "string", "data", "binary", "raw", "plain", "plaintext", "hash", "base", "base64", "b64", "pem", "openssh", "json",
+		"old", "new", "primary", "secondary", "ro", "rw", "prod", "production", "staging", "dev", "test",
+	}
+	// descriptions end a name that is about a credential, as password_file is.
+	descriptions = []string{
+		"name", "id", "arn", "ref", "key", "path", "file", "from", "url", "uri", "endpoint", "type", "version", "policy", "length", "age",
+		"enabled", "required", "mode", "method", "algorithm", "encryption", "authentication", "format", "description", "namespace",
+		"date", "time", "at", "updated", "days", "subject", "message", "template", "parameter", "user", "username",
+	}
+)
+
+// Named reports whether a name says that its value is a credential.
+func Named(name string) bool { return nameOf(name) >= secretName }
+
+func nameOf(name string) nameKind {
+	if !mentionsCredential(name) {
+		return ordinary
+	}
+	words := wordsOf(name)
+	for len(words) > 1 && isQualifier(words[len(words)-1]) && !hasEnding(words) {
+		words = words[:len(words)-1]
+	}
+	last := words[len(words)-1]
+	switch {
+	case words[0] == "existing": // a Helm chart's existingSecret names one
+		return ordinary
+	case words[0] == "secrets" && len(words) == 1 || last == "passwords":
+		return secretStore
+	case slices.Contains(lastWords, last), hasEnding(words):
+		return secretName
+	case slices.Contains(words, "password") && !slices.Contains(descriptions, last):
+		return secretName
+	case last == "key" && len(words) > 1 && !slices.Contains(words, "public") && !slices.Contains(words, "kms"):
+		return someKey
+	}
+	return ordinary
+}
+
+func hasEnding(words []string) bool {
+	joined := strings.Join(words, "")
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(joined, ending) })
+}
+
+func isQualifier(word string) bool {
+	return slices.Contains(qualifiers, word) || strings.Trim(word, "v0123456789") == ""
+}
+
+// describes reports whether a key says something about a secret, as the name and valueFrom of an ECS secret do.
+func describes(key string) bool {
+	words := wordsOf(key)
+	return len(words) > 0 && len(words) <= 2 && slices.Contains(descriptions, words[len(words)-1])
+}
+
+// wordsOf cuts dbPassword, DB_PASSWORD and app/db-password into words in lower case.
+func wordsOf(name string) []string {
+	var spaced strings.Builder
+	afterLower := false
+	for _, r := range name {
+		if unicode.IsUpper(r) && afterLower {
+			spaced.WriteByte(' ')
+		}
+		afterLower = unicode.IsLower(r)
+		spaced.WriteRune(unicode.ToLower(r))
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+var stems = []string{"pass", "pw", "secret", "token", "cred", "auth", "psk", "key", "connection", "kube", "sensitive", "docker", "salt", "sig"}
+
+// mentionsCredential is a quick test that every credential's name passes, and most other text fails.
+func mentionsCredential(text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(text, stem) })
+}
+
+var (
+	// setting matches the values that switch something, or say where a credential is kept.
+	setting = regexp.MustCompile(`^(?i:true|false|yes|no|on|off|none|null|enabled|disabled|required|optional|[|>][+-]?|\d{1,3})$|` +
+		`^(arn:aws|/subscriptions/|projects/|/(run|var|etc|mnt)/|@Microsoft\.KeyVault\(|\$[{(]|\$[A-Z_]+$|\{\{|https://[\w.-]+\.vault\.azure\.net/)`)
+	randomText = regexp.MustCompile(`^[\w+/=.~-]{16,}$`)
+)
+
+// fits reports whether text is a credential, given that it stands under such a name.
+func (n nameKind) fits(text string) bool {
+	switch n {
+	case ordinary:
+		return false
+	case someKey:
+		return looksRandom(text) && !setting.MatchString(text)
+	}
+	return strings.TrimSpace(text) != "" && !setting.MatchString(text)
+}
+
+// looksRandom tells 9f8e7d6c5b4a3210 from releases/app-2024.zip by how often letters and digits take turns.
+func looksRandom(text string) bool {
+	const leastTurns = 5
+	turns := 0
+	for i := 1; i < len(text); i++ {
+		a, b := rune(text[i-1]), rune(text[i])
+		if unicode.IsLetter(a) && unicode.IsDigit(b) || unicode.IsDigit(a) && unicode.IsLetter(b) || unicode.IsLower(a) && unicode.IsUpper(b) {
+			turns++
+		}
+	}
+	return turns >= leastTurns && randomText.MatchString(text)
+}
