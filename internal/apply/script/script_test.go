@@ -13,7 +13,7 @@ import (
 )
 
 func eachRecordedPlan(t *testing.T, test func(*testing.T, *rootmodule.Root, *model.Review)) {
-	plans, _ := filepath.Glob("../../testdata/cases/*/plan.json")
+	plans, _ := filepath.Glob("../../../testdata/cases/*/plan.json")
 	if len(plans) == 0 {
 		t.Fatal("there are no recorded plans")
 	}
