@@ -48,7 +48,7 @@ func (p *Plan) run(ctx context.Context, stdout, stderr io.Writer) error {
 	out.flush()
 	errOut.flush()
 	if errors.Is(err, engine.ErrInterrupted) {
-		return fmt.Errorf("%w; the engine has stopped, and may have applied a part of the plan", err)
+		return fmt.Errorf("%w; %s has stopped, and may have applied a part of the plan", err, root.Engine.Kind)
 	}
 	return err
 }

@@ -25,7 +25,7 @@ type Decisions struct {
 // Decide combines the operator's choices with the rules. It refuses what no plan or command can be made from.
 func Decide(root *rootmodule.Root, choices model.Choices) (Decisions, error) {
 	if root.Plan.Errored {
-		return Decisions{}, errors.New("the plan errored, so it cannot be applied; mend the engine's error and plan again")
+		return Decisions{}, fmt.Errorf("%s plan failed, so the plan cannot be applied; fix the error and plan again", root.Engine.Kind)
 	}
 	review := model.Review{Diffs: root.Diffs}
 	decisions := review.Decide(choices)

@@ -57,7 +57,7 @@ func Prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error)
 	case selection.AppliesNothing() && !opts.EvenIfEmpty:
 		return c, nil
 	}
-	if selection.HoldsNothing() && root.SavedFile != "" {
+	if selection.IgnoresNothing() && root.SavedFile != "" {
 		c.planned = root
 		return c, nil
 	}

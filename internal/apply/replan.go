@@ -46,7 +46,7 @@ func newSecondPlanner(ctx context.Context, d Decisions, progress func(model.Prog
 func (p *secondPlanner) readConfiguration(ctx context.Context) (err error) {
 	root := p.root
 	if err := root.Engine.Installed(); err != nil {
-		return fmt.Errorf("applying needs an engine: %w", err)
+		return fmt.Errorf("nothing was applied: %w", err)
 	}
 	if !rootmodule.HasConfiguration(root.Dir) {
 		return fmt.Errorf("tfsift must plan again, and there is no configuration in %s; name the plan's root module with -C", rootmodule.DescribeDir(root.Dir))
@@ -66,7 +66,7 @@ func (p *secondPlanner) readConfiguration(ctx context.Context) (err error) {
 // plan tries each way to write the pins until one passes the check. If none does, it returns the first that made a plan.
 func (p *secondPlanner) plan(ctx context.Context) (attempt, error) {
 	var best attempt
-	for i, overrides := range p.selection.Spellings(p.recipe.Overrides) {
+	for i, overrides := range p.selection.Variants(p.recipe.Overrides) {
 		next := p.try(ctx, overrides)
 		if i == 0 || next.betterThan(best) {
 			best = next

@@ -33,8 +33,8 @@ func (a *app) planCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "plan [PLAN] [--accept SELECTOR]... [--ignore SELECTOR]... --out FILE [-- ENGINE-ARGS...]",
 		Short: "Write a saved plan that does exactly what was selected",
-		Long: `Plan again with the ignored diffs held back, check that the new plan does
-exactly what was accepted, and save it. The engine applies that file without tfsift.`,
+		Long: `Plan again without the ignored diffs, check that the new plan does
+exactly what was accepted, and save it. Plain terraform apply FILE applies it.`,
 		Example: `  tfsift plan --ignore origin:drift --out exact.tfplan
   terraform apply exact.tfplan`,
 		Args: argsBeforeDash(cobra.MaximumNArgs(1)),
@@ -64,7 +64,7 @@ func (a *app) applyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "apply [PLAN] [--accept SELECTOR]... [--ignore SELECTOR]... [-- ENGINE-ARGS...]",
 		Short: "Apply exactly what was selected",
-		Long: `Plan again with the ignored diffs held back, check that the new plan does
+		Long: `Plan again without the ignored diffs, check that the new plan does
 exactly what was accepted, and apply it. Diffs that no selector and no rule
 decides are applied. If the new plan does anything else, nothing is applied.`,
 		Example: `  tfsift apply --ignore origin:drift

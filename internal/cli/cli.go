@@ -83,7 +83,7 @@ func Command(env Environment) *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		// The flag's text is left out past its name, because a misplaced -var may hold a secret.
 		problem, _, _ := strings.Cut(err.Error(), "=")
-		return fmt.Errorf("%s; see `%s --help`, and put the engine's arguments after --", problem, cmd.CommandPath())
+		return fmt.Errorf("%s; see `%s --help`, and put the arguments for terraform plan after --", problem, cmd.CommandPath())
 	})
 	flags := root.PersistentFlags()
 	flags.StringVarP(&a.dir, "chdir", "C", "", "the root module's `DIR` (default .)")

@@ -28,8 +28,8 @@ func (a *app) commandCommand() *cobra.Command {
 		Use:   "command [PLAN] [--accept SELECTOR]... [--ignore SELECTOR]... [-- ENGINE-ARGS...]",
 		Short: "Print a script that applies a selection",
 		Long: `Print a plain targeted apply where that does exactly what was selected.
-Otherwise print the tfsift plan command, and the engine's apply of its result.
-With nothing to apply there is no command. Plan JSON is enough; no engine is needed.`,
+Otherwise print the tfsift plan command, and the terraform apply of its result.
+With nothing to apply there is no command. Plan JSON is enough; terraform is not run.`,
 		Example: `  tfsift command plan.json --accept origin:config
   tfsift command --ignore origin:drift --targets-only --shell powershell`,
 		Args: argsBeforeDash(cobra.MaximumNArgs(1)),

@@ -16,9 +16,9 @@ const demoCase = "testdata/cases/monday-a"
 func (a *app) demoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "demo",
-		Short: "Review a built-in plan; needs no engine and changes none of your files",
+		Short: "Review a built-in plan; needs no Terraform and changes none of your files",
 		Long: `Review the recorded plan of an AWS stack on a Monday morning: a weekend's
-hotfixes, a tagging policy, a merged branch and some old respellings.
+hotfixes, a tagging policy, a merged branch and some provider normalizations.
 Rules and exports go to a temporary copy that is removed at the end.`,
 		Example: "  tfsift demo",
 		Args:    cobra.NoArgs,

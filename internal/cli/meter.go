@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -60,7 +61,7 @@ func describeProgress(progress model.Progress, elapsed time.Duration) string {
 	if progress.Resources == 0 {
 		return fmt.Sprintf("%s (%s)", progress.Step, elapsed)
 	}
-	return fmt.Sprintf("%s: %s (%s)", progress.Step, count(progress.Resources, "resource"), elapsed)
+	return fmt.Sprintf("%s: %s (%s)", progress.Step, phrase.Count(progress.Resources, "resource"), elapsed)
 }
 
 func count(n int, noun string) string {

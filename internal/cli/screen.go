@@ -18,7 +18,7 @@ func (a *app) reviewCommand() *cobra.Command {
 		Use:   "tfsift [PLAN...] [-- ENGINE-ARGS...]",
 		Short: "Review a Terraform or OpenTofu plan by who caused each diff",
 		Long: `tfsift groups each attribute's diff by its origin: a conflict, an edit of the
-configuration, drift, or a provider's respelling. Accept it, ignore it or keep a
+configuration, drift, or provider normalization. Accept it, ignore it or keep a
 rule for it, and tfsift applies exactly that.
 
 PLAN is plan JSON, a saved plan, - for standard input, or a directory of plans.

@@ -72,7 +72,7 @@ func playDecisions(t *testing.T, s *enginetest.Stack, random *rand.Rand) {
 	result := s.Tfsift(append([]string{"apply", "--auto-approve"}, args...)...).Omits("secret-value")
 	// The reader needs solo's id, so it cannot change while solo stays missing. No other draw is beyond a plan.
 	if want["solo"] == nil && !maps.Equal(want["reader"], live["reader"]) {
-		result.Exits(1).Says("is tied to")
+		result.Exits(1).Says("Accept both, or ignore both")
 		t.Log("outcome: refused: an accepted change depends on an ignored create")
 		want = live
 	} else {

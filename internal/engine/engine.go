@@ -103,7 +103,7 @@ func installed(kind Kind) bool { return Engine{Program: string(kind)}.Installed(
 // Installed returns an error if the engine cannot be run.
 func (e Engine) Installed() error {
 	if !e.launcher().Finds(e.Program) {
-		return fmt.Errorf("cannot find %s; install it, name an engine with --engine, "+
+		return fmt.Errorf("cannot find %s; install it, give its path with --engine, "+
 			"or give tfsift the output of `%s show -json PLAN`", e.Program, filepath.Base(e.Program))
 	}
 	return nil

@@ -35,6 +35,6 @@ func fails(d *model.Diff, failOn []model.Origin) bool {
 	case d.Previous.Equal(d.Live):
 		return slices.Contains(failOn, model.Edit)
 	}
-	// An uncertain respelling counts as the real change that it would otherwise be.
+	// An uncertain normalization counts as the real change that it would otherwise be.
 	return slices.Contains(failOn, model.Drift)
 }

@@ -67,11 +67,12 @@ func (r *Root) Inputs() Inputs {
 		variables.WriteString(tfconfig.Assignment(name, carried[name]))
 	}
 	in.Variables = variables.String()
-	overruled := in.argsOverrideVariables && in.Args.On("var-file")
+	mayOverrideFile := in.argsOverrideVariables && in.Args.On("var-file")
 	in.Args = in.Args.Where(func(a engine.Arg) bool {
 		name, value := a.Variable()
 		planned, isCarried := carried[name]
-		return !isCarried || overruled || in.argsOverrideVariables && planned.Reveal() != value
+		overridesPlan := in.argsOverrideVariables && planned.Reveal() != value
+		return !isCarried || mayOverrideFile || overridesPlan
 	})
 	if workspace := r.Workspace(); workspace != r.Engine.Workspace() {
 		in.Env = []string{"TF_WORKSPACE=" + workspace}
@@ -93,10 +94,11 @@ func (in Inputs) Words() []string {
 // CheckInputs refuses arguments that the reviewed plan contradicts, and asks for those that it is known to lack.
 func (r *Root) CheckInputs() error {
 	given := engine.ParseArgs(r.Options().EngineArgs)
+	hasLostTargets := r.Saved == nil && r.Plan.Incomplete && !slices.ContainsFunc(r.Plan.Changes, isDeferred)
 	switch {
 	case r.File == "":
 		return nil
-	case r.Saved == nil && r.Plan.Incomplete && !given.On(engine.ScopeFlags...) && !slices.ContainsFunc(r.Plan.Changes, isDeferred):
+	case hasLostTargets && !given.On(engine.ScopeFlags...):
 		return errors.New("this plan was made with targets that it does not record; " +
 			"give the same -target arguments after --, or give tfsift the saved plan")
 	case r.Saved == nil:
@@ -140,5 +142,6 @@ func (r *Root) engineAtLeast(wanted *version.Version) bool {
 // NeedsVariablesAtApply is false wherever it can be, because older engines refuse variables with a saved
 // plan. Ephemeral ones are not saved, and OpenTofu fails if the plan's differ from those that it finds by itself.
 func (r *Root) NeedsVariablesAtApply() bool {
-	return len(r.Sources.Ephemeral()) > 0 || (r.Plan.OpenTofu || r.Engine.Kind == engine.OpenTofu) && r.engineAtLeast(tofuComparesVariables)
+	isTofu := r.Plan.OpenTofu || r.Engine.Kind == engine.OpenTofu
+	return len(r.Sources.Ephemeral()) > 0 || isTofu && r.engineAtLeast(tofuComparesVariables)
 }

@@ -115,7 +115,9 @@ func withoutSavedTwins(inputs []input) []input {
 		}
 	}
 	return slices.DeleteFunc(inputs, func(in input) bool {
-		return !isJSON(in.file) && (hasJSON[withoutExtensions(in.file)] || hasJSON[filepath.Dir(in.file)] && isGenericName(in.file))
+		sameName := hasJSON[withoutExtensions(in.file)]
+		sameDirectory := isGenericName(in.file) && hasJSON[filepath.Dir(in.file)]
+		return !isJSON(in.file) && (sameName || sameDirectory)
 	})
 }
 
@@ -137,7 +139,8 @@ func mayBePlan(name string) bool {
 	if strings.HasPrefix(name, ".") || isConfiguration(name) || strings.HasSuffix(name, ".tfvars.json") {
 		return false
 	}
-	return isJSON(name) || namedPlan(name) && slices.Contains([]string{"", ".tfplan", ".plan", ".out", ".bin"}, filepath.Ext(name))
+	mayBeSaved := namedPlan(name) && slices.Contains([]string{"", ".tfplan", ".plan", ".out", ".bin"}, filepath.Ext(name))
+	return isJSON(name) || mayBeSaved
 }
 
 func namedPlan(file string) bool {

@@ -44,7 +44,8 @@ func (l *Loader) openGroup(ctx context.Context, group []input, progress func(mod
 	var roots []*Root
 	for _, in := range group {
 		opened, err := l.open(ctx, in, progress)
-		if err != nil && (!in.found || namedPlan(in.file) || !errors.Is(err, planparse.ErrNotPlan)) {
+		somethingElse := in.found && !namedPlan(in.file) && errors.Is(err, planparse.ErrNotPlan)
+		if err != nil && !somethingElse {
 			return nil, err
 		}
 		roots = append(roots, opened...)

@@ -31,7 +31,7 @@ func (r *Root) Printable(warnings []string) []string {
 func (r *Root) planWarnings() []string {
 	var warnings []string
 	if r.Plan.Errored {
-		warnings = append(warnings, "The engine stopped with an error, so this plan may lack changes and cannot be applied.")
+		warnings = append(warnings, "Planning stopped with an error, so this plan may lack changes and cannot be applied.")
 	}
 	if r.Partial() && !r.Plan.Errored {
 		warnings = append(warnings, "This plan is incomplete: it is targeted or defers changes, so it may not show all that differs.")
@@ -40,7 +40,7 @@ func (r *Root) planWarnings() []string {
 		warnings = append(warnings, modeWarnings[r.Saved.Mode])
 	}
 	for _, section := range r.Plan.Unread {
-		warnings = append(warnings, "The plan has a section that this version of tfsift cannot read, "+section+"; see the engine's own text for it.")
+		warnings = append(warnings, "The plan has a section that this version of tfsift cannot read, "+section+"; `terraform show` prints it.")
 	}
 	for _, check := range r.Plan.FailedChecks {
 		warnings = append(warnings, "Failed check: "+check)

@@ -85,7 +85,7 @@ func (w *writer) say(sentences ...string) { w.comments = append(w.comments, sent
 // targeted writes one plain apply, which plans again and asks for approval itself.
 func (w *writer) targeted(scope engine.Args, selection *target.Selection, plain target.Plain) {
 	if plain.Unsure {
-		w.say("Some dependencies are not in the plan. Read the engine's own plan before you approve it, or name the sources with -C.")
+		w.say("Some dependencies are not in the plan. Read the plan that this command prints before you approve it, or name the sources with -C.")
 	}
 	args := w.withoutSecrets(w.root.GivenArgs().Without(append([]string{"replace"}, engine.ScopeFlags...)...))
 	if missing := w.variablesNotGiven(); len(missing) > 0 {
@@ -160,8 +160,9 @@ func (w *writer) withoutSecrets(args engine.Args) engine.Args {
 	return args.Where(func(a engine.Arg) bool {
 		name, _ := a.Variable()
 		value, listed := w.root.Plan.Variables[name]
+		mayBeSecret := !listed || value.HoldsSecret() || slices.Contains(ephemeral, name) || w.root.Plan.Secrets.In(a.Value)
 		switch {
-		case a.Name == "var" && (!listed || value.HoldsSecret() || slices.Contains(ephemeral, name) || w.root.Plan.Secrets.In(a.Value)):
+		case a.Name == "var" && mayBeSecret:
 			w.say(fmt.Sprintf("The value of the variable %s is not printed. Set TF_VAR_%[1]s before you run this.", name))
 		case w.root.Plan.Secrets.In(a.Value):
 			w.say(fmt.Sprintf("The value of -%s holds a secret and is not printed. Add that argument again.", a.Name))

@@ -8,7 +8,7 @@ import (
 )
 
 // selectorsFor returns a selection that gives the same decisions: an --accept for each applied
-// diff, and an --ignore for each held one that would otherwise come along with those.
+// diff, and an --ignore for each ignored one that would otherwise come along with those.
 func selectorsFor(d apply.Decisions) *model.Selection {
 	var selection model.Selection
 	accepted, planned := map[model.Address][]model.Selector{}, map[model.DiffID]bool{}
@@ -30,8 +30,9 @@ func selectorsFor(d apply.Decisions) *model.Selection {
 			continue
 		}
 		covers := func(s model.Selector) bool { return s.Matches(diff) }
-		if diff.KnockOn() && d.Choices[diff.ID].Decision == model.Ignore ||
-			slices.ContainsFunc(slices.Concat(accepted[diff.Address], accepted[diff.Address.WithoutKey()]), covers) {
+		ignoredApartFromCause := diff.KnockOn() && d.Choices[diff.ID].Decision == model.Ignore
+		comesAlong := slices.ContainsFunc(slices.Concat(accepted[diff.Address], accepted[diff.Address.WithoutKey()]), covers)
+		if ignoredApartFromCause || comesAlong {
 			selection.Ignore = append(selection.Ignore, exactSelector(diff))
 		}
 	}

@@ -20,13 +20,13 @@ type CheckResult struct {
 
 // Check compares a new plan with what was accepted. Targeted says that it was made with [Recipe.Targets].
 func (s *Selection) Check(plan *model.Plan, targeted bool) (CheckResult, error) {
-	holding := map[model.Block]bool{}
+	ignoring := map[model.Block]bool{}
 	for _, o := range s.objects {
-		holding[o.block] = holding[o.block] || len(o.held) > 0
+		ignoring[o.block] = ignoring[o.block] || len(o.ignored) > 0
 	}
 	c := checker{
 		Selection: s, targeted: targeted, result: CheckResult{Surprises: s.inUse()},
-		readsHeld: s.graph.dependsOnAny(func(block model.Block) bool { return holding[block] }),
+		readsIgnored: s.graph.dependsOnAny(func(block model.Block) bool { return ignoring[block] }),
 	}
 	if targeted {
 		c.neededBy = s.graph.upstream(blocksOf(s.wanted()))
@@ -66,10 +66,10 @@ func unchanged(c *model.Change) *model.Change {
 
 type checker struct {
 	*Selection
-	targeted  bool
-	readsHeld func(model.Block) bool
-	neededBy  map[model.Block]model.Block
-	result    CheckResult
+	targeted     bool
+	readsIgnored func(model.Block) bool
+	neededBy     map[model.Block]model.Block
+	result       CheckResult
 }
 
 func surprise(change *model.Change, qualifier, evidence string) model.Diff {
@@ -97,7 +97,7 @@ func (c *checker) compare(reviewed *object, now *model.Change) error {
 	case inPlace(expected) && inPlace(now.Action):
 	case now.Action != expected:
 		c.report(surprise(now, string(now.Action), c.wrongAction(reviewed, expected, now.Action)))
-		if !reviewed.hasLeaves() || now.Action != model.Update && now.Action != model.Replace {
+		if !reviewed.hasLeaves() || !hasLeaves(now.Action) {
 			return nil
 		}
 	case now.Replacement != reviewed.Replacement:
@@ -108,7 +108,8 @@ func (c *checker) compare(reviewed *object, now *model.Change) error {
 			now.Live.Get("id").Brief(valueWidth), reviewed.Live.Get("id").Brief(valueWidth))))
 		return nil
 	}
-	if now.Desired.Unset() || expected == model.NoOp && now.Action == model.NoOp {
+	bothLeaveItAlone := expected == model.NoOp && now.Action == model.NoOp
+	if now.Desired.Unset() || bothLeaveItAlone {
 		return nil
 	}
 	return c.compareLeaves(reviewed, now)
@@ -144,12 +145,12 @@ func (c *checker) wrongAction(reviewed *object, expected, got model.Action) stri
 		return fmt.Sprintf("The accepted %s is not in the new plan.", expected)
 	case expected != model.NoOp:
 		return fmt.Sprintf("The new plan would %s it, where the decisions were to %s it.", got, expected)
-	case len(reviewed.held) == 0:
+	case len(reviewed.ignored) == 0:
 		return fmt.Sprintf("The new plan would %s it, which was not in the review.", got)
 	case reviewed.Reason == noModule:
-		return fmt.Sprintf("Its %s is ignored, but is tied to the accepted changes of %s in other module instances. Accept both, or ignore both.", got, reviewed.block)
+		return fmt.Sprintf("Its %s is ignored, but comes along with the accepted changes of %s in other module instances. Accept both, or ignore both.", got, reviewed.block)
 	case pulledIn:
-		return fmt.Sprintf("Its %s is ignored, but is tied to the accepted change of %s, which depends on it. Accept both, or ignore both.", got, dependent)
+		return fmt.Sprintf("Its %s is ignored, but the accepted change of %s depends on it. Accept both, or ignore both.", got, dependent)
 	}
 	return fmt.Sprintf("The new plan would %s it, although that is ignored.", got)
 }
@@ -163,14 +164,15 @@ func (c *checker) compareOutput(reviewed *object, now *model.Change) {
 	note := func(format string) {
 		c.result.Notes = append(c.result.Notes, fmt.Sprintf(format, now.Address))
 	}
+	followsKeptValue := c.readsIgnored(reviewed.block) && !c.keepsOutput(reviewed)
 	switch {
 	case fits(want, got), now.Action == model.NoOp && !reviewed.applies():
 	case now.Action == model.NoOp && c.targeted:
-		note("%s is left for a later apply: the engine leaves it out while a create, delete or replacement is held back.")
+		note("%s is left for a later apply: Terraform leaves it out while a create, delete or replacement is ignored.")
 		c.result.Unapplied = append(c.result.Unapplied, now.Address)
 	case c.in.Destroying && now.Action == model.Delete:
 		note("%s is removed from state: a destroy cannot keep it.")
-	case c.readsHeld(reviewed.block) && !c.keepsOutput(reviewed) && (now.Action == model.Update || now.Action == reviewed.Action):
+	case followsKeptValue && (now.Action == model.Update || now.Action == reviewed.Action):
 		note("%s will report the values that are kept.")
 	default:
 		d := surprise(now, "", fmt.Sprintf("The new plan sets it to %s, not %s.", got.Brief(valueWidth), want.Brief(valueWidth)))

@@ -19,7 +19,7 @@ func (c *checker) compareLeaves(reviewed *object, now *model.Change) error {
 	if reviewed.expectedAction() != model.NoOp {
 		var err error
 		if want, err = c.merged(reviewed); err != nil {
-			return Ties{{reviewed.held, reviewed.applied, "their values cannot be combined: " + err.Error()}}
+			return Infeasible{{reviewed.ignored, reviewed.applied, "their values cannot be combined: " + err.Error()}}
 		}
 	}
 	differences := func(from, to model.Value) []align.Difference {
@@ -37,8 +37,9 @@ func (c *checker) compareLeaves(reviewed *object, now *model.Change) error {
 		l.compareSteps(differences(reviewed.Live, want), differences(now.Live, now.Desired))
 	}
 	// An update between equal values only changes marks, and the engine does not call the provider for it.
-	idle := now.Live.Equal(now.Desired) && event(reviewed.held, model.Update) == nil
-	if len(c.result.Surprises) == before && reviewed.expectedAction() == model.NoOp && now.Action == model.Update && !idle {
+	idle := now.Live.Equal(now.Desired) && event(reviewed.ignored, model.Update) == nil
+	unwantedUpdate := reviewed.expectedAction() == model.NoOp && now.Action == model.Update && !idle
+	if unwantedUpdate && len(c.result.Surprises) == before {
 		c.report(surprise(now, string(now.Action), c.wrongAction(reviewed, model.NoOp, now.Action)))
 	}
 	return nil
@@ -91,10 +92,10 @@ func (l leafCheck) compareSteps(accepted, planned []align.Difference) {
 		case l.moved[attribute] || l.driftedUnreviewed(attribute):
 			l.reportStep(step, model.Drift, "It has changed outside since the review, and the new plan would change it from %s to %s.", step.From, step.To)
 		case ignored.overlaps(step.Path) && !ignored.covers(step.Path) && step.To.Kind() == model.Unknown:
-			l.reportStep(step, model.Edit, "An override holds its ignored part back, but the new plan cannot prove that: it shows all of %s turning into %s.", step.From, step.To)
+			l.reportStep(step, model.Edit, "An override keeps its ignored part, but the new plan cannot prove that: it shows all of %s turning into %s.", step.From, step.To)
 		case ignored.overlaps(step.Path):
 			l.reportStep(step, model.Edit, "It is ignored, but the new plan changes it from %s to %s.", step.From, step.To)
-		case l.readsHeld(l.reviewed.block):
+		case l.readsIgnored(l.reviewed.block):
 			l.reportStep(step, model.Edit, "The new plan changes it from %s to %s, which was not in the review. It depends on a resource with an ignored value.", step.From, step.To)
 		default:
 			l.reportStep(step, model.Edit, "The new plan changes it from %s to %s, which was not in the review.", step.From, step.To)
@@ -106,7 +107,7 @@ func (l leafCheck) compareSteps(accepted, planned []align.Difference) {
 	}))
 }
 
-// driftedUnreviewed tells new drift in an object of which the review has no values, because it was in step.
+// driftedUnreviewed tells new drift in an object of which the review has no values, because it was in sync.
 func (l leafCheck) driftedUnreviewed(attribute string) bool {
 	return l.byKey[objectKey{l.now.Address, l.now.Deposed}] == nil && !l.now.Previous.Get(attribute).Equal(l.now.Live.Get(attribute))
 }
@@ -123,8 +124,8 @@ func (l leafCheck) reportMissing(steps []align.Difference) {
 // ignoredPlaces leaves knock-ons out: one that the provider derives comes back with any other change.
 func (l leafCheck) ignoredPlaces() pathSet {
 	var places pathSet
-	for _, d := range l.reviewed.held {
-		if !d.Event() && (!d.KnockOn() || !l.providerFills(d.Address, d.Path)) {
+	for _, d := range l.reviewed.ignored {
+		if !d.Event() && !l.providerDerives(d) {
 			places.add(d.Path)
 		}
 	}

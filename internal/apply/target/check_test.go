@@ -59,7 +59,7 @@ func TestCheck(t *testing.T) {
 		"an output reports a kept value": {
 			scenario{mixed.changes, dependencies{"output.o": "t.a"}, mixed.ignore}, changes(exact, change("output.o", `'new'`, `'kept'`)), "",
 		},
-		"a held-back value names what is destroyed": {
+		"a ignored-back value names what is destroyed": {
 			scenario{changes(change("t.a", `{'id':'net-1'}`, ""), change("t.b", `{'note':'net-1'}`, `{'note':'other'}`)), nil, []string{"path:note"}},
 			changes(change("t.a", `{'id':'net-1'}`, "")), "still uses it",
 		},

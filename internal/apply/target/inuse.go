@@ -14,8 +14,8 @@ var identifiers = []string{"id", "arn", "self_link"}
 // minIdentifierLen keeps values such as "1", which many objects have, from counting as references.
 const minIdentifierLen = 4
 
-// doomed finds the objects that the applied diffs destroy.
-type doomed struct {
+// destroyed finds the objects that the applied diffs destroy.
+type destroyed struct {
 	byIdentifier map[string][]*object
 	byBlock      map[model.Block][]*object
 	byPosition   map[position][]*object
@@ -37,10 +37,10 @@ func keysOf(address model.Address) string {
 	return keys
 }
 
-// inUse returns a surprise for each object that would be destroyed while a held-back
+// inUse returns a surprise for each object that would be destroyed while an ignored
 // change still uses it. The engines do not notice: a target does not pull in its dependents.
 func (s *Selection) inUse() []model.Diff {
-	gone := s.doomed()
+	gone := s.destroyed()
 	var surprises []model.Diff
 	reported := map[*object]bool{}
 	for _, user := range s.objects {
@@ -48,12 +48,12 @@ func (s *Selection) inUse() []model.Diff {
 			continue
 		}
 		dependencies := gone.among(s.in.Plan.Dependencies[user.Address], user.Address)
-		for _, d := range user.held {
+		for _, d := range user.ignored {
 			for _, used := range gone.usedBy(user, d, dependencies) {
 				if used.Address != user.Address && !reported[used] {
 					reported[used] = true
 					surprises = append(surprises, surprise(used.Change, "in use", fmt.Sprintf(
-						"It would be destroyed while %s, which is held back, still uses it. Accept both, or ignore both.", Name(d))))
+						"It would be destroyed while %s, which is ignored, still uses it. Accept both, or ignore both.", Name(d))))
 				}
 			}
 		}
@@ -61,8 +61,8 @@ func (s *Selection) inUse() []model.Diff {
 	return surprises
 }
 
-func (s *Selection) doomed() doomed {
-	gone := doomed{map[string][]*object{}, map[model.Block][]*object{}, map[position][]*object{}}
+func (s *Selection) destroyed() destroyed {
+	gone := destroyed{map[string][]*object{}, map[model.Block][]*object{}, map[position][]*object{}}
 	for _, o := range s.objects {
 		if !o.isResource() || !slices.ContainsFunc(o.applied, (*model.Diff).Destroys) || o.Replacement == model.CreateAndForget {
 			continue
@@ -78,8 +78,8 @@ func (s *Selection) doomed() doomed {
 	return gone
 }
 
-// among returns the doomed objects that user may depend on, given the blocks that state says it does.
-func (g doomed) among(blocks []model.Block, user model.Address) []*object {
+// among returns the destroyed objects that user may depend on, given the blocks that state says it does.
+func (g destroyed) among(blocks []model.Block, user model.Address) []*object {
 	var found []*object
 	keys := keysOf(user)
 	for _, block := range blocks {
@@ -92,13 +92,13 @@ func (g doomed) among(blocks []model.Block, user model.Address) []*object {
 	return found
 }
 
-func (g doomed) usedBy(user *object, held *model.Diff, dependencies []*object) []*object {
-	staying := held.Event() && (held.Action == model.Delete || held.Action == model.Forget)
-	kept := held.Live
+func (g destroyed) usedBy(user *object, ignored *model.Diff, dependencies []*object) []*object {
+	staying := ignored.Event() && (ignored.Action == model.Delete || ignored.Action == model.Forget)
+	kept := ignored.Live
 	switch {
 	case staying:
 		kept = user.Live
-	case held.Event():
+	case ignored.Event():
 		return nil
 	}
 	var used []*object

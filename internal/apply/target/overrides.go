@@ -9,25 +9,25 @@ import (
 // Recipe says how to plan again.
 type Recipe struct {
 	Overrides model.Overrides
-	// Targeted is set where some instance can only be held back by leaving it out.
+	// Targeted is set where some instance can only be ignored by leaving it out.
 	// Targets may be empty even then, and the plan must still not be a full one.
 	Targeted bool
 	Targets  []model.Address
 }
 
-// Recipe returns the way to a plan that does what was accepted, or [Ties].
+// Recipe returns the way to a plan that does what was accepted, or [Infeasible].
 // The blocks of module calls that share a directory must have the same home.
 func (s *Selection) Recipe(home func(model.Block) model.Block) (Recipe, error) {
 	r := recipe{Selection: s, leftOut: map[model.Address]*object{}}
 	resources := slices.DeleteFunc(slices.Clone(s.objects), func(o *object) bool { return !o.isResource() })
 	for _, siblings := range groupBy(resources, func(o *object) model.Block { return home(o.block) }) {
-		r.holdBlock(siblings)
+		r.keepValues(siblings)
 	}
-	r.tieEvents(resources)
-	r.holdMoves(resources)
+	r.checkLeftOut(resources)
+	r.cancelMoves(resources)
 	r.pinOutputs()
-	if len(r.ties) > 0 {
-		return Recipe{}, r.ties
+	if len(r.infeasible) > 0 {
+		return Recipe{}, r.infeasible
 	}
 	if len(r.leftOut) == 0 {
 		return Recipe{Overrides: r.overrides}, nil
@@ -39,22 +39,22 @@ func (s *Selection) Recipe(home func(model.Block) model.Block) (Recipe, error) {
 // recipe is a Recipe in the making.
 type recipe struct {
 	*Selection
-	overrides model.Overrides
-	leftOut   map[model.Address]*object
-	ties      Ties
+	overrides  model.Overrides
+	leftOut    map[model.Address]*object
+	infeasible Infeasible
 }
 
-// holdBlock keeps the ignored values of all instances that one declaration makes.
-func (r *recipe) holdBlock(siblings []*object) {
+// keepValues keeps the ignored values of all instances that one declaration makes.
+func (r *recipe) keepValues(siblings []*object) {
 	updates := slices.ContainsFunc(siblings, func(o *object) bool { return o.hasLeaves() && o.expectedAction() != model.NoOp })
 	var settable []setting
 	var ignoreAll bool
 	for _, o := range siblings {
-		switch stubborn := slices.ContainsFunc(o.held, r.beyondConfiguration); {
-		case slices.ContainsFunc(o.held, r.needsLeavingOut), stubborn && updates && !o.applies():
+		switch hasComputedChange := slices.ContainsFunc(o.ignored, r.beyondConfiguration); {
+		case slices.ContainsFunc(o.ignored, r.needsLeavingOut), hasComputedChange && updates && !o.applies():
 			r.leftOut[o.Address] = o
 		case o.hasLeaves():
-			ignoreAll = ignoreAll || stubborn && !updates
+			ignoreAll = ignoreAll || hasComputedChange && !updates
 			settable = append(settable, r.settings(o)...)
 		}
 	}
@@ -73,13 +73,13 @@ func (r *recipe) holdBlock(siblings []*object) {
 	}
 }
 
-// needsLeavingOut reports whether no override can hold d back.
+// needsLeavingOut reports whether no override can keep d from happening.
 func (r *recipe) needsLeavingOut(d *model.Diff) bool {
 	switch {
 	case !d.Event() || d.Action == model.Update:
 		return false
 	case d.Action == model.Replace:
-		return !r.lapses(d) && r.byKey[objectKey{d.Address, d.Deposed}].Reason != byRequest
+		return !r.goesAway(d) && r.byKey[objectKey{d.Address, d.Deposed}].Reason != byRequest
 	}
 	return true
 }
@@ -94,22 +94,22 @@ func (r *recipe) beyondConfiguration(d *model.Diff) bool {
 
 // setting is the diffs of one top-level attribute of one instance.
 type setting struct {
-	object        *object
-	attribute     string
-	applied, held []*model.Diff
+	object           *object
+	attribute        string
+	applied, ignored []*model.Diff
 }
 
 // settings leaves out the diffs that the provider derives, which follow without help.
 func (r *recipe) settings(o *object) []setting {
-	diffs := slices.DeleteFunc(slices.Concat(o.applied, o.held), func(d *model.Diff) bool {
-		return d.Event() || r.providerOwns(d.Address, d.Path) || d.KnockOn() && r.providerFills(d.Address, d.Path)
+	diffs := slices.DeleteFunc(slices.Concat(o.applied, o.ignored), func(d *model.Diff) bool {
+		return d.Event() || r.providerOwns(d.Address, d.Path) || r.providerDerives(d)
 	})
 	var settings []setting
 	for _, group := range groupBy(diffs, func(d *model.Diff) string { return d.Path.Attribute() }) {
 		s := setting{object: o, attribute: group[0].Path.Attribute()}
 		for _, d := range group {
-			if r.held[d.ID] {
-				s.held = append(s.held, d)
+			if r.ignored[d.ID] {
+				s.ignored = append(s.ignored, d)
 			} else {
 				s.applied = append(s.applied, d)
 			}
@@ -122,19 +122,19 @@ func (r *recipe) settings(o *object) []setting {
 // ignorable returns the ignore_changes entries for one attribute of a block,
 // unless they would catch an applied diff too, or a replacement would drop them.
 func (r *recipe) ignorable(settings []setting) (paths []model.Path, enough bool) {
-	var applied, held pathSet
+	var applied, ignored pathSet
 	for _, s := range settings {
 		for _, d := range s.applied {
 			applied.add(r.reach(s.object, d))
 		}
 	}
 	for _, s := range settings {
-		for _, d := range s.held {
+		for _, d := range s.ignored {
 			path := r.reach(s.object, d)
 			if applied.overlaps(path) || s.object.expectedAction() == model.Replace {
 				return nil, false
 			}
-			if held.add(path) {
+			if ignored.add(path) {
 				paths = append(paths, path)
 			}
 		}

@@ -9,13 +9,13 @@ import (
 // pin sets one attribute of each instance that keeps a value in it.
 func (r *recipe) pin(settings []setting) {
 	for _, s := range settings {
-		if len(s.held) == 0 {
+		if len(s.ignored) == 0 {
 			continue
 		}
 		o := s.object
 		merged, err := r.merged(o)
 		if err != nil {
-			r.ties = append(r.ties, Tie{s.held, s.applied, "their values cannot be combined: " + err.Error()})
+			r.infeasible = append(r.infeasible, impossibleMix{s.ignored, s.applied, "their values cannot be combined: " + err.Error()})
 			continue
 		}
 		pin := model.Pin{Address: o.Address, Attribute: s.attribute, Shape: r.shape(o.Address).Member(model.Step{Name: s.attribute})}
@@ -37,10 +37,10 @@ func retypable(pinned, desired model.Value) bool {
 
 // merged returns the value that an object should be left with.
 func (s *Selection) merged(o *object) (model.Value, error) {
-	if len(o.held) == 0 {
+	if len(o.ignored) == 0 {
 		return o.Desired, nil
 	}
-	return s.in.Aligner.Merge(o.Change, func(id model.DiffID) bool { return s.held[id] })
+	return s.in.Aligner.Merge(o.Change, func(id model.DiffID) bool { return s.ignored[id] })
 }
 
 // markLike returns v, sensitive under the keys where other is.
@@ -93,5 +93,5 @@ func (r *recipe) pinOutputs() {
 
 // keepsOutput is false for an output that only reports on ignored diffs: it goes on telling the truth.
 func (s *Selection) keepsOutput(o *object) bool {
-	return slices.ContainsFunc(o.held, func(d *model.Diff) bool { return !s.lapses(d) })
+	return slices.ContainsFunc(o.ignored, func(d *model.Diff) bool { return !s.goesAway(d) })
 }

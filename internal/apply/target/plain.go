@@ -37,7 +37,7 @@ func (s *Selection) Plain() Plain {
 	for _, d := range s.inUse() {
 		p.Flaws = append(p.Flaws, d.Address.String()+": "+d.Evidence)
 	}
-	p.Unsure = !s.HoldsNothing() && slices.ContainsFunc(s.objects, s.hasUnknownDependencies)
+	p.Unsure = !s.IgnoresNothing() && slices.ContainsFunc(s.objects, s.hasUnknownDependencies)
 	if excludes := s.excludes(); len(p.Flaws) == 0 && !p.Unsure && len(excludes) < len(p.Targets) {
 		p.Excludes = excludes
 	}
@@ -46,7 +46,9 @@ func (s *Selection) Plain() Plain {
 
 func (s *Selection) hasUnknownDependencies(o *object) bool {
 	declaration, declared := s.in.Config.Declaration(o.block)
-	return o.applies() && (declaration.Partial || !declared && o.Action != model.Delete && o.Action != model.Forget)
+	removed := o.Action == model.Delete || o.Action == model.Forget
+	sourceMissing := !declared && !removed
+	return o.applies() && (declaration.Partial || sourceMissing)
 }
 
 // targetReach knows what some targets make the engine plan.
@@ -76,25 +78,26 @@ func (r targetReach) flaw(o *object) string {
 		return r.outputFlaw(o)
 	}
 	dependent, needed := r.neededBy[o.block]
+	needsOverride := func(d *model.Diff) bool { return !r.goesAway(d) || !r.follows(d) }
 	switch {
-	case len(o.held) == 0:
+	case len(o.ignored) == 0:
 		return ""
-	case o.applies() && slices.ContainsFunc(o.held, func(d *model.Diff) bool { return !r.lapses(d) || !r.follows(d) }):
-		return fmt.Sprintf("The decisions split %s, which a target cannot do: it also applies %s.", o.Address, names(o.held))
+	case o.applies() && slices.ContainsFunc(o.ignored, needsOverride):
+		return fmt.Sprintf("The decisions split %s, which a target cannot do: it also applies %s.", o.Address, names(o.ignored))
 	case o.applies():
 		return ""
 	case r.targets[o.Address] && !o.MovedFrom.IsZero():
-		return fmt.Sprintf("The engine makes every pending move, so the targets drag in %s.", names(o.held))
+		return fmt.Sprintf("Terraform makes every pending move, so the targets drag in %s.", names(o.ignored))
 	case r.targets[o.Address] || r.targets[o.Address.WithoutKey()]:
-		return fmt.Sprintf("The target %s also drags in %s.", o.Address.WithoutKey(), names(o.held))
+		return fmt.Sprintf("The target %s also drags in %s.", o.Address.WithoutKey(), names(o.ignored))
 	case r.targeted[o.block] && o.Reason == noModule:
-		return fmt.Sprintf("The targets drag in %s, because its module instance is gone and another one is targeted.", names(o.held))
+		return fmt.Sprintf("The targets drag in %s, because its module instance is gone and another one is targeted.", names(o.ignored))
 	case r.targeted[o.block]:
 		return ""
 	case r.in.Destroying && r.readsPlanned(o.block):
-		return fmt.Sprintf("The targets drag in %s, which depends on one of them.", names(o.held))
+		return fmt.Sprintf("The targets drag in %s, which depends on one of them.", names(o.ignored))
 	case !r.in.Destroying && needed:
-		return fmt.Sprintf("The targets drag in %s, because %s depends on it.", names(o.held), dependent)
+		return fmt.Sprintf("The targets drag in %s, because %s depends on it.", names(o.ignored), dependent)
 	}
 	return ""
 }
@@ -119,7 +122,7 @@ func (s *Selection) excludes() []model.Address {
 	var excludes []model.Address
 	for _, o := range s.objects {
 		switch {
-		case len(o.held) == 0 || o.isOutput() && !s.keepsOutput(o):
+		case len(o.ignored) == 0 || o.isOutput() && !s.keepsOutput(o):
 		case !o.isResource() || o.applies() || o.Reason == noModule || s.in.Destroying || s.in.Restricted:
 			return nil
 		default:

@@ -37,7 +37,7 @@ func TestRecipe(t *testing.T) {
 		scenario
 		want string
 	}{
-		"a map key is held by its key": {
+		"a map key is ignored by its key": {
 			scenario{changes(change("t.a", `{'tags':{'a':'1','b':'1'}}`, `{'tags':{'a':'2','b':'2'}}`)), nil, []string{"path:tags.a"}},
 			`hold t.a [tags["a"]]`,
 		},
@@ -49,7 +49,7 @@ func TestRecipe(t *testing.T) {
 			scenario{changes(change("t.a", `{'input':{'a':1,'b':1}}`, `{'input':{'a':2,'b':2}}`)), nil, []string{"path:input.a"}},
 			`pin t.a input {"a": 1, "b": 2}`,
 		},
-		"a field of a list's block is held by position": {
+		"a field of a list's block is ignored by position": {
 			scenario{changes(change("t.a", `{'disk':[{'name':'x','size':1},{'name':'y','size':1}]}`, `{'disk':[{'name':'x','size':2},{'name':'y','size':2}]}`)), nil, []string{"path:disk.y"}},
 			`hold t.a [disk[1].size]`,
 		},
@@ -89,9 +89,9 @@ func TestRecipe(t *testing.T) {
 			scenario{changes(change("t.a", `{}`, ""), moved("t.old", "t.new")), nil, []string{"action:delete"}},
 			`target [t.old t.new]`,
 		},
-		"a move is tied to its dependents": {
+		"a move goes with its dependents": {
 			scenario{changes(moved("t.old", "t.new"), resize("t.b")), dependencies{"t.b": "t.new"}, []string{"action:move"}},
-			"is tied to t.b:size (accepted)",
+			"cannot be kept apart from t.b:size (accepted)",
 		},
 		"an ignored output keeps its value": {
 			scenario{changes(change("output.o", `'old'`, `'new'`)), nil, []string{"address:output.o"}},
@@ -107,7 +107,7 @@ func TestRecipe(t *testing.T) {
 	}
 }
 
-func TestSpellings(t *testing.T) {
+func TestVariants(t *testing.T) {
 	const zeros = `[{'on':false,'size':0,'text':''}]`
 	for name, c := range map[string]struct{ address, attribute, value, want string }{
 		"the SDK's zero values are left out first": {
@@ -123,7 +123,7 @@ func TestSpellings(t *testing.T) {
 			at := address(c.address)
 			pin := model.Pin{Address: at, Shape: schemas[at.Type()].Fields[c.attribute], Value: value(c.value)}
 			var got []string
-			for _, overrides := range (scenario{}).selection(t).Spellings(model.Overrides{Pins: []model.Pin{pin}}) {
+			for _, overrides := range (scenario{}).selection(t).Variants(model.Overrides{Pins: []model.Pin{pin}}) {
 				got = append(got, overrides.Pins[0].Value.RevealJSON())
 			}
 			if got := strings.Join(got, " "); got != c.want {

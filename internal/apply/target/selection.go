@@ -1,8 +1,8 @@
 // Package target works out how an engine can be made to apply some of a plan's
 // diffs and not the others, and checks that a new plan does so. It is pure.
 //
-// [Selection.Overrides] keeps ignored attributes, [Selection.Targets] keeps
-// whole resources out, and either may fall short. [Selection.Check] is the
+// A [Recipe] has overrides that keep ignored attributes, and targets that keep
+// whole resources out. Either may fall short. [Selection.Check] is the
 // guarantee: it relies on neither.
 package target
 
@@ -28,14 +28,14 @@ type Input struct {
 	Aligner *align.Aligner
 }
 
-// Selection is a plan's changes, each with the diffs that are applied and those that are held back.
+// Selection is a plan's changes, each with the diffs that are applied and those that are ignored.
 type Selection struct {
 	in Input
 	// objects has those with a planned diff, in the plan's order.
 	objects []*object
 	byKey   map[objectKey]*object
 	byID    map[model.DiffID]*model.Diff
-	held    map[model.DiffID]bool
+	ignored map[model.DiffID]bool
 	graph   graph
 }
 
@@ -47,15 +47,15 @@ type objectKey struct {
 // object is one instance, deposed object or output.
 type object struct {
 	*model.Change
-	block         model.Block
-	applied, held []*model.Diff
+	block            model.Block
+	applied, ignored []*model.Diff
 }
 
 // New sorts the planned diffs by their decisions. Reads are left out: they change nothing.
 func New(in Input) *Selection {
 	s := &Selection{
 		in: in, graph: newGraph(in.Config), byKey: make(map[objectKey]*object, len(in.Plan.Changes)),
-		byID: make(map[model.DiffID]*model.Diff, len(in.Diffs)), held: map[model.DiffID]bool{},
+		byID: make(map[model.DiffID]*model.Diff, len(in.Diffs)), ignored: map[model.DiffID]bool{},
 	}
 	all := make([]*object, len(in.Plan.Changes))
 	for i := range in.Plan.Changes {
@@ -69,12 +69,12 @@ func New(in Input) *Selection {
 		switch o := s.byKey[objectKey{d.Address, d.Deposed}]; {
 		case o == nil || !d.Planned || inert(o.Change):
 		case in.Decisions[i] == model.Ignore:
-			o.held, s.held[d.ID] = append(o.held, d), true
+			o.ignored, s.ignored[d.ID] = append(o.ignored, d), true
 		default:
 			o.applied = append(o.applied, d)
 		}
 	}
-	s.objects = slices.DeleteFunc(all, func(o *object) bool { return len(o.applied)+len(o.held) == 0 })
+	s.objects = slices.DeleteFunc(all, func(o *object) bool { return len(o.applied)+len(o.ignored) == 0 })
 	return s
 }
 
@@ -87,8 +87,8 @@ func inert(change *model.Change) bool {
 // AppliesNothing reports whether no planned diff is left to apply.
 func (s *Selection) AppliesNothing() bool { return !slices.ContainsFunc(s.objects, (*object).applies) }
 
-// HoldsNothing reports whether the reviewed plan can be applied as it is.
-func (s *Selection) HoldsNothing() bool { return len(s.held) == 0 }
+// IgnoresNothing reports whether the reviewed plan can be applied as it is.
+func (s *Selection) IgnoresNothing() bool { return len(s.ignored) == 0 }
 
 // Replaces returns the instances whose replacement was asked for with -replace, and still is.
 func (s *Selection) Replaces() []model.Address {
@@ -114,7 +114,9 @@ func (o *object) isOutput() bool   { return o.Address.Mode() == model.Output }
 func (o *object) isResource() bool { return o.Address.Mode() == model.Managed }
 
 // hasLeaves reports whether the object is there before and after, and so has values to keep.
-func (o *object) hasLeaves() bool { return o.Action == model.Update || o.Action == model.Replace }
+func (o *object) hasLeaves() bool { return hasLeaves(o.Action) }
+
+func hasLeaves(action model.Action) bool { return action == model.Update || action == model.Replace }
 
 // expectedAction is what is left of the reviewed action.
 func (o *object) expectedAction() model.Action {
@@ -140,9 +142,9 @@ func event(diffs []*model.Diff, action model.Action) *model.Diff {
 	return nil
 }
 
-// lapses reports whether d goes away by itself, because all its causes are held back.
-func (s *Selection) lapses(d *model.Diff) bool {
-	return d.KnockOn() && !slices.ContainsFunc(d.CausedBy, func(id model.DiffID) bool { return !s.held[id] })
+// goesAway reports whether d goes away by itself, because all its causes are ignored.
+func (s *Selection) goesAway(d *model.Diff) bool {
+	return d.KnockOn() && !slices.ContainsFunc(d.CausedBy, func(id model.DiffID) bool { return !s.ignored[id] })
 }
 
 func (s *Selection) shape(address model.Address) *model.Shape { return s.in.Schemas[address.Type()] }
@@ -172,4 +174,9 @@ func (s *Selection) providerFills(address model.Address, path model.Path) bool {
 		}
 	}
 	return false
+}
+
+// providerDerives reports whether d is what the provider makes of other diffs, as tags_all is of tags.
+func (s *Selection) providerDerives(d *model.Diff) bool {
+	return d.KnockOn() && s.providerFills(d.Address, d.Path)
 }

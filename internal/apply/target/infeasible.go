@@ -5,31 +5,32 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/model"
 )
 
-// Tie is a mix of decisions that no plan can express.
-type Tie struct {
-	Held, Applied []*model.Diff
+// impossibleMix is a mix of decisions that no plan can express.
+type impossibleMix struct {
+	Ignored, Applied []*model.Diff
 	// Why completes "because".
 	Why string
 }
 
-// Ties is the error of decisions that cannot be carried out.
-type Ties []Tie
+// Infeasible is the error of decisions that cannot be carried out.
+type Infeasible []impossibleMix
 
-func (ties Ties) Error() string {
+func (mixes Infeasible) Error() string {
 	var text strings.Builder
 	text.WriteString("these decisions cannot be carried out, so nothing was applied:")
-	for _, tie := range ties {
-		if len(tie.Applied) == 0 {
-			fmt.Fprintf(&text, "\n  %s cannot be ignored, because %s.", names(tie.Held), tie.Why)
+	for _, mix := range mixes {
+		if len(mix.Applied) == 0 {
+			fmt.Fprintf(&text, "\n  %s cannot be ignored, because %s.", names(mix.Ignored), mix.Why)
 		} else {
-			fmt.Fprintf(&text, "\n  %s (ignored) is tied to %s (accepted), because %s. Accept both, or ignore both.",
-				names(tie.Held), names(tie.Applied), tie.Why)
+			fmt.Fprintf(&text, "\n  %s (ignored) cannot be kept apart from %s (accepted), because %s. Accept both, or ignore both.",
+				names(mix.Ignored), names(mix.Applied), mix.Why)
 		}
 	}
-	if slices.ContainsFunc(ties, func(tie Tie) bool { return event(tie.Held, model.Move) != nil }) {
+	if slices.ContainsFunc(mixes, func(mix impossibleMix) bool { return event(mix.Ignored, model.Move) != nil }) {
 		text.WriteString("\nA move changes only an address in state; --accept action:move accepts them all.")
 	}
 	return text.String()
@@ -50,31 +51,24 @@ func names(diffs []*model.Diff) string {
 	if own := slices.DeleteFunc(slices.Clone(diffs), (*model.Diff).KnockOn); len(own) > 0 {
 		diffs = own
 	}
-	var texts []string
-	for _, d := range diffs[:min(len(diffs), most)] {
-		texts = append(texts, Name(d))
-	}
-	if len(diffs) > most {
-		texts = append(texts, fmt.Sprintf("%d more", len(diffs)-most))
-	}
-	return strings.Join(texts, ", ")
+	return phrase.List(most, diffs, Name)
 }
 
-// tieEvents finds the whole-resource events that cannot be held back as decided.
-func (r *recipe) tieEvents(resources []*object) {
+// checkLeftOut finds the accepted diffs of instances that must be left out of the plan.
+func (r *recipe) checkLeftOut(resources []*object) {
 	for _, o := range resources {
 		out := r.leftOut[o.Address]
 		if out == nil {
 			continue
 		}
 		if own := slices.DeleteFunc(slices.Clone(o.applied), r.follows); len(own) > 0 {
-			r.ties = append(r.ties, Tie{out.held, own, "the first can only be held back by leaving the whole instance out"})
+			r.infeasible = append(r.infeasible, impossibleMix{out.ignored, own, "the first can only be ignored by leaving the whole instance out"})
 		}
 	}
 }
 
-// holdMoves leaves objects at their old addresses. The configuration then lacks them, so nothing that depends on one can be planned.
-func (r *recipe) holdMoves(resources []*object) {
+// cancelMoves leaves objects at their old addresses. The configuration then lacks them, so nothing that depends on one can be planned.
+func (r *recipe) cancelMoves(resources []*object) {
 	neededBy := r.graph.upstream(blocksOf(r.wanted()))
 	byBlock := map[model.Block]*object{}
 	for _, o := range resources {
@@ -83,21 +77,21 @@ func (r *recipe) holdMoves(resources []*object) {
 		}
 	}
 	for _, o := range resources {
-		move := event(o.held, model.Move)
+		move := event(o.ignored, model.Move)
 		if move == nil {
 			continue
 		}
 		r.overrides.Unmoved = append(r.overrides.Unmoved, o.MovedFrom)
 		if dependent := byBlock[neededBy[o.block]]; dependent != nil {
-			r.ties = append(r.ties, Tie{[]*model.Diff{move}, dependent.applied, "that depends on the object at its new address"})
+			r.infeasible = append(r.infeasible, impossibleMix{[]*model.Diff{move}, dependent.applied, "that depends on the object at its new address"})
 		}
 	}
 }
 
-// Unmovable returns the tie of a move that no moved block asks for.
-func (s *Selection) Unmovable(from model.Address) Ties {
+// Unmovable returns the error of a move that no moved block asks for.
+func (s *Selection) Unmovable(from model.Address) Infeasible {
 	o := s.objects[slices.IndexFunc(s.objects, func(o *object) bool { return o.MovedFrom == from })]
-	return Ties{{Held: []*model.Diff{event(o.held, model.Move)}, Why: "the engine makes this move in any plan"}}
+	return Infeasible{{Ignored: []*model.Diff{event(o.ignored, model.Move)}, Why: "Terraform makes this move in any plan"}}
 }
 
 // follows reports whether d is a knock-on of something in its own resource.
@@ -105,23 +99,23 @@ func (s *Selection) follows(d *model.Diff) bool {
 	return slices.ContainsFunc(d.CausedBy, func(id model.DiffID) bool { return s.byID[id] != nil && s.byID[id].Address == d.Address })
 }
 
-// Unpinnable returns the tie of a pin that cannot be written.
-func (s *Selection) Unpinnable(pin model.Pin, why string) Ties {
+// Unpinnable returns the error of a pin that cannot be written.
+func (s *Selection) Unpinnable(pin model.Pin, why string) Infeasible {
 	o := s.byKey[objectKey{address: pin.Address}]
 	elsewhere := func(d *model.Diff) bool { return d.Path.Attribute() != pin.Attribute }
-	return Ties{{slices.DeleteFunc(slices.Clone(o.held), elsewhere), slices.DeleteFunc(slices.Clone(o.applied), elsewhere), why}}
+	return Infeasible{{slices.DeleteFunc(slices.Clone(o.ignored), elsewhere), slices.DeleteFunc(slices.Clone(o.applied), elsewhere), why}}
 }
 
 // Cautions returns sentences on decisions that do not do what they seem to.
 func (s *Selection) Cautions(choices model.Choices) []string {
 	var notes []string
 	for _, o := range s.objects {
-		if d := event(o.held, model.Replace); d != nil && o.Reason == byTriggers && !s.lapses(d) {
+		if d := event(o.ignored, model.Replace); d != nil && o.Reason == byTriggers && !s.goesAway(d) {
 			notes = append(notes, fmt.Sprintf("%s is not replaced, and the change that triggers that will not do so again. "+
 				"To replace it later, use -replace.", o.Address))
 		}
-		for _, d := range o.held {
-			if choices[d.ID].Decision != model.Accept || !s.lapses(d) {
+		for _, d := range o.ignored {
+			if choices[d.ID].Decision != model.Accept || !s.goesAway(d) {
 				continue
 			}
 			causes := make([]*model.Diff, len(d.CausedBy))

@@ -1,0 +1,89 @@
+package target
+
+import (
+	"slices"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// omission says which zero values of optional fields a pin leaves out.
+//
+// Providers built on the older SDK store "", 0 and false for what was never
+// set, and may refuse those as arguments. Yet they also store them for what
+// was set so, against a default, and the schema does not tell the two apart.
+type omission struct {
+	empties, zeros, falses bool
+}
+
+// sdkOmissions has the likeliest first.
+var sdkOmissions = []omission{{empties: true, zeros: true}, {empties: true, zeros: true, falses: true}, {empties: true}, {}}
+
+// Variants returns the overrides with each way to write the zero values in their pins, in the order to try them and none twice.
+func (s *Selection) Variants(overrides model.Overrides) []model.Overrides {
+	var all []model.Overrides
+	for _, forSDK := range sdkOmissions {
+		written := overrides
+		written.Pins = slices.Clone(overrides.Pins)
+		for i, pin := range written.Pins {
+			var how omission
+			if s.shape(pin.Address).FromSDK() {
+				how = forSDK
+			}
+			written.Pins[i].Value = how.field(pin.Shape, pin.Value)
+		}
+		if !slices.ContainsFunc(all, func(other model.Overrides) bool { return samePins(other.Pins, written.Pins) }) {
+			all = append(all, written)
+		}
+	}
+	return all
+}
+
+func samePins(a, b []model.Pin) bool {
+	return slices.EqualFunc(a, b, func(a, b model.Pin) bool { return a.Value.Equal(b.Value) })
+}
+
+// field returns null for a field that is left out or cannot be set, and else its value with the same done inside.
+func (om omission) field(shape *model.Shape, v model.Value) model.Value {
+	switch {
+	case shape == nil || shape.Form == model.DynamicForm:
+		return v
+	case shape.Computed && !shape.Settable, !shape.Required && !shape.Block && om.omits(v):
+		return model.NullValue()
+	case !shape.Block:
+		// The schema does not say which fields of an attribute's objects are required, such as a port that is 0.
+		om.zeros, om.falses = false, false
+	}
+	return om.members(shape, v)
+}
+
+func (om omission) omits(v model.Value) bool {
+	return om.empties && v.Empty() || om.zeros && v.Equal(model.NumberValue("0")) || om.falses && v.Equal(model.BoolValue(false))
+}
+
+func (om omission) members(shape *model.Shape, v model.Value) model.Value {
+	var written model.Value
+	switch {
+	case v.Kind() == model.List && shape != nil:
+		items := slices.Clone(v.Items())
+		for i, item := range items {
+			items[i] = om.members(shape.Element, item)
+		}
+		written = model.ListValue(items...)
+	case v.Kind() == model.Map && shape != nil:
+		entries := slices.Clone(v.Entries())
+		for i, entry := range entries {
+			if shape.Form == model.ObjectForm {
+				entries[i].Value = om.field(shape.Fields[entry.Key], entry.Value)
+			} else {
+				entries[i].Value = om.members(shape.Element, entry.Value)
+			}
+		}
+		written = model.MapValue(entries...)
+	default:
+		return v
+	}
+	if v.Sensitive() {
+		return written.MarkSensitive()
+	}
+	return written
+}
