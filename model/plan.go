@@ -39,6 +39,8 @@ type Plan struct {
 	Errored  bool
 	// Incomplete is set where the engine says that the plan is targeted or defers changes.
 	Incomplete bool
+	// These are set where the plan's JSON, by its version, cannot say whether the plan failed or was targeted.
+	MayHaveFailed, MayBeTargeted bool
 	// Changes has every instance and root output that is changed, drifted,
 	// moved or imported, and those unchanged ones whose values were asked for.
 	Changes []Change

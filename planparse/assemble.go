@@ -20,6 +20,7 @@ func (e *entry) object() object { return object{e.Address, e.Deposed} }
 func (d *planReader) assemble(secrets *secretCollector) *model.Plan {
 	plan := d.plan
 	plan.Secrets, plan.OpenTofu = secrets.secrets, d.engine.openTofu(plan.EngineVersion)
+	plan.MayHaveFailed, plan.MayBeTargeted = d.mayHaveFailed(), d.mayBeTargeted()
 	// The order of the result must not depend on the order of the JSON's keys.
 	slices.SortFunc(d.outputs, func(a, b *entry) int { return strings.Compare(a.Address.String(), b.Address.String()) })
 	changes := slices.Concat(d.changes, d.deferred, d.invocations, d.outputs)

@@ -128,17 +128,21 @@ func eachSecretString(v model.Value, visit func(string)) {
 	}
 }
 
-// writtenArguments returns the arguments that each resource's block writes.
-func writtenArguments(module *model.Outline, path model.ModulePath, into map[model.Block]map[string]model.Expression) {
-	if module == nil {
-		return
+// writtenArguments returns the arguments that each resource or data block writes.
+func writtenArguments(root *model.Outline) map[model.Block]map[string]model.Expression {
+	written := map[model.Block]map[string]model.Expression{}
+	var add func(*model.Outline, model.ModulePath)
+	add = func(module *model.Outline, path model.ModulePath) {
+		for _, resource := range module.Resources {
+			resource.Block.Module = path
+			written[resource.Block] = resource.Arguments
+		}
+		for name, call := range module.Calls {
+			add(call.Module, path.Child(name))
+		}
 	}
-	for _, resource := range module.Resources {
-		block := resource.Block
-		block.Module = path
-		into[block] = resource.Arguments
+	if root != nil {
+		add(root, "")
 	}
-	for name, call := range module.Calls {
-		writtenArguments(call.Module, path.Child(name), into)
-	}
+	return written
 }

@@ -7,8 +7,9 @@ import (
 
 // engineSigns is what plan JSON gives away about its engine, which it does not name.
 type engineSigns struct {
-	tofuRegistry       bool
-	errored, applyable bool // whether the keys are there
+	tofuRegistry bool
+	// These say which keys the JSON has.
+	hasErrored, hasApplyable, hasComplete bool
 }
 
 func (e *engineSigns) noteProvider(source string) {
@@ -17,7 +18,12 @@ func (e *engineSigns) noteProvider(source string) {
 
 // openTofu relies on Terraform having written applyable since 1.8, and OpenTofu never.
 func (e *engineSigns) openTofu(version string) bool {
-	var major, minor int
+	major, minor := majorAndMinor(version)
+	wouldHaveApplyable := major > 1 || major == 1 && minor >= 8
+	return !e.hasApplyable && (e.tofuRegistry || e.hasErrored && wouldHaveApplyable)
+}
+
+func majorAndMinor(version string) (major, minor int) {
 	_, _ = fmt.Sscanf(version, "%d.%d", &major, &minor) // no version counts as an old one
-	return !e.applyable && (e.tofuRegistry || e.errored && (major > 1 || major == 1 && minor >= 8))
+	return major, minor
 }

@@ -23,6 +23,8 @@ type planReader struct {
 	changes, deferred, invocations, outputs, drift []*entry
 	idle                                           []idleInstance
 	dependencies                                   dependencies
+	// objectsInState counts the managed objects in prior_state.
+	objectsInState int
 	// refreshed has the live values that drift gave, for the changes that follow to share.
 	refreshed map[model.Address]model.Value
 	// guessVariables is set for a format that may be older than sensitive variables.
@@ -42,11 +44,12 @@ func (d *planReader) read() {
 		case "terraform_version":
 			d.plan.EngineVersion = model.Printable(d.text())
 		case "errored":
-			d.plan.Errored, d.engine.errored = d.truth(), true
+			d.plan.Errored, d.engine.hasErrored = d.truth(), true
 		case "applyable":
-			d.engine.applyable = true
+			d.engine.hasApplyable = true
 		case "complete":
 			d.plan.Incomplete = d.value() == model.BoolValue(false) || d.plan.Incomplete
+			d.engine.hasComplete = true
 		case "variables":
 			d.readVariables()
 		case "resource_changes":
@@ -60,8 +63,10 @@ func (d *planReader) read() {
 			d.readEach(func() { d.invocations = append(d.invocations, d.decodeInvocation(d.readRecord())) })
 		case "output_changes":
 			d.readOutputs()
-		case "planned_values", "prior_state":
+		case "planned_values":
 			d.readState()
+		case "prior_state":
+			d.objectsInState = d.readState()
 		case "configuration":
 			d.readConfiguration()
 		case "checks":

@@ -35,6 +35,8 @@ type Saved struct {
 	EngineVersion string
 	Workspace     string
 	Mode          Mode
+	// Errored is set for a plan that failed. The JSON of Terraform 1.4 and 1.5 does not say so.
+	Errored bool
 	// Targets, Excludes and Replace have the addresses given to the flags of those names.
 	Targets, Excludes, Replace []string
 	// Sources has modules.json, and each module's files in a directory named m-KEY.

@@ -15,6 +15,7 @@ const (
 	planBackendField = 13
 	planVersionField = 14
 	planModeField    = 17
+	planErroredField = 20
 
 	backendWorkspaceField = 3
 
@@ -71,6 +72,8 @@ func (s *Saved) readMessage(message []byte) bool {
 			})
 		case planVersionField:
 			s.EngineVersion = f.text()
+		case planErroredField:
+			s.Errored = f.number != 0
 		case planModeField:
 			s.Mode = Mode(f.number)
 		}

@@ -44,7 +44,7 @@ func TestReadSaved(t *testing.T) {
 	packed := zipped(map[string]string{
 		"tfplan": numberField(1, 3) + textField(5, "module.m") + textField(5, "t.a") + textField(6, "t.x") +
 			textField(3, numberField(12, 2)+textField(13, "t.a")) + textField(3, numberField(12, 1)+textField(13, "t.tainted")) +
-			textField(13, textField(1, "local")+textField(3, "stage")) + textField(14, "1.11.5") + numberField(17, 1),
+			textField(13, textField(1, "local")+textField(3, "stage")) + textField(14, "1.11.5") + numberField(17, 1) + numberField(20, 1),
 		".terraform.lock.hcl": `# Maintained by "tofu init".` + "\n",
 		"tfconfig/m-/main.tf": "# root",
 		"tfstate":             "{}",
@@ -58,7 +58,8 @@ func TestReadSaved(t *testing.T) {
 	expect(t, fmt.Sprint(string(source), err), "# root<nil>")
 	saved.Sources = nil
 	expect(t, *saved, planparse.Saved{
-		Engine: planparse.OpenTofu, EngineVersion: "1.11.5", Workspace: "stage", Mode: planparse.DestroyMode,
+		Errored: true,
+		Engine:  planparse.OpenTofu, EngineVersion: "1.11.5", Workspace: "stage", Mode: planparse.DestroyMode,
 		Targets: []string{"module.m", "t.a"}, Excludes: []string{"t.x"}, Replace: []string{"t.a"},
 	})
 }

@@ -49,8 +49,7 @@ func credentialsIn(v model.Value) *mask {
 
 // markCopies marks each copy of a secret in all that plan keeps, and then what looks like a credential.
 func markCopies(plan *model.Plan) {
-	written := map[model.Block]map[string]model.Expression{}
-	writtenArguments(plan.Outline, "", written)
+	written := writtenArguments(plan.Outline)
 	var group sync.WaitGroup
 	for part := range slices.Chunk(plan.Changes, max(64, len(plan.Changes)/runtime.GOMAXPROCS(0)+1)) {
 		group.Go(func() {

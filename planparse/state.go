@@ -8,24 +8,32 @@ import (
 
 // readState looks through prior_state or planned_values for secrets and dependencies.
 // Data sources, and what a targeted plan leaves out, stand nowhere else.
-func (d *planReader) readState() {
+// It returns the number of managed objects.
+func (d *planReader) readState() (managed int) {
 	for key := range d.members() {
 		switch string(key) {
 		case "values", "root_module":
-			d.readState()
+			managed += d.readState()
 		case "child_modules":
-			d.readEach(d.readState)
+			for range d.items() {
+				managed += d.readState()
+			}
 		case "resources":
-			d.readEach(d.readStateResource)
+			for range d.items() {
+				if d.readStateResource() == tfjson.ManagedResourceMode {
+					managed++
+				}
+			}
 		case "outputs":
 			for name := range d.members() {
 				d.readStateOutput(string(name))
 			}
 		}
 	}
+	return managed
 }
 
-func (d *planReader) readStateResource() {
+func (d *planReader) readStateResource() tfjson.ResourceMode {
 	r := d.decoders.blank()
 	for key := range d.members() {
 		switch string(key) {
@@ -42,11 +50,15 @@ func (d *planReader) readStateResource() {
 		}
 	}
 	d.dependencies.note(r.stateAddress, r.dependsOn)
-	if mayPick(r.beforeMask) || r.unmasked() && r.resource.Mode == tfjson.DataResourceMode {
+	mode := r.resource.Mode
+	// Without masks, a managed resource has been searched as a change already.
+	onlyInState := r.unmasked() && mode == tfjson.DataResourceMode
+	if mayPick(r.beforeMask) || onlyInState {
 		d.decoders.start(job{record: r, masksOnly: true})
 	} else {
 		d.decoders.recycle(r)
 	}
+	return mode
 }
 
 func (d *planReader) readStateOutput(name string) {

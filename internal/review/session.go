@@ -76,7 +76,7 @@ func (s *Session) Reclassify() (*model.Review, error) { return s.classify(s.root
 
 // classify makes a new review of roots, and leaves the earlier one unchanged for whoever still shows it.
 func (s *Session) classify(roots []*rootmodule.Root) (*model.Review, error) {
-	review := &model.Review{}
+	review := &model.Review{Warnings: rootmodule.JSONWarnings(roots)}
 	for _, r := range roots {
 		if err := r.Classify(); err != nil {
 			return nil, err

@@ -68,6 +68,9 @@ func (l *Loader) readJSON(stream io.Reader, template Root) ([]*Root, error) {
 	roots := make([]*Root, len(plans))
 	for i, plan := range plans {
 		r := template
+		if r.Saved != nil {
+			r.Saved.Amend(plan)
+		}
 		r.Plan, r.Config = plan, eval.New(r.Sources, plan)
 		if plan.OpenTofu && r.SavedFile == "" {
 			r.Engine = l.engine(r.Dir, engine.OpenTofu)

@@ -3,6 +3,7 @@ package rootmodule
 import (
 	"slices"
 
+	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/model"
 	"github.com/tfsift/tfsift/planparse"
 )
@@ -15,6 +16,34 @@ var modeWarnings = map[planparse.Mode]string{
 // Warnings returns what the operator should know before reading the root's diffs.
 func (r *Root) Warnings() []string {
 	return r.Printable(slices.Concat(r.planWarnings(), r.Sources.Warnings()))
+}
+
+// JSONWarnings says once, for all roots, what their plan JSON cannot tell.
+func JSONWarnings(roots []*Root) []string {
+	var names []string
+	var failed, targeted bool
+	for _, r := range roots {
+		failed, targeted = failed || r.Plan.MayHaveFailed, targeted || r.Plan.MayBeTargeted
+		if r.Name != "" && (r.Plan.MayHaveFailed || r.Plan.MayBeTargeted) {
+			names = append(names, model.Printable(r.Name))
+		}
+	}
+	var warning string
+	switch {
+	case failed && targeted:
+		warning = "The plan leaves out resources, and the JSON of Terraform 1.4 and 1.5 does not say whether it failed or was targeted."
+	case failed:
+		warning = "The JSON of Terraform 1.4 and 1.5 does not say whether the plan failed."
+	case targeted:
+		warning = "The plan has nothing for some resources, and this version's JSON does not say whether it was targeted."
+	default:
+		return nil
+	}
+	if len(names) > 0 {
+		const maxNames = 3
+		warning = phrase.Names(maxNames, names) + ": " + warning
+	}
+	return []string{warning + " Give tfsift the saved plan, which does."}
 }
 
 // Printable makes sentences about the root fit to print.
