@@ -10,15 +10,18 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// maxPairings bounds the passes that try every leftover item against every other.
-// Past it, a changed item is shown as one removed and one added.
-const maxPairings = 4096
+// maxPairings is the most pairs of leftover items that are all tried. In a longer
+// list, an item is tried against those that share a leaf which at most maxRivals have.
+const (
+	maxPairings = 4096
+	maxRivals   = 16
+)
 
 // joinBest joins the unmatched items that score above zero, best first.
 func (m *matcher) joinBest(p Pair, score func(from, to candidate) float64) {
 	from, to := p.sides()
 	left, right := m.unmatched(from, to), m.unmatched(to, from)
-	if size := len(left) * len(right); size == 0 || size > maxPairings {
+	if len(left) == 0 || len(right) == 0 {
 		return
 	}
 	type pairing struct {
@@ -27,9 +30,10 @@ func (m *matcher) joinBest(p Pair, score func(from, to candidate) float64) {
 	}
 	var pairings []pairing
 	others := m.candidates(to, right)
+	rivalsOf := rivalsAmong(others, len(left)*len(right) <= maxPairings)
 	for x, one := range m.candidates(from, left) {
-		for y, other := range others {
-			if score := score(one, other); score > 0 {
+		for _, y := range rivalsOf(one) {
+			if score := score(one, others[y]); score > 0 {
 				pairings = append(pairings, pairing{left[x], right[y], score})
 			}
 		}
@@ -37,6 +41,32 @@ func (m *matcher) joinBest(p Pair, score func(from, to candidate) float64) {
 	slices.SortStableFunc(pairings, func(a, b pairing) int { return cmp.Compare(b.score, a.score) })
 	for _, best := range pairings {
 		m.join(p, best.i, best.j)
+	}
+}
+
+// rivalsAmong returns what picks, by position, the candidates that an item is tried against.
+func rivalsAmong(candidates []candidate, tryAll bool) func(candidate) []int {
+	if tryAll {
+		all := make([]int, len(candidates))
+		for i := range all {
+			all[i] = i
+		}
+		return func(candidate) []int { return all }
+	}
+	byFeature := make(map[uint64][]int, len(candidates))
+	for i, c := range candidates {
+		for _, feature := range c.features {
+			byFeature[feature] = append(byFeature[feature], i)
+		}
+	}
+	return func(item candidate) (rivals []int) {
+		for _, feature := range item.features {
+			if sharing := byFeature[feature]; len(sharing) <= maxRivals {
+				rivals = append(rivals, sharing...)
+			}
+		}
+		slices.Sort(rivals)
+		return slices.Compact(rivals)
 	}
 }
 

@@ -8,28 +8,60 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// maxCauses bounds the causes of one knock-on, so that many that follow many are not quadratic.
-const maxCauses = 100
+// Where thousands of diffs each follow thousands of others, the lists of causes grow with the square of the
+// plan. Past causeBudget entries in all, a knock-on lists its fewCauses weightiest, says so, and is uncertain.
+const (
+	causeBudget = 2_000_000
+	fewCauses   = 100
+)
+
+// resolver follows the links between findings to their root causes.
+type resolver struct {
+	// roots remembers the root causes of each list that several findings follow.
+	roots  map[listKey][]*finding
+	listed int
+}
+
+// listKey identifies a slice of findings.
+type listKey struct {
+	first **finding
+	len   int
+}
 
 // resolve gives f its final verdict, after those that it follows from.
-func (f *finding) resolve() {
+func (r *resolver) resolve(f *finding) {
 	if f.visited {
 		return
 	}
 	f.visited = true
 	for _, cause := range f.follows {
-		cause.resolve()
+		r.resolve(cause)
 	}
 	// One that has no roots yet is waiting for f: leaving it out ends the cycle.
-	f.follows = slices.DeleteFunc(f.follows, func(cause *finding) bool { return cause.roots == nil })
+	if waiting := func(cause *finding) bool { return cause.roots == nil }; slices.ContainsFunc(f.follows, waiting) {
+		f.follows = slices.DeleteFunc(slices.Clone(f.follows), waiting)
+	}
 	f.roots = []*finding{f}
 	if len(f.follows) > 0 && !f.hasOwnDrift() {
-		f.roots = f.rootCauses()
-		for _, root := range f.roots {
-			f.CausedBy = append(f.CausedBy, root.ID)
-		}
+		r.listCauses(f)
 	}
 	f.weigh(afterTracing)
+}
+
+func (r *resolver) listCauses(f *finding) {
+	key := listKey{&f.follows[0], len(f.follows)}
+	if r.roots[key] == nil {
+		r.roots[key] = f.rootCauses()
+	}
+	f.roots = r.roots[key]
+	listed := f.roots
+	if r.listed += len(listed); r.listed > causeBudget {
+		listed = listed[:min(len(listed), fewCauses)]
+	}
+	f.CausedBy = make([]model.DiffID, len(listed))
+	for i, root := range listed {
+		f.CausedBy[i] = root.ID
+	}
 }
 
 // hasOwnDrift reports whether the plan overwrites an outside change that is not the doing of what f follows from, and so needs a decision of its own.
@@ -63,11 +95,8 @@ func weightier(a, b *finding) int {
 	return cmp.Or(cmp.Compare(a.Origin, b.Origin), cmp.Compare(rank(a), rank(b)))
 }
 
-// rootCauses returns the roots of f's sources, weightiest first: the planned ones, if there are any.
+// rootCauses returns the roots of what f follows from, weightiest first: the planned ones, if there are any.
 func (f *finding) rootCauses() (roots []*finding) {
-	if len(f.follows) == 0 {
-		return nil
-	}
 	seen := map[*finding]bool{}
 	for _, source := range f.follows {
 		for _, root := range source.roots {
@@ -80,7 +109,7 @@ func (f *finding) rootCauses() (roots []*finding) {
 		roots = slices.DeleteFunc(roots, func(root *finding) bool { return !root.Planned })
 	}
 	slices.SortStableFunc(roots, weightier)
-	return roots[:min(len(roots), maxCauses)]
+	return roots
 }
 
 func (f *finding) inherit(leading *finding) model.Verdict {
@@ -98,6 +127,9 @@ func (f *finding) inherit(leading *finding) model.Verdict {
 	cause := f.roots[0].title(f)
 	if more := len(f.roots) - 1; more > 0 {
 		cause += " and " + strconv.Itoa(more) + " more"
+	}
+	if len(f.CausedBy) < len(f.roots) {
+		return uncertain(leading.Origin, f.link()+cause+", too many to list and to follow the decisions of.")
 	}
 	return certainIf(proven, leading.Origin, f.link()+cause+".")
 }

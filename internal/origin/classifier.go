@@ -53,10 +53,10 @@ func (c *Classifier) Diffs() []model.Diff {
 	for i := range resources {
 		count += len(resources[i].findings)
 	}
-	diffs := make([]model.Diff, 0, count)
+	diffs, causes := make([]model.Diff, 0, count), resolver{roots: map[listKey][]*finding{}}
 	for i := range resources {
 		for _, f := range resources[i].findings {
-			f.resolve()
+			causes.resolve(f)
 			diffs = append(diffs, f.Diff)
 		}
 	}

@@ -1,6 +1,8 @@
 package origin
 
 import (
+	"slices"
+
 	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/model"
 )
@@ -20,6 +22,8 @@ type finding struct {
 	// zeroIsNull is set where the provider cannot tell the two apart there.
 	zeroIsNull bool
 
+	// drivesAction is set on what makes the plan update or replace the object.
+	drivesAction bool
 	// unsetAgain is set where the plan only turns a stored zero value back into null.
 	unsetAgain bool
 	// newReference is set where an unknown value comes from a reference that was not there before.
@@ -38,7 +42,14 @@ type finding struct {
 	visited bool
 }
 
-func (f *finding) follow(sources ...*finding) { f.follows = append(f.follows, sources...) }
+// follow links f to causes. Findings share the list where they can, so nobody may change it.
+func (f *finding) follow(causes ...*finding) {
+	if len(f.follows) == 0 {
+		f.follows = slices.Clip(causes)
+	} else {
+		f.follows = slices.Concat(f.follows, causes)
+	}
+}
 
 // changedOutside reports whether the refresh found a change of meaning.
 func (f *finding) changedOutside() bool {
@@ -71,10 +82,10 @@ func eventNoun(action model.Action) string {
 	}
 }
 
-// filter returns the first maxCauses findings that keep holds for.
+// filter returns the findings that keep holds for.
 func filter(findings []*finding, keep func(*finding) bool) (kept []*finding) {
 	for _, f := range findings {
-		if keep(f) && len(kept) < maxCauses {
+		if keep(f) {
 			kept = append(kept, f)
 		}
 	}

@@ -20,11 +20,12 @@ type outputTracer struct {
 }
 
 // traceOutput links an output to the diffs that it passes on.
-func traceOutput(f *finding, a *align.Aligner, found []upstream) {
+func traceOutput(f *finding, a *align.Aligner, read *reading) {
+	found := read.found
 	if f.Action != model.Update || len(found) == 0 {
 		return
 	}
-	t := outputTracer{found: found, byTransition: transitions(found), unknown: unknownSources(found)}
+	t := outputTracer{found: found, byTransition: transitions(found), unknown: read.unknownCauses}
 	// An output of a whole resource must be sensitive if one attribute is. Nothing of this tree is shown.
 	before, after := f.change.Live.RevealWhole(), f.change.Desired.RevealWhole()
 	if t.explains(a.TreeOfTwo(f.change, before, after)) {
@@ -32,9 +33,9 @@ func traceOutput(f *finding, a *align.Aligner, found []upstream) {
 		return
 	}
 	// The expression may compute anything from what it reads, or may have been edited as well.
-	for _, u := range found {
-		if u.takesNewValue() && !u.node.Likeness.Alike(align.Edited) {
-			f.follow(u.finding)
+	for _, u := range read.known {
+		if !u.node.Likeness.Alike(align.Edited) {
+			f.follows = append(f.follows, u.finding)
 		}
 	}
 	f.doubtful = len(f.follows) > 0

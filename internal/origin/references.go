@@ -1,7 +1,6 @@
 package origin
 
 import (
-	"math"
 	"slices"
 	"sort"
 	"strings"
@@ -16,6 +15,8 @@ import (
 type changedResources struct {
 	byAddress map[model.Address][]*resource
 	byBlock   map[model.Block][]*resource
+	// readings has a *reading for each list of references, by their text.
+	readings *sync.Map
 	// byOldIdentifier has the findings that make an identifier unknown, by its old value.
 	byOldIdentifier func() map[string]upstream
 }
@@ -23,7 +24,7 @@ type changedResources struct {
 func indexResources(resources []resource) changedResources {
 	index := changedResources{
 		byAddress: make(map[model.Address][]*resource, len(resources)), byBlock: map[model.Block][]*resource{},
-		byOldIdentifier: sync.OnceValue(func() map[string]upstream { return oldIdentifiers(resources) }),
+		readings: new(sync.Map), byOldIdentifier: sync.OnceValue(func() map[string]upstream { return oldIdentifiers(resources) }),
 	}
 	for i := range resources {
 		r := &resources[i]
@@ -53,25 +54,68 @@ func (c changedResources) instances(ref model.Reference) []*resource {
 	return all[:sort.Search(len(all), func(i int) bool { return !strings.HasPrefix(all[i].modulePrefix(), ref.Within) })]
 }
 
-// upstream is a finding that an expression reads, with the attribute that it reads if it names one.
+// upstream is a finding that an expression reads.
 type upstream struct {
 	*finding
+	// attribute is the one that the reference names, if any.
 	attribute string
+	// block is shared by what the references to one block lead to.
+	block *model.Block
+	// old is the text that a reader last saw, or nothing if that is not a string.
+	old string
 }
 
-// lookUp returns up to limit findings at or around each place that is referred to.
-func (c changedResources) lookUp(references []model.Reference, limit int) (found []upstream) {
+func newUpstream(f *finding, attribute string, block *model.Block) upstream {
+	was := f.Previous
+	if f.Event() {
+		was = was.Get(attribute)
+	}
+	u := upstream{finding: f, attribute: attribute, block: block}
+	if was.Kind() == model.String {
+		u.old = was.Reveal()
+	}
+	return u
+}
+
+// reading is the findings that some references lead to. The expressions with the same references share one.
+type reading struct {
+	found []upstream
+	// known has those that give a reader another known value.
+	known []upstream
+	// unknownCauses has what makes a reader unknown.
+	unknownCauses []*finding
+}
+
+// read returns the findings at or around each place that is referred to.
+func (c changedResources) read(references []model.Reference) *reading {
+	var key strings.Builder
 	for _, ref := range references {
-		instances, room := c.instances(ref), limit
-		for _, r := range instances[:min(len(instances), limit)] {
+		key.WriteString(ref.Block.String() + "\n" + ref.Instance.String() + "\n" + ref.Within + "\n" + ref.Path.String() + "\n")
+	}
+	if known, ok := c.readings.Load(key.String()); ok {
+		return known.(*reading)
+	}
+	found := c.lookUp(references)
+	known := slices.DeleteFunc(slices.Clone(found), func(u upstream) bool { return !u.takesNewValue() })
+	r := &reading{found: found, known: known, unknownCauses: unknownCauses(found)}
+	c.readings.Store(key.String(), r)
+	return r
+}
+
+func (c changedResources) lookUp(references []model.Reference) (found []upstream) {
+	blocks := map[model.Block]*model.Block{}
+	for _, ref := range references {
+		if blocks[ref.Block] == nil {
+			blocks[ref.Block] = &ref.Block
+		}
+		for _, r := range c.instances(ref) {
 			attribute, candidates := ref.Path.Attribute(), r.findings
 			if attribute != "" {
-				own := r.under(attribute)
-				candidates = slices.Concat(r.events, own[:min(len(own), limit)])
+				candidates = slices.Concat(r.events, r.under(attribute))
 			}
-			for _, f := range candidates[:min(len(candidates), room)] {
+			for _, f := range candidates {
 				if f.Action != model.Move && f.Action != model.Import && ref.Path.Overlaps(f.Path) {
-					found, room = append(found, upstream{f, attribute}), room-1
+					found = append(found, newUpstream(f, attribute, blocks[ref.Block]))
 				}
 			}
 		}
@@ -84,29 +128,29 @@ func (c changedResources) trace(r *resource) {
 	for _, f := range r.events {
 		switch {
 		case f.Address.Mode() == model.Output:
-			traceOutput(f, r.Aligner, c.lookUp(f.setting.Reads, math.MaxInt))
+			traceOutput(f, r.Aligner, c.read(f.setting.Reads))
 		case !f.Planned:
 		case f.Action == model.Read:
 			c.traceRead(r, f)
 		case f.Action == model.Replace && r.change.Reason == replaceByTriggers:
-			f.follow(plannedAmong(c.lookUp(r.declaration(f.Address).ReplaceTriggeredBy, maxCauses))...)
+			f.follow(plannedAmong(c.read(r.declaration(f.Address).ReplaceTriggeredBy).found)...)
 		}
 	}
 	for _, f := range r.attributes {
 		switch {
 		case !f.Planned || len(f.follows) > 0 && !f.doubtful:
 		case f.Desired.HoldsUnknown():
-			found := c.lookUp(f.setting.Reads, maxCauses)
-			if f.setting.Partial && !slices.ContainsFunc(found, upstream.turnsUnknown) {
+			read := c.read(f.setting.Reads)
+			if f.setting.Partial && len(read.unknownCauses) == 0 {
 				f.traceByOldValue(c.byOldIdentifier())
 			} else {
-				f.traceUnknown(found)
+				f.traceUnknown(read)
 			}
 		case len(f.setting.Reads) > 0 && !f.changedOutside() && !f.node.Likeness.Proven(align.Planned) && f.Memory != model.Unedited:
-			f.traceKnown(c.lookUp(f.setting.Reads, maxCauses))
+			f.traceKnown(c.read(f.setting.Reads).known)
 		}
 	}
-	tieBystanders(r.attributes)
+	r.tieBystanders()
 }
 
 func plannedAmong(found []upstream) (sources []*finding) {
@@ -124,7 +168,7 @@ func (c changedResources) traceRead(r *resource, f *finding) {
 		for _, argument := range r.change.Desired.Entries() {
 			if argument.Value.HoldsUnknown() {
 				reads := r.setting(f.Address, model.AttributePath(argument.Key)).Reads
-				f.follow(unknownSources(c.lookUp(reads, maxCauses))...)
+				f.follow(c.read(reads).unknownCauses...)
 			}
 		}
 	}
@@ -135,7 +179,7 @@ func (c changedResources) traceRead(r *resource, f *finding) {
 	for _, block := range r.declaration(f.Address).DependsOn {
 		dependencies = append(dependencies, model.Reference{Block: block})
 	}
-	f.follow(plannedAmong(c.lookUp(dependencies, maxCauses))...)
+	f.follow(plannedAmong(c.read(dependencies).found)...)
 }
 
 // fromReads weighs what tracing found where it led to no cause.

@@ -11,7 +11,7 @@ import (
 
 // explainAction finds what makes the plan update or replace the object, and ties the rest of its diffs to that.
 func (r *resource) explainAction() {
-	r.tieRespelledFields()
+	r.tieNormalizedFields()
 	r.markChangedSets()
 	var drivers []*finding
 	switch r.change.Action {
@@ -26,9 +26,12 @@ func (r *resource) explainAction() {
 		drivers = []*finding{r.addUnexplained()}
 	}
 	drifted := slices.ContainsFunc(drivers, (*finding).changedOutside)
+	for _, f := range drivers {
+		f.drivesAction = true
+	}
 	for _, f := range r.attributes {
 		switch {
-		case !f.Planned || f.ForcesReplacement || len(f.follows) > 0 || slices.Contains(drivers, f):
+		case !f.Planned || f.drivesAction || len(f.follows) > 0:
 		case f.flipsToNull():
 			f.tieFlip(drivers)
 		case f.computed() && (!f.changedOutside() || drifted || f.countsWrites()):
@@ -38,25 +41,26 @@ func (r *resource) explainAction() {
 	}
 }
 
-// tieRespelledFields ties the respelled fields of a document to its real changes.
-// Providers plan no change to a document that is only respelled, so they come and go with those.
-func (r *resource) tieRespelledFields() {
-	for fields := range r.byAttribute() {
-		changes := filter(fields, func(f *finding) bool { return f.Planned && f.node.InDocument() && f.Origin != model.Normalization })
-		for _, f := range fields {
-			if len(changes) > 0 && f.Planned && f.node.InDocument() && f.Noise() {
-				f.ownOrigin = true
-				f.follow(filter(changes, f.sharesDocument)...)
-			}
+// tieNormalizedFields ties the normalized fields of a document to its real changes.
+// Providers plan no change to a document that means the same, so they come and go with those.
+func (r *resource) tieNormalizedFields() {
+	fields := filter(r.attributes, func(f *finding) bool { return f.Planned && f.node.InDocument() })
+	changes := map[string][]*finding{}
+	for _, f := range fields {
+		if f.Origin != model.Normalization {
+			changes[f.document()] = append(changes[f.document()], f)
 		}
+	}
+	for _, f := range filter(fields, (*finding).Noise) {
+		f.follow(changes[f.document()]...)
+		f.ownOrigin = len(f.follows) > 0
 	}
 }
 
-func (f *finding) sharesDocument(other *finding) bool {
-	holder := func(steps []model.Step) []model.Step {
-		return steps[:slices.IndexFunc(steps, func(step model.Step) bool { return step.InDocument })]
-	}
-	return slices.Equal(holder(f.node.Steps), holder(other.node.Steps))
+// document returns the printed path of the string that f lies in.
+func (f *finding) document() string {
+	steps := f.node.Steps
+	return model.NewPath(steps[:slices.IndexFunc(steps, func(step model.Step) bool { return step.InDocument })]...).String()
 }
 
 // updating returns what makes the plan update the object.
@@ -96,7 +100,7 @@ func markForcing(findings []*finding, paths []model.Path) {
 	atPath := func(f *finding) bool {
 		return slices.ContainsFunc(paths, func(path model.Path) bool { return path.Overlaps(f.Path) })
 	}
-	whole := len(paths) > maxCauses || !slices.ContainsFunc(findings, atPath)
+	whole := !slices.ContainsFunc(findings, atPath)
 	for _, f := range findings {
 		f.ForcesReplacement = whole || atPath(f)
 	}

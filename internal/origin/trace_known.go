@@ -10,7 +10,6 @@ import (
 
 // traceKnown links a known value to the changes upstream that account for all of its own.
 func (f *finding) traceKnown(found []upstream) {
-	found = slices.DeleteFunc(found, func(u upstream) bool { return !u.takesNewValue() })
 	f.follow(explaining(f.node, found)...)
 	switch {
 	case len(f.follows) > 0 || f.Origin != model.Edit:
@@ -56,7 +55,6 @@ func readsOutsideWorld(ref model.Reference) bool {
 // explaining returns the findings whose changes turn a leaf's live value into its desired one, or nothing.
 func explaining(n *align.Node, found []upstream) (sources []*finding) {
 	before, after := align.AsString(n.Values[align.Live]), align.AsString(n.Values[align.Desired])
-	found = found[:min(len(found), maxCauses)]
 	for _, u := range found {
 		from, to := before.Equal(align.AsString(u.Previous)), after.Equal(align.AsString(u.Desired))
 		// In a set, a changed element is one removed and one added.

@@ -21,20 +21,8 @@ func (u upstream) turnsUnknown() bool {
 	return u.Action == model.Create || u.Action == model.Read
 }
 
-// old returns the text that a reader last saw, or nothing if that is not a string.
-func (u upstream) old() string {
-	was := u.Previous
-	if u.Event() {
-		was = was.Get(u.attribute)
-	}
-	if was.Kind() != model.String {
-		return ""
-	}
-	return was.Reveal()
-}
-
-// unknownSources returns what makes a reader unknown, and the named attributes that change along with that.
-func unknownSources(found []upstream) (sources []*finding) {
+// unknownCauses returns what makes a reader unknown, and the named attributes that change along with that.
+func unknownCauses(found []upstream) (sources []*finding) {
 	if !slices.ContainsFunc(found, upstream.turnsUnknown) {
 		return nil
 	}
@@ -47,32 +35,53 @@ func unknownSources(found []upstream) (sources []*finding) {
 }
 
 // traceUnknown links a value that is known only after apply to what makes it so.
-func (f *finding) traceUnknown(found []upstream) {
-	was := f.Previous.Reveal()
-	if f.Previous.Collection() {
-		was = f.Previous.RevealJSON()
+func (f *finding) traceUnknown(read *reading) {
+	causes := read.unknownCauses
+	if len(causes) == 0 {
+		return
 	}
-	seen := func(u upstream) bool { return u.old() != "" && strings.Contains(was, u.old()) }
-	sure := slices.ContainsFunc(found, seen)
-	if sure {
-		// A reference to a block with many instances leads to all; the old value shows which were read.
-		read := map[model.Block]bool{}
-		for _, u := range found {
-			read[u.Address.Block()] = read[u.Address.Block()] || seen(u)
-		}
-		found = slices.DeleteFunc(found, func(u upstream) bool { return u.old() != "" && !seen(u) && read[u.Address.Block()] })
+	if seen := seenIn(f.Previous, read.found); len(seen) > 0 {
+		causes = unknownCauses(narrowTo(seen, read.found))
 	}
-	sources := unknownSources(found)
-	isNew := func(source *finding) bool { return source.Event() && source.Previous.Unset() }
+	isNew := func(cause *finding) bool { return cause.Event() && cause.Previous.Unset() }
 	switch {
-	case len(sources) == 0:
-	case f.Previous.Empty() && !slices.ContainsFunc(sources, isNew):
+	case len(causes) == 0:
+	case f.Previous.Empty() && !slices.ContainsFunc(causes, isNew):
 		// What it reads had a value before, and this did not, so the reference is new.
 		f.newReference = true
 	default:
-		f.follow(sources...)
-		f.doubtful = !sure && slices.ContainsFunc(found, func(u upstream) bool { return u.turnsUnknown() && u.old() != "" })
+		f.follow(causes...)
+		f.doubtful = len(seenIn(f.Previous, read.found)) == 0 && slices.ContainsFunc(read.found, func(u upstream) bool { return u.turnsUnknown() && u.old != "" })
 	}
+}
+
+// seenIn returns the findings whose old text is part of a value.
+func seenIn(v model.Value, found []upstream) (seen []upstream) {
+	text := v.Reveal()
+	if v.Collection() {
+		text = v.RevealJSON()
+	}
+	for _, u := range found {
+		if u.old != "" && strings.Contains(text, u.old) {
+			seen = append(seen, u)
+		}
+	}
+	return seen
+}
+
+// narrowTo leaves out the other instances of the blocks that were seen. A reference
+// to a block with many instances leads to all, and the old value shows which were read.
+func narrowTo(seen, found []upstream) []upstream {
+	seenBlocks := map[*model.Block]bool{}
+	for _, u := range seen {
+		seenBlocks[u.block] = true
+	}
+	for _, u := range found {
+		if u.old == "" || !seenBlocks[u.block] {
+			seen = append(seen, u)
+		}
+	}
+	return seen
 }
 
 // minIdentifierLen is the shortest value that is unlikely to occur by chance.
@@ -86,8 +95,8 @@ func oldIdentifiers(resources []resource) map[string]upstream {
 	for i := range resources {
 		for _, attribute := range identifiers {
 			for _, f := range slices.Concat(resources[i].events, resources[i].under(attribute)) {
-				if u := (upstream{f, attribute}); len(u.old()) >= minIdentifierLen && u.turnsUnknown() {
-					index[u.old()] = u
+				if u := newUpstream(f, attribute, nil); len(u.old) >= minIdentifierLen && u.turnsUnknown() {
+					index[u.old] = u
 				}
 			}
 		}
@@ -110,13 +119,14 @@ func (f *finding) traceByOldValue(byOldValue map[string]upstream) {
 
 // tieBystanders deals with the members of a map that is unknown as a whole, where
 // the configuration could not be worked out but reads nothing that changes.
-func tieBystanders(findings []*finding) {
-	isMember := func(f *finding) bool { return f.node.FromConfig && f.Desired.Unknown() }
-	traced := filter(findings, func(f *finding) bool { return isMember(f) && len(f.follows) > 0 })
-	for _, f := range findings {
-		if isMember(f) && len(f.follows) == 0 && !f.Previous.Unset() && !f.changedOutside() {
-			f.follow(filter(traced, func(other *finding) bool { return other.Path.Attribute() == f.Path.Attribute() })...)
-			f.doubtful = true
+func (r *resource) tieBystanders() {
+	for findings := range r.byAttribute() {
+		members := filter(findings, func(f *finding) bool { return f.node.FromConfig && f.Desired.Unknown() })
+		traced := filter(members, func(f *finding) bool { return len(f.follows) > 0 })
+		for _, f := range members {
+			if len(f.follows) == 0 && !f.Previous.Unset() && !f.changedOutside() {
+				f.follows, f.doubtful = traced, true
+			}
 		}
 	}
 }
