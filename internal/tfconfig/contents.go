@@ -21,12 +21,14 @@ type Contents struct {
 	Locals map[string]*Attribute
 	// Calls has the module blocks. providers are keyed by name or name.alias.
 	Calls, Variables, Providers map[string]*Block
+
+	localsBlocks map[string]*Block
 }
 
 // NewContents returns the contents of an empty directory.
 func NewContents() *Contents {
 	return &Contents{
-		Blocks: map[model.Block]*Block{}, Locals: map[string]*Attribute{},
+		Blocks: map[model.Block]*Block{}, Locals: map[string]*Attribute{}, localsBlocks: map[string]*Block{},
 		Calls: map[string]*Block{}, Variables: map[string]*Block{}, Providers: map[string]*Block{},
 	}
 }
@@ -35,22 +37,28 @@ func NewContents() *Contents {
 func readContents(fsys fs.FS, dir string, openTofu bool) (c *Contents, problems []error) {
 	c = NewContents()
 	c.Directory = fsys
-	for _, name := range sourceNames(fsys, openTofu) {
+	for _, name := range SourceNames(fsys, openTofu) {
 		f, err := readFile(fsys, dir, name)
 		if err != nil {
 			problems = append(problems, err)
 			continue
 		}
-		c.Files = append(c.Files, f)
-		for _, b := range f.Top.Blocks {
-			c.declare(b, IsOverride(name))
-		}
+		c.Add(f)
 	}
 	return c, problems
 }
 
-// sourceNames lists the files that the engine loads, in its order: override files come last.
-func sourceNames(fsys fs.FS, openTofu bool) []string {
+// Add adds what a file declares. Override files must come last.
+func (c *Contents) Add(f *File) {
+	c.Files = append(c.Files, f)
+	override := IsOverride(f.Name)
+	for _, b := range f.Top.Blocks {
+		c.declare(b, override)
+	}
+}
+
+// SourceNames lists the files that the engine loads, in its order: override files come last.
+func SourceNames(fsys fs.FS, openTofu bool) []string {
 	entries, _ := fs.ReadDir(fsys, ".") // a directory that is not there declares nothing
 	byTwin := map[string]string{}
 	for _, entry := range entries {
@@ -101,7 +109,9 @@ func (c *Contents) declare(b *Block, override bool) {
 		declare(c.Blocks, model.Block{Mode: mode, Type: b.Labels[0], Name: b.Labels[1]}, b, override)
 	}
 	if b.Kind == "locals" {
-		maps.Copy(c.Locals, b.Attributes)
+		for name, a := range b.Attributes {
+			c.Locals[name], c.localsBlocks[name] = a, b
+		}
 	}
 	if len(b.Labels) != 1 {
 		return

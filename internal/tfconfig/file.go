@@ -30,7 +30,7 @@ type File struct {
 // ParseFile parses a source or variables file, as JSON if its name says so.
 func ParseFile(name string, raw []byte) (*File, error) {
 	f := &File{Name: name, Raw: raw, Text: textfile.Decode(raw)}
-	if nesting(f.Text) > maxNesting {
+	if NestsTooDeeply(f.Text) {
 		return nil, fmt.Errorf("%s: its brackets nest too deeply", model.Printable(name))
 	}
 	var diags hcl.Diagnostics
@@ -48,8 +48,9 @@ func ParseFile(name string, raw []byte) (*File, error) {
 	return f, nil
 }
 
-func nesting(text []byte) (deepest int) {
-	depth := 0
+// NestsTooDeeply reports whether text is unsafe to parse.
+func NestsTooDeeply(text []byte) bool {
+	depth, deepest := 0, 0
 	for _, c := range text {
 		switch c {
 		case '(', '[', '{':
@@ -59,7 +60,7 @@ func nesting(text []byte) (deepest int) {
 			depth = max(depth-1, 0)
 		}
 	}
-	return deepest
+	return deepest > maxNesting
 }
 
 func (f *File) parseNative() (*Block, hcl.Diagnostics) {

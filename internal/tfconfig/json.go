@@ -17,7 +17,7 @@ import (
 var jsonBlocks = map[string]map[string]int{
 	"": {
 		"resource": 2, "data": 2, "ephemeral": 2, "module": 1, "variable": 1, "output": 1,
-		"provider": 1, "check": 1, "locals": 0,
+		"provider": 1, "check": 1, "locals": 0, "moved": 0,
 	},
 	"resource":  {"lifecycle": 0, "provisioner": 1, "connection": 0},
 	"data":      {"lifecycle": 0},
@@ -35,6 +35,7 @@ var jsonReferences = map[string][]string{
 	"module":    {"depends_on", "providers"},
 	"output":    {"depends_on"},
 	"variable":  {"type"},
+	"moved":     {"from", "to"},
 	"dynamic":   {"iterator"},
 	"lifecycle": {IgnoreChanges, ReplaceTriggeredBy},
 }

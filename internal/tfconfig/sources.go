@@ -47,6 +47,7 @@ type Sources struct {
 	warnings []string
 	// Saved is set where the files come from a saved plan, so that they are exactly what was planned.
 	Saved bool
+	open  func(dir string) fs.FS
 }
 
 // Module is the root module or one module call. Calls of one directory share its contents.
@@ -71,10 +72,12 @@ func Load(dir string, opts Options) *Sources {
 		opts.Open = os.DirFS
 	}
 	dataDir := within(dir, cmp.Or(opts.DataDir, ".terraform"))
-	return load(loader{
+	s := load(loader{
 		root: dir, openTofu: opts.OpenTofu, installed: readManifest(opts.Open(filepath.Join(dataDir, "modules"))),
 		open: func(_, dir string) fs.FS { return opts.Open(dir) },
 	})
+	s.open = opts.Open
+	return s
 }
 
 // LoadSaved reads the sources that a saved plan carries: saved is its tfconfig
@@ -89,7 +92,7 @@ func LoadSaved(dir string, saved fs.FS) *Sources {
 			return noFiles{}
 		},
 	})
-	s.Saved = true
+	s.Saved, s.open = true, os.DirFS
 	return s
 }
 
@@ -102,6 +105,14 @@ func (s *Sources) Warnings() []string { return s.warnings }
 
 // Root returns the root module.
 func (s *Sources) Root() *Module { return s.Modules[""] }
+
+// Open returns the files of a directory, given from the root module with slashes. A saved plan carries none of them.
+func (s *Sources) Open(dir string) fs.FS {
+	return s.open(filepath.Join(s.Root().Dir, filepath.FromSlash(dir)))
+}
+
+// Path returns the module's place among the calls.
+func (m *Module) Path() model.ModulePath { return m.path }
 
 // Ignoring reports whether the block has ignore_changes.
 func (s *Sources) Ignoring(b model.Block) bool {

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tfsift/tfsift/model"
 )
@@ -28,13 +29,25 @@ func (s *Sources) SensitiveVariable(name string) bool {
 // VariableFiles returns the files of variable values that the engines load by themselves. The last one wins.
 func (s *Sources) VariableFiles() (files []*File) {
 	root := s.Root()
-	native, _ := fs.Glob(root.Directory, "*.auto.tfvars") // fails only on a bad pattern
-	inJSON, _ := fs.Glob(root.Directory, "*.auto.tfvars.json")
-	automatic := slices.Sorted(slices.Values(append(native, inJSON...)))
-	for _, name := range append([]string{"terraform.tfvars", "terraform.tfvars.json"}, automatic...) {
+	for _, name := range VariableFileNames(root.Directory) {
 		if f, err := readFile(root.Directory, root.Dir, name); err == nil {
 			files = append(files, f)
 		}
 	}
 	return files
+}
+
+// VariableFileNames returns the names of those files in a directory, in the same order.
+func VariableFileNames(dir fs.FS) []string {
+	var standard, automatic []string
+	entries, _ := fs.ReadDir(dir, ".") // a directory that is not there has none
+	for _, entry := range entries {
+		switch native := strings.TrimSuffix(entry.Name(), ".json"); {
+		case native == "terraform.tfvars":
+			standard = append(standard, entry.Name())
+		case strings.HasSuffix(native, ".auto.tfvars"):
+			automatic = append(automatic, entry.Name())
+		}
+	}
+	return append(standard, automatic...)
 }

@@ -1,18 +1,23 @@
 package eval
 
 import (
+	"io/fs"
 	"slices"
 	"sync"
 
 	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/tfconfig/funcs"
 	"github.com/tfsift/tfsift/model"
 )
 
 // Config is a configuration together with the plan that was made from it.
 // It implements [model.Config], and is safe for concurrent use.
 type Config struct {
-	sources *tfconfig.Sources
 	plan    *model.Plan
+	library funcs.Library
+	// revision is nil for the configuration that the plan was made from.
+	revision Revision
+	around   Surroundings
 
 	// mu guards everything below, all of which is filled in on demand.
 	mu           sync.Mutex
@@ -26,9 +31,14 @@ type Config struct {
 // New joins the sources with a plan. Where the files lack a block or have
 // changed since the plan was made, the plan's outline stands in for them.
 func New(s *tfconfig.Sources, plan *model.Plan) *Config {
-	c := &Config{sources: s, plan: plan, declarations: map[model.Block]model.Declaration{}, evaluator: newEvaluator(), tracer: newTracer()}
-	c.root = newModuleInstance(newPlannedModule(s, plan.Outline))
-	return c
+	return newConfig(plan, newPlannedModule(loaded(s, ""), plan.Outline, s.Saved), s.Open)
+}
+
+func newConfig(plan *model.Plan, root *plannedModule, open func(dir string) fs.FS) *Config {
+	return &Config{
+		plan: plan, library: funcs.Library{Open: open}, root: newModuleInstance(root),
+		declarations: map[model.Block]model.Declaration{}, evaluator: newEvaluator(), tracer: newTracer(),
+	}
 }
 
 // change returns the plan's change to the current object at an address, or nil.

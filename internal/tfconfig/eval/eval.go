@@ -17,10 +17,16 @@ type evaluator struct {
 	scopes    map[instanceKey]*scope
 	evaluated map[scopedExpr]cty.Value
 	uses      map[hclsyntax.Expression]*uses
+	formulas  map[scopedExpr]Formula
+	// keySets has the keys of each repeated block, as addresses write them. A set is nil where they are unknown.
+	keySets map[instanceKey]map[string]bool
 }
 
 func newEvaluator() evaluator {
-	return evaluator{map[instanceKey]*scope{}, map[scopedExpr]cty.Value{}, map[hclsyntax.Expression]*uses{}}
+	return evaluator{
+		scopes: map[instanceKey]*scope{}, evaluated: map[scopedExpr]cty.Value{}, uses: map[hclsyntax.Expression]*uses{},
+		formulas: map[scopedExpr]Formula{}, keySets: map[instanceKey]map[string]bool{},
+	}
 }
 
 type scopedExpr struct {
@@ -37,7 +43,7 @@ type uses struct {
 func (c *Config) usesOf(expr hclsyntax.Expression) *uses {
 	u := c.uses[expr]
 	if u == nil {
-		u = &uses{functions: functionsIn(expr)}
+		u = &uses{functions: c.library.For(expr)}
 		for _, traversal := range expr.Variables() {
 			u.references = append(u.references, tfconfig.StepsOf(traversal))
 		}
@@ -96,7 +102,7 @@ func (c *Config) context(u *uses, s *scope) *hcl.EvalContext {
 		case bound != nil:
 			names.put(reference[:1], bound.value)
 		case sym.kind == otherSymbol:
-			names.put(reference[:1], cty.DynamicVal)
+			names.put(reference[:1], c.builtIn(s.in, reference[0].Name))
 		default:
 			use := symbolUse{symbol: sym}
 			if sym.kind == moduleSymbol {
@@ -110,6 +116,23 @@ func (c *Config) context(u *uses, s *scope) *hcl.EvalContext {
 		}
 	}
 	return &hcl.EvalContext{Variables: names.values(), Functions: u.functions}
+}
+
+// builtIn returns the value of a name that the language provides, such as path.
+func (c *Config) builtIn(in *moduleInstance, name string) cty.Value {
+	known := func(text string) cty.Value {
+		if text == "" {
+			return cty.UnknownVal(cty.String)
+		}
+		return cty.StringVal(text)
+	}
+	switch name {
+	case "path":
+		return cty.ObjectVal(map[string]cty.Value{"module": known(in.module.written.Dir()), "root": known("."), "cwd": known("")})
+	case "terraform", "tofu":
+		return cty.ObjectVal(map[string]cty.Value{"workspace": known(c.around.Workspace), "applying": cty.UnknownVal(cty.Bool)})
+	}
+	return cty.DynamicVal
 }
 
 // namespace is a tree of names under construction. A name has a value or further names.
@@ -169,7 +192,7 @@ func (c *Config) symbolValue(in *moduleInstance, use symbolUse) cty.Value {
 	case variableSymbol:
 		v = c.variableValue(in, name)
 	case localSymbol:
-		if local := in.module.written.Locals[name]; local != nil {
+		if local := in.module.local(name); local != nil {
 			v = c.eval(local.Expr, in.top)
 		}
 	case moduleSymbol:
@@ -209,6 +232,9 @@ func (c *Config) instances(in *moduleInstance, b *tfconfig.Block, value func(key
 }
 
 func (c *Config) desired(address model.Address) cty.Value {
+	if object, known := c.around.Objects[address]; known {
+		return toCty(object)
+	}
 	if change := c.change(address); change != nil && !change.Desired.Unset() {
 		return toCty(change.Desired)
 	}

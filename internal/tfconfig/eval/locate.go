@@ -123,8 +123,8 @@ func (e Expr) Inputs() (inputs []Input) {
 	for _, reference := range c.usesOf(e.Syntax).references {
 		switch sym, _ := symbolOf(reference); {
 		case e.scope.lookup(reference[0].Name) != nil:
-		case sym.kind == localSymbol && in.module.written.Locals[sym.block.Name] != nil:
-			inputs = append(inputs, Input{Name: "local." + sym.block.Name, Given: c.exprAt(spotOf(in.module.written.Locals[sym.block.Name], in.top))})
+		case sym.kind == localSymbol && in.module.local(sym.block.Name) != nil:
+			inputs = append(inputs, Input{Name: "local." + sym.block.Name, Given: c.exprAt(spotOf(in.module.local(sym.block.Name), in.top))})
 		case sym.kind == resourceSymbol && in.module.block(sym.block) != nil:
 			inputs = append(inputs, Input{Name: sym.block.String(), Declaration: in.module.block(sym.block)})
 		case sym.kind == variableSymbol:

@@ -87,8 +87,8 @@ func (m *plannedModule) needsOf(sym symbol) *needs {
 	case resourceSymbol:
 		m.addResource(n, sym.block)
 	case localSymbol:
-		n.partial = m.written.Locals[name] == nil
-		m.addAttribute(n, m.written.Locals[name])
+		n.partial = m.local(name) == nil
+		m.addAttribute(n, m.local(name))
 	case variableSymbol:
 		m.addBlock(n, m.variable(name))
 		m.addFromCall(n, name)
@@ -103,7 +103,7 @@ func (m *plannedModule) needsOf(sym symbol) *needs {
 		m.addBlock(n, output)
 		n.add(m.needsOf(symbol{kind: callSymbol}))
 	case providerSymbol:
-		m.addBlock(n, m.written.Providers[name])
+		m.addBlock(n, m.written.Find(tfconfig.ProviderKey.Named(name)))
 	case moduleSymbol:
 		m.addWholeModule(n, name)
 	}
@@ -132,13 +132,13 @@ func (m *plannedModule) addFromCall(n *needs, arguments ...string) {
 func (m *plannedModule) addWholeModule(n *needs, call string) {
 	child := m.child(call)
 	m.addBlock(n, child.call)
-	n.partial = n.partial || len(child.written.Files) == 0
+	n.partial = n.partial || !child.atHand()
 	for _, name := range child.blockNames() {
 		if name.Mode != model.Output {
 			child.addResource(n, name)
 		}
 	}
-	if len(child.written.Files) > 0 || child.outline != nil {
+	if child.atHand() || child.outline != nil {
 		for _, name := range child.callNames() {
 			n.add(child.needsOf(named(moduleSymbol, name)))
 		}

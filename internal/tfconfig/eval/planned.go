@@ -11,14 +11,15 @@ import (
 // plannedModule is a module as it was planned: its source files where they
 // agree with the plan's outline, and the outline where they do not.
 type plannedModule struct {
-	sources *tfconfig.Sources
-	path    model.ModulePath
-	parent  *plannedModule
+	// exact is set where the files are just what was planned, as those of a saved plan are.
+	exact  bool
+	path   model.ModulePath
+	parent *plannedModule
 	// call is the module block in the parent. It is nil for the root module, and where there is none.
 	call *tfconfig.Block
 
-	// written is empty where the files are missing, or are those of another module.
-	written *tfconfig.Contents
+	// found is the module's files, or nil. written is the same, but empty where they are those of another module.
+	found, written Module
 	// outline is nil where the files need no checking, or the plan has none.
 	outline  *model.Outline
 	outlined map[model.Block]*model.OutlineBlock
@@ -28,11 +29,11 @@ type plannedModule struct {
 	needs    map[symbol]*needs
 }
 
-func newPlannedModule(sources *tfconfig.Sources, outline *model.Outline) *plannedModule {
+func newPlannedModule(root Module, outline *model.Outline, exact bool) *plannedModule {
 	if outline != nil && len(outline.Resources)+len(outline.Calls)+len(outline.Outputs) == 0 {
 		outline = nil
 	}
-	return (&plannedModule{sources: sources, outline: outline}).prepare()
+	return (&plannedModule{exact: exact, found: root, outline: outline}).prepare()
 }
 
 func (m *plannedModule) prepare() *plannedModule {
@@ -43,26 +44,28 @@ func (m *plannedModule) prepare() *plannedModule {
 			m.outlined[m.outline.Resources[i].Block] = &m.outline.Resources[i]
 		}
 	}
-	if written := m.sources.Modules[m.path]; written != nil && m.resembles(written.Contents) {
-		m.written = written.Contents
-	} else {
-		m.written = tfconfig.NewContents()
+	m.written = noModule{}
+	if m.found != nil && m.resembles(m.found) {
+		m.written = m.found
 	}
 	return m
 }
 
+// atHand reports whether the module's files could be read.
+func (m *plannedModule) atHand() bool { return m.written != noModule{} }
+
 // resembles reports whether files share anything with the outline.
-func (m *plannedModule) resembles(written *tfconfig.Contents) bool {
+func (m *plannedModule) resembles(written Module) bool {
 	if m.outline == nil {
 		return true
 	}
 	for name := range m.outlined {
-		if written.Blocks[name] != nil {
+		if written.Find(tfconfig.KeyOf(name)) != nil {
 			return true
 		}
 	}
 	for name := range m.outline.Calls {
-		if written.Calls[name] != nil {
+		if written.Find(tfconfig.CallKey.Named(name)) != nil {
 			return true
 		}
 	}
@@ -81,8 +84,8 @@ func (m *plannedModule) block(name model.Block) *tfconfig.Block {
 }
 
 func (m *plannedModule) reconcileBlock(name model.Block) *tfconfig.Block {
-	written := m.written.Blocks[name]
-	if m.outline == nil || name.Mode == model.Ephemeral || written != nil && m.sources.Saved {
+	written := m.written.Find(tfconfig.KeyOf(name))
+	if m.outline == nil || name.Mode == model.Ephemeral || written != nil && m.exact {
 		return written
 	}
 	if name.Mode == model.Output {
@@ -100,11 +103,14 @@ func (m *plannedModule) child(name string) *plannedModule {
 	if child := m.children[name]; child != nil {
 		return child
 	}
-	child := &plannedModule{sources: m.sources, path: m.path.Child(name), parent: m, call: m.written.Calls[name]}
+	child := &plannedModule{exact: m.exact, path: m.path.Child(name), parent: m, call: m.written.Find(tfconfig.CallKey.Named(name))}
+	if m.found != nil {
+		child.found = m.found.Child(name)
+	}
 	if m.outline != nil {
 		if call, planned := m.outline.Calls[name]; planned {
 			child.outline = call.Module
-			if child.call == nil || !m.sources.Saved {
+			if child.call == nil || !m.exact {
 				child.call = reconcile(child.call, "module", call.Arguments, call.Depends)
 			}
 		}
@@ -115,7 +121,7 @@ func (m *plannedModule) child(name string) *plannedModule {
 
 // blockNames lists the module's resource, data and output blocks.
 func (m *plannedModule) blockNames() []model.Block {
-	names := slices.Collect(maps.Keys(m.written.Blocks))
+	names := slices.Collect(maps.Keys(m.written.All().Blocks))
 	if m.outline != nil {
 		names = slices.AppendSeq(names, maps.Keys(m.outlined))
 		for name := range m.outline.Outputs {
@@ -149,12 +155,20 @@ func (m *plannedModule) callNames() []string {
 	if m.outline != nil {
 		return slices.Collect(maps.Keys(m.outline.Calls))
 	}
-	return slices.Collect(maps.Keys(m.written.Calls))
+	return slices.Collect(maps.Keys(m.written.All().Calls))
+}
+
+// local returns a local value, or nil.
+func (m *plannedModule) local(name string) *tfconfig.Attribute {
+	if b := m.written.Find(tfconfig.LocalKey.Named(name)); b != nil {
+		return b.Attributes[name]
+	}
+	return nil
 }
 
 // variable returns a variable's block, which is empty if the files are not at hand.
 func (m *plannedModule) variable(name string) *tfconfig.Block {
-	if b := m.written.Variables[name]; b != nil {
+	if b := m.written.Find(tfconfig.VariableKey.Named(name)); b != nil {
 		return b
 	}
 	return &tfconfig.Block{}

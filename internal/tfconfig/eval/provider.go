@@ -44,7 +44,7 @@ func providerReference(expr hclsyntax.Expression) string {
 func (m *plannedModule) provider(name string) (*plannedModule, string) {
 	for ; m.parent != nil; m = m.parent {
 		// A provider block with only an alias stands for the one that is passed in.
-		if b := m.written.Providers[name]; b != nil && !slices.Equal(b.MemberNames(), []string{"alias"}) && len(b.MemberNames()) > 0 {
+		if b := m.written.Find(tfconfig.ProviderKey.Named(name)); b != nil && !slices.Equal(b.MemberNames(), []string{"alias"}) && len(b.MemberNames()) > 0 {
 			break
 		}
 		if m.call == nil || m.call.Attributes["providers"] == nil {
@@ -101,10 +101,10 @@ func (c *Config) traceProvider(b body, resourceType string, steps []model.Step) 
 	for in.module != m {
 		in = in.parent
 	}
-	switch provider := m.written.Providers[name]; {
+	switch provider := m.written.Find(tfconfig.ProviderKey.Named(name)); {
 	case provider != nil:
 		return c.traceBody(body{provider, in.top}, steps)
-	case b.block.Outlined || len(m.written.Files) == 0:
+	case b.block.Outlined || !m.atHand():
 		return untraceable()
 	}
 	return trace{value: absent}

@@ -23,7 +23,7 @@ func (c *Config) followReference(s spot, e *hclsyntax.ScopeTraversalExpr) trace 
 		t = c.followVariable(in, sym.block.Name, rest)
 	case localSymbol:
 		t = untraceable()
-		if local := in.module.written.Locals[sym.block.Name]; local != nil {
+		if local := in.module.local(sym.block.Name); local != nil {
 			t = c.followShared(spotOf(local, in.top).below(rest...))
 		}
 	case moduleSymbol:
@@ -60,8 +60,10 @@ func (c *Config) followVariable(in *moduleInstance, name string, steps []model.S
 	at, given := c.argument(in, name)
 	fallback := in.module.variable(name).Attributes["default"]
 	switch {
-	case in.parent == nil:
+	case in.parent == nil && c.assignment(name) == nil:
 		return trace{value: cty.DynamicVal}
+	case in.parent == nil:
+		at = spotOf(c.assignment(name), in.top)
 	case !given && fallback == nil:
 		return trace{value: cty.DynamicVal, partial: in.module.call == nil}
 	case !given:

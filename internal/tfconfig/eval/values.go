@@ -7,14 +7,12 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/tfconfig/funcs"
 	"github.com/tfsift/tfsift/model"
 )
 
 // maxCount is far above any real count, and keeps a wrong one from taking all memory.
 const maxCount = 1 << 20
-
-// sensitiveMark is the only mark that values carry.
-type sensitiveMark struct{}
 
 // absent is the value of what is not there.
 var absent = cty.NilVal
@@ -30,7 +28,7 @@ func orUnknown(v cty.Value) cty.Value {
 
 func markIf(sensitive bool, v cty.Value) cty.Value {
 	if sensitive && !isAbsent(v) {
-		return v.Mark(sensitiveMark{})
+		return v.Mark(funcs.Sensitive{})
 	}
 	return v
 }

@@ -4,12 +4,17 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/tfconfig/funcs"
 )
 
 func (c *Config) variableValue(in *moduleInstance, name string) cty.Value {
-	declared := in.module.variable(name)
-	v := c.givenValue(in, name)
+	return asDeclared(in.module.variable(name), c.givenValue(in, name))
+}
+
+// asDeclared returns the value that a variable takes when it is given v, which may be absent.
+func asDeclared(declared *tfconfig.Block, v cty.Value) cty.Value {
 	if fallback := declared.Attributes["default"]; fallback != nil &&
 		(isAbsent(v) || v.IsNull() && declared.Attributes["nullable"] != nil && !declared.IsSet("nullable")) {
 		v = valueOf(fallback.Expr, nil)
@@ -28,6 +33,9 @@ func (c *Config) givenValue(in *moduleInstance, name string) cty.Value {
 	if in.parent == nil {
 		if given, ok := c.plan.Variables[name]; ok {
 			return toCty(given)
+		}
+		if a := c.assignment(name); a != nil {
+			return valueOf(a.Expr, nil)
 		}
 		return cty.DynamicVal
 	}
@@ -63,10 +71,7 @@ func conform(v cty.Value, constraint hclsyntax.Expression) (conformed cty.Value)
 	if defaults != nil && !v.IsNull() {
 		v = defaults.Apply(v)
 	}
-	if want.IsCollectionType() {
-		v = asCollection(v)
-	}
-	conformed, err := convert.Convert(v, want)
+	conformed, err := funcs.Convert(v, want)
 	if err != nil {
 		return cty.DynamicVal
 	}
