@@ -17,6 +17,7 @@ const module = "github.com/tfsift/tfsift/"
 // packages lists the program's packages from the bottom up. Each may import only those before it. Tests may import anything.
 var packages = []string{
 	"model",
+	"internal/mirror",
 	"internal/phrase",
 	"internal/safefile",
 	"internal/textfile",

@@ -74,3 +74,14 @@ func FuzzParsePath(f *testing.F) {
 		}
 	})
 }
+
+func TestAWrittenPathReachesTheDiffsAtItsPosition(t *testing.T) {
+	size := func(position int) model.Path {
+		return model.NewPath(model.Step{Name: "disk"}, model.Step{Kind: model.ElementStep, Name: "data", Index: position}, model.Step{Name: "size"})
+	}
+	expect(t, "the first item", path(t, "disk[0].size").Reaches(size(0)), true)
+	expect(t, "the second item", path(t, "disk[0].size").Reaches(size(1)), false)
+	expect(t, "another field", path(t, "disk[0].type").Overlaps(size(0)), false)
+	expect(t, "reaching what is above", path(t, "disk[0].size").Reaches(path(t, "disk")), false)
+	expect(t, "overlapping what is above", path(t, "disk[0].size").Overlaps(path(t, "disk")), true)
+}

@@ -46,6 +46,8 @@ type Plan struct {
 	Changes []Change
 	// Unchanged lists the other instances.
 	Unchanged []Address
+	// Objects, if set, has the values of those, and of the data sources that were read.
+	Objects Objects
 	// Dependencies has the blocks that state says an instance in Changes depends on.
 	Dependencies map[Address][]Block
 	// Variables has the root module's inputs, marked where they are sensitive.
@@ -58,6 +60,12 @@ type Plan struct {
 	Outline *Outline
 	// Secrets has every sensitive value in the plan. Their copies in Changes are already marked.
 	Secrets *Secrets
+}
+
+// Objects looks up the objects that a plan has no change for. It is safe for concurrent use.
+type Objects interface {
+	// Object returns the values of an instance, with its secrets marked. It is absent for one that is not there.
+	Object(Address) Value
 }
 
 // Change is the three values of one resource instance or output, and the action on it.

@@ -62,3 +62,19 @@ func (s Selector) Same(other Selector) bool {
 func (s Selector) Without(facet Facet) Selector {
 	return Selector{slices.DeleteFunc(slices.Clone(s.terms), func(t term) bool { return t.facet == facet })}
 }
+
+// Literal reports whether s has a term on the facet that is not negated, and none on it with a wildcard.
+func (s Selector) Literal(facet Facet) bool {
+	return s.Has(facet) && !slices.ContainsFunc(s.terms, func(t term) bool { return t.facet == facet && len(t.pattern) > 1 })
+}
+
+// LiteralPath returns the place inside a resource that s names, if it has one path term, without a wildcard.
+func (s Selector) LiteralPath() (Path, bool) {
+	paths := s.Only(PathFacet)
+	if len(paths.terms) != 1 || !paths.Literal(PathFacet) {
+		return Path{}, false
+	}
+	_, typed, _ := strings.Cut(paths.terms[0].word, ":")
+	path, err := ParsePath(newGlob(typed)[0])
+	return path, err == nil
+}

@@ -132,7 +132,14 @@ func (v Value) Empty() bool {
 
 // Zero reports whether v is empty, false or 0: all that many providers store for "not set".
 func (v Value) Zero() bool {
-	return v.Empty() || v.kind == Bool && v.text == "false" || v.kind == Number && v.text == "0"
+	switch v.kind {
+	case Bool:
+		return v.text == "false"
+	case Number:
+		return strings.Trim(v.text, "-0.") == ""
+	default:
+		return v.Empty()
+	}
 }
 
 // Scalar reports whether v is a string, a number or a bool.

@@ -27,11 +27,16 @@ func (d *planReader) assemble(secrets *secretCollector) *model.Plan {
 	plan.Changes = make([]model.Change, 0, len(changes))
 	plan.Unchanged = make([]model.Address, 0, len(d.idle))
 	drift := d.driftByObject(changes)
-	for _, e := range changes {
-		plan.Changes = append(plan.Changes, d.join(e, drift[e.object()]))
-		delete(drift, e.object())
+	added := 0
+	addChangesUpTo := func(end int) {
+		for _, e := range changes[added:end] {
+			plan.Changes = append(plan.Changes, d.join(e, drift[e.object()]))
+			delete(drift, e.object())
+		}
+		added = end
 	}
 	for _, idle := range d.idle {
+		addChangesUpTo(idle.position)
 		if found := drift[object{address: idle.address}]; found != nil {
 			plan.Changes = append(plan.Changes, d.join(standingStill(found, idle.masks), found))
 			delete(drift, found.object())
@@ -39,6 +44,7 @@ func (d *planReader) assemble(secrets *secretCollector) *model.Plan {
 			plan.Unchanged = append(plan.Unchanged, idle.address)
 		}
 	}
+	addChangesUpTo(len(changes))
 	for _, found := range d.drift {
 		if drift[found.object()] != nil {
 			e := standingStill(found, nil)
@@ -47,6 +53,10 @@ func (d *planReader) assemble(secrets *secretCollector) *model.Plan {
 		}
 	}
 	plan.Dependencies = d.dependencies.of(d.changes, d.valueReader)
+	if d.objects != nil {
+		d.objects.secrets, d.objects.written = plan.Secrets, writtenArguments(plan.Outline)
+		plan.Objects = d.objects
+	}
 	d.markVariables()
 	for _, value := range d.declaredSecrets {
 		secrets.add(value)

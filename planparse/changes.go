@@ -16,6 +16,8 @@ type entry struct {
 type idleInstance struct {
 	address model.Address
 	masks   *pair // nil without secrets
+	// position is the number of changes that the plan lists before it.
+	position int
 }
 
 func (d *planReader) readRecord() *record {
@@ -47,15 +49,17 @@ func (d *planReader) wanted(address model.Address) bool {
 func (d *planReader) addChange(r *record) {
 	c := d.describe(r)
 	idle := c.Action == model.NoOp && !c.Importing && c.MovedFrom.IsZero() && c.Deposed == ""
-	switch {
-	case !idle || d.wanted(c.Address):
+	if !idle || d.wanted(c.Address) {
 		d.changes = append(d.changes, d.decode(c, r))
-	case r.mayHoldSecret():
+		return
+	}
+	d.objects.add(c.Address, r)
+	if r.mayHoldSecret() {
 		masks := new(pair)
-		d.idle = append(d.idle, idleInstance{c.Address, masks})
+		d.idle = append(d.idle, idleInstance{c.Address, masks, len(d.changes)})
 		d.decoders.start(job{record: r, into: masks, masksOnly: true})
-	default:
-		d.idle = append(d.idle, idleInstance{address: c.Address})
+	} else {
+		d.idle = append(d.idle, idleInstance{address: c.Address, position: len(d.changes)})
 		d.decoders.recycle(r)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/tfsift/tfsift/internal/mirror"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -110,9 +111,9 @@ func (t *texts) decode(r *valueReader, like model.Value) pair {
 }
 
 func (t *texts) decodeMasks(r *valueReader) (p pair) {
-	p.beforeMask = r.parseMask(t.beforeMask).coveringTagsAll()
+	p.beforeMask = r.parseMask(t.beforeMask).coveringMirrors()
 	if p.afterMask = p.beforeMask; !bytes.Equal(t.beforeMask, t.afterMask) {
-		p.afterMask = r.parseMask(t.afterMask).coveringTagsAll()
+		p.afterMask = r.parseMask(t.afterMask).coveringMirrors()
 	}
 	return p
 }
@@ -130,10 +131,12 @@ func (t *texts) decodeSecrets(r *valueReader) pair {
 	return p
 }
 
-// coveringTagsAll picks in tags_all, where providers copy tags without their marks, what is picked in tags.
-func (m *mask) coveringTagsAll() *mask {
-	if tags := m.field("tags"); tags != nil && m.field("tags_all") == nil {
-		m.fields["tags_all"] = tags
+// coveringMirrors picks in tags_all and its like, which providers fill without marks, what is picked in the map that they repeat.
+func (m *mask) coveringMirrors() *mask {
+	for attribute, repeats := range mirror.ByAttribute {
+		if original := m.field(repeats.Original); original != nil && (original.whole || m.field(attribute) == nil) {
+			m.fields[attribute] = original
+		}
 	}
 	return m
 }

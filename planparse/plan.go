@@ -25,6 +25,8 @@ type planReader struct {
 	dependencies                                   dependencies
 	// objectsInState counts the managed objects in prior_state.
 	objectsInState int
+	// objects is nil unless they are asked for.
+	objects *objects
 	// refreshed has the live values that drift gave, for the changes that follow to share.
 	refreshed map[model.Address]model.Value
 	// guessVariables is set for a format that may be older than sensitive variables.

@@ -14,6 +14,8 @@ type Options struct {
 	// Keep picks the unchanged instances and outputs whose values are wanted in
 	// Plan.Changes. It is called from the goroutine that calls Read. Nil picks none.
 	Keep func(model.Address) bool
+	// Objects asks for Plan.Objects, in which the other instances and the data sources can be looked up.
+	Objects bool
 }
 
 // Read reads the output of `show -json`, also as UTF-16, as gzip, or among the
@@ -46,6 +48,9 @@ func readDocuments(s *stream, opts Options, decoders *decoders) ([]*planReader, 
 	f, values := finder{stream: s}, newValueReader(s)
 	for f.find() {
 		d := &planReader{valueReader: values, keep: opts.Keep, decoders: decoders}
+		if opts.Objects {
+			d.objects = &objects{texts: map[model.Address]objectText{}, reader: newValueReader(new(stream))}
+		}
 		d.read()
 		switch mistake := d.keys.mistake(); {
 		case s.err != nil:

@@ -54,10 +54,7 @@ func markCopies(plan *model.Plan) {
 	for part := range slices.Chunk(plan.Changes, max(64, len(plan.Changes)/runtime.GOMAXPROCS(0)+1)) {
 		group.Go(func() {
 			for i := range part {
-				c := &part[i]
-				markComputedCopies(c, written[c.Address.Block()])
-				markCopiesInChange(c, plan.Secrets)
-				markCredentials(c)
+				markAllSecrets(&part[i], written[part[i].Address.Block()], plan.Secrets)
 			}
 		})
 	}
@@ -69,6 +66,13 @@ func markCopies(plan *model.Plan) {
 	}
 	markCopiesInOutline(plan.Outline, plan.Secrets)
 	group.Wait()
+}
+
+// markAllSecrets marks in a change what the plan's own masks leave out.
+func markAllSecrets(c *model.Change, written map[string]model.Expression, secrets *model.Secrets) {
+	markComputedCopies(c, written)
+	markCopiesInChange(c, secrets)
+	markCredentials(c)
 }
 
 func markCopiesInChange(c *model.Change, secrets *model.Secrets) {

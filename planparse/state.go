@@ -51,6 +51,11 @@ func (d *planReader) readStateResource() tfjson.ResourceMode {
 	}
 	d.dependencies.note(r.stateAddress, r.dependsOn)
 	mode := r.resource.Mode
+	if mode == tfjson.DataResourceMode {
+		if address, err := model.ParseAddress(string(r.stateAddress)); err == nil {
+			d.objects.add(address, r)
+		}
+	}
 	// Without masks, a managed resource has been searched as a change already.
 	onlyInState := r.unmasked() && mode == tfjson.DataResourceMode
 	if mayPick(r.beforeMask) || onlyInState {

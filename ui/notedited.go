@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -73,5 +74,6 @@ func (p *reviewPage) mayBeEdits(rules []model.Rule) []int {
 
 // mayBeEdit reports whether a rule passes d by because it could be the operator's own edit.
 func mayBeEdit(d *model.Diff) bool {
-	return d.Planned && d.Ruling.Standing != model.Holds && d.Origin != model.Drift && !d.Noise()
+	standing, _ := rules.Weigh(d)
+	return standing != model.Holds && d.Ruling.Standing != model.Holds
 }

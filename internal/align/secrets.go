@@ -43,7 +43,7 @@ func (t Triple) sensitiveTogether(shape *model.Shape) Triple {
 		masked[s] = markByShape(t[s], shape)
 		for _, other := range sides {
 			if other != s {
-				masked[s] = markLike(masked[s], t[other])
+				masked[s] = masked[s].MarkLike(t[other])
 			}
 		}
 	}
@@ -64,21 +64,5 @@ func markByShape(v model.Value, shape *model.Shape) model.Value {
 	}
 	return mapMembers(v, func(step model.Step, member model.Value) model.Value {
 		return markByShape(member, shape.Member(step))
-	})
-}
-
-// markLike marks the parts of v that are sensitive in other.
-func markLike(v, other model.Value) model.Value {
-	switch {
-	case v.Sensitive() || !other.HoldsSecret():
-		return v
-	case other.Sensitive():
-		return v.MarkSensitive()
-	}
-	return mapMembers(v, func(step model.Step, member model.Value) model.Value {
-		if step.Kind == model.IndexStep {
-			return markLike(member, other.Item(step.Index))
-		}
-		return markLike(member, other.Get(step.Name))
 	})
 }

@@ -19,7 +19,7 @@ type Triple [3]model.Value
 
 // ValuesOf returns the three values of a change.
 func ValuesOf(change *model.Change) Triple {
-	return Triple{maskMirrors(change.Previous), maskMirrors(change.Live), maskMirrors(change.Desired)}
+	return Triple{change.Previous, change.Live, change.Desired}
 }
 
 // Get returns the three values under a key.

@@ -117,7 +117,7 @@ func selectorFor(r *rootmodule.Root, address model.Address, change *model.Change
 	// A rule names an item as a diff does, by what identifies it.
 	if change != nil && slices.ContainsFunc(entry.Steps(), func(s model.Step) bool { return s.Kind == model.IndexStep }) {
 		for _, leaf := range r.Classifier.Leaves(change) {
-			if len(leaf.Path.Steps()) == len(entry.Steps()) && !leaf.Live.Unset() && overlaps(entry, leaf.Path) {
+			if len(leaf.Path.Steps()) == len(entry.Steps()) && !leaf.Live.Unset() && entry.Overlaps(leaf.Path) {
 				entry = leaf.Path
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -48,7 +49,7 @@ func masked(r *rootmodule.Root, planned map[model.Address]model.Value) ([]Masked
 		return nil, nil
 	}
 	classifier, err := origin.New(origin.Input{
-		Root: r.Name, Plan: &unmasked, Schemas: r.Schemas, Equivalences: r.Rules.Equivalences, Recall: r.Baseline.Recall,
+		Root: r.Name, Plan: &unmasked, Schemas: r.Schemas, Equivalences: r.Rules.Equivalences, Baseline: r.Baseline,
 	})
 	if err != nil {
 		return nil, err
@@ -56,7 +57,7 @@ func masked(r *rootmodule.Root, planned map[model.Address]model.Value) ([]Masked
 	var all []Masked
 	for _, d := range classifier.Diffs() {
 		masks := Masks(r.Sources, d.Address.Block())
-		if i := slices.IndexFunc(masks, func(m Mask) bool { return overlaps(m.Path, d.Path) }); d.Planned && !d.Event() && i >= 0 {
+		if i := slices.IndexFunc(masks, func(m Mask) bool { return m.Path.Overlaps(d.Path) }); d.Planned && !d.Event() && i >= 0 {
 			d.Source = r.Config.Setting(d.Address, d.Path).Source
 			masking, why := weighMasked(&d, masks[i])
 			all = append(all, Masked{d, masking, why, model.Printable(r.Plan.Secrets.Redact(masks[i].Text)), masks[i].Source})
@@ -72,29 +73,17 @@ func mayMask(r *rootmodule.Root, c *model.Change) bool {
 		c.Address.Mode() == model.Managed && c.Live.Kind() == model.Map && r.Sources.Ignoring(c.Address.Block())
 }
 
-// overlaps reports whether one of an entry and a diff's path lies at or below the other. An entry names items by position.
-func overlaps(entry, path model.Path) bool {
-	n := min(len(entry.Steps()), len(path.Steps()))
-	return slices.EqualFunc(entry.Steps()[:n], path.Steps()[:n], func(written, step model.Step) bool {
-		if written.Kind == model.IndexStep {
-			return written.Index == step.Index || step.Index < 0
-		}
-		return written.Name == step.Name
-	})
-}
-
 func weighMasked(d *model.Diff, mask Mask) (Masking, string) {
-	switch {
-	case d.Desired.Kind() == model.Unknown:
+	switch standing, _ := rules.Weigh(d); {
+	case d.Desired.Unknown():
 		return MaybeEdit, "Cannot tell: the configured value could not be worked out."
-	case d.Noise() || d.Memory == model.Rewritten,
-		d.Origin == model.Normalization && (d.Memory == model.Unedited || d.Previous.Equal(d.Desired)):
-		return KeptRespelling, d.Evidence
-	case d.Memory == model.Edited || d.Memory == model.EditedAgain:
+	case standing == model.Lapsed:
 		return MaskedEdit, "The configuration has been edited since the baseline was recorded, and the edit has not been applied."
-	case d.Origin == model.Drift && d.Certain && !d.Previous.Equal(d.Live):
+	case standing == model.Holds && d.Origin == model.Normalization:
+		return KeptRespelling, d.Evidence
+	case standing == model.Holds && !d.Previous.Equal(d.Live):
 		return KeptOutsideChange, "Changed outside Terraform; state still has the configured value."
-	case d.Origin == model.Drift && d.Certain:
+	case standing == model.Holds:
 		return KeptOutsideChange, d.Evidence
 	case d.Desired.Unset() && len(mask.Path.Steps()) == len(d.Path.Steps()):
 		return KeptOutsideChange, "The configuration does not set it, and the entry names exactly this place."

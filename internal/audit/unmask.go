@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsift/tfsift/internal/credential"
+	"github.com/tfsift/tfsift/internal/mirror"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/edit"
 	"github.com/tfsift/tfsift/internal/tfconfig/eval"
@@ -99,7 +100,7 @@ func Unmask(c *eval.Config, sources *tfconfig.Sources, change *model.Change, pla
 // attributePaths leaves out the maps that only repeat another, such as tags_all.
 func attributePaths(change *model.Change) (paths []model.Path) {
 	for _, e := range change.Live.Entries() {
-		if !eval.IsInherited(e.Key) {
+		if !mirror.Is(e.Key) {
 			paths = append(paths, model.AttributePath(e.Key))
 		}
 	}

@@ -117,7 +117,7 @@ func masked(s View, change *model.Change, path model.Path) bool {
 		return change.DriftOnly
 	}
 	declared, _ := s.Config.Declaration(change.Address.Block())
-	ignored := declared.IgnoreAll || slices.ContainsFunc(declared.IgnoreChanges, func(p model.Path) bool { return p.Covers(path) })
+	ignored := declared.IgnoreAll || slices.ContainsFunc(declared.IgnoreChanges, func(p model.Path) bool { return p.Reaches(path) })
 	return ignored && change.Action != model.Create && change.Action != model.Replace
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfsift/tfsift/internal/mirror"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/edit"
 	"github.com/tfsift/tfsift/internal/tfconfig/eval"
@@ -66,7 +67,7 @@ func (ad *adopter) member(b eval.Body, s shift) {
 		ad.refuse(s, "it would need a new member in JSON, at "+b.Block.Location().String())
 	case len(nested) > 0 || s.isBlocks():
 		ad.blocks(b, nested, s)
-	case eval.IsInherited(s.path.String()):
+	case mirror.Is(s.path.String()):
 		ad.refuse(s, "it comes from the provider's defaults, at "+ad.export.config.Locate(ad.Address, s.firstKey()).Source.String())
 	case ad.writable(s, b.Block.Location()):
 		c := edit.BodyOf(b.Block)

@@ -2,7 +2,6 @@ package export
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tfsift/tfsift/internal/rootmodule"
@@ -62,7 +61,7 @@ func (x exporter) keepsOf(rule *model.Rule, diffs []*model.Diff, instances []mod
 			kept[d.Address] = append(kept[d.Address], d)
 		}
 	}
-	path, named := literalPath(rule.Selector)
+	path, named := rule.Selector.LiteralPath()
 	byPlace := rule.Selector.Only(model.RootFacet, model.AddressFacet, model.TypeFacet, model.PathFacet).String() == rule.Selector.String()
 	for _, address := range instances {
 		own := kept[address]
@@ -74,7 +73,7 @@ func (x exporter) keepsOf(rule *model.Rule, diffs []*model.Diff, instances []mod
 				keeps = append(keeps, Keep{Address: address, Path: d.Path, Diffs: []*model.Diff{d}})
 			}
 		case named && !edited[address] && rule.Selector.Reaches(address, path.Attribute()) && x.hasPlace(rule, address, path):
-			if byPlace || len(diffs) == 0 && namesResource(rule.Selector) && !x.ignoresPartOf(address, path) {
+			if byPlace || len(diffs) == 0 && rule.Selector.Literal(model.AddressFacet) && !x.ignoresPartOf(address, path) {
 				keeps = append(keeps, Keep{Address: address, Path: path})
 			}
 		}
@@ -106,38 +105,20 @@ func isKept(d *model.Diff) bool {
 	if d.Ruling.Standing != model.Asks || !d.Ruling.Rule.Selector.Matches(d) {
 		return d.Ruling.Standing == model.Holds
 	}
-	path, named := literalPath(d.Ruling.Rule.Selector)
+	path, named := d.Ruling.Rule.Selector.LiteralPath()
 	return d.Origin == model.Normalization || named && d.Path.Covers(path)
-}
-
-// literalPath returns the one path that a selector names without a wildcard.
-func literalPath(selector model.Selector) (model.Path, bool) {
-	text, named := strings.CutPrefix(selector.Only(model.PathFacet).String(), string(model.PathFacet)+":")
-	if !named || hasWildcard(text) {
-		return model.Path{}, false
-	}
-	path, err := model.ParsePath(strings.ReplaceAll(text, `\*`, "*"))
-	return path, err == nil && !path.IsWhole()
-}
-
-func hasWildcard(pattern string) bool {
-	return strings.Count(pattern, "*") > strings.Count(pattern, `\*`)
-}
-
-func namesResource(selector model.Selector) bool {
-	return selector.Has(model.AddressFacet) && !hasWildcard(selector.Only(model.AddressFacet).String())
 }
 
 // hasPlace reports whether an instance has the attribute of a path as an argument.
 // Where the rule does not name the resource, only one that is written counts.
 func (x exporter) hasPlace(rule *model.Rule, address model.Address, path model.Path) bool {
 	attribute := model.AttributePath(path.Attribute())
-	if shape := x.root.Schemas[address.Type()]; shape != nil && namesResource(rule.Selector) {
+	if shape := x.root.Schemas[address.Type()]; shape != nil && rule.Selector.Literal(model.AddressFacet) {
 		field := shape.At(attribute)
 		return field != nil && (field.Settable || field.Block)
 	}
 	return x.root.Config.Setting(address, attribute).Presence == model.Written ||
-		namesResource(rule.Selector) && x.Has(address, path.Attribute())
+		rule.Selector.Literal(model.AddressFacet) && x.Has(address, path.Attribute())
 }
 
 // ignoresPartOf finds what an earlier export made of a rule, when it had diffs.

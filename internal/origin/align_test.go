@@ -119,14 +119,6 @@ func TestSecretOnOneSideIsMaskedOnAll(t *testing.T) {
 	}
 }
 
-func TestSecretTagsStayHiddenInTagsAll(t *testing.T) {
-	c := inPlace("acme_thing.a", `{tags: {pin: p1}, tags_all: {env: a, pin: p1}}`, "=", `{tags: {pin: p2}, tags_all: {env: a, pin: p2}}`)
-	c.Desired = c.Desired.With("tags", c.Desired.Get("tags").MarkSensitive())
-	if shown := valuesOf(expect(t, input(t, "", c), ":tags config", ":tags_all config <- :tags")[1]); strings.Contains(shown, "pin") {
-		t.Errorf("tags_all shows the secret: %s", shown)
-	}
-}
-
 func TestScatteredEditsOfLongTextStayApart(t *testing.T) {
 	for format, layout := range map[string]string{"YAML": "key%d: %d\n", "text": "set key%d = %d\n"} {
 		for _, edits := range []int{1, 300} {

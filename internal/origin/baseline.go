@@ -10,10 +10,10 @@ import (
 func fromBaseline(f *finding) model.Verdict {
 	r := f.resource
 	isNewObject := f.change.Previous.Unset() && f.change.Deferred == ""
-	if r.in.Recall == nil || !f.Planned || f.Event() && !isNewObject {
+	if r.in.Baseline == nil || !f.Planned || f.Event() && !isNewObject {
 		return noOpinion
 	}
-	f.Memory = r.in.Recall(r.change, &f.Diff)
+	f.Memory = r.in.Baseline.Recall(r.change, &f.Diff)
 	if f.Noise() || f.Desired.Unknown() {
 		return noOpinion
 	}

@@ -6,11 +6,12 @@ import (
 	"sync/atomic"
 
 	"github.com/tfsift/tfsift/internal/align"
+	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/model"
 )
 
 // Input is a plan, and all else that is known about it. Only Plan is required.
-// Config and Recall are called from several goroutines at once.
+// Config is called from several goroutines at once.
 type Input struct {
 	// Root names the plan, where several are reviewed together.
 	Root string
@@ -20,8 +21,7 @@ type Input struct {
 	Config       model.Config
 	Schemas      model.Schemas
 	Equivalences []model.Equivalence
-	// Recall returns what the baseline knows about a diff's leaf.
-	Recall func(*model.Change, *model.Diff) model.Memory
+	Baseline     *baseline.Baseline
 }
 
 // Classifier reads the changes of one plan. It is safe for concurrent use.

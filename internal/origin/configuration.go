@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/internal/align/equiv"
+	"github.com/tfsift/tfsift/internal/mirror"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -24,7 +25,7 @@ func fromConfiguration(f *finding) model.Verdict {
 	case replaced && f.Desired.Kind() == model.Null:
 		f.Hint = "It may never have been written: a new object is planned without the server's defaults."
 		return uncertain(model.Edit, f.Evidence)
-	case align.IsMirror(f.Path.Attribute()):
+	case mirror.Is(f.Path.Attribute()):
 		return f.because(f.verb(align.Live, align.Desired) + " in the provider block's defaults; the plan shows no outside change.")
 	}
 	return noOpinion

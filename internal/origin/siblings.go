@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfsift/tfsift/internal/align"
+	"github.com/tfsift/tfsift/internal/mirror"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -147,5 +147,5 @@ func (f *finding) mayBeArgument() bool {
 
 func (f *finding) providerOnly() bool {
 	shape := f.node.Shape
-	return shape != nil && shape.Computed && !shape.Settable && !align.IsMirror(f.Path.Attribute())
+	return shape != nil && shape.Computed && !shape.Settable && !mirror.Is(f.Path.Attribute())
 }

@@ -125,34 +125,6 @@ func TestOutputs(t *testing.T) {
 		"acme_thing.a:size drift unplanned", "acme_thing.a:tags normalization unplanned", ": drift <- acme_thing.a:size <- acme_thing.a:tags")
 }
 
-func TestBaselineCorrectsWhatAPlanShows(t *testing.T) {
-	for _, test := range []struct {
-		memory                  model.Memory
-		previous, live, desired string
-		want                    string
-	}{
-		{model.Stale, "8", "8", "3", "config"},
-		{model.Unedited, "8", "8", "3", "drift"},
-		{model.Unedited, "8", "9", "3", "drift"},
-		{model.Rewritten, "8", "8", "3", "normalization?"},
-		{model.Rewritten, "3", "8", "3", "normalization?"},
-		{model.Edited, "8", "8", "3", "config"},
-		{model.Edited, "8", "9", "3", "conflict"},
-		{model.Edited, "3", "8", "3", "config"},
-		{model.Edited, `'{"a": 1}'`, `'{"a": 1}'`, `'{"a":1}'`, "config"},
-		{model.EditedAgain, "8", "8", "3", "conflict"},
-	} {
-		in := input(t, "", inPlace("acme_thing.a", "{id: x, v: "+test.previous+"}", "{id: x, v: "+test.live+"}", `{id: "?", v: `+test.desired+"}"))
-		in.Recall = func(*model.Change, *model.Diff) model.Memory { return test.memory }
-		if diffs := expect(t, in, ":id "+test.want+" <- :v", ":v "+test.want); diffs[1].Memory != test.memory {
-			t.Errorf("the diff's memory is %v, want %v", diffs[1].Memory, test.memory)
-		}
-	}
-	in := input(t, "", change("acme_thing.a", model.Create, "", "", `{v: 1}`))
-	in.Recall = func(*model.Change, *model.Diff) model.Memory { return model.Unedited }
-	expect(t, in, ": drift")
-}
-
 func TestAValueThatABlockTakesOverByPositionFollowsTheMove(t *testing.T) {
 	const config = `resource "acme_thing" "a" {
   port {
@@ -195,12 +167,8 @@ func TestZeroIsNullForCertainWhereTheSchemaShowsTheSDK(t *testing.T) {
 		in.Schemas = model.Schemas{"acme_thing": {Form: model.ObjectForm, Fields: map[string]*model.Shape{
 			"id": {Form: model.ScalarForm, Computed: true, Settable: sdk}, "rule": {Form: model.SetForm, Settable: true},
 		}}}
-		in.Recall = func(_ *model.Change, d *model.Diff) model.Memory {
-			if d.Desired.Kind() == model.Null {
-				return model.Edited
-			}
-			return model.Unrecorded
-		}
+		inSync := inPlace("acme_thing.a", `{rule: [{name: a, code: 0}]}`, "=", "=")
+		in.Baseline = baselineAfter(t, inSync, model.Accept, inSync)
 		expect(t, in, `:rule["a"].code `+want, `:rule["b"] drift`)
 	}
 }

@@ -86,7 +86,7 @@ func (b *bench) review(change model.Change) (*baseline.Baseline, baseline.Record
 	r := &rootmodule.Root{Plan: &model.Plan{Changes: []model.Change{change}}}
 	records, err := baseline.Parse("baseline", b.content, b.workspace)
 	b.must(err)
-	r.Classifier, err = origin.New(origin.Input{Plan: r.Plan, Recall: records.Recall})
+	r.Classifier, err = origin.New(origin.Input{Plan: r.Plan, Baseline: records})
 	b.must(err)
 	r.Diffs = r.Classifier.Diffs()
 	b.rules.Judge(r.Diffs, time.Now())

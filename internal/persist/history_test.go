@@ -203,7 +203,7 @@ func (w *world) review() (*baseline.Baseline, baseline.Recording) {
 	r := &rootmodule.Root{Plan: &model.Plan{Changes: []model.Change{change}}}
 	r.Baseline, err = baseline.Parse("baseline", w.baseline.content, "default")
 	w.must(err)
-	r.Classifier, err = origin.New(origin.Input{Plan: r.Plan, Schemas: schemas, Recall: r.Baseline.Recall})
+	r.Classifier, err = origin.New(origin.Input{Plan: r.Plan, Schemas: schemas, Baseline: r.Baseline})
 	w.must(err)
 	r.Diffs = r.Classifier.Diffs()
 	w.rules.Judge(r.Diffs, time.Now())

@@ -61,7 +61,7 @@ func (r *Root) LoadSources(dir string) *tfconfig.Sources {
 
 // readJSON returns a copy of template for each plan in the stream.
 func (l *Loader) readJSON(stream io.Reader, template Root) ([]*Root, error) {
-	plans, err := planparse.Read(stream, planparse.Options{Keep: l.keeper(&template)})
+	plans, err := planparse.Read(stream, planparse.Options{Objects: true, Keep: l.keeper(&template)})
 	if err != nil {
 		return nil, err
 	}
@@ -80,15 +80,10 @@ func (l *Loader) readJSON(stream io.Reader, template Root) ([]*Root, error) {
 	return roots, nil
 }
 
-// keptUnchanged is how many unchanged instances keep their values, which lets
-// expressions that read them be evaluated. Past it, memory matters more.
-const keptUnchanged = 2000
-
 func (l *Loader) keeper(r *Root) func(model.Address) bool {
 	if r.keep != nil {
 		return r.keep
 	}
-	seen := 0
 	// A saved plan may be applied, and then the baseline needs what rules cover. A wrong file is reported later.
 	ruleSet := sync.OnceValue(func() *rules.Set {
 		if set, err := rules.Load(r.Dir); err == nil && r.SavedFile != "" {
@@ -97,8 +92,7 @@ func (l *Loader) keeper(r *Root) func(model.Address) bool {
 		return rules.NewSet()
 	})
 	return func(address model.Address) bool {
-		seen++
-		return l.opts.KeepUnchanged || seen <= keptUnchanged || r.Sources.Ignoring(address.Block()) || len(ruleSet().Reaching(address)) > 0
+		return l.opts.KeepUnchanged || r.Sources.Ignoring(address.Block()) || len(ruleSet().Reaching(address)) > 0
 	}
 }
 

@@ -67,7 +67,7 @@ func (r *Root) Classify() error {
 	}
 	classifier, err := origin.New(origin.Input{
 		Root: r.Name, Plan: r.Plan, AsPlanned: true, Config: r.Config, Schemas: schemas,
-		Equivalences: ruleSet.Equivalences, Recall: records.Recall,
+		Equivalences: ruleSet.Equivalences, Baseline: records,
 	})
 	if err != nil {
 		return err

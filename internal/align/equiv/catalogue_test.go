@@ -98,7 +98,7 @@ func enclose(random *rand.Rand, stored, asked, neighbour model.Value) (model.Val
 	case 1:
 		return model.ListValue(stored, neighbour), model.ListValue(neighbour, asked)
 	case 2:
-		if isCollection(stored) {
+		if stored.Collection() {
 			return model.StringValue(stored.RevealJSON()), model.StringValue(" " + asked.RevealJSON())
 		}
 	}

@@ -80,14 +80,12 @@ func spelled(spell speller) func(pair) Strength {
 func texts(test func(stored, asked, argument string) Strength) func(pair) Strength {
 	return func(p pair) Strength {
 		// Equal texts differ in type, which only the comparers of numbers and booleans speak of.
-		if !isScalar(p.stored) || !isScalar(p.asked) || p.stored.Reveal() == p.asked.Reveal() {
+		if !p.stored.Scalar() || !p.asked.Scalar() || p.stored.Reveal() == p.asked.Reveal() {
 			return Different
 		}
 		return test(p.stored.Reveal(), p.asked.Reveal(), p.argument)
 	}
 }
-
-func isScalar(v model.Value) bool { return !v.Unset() && !isCollection(v) }
 
 func provenIf(same bool) Strength {
 	if same {

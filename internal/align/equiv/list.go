@@ -20,7 +20,7 @@ func (p place) lists(stored, asked model.Value, whole bool) Match {
 		return Match{}
 	}
 	// The caller cannot pair scalars by anything but their spelling.
-	whole = whole || !isCollection(b[0])
+	whole = whole || !b[0].Collection()
 	if order.strength >= Likely && len(a) > 1 {
 		m, moved := p.pairUp(leftOver(a, b))
 		if moved && repeatsName(b) {
@@ -55,8 +55,6 @@ func repeatsName(items []model.Value) bool {
 		return repeated
 	})
 }
-
-func isCollection(v model.Value) bool { return v.Kind() == model.List || v.Kind() == model.Map }
 
 func (p place) inPlace(stored, asked []model.Value) Match {
 	m := identical

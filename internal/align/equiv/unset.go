@@ -40,12 +40,10 @@ func holdsOnlyNulls(v model.Value) bool {
 		!slices.ContainsFunc(v.Entries(), func(e model.Entry) bool { return !holdsOnlyNulls(e.Value) })
 }
 
-func isZero(v model.Value) bool {
-	return v.Equal(model.BoolValue(false)) || v.Equal(model.NumberValue("0"))
-}
+func isZeroOrFalse(v model.Value) bool { return v.Zero() && !v.Empty() }
 
 func nullAgainstZero(p pair) Strength {
-	return provenIf(!p.at.isItem && (isZero(p.stored) && p.asked.Unset() || p.stored.Unset() && isZero(p.asked)))
+	return provenIf(!p.at.isItem && (isZeroOrFalse(p.stored) && p.asked.Unset() || p.stored.Unset() && isZeroOrFalse(p.asked)))
 }
 
 // switchedOff leaves documents out, where a field that is not written takes a default that the provider does not know.
@@ -55,7 +53,7 @@ func switchedOff(p pair) Strength {
 
 // is reports whether v is the value that a catalogue's argument writes.
 func is(v model.Value, argument string) bool {
-	if isScalar(v) {
+	if v.Scalar() {
 		return v.Reveal() == argument
 	}
 	written, _, ok := document.Parse(argument)
@@ -106,7 +104,7 @@ func (p place) asFilling(v model.Value, byServer bool) Strength {
 	if m := p.same(v, model.NullValue()); m.Strength >= Likely {
 		return m.Strength
 	}
-	return likelyIf(byServer && isZero(v) && !p.hasDefault())
+	return likelyIf(byServer && isZeroOrFalse(v) && !p.hasDefault())
 }
 
 func (p place) hasDefault() bool {

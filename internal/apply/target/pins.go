@@ -20,7 +20,7 @@ func (r *recipe) pin(settings []setting) {
 		}
 		pin := model.Pin{Address: o.Address, Attribute: s.attribute, Shape: r.shape(o.Address).Member(model.Step{Name: s.attribute})}
 		live, desired := o.Live.Get(s.attribute), o.Desired.Get(s.attribute)
-		pin.Value = r.in.Plan.Secrets.Mark(markLike(markLike(merged.Get(s.attribute), live), desired))
+		pin.Value = r.in.Plan.Secrets.Mark(merged.Get(s.attribute).MarkLike(live).MarkLike(desired))
 		if added, only := additions(pin.Shape, desired, pin.Value); only {
 			pin.Value, pin.Appends = added, true
 		}
@@ -41,21 +41,6 @@ func (s *Selection) merged(o *object) (model.Value, error) {
 		return o.Desired, nil
 	}
 	return s.in.Aligner.Merge(o.Change, func(id model.DiffID) bool { return s.ignored[id] })
-}
-
-// markLike returns v, sensitive under the keys where other is.
-func markLike(v, other model.Value) model.Value {
-	switch {
-	case other.Sensitive():
-		return v.MarkSensitive()
-	case !other.HoldsSecret() || v.Sensitive() || v.Kind() != model.Map:
-		return v
-	}
-	entries := slices.Clone(v.Entries())
-	for i, entry := range entries {
-		entries[i].Value = markLike(entry.Value, other.Get(entry.Key))
-	}
-	return model.MapValue(entries...)
 }
 
 // additions returns what merged has beyond desired, and whether that is the only

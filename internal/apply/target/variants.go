@@ -57,7 +57,14 @@ func (om omission) field(shape *model.Shape, v model.Value) model.Value {
 }
 
 func (om omission) omits(v model.Value) bool {
-	return om.empties && v.Empty() || om.zeros && v.Equal(model.NumberValue("0")) || om.falses && v.Equal(model.BoolValue(false))
+	switch v.Kind() {
+	case model.Number:
+		return om.zeros && v.Zero()
+	case model.Bool:
+		return om.falses && v.Zero()
+	default:
+		return om.empties && v.Zero()
+	}
 }
 
 func (om omission) members(shape *model.Shape, v model.Value) model.Value {

@@ -235,10 +235,16 @@ func (c *Config) desired(address model.Address) cty.Value {
 	if object, known := c.around.Objects[address]; known {
 		return toCty(object)
 	}
-	if change := c.change(address); change != nil && !change.Desired.Unset() {
-		return toCty(change.Desired)
+	var object model.Value
+	if change := c.change(address); change != nil {
+		object = change.Desired
+	} else if c.plan.Objects != nil {
+		object = c.plan.Objects.Object(address)
 	}
-	return cty.DynamicVal
+	if object.Unset() {
+		return cty.DynamicVal
+	}
+	return toCty(object)
 }
 
 func (c *Config) outputs(in *moduleInstance, only string) cty.Value {

@@ -176,6 +176,3 @@ func (b Body) Value() model.Value {
 
 // Constant returns the value of an expression without variables or functions. Any other is unknown.
 func Constant(expr hcl.Expression) model.Value { return fromCty(valueOf(expr, nil)) }
-
-// IsInherited reports whether an attribute merges another with the provider's defaults, as tags_all does.
-func IsInherited(attribute string) bool { return inheritances[attribute].own != "" }

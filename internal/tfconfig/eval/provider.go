@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfsift/tfsift/internal/mirror"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
 )
@@ -59,32 +60,21 @@ func (m *plannedModule) provider(name string) (*plannedModule, string) {
 	return m, name
 }
 
-// inheritance describes a computed map that merges a resource's own map over its provider's defaults.
-type inheritance struct {
-	own      string
-	defaults []model.Step
-}
-
-var inheritances = map[string]inheritance{
-	"tags_all":         {"tags", []model.Step{{Name: "default_tags"}, {Kind: model.IndexStep}, {Name: "tags"}}},
-	"terraform_labels": {"labels", []model.Step{{Name: "default_labels"}}},
-	"effective_labels": {"labels", []model.Step{{Name: "default_labels"}}},
-}
-
-// traceInherited follows a path into such a map, and reports whether the path leads into one.
+// traceInherited follows a path into a mirror such as tags_all, and reports whether the path leads into one.
 func (c *Config) traceInherited(b body, resourceType string, steps []model.Step) (trace, bool) {
 	if len(steps) == 0 {
 		return trace{}, false
 	}
-	from, inherits := inheritances[steps[0].Name]
+	from, inherits := mirror.ByAttribute[steps[0].Name]
 	if !inherits || b.block.Attributes[steps[0].Name] != nil {
 		return trace{}, false
 	}
-	own := c.traceBody(b, slices.Concat([]model.Step{{Name: from.own}}, steps[1:]))
-	if len(steps) > 1 && !isAbsent(own.value) && (own.value.IsKnown() || own.reached()) {
+	own := c.traceBody(b, slices.Concat([]model.Step{{Name: from.Original}}, steps[1:]))
+	hasOwnKey := len(steps) > 1 && !isAbsent(own.value) && (own.value.IsKnown() || own.reached())
+	if hasOwnKey || len(from.Defaults) == 0 {
 		return own, true
 	}
-	defaults := c.traceProvider(b, resourceType, slices.Concat(from.defaults, steps[1:]))
+	defaults := c.traceProvider(b, resourceType, slices.Concat(from.Defaults, steps[1:]))
 	switch {
 	case fromCty(defaults.value).Unset():
 		return own.also(defaults), true

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/zclconf/go-cty/cty"
@@ -169,33 +168,16 @@ func index(collection, key cty.Value) cty.Value {
 // markLike marks the parts of v that the plan marks. v lies at steps below planned.
 func markLike(v, planned model.Value, steps []model.Step) model.Value {
 	switch {
-	case !planned.HoldsSecret() || v.Sensitive() || v.Unset():
+	case !planned.HoldsSecret() || v.Unset():
 		return v
-	case planned.Sensitive():
-		return v.MarkSensitive()
-	case planned.Kind() == model.List && len(steps) == 0:
-		items := slices.Clone(v.Items())
-		for i := range items {
-			items[i] = markLike(items[i], planned, []model.Step{tfconfig.AnyMember})
-		}
-		if v.Kind() == model.List {
-			return model.ListValue(items...)
-		}
-		return markLike(v, planned, []model.Step{tfconfig.AnyMember})
+	case len(steps) == 0 || planned.Sensitive():
+		return v.MarkLike(planned)
 	case planned.Kind() == model.List:
 		// Positions in a set mean nothing, so what is secret in one item is taken to be in all.
 		for _, item := range planned.Items() {
 			v = markLike(v, item, steps[1:])
 		}
 		return v
-	case len(steps) > 0:
-		return markLike(v, planned.Get(steps[0].Name), steps[1:])
-	case v.Kind() != model.Map:
-		return v.MarkSensitive()
 	}
-	entries := slices.Clone(v.Entries())
-	for i, entry := range entries {
-		entries[i].Value = markLike(entry.Value, planned.Get(entry.Key), nil)
-	}
-	return model.MapValue(entries...)
+	return markLike(v, planned.Get(steps[0].Name), steps[1:])
 }

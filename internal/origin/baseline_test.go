@@ -1,0 +1,88 @@
+package origin_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/model"
+)
+
+// baselineAfter returns the baseline that an apply leaves: of one change, with one decision on all its diffs, which was then read back.
+func baselineAfter(t *testing.T, reviewed model.Change, decision model.Decision, readBack model.Change) *baseline.Baseline {
+	t.Helper()
+	records, err := baseline.Store{Dir: t.TempDir(), Workspace: "default"}.Load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	before, after := input(t, "", reviewed), input(t, "", readBack)
+	recording := baseline.Recording{View: baseline.View{Plan: before.Plan, Aligner: classifier(t, before).Aligner}}
+	for _, d := range classifier(t, before).Diffs() {
+		recording.Diffs = append(recording.Diffs, baseline.Decided{Diff: &d, Applied: decision == model.Accept})
+	}
+	records.RecordApply(recording, baseline.View{Plan: after.Plan, Aligner: classifier(t, after).Aligner}, nil)
+	return records
+}
+
+func TestBaselineCorrectsWhatAPlanShows(t *testing.T) {
+	thing := func(previous, live, desired string) model.Change {
+		return inPlace("acme_thing.a", "{id: x, v: "+previous+"}", "{id: x, v: "+live+"}", "{id: x, v: "+desired+"}")
+	}
+	inSync := func(v string) *baseline.Baseline {
+		return baselineAfter(t, thing(v, v, v), model.Accept, thing(v, v, v))
+	}
+	keptDrift := baselineAfter(t, thing("3", "8", "3"), model.Ignore, thing("8", "8", "3"))
+	rewritten := baselineAfter(t, thing("1", "1", "3"), model.Accept, thing("8", "8", "3"))
+	for _, test := range []struct {
+		records *baseline.Baseline
+		change  model.Change
+		memory  model.Memory
+		want    string
+	}{
+		{inSync("5"), thing("8", "8", "3"), model.Stale, "config"},
+		{keptDrift, thing("8", "8", "3"), model.Unedited, "drift"},
+		{keptDrift, thing("8", "9", "3"), model.Unedited, "drift"},
+		{keptDrift, thing("8", "8", "4"), model.EditedAgain, "conflict"},
+		{rewritten, thing("8", "8", "3"), model.Rewritten, "normalization?"},
+		{inSync("8"), thing("8", "8", "3"), model.Edited, "config"},
+		{inSync("8"), thing("8", "9", "3"), model.Edited, "conflict"},
+		{inSync(`'{"a": 1}'`), thing(`'{"a": 1}'`, `'{"a": 1}'`, `'{"a":1}'`), model.Edited, "config"},
+	} {
+		in := input(t, "", test.change)
+		in.Baseline = test.records
+		if diffs := expect(t, in, ":v "+test.want); diffs[0].Memory != test.memory {
+			t.Errorf("the memory of %v is %v, want %v", test.change, diffs[0].Memory, test.memory)
+		}
+	}
+}
+
+func TestADiffKeepsTheOpinionsThatWereOverruled(t *testing.T) {
+	absorbed := inPlace("acme_thing.a", `{v: 8}`, "=", `{v: 3}`)
+	in := input(t, "", absorbed)
+	in.Baseline = baselineAfter(t, inPlace("acme_thing.a", `{v: 3}`, `{v: 8}`, `{v: 3}`), model.Ignore, absorbed)
+	var trail []string
+	for _, opinion := range expect(t, in, ":v drift")[0].Trail {
+		trail = append(trail, opinion.Source+": "+opinion.Origin.String())
+	}
+	if want := []string{"the three values: config", "the baseline: drift"}; !slices.Equal(trail, want) {
+		t.Errorf("the trail is %q, want %q", trail, want)
+	}
+}
+
+func TestIgnoreChangesByPositionReachesANamedItem(t *testing.T) {
+	const config = "resource \"acme_thing\" \"a\" {\n  disk = [{ name = \"data\", size = 10 }]\n  lifecycle { ignore_changes = [disk[0].size] }\n}"
+	const live = `{disk: [{name: data, size: 50}]}`
+	masked := input(t, config, inPlace("acme_thing.a", live, "=", "="))
+	records, err := baseline.Store{Dir: t.TempDir(), Workspace: "default"}.Load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	records.Record(baseline.Recording{View: baseline.View{Plan: masked.Plan, Config: masked.Config, Aligner: classifier(t, masked).Aligner}})
+
+	// Had the live 50 been recorded as configured, the 10 would now be a proven edit.
+	in := input(t, "", inPlace("acme_thing.a", live, "=", `{disk: [{name: data, size: 10}]}`))
+	in.Baseline = records
+	if d := classifier(t, in).Diffs()[0]; d.Memory != model.Unrecorded {
+		t.Errorf("the baseline says %v of %s", d.Memory, d.ID)
+	}
+}
