@@ -6,6 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/tfsift/tfsift/internal/export"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -107,19 +108,10 @@ func (p *commandsPage) draw(width, height int) []line {
 	return p.pager.draw(line{strong.of("Commands")}, width, height, true)
 }
 
-var exportStyles = [...]struct {
-	style model.ExportStyle
-	intro string
-}{
-	{model.AsIgnoreChanges, "Your rules as ignore_changes, for pipelines that run plain Terraform."},
-	{model.AsGuard, "Your rules as ignore_changes with a guard, so that an edit still ships, by replacement."},
-	{model.AsAdopt, "The live values written into the configuration, so that there is no diff."},
-}
-
 // exportPage shows the rules as a patch, in one of the styles.
 type exportPage struct {
 	preview
-	// style is a position in exportStyles.
+	// style is a position in export.Styles.
 	style int
 }
 
@@ -128,11 +120,11 @@ func (a *app) previewExport() { a.previewExportAs(0) }
 func (a *app) previewExportAs(style int) {
 	a.startBrief("Working out the export", func(context.Context) sequel {
 		p := &exportPage{preview{app: a}, style}
-		p.proposal, p.err = a.workflow.Export(exportStyles[style].style)
+		p.proposal, p.err = a.workflow.Export(export.Styles[style].Name)
 		if p.err == nil && p.proposal.Text == "" && len(p.proposal.Notes) == 0 {
 			p.proposal.Notes = []string{"There is nothing to export in this style. In the review, p saves a rule."}
 		}
-		p.show(exportStyles[style].intro, patchTone)
+		p.show("This style "+export.Styles[style].Summary+".", patchTone)
 		return func() {
 			if a.page = p; p.transcript() != "" {
 				a.parting.export = p.transcript()
@@ -157,7 +149,7 @@ func patchTone(row string) tone {
 
 func (p *exportPage) keys() []binding {
 	turn := func(by int) func() {
-		return func() { p.app.previewExportAs((p.style + by + len(exportStyles)) % len(exportStyles)) }
+		return func() { p.app.previewExportAs((p.style + by + len(export.Styles)) % len(export.Styles)) }
 	}
 	return append(readingKeys(&p.pager),
 		binding{"tab right l", "next style", "Show the next style: ignore-changes, guard, adopt", turn(1)},
@@ -169,11 +161,11 @@ func (p *exportPage) keys() []binding {
 
 func (p *exportPage) draw(width, height int) []line {
 	title := line{strong.of("Export as ")}
-	for i, s := range exportStyles {
+	for i, s := range export.Styles {
 		if i == p.style {
-			title = append(title, keycap.of("["+string(s.style)+"]"))
+			title = append(title, keycap.of("["+string(s.Name)+"]"))
 		} else {
-			title = append(title, faint.of(" "+string(s.style)+" "))
+			title = append(title, faint.of(" "+string(s.Name)+" "))
 		}
 	}
 	return p.pager.draw(title, width, height, true)

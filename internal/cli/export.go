@@ -2,55 +2,63 @@ package cli
 
 import (
 	"fmt"
-	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tfsift/tfsift/internal/export"
 	"github.com/tfsift/tfsift/internal/report"
-	"github.com/tfsift/tfsift/internal/review"
+	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/internal/safefile"
 	"github.com/tfsift/tfsift/model"
 )
 
-var exportStyles = []string{string(model.AsIgnoreChanges), string(model.AsGuard), string(model.AsAdopt)}
-
 func (a *app) exportCommand() *cobra.Command {
 	var style string
+	var selectors []model.Selector
 	var write bool
 	cmd := &cobra.Command{
 		Use:   "export [PLAN] [-- ENGINE-ARGS...]",
-		Short: "Turn the rules into plain Terraform",
-		Long: `Turn the rules into plain Terraform, for pipelines that do not run tfsift.
-
-  ignore-changes  adds to each resource's lifecycle; it masks later edits too
-  guard           also adds a terraform_data resource, so that an edit still ships, by replacement
-  adopt           writes the live value into the configuration, and ends normalizations
-
-The patch goes to standard output, and the notes on it to standard error.`,
+		Short: "Turn the rules, or selected diffs, into plain Terraform",
+		Long: "Turn the rules into plain Terraform, for pipelines that do not run tfsift.\n" +
+			"With --select, export those diffs instead: that needs no rule.\n\n" + describeStyles() +
+			"\nThe patch goes to standard output, and the notes on it to standard error.",
 		Example: `  tfsift export plan.json | git apply
-  tfsift export --as adopt --write`,
+  tfsift export --as adopt --select origin:drift --write -- -var-file=prod.tfvars`,
 		Args: argsBeforeDash(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if !slices.Contains(exportStyles, style) {
-				return fmt.Errorf("--as %q is not known; use ignore-changes, guard or adopt", style)
+			if _, err := export.StyleNamed(model.ExportStyle(style)); err != nil {
+				return fmt.Errorf("--as %w", err)
 			}
 			opts := a.options(cmd, args)
 			opts.KeepUnchanged = true
-			return a.withReview(cmd.Context(), opts, func(session *review.Session, _ *model.Review) error {
-				return a.export(session, model.ExportStyle(style), write)
+			return a.withRoot(cmd.Context(), opts, "export", func(root *rootmodule.Root, review *model.Review) error {
+				if _, err := review.Choose(model.Selection{Ignore: selectors}); err != nil {
+					return err // a selector that matches nothing
+				}
+				proposal, err := export.Propose(root, model.ExportStyle(style), selectors...)
+				if err != nil {
+					return err
+				}
+				return a.export(proposal, write)
 			})
 		},
 	}
-	cmd.Flags().StringVar(&style, "as", exportStyles[0], "the `STYLE`: ignore-changes, guard or adopt")
+	cmd.Flags().StringVar(&style, "as", export.Names()[0], "the `STYLE`: "+strings.Join(export.Names(), ", "))
+	cmd.Flags().Var((*selectorsFlag)(&selectors), "select", "export the diffs that match `SELECTOR`, instead of the rules; may be repeated")
 	cmd.Flags().BoolVar(&write, "write", false, "edit the files in place, instead of printing a patch")
-	completeWith(cmd, "as", exportStyles...)
+	completeWith(cmd, "as", export.Names()...)
 	return cmd
 }
 
-func (a *app) export(session *review.Session, style model.ExportStyle, write bool) error {
-	proposal, err := session.Export(style)
-	if err != nil {
-		return err
+func describeStyles() (text string) {
+	for _, style := range export.Styles {
+		text += fmt.Sprintf("  %-14s  %s\n", style.Name, style.Summary)
 	}
+	return text
+}
+
+func (a *app) export(proposal model.Proposal, write bool) error {
 	for _, note := range proposal.Notes {
 		fmt.Fprintln(a.Stderr, report.Inert("Note: "+note))
 	}
@@ -58,10 +66,10 @@ func (a *app) export(session *review.Session, style model.ExportStyle, write boo
 		fmt.Fprintln(a.Stderr, "This export changes no file.")
 	}
 	if !write {
-		_, err = fmt.Fprint(a.Stdout, proposal.Text)
+		_, err := fmt.Fprint(a.Stdout, proposal.Text)
 		return err
 	}
-	if err := session.Write(proposal); err != nil {
+	if err := safefile.ReplaceAll(proposal.Edits); err != nil {
 		return err
 	}
 	for _, edit := range proposal.Edits {

@@ -3,167 +3,127 @@ package export
 import (
 	"slices"
 
-	"github.com/tfsift/tfsift/internal/tfconfig"
-	"github.com/tfsift/tfsift/internal/tfconfig/edit"
-	"github.com/tfsift/tfsift/internal/tfconfig/eval"
+	"github.com/tfsift/tfsift/internal/align/equiv"
+	"github.com/tfsift/tfsift/internal/credential"
+	"github.com/tfsift/tfsift/internal/tfconfig/match"
 	"github.com/tfsift/tfsift/model"
 )
 
-// Adoption asks that an attribute of an instance, for which the configuration now gives From, give To.
-type Adoption struct {
-	Address   model.Address
-	Attribute string
-	From, To  model.Value
-	// Parse reads the JSON or YAML in two strings at a path, in one form as far as that leaves them different.
-	Parse func(path model.Path, from, to string) (parsedFrom, parsedTo model.Value, ok bool)
-}
-
-// Adopt writes live values into the literals of the configuration. For any other expression it says where the value comes from.
-func (x *Draft) Adopt(adoptions []Adoption) {
-	type place struct {
-		block     *tfconfig.Block
-		attribute string
+// asAdopt writes the live value of each selected diff. Without selectors, it takes those that a rule keeps, and certain normalizations.
+func asAdopt(r request, x *draft) (err error) {
+	if x.catalogue, err = equiv.New(r.root.Rules.Equivalences); err != nil {
+		return err
 	}
-	var places []place
-	byPlace := map[place][]Adoption{}
-	for _, a := range adoptions {
-		if m, _ := x.sources.Find(a.Address.Block()); m != nil && m.Remote {
-			x.noteInput(a)
+	x.setVariables(variablesOf(r.root, x.sources))
+	adopted := r.adoptedDiffs(x)
+	var adoptions []adoption
+	for i := range r.root.Plan.Changes {
+		change := &r.root.Plan.Changes[i]
+		if change.Deposed != "" {
+			continue
 		}
-		if b := x.editable(a.Address); b != nil {
-			p := place{b, a.Attribute}
-			if byPlace[p] == nil {
-				places = append(places, p)
+		for _, diffs := range groupBy(adopted[change.Address], func(d *model.Diff) string { return d.Path.Attribute() }) {
+			if a, err := r.adoptionOf(change, diffs); err != nil {
+				x.note("%s is not adopted: %v.", change.Address, err)
+			} else {
+				adoptions = append(adoptions, a)
 			}
-			byPlace[p] = append(byPlace[p], a)
 		}
 	}
-	changes := bodyChanges{}
-	for _, p := range places {
-		if agreed := x.agree(p.block, byPlace[p]); agreed != nil {
-			x.add(agreed.splices...)
-			changes.add(agreed.members)
+	x.adopt(adoptions)
+	return nil
+}
+
+func (r request) adoptedDiffs(x *draft) map[model.Address][]*model.Diff {
+	causes := map[model.DiffID]bool{}
+	for i := range r.root.Diffs {
+		for _, id := range r.root.Diffs[i].CausedBy {
+			causes[id] = true
 		}
 	}
-	x.add(changes.splices()...)
-}
-
-// noteInput names the user's own line that feeds an attribute in a remote module.
-func (x *Draft) noteInput(a Adoption) {
-	if at := x.config.Locate(a.Address, model.AttributePath(a.Attribute)).Origin; at.InFile() {
-		if m := x.sources.Modules[at.Module()]; m != nil && !m.Remote {
-			x.Note("%s: %s comes from %s, where you can set it to %s.", a.Address, a.Attribute, x.describeSource(at), describe(a.To))
+	adopted := map[model.Address][]*model.Diff{}
+	for i := range r.root.Diffs {
+		d := &r.root.Diffs[i]
+		var adopts bool
+		switch {
+		case !isOwnDiff(d):
+		case len(r.selectors) > 0:
+			adopts = r.selects(d, x) && (d.Planned || r.turnsEmpty(d, true) || r.stillAsksForPrevious(d))
+		case d.Planned:
+			adopts = adoptableByRule(d, x)
+		default:
+			adopts = r.turnsEmpty(d, causes[d.ID] || d.Ruling.Standing == model.Holds)
+		}
+		if adopts {
+			adopted[d.Address] = append(adopted[d.Address], d)
 		}
 	}
+	return adopted
 }
 
-// agree returns the edits of an attribute, provided that they suit every instance that shares its text.
-func (x *Draft) agree(b *tfconfig.Block, adoptions []Adoption) *adopter {
-	var first *adopter
-	same := len(adoptions) == len(x.instancesOf(b))
-	for _, a := range adoptions {
-		planned, declared := x.config.Body(a.Address)
-		if !declared {
-			return nil
-		}
-		ad := &adopter{export: x, Adoption: a}
-		ad.member(planned, shift{
-			path: model.AttributePath(a.Attribute), shape: x.schemas[a.Address.Type()].Member(model.Step{Name: a.Attribute}), from: a.From, to: a.To,
-		})
-		if first == nil {
-			first = ad
-		}
-		same = same && slices.Equal(ad.splices, first.splices) && slices.EqualFunc(ad.members, first.members, memberChange.equal)
-		if !same && len(ad.splices)+len(ad.members)+len(first.splices)+len(first.members) > 0 {
-			x.Note("%s: %s is not adopted: all %d instances share it at %s, and their live values differ.",
-				a.Address.Block(), a.Attribute, len(x.instancesOf(b)), x.config.Locate(a.Address, model.AttributePath(a.Attribute)).Source)
-			return nil
-		}
-	}
-	return first
-}
-
-// shift is a part of an attribute that is to change.
-type shift struct {
-	path     model.Path
-	shape    *model.Shape
-	from, to model.Value
-	// inDocument is set within JSON or YAML, which has no shape and no sets.
-	inDocument bool
-}
-
-func (s shift) below(step model.Step, from, to model.Value) shift {
-	return shift{s.path.Child(step), s.shape.Member(step), from, to, s.inDocument}
-}
-
-// keys returns the shifts of the members that differ.
-func (s shift) keys(kind model.StepKind) (shifts []shift) {
-	for _, e := range model.MapValue(slices.Concat(s.from.Entries(), s.to.Entries())...).Entries() {
-		if from, to := s.from.Get(e.Key), s.to.Get(e.Key); !from.Equal(to) {
-			shifts = append(shifts, s.below(model.Step{Kind: kind, Name: e.Key}, from, to))
-		}
-	}
-	return shifts
-}
-
-// firstKey returns the path of the first member that differs, or else the shift's own.
-func (s shift) firstKey() model.Path {
-	if keys := s.keys(model.KeyStep); len(keys) > 0 {
-		return keys[0].path
-	}
-	return s.path
-}
-
-func (s shift) step() model.Step { return s.path.Steps()[len(s.path.Steps())-1] }
-
-func (s shift) name() string { return s.step().Name }
-
-// adopter works out the edits for one attribute of one instance.
-type adopter struct {
-	Adoption
-	export *Draft
-
-	splices []edit.Splice
-	members []memberChange
-}
-
-// describe returns a live value for a note, or only names it if it is long or secret.
-func describe(v model.Value) string {
-	const longest = 80
-	if text := v.Brief(longest + 1); len(text) <= longest && !v.HoldsSecret() {
-		return text
-	}
-	return "the live value"
-}
-
-func (ad *adopter) refuse(s shift, why string) {
-	ad.export.Note("%s: %s is not adopted: %s.", ad.Address, s.path, why)
-}
-
-// refer says where a value comes from that cannot be written here.
-func (ad *adopter) refer(at eval.Expr, s shift, below ...model.Step) {
-	if keys := s.keys(model.KeyStep); len(keys) > 0 && !s.from.Sensitive() && !s.to.Sensitive() {
-		for _, key := range keys {
-			ad.refer(at, key, slices.Concat(below, []model.Step{key.step()})...)
-		}
-		return
-	}
-	remedy := "set it to " + describe(s.to)
-	if s.to.Unset() {
-		remedy = "remove it"
-	}
-	ad.refuse(s, "it is not a literal, but comes from "+ad.export.describeSource(at.Locate(below...).Origin)+"; "+remedy+" there")
-}
-
-// writable reports whether a shift's new value can stand in a file, and says why not.
-func (ad *adopter) writable(s shift, at model.Location) bool {
-	switch {
-	case s.to.HoldsSecret() || s.from.HoldsSecret() || s.shape != nil && s.shape.Sensitive:
-		ad.refuse(s, "it is sensitive, and is never written into a file; it is set at "+at.String())
-	case s.to.HoldsUnknown():
-		ad.refuse(s, "part of it is known only after apply; it is set at "+at.String())
-	default:
+func adoptableByRule(d *model.Diff, x *draft) bool {
+	switch standing := d.Ruling.Standing; {
+	case standing == model.Holds && d.Event():
+		x.note("%s is not adopted: a %s has no live value to write.", d.Address, d.Action)
+	case standing == model.Holds, d.Noise():
 		return true
+	case d.Ruling.Rule == nil || !d.Ruling.Rule.Selector.Matches(d):
+	case standing == model.Lapsed:
+		x.note("%s is not adopted: that would undo your edit.", d.ID)
+	case standing == model.Asks:
+		x.note("%s is not adopted: it may be an edit of yours. If it is none, say so with `tfsift rule add --not-edited`.", d.ID)
 	}
 	return false
+}
+
+// turnsEmpty reports whether d is an argument that was left out and is read back empty, so that writing it so ends the diff.
+// Most such diffs are harmless, so beside rules only those are written that matter: they are asked for, or they cause others.
+func (r request) turnsEmpty(d *model.Diff, matters bool) bool {
+	readBackEmpty := d.Noise() && d.Previous.Unset() && d.Live.Empty() && !d.Sensitive()
+	if !readBackEmpty || len(d.Path.Steps()) != 1 || r.root.Config.Setting(d.Address, d.Path).Presence != model.NotWritten {
+		return false
+	}
+	// An empty list may conflict with another argument, and without a schema it may be blocks.
+	isMap := d.Live.Kind() == model.Map && (matters || len(r.root.Rules.Rules) == 0)
+	if shape := r.root.Schemas[d.Address.Type()].At(d.Path); shape != nil {
+		return shape.Settable && !shape.Block && (isMap || d.Live.Kind() == model.List && matters)
+	}
+	return isMap
+}
+
+// stillAsksForPrevious reports whether the configuration writes the old value of drift that the plan leaves, as under ignore_changes.
+func (r request) stillAsksForPrevious(d *model.Diff) bool {
+	written := r.root.Config.Setting(d.Address, d.Path)
+	return d.Origin == model.Drift && written.Presence == model.Written && !written.Value.HoldsUnknown() && match.Gives(written.Value, d.Previous)
+}
+
+// adoptionOf returns what one attribute must give for its diffs to end.
+func (r request) adoptionOf(change *model.Change, diffs []*model.Diff) (adoption, error) {
+	name, ids := diffs[0].Path.Attribute(), map[model.DiffID]bool{}
+	for _, d := range diffs {
+		ids[d.ID] = true
+	}
+	if !slices.ContainsFunc(diffs, func(d *model.Diff) bool { return d.Planned }) {
+		// The plan repeats the live value, so the previous one stands for what is configured.
+		configured := *change
+		configured.Desired = change.Desired.With(name, change.Previous.Get(name))
+		change = &configured
+	}
+	merged, err := r.root.Classifier.Merge(change, func(id model.DiffID) bool { return ids[id] })
+	// A credential is told by what stands around it, such as kind = "Secret".
+	return adoption{change.Address, name, credential.Redact(change.Desired).Get(name), credential.Redact(merged).Get(name), diffs}, err
+}
+
+// groupBy returns the items that share a key together, in the order in which the keys first occur.
+func groupBy[Item any, Key comparable](items []Item, key func(Item) Key) (groups [][]Item) {
+	positions := map[Key]int{}
+	for _, item := range items {
+		at, seen := positions[key(item)]
+		if !seen {
+			at, groups = len(groups), append(groups, nil)
+			positions[key(item)] = at
+		}
+		groups[at] = append(groups[at], item)
+	}
+	return groups
 }

@@ -3,8 +3,6 @@ package export
 import (
 	"slices"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/tfsift/tfsift/internal/mirror"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/edit"
@@ -12,68 +10,42 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// memberChange removes a member from a block's body, or adds one after it.
-type memberChange struct {
-	block *tfconfig.Block
-	// at is an offset in the member. For an addition, -1 is the start of the body.
-	at int
-	// added is empty for a removal.
-	added []string
-}
-
-func (m memberChange) equal(other memberChange) bool {
-	return m.block.Syntax == other.block.Syntax && m.at == other.at && slices.Equal(m.added, other.added)
-}
-
-// bodyChanges gathers the changes of each body, because several attributes may make one unfold.
-type bodyChanges map[*hclsyntax.Block][]memberChange
-
-func (b bodyChanges) add(changes []memberChange) {
-	for _, change := range changes {
-		b[change.block.Syntax] = append(b[change.block.Syntax], change)
-	}
-}
-
-func (b bodyChanges) splices() (splices []edit.Splice) {
-	for _, changes := range b {
-		c, r := edit.BodyOf(changes[0].block), edit.NewRearrangement()
-		for _, change := range changes {
-			switch {
-			case len(change.added) == 0:
-				r.Removed[c.Position(change.at)] = true
-			case change.at < 0:
-				r.Add(-1, change.added...)
-			default:
-				r.Add(c.Position(change.at), change.added...)
-			}
-		}
-		splices = append(splices, c.Rearrange(r)...)
-	}
-	return splices
-}
-
 // member adopts an argument of a block, or its nested blocks of one type.
 func (ad *adopter) member(b eval.Body, s shift) {
 	a, nested := b.Block.Attributes[s.name()], b.Block.Nested(s.name())
 	switch {
 	case b.Block.Outlined || a != nil && a.File == nil:
 		ad.refuse(s, "it has been edited since the plan was made")
-	case a != nil && s.to.Unset() && isLiteral(a.Expr) && a.File == b.Block.File && a.JSON == nil:
+	case a != nil && s.to.Unset() && isRemovable(a, b.Block):
 		ad.members = append(ad.members, memberChange{block: b.Block, at: a.Expr.Range().Start.Byte})
 	case a != nil:
 		ad.expression(b.Argument(s.name()), s)
-	case len(nested) == 0 && (s.to.Unset() || s.shape != nil && !s.shape.Settable && !s.shape.Block):
+	case len(nested) == 0 && (s.to.Unset() || s.isReadOnly()):
 	case b.Block.JSON != nil:
 		ad.refuse(s, "it would need a new member in JSON, at "+b.Block.Location().String())
 	case len(nested) > 0 || s.isBlocks():
 		ad.blocks(b, nested, s)
 	case mirror.Is(s.path.String()):
 		ad.refuse(s, "it comes from the provider's defaults, at "+ad.export.config.Locate(ad.Address, s.firstKey()).Source.String())
+	case s.isComputed():
+		ad.refuse(s, "the provider computes it, and the configuration does not set it")
 	case ad.writable(s, b.Block.Location()):
-		c := edit.BodyOf(b.Block)
-		text := s.name() + " = " + edit.FormatValue(c.File, s.to, c.Indent())
-		ad.members = append(ad.members, memberChange{b.Block, lastArgument(b.Block), []string{text}})
+		ad.addArgument(b.Block, s.name(), s.to)
 	}
+}
+
+// isRemovable reports whether an argument is a literal in the block's own text.
+func isRemovable(a *tfconfig.Attribute, b *tfconfig.Block) bool {
+	return isLiteral(a.Expr) && a.File == b.File && a.JSON == nil
+}
+
+func (s shift) isReadOnly() bool { return s.shape != nil && !s.shape.Settable && !s.shape.Block }
+
+// isComputed reports whether the provider works out an argument that is not written, as it does a
+// kubernetes_manifest's object. A schema calls one with a default computed too, but a default is a known scalar.
+func (s shift) isComputed() bool {
+	mayBe := s.shape == nil || s.shape.Computed
+	return mayBe && (s.from.HoldsUnknown() || s.from.Len() > 0)
 }
 
 // isBlocks reports whether the configuration would write the value as nested blocks.
@@ -96,7 +68,9 @@ func lastArgument(b *tfconfig.Block) int {
 func (ad *adopter) blocks(parent eval.Body, nested []*tfconfig.Block, s shift) {
 	for _, b := range nested {
 		if forEach := parent.Nested(b).Argument("for_each"); b.IsDynamic() && forEach.Syntax != nil {
-			ad.refuse(s, "a dynamic block makes it from "+ad.export.describeSource(forEach.Locate().Origin))
+			if !ad.generated(s) {
+				ad.refuse(s, "a dynamic block makes it from "+ad.export.describeSource(forEach.Locate().Origin))
+			}
 			return
 		}
 		if b.File != parent.Block.File {

@@ -1,6 +1,8 @@
 package export
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsift/tfsift/internal/tfconfig"
@@ -11,28 +13,63 @@ import (
 )
 
 func (ad *adopter) expression(at eval.Expr, s shift) {
+	switch {
+	case at.Attribute.JSON == nil && ad.inside(at, s):
+	case !isLiteral(at.Syntax):
+		ad.trace(at, s)
+	default:
+		ad.literal(at, s)
+	}
+}
+
+// inside adopts a shift in the parts of an expression, and reports whether it has any that stand for the value's.
+func (ad *adopter) inside(at eval.Expr, s shift) bool {
 	switch e := at.Syntax.(type) {
 	case *hclsyntax.ParenthesesExpr:
 		ad.expression(at.Part(e.Expression), s)
-		return
+		return true
 	case *hclsyntax.ObjectConsExpr:
-		if s.isOpen(model.Map) && at.Attribute.JSON == nil {
+		if s.isOpen(model.Map) {
 			ad.object(at, e, s.keys(model.KeyStep))
-			return
+			return true
 		}
 	case *hclsyntax.TupleConsExpr:
-		if s.isOpen(model.List) && at.Attribute.JSON == nil && ad.tuple(at, e, s) {
-			return
-		}
+		return s.isOpen(model.List) && ad.tuple(at, e, s)
 	case *hclsyntax.FunctionCallExpr:
-		if len(e.Args) > 0 && !e.ExpandFinal && at.Attribute.JSON == nil && ad.call(at, e, s) {
-			return
-		}
+		return len(e.Args) > 0 && !e.ExpandFinal && ad.call(at, e, s)
+	case *hclsyntax.TemplateExpr:
+		return !isLiteral(e) && ad.template(at, e, s)
 	}
-	if !isLiteral(at.Syntax) {
-		ad.refer(at, s)
-	} else if written := eval.Constant(at.Syntax); !written.Equal(s.to) && ad.writable(s, at.Location()) {
+	return false
+}
+
+func (ad *adopter) literal(at eval.Expr, s shift) {
+	written := eval.Constant(at.Syntax)
+	if ad.hops > 0 {
+		s.to = inTypeOf(written, s.to)
+	}
+	switch {
+	case written.Equal(s.to) || !ad.writable(s, at.Location()):
+	case at.Attribute.JSON != nil:
+		ad.replaceJSON(at, s, ad.inOwnLayout(written, s))
+	default:
 		ad.replace(at, ad.inOwnLayout(written, s))
+	}
+}
+
+func (ad *adopter) replaceJSON(at eval.Expr, s shift, v model.Value) {
+	f, old, text := at.Attribute.File, jsonPart(at.Attribute.JSON, at.Attribute.Expr, at.Syntax), v.RevealJSON()
+	escaped := edit.TemplateEscaper.Replace(text)
+	switch {
+	case old == nil:
+		ad.refuse(s, "it is part of a template in JSON, at "+at.Location().String())
+	case ad.hops == 0:
+		ad.splices = append(ad.splices, edit.Replace(f, old.Range(), escaped))
+	case escaped != text:
+		// In JSON, a local is a template and a variable's value is not.
+		ad.refuse(s, "it has ${ or %{ in it, and is set in JSON, at "+at.Location().String())
+	default:
+		ad.splices = append(ad.splices, reword(f, old, shift{path: s.path, shape: s.shape, from: s.from, to: v})...)
 	}
 }
 
@@ -47,10 +84,6 @@ func isLiteral(expr hclsyntax.Expression) bool {
 
 func (ad *adopter) replace(at eval.Expr, v model.Value) {
 	f, old := at.Attribute.File, at.Syntax.Range()
-	if at.Attribute.JSON != nil {
-		ad.splices = append(ad.splices, edit.Replace(f, at.Attribute.JSON.Range(), edit.TemplateEscaper.Replace(v.RevealJSON())))
-		return
-	}
 	text, fits := edit.FormatHeredoc(at.Attribute.TextOf(at.Syntax), v.Reveal())
 	if !fits {
 		text = edit.FormatValue(f, v, edit.IndentAt(f, old.Start.Byte))
@@ -113,17 +146,19 @@ func (ad *adopter) tuple(at eval.Expr, e *hclsyntax.TupleConsExpr, s shift) bool
 // call adopts into the arguments of the functions that pass them on, and reports whether e is one.
 func (ad *adopter) call(at eval.Expr, e *hclsyntax.FunctionCallExpr, s shift) bool {
 	switch e.Name {
-	case "toset", "tolist", "tomap":
+	case "toset", "tolist", "tomap", "tostring", "tonumber", "tobool":
+	case "lookup":
+		return len(e.Args) > 1 && ad.lookup(at, e.Args, s)
 	case "jsonencode", "yamlencode":
-		from, to, parsed := ad.Parse(s.path, s.from.Reveal(), s.to.Reveal())
+		inside, parsed := ad.documents(s)
 		if !parsed || s.from.Sensitive() || s.to.Sensitive() {
 			return false
 		}
-		if from.Equal(to) {
+		if inside.from.Equal(inside.to) {
 			ad.refuse(s, "only its layout differs, which "+e.Name+" decides, at "+at.Location().String())
 			return true
 		}
-		s = shift{path: s.path, from: from, to: to, inDocument: true}
+		s = inside
 	case "merge":
 		return s.isOpen(model.Map) && ad.merge(at, e.Args, s)
 	default:
@@ -133,23 +168,33 @@ func (ad *adopter) call(at eval.Expr, e *hclsyntax.FunctionCallExpr, s shift) bo
 	return true
 }
 
-// merge adopts each key in the object that sets it, and a new key in the last object that is written out.
+// merge adopts each key in the object that sets it, and a new key in the last object that is written out, or else in the last map that is passed in.
 func (ad *adopter) merge(at eval.Expr, args []hclsyntax.Expression, s shift) bool {
 	keys := make([][]shift, len(args))
+	var added []model.Entry
 	for _, key := range s.keys(model.KeyStep) {
 		near := at.Locate(key.step()).Near.Syntax.Range()
 		holder := -1
 		for i, arg := range args {
 			_, isObject := arg.(*hclsyntax.ObjectConsExpr)
-			if isObject && (key.from.Unset() || arg.Range().ContainsOffset(near.Start.Byte)) {
+			takesNewKeys := key.from.Unset() && !ad.export.isInstalled(at)
+			if isObject && (takesNewKeys || !key.from.Unset() && arg.Range().ContainsOffset(near.Start.Byte)) {
 				holder = i
 			}
 		}
-		if holder < 0 {
-			ad.refer(at, key, key.step())
-		} else {
+		switch {
+		case holder >= 0:
 			keys[holder] = append(keys[holder], key)
+		case key.from.Unset():
+			added = append(added, model.Entry{Key: key.name(), Value: key.to})
+		case key.to.Unset():
+			ad.removeMerged(at, args, s, key)
+		default:
+			ad.trace(at, key, key.step())
 		}
+	}
+	if len(added) > 0 {
+		ad.trace(at.Part(lastReference(args)), shift{s.path, s.shape, model.MapValue(), model.MapValue(added...), s.inDocument})
 	}
 	for i, arg := range args {
 		if len(keys[i]) > 0 {
@@ -157,4 +202,37 @@ func (ad *adopter) merge(at eval.Expr, args []hclsyntax.Expression, s shift) boo
 		}
 	}
 	return true
+}
+
+func lastReference(args []hclsyntax.Expression) hclsyntax.Expression {
+	for _, arg := range slices.Backward(args) {
+		if _, isObject := arg.(*hclsyntax.ObjectConsExpr); !isObject {
+			return arg
+		}
+	}
+	return args[len(args)-1]
+}
+
+// removeMerged takes a key out of each map that is merged in with it.
+func (ad *adopter) removeMerged(at eval.Expr, args []hclsyntax.Expression, s, key shift) {
+	s.from, s.to = model.MapValue(model.Entry{Key: key.name(), Value: key.from}), model.MapValue()
+	for _, arg := range args {
+		if at.Part(arg).Value().Get(key.name()).Kind() != model.Absent {
+			ad.expression(at.Part(arg), s)
+		}
+	}
+}
+
+// lookup adopts into the member that is looked up, or into the default if there is none.
+func (ad *adopter) lookup(at eval.Expr, args []hclsyntax.Expression, s shift) bool {
+	collection, key := at.Part(args[0]), at.Part(args[1]).Value()
+	if !key.Scalar() {
+		return false
+	}
+	place := collection.Locate(model.Step{Kind: model.KeyStep, Name: key.Reveal()})
+	if place.Value.Kind() == model.Absent && len(args) > 2 {
+		ad.expression(at.Part(args[2]), s)
+		return true
+	}
+	return ad.follow(collection, place, s)
 }

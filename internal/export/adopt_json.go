@@ -22,13 +22,13 @@ func (ad *adopter) inOwnLayout(written model.Value, s shift) model.Value {
 	if written.Kind() != model.String || written.Equal(s.from) || !json.Valid([]byte(written.Reveal())) {
 		return s.to
 	}
-	from, to, parsed := ad.Parse(s.path, s.from.Reveal(), s.to.Reveal())
+	inside, parsed := ad.documents(s)
 	f := &tfconfig.File{Name: "literal.json", Text: []byte(strings.ReplaceAll(written.Reveal(), "\r\n", "\n"))}
 	root, diags := hcljson.ParseExpression(f.Text, f.Name)
-	if !parsed || from.Equal(to) || diags.HasErrors() {
+	if !parsed || inside.from.Equal(inside.to) || diags.HasErrors() {
 		return s.to
 	}
-	edited, err := edit.Apply(f, reword(f, root, shift{path: s.path, from: from, to: to, inDocument: true}))
+	edited, err := edit.Apply(f, reword(f, root, inside))
 	if err != nil {
 		return s.to
 	}

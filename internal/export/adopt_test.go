@@ -8,17 +8,19 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tfsift/tfsift/internal/align/equiv"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/configtest"
 	"github.com/tfsift/tfsift/internal/tfconfig/eval"
 	"github.com/tfsift/tfsift/model"
 )
 
-func adopting(address string, from, to model.Value) func(*Draft) {
-	parse := func(_ model.Path, from, to string) (model.Value, model.Value, bool) {
-		return configtest.Value(from), configtest.Value(to), true
+func adopting(address string, from, to model.Value) func(*draft) {
+	return func(x *draft) {
+		x.catalogue = configtest.Must(equiv.New(nil))
+		x.setVariables(variables{files: x.sources.VariableFiles()})
+		x.adopt([]adoption{{Address: configtest.Address(address), Attribute: "v", From: from, To: to}})
 	}
-	return func(x *Draft) { x.Adopt([]Adoption{{configtest.Address(address), "v", from, to, parse}}) }
 }
 
 func TestAdopt(t *testing.T) {
@@ -65,8 +67,8 @@ func TestAdoptSaysWhereAValueComesFrom(t *testing.T) {
 		addresses    []string
 		want         string
 	}{
-		{"a local and a variable", "v = local.m.k", configtest.Value("3"), []string{"x.a"}, "comes from a.tf:2, which uses var.size (declared at a.tf:1, set at b.auto.tfvars:2); set it to 3"},
-		{"a secret", "v = 2", configtest.Value("3").MarkSensitive(), []string{"x.a"}, "it is sensitive, and is never written into a file; it is set at a.tf:4"},
+		{"a local and a variable", "v = local.m.k * 1", configtest.Value("3"), []string{"x.a"}, "comes from a.tf:4, which uses local.m (a.tf:2), var.size (declared at a.tf:1, set at b.auto.tfvars:2); set it to 3"},
+		{"a secret", "v = 2", configtest.Value("3").MarkSensitive(), []string{"x.a"}, "and is never written into a file; it is set at a.tf:4"},
 		{"a shared literal", "v = 2\ncount = 2", configtest.Value("3"), []string{"x.a[0]", "x.a[1]"}, "all 2 instances share it at a.tf:4"},
 		{"a dynamic block", "dynamic \"v\" {\nfor_each = local.m\ncontent {}\n}", configtest.Value("[]"), []string{"x.a"}, "a dynamic block makes it from a.tf:2"},
 	} {
@@ -144,7 +146,7 @@ func TestAnAdoptedLiteralGivesTheLiveValue(t *testing.T) {
 		before := configtest.Load("a.tf", []byte(configtest.Header+"{\nv = "+randomLiteral(random, kinds)+"\n}"))
 		live := valueIn(configtest.Load("a.tf", []byte(configtest.Header+"{\nv = "+randomLiteral(random, kinds)+"\n}")))
 		after := before
-		for _, item := range editsOf(t, New(before, plan, schemas), adopting("x.a", valueIn(before), live)) {
+		for _, item := range editsOf(t, newDraft(before, plan, schemas), adopting("x.a", valueIn(before), live)) {
 			after = configtest.Load("a.tf", item.After)
 		}
 		if got := valueIn(after); !got.Equal(live) {
@@ -169,7 +171,7 @@ func TestAdoptedJSONKeepsItsLayoutAndGivesTheLiveValue(t *testing.T) {
 			continue
 		}
 		before := configtest.Load("a.tf", []byte(configtest.Header+"{\nv = <<E\n"+indented.String()+"\nE\n}"))
-		after := editsOf(t, New(before, plan, nil), adopting("x.a", model.StringValue(planned), model.StringValue(live)))[0].After
+		after := editsOf(t, newDraft(before, plan, nil), adopting("x.a", model.StringValue(planned), model.StringValue(live)))[0].After
 		got := valueIn(configtest.Load("a.tf", after)).Reveal()
 		if !configtest.Value(got).Equal(configtest.Value(live)) || !strings.HasPrefix(got, "{\n  \"k\": ") {
 			t.Fatalf("round %d: got %s, want %s from\n%s", round, got, live, indented.String())

@@ -43,7 +43,7 @@ type level struct {
 // untypedResources have attributes of no fixed type, which matters where there is no schema to say so.
 var untypedResources = []string{"terraform_data", "kubernetes_manifest"}
 
-func (x *Draft) entryFor(address model.Address, b *tfconfig.Block, path model.Path) entry {
+func (x *draft) entryFor(address model.Address, b *tfconfig.Block, path model.Path) entry {
 	var e entry
 	at, steps := x.topLevel(address, b, path.Attribute()), []model.Step{{Kind: model.FieldStep, Name: path.Attribute()}}
 	for _, step := range path.Steps()[1:] {
@@ -68,7 +68,7 @@ type attributeOf struct {
 	name    string
 }
 
-func (x *Draft) topLevel(address model.Address, b *tfconfig.Block, name string) *level {
+func (x *draft) topLevel(address model.Address, b *tfconfig.Block, name string) *level {
 	if at := x.levels[attributeOf{address, name}]; at != nil {
 		return at
 	}

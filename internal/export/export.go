@@ -1,35 +1,74 @@
+// Package export turns rules, or selected diffs, into edits of plain Terraform.
+//
+// A style picks what to write from a [request], and writes it into a draft, which makes the patch.
 package export
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
 
-// Propose returns the edits that turn the rules into plain Terraform.
-func Propose(r *rootmodule.Root, style model.ExportStyle) (_ model.Proposal, err error) {
-	// The files are read again, since a saved plan's copy of them is not what gets edited.
-	sources := r.LoadSources(r.Dir)
-	x := exporter{root: r, Draft: New(sources, r.Plan, r.Schemas), now: r.Options().Now()}
-	for _, warning := range sources.Warnings() {
-		x.Note("%s", warning)
+// Styles lists the styles, the default first. The command, its help and the review screen read it.
+//
+// To add one, write its function in a file of its own, and give it a line here.
+var Styles = []Style{
+	{model.AsIgnoreChanges, "adds ignore_changes to each resource's lifecycle, which masks later edits too", asIgnoreChanges},
+	{model.AsGuard, "adds ignore_changes and a terraform_data resource, so that an edit still ships, by replacement", asGuard},
+	{model.AsAdopt, "writes the live values into the configuration, so that there is no diff", asAdopt},
+}
+
+// Style is a way to write what is kept as plain Terraform.
+type Style struct {
+	Name model.ExportStyle
+	// Summary completes "This style".
+	Summary string
+	write   func(request, *draft) error
+}
+
+// Names returns the names of the styles.
+func Names() (names []string) {
+	for _, style := range Styles {
+		names = append(names, string(style.Name))
 	}
-	switch style {
-	case model.AsIgnoreChanges:
-		x.Ignore(x.keeps())
-	case model.AsGuard:
-		x.Guard(x.keeps())
-	case model.AsAdopt:
-		err = x.adopt()
-	default:
-		err = fmt.Errorf("%q is not a style of export; use ignore-changes, guard or adopt", style)
+	return names
+}
+
+// StyleNamed returns a style, or an error that lists them.
+func StyleNamed(name model.ExportStyle) (Style, error) {
+	i := slices.Index(Names(), string(name))
+	if i < 0 {
+		return Style{}, fmt.Errorf("%q is not known as a style of export; use one of %s", name, strings.Join(Names(), ", "))
 	}
+	return Styles[i], nil
+}
+
+// request is what to export: the diffs that selectors pick or, without any, the root's rules.
+type request struct {
+	root      *rootmodule.Root
+	selectors []model.Selector
+}
+
+// Propose returns the edits that export the diffs that the selectors pick or, without any, the rules.
+func Propose(root *rootmodule.Root, name model.ExportStyle, selectors ...model.Selector) (model.Proposal, error) {
+	style, err := StyleNamed(name)
 	if err != nil {
 		return model.Proposal{}, err
 	}
-	if len(r.Rules.Rules) == 0 {
-		x.Note("There are no rules. Add one with `tfsift rule add`, or with p in the review.")
+	// The files are read again, since a saved plan's copy of them is not what gets edited.
+	sources := root.LoadSources(root.Dir)
+	x := newDraft(sources, root.Plan, root.Schemas)
+	for _, warning := range sources.Warnings() {
+		x.note("%s", warning)
 	}
-	return x.Proposal()
+	if err := style.write(request{root, selectors}, x); err != nil {
+		return model.Proposal{}, err
+	}
+	if len(root.Rules.Rules)+len(selectors) == 0 {
+		x.note("There are no rules. Pick diffs with --select, or add a rule with `tfsift rule add` or with p in the review.")
+	}
+	return x.proposal()
 }

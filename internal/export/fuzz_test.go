@@ -41,15 +41,13 @@ func FuzzEditor(f *testing.F) {
 			from.With("a", model.Value{}).With("n", configtest.Value(`["x"]`)), model.StringValue("a\n${b}\n"), model.NullValue(),
 			model.ListValue(append(slices.Clone(from.Items()[min(1, len(from.Items())):]), configtest.Value(`{"k": 1}`))...),
 		}[choice%4]
-		for i, style := range []func(*Draft){
+		for i, style := range []func(*draft){
 			ignoring("v", `tags["k"]`),
-			func(x *Draft) { x.Guard(keepsOf("x.a", "v"), nil) },
-			func(x *Draft) {
-				x.Adopt([]Adoption{{address, "v", from, to, func(model.Path, string, string) (_, _ model.Value, _ bool) { return }}})
-			},
+			func(x *draft) { x.guard(keepsOf("x.a", "v"), nil) },
+			adopting("x.a", from, to),
 		} {
-			edits := editsOf(t, New(sources, plan, nil), style)
-			if len(edits) > 0 && i < 2 && len(editsOf(t, New(configtest.Load(name, edits[0].After), plan, nil), style)) > 0 {
+			edits := editsOf(t, newDraft(sources, plan, nil), style)
+			if len(edits) > 0 && i < 2 && len(editsOf(t, newDraft(configtest.Load(name, edits[0].After), plan, nil), style)) > 0 {
 				t.Errorf("a second export changes\n%s", edits[0].After)
 			}
 		}
@@ -67,10 +65,10 @@ func isValidLifecycle(b *tfconfig.Block) bool {
 	return b.Attributes["lifecycle"] == nil && len(b.Nested("lifecycle")) < 2
 }
 
-func editsOf(t *testing.T, x *Draft, style func(*Draft)) []model.FileEdit {
+func editsOf(t *testing.T, x *draft, style func(*draft)) []model.FileEdit {
 	t.Helper()
 	style(x)
-	proposal, err := x.Proposal()
+	proposal, err := x.proposal()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -19,14 +19,20 @@ import (
 
 const guardType = "terraform_data"
 
+// asGuard adds ignore_changes entries, each with a guard.
+func asGuard(r request, x *draft) error {
+	x.guard(r.keptPlaces(x))
+	return nil
+}
+
 // guard is a terraform_data resource that holds an expression, so that an edit of it replaces the resource that ignores it.
 type guard struct {
 	name  string
 	value eval.Expr
 }
 
-// Guard is [Export.Ignore] with a guard for each entry. It passes over what does not force a replacement anyway.
-func (x *Draft) Guard(keeps []Keep, others []*model.Diff) {
+// guard is ignore with a guard for each entry. It passes over what does not force a replacement anyway.
+func (x *draft) guard(keeps []keptPlace, others []*model.Diff) {
 	pending := byAddress(others)
 	for _, k := range x.gather(keeps, x.editable) {
 		var guards []guard
@@ -34,7 +40,7 @@ func (x *Draft) Guard(keeps []Keep, others []*model.Diff) {
 			g, refusal := x.guardFor(k, k.entries[text])
 			switch {
 			case refusal != "":
-				x.Note("%s: no guard for %s: %s.", k.name, text, refusal)
+				x.note("%s: no guard for %s: %s.", k.name, text, refusal)
 				delete(k.entries, text)
 			case g.name != "" && !slices.ContainsFunc(guards, func(other guard) bool { return other.value.Syntax == g.value.Syntax }):
 				guards = append(guards, g)
@@ -45,11 +51,11 @@ func (x *Draft) Guard(keeps []Keep, others []*model.Diff) {
 }
 
 // guardFor returns an entry's guard, or why it can have none. The guard has no name if it is there already.
-func (x *Draft) guardFor(k *keptBlock, e entry) (g guard, refusal string) {
+func (x *draft) guardFor(k *keptBlock, e entry) (g guard, refusal string) {
 	keeps := k.keeps[e.String()]
 	m, _ := x.sources.Find(k.name)
 	g = guard{guardName(k.name, e), x.config.Locate(keeps[0].Address, e.path).Near}
-	forces := func(keep Keep) bool {
+	forces := func(keep keptPlace) bool {
 		return slices.ContainsFunc(keep.Diffs, func(d *model.Diff) bool { return d.ForcesReplacement })
 	}
 	switch {
@@ -92,7 +98,7 @@ func isGuarded(b *tfconfig.Block, name string) bool {
 
 // declareGuards writes guards below their resource, and returns the references to them.
 // An expression moves into its guard, since a copy would miss the next edit. A reference is copied.
-func (x *Draft) declareGuards(k *keptBlock, guards []guard) (references []string) {
+func (x *draft) declareGuards(k *keptBlock, guards []guard) (references []string) {
 	if len(guards) == 0 {
 		return nil
 	}
@@ -109,13 +115,13 @@ func (x *Draft) declareGuards(k *keptBlock, guards []guard) (references []string
 		references = append(references, reference)
 	}
 	x.add(edit.BodyOf(k.block).InsertBelow(strings.Join(declarations, "\n\n")))
-	x.Note("A guard does not fire when it is created: apply this export before the next edit, and apply an edit that is pending with -replace. " +
+	x.note("A guard does not fire when it is created: apply this export before the next edit, and apply an edit that is pending with -replace. " +
 		"From then on an edit replaces the resource, unless the guard is applied without it, as with -target.")
 	return references
 }
 
 // move puts a reference in an expression's place, unless it is one, and returns the expression.
-func (x *Draft) move(at eval.Expr, reference string) string {
+func (x *draft) move(at eval.Expr, reference string) string {
 	if _, isReference := at.Syntax.(*hclsyntax.ScopeTraversalExpr); !isReference {
 		x.add(edit.Replace(at.Attribute.File, at.Syntax.Range(), reference))
 	}
@@ -128,7 +134,7 @@ func (x *Draft) move(at eval.Expr, reference string) string {
 
 // shareRepetition gives guards the instances of their resource. It returns the
 // declarations that this needs, the guards' argument, and how an instance picks its guard.
-func (x *Draft) shareRepetition(k *keptBlock) (declarations, arguments []string, key string) {
+func (x *draft) shareRepetition(k *keptBlock) (declarations, arguments []string, key string) {
 	a := k.block.Repetition()
 	if a == nil {
 		return nil, nil, ""

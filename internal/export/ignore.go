@@ -6,13 +6,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/edit"
 	"github.com/tfsift/tfsift/model"
 )
 
-// Keep is a place in an instance whose live value a rule keeps.
-type Keep struct {
+// asIgnoreChanges adds ignore_changes entries.
+func asIgnoreChanges(r request, x *draft) error {
+	x.ignore(r.keptPlaces(x))
+	return nil
+}
+
+// keptPlace is a place in an instance whose live value a rule keeps.
+type keptPlace struct {
 	Address model.Address
 	Path    model.Path
 	// Diffs has what the plan would change there, which may be nothing.
@@ -25,11 +32,11 @@ type keptBlock struct {
 	name  model.Block
 	// keeps has the places that each entry stands for, by its text.
 	entries map[string]entry
-	keeps   map[string][]Keep
+	keeps   map[string][]keptPlace
 }
 
 // gather sorts places by block and entry, in a stable order.
-func (x *Draft) gather(keeps []Keep, blockOf func(model.Address) *tfconfig.Block) []*keptBlock {
+func (x *draft) gather(keeps []keptPlace, blockOf func(model.Address) *tfconfig.Block) []*keptBlock {
 	var blocks []*keptBlock
 	byBlock := map[blockKey]*keptBlock{}
 	for _, keep := range keeps {
@@ -39,7 +46,7 @@ func (x *Draft) gather(keeps []Keep, blockOf func(model.Address) *tfconfig.Block
 		}
 		k := byBlock[keyOf(b)]
 		if k == nil {
-			k = &keptBlock{b, keep.Address.Block(), map[string]entry{}, map[string][]Keep{}}
+			k = &keptBlock{b, keep.Address.Block(), map[string]entry{}, map[string][]keptPlace{}}
 			blocks, byBlock[keyOf(b)] = append(blocks, k), k
 		}
 		for _, path := range x.withTwins(keep) {
@@ -55,7 +62,7 @@ func (x *Draft) gather(keeps []Keep, blockOf func(model.Address) *tfconfig.Block
 
 // withTwins returns the paths that must be ignored together. A default tag needs both tags
 // and tags_all, any other tag only tags; tags_all alone would make plans lie.
-func (x *Draft) withTwins(keep Keep) []model.Path {
+func (x *draft) withTwins(keep keptPlace) []model.Path {
 	attribute, below := keep.Path.Attribute(), keep.Path.Steps()[1:]
 	if attribute != "tags" && attribute != "tags_all" {
 		return []model.Path{keep.Path}
@@ -98,8 +105,8 @@ func (e entry) isUnder(entries map[string]bool) bool {
 	return false
 }
 
-// Ignore adds ignore_changes entries for the places. Others are the planned diffs that no rule keeps.
-func (x *Draft) Ignore(keeps []Keep, others []*model.Diff) {
+// ignore adds ignore_changes entries for the places. Others are the planned diffs that no rule keeps.
+func (x *draft) ignore(keeps []keptPlace, others []*model.Diff) {
 	pending := byAddress(others)
 	for _, k := range x.gather(keeps, x.own) {
 		if entries := x.explain(k, pending); k.block.File == nil {
@@ -109,13 +116,13 @@ func (x *Draft) Ignore(keeps []Keep, others []*model.Diff) {
 		}
 	}
 	if len(x.splices)+len(x.byHand) > 0 {
-		x.Note("Unlike a rule, ignore_changes also masks your own later edits of these attributes, and a replacement drops it. `tfsift audit` lists masked edits.")
+		x.note("Unlike a rule, ignore_changes also masks your own later edits of these attributes, and a replacement drops it. `tfsift audit` lists masked edits.")
 	}
 	x.suggestIgnoreTags(keeps)
 }
 
 // showLifecycle prints the entries for a block whose file is not at hand.
-func (x *Draft) showLifecycle(name model.Block, entries []string) {
+func (x *draft) showLifecycle(name model.Block, entries []string) {
 	argument := tfconfig.IgnoreChanges + " = [" + strings.Join(entries, ", ") + "]"
 	if x.isShowable(name.String() + argument) {
 		x.byHand = append(x.byHand, "# Add to "+name.String()+":\nlifecycle {\n  "+argument+"\n}\n")
@@ -131,36 +138,36 @@ func byAddress(diffs []*model.Diff) map[model.Address][]*model.Diff {
 }
 
 // explain returns the text of the entries that a block is missing, and says where they are wider than the rules.
-func (x *Draft) explain(k *keptBlock, pending map[model.Address][]*model.Diff) (texts []string) {
+func (x *draft) explain(k *keptBlock, pending map[model.Address][]*model.Diff) (texts []string) {
 	instances, added := x.instancesOf(k.block), map[string]bool{}
 	for _, e := range k.missing() {
 		texts, added[e.String()] = append(texts, e.String()), true
 		keeps := k.keeps[e.String()]
 		if e.whole != "" {
-			x.Note("%s: wider than the rule: ignore_changes cannot name %s, so the whole %s %s is ignored.", k.name, keeps[0].Path, e.whole, e)
+			x.note("%s: wider than the rule: ignore_changes cannot name %s, so the whole %s %s is ignored.", k.name, keeps[0].Path, e.whole, e)
 		}
 		if kept := addressesOf(keeps); len(kept) < len(instances) {
-			x.Note("%s: wider than the rule: %s is ignored in all %d instances, not only in %s.", k.name, e, len(instances), some(kept))
+			x.note("%s: wider than the rule: %s is ignored in all %d instances, not only in %s.", k.name, e, len(instances), phrase.List(listed, kept, model.Address.String))
 		}
 		if e.guessed {
-			x.Note("No provider schema was at hand to tell maps from objects and lists from sets. Check the entries with a plan, or export again after `init`.")
+			x.note("No provider schema was at hand to tell maps from objects and lists from sets. Check the entries with a plan, or export again after `init`.")
 		}
 	}
-	var masked []model.DiffID
+	var masked []string
 	for _, address := range instances {
 		for _, d := range pending[address] {
 			if len(added) > 0 && x.entryFor(address, k.block, d.Path).isUnder(added) {
-				masked = append(masked, d.ID)
+				masked = append(masked, string(d.ID))
 			}
 		}
 	}
 	if len(masked) > 0 {
-		x.Note("%s: this also masks planned changes that no rule keeps, so apply them first: %s.", k.name, some(masked))
+		x.note("%s: this also masks planned changes that no rule keeps, so apply them first: %s.", k.name, phrase.Names(listed, masked))
 	}
 	return texts
 }
 
-func addressesOf(keeps []Keep) []model.Address {
+func addressesOf(keeps []keptPlace) []model.Address {
 	addresses := make([]model.Address, len(keeps))
 	for i, keep := range keeps {
 		addresses[i] = keep.Address
@@ -170,7 +177,7 @@ func addressesOf(keeps []Keep) []model.Address {
 }
 
 // extendLifecycle adds items to a block's ignore_changes and replace_triggered_by.
-func (x *Draft) extendLifecycle(b *tfconfig.Block, ignored, triggers []string) {
+func (x *draft) extendLifecycle(b *tfconfig.Block, ignored, triggers []string) {
 	var arguments []string
 	for _, list := range []struct {
 		name  string
@@ -215,7 +222,7 @@ func references(f *tfconfig.File, texts []string) []string {
 }
 
 // suggestIgnoreTags points to the AWS provider's own setting for tags that are added to many resources.
-func (x *Draft) suggestIgnoreTags(keeps []Keep) {
+func (x *draft) suggestIgnoreTags(keeps []keptPlace) {
 	blocks := map[string]map[model.Block]bool{}
 	for _, keep := range keeps {
 		paths := []model.Path{keep.Path}
@@ -233,13 +240,13 @@ func (x *Draft) suggestIgnoreTags(keeps []Keep) {
 	}
 	maps.DeleteFunc(blocks, func(_ string, tagged map[model.Block]bool) bool { return len(tagged) < 2 })
 	if len(blocks) > 0 {
-		x.Note(`For tags that are added everywhere, one setting in the provider "aws" block does more, as it covers new resources and remote modules too: `+
+		x.note(`For tags that are added everywhere, one setting in the provider "aws" block does more, as it covers new resources and remote modules too: `+
 			"ignore_tags { keys = [%s] }", strings.Join(slices.Sorted(maps.Keys(blocks)), ", "))
 	}
 }
 
 // foreignTag returns the quoted key of an AWS tag that the configuration does not set.
-func (x *Draft) foreignTag(address model.Address, path model.Path) (string, bool) {
+func (x *draft) foreignTag(address model.Address, path model.Path) (string, bool) {
 	steps := path.Steps()
 	if !strings.HasPrefix(address.Type(), "aws_") || len(steps) != 2 || steps[0].Name != "tags" && steps[0].Name != "tags_all" {
 		return "", false

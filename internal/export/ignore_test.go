@@ -22,11 +22,11 @@ func planOf(live, desired string, addresses ...string) *model.Plan {
 }
 
 // exported runs an export on the working directory, and writes its edits.
-func exported(t testing.TB, plan *model.Plan, style func(*Draft)) model.Proposal {
+func exported(t testing.TB, plan *model.Plan, style func(*draft)) model.Proposal {
 	t.Helper()
-	x := New(tfconfig.Load(".", tfconfig.Options{}), plan, nil)
+	x := newDraft(tfconfig.Load(".", tfconfig.Options{}), plan, nil)
 	style(x)
-	proposal, err := x.Proposal()
+	proposal, err := x.proposal()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,15 +38,15 @@ func exported(t testing.TB, plan *model.Plan, style func(*Draft)) model.Proposal
 	return proposal
 }
 
-func keepsOf(address string, paths ...string) (keeps []Keep) {
+func keepsOf(address string, paths ...string) (keeps []keptPlace) {
 	for _, path := range paths {
-		keeps = append(keeps, Keep{configtest.Address(address), configtest.Path(path), []*model.Diff{{ForcesReplacement: true}}})
+		keeps = append(keeps, keptPlace{configtest.Address(address), configtest.Path(path), []*model.Diff{{ForcesReplacement: true}}})
 	}
 	return keeps
 }
 
-func ignoring(paths ...string) func(*Draft) {
-	return func(x *Draft) { x.Ignore(keepsOf("x.a", paths...), nil) }
+func ignoring(paths ...string) func(*draft) {
+	return func(x *draft) { x.ignore(keepsOf("x.a", paths...), nil) }
 }
 
 func wantFile(t *testing.T, name, want string) {
@@ -121,7 +121,7 @@ func TestEntries(t *testing.T) {
 		{"a key that is no name takes all of an object", `any["a.b"]`, "any", `any["a.b"]`},
 	} {
 		for want, schemas := range map[*string]model.Schemas{&c.want: schemas, &c.wantUnaided: nil} {
-			x := New(tfconfig.Load(".", tfconfig.Options{}), plan, schemas)
+			x := newDraft(tfconfig.Load(".", tfconfig.Options{}), plan, schemas)
 			if got := x.entryFor(configtest.Address("x.a"), x.editable(configtest.Address("x.a")), configtest.Path(c.path)); got.String() != *want {
 				t.Errorf("%s, with %d schemas: got %s, want %s", c.reason, len(schemas), got, *want)
 			}
@@ -140,9 +140,9 @@ module "far" { source = "git::https://user:hunter2@example.com/m" }
 `}.Write(t)
 	plan := planOf("{}", "{}", "aws_x.a[0]", "aws_x.a[1]", "aws_x.b", "module.far.aws_x.c")
 	change := &model.Diff{ID: "the edit", Address: configtest.Address("aws_x.a[1]"), Path: configtest.Path(`tags["cost"]`)}
-	proposal := exported(t, plan, func(x *Draft) {
+	proposal := exported(t, plan, func(x *draft) {
 		keeps := append(keepsOf("aws_x.a[0]", `tags["cost"]`), keepsOf("aws_x.b", `tags["cost"]`, `tags["env"]`)...)
-		x.Ignore(append(keeps, keepsOf("module.far.aws_x.c", "v")...), []*model.Diff{change})
+		x.ignore(append(keeps, keepsOf("module.far.aws_x.c", "v")...), []*model.Diff{change})
 	})
 	for _, note := range []string{"all 2 instances, not only in aws_x.a[0]", "apply them first: the edit", "remote module", `ignore_tags { keys = ["cost"] }`} {
 		wantNote(t, proposal, note)
@@ -153,7 +153,7 @@ module "far" { source = "git::https://user:hunter2@example.com/m" }
 }
 
 func TestGuard(t *testing.T) {
-	guarding := func(x *Draft) { x.Guard(keepsOf("x.a[0]", "image", "zone"), nil) }
+	guarding := func(x *draft) { x.guard(keepsOf("x.a[0]", "image", "zone"), nil) }
 	configtest.Files{"a.tf": configtest.Header + "{\n  count = 1\n  image = \"app:v1\" # pinned\n  zone  = var.zone\n} # done\n\n# next\n"}.Write(t)
 	for range 2 {
 		exported(t, planOf("{}", `{"image": "app:v1"}`, "x.a[0]"), guarding)
@@ -194,6 +194,6 @@ func TestGuardNeverCopiesASecret(t *testing.T) {
 	configtest.Files{"a.tf": text}.Write(t)
 	plan := planOf("{}", "{}", "x.a")
 	plan.Changes[0].Desired = model.MapValue(model.Entry{Key: "key", Value: model.StringValue("short").MarkSensitive()})
-	wantNote(t, exported(t, plan, func(x *Draft) { x.Guard(keepsOf("x.a", "key"), nil) }), "it is a secret")
+	wantNote(t, exported(t, plan, func(x *draft) { x.guard(keepsOf("x.a", "key"), nil) }), "it is a secret")
 	wantFile(t, "a.tf", text)
 }

@@ -1,12 +1,13 @@
 package export
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/eval"
-	"github.com/tfsift/tfsift/internal/tfconfig/match"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -14,7 +15,7 @@ import (
 const maxMentioned = 4
 
 // describeSource says where a value is written: the expression's file and line, and those of the variables and locals in it.
-func (x *Draft) describeSource(at eval.Expr) string {
+func (x *draft) describeSource(at eval.Expr) string {
 	var inputs []string
 	for queue := []eval.Expr{at}; len(queue) > 0 && len(inputs) < maxMentioned; queue = queue[1:] {
 		for _, input := range queue[0].Inputs() {
@@ -30,10 +31,10 @@ func (x *Draft) describeSource(at eval.Expr) string {
 	if len(inputs) == 0 {
 		return at.Location().String()
 	}
-	return at.Location().String() + ", which uses " + some(inputs)
+	return at.Location().String() + ", which uses " + phrase.Names(listed, inputs)
 }
 
-func (x *Draft) describeInput(input eval.Input, in model.ModulePath) string {
+func (x *draft) describeInput(input eval.Input, in model.ModulePath) string {
 	name, isVariable := strings.CutPrefix(input.Name, "var.")
 	switch {
 	case input.Given.Syntax != nil:
@@ -45,20 +46,16 @@ func (x *Draft) describeInput(input eval.Input, in model.ModulePath) string {
 }
 
 // variableSource says where a variable that no module call sets gets its value.
-func (x *Draft) variableSource(name string, declared *tfconfig.Block, inRoot bool) string {
-	isPlanned := func(a *tfconfig.Attribute) bool {
-		return a != nil && (!inRoot || match.Gives(eval.Constant(a.Expr), x.plan.Variables[name]))
-	}
-	text := "declared at " + declared.Location().String()
+func (x *draft) variableSource(name string, declared *tfconfig.Block, inRoot bool) string {
+	text, a := "declared at "+declared.Location().String(), declared.Attributes["default"]
 	if inRoot {
-		for _, f := range slices.Backward(x.sources.VariableFiles()) {
-			if a := f.Top.Attributes[name]; isPlanned(a) {
-				return text + ", set at " + a.Location(a.Expr).String()
-			}
-		}
+		a = x.assignments[name]
 	}
-	if a := declared.Attributes["default"]; isPlanned(a) {
+	switch {
+	case a == nil:
+		return text + ", " + cmp.Or(x.unassigned[name], "set elsewhere")
+	case a == declared.Attributes["default"]:
 		return text + ", with its default at " + a.Location(a.Expr).String()
 	}
-	return text + ", set by -var, -var-file or TF_VAR_" + name
+	return text + ", set at " + a.Location(a.Expr).String()
 }

@@ -2,12 +2,15 @@ package tfconfig
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsift/tfsift/model"
 )
 
 // ChangedSince returns the files that differ from those of earlier, in more than comments and spacing.
@@ -47,4 +50,24 @@ func codeOf(text []byte) hclsyntax.Tokens {
 	return slices.DeleteFunc(tokens, func(t hclsyntax.Token) bool {
 		return t.Type == hclsyntax.TokenComment || t.Type == hclsyntax.TokenNewline
 	})
+}
+
+// With returns the sources as they would be if some files, by name, had other content. The module calls stay as they are.
+func (s *Sources) With(edited map[string]*File) *Sources {
+	copied, byOriginal := *s, map[*Contents]*Contents{}
+	copied.Modules = make(map[model.ModulePath]*Module, len(s.Modules))
+	for path, m := range s.Modules {
+		if byOriginal[m.Contents] == nil {
+			c := NewContents()
+			c.Directory = m.Directory
+			for _, f := range m.Files {
+				c.Add(cmp.Or(edited[f.Name], f))
+			}
+			byOriginal[m.Contents] = c
+		}
+		module := *m
+		module.Contents = byOriginal[m.Contents]
+		copied.Modules[path] = &module
+	}
+	return &copied
 }

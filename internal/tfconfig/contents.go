@@ -38,7 +38,7 @@ func readContents(fsys fs.FS, dir string, openTofu bool) (c *Contents, problems 
 	c = NewContents()
 	c.Directory = fsys
 	for _, name := range SourceNames(fsys, openTofu) {
-		f, err := readFile(fsys, dir, name)
+		f, err := ReadFile(fsys, dir, name)
 		if err != nil {
 			problems = append(problems, err)
 			continue
@@ -89,7 +89,8 @@ func IsOverride(name string) bool {
 	return stem == "override" || strings.HasSuffix(stem, "_override")
 }
 
-func readFile(fsys fs.FS, dir, name string) (*File, error) {
+// ReadFile reads a source or variables file from fsys, which stands for dir.
+func ReadFile(fsys fs.FS, dir, name string) (*File, error) {
 	path := filepath.Join(dir, name)
 	if info, err := fs.Stat(fsys, name); err == nil && (info.Size() > maxFileSize || !info.Mode().IsRegular()) {
 		return nil, fmt.Errorf("%s: it is not a regular file of at most %d MB", model.Printable(path), maxFileSize>>20)

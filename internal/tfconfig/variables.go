@@ -30,7 +30,7 @@ func (s *Sources) SensitiveVariable(name string) bool {
 func (s *Sources) VariableFiles() (files []*File) {
 	root := s.Root()
 	for _, name := range VariableFileNames(root.Directory) {
-		if f, err := readFile(root.Directory, root.Dir, name); err == nil {
+		if f, err := ReadFile(root.Directory, root.Dir, name); err == nil {
 			files = append(files, f)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -29,6 +30,11 @@ type Splice struct {
 // Replace puts text in place of a range.
 func Replace(f *tfconfig.File, old hcl.Range, text string) Splice {
 	return Splice{f, spanOf(old), text}
+}
+
+// String tells a splice from all others.
+func (s Splice) String() string {
+	return fmt.Sprintf("%s:%d-%d:%q", s.File.Name, s.start, s.end, s.text)
 }
 
 func insert(f *tfconfig.File, at int, text string) Splice { return Splice{f, span{at, at}, text} }

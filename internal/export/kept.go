@@ -2,27 +2,35 @@ package export
 
 import (
 	"slices"
-	"time"
 
-	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
 )
 
-// exporter works out what a root's rules ask of an export.
-type exporter struct {
-	*Draft
-	root *rootmodule.Root
-	now  time.Time
+// keptPlaces returns the places to keep, and the planned diffs that lie elsewhere.
+func (r request) keptPlaces(x *draft) (keeps []keptPlace, others []*model.Diff) {
+	if len(r.selectors) == 0 {
+		return r.keptByRules(x)
+	}
+	for i := range r.root.Diffs {
+		switch d := &r.root.Diffs[i]; {
+		case !d.Planned || !isOwnDiff(d):
+		case r.selects(d, x):
+			keeps = append(keeps, keptPlace{d.Address, d.Path, []*model.Diff{d}})
+		case !d.Event():
+			others = append(others, d)
+		}
+	}
+	return keeps, others
 }
 
-// keeps returns the places that the rules keep, and the planned diffs that they do not.
-func (x exporter) keeps() (keeps []Keep, others []*model.Diff) {
+// keptByRules returns the places that the rules keep, and the planned diffs that they do not.
+func (r request) keptByRules(x *draft) (keeps []keptPlace, others []*model.Diff) {
 	ruled := map[*model.Rule][]*model.Diff{}
-	for i := range x.root.Diffs {
-		d := &x.root.Diffs[i]
-		if d.KnockOn() || d.Address.Mode() != model.Managed || d.Deposed != "" {
+	for i := range r.root.Diffs {
+		d := &r.root.Diffs[i]
+		if !isOwnDiff(d) {
 			continue
 		}
 		if d.Ruling.Rule != nil {
@@ -32,19 +40,19 @@ func (x exporter) keeps() (keeps []Keep, others []*model.Diff) {
 			others = append(others, d)
 		}
 	}
-	instances := tfconfig.Instances(x.root.Plan)
-	for i := range x.root.Rules.Rules {
-		rule := &x.root.Rules.Rules[i]
-		if rules.Expired(rule, x.now) {
-			x.Note("Rule %s has expired, and is not exported.", rule.Name)
+	instances := tfconfig.Instances(r.root.Plan)
+	for i := range r.root.Rules.Rules {
+		rule := &r.root.Rules.Rules[i]
+		if rules.Expired(rule, r.root.Options().Now()) {
+			x.note("Rule %s has expired, and is not exported.", rule.Name)
 			continue
 		}
 		own := x.keepsOf(rule, ruled[rule], instances)
 		switch {
 		case len(own) == 0 && len(ruled[rule]) == 0:
-			x.Note("Rule %s is not exported: it keeps no diff of this plan, and names no attribute of a resource here.", rule.Name)
+			x.note("Rule %s is not exported: it keeps no diff of this plan, and names no attribute of a resource here.", rule.Name)
 		case len(own) > 0 && !rule.Expires.IsZero():
-			x.Note("Rule %s expires, but its export does not.", rule.Name)
+			x.note("Rule %s expires, but its export does not.", rule.Name)
 		}
 		keeps = append(keeps, own...)
 	}
@@ -53,7 +61,7 @@ func (x exporter) keeps() (keeps []Keep, others []*model.Diff) {
 
 // keepsOf returns the place that a rule names, in each instance that it reaches.
 // A rule that picks by more than place, such as by origin, gives the places of its diffs instead.
-func (x exporter) keepsOf(rule *model.Rule, diffs []*model.Diff, instances []model.Address) (keeps []Keep) {
+func (x *draft) keepsOf(rule *model.Rule, diffs []*model.Diff, instances []model.Address) (keeps []keptPlace) {
 	kept, edited := map[model.Address][]*model.Diff{}, map[model.Address]bool{}
 	for _, d := range diffs {
 		edited[d.Address] = edited[d.Address] || d.Planned && !isKept(d)
@@ -67,14 +75,14 @@ func (x exporter) keepsOf(rule *model.Rule, diffs []*model.Diff, instances []mod
 		own := kept[address]
 		switch {
 		case named && byPlace && !edited[address] && len(own) > 0:
-			keeps = append(keeps, Keep{Address: address, Path: model.NewPath(own[0].Path.Steps()[:len(path.Steps())]...), Diffs: own})
+			keeps = append(keeps, keptPlace{Address: address, Path: model.NewPath(own[0].Path.Steps()[:len(path.Steps())]...), Diffs: own})
 		case len(own) > 0:
 			for _, d := range own {
-				keeps = append(keeps, Keep{Address: address, Path: d.Path, Diffs: []*model.Diff{d}})
+				keeps = append(keeps, keptPlace{Address: address, Path: d.Path, Diffs: []*model.Diff{d}})
 			}
 		case named && !edited[address] && rule.Selector.Reaches(address, path.Attribute()) && x.hasPlace(rule, address, path):
 			if byPlace || len(diffs) == 0 && rule.Selector.Literal(model.AddressFacet) && !x.ignoresPartOf(address, path) {
-				keeps = append(keeps, Keep{Address: address, Path: path})
+				keeps = append(keeps, keptPlace{Address: address, Path: path})
 			}
 		}
 	}
@@ -82,25 +90,25 @@ func (x exporter) keepsOf(rule *model.Rule, diffs []*model.Diff, instances []mod
 }
 
 // exportable reports whether ignore_changes can stand in for the rule on a diff, and says what stands in the way.
-func (x exporter) exportable(d *model.Diff) bool {
+func (x *draft) exportable(d *model.Diff) bool {
 	switch {
 	case !d.Planned:
 		return false
 	case d.Event():
-		x.Note("%s is not exported: ignore_changes cannot hold back a %s.", d.Address, d.Action)
+		x.note("%s is not exported: ignore_changes cannot prevent a %s.", d.Address, d.Action)
 		return false
 	case isKept(d) && d.Ruling.Standing == model.Asks:
-		x.Note("%s may be an edit of yours, which this export would mask. If it is, apply it first.", d.ID)
+		x.note("%s may be an edit of yours, which this export would mask. If it is, apply it first.", d.ID)
 	case isKept(d) || !d.Ruling.Rule.Selector.Matches(d):
 	case d.Ruling.Standing == model.Asks:
-		x.Note("%s is not exported: it may be an edit of yours. If it is none, say so with `tfsift rule add --not-edited`.", d.ID)
+		x.note("%s is not exported: it may be an edit of yours. If it is none, say so with `tfsift rule add --not-edited`.", d.ID)
 	default:
-		x.Note("%s is not exported: it is an edit, which ignore_changes would mask. Apply it, and export again.", d.ID)
+		x.note("%s is not exported: it is an edit, which ignore_changes would mask. Apply it, and export again.", d.ID)
 	}
 	return isKept(d)
 }
 
-// isKept reports whether a rule holds a diff, or was evidently written for it although it cannot rule out an edit.
+// isKept reports whether a rule keeps a diff, or was evidently written for it although it cannot rule out an edit.
 func isKept(d *model.Diff) bool {
 	if d.Ruling.Standing != model.Asks || !d.Ruling.Rule.Selector.Matches(d) {
 		return d.Ruling.Standing == model.Holds
@@ -111,18 +119,18 @@ func isKept(d *model.Diff) bool {
 
 // hasPlace reports whether an instance has the attribute of a path as an argument.
 // Where the rule does not name the resource, only one that is written counts.
-func (x exporter) hasPlace(rule *model.Rule, address model.Address, path model.Path) bool {
+func (x *draft) hasPlace(rule *model.Rule, address model.Address, path model.Path) bool {
 	attribute := model.AttributePath(path.Attribute())
-	if shape := x.root.Schemas[address.Type()]; shape != nil && rule.Selector.Literal(model.AddressFacet) {
+	if shape := x.schemas[address.Type()]; shape != nil && rule.Selector.Literal(model.AddressFacet) {
 		field := shape.At(attribute)
 		return field != nil && (field.Settable || field.Block)
 	}
-	return x.root.Config.Setting(address, attribute).Presence == model.Written ||
-		rule.Selector.Literal(model.AddressFacet) && x.Has(address, path.Attribute())
+	return x.config.Setting(address, attribute).Presence == model.Written ||
+		rule.Selector.Literal(model.AddressFacet) && x.has(address, path.Attribute())
 }
 
 // ignoresPartOf finds what an earlier export made of a rule, when it had diffs.
-func (x exporter) ignoresPartOf(address model.Address, path model.Path) bool {
-	declaration, _ := x.root.Config.Declaration(address.Block())
+func (x *draft) ignoresPartOf(address model.Address, path model.Path) bool {
+	declaration, _ := x.config.Declaration(address.Block())
 	return slices.ContainsFunc(declaration.IgnoreChanges, path.Covers)
 }

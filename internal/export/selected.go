@@ -1,0 +1,41 @@
+package export
+
+import (
+	"slices"
+
+	"github.com/tfsift/tfsift/internal/rules"
+	"github.com/tfsift/tfsift/model"
+)
+
+// isOwnDiff reports whether a diff is about a resource's current object, and does not just follow from another.
+func isOwnDiff(d *model.Diff) bool {
+	return !d.KnockOn() && d.Address.Mode() == model.Managed && d.Deposed == ""
+}
+
+// selects reports whether the selectors pick a diff that is safe to export, and says why one is not.
+// An export undoes or masks an edit, so a diff that may be one must be named by its path.
+func (r request) selects(d *model.Diff, x *draft) bool {
+	picks := func(s model.Selector) bool { return s.Matches(d) }
+	names := func(s model.Selector) bool { return s.Matches(d) && s.Has(model.PathFacet) }
+	if !isOwnDiff(d) || !slices.ContainsFunc(r.selectors, picks) {
+		return false
+	}
+	switch standing, _ := rules.Weigh(d); {
+	case d.Event():
+		x.note("%s is left out: a %s has no live value to keep.", d.Address, d.Action)
+	case standing == model.Holds:
+		return true
+	case standing == model.Lapsed || isProvenEdit(d):
+		x.note("%s is left out: it is an edit of yours. Apply it or take it back, and export again.", d.ID)
+	case slices.ContainsFunc(r.selectors, names):
+		x.note("%s may be an edit of yours. It is exported because the selector names its path.", d.ID)
+		return true
+	default:
+		x.note("%s is left out: it may be an edit of yours. If it is none, name it with a path: term.", d.ID)
+	}
+	return false
+}
+
+func isProvenEdit(d *model.Diff) bool {
+	return d.Certain && (d.Origin == model.Edit || d.Origin == model.Conflict)
+}
