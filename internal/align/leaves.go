@@ -1,6 +1,9 @@
 package align
 
-import "github.com/tfsift/tfsift/model"
+import (
+	"github.com/tfsift/tfsift/internal/align/document"
+	"github.com/tfsift/tfsift/model"
+)
 
 // Leaf is one place of a resource, with its three values.
 type Leaf = model.Leaf
@@ -40,11 +43,19 @@ func (a *Aligner) Differences(change *model.Change, from, to model.Value) (diffe
 		return differences
 	}
 	a.TreeOfTwo(change, from, to).Walk(func(n *Node) {
-		if !n.Likeness.Proven(Planned) && !n.Flips() {
+		if !n.Likeness.Proven(Planned) && !n.Flips() && !n.onlyReformatsJSON() {
 			add(n)
 		}
 	})
 	return differences
+}
+
+// onlyReformatsJSON reports whether two strings hold the same JSON, at a place where the catalogue expects a document.
+// Providers reformat the JSON that an override gives them.
+func (n *Node) onlyReformatsJSON() bool {
+	from, format, _ := document.Parse(n.Values[Live].Reveal())
+	to, _, _ := document.Parse(n.Values[Desired].Reveal())
+	return n.Likeness.Alike(Planned) && format == document.JSON && from.Equal(to)
 }
 
 // Flips reports whether the plan only swaps null and a zero value in a field of

@@ -51,6 +51,7 @@ func TestDifferencesAreThoseOfMeaning(t *testing.T) {
 		want []string
 	}{
 		{`{ingress: [{description: p, self: false}, {description: q}], id: "?"}`, `{ingress: [{description: q}, {description: p, self: null}], id: "?"}`, nil},
+		{`{body: '{"a":1,"b":2}', user_data: '{"a":1}'}`, `{body: '{"b": 2, "a": 1}', user_data: '{"a": 1}'}`, []string{"user_data"}},
 		{`{command: [a, b]}`, `{command: [b, a]}`, []string{"command"}},
 		{`{id: x, name: a}`, `{id: "?", name: A}`, []string{"id", "name"}},
 		{`{name: a}`, "", []string{""}},

@@ -32,6 +32,8 @@ type line struct {
 // entry is a comparer as it holds at one path.
 type entry struct {
 	name, argument string
+	// source names what shows that the entry holds. docs/equivalences.md lists the sources.
+	source string
 	// strength is the most that a match can have. Different says that the comparer must not be tried.
 	strength Strength
 	// broad is set for a path that starts with **. Such an entry does not reach into bytes.
@@ -94,17 +96,22 @@ func parseSections(file, text string) ([]section, error) {
 }
 
 func parseLine(row string) (line, error) {
+	row, source, _ := strings.Cut(row, " per ")
 	row, clause, _ := strings.Cut(row, " if ")
 	strength, marked := strengthMarks[row[0]]
-	if marked {
+	switch {
+	case marked:
 		row = row[1:]
-	} else {
+	case source != "":
 		strength = Proven
+	default:
+		strength = unproven
 	}
 	// An argument may hold spaces, and a path holds no parenthesis.
 	end := strings.LastIndexByte(row, ')') + 1
 	rest, paths, _ := strings.Cut(row[end:], " ")
 	e, err := parseEntry(row[:end]+rest, strength)
+	e.source = source
 	if attribute, values, ok := strings.Cut(clause, "="); ok {
 		e.when = condition{attribute, strings.Split(values, "|")}
 	}

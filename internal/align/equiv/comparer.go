@@ -8,7 +8,7 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// comparer knows one family of spellings.
+// comparer knows one kind of normalization.
 type comparer struct {
 	name string
 	// about says in the manual what the comparer sees through.
@@ -61,17 +61,17 @@ func (p parameter) usage(name string) string {
 	return name + "(" + strings.Join(choices, " / ") + ")"
 }
 
-// speller rewrites text in one spelling, or refuses text that is not in its format.
-type speller func(text, argument string) (string, bool)
+// normalizer rewrites text in one standard form, or refuses text that is not in its format.
+type normalizer func(text, argument string) (string, bool)
 
-// spelled returns the test that two scalars have one spelling.
-func spelled(spell speller) func(pair) Strength {
+// inOneForm returns the test that two scalars are equal once both are normalized.
+func inOneForm(normalize normalizer) func(pair) Strength {
 	return texts(func(stored, asked, argument string) Strength {
-		a, ok := spell(stored, argument)
+		a, ok := normalize(stored, argument)
 		if !ok {
 			return Different
 		}
-		b, ok := spell(asked, argument)
+		b, ok := normalize(asked, argument)
 		return provenIf(ok && a == b)
 	})
 }
@@ -93,6 +93,9 @@ func provenIf(same bool) Strength {
 	}
 	return Different
 }
+
+// unprovenIf is for values that most servers take for the same, so that only a user's own equivalence is certain of them.
+func unprovenIf(same bool) Strength { return min(provenIf(same), unproven) }
 
 // likelyIf is for a likeness that the values alone can never prove.
 func likelyIf(same bool) Strength { return min(provenIf(same), Likely) }

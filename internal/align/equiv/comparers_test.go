@@ -45,7 +45,12 @@ var (
 )
 
 var examples = []example{
-	{"json", `{"a":[1,2],"b":"<"}`, "{\n \"b\": \"\\u003c\", \"a\": [1.0, 2]}", Proven},
+	{"json", `{"a":[1,2],"b":"<"}`, "{\n \"b\": \"\\u003c\", \"a\": [1, 2]}", Proven},
+	{"json", `{"version":8}`, `{"version":8.0}`, Likely},
+	{"lower-case", "ops", "Ops", Proven},
+	{"lower-case", "Ops", "ops", Different},
+	{"lower-case(no-spaces)", "westeurope", "West Europe", Proven},
+	{"lower-case(no-spaces)", "westeurope", "west-europe", Different},
 	{"json", `{"a":1,"b":2}`, `{"a":2,"b":1}`, Different},
 	{"json", `{"n":9007199254740992}`, `{"n":9007199254740993}`, Different},
 	{"json", `{"a":"x y"}`, `{"a":"xy"}`, Different},
@@ -154,6 +159,7 @@ var examples = []example{
 	{"sql-type(snowflake)", "VARCHAR", "CHAR", Different},
 	{"postgres-signature", "SETOF character varying", "setof varchar(10)", Proven},
 	{"postgres-signature", "TABLE(a numeric, b double precision)", "table(a decimal(10,2),b float)", Proven},
+	{"postgres-signature", `TABLE("id" integer)`, `TABLE("Id" integer)`, Different},
 	{"postgres-signature", "SETOF integer", "int", Different},
 	{"postgres-signature", "TABLE(a integer)", "TABLE(b int)", Different},
 	{"postgres-signature", "double precision", "float(8)", Different},
@@ -214,7 +220,8 @@ var examples = []example{
 	{"mac", "0a:1b:2c:3d:4e:5f", "0a:1b:2c:3d:4e:f5", Different},
 	{"port-range", "80-80", "=80", Proven},
 	{"port-range", "80-81", "80", Different},
-	{"dns-name", `\052.xn--bcher-kva.example`, "*.bücher.Example.", Proven},
+	{"dns-name", `\052.a.example`, "*.A.Example.", Proven},
+	{"dns-name", "xn--bcher-kva.example", "bücher.example", Likely},
 	{"dns-name", "a.b.example", `a\056b.example`, Different},
 	{"dns-name", "10 mx.example.", "20 mx.example", Different},
 	{"root-dot", "10 mx.example.", "10 mx.example", Proven},
@@ -240,6 +247,7 @@ var examples = []example{
 	{"ldap-dn", "ou=a,ou=b", "ou=b,ou=a", Different},
 
 	{"pem", pemText("CERTIFICATE", "QUJD\r\nREVG") + "\n", pemText("CERTIFICATE", "QUJDREVG"), Proven},
+	{"pem", strings.ReplaceAll(pemText("A", "QUJD"), "\n", " "), pemText("A", "QUJD"), Different},
 	{"pem", "QUJDREVG", pemText("CERTIFICATE", "QUJD\nREVG"), Likely},
 	{"pem", pemText("CERTIFICATE", "QUJD"), pemText("CERTIFICATE", "QUJD") + pemText("CERTIFICATE", "REVG"), Different},
 	{"pem", pemText("A", "QUJD") + pemText("A", "REVG"), pemText("A", "REVG") + pemText("A", "QUJD"), Different},
@@ -266,9 +274,12 @@ var examples = []example{
 
 	{"azure-id", someGroup + "Web", strings.ToLower(someGroup) + "web/", Proven},
 	{"azure-id", someGroup + "web", someGroup + "web2", Different},
+	{"azure-id", someGroup + "g/providers/Microsoft.Sql/servers/a", someGroup + "G/providers/microsoft.sql/Servers/a", Proven},
+	{"azure-id", someGroup + "g/providers/Microsoft.Sql/servers/a", someGroup + "g/providers/Microsoft.Sql/servers/A", Likely},
 	{"azure-id", "/data/Web", "/data/web", Different},
 	{"self-link", compute + "projects/p/global/networks/n", "projects/p/global/networks/n", Proven},
 	{"self-link", compute + "projects/p/global/networks/n", "n", Likely},
+	{"self-link", "https://a.googleapis.com/v1/projects/p/jobs/j", "https://b.googleapis.com/v1/projects/p/jobs/j", Different},
 	{"self-link", "projects/42/topics/t", "projects/p/topics/t", Likely},
 	{"self-link", "projects/41/topics/t", "projects/42/topics/t", Different},
 	{"self-link", compute + "projects/p/global/networks/n", "projects/q/global/networks/n", Different},
@@ -283,6 +294,7 @@ var examples = []example{
 	{"execute-api", "arn:aws:execute-api:us-east-2:123456789012:a1b2/prod/*", "execute-api:/prod/*", Likely},
 	{"execute-api", "arn:aws:execute-api:us-east-2:123456789012:a1b2/prod/*", "execute-api:/*", Different},
 	{"account-root", "arn:aws:iam::123456789012:root", "123456789012", Proven},
+	{"account-root", "123456789012", "arn:aws:iam::123456789012:root", Likely},
 	{"account-root", "arn:aws:iam::123456789012:user/root", "123456789012", Different},
 	{"origin-identity", "arn:aws:iam::cloudfront:user/Identity_E1", "arn:aws:iam::cloudfront:user/Identity E1", Proven},
 	{"origin-identity", "arn:aws:iam::123456789012:user/a_b", "arn:aws:iam::123456789012:user/a b", Different},
@@ -303,7 +315,7 @@ var examples = []example{
 // alone returns a catalogue of the given lines, for every type, without the built-in ones.
 func alone(t testing.TB, lines string) *Catalogue {
 	t.Helper()
-	sections, err := parseSections("test", "[*]\n"+lines)
+	sections, err := parseSections("test", "[*]\n"+strings.ReplaceAll(lines, "\n", " per test\n")+" per test")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -328,7 +340,7 @@ func TestComparers(t *testing.T) {
 	}
 }
 
-func TestEveryComparerHasARespellingAndALookAlike(t *testing.T) {
+func TestEveryComparerHasANormalizationAndALookAlike(t *testing.T) {
 	matches, refuses := map[*comparer]bool{ordered: true, rawBytes: true}, map[*comparer]bool{}
 	for _, e := range examples {
 		name, _, _ := strings.Cut(e.comparer, "(")
@@ -340,7 +352,7 @@ func TestEveryComparerHasARespellingAndALookAlike(t *testing.T) {
 	}
 	for name, c := range comparers {
 		if !matches[c] || !refuses[c] {
-			t.Errorf("%s needs a respelling and a look-alike real change among the examples", name)
+			t.Errorf("%s needs a normalization and a look-alike real change among the examples", name)
 		}
 	}
 }
@@ -361,7 +373,8 @@ func FuzzComparers(f *testing.F) {
 		}
 		// These alone prove something of the server, and so hold in one direction.
 		name, argument, _ := strings.Cut(examples[i].comparer, "(")
-		directional := map[string]bool{"default": true, "generated": true, "hashed": true, "float32": true, "timestamp": argument != ""}
+		directional := map[string]bool{"default": true, "generated": true, "hashed": true, "float32": true,
+			"lower-case": true, "account-root": true, "timestamp": argument != ""}
 		if got.Strength == Proven && !directional[name] && catalogues[i].Same(at, b, a).Strength != Proven {
 			t.Errorf("%s proves %q against %q, but not the reverse", examples[i].comparer, stored, asked)
 		}

@@ -15,7 +15,8 @@ import (
 const longBase64 = 60
 
 var (
-	pemBlock   = regexp.MustCompile(`^\s*-----BEGIN ([A-Z0-9 ]+)-----([A-Za-z0-9+/=\s]+)-----END ([A-Z0-9 ]+)-----\s*`)
+	// A parser needs the line ends around the body. Text in which they became spaces is broken.
+	pemBlock   = regexp.MustCompile(`^\s*-----BEGIN ([A-Z0-9 ]+)-----[ \t\r]*\n([A-Za-z0-9+/=\s]+)\n-----END ([A-Z0-9 ]+)-----\s*`)
 	sshKey     = regexp.MustCompile(`^\s*((?:ssh|ecdsa|sk)-[\w@.-]+)[ \t]+([A-Za-z0-9+/=\r\n]+)(?:[ \t]+([^\r\n]*?))?\s*$`)
 	hexFormat  = regexp.MustCompile(`^(#|0x)?[0-9A-Fa-f]{2}(:?[0-9A-Fa-f]{2})+$`)
 	uuidFormat = regexp.MustCompile(`^\{?[0-9A-Fa-f]{8}(-?[0-9A-Fa-f]{4}){3}-?[0-9A-Fa-f]{12}\}?$`)

@@ -1,6 +1,6 @@
-// Package equiv tells two spellings of one meaning from a real change.
+// Package equiv tells a normalization, which is the same value written another way, from a real change.
 //
-// A small set of comparers knows the spellings. The files in catalogue/ say at
+// A small set of comparers knows the ways. The files in catalogue/ say at
 // which types and paths each holds, and how surely; docs/equivalences.md
 // explains their lines. A comparison is directional: what the server stored,
 // against what the configuration asked for.
@@ -32,6 +32,7 @@ const (
 	Different Strength = iota
 	Hint               // a likeness too weak to change the origin
 	Likely             // uncertain normalization
+	unproven           // Likely in a Match, but known well enough to align lists and documents by
 	Proven             // certain normalization
 )
 
@@ -73,8 +74,8 @@ func New(user []model.Equivalence) (*Catalogue, error) {
 	return c, nil
 }
 
-// Compare says whether stored is a respelling of asked, for a caller that walks
-// down two values. Where members are only respelled in place it answers
+// Compare says whether stored is a normalization of asked, for a caller that walks
+// down two values. Where members are only normalized in place it answers
 // Different, so that the caller reaches them and reports each one.
 func (c *Catalogue) Compare(s Site, stored, asked model.Value) Match {
 	return c.locate(s).match(stored, asked, false)
@@ -88,7 +89,7 @@ func (c *Catalogue) Same(s Site, stored, asked model.Value) Match {
 // Order says whether the order of the list at s has a meaning.
 func (c *Catalogue) Order(s Site) Order {
 	switch p := c.locate(s); {
-	case p.unordered().strength == Proven:
+	case p.unordered().strength >= unproven:
 		return Unordered
 	case p.find(ordered).strength != Different:
 		return Ordered
@@ -106,14 +107,15 @@ func (c *Catalogue) IsBytes(s Site) bool {
 // stand for a list. It has the same meaning and is valid to send.
 func (c *Catalogue) Canonical(s Site, doc model.Value) model.Value {
 	p := c.locate(s)
-	if p.find(jsonLayout).strength != Proven || doc.Sensitive() {
+	if p.find(jsonLayout).strength < unproven || doc.Sensitive() {
 		return doc
 	}
 	return p.canonical(doc)
 }
 
 func (p place) canonical(v model.Value) model.Value {
-	if v.Kind() != model.List && !v.Unset() && !p.isItem && p.find(oneOrList).strength == Proven {
+	isLoneItem := v.Kind() != model.List && !v.Unset() && !p.isItem
+	if isLoneItem && p.find(oneOrList).strength >= unproven {
 		v = model.ListValue(v)
 	}
 	switch v.Kind() {

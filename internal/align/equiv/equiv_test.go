@@ -54,7 +54,19 @@ func TestCatalogue(t *testing.T) {
 		{"a location under a key of the user's", "azurerm_key_vault", `parameters["location"]`, "West US", "westus", Likely},
 		{"a duration as a name", "azurerm_key_vault", "display_name", "1d", "24h", Likely},
 
-		{"comparers compose", "github_team_members", "members", `=[{"username":"al"},{"username":"bo"}]`, `=[{"username":"Bo"},{"username":"al"}]`, Proven},
+		{"S3 keeps a key's id or ARN as typed", "aws_s3_bucket_server_side_encryption_configuration", "rule[0].kms_master_key_id", someUUID, someKey, Likely},
+		{"Athena cannot read every alias of a type", "aws_glue_catalog_table", "storage_descriptor[0].columns[0].type", "integer", "int", Different},
+		{"a location, as the provider stores it", "azurerm_key_vault", "location", "westus", "West US", Proven},
+		{"a location that was stored as typed", "azurerm_key_vault", "location", "West US", "westus", Likely},
+		{"an alert's location is text", "azurerm_monitor_activity_log_alert", "criteria[0].service_health[0].locations[0]", "westus", "West US", Different},
+		{"a header's value is text", "consul_config_entry", "config_json", `{"RequestHeaders":{"Set":{"x-timeout":"1m"}}}`,
+			`{"RequestHeaders":{"Set":{"x-timeout":"60s"}}}`, Different},
+		{"a policy in another language", "aws_iot_policy", "policy", policy(`{"Action":"a"}`), policy(`[{"Action":["A"]}]`), Likely},
+		{"a Pod's default", "kubernetes_pod_v1", "spec[0].dns_policy", "ClusterFirst", "", Proven},
+		{"a custom resource has its own defaults", "kubernetes_manifest", "object.spec.template.spec.dnsPolicy", "ClusterFirst", "=", Likely},
+		{"Helm parses its values", "helm_release", "values[0]", "a: 1\nb: x\n", "b: 'x' # why\na: 1\n", Proven},
+
+		{"comparers compose", "github_team_members", "members", `=[{"username":"al"},{"username":"bo"}]`, `=[{"username":"Bo"},{"username":"al"}]`, Likely},
 		{"IAM forms compose", "aws_sqs_queue", "policy",
 			policy(`{"Sid":"","Action":"sqs:sendmessage","Principal":{"AWS":["arn:aws:iam::123456789012:root","x"]}}`),
 			policy(`[{"Action":["sqs:SendMessage"],"Principal":{"AWS":["x","123456789012","x"]}}]`), Proven},
@@ -69,11 +81,11 @@ func TestCatalogue(t *testing.T) {
 		{"not ECS's default", "aws_ecs_task_definition", "container_definitions", `[{"essential":false}]`, `[{}]`, Different},
 		{"Kubernetes defaults in YAML", "kubectl_manifest", "yaml_body",
 			"spec:\n  template:\n    spec:\n      dnsPolicy: ClusterFirst\n      containers:\n      - resources: {limits: {cpu: '1'}}\n",
-			"spec:\n  template:\n    spec:\n      containers:\n      - resources: {limits: {cpu: 1000m}}\n", Proven},
+			"spec:\n  template:\n    spec:\n      containers:\n      - resources: {limits: {cpu: 1000m}}\n", Likely},
 		{"a block of defaults", "kubernetes_manifest", "object.spec.strategy", `={"type":"RollingUpdate","rollingUpdate":{"maxSurge":"25%"}}`, "=", Likely},
 		{"a block with more than defaults", "kubernetes_manifest", "object.spec.strategy", `={"type":"Recreate"}`, "=", Different},
 		{"an empty selector picks all", "kubernetes_manifest", "manifest.spec.namespaceSelector", "={}", "=", Different},
-		{"Helm reads yes as true", "helm_release", "values[0]", "tls: yes\n", "tls: true\n", Proven},
+		{"Helm reads yes as true", "helm_release", "values[0]", "tls: yes\n", "tls: true\n", Likely},
 		{"null deletes a chart's default", "helm_release", "values[0]", "a: 1\n", "a: 1\nb: null\n", Different},
 		{"a chart sees types", "helm_release", "values[0]", "a: 1\n", "a: '1'\n", Different},
 		{"later Helm values win", "helm_release", "values", `=["a: 1","a: 2"]`, `=["a: 2","a: 1"]`, Different},
@@ -91,8 +103,8 @@ func TestNeighboursDecide(t *testing.T) {
 		resourceType, path, resource, stored, asked string
 		want                                        Strength
 	}{
-		{"cloudflare_dns_record", "content", `={"type":"CNAME"}`, "a.example", "a.example.", Proven},
-		{"cloudflare_dns_record", "content", `={}`, "a.example", "a.example.", Likely},
+		{"cloudflare_dns_record", "content", `={"type":"CNAME"}`, "a.example", "A.example", Likely},
+		{"cloudflare_dns_record", "content", `={}`, "a.example", "A.example", Hint},
 		{"cloudflare_dns_record", "content", `={"type":"TXT"}`, "a.example", "a.example.", Different},
 		{"google_compute_firewall", "network", `={"project":"shop"}`, link, "main", Likely},
 		{"google_compute_firewall", "network", `={"project":"other"}`, link, "main", Different},
@@ -116,7 +128,7 @@ func TestSecretsMatchOnlyWhereThePathIsNamed(t *testing.T) {
 		{"azurerm_key_vault", "location", "West US", "westus", Different},
 		{"vault_generic_secret", "data_json", `{"a":"1h"}`, `{ "a": "1h" }`, Proven},
 		{"vault_generic_secret", "data_json", `{"a":"1h"}`, `{"a":"60m"}`, Different},
-		{"kubernetes_secret", "binary_data", `={"k":"QUJD"}`, `={"k":"QUJD\n"}`, Proven},
+		{"kubernetes_secret", "binary_data", `={"k":"QUJD"}`, `={"k":"QUJD\n"}`, Likely},
 	} {
 		stored, asked := value(t, test.stored).MarkSensitive(), value(t, test.asked).MarkSensitive()
 		if got := builtInCatalogue(t).Compare(site(t, test.resourceType, test.path), stored, asked); got.Strength != test.want {
@@ -128,7 +140,7 @@ func TestSecretsMatchOnlyWhereThePathIsNamed(t *testing.T) {
 func TestCompareLeavesMembersInPlaceToTheCaller(t *testing.T) {
 	c, at := builtInCatalogue(t), site(t, "azurerm_key_vault", "network_acls")
 	stored, asked := value(t, `=[{"ip_rules":["192.0.2.1/32"]}]`), value(t, `=[{"ip_rules":["192.0.2.1"]}]`)
-	if shallow, whole := c.Compare(at, stored, asked), c.Same(at, stored, asked); shallow.Strength != Different || whole.Strength != Proven {
+	if shallow, whole := c.Compare(at, stored, asked), c.Same(at, stored, asked); shallow.Strength != Different || whole.Strength != Likely {
 		t.Errorf("Compare gives %v and Same gives %v", shallow, whole)
 	}
 }
@@ -182,7 +194,7 @@ func TestCanonicalRewritesOnlyProvenPolicies(t *testing.T) {
 	}
 }
 
-func TestLongListsPairUpThroughRespellings(t *testing.T) {
+func TestLongListsPairUpThroughNormalization(t *testing.T) {
 	const n = 20 * pairingWindow
 	stored, asked := make([]model.Value, n), make([]model.Value, n)
 	for i := range n {

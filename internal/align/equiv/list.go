@@ -19,7 +19,7 @@ func (p place) lists(stored, asked model.Value, whole bool) Match {
 	if len(a) != len(b) {
 		return Match{}
 	}
-	// The caller cannot pair scalars by anything but their spelling.
+	// The caller cannot pair scalars by anything but their text.
 	whole = whole || !b[0].Collection()
 	if order.strength >= Likely && len(a) > 1 {
 		m, moved := p.pairUp(leftOver(a, b))
@@ -114,7 +114,7 @@ func leftOver(stored, asked []model.Value) unpaired {
 	return u
 }
 
-// pairUp finds each stored item a respelling among the asked ones, and reports whether any item moved.
+// pairUp finds each stored item an equivalent among the asked ones, and reports whether any item moved.
 func (p place) pairUp(u unpaired) (m Match, moved bool) {
 	if len(u.stored) > pairingWindow {
 		sortAlike(u.stored)
@@ -138,7 +138,7 @@ func (p place) pairUp(u unpaired) (m Match, moved bool) {
 	return m, moved
 }
 
-// sortAlike brings respellings of one item to about the same position in both lists.
+// sortAlike brings equivalent items to about the same position in both lists.
 func sortAlike(items []listItem) {
 	for i := range items {
 		items[i].sortKey = foldCase(items[i].value.RevealJSON())

@@ -1,6 +1,9 @@
 package equiv
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/tfsift/tfsift/internal/align/document"
 	"github.com/tfsift/tfsift/model"
 )
@@ -96,12 +99,29 @@ func (p place) documents(stored, asked string) (m Match, parsed bool) {
 	if formatA == document.JSON && formatB == document.JSON && asJSON.strength >= asYAML.strength {
 		layout = asJSON.match(Proven)
 	}
-	if p.inDocument && p.isItem {
-		// The entry was about the document that holds this string.
+	// The entry was about the document that holds this string.
+	isNested := p.inDocument && p.isItem
+	if isNested || !slices.Equal(fractions(a), fractions(b)) {
 		layout.Strength = min(layout.Strength, Likely)
 	}
 	p.inDocument, p.isAttribute, p.isItem = true, false, false
 	return p.same(a, b).and(layout), true
+}
+
+// fractions returns the numbers that a document writes with a point or an exponent.
+// A reader may take 8 and 8.0 for two types, or for two versions.
+func fractions(v model.Value) (literals []string) {
+	if v.Kind() == model.Number && strings.ContainsAny(v.Reveal(), ".eE") {
+		return []string{v.Reveal()}
+	}
+	for _, item := range v.Items() {
+		literals = append(literals, fractions(item)...)
+	}
+	for _, entry := range v.Entries() {
+		literals = append(literals, fractions(entry.Value)...)
+	}
+	slices.Sort(literals)
+	return literals
 }
 
 func (p place) itemAgainstList(stored, asked model.Value) Match {
@@ -126,8 +146,8 @@ func (p place) maps(stored, asked model.Value, whole bool) Match {
 		}
 	}
 	if e := p.find(keyCase); e.strength >= Likely {
-		if respelled, ok := respellKeys(stored, asked); ok {
-			stored, m, whole = respelled, e.match(Proven), true
+		if renamed, ok := matchKeyCase(stored, asked); ok {
+			stored, m, whole = renamed, e.match(Proven), true
 		}
 	}
 	if !whole {
@@ -149,26 +169,26 @@ func (p place) maps(stored, asked model.Value, whole bool) Match {
 	return m
 }
 
-// respellKeys gives stored's keys the case that they have in asked. It fails if none changes, or two would become one.
-func respellKeys(stored, asked model.Value) (model.Value, bool) {
-	spellings := map[string]string{}
+// matchKeyCase gives stored's keys the case that they have in asked. It fails if none changes, or two would become one.
+func matchKeyCase(stored, asked model.Value) (model.Value, bool) {
+	askedKeys := map[string]string{}
 	for _, entry := range asked.Entries() {
 		if stored.Get(entry.Key).Kind() == model.Absent {
-			spellings[foldCase(entry.Key)] = entry.Key
+			askedKeys[foldCase(entry.Key)] = entry.Key
 		}
 	}
-	if len(spellings) == 0 {
+	if len(askedKeys) == 0 {
 		return stored, false
 	}
 	entries, changed := make([]model.Entry, 0, stored.Len()), false
 	for _, entry := range stored.Entries() {
-		if key, ok := spellings[foldCase(entry.Key)]; ok {
+		if key, ok := askedKeys[foldCase(entry.Key)]; ok {
 			entry.Key, changed = key, true
 		}
 		entries = append(entries, entry)
 	}
-	respelled := model.MapValue(entries...)
-	return respelled, changed && respelled.Len() == stored.Len()
+	renamed := model.MapValue(entries...)
+	return renamed, changed && renamed.Len() == stored.Len()
 }
 
 // flatten joins the keys of nested maps with dots. It fails if two would become one.

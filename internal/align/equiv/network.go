@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/idna"
+
+	"github.com/tfsift/tfsift/model"
 )
 
 const (
@@ -92,6 +94,16 @@ func dnsName(text, _ string) (string, bool) {
 	}
 	name, err := idna.Punycode.ToASCII(foldCase(strings.TrimSuffix(text, ".")))
 	return name, err == nil
+}
+
+// sameDNSName is not sure of Punycode, which some servers do not convert to.
+func sameDNSName(p pair) Strength {
+	isPunycode := func(v model.Value) bool { return strings.Contains(foldCase(v.Reveal()), "xn--") }
+	strength := inOneForm(dnsName)(p)
+	if isPunycode(p.stored) != isPunycode(p.asked) {
+		return min(strength, unproven)
+	}
+	return strength
 }
 
 func rootDot(stored, asked, _ string) Strength {

@@ -70,10 +70,11 @@ func (p place) strengthOf(e *entry) Strength {
 	bans := func(ban entry) bool {
 		return ban.comparer == e.comparer && (ban.argument == "" || ban.argument == e.argument) && ban.when.holds(p.resource)
 	}
+	everyByteCounts := p.secret || p.state.bytes
 	switch {
 	case e.strength == Hint && p.secret: // a hint would tell something of the secret
 		return Different
-	case e.broad && (p.secret || p.state.bytes) && e.strength > Hint && !e.reachesBytes:
+	case everyByteCounts && e.broad && e.strength > Hint && !e.reachesBytes:
 		return Different
 	case e.byUser:
 		return e.strength
@@ -112,9 +113,15 @@ func (p place) unordered() entry {
 	return e
 }
 
+// match returns the outcome of e's comparer, which is no surer than e. A user's own word is source enough.
 func (e *entry) match(strength Strength) Match {
-	if strength = min(strength, e.strength); strength == Different {
+	switch strength = min(strength, e.strength); {
+	case strength == Different:
 		return Match{}
+	case strength == unproven && e.byUser:
+		strength = Proven
+	case strength == unproven:
+		strength = Likely
 	}
 	return Match{strength, e.why}
 }

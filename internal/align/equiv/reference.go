@@ -20,11 +20,34 @@ var (
 	imageBuild  = regexp.MustCompile(`^(-[a-z]+)*-v\d{8}[a-z]?$`)
 )
 
-func azureID(text, _ string) (string, bool) {
-	if !azureFormat.MatchString(text) {
-		return "", false
+// sameAzureID is sure of all but the names of resources: a provider may cut one from the id, for a service that tells its case.
+func sameAzureID(stored, asked, _ string) Strength {
+	stored, asked = strings.Trim(stored, "/"), strings.Trim(asked, "/")
+	if !azureFormat.MatchString(stored) || foldCase(stored) != foldCase(asked) {
+		return Different
 	}
-	return foldCase(strings.Trim(text, "/")), true
+	others := strings.Split(asked, "/")
+	kind := ""
+	for i, segment := range strings.Split(stored, "/") {
+		if i%2 == 0 {
+			kind = foldCase(segment)
+		} else if segment != others[i] && !slices.Contains(azureScopes, kind) {
+			return unproven
+		}
+	}
+	return Proven
+}
+
+var azureScopes = []string{"subscriptions", "resourcegroups", "providers"}
+
+// googleService returns the compute of https://compute.googleapis.com/ and of https://www.googleapis.com/compute/, or nothing.
+func googleService(link string) string {
+	parts := googleHost.FindStringSubmatch(link)
+	if parts == nil {
+		return ""
+	}
+	service, _, _ := strings.Cut(strings.TrimPrefix(parts[2], "www.googleapis.com/"), ".")
+	return service
 }
 
 func googleRelative(link string) string { return link[len(googleHost.FindString(link)):] }
@@ -42,7 +65,9 @@ func longerFirst(a, b string) (long, short string) {
 func sameSelfLink(p pair) Strength {
 	stored := googleRelative(p.stored.Reveal())
 	long, short := longerFirst(stored, googleRelative(p.asked.Reveal()))
-	if short == "" || !googlePath.MatchString(long) {
+	from, to := googleService(p.stored.Reveal()), googleService(p.asked.Reveal())
+	otherService := from != "" && to != "" && from != to
+	if short == "" || otherService || !googlePath.MatchString(long) {
 		return Different
 	}
 	if long == short {
@@ -51,8 +76,9 @@ func sameSelfLink(p pair) Strength {
 	segments, others := strings.Split(long, "/"), strings.Split(short, "/")
 	if googlePath.MatchString(short) {
 		// The server may write the project's number for its id.
-		return likelyIf(segments[0] == "projects" && others[0] == "projects" && slices.Equal(segments[2:], others[2:]) &&
-			isDigits(strings.Split(stored, "/")[1]) && isDigits(segments[1]) != isDigits(others[1]))
+		sameButProject := segments[0] == "projects" && others[0] == "projects" && slices.Equal(segments[2:], others[2:])
+		numberForID := isDigits(strings.Split(stored, "/")[1]) && isDigits(segments[1]) != isDigits(others[1])
+		return likelyIf(sameButProject && numberForID)
 	}
 	if len(others) > 1 && others[0] == segments[1] {
 		return likelyIf(others[len(others)-1] == segments[len(segments)-1] && isSubsequence(others, segments)) // project/name
@@ -73,7 +99,7 @@ func isSubsequence(some, all []string) bool {
 func inOwnScope(segments []string, resource model.Value) bool {
 	for i := 0; i+1 < len(segments); i += 2 {
 		scope, named := strings.TrimSuffix(segments[i], "s"), segments[i+1]
-		if scope != "project" && scope != "region" && scope != "zone" || isDigits(named) {
+		if !slices.Contains([]string{"project", "region", "zone"}, scope) || isDigits(named) {
 			continue
 		}
 		if own := resource.Get(scope).Reveal(); own != "" && !strings.HasSuffix("/"+own, "/"+named) {
@@ -87,7 +113,8 @@ func imageOfFamily(stored, asked, _ string) Strength {
 	project, image, ok := strings.Cut(strings.TrimPrefix(googleRelative(stored), "projects/"), "/global/images/")
 	segments := strings.Split(strings.TrimPrefix(googleRelative(asked), "projects/"), "/")
 	build, found := strings.CutPrefix(image, strings.TrimSuffix(segments[len(segments)-1], "-lts"))
-	return likelyIf(ok && found && imageBuild.MatchString(build) && (len(segments) == 1 || segments[0] == project || segments[0] == "family"))
+	sameProject := len(segments) == 1 || segments[0] == project || segments[0] == "family"
+	return likelyIf(ok && found && sameProject && imageBuild.MatchString(build))
 }
 
 func arnAgainstName(stored, asked, _ string) Strength {
@@ -102,7 +129,8 @@ func arnAgainstName(stored, asked, _ string) Strength {
 		return Proven
 	}
 	// A name alone does not say in which account and region it is.
-	return likelyIf(resource == name || afterType == name || strings.HasSuffix(resource, "/"+name) && !strings.HasPrefix(long, "arn:aws:s3:"))
+	lastOfPath := strings.HasSuffix(resource, "/"+name) && !strings.HasPrefix(long, "arn:aws:s3:")
+	return likelyIf(resource == name || afterType == name || lastOfPath)
 }
 
 // apiShorthand knows that API Gateway writes the API's own ARN for execute-api:/. The values do not say whose ARN it is.
@@ -111,10 +139,13 @@ func apiShorthand(stored, asked, _ string) Strength {
 	return likelyIf(parts != nil && asked == "execute-api:"+parts[1])
 }
 
+// accountRoot holds one way: IAM stores the ARN for the id. A service that stores the id has kept what was typed.
 func accountRoot(stored, asked, _ string) Strength {
-	long, account := longerFirst(stored, asked)
-	parts := rootARN.FindStringSubmatch(long)
-	return provenIf(parts != nil && parts[1] == account)
+	isRootOf := func(arn, account string) bool {
+		parts := rootARN.FindStringSubmatch(arn)
+		return parts != nil && parts[1] == account
+	}
+	return max(provenIf(isRootOf(stored, asked)), unprovenIf(isRootOf(asked, stored)))
 }
 
 func originIdentity(text, _ string) (string, bool) {
@@ -165,6 +196,7 @@ func imageDigest(stored, asked, _ string) Strength {
 		return Different
 	}
 	repository, tag, digest, _ := imageParts(stored)
-	resolved := digest != "" && repository == wanted && (pinned == "" || pinned == digest) && (tag == "" || tag == wantedTag)
+	sameDigest, sameTag := pinned == "" || pinned == digest, tag == "" || tag == wantedTag
+	resolved := digest != "" && repository == wanted && sameDigest && sameTag
 	return likelyIf(resolved || imageID.MatchString(stored))
 }

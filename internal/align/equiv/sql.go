@@ -30,7 +30,8 @@ func respaced(text, _ string) (string, bool) {
 			gap = true
 			continue
 		}
-		if gap && len(out) > 0 && !strings.ContainsRune("(,\n", rune(out[len(out)-1])) && token != ")" && token != "," {
+		afterOpening := len(out) == 0 || strings.ContainsRune("(,\n", rune(out[len(out)-1]))
+		if gap && !afterOpening && token != ")" && token != "," {
 			out = append(out, ' ')
 		}
 		out, gap = append(out, token...), false
@@ -116,6 +117,9 @@ var (
 
 // postgresSignature reads the type of a function's argument or result. PostgreSQL discards lengths and precisions there.
 func postgresSignature(text, _ string) (string, bool) {
+	if strings.Contains(text, `"`) {
+		return "", false // a quoted name keeps its case
+	}
 	text, _ = collapsed(foldCase(text), "")
 	if strings.Contains(text, "float(") || strings.Contains(text, "float (") {
 		return "", false // this precision chooses the type
@@ -124,17 +128,17 @@ func postgresSignature(text, _ string) (string, bool) {
 	table := tableResult.FindStringSubmatch(text)
 	if table == nil {
 		element, isSet := strings.CutPrefix(text, "setof ")
-		spelling, ok := postgresType(element)
-		return strconv.FormatBool(isSet) + spelling, ok
+		standard, ok := postgresType(element)
+		return strconv.FormatBool(isSet) + standard, ok
 	}
 	var columns []string
 	for column := range strings.SplitSeq(table[1], ",") {
 		name, columnType, _ := strings.Cut(strings.TrimSpace(column), " ")
-		spelling, ok := postgresType(columnType)
+		standard, ok := postgresType(columnType)
 		if !ok {
 			return "", false
 		}
-		columns = append(columns, name+" "+spelling)
+		columns = append(columns, name+" "+standard)
 	}
 	return strings.Join(columns, ","), true
 }

@@ -16,6 +16,14 @@ var (
 
 func lowered(text, _ string) (string, bool) { return foldCase(text), true }
 
+// storedInLowerCase holds one way. A stored capital shows that the server keeps the case.
+func storedInLowerCase(stored, asked, spaces string) Strength {
+	if spaces == "no-spaces" {
+		asked = strings.ReplaceAll(asked, " ", "")
+	}
+	return provenIf(stored == foldCase(asked))
+}
+
 func bareLabel(text, _ string) (string, bool) {
 	if !labelFormat.MatchString(text) {
 		return "", false

@@ -11,16 +11,22 @@ var emptyDocuments = []string{"{}", "[]", "null"}
 
 func nullAgainstEmpty(p pair) Strength {
 	stored, asked := p.stored, p.asked
-	otherSide := p.argument == "stored" && !asked.Unset() || p.argument == "asked" && asked.Unset()
-	if !stored.Unset() && !asked.Unset() || !asked.Empty() || otherSide || p.emptinessCounts() {
+	emptySide := "asked"
+	if asked.Unset() {
+		emptySide = "stored"
+	}
+	bothSet, wrongSide := !stored.Unset() && !asked.Unset(), p.argument != "" && p.argument != emptySide
+	if bothSet || !asked.Empty() || wrongSide || p.emptinessCounts() {
 		return Different
 	}
+	isNested := !p.at.inDocument && !p.at.isAttribute
 	switch {
 	case !stored.Empty():
-		return likelyIf(holdsOnlyNulls(stored) || !p.at.state.bytes && slices.Contains(emptyDocuments, stored.Reveal()))
+		isEmptyDocument := !p.at.state.bytes && slices.Contains(emptyDocuments, stored.Reveal())
+		return likelyIf(holdsOnlyNulls(stored) || isEmptyDocument)
 	case p.at.inDocument && asked.Kind() == model.Map:
 		return Hint // documents switch things on with {}
-	case !p.at.inDocument && !p.at.isAttribute && stored.Kind() == model.Absent && asked.Kind() == model.String:
+	case isNested && stored.Kind() == model.Absent && asked.Kind() == model.String:
 		return Hint // a new key of a map, since an object's attribute would be null
 	}
 	return Proven
@@ -32,7 +38,8 @@ func (p pair) emptinessCounts() bool {
 	if !either(model.Absent) {
 		return p.at.inBytes && p.at.inDocument
 	}
-	return p.at.isItem || p.at.inBytes || p.at.state.bytes && either(model.String) && !p.at.isAttribute
+	isTagOrVariable := p.at.state.bytes && either(model.String) && !p.at.isAttribute
+	return p.at.isItem || p.at.inBytes || isTagOrVariable
 }
 
 func holdsOnlyNulls(v model.Value) bool {
