@@ -45,7 +45,7 @@ func TestExportAndAuditWithoutSources(t *testing.T) {
 	r.add(0, "Saved", "path:size")
 	r.run(0, "its block was not found", "export", "plan.json")
 	r.run(0, "# Add to t.web:\nlifecycle {\n  ignore_changes = [size]\n}\n", "export", "plan.json")
-	r.run(1, "use ignore-changes, guard or adopt", "export", "plan.json", "--as", "hcl")
+	r.run(1, "use one of ignore-changes, guard, adopt", "export", "plan.json", "--as", "hcl")
 	r.run(1, "no configuration", "audit", "plan.json")
 	r.write("main.tf", `resource "t" "web" {}`)
 	r.run(2, "Cannot tell for t.quiet", "audit", "plan.json")
