@@ -3,6 +3,7 @@ package planparse
 import (
 	"archive/zip"
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -34,7 +35,9 @@ type Saved struct {
 	Engine        Engine
 	EngineVersion string
 	Workspace     string
-	Mode          Mode
+	// Lineage is the name that the plan's state has for itself. It is empty if nothing has been applied yet.
+	Lineage string
+	Mode    Mode
 	// Errored is set for a plan that failed. The JSON of Terraform 1.4 and 1.5 does not say so.
 	Errored bool
 	// Targets, Excludes and Replace have the addresses given to the flags of those names.
@@ -43,6 +46,9 @@ type Saved struct {
 	// It stays usable after the saved plan is closed. It is nil for an encrypted
 	// plan, of which only the engine is known.
 	Sources fs.FS
+
+	// backend is a hash of the backend's type and settings, which may hold credentials.
+	backend [sha256.Size]byte
 }
 
 const sourcesDir = "tfconfig"
@@ -73,7 +79,7 @@ func ReadSaved(r io.ReaderAt, size int64) (*Saved, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errOtherZip
 	}
-	saved := &Saved{Engine: engineOf(archive)}
+	saved := &Saved{Engine: engineOf(archive), Lineage: lineageOf(archive)}
 	if err != nil || !saved.readMessage(message) {
 		return nil, errZipDamaged
 	}
@@ -119,6 +125,30 @@ func engineOf(archive fs.FS) Engine {
 		}
 	}
 	return ""
+}
+
+func lineageOf(archive fs.FS) string {
+	state, err := archive.Open("tfstate")
+	if err != nil {
+		return ""
+	}
+	defer state.Close()
+	s := newStream(state)
+	for key := range s.members() {
+		if string(key) == "lineage" {
+			return s.text()
+		}
+	}
+	return ""
+}
+
+// SameState reports whether a later plan was made from the same state as s: through the same backend
+// settings and workspace, and with the same lineage. Of encrypted plans nothing is known, so they pass.
+func (s *Saved) SameState(later *Saved) bool {
+	if s.Sources == nil || later.Sources == nil {
+		return true
+	}
+	return s.backend == later.backend && (s.Lineage == "" || s.Lineage == later.Lineage)
 }
 
 // copySources keeps the configuration in memory, still packed.

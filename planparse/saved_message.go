@@ -1,6 +1,8 @@
 package planparse
 
 import (
+	"crypto/sha256"
+
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/tfsift/tfsift/model"
@@ -65,6 +67,7 @@ func (s *Saved) readMessage(message []byte) bool {
 				s.Excludes = append(s.Excludes, f.text())
 			}
 		case planBackendField:
+			s.backend = sha256.Sum256(f.bytes)
 			eachField(f.bytes, func(f field) {
 				if f.tag == backendWorkspaceField {
 					s.Workspace = f.text()

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/engine"
@@ -81,35 +80,4 @@ func (r *redactor) Write(chunk []byte) (int, error) {
 func (r *redactor) flush() {
 	_, _ = io.WriteString(r.to, r.secrets.Redact(string(r.pending))) // a closed output is no reason to stop an apply
 	r.pending = r.pending[:0]
-}
-
-// Save copies the plan to a file that only the user can read, and tells the baseline what
-// applying that file will do. The plan must have been prepared with [Options.EvenIfEmpty].
-func (p *Plan) Save(file string, stderr io.Writer) error {
-	if err := copyPlan(p.planned.SavedFile, file); err != nil {
-		return err
-	}
-	p.recordSaved(stderr)
-	return nil
-}
-
-// copyPlan leaves file whole or untouched.
-func copyPlan(saved, file string) error {
-	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a regular file; name one with --out", file)
-	}
-	content, err := os.ReadFile(saved)
-	if err != nil {
-		return err
-	}
-	temp, err := os.CreateTemp(filepath.Dir(file), ".tfsift-plan-*")
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", file, errors.Unwrap(err))
-	}
-	defer os.Remove(temp.Name())
-	_, err = temp.Write(content)
-	if err = errors.Join(err, temp.Close()); err != nil {
-		return fmt.Errorf("cannot write %s: %w", file, err)
-	}
-	return os.Rename(temp.Name(), file)
 }

@@ -117,3 +117,27 @@ func TestAnApplyThatNeverStartedRecordsNothing(t *testing.T) {
 		t.Errorf("got %v, and the files %v", err, f.files())
 	}
 }
+
+func TestAPlanIsAppliedOnlyToItsOwnState(t *testing.T) {
+	elsewhere := exact
+	elsewhere.Lineage = "production"
+	newFixture(t, reviewed, elsewhere).refuses("another state", "origin:drift")
+}
+
+func TestAnotherStateIsNotReadBackIntoTheBaseline(t *testing.T) {
+	elsewhere := readBack
+	elsewhere.Lineage = "production"
+	f := newFixture(t, reviewed, elsewhere)
+	f.must(f.apply())
+	f.applied(reviewed)
+	if output := f.output.String(); !strings.Contains(output, "another state") {
+		t.Errorf("it printed %q", output)
+	}
+}
+
+func TestAPlanWithAPathInTheSandboxIsRefused(t *testing.T) {
+	leaking := exact
+	leaking.Output = strings.Replace(exact.Output, `"errored"`,
+		`"prior_state":{"values":{"root_module":{"resources":[{"address":"data.acme_file.ca","values":{"path":"$SANDBOX/ca.pem"}}]}}},"errored"`, 1)
+	newFixture(t, reviewed, leaking).refuses("temporary directory", "origin:drift")
+}

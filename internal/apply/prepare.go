@@ -69,6 +69,9 @@ func Prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error)
 	if err != nil {
 		return nil, err
 	}
+	if root.Encrypted() && root.File != "" {
+		c.notes = append(c.notes, "The saved plan is encrypted, so tfsift cannot confirm that it was made from the state that this directory is initialised for.")
+	}
 	c.planned, c.check, c.staleSources = second.planned, second.check, planner.staleSources
 	return c, nil
 }

@@ -81,6 +81,10 @@ func (p *secondPlanner) plan(ctx context.Context) (attempt, error) {
 	return best, best.err
 }
 
+var errSandboxPath = errors.New("nothing was applied, because a value in the new plan has the path of the temporary directory that tfsift plans in. " +
+	"That comes from abspath in a .tf.json file or a template, or from a data source that reports its working directory. " +
+	"Build the path from path.cwd instead, or apply with nothing ignored")
+
 // attempt is one new plan.
 type attempt struct {
 	planned *rootmodule.Root
@@ -113,6 +117,9 @@ func (p *secondPlanner) try(ctx context.Context, overrides model.Overrides) atte
 		return attempt{err: fmt.Errorf("the new plan has work that this version of tfsift cannot check (%s), so nothing was applied; upgrade tfsift",
 			strings.Join(unread, ", "))}
 	}
+	if planned.MentionsSandbox {
+		return attempt{err: errSandboxPath}
+	}
 	check, err := p.selection.Check(planned.Plan, p.recipe.Targeted)
 	return attempt{planned, check, err}
 }
@@ -137,6 +144,9 @@ func (p *secondPlanner) planWith(ctx context.Context, overrides model.Overrides)
 		Step: "Planning what was accepted", Inputs: p.inputs(built.Values), Overlay: engine.Overlay{Dir: p.moduleDir, Files: built.Files},
 		Keep: func(a model.Address) bool { return changing[a] },
 	}, p.progress)
+	if errors.Is(err, rootmodule.ErrOtherState) {
+		return nil, fmt.Errorf("nothing was applied, because %w", err)
+	}
 	if engine.Failed(err) {
 		return nil, errors.Join(fmt.Errorf("nothing was applied, because the new plan could not be made. %w", err), p.staleSources)
 	}

@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/tfsift/tfsift/internal/apply"
 	"github.com/tfsift/tfsift/model"
@@ -34,7 +36,8 @@ func (a *app) planCommand() *cobra.Command {
 		Use:   "plan [PLAN] [--accept SELECTOR]... [--ignore SELECTOR]... --out FILE [-- ENGINE-ARGS...]",
 		Short: "Write a saved plan that does exactly what was selected",
 		Long: `Plan again without the ignored diffs, check that the new plan does
-exactly what was accepted, and save it. Plain terraform apply FILE applies it.`,
+exactly what was accepted, and save it. Plain terraform apply FILE applies it.
+If this fails, a saved plan that was at FILE is removed.`,
 		Example: `  tfsift plan --ignore origin:drift --out exact.tfplan
   terraform apply exact.tfplan`,
 		Args: argsBeforeDash(cobra.MaximumNArgs(1)),
@@ -57,6 +60,21 @@ exactly what was accepted, and save it. Plain terraform apply FILE applies it.`,
 	flags.addTo(cmd)
 	cmd.Flags().StringVar(&flags.out, "out", "", "the saved plan's `FILE`")
 	return cmd
+}
+
+// discardOutFile removes the saved plan that a failed `tfsift plan` was to replace, which a pipeline's next step would apply
+// with nothing ignored. It reads the arguments itself, since the failure may be a mistake among them.
+func discardOutFile(args []string) error {
+	flags := pflag.NewFlagSet("plan", pflag.ContinueOnError)
+	flags.ParseErrorsAllowlist.UnknownFlags = true
+	flags.SetOutput(io.Discard)
+	out := flags.String("out", "", "")
+	_ = flags.Parse(args) // the command has reported what is wrong
+	removed, err := apply.Discard(*out)
+	if removed {
+		return fmt.Errorf("%s was removed, so that nobody applies it by mistake", *out)
+	}
+	return err
 }
 
 func (a *app) applyCommand() *cobra.Command {

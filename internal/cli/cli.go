@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,17 +44,38 @@ var errFindings = errors.New("there are findings")
 func Run(args []string, env Environment) int {
 	ctx, stop := engine.Interruptible(context.Background())
 	defer stop()
+	output := &watchedWriter{to: env.Stdout}
+	if !isTerminal(env.Stdout) {
+		env.Stdout = output
+	}
 	command := Command(env)
 	command.SetArgs(args)
-	switch err := command.ExecuteContext(ctx); {
+	ran, err := command.ExecuteContextC(ctx)
+	if output.err != nil && (err == nil || errors.Is(err, errFindings)) {
+		err = fmt.Errorf("the command ran to its end, but its output could not be written: %w", output.err)
+	}
+	switch {
 	case err == nil:
 		return exitOK
 	case errors.Is(err, errFindings):
 		return exitFindings
-	default:
-		fmt.Fprintln(env.Stderr, "tfsift:", printableLines(err.Error()))
-		return exitError
+	case ran.Name() == "plan":
+		err = errors.Join(err, discardOutFile(args))
 	}
+	fmt.Fprintln(env.Stderr, "tfsift:", printableLines(err.Error()))
+	return exitError
+}
+
+// watchedWriter remembers the first write that failed, so that no command has to check each one.
+type watchedWriter struct {
+	to  io.Writer
+	err error
+}
+
+func (w *watchedWriter) Write(text []byte) (int, error) {
+	n, err := w.to.Write(text)
+	w.err = cmp.Or(w.err, err)
+	return n, err
 }
 
 // printableLines keeps an error's line breaks, and escapes whatever else in it could steer a terminal or a CI runner.

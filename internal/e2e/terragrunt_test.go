@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/tfsift/tfsift/internal/enginetest"
@@ -44,5 +46,20 @@ resource "fake_thing" "a" {
 		s.Shell("terragrunt run --all --json-out-dir ../plans plan").Exits(0)
 		s.Shell("tfsift check ../plans").Exits(2).Says("Check failed on 2 diffs.", `in prod: users["robot"] - remove`)
 		s.Shell("tfsift check ../plans --filter root:dev").Exits(0)
+	})
+}
+
+func TestTerragruntPlansAgainWithTheUnitsOwnEngineAndEnvironment(t *testing.T) {
+	enginetest.Require(t, "terragrunt")
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		cloud := strings.TrimSpace(s.Shell("echo $FAKE_CLOUD").Stdout)
+		s.Env = append(s.Env, "FAKE_CLOUD=", "TG_NON_INTERACTIVE=true")
+		s.Write("../module/main.tf", driftedAndEdited)
+		s.Write("terragrunt.hcl.json", fmt.Sprintf(`{"terraform_binary": %q, "terraform": {"source": "../module",
+			"extra_arguments": {"cloud": {"commands": ["plan", "apply"], "env_vars": {"FAKE_CLOUD": %q}}}}}`, s.Engine, cloud))
+		s.Shell("terragrunt apply -auto-approve").Exits(0)
+		driftAndEdit(s, "../module/main.tf")
+		s.Shell("tfsift apply --auto-approve --ignore origin:drift").Exits(0)
+		expectDriftKeptAndEditApplied(t, s)
 	})
 }

@@ -1,8 +1,11 @@
 package engine
 
 import (
+	"os"
 	"slices"
 	"strings"
+
+	"github.com/mattn/go-shellwords"
 
 	"github.com/tfsift/tfsift/model"
 )
@@ -102,4 +105,10 @@ func AddressArgs(flag string, addresses []model.Address) Args {
 		args[i] = ValueArg(flag, address.String())
 	}
 	return args
+}
+
+// environmentArgs returns the flags that TF_CLI_ARGS adds to a subcommand.
+func environmentArgs(subcommand string) Args {
+	words, _ := shellwords.Parse(os.Getenv("TF_CLI_ARGS_"+subcommand) + " " + os.Getenv("TF_CLI_ARGS")) // the engine reports bad quoting
+	return ParseArgs(words)
 }

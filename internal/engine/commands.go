@@ -63,7 +63,7 @@ func (e Engine) Apply(ctx context.Context, request ApplyRequest) error {
 
 // Show streams the JSON of the saved plan at an absolute path to read.
 func (e Engine) Show(ctx context.Context, file string, read func(io.Reader) error) error {
-	return e.query(ctx, read, "show", "-no-color", "-json", file)
+	return e.query(ctx, read, []string{"show"}, file)
 }
 
 // Schemas returns the schemas of all the providers' resource types.
@@ -72,12 +72,28 @@ func (e Engine) Schemas(ctx context.Context) (schemas model.Schemas, err error) 
 		schemas, err = planparse.ReadSchemas(stream)
 		return err
 	}
-	err = e.query(ctx, read, "providers", "schema", "-no-color", "-json")
+	err = e.query(ctx, read, []string{"providers", "schema"})
 	return schemas, err
 }
 
-// query runs a subcommand that changes nothing. The engine's failure outranks the reader's, which follows from it.
-func (e Engine) query(ctx context.Context, read func(io.Reader) error, args ...string) error {
+// query runs a subcommand that changes nothing. It needs the plan's variables only where one holds an encryption
+// passphrase or a module's source. Older engines refuse them, so they are given only after a failure.
+func (e Engine) query(ctx context.Context, read func(io.Reader) error, subcommand []string, operands ...string) error {
+	flags := []string{"-no-color", "-json"}
+	err := e.pipe(ctx, read, slices.Concat(subcommand, flags, operands))
+	variables := slices.Concat(environmentArgs("plan"), e.PlanArgs).Only(VariableFlags...)
+	if !Failed(err) || len(variables) == 0 {
+		return err
+	}
+	again := e.pipe(ctx, read, slices.Concat(subcommand, flags, variables.Words(), operands))
+	if Failed(again) && strings.Contains(again.Error(), "flag provided but not defined") {
+		return err
+	}
+	return again
+}
+
+// pipe streams the engine's output to read. The engine's failure outranks the reader's, which follows from it.
+func (e Engine) pipe(ctx context.Context, read func(io.Reader) error, args []string) error {
 	reader, writer := io.Pipe()
 	readErr := make(chan error, 1)
 	go func() {

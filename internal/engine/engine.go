@@ -33,6 +33,10 @@ type Engine struct {
 	Dir     string
 	// Launcher is nil for a real subprocess.
 	Launcher Launcher
+	// PlanArgs are the user's arguments for a plan. Other commands may need the variables among them.
+	PlanArgs Args
+
+	knownUnit *unit
 }
 
 // Named returns the engine that the user asked for, by name or by path.
@@ -43,7 +47,7 @@ func Named(program, dir string) Engine {
 			program = absolute
 		}
 	}
-	return Engine{Kind: kindOf(program), Program: program, Dir: dir}
+	return Engine{Kind: kindOf(program), Program: program, Dir: dir, knownUnit: &unit{}}
 }
 
 func kindOf(program string) Kind {
@@ -74,7 +78,7 @@ func Detect(dir string, likely Kind) Engine {
 	case !installed(Terraform) && installed(OpenTofu):
 		kind = OpenTofu
 	}
-	return Engine{Kind: kind, Program: string(kind), Dir: dir}
+	return Engine{Kind: kind, Program: string(kind), Dir: dir, knownUnit: &unit{}}
 }
 
 func evidentKind(dir string) (kind Kind, evident bool) {
@@ -82,7 +86,7 @@ func evidentKind(dir string) (kind Kind, evident bool) {
 	entries, _ := os.ReadDir(dir)
 	var hasTofuFiles bool
 	for _, entry := range entries {
-		if entry.Name() == "terragrunt.hcl" {
+		if isUnitFile(entry.Name()) {
 			return Terragrunt, true
 		}
 		hasTofuFiles = hasTofuFiles || strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".json"), ".tofu")

@@ -148,3 +148,27 @@ func TestDetect(t *testing.T) {
 		})
 	}
 }
+
+// The script does as Terragrunt does: it stops its engine at the second interrupt, or else much later.
+func TestTerragruntIsMadeToPassAnInterruptOnAtOnce(t *testing.T) {
+	engine := scripted(t, `
+trap 'echo interrupt >> signals; seen=x$seen' INT
+echo '{"hook":{"resource":{"addr":"a.one"}}}'
+for i in $(seq 750); do [ "$seen" = xx ] || sleep 0.02; done
+exit 1`)
+	engine.Kind = Terragrunt
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	err := engine.Plan(ctx, PlanRequest{OnResource: func(string) { cancel() }})
+	if got, _ := os.ReadFile(filepath.Join(engine.Dir, "signals")); string(got) != "interrupt\ninterrupt\n" || !errors.Is(err, ErrInterrupted) {
+		t.Errorf("Terragrunt saw %q, and the plan gave %v", got, err)
+	}
+}
+
+func TestAnEngineThatRefusesVariablesKeepsItsFirstError(t *testing.T) {
+	engine := scripted(t, `case $* in *-var*) echo "flag provided but not defined: -var" ;; *) echo "not initialised" ;; esac >&2; exit 1`)
+	engine.PlanArgs = Args{ValueArg("var", "a=b")}
+	if _, err := engine.Schemas(t.Context()); err == nil || !strings.HasSuffix(err.Error(), "not initialised") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -21,8 +21,16 @@ const grace = time.Second
 
 // Interruptible returns a context that ends at the first interrupt, termination
 // or hang-up. Until stop is called, later ones are swallowed, so that we outlive a running engine.
+// So is SIGPIPE, as after `tfsift apply | head`: the write fails, and the work goes on.
 func Interruptible(parent context.Context) (ctx context.Context, stop context.CancelFunc) {
-	return signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// Ignoring the signal would not do, because the engine and its provisioners would inherit that.
+	closedPipes := make(chan os.Signal, 1)
+	signal.Notify(closedPipes, syscall.SIGPIPE)
+	ctx, restore := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	return ctx, func() {
+		restore()
+		signal.Stop(closedPipes)
+	}
 }
 
 // Await returns the error of work. Once ctx has ended it waits for a running

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os/exec"
 	"sync"
+	"time"
 )
 
 // Launcher starts programs. Tests put a fake engine behind it.
@@ -25,6 +26,9 @@ type Process struct {
 	// Variables is the content of the variables file that [VariablesArg] stands for in Args.
 	Variables      string
 	Stdout, Stderr io.Writer
+	// DelaysInterrupt is set for Terragrunt, which passes one interrupt on to its engine:
+	// after 15 seconds, or as soon as it gets a second one.
+	DelaysInterrupt bool
 }
 
 func (e Engine) launcher() Launcher {
@@ -51,23 +55,30 @@ func (subprocesses) Run(ctx context.Context, process Process) (succeeded bool, e
 		return false, err
 	}
 	defer forget()
-	if err := runDetached(ctx, cmd); cmd.ProcessState == nil {
+	if err := runDetached(ctx, cmd, process.DelaysInterrupt); cmd.ProcessState == nil {
 		return false, err
 	}
 	return cmd.ProcessState.Success(), nil
 }
 
-// runDetached runs cmd out of the terminal's reach. It gets one interrupt at most: when ctx ends, or when we die.
-func runDetached(ctx context.Context, cmd *exec.Cmd) error {
+// interruptGap keeps two interrupts from arriving as one.
+const interruptGap = 250 * time.Millisecond
+
+// runDetached runs cmd out of the terminal's reach. It is interrupted when ctx ends or when we die, whichever comes first.
+func runDetached(ctx context.Context, cmd *exec.Cmd, twice bool) error {
 	cmd.SysProcAttr = detached()
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	dismiss := sync.OnceFunc(watchOver(cmd.Process))
+	dismiss := sync.OnceFunc(watchOver(cmd.Process, twice))
 	defer dismiss()
 	defer context.AfterFunc(ctx, func() {
 		dismiss()
 		_ = interrupt(cmd.Process) // it may have ended already
+		if twice {
+			time.Sleep(interruptGap)
+			_ = interrupt(cmd.Process)
+		}
 	})()
 	return cmd.Wait()
 }

@@ -36,18 +36,19 @@ type invocation struct {
 	stdout, stderr io.Writer
 }
 
-func (e Engine) run(ctx context.Context, call invocation) (err error) {
-	var args []string
-	if e.Kind == Terragrunt {
-		if args, err = e.terragruntPrefix(ctx, call); err != nil {
-			return err
-		}
-	}
+func (e Engine) run(ctx context.Context, call invocation) error {
+	args := call.args
 	if call.configDir != "" {
 		// Starting in the real directory keeps path.cwd as it was.
-		args = append(args, "-chdir="+call.configDir)
+		args = append([]string{"-chdir=" + call.configDir}, args...)
 	}
-	return e.start(ctx, append(args, call.args...), call)
+	switch {
+	case e.Kind != Terragrunt:
+		return e.start(ctx, args, call)
+	case call.configDir != "":
+		return e.execInUnit(ctx, args, call)
+	}
+	return e.start(ctx, append([]string{"run", "--"}, args...), call)
 }
 
 // start runs the program with exactly args, and waits for it to end whatever happens to ctx.
@@ -63,7 +64,7 @@ func (e Engine) start(ctx context.Context, args []string, call invocation) error
 	}
 	succeeded, err := e.launcher().Run(ctx, Process{
 		Program: e.Program, Args: args, Dir: e.Dir, Env: append(e.environment(), call.env...),
-		Variables: call.variables, Stdout: call.stdout, Stderr: call.stderr,
+		Variables: call.variables, DelaysInterrupt: e.Kind == Terragrunt, Stdout: call.stdout, Stderr: call.stderr,
 	})
 	switch {
 	case succeeded:

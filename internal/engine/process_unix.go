@@ -17,8 +17,12 @@ func interrupt(process *os.Process) error { return process.Signal(os.Interrupt) 
 // state and unlocks. Linux's parent-death signal will not do: it comes again for each
 // of our threads, and at a second interrupt the engine exits, even half way through writing state.
 // Where there is no shell, the engine runs to its end.
-func watchOver(engine *os.Process) (dismiss func()) {
-	watcher := exec.Command("/bin/sh", "-c", `read -r line; kill -s INT "$0"`, strconv.Itoa(engine.Pid))
+func watchOver(engine *os.Process, twice bool) (dismiss func()) {
+	script := `read -r line; kill -s INT "$0"`
+	if twice {
+		script += `; sleep 1; kill -s INT "$0"`
+	}
+	watcher := exec.Command("/bin/sh", "-c", script, strconv.Itoa(engine.Pid))
 	watcher.SysProcAttr = detached()
 	if _, err := watcher.StdinPipe(); err != nil || watcher.Start() != nil {
 		return func() {}

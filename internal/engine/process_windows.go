@@ -17,4 +17,4 @@ func interrupt(process *os.Process) error {
 }
 
 // watchOver does nothing: if we are killed, the engine runs to its end.
-func watchOver(*os.Process) (dismiss func()) { return func() {} }
+func watchOver(*os.Process, bool) (dismiss func()) { return func() {} }

@@ -39,33 +39,37 @@ func (e Engine) PlanWith(ctx context.Context, overlay Overlay, scratch *Scratch,
 		return err
 	}
 	defer os.RemoveAll(top) // it does not follow links
-	s := sandbox{top: top, realDirs: map[string]bool{}}
-	if err := s.build(overlay.Dir, overlay.Files); err != nil {
+	s, root := sandbox{top: top, realDirs: map[string]bool{}}, Engine{Dir: overlay.Dir}
+	modules := readManifest(root.DataDir())
+	if err := s.build(overlay, modules); err != nil {
 		return fmt.Errorf("cannot link the configuration into a temporary directory (on Windows, symbolic links need Developer Mode): %w", err)
 	}
 	request.configDir = s.path(overlay.Dir)
-	dataDir := Engine{Dir: overlay.Dir}.DataDir()
-	redirected, err := s.redirectModules(dataDir)
+	request.Args = append(slices.Clip(request.Args), root.realLocalState(request).Words()...)
+	redirected, err := s.redirectModules(modules)
 	if err != nil {
 		return err
 	}
 	if len(redirected) == 0 {
 		return e.Plan(ctx, request)
 	}
-	request.Env = append(slices.Clip(request.Env), "TF_DATA_DIR="+s.path(dataDir))
+	request.Env = append(slices.Clip(request.Env), "TF_DATA_DIR="+s.path(root.DataDir()))
 	if err := e.Plan(ctx, request); err != nil {
 		return err
 	}
 	return restoreModules(request.Out, redirected)
 }
 
-func (s sandbox) build(dir string, files []model.FileEdit) error {
-	for _, file := range files {
+func (s sandbox) build(overlay Overlay, modules manifest) error {
+	for _, file := range overlay.Files {
 		if err := s.add(file); err != nil {
 			return err
 		}
 	}
-	return s.makeReal(dir)
+	if err := s.makeReal(overlay.Dir); err != nil {
+		return err
+	}
+	return s.keepRealPaths(overlay.Dir, modules)
 }
 
 func (s sandbox) path(original string) string {

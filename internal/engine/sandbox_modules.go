@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/tfsift/tfsift/model"
 )
@@ -17,19 +18,41 @@ const savedManifest = "tfconfig/modules.json"
 // redirections has directories as JSON strings: the real one of each module, by the one in the sandbox.
 type redirections map[string]string
 
+// manifest is where init has recorded the directory of each module.
+type manifest struct {
+	file    string
+	content []byte
+	Modules []struct{ Dir json.RawMessage }
+}
+
+func readManifest(dataDir string) manifest {
+	m := manifest{file: filepath.Join(dataDir, "modules", "modules.json")}
+	m.content, _ = os.ReadFile(m.file) // there is none without modules
+	_ = json.Unmarshal(m.content, &m)  // the engine reports a broken one
+	return m
+}
+
+func decodeDir(quoted json.RawMessage) (dir string) {
+	_ = json.Unmarshal(quoted, &dir) // as above
+	return filepath.FromSlash(dir)
+}
+
+// dirs returns each module's directory once. One that is relative starts from the root module, which is among them.
+func (m manifest) dirs() []string {
+	dirs := []string{"."}
+	for _, module := range m.Modules {
+		dirs = append(dirs, filepath.Clean(decodeDir(module.Dir)))
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
+}
+
 // redirectModules points the engine at the sandbox for the modules that init has recorded
 // by an absolute path, as it does behind a symbolic link or with an absolute TF_DATA_DIR.
-func (s sandbox) redirectModules(dataDir string) (redirections, error) {
-	file := filepath.Join(dataDir, "modules", "modules.json")
-	content, _ := os.ReadFile(file) // there is none without modules
-	var manifest struct {
-		Modules []struct{ Dir json.RawMessage }
-	}
-	_ = json.Unmarshal(content, &manifest) // the engine reports a broken one
-	redirected := redirections{}
-	for _, module := range manifest.Modules {
-		var dir string
-		if json.Unmarshal(module.Dir, &dir) == nil && s.realDirs[filepath.FromSlash(dir)] {
+func (s sandbox) redirectModules(m manifest) (redirections, error) {
+	redirected, content := redirections{}, m.content
+	for _, module := range m.Modules {
+		if dir := decodeDir(module.Dir); s.realDirs[dir] {
 			inSandbox, _ := json.Marshal(filepath.ToSlash(s.path(dir))) // a string always marshals
 			content, redirected[string(inSandbox)] = bytes.ReplaceAll(content, module.Dir, inSandbox), string(module.Dir)
 		}
@@ -37,7 +60,7 @@ func (s sandbox) redirectModules(dataDir string) (redirections, error) {
 	if len(redirected) == 0 {
 		return nil, nil
 	}
-	return redirected, s.add(model.FileEdit{File: file, After: content})
+	return redirected, s.add(model.FileEdit{File: m.file, After: content})
 }
 
 // restoreModules takes the sandbox out of a saved plan, because the apply gets path.module from there.

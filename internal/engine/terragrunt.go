@@ -1,29 +1,85 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
+
+// isUnitFile reports whether a file makes its directory a Terragrunt unit.
+func isUnitFile(name string) bool { return strings.TrimSuffix(name, ".json") == "terragrunt.hcl" }
+
+// IsConfiguration reports whether a file's name is that of a module's source or of a Terragrunt unit.
+func IsConfiguration(name string) bool {
+	extension := filepath.Ext(strings.TrimSuffix(name, ".json"))
+	return extension == ".tf" || extension == ".tofu" || isUnitFile(name)
+}
 
 // unit is where, and with what, Terragrunt runs the directory's module.
 type unit struct {
 	Dir    string `json:"working_dir"`
 	Engine string `json:"terraform_binary"`
+	// env has the env_vars that extra_arguments gives to a plan.
+	env []string
 }
 
-func (e Engine) unit(ctx context.Context) (unit, error) {
-	var stdout, stderr strings.Builder
-	if err := e.start(ctx, []string{"info", "print"}, invocation{args: []string{"info"}, stdout: &stdout, stderr: &stderr}); err != nil {
-		return unit{}, explained(err, stderr.String())
+// unitSettings is the part of a unit's configuration that `terragrunt run` obeys and `terragrunt exec` does not.
+type unitSettings struct {
+	Engine    string `json:"terraform_binary"`
+	Terraform struct {
+		ExtraArguments map[string]struct {
+			Commands []string
+			Env      map[string]string `json:"env_vars"`
+		} `json:"extra_arguments"`
 	}
-	var u unit
-	if json.Unmarshal([]byte(stdout.String()), &u) != nil || u.Dir == "" || u.Engine == "" {
+}
+
+// unit asks Terragrunt once.
+func (e Engine) unit(ctx context.Context) (unit, error) {
+	if e.knownUnit.Dir != "" {
+		return *e.knownUnit, nil
+	}
+	u, err := askTerragrunt[unit](ctx, e, "info", "print")
+	if err != nil {
+		return unit{}, err
+	}
+	settings, err := askTerragrunt[unitSettings](ctx, e, "render", "--json")
+	if err != nil {
+		return unit{}, err
+	}
+	u.Engine = cmp.Or(os.Getenv("TG_TF_PATH"), settings.Engine, u.Engine)
+	if u.Dir == "" || u.Engine == "" {
 		return unit{}, fmt.Errorf("`%s info print` did not name its working directory; upgrade to Terragrunt 1.0 or later", e.Program)
 	}
+	extras := settings.Terraform.ExtraArguments
+	for _, name := range slices.Sorted(maps.Keys(extras)) {
+		if slices.Contains(extras[name].Commands, "plan") {
+			for variable, value := range extras[name].Env {
+				u.env = append(u.env, variable+"="+value)
+			}
+		}
+	}
+	*e.knownUnit = u
 	return u, nil
+}
+
+func askTerragrunt[Answer unit | unitSettings](ctx context.Context, e Engine, args ...string) (answer Answer, err error) {
+	var stdout, stderr strings.Builder
+	if err := e.start(ctx, args, invocation{args: args, stdout: &stdout, stderr: &stderr}); err != nil {
+		return answer, explained(err, stderr.String())
+	}
+	// Hooks and run_cmd may print before the answer. The library's error is dropped, because it may quote a secret.
+	text := "\n" + stdout.String()
+	if json.Unmarshal([]byte(text[max(strings.LastIndex(text, "\n{"), 0):]), &answer) != nil {
+		return answer, fmt.Errorf("`%s %s` did not print JSON; upgrade to Terragrunt 1.0 or later", e.Program, strings.Join(args, " "))
+	}
+	return answer, nil
 }
 
 // ModuleDir returns the directory that holds the root module as the engine reads it. Terragrunt works in a copy,
@@ -48,12 +104,13 @@ func realPath(path string) (string, error) {
 	return filepath.EvalSymlinks(absolute)
 }
 
-// terragruntPrefix returns the arguments that come before the engine's own.
-func (e Engine) terragruntPrefix(ctx context.Context, call invocation) ([]string, error) {
-	if call.configDir == "" {
-		return []string{"run", "--"}, nil
-	}
-	// `run` would move -chdir behind the subcommand. `exec` leaves it, and still supplies inputs and credentials.
+// execInUnit uses `terragrunt exec`, which supplies inputs and credentials. `run` would move -chdir behind the subcommand.
+func (e Engine) execInUnit(ctx context.Context, args []string, call invocation) error {
 	u, err := e.unit(ctx)
-	return []string{"exec", "--in-download-dir", "--", u.Engine}, err
+	if err != nil {
+		return err
+	}
+	// Without TG_TF_PATH, exec would run init with Terragrunt's default engine.
+	call.env = slices.Concat(u.env, []string{"TG_TF_PATH=" + u.Engine}, call.env)
+	return e.start(ctx, append([]string{"exec", "--in-download-dir", "--", u.Engine}, args...), call)
 }

@@ -29,7 +29,7 @@ type Fake struct {
 
 // Answer is how a run of the fake ends.
 type Answer struct {
-	// Output is a plan's JSON, or what an apply prints.
+	// Output is a plan's JSON, in which $SANDBOX stands for where it was made, or what an apply prints.
 	Output string
 	// Error, if set, fails the run.
 	Error string
@@ -110,7 +110,7 @@ func (f *Fake) plan(call Call) (failure string, err error) {
 		return answer.Error, nil
 	}
 	files := map[string]string{
-		"tfplan": "", "plan.json": answer.Output, "tfstate": fmt.Sprintf(`{"lineage":%q}`, answer.Lineage),
+		"tfplan": "", "plan.json": strings.ReplaceAll(answer.Output, "$SANDBOX", filepath.ToSlash(call.Sandbox)), "tfstate": fmt.Sprintf(`{"lineage":%q}`, answer.Lineage),
 		"tfconfig/modules.json": `[{"Key":"","Dir":"."}]`,
 	}
 	sources, _ := fs.Glob(os.DirFS(call.Dir), "*.tf")

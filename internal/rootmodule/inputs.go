@@ -140,8 +140,12 @@ func (r *Root) engineAtLeast(wanted *version.Version) bool {
 }
 
 // NeedsVariablesAtApply is false wherever it can be, because older engines refuse variables with a saved
-// plan. Ephemeral ones are not saved, and OpenTofu fails if the plan's differ from those that it finds by itself.
+// plan. Ephemeral ones are not saved, one may hold the passphrase of the plan, and OpenTofu
+// fails if the plan's differ from those that it finds by itself.
 func (r *Root) NeedsVariablesAtApply() bool {
 	isTofu := r.Plan.OpenTofu || r.Engine.Kind == engine.OpenTofu
-	return len(r.Sources.Ephemeral()) > 0 || isTofu && r.engineAtLeast(tofuComparesVariables)
+	return len(r.Sources.Ephemeral()) > 0 || r.Encrypted() || isTofu && r.engineAtLeast(tofuComparesVariables)
 }
+
+// Encrypted reports whether the root has a saved plan that only OpenTofu can open.
+func (r *Root) Encrypted() bool { return r.Saved != nil && r.Saved.Sources == nil }

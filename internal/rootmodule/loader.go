@@ -63,7 +63,7 @@ func (l *Loader) engine(dir string, likely engine.Kind) engine.Engine {
 	} else {
 		e = engine.Detect(dir, likely)
 	}
-	e.Launcher = l.opts.Launcher
+	e.Launcher, e.PlanArgs = l.opts.Launcher, engine.ParseArgs(l.opts.EngineArgs)
 	return e
 }
 

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tfsift/tfsift/internal/engine"
 )
 
 // Stdin is the PLAN argument that stands for standard input.
@@ -136,7 +138,7 @@ func isJSON(file string) bool {
 }
 
 func mayBePlan(name string) bool {
-	if strings.HasPrefix(name, ".") || isConfiguration(name) || strings.HasSuffix(name, ".tfvars.json") {
+	if strings.HasPrefix(name, ".") || engine.IsConfiguration(name) || strings.HasSuffix(name, ".tfvars.json") {
 		return false
 	}
 	mayBeSaved := namedPlan(name) && slices.Contains([]string{"", ".tfplan", ".plan", ".out", ".bin"}, filepath.Ext(name))
@@ -176,18 +178,13 @@ func withoutFirstDir(path string) string {
 
 // isRootModule reports whether dir has configuration, or at least files of ours.
 func isRootModule(dir string) bool {
-	return dirHas(dir, func(name string) bool { return isConfiguration(name) || strings.HasPrefix(name, ".tfsift.") })
+	return dirHas(dir, func(name string) bool { return engine.IsConfiguration(name) || strings.HasPrefix(name, ".tfsift.") })
 }
 
 // HasConfiguration reports whether dir holds a module or a Terragrunt unit.
-func HasConfiguration(dir string) bool { return dirHas(dir, isConfiguration) }
+func HasConfiguration(dir string) bool { return dirHas(dir, engine.IsConfiguration) }
 
 func dirHas(dir string, wanted func(name string) bool) bool {
 	entries, _ := os.ReadDir(dir) // what cannot be read holds nothing of use
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return wanted(entry.Name()) })
-}
-
-func isConfiguration(name string) bool {
-	extension := filepath.Ext(strings.TrimSuffix(name, ".json"))
-	return extension == ".tf" || extension == ".tofu" || name == "terragrunt.hcl"
 }

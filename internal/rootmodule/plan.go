@@ -2,6 +2,7 @@ package rootmodule
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"regexp"
@@ -20,6 +21,9 @@ func (l *Loader) runPlan(ctx context.Context, dir string, progress func(model.Pr
 	request := engine.PlanRequest{Args: l.opts.EngineArgs, OnResource: countResources("Planning", progress)}
 	return l.planAndRead(ctx, l.newRoot(dir, ""), engine.Overlay{}, request, progress)
 }
+
+// ErrOtherState means that a root module's directory no longer leads to the state of its saved plan.
+var ErrOtherState = errors.New("the saved plan was made from another state")
 
 // Replan says how to plan a root once more.
 type Replan struct {
@@ -45,6 +49,10 @@ func (r *Root) PlanAgain(ctx context.Context, replan Replan, progress func(model
 		return nil, fmt.Errorf("%s did not show one finished plan", r.Engine.Kind)
 	}
 	again, mark := roots[0], r.Plan.Secrets.Mark
+	if r.Saved != nil && !r.Saved.SameState(again.Saved) {
+		return nil, fmt.Errorf("%w than the one that %s is initialised for; run `%s init -reconfigure` with the plan's backend settings, or plan again here",
+			ErrOtherState, DescribeDir(r.Dir), r.Engine.Kind)
+	}
 	for i := range again.Plan.Changes {
 		c := &again.Plan.Changes[i]
 		c.Previous, c.Live, c.Desired = mark(c.Previous), mark(c.Live), mark(c.Desired)

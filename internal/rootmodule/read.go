@@ -109,7 +109,11 @@ func (l *Loader) readSaved(ctx context.Context, template Root, progress func(mod
 		template.Sources = tfconfig.LoadSaved(template.Dir, template.Saved.Sources)
 	}
 	err = template.Engine.Show(ctx, template.SavedFile, func(stream io.Reader) error {
-		roots, err = l.readJSON(stream, template)
+		watch := l.scratch.Watch()
+		roots, err = l.readJSON(io.TeeReader(stream, watch), template)
+		for _, r := range roots {
+			r.MentionsSandbox = watch.Seen
+		}
 		return err
 	})
 	if engine.Failed(err) {

@@ -23,6 +23,8 @@ type Root struct {
 	// SavedFile is a private copy of the saved plan, and Saved is what that says beyond its JSON. A plan that came as JSON has neither.
 	SavedFile string
 	Saved     *planparse.Saved
+	// MentionsSandbox is set where some value in the saved plan has the path of the sandbox that it was made in.
+	MentionsSandbox bool
 	// Sources are as they were planned, if the plan carries them, and else as they are in Dir.
 	Sources *tfconfig.Sources
 	Config  *eval.Config

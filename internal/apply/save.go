@@ -1,0 +1,63 @@
+package apply
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/tfsift/tfsift/planparse"
+)
+
+// Save copies the plan to a file that only the user can read, and tells the baseline what
+// applying that file will do. The plan must have been prepared with [Options.EvenIfEmpty].
+func (p *Plan) Save(file string, stderr io.Writer) error {
+	if err := copyPlan(p.planned.SavedFile, file); err != nil {
+		return err
+	}
+	p.recordSaved(stderr)
+	return nil
+}
+
+// copyPlan leaves file whole or untouched.
+func copyPlan(saved, file string) error {
+	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not a regular file; name one with --out", file)
+	}
+	content, err := os.ReadFile(saved)
+	if err != nil {
+		return err
+	}
+	temp, err := os.CreateTemp(filepath.Dir(file), ".tfsift-plan-*")
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", file, errors.Unwrap(err))
+	}
+	defer os.Remove(temp.Name())
+	_, err = temp.Write(content)
+	if err = errors.Join(err, temp.Close()); err != nil {
+		return fmt.Errorf("cannot write %s: %w", file, err)
+	}
+	return os.Rename(temp.Name(), file)
+}
+
+// Discard removes file if it is a saved plan. Anything else is left alone.
+func Discard(file string) (removed bool, err error) {
+	if !isSavedPlan(file) {
+		return false, nil
+	}
+	if err := os.Remove(file); err != nil {
+		return false, fmt.Errorf("do not apply %s, which is not the checked plan and could not be removed: %w", file, errors.Unwrap(err))
+	}
+	return true, nil
+}
+
+func isSavedPlan(file string) bool {
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	content, _ := os.ReadFile(file) // what cannot be read cannot be applied
+	_, err := planparse.ReadSaved(bytes.NewReader(content), int64(len(content)))
+	return err == nil
+}
