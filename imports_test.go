@@ -44,6 +44,7 @@ var packages = []string{
 	"internal/apply/script",
 	"internal/audit",
 	"internal/export",
+	"internal/view",
 	"internal/report",
 	"ui",
 	"internal/review",

@@ -127,25 +127,35 @@ func (d *Diff) Outside() Direction {
 // Effect says in a few words what a decision does, such as "revert to 3" or
 // "keep 8". Values are cut to width characters. Undecided diffs are applied.
 func (d *Diff) Effect(decision Decision, width int) string {
+	words, value := d.EffectParts(decision)
+	if value == nil {
+		return words
+	}
+	return words + " " + value.Brief(width)
+}
+
+// EffectParts is [Diff.Effect] for views that print the value themselves. The value is nil where the words name none.
+func (d *Diff) EffectParts(decision Decision) (words string, value *Value) {
+	undoes := d.Origin == Drift && !d.KnockOn()
 	switch {
 	case !d.Planned:
-		return "nothing to apply"
+		return "nothing to apply", nil
 	case d.Event():
-		return d.eventEffect(decision)
+		return d.eventEffect(decision), nil
 	case decision == Ignore && d.Live.Unset():
-		return "leave unset"
+		return "leave unset", nil
 	case decision == Ignore:
-		return "keep " + d.Live.Brief(width)
+		return "keep", &d.Live
 	case d.Desired.Unset():
-		return "remove " + d.Live.Brief(width)
-	case d.Live.Unset() && d.Origin == Drift && !d.KnockOn():
-		return "restore " + d.Desired.Brief(width)
+		return "remove", &d.Live
+	case d.Live.Unset() && undoes:
+		return "restore", &d.Desired
 	case d.Live.Unset():
-		return "add " + d.Desired.Brief(width)
-	case d.Origin == Drift && !d.KnockOn():
-		return "revert to " + d.Desired.Brief(width)
+		return "add", &d.Desired
+	case undoes:
+		return "revert to", &d.Desired
 	}
-	return "set to " + d.Desired.Brief(width)
+	return "set to", &d.Desired
 }
 
 func (d *Diff) eventEffect(decision Decision) string {

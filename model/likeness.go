@@ -13,7 +13,8 @@ type Likeness struct {
 
 // Likeness returns what d shares with the same change elsewhere: its path,
 // values, verdict, action and rule. Events, outputs and secrets are alike only
-// within one block of the configuration. It never depends on a secret's content.
+// within one block of the configuration. It never depends on a secret's content,
+// nor on the attributes of an event's object: a view that folds events must show how those differ.
 func (d *Diff) Likeness() Likeness {
 	l := Likeness{
 		path: d.Path.text, action: d.Action, origin: d.Origin, standing: d.Ruling.Standing,

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tfsift/tfsift/internal/align/equiv"
 	"github.com/tfsift/tfsift/model"
@@ -30,6 +31,7 @@ type Aligner struct {
 	catalogue *equiv.Catalogue
 	// repeated numbers the changes that a plan lists after another for the same object.
 	repeated map[*model.Change]int
+	changes  func() map[object]*model.Change
 }
 
 // New returns an aligner. It fails only on an equivalence that is not valid.
@@ -39,11 +41,12 @@ func New(in Input) (*Aligner, error) {
 		return nil, err
 	}
 	a := &Aligner{in: in, catalogue: catalogue, repeated: map[*model.Change]int{}}
-	type object struct{ address, qualifier string }
-	seen := make(map[object]int, len(in.Plan.Changes))
+	a.changes = sync.OnceValue(func() map[object]*model.Change { return changesByObject(in.Plan) })
+	type named struct{ address, qualifier string }
+	seen := make(map[named]int, len(in.Plan.Changes))
 	for i := range in.Plan.Changes {
 		change := &in.Plan.Changes[i]
-		key := object{change.Address.String(), a.qualifier(change)}
+		key := named{change.Address.String(), a.qualifier(change)}
 		if seen[key]++; seen[key] > 1 {
 			a.repeated[change] = seen[key]
 		}

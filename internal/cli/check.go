@@ -26,8 +26,8 @@ func (a *app) checkCommand() *cobra.Command {
   tfsift check --fail-on drift,conflict plans/`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts := a.options(cmd, args)
-			return a.withReview(cmd.Context(), opts, func(_ *review.Session, loaded *model.Review) error {
-				if err := a.printReport(loaded, opts, flags); err != nil {
+			return a.withReview(cmd.Context(), opts, func(session *review.Session, loaded *model.Review) error {
+				if err := a.printReport(session, loaded, opts, flags); err != nil {
 					return err
 				}
 				return a.judge(loaded, failOn, flags.filter())

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -22,9 +23,9 @@ type reportFlags struct {
 
 func (f *reportFlags) addTo(cmd *cobra.Command) {
 	f.format.Format = report.Text
-	cmd.Flags().Var(&f.format, "format", "the report's `FORMAT`: text, json, markdown or sarif")
+	cmd.Flags().Var(&f.format, "format", "the report's `FORMAT`: "+strings.Join(report.Formats(), ", "))
 	cmd.Flags().Var(&f.filters, "filter", "leave out the diffs that `SELECTOR` does not match")
-	completeWith(cmd, "format", "text", "json", "markdown", "sarif")
+	completeWith(cmd, "format", report.Formats()...)
 }
 
 // filter returns the terms of every --filter as one selector.
@@ -51,13 +52,16 @@ func (a *app) reportCommand() *cobra.Command {
 }
 
 func (a *app) report(ctx context.Context, opts rootmodule.Options, flags reportFlags) error {
-	return a.withReview(ctx, opts, func(_ *review.Session, loaded *model.Review) error {
-		return a.printReport(loaded, opts, flags)
+	return a.withReview(ctx, opts, func(session *review.Session, loaded *model.Review) error {
+		return a.printReport(session, loaded, opts, flags)
 	})
 }
 
-func (a *app) printReport(loaded *model.Review, opts rootmodule.Options, flags reportFlags) error {
-	printed := report.Report{Review: loaded, Filter: flags.filter(), Anchor: anchor(opts), Version: version()}
+func (a *app) printReport(session *review.Session, loaded *model.Review, opts rootmodule.Options, flags reportFlags) error {
+	printed := report.Report{
+		Review: loaded, Aligners: session.Aligners(), Filter: flags.filter(),
+		ObeyCommand: obeyCommand(session.Roots(), opts), Anchor: anchor(opts), Version: version(),
+	}
 	return report.Write(a.Stdout, flags.format.Format, printed)
 }
 

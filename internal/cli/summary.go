@@ -4,28 +4,22 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
-const summaryValueWidth = 60
+const effectWidth = 100
 
 // summary says in words what a checked plan does and leaves.
 func summary(plan *model.CheckedPlan) string {
 	var text strings.Builder
-	section := func(title string, diffs []*model.Diff, decision model.Decision) {
-		if len(diffs) == 0 {
-			return
-		}
-		fmt.Fprintf(&text, "%s (%d):\n", title, len(diffs))
-		for _, d := range diffs {
-			fmt.Fprintf(&text, "  %s: %s\n", strings.TrimSpace(d.Address.String()+" "+d.Path.String()), effect(d, decision))
+	for _, list := range view.OutcomeLists(plan.Outcome) {
+		text.WriteString(list.Title() + ":\n")
+		for _, d := range list.Diffs {
+			fmt.Fprintf(&text, "  %s: %s\n", view.Name(d), effect(d, list.Decision))
 		}
 		text.WriteString("\n")
 	}
-	section("Changes", plan.Outcome.Changes, model.Accept)
-	section("Outside changes that get undone", plan.Outcome.Reverts, model.Accept)
-	section("Destroyed", plan.Outcome.Destroys, model.Accept)
-	section("Left as it is", plan.Outcome.Left, model.Ignore)
 	for _, note := range plan.Notes {
 		text.WriteString("Note: " + note + "\n")
 	}
@@ -33,10 +27,8 @@ func summary(plan *model.CheckedPlan) string {
 }
 
 func effect(d *model.Diff, decision model.Decision) string {
-	text := d.Effect(decision, summaryValueWidth)
+	text := view.Effect(d, decision, effectWidth)
 	switch {
-	case d.Deposed != "":
-		return text + " (the deposed object " + model.Printable(d.Deposed) + ")"
 	case decision == model.Ignore && d.Ruling.Standing == model.Holds && d.Ruling.Rule != nil:
 		return text + " (rule " + model.Printable(d.Ruling.Rule.Name) + ")"
 	case decision != model.Ignore && d.ForcesReplacement:

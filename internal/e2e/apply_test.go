@@ -213,7 +213,7 @@ output "digest" {
 		before := s.Things()
 
 		applyNow(s, "--ignore", "path:image", "--ignore", "path:tags", "--ignore", "address:fake_thing.spared",
-			"--", "-replace=fake_thing.asked", "-replace", "fake_thing.spared").Exits(0).Says("Destroyed (1)")
+			"--", "-replace=fake_thing.asked", "-replace", "fake_thing.spared").Exits(0).Says("Destroys 1 resource")
 
 		for name, was := range before {
 			expect(t, name+" was replaced", s.Thing(name).ID != was.ID, name == "asked")

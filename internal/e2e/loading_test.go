@@ -22,7 +22,7 @@ func TestEveryFormOfPlanGivesOneReport(t *testing.T) {
 		s.Run("plan", "-out=tfplan")
 		s.Write("../plan.json", s.Run("show", "-json", "tfplan"))
 
-		want := s.Tfsift("report").Exits(0).Says("revert to 1").Stdout
+		want := s.Tfsift("report").Exits(0).Says("→ 1").Stdout
 		for _, script := range []string{"tfsift report tfplan", "tfsift report - < tfplan", "tfsift report ../plan.json", "tfsift - < ../plan.json"} {
 			if got := s.Shell(script).Exits(0).Stdout; got != want {
 				t.Errorf("%s printed\n%s\nwant\n%s", script, got, want)
@@ -56,7 +56,7 @@ func TestTheEnginesEnvironmentHolds(t *testing.T) {
 		s.Change("staging", func(x *enginetest.Thing) { x.Note = "hotfix" })
 
 		s.Env = append(s.Env, "TF_VAR_size=2")
-		s.Tfsift("check").Exits(2).Says("set to 2")
+		s.Tfsift("check").Exits(2).Says("→ 2")
 		s.Env = append(s.Env, "TF_CLI_ARGS_plan=-var=size=3 -detailed-exitcode", "TF_CLI_ARGS=-lock-timeout=1s")
 		s.Tfsift("apply", "--accept", "origin:config", "--auto-approve").Exits(0)
 

@@ -70,7 +70,7 @@ func TestRecipeCommands(t *testing.T) {
 		case strings.HasPrefix(command, "tfsift check"):
 			result.Exits(2).Says("fake_thing.a")
 		case strings.HasPrefix(command, "tfsift report") && !strings.Contains(command, ">"):
-			result.Exits(0).Says("revert to 3")
+			result.Exits(0).Says("→ 3")
 		default:
 			result.Exits(0)
 		}

@@ -93,7 +93,7 @@ func TestTheRolledImage(t *testing.T) {
 		remoteIs(s, s.Thing("web").Note, "image-3")
 
 		s.Edit("main.tf", "image-1", "image-9")
-		s.Tfsift("check").Exits(2).Says("lapsed")
+		s.Tfsift("check").Exits(2).Says("lets the edit through")
 		s.apply().Exits(0)
 		remoteIs(s, s.Thing("web").Note, "image-9")
 

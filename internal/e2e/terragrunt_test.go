@@ -44,7 +44,7 @@ resource "fake_thing" "a" {
 		}
 
 		s.Shell("terragrunt run --all --json-out-dir ../plans plan").Exits(0)
-		s.Shell("tfsift check ../plans").Exits(2).Says("Check failed on 2 diffs.", `in prod: users["robot"] - remove`)
+		s.Shell("tfsift check ../plans").Exits(2).Says("Check failed on 2 diffs.", `prod: fake_thing`, `- users["robot"]`)
 		s.Shell("tfsift check ../plans --filter root:dev").Exits(0)
 	})
 }

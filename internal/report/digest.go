@@ -1,181 +1,170 @@
 package report
 
 import (
-	"cmp"
 	"slices"
+	"strconv"
 
+	"github.com/tfsift/tfsift/internal/phrase"
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
-// digest is a review arranged for people. Text and Markdown only lay it out.
+// digest is a review arranged for reading from top to bottom. Text and Markdown only lay it out.
 type digest struct {
-	// destroyed has a row for each object, whose entries are what destroys it.
-	destroyed []*row
-	undone    []*row
-	groups    []group
-	// shown counts the diffs that pass the filter, and applied those of them that an apply would make.
-	shown, applied int
+	*view.Index
+	report Report
+	// shown has the diffs that pass the filter, and summary is about those of them that an apply would make.
+	shown     []int
+	summary   view.Summary
+	destroyed map[int]bool
+	chapters  []chapter
+	knockOns  view.KnockOns
+	// listed says where each list of several objects first stands.
+	listed map[string]*item
 }
 
-// group is the diffs of one origin.
-type group struct {
-	origin model.Origin
-	count  int
-	rows   []*row
+// chapter is the diffs of one section.
+type chapter struct {
+	view.Group
+	lists []list
 }
 
-// row is entries that are shown as one. The embedded entry is the first.
-type row struct {
-	entry
-	entries  []entry
-	knockOns rowSet[sameChange]
+// list is the items of a chapter that need the same attention. The first list has no title, and any other may be folded away.
+type list struct {
+	title string
+	items []*item
 }
 
-// rowSet makes a row of the entries that share a key, in the order of their first sight.
-type rowSet[K comparable] struct {
-	rows  []*row
-	byKey map[K]*row
+// item is the rows of one object, or of one set of objects. With a cause, it heads the items that come from one changed line.
+type item struct {
+	rows []view.Row
+	// sameAs is an earlier item that has named these objects.
+	sameAs *item
+	nested bool
+
+	cause *model.Cause
+	count int
 }
 
-type sameChange struct {
-	likeness model.Likeness
-	decision model.Decision
-}
-
-type sameObject struct {
-	root, deposed string
-	address       model.Address
-}
-
-func (s *rowSet[K]) add(key K, e entry) *row {
-	r := s.byKey[key]
-	if r == nil {
-		if s.byKey == nil {
-			s.byKey = map[K]*row{}
-		}
-		r = &row{entry: e}
-		s.rows, s.byKey[key] = append(s.rows, r), r
-	}
-	r.entries = append(r.entries, e)
-	return r
-}
-
-func (e entry) sameChange() sameChange { return sameChange{e.Likeness(), e.decision} }
-
-func (e entry) sameObject() sameObject { return sameObject{e.Root, e.Deposed, e.Address} }
-
-func newDigest(r Report) digest {
-	entries := slices.Collect(r.entries())
-	d := digest{shown: len(entries)}
-	var destroyed rowSet[sameObject]
-	counts := map[model.Origin]int{}
-	for _, e := range entries {
-		counts[e.Origin]++
-		if e.applied() {
-			d.applied++
-		}
-		if e.applied() && e.Destroys() {
-			destroyed.add(e.sameObject(), e)
+func newDigest(r Report) *digest {
+	d := &digest{Index: view.NewIndex(r.Review, r.Aligners), report: r, destroyed: map[int]bool{}, listed: map[string]*item{}}
+	passes := make([]bool, len(d.Diffs))
+	for diff := range d.Diffs {
+		if passes[diff] = r.Filter.Matches(&d.Diffs[diff]); passes[diff] {
+			d.shown = append(d.shown, diff)
 		}
 	}
-	d.destroyed = destroyed.rows
-
-	rows := nest(entries)
-	slices.SortStableFunc(rows, func(a, b *row) int {
-		return cmp.Or(cmp.Compare(a.Origin, b.Origin), cmp.Compare(a.urgency(), b.urgency()))
-	})
-	for _, row := range rows {
-		if len(d.groups) == 0 || d.groups[len(d.groups)-1].origin != row.Origin {
-			d.groups = append(d.groups, group{origin: row.Origin, count: counts[row.Origin]})
-		}
-		last := &d.groups[len(d.groups)-1]
-		last.rows = append(last.rows, row)
-		if row.applied() && row.Reverts() {
-			d.undone = append(d.undone, row)
-		}
+	d.summary = d.Summarize(func(diff int) bool { return passes[diff] && !d.ignored(diff) })
+	for _, diff := range d.summary.Destroying {
+		d.destroyed[d.Objects[diff]] = true
+	}
+	var groups []view.Group
+	groups, d.knockOns = d.Groups(d.shown)
+	for _, group := range groups {
+		d.chapters = append(d.chapters, d.newChapter(group))
 	}
 	return d
 }
 
-// nest makes a row of each change, and puts each knock-on under its first
-// cause of the same origin. If none is shown, the knock-on has a row of its own.
-func nest(entries []entry) []*row {
-	var top rowSet[sameChange]
-	rowOf := make(map[model.DiffID]*row, len(entries))
-	for _, e := range entries {
-		if !e.KnockOn() {
-			rowOf[e.ID] = top.add(e.sameChange(), e)
+func (d *digest) ignored(diff int) bool {
+	return d.Diffs[diff].Planned && d.Ruled()[diff] == model.Ignore
+}
+
+func (d *digest) newChapter(g view.Group) chapter {
+	var applied, ignored []int
+	for _, diff := range slices.Concat(g.Bands[view.Urgent], g.Bands[view.Usual]) {
+		if d.ignored(diff) {
+			ignored = append(ignored, diff)
+		} else {
+			applied = append(applied, diff)
 		}
 	}
-	for _, e := range entries {
-		if !e.KnockOn() {
-			continue
+	c := chapter{Group: g, lists: []list{{items: d.itemsByCause(applied)}}}
+	add := func(diffs []int, title string) {
+		if len(diffs) > 0 {
+			c.lists = append(c.lists, list{title, d.items(diffs)})
 		}
-		under := &top
-		for _, id := range e.CausedBy {
-			if cause := rowOf[id]; cause != nil && cause.Origin == e.Origin {
-				under = &cause.knockOns
-				break
+	}
+	add(ignored, "Kept by a rule: "+phrase.Count(len(ignored), "diff"))
+	add(g.Bands[view.Unplanned], view.UnplannedTitle(len(g.Bands[view.Unplanned])))
+	add(g.Bands[view.Proven], view.ProvenTitle(len(g.Bands[view.Proven])))
+	return c
+}
+
+func (d *digest) itemsByCause(diffs []int) (items []*item) {
+	for _, same := range d.ByCause(diffs) {
+		cause := d.Diffs[same[0]].Cause
+		if cause != nil {
+			items = append(items, &item{cause: cause, count: d.CountDecidable(same, d.knockOns)})
+		}
+		for _, it := range d.items(same) {
+			it.nested, items = cause != nil, append(items, it)
+		}
+	}
+	return items
+}
+
+// items puts what destroys first, and notes where a list of objects would be repeated.
+func (d *digest) items(diffs []int) []*item {
+	items := d.gather(diffs)
+	urgency := func(it *item) int { return int(min(d.BandOf(it.first(), d.knockOns), view.Usual)) }
+	slices.SortStableFunc(items, func(a, b *item) int { return urgency(a) - urgency(b) })
+	for _, it := range items {
+		if row := it.rows[0]; len(row) > 1 {
+			key := d.objectsKey(row)
+			if it.sameAs = d.listed[key]; it.sameAs == nil {
+				d.listed[key] = it
 			}
 		}
-		under.add(e.sameChange(), e)
 	}
-	return top.rows
+	return items
 }
 
-// knockOnLines returns the row's knock-ons. Those that only become unknown on
-// one object share a line, since a replacement has dozens of them.
-func (r *row) knockOnLines() (lines [][]*row) {
-	type recomputed struct {
-		object            sameObject
-		certain, replaces bool
-		decision          model.Decision
+// gather makes an item of the rows that are about the same objects.
+func (d *digest) gather(diffs []int) (items []*item) {
+	for _, rows := range view.GroupBy(d.Rows(diffs), d.objectsKey) {
+		items = append(items, &item{rows: rows})
 	}
-	lineOf := map[recomputed]int{}
-	for _, k := range r.knockOns.rows {
-		at := len(lines)
-		if len(k.entries) == 1 && k.Desired.Kind() == model.Unknown && !k.Path.IsWhole() && k.applied() {
-			key := recomputed{k.sameObject(), k.Certain, k.ForcesReplacement, k.decision}
-			if _, found := lineOf[key]; !found {
-				lineOf[key] = at
+	return items
+}
+
+func (d *digest) objectsKey(row view.Row) string {
+	var key []byte
+	for _, change := range row {
+		key = append(strconv.AppendInt(key, int64(d.Objects[change.Diffs[0]]), 10), ' ')
+	}
+	return string(key)
+}
+
+func (it *item) first() int { return it.rows[0][0].Diffs[0] }
+
+// knockOnsOf returns the diffs that are listed under any of the given rows.
+func (d *digest) knockOnsOf(rows []view.Row) (knockOns []int) {
+	if len(d.knockOns) == 0 {
+		return nil
+	}
+	for _, row := range rows {
+		for _, change := range row {
+			for _, diff := range change.Diffs {
+				knockOns = append(knockOns, d.knockOns[diff]...)
 			}
-			at = lineOf[key]
 		}
-		if at == len(lines) {
-			lines = append(lines, nil)
-		}
-		lines[at] = append(lines[at], k)
 	}
-	return lines
+	slices.Sort(knockOns)
+	return knockOns
 }
 
-// urgency orders the rows of a group.
-type urgency uint8
-
-const (
-	destroying urgency = iota
-	changing
-	heldBack
-	unplanned
-)
-
-func (e entry) urgency() urgency {
-	switch {
-	case !e.Planned:
-		return unplanned
-	case !e.applied():
-		return heldBack
-	case e.Destroys():
-		return destroying
-	}
-	return changing
+// anyGuess reports whether the legend of the ? is needed.
+func (d *digest) anyGuess() bool {
+	return slices.ContainsFunc(d.shown, func(diff int) bool { return !d.Diffs[diff].KnockOn() && view.Guessed(&d.Diffs[diff]) })
 }
 
-// urgency is that of the row's change, or of a knock-on that matters more.
-func (r *row) urgency() urgency {
-	most := r.entry.urgency()
-	for _, knockOn := range r.knockOns.rows {
-		most = min(most, knockOn.entry.urgency())
+// keptByRules counts the diffs that a plain apply of the plan would make in spite of a rule. The filter does not hide them.
+func (d *digest) keptByRules() (count int) {
+	for diff, traits := range d.Traits {
+		if traits.Has(view.Decidable) && d.ignored(diff) {
+			count++
+		}
 	}
-	return most
+	return count
 }

@@ -1,96 +1,142 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/internal/phrase"
+	"github.com/tfsift/tfsift/internal/view"
 )
 
 const (
 	// commentLimit is in bytes, and leaves a pipeline room to add its own lines within GitHub's 65,536 characters.
 	commentLimit = 63_000
 	// frameSize is more than the headings, the counts and the notes on shortening take.
-	frameSize = 2_500
-	// longestList bounds the addresses and knock-ons under one row.
-	longestList = 50
+	frameSize = 3_500
+	// longestList bounds the addresses, instances and knock-ons under one item, and longestListing its lines of one change.
+	longestList, longestListing = 50, 300
 
 	shortenedNotice = "_This report was shortened to fit in a comment. `tfsift report` prints all of it._"
 )
 
+// markdownWriter notes whether it has left anything out.
+type markdownWriter struct {
+	wording
+	shortened bool
+}
+
 func writeMarkdown(out *output, r Report) {
-	d := newDigest(r)
-	headline := markdown.headline(r, d)
-	warnings := newSection("", r.Review.Warnings, func(warning string) string { return "- **Warning:** " + markdown.prose(warning) })
-	undone := newSection(fmt.Sprintf("### %s (%d)", undoneTitle, countEntries(d.undone)), d.undone, bullet(markdown.undoing))
-	destroyed := newSection(fmt.Sprintf("### %s (%d)", destroyedTitle, len(d.destroyed)), d.destroyed, bullet(markdown.destruction))
-	var groups []*section
-	for _, g := range d.groups {
-		groups = append(groups, groupSections(g)...)
+	w := &markdownWriter{wording: wording{newDigest(r), markdown}}
+	alarms := newSection("", w.alarms(), func(alarm string) string { return "- **Warning:** " + alarm })
+	warnings := newSection("", w.Warnings, func(warning string) string { return "- **Warning:** " + w.prose(warning) })
+	headline := "**" + w.headline() + "**\n"
+	if note := w.UnconfirmedNote(w.summary); note != "" {
+		headline += "\n" + w.prose(note) + "\n"
 	}
-	byImportance := slices.Concat([]*section{destroyed, undone, warnings}, groups)
-	whole := fit(byImportance, commentLimit-frameSize-len(defuse([]byte(headline))))
+	destroyed := newSection("### "+view.Destroys.Would(w.summary.Totals.Destroy), w.losses(), bullet)
+	undone := newSection("### "+view.Undoes.Would(len(w.summary.Undone)), w.undone(), func(row view.Row) string { return bullet(w.summedUp(row)) })
+	body := []*section{destroyed, undone}
+	for _, c := range w.chapters {
+		body = append(body, w.sections(c)...)
+	}
+	whole := fit(slices.Concat([]*section{alarms}, body[:2], []*section{warnings}, body[2:]), commentLimit-frameSize-size(headline))
 
 	out.lines("## tfsift review\n")
-	if r.Review.Errored {
+	if w.Errored {
 		out.lines("**Error: " + erroredNotice + "**\n")
 	}
+	alarms.write(out)
 	warnings.write(out)
-	out.lines(headline + "\n")
-	for _, s := range slices.Concat([]*section{undone, destroyed}, groups) {
+	out.lines(headline)
+	for _, s := range body {
 		s.write(out)
 	}
-	if d.uncertain() {
-		out.lines("_" + uncertainLegend + "_\n")
+	if w.anyGuess() {
+		out.lines("_" + guessLegend + "_\n")
 	}
-	if !whole {
+	if !whole || w.shortened {
 		out.lines(shortenedNotice)
 	}
 }
 
-func bullet(describe func(*row) string) func(*row) string {
-	return func(r *row) string { return "- " + describe(r) }
+func bullet(text string) string { return "- " + text }
+
+// sections has one for each of a chapter's lists. Those with a title start folded.
+func (w *markdownWriter) sections(c chapter) (sections []*section) {
+	for _, l := range c.lists {
+		s := newSection("", l.items, func(it *item) string { return nestedIf(it.nested, w.brief(it)) })
+		s.fold = l.title
+		s.full = func(i int) string { return nestedIf(l.items[i].nested, w.bullets(w.block(l.items[i]))) }
+		sections = append(sections, s)
+	}
+	if diffs := c.Bands[view.NullOrEmpty]; len(diffs) > 0 {
+		sections = append(sections, newSection("", w.nullOrEmpty(diffs), bullet))
+	}
+	sections[slices.IndexFunc(sections, func(s *section) bool { return s.count > 0 })].heading = "### " + c.title()
+	return sections
 }
 
-// groupSections splits a group into the rows that need reading, and those that are folded.
-func groupSections(g group) []*section {
-	var open, folded []*row
-	for _, r := range g.rows {
-		if u := r.urgency(); u >= heldBack || r.Noise() && u != destroying {
-			folded = append(folded, r)
-		} else {
-			open = append(open, r)
+// nestedIf moves a list item one level down.
+func nestedIf(nested bool, item string) string {
+	if !nested {
+		return item
+	}
+	return "  " + strings.ReplaceAll(item, "\n", "\n  ")
+}
+
+// brief is an item on one line, for when its details do not fit.
+func (w *markdownWriter) brief(it *item) string {
+	const mostChanges = 3
+	if it.cause != nil {
+		return bullet(w.block(it).title)
+	}
+	line := bullet(w.title(it))
+	if first := &w.Diffs[it.first()]; !first.Event() {
+		line += " " + phrase.List(mostChanges, it.rows, func(row view.Row) string { return w.briefChange(row[0]) })
+	} else if variants := w.Variants(it.rows[0].Firsts()); len(variants.Names) > 0 {
+		line += "; they differ in " + phrase.List(longestList, variants.Differences(), w.code)
+	}
+	return line
+}
+
+func (w *markdownWriter) bullets(b block) string {
+	lines := []string{bullet(b.title)}
+	add := func(text string) { lines = append(lines, nestedIf(true, text)) }
+	for _, p := range b.parts {
+		switch {
+		case len(p.lines) == 1 && len(p.lines[0].Body()) <= briefWidth:
+			add(bullet(w.code(strings.TrimSpace(p.lines[0].String()))))
+		case len(p.lines) > 0:
+			add(w.listing(p.lines))
+		}
+		for _, reason := range p.reasons {
+			add(bullet(reason))
 		}
 	}
-	first, second := rowSection(open), rowSection(folded)
-	second.fold = plural(countEntries(folded), "diff") + " that an apply would leave alone"
-	if g.origin == model.Normalization {
-		second.fold = plural(countEntries(folded), "respelling")
+	if len(b.objects) > 0 {
+		add(bullet("On: " + phrase.Names(longestList, b.objects)))
 	}
-	first.heading = "### " + g.title()
-	if len(open) == 0 {
-		second.heading = first.heading
+	for _, below := range b.below[:min(len(b.below), longestList)] {
+		add(w.bullets(below))
 	}
-	return []*section{first, second}
+	if left := len(b.below) - longestList; left > 0 {
+		add(bullet("_" + phrase.More(left) + ", left out_"))
+	}
+	w.shortened = w.shortened || max(len(b.below), len(b.objects)) > longestList
+	return strings.Join(lines, "\n")
 }
 
-func rowSection(rows []*row) *section {
-	s := newSection("", rows, bullet(markdown.oneLine))
-	s.full = func(i int) string { return markdownRow(rows[i]) }
-	return s
-}
-
-func markdownRow(r *row) string {
-	effect, values := markdown.change(r.entry)
-	title := "- " + doubt(r.entry) + markdown.subject(r) + " - " + effect + " " + markdown.action(r.entry)
-	details := slices.Concat(values, markdown.reasons(r))
-	if objects := markdown.objects(r); objects != nil {
-		details = append(details, "On: "+strings.Join(atMost(longestList, objects), ", "))
+// listing is a code block that forges colour as a patch.
+func (w *markdownWriter) listing(lines []view.Line) string {
+	texts := make([]string, len(lines))
+	for i, l := range lines[:min(len(lines), longestListing)] {
+		// A removed line and the one that takes its place stand next to each other.
+		old, next := lines[max(i-1, 0)].Text, lines[min(i+1, len(lines)-1)].Text
+		cut := l
+		cut.Name = view.Shorten(l.Name, longestText)
+		cut.Text, cut.Becomes = view.Shorten(l.Text, longestText, l.Becomes, old, next), view.Shorten(l.Becomes, longestText, l.Text)
+		texts[i], w.shortened = fenced(strings.TrimRight(cut.String(), " ")), w.shortened || cut != l
 	}
-	var knockOns []string
-	for _, rows := range r.knockOnLines() {
-		knockOns = append(knockOns, markdown.knockOn(rows, r))
-	}
-	return strings.Join(slices.Concat([]string{title}, details, atMost(longestList, knockOns)), "\n  - ")
+	w.shortened = w.shortened || len(lines) > longestListing
+	return "```diff\n" + strings.Join(phrase.AtMost(longestListing, texts), "\n") + "\n```"
 }

@@ -4,12 +4,13 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
 // Backslashes do not stop a forge from linking a mention, an issue or a URL. A
 // code span does, so all that is not a plain word goes into one.
-var markdown = wording{code: codeSpan, prose: markdownProse}
+var markdown = style{code: codeSpan, prose: markdownProse}
 
 // longestText bounds a name or a sentence, so that one cannot crowd out the rest.
 const longestText = 1000
@@ -17,23 +18,30 @@ const longestText = 1000
 var (
 	// tagOpening is harmless in a code span, but bots look for HTML comments in a comment's source.
 	tagOpening = regexp.MustCompile(`<([!/?\pL])`)
+	// activeTag leaves a document's own tags readable in a code block.
+	activeTag = regexp.MustCompile(`<(!--|/?(?i:details|summary|script|img)\b)`)
 	// token is a phrase in backticks, or a word with whatever it quotes or is set to.
 	token      = regexp.MustCompile("`[^`]+`[.,;:)]*|" + `(?:"(?:\\.|[^"\\])*"| = |[^ ])+`)
-	plainWord  = regexp.MustCompile(`^\(?[\pL\pN][\pL\pM\pN'’-]*\)?$`)
+	plainWord  = regexp.MustCompile(`^(?:→|\(?[\pL\pN][\pL\pM\pN'’-]*\??\)?)$`)
 	listMarker = regexp.MustCompile(`^\d+[.)]$`)
 	ticketName = regexp.MustCompile(`\pL-\d`) // GH-12, and a repository's own autolinks
 )
 
 func codeSpan(text string) string {
-	text = strings.ReplaceAll(model.Printable(clip(text, longestText)), "`", `\u0060`)
+	text = strings.ReplaceAll(model.Printable(view.Shorten(text, longestText)), "`", `\u0060`)
 	if strings.TrimSpace(text) == "" {
 		return ""
 	}
 	return "`" + tagOpening.ReplaceAllString(text, `\u003c$1`) + "`"
 }
 
+// fenced makes a line fit for a code block, which it must not end.
+func fenced(line string) string {
+	return activeTag.ReplaceAllString(strings.ReplaceAll(line, "```", `\u0060\u0060\u0060`), `\u003c$1`)
+}
+
 func markdownProse(text string) string {
-	words := token.FindAllString(model.Printable(clip(text, longestText)), -1)
+	words := token.FindAllString(model.Printable(view.Shorten(text, longestText)), -1)
 	for i, word := range words {
 		core := strings.TrimRight(word, ".,;:?!")
 		punctuation := word[len(core):]

@@ -1,9 +1,10 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tfsift/tfsift/internal/phrase"
 )
 
 // section is a Markdown list that can be shortened, by leaving out details and then items.
@@ -93,7 +94,7 @@ func (s *section) write(out *output) {
 		out.lines(item)
 	}
 	if left := s.count - len(s.kept); left > 0 {
-		out.lines(fmt.Sprintf("- _and %d more, left out_", left))
+		out.lines(bullet("_" + phrase.More(left) + ", left out_"))
 	}
 	if out.lines(""); s.fold != "" {
 		out.lines("</details>\n")

@@ -27,7 +27,7 @@ func TestMarkdownFitsInAComment(t *testing.T) {
 		if len(got) >= gitHubLimit {
 			t.Errorf("%s: %d bytes", name, len(got))
 		}
-		wantAll(t, got, shortenedNotice, undoneTitle, "### External drift (")
+		wantAll(t, got, shortenedNotice, "An apply would undo", "### External drift (")
 	}
 }
 
@@ -38,7 +38,7 @@ func TestMarkdownShortensTheLeastImportantFirst(t *testing.T) {
 		review.Diffs = append([]model.Diff{d}, review.Diffs...)
 	}
 	got := render(t, Markdown, Report{Review: review})
-	wantAll(t, got, "Changed in both places.", "No longer configured.", "4001 respellings", "more, left out", shortenedNotice)
+	wantAll(t, got, "Changed in both places.", "No longer configured.", "Proven to mean the same: 4,000 diffs", "more, left out", shortenedNotice)
 }
 
 func TestMarkdownProse(t *testing.T) {

@@ -8,7 +8,10 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
+	"strings"
 
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -23,14 +26,27 @@ const (
 	SARIF    Format = "sarif"
 )
 
+// writers has every format. A new one needs a file with its function, and a line here.
 var writers = map[Format]func(*output, Report){
-	Text: writeText, JSON: writeJSON, Markdown: writeMarkdown, SARIF: writeSARIF,
+	Text:     writeText,
+	JSON:     writeJSON,
+	Markdown: writeMarkdown,
+	SARIF:    writeSARIF,
+}
+
+// Formats returns the names of all formats, in alphabetical order.
+func Formats() (names []string) {
+	for format := range writers {
+		names = append(names, string(format))
+	}
+	slices.Sort(names)
+	return names
 }
 
 // ParseFormat reads a format's name.
 func ParseFormat(name string) (Format, error) {
 	if writers[Format(name)] == nil {
-		return "", fmt.Errorf("%q is not a report format; use text, json, markdown or sarif", name)
+		return "", fmt.Errorf("%q is not a report format; use one of %s", name, strings.Join(Formats(), ", "))
 	}
 	return Format(name), nil
 }
@@ -38,8 +54,10 @@ func ParseFormat(name string) (Format, error) {
 // Report is what to write.
 type Report struct {
 	Review *model.Review
-	// Decisions has one for each diff. If it is nil, the rules alone decide.
-	Decisions []model.Decision
+	// Aligners supply the unchanged lines of documents. Without them a document shows only its diffs.
+	Aligners view.Aligners
+	// ObeyCommand is the command that makes a plan which obeys the rules.
+	ObeyCommand string
 	// Filter picks the diffs to show. Warnings are always shown.
 	Filter model.Selector
 	// Anchor is the file that SARIF names for a diff whose source is not known, such as the plan.
@@ -53,9 +71,6 @@ func Write(w io.Writer, f Format, r Report) error {
 	if _, err := ParseFormat(string(f)); err != nil {
 		return err
 	}
-	if r.Decisions == nil {
-		r.Decisions = r.Review.Decide(nil)
-	}
 	out := newOutput(w)
 	writers[f](out, r)
 	if err := out.Flush(); err != nil {
@@ -64,7 +79,7 @@ func Write(w io.Writer, f Format, r Report) error {
 	return nil
 }
 
-// entry is a diff with the decision on it.
+// entry is a diff with the rules' decision on it.
 type entry struct {
 	*model.Diff
 	decision model.Decision
@@ -73,8 +88,8 @@ type entry struct {
 // entries yields the diffs that pass the filter.
 func (r Report) entries() iter.Seq[entry] {
 	return func(yield func(entry) bool) {
-		for i := range r.Review.Diffs {
-			if d := &r.Review.Diffs[i]; r.Filter.Matches(d) && !yield(entry{d, r.Decisions[i]}) {
+		for i, decision := range r.Review.Decide(nil) {
+			if d := &r.Review.Diffs[i]; r.Filter.Matches(d) && !yield(entry{d, decision}) {
 				return
 			}
 		}

@@ -97,14 +97,14 @@ func wantAll(t testing.TB, got string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(got, part) {
-			t.Errorf("%q is missing from:\n%s", part, clip(got, 4000))
+			t.Errorf("%q is missing from:\n%s", part, got[:min(len(got), 4000)])
 		}
 	}
 }
 
 func TestParseFormatNamesTheChoices(t *testing.T) {
 	_, err := ParseFormat("yaml")
-	wantAll(t, fmt.Sprint(err), `"yaml"`, "text, json, markdown or sarif")
+	wantAll(t, fmt.Sprint(err), `"yaml"`, "json, markdown, sarif, text")
 }
 
 type fullDisk struct{}

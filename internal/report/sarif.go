@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -77,7 +78,7 @@ var originDescriptions = map[model.Origin]string{
 	model.Conflict:      "Changed outside and in the configuration, to different values.",
 	model.Edit:          "Asked for in the configuration, a variable or an option.",
 	model.Drift:         "Changed outside, whether or not the plan undoes it.",
-	model.Normalization: "Two spellings of one meaning.",
+	model.Normalization: "The same value, written another way.",
 }
 
 // writeSARIF writes one result on each line.
@@ -114,8 +115,7 @@ func newInvocation(review *model.Review) sarifInvocation {
 }
 
 func newResult(e entry, anchor string) sarifResult {
-	single := &row{entry: e}
-	sentences := append([]string{plain.oneLine(single) + "."}, plain.reasons(single)...)
+	sentences := append([]string{view.Name(e.Diff) + ": " + e.Effect(e.decision, briefWidth) + "."}, plain.reasons(e.Diff)...)
 	result := sarifResult{
 		RuleID:       e.Origin.String(),
 		Level:        e.level(),

@@ -1,73 +1,100 @@
 package report
 
 import (
-	"fmt"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
 // listWidth is where a list of addresses wraps. Nothing else does, so that a log can be searched.
 const listWidth = 100
 
-var plain = wording{code: model.Printable, prose: model.Printable}
+const textIndent = "    "
+
+var plain = style{code: model.Printable, prose: model.Printable}
 
 func writeText(out *output, r Report) {
-	d := newDigest(r)
-	if r.Review.Errored {
-		out.lines("Error: " + erroredNotice)
+	w := wording{newDigest(r), plain}
+	writeTextNotices(out, w)
+	out.lines(w.headline())
+	if note := w.UnconfirmedNote(w.summary); note != "" {
+		out.lines(w.prose(note))
 	}
-	for _, warning := range r.Review.Warnings {
-		out.lines("Warning: " + plain.prose(warning))
+	if w.summary.Totals.Destroy > 0 {
+		out.lines("\n" + view.Destroys.Would(w.summary.Totals.Destroy) + ":\n  " + strings.Join(w.losses(), "\n  "))
 	}
-	if r.Review.Errored || len(r.Review.Warnings) > 0 {
-		out.lines("")
+	if len(w.summary.Undone) > 0 {
+		out.lines("\n" + view.Undoes.Would(len(w.summary.Undone)) + ":")
 	}
-	out.lines(plain.headline(r, d))
-	writeTextList(out, undoneTitle, countEntries(d.undone), d.undone, plain.undoing)
-	writeTextList(out, destroyedTitle, len(d.destroyed), d.destroyed, plain.destruction)
-	for _, g := range d.groups {
-		out.lines("\n" + g.title() + "\n" + strings.Repeat("-", len(g.title())))
-		for i, row := range g.rows {
-			if i > 0 {
-				out.lines("")
+	for _, row := range w.undone() {
+		out.lines("  " + w.summedUp(row))
+	}
+	for _, c := range w.chapters {
+		writeTextChapter(out, w, c)
+	}
+	if w.anyGuess() {
+		out.lines("\n" + guessLegend)
+	}
+}
+
+func writeTextNotices(out *output, w wording) {
+	var notices []string
+	if w.Errored {
+		notices = append(notices, "Error: "+erroredNotice)
+	}
+	for _, alarm := range w.alarms() {
+		notices = append(notices, "Warning: "+alarm)
+	}
+	for _, warning := range w.Warnings {
+		notices = append(notices, "Warning: "+w.prose(warning))
+	}
+	if len(notices) > 0 {
+		out.lines(strings.Join(notices, "\n") + "\n")
+	}
+}
+
+func writeTextChapter(out *output, w wording, c chapter) {
+	title := c.title() + ": " + c.Section.Gloss()
+	out.lines("\n" + title + "\n" + strings.Repeat("-", len(title)))
+	gap := ""
+	for _, l := range c.lists {
+		if l.title != "" {
+			out.lines(gap + l.title)
+			gap = ""
+		}
+		for _, it := range l.items {
+			indent := ""
+			if it.nested || l.title != "" {
+				indent = "  "
 			}
-			writeTextRow(out, row)
+			_, _ = out.WriteString(gap)
+			if writeTextBlock(out, w.block(it), indent); it.cause == nil {
+				gap = "\n"
+			} else {
+				gap = ""
+			}
 		}
 	}
-	if d.uncertain() {
-		out.lines("\n" + uncertainLegend)
+	if diffs := c.Bands[view.NullOrEmpty]; len(diffs) > 0 {
+		out.lines(gap + strings.Join(w.nullOrEmpty(diffs), "\n"+textIndent))
 	}
 }
 
-func writeTextList(out *output, title string, count int, rows []*row, describe func(*row) string) {
-	if count > 0 {
-		out.lines(fmt.Sprintf("\n%s (%d):", title, count))
+func writeTextBlock(out *output, b block, indent string) {
+	out.lines(indent + b.title)
+	indent += textIndent
+	writeWrapped(out, indent+"On: ", b.objects)
+	for _, p := range b.parts {
+		for _, line := range p.lines {
+			out.lines(indent + strings.TrimRight(line.String(), " "))
+		}
+		for _, reason := range p.reasons {
+			out.lines(indent + reason)
+		}
 	}
-	for _, row := range rows {
-		out.lines("  " + describe(row))
-	}
-}
-
-func writeTextRow(out *output, r *row) {
-	const indent = "      "
-	title := fmt.Sprintf("%-2s%s %s", doubt(r.entry), plain.subject(r), plain.action(r.entry))
-	if len(r.entries) == 1 && r.Source.File != "" {
-		title += "  " + relative(r.Source).String()
-	}
-	out.lines(title)
-	effect, values := plain.change(r.entry)
-	out.lines(indent + effect)
-	for _, line := range values {
-		out.lines(indent + "  " + line)
-	}
-	for _, line := range plain.reasons(r) {
-		out.lines(indent + line)
-	}
-	writeWrapped(out, indent+"On: ", plain.objects(r))
-	for _, rows := range r.knockOnLines() {
-		out.lines(indent + plain.knockOn(rows, r))
-		writeWrapped(out, indent+"  On: ", plain.objects(rows[0]))
+	for _, below := range b.below {
+		writeTextBlock(out, below, indent)
 	}
 }
 

@@ -2,6 +2,7 @@ package report
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,7 +17,7 @@ var update = flag.Bool("update", false, "rewrite the files in testdata")
 
 func TestSampleReports(t *testing.T) {
 	for format, name := range map[Format]string{Text: "sample.txt", Markdown: "sample.md", JSON: "sample.json", SARIF: "sample.sarif"} {
-		file, got := filepath.Join("testdata", name), render(t, format, Report{Review: sample(), Anchor: "plan.json", Version: "1.2.3"})
+		file, got := filepath.Join("testdata", name), render(t, format, Report{Review: sample(), ObeyCommand: "tfsift plan plan.json --out tfsift.tfplan", Anchor: "plan.json", Version: "1.2.3"})
 		if *update {
 			if err := os.WriteFile(file, []byte(got), 0o600); err != nil {
 				t.Fatal(err)
@@ -39,24 +40,93 @@ func TestAnErroredPlanNeverReadsAsClean(t *testing.T) {
 	}
 }
 
-func TestWhatIsIgnoredIsNeitherUndoneNorDestroyed(t *testing.T) {
-	review := sample()
-	choices := must(review.Choose(model.Selection{Accept: []model.Selector{must(model.ParseSelector("type:x_job"))}}))
-	got := render(t, Text, Report{Review: review, Decisions: review.Decide(choices)})
-	if strings.Contains(got, undoneTitle) || strings.Contains(got, destroyedTitle) {
-		t.Errorf("it warns of what is ignored:\n%s", got)
+func TestWhatARuleKeepsIsNotUndoneButAPlainApplyIsWarnedOf(t *testing.T) {
+	ruled := drift("x_vm.web", "zone", func(d *model.Diff) {
+		d.Action, d.ForcesReplacement = model.Replace, true
+		d.Ruling = model.Ruling{Standing: model.Holds, Rule: &model.Rule{Name: "moved"}}
+	})
+	for _, format := range []Format{Text, Markdown} {
+		got := render(t, format, Report{Review: &model.Review{Diffs: []model.Diff{ruled}}, ObeyCommand: "tfsift plan tfplan --out exact"})
+		top, _, _ := strings.Cut(got, "Plan, with the rules obeyed: 0 to add, 0 to change, 0 to destroy")
+		if wantAll(t, top, "this plan would undo what rules keep (1 diff)", "tfsift plan tfplan --out exact"); top == got || strings.Contains(got, "An apply would") {
+			t.Errorf("%s counts what a rule keeps:\n%s", format, got)
+		}
 	}
-	wantAll(t, got, "do not destroy it", "(delete, ignored)", "(update, accepted)")
 }
 
 func TestLongValuesShowWhereTheyDiffer(t *testing.T) {
 	padding := strings.Repeat("é", 5000)
-	got := render(t, Text, Report{Review: &model.Review{Diffs: []model.Diff{drift("x_vm.a", "script", func(d *model.Diff) {
+	review := &model.Review{Diffs: []model.Diff{drift("x_vm.a", "script", func(d *model.Diff) {
 		d.Live, d.Desired = str(padding+"outside"+padding), str(padding+"written"+padding)
 		d.Previous = d.Desired
-	})}}})
-	if wantAll(t, got, "live     …é", "éoutsideé", "éwrittené"); len(got) > 2000 {
-		t.Errorf("the report has %d bytes", len(got))
+	})}}
+	wantAll(t, render(t, Text, Report{Review: review}), padding+"outside"+padding, padding+"written"+padding)
+	got := render(t, Markdown, Report{Review: review})
+	if wantAll(t, got, "éoutsideé", "éwrittené", shortenedNotice); len(got) > 5000 {
+		t.Errorf("the comment has %d bytes", len(got))
+	}
+}
+
+func TestFoldedObjectsShowWhatDiffers(t *testing.T) {
+	review := &model.Review{}
+	for i, grant := range []string{"read", "read", "sudo"} {
+		review.Diffs = append(review.Diffs, drift(fmt.Sprintf("x_policy.team[%d]", i), "", func(d *model.Diff) {
+			d.Origin, d.Action, d.Previous, d.Live = model.Edit, model.Create, model.Value{}, model.Value{}
+			d.Desired = model.MapValue(model.Entry{Key: "grant", Value: str(grant)}, model.Entry{Key: "realm", Value: str("shop")})
+		}))
+	}
+	for _, format := range []Format{Text, Markdown} {
+		got := render(t, format, Report{Review: review})
+		_, last, _ := strings.Cut(got, "x_policy.team[2]")
+		if wantAll(t, last, `grant = "sudo"`); strings.Count(got, "realm") != 1 {
+			t.Errorf("what all share is not said once:\n%s", got)
+		}
+	}
+}
+
+func TestNoListOfAddressesIsPrintedTwice(t *testing.T) {
+	review := &model.Review{}
+	for i := range 4 {
+		address := fmt.Sprintf("x_vm.web[%d]", i)
+		cause := drift(address, "image")
+		review.Diffs = append(review.Diffs, cause, drift(address, "size"),
+			drift(address, "version", func(d *model.Diff) { d.CausedBy = []model.DiffID{cause.ID} }),
+			drift(address, "name", func(d *model.Diff) { d.Origin = model.Edit }))
+	}
+	for _, format := range []Format{Text, Markdown} {
+		got := render(t, format, Report{Review: review})
+		if wantAll(t, got, "the same 4 as for", "version"); strings.Count(got, "x_vm.web[3]") != 1 {
+			t.Errorf("an address is not there once:\n%s", got)
+		}
+	}
+}
+
+func TestHistoryGroupsByCauseAndPutsWhatIsBehindFirst(t *testing.T) {
+	resize := &model.Cause{File: "prod.tfvars", Line: 3, Name: "var.size", Commit: "1a2b3c4d5e", Author: "Ann", Subject: "Resize", Side: model.OnBranch}
+	review := &model.Review{Base: "main", ToConfirm: "A full clone would confirm them.", Diffs: []model.Diff{
+		drift("x_vm.a", "size", func(d *model.Diff) { d.Origin, d.Cause = model.Edit, resize }),
+		drift("x_db.b", "name", func(d *model.Diff) { d.Origin, d.Certain, d.Doubt = model.Edit, false, model.Unconfirmed }),
+		drift("x_disk.c", "bytes", func(d *model.Diff) { d.Origin, d.Cause = model.Edit, resize }),
+		drift("x_net.d", "range"),
+		drift("x_job.e", "cron", func(d *model.Diff) {
+			d.Cause = &model.Cause{File: "main.tf", Line: 9, Commit: "9f8e7d6c", Side: model.Behind}
+		}),
+	}}
+	for _, format := range []Format{Text, Markdown} {
+		got := render(t, format, Report{Review: review})
+		rest := got
+		for _, next := range []string{
+			"This branch is behind main", "1 edit is unconfirmed", "A full clone", "x_job.e", "x_net.d", "Branch is behind (1)",
+			"Config edit (3)", "var.size in prod.tfvars:3", "causes 2 diffs: commit 1a2b3c4 by Ann", "on this branch", "x_vm.a", "x_disk.c", "x_db.b",
+		} {
+			var found bool
+			if _, rest, found = strings.Cut(rest, next); !found {
+				t.Fatalf("%q is missing or out of order in:\n%s", next, got)
+			}
+		}
+		if strings.Contains(got, "?") {
+			t.Errorf("an unconfirmed edit has a ?:\n%s", got)
+		}
 	}
 }
 

@@ -5,210 +5,161 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/phrase"
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
-// How many characters of a value are shown.
-const (
-	briefWidth = 60
-	fullWidth  = 240
-)
+// briefWidth is how many characters a change takes where it is only summed up.
+const briefWidth = 100
 
 const (
-	erroredNotice   = "The plan failed. What follows may be incomplete, and it cannot be applied."
-	uncertainLegend = "A ? marks an origin that is a best guess."
-	undoneTitle     = "An apply would undo these outside changes"
-	destroyedTitle  = "An apply would destroy these objects"
+	erroredNotice = "The plan failed. What follows may be incomplete, and it cannot be applied."
+	guessLegend   = "A ? marks an origin that is a best guess."
 )
 
 // wording says what text and Markdown both say. Whatever comes from a plan or
 // a rule goes through code, if it is a name or a value, or else through prose.
 type wording struct {
-	code, prose func(string) string
+	*digest
+	style
 }
 
-func (w wording) headline(r Report, d digest) string {
+type style struct{ code, prose func(string) string }
+
+// alarms come before all else: a branch that is behind, and a plan that does not obey the rules.
+func (w wording) alarms() (alarms []string) {
+	if note := w.BehindNote(w.summary); note != "" {
+		alarms = append(alarms, w.prose(note))
+	}
+	if kept := w.keptByRules(); kept > 0 {
+		alarms = append(alarms, fmt.Sprintf("Applied as it is, this plan would undo what rules keep (%s). For a plan that obeys them, run %s",
+			phrase.Count(kept, "diff"), w.code(w.report.ObeyCommand)))
+	}
+	return alarms
+}
+
+func (w wording) headline() string {
 	scope := ""
-	if !r.Filter.IsZero() {
-		scope = fmt.Sprintf(" of %d, filtered by %s", len(r.Review.Diffs), w.code(r.Filter.String()))
+	if filter := w.report.Filter; !filter.IsZero() {
+		scope = fmt.Sprintf(" (%s of %s, filtered by %s)", phrase.Number(len(w.shown)), phrase.Count(len(w.Diffs), "diff"), w.code(filter.String()))
 	}
 	switch {
-	case d.shown > 0:
-		return fmt.Sprintf("%s%s. An apply would make %d of them.", plural(d.shown, "diff"), scope, d.applied)
-	case r.Review.Errored || scope != "":
+	case len(w.shown) > 0 && w.keptByRules() > 0:
+		return "Plan, with the rules obeyed: " + w.summary.Totals.String() + scope + "."
+	case len(w.shown) > 0:
+		return "Plan: " + w.summary.Totals.String() + scope + "."
+	case w.Errored || scope != "":
 		return "No diffs" + scope + "."
 	}
 	return "No diffs. The plan changes nothing, and shows no outside change."
 }
 
-func plural(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
+// losses has a line for each object that is destroyed, with the reason.
+func (w wording) losses() (lines []string) {
+	for _, loss := range w.Losses(w.summary.Destroying, briefWidth) {
+		for _, name := range w.Subjects(loss.Diffs) {
+			lines = append(lines, w.code(string(view.SignOf(&w.Diffs[loss.Diffs[0]])))+" "+w.code(name)+": "+w.prose(loss.Reason))
+		}
 	}
-	return fmt.Sprintf("%d %ss", count, noun)
+	return lines
 }
 
-func (g group) title() string { return fmt.Sprintf("%s (%d)", g.origin.Heading(), g.count) }
-
-func countEntries(rows []*row) (count int) {
-	for _, r := range rows {
-		count += len(r.entries)
+// undone returns the outside changes that an apply would undo, a branch's being behind first.
+func (d *digest) undone() (rows []view.Row) {
+	parts := view.GroupBy(d.summary.Undone, func(diff int) bool { return d.Diffs[diff].Behind() })
+	if len(parts) > 1 && d.Diffs[parts[1][0]].Behind() {
+		slices.Reverse(parts)
 	}
-	return count
+	for _, diffs := range parts {
+		rows = append(rows, d.Rows(diffs)...)
+	}
+	return rows
 }
 
-func (d digest) uncertain() bool {
-	return slices.ContainsFunc(d.groups, func(g group) bool {
-		return slices.ContainsFunc(g.rows, func(r *row) bool { return !r.Certain })
-	})
+// summedUp is a row on one line, without its reasons.
+func (w wording) summedUp(row view.Row) string {
+	d := &w.Diffs[row[0].Diffs[0]]
+	line := w.code(w.Subject(row.Firsts()))
+	if view.Guessed(d) {
+		line = "? " + line
+	}
+	if d.Event() {
+		return line + " " + w.prose(view.Fate(d))
+	}
+	return line + " " + w.briefChange(row[0])
 }
 
-// object names an entry's resource or output.
-func (w wording) object(e entry) string {
-	name := w.code(e.Address.String())
-	if e.Deposed != "" {
-		name += " (deposed " + w.code(e.Deposed) + ")"
-	}
-	if e.Root != "" {
-		name += " in " + w.code(e.Root)
-	}
-	return name
-}
-
-// subject names a row's place. Of many objects it names the first.
-func (w wording) subject(r *row) string {
-	name := w.object(r.entry)
-	switch more := len(r.entries) - 1; {
-	case more == 1:
-		name += " and " + w.object(r.entries[1])
-	case more > 1:
-		name += fmt.Sprintf(" and %d more", more)
-	}
-	if r.Path.IsWhole() {
-		return name
-	}
-	return name + ": " + w.code(r.Path.String())
-}
-
-// action is the plan's action on the resource, with what the entry and its decision add to it.
-func (w wording) action(e entry) string {
-	words := []string{w.prose(string(e.Action))}
-	if e.ForcesReplacement {
-		words = append(words, "forces replacement")
-	}
+func (w wording) briefChange(change view.Change) string {
+	d := &w.Diffs[change.Diffs[0]]
+	document, _ := view.DocumentPath(d.Path)
 	switch {
-	case e.ruled():
-		words = append(words, "ignored by rule "+w.code(e.Ruling.Rule.Name))
-	case e.Planned && e.decision == model.Ignore:
-		words = append(words, "ignored")
-	case e.Planned && e.decision == model.Accept:
-		words = append(words, "accepted")
+	case change.Kind == view.Resets && len(change.Diffs) > 1:
+		return view.ResetsTitle(len(change.Diffs))
+	case change.Kind == view.Hunks && len(change.Diffs) > 1:
+		return w.code(document.String()) + ": " + phrase.Count(len(change.Diffs), "change")
+	case view.InText(d):
+		return w.code(document.String()) + ": " + w.code(view.GistOf(d).Brief(briefWidth))
+	case view.NamedByValue(d) && d.Desired.Unset():
+		return w.code("- " + d.Path.String())
+	case view.NamedByValue(d):
+		return w.code("+ " + d.Path.String())
+	case d.Path.IsWhole():
+		return w.code(view.GistOf(d).Brief(briefWidth))
 	}
-	return "(" + strings.Join(words, ", ") + ")"
+	return w.code(d.Path.String()) + ": " + w.code(view.GistOf(d).Brief(briefWidth))
 }
 
-// effect says what the decision does, and returns the value that it names, if any.
-func (w wording) effect(e entry, width int) (effect string, named *model.Value) {
-	effect = e.Effect(e.decision, width)
-	for _, v := range []*model.Value{&e.Desired, &e.Live} {
-		if v == &e.Desired && !e.applied() {
-			continue
+func (c chapter) title() string {
+	if c.Count == 0 {
+		return c.Section.Title()
+	}
+	return c.Section.Title() + " (" + phrase.Number(c.Count) + ")"
+}
+
+// nullOrEmpty is the one line for all of a plan's nulls that read back as empty. Only one that reaches further has advice.
+func (w wording) nullOrEmpty(diffs []int) (lines []string) {
+	const named = 3
+	var objects, reached []string
+	for _, same := range view.GroupBy(diffs, w.ObjectOf) {
+		objects = append(objects, view.ObjectName(&w.Diffs[same[0]]))
+	}
+	for _, diff := range diffs {
+		d := &w.Diffs[diff]
+		for _, knockOn := range w.knockOns[diff] {
+			reached = append(reached, view.Name(&w.Diffs[knockOn]))
 		}
-		if verb, found := strings.CutSuffix(effect, " "+v.Brief(width)); found {
-			return verb + " " + w.code(v.Brief(width)), v
+		if len(w.knockOns[diff]) > 0 && d.Fix != "" {
+			lines = append(lines, "Fix for "+w.code(view.ObjectName(d))+": "+w.prose(d.Fix))
 		}
 	}
-	return w.prose(effect), nil
-}
-
-// oneLine is a row without its reasons.
-func (w wording) oneLine(r *row) string {
-	return doubt(r.entry) + w.subject(r) + w.outcome(r.entry)
-}
-
-func (w wording) outcome(e entry) string {
-	effect, _ := w.effect(e, briefWidth)
-	return " - " + effect + " " + w.action(e)
-}
-
-// knockOn is rows that share a line under their cause. It does not name the cause's object again.
-func (w wording) knockOn(rows []*row, cause *row) string {
-	first := rows[0]
-	places := []string{w.subject(first)}
-	if len(cause.entries) == 1 && len(first.entries) == 1 {
-		places[0] = strings.TrimPrefix(places[0], w.object(cause.entry)+": ")
+	line := view.NullOrEmptyTitle(len(diffs)) + ", in " + phrase.List(named, objects, w.code) + "."
+	if len(reached) > 0 {
+		line += " It also shows in " + phrase.List(named, reached, w.code) + "."
 	}
-	for _, r := range rows[1:] {
-		places = append(places, w.code(r.Path.String()))
-	}
-	return "Knock-on: " + doubt(first.entry) + strings.Join(places, ", ") + w.outcome(first.entry)
+	return append([]string{line}, lines...)
 }
 
-// undoing says which outside change is lost.
-func (w wording) undoing(r *row) string {
-	effect, named := w.effect(r.entry, briefWidth)
-	if named == &r.Desired && !r.Live.Unset() && !r.Sensitive() {
-		effect += " (live " + w.code(r.Live.Brief(briefWidth)) + ")"
-	}
-	return doubt(r.entry) + w.subject(r) + " - " + effect
-}
-
-// destruction says why an object goes.
-func (w wording) destruction(r *row) string {
-	var reasons []string
-	for _, e := range r.entries {
-		reason := doubt(e) + strings.ToLower(e.Origin.Heading())
-		if !e.Event() {
-			reason = "forced by " + w.code(e.Path.String()) + ", " + reason
-		}
-		reasons = append(reasons, reason)
-	}
-	return w.object(r.entry) + " - " + w.prose(string(r.Action)) + " (" + strings.Join(atMost(3, reasons), "; ") + ")"
-}
-
-func doubt(e entry) string {
-	if e.Certain {
-		return ""
-	}
-	return "? "
-}
-
-func atMost(limit int, items []string) []string {
-	if len(items) <= limit {
-		return items
-	}
-	return append(items[:limit:limit], fmt.Sprintf("and %d more", len(items)-limit))
-}
-
-// objects names every object of a row whose subject does not.
-func (w wording) objects(r *row) []string {
-	if len(r.entries) <= 2 {
-		return nil
-	}
-	names := make([]string, len(r.entries))
-	for i, e := range r.entries {
-		names[i] = w.object(e)
-	}
-	return names
-}
-
-// reasons has the sentences that explain a row.
-func (w wording) reasons(r *row) []string {
-	var lines []string
+// reasons has the sentences that explain a diff.
+func (s style) reasons(d *model.Diff) (lines []string) {
 	add := func(label, sentence string) {
 		if sentence != "" {
-			lines = append(lines, label+w.prose(sentence))
+			lines = append(lines, label+s.prose(sentence))
 		}
 	}
-	add("", r.Evidence)
-	add("Hint: ", r.Hint)
-	if rule := r.Ruling.Rule; rule != nil {
-		label := "Rule " + w.code(rule.Name)
+	if view.Guessed(d) {
+		add("? ", d.Evidence)
+	} else {
+		add("", d.Evidence)
+	}
+	add("Hint: ", d.Hint)
+	if rule := d.Ruling.Rule; rule != nil {
+		label := "Rule " + s.code(rule.Name)
 		if rule.Reason != "" {
-			label += " (" + w.prose(rule.Reason) + ")"
+			label += " (" + s.prose(rule.Reason) + ")"
 		}
-		lines = append(lines, strings.TrimSpace(label+": "+r.Ruling.Standing.String()+". "+w.prose(r.Ruling.Why)))
+		lines = append(lines, strings.TrimSpace(label+" "+view.StandingWords(d.Ruling.Standing)+". "+s.prose(d.Ruling.Why)))
 	}
-	add("Fix: ", r.Fix)
+	add("Fix: ", d.Fix)
 	return lines
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/persist"
 	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -95,6 +96,15 @@ func (s *Session) classify(roots []*rootmodule.Root) (*model.Review, error) {
 
 // Roots returns the loaded roots.
 func (s *Session) Roots() []*rootmodule.Root { return s.roots }
+
+// Aligners returns what lines up the whole resources of the latest review.
+func (s *Session) Aligners() view.Aligners {
+	aligners := view.Aligners{}
+	for _, r := range s.roots {
+		aligners[r.Name] = r.Classifier.Aligner
+	}
+	return aligners
+}
 
 // Single returns the only root, for work that cannot span several. The error names that work.
 func (s *Session) Single(work string) (*rootmodule.Root, error) {

@@ -1,0 +1,175 @@
+package view
+
+import (
+	"slices"
+
+	"github.com/tfsift/tfsift/internal/phrase"
+	"github.com/tfsift/tfsift/model"
+)
+
+// Section is a part of a review that has a heading. Sections sort in the order in which they are shown.
+type Section uint8
+
+// Behind is the section of the changes that a branch would undo because it lacks them. Each origin has one after it.
+const Behind Section = 0
+
+// SectionCount is the number of sections.
+const SectionCount = Section(model.Normalization) + 2
+
+// SectionOf returns the section that a diff is listed in.
+func SectionOf(d *model.Diff) Section {
+	if d.Behind() {
+		return Behind
+	}
+	return Section(d.Origin) + 1
+}
+
+// Origin returns the origin whose colour the section has.
+func (s Section) Origin() model.Origin { return model.Origin(max(s, 1) - 1) }
+
+// Title is the section's heading.
+func (s Section) Title() string {
+	if s == Behind {
+		return "Branch is behind"
+	}
+	return s.Origin().Heading()
+}
+
+// Gloss says in a few words what the title means.
+func (s Section) Gloss() string {
+	if s == Behind {
+		return "an apply undoes newer work"
+	}
+	return [...]string{
+		model.Conflict:      "changed outside and in the configuration",
+		model.Edit:          "the configuration asks for these",
+		model.Drift:         "changed outside Terraform",
+		model.Normalization: "the same value, written another way",
+	}[s.Origin()]
+}
+
+// Band orders the diffs of one section by how much they need attention.
+type Band uint8
+
+// The bands.
+const (
+	Urgent      Band = iota // destroys something, or a rule asks about it
+	Usual                   // the plan makes the change
+	Unplanned               // the plan does nothing about it
+	Proven                  // normalization that is certain
+	NullOrEmpty             // the commonest normalization, which is one line for the plan
+	BandCount
+)
+
+// Group is the diffs of one section, but for the knock-ons that are listed under their cause.
+type Group struct {
+	Section Section
+	// Count is the number of diffs to decide on.
+	Count int
+	Bands [BandCount][]int
+}
+
+// KnockOns has the diffs that are listed under each cause.
+type KnockOns map[int][]int
+
+// Nest puts each knock-on under the first of its causes that is among diffs and together with it. It returns the other diffs.
+func (x *Index) Nest(diffs []int, together func(cause, knockOn int) bool) (tops []int, knockOns KnockOns) {
+	among := make([]bool, len(x.Diffs))
+	for _, diff := range diffs {
+		among[diff] = !x.Diffs[diff].KnockOn()
+	}
+	tops, knockOns = make([]int, 0, len(diffs)), KnockOns{}
+	for _, diff := range diffs {
+		causes := x.Diffs[diff].CausedBy
+		at := slices.IndexFunc(causes, func(id model.DiffID) bool {
+			cause, found := x.Positions[id]
+			return found && among[cause] && together(cause, diff)
+		})
+		if at < 0 {
+			tops = append(tops, diff)
+		} else {
+			cause := x.Positions[causes[at]]
+			knockOns[cause] = append(knockOns[cause], diff)
+		}
+	}
+	return tops, knockOns
+}
+
+// Groups sorts diffs into the sections that have any.
+func (x *Index) Groups(diffs []int) (groups []Group, knockOns KnockOns) {
+	// What a replacement resets goes with it, whatever its own origin is.
+	tops, knockOns := x.Nest(diffs, func(cause, knockOn int) bool {
+		return SectionOf(&x.Diffs[cause]) == SectionOf(&x.Diffs[knockOn]) || x.Traits[knockOn].Has(Following) && isReset(&x.Diffs[knockOn])
+	})
+	var bySection [SectionCount]*Group
+	for _, diff := range tops {
+		section := SectionOf(&x.Diffs[diff])
+		if bySection[section] == nil {
+			bySection[section] = &Group{Section: section}
+		}
+		group, band := bySection[section], x.BandOf(diff, knockOns)
+		group.Bands[band] = append(group.Bands[band], diff)
+		group.Count += x.CountDecidable([]int{diff}, knockOns)
+	}
+	for _, group := range bySection {
+		if group != nil {
+			groups = append(groups, *group)
+		}
+	}
+	return groups, knockOns
+}
+
+// BandOf ranks a diff together with its knock-ons.
+func (x *Index) BandOf(diff int, knockOns KnockOns) Band {
+	d, band := &x.Diffs[diff], x.ownBand(diff)
+	for _, knockOn := range knockOns[diff] {
+		if own := x.ownBand(knockOn); own < Proven {
+			band = min(band, own)
+		}
+	}
+	if band == Proven && !d.Sensitive() && d.Previous.Empty() && d.Live.Empty() && d.Desired.Empty() {
+		return NullOrEmpty
+	}
+	return band
+}
+
+func (x *Index) ownBand(diff int) Band {
+	switch d := &x.Diffs[diff]; {
+	case d.Destroys(), d.Planned && d.Ruling.Standing == model.Asks:
+		return Urgent
+	case d.Noise():
+		return Proven
+	case d.Planned, x.GoesWithObject(diff):
+		return Usual
+	}
+	return Unplanned
+}
+
+// GoesWithObject reports whether a diff is an outside change that the plan does not
+// undo as such, but that is lost all the same because its object is destroyed.
+func (x *Index) GoesWithObject(diff int) bool {
+	d := &x.Diffs[diff]
+	return !d.Planned && !d.Event() && d.Action == model.Delete && d.Origin != model.Normalization && !d.Live.Unset()
+}
+
+// CountDecidable counts the diffs to decide on, among diffs and their knock-ons.
+func (x *Index) CountDecidable(diffs []int, knockOns KnockOns) (count int) {
+	for _, diff := range diffs {
+		if x.Traits[diff].Has(Decidable) {
+			count++
+		}
+		count += x.CountDecidable(knockOns[diff], nil)
+	}
+	return count
+}
+
+// UnplannedTitle heads the diffs of the band [Unplanned].
+func UnplannedTitle(n int) string {
+	return "Not in the plan: " + phrase.Count(n, "diff") + " that an apply leaves alone"
+}
+
+// ProvenTitle heads the diffs of the band [Proven].
+func ProvenTitle(n int) string { return "Proven to mean the same: " + phrase.Count(n, "diff") }
+
+// NullOrEmptyTitle stands for the diffs of the band [NullOrEmpty].
+func NullOrEmptyTitle(n int) string { return "Null against empty: " + phrase.Count(n, "attribute") }

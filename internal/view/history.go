@@ -1,0 +1,74 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/internal/phrase"
+	"github.com/tfsift/tfsift/model"
+)
+
+// Guessed reports whether a diff gets the mark of an origin that is a best guess. Edits that merely lack proof share one note instead.
+func Guessed(d *model.Diff) bool { return !d.Certain && d.Doubt != model.Unconfirmed }
+
+// UnconfirmedNote says that edits lack proof, and what would prove them. It is empty if none does, or if history may yet.
+func (x *Index) UnconfirmedNote(s Summary) string {
+	if s.Unconfirmed == 0 || x.AwaitsHistory {
+		return ""
+	}
+	are := phrase.ForCount(s.Unconfirmed, " is unconfirmed: it may be", " are unconfirmed: they may be")
+	return strings.TrimSpace(phrase.Count(s.Unconfirmed, "edit") + are + " drift that an earlier apply saved into state. " + x.ToConfirm)
+}
+
+// BehindNote warns of the changes that a branch would undo because it is behind. It is empty if there are none.
+func (x *Index) BehindNote(s Summary) string {
+	if s.Behind == 0 {
+		return ""
+	}
+	return "This branch is behind " + x.baseName() + ": an apply would undo " + phrase.Count(s.Behind, "change") + " made there. Merge or rebase first."
+}
+
+func (x *Index) baseName() string { return cmp.Or(model.Printable(x.Base), "its base") }
+
+// ByCause splits diffs by the changed line behind them. This branch's lines come first, and the diffs that have none last.
+func (x *Index) ByCause(diffs []int) [][]int {
+	causeOf := func(diff int) model.Cause { return *cmp.Or(x.Diffs[diff].Cause, &model.Cause{}) }
+	rank := func(diffs []int) int {
+		switch cause := x.Diffs[diffs[0]].Cause; {
+		case cause == nil:
+			return 2
+		case cause.Side == model.OnBase:
+			return 1
+		}
+		return 0
+	}
+	groups := GroupBy(diffs, causeOf)
+	slices.SortStableFunc(groups, func(a, b []int) int { return cmp.Compare(rank(a), rank(b)) })
+	return groups
+}
+
+// CauseName names a changed line: "var.size in prod.tfvars:1".
+func CauseName(c *model.Cause) string {
+	if c.Name == "" {
+		return c.Where()
+	}
+	return c.Name + " in " + c.Where()
+}
+
+// CauseStory says who changed the line, and where that stands: `commit 1a2b3c4 by Ann, "Resize", on this branch`.
+func (x *Index) CauseStory(c *model.Cause) string {
+	story := c.Title()
+	if c.Commit != "" {
+		story += " by " + c.Author + ", " + model.StringValue(c.Subject).String()
+	}
+	switch c.Side {
+	case model.OnBranch:
+		return story + ", on this branch"
+	case model.OnBase:
+		return story + ", on " + x.baseName() + " but never applied"
+	case model.Behind:
+		return story + ", on " + x.baseName() + " but not on this branch"
+	}
+	return story
+}
