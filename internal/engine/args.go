@@ -107,8 +107,8 @@ func AddressArgs(flag string, addresses []model.Address) Args {
 	return args
 }
 
-// environmentArgs returns the flags that TF_CLI_ARGS adds to a subcommand.
-func environmentArgs(subcommand string) Args {
+// EnvironmentArgs returns the flags that TF_CLI_ARGS adds to a subcommand.
+func EnvironmentArgs(subcommand string) Args {
 	words, _ := shellwords.Parse(os.Getenv("TF_CLI_ARGS_"+subcommand) + " " + os.Getenv("TF_CLI_ARGS")) // the engine reports bad quoting
 	return ParseArgs(words)
 }

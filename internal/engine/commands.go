@@ -22,6 +22,8 @@ type PlanRequest struct {
 	Variables string
 	// OnResource, if set, is called for each resource that the engine reads or plans.
 	OnResource func(address string)
+	// OnEvent, if set, is called for each line of `plan -json`, with Out.
+	OnEvent func(out, line string)
 
 	// configDir, if set, is planned in place of the engine's directory.
 	configDir string
@@ -30,6 +32,9 @@ type PlanRequest struct {
 // Plan writes a saved plan. A [*Failure] carries the engine's errors in full.
 func (e Engine) Plan(ctx context.Context, request PlanRequest) error {
 	events := &eventLog{onResource: request.OnResource}
+	if request.OnEvent != nil {
+		events.onEvent = func(line string) { request.OnEvent(request.Out, line) }
+	}
 	var stderr bytes.Buffer
 	// Ours come last and so win: a saved plan must be written, and only an error may fail.
 	ours := []string{"-json", "-input=false", "-detailed-exitcode=false", "-out=" + request.Out}
@@ -63,7 +68,7 @@ func (e Engine) Apply(ctx context.Context, request ApplyRequest) error {
 
 // Show streams the JSON of the saved plan at an absolute path to read.
 func (e Engine) Show(ctx context.Context, file string, read func(io.Reader) error) error {
-	return e.query(ctx, read, []string{"show"}, file)
+	return e.query(ctx, read, []string{"show", "-no-color", "-json"}, file)
 }
 
 // Schemas returns the schemas of all the providers' resource types.
@@ -72,20 +77,19 @@ func (e Engine) Schemas(ctx context.Context) (schemas model.Schemas, err error) 
 		schemas, err = planparse.ReadSchemas(stream)
 		return err
 	}
-	err = e.query(ctx, read, []string{"providers", "schema"})
+	err = e.query(ctx, read, []string{"providers", "schema", "-no-color", "-json"})
 	return schemas, err
 }
 
 // query runs a subcommand that changes nothing. It needs the plan's variables only where one holds an encryption
 // passphrase or a module's source. Older engines refuse them, so they are given only after a failure.
-func (e Engine) query(ctx context.Context, read func(io.Reader) error, subcommand []string, operands ...string) error {
-	flags := []string{"-no-color", "-json"}
-	err := e.pipe(ctx, read, slices.Concat(subcommand, flags, operands))
-	variables := slices.Concat(environmentArgs("plan"), e.PlanArgs).Only(VariableFlags...)
+func (e Engine) query(ctx context.Context, read func(io.Reader) error, command []string, operands ...string) error {
+	err := e.pipe(ctx, read, slices.Concat(command, operands))
+	variables := slices.Concat(EnvironmentArgs("plan"), e.PlanArgs).Only(VariableFlags...)
 	if !Failed(err) || len(variables) == 0 {
 		return err
 	}
-	again := e.pipe(ctx, read, slices.Concat(subcommand, flags, variables.Words(), operands))
+	again := e.pipe(ctx, read, slices.Concat(command, variables.Words(), operands))
 	if Failed(again) && strings.Contains(again.Error(), "flag provided but not defined") {
 		return err
 	}

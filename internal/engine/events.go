@@ -10,6 +10,7 @@ import (
 // eventLog reads the stream that `plan -json` prints, one event a line.
 type eventLog struct {
 	onResource func(address string)
+	onEvent    func(line string)
 	partial    []byte
 	problems   strings.Builder
 }
@@ -45,6 +46,9 @@ func (l *eventLog) take(line []byte) {
 		// Wrappers, and errors in the command line, print plain text.
 		l.problems.Write(line)
 		return
+	}
+	if l.onEvent != nil {
+		l.onEvent(string(line))
 	}
 	if e.Diagnostic.Severity == "error" {
 		l.problems.WriteString(e.Diagnostic.String())

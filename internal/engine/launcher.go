@@ -13,7 +13,7 @@ type Launcher interface {
 	// Finds reports whether a program is installed.
 	Finds(program string) bool
 	// Run waits for the process to end, and interrupts it once if ctx ends first. The error is for a process that could not run.
-	Run(ctx context.Context, process Process) (succeeded bool, err error)
+	Run(ctx context.Context, process Process) (exitCode int, err error)
 }
 
 // Process is one run of a program.
@@ -25,10 +25,13 @@ type Process struct {
 	Env []string
 	// Variables is the content of the variables file that [VariablesArg] stands for in Args.
 	Variables      string
+	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	// DelaysInterrupt is set for Terragrunt, which passes one interrupt on to its engine:
 	// after 15 seconds, or as soon as it gets a second one.
 	DelaysInterrupt bool
+	// everyInterrupt passes on the interrupts that follow the first.
+	everyInterrupt bool
 }
 
 func (e Engine) launcher() Launcher {
@@ -42,42 +45,51 @@ func (e Engine) launcher() Launcher {
 type subprocesses struct{}
 
 func (subprocesses) Finds(program string) bool {
-	_, err := exec.LookPath(program)
+	_, err := find(program)
 	return err == nil
 }
 
-func (subprocesses) Run(ctx context.Context, process Process) (succeeded bool, err error) {
-	cmd := exec.Command(process.Program, process.Args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = process.Dir, process.Stdout, process.Stderr
+func (subprocesses) Run(ctx context.Context, process Process) (exitCode int, err error) {
+	program, err := find(process.Program)
+	if err != nil {
+		return 0, err
+	}
+	cmd := exec.Command(program, process.Args...)
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = process.Dir, process.Stdin, process.Stdout, process.Stderr
 	cmd.Env = append(cmd.Environ(), process.Env...)
 	forget, err := feedVariables(cmd, process.Variables)
 	if err != nil {
-		return false, err
+		return 0, err
 	}
 	defer forget()
-	if err := runDetached(ctx, cmd, process.DelaysInterrupt); cmd.ProcessState == nil {
-		return false, err
+	if err := runDetached(ctx, cmd, process); cmd.ProcessState == nil {
+		return 0, err
 	}
-	return cmd.ProcessState.Success(), nil
+	return cmd.ProcessState.ExitCode(), nil
 }
 
 // interruptGap keeps two interrupts from arriving as one.
 const interruptGap = 250 * time.Millisecond
 
 // runDetached runs cmd out of the terminal's reach. It is interrupted when ctx ends or when we die, whichever comes first.
-func runDetached(ctx context.Context, cmd *exec.Cmd, twice bool) error {
+func runDetached(ctx context.Context, cmd *exec.Cmd, process Process) error {
 	cmd.SysProcAttr = detached()
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	dismiss := sync.OnceFunc(watchOver(cmd.Process, twice))
+	dismiss := sync.OnceFunc(watchOver(cmd.Process, process.DelaysInterrupt))
 	defer dismiss()
+	ended := make(chan struct{})
+	defer close(ended)
 	defer context.AfterFunc(ctx, func() {
 		dismiss()
 		_ = interrupt(cmd.Process) // it may have ended already
-		if twice {
+		if process.DelaysInterrupt {
 			time.Sleep(interruptGap)
 			_ = interrupt(cmd.Process)
+		}
+		if process.everyInterrupt {
+			relayInterrupts(cmd.Process, ended)
 		}
 	})()
 	return cmd.Wait()

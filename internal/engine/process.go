@@ -17,6 +17,10 @@ type Failure struct {
 	Command string
 	// Output is what the engine said about it, unless that was streamed.
 	Output string
+	// Stdout is kept apart only by a caller that prints both streams as they were.
+	Stdout string
+	// ExitCode is negative for an engine that a signal ended.
+	ExitCode int
 }
 
 func (f *Failure) Error() string {
@@ -33,6 +37,7 @@ type invocation struct {
 	configDir      string
 	env            []string
 	variables      string
+	stdin          io.Reader
 	stdout, stderr io.Writer
 }
 
@@ -62,23 +67,23 @@ func (e Engine) start(ctx context.Context, args []string, call invocation) error
 	if ctx.Err() != nil {
 		return ErrInterrupted
 	}
-	succeeded, err := e.launcher().Run(ctx, Process{
+	exitCode, err := e.launcher().Run(ctx, Process{
 		Program: e.Program, Args: args, Dir: e.Dir, Env: append(e.environment(), call.env...),
-		Variables: call.variables, DelaysInterrupt: e.Kind == Terragrunt, Stdout: call.stdout, Stderr: call.stderr,
+		Variables: call.variables, DelaysInterrupt: e.Kind == Terragrunt, Stdin: call.stdin, Stdout: call.stdout, Stderr: call.stderr,
 	})
 	switch {
-	case succeeded:
+	case err == nil && exitCode == 0:
 		return nil
 	case ctx.Err() != nil:
 		return ErrInterrupted
 	case err != nil:
 		return fmt.Errorf("running %s in %s: %w", e.Program, e.Dir, err)
 	}
-	return &Failure{Command: filepath.Base(e.Program) + " " + call.args[0]}
+	return &Failure{Command: filepath.Base(e.Program) + " " + call.args[0], ExitCode: exitCode}
 }
 
 func (e Engine) environment() []string {
-	env := []string{"TF_IN_AUTOMATION=1"}
+	env := []string{"TF_IN_AUTOMATION=1", ShimOff}
 	if e.Kind == Terragrunt {
 		env = append(env, "TG_TF_FORWARD_STDOUT=true", "TG_NON_INTERACTIVE=true", "TG_NO_COLOR=true")
 	}
@@ -98,7 +103,7 @@ func explained(err error, output string) error {
 func Redacted(err error, secrets *model.Secrets) error {
 	var failure *Failure
 	if errors.As(err, &failure) {
-		failure.Output = secrets.Redact(failure.Output)
+		failure.Output, failure.Stdout = secrets.Redact(failure.Output), secrets.Redact(failure.Stdout)
 	}
 	return err
 }

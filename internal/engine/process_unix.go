@@ -32,3 +32,8 @@ func watchOver(engine *os.Process, twice bool) (dismiss func()) {
 		_ = watcher.Wait() // this closes the pipe, and reports only the kill
 	}
 }
+
+// Become replaces this process with a program, which so gets our terminal, signals and exit code. It returns only on failure.
+func Become(program string, args []string) (exitCode int, err error) {
+	return 0, syscall.Exec(program, append([]string{program}, args...), os.Environ())
+}

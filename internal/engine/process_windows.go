@@ -2,6 +2,8 @@ package engine
 
 import (
 	"os"
+	"os/exec"
+	"os/signal"
 	"syscall"
 
 	"golang.org/x/sys/windows"
@@ -18,3 +20,14 @@ func interrupt(process *os.Process) error {
 
 // watchOver does nothing: if we are killed, the engine runs to its end.
 func watchOver(*os.Process, bool) (dismiss func()) { return func() {} }
+
+// Become runs a program on our console, from which it gets its own interrupts, and returns its exit code.
+func Become(program string, args []string) (exitCode int, err error) {
+	cmd := exec.Command(program, args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		return 0, err
+	}
+	return cmd.ProcessState.ExitCode(), nil
+}

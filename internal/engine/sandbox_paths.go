@@ -112,7 +112,7 @@ func (e Engine) realLocalState(request PlanRequest) Args {
 		}
 	}
 	path := cmp.Or(initialised.Backend.Config.Path, "terraform.tfstate")
-	given := slices.Concat(environmentArgs("plan"), ParseArgs(request.Args)).Only("state")
+	given := slices.Concat(EnvironmentArgs("plan"), ParseArgs(request.Args)).Only("state")
 	if len(given) > 0 {
 		path = given[len(given)-1].Value
 	}

@@ -62,7 +62,7 @@ func (f *Fake) CallsOf(subcommand string) (calls []Call) {
 func (f *Fake) Finds(string) bool { return true }
 
 // Run implements [engine.Launcher].
-func (f *Fake) Run(_ context.Context, process engine.Process) (succeeded bool, err error) {
+func (f *Fake) Run(_ context.Context, process engine.Process) (exitCode int, err error) {
 	call, args := Call{Process: process}, process.Args
 	if sandbox, given := strings.CutPrefix(args[0], "-chdir="); given {
 		call.Sandbox, call.Overlay, args = sandbox, regularFiles(sandbox), args[1:]
@@ -86,7 +86,10 @@ func (f *Fake) Run(_ context.Context, process engine.Process) (succeeded bool, e
 	f.Calls = append(f.Calls, call)
 	_, _ = io.WriteString(process.Stdout, answer.Output)
 	_, _ = io.WriteString(process.Stderr, answer.Error)
-	return err == nil && answer.Error == "", err
+	if answer.Error != "" {
+		return 1, err
+	}
+	return 0, err
 }
 
 func regularFiles(dir string) (text string) {

@@ -33,6 +33,10 @@ type Options struct {
 	Now func() time.Time
 	// Launcher is nil for the real engines.
 	Launcher engine.Launcher
+	// FirstPlan, if set, makes the plan to review, in place of a silent run of the engine.
+	FirstPlan Planner
+	// OnEvent, if set, gets each line that `plan -json` prints while it makes the saved plan out.
+	OnEvent func(out, line string)
 }
 
 // Loader opens roots, and owns their temporary files.

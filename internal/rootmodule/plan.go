@@ -13,13 +13,19 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
+// Planner has an engine plan, and save the plan as the file out.
+type Planner func(ctx context.Context, e engine.Engine, out string) error
+
 // runPlan has the engine plan the root module in dir.
 func (l *Loader) runPlan(ctx context.Context, dir string, progress func(model.Progress)) ([]*Root, error) {
 	if !HasConfiguration(dir) {
 		return nil, fmt.Errorf("there is no Terraform configuration in %s; name a root module with -C, give a plan file, or try `tfsift demo`", DescribeDir(dir))
 	}
-	request := engine.PlanRequest{Args: l.opts.EngineArgs, OnResource: countResources("Planning", progress)}
-	return l.planAndRead(ctx, l.newRoot(dir, ""), engine.Overlay{}, request, progress)
+	plan := l.opts.FirstPlan
+	if plan == nil {
+		plan = l.planner(engine.Overlay{}, engine.PlanRequest{Args: l.opts.EngineArgs, OnResource: countResources("Planning", progress)})
+	}
+	return l.planAndRead(ctx, l.newRoot(dir, ""), plan, progress)
 }
 
 // ErrOtherState means that a root module's directory no longer leads to the state of its saved plan.
@@ -41,7 +47,7 @@ func (r *Root) PlanAgain(ctx context.Context, replan Replan, progress func(model
 	template := Root{Name: r.Name, Dir: r.Dir, Engine: r.Engine, loader: r.loader, keep: replan.Keep}
 	in := replan.Inputs
 	request := engine.PlanRequest{Args: in.Words(), Variables: in.Variables, Env: in.Env, OnResource: countResources(replan.Step, progress)}
-	roots, err := r.loader.planAndRead(ctx, template, replan.Overlay, request, progress)
+	roots, err := r.loader.planAndRead(ctx, template, r.loader.planner(replan.Overlay, request), progress)
 	if err != nil {
 		return nil, engine.Redacted(err, r.Plan.Secrets)
 	}
@@ -60,12 +66,18 @@ func (r *Root) PlanAgain(ctx context.Context, replan Replan, progress func(model
 	return again, nil
 }
 
-func (l *Loader) planAndRead(ctx context.Context, template Root, overlay engine.Overlay, request engine.PlanRequest, progress func(model.Progress)) (_ []*Root, err error) {
+func (l *Loader) planner(overlay engine.Overlay, request engine.PlanRequest) Planner {
+	return func(ctx context.Context, e engine.Engine, out string) error {
+		request.Out, request.OnEvent = out, l.opts.OnEvent
+		return e.PlanWith(ctx, overlay, &l.scratch, request)
+	}
+}
+
+func (l *Loader) planAndRead(ctx context.Context, template Root, plan Planner, progress func(model.Progress)) (_ []*Root, err error) {
 	if template.SavedFile, err = l.scratch.File("tfplan"); err != nil {
 		return nil, err
 	}
-	request.Out = template.SavedFile
-	err = template.Engine.PlanWith(ctx, overlay, &l.scratch, request)
+	err = plan(ctx, template.Engine, template.SavedFile)
 	if engine.Failed(err) {
 		return nil, engine.Redacted(err, l.secretsOfFailedPlan(ctx, template))
 	}

@@ -1,0 +1,40 @@
+package engine
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+// ShimOff is the environment setting under which the shim only passes calls on.
+// Every engine that we start has it, because Terragrunt or a version manager may call the shim in turn.
+const ShimOff = "TFSIFT_SHIM=off"
+
+// OnPath returns each program of that name on PATH, in order, except the shim's links to this program.
+func OnPath(name string) (programs []string) {
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		if program, err := exec.LookPath(filepath.Join(dir, name)); err == nil && filepath.IsAbs(program) && !IsSelf(program) {
+			programs = append(programs, program)
+		}
+	}
+	return programs
+}
+
+// IsSelf reports whether a file is the running program, or a link to it.
+func IsSelf(file string) bool {
+	self, _ := os.Executable() // with no path, the Stat fails
+	selfInfo, selfErr := os.Stat(self)
+	info, err := os.Stat(file)
+	return selfErr == nil && err == nil && os.SameFile(info, selfInfo)
+}
+
+// find returns the path of a program that is given by name or by path.
+func find(program string) (string, error) {
+	if filepath.Base(program) != program {
+		return exec.LookPath(program)
+	}
+	if programs := OnPath(program); len(programs) > 0 {
+		return programs[0], nil
+	}
+	return "", exec.ErrNotFound
+}
