@@ -10,24 +10,48 @@ import (
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
 
+// Output says how an apply speaks.
+type Output struct {
+	// Stdout and Stderr get the engine's lines, redacted. Stderr gets our warnings too.
+	Stdout, Stderr io.Writer
+	// Progress is told of the steps that follow the engine's apply.
+	Progress io.Writer
+	// Args are more flags for the engine's apply, such as -json.
+	Args engine.Args
+}
+
+// Planned returns the root with the saved plan that would be applied, or nil if there is nothing to apply.
+func (p *Plan) Planned() *rootmodule.Root { return p.planned }
+
 // Apply has the engine apply the plan in the real directory, and updates the baseline.
 func (p *Plan) Apply(ctx context.Context, stdout, stderr io.Writer) error {
+	output := Output{Stdout: stdout, Stderr: stderr, Progress: stderr}
+	if !showsColour(stdout) {
+		output.Args = engine.Args{{Name: "no-color"}}
+	}
+	return p.ApplyTo(ctx, output)
+}
+
+// ApplyTo is Apply with the choice of output.
+func (p *Plan) ApplyTo(ctx context.Context, output Output) error {
 	if p.planned == nil {
-		p.recordUnapplied(stderr)
+		p.recordUnapplied(output.Stderr)
 		return nil
 	}
-	watch := &refusalWatch{Writer: stderr}
-	err := p.run(ctx, stdout, watch)
-	if err == nil || !watch.refused {
-		p.recordApply(ctx, err, stderr)
+	// With -json the errors go to standard output.
+	stdout, stderr := &refusalWatch{Writer: output.Stdout}, &refusalWatch{Writer: output.Stderr}
+	err := p.run(ctx, output.Args, stdout, stderr)
+	if refused := stdout.refused || stderr.refused; err == nil || !refused {
+		p.recordApply(ctx, err, output)
 	}
 	return err
 }
 
-func (p *Plan) run(ctx context.Context, stdout, stderr io.Writer) error {
+func (p *Plan) run(ctx context.Context, args engine.Args, stdout, stderr io.Writer) error {
 	root := p.decisions.Root
 	// The second plan may have secrets that the reviewed one had not.
 	secrets := root.Plan.Secrets.ByLine(p.planned.Plan.Secrets)
@@ -38,9 +62,7 @@ func (p *Plan) run(ctx context.Context, stdout, stderr io.Writer) error {
 	} else {
 		in.Args, in.Variables = in.Args.Only(engine.RunFlags...), ""
 	}
-	if !showsColour(stdout) {
-		in.Args = append(in.Args, engine.Arg{Name: "no-color"})
-	}
+	in.Args = append(in.Args, args...)
 	err := root.Engine.Apply(ctx, engine.ApplyRequest{
 		File: p.planned.SavedFile, Args: in.Words(), Variables: in.Variables, Env: in.Env, Stdout: out, Stderr: errOut,
 	})

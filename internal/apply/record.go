@@ -42,18 +42,18 @@ func (p *Plan) recordUnapplied(stderr io.Writer) {
 
 // recordApply updates the baseline from a new plan, because only the provider
 // can say what an apply really did. Without one, the baseline goes stale, which is safe.
-func (p *Plan) recordApply(ctx context.Context, failure error, stderr io.Writer) {
+func (p *Plan) recordApply(ctx context.Context, failure error, output Output) {
 	root := p.decisions.Root
 	nothingToForget := root.GivenArgs().On("destroy") && root.Baseline.Len() == 0
 	if ctx.Err() != nil || nothingToForget {
 		return
 	}
-	fmt.Fprintln(stderr, "Reading back what was applied, for the baseline.")
+	fmt.Fprintln(output.Progress, "Reading back what was applied, for the baseline.")
 	after, err := p.readBack(ctx, failure)
 	if err == nil {
 		err = persist.EditBaseline(p.decisions.Root, func(b *baseline.Baseline) { b.RecordApply(p.recording(true), after, failure) })
 	}
-	warnUnrecorded(stderr, err)
+	warnUnrecorded(output.Stderr, err)
 }
 
 func (p *Plan) readBack(ctx context.Context, failure error) (baseline.View, error) {

@@ -14,7 +14,7 @@ import (
 // Save copies the plan to a file that only the user can read, and tells the baseline what
 // applying that file will do. The plan must have been prepared with [Options.EvenIfEmpty].
 func (p *Plan) Save(file string, stderr io.Writer) error {
-	if err := copyPlan(p.planned.SavedFile, file); err != nil {
+	if err := copyPlan(p.planned.SavedFile, file, seal(p.decisions.Root)); err != nil {
 		return err
 	}
 	p.recordSaved(stderr)
@@ -22,7 +22,7 @@ func (p *Plan) Save(file string, stderr io.Writer) error {
 }
 
 // copyPlan leaves file whole or untouched.
-func copyPlan(saved, file string) error {
+func copyPlan(saved, file, seal string) error {
 	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is not a regular file; name one with --out", file)
 	}
@@ -35,7 +35,7 @@ func copyPlan(saved, file string) error {
 		return fmt.Errorf("cannot write %s: %w", file, errors.Unwrap(err))
 	}
 	defer os.Remove(temp.Name())
-	_, err = temp.Write(content)
+	_, err = temp.Write(sealed(content, seal))
 	if err = errors.Join(err, temp.Close()); err != nil {
 		return fmt.Errorf("cannot write %s: %w", file, err)
 	}
