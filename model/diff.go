@@ -21,8 +21,9 @@ func NewDiffID(root string, address Address, qualifier string, path Path) DiffID
 type Diff struct {
 	ID DiffID
 	// Root names the plan, where several are reviewed together.
-	Root    string
-	Address Address
+	Root      string
+	Workspace string
+	Address   Address
 	// Deposed is the key of the deposed object that the diff is about, if any.
 	Deposed string
 	Path    Path

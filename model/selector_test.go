@@ -62,6 +62,34 @@ func TestSelectorTerms(t *testing.T) {
 	}
 }
 
+func TestLiveAndWorkspaceTerms(t *testing.T) {
+	for _, c := range []struct {
+		selector string
+		live     model.Value
+		want     bool
+	}{
+		{"live:2..20", number("2"), true},
+		{"live:2..20", number("20"), true},
+		{"live:2..20", number("0"), false},
+		{"live:2..20", number("100"), false},
+		{"live:2..20", text("8"), true},
+		{"live:2..20", text("8Gi"), false},
+		{"live:2..20", number("8").MarkSensitive(), false},
+		{"live:..20", model.Value{}, false},
+		{"live:2..", number("1e3"), true},
+		{"live:-1.5..0", number("-0.5"), true},
+		{"live:5", number("8"), false},
+		{"live:shop/web:*", text("shop/web:v7"), true},
+		{`live:"a..b"`, text("a..b"), true},
+		{"workspace:prod*", number("8"), true},
+		{"workspace:staging", number("8"), false},
+	} {
+		d := diffAt(address(t, "t.a"), path(t, "size"))
+		d.Workspace, d.Previous, d.Live, d.Desired = "production", number("5"), c.live, number("5")
+		expect(t, c.selector+" on "+c.live.String(), selector(t, c.selector).Matches(d), c.want)
+	}
+}
+
 func TestBadSelectorsNameTheRemedy(t *testing.T) {
 	for text, remedy := range map[string]string{
 		"orign:drift":    "use origin",
@@ -70,6 +98,9 @@ func TestBadSelectorsNameTheRemedy(t *testing.T) {
 		`path:tags["a`:   "not closed",
 		"path:a..b":      "write one like",
 		"!":              "before a term",
+		"live:20..2":     "lower number first",
+		"live:2...20":    "not a range",
+		"live:a..b":      "double quotes",
 	} {
 		if _, err := model.ParseSelector(text); err == nil || !strings.Contains(err.Error(), remedy) {
 			t.Errorf("%s gave the error %v", text, err)

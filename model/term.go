@@ -12,15 +12,17 @@ type Facet string
 
 // The facets. A bare word has the empty one.
 const (
-	WordFacet    Facet = ""
-	OriginFacet  Facet = "origin"
-	AddressFacet Facet = "address"
-	TypeFacet    Facet = "type"
-	PathFacet    Facet = "path"
-	ActionFacet  Facet = "action"
-	OutsideFacet Facet = "outside"
-	ValueFacet   Facet = "value"
-	RootFacet    Facet = "root"
+	WordFacet      Facet = ""
+	OriginFacet    Facet = "origin"
+	AddressFacet   Facet = "address"
+	TypeFacet      Facet = "type"
+	PathFacet      Facet = "path"
+	ActionFacet    Facet = "action"
+	OutsideFacet   Facet = "outside"
+	ValueFacet     Facet = "value"
+	LiveFacet      Facet = "live"
+	RootFacet      Facet = "root"
+	WorkspaceFacet Facet = "workspace"
 )
 
 // facetWords lists the arguments of the facets that take only a few, so that a typing error is caught.
@@ -41,6 +43,8 @@ type term struct {
 	negated bool
 	facet   Facet
 	pattern glob
+	// numbers is set for a range, and the pattern then only tells it from others.
+	numbers *numberRange
 }
 
 func parseTerm(word string) (term, error) {
@@ -60,6 +64,9 @@ func parseTerm(word string) (term, error) {
 	}
 	var err error
 	t.pattern, err = facetPattern(t.facet, argument)
+	if t.facet == LiveFacet && isRange(argument) {
+		t.numbers, err = parseRange(argument)
+	}
 	return t, err
 }
 
@@ -67,7 +74,7 @@ func facetPattern(facet Facet, argument string) (glob, error) {
 	switch facet {
 	case AddressFacet:
 		return newGlob(argument), nil
-	case TypeFacet, ValueFacet, RootFacet:
+	case TypeFacet, ValueFacet, LiveFacet, RootFacet, WorkspaceFacet:
 		return textPattern(argument), nil
 	case PathFacet:
 		return pathPattern(argument)
@@ -78,7 +85,7 @@ func facetPattern(facet Facet, argument string) (glob, error) {
 		}
 		return pattern, nil
 	}
-	return nil, fmt.Errorf("%s: is not a term; use origin, address, type, path, action, outside, value or root, "+
+	return nil, fmt.Errorf("%s: is not a term; use origin, address, type, path, action, outside, value, live, workspace or root, "+
 		"or put a word that has a colon in double quotes", facet)
 }
 
@@ -150,8 +157,12 @@ func (t *term) holds(d *Diff) bool {
 		return direction != "" && t.pattern.matches(string(direction))
 	case ValueFacet:
 		return t.inValue(d.Previous) || t.inValue(d.Live) || t.inValue(d.Desired)
+	case LiveFacet:
+		return t.inValue(d.Live)
 	case RootFacet:
 		return t.pattern.matches(d.Root)
+	case WorkspaceFacet:
+		return t.pattern.matches(d.Workspace)
 	}
 	return t.pattern.matches(strings.ToLower(string(d.ID)))
 }
@@ -159,12 +170,14 @@ func (t *term) holds(d *Diff) bool {
 // inValue never looks at a secret, or a selector could be used to guess one.
 func (t *term) inValue(v Value) bool {
 	switch {
-	case v.sensitive:
+	case v.hidden():
 		return false
 	case v.kind == List:
 		return slices.ContainsFunc(v.Items(), t.inValue)
 	case v.kind == Map:
 		return slices.ContainsFunc(v.Entries(), func(e Entry) bool { return t.inValue(e.Value) })
+	case t.numbers != nil:
+		return t.numbers.includes(v.text)
 	}
-	return !v.Unset() && v.kind != Unknown && t.pattern.matches(v.text)
+	return v.Scalar() && t.pattern.matches(v.text)
 }

@@ -66,6 +66,9 @@ func (a *app) addRule(ctx context.Context, session *review.Session, rule model.R
 	}
 	fmt.Fprint(a.Stdout, "Saved rule ")
 	a.printRule(&saved)
+	if warning := persist.TooWide(session.Roots(), saved); warning != "" {
+		a.say("Warning: %s", warning)
+	}
 	covered := persist.Covered(loaded, saved)
 	if len(covered) == 0 {
 		fmt.Fprintln(a.Stdout, "\nIt covers no diff today. What is in step is recorded, so it will keep later outside changes.")

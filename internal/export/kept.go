@@ -47,6 +47,10 @@ func (r request) keptByRules(x *draft) (keeps []keptPlace, others []*model.Diff)
 			x.note("Rule %s has expired, and is not exported.", rule.Name)
 			continue
 		}
+		if condition := rule.Selector.Only(model.LiveFacet, model.WorkspaceFacet); !condition.IsZero() {
+			x.note("Rule %s is not exported: ignore_changes would keep every value in every workspace, and not only for %s.", rule.Name, condition)
+			continue
+		}
 		own := x.keepsOf(rule, ruled[rule], instances)
 		switch {
 		case len(own) == 0 && len(ruled[rule]) == 0:

@@ -55,7 +55,7 @@ type AddedRule struct {
 // holdsSecret passes over a selector whose secret is also part of an address or attribute's name, and so is public.
 func holdsSecret(r *rootmodule.Root, rule model.Rule) bool {
 	secrets := r.Plan.Secrets
-	return secrets.In(rule.Reason) || secrets.In(rule.Name) || secrets.In(rule.Selector.Only(model.ValueFacet).String()) ||
+	return secrets.In(rule.Reason) || secrets.In(rule.Name) || secrets.In(rule.Selector.Only(model.ValueFacet, model.LiveFacet).String()) ||
 		secrets.In(rule.Selector.String()) && !secrets.In(rules.Target(rule.Selector, r.Plan))
 }
 
@@ -168,6 +168,24 @@ func update(name string, edits *[]model.FileEdit, edit func([]byte) ([]byte, err
 		*edits = append(*edits, done)
 	}
 	return err
+}
+
+// TooWide returns a warning if the rule, which may be meant for whole elements that others add, also covers the inside of one.
+func TooWide(roots []*rootmodule.Root, rule model.Rule) string {
+	for _, r := range roots {
+		for i := range r.Plan.Changes {
+			change := &r.Plan.Changes[i]
+			if !rule.Selector.Has(model.OutsideFacet) || !rule.Selector.Reaches(change.Address, "") {
+				continue
+			}
+			for _, leaf := range r.Classifier.Leaves(change) {
+				if advice := rules.EntersElement(rule.Selector, change.Address, leaf.Path); advice != "" {
+					return "The rule also keeps what is added inside an element of yours, such as an address range in a firewall rule. " + advice
+				}
+			}
+		}
+	}
+	return ""
 }
 
 // Covered returns the diffs that a rule covers, by how it would bear on them if it were the only one.

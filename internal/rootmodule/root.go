@@ -75,6 +75,10 @@ func (r *Root) Classify() error {
 		return err
 	}
 	r.Schemas, r.Rules, r.Baseline, r.Classifier, r.Diffs = schemas, ruleSet, records, classifier, classifier.Diffs()
+	workspace := r.Workspace()
+	for i := range r.Diffs {
+		r.Diffs[i].Workspace = workspace
+	}
 	ruleSet.Judge(r.Diffs, r.Options().Now())
 	return nil
 }

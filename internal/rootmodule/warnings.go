@@ -1,9 +1,12 @@
 package rootmodule
 
 import (
+	"fmt"
+	"os"
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/phrase"
+	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
 	"github.com/tfsift/tfsift/planparse"
 )
@@ -15,7 +18,7 @@ var modeWarnings = map[planparse.Mode]string{
 
 // Warnings returns what the operator should know before reading the root's diffs.
 func (r *Root) Warnings() []string {
-	return r.Printable(slices.Concat(r.planWarnings(), r.Sources.Warnings()))
+	return r.Printable(slices.Concat(r.planWarnings(), r.Sources.Warnings(), r.workspaceWarnings(), rules.Warnings(r.Diffs)))
 }
 
 // JSONWarnings says once, for all roots, what their plan JSON cannot tell.
@@ -75,6 +78,15 @@ func (r *Root) planWarnings() []string {
 		warnings = append(warnings, "Failed check: "+check)
 	}
 	return warnings
+}
+
+// workspaceWarnings says which workspace was assumed, where a rule depends on it and plan JSON does not tell.
+func (r *Root) workspaceWarnings() []string {
+	dependsOnWorkspace := func(rule model.Rule) bool { return !rule.Selector.Only(model.WorkspaceFacet).IsZero() }
+	if r.Saved != nil || os.Getenv("TF_WORKSPACE") != "" || !slices.ContainsFunc(r.Rules.Rules, dependsOnWorkspace) {
+		return nil
+	}
+	return []string{fmt.Sprintf("Plan JSON does not name its workspace, so rules with workspace: took it to be %q. Set TF_WORKSPACE to name it.", r.Workspace())}
 }
 
 // Partial reports whether the plan is targeted or defers changes.
