@@ -88,6 +88,15 @@ func (c *Classifier) setting(address model.Address, path model.Path) model.Setti
 	return c.in.Config.Setting(address, path)
 }
 
+// isDeclared reports whether the configuration of an instance's block is at hand.
+func (c *Classifier) isDeclared(address model.Address) bool {
+	if c.in.Config == nil {
+		return false
+	}
+	_, found := c.in.Config.Declaration(address.Block())
+	return found
+}
+
 func (c *Classifier) declaration(address model.Address) model.Declaration {
 	if c.in.Config == nil {
 		return model.Declaration{}

@@ -103,6 +103,9 @@ func (r *resource) addUnexplained() *finding {
 		return r.addEvent(change.Action, true, uncertain(model.Edit, "The provider asks for a replacement, and names no attribute that visibly forces it."))
 	case !sameMarks(change.Live, change.Desired):
 		return r.addEvent(change.Action, true, certain(model.Edit, "No value changes; only which of them are sensitive does."))
+	case r.onlyFillsInAttributes():
+		return r.addEvent(change.Action, true, uncertain(model.Normalization,
+			"No argument changes; the provider computes attributes that state has no value for, as after an upgrade."))
 	}
 	return r.addEvent(change.Action, true, uncertain(model.Edit, "The provider plans an update, though no argument visibly differs."))
 }

@@ -10,6 +10,7 @@ var sources = []source{
 	{"the three values", beforeTracing, attributes, fromValues},
 	{"the configuration", beforeTracing, attributes, fromConfiguration},
 	{"the server's response", beforeTracing, attributes, fromResponse},
+	{"defaults", beforeTracing, attributes, fromDefaults},
 	{"the baseline", beforeTracing, attributes | creates, fromBaseline},
 
 	{"the provider's zero values", afterTracing, attributes, fromZeroValue},

@@ -158,7 +158,7 @@ func TestZeroTurnsNullInAChangedSetOnly(t *testing.T) {
 		`{ingress: [{to_port: 1, description: ""}, {to_port: 2, description: ""}]}`, `{ingress: [{to_port: 1, description: null}]}`)),
 		`:ingress["1"].description normalization <- :ingress["2"]`, `:ingress["2"] config`)
 	expect(t, input(t, "", inPlace("acme_thing.a", `{rule: [{name: a, code: 0}], size: 1}`, "=", `{rule: [{name: a, code: null}], size: 2}`)),
-		`:rule["a"].code config`, `:size config`)
+		`:rule["a"].code normalization?`, `:size config`)
 }
 
 func TestZeroIsNullForCertainWhereTheSchemaShowsTheSDK(t *testing.T) {

@@ -11,6 +11,7 @@ var (
 	dottedKeys = &comparer{name: "dotted-keys", about: "`{\"a.b\": 1}` against `{\"a\": {\"b\": 1}}`", why: "The keys are the same, nested or joined with dots."}
 	ordered    = &comparer{name: "ordered", about: "Nothing: the list's order has a meaning", reachesBytes: true}
 	rawBytes   = &comparer{name: "bytes", about: "Nothing: every byte counts, here and below"}
+	unsetValue = &comparer{name: "unset", about: "Nothing by itself: here a [default](#defaults-and-unset-values) may be taken for unset", reachesBytes: true}
 	defaulted  = &comparer{
 		name: "default", parameter: parameter{example: "30"}, test: serverDefault,
 		about: "The server stores this value where the configuration sets none", why: "The server filled in its default.",
@@ -22,7 +23,7 @@ var (
 )
 
 var comparers = byName(
-	jsonLayout, yamlLayout, anyOrder, asSet, oneOrList, keyCase, dottedKeys, ordered, rawBytes, defaulted, implied,
+	jsonLayout, yamlLayout, anyOrder, asSet, oneOrList, keyCase, dottedKeys, ordered, rawBytes, unsetValue, defaulted, implied,
 
 	&comparer{name: "empty", parameter: parameter{choices: []string{"", "stored", "asked"}}, test: nullAgainstEmpty, reachesBytes: true,
 		about: "Null against an empty string, list or map; the argument names the side that is empty", why: "One is null and the other is empty."},
@@ -40,6 +41,8 @@ var comparers = byName(
 	&comparer{name: "case", test: inOneForm(lowered), about: "Letter case", why: "They differ only in letter case."},
 	&comparer{name: "lower-case", parameter: parameter{choices: []string{"", "no-spaces"}}, test: texts(storedInLowerCase),
 		about: "The server stores the text in lower case; with `no-spaces`, also without spaces", why: "The server stores this text in lower case."},
+	&comparer{name: "keyword", test: texts(sameKeyword),
+		about: "Case of a word that one side writes in capitals: `PERMIT`, `permit`. Never certain", why: "It is the same keyword, in another letter case."},
 	&comparer{name: "label", test: inOneForm(bareLabel),
 		about: "Case, spaces, `-` and `_` in a name: `West Europe`, `westeurope`", why: "It is the same name, apart from letter case, spaces, hyphens and underscores."},
 	&comparer{name: "trim", test: inOneForm(trimmed),

@@ -47,6 +47,9 @@ var (
 var examples = []example{
 	{"json", `{"a":[1,2],"b":"<"}`, "{\n \"b\": \"\\u003c\", \"a\": [1, 2]}", Proven},
 	{"json", `{"version":8}`, `{"version":8.0}`, Likely},
+	{"keyword", "PERMIT", "permit", Likely},
+	{"keyword", "QUJD", "QUJd", Different},
+	{"keyword", "Main", "main", Different},
 	{"lower-case", "ops", "Ops", Proven},
 	{"lower-case", "Ops", "ops", Different},
 	{"lower-case(no-spaces)", "westeurope", "West Europe", Proven},
@@ -341,7 +344,7 @@ func TestComparers(t *testing.T) {
 }
 
 func TestEveryComparerHasANormalizationAndALookAlike(t *testing.T) {
-	matches, refuses := map[*comparer]bool{ordered: true, rawBytes: true}, map[*comparer]bool{}
+	matches, refuses := map[*comparer]bool{ordered: true, rawBytes: true, unsetValue: true}, map[*comparer]bool{unsetValue: true}
 	for _, e := range examples {
 		name, _, _ := strings.Cut(e.comparer, "(")
 		if e.want >= Likely {

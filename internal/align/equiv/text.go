@@ -9,9 +9,10 @@ import (
 const asciiSpace = " \t\r\n"
 
 var (
-	labelMarks  = strings.NewReplacer(" ", "", "-", "", "_", "")
-	labelFormat = regexp.MustCompile(`^[A-Za-z][\w -]{0,80}$`)
-	codeFormat  = regexp.MustCompile(`^[A-Za-z]{2,3}([-_][A-Za-z]{2})?$`)
+	labelMarks    = strings.NewReplacer(" ", "", "-", "", "_", "")
+	labelFormat   = regexp.MustCompile(`^[A-Za-z][\w -]{0,80}$`)
+	keywordFormat = regexp.MustCompile(`^([A-Za-z][a-z][a-z0-9]*[_-]?){1,6}$`)
+	codeFormat    = regexp.MustCompile(`^[A-Za-z]{2,3}([-_][A-Za-z]{2})?$`)
 )
 
 func lowered(text, _ string) (string, bool) { return foldCase(text), true }
@@ -22,6 +23,11 @@ func storedInLowerCase(stored, asked, spaces string) Strength {
 		asked = strings.ReplaceAll(asked, " ", "")
 	}
 	return provenIf(stored == foldCase(asked))
+}
+
+func sameKeyword(stored, asked, _ string) Strength {
+	shouts := func(a, b string) bool { return a == strings.ToUpper(b) && keywordFormat.MatchString(b) }
+	return likelyIf(shouts(stored, asked) || shouts(asked, stored))
 }
 
 func bareLabel(text, _ string) (string, bool) {

@@ -1,0 +1,18 @@
+package align
+
+import (
+	"github.com/tfsift/tfsift/internal/align/equiv"
+	"github.com/tfsift/tfsift/model"
+)
+
+// Blankness says whether the value on one side of n may mean the same as not setting it.
+func (a *Aligner) Blankness(change *model.Change, n *Node, s Side) equiv.Blankness {
+	isAbsent := func(v model.Value) bool { return v.Kind() == model.Absent }
+	// An object's attribute would be null. A key that comes or goes is the user's, as YAML is.
+	isUsersKey := n.Last().Kind == model.KeyStep && n.Values.some(isAbsent)
+	if isUsersKey || n.inYAML {
+		return equiv.NotBlank
+	}
+	b := a.builder(change)
+	return b.catalogue.Blankness(b.site(n.Place), n.Values[s])
+}
