@@ -63,7 +63,7 @@ type Diff struct {
 // Memory is what the baseline knows about a diff's leaf.
 type Memory uint8
 
-// What the baseline can say. All but the first two mean that the stored value is the diff's previous one.
+// What the baseline can say. Except for Unrecorded and Stale, state has not changed since the baseline was written.
 const (
 	Unrecorded  Memory = iota
 	Stale              // state changed where tfsift did not see it
@@ -71,6 +71,7 @@ const (
 	Rewritten          // as Unedited, and the provider stored another value when that one was applied
 	Edited             // the configuration asks for another value
 	EditedAgain        // as Edited, over an outside change that state had absorbed
+	MaybeFailed        // state has the latest edit and the object does not: the apply failed, or someone undid it
 )
 
 // Sensitive reports whether the diff's values are hidden as a whole.

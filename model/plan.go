@@ -58,6 +58,8 @@ type Plan struct {
 	Unread []string
 	// Outline is the root module as the plan describes it, or nil.
 	Outline *Outline
+	// Baseline is the resource in which state keeps the baseline.
+	Baseline BaselineResource
 	// Secrets has every sensitive value in the plan. Their copies in Changes are already marked.
 	Secrets *Secrets
 }

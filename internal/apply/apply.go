@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/internal/safefile"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -42,12 +43,14 @@ func (p *Plan) ApplyTo(ctx context.Context, output Output) error {
 		p.recordUnapplied(output.Stderr)
 		return nil
 	}
+	expected := p.recordSaved(output.Stderr) // tfsift may be killed before it reads back
 	// With -json the errors go to standard output.
 	stdout, stderr := &refusalWatch{Writer: output.Stdout}, &refusalWatch{Writer: output.Stderr}
 	err := p.run(ctx, output.Args, stdout, stderr)
-	if refused := stdout.refused || stderr.refused; err == nil || !refused {
-		p.recordApply(ctx, err, output)
+	if refused := stdout.refused || stderr.refused; err != nil && refused {
+		return errors.Join(err, safefile.Undo(expected))
 	}
+	p.recordApply(ctx, err, output)
 	return err
 }
 

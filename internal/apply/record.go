@@ -18,6 +18,7 @@ import (
 // that was made for one diff answers a rule's question about it.
 func (p *Plan) recording(applies bool) baseline.Recording {
 	recording := persist.Recording(p.decisions.Root, p.decisions.Root.Rules)
+	recording.Reviewed = p.decisions.Root.Baseline
 	for i := range recording.Diffs {
 		v := &recording.Diffs[i]
 		v.Applied = applies && p.decisions.Of[i] != model.Ignore
@@ -30,8 +31,12 @@ func (p *Plan) recording(applies bool) baseline.Recording {
 
 // recordSaved notes the answers that went into the plan, and
 // what state will hold once the engine applies it, so that this raises no question.
-func (p *Plan) recordSaved(stderr io.Writer) {
-	warnUnrecorded(stderr, persist.EditBaseline(p.decisions.Root, func(b *baseline.Baseline) { b.Expect(p.recording(true)) }))
+func (p *Plan) recordSaved(stderr io.Writer) []model.FileEdit {
+	edit, err := p.decisions.Root.Store().UpdateFile(func(b *baseline.Baseline) { b.Expect(p.recording(true)) })
+	if warnUnrecorded(stderr, err); err != nil {
+		return nil
+	}
+	return []model.FileEdit{edit}
 }
 
 // recordUnapplied updates the baseline with the answers, and with state as it was reviewed.

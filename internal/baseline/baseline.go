@@ -1,119 +1,96 @@
 // Package baseline remembers what the configuration asked for and what state stored. That tells an
 // edit from an outside change after an apply has saved the change into state.
+//
+// A [Store] loads a [Baseline] from state and from the file. [Baseline.Recall] answers for one diff, and a
+// [Recording] brings it up to date. docs/baseline.md describes the stored formats.
 package baseline
 
 import (
-	"bytes"
 	"crypto/rand"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"maps"
-	"slices"
 	"sync"
 
-	"github.com/tfsift/tfsift/internal/rules"
-	"github.com/tfsift/tfsift/internal/textfile"
 	"github.com/tfsift/tfsift/model"
 )
 
-const formatVersion = 1
-
-// Baseline remembers, for the leaves of one workspace, what the configuration
-// asked for and what was stored in state. It passes other workspaces through.
+// Baseline has the records of one state.
 type Baseline struct {
-	workspace  string
-	workspaces map[string]map[string]*object // by workspace, then address
-	hasher     hasher
-	surveys    sync.Map // from a surveyKey to the function that gives its survey
+	// Warnings are sentences on records that exist and do not count, or that the plan would lose.
+	Warnings []string
+
+	records records
+	// salt goes into the fingerprints of secrets that are made from now on.
+	salt string
+	// took identifies the latest records from the file that have gone into state.
+	took fingerprint
+
+	decoded sync.Map // from a record to its snapshots
+	surveys sync.Map // from a surveyKey to the function that gives its survey
 }
 
-// object is the record of one remote object.
-type object struct {
-	ID fingerprint `json:"id"`
-	// Leaves has the entries by place. An attribute is recorded with all that is in it.
-	Leaves map[place]entry `json:"leaves"`
+// records has one record for each instance, by its address in state.
+type records map[string]record
+
+// snapshot describes one remote object at one moment. An object has several where it is open which
+// one came true, as before and after an apply that may fail. The values in state then decide.
+type snapshot struct {
+	id fingerprint
+	// leaves has the entries by place. An attribute is recorded with all that is in it.
+	leaves map[place]entry
+	// complete is set where every attribute is recorded. One without an entry was blank and in sync.
+	complete bool
+	// expected is set for the result that a plan promised and that nobody has read back.
+	expected bool
+	// fallback is set for a snapshot that counts only where the others have no record.
+	fallback bool
 }
 
 // entry is the record of one leaf or branch.
 type entry struct {
-	Asked  fingerprint `json:"asked,omitempty"`
-	Stored fingerprint `json:"stored,omitempty"`
-	// Rewritten is what the provider made of the asked value when it was applied.
-	Rewritten fingerprint `json:"rewritten,omitempty"`
-	// Branch is set where the places below have entries too, so that one without an entry was absent.
-	Branch bool `json:"branch,omitempty"`
-	// Next takes this entry's place once state holds its stored value: a checked plan is waiting to be applied.
-	Next *entry `json:"next,omitempty"`
+	asked, stored fingerprint
+	// rewritten is what the provider made of the asked value when it was applied.
+	rewritten fingerprint
+	// branch is set where the places below have entries too, so that one without an entry was absent.
+	branch bool
 }
 
-// Parse reads the content of the baseline with the given name. No content is an empty baseline.
-func Parse(name string, content []byte, workspace string) (*Baseline, error) {
-	b := &Baseline{workspace: workspace, workspaces: map[string]map[string]*object{}, hasher: hasher{salt: rand.Text()}}
-	text := textfile.Decode(content)
-	if len(bytes.TrimSpace(text)) == 0 {
-		return b, nil
+// Len returns the number of instances that have a record.
+func (b *Baseline) Len() int { return len(b.records) }
+
+func newSalt() string {
+	const length = 16 // 80 bits
+	return rand.Text()[:length]
+}
+
+// snapshots returns all that is recorded at an address. The caller must not change them.
+func (b *Baseline) snapshots(address string) []*snapshot {
+	text, found := b.records[address]
+	if !found {
+		return nil
 	}
-	var file struct {
-		Version    json.Number                   `json:"format_version"`
-		Salt       string                        `json:"salt"`
-		Workspaces map[string]map[string]*object `json:"workspaces"`
+	decoded, done := b.decoded.Load(text)
+	if !done {
+		decoded, _ = b.decoded.LoadOrStore(text, text.decode())
 	}
-	err := json.Unmarshal(text, &file)
-	where := model.Location{File: name}
-	if err := rules.CheckVersion(file.Version.String(), formatVersion); err != nil && file.Version != "" {
-		return nil, fmt.Errorf("%s: %w", where, err)
+	return decoded.([]*snapshot)
+}
+
+// find returns the snapshots of the change's remote object.
+func (b *Baseline) find(change *model.Change) (found []*snapshot) {
+	if change.Deposed != "" {
+		return nil
 	}
-	if syntax := (*json.SyntaxError)(nil); errors.As(err, &syntax) {
-		where.Line = 1 + bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n"))
-	}
-	if err != nil || file.Version == "" || file.Salt == "" {
-		return nil, fmt.Errorf("%s: the baseline is damaged, or has a merge conflict; "+
-			"restore it from version control, or delete it and run `tfsift record`", where)
-	}
-	b.hasher.salt = file.Salt
-	for name, objects := range file.Workspaces {
-		if maps.DeleteFunc(objects, func(_ string, o *object) bool { return o == nil }); len(objects) > 0 {
-			b.workspaces[name] = objects
+	for _, s := range b.snapshots(addressInState(change)) {
+		if s.describes(change) {
+			found = append(found, s)
 		}
 	}
-	return b, nil
+	return found
 }
 
-// Empty reports whether no workspace has a record.
-func (b *Baseline) Empty() bool { return len(b.workspaces) == 0 }
-
-// Len returns the number of instances that the workspace has records of.
-func (b *Baseline) Len() int { return len(b.workspaces[b.workspace]) }
-
-// Encode returns the file's content: sorted, with one leaf on a line.
-func (b *Baseline) Encode() []byte {
-	out := fmt.Appendf(nil, "{\n  %q: %d,\n  \"salt\": %s,\n  \"workspaces\": ", "format_version", formatVersion, marshal(b.hasher.salt))
-	out = appendMembers(out, "  ", b.workspaces, func(out []byte, objects map[string]*object) []byte {
-		return appendMembers(out, "    ", objects, func(out []byte, o *object) []byte {
-			out = fmt.Appendf(out, "{\n        \"id\": %s,\n        \"leaves\": ", marshal(o.ID))
-			out = appendMembers(out, "        ", o.Leaves, func(out []byte, e entry) []byte { return append(out, marshal(e)...) })
-			return append(out, "\n      }"...)
-		})
-	})
-	return append(out, "\n}\n"...)
-}
-
-func appendMembers[K ~string, V any](out []byte, indent string, members map[K]V, appendValue func([]byte, V) []byte) []byte {
-	out = append(out, '{')
-	for i, key := range slices.Sorted(maps.Keys(members)) {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		out = appendValue(fmt.Appendf(out, "\n%s  %s: ", indent, marshal(key)), members[key])
+// describes reports whether the snapshot is of the object that state has. A plan does not know the id of one that it creates.
+func (s *snapshot) describes(change *model.Change) bool {
+	if s.id == unsettled {
+		return s.expected && !change.Previous.Unset()
 	}
-	if len(members) > 0 {
-		out = append(out, "\n"+indent...)
-	}
-	return append(out, '}')
-}
-
-func marshal[T ~string | entry](value T) []byte {
-	text, _ := json.Marshal(value) // strings always marshal
-	return text
+	return s.id.is(change.Previous.Get("id"))
 }

@@ -3,6 +3,7 @@ package baseline
 import (
 	"crypto/pbkdf2"
 	"crypto/sha256"
+	"encoding/base64"
 	"encoding/hex"
 	"strings"
 	"sync"
@@ -10,32 +11,44 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// fingerprint stands for a value in the baseline.
+// fingerprint stands for a value in the baseline: one of the constants, a hash, or SCHEME$SALT$HASH for a secret.
 type fingerprint string
 
 const (
 	// unsettled is the fingerprint of a value that nobody knows. It matches nothing.
 	unsettled fingerprint = ""
-	absent    fingerprint = "absent"
-	null      fingerprint = "null"
+	absent    fingerprint = "a"
+	null      fingerprint = "n"
 	// empty is a string, list or map with nothing in it.
-	empty fingerprint = "empty"
+	empty fingerprint = "e"
 	// mixed is what was asked of a branch in which only some edits were applied. It is no value's fingerprint.
-	mixed fingerprint = "mixed"
+	mixed fingerprint = "m"
+	// doubted is what was asked of a leaf whose edit may have failed. It is no value's fingerprint either.
+	doubted fingerprint = "d"
+)
 
-	slowPrefix       = "pbkdf2:"
-	slowRounds       = 200_000
-	fingerprintBytes = 10
+const (
+	hashBytes = 6
+
+	// A secret's fingerprint names the scheme that made it. Format 1 stretched a longer hash.
+	currentScheme, format1Scheme = "2", "1"
+	format1HashBytes             = 10
+	slowRounds                   = 200_000
 )
 
 // The values that providers built on the plugin SDK store for null, besides the empty ones.
 var falsePrint, zeroPrint = quickPrint(model.BoolValue(false)), quickPrint(model.NumberValue("0"))
 
-// quickPrint must not be stored for a secret: see [hasher.conceal].
+// quickPrint must not be stored for a secret: see [fingerprint.concealed].
 func quickPrint(v model.Value) fingerprint {
-	switch {
-	case v.HoldsUnknown():
+	if v.HoldsUnknown() {
 		return unsettled
+	}
+	return printWithUnknowns(v)
+}
+
+func printWithUnknowns(v model.Value) fingerprint {
+	switch {
 	case v.Kind() == model.Absent:
 		return absent
 	case v.Kind() == model.Null:
@@ -43,54 +56,84 @@ func quickPrint(v model.Value) fingerprint {
 	case v.Empty():
 		return empty
 	}
-	return digestPrint(v)
+	digest := v.Digest()
+	return shorten(digest[:])
+}
+
+func shorten(hash []byte) fingerprint {
+	return fingerprint(base64.RawURLEncoding.EncodeToString(hash[:hashBytes]))
 }
 
 // askedPrint is quickPrint for a desired value. An object or element that is
 // missing has one although its computed parts are unknown, as they always will be.
 func askedPrint(live, desired model.Value) fingerprint {
-	if live.Unset() && desired.Len() > 0 {
-		return digestPrint(desired)
+	if isMissing(live, desired) {
+		return printWithUnknowns(desired)
 	}
 	return quickPrint(desired)
 }
 
-func digestPrint(v model.Value) fingerprint {
-	digest := v.Digest()
-	return fingerprint(hex.EncodeToString(digest[:fingerprintBytes]))
-}
+func isMissing(live, desired model.Value) bool { return live.Unset() && desired.Len() > 0 }
 
 func (f fingerprint) blank() bool { return f == absent || f == null || f == empty }
 
 func (f fingerprint) zero() bool { return f.blank() || f == falsePrint || f == zeroPrint }
 
-func (f fingerprint) slow() bool { return strings.HasPrefix(string(f), slowPrefix) }
+func (f fingerprint) slow() bool { return strings.Contains(string(f), "$") }
 
-// hasher makes the fingerprints of secrets, each once and only when it is needed. It is safe for concurrent use.
-type hasher struct {
-	salt string
-	done sync.Map // from a quick fingerprint to the function that gives its slow one
+// known reports whether something is on record, if only that it is none of the values at hand.
+func (f fingerprint) known() bool { return f != unsettled && f != doubted }
+
+// is reports whether f was made from v.
+func (f fingerprint) is(v model.Value) bool { return !v.HoldsUnknown() && f.isWithUnknowns(v) }
+
+// isAsked reports whether f is the [askedPrint] of the two values.
+func (f fingerprint) isAsked(live, desired model.Value) bool {
+	return (isMissing(live, desired) || !desired.HoldsUnknown()) && f.isWithUnknowns(desired)
 }
 
-// conceal turns a fingerprint into one that is salted, and too slow to guess a secret from.
-func (h *hasher) conceal(quick fingerprint) fingerprint {
-	if quick == unsettled || quick == mixed || quick.blank() || quick.slow() {
-		return quick
+func (f fingerprint) isWithUnknowns(v model.Value) bool {
+	scheme, rest, slow := strings.Cut(string(f), "$")
+	salt, _, _ := strings.Cut(rest, "$")
+	switch {
+	case f == unsettled:
+		return false
+	case !slow || v.Empty():
+		return f == printWithUnknowns(v)
+	case scheme == format1Scheme:
+		digest := v.Digest()
+		return f == stretch(slowInput{format1Scheme, salt, hex.EncodeToString(digest[:format1HashBytes])})
 	}
-	slow, _ := h.done.LoadOrStore(quick, sync.OnceValue(func() fingerprint {
-		key, err := pbkdf2.Key(sha256.New, string(quick), []byte(h.salt), slowRounds, sha256.Size)
+	return f == printWithUnknowns(v).concealed(salt)
+}
+
+// concealed returns a fingerprint that is salted, and too slow to guess a secret from.
+func (f fingerprint) concealed(salt string) fingerprint {
+	if isHash := len(f) == base64.RawURLEncoding.EncodedLen(hashBytes); !isHash {
+		return f
+	}
+	return stretch(slowInput{currentScheme, salt, string(f)})
+}
+
+type slowInput struct{ scheme, salt, hash string }
+
+// stretched has a function for each slowInput, so that the process pays once for each secret.
+var stretched sync.Map
+
+func stretch(in slowInput) fingerprint {
+	result, _ := stretched.LoadOrStore(in, sync.OnceValue(func() fingerprint {
+		key, err := pbkdf2.Key(sha256.New, in.hash, []byte(in.salt), slowRounds, sha256.Size)
 		if err != nil {
 			return unsettled
 		}
-		return fingerprint(slowPrefix + hex.EncodeToString(key[:fingerprintBytes]))
+		return slowPrint(in.scheme, in.salt, key)
 	}))
-	return slow.(func() fingerprint)()
+	return result.(func() fingerprint)()
 }
 
-// is reports whether a recorded fingerprint is of the value that has the given quick one.
-func (h *hasher) is(recorded, quick fingerprint) bool {
-	if recorded.slow() {
-		quick = h.conceal(quick)
-	}
-	return recorded == quick && recorded != unsettled
+func slowPrint(scheme, salt string, key []byte) fingerprint {
+	return fingerprint(scheme+"$"+salt+"$") + shorten(key)
 }
+
+// textPrint identifies stored records.
+func textPrint(text string) fingerprint { return quickPrint(model.StringValue(text)) }

@@ -1,51 +1,54 @@
 package baseline
 
 import (
+	"crypto/sha256"
 	"iter"
-	"slices"
+	"strconv"
 
 	"github.com/tfsift/tfsift/model"
 )
 
-// place is a path in one spelling, whether its steps are known to be fields, keys or elements.
+// place is a path with a hash for each step, because a set's element or a line of text is named by
+// its value. It is the same whether a step is known to be a field, a key or an element.
 type place string
 
-func placeOf(steps []model.Step) place {
-	steps = slices.Clone(steps)
-	for i := range steps {
-		if steps[i].Kind != model.IndexStep {
-			steps[i].Kind = model.FieldStep
+const (
+	stepLength  = 6
+	wholeObject = place("")
+)
+
+func placeOf(path model.Path) place {
+	at := make([]byte, 0, stepLength*len(path.Steps()))
+	for _, step := range path.Steps() {
+		name := "." + step.Name
+		if step.Kind == model.IndexStep {
+			name = "#" + strconv.Itoa(step.Index)
 		}
+		hash := sha256.Sum256([]byte(name))
+		at = append(at, shorten(hash[:])[:stepLength]...)
 	}
-	return place(model.NewPath(steps...).String())
+	return place(at)
 }
+
+func attributePlace(name string) place { return placeOf(model.AttributePath(name)) }
 
 // enclosing yields the places that p lies below, from its top-level attribute down.
 func (p place) enclosing() iter.Seq[place] {
 	return func(yield func(place) bool) {
-		quoted := false
-		for i := 1; i < len(p); i++ {
-			switch {
-			case p[i] == '\\':
-				i++
-			case p[i] == '"':
-				quoted = !quoted
-			case !quoted && (p[i] == '.' || p[i] == '[') && !yield(p[:i]):
-				return
-			}
+		for end := stepLength; end < len(p) && yield(p[:end]); {
+			end += stepLength
 		}
 	}
 }
 
 // attribute returns the place of the top-level attribute.
-func (p place) attribute() place {
-	for top := range p.enclosing() {
-		return top
-	}
-	return p
-}
+func (p place) attribute() place { return p[:min(len(p), stepLength)] }
 
-func attributePlace(name string) place { return place(model.AttributePath(name).String()) }
+// cut returns the place just above p, and the step from there.
+func (p place) cut() (parent, step place) {
+	at := max(len(p)-stepLength, 0)
+	return p[:at], p[at:]
+}
 
 // nearestAbove returns the member for the closest place that encloses at.
 func nearestAbove[V any](members map[place]V, at place) (nearest V, found bool) {
@@ -55,12 +58,4 @@ func nearestAbove[V any](members map[place]V, at place) (nearest V, found bool) 
 		}
 	}
 	return nearest, found
-}
-
-// cut returns the place just above p, and the step from there.
-func (p place) cut() (parent, step place) {
-	for above := range p.enclosing() {
-		parent = above
-	}
-	return parent, p[len(parent):]
 }

@@ -7,34 +7,37 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// Elsewhere returns the instances that are recorded for other states.
-func (b *Baseline) Elsewhere() (addresses []model.Address) {
-	for workspace, objects := range b.workspaces {
-		for text := range objects {
-			if address, err := model.ParseAddress(text); err == nil && workspace != b.workspace {
+// Elsewhere returns the instances that the file has records of in other states.
+func (s Store) Elsewhere() (addresses []model.Address, err error) {
+	c, err := s.read()
+	if err != nil {
+		return nil, err
+	}
+	for _, other := range c.file.States {
+		for text := range other.Objects {
+			if address, err := model.ParseAddress(text); err == nil && other != c.match.section {
 				addresses = append(addresses, address)
 			}
 		}
 	}
-	return addresses
+	return addresses, nil
 }
 
-// Prune forgets the instances that are gone, and the records of objects that
-// have been replaced since. It returns their addresses.
+// Prune forgets the instances that are gone, and the records of objects that have been replaced
+// since. It returns their addresses. The plan must not be targeted.
 func (b *Baseline) Prune(plan *model.Plan) []string {
-	v := rules.NewInventory(plan, nil)
-	alive := map[string]bool{}
+	inventory, alive := rules.NewInventory(plan, nil), map[string]bool{}
 	for _, address := range plan.Unchanged {
 		alive[address.String()] = true
 	}
 	for i := range plan.Changes {
-		if change := &plan.Changes[i]; b.find(change) != nil {
+		if change := &plan.Changes[i]; len(b.find(change)) > 0 {
 			alive[addressInState(change)] = true
 		}
 	}
 	var dead []string
-	for text := range b.workspaces[b.workspace] {
-		if address, err := model.ParseAddress(text); err != nil || !alive[text] && !v.Dormant(address.Block()) {
+	for text := range b.records {
+		if address, err := model.ParseAddress(text); err != nil || !alive[text] && !inventory.Dormant(address.Block()) {
 			dead = append(dead, text)
 		}
 	}

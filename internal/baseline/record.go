@@ -2,6 +2,10 @@ package baseline
 
 import (
 	"cmp"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/internal/rules"
@@ -10,14 +14,13 @@ import (
 
 // View is a plan, with what is needed to tell what it asks for.
 type View struct {
-	Plan *model.Plan
-	// Aligner cuts the plan's changes up under the paths that their diffs have.
+	Plan    *model.Plan
 	Aligner *align.Aligner
 	// Config may be nil.
 	Config model.Config
 }
 
-// Decided is what became of a diff.
+// Decided is a diff with what became of it.
 type Decided struct {
 	*model.Diff
 	// Applied is set where the diff went, or is about to go, to the engine.
@@ -27,14 +30,16 @@ type Decided struct {
 }
 
 // MayBeEdit is false where the plan, the baseline or the operator says that the diff is no edit.
-func (v Decided) MayBeEdit() bool {
-	standing, _ := rules.Weigh(v.Diff)
-	return standing != model.Holds && v.Answer != model.Ignore && (!v.KnockOn() || standing != model.Asks || !v.revertsToPrevious())
+func (d Decided) MayBeEdit() bool {
+	standing, _ := rules.Weigh(d.Diff)
+	driftedAlong := d.KnockOn() && standing == model.Asks && d.revertsToPrevious()
+	unproven := standing != model.Holds && !driftedAlong || d.Behind()
+	return unproven && d.Answer != model.Ignore
 }
 
-// revertsToPrevious holds for a knock-on that has drifted along with its cause, as tags_all does with tags.
-func (v Decided) revertsToPrevious() bool {
-	return v.Origin == model.Drift && v.Previous.Equal(v.Desired)
+// revertsToPrevious is true of a knock-on that has drifted along with its cause, as tags_all does with tags.
+func (d Decided) revertsToPrevious() bool {
+	return d.Origin == model.Drift && d.Previous.Equal(d.Desired)
 }
 
 // Recording is a reviewed plan that the baseline is to learn from.
@@ -44,23 +49,29 @@ type Recording struct {
 	Diffs []Decided
 	// Rules says which attributes to record, besides those that are recorded already. Nil is all of them.
 	Rules *rules.Set
+	// Reviewed is the baseline that the plan was reviewed with, if that is not the one being changed.
+	Reviewed *Baseline
 }
 
-// Record notes state as the plan found it. Nothing has been applied.
-func (b *Baseline) Record(r Recording) { b.record(r, r.View, reviewed) }
-
-// Expect is [Baseline.Record] for a plan that is saved to be applied without
-// tfsift. It also notes what state will hold if that happens.
-func (b *Baseline) Expect(r Recording) { b.record(r, r.View, saved) }
+// Record notes state as the plan found it. Nothing has been applied. With rules, it leaves other instances alone.
+func (b *Baseline) Record(r Recording) {
+	b.update(r, r.View, func(t transition) []placed {
+		if r.Rules != nil && len(r.Rules.Reaching(t.is.Address)) == 0 {
+			return t.unchanged()
+		}
+		return placeAt(addressInState(t.is), t.snapshots()...)
+	})
+}
 
 // RecordApply notes what an apply did, as seen by a plan that was made after it.
 // It adds the attributes that were left unapplied, and those that the provider rewrote.
 func (b *Baseline) RecordApply(r Recording, after View, failure error) {
-	reached := applied
-	if failure != nil {
-		reached = failed
-	}
-	b.record(r, after, reached)
+	b.update(r, after, func(t transition) []placed {
+		if t.reached = applied; failure != nil {
+			t.reached = failed
+		}
+		return placeAt(addressInState(t.is), t.snapshots()...)
+	})
 }
 
 // stage is how far a plan has come.
@@ -73,28 +84,61 @@ const (
 	failed
 )
 
-func (b *Baseline) record(r Recording, now View, reached stage) {
-	verdicts := map[model.Address][]Decided{}
-	for _, v := range r.Diffs {
-		if v.Planned && v.Deposed == "" {
-			verdicts[v.Address] = append(verdicts[v.Address], v)
+// placed is a snapshot with the address that state has its object at.
+type placed struct {
+	address string
+	*snapshot
+}
+
+func placeAt(address string, snapshots ...*snapshot) []placed {
+	all := make([]placed, len(snapshots))
+	for i, s := range snapshots {
+		all[i] = placed{address, s}
+	}
+	return all
+}
+
+// update replaces the record of each instance that now has with what describe makes of it.
+func (b *Baseline) update(r Recording, now View, describe func(transition) []placed) {
+	decided := map[model.Address][]Decided{}
+	for _, d := range r.Diffs {
+		if d.Planned && d.Deposed == "" {
+			decided[d.Address] = append(decided[d.Address], d)
 		}
 	}
 	before, current := byAddress(r.Plan), byAddress(now.Plan)
-	// A move may take another instance's address, so all are read before any is written.
-	records := map[string]*object{}
 	var outdated []string
-	for address, change := range current {
-		h := transition{baseline: b, reached: reached, before: r.View, now: now, was: cmp.Or(before[address], change), is: change}
-		outdated = append(outdated, addressInState(h.was))
-		records[addressInState(change)] = h.object(verdicts[address], r.Rules)
+	// A move may take another instance's address, so all are read before any is written.
+	results := make([][]placed, len(now.Plan.Changes))
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range now.Plan.Changes {
+		change := &now.Plan.Changes[i]
+		if current[change.Address] != change {
+			continue
+		}
+		t := transition{
+			baseline: b, known: cmp.Or(r.Reviewed, b), rules: r.Rules, diffs: decided[change.Address],
+			before: r.View, now: now, was: cmp.Or(before[change.Address], change), is: change,
+		}
+		outdated = append(outdated, addressInState(t.was), addressInState(t.is))
+		workers.Go(func() error {
+			results[i] = describe(t)
+			return nil
+		})
 	}
+	_ = workers.Wait() // none fails
 	for address, change := range before {
-		if current[address] == nil && (change.Action == model.Delete || change.Action == model.Forget || change.DriftOnly && change.Live.Unset()) {
+		if current[address] == nil && leavesState(change) {
 			outdated = append(outdated, addressInState(change))
 		}
 	}
-	b.replace(outdated, records)
+	b.replace(outdated, slices.Concat(results...))
+}
+
+func leavesState(change *model.Change) bool {
+	deletedOutside := change.DriftOnly && change.Live.Unset()
+	return change.Action == model.Delete || change.Action == model.Forget || deletedOutside
 }
 
 func byAddress(plan *model.Plan) map[model.Address]*model.Change {
@@ -111,21 +155,16 @@ func addressInState(change *model.Change) string {
 	return cmp.Or(change.MovedFrom, change.Address).String()
 }
 
-func (b *Baseline) replace(outdated []string, records map[string]*object) {
-	objects := b.workspaces[b.workspace]
-	if objects == nil {
-		objects = map[string]*object{}
-	}
+func (b *Baseline) replace(outdated []string, snapshots []placed) {
 	for _, address := range outdated {
-		delete(objects, address)
+		delete(b.records, address)
 	}
-	for address, o := range records {
-		if delete(objects, address); o != nil {
-			objects[address] = o
-		}
+	byAddress := map[string][]*snapshot{}
+	for _, s := range snapshots {
+		byAddress[s.address] = append(byAddress[s.address], s.snapshot)
 	}
-	if b.workspaces[b.workspace] = objects; len(objects) == 0 {
-		delete(b.workspaces, b.workspace)
+	for address, all := range byAddress {
+		b.records[address] = encode(all...)
 	}
 	b.surveys.Clear()
 }

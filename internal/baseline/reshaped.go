@@ -10,20 +10,20 @@ import (
 // whose state is as recorded. The leaf was absent, or it went by another path: an
 // element is named by its position or among its siblings, and it is one leaf
 // for as long as one of the three values lacks it.
-func (b *Baseline) recallReshaped(s *survey, above entry, d *model.Diff) model.Memory {
+func recallReshaped(s *survey, above entry, d *model.Diff) model.Memory {
 	previous := quickPrint(d.Previous)
 	if e, found := s.twin(d); found && above.listsAll() {
-		return b.compare(e, d)
+		return e.compare(d)
 	}
 	switch {
-	case above.listsAll() && previous.blank(), above.Asked.blank() && !above.Branch:
-		return b.compare(entry{Asked: absent, Stored: previous}, d)
-	case s.askKept && above.Rewritten != unsettled && d.Previous.Equal(d.Live):
+	case above.listsAll() && previous.blank(), above.asked.blank() && !above.branch:
+		return entry{asked: absent, stored: previous}.compare(d)
+	case s.askKept && above.rewritten != unsettled && d.Previous.Equal(d.Live):
 		return model.Rewritten
 	case s.askKept:
 		return model.Unedited
-	case above.Asked == above.Stored:
-		return b.compare(entry{Asked: previous, Stored: previous}, d)
+	case above.asked == above.stored:
+		return entry{asked: previous, stored: previous}.compare(d)
 	}
 	return model.Unrecorded
 }
@@ -36,7 +36,7 @@ type survey struct {
 	twins map[twinKey]entry
 }
 
-// twinKey finds an item by its list, or a field by its name, and by its stored value or else its asked one.
+// twinKey finds an item by its list, or a field by a dot and its name, and by its stored value or else its asked one.
 type twinKey struct {
 	beside        place
 	stored, asked fingerprint
@@ -52,33 +52,37 @@ func newTwinKey(beside place, stored, asked fingerprint) twinKey {
 // twin returns the entry that the diff's leaf had under another path.
 func (s *survey) twin(d *model.Diff) (entry, bool) {
 	steps := d.Path.Steps()
-	beside, field := placeOf(steps).cut()
+	beside, field := placeOf(d.Path).cut()
 	switch kind := steps[len(steps)-1].Kind; {
 	case kind == model.IndexStep, kind == model.ElementStep:
 	case d.Previous.Kind() == model.Absent:
 		return entry{}, false
 	default:
-		beside = field
+		beside = "." + field
 	}
 	e, found := s.twins[newTwinKey(beside, quickPrint(d.Previous), quickPrint(d.Desired))]
-	return e, found && e.Asked != unsettled
+	return e, found && e.asked != unsettled
 }
 
 type surveyKey struct {
+	snapshot  *snapshot
 	change    *model.Change
-	attribute string
+	state     model.Value
+	attribute place
 }
 
-func (b *Baseline) survey(o *object, change *model.Change, attribute string) *survey {
-	result, _ := b.surveys.LoadOrStore(surveyKey{change, attribute}, sync.OnceValue(func() *survey {
-		top := attributePlace(attribute)
-		whole, stateKept := b.current(o.Leaves[top], quickPrint(change.Previous.Get(attribute)))
-		s := &survey{stateKept, stateKept && b.hasher.is(whole.Asked, quickPrint(change.Desired.Get(attribute))), map[twinKey]entry{}}
-		for at, e := range o.Leaves {
+func (q question) survey(of *snapshot) *survey {
+	top := q.at.attribute()
+	result, _ := q.baseline.surveys.LoadOrStore(surveyKey{of, q.change, q.state, top}, sync.OnceValue(func() *survey {
+		name := q.diff.Path.Attribute()
+		whole, _ := of.entry(top, q.state, q.diff.Path)
+		s := &survey{stateKept: whole.fits(q.state.Get(name)), twins: map[twinKey]entry{}}
+		s.askKept = s.stateKept && whole.asked.is(q.change.Desired.Get(name))
+		for at, e := range of.leaves {
 			if at != top && at.attribute() == top {
 				parent, step := at.cut()
 				s.addTwin(parent, e)
-				s.addTwin(step, e)
+				s.addTwin("."+step, e)
 			}
 		}
 		return s
@@ -87,9 +91,9 @@ func (b *Baseline) survey(o *object, change *model.Change, attribute string) *su
 }
 
 func (s *survey) addTwin(beside place, e entry) {
-	key := newTwinKey(beside, e.Stored, e.Asked)
-	if other, found := s.twins[key]; found && (other.Asked != e.Asked || other.Rewritten != e.Rewritten) {
-		e.Asked = unsettled
+	key := newTwinKey(beside, e.stored, e.asked)
+	if other, found := s.twins[key]; found && (other.asked != e.asked || other.rewritten != e.rewritten) {
+		e.asked = unsettled
 	}
 	s.twins[key] = e
 }

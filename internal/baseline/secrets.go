@@ -20,7 +20,7 @@ func secretsOf(changes ...*model.Change) secretTexts {
 }
 
 func (s secretTexts) add(v model.Value) {
-	if !v.HoldsSecret() {
+	if !v.HoldsSecret() && !v.HoldsCredential() {
 		return
 	}
 	if v.Kind() == model.String && !v.Empty() {
@@ -36,8 +36,8 @@ func (s secretTexts) add(v model.Value) {
 
 // in reports whether v holds a secret, or a copy of one.
 func (s secretTexts) in(v model.Value) bool {
-	if v.HoldsSecret() || len(s) == 0 {
-		return v.HoldsSecret()
+	if marked := v.HoldsSecret() || v.HoldsCredential(); marked || len(s) == 0 {
+		return marked
 	}
 	return s[v.Reveal()] || slices.ContainsFunc(v.Items(), s.in) ||
 		slices.ContainsFunc(v.Entries(), func(e model.Entry) bool { return s.in(e.Value) })
@@ -45,11 +45,17 @@ func (s secretTexts) in(v model.Value) bool {
 
 // concealed returns the entry as it may be stored. Once a leaf is secret, so is all that it held before.
 func (b *Baseline) concealed(e leafEntry, secrets secretTexts) entry {
-	if !e.Asked.slow() && !e.Rewritten.slow() && !secrets.in(e.leaf.Previous) && !secrets.in(e.leaf.Live) && !secrets.in(e.leaf.Desired) {
-		return e.entry
-	}
-	for part := &e.entry; part != nil; part = part.Next {
-		part.Asked, part.Stored, part.Rewritten = b.hasher.conceal(part.Asked), b.hasher.conceal(part.Stored), b.hasher.conceal(part.Rewritten)
+	wasSecret := e.asked.slow() || e.rewritten.slow()
+	if wasSecret || slices.ContainsFunc([]model.Value{e.leaf.Previous, e.leaf.Live, e.leaf.Desired}, secrets.in) {
+		e.asked, e.stored, e.rewritten = e.asked.concealed(b.salt), e.stored.concealed(b.salt), e.rewritten.concealed(b.salt)
 	}
 	return e.entry
+}
+
+// printOf returns a value's fingerprint as it may be stored.
+func (b *Baseline) printOf(v model.Value, secrets secretTexts) fingerprint {
+	if secrets.in(v) {
+		return quickPrint(v).concealed(b.salt)
+	}
+	return quickPrint(v)
 }

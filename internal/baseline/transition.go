@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
@@ -10,15 +11,19 @@ import (
 // transition is one instance in two plans: as it was reviewed, and as it is now.
 // Where nothing was applied, they are the same plan.
 type transition struct {
-	baseline    *Baseline
-	reached     stage
+	// baseline is the one being changed, and known the one that the review used.
+	baseline, known *Baseline
+	rules           *rules.Set
+	reached         stage
+	// foreseen is set where is was worked out from the plan, and not read back.
+	foreseen    bool
 	before, now View
 	was, is     *model.Change
+	diffs       []Decided
 
-	// old is the record of the object as it was, or nil.
-	old *object
-	// verdicts has those on planned diffs, by place.
-	verdicts map[place]Decided
+	// snapshots sets the rest. old has the snapshots of the object as it was.
+	old     []*snapshot
+	planned map[place]Decided
 	// renewed is set where the apply made a new object.
 	renewed bool
 	// earlier has the leaves of was, and kept says of those that are branches now which values are unchanged.
@@ -28,117 +33,148 @@ type transition struct {
 
 type keptValues struct{ previous, live, desired bool }
 
-// object returns the instance's new record, or nil if there is nothing to keep.
-func (h *transition) object(verdicts []Decided, covering *rules.Set) *object {
-	h.old = h.baseline.find(h.was)
-	h.index(verdicts)
-	if h.is.Previous.Unset() {
-		return h.missingObject()
+// unchanged returns what is recorded already.
+func (t transition) unchanged() []placed {
+	return placeAt(addressInState(t.was), t.baseline.snapshots(addressInState(t.was))...)
+}
+
+// snapshots returns the instance's new record, which is empty if there is nothing to keep.
+func (t transition) snapshots() []*snapshot {
+	t.old = t.known.find(t.was)
+	t.index()
+	var s *snapshot
+	switch {
+	case t.is.Previous.Unset():
+		s = t.missingObject()
+	case t.is.Live.Unset():
+		return t.deletedObject()
+	default:
+		s = t.object()
 	}
-	if h.is.Live.Unset() {
-		return h.old
+	if s == nil || len(s.leaves) == 0 && !s.complete {
+		return nil
 	}
-	wanted := h.wanted(covering)
+	s.expected = t.foreseen
+	return []*snapshot{s}
+}
+
+func (t *transition) index() {
+	t.planned = map[place]Decided{}
+	for _, d := range t.diffs {
+		if d.Action == model.Move || d.Action == model.Import {
+			continue
+		}
+		t.planned[placeOf(d.Path)] = d
+		t.renewed = t.renewed || d.Applied && (d.Destroys() || d.Action == model.Create)
+	}
+	sameID := t.is.Previous.Get("id").Equal(t.was.Live.Get("id"))
+	t.renewed = t.renewed && (t.reached == applied || t.reached == failed && !sameID)
+}
+
+func (t *transition) object() *snapshot {
+	complete, wanted := t.wanted()
 	if wanted == nil {
 		return nil
 	}
-	o := &object{ID: quickPrint(h.is.Previous.Get("id")), Leaves: map[place]entry{}}
-	secrets := secretsOf(h.was, h.is)
-	if secrets.in(h.is.Previous.Get("id")) {
-		o.ID = h.baseline.hasher.conceal(o.ID)
+	secrets := secretsOf(t.was, t.is)
+	s := &snapshot{id: t.baseline.printOf(t.is.Previous.Get("id"), secrets), leaves: map[place]entry{}, complete: complete}
+	for name, leaves := range t.attributes() {
+		entries, surprising := t.entries(leaves)
+		if complete && t.needsNoEntry(entries) || !surprising && !wanted(name) {
+			continue
+		}
+		for _, e := range entries {
+			s.leaves[e.at] = t.baseline.concealed(e, secrets)
+		}
 	}
-	for name, leaves := range h.attributes() {
-		entries, surprising := h.entries(leaves)
-		if surprising || wanted(name) {
-			for _, e := range entries {
-				o.Leaves[e.at] = h.baseline.concealed(e, secrets)
+	t.keepMaskedAbsences(s)
+	return s
+}
+
+// needsNoEntry is true of an attribute that is in sync, and either blank or a plain value that only the provider can set.
+func (t *transition) needsNoEntry(entries []leafEntry) bool {
+	e := entries[0]
+	if len(entries) > 1 || e.asked != e.stored || e.rewritten != unsettled {
+		return false
+	}
+	shape := t.now.Aligner.Shape(t.is).Member(e.leaf.Path.Steps()[0])
+	return e.stored.blank() || shape != nil && shape.Computed && !shape.Settable
+}
+
+// keepMaskedAbsences carries over what the configuration asks for under ignore_changes and the object
+// lacks, such as a tag that was removed outside. No value of the plan has a leaf for it.
+func (t *transition) keepMaskedAbsences(s *snapshot) {
+	if t.now.Config == nil || t.renewed {
+		return
+	}
+	declared, _ := t.now.Config.Declaration(t.is.Address.Block())
+	isMasked := func(at place) bool {
+		return declared.IgnoreAll || slices.ContainsFunc(declared.IgnoreChanges, func(written model.Path) bool {
+			return strings.HasPrefix(string(at), string(placeOf(written)))
+		})
+	}
+	for _, old := range t.old {
+		for at, e := range old.leaves {
+			if _, listed := s.leaves[at]; !listed && e.stored == absent && at != wholeObject && isMasked(at) {
+				s.leaves[at] = e
 			}
 		}
 	}
-	if len(o.Leaves) == 0 {
-		return nil
-	}
-	return o
-}
-
-func (h *transition) index(verdicts []Decided) {
-	h.verdicts = map[place]Decided{}
-	for _, v := range verdicts {
-		if v.Action == model.Move || v.Action == model.Import {
-			continue
-		}
-		h.verdicts[placeOf(v.Path.Steps())] = v
-		h.renewed = h.renewed || v.Applied && (v.Destroys() || v.Action == model.Create)
-	}
-	sameID := h.is.Previous.Get("id").Equal(h.was.Live.Get("id"))
-	h.renewed = h.renewed && (h.reached == applied || h.reached == failed && !sameID)
-}
-
-// missingObject records that an object which was deleted outside was left so.
-// State has forgotten it by now, so its create would look like a new resource.
-func (h *transition) missingObject() *object {
-	create, found := h.verdicts[""]
-	if !found || create.Action != model.Create || create.Applied && h.reached >= applied || create.MayBeEdit() {
-		return nil
-	}
-	asked := askedPrint(create.Live, create.Desired)
-	if secretsOf(h.was).in(create.Desired) {
-		asked = h.baseline.hasher.conceal(asked)
-	}
-	return &object{ID: absent, Leaves: map[place]entry{"": {Asked: asked, Stored: absent}}}
 }
 
 // wanted returns the test for the attributes to record, or nil where none can be.
-func (h *transition) wanted(covering *rules.Set) func(attribute string) bool {
-	if covering == nil {
-		return func(string) bool { return true }
+func (t *transition) wanted() (complete bool, wanted func(attribute string) bool) {
+	recorded := t.baseline.snapshots(addressInState(t.was))
+	if t.rules == nil || slices.ContainsFunc(recorded, func(s *snapshot) bool { return s.complete }) {
+		return true, func(string) bool { return true }
 	}
-	selectors, known := covering.Reaching(h.is.Address), map[place]bool{}
-	if o := h.baseline.workspaces[h.baseline.workspace][addressInState(h.was)]; o != nil {
-		for at := range o.Leaves {
+	selectors, known := t.rules.Reaching(t.is.Address), map[place]bool{}
+	for _, s := range recorded {
+		for at := range s.leaves {
 			known[at.attribute()] = true
 		}
 	}
-	for at, v := range h.verdicts {
-		// Whoever applies a saved plan writes the outside changes that it keeps into state.
-		if !v.Applied && (!v.KnockOn() || v.revertsToPrevious()) && (h.reached >= applied || h.reached == saved && !v.MayBeEdit()) {
+	for at, d := range t.planned {
+		// Any apply saves into state the outside changes that it leaves.
+		if ownChange := !d.KnockOn() || d.revertsToPrevious(); ownChange && !d.Applied && t.reached >= saved {
 			known[at.attribute()] = true
 		}
 	}
-	if len(selectors) == 0 && len(known) == 0 && (h.reached < applied || len(h.verdicts) == 0) {
-		return nil
+	maySurprise := t.reached >= applied && !t.foreseen && len(t.planned) > 0
+	if len(selectors) == 0 && len(known) == 0 && !maySurprise {
+		return false, nil
 	}
-	return func(attribute string) bool {
+	return false, func(attribute string) bool {
 		return known[attributePlace(attribute)] ||
-			slices.ContainsFunc(selectors, func(s model.Selector) bool { return s.Reaches(h.is.Address, attribute) })
+			slices.ContainsFunc(selectors, func(s model.Selector) bool { return s.Reaches(t.is.Address, attribute) })
 	}
 }
 
 // attributes returns the instance's leaves by top-level attribute.
-func (h *transition) attributes() map[string][]model.Leaf {
-	leaves := h.now.Aligner.Leaves(h.is)
+func (t *transition) attributes() map[string][]model.Leaf {
+	leaves := t.now.Aligner.Leaves(t.is)
 	earlier := leaves
-	if h.was != h.is {
-		was := *h.was
+	if t.was != t.is {
+		was := *t.was
 		if was.Live.Unset() {
 			// A create is one diff, so its leaves are those of the object that it asks for.
 			was.Action, was.Previous, was.Live = model.NoOp, was.Desired, was.Desired
 		}
-		earlier = h.before.Aligner.Leaves(&was)
+		earlier = t.before.Aligner.Leaves(&was)
 	}
-	h.earlier = make(map[place]model.Leaf, len(earlier))
+	t.earlier = make(map[place]model.Leaf, len(earlier))
 	for _, leaf := range earlier {
-		if h.was.Live.Unset() {
+		if t.was.Live.Unset() {
 			leaf.Previous, leaf.Live = model.Value{}, model.Value{}
 		}
-		h.earlier[placeOf(leaf.Path.Steps())] = leaf
+		t.earlier[placeOf(leaf.Path)] = leaf
 	}
-	h.kept = map[place]keptValues{}
+	t.kept = map[place]keptValues{}
 	byName := map[string][]model.Leaf{}
 	for _, leaf := range leaves {
-		at := placeOf(leaf.Path.Steps())
-		if was, found := h.earlier[at]; found && leaf.Branch && !was.Branch {
-			h.kept[at] = keptValues{was.Previous.Equal(leaf.Previous), was.Live.Equal(leaf.Live), was.Desired.Equal(leaf.Desired)}
+		at := placeOf(leaf.Path)
+		if was, found := t.earlier[at]; found && leaf.Branch && !was.Branch {
+			t.kept[at] = keptValues{was.Previous.Equal(leaf.Previous), was.Live.Equal(leaf.Live), was.Desired.Equal(leaf.Desired)}
 		}
 		byName[leaf.Path.Attribute()] = append(byName[leaf.Path.Attribute()], leaf)
 	}

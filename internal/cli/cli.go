@@ -115,7 +115,7 @@ func Command(env Environment) *cobra.Command {
 		a.reportCommand(),
 		a.checkCommand(),
 		a.ruleCommand(),
-		a.recordCommand(),
+		a.recordCommand(), a.mergeCommand(),
 		a.exportCommand(),
 		a.auditCommand(),
 		a.commandCommand(),

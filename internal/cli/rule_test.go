@@ -97,7 +97,7 @@ func TestARuleThatIsRefusedWritesNothing(t *testing.T) {
 
 	for _, name := range []string{".tfsift.hcl", ".tfsift.baseline.json"} {
 		r := newRuleRoot(t)
-		newer := map[bool]string{true: "format_version = 2\n", false: `{"format_version": 2}`}[name == ".tfsift.hcl"]
+		newer := map[bool]string{true: "format_version = 2\n", false: `{"format_version": 3}`}[name == ".tfsift.hcl"]
 		r.write(name, newer)
 		r.add(1, "upgrade tfsift", "path:size")
 		r.run(1, "upgrade tfsift", "record", "plan.json")
@@ -143,7 +143,7 @@ func TestRulesAddedAtOnceAllSurvive(t *testing.T) {
 	}
 	group.Wait()
 	entries, _ := os.ReadDir(r.dir)
-	if files := r.files(); strings.Count(files, "\nrule ") != writers || strings.Count(files, `"leaves"`) != 2 || len(entries) != 3 {
+	if files := r.files(); strings.Count(files, "\nrule ") != writers || strings.Count(files, `  "t.`) != 2 || len(entries) != 3 {
 		t.Errorf("the directory has %v, with\n%s", entries, files)
 	}
 }

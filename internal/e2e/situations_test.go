@@ -223,7 +223,7 @@ func TestAFailedApplyRecordsOnlyWhatHappened(t *testing.T) {
 		s.apply().Exits(1).Says("quota")
 		mend()
 		s.checks(2, "secret drift ignore", "size config undecided")
-		if baseline := s.Read(baselineFile); strings.Contains(baseline, "-secret") || !strings.Contains(baseline, "pbkdf2:") {
+		if baseline := s.Read(baselineFile); strings.Contains(baseline, "-secret") || !strings.Contains(baseline, "=2$") {
 			s.t.Errorf("the baseline is\n%s", baseline)
 		}
 

@@ -27,6 +27,9 @@ func fromBaseline(f *finding) model.Verdict {
 		}
 	case model.Edited:
 		return f.recallEdited()
+	case model.MaybeFailed:
+		f.Doubt = model.Disputed
+		return uncertain(model.Edit, "State has your last edit and the object does not: either that apply failed, or someone undid it outside Terraform.")
 	case model.EditedAgain:
 		return certain(model.Conflict, "Edited in the configuration, over an outside change that state had absorbed.")
 	}

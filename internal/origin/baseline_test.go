@@ -11,7 +11,7 @@ import (
 // baselineAfter returns the baseline that an apply leaves: of one change, with one decision on all its diffs, which was then read back.
 func baselineAfter(t *testing.T, reviewed model.Change, decision model.Decision, readBack model.Change) *baseline.Baseline {
 	t.Helper()
-	records, err := baseline.Store{Dir: t.TempDir(), Workspace: "default"}.Load()
+	records, err := baseline.Store{Dir: t.TempDir(), Workspace: "default", Plan: &model.Plan{}}.Load()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -73,7 +73,7 @@ func TestIgnoreChangesByPositionReachesANamedItem(t *testing.T) {
 	const config = "resource \"acme_thing\" \"a\" {\n  disk = [{ name = \"data\", size = 10 }]\n  lifecycle { ignore_changes = [disk[0].size] }\n}"
 	const live = `{disk: [{name: data, size: 50}]}`
 	masked := input(t, config, inPlace("acme_thing.a", live, "=", "="))
-	records, err := baseline.Store{Dir: t.TempDir(), Workspace: "default"}.Load()
+	records, err := baseline.Store{Dir: t.TempDir(), Workspace: "default", Plan: masked.Plan}.Load()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,6 +12,7 @@ var sources = []source{
 	{"the server's response", beforeTracing, attributes, fromResponse},
 	{"defaults", beforeTracing, attributes, fromDefaults},
 	{"the baseline", beforeTracing, attributes | creates, fromBaseline},
+	{"the deleted object", beforeTracing, creates, fromDeletedObject},
 
 	{"the provider's zero values", afterTracing, attributes, fromZeroValue},
 	{"the server's bookkeeping", afterTracing, attributes, fromBookkeeping},

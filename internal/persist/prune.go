@@ -38,7 +38,11 @@ func Prune(r *rootmodule.Root) (pruned Pruned, err error) {
 	if r.Plan.Errored || r.Partial() {
 		return pruned, errors.New("this plan errored or is partial, so it does not show what is gone; prune with a full plan")
 	}
-	inventory := rules.NewInventory(r.Plan, r.Baseline.Elsewhere())
+	elsewhere, err := r.Store().Elsewhere()
+	if err != nil {
+		return pruned, err
+	}
+	inventory := rules.NewInventory(r.Plan, elsewhere)
 	shared := sharesRules(r.Dir)
 	if shared {
 		pruned.Note = "Root modules below this one use its rules too, so only expired ones were looked for."

@@ -76,12 +76,23 @@ func addRule(r *rootmodule.Root, rule model.Rule, notEdited bool, edits *[]model
 	alone.Judge(judged, r.Options().Now())
 	recording := Recording(r, alone)
 	for i, d := range judged {
-		// What the baseline knows to be an edit yields only to a rule that names its path.
-		if notEdited && (d.Ruling.Standing == model.Asks || d.Ruling.Standing == model.Lapsed && saved.Selector.Has(model.PathFacet)) {
+		if notEdited && (d.Ruling.Standing == model.Asks || d.Ruling.Standing == model.Lapsed && picksOnly(saved.Selector, judged)) {
 			recording.Diffs[i].Answer = model.Ignore
 		}
 	}
 	return saved, editBaseline(r, edits, func(b *baseline.Baseline) { b.Record(recording) })
+}
+
+// picksOnly reports whether a selector names a path, and its rule covers a single planned diff.
+// Only then does the operator's word overrule what the baseline knows to be an edit.
+func picksOnly(selector model.Selector, judged []model.Diff) bool {
+	covered := 0
+	for i := range judged {
+		if d := &judged[i]; d.Planned && d.Ruling.Standing != model.Unruled {
+			covered++
+		}
+	}
+	return covered == 1 && selector.Has(model.PathFacet)
 }
 
 // Undo restores the files as they were before the rule. If they have changed since, it only deletes the rule.

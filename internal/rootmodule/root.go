@@ -53,7 +53,13 @@ func (r *Root) Workspace() string {
 }
 
 // Store returns where the root's baseline is kept.
-func (r *Root) Store() baseline.Store { return baseline.Store{Dir: r.Dir, Workspace: r.Workspace()} }
+func (r *Root) Store() baseline.Store {
+	store := baseline.Store{Dir: r.Dir, Workspace: r.Workspace(), Plan: r.Plan}
+	if r.Saved != nil {
+		store.Lineage = r.Saved.Lineage
+	}
+	return store
+}
 
 // Classify gives the plan's diffs their origins and rulings, with the rules, baseline and schemas
 // as they are now. It makes a new slice of them, so that whoever shows the earlier ones can go on.

@@ -57,7 +57,7 @@ func judge(rule *model.Rule, scope *scope, d *model.Diff, now time.Time) model.R
 	case standing == model.Holds:
 	case rule.Always && (!d.Event() || scope.namesEvents):
 		standing, why = model.Holds, "The rule is marked always, so it keeps the live value even against an edit."
-	case standing == model.Asks && d.Path.IsWhole():
+	case standing == model.Asks && d.Path.IsWhole() && !deletedOutside(d):
 		// A new resource or a changed output is no outside change that state could have absorbed.
 		return model.Ruling{}
 	}
@@ -82,6 +82,8 @@ func Weigh(d *model.Diff) (standing model.Standing, why string) {
 		return model.Holds, "The configuration still asks for what the baseline recorded."
 	case d.Memory == model.Edited, d.Memory == model.EditedAgain:
 		return model.Lapsed, "The configuration changed, so the edit applies; after that the rule holds again."
+	case d.Memory == model.MaybeFailed:
+		return model.Asks, "State has your last edit and the object does not, so either that apply failed or someone undid it."
 	case onlyOutsideMoved(d):
 		return model.Holds, "Only the outside changed."
 	case d.Memory == model.Stale:
@@ -119,4 +121,9 @@ func followCauses(diffs []model.Diff) {
 			d.Ruling = model.Ruling{Standing: model.Holds, Rule: held[d.CausedBy[at]].Ruling.Rule, Why: "It only passes on a change that the rule keeps."}
 		}
 	}
+}
+
+// deletedOutside reports whether d creates an object again that state still has.
+func deletedOutside(d *model.Diff) bool {
+	return d.Event() && d.Action == model.Create && !d.Previous.Unset()
 }

@@ -22,8 +22,8 @@ type scope struct {
 func newScope(s model.Selector) scope {
 	paths := s.Only(model.PathFacet)
 	return scope{
-		place:        s.Only(model.AddressFacet, model.TypeFacet, model.PathFacet, model.WordFacet, model.RootFacet, model.ActionFacet),
-		nature:       s.Only(model.OriginFacet, model.OutsideFacet, model.ValueFacet),
+		place:        s.Only(model.AddressFacet, model.TypeFacet, model.PathFacet, model.WordFacet, model.RootFacet, model.WorkspaceFacet, model.ActionFacet),
+		nature:       s.Only(model.OriginFacet, model.OutsideFacet, model.ValueFacet, model.LiveFacet),
 		namesPath:    s.Has(model.PathFacet),
 		namesEvents:  s.Has(model.PathFacet) && paths.Matches(&model.Diff{}) || s.Has(model.ActionFacet) && paths.IsZero(),
 		onAttributes: !s.Only(model.PathFacet, model.ValueFacet, model.WordFacet).IsZero(),
@@ -35,7 +35,8 @@ func (s *scope) covers(d *model.Diff) bool {
 	case !s.place.Matches(d):
 		return false
 	case d.Event():
-		return (s.namesEvents || !s.onAttributes) && !d.KnockOn() && s.nature.Matches(d)
+		takesEvents := s.namesEvents || !s.onAttributes
+		return takesEvents && !d.KnockOn() && (s.nature.Matches(d) || deletedOutside(d) && s.mayHaveCovered(d))
 	case d.Address.Mode() == model.Output:
 		return (s.namesPath || !d.KnockOn() || s.place.Has(model.AddressFacet)) && s.nature.Matches(d)
 	case d.Planned && (d.Action == model.Create || d.Action == model.Delete || d.Action == model.Forget):

@@ -1,4 +1,4 @@
-package persist
+package baseline_test
 
 import (
 	"errors"
@@ -10,11 +10,9 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/origin"
-	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
 )
@@ -69,18 +67,21 @@ func (cs cells) value() model.Value {
 	)
 }
 
-// baselineCopy is a baseline, with the configuration and state that it was written for.
+// baselineCopy is a world's baseline, with the configurations and states that it was written for.
 type baselineCopy struct {
-	content        []byte
-	settled, state cells
+	content []byte
+	stored  string
+	moments []moment
 }
+
+type moment struct{ settled, state cells }
 
 // world is a simulated engine and operator around the real classifier, rules and baseline.
 type world struct {
-	t      *testing.T
+	stores
 	random *rand.Rand
 	rules  *rules.Set
-	log    []string
+	log    *[]string
 
 	config, state, remote cells
 	// settled is the configuration as far as it has reached the remote object. A cell that differs is a pending edit.
@@ -91,39 +92,42 @@ type world struct {
 	// as one value, so putting it back with other fields is a fair question.
 	halfRemoved map[cell]bool
 
+	// failedOver has the remote object as it was when an apply that nobody read back failed, and stored its edits.
+	failedOver cells
+
 	baseline baselineCopy
 	copies   []baselineCopy
 
-	questions, edits, kept int
+	tally
 }
 
-func newWorld(t *testing.T, seed uint64) *world {
+// tally counts what happened. A doubt is a question about an edit that state has and the object does not.
+type tally struct{ questions, doubts, edits, kept int }
+
+// newWorld returns an environment. Its object has the same address and id as that of any other.
+func newWorld(s stores, seed uint64, log *[]string) *world {
 	selectors := []string{"address:sim_thing.a", "origin:drift", "type:sim_* origin:drift !path:id"}
 	selector, err := model.ParseSelector(selectors[seed%uint64(len(selectors))])
 	w := &world{
-		t: t, random: rand.New(rand.NewPCG(seed, 5)), rules: rules.NewSet(model.Rule{Name: "all", Selector: selector}),
-		log: []string{fmt.Sprint("seed ", seed)}, config: cells{}, earlier: map[cell][]int{}, halfRemoved: map[cell]bool{},
+		stores: s, random: rand.New(rand.NewPCG(seed, 5)), rules: rules.NewSet(model.Rule{Name: "all", Selector: selector}),
+		log: log, config: cells{}, earlier: map[cell][]int{}, halfRemoved: map[cell]bool{},
 	}
 	w.must(err)
+	w.note("seed ", seed)
 	for _, c := range allCells {
 		w.config[c] = w.draw(c, 0) * w.random.IntN(2)
 	}
+	w.note("starts with ", w.config)
 	w.state, w.remote, w.settled = maps.Clone(w.config), maps.Clone(w.config), maps.Clone(w.config)
 	w.record()
 	return w
 }
 
-func (w *world) must(err error) {
-	if err != nil {
-		w.t.Fatal(err)
-	}
-}
-
 func (w *world) failf(format string, values ...any) {
-	w.t.Fatalf("%s\n%s\n%s", strings.Join(w.log, "\n"), fmt.Sprintf(format, values...), w.baseline.content)
+	w.t.Fatalf("%s\n%s\n%s", strings.Join(*w.log, "\n"), fmt.Sprintf(format, values...), *w.content)
 }
 
-func (w *world) note(values ...any) { w.log = append(w.log, fmt.Sprint(values...)) }
+func (w *world) note(values ...any) { *w.log = append(*w.log, w.lineage+": "+fmt.Sprint(values...)) }
 
 // draw returns another value than current. Values recur, as they do when people copy and roll back.
 func (w *world) draw(c cell, current int) int {
@@ -187,9 +191,10 @@ func (w *world) staleBaseline() {
 	at := w.random.IntN(len(w.copies) + 1)
 	w.note("baseline goes back to copy ", at)
 	w.baseline = append(slices.Clip(w.copies), baselineCopy{})[at]
+	*w.content, w.stored = w.baseline.content, w.baseline.stored
 }
 
-func (w *world) review() (*baseline.Baseline, baseline.Recording) {
+func (w *world) review() baseline.Recording {
 	address, err := model.ParseAddress("sim_thing.a")
 	w.must(err)
 	change := model.Change{Address: address, Provider: "sim", Action: model.Update, Previous: w.state.value(), Live: w.remote.value(), Desired: w.config.value()}
@@ -200,28 +205,22 @@ func (w *world) review() (*baseline.Baseline, baseline.Recording) {
 		return &model.Shape{Form: model.SetForm, Settable: true, Element: element}
 	}
 	schemas := model.Schemas{"sim_thing": {Form: model.ObjectForm, Fields: map[string]*model.Shape{"users": set(nil), "rule": set(nil)}}}
-	r := &rootmodule.Root{Plan: &model.Plan{Changes: []model.Change{change}}}
-	r.Baseline, err = baseline.Parse("baseline", w.baseline.content, "default")
-	w.must(err)
-	r.Classifier, err = origin.New(origin.Input{Plan: r.Plan, Schemas: schemas, Baseline: r.Baseline})
-	w.must(err)
-	r.Diffs = r.Classifier.Diffs()
-	w.rules.Judge(r.Diffs, time.Now())
-	recording := Recording(r, w.rules)
-	recording.Config = nil
-	return r.Baseline, recording
+	return w.stores.review(origin.Input{Plan: &model.Plan{Changes: []model.Change{change}}, Schemas: schemas}, w.rules)
 }
 
-func (w *world) save(records *baseline.Baseline) {
-	w.baseline = baselineCopy{records.Encode(), maps.Clone(w.settled), maps.Clone(w.state)}
+func (w *world) now() moment { return moment{maps.Clone(w.settled), maps.Clone(w.state)} }
+
+// saved notes that the baseline was written for the present, and for the given moments that might have come instead.
+func (w *world) saved(others ...moment) {
+	w.baseline = baselineCopy{*w.content, w.stored, append(others, w.now())}
 	w.copies = append(w.copies, w.baseline)
 }
 
 func (w *world) record() {
 	w.note("tfsift record")
-	records, recording := w.review()
-	records.Record(recording)
-	w.save(records)
+	recording := w.review()
+	w.write(recording.Plan, func(b *baseline.Baseline) { b.Record(recording) })
+	w.saved()
 }
 
 // outcome is what the operator and the rules made of one cell's diffs.
@@ -239,7 +238,9 @@ func (w *world) decide(verdicts []baseline.Decided) map[cell]outcome {
 		o := outcome{applied: v.Ruling.Standing != model.Holds, asked: v.Ruling.Standing == model.Asks}
 		switch {
 		case o.asked:
-			if !slices.ContainsFunc(inside, func(c cell) bool { return w.halfRemoved[c] }) {
+			if v.Memory == model.MaybeFailed {
+				w.doubts++
+			} else if !slices.ContainsFunc(inside, func(c cell) bool { return w.halfRemoved[c] }) {
 				w.questions++
 			}
 			v.Answer = model.Ignore
@@ -250,7 +251,7 @@ func (w *world) decide(verdicts []baseline.Decided) map[cell]outcome {
 			o.applied, o.left = false, true
 		}
 		v.Applied = o.applied
-		w.note("  ", v.ID, " ", v.Origin, " ", v.Ruling.Standing, fmt.Sprintf(" %+v", o))
+		w.note("  ", v.ID, " ", v.Origin, " ", v.Ruling.Standing, " memory ", v.Memory, fmt.Sprintf(" %+v", o))
 		for _, c := range inside {
 			outcomes[c] = o
 		}
@@ -263,80 +264,141 @@ func (w *world) pending(c cell) bool { return w.config[c] != w.settled[c] }
 // traceless reports whether a pending edit looks exactly like none: state already
 // has its value, or the configuration and state are both back at what the baseline was written for.
 func (w *world) traceless(c cell) bool {
-	return w.state[c] == w.config[c] || w.baseline.content != nil && w.baseline.settled[c] == w.config[c] && w.baseline.state[c] == w.state[c]
+	return w.state[c] == w.config[c] ||
+		slices.ContainsFunc(w.baseline.moments, func(m moment) bool { return m.settled[c] == w.config[c] && m.state[c] == w.state[c] })
 }
 
-// tfsiftApply checks each cell. With disturbed, plain applies and stale baselines are part of the history.
-func (w *world) tfsiftApply(disturbed bool) {
-	w.note("tfsift apply")
-	records, recording := w.review()
+// looksApplied reports whether state has an edit that failed, and the object has changed outside since, as it might after a success.
+func (w *world) looksApplied(c cell) bool {
+	return w.failedOver != nil && w.state[c] != w.failedOver[c] && w.remote[c] != w.failedOver[c]
+}
+
+// applyMode says what else is part of a history.
+type applyMode struct {
+	// disturbed is set where plain applies and stale baselines are.
+	disturbed bool
+	// unread is set where nothing is read back: the engine applies a saved plan, or tfsift is killed.
+	unread bool
+}
+
+// apply checks each cell. Some applies fail, and half of those leave the planned values in state all the same.
+func (w *world) apply(mode applyMode) {
+	fails, storesAnyway := w.random.IntN(8) == 0, w.random.IntN(2) == 0
+	w.note("apply ", fmt.Sprintf("%+v", mode), " fails ", fails, " stores anyway ", storesAnyway)
+	recording := w.review()
 	outcomes := w.decide(recording.Diffs)
-	var failure error
-	if w.random.IntN(8) == 0 {
-		failure = errors.New("the provider failed")
-		w.note("  fails")
-	}
+	w.expect(recording)
+	reviewed, refreshed, planned := w.now(), moment{maps.Clone(w.settled), maps.Clone(w.remote)}, moment{maps.Clone(w.settled), maps.Clone(w.remote)}
 	for _, c := range allCells {
-		switch o := outcomes[c]; {
-		case w.remote[c] == w.config[c], o.left:
-		case !w.pending(c) && o.applied && !disturbed:
-			w.failf("the outside change to %s was reverted", c)
-		case o.applied && failure == nil:
-			w.remote[c] = w.config[c]
-			w.edits++
-		case o.applied:
-		case w.pending(c) && (!disturbed || !w.traceless(c)):
-			w.failf("the edit of %s was swallowed without a question", c)
-		default:
-			w.settled[c] = w.config[c]
-			w.kept++
+		o := outcomes[c]
+		if o.applied || w.remote[c] == w.config[c] {
+			planned.settled[c], planned.state[c] = w.config[c], w.config[c]
 		}
-		w.halfRemoved[c] = strings.HasPrefix(string(c), "rule") && w.pending(c) && (w.config[c] == 0 || w.halfRemoved[c])
+		w.applyCell(c, o, mode, fails)
 	}
-	w.absorb()
-	_, after := w.review()
-	records.RecordApply(recording, after.View, failure)
-	w.save(records)
+	if w.absorb(); fails && storesAnyway {
+		w.state = maps.Clone(planned.state)
+	}
+	if w.failedOver = nil; fails && mode.unread {
+		w.failedOver = maps.Clone(w.remote)
+	}
+	if mode.unread {
+		w.saved(reviewed, refreshed, planned)
+		return
+	}
+	var failure error
+	if fails {
+		failure = errors.New("the provider failed")
+	}
+	after := w.review()
+	w.write(after.Plan, func(b *baseline.Baseline) { b.RecordApply(recording, after.View, failure) })
+	w.saved()
 }
 
-func (w *world) run(steps int, events ...func()) {
-	for range steps {
-		events[w.random.IntN(len(events))]()
+func (w *world) applyCell(c cell, o outcome, mode applyMode, fails bool) {
+	switch {
+	case w.remote[c] == w.config[c], o.left:
+	case !w.pending(c) && o.applied && !mode.disturbed && !w.looksApplied(c):
+		w.failf("the outside change to %s was reverted", c)
+	case o.applied && !fails:
+		w.remote[c] = w.config[c]
+		w.edits++
+	case o.applied:
+	case w.pending(c) && !w.looksApplied(c) && (!mode.disturbed || !w.traceless(c)):
+		w.failf("the edit of %s was swallowed without a question", c)
+	default:
+		w.settled[c] = w.config[c]
+		w.kept++
 	}
+	w.halfRemoved[c] = strings.HasPrefix(string(c), "rule") && w.pending(c) && (w.config[c] == 0 || w.halfRemoved[c])
 }
 
 const historyLength = 40
 
-var histories = flag.Uint64("histories", 150, "how many random histories to try")
+var histories = flag.Uint64("histories", 40, "how many random histories to try")
 
-func TestWithTfsiftAloneNothingIsRevertedOrAsked(t *testing.T) {
-	edits, kept := 0, 0
+// play runs histories, each of some environments that share a directory, and adds up what happened.
+func play(t *testing.T, inState bool, environments int, events func(*world) []func()) (sum tally) {
 	for seed := range *histories {
-		w := newWorld(t, seed)
-		apply := func() { w.tfsiftApply(false) }
-		w.run(historyLength, w.changeOutside, w.changeOutside, w.edit, w.edit, w.rollBack, apply, apply)
-		if w.questions > 0 {
-			w.failf("%d questions were asked", w.questions)
+		shared, log := newStores(t), new([]string)
+		var worlds []*world
+		for i := range environments {
+			shared.inState, shared.lineage = inState, fmt.Sprint("state ", i)
+			worlds = append(worlds, newWorld(shared, seed*uint64(environments)+uint64(i), log))
 		}
-		edits, kept = edits+w.edits, kept+w.kept
+		for range historyLength * environments {
+			w := worlds[worlds[0].random.IntN(environments)]
+			possible := events(w)
+			possible[w.random.IntN(len(possible))]()
+		}
+		for _, w := range worlds {
+			sum = tally{sum.questions + w.questions, sum.doubts + w.doubts, sum.edits + w.edits, sum.kept + w.kept}
+		}
 	}
-	t.Logf("%d edits applied, %d outside changes kept", edits, kept)
-	if edits == 0 || kept == 0 {
+	t.Logf("%+v", sum)
+	if sum.edits == 0 || sum.kept == 0 {
 		t.Error("the histories did not have both edits and outside changes")
+	}
+	return sum
+}
+
+// quietEvents is a team that applies only plans that tfsift made. Nothing may be asked but doubts.
+func quietEvents(mode applyMode) func(*world) []func() {
+	return func(w *world) []func() {
+		apply := func() {
+			// The file cannot tell whether a plan was applied that brings state back to the value it had.
+			mayAsk := mode.unread && !w.inState
+			if w.apply(mode); w.questions > 0 && !mayAsk {
+				w.failf("a question was asked")
+			}
+		}
+		return []func(){w.changeOutside, w.changeOutside, w.edit, w.edit, w.rollBack, apply, apply}
 	}
 }
 
+func TestWithTfsiftAloneNothingIsRevertedOrAsked(t *testing.T) {
+	onBothStores(t, func(t *testing.T, inState bool) {
+		if sum := play(t, inState, 2, quietEvents(applyMode{})); sum.doubts > 0 {
+			t.Errorf("%d edits were in doubt, although each apply was read back", sum.doubts)
+		}
+	})
+}
+
+func TestWithTheEnginesOwnApplyNothingIsRevertedOrSwallowed(t *testing.T) {
+	onBothStores(t, func(t *testing.T, inState bool) { play(t, inState, 2, quietEvents(applyMode{unread: true})) })
+}
+
 func TestNoHistorySwallowsAnEdit(t *testing.T) {
-	edits, questions := 0, 0
-	for seed := range *histories {
-		w := newWorld(t, seed)
-		apply := func() { w.tfsiftApply(true) }
-		w.run(historyLength, w.changeOutside, w.changeOutside, w.edit, w.edit, w.rollBack, w.rollBack,
-			apply, apply, w.plainApply, w.plainRefresh, w.staleBaseline, w.record)
-		edits, questions = edits+w.edits, questions+w.questions
-	}
-	t.Logf("%d edits applied, %d questions asked", edits, questions)
-	if edits == 0 || questions == 0 {
-		t.Error("the histories did not have both edits and questions")
-	}
+	onBothStores(t, func(t *testing.T, inState bool) {
+		sum := play(t, inState, 1, func(w *world) []func() {
+			apply := func() { w.apply(applyMode{disturbed: true, unread: w.random.IntN(3) == 0}) }
+			return []func(){
+				w.changeOutside, w.changeOutside, w.edit, w.edit, w.rollBack, w.rollBack,
+				apply, apply, w.plainApply, w.plainRefresh, w.staleBaseline, w.record,
+			}
+		})
+		if sum.questions == 0 {
+			t.Error("the histories had no questions")
+		}
+	})
 }

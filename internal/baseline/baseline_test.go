@@ -1,33 +1,29 @@
-package persist
+package baseline_test
 
 import (
-	"encoding/hex"
+	"encoding/base64"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/tfsift/tfsift/internal/align/document"
 	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/internal/origin"
-	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
 )
 
 // bench runs one resource's plans past a rule and a baseline.
 type bench struct {
-	t         *testing.T
-	rules     *rules.Set
-	workspace string
-	content   []byte
-	ignored   []model.Path
+	stores
+	rules   *rules.Set
+	ignored []model.Path
 }
 
 func newBench(t *testing.T, selectors ...string) *bench {
-	b := &bench{t: t, workspace: "default"}
+	b := &bench{stores: newStores(t)}
 	var all []model.Rule
 	for _, text := range selectors {
 		selector, err := model.ParseSelector(text)
@@ -36,13 +32,6 @@ func newBench(t *testing.T, selectors ...string) *bench {
 	}
 	b.rules = rules.NewSet(all...)
 	return b
-}
-
-func (b *bench) must(err error) {
-	b.t.Helper()
-	if err != nil {
-		b.t.Fatal(err)
-	}
 }
 
 // Setting and Declaration make the bench a configuration of which only ignore_changes is known.
@@ -67,7 +56,7 @@ func (b *bench) change(previous, live, desired string) model.Change {
 		if v.Get("id").Unset() {
 			v = v.With("id", model.StringValue("thing-1"))
 		}
-		return v.With("secret", v.Get("secret").MarkSensitive())
+		return credential.Mark("", v).With("secret", v.Get("secret").MarkSensitive())
 	}
 	address, err := model.ParseAddress("fake_thing.web")
 	b.must(err)
@@ -81,59 +70,57 @@ func (b *bench) change(previous, live, desired string) model.Change {
 	return c
 }
 
-func (b *bench) review(change model.Change) (*baseline.Baseline, baseline.Recording) {
+func (b *bench) review(change model.Change) baseline.Recording {
 	b.t.Helper()
-	r := &rootmodule.Root{Plan: &model.Plan{Changes: []model.Change{change}}}
-	records, err := baseline.Parse("baseline", b.content, b.workspace)
-	b.must(err)
-	r.Classifier, err = origin.New(origin.Input{Plan: r.Plan, Baseline: records})
-	b.must(err)
-	r.Diffs = r.Classifier.Diffs()
-	b.rules.Judge(r.Diffs, time.Now())
-	recording := Recording(r, b.rules)
+	recording := b.stores.review(origin.Input{Plan: &model.Plan{Changes: []model.Change{change}}}, b.rules)
 	recording.Config = b
-	return records, recording
+	return recording
 }
 
-// decide is review in which all is applied that no rule holds, or with Ignore nothing. A question gets that answer.
-func (b *bench) decide(change model.Change, decision model.Decision) (*baseline.Baseline, baseline.Recording) {
-	records, recording := b.review(change)
+// decide is review in which all is applied that no rule keeps, or with Ignore nothing. A question gets that answer.
+func (b *bench) decide(change model.Change, decision model.Decision) baseline.Recording {
+	recording := b.review(change)
 	for i := range recording.Diffs {
 		v := &recording.Diffs[i]
 		if v.Applied = decision != model.Ignore && v.Ruling.Standing != model.Holds; v.Ruling.Standing == model.Asks {
 			v.Answer = decision
 		}
 	}
-	return records, recording
+	return recording
 }
 
 func (b *bench) record(previous, live, desired string) {
-	records, recording := b.review(b.change(previous, live, desired))
+	recording := b.review(b.change(previous, live, desired))
 	recording.Rules = nil
-	records.Record(recording)
-	b.content = records.Encode()
+	b.write(recording.Plan, func(records *baseline.Baseline) { records.Record(recording) })
 }
 
 func (b *bench) apply(before model.Change, decision model.Decision, after model.Change, failure error) {
-	records, recording := b.decide(before, decision)
-	_, later := b.review(after)
-	records.RecordApply(recording, later.View, failure)
-	b.content = records.Encode()
+	b.finish(b.decide(before, decision), after, failure)
+}
+
+func (b *bench) finish(recording baseline.Recording, after model.Change, failure error) {
+	later := b.review(after)
+	b.expect(recording)
+	b.write(later.Plan, func(records *baseline.Baseline) { records.RecordApply(recording, later.View, failure) })
 }
 
 // shows checks the origin and the standing of each planned diff.
 func (b *bench) shows(change model.Change, want string) {
 	b.t.Helper()
-	_, recording := b.review(change)
+	if got := describe(b.review(change)); got != want {
+		b.t.Errorf("the plan shows %q, want %q, with\n%s", got, want, *b.content)
+	}
+}
+
+func describe(recording baseline.Recording) string {
 	var got []string
 	for _, v := range recording.Diffs {
 		if doubt := map[bool]string{false: "?"}[v.Certain]; v.Planned {
 			got = append(got, strings.TrimSpace(fmt.Sprintf("%s %s%s %s", v.Path, v.Origin, doubt, strings.TrimSuffix(v.Ruling.Standing.String(), model.Unruled.String()))))
 		}
 	}
-	if strings.Join(got, "; ") != want {
-		b.t.Errorf("the plan shows %q, want %q, with\n%s", strings.Join(got, "; "), want, b.content)
-	}
+	return strings.Join(got, "; ")
 }
 
 func TestWhatAnApplyLeavesInTheBaseline(t *testing.T) {
@@ -158,7 +145,7 @@ func TestWhatAnApplyLeavesInTheBaseline(t *testing.T) {
 		{"added by the platform at create", [3]string{"-", "-", "'v': null"}, model.Undecided, [3]string{"'v': null", c, "'v': null"}, nil, "v drift", "v drift holds"},
 		{"no effect", [3]string{a, a, b}, model.Undecided, [3]string{a, a, b}, nil, "v config", "v config asks"},
 		{"no effect but in state", [3]string{a, a, b}, model.Undecided, [3]string{b, a, b}, nil, "v config", "v config lapsed"},
-		{"a likely respelling, applied", [3]string{hour, hour, minutes}, model.Undecided, [3]string{minutes, hour, minutes}, nil, "v normalization?", "v normalization holds"},
+		{"likely normalization, applied", [3]string{hour, hour, minutes}, model.Undecided, [3]string{minutes, hour, minutes}, nil, "v normalization?", "v normalization holds"},
 		{"failed, but stored in state", [3]string{a, a, b}, model.Undecided, [3]string{b, a, b}, failed, "v config", "v config lapsed"},
 		{"failed, and changed outside since", [3]string{a, a, b}, model.Undecided, [3]string{a, c, b}, failed, "v conflict", "v conflict asks"},
 		{"edited again since the review", [3]string{"-", "-", b}, model.Undecided, [3]string{b, b, c}, nil, "v config", "v config asks"},
@@ -212,17 +199,6 @@ func TestAnUnknownValueAsksEachTimeAndErasesNothing(t *testing.T) {
 	b.shows(absorbed, "v drift holds")
 }
 
-func TestASavedPlanCountsOnceItIsApplied(t *testing.T) {
-	b := newBench(t, "address:fake_thing.web")
-	b.record("'v': 1, 'w': 1", "'v': 1, 'w': 1", "'v': 1, 'w': 1")
-	plan := b.change("'v': 1, 'w': 1", "'v': 2, 'w': 1", "'v': 1, 'w': 3")
-	records, recording := b.decide(plan, model.Undecided)
-	records.Expect(recording)
-	b.content = records.Encode()
-	b.shows(plan, "v drift holds; w config lapsed")
-	b.shows(b.change("'v': 2, 'w': 3", "'v': 2, 'w': 3", "'v': 1, 'w': 1"), "v drift holds; w config lapsed")
-}
-
 func TestARecordCountsOnlyForItsWorkspaceAndObject(t *testing.T) {
 	b := newBench(t, "path:v")
 	absorbed := b.change("'v': 2", "'v': 2", "'v': 1")
@@ -263,6 +239,29 @@ func TestAnObjectThatWasDeletedOutsideStaysDrift(t *testing.T) {
 	b.shows(b.change("-", "-", "'v': 2"), "conflict lapsed")
 }
 
+func TestARuleOnADeletedObjectLetsAnEditOfItsBlockThrough(t *testing.T) {
+	for _, selector := range []string{"address:fake_thing.web", "origin:drift"} {
+		b := newBench(t, selector)
+		deleted := func(previous, desired string) model.Change {
+			c := b.change(previous+", 'arn': 'a', 'flag': false", "-", desired+", 'flag': null")
+			c.Desired = c.Desired.With("id", model.UnknownValue()).With("arn", model.UnknownValue())
+			return c
+		}
+		b.shows(deleted("'v': 1", "'v': 1"), "drift holds")
+		b.shows(deleted("'v': 1", "'v': 2"), "conflict? asks")
+		b.shows(deleted("'v': 1", "'v': null"), "conflict? asks")
+
+		b.keep("thing-1", 8)
+		b.shows(deleted("'v': 8", "'v': 1"), "drift holds")
+		b.shows(deleted("'v': 8", "'v': 2"), "conflict lapsed")
+
+		*b.content = nil
+		b.expect(b.decide(deleted("'v': 1", "'v': 2"), model.Ignore))
+		b.shows(deleted("'v': 1", "'v': 2"), "drift holds")
+		b.shows(deleted("'v': 1", "'v': 3"), "conflict lapsed")
+	}
+}
+
 func TestLeavesThatChangeShapeAreStillKnown(t *testing.T) {
 	const one, two, three = "{'port': 1, 'proto': 'tcp'}", "{'port': 2, 'proto': 'udp'}", "{'port': 3, 'proto': 'icmp'}"
 	b := newBench(t, "origin:drift")
@@ -294,7 +293,7 @@ func TestTheBaselineHoldsNoSecretAndNoFastHashOfOne(t *testing.T) {
 	b.apply(b.change(values("pin"), values("rotated"), values("pin")), model.Ignore, absorbed, nil)
 	for _, v := range []model.Value{model.StringValue("pin"), model.StringValue("rotated"), absorbed.Live.Get("copy")} {
 		digest := v.Digest()
-		if text := string(b.content); strings.Contains(text, hex.EncodeToString(digest[:4])) || strings.Contains(text, v.String()) {
+		if text := string(*b.content); strings.Contains(text, base64.RawURLEncoding.EncodeToString(digest[:3])) || strings.Contains(text, v.String()) {
 			t.Errorf("the baseline gives away %s:\n%s", v, text)
 		}
 	}
@@ -302,33 +301,7 @@ func TestTheBaselineHoldsNoSecretAndNoFastHashOfOne(t *testing.T) {
 	b.shows(b.change(values("rotated"), values("rotated"), values("third")), `copy["k"] conflict; secret conflict lapsed`)
 }
 
-func TestABaselineInFormatOneStillOpens(t *testing.T) {
-	b := newBench(t, "address:fake_thing.web")
-	var err error
-	b.content, err = os.ReadFile("../../testdata/formats/1/" + baseline.FileName)
-	b.must(err)
-	const stored = "'size': 8, 'secret': 'rotated', 'tags': {'CostCenter': '4711'}, 'image': 'digest'"
-	plan := b.change(stored, stored, "'size': 3, 'secret': 'first', 'tags': {'Team': 'web'}, 'image': 'app:1'")
-	b.shows(plan, `image normalization holds; secret drift holds; size drift holds; tags["CostCenter"] drift holds; tags["Team"] config lapsed`)
-	if records, _ := b.review(plan); string(records.Encode()) != strings.ReplaceAll(string(b.content), "\r\n", "\n") {
-		t.Errorf("it is written back as\n%s", records.Encode())
-	}
-}
-
-func TestABaselineThatCannotBeTrustedIsRefused(t *testing.T) {
-	for content, want := range map[string]string{
-		`{"format_version": 2, "workspaces": []}`:   "baseline: format_version 2 is from a newer tfsift",
-		`{"format_version": "2"}`:                   "baseline: format_version 2 is from a newer tfsift",
-		"{\n\"format_version\": 1,\n<<<<<<< HEAD\n": "baseline:3: the baseline is damaged, or has a merge conflict",
-		`{"resource_changes": []}`:                  "baseline: the baseline is damaged",
-	} {
-		if _, err := baseline.Parse("baseline", []byte(content), "default"); err == nil || !strings.HasPrefix(err.Error(), want) {
-			t.Errorf("%s gave %v, want %s", content, err, want)
-		}
-	}
-}
-
-func TestRemovingABlockThatWasOnlyRespelledIsNoConflict(t *testing.T) {
+func TestRemovingABlockThatWasOnlyNormalizedIsNoConflict(t *testing.T) {
 	b := newBench(t, "outside:added")
 	const stored, asked = "{'name': 'a', 'note': ''}", "{'name': 'a', 'note': null}"
 	both := "'ingress': [" + stored + ", {'name': 'b'}]"
@@ -345,10 +318,7 @@ func TestADefaultTagThatWasOverwrittenOutsideStaysDrift(t *testing.T) {
 	b := newBench(t, "path:tags")
 	const asked, overwritten = "'tags': {}, 'tags_all': {'env': 'prod'}", "'tags': {'env': 'test'}, 'tags_all': {'env': 'test'}"
 	absorbed := b.change(overwritten, overwritten, asked)
-	records, recording := b.review(b.change(asked, overwritten, asked))
-	_, after := b.review(absorbed)
-	records.RecordApply(recording, after.View, nil)
-	b.content = records.Encode()
+	b.finish(b.review(b.change(asked, overwritten, asked)), absorbed, nil)
 	b.shows(absorbed, `tags["env"] drift holds; tags_all["env"] drift`)
 	b.shows(b.change(overwritten, overwritten, "'tags': {}, 'tags_all': {'env': 'edited'}"), `tags["env"] conflict; tags_all["env"] conflict`)
 }

@@ -1,0 +1,109 @@
+package baseline_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/model"
+)
+
+func TestEachOutcomeOfAPlanThatNobodyReadsBack(t *testing.T) {
+	onBothStores(t, func(t *testing.T, inState bool) {
+		const desired = "'v': 1, 'w': 3"
+		b := newBench(t, "address:fake_thing.web")
+		b.inState = inState
+		b.record("'v': 1, 'w': 1", "'v': 1, 'w': 1", "'v': 1, 'w': 1")
+		plan := b.change("'v': 1, 'w': 1", "'v': 2, 'w': 7", desired)
+		b.expect(b.decide(plan, model.Undecided))
+		if !inState {
+			b.shows(plan, "v drift holds; w conflict lapsed")
+		}
+		for _, outcome := range []struct{ reason, state, live, desired, want string }{
+			{"applied, then rolled back in the configuration", "'v': 2, 'w': 3", "'v': 2, 'w': 3", "'v': 1, 'w': 1", "v drift holds; w config lapsed"},
+			{"applied, then changed outside", "'v': 2, 'w': 3", "'v': 2, 'w': 5", desired, "v drift holds; w drift holds"},
+			{"failed before it reached the object", "'v': 2, 'w': 7", "'v': 2, 'w': 7", desired, "v drift holds; w conflict lapsed"},
+			{"failed and stored all the same, or undone outside", "'v': 2, 'w': 3", "'v': 2, 'w': 7", desired, "v drift holds; w config? asks"},
+		} {
+			t.Log(outcome.reason)
+			b.shows(b.change(outcome.state, outcome.live, outcome.desired), outcome.want)
+		}
+
+		doubt := b.change("'v': 2, 'w': 3", "'v': 2, 'w': 7", desired)
+		b.record("'v': 2, 'w': 3", "'v': 2, 'w': 7", desired)
+		b.shows(doubt, "v drift holds; w config? asks")
+		b.expect(b.decide(doubt, model.Ignore))
+		b.shows(b.change("'v': 2, 'w': 7", "'v': 2, 'w': 7", desired), "v drift holds; w drift holds")
+	})
+}
+
+func TestAPlanCarriesTheRecordOfWhatItCreatesOrMoves(t *testing.T) {
+	b := newBench(t, "path:v")
+	b.inState = true
+	create := b.change("-", "-", "'v': 1")
+	create.Desired = create.Desired.With("id", model.UnknownValue())
+	b.expect(b.decide(create, model.Undecided))
+	b.shows(b.change("'v': 1", "'v': 1", "'v': 2"), "v config lapsed")
+
+	moving := b.change("'v': 1", "'v': 8", "'v': 1")
+	renamed := b.change("'v': 8", "'v': 8", "'v': 1")
+	renamed.Address, _ = model.ParseAddress("fake_thing.renamed")
+	moving.Address, moving.MovedFrom = renamed.Address, moving.Address
+	b.expect(b.decide(moving, model.Undecided))
+	b.shows(renamed, "v drift holds")
+}
+
+func TestTheFileCountsBesideStateOnlyWhileItIsNewer(t *testing.T) {
+	b := newBench(t, "path:v")
+	b.inState = true
+	b.record("'v': 1, 'w': 1", "'v': 1, 'w': 1", "'v': 1, 'w': 1")
+	vouch := func(plan model.Change) {
+		recording := b.review(plan)
+		recording.Diffs[0].Answer = model.Ignore
+		b.writeFile(recording.Plan, func(records *baseline.Baseline) { records.Record(recording) })
+	}
+	plan := b.change("'v': 1, 'w': 1", "'v': 1, 'w': 1", "'v': 2, 'w': 1")
+	vouch(plan)
+	b.shows(plan, "v drift holds")
+
+	// A release from a checkout without the file stores another record, which wins.
+	file := *b.content
+	*b.content = nil
+	b.record("'v': 1, 'w': 5", "'v': 1, 'w': 5", "'v': 1, 'w': 5")
+	*b.content = file
+	plan = b.change("'v': 1, 'w': 5", "'v': 1, 'w': 5", "'v': 2, 'w': 5")
+	b.shows(plan, "v config lapsed")
+
+	// What state knows nothing of is filled in all the same, and is then in state.
+	*b.content, b.stored = nil, ""
+	vouch(plan)
+	file, *b.content = *b.content, nil
+	b.record("'v': 1, 'w': 5", "'v': 1, 'w': 5", "'v': 2, 'w': 5")
+	b.shows(plan, "v config asks")
+	*b.content = file
+	b.shows(plan, "v drift holds")
+	b.expect(b.decide(plan, model.Undecided))
+	*b.content = nil
+	b.shows(plan, "v drift holds")
+
+	// The file stays in the repository, and never counts again.
+	*b.content = file
+	b.record("'v': 1, 'w': 5", "'v': 1, 'w': 5", "'v': 1, 'w': 5")
+	b.shows(plan, "v config lapsed")
+}
+
+func TestARecordInStateThatCannotBeTrustedIsRefused(t *testing.T) {
+	b := newBench(t)
+	b.inState = true
+	b.record("'v': 1", "'v': 1", "'v': 1")
+	for stored, want := range map[string]string{
+		"tfsift:3:abc":              "from a newer tfsift",
+		b.stored[:len(b.stored)-8]:  "is damaged",
+		model.BaselinePrefix + "2:": "is damaged",
+	} {
+		b.stored = stored
+		if _, err := b.store(&model.Plan{}).Open(nil); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gave %v, want %s", stored, err, want)
+		}
+	}
+}

@@ -1,0 +1,199 @@
+package baseline_test
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/internal/origin"
+	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/planparse"
+)
+
+func (s *stores) readFile(name string) []byte {
+	s.t.Helper()
+	content, err := os.ReadFile("../../testdata/formats/" + name)
+	s.must(err)
+	return content
+}
+
+func TestABaselineInFormatOneStillOpens(t *testing.T) {
+	b := newBench(t, "address:fake_thing.web")
+	*b.content = b.readFile("1/" + baseline.FileName)
+	const stored = "'size': 8, 'secret': 'rotated', 'tags': {'CostCenter': '4711'}, 'image': 'digest'"
+	const desired = "'size': 3, 'secret': 'first', 'tags': {'Team': 'web'}, 'image': 'app:1'"
+	const want = `image normalization holds; secret drift holds; size drift holds; tags["CostCenter"] drift holds; tags["Team"] config lapsed`
+	b.shows(b.change(stored, stored, desired), want)
+	b.record(stored, stored, desired)
+	b.shows(b.change(stored, stored, desired), want)
+}
+
+// The first release wrote this file over several applies to Vault: two workspaces, a kept secret, and a saved plan that was then applied.
+func TestTheFirstReleasesFileIsMigratedWhole(t *testing.T) {
+	b := newBench(t, "address:*")
+	*b.content = b.readFile("1/vault/" + baseline.FileName)
+	plans, err := planparse.Read(bytes.NewReader(b.readFile("1/vault/plan.json")), planparse.Options{})
+	b.must(err)
+	review := func() baseline.Recording {
+		recording := b.stores.review(origin.Input{Plan: plans[0]}, b.rules)
+		const want = `data_json drift holds; allowed_policies["audit"] drift holds; allowed_policies["write"] config lapsed; ` +
+			`token_explicit_max_ttl config lapsed; token_period drift holds`
+		if got := describe(recording); got != want {
+			t.Errorf("the plan shows %s, want %s", got, want)
+		}
+		return recording
+	}
+	recording := review()
+	b.writeFile(plans[0], func(records *baseline.Baseline) { records.Record(recording) })
+	if text := string(*b.content); !strings.Contains(text, `"format_version": 2`) || strings.Contains(text, "audit") {
+		t.Errorf("it was written back as\n%s", text)
+	}
+	review()
+	b.workspace = "staging"
+	if got := b.load(&model.Plan{}).Len(); got != 2 {
+		t.Errorf("the other workspace has %d records left, want 2", got)
+	}
+}
+
+func TestABaselineThatCannotBeTrustedIsRefused(t *testing.T) {
+	for content, want := range map[string]string{
+		`{"format_version": 3, "states": {}}`:                    ": format_version 3 is from a newer tfsift",
+		`{"format_version": "3"}`:                                ": format_version 3 is from a newer tfsift",
+		"{\n\"format_version\": 1,\n<<<<<<< HEAD\n":              ":3: the baseline has a merge conflict; run `tfsift merge`",
+		"{\n\"format_version\": 2,\n]":                           ":3: the baseline is damaged",
+		`{"resource_changes": []}`:                               ": the baseline is damaged",
+		`{"format_version": 2, "salt": "a", "workspaces": {}}`:   ": the baseline is damaged",
+		`{"format_version": 2, "salt": "a", "states": [null]}`:   ": the baseline is damaged",
+		`{"format_version": 1, "salt": "a", "workspaces": true}`: ": the baseline is damaged",
+	} {
+		if _, err := (baseline.Store{Plan: &model.Plan{}}).Open([]byte(content)); err == nil || !strings.HasPrefix(err.Error(), baseline.FileName+want) {
+			t.Errorf("%s gave %v, want %s", content, err, want)
+		}
+	}
+}
+
+func TestNoElementOrLineIsNamedInClearAndNoCredentialByAFastHash(t *testing.T) {
+	const url = "postgres://app:Only-In-CI-123@db/app"
+	values := func(more string) string {
+		return `'urls': ['` + url + `', 'plain-element'` + more + `], 'script': 'first line\nsecond line\n'`
+	}
+	b := newBench(t, "address:*")
+	b.record(values(""), values(""), values(""))
+	valueHash, nameHash := model.StringValue(url).Digest(), sha256.Sum256([]byte("."+url))
+	for _, text := range []string{
+		"Only-In-CI", "plain-element", "line", base64.RawURLEncoding.EncodeToString(valueHash[:3]), base64.RawURLEncoding.EncodeToString(nameHash[:3]),
+	} {
+		if bytes.Contains(*b.content, []byte(text)) {
+			t.Errorf("the baseline has %q:\n%s", text, *b.content)
+		}
+	}
+	b.shows(b.change(values(""), values(""), values(", 'third'")), `urls["third"] config lapsed`)
+}
+
+// keep records a hotfix of v from 1 to the given value, in an object with the given id, and returns the next plan.
+func (b *bench) keep(id string, hotfix int) model.Change {
+	values := func(v int) string { return fmt.Sprintf("'id': '%s', 'v': %d", id, v) }
+	absorbed := b.change(values(hotfix), values(hotfix), values(1))
+	b.apply(b.change(values(1), values(hotfix), values(1)), model.Ignore, absorbed, nil)
+	return absorbed
+}
+
+func TestEnvironmentsInOneDirectoryKeepTheirOwnRecords(t *testing.T) {
+	for _, test := range []struct {
+		reason        string
+		lineages, ids [2]string
+	}{
+		{"by lineage", [2]string{"one", "two"}, [2]string{"same", "same"}},
+		{"by their objects", [2]string{"", ""}, [2]string{"i-1", "i-2"}},
+		{"by their objects, where only one has a lineage", [2]string{"one", ""}, [2]string{"i-1", "i-2"}},
+	} {
+		t.Run(test.reason, func(t *testing.T) {
+			b := newBench(t, "path:v")
+			var plans [2]model.Change
+			for i := range plans {
+				b.lineage = test.lineages[i]
+				plans[i] = b.keep(test.ids[i], 8+i)
+			}
+			for i, plan := range plans {
+				for _, b.lineage = range []string{test.lineages[i], ""} {
+					b.shows(plan, "v drift holds")
+				}
+			}
+			b.lineage = "third"
+			if test.lineages[1] != "" {
+				b.shows(plans[0], "v config asks")
+			}
+		})
+	}
+}
+
+func TestPlanJSONThatFitsTwoStatesGetsNeitherAndAWarning(t *testing.T) {
+	b := newBench(t, "path:v")
+	var plan model.Change
+	for _, b.lineage = range []string{"one", "two"} {
+		plan = b.keep("same", 8)
+	}
+	b.lineage = ""
+	b.shows(plan, "v config asks")
+	recording := b.review(plan)
+	if len(recording.Reviewed.Warnings) != 1 {
+		t.Errorf("the warnings are %q", recording.Reviewed.Warnings)
+	}
+	if _, err := b.store(recording.Plan).Edited(*b.content, func(*baseline.Baseline) {}); err == nil {
+		t.Error("it was written to one of them")
+	}
+}
+
+func TestAFirstPlanOfAnotherEnvironmentTakesNothing(t *testing.T) {
+	b := newBench(t, "path:v")
+	b.lineage = "staging"
+	staging := b.keep("same", 8)
+	b.lineage = ""
+	b.expect(b.decide(b.change("-", "-", "'v': 1"), model.Undecided))
+	b.lineage = "staging"
+	b.shows(staging, "v drift holds")
+}
+
+func TestMergingLosesNothing(t *testing.T) {
+	const inSync, absorbed = "'v': 1, 'w': 1, 'secret': 'first'", "'v': 8, 'w': 9, 'secret': 'other'"
+	for _, withBase := range []bool{false, true} {
+		// Each branch vouches for a part. Without a base, each also makes its own salt.
+		base := newBench(t)
+		if withBase {
+			base.record(absorbed, absorbed, inSync)
+		}
+		branch := func(lineage string, selectors ...string) []byte {
+			b := newBench(t, selectors...)
+			*b.content, b.lineage = *base.content, lineage
+			recording := b.decide(b.change(absorbed, absorbed, inSync), model.Ignore)
+			b.writeFile(recording.Plan, func(records *baseline.Baseline) { records.Record(recording) })
+			return *b.content
+		}
+		ours, theirs := branch("", "path:v"), branch("one", "path:w", "path:secret")
+		merged, err := baseline.Merge("baseline", *base.content, ours, theirs)
+		base.must(err)
+		conflict := fmt.Sprintf("{\r\n<<<<<<< HEAD\n%s||||||| base\n%s=======\n%s>>>>>>> other\n", ours[2:], *base.content, theirs[2:])
+		resolved, err := baseline.ResolveConflict("baseline", []byte(conflict))
+		base.must(err)
+		for _, content := range [][]byte{merged, resolved} {
+			b := newBench(t, "address:*")
+			*b.content, b.lineage = content, "one"
+			b.shows(b.change(absorbed, absorbed, inSync), "secret drift holds; v drift holds; w drift holds")
+		}
+	}
+}
+
+func TestMergedRecordsThatDisagreeAsk(t *testing.T) {
+	ours, theirs := newBench(t, "path:v"), newBench(t, "path:v")
+	plan := ours.keep("same", 8)
+	theirs.record("'id': 'same', 'v': 8", "'id': 'same', 'v': 8", "'id': 'same', 'v': 8")
+	merged, err := baseline.Merge("baseline", nil, *ours.content, *theirs.content)
+	ours.must(err)
+	*ours.content = merged
+	ours.shows(plan, "v config asks")
+}
