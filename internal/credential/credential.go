@@ -35,12 +35,13 @@ func Find(v model.Value) (found []string) {
 }
 
 func inString(n nameKind, text string) []string {
+	found, hasCredentialName := assignedIn(text)
+	found = slices.Concat(found, inShapes(text), inBase64(text))
 	if n.fits(text) {
-		return append(inText(text), text)
+		return append(found, text)
 	}
-	found := inText(text)
-	// Lines do not show a credential in a list, or in a YAML block below its name.
-	if mentionsCredential(text) {
+	// Only the parsed document shows a credential in a list, beside its name, or in a YAML block below it.
+	if hasCredentialName {
 		if parsed, _, ok := document.Parse(text); ok {
 			found = append(found, Find(parsed)...)
 		}

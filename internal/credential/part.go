@@ -19,11 +19,12 @@ func MarkInDocument(text, parsed model.Value) model.Value {
 	return eachString(ordinary, parsed, func(_ nameKind, field model.Value) model.Value { return field.MarkCredential() })
 }
 
-// Lines has the credentials in some texts, cut at their line ends, for a caller that shows the texts line by line.
-type Lines []string
+// Lines knows the credentials in some texts, for a caller that shows the texts line by line.
+type Lines struct{ redactor *strings.Replacer }
 
-// LinesOf returns the credentials in the marked ones among texts. As in [MarkInDocument], that may be every line.
-func LinesOf(texts ...model.Value) (lines Lines) {
+// LinesOf finds the credentials in the marked ones among texts. As in [MarkInDocument], that may be every line.
+func LinesOf(texts ...model.Value) Lines {
+	var lines []string
 	for _, text := range texts {
 		if !text.HoldsCredential() {
 			continue
@@ -33,27 +34,26 @@ func LinesOf(texts ...model.Value) (lines Lines) {
 			found = []string{text.Reveal()}
 		}
 		for line := range strings.Lines(strings.Join(found, "\n")) {
-			if line = strings.TrimSpace(line); line != "" {
-				lines = append(lines, line)
-			}
+			lines = append(lines, strings.TrimSpace(line))
 		}
 	}
 	slices.Sort(lines)
-	return slices.Compact(lines)
+	var replacements []string
+	for _, line := range slices.Backward(slices.Compact(lines)) { // the longer of two that start alike comes first
+		if line != "" {
+			replacements = append(replacements, line, "(sensitive)")
+		}
+	}
+	return Lines{strings.NewReplacer(replacements...)}
 }
 
 // Mark returns a part of the texts, marked if it has one of the credentials.
 func (l Lines) Mark(part model.Value) model.Value {
-	if slices.ContainsFunc(l, func(line string) bool { return strings.Contains(part.Reveal(), line) }) {
+	if l.Redact(part.Reveal()) != part.Reveal() {
 		return part.MarkCredential()
 	}
 	return part
 }
 
-// Redact returns a line with a placeholder for each credential.
-func (l Lines) Redact(line string) string {
-	for _, found := range slices.Backward(l) { // the longer of two that start alike comes first
-		line = strings.ReplaceAll(line, found, "(sensitive)")
-	}
-	return line
-}
+// Redact returns a part of the texts with a placeholder for each credential.
+func (l Lines) Redact(part string) string { return l.redactor.Replace(part) }

@@ -42,25 +42,10 @@ func tokensThatStartWith(prefixes ...string) shape {
 	return newShape(`\b((?:`+strings.Join(quoted, "|")+`)[\w.-]{16,})`, prefixes...)
 }
 
-// assignments match a name, then its value in one of the later groups.
-var assignments = []*regexp.Regexp{
-	// NAME=value and NAME: value, in a script, a query string or a file of settings. An ARN's secret:name has no space.
-	regexp.MustCompile(`([\w.-]+)["']?(?:[ \t]*=>?[ \t]*|[ \t]*:[ \t]+|["']:)` + assignedValue),
-	// A flag, and the settings of Redis and netrc, which have only a space before the value.
-	regexp.MustCompile(`(?:\s--|^--)([\w-]+)[ \t]+` + assignedValue),
-	regexp.MustCompile(`(?:^\s*|login \S+ )(requirepass|masterauth|password)[ \t]+` + assignedValue + `\s*$`),
-	regexp.MustCompile(`<([\w.-]+)>([^<]+)</`),
-	regexp.MustCompile(`\b(?:key|name)="([^"]+)"\s+value="([^"]+)"`),
-}
-
-const assignedValue = `(?:"((?:[^"\\\n]|\\.)+)"|'([^'\n]+)'|([^\s"'{\[=:-][^\s"';&]*))`
-
-// shortestText is the length of pw=x.
-const shortestText = 4
-
-// inText returns the credentials that stand anywhere in a text of any format.
-func inText(text string) (found []string) {
-	if len(text) < shortestText {
+// inShapes returns the credentials that a text's form gives away.
+func inShapes(text string) (found []string) {
+	const shortest = len("a://:b@")
+	if len(text) < shortest {
 		return nil
 	}
 	for _, s := range shapes {
@@ -69,31 +54,6 @@ func inText(text string) (found []string) {
 				if secretName.fits(match[1]) {
 					found = append(found, match[1])
 				}
-			}
-		}
-	}
-	if strings.ContainsAny(text, "= <\"") {
-		for line := range strings.Lines(text) {
-			found = append(found, assigned(line, maxNesting)...)
-		}
-	}
-	return append(found, inBase64(text)...)
-}
-
-// maxNesting bounds assignments in the values of assignments, each of which is searched again.
-const maxNesting = 3
-
-func assigned(line string, levels int) (found []string) {
-	if levels == 0 || !mentionsCredential(line) {
-		return nil
-	}
-	for _, pattern := range assignments {
-		for _, match := range pattern.FindAllStringSubmatch(line, -1) {
-			value := strings.Join(match[2:], "")
-			if nameOf(match[1]).fits(value) {
-				found = append(found, value)
-			} else {
-				found = append(found, assigned(value, levels-1)...) // url = "https://host/?token=x"
 			}
 		}
 	}
