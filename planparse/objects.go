@@ -1,6 +1,9 @@
 package planparse
 
 import (
+	"bytes"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/tfsift/tfsift/model"
@@ -9,6 +12,12 @@ import (
 // objects keeps unchanged instances and data sources as JSON. That is a fraction
 // of the size of their values, of which few are ever asked for.
 type objects struct {
+	wanted func(model.Address) bool
+	// driftedNames has the ids and names of the objects in which a list or a document has drifted, which may be a copy of other resources.
+	driftedNames map[string]bool
+	// driftMayFollow is set where the keys are not in the engines' order, which has drift before changes.
+	driftMayFollow bool
+
 	texts   map[model.Address]objectText
 	secrets *model.Secrets
 	written map[model.Block]map[string]model.Expression
@@ -19,9 +28,41 @@ type objects struct {
 
 type objectText struct{ values, mask string }
 
-// add does nothing on nil.
+func newObjects(wanted func(model.Address) bool) *objects {
+	return &objects{wanted: wanted, driftedNames: map[string]bool{}, texts: map[model.Address]objectText{}, reader: newValueReader(new(stream))}
+}
+
+// noteDrift and add do nothing on nil.
+func (o *objects) noteDrift(previous, live model.Value) {
+	mayListOthers := func(attribute model.Entry) bool {
+		was, is := previous.Get(attribute.Key), attribute.Value
+		hasParts := len(was.Items())+len(is.Items()) > 0 || strings.HasPrefix(is.Reveal(), "{")
+		return hasParts && !was.Equal(is)
+	}
+	if o == nil || !slices.ContainsFunc(live.Entries(), mayListOthers) {
+		return
+	}
+	for _, attribute := range [...]string{"id", "name", "arn"} {
+		if name := live.Get(attribute).Reveal(); name != "" {
+			o.driftedNames[name] = true
+		}
+	}
+}
+
+// namesDrifted looks at each piece of JSON text between two quotes.
+func (o *objects) namesDrifted(text []byte) bool {
+	if len(o.driftedNames) > 0 {
+		for piece := range bytes.SplitSeq(text, []byte(`"`)) {
+			if o.driftedNames[string(piece)] {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (o *objects) add(address model.Address, r *record) {
-	if o == nil {
+	if o == nil || !o.driftMayFollow && !o.wanted(address) && !o.namesDrifted(r.before) {
 		return
 	}
 	text := objectText{values: string(r.before)}

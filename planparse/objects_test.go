@@ -12,7 +12,7 @@ import (
 
 func readWithObjects(t *testing.T, text string) *model.Plan {
 	t.Helper()
-	plans, err := planparse.Read(strings.NewReader(text), planparse.Options{Objects: true})
+	plans, err := planparse.Read(strings.NewReader(text), planparse.Options{Objects: func(model.Address) bool { return true }})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -55,6 +55,9 @@ func (d *planReader) read() {
 		case "variables":
 			d.readVariables()
 		case "resource_changes":
+			if d.objects != nil {
+				d.objects.driftMayFollow = d.plan.Outline != nil && d.refreshed == nil
+			}
 			d.readEach(func() { d.addChange(d.readRecord()) })
 			d.dependencies.narrowTo(d.changes)
 		case "resource_drift":

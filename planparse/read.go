@@ -14,8 +14,9 @@ type Options struct {
 	// Keep picks the unchanged instances and outputs whose values are wanted in
 	// Plan.Changes. It is called from the goroutine that calls Read. Nil picks none.
 	Keep func(model.Address) bool
-	// Objects asks for Plan.Objects, in which the other instances and the data sources can be looked up.
-	Objects bool
+	// Objects picks, of the other instances and the data sources, those that Plan.Objects can look up.
+	// It then also has those that name an object with a drifted list or document. With nil there is no Plan.Objects.
+	Objects func(model.Address) bool
 }
 
 // Read reads the output of `show -json`, also as UTF-16, as gzip, or among the
@@ -48,8 +49,8 @@ func readDocuments(s *stream, opts Options, decoders *decoders) ([]*planReader, 
 	f, values := finder{stream: s}, newValueReader(s)
 	for f.find() {
 		d := &planReader{valueReader: values, keep: opts.Keep, decoders: decoders}
-		if opts.Objects {
-			d.objects = &objects{texts: map[model.Address]objectText{}, reader: newValueReader(new(stream))}
+		if opts.Objects != nil {
+			d.objects = newObjects(opts.Objects)
 		}
 		d.read()
 		switch mistake := d.keys.mistake(); {

@@ -61,7 +61,9 @@ func (r *Root) LoadSources(dir string) *tfconfig.Sources {
 
 // readJSON returns a copy of template for each plan in the stream.
 func (l *Loader) readJSON(stream io.Reader, template Root) ([]*Root, error) {
-	plans, err := planparse.Read(stream, planparse.Options{Objects: true, Keep: l.keeper(&template)})
+	// Only what is declared can be read by an expression.
+	declared := func(address model.Address) bool { return template.Sources.Declares(address.Block()) }
+	plans, err := planparse.Read(stream, planparse.Options{Objects: declared, Keep: l.keeper(&template)})
 	if err != nil {
 		return nil, err
 	}
