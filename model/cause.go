@@ -50,6 +50,8 @@ const (
 	NeverAsked
 	// Disputed may as well be an edit as an outside change, so a selection that leaves drift out asks about it.
 	Disputed
+	// MayHideEdit is a knock-on whose own expression is not shown to be unedited.
+	MayHideEdit
 )
 
 // Behind reports whether applying the diff undoes a change that the base has and this branch lacks.

@@ -53,7 +53,7 @@ const effectWidth = 40
 func (d Decisions) Selection(schemas model.Schemas) *target.Selection {
 	root, args := d.Root, d.Root.GivenArgs()
 	return target.New(target.Input{
-		Plan: root.Plan, Diffs: root.Diffs, Decisions: d.Of, Config: root.Config, Schemas: schemas,
+		Plan: root.Plan, Diffs: root.Diffs, Decisions: d.Of, Choices: d.Choices, Config: root.Config, Schemas: schemas,
 		Destroying: args.On("destroy"), Restricted: args.On(engine.ScopeFlags...) || root.Plan.Incomplete,
 		Aligner: root.Classifier.Aligner,
 	})

@@ -51,10 +51,12 @@ func Prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error)
 	}
 	selection := d.Selection(root.Schemas)
 	c := &Candidate{decisions: d, notes: selection.Cautions(d.Choices)}
-	switch {
-	case root.GivenArgs().On("refresh-only"):
+	refreshes := root.GivenArgs().On("refresh-only")
+	if refreshes {
 		c.notes = append(c.notes, "This plan only refreshes: it changes no object, and records every outside change in state.")
-	case selection.AppliesNothing() && !opts.EvenIfEmpty:
+	}
+	needsNoPlan := selection.AppliesNothing() && !opts.EvenIfEmpty && !refreshes
+	if needsNoPlan && !selection.NeedsProof() {
 		return c, nil
 	}
 	if selection.IgnoresNothing() && root.SavedFile != "" {
@@ -68,6 +70,9 @@ func Prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error)
 	second, err := planner.plan(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if needsNoPlan && len(second.check.Surprises) == 0 {
+		return c, nil
 	}
 	if root.Encrypted() && root.File != "" {
 		c.notes = append(c.notes, "The saved plan is encrypted, so tfsift cannot confirm that it was made from the state that this directory is initialised for.")

@@ -20,6 +20,7 @@ type resolver struct {
 	// roots remembers the root causes of each list that several findings follow.
 	roots  map[listKey][]*finding
 	listed int
+	open   *Question
 }
 
 // listKey identifies a slice of findings.
@@ -41,9 +42,14 @@ func (r *resolver) resolve(f *finding) {
 	if waiting := func(cause *finding) bool { return cause.roots == nil }; slices.ContainsFunc(f.follows, waiting) {
 		f.follows = slices.DeleteFunc(slices.Clone(f.follows), waiting)
 	}
+	if reads := f.follows; f.questionExpression() {
+		r.open.add(f, reads)
+	}
 	f.roots = []*finding{f}
 	if len(f.follows) > 0 && !f.hasOwnDrift() {
 		r.listCauses(f)
+	} else if f.Doubt == model.MayHideEdit {
+		f.Doubt = model.NoDoubt // it has a row and a decision of its own
 	}
 	f.weigh(afterTracing)
 }
@@ -113,8 +119,11 @@ func (f *finding) rootCauses() (roots []*finding) {
 }
 
 func (f *finding) inherit(leading *finding) model.Verdict {
-	proven := leading.Certain && (!f.doubtful || leading.Origin == model.Edit)
+	proven := leading.Certain && f.Doubt != model.MayHideEdit && (!f.doubtful || leading.Origin == model.Edit)
 	f.Fix, f.Hint = "", ""
+	if f.Doubt == model.MayHideEdit {
+		f.Hint = "Nothing shows that its own expression is unedited. Given the root module and a saved plan, or no plan, tfsift can find out."
+	}
 	switch isOutput := f.Address.Mode() == model.Output; {
 	case leading.Origin != model.Normalization:
 	case isOutput:
@@ -129,13 +138,13 @@ func (f *finding) inherit(leading *finding) model.Verdict {
 		cause += " and " + strconv.Itoa(more) + " more"
 	}
 	if len(f.CausedBy) < len(f.roots) {
-		return uncertain(leading.Origin, f.link()+cause+", too many to list and to follow the decisions of.")
+		return uncertain(leading.Origin, f.leadIn()+cause+", too many to list and to follow the decisions of.")
 	}
-	return certainIf(proven, leading.Origin, f.link()+cause+".")
+	return certainIf(proven, leading.Origin, f.leadIn()+cause+".")
 }
 
-// link begins the sentence that names a knock-on's cause.
-func (f *finding) link() string {
+// leadIn begins the sentence that names a knock-on's cause.
+func (f *finding) leadIn() string {
 	switch {
 	case f.Event() && f.Action == model.Read:
 		return "It is read during apply because of "
@@ -143,7 +152,7 @@ func (f *finding) link() string {
 		return "replace_triggered_by fires because of "
 	case f.carried:
 		return "The configuration does not set it, and the provider takes it from the block that stood in this position, because of "
-	case f.doubtful:
+	case f.doubtful, f.Doubt == model.MayHideEdit:
 		return "It probably follows from "
 	case f.node != nil && f.computed():
 		return "The provider computes it anew because of "

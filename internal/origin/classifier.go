@@ -22,12 +22,17 @@ type Input struct {
 	Schemas      model.Schemas
 	Equivalences []model.Equivalence
 	Baseline     *baseline.Baseline
+	// Isolated is the plan that a [Question] asked for.
+	Isolated *model.Plan
 }
 
 // Classifier reads the changes of one plan. It is safe for concurrent use.
 type Classifier struct {
 	*align.Aligner
 	in Input
+	// configBefore returns the configuration as it evaluates on the previous state, or nil.
+	configBefore    func() model.Config
+	isolatedChanges func() map[model.Address]*model.Change
 }
 
 // New returns a classifier. It fails only on an equivalence that is not valid.
@@ -36,11 +41,34 @@ func New(in Input) (*Classifier, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Classifier{Aligner: aligner, in: in}, nil
+	return &Classifier{Aligner: aligner, in: in, configBefore: sync.OnceValue(in.configBefore), isolatedChanges: sync.OnceValue(in.isolatedChanges)}, nil
+}
+
+func (in Input) configBefore() model.Config {
+	if config, ok := in.Config.(interface{ OnPreviousState() model.Config }); ok {
+		return config.OnPreviousState()
+	}
+	return nil
+}
+
+func (in Input) isolatedChanges() map[model.Address]*model.Change {
+	changes := map[model.Address]*model.Change{}
+	for i := 0; in.Isolated != nil && i < len(in.Isolated.Changes); i++ {
+		if change := &in.Isolated.Changes[i]; change.Deposed == "" {
+			changes[change.Address] = change
+		}
+	}
+	return changes
 }
 
 // Diffs returns the plan's diffs in the order of its changes. Their IDs are unique.
 func (c *Classifier) Diffs() []model.Diff {
+	diffs, _ := c.Classify()
+	return diffs
+}
+
+// Classify returns [Classifier.Diffs], and what the engine could be asked about them.
+func (c *Classifier) Classify() ([]model.Diff, *Question) {
 	resources := make([]resource, len(c.in.Plan.Changes))
 	inParallel(len(resources), func(i int) {
 		resources[i] = resource{Classifier: c, change: &c.in.Plan.Changes[i]}
@@ -53,14 +81,14 @@ func (c *Classifier) Diffs() []model.Diff {
 	for i := range resources {
 		count += len(resources[i].findings)
 	}
-	diffs, causes := make([]model.Diff, 0, count), resolver{roots: map[listKey][]*finding{}}
+	diffs, causes := make([]model.Diff, 0, count), resolver{roots: map[listKey][]*finding{}, open: newQuestion()}
 	for i := range resources {
 		for _, f := range resources[i].findings {
 			causes.resolve(f)
 			diffs = append(diffs, f.Diff)
 		}
 	}
-	return diffs
+	return diffs, causes.open
 }
 
 // inParallel calls do for each index below n, on every core.

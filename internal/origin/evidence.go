@@ -16,7 +16,7 @@ var sources = []source{
 
 	{"the provider's zero values", afterTracing, attributes, fromZeroValue},
 	{"the server's bookkeeping", afterTracing, attributes, fromBookkeeping},
-	{"what it reads", afterTracing, attributes | events, fromReads},
+	{"its expression", afterTracing, attributes | outputs, fromExpression},
 	{"its causes", afterTracing, attributes | events, fromCauses},
 }
 

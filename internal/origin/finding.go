@@ -33,6 +33,12 @@ type finding struct {
 	follows []*finding
 	// doubtful is set where the link to them is a guess.
 	doubtful bool
+	// link says how well they account for it, where they are what its expression reads.
+	link link
+	// alone is what would be left of it without them.
+	alone isolated
+	// alsoReads has them instead, once it has turned out not to be a knock-on.
+	alsoReads []*finding
 	// ownOrigin is set on a knock-on that goes with its causes but is not of their making.
 	ownOrigin bool
 	// carried is set where the desired value is that of another block, which stood at this position.

@@ -12,44 +12,58 @@ type transition struct{ from, to model.Digest }
 
 // outputTracer accounts for an output's change, part by part, with the changes that it reads.
 type outputTracer struct {
-	found        []upstream
-	byTransition map[transition][]*finding
+	known        []upstream
+	byTransition map[transition]*passedOn
 	// unknown lists what makes a part unknown.
 	unknown []*finding
-	sources []*finding
+
+	causes []*finding
+	// link is that of the part that fits least.
+	link link
+}
+
+// passedOn is the findings that make one transition.
+type passedOn struct {
+	findings []*finding
+	// names has those of the places that make it.
+	names map[string]bool
+	// real is set unless they are all normalization. noted is set once they are among the causes.
+	real, noted bool
 }
 
 // traceOutput links an output to the diffs that it passes on.
-func traceOutput(f *finding, a *align.Aligner, read *reading) {
-	found := read.found
-	if f.Action != model.Update || len(found) == 0 {
+func traceOutput(f *finding, read *reading) {
+	if f.Action != model.Update || len(read.found) == 0 {
 		return
 	}
-	t := outputTracer{found: found, byTransition: transitions(found), unknown: read.unknownCauses}
+	t := outputTracer{known: read.known, byTransition: transitions(read.found), unknown: read.unknownCauses, link: exactLink}
 	// An output of a whole resource must be sensitive if one attribute is. Nothing of this tree is shown.
 	before, after := f.change.Live.RevealWhole(), f.change.Desired.RevealWhole()
-	if t.explains(a.TreeOfTwo(f.change, before, after)) {
-		f.follow(t.sources...)
+	if t.explains(f.resource.TreeOfTwo(f.change, before, after)) {
+		f.follows, f.link = t.causes, t.link
 		return
 	}
-	// The expression may compute anything from what it reads, or may have been edited as well.
-	for _, u := range read.known {
-		if !u.node.Likeness.Alike(align.Edited) {
-			f.follows = append(f.follows, u.finding)
-		}
-	}
-	f.doubtful = len(f.follows) > 0
+	// The expression may compute anything from what it reads.
+	changed := filter(findingsOf(read.known), func(cause *finding) bool { return !cause.node.Likeness.Alike(align.Edited) })
+	f.follows, f.link = append(changed, read.unknownCauses...), possibleLink
 }
 
 // transitions files each finding under its own change and that of its whole attribute.
-func transitions(found []upstream) map[transition][]*finding {
+func transitions(found []upstream) map[transition]*passedOn {
 	type attribute struct {
 		change *model.Change
 		name   string
 	}
-	index, wholes := map[transition][]*finding{}, map[attribute]transition{}
+	index, wholes := map[transition]*passedOn{}, map[attribute]transition{}
 	of := func(values align.Triple) transition {
 		return transition{values[align.Previous].Digest(), values[align.Desired].Digest()}
+	}
+	add := func(t transition, name string, f *finding) {
+		if index[t] == nil {
+			index[t] = &passedOn{names: map[string]bool{}}
+		}
+		p := index[t]
+		p.findings, p.names[name], p.real = append(p.findings, f), true, p.real || !f.Noise()
 	}
 	for _, u := range found {
 		if u.Event() {
@@ -59,9 +73,8 @@ func transitions(found []upstream) map[transition][]*finding {
 		if _, known := wholes[key]; !known {
 			wholes[key] = of(align.ValuesOf(u.change).Get(key.name))
 		}
-		for _, t := range [...]transition{of(u.node.Values), wholes[key]} {
-			index[t] = append(index[t], u.finding)
-		}
+		add(of(u.node.Values), u.node.Last().Name, u.finding)
+		add(wholes[key], key.name, u.finding)
 	}
 	return index
 }
@@ -71,20 +84,26 @@ func (t *outputTracer) explains(n *align.Node) bool {
 	if !n.Differs[align.Planned] {
 		return true
 	}
-	key := transition{before.Digest(), after.Digest()}
-	if sources, known := t.byTransition[key]; known {
-		t.sources, t.byTransition[key] = append(t.sources, sources...), nil
+	if p := t.byTransition[transition{before.Digest(), after.Digest()}]; p != nil {
+		if !p.noted {
+			t.causes, p.noted = append(t.causes, p.findings...), true
+		}
+		// Two values can both go from 1 to 2 by chance, unless one is the whole output or they have one name.
+		byChance := p.real && len(n.Steps) > 0 && !p.names[n.Last().Name]
+		if byChance || after.HoldsUnknown() {
+			t.link = likelyLink
+		}
 		return true
 	}
 	if len(n.Children) > 0 {
 		return !n.IsDiff() && !slices.ContainsFunc(n.Children, func(child *align.Node) bool { return !t.explains(child) })
 	}
-	sources := t.unknown
+	causes := t.unknown
 	if after.HoldsUnknown() {
-		t.unknown = sources[:min(len(sources), 1)] // the rest are noted once
+		t.unknown = causes[:min(len(causes), 1)] // the rest are noted once
 	} else {
-		sources = explaining(n, t.found)
+		causes = explaining(n, t.known)
 	}
-	t.sources = append(t.sources, sources...)
-	return len(sources) > 0
+	t.causes, t.link = append(t.causes, causes...), likelyLink
+	return len(causes) > 0
 }

@@ -128,7 +128,7 @@ func (c changedResources) trace(r *resource) {
 	for _, f := range r.events {
 		switch {
 		case f.Address.Mode() == model.Output:
-			traceOutput(f, r.Aligner, c.read(f.setting.Reads))
+			traceOutput(f, c.read(f.setting.Reads))
 		case !f.Planned:
 		case f.Action == model.Read:
 			c.traceRead(r, f)
@@ -180,14 +180,4 @@ func (c changedResources) traceRead(r *resource, f *finding) {
 		dependencies = append(dependencies, model.Reference{Block: block})
 	}
 	f.follow(plannedAmong(c.read(dependencies).found)...)
-}
-
-// fromReads weighs what tracing found where it led to no cause.
-func fromReads(f *finding) model.Verdict {
-	v := f.because(f.Evidence)
-	if f.newReference {
-		v.Evidence = "Added in the configuration, with a value known only after apply."
-	}
-	v.Certain = v.Certain && (!f.doubtful || len(f.follows) > 0)
-	return v
 }

@@ -16,6 +16,9 @@ type resource struct {
 	events, attributes []*finding
 	// findings is both, once the change is classified.
 	findings []*finding
+	// tree is where the attributes' findings lie.
+	tree        *align.Node
+	comparisons map[comparisonKey]*comparison
 	// responses is about the attribute that was last asked about.
 	responses responses
 }
@@ -57,6 +60,7 @@ func (r *resource) addAttributes(values align.Triple) {
 		values[align.Previous] = values[align.Live]
 	}
 	root := r.Tree(r.change, values)
+	r.tree = root
 	originals := align.MirrorsIn(root)
 	root.Walk(func(n *align.Node) {
 		if original := originals[n]; !n.IsDiff() || len(n.Steps) == 0 || original != nil && align.Repeats(n, original) {

@@ -36,7 +36,9 @@ func (r *resource) explainAction() {
 			f.tieFlip(drivers)
 		case f.computed() && (!f.changedOutside() || drifted || f.countsWrites()):
 			f.follow(drivers...)
-			f.doubtful = f.mayBeArgument()
+			if f.mayBeArgument() {
+				f.link, f.doubtful = likelyLink, true
+			}
 		}
 	}
 }

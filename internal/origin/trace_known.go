@@ -8,22 +8,43 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// traceKnown links a known value to the changes upstream that account for all of its own.
+// traceKnown links a known value to the changes that it reads.
 func (f *finding) traceKnown(found []upstream) {
-	f.follow(explaining(f.node, found)...)
-	switch {
-	case len(f.follows) > 0 || f.Origin != model.Edit:
-	case len(found) == 0:
-		if at := slices.IndexFunc(f.setting.Reads, readsOutsideWorld); at >= 0 {
+	if len(found) == 0 {
+		if at := slices.IndexFunc(f.setting.Reads, readsOutsideWorld); at >= 0 && f.Origin == model.Edit && len(f.follows) == 0 {
 			f.Hint, f.doubtful = "It reads "+f.setting.Reads[at].Block.String()+", whose answer may have changed with no edit.", true
 		}
-	case !slices.ContainsFunc(found, func(u upstream) bool { return !f.mayDeriveFrom(u) }):
-		f.follow(plannedAmong(found)...)
-		f.doubtful = true
-	default:
-		f.Hint = "It reads " + found[0].title(f) + ", which changes too, and may only follow from that."
-		f.doubtful = slices.ContainsFunc(found, upstream.changedOutside)
+		return
 	}
+	if causes := explaining(f.node, found); len(causes) > 0 {
+		f.follow(causes...)
+		f.link = likelyLink
+		if slices.ContainsFunc(causes, func(cause *finding) bool { return cause.passesInto(f.node, len(f.node.Steps) == 1) }) {
+			f.link = exactLink
+		}
+		return
+	}
+	if f.Origin == model.Edit && len(f.follows) == 0 {
+		f.follows, f.link = findingsOf(found), possibleLink
+		if !slices.ContainsFunc(found, func(u upstream) bool { return !f.mayDeriveFrom(u) }) {
+			f.link = likelyLink
+		}
+	}
+}
+
+// passesInto reports whether n plainly is f's value, read as it is. Two settings can both go from
+// false to true by chance, so n must be all of an expression's value, or a field of the same name.
+func (f *finding) passesInto(n *align.Node, whole bool) bool {
+	sameChange := align.AsString(f.Previous).Equal(align.AsString(n.Values[align.Live])) && align.AsString(f.Desired).Equal(align.AsString(n.Values[align.Desired]))
+	return sameChange && !f.Desired.HoldsUnknown() && (whole || f.node.Last().Name == n.Last().Name)
+}
+
+func findingsOf(found []upstream) []*finding {
+	findings := make([]*finding, len(found))
+	for i, u := range found {
+		findings[i] = u.finding
+	}
+	return findings
 }
 
 // takesNewValue reports whether a reader gets another known value than it last did.
@@ -37,7 +58,7 @@ func (f *finding) mayDeriveFrom(u upstream) bool {
 	shows := func(whole, part model.Value) bool {
 		return part.Reveal() != "" && strings.Contains(whole.Reveal(), part.Reveal())
 	}
-	return u.Origin == model.Edit && u.Certain && u.attribute != "" && f.Live.Scalar() && f.Desired.Scalar() &&
+	return u.Origin == model.Edit && u.Planned && u.attribute != "" && f.Live.Scalar() && f.Desired.Scalar() &&
 		(isDigest(f.Live) && isDigest(f.Desired) || !shows(f.Live, u.Previous) && !shows(f.Desired, u.Desired))
 }
 

@@ -54,6 +54,7 @@ func TestKnockOns(t *testing.T) {
 	reader := func(expression string) string {
 		return "resource \"acme_thing\" \"up\" {}\nresource \"acme_thing\" \"down\" {\n  v = " + expression + "\n}\n"
 	}
+	const md5OfOld, md5OfNew = "149603e6c03516362a8da23f624db945", "22af645d1859cb5ca6da0c484f1f37ea"
 	recreated := change("acme_thing.up", model.Create, `{id: id-1}`, "", `{id: "?"}`)
 	renamed := inPlace("acme_thing.up", `{name: old}`, "=", `{name: new}`)
 	drifted := inPlace("acme_thing.up", `{name: old}`, `{name: new}`, "=")
@@ -65,14 +66,14 @@ func TestKnockOns(t *testing.T) {
 	}{
 		{"an unknown value follows what it reads", reader("acme_thing.up.id"), recreated, [3]string{`{v: id-1}`, "=", `{v: "?"}`},
 			[]string{"acme_thing.up: drift", ":v drift <- acme_thing.up:"}},
-		{"but not surely if it held something else", reader("acme_thing.up.id"), recreated, [3]string{`{v: other}`, "=", `{v: "?"}`},
-			[]string{"acme_thing.up: drift", ":v drift? <- acme_thing.up:"}},
+		{"but not if it held something else", reader("acme_thing.up.id"), recreated, [3]string{`{v: other}`, "=", `{v: "?"}`},
+			[]string{"acme_thing.up: drift", ":v config?"}},
 		{"and not at all if the reference is new", reader("acme_thing.up.id"), recreated, [3]string{`{v: null}`, "=", `{v: "?"}`},
 			[]string{"acme_thing.up: drift", ":v config?"}},
 		{"a map that is unknown as a whole hides no edit and no revert", reader(`{ a = acme_thing.up.id, b = 2, c = "same" }`), recreated,
 			[3]string{`{v: {a: id-1, b: "1", c: same}}`, `{v: {a: id-1, b: "1", c: same, d: x}}`, `{v: "?"}`},
 			[]string{"acme_thing.up: drift", `:v["a"] drift <- acme_thing.up:`, `:v["b"] config`, `:v["d"] drift`}},
-		{"nor does a set", reader(`[acme_thing.up.id, "id-0"]`), recreated,
+		{"nor does a set", reader(`["id-0", acme_thing.up.id]`), recreated,
 			[3]string{`{v: [id-0, id-1]}`, `{v: [id-0, id-1, id-2]}`, `{v: "?"}`},
 			[]string{"acme_thing.up: drift", `:v["id-1"] drift <- acme_thing.up:`, `:v["id-2"] drift`}},
 		{"a known value follows a change that accounts for it", reader(`"${acme_thing.up.name}-x"`), renamed, [3]string{`{v: old-x}`, "=", `{v: new-x}`},
@@ -81,12 +82,14 @@ func TestKnockOns(t *testing.T) {
 			[]string{"acme_thing.up:name drift unplanned", ":v drift <- acme_thing.up:name"}},
 		{"an edit beside it stays an edit", reader(`"${acme_thing.up.name}-z"`), drifted, [3]string{`{v: old-x}`, "=", `{v: new-z}`},
 			[]string{"acme_thing.up:name drift unplanned", ":v config?"}},
-		{"a hash of an edit follows it", reader("md5(acme_thing.up.name)"), renamed, [3]string{`{v: abc}`, "=", `{v: def}`},
+		{"a hash of an edit follows it", reader("md5(acme_thing.up.name)"), renamed, [3]string{"{v: " + md5OfOld + "}", "=", "{v: " + md5OfNew + "}"},
 			[]string{"acme_thing.up:name config", ":v config <- acme_thing.up:name"}},
-		{"a hash of drift may hide an edit", reader("md5(acme_thing.up.name)"), drifted, [3]string{`{v: abc}`, "=", `{v: def}`},
+		{"so does a hash of drift", reader("md5(acme_thing.up.name)"), drifted, [3]string{"{v: " + md5OfOld + "}", "=", "{v: " + md5OfNew + "}"},
+			[]string{"acme_thing.up:name drift unplanned", ":v drift <- acme_thing.up:name"}},
+		{"unless it cannot be worked out", reader("bcrypt(acme_thing.up.name)"), drifted, [3]string{`{v: abc}`, "=", `{v: def}`},
 			[]string{"acme_thing.up:name drift unplanned", ":v config?"}},
 		{"a constant that becomes a reference is an edit", reader("acme_thing.up.name"), renamed, [3]string{`{v: abc}`, "=", `{v: new}`},
-			[]string{"acme_thing.up:name config", ":v config"}},
+			[]string{"acme_thing.up:name config", ":v config?"}},
 		{"with no configuration, an old identifier gives a guess", "", change("acme_thing.up", model.Create, `{id: id-12345678}`, "", `{id: "?"}`),
 			[3]string{`{v: id-12345678, w: 1}`, "=", `{v: "?", w: 1}`}, []string{"acme_thing.up: drift", ":v drift? <- acme_thing.up:"}},
 		{"a function that is never known is no knock-on", reader("timestamp()"), renamed, [3]string{`{v: then}`, "=", `{v: "?"}`},

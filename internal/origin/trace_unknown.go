@@ -43,19 +43,17 @@ func (f *finding) traceUnknown(read *reading) {
 	if seen := seenIn(f.Previous, read.found); len(seen) > 0 {
 		causes = unknownCauses(narrowTo(seen, read.found))
 	}
-	isNew := func(cause *finding) bool { return cause.Event() && cause.Previous.Unset() }
-	switch {
-	case len(causes) == 0:
-	case f.Previous.Empty() && !slices.ContainsFunc(causes, isNew):
-		// What it reads had a value before, and this did not, so the reference is new.
-		f.newReference = true
-	default:
-		f.follow(causes...)
-		f.doubtful = len(seenIn(f.Previous, read.found)) == 0 && slices.ContainsFunc(read.found, func(u upstream) bool { return u.turnsUnknown() && u.old != "" })
+	if len(causes) == 0 {
+		return
+	}
+	f.follows, f.link = causes, likelyLink
+	if f.Previous.Empty() && !slices.ContainsFunc(causes, func(cause *finding) bool { return cause.Event() && cause.Previous.Unset() }) {
+		// What it reads had a value before, and this did not, so the reference seems to be new.
+		f.link, f.newReference = possibleLink, true
 	}
 }
 
-// seenIn returns the findings whose old text is part of a value.
+// seenIn returns the findings whose old text is all of a value, or else part of it.
 func seenIn(v model.Value, found []upstream) (seen []upstream) {
 	text := v.Reveal()
 	if v.Collection() {
@@ -65,6 +63,9 @@ func seenIn(v model.Value, found []upstream) (seen []upstream) {
 		if u.old != "" && strings.Contains(text, u.old) {
 			seen = append(seen, u)
 		}
+	}
+	if isAll := func(u upstream) bool { return u.old == text }; slices.ContainsFunc(seen, isAll) {
+		return slices.DeleteFunc(seen, func(u upstream) bool { return !isAll(u) })
 	}
 	return seen
 }
@@ -113,7 +114,7 @@ func (f *finding) traceByOldValue(byOldValue map[string]upstream) {
 		}
 	}
 	if len(sources) > 0 {
-		f.follows, f.doubtful = sources, true
+		f.follows, f.link = sources, likelyLink
 	}
 }
 
@@ -125,7 +126,7 @@ func (r *resource) tieBystanders() {
 		traced := filter(members, func(f *finding) bool { return len(f.follows) > 0 })
 		for _, f := range members {
 			if len(f.follows) == 0 && !f.Previous.Unset() && !f.changedOutside() {
-				f.follows, f.doubtful = traced, true
+				f.follows, f.link = traced, likelyLink
 			}
 		}
 	}

@@ -13,6 +13,8 @@ func Findings(review *model.Review, failOn []model.Origin) []*model.Diff {
 	for i, decision := range review.Decide(nil) {
 		d := &review.Diffs[i]
 		switch {
+		case mayHideEdit(d) && (len(failOn) == 0 || slices.Contains(failOn, model.Edit)):
+			findings = append(findings, d)
 		case decision == model.Ignore:
 		case d.Planned && d.Ruling.Standing == model.Asks, fails(d, failOn):
 			findings = append(findings, d)
@@ -37,4 +39,9 @@ func fails(d *model.Diff, failOn []model.Origin) bool {
 	}
 	// An uncertain normalization counts as the real change that it would otherwise be.
 	return slices.Contains(failOn, model.Drift)
+}
+
+// mayHideEdit holds whatever is decided about the causes, unless a rule keeps the value even against an edit.
+func mayHideEdit(d *model.Diff) bool {
+	return d.Doubt == model.MayHideEdit && !(d.Ruling.Standing == model.Holds && d.Ruling.Rule.Always)
 }

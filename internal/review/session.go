@@ -49,7 +49,7 @@ func (s *Session) Load(ctx context.Context, progress func(model.Progress)) (*mod
 	return s.classify(roots)
 }
 
-// LoadFully is Load that waits for the providers' schemas.
+// LoadFully is Load that waits for what the engine has to add: the providers' schemas, and the edits behind knock-ons.
 func (s *Session) LoadFully(ctx context.Context, progress func(model.Progress)) (*model.Review, error) {
 	roots, err := s.loader.Open(ctx, progress)
 	if err != nil {
@@ -61,13 +61,28 @@ func (s *Session) LoadFully(ctx context.Context, progress func(model.Progress)) 
 	if ctx.Err() != nil {
 		return nil, engine.ErrInterrupted
 	}
-	return s.classify(roots)
+	review, err := s.classify(roots)
+	if err != nil {
+		return nil, err
+	}
+	answered := false
+	for _, r := range roots {
+		answered = isolate(ctx, r, progress) || answered
+	}
+	switch {
+	case ctx.Err() != nil:
+		return nil, engine.ErrInterrupted
+	case answered:
+		return s.classify(roots)
+	}
+	return review, nil
 }
 
-// Refine fetches the schemas that Load did not have, and reports whether it got any.
+// Refine gets from the engine what Load did not wait for, and reports whether there is anything.
 func (s *Session) Refine(ctx context.Context) (found bool) {
 	for _, r := range s.roots {
 		found = r.FetchSchemas(ctx, func(model.Progress) {}) || found
+		found = isolate(ctx, r, func(model.Progress) {}) || found
 	}
 	return found
 }
@@ -83,7 +98,7 @@ func (s *Session) classify(roots []*rootmodule.Root) (*model.Review, error) {
 			return nil, err
 		}
 		review.Errored = review.Errored || r.Plan.Errored
-		review.Warnings = slices.Concat(review.Warnings, r.Warnings(), audit.Warnings(r))
+		review.Warnings = slices.Concat(review.Warnings, r.Warnings(), r.Printable(r.Isolation.Warnings()), audit.Warnings(r))
 		if len(roots) == 1 {
 			review.Diffs = r.Diffs // not copied, since there may be very many
 		} else {

@@ -70,6 +70,7 @@ func (l *Loader) readJSON(stream io.Reader, template Root) ([]*Root, error) {
 	roots := make([]*Root, len(plans))
 	for i, plan := range plans {
 		r := template
+		r.Isolation = new(Isolation)
 		if r.Saved != nil {
 			r.Saved.Amend(plan)
 		}

@@ -29,6 +29,9 @@ type Root struct {
 	Sources *tfconfig.Sources
 	Config  *eval.Config
 
+	// Isolation is shared by the reviews of one plan.
+	Isolation *Isolation
+
 	// Classify sets these.
 	Schemas    model.Schemas
 	Rules      *rules.Set
@@ -75,12 +78,14 @@ func (r *Root) Classify() error {
 	}
 	classifier, err := origin.New(origin.Input{
 		Root: r.Name, Plan: r.Plan, AsPlanned: true, Config: r.Config, Schemas: schemas,
-		Equivalences: ruleSet.Equivalences, Baseline: records,
+		Equivalences: ruleSet.Equivalences, Baseline: records, Isolated: r.Isolation.plan(),
 	})
 	if err != nil {
 		return err
 	}
-	r.Schemas, r.Rules, r.Baseline, r.Classifier, r.Diffs = schemas, ruleSet, records, classifier, classifier.Diffs()
+	diffs, question := classifier.Classify()
+	r.Isolation.Question.Store(question)
+	r.Schemas, r.Rules, r.Baseline, r.Classifier, r.Diffs = schemas, ruleSet, records, classifier, diffs
 	workspace := r.Workspace()
 	for i := range r.Diffs {
 		r.Diffs[i].Workspace = workspace

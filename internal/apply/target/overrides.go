@@ -99,10 +99,10 @@ type setting struct {
 	applied, ignored []*model.Diff
 }
 
-// settings leaves out the diffs that the provider derives, which follow without help.
+// settings leaves out the diffs that the provider or the engine derives, which follow without help.
 func (r *recipe) settings(o *object) []setting {
 	diffs := slices.DeleteFunc(slices.Concat(o.applied, o.ignored), func(d *model.Diff) bool {
-		return d.Event() || r.providerOwns(d.Address, d.Path) || r.providerDerives(d)
+		return d.Event() || r.providerOwns(d.Address, d.Path) || r.providerDerives(d) || r.leftToEngine(d)
 	})
 	var settings []setting
 	for _, group := range groupBy(diffs, func(d *model.Diff) string { return d.Path.Attribute() }) {

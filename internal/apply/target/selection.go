@@ -19,7 +19,9 @@ type Input struct {
 	Diffs []model.Diff
 	// Decisions has one for each diff.
 	Decisions []model.Decision
-	Config    model.Config
+	// Choices has those of them that the operator made.
+	Choices model.Choices
+	Config  model.Config
 	// Schemas may be nil where only [Selection.Plain] is used.
 	Schemas model.Schemas
 	// Destroying is set for a plan in destroy mode, and Restricted for one with targets or excludes.
@@ -145,6 +147,21 @@ func event(diffs []*model.Diff, action model.Action) *model.Diff {
 // goesAway reports whether d goes away by itself, because all its causes are ignored.
 func (s *Selection) goesAway(d *model.Diff) bool {
 	return d.KnockOn() && !slices.ContainsFunc(d.CausedBy, func(id model.DiffID) bool { return !s.ignored[id] })
+}
+
+// leftToEngine reports whether d is kept out of the second plan by its causes alone. An override on d
+// itself would also mask an edit of its expression, which that plan must be free to show.
+func (s *Selection) leftToEngine(d *model.Diff) bool {
+	choice := s.in.Choices[d.ID]
+	keptForItself := choice.Decision == model.Ignore && !choice.Bulk || d.Ruling.Standing == model.Holds || !d.Previous.Equal(d.Live)
+	return s.goesAway(d) && !s.follows(d) && !keptForItself
+}
+
+// NeedsProof reports whether only a second plan can show that no edit is left out along with a knock-on.
+func (s *Selection) NeedsProof() bool {
+	return slices.ContainsFunc(s.objects, func(o *object) bool {
+		return slices.ContainsFunc(o.ignored, func(d *model.Diff) bool { return d.Doubt == model.MayHideEdit && s.leftToEngine(d) })
+	})
 }
 
 func (s *Selection) shape(address model.Address) *model.Shape { return s.in.Schemas[address.Type()] }

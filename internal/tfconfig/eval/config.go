@@ -14,6 +14,7 @@ import (
 // It implements [model.Config], and is safe for concurrent use.
 type Config struct {
 	plan    *model.Plan
+	sources *tfconfig.Sources
 	library funcs.Library
 	// revision is nil for the configuration that the plan was made from.
 	revision Revision
@@ -31,7 +32,20 @@ type Config struct {
 // New joins the sources with a plan. Where the files lack a block or have
 // changed since the plan was made, the plan's outline stands in for them.
 func New(s *tfconfig.Sources, plan *model.Plan) *Config {
-	return newConfig(plan, newPlannedModule(loaded(s, ""), plan.Outline, s.Saved), s.Open)
+	c := newConfig(plan, newPlannedModule(loaded(s, ""), plan.Outline, s.Saved), s.Open)
+	c.sources = s
+	return c
+}
+
+// OnPreviousState returns the same configuration, in which every reference to a
+// resource gives what state held before the refresh. It is for a Config from [New].
+func (c *Config) OnPreviousState() model.Config {
+	before := *c.plan
+	before.Changes = slices.Clone(before.Changes)
+	for i := range before.Changes {
+		before.Changes[i].Desired = before.Changes[i].Previous
+	}
+	return New(c.sources, &before)
 }
 
 func newConfig(plan *model.Plan, root *plannedModule, open func(dir string) fs.FS) *Config {

@@ -1,0 +1,202 @@
+package origin
+
+import (
+	"slices"
+
+	"github.com/tfsift/tfsift/internal/align"
+	"github.com/tfsift/tfsift/internal/credential"
+	"github.com/tfsift/tfsift/model"
+)
+
+// An argument that reads a changed resource may have been edited as well, and the plan shows both as one
+// diff: "${aws_lb.a.dns_name}:80" and "${aws_lb.a.dns_name}:443" are equally unknown. So a diff counts as
+// a certain knock-on only once it is shown to vanish without its causes. This file asks that question.
+
+// link says how a finding's values fit the changes that its expression reads.
+type link uint8
+
+const (
+	noExpression link = iota // it follows from nothing, or from its own resource
+	possibleLink             // it reads something that changes, and no more is known
+	likelyLink               // that change could account for all of its own
+	exactLink                // it had the old value of what it reads, and gets the new one
+)
+
+// outcome says what becomes of a diff without its causes.
+type outcome uint8
+
+const (
+	vanishes outcome = iota
+	undecided
+	remains
+)
+
+// isolated is a diff as it would be without its causes.
+type isolated struct {
+	outcome outcome
+	// place has the previous value of the diff's place, and as its desired one what the expression gives. It may be nil.
+	place *align.Node
+	// difference is the first place that differs, where the diff remains.
+	difference *align.Node
+	byEngine   bool
+}
+
+// questionExpression settles whether f only follows from what it reads, and cuts its links where it does not.
+// It reports whether a plan without the causes would tell more.
+func (f *finding) questionExpression() (open bool) {
+	if f.link == noExpression || len(f.follows) == 0 {
+		return false
+	}
+	causeIsEdit := f.leadingCause().Origin == model.Edit
+	if causeIsEdit && f.follows[0].change == f.change {
+		f.link = noExpression // one resource, one origin and one decision either way
+		return false
+	}
+	f.alone = f.withoutCauses()
+	switch {
+	case f.alone.outcome == vanishes:
+		f.doubtful, f.newReference = false, false
+		return false
+	case f.alone.outcome == remains, f.link == possibleLink && f.node != nil:
+		f.alsoReads, f.follows = f.follows, nil
+	default:
+		f.Doubt = model.MayHideEdit
+	}
+	// Beside an edit that it may not even follow from, it is an edit whatever the answer.
+	return !f.alone.byEngine && !(causeIsEdit && f.link == possibleLink)
+}
+
+// withoutCauses asks each source of evidence in turn. The engine overrules evaluation, which knows nothing of what a provider does to a value.
+func (f *finding) withoutCauses() isolated {
+	found := f.byEvaluation()
+	if found.outcome == remains && f.recallAlone(found) == model.Rewritten || found.outcome == undecided && f.link == exactLink {
+		found.outcome = vanishes
+	}
+	if found.outcome == vanishes {
+		return found
+	}
+	if planned := f.byIsolatedPlan(); planned.outcome != undecided {
+		return planned
+	}
+	return found
+}
+
+// byEvaluation evaluates f's expression on the previous state.
+func (f *finding) byEvaluation() isolated {
+	r := f.resource
+	before := r.configBefore()
+	if before == nil {
+		return isolated{outcome: undecided}
+	}
+	evaluated := func(config model.Config) func() model.Value {
+		return func() model.Value {
+			return credential.Mark(f.Path.Attribute(), config.Setting(f.Address, f.attributePath()).Value)
+		}
+	}
+	// The files may be older or newer than a plan that came as JSON. They count only if they give what was planned.
+	if !f.Desired.HoldsUnknown() && f.compareWith(currentValue, align.Desired, evaluated(r.in.Config)).outcome != vanishes {
+		return isolated{outcome: undecided}
+	}
+	return f.compareWith(previousValue, align.Previous, evaluated(before))
+}
+
+// byIsolatedPlan looks f up in the plan that was made without its causes.
+func (f *finding) byIsolatedPlan() isolated {
+	changes := f.resource.isolatedChanges()
+	change := changes[f.Address]
+	// ignore_changes would mask an edit there, which a replacement in the reviewed plan applies.
+	if change == nil || f.node != nil && f.ignored() || !f.attributeOf(change.Live).Equal(f.attributeOf(f.change.Previous)) {
+		return isolated{outcome: undecided}
+	}
+	found := f.compareWith(isolatedValue, align.Previous, func() model.Value { return f.attributeOf(change.Desired) })
+	found.byEngine = true
+	stillChanges := func(cause *finding) bool {
+		other := changes[cause.Address]
+		return other != nil && other.Action != model.NoOp && !cause.attributeOf(other.Desired).Equal(cause.attributeOf(other.Live))
+	}
+	if found.outcome == remains && slices.ContainsFunc(f.follows, stillChanges) {
+		found.outcome = undecided
+	}
+	return found
+}
+
+// attributePath returns the path of the top-level attribute that f lies in, or the whole path for an event or an output.
+func (f *finding) attributePath() model.Path {
+	if f.node == nil {
+		return model.Path{}
+	}
+	return model.AttributePath(f.Path.Attribute())
+}
+
+func (f *finding) attributeOf(object model.Value) model.Value {
+	if f.node == nil {
+		return object
+	}
+	return object.Get(f.Path.Attribute())
+}
+
+// recallAlone asks the baseline about the value that f's expression gives without its causes.
+func (f *finding) recallAlone(alone isolated) model.Memory {
+	records := f.resource.in.Baseline
+	if records == nil || f.node == nil || alone.place == nil {
+		return model.Unrecorded
+	}
+	d := f.Diff
+	d.Desired = alone.place.Values[align.Desired]
+	return records.Recall(f.change, &d)
+}
+
+// fromExpression judges a diff that reads something which changes, and is not a knock-on of that.
+func fromExpression(f *finding) model.Verdict {
+	switch {
+	case f.alone.outcome == remains:
+		return f.ownChange()
+	case f.newReference:
+		return f.because("Added in the configuration, with a value known only after apply.")
+	case f.Origin != model.Edit:
+	case len(f.alsoReads) > 0:
+		f.Hint = "It reads " + f.alsoReads[0].title(f) + ", which changes too, and may only follow from that."
+		return certainIf(f.Certain && !slices.ContainsFunc(f.alsoReads, (*finding).changedOutside), model.Edit, f.Evidence)
+	case f.doubtful && len(f.follows) == 0:
+		return uncertain(model.Edit, f.Evidence)
+	}
+	return noOpinion
+}
+
+// ownChange judges a diff that would remain without the changes that it reads.
+func (f *finding) ownChange() model.Verdict {
+	if f.alone.place != nil && f.alone.place.Values[align.Desired].Equal(f.Desired) {
+		return noOpinion // they make no difference to it
+	}
+	remainder := "even without the change to " + f.alsoReads[0].title(f) + ", " + f.describe(f.alone.difference) + "."
+	memory := f.recallAlone(f.alone)
+	edited := memory == model.Edited || memory == model.EditedAgain
+	switch {
+	case memory == model.Unedited:
+		f.Memory = memory
+		return certain(model.Drift, "Changed outside Terraform and saved into state: "+remainder)
+	case f.changedOutside() || memory == model.EditedAgain:
+		return certainIf(edited, model.Conflict, "Changed outside Terraform, and in the configuration too: "+remainder)
+	}
+	return certainIf(edited, model.Edit, "Its own expression has changed: "+remainder)
+}
+
+// describe says in a clause what happens at a place at or near f's.
+func (f *finding) describe(n *align.Node) string {
+	const width = 60
+	subject, values := "it", n.Values.Redacted(n.Shape)
+	if f.Sensitive() {
+		return "it would change"
+	}
+	if place := n.Path().String(); place != f.Path.String() {
+		subject = place
+	}
+	switch from, to := values[align.Previous], values[align.Desired]; {
+	case from.Unset():
+		return subject + " would be added as " + to.Brief(width)
+	case to.Unset():
+		return subject + " would be removed"
+	default:
+		return subject + " would go from " + from.Brief(width) + " to " + to.Brief(width)
+	}
+}
