@@ -41,5 +41,5 @@ func (d *planReader) readCondition() {
 }
 
 func (d *planReader) addFailedCheck(address, message string) {
-	d.plan.FailedChecks = append(d.plan.FailedChecks, address+": "+cmp.Or(message, "the engine gave no message"))
+	d.plan.FailedChecks = append(d.plan.FailedChecks, address+": "+cmp.Or(message, "the plan has no message for it"))
 }

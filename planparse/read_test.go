@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/tfsift/tfsift/model"
 	"github.com/tfsift/tfsift/planparse"
@@ -53,7 +54,7 @@ func lines(plan *model.Plan) (lines []string) {
 
 func expect[T any](t *testing.T, got, want T) {
 	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(planparse.Saved{})); diff != "" {
 		t.Errorf("(-want +got)\n%s", diff)
 	}
 }
@@ -261,7 +262,7 @@ func TestFailedChecks(t *testing.T) {
 			{"address":{"to_display":"t.a[0]"},"status":"pass"},
 			{"address":{"to_display":"t.a[1]"},"status":"fail","problems":[{"message":"too\nsmall"}]}]}]`,
 		`"condition_results":[{"address":"t.b","result":false,"unknown":true},{"address":"t.c","result":false,"error_message":"no"}]`))
-	expect(t, plan.FailedChecks, []string{"check.broken: the engine gave no message", `t.a[1]: too\nsmall`, "t.c: no"})
+	expect(t, plan.FailedChecks, []string{"check.broken: the plan has no message for it", `t.a[1]: too\nsmall`, "t.c: no"})
 }
 
 func TestOutline(t *testing.T) {

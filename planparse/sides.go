@@ -27,8 +27,9 @@ func markTogether(sides ...side) {
 	for _, s := range sides {
 		// A mask that does not fit the value cannot say which part is harmless.
 		kind := s.value.Kind()
-		misfit := inFields && kind != model.Map || inItems && kind != model.List
-		if kind != model.Absent && (whole || misfit && !s.value.Empty() && kind != model.Unknown) {
+		otherKind := inFields && kind != model.Map || inItems && kind != model.List
+		hasContent := !s.value.Empty() && kind != model.Unknown
+		if whole && kind != model.Absent || otherKind && hasContent {
 			*s.value = s.value.MarkSensitive()
 		}
 	}

@@ -128,7 +128,8 @@ func looksRandom(text string) bool {
 	turns := 0
 	for i := 1; i < len(text); i++ {
 		a, b := rune(text[i-1]), rune(text[i])
-		if unicode.IsLetter(a) && unicode.IsDigit(b) || unicode.IsDigit(a) && unicode.IsLetter(b) || unicode.IsLower(a) && unicode.IsUpper(b) {
+		digitMeetsLetter := unicode.IsDigit(a) != unicode.IsDigit(b) && unicode.IsLetter(max(a, b))
+		if digitMeetsLetter || unicode.IsLower(a) && unicode.IsUpper(b) {
 			turns++
 		}
 	}

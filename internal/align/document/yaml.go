@@ -92,7 +92,8 @@ func (r *yamlReader) visit(node *yaml.Node) *yaml.Node {
 		node = node.Alias
 	}
 	r.budget -= 1 + len(node.Value)
-	r.refused = r.refused || r.budget < 0 || node.Style&yaml.TaggedStyle != 0 && node.Tag != stringTag
+	hasCustomTag := node.Style&yaml.TaggedStyle != 0 && node.Tag != stringTag
+	r.refused = r.refused || r.budget < 0 || hasCustomTag
 	return node
 }
 
@@ -119,7 +120,8 @@ func (r *yamlReader) mapping(node *yaml.Node, depth int) model.Value {
 	for pair := range slices.Chunk(node.Content, 2) {
 		key, value := r.visit(pair[0]), r.value(pair[1], depth+1)
 		named := key.Kind == yaml.ScalarNode && (key.Value != "" || key.Style != 0)
-		r.refused = r.refused || !named || r.wary && hangsBelow(pair[0], pair[1])
+		looksLikeProse := r.wary && hangsBelow(pair[0], pair[1])
+		r.refused = r.refused || !named || looksLikeProse
 		if key.Tag != "!!merge" {
 			own = append(own, model.Entry{Key: readKey(key), Value: value})
 			continue

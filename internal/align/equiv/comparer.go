@@ -29,6 +29,11 @@ type pair struct {
 	at            place
 }
 
+// eitherWay reports whether one of the two values passes one test, and the other value the other.
+func (p pair) eitherWay(one, other func(model.Value) bool) bool {
+	return one(p.stored) && other(p.asked) || one(p.asked) && other(p.stored)
+}
+
 // parameter describes a comparer's argument. The zero parameter takes none.
 type parameter struct {
 	// example is shown where the argument is free text, which is then required.
@@ -38,10 +43,11 @@ type parameter struct {
 }
 
 func (p parameter) check(name, argument string) error {
+	takesNone := p.choices == nil && argument == ""
 	switch {
 	case p.example != "" && argument == "":
 		return fmt.Errorf("%s needs an argument, as in %s", name, p.usage(name))
-	case p.example != "" || slices.Contains(p.choices, argument) || p.choices == nil && argument == "":
+	case p.example != "" || slices.Contains(p.choices, argument) || takesNone:
 		return nil
 	}
 	return fmt.Errorf("%s does not take the argument %q; write %s", name, argument, p.usage(name))

@@ -69,7 +69,8 @@ func encodedForm(stored, asked, _ string) Strength {
 	a, storedDecodes := base64Bytes(stored, "")
 	b, askedDecodes := base64Bytes(asked, "")
 	// Where both are base64, one was encoded twice.
-	return provenIf(storedDecodes != askedDecodes && (storedDecodes && a == asked || askedDecodes && b == stored))
+	storedEncodes, askedEncodes := storedDecodes && a == asked, askedDecodes && b == stored
+	return provenIf(storedDecodes != askedDecodes && (storedEncodes || askedEncodes))
 }
 
 func hashedForm(stored, asked, _ string) Strength {

@@ -141,7 +141,9 @@ func (p place) maps(stored, asked model.Value, whole bool) Match {
 	m := identical
 	if e := p.find(dottedKeys); e.strength >= Likely {
 		a, storedFlattens := flatten(stored)
-		if b, askedFlattens := flatten(asked); storedFlattens && askedFlattens && (!a.Equal(stored) || !b.Equal(asked)) {
+		b, askedFlattens := flatten(asked)
+		wasNested := !a.Equal(stored) || !b.Equal(asked)
+		if storedFlattens && askedFlattens && wasNested {
 			stored, asked, m, whole = a, b, e.match(Proven), true
 		}
 	}

@@ -40,7 +40,8 @@ func widenedFloat(stored, asked, _ string) Strength {
 
 func sameBoolean(p pair) Strength {
 	a, b := p.stored.Reveal(), p.asked.Reveal()
-	return provenIf(len(a) <= len("false") && (foldCase(a) == "true" || foldCase(a) == "false") && foldCase(a) == foldCase(b))
+	isBoolean := strings.EqualFold(a, "true") || strings.EqualFold(a, "false")
+	return provenIf(isBoolean && foldCase(a) == foldCase(b))
 }
 
 func sameText(p pair) Strength {

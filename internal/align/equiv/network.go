@@ -162,7 +162,11 @@ func webAddress(text, _ string) (string, bool) {
 		return "", false
 	}
 	host, port := foldCase(parts[1]), parts[2]
-	if secure := strings.HasPrefix(host, "https"); secure && port == ":443" || !secure && port == ":80" {
+	defaultPort := ":80"
+	if strings.HasPrefix(host, "https") {
+		defaultPort = ":443"
+	}
+	if port == defaultPort {
 		port = ""
 	}
 	return host + port + "/" + strings.TrimPrefix(parts[3], "/"), true

@@ -68,7 +68,8 @@ func (p place) item(index int) place {
 // strengthOf returns how surely e holds at p.
 func (p place) strengthOf(e *entry) Strength {
 	bans := func(ban entry) bool {
-		return ban.comparer == e.comparer && (ban.argument == "" || ban.argument == e.argument) && ban.when.holds(p.resource)
+		coversArgument := ban.argument == "" || ban.argument == e.argument
+		return ban.comparer == e.comparer && coversArgument && ban.when.holds(p.resource)
 	}
 	everyByteCounts := p.secret || p.state.bytes
 	switch {

@@ -155,7 +155,7 @@ func originIdentity(text, _ string) (string, bool) {
 func anyPrincipal(p pair) Strength {
 	isStar := func(v model.Value) bool { return v.Reveal() == "*" || v.Len() == 1 && v.Item(0).Reveal() == "*" }
 	isAnyAccount := func(v model.Value) bool { return v.Len() == 1 && isStar(v.Get("AWS")) }
-	return likelyIf(isStar(p.stored) && isAnyAccount(p.asked) || isAnyAccount(p.stored) && isStar(p.asked))
+	return likelyIf(p.eitherWay(isStar, isAnyAccount))
 }
 
 func lastSegment(stored, asked, _ string) Strength {

@@ -57,11 +57,13 @@ func finalNewline(stored, asked, _ string) Strength {
 func collapsed(text, _ string) (string, bool) { return strings.Join(strings.Fields(text), " "), true }
 
 func optionalPrefix(stored, asked, prefix string) Strength {
-	return provenIf(stored != "" && asked != "" && (stored == prefix+asked || asked == prefix+stored))
+	long, short := longerFirst(stored, asked)
+	return provenIf(short != "" && long == prefix+short)
 }
 
 func optionalSuffix(stored, asked, suffix string) Strength {
-	return provenIf(stored != "" && asked != "" && (stored == asked+suffix || asked == stored+suffix))
+	long, short := longerFirst(stored, asked)
+	return provenIf(short != "" && long == short+suffix)
 }
 
 func sortedParts(text, separator string) (string, bool) {

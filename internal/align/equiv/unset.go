@@ -50,7 +50,7 @@ func holdsOnlyNulls(v model.Value) bool {
 func isZeroOrFalse(v model.Value) bool { return v.Zero() && !v.Empty() }
 
 func nullAgainstZero(p pair) Strength {
-	return provenIf(!p.at.isItem && (isZeroOrFalse(p.stored) && p.asked.Unset() || p.stored.Unset() && isZeroOrFalse(p.asked)))
+	return provenIf(!p.at.isItem && p.eitherWay(isZeroOrFalse, model.Value.Unset))
 }
 
 // switchedOff leaves documents out, where a field that is not written takes a default that the provider does not know.

@@ -61,7 +61,8 @@ func (w *xmlWriter) write(token xml.Token) {
 // flush drops whitespace between elements. Whitespace on one line that is all of an element's content is its value.
 func (w *xmlWriter) flush(isContent bool) {
 	text := string(w.pending)
-	if strings.Trim(text, asciiSpace) != "" || isContent && text != "" && !strings.Contains(text, "\n") {
+	spaceCounts := isContent && text != "" && !strings.Contains(text, "\n")
+	if strings.Trim(text, asciiSpace) != "" || spaceCounts {
 		fmt.Fprintf(&w.out, "%q", text)
 	}
 	w.pending = w.pending[:0]
