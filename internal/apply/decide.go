@@ -20,6 +20,8 @@ type Decisions struct {
 	Choices model.Choices
 	// Of has the decision on each of the root's diffs, in their order.
 	Of []model.Decision
+	// Notes are sentences on the decisions that differ from what was chosen.
+	Notes []string
 }
 
 // Decide combines the operator's choices with the rules. It refuses what no plan or command can be made from.
@@ -32,7 +34,9 @@ func Decide(root *rootmodule.Root, choices model.Choices) (Decisions, error) {
 	if questions := review.Questions(decisions); len(questions) > 0 {
 		return Decisions{}, unanswered(questions)
 	}
-	return Decisions{Root: root, Choices: maps.Clone(choices), Of: decisions}, nil
+	d := Decisions{Root: root, Choices: maps.Clone(choices), Of: decisions}
+	d.createFromConfiguration()
+	return d, nil
 }
 
 func unanswered(questions []*model.Diff) error {
@@ -54,7 +58,8 @@ func (d Decisions) Selection(schemas model.Schemas) *target.Selection {
 	root, args := d.Root, d.Root.GivenArgs()
 	return target.New(target.Input{
 		Plan: root.Plan, Diffs: root.Diffs, Decisions: d.Of, Choices: d.Choices, Config: root.Config, Schemas: schemas,
-		Destroying: args.On("destroy"), Restricted: args.On(engine.ScopeFlags...) || root.Plan.Incomplete,
-		Aligner: root.Classifier.Aligner,
+		Destroying: args.On("destroy"), RefreshOnly: args.On("refresh-only"),
+		Restricted: args.On(engine.ScopeFlags...) || root.Plan.Incomplete,
+		Aligner:    root.Classifier.Aligner,
 	})
 }

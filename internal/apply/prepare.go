@@ -50,7 +50,7 @@ func Prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error)
 		return nil, err
 	}
 	selection := d.Selection(root.Schemas)
-	c := &Candidate{decisions: d, notes: selection.Cautions(d.Choices)}
+	c := &Candidate{decisions: d, notes: slices.Concat(d.Notes, selection.Cautions(d.Choices))}
 	refreshes := root.GivenArgs().On("refresh-only")
 	if refreshes {
 		c.notes = append(c.notes, "This plan only refreshes: it changes no object, and records every outside change in state.")
@@ -78,6 +78,7 @@ func Prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error)
 		c.notes = append(c.notes, "The saved plan is encrypted, so tfsift cannot confirm that it was made from the state that this directory is initialised for.")
 	}
 	c.planned, c.check, c.staleSources = second.planned, second.check, planner.staleSources
+	c.check.Surprises = append(c.check.Surprises, d.doubtfulStartingValues()...)
 	return c, nil
 }
 

@@ -8,9 +8,7 @@ import (
 	"strings"
 
 	"github.com/tfsift/tfsift/internal/baseline"
-	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/internal/persist"
-	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -53,35 +51,11 @@ func (p *Plan) recordApply(ctx context.Context, failure error, output Output) {
 	if ctx.Err() != nil || nothingToForget {
 		return
 	}
-	fmt.Fprintln(output.Progress, "Reading back what was applied, for the baseline.")
-	after, err := p.readBack(ctx, failure)
+	after, err := p.readBack(ctx, failure, output.Progress)
 	if err == nil {
 		err = persist.EditBaseline(p.decisions.Root, func(b *baseline.Baseline) { b.RecordApply(p.recording(true), after, failure) })
 	}
 	warnUnrecorded(output.Stderr, err)
-}
-
-func (p *Plan) readBack(ctx context.Context, failure error) (baseline.View, error) {
-	root := p.decisions.Root
-	in := root.Inputs()
-	if in.Args = in.Args.Without("refresh-only"); failure != nil {
-		// State alone cannot be trusted now: a provider may store a change that failed.
-		in.Args = in.Args.Without("refresh")
-	}
-	reviewed := make(map[model.Address]bool, len(root.Plan.Changes))
-	for i := range root.Plan.Changes {
-		reviewed[root.Plan.Changes[i].Address] = true
-	}
-	keep := func(a model.Address) bool { return reviewed[a] || len(root.Rules.Reaching(a)) > 0 }
-	after, err := root.PlanAgain(ctx, rootmodule.Replan{Inputs: in, Keep: keep}, func(model.Progress) {})
-	if err != nil {
-		return baseline.View{}, err
-	}
-	after.Classifier, err = origin.New(origin.Input{Plan: after.Plan, Config: after.Config, Schemas: root.Schemas, Equivalences: root.Rules.Equivalences})
-	if err != nil {
-		return baseline.View{}, err
-	}
-	return persist.View(after), nil
 }
 
 // warnUnrecorded is no error, because the work itself is done.

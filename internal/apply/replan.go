@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -63,11 +64,28 @@ func (p *secondPlanner) readConfiguration(ctx context.Context) (err error) {
 	return nil
 }
 
-// plan tries each way to write the pins until one passes the check. If none does, it returns the first that made a plan.
+// plan refreshes only what changes. Targets have side effects, such as on the order of a
+// replacement, so if that plan is not exact, one of the whole root module has the last word.
 func (p *secondPlanner) plan(ctx context.Context) (attempt, error) {
-	var best attempt
-	for i, overrides := range p.selection.Variants(p.recipe.Overrides) {
-		next := p.try(ctx, overrides)
+	var result attempt
+	narrow, narrowed := p.selection.Narrow(p.recipe)
+	if narrowed {
+		result = p.tryVariants(ctx, narrow)
+	}
+	if !narrowed || result.wholePlanMayHelp() {
+		result = p.tryVariants(ctx, p.recipe)
+	}
+	if ctx.Err() != nil {
+		return attempt{}, engine.ErrInterrupted
+	}
+	return result, result.err
+}
+
+// tryVariants tries each way to write the pins until one passes the check. If none does, it returns the first that made a plan.
+func (p *secondPlanner) tryVariants(ctx context.Context, recipe target.Recipe) (best attempt) {
+	for i, overrides := range p.selection.Variants(recipe.Overrides) {
+		recipe.Overrides = overrides
+		next := p.try(ctx, recipe)
 		if i == 0 || next.betterThan(best) {
 			best = next
 		}
@@ -75,10 +93,7 @@ func (p *secondPlanner) plan(ctx context.Context) (attempt, error) {
 			break
 		}
 	}
-	if ctx.Err() != nil {
-		return attempt{}, engine.ErrInterrupted
-	}
-	return best, best.err
+	return best
 }
 
 var errSandboxPath = errors.New("nothing was applied, because a value in the new plan has the path of the temporary directory that tfsift plans in. " +
@@ -96,10 +111,24 @@ func (a attempt) betterThan(other attempt) bool {
 	return a.err == nil && (other.err != nil || len(a.check.Surprises) == 0)
 }
 
-func (a attempt) otherPinsMayHelp(overrides model.Overrides) bool {
+// mayBeOurFault reports whether the engine failed for a reason that other overrides or targets could change.
+func (a attempt) mayBeOurFault() bool {
 	var failure *engine.Failure
-	if errors.As(a.err, &failure) {
-		return !strings.Contains(failure.Output, "state lock")
+	return errors.As(a.err, &failure) && !strings.Contains(failure.Output, "state lock")
+}
+
+// wholePlanMayHelp is false for an outside change since the review, which any plan would find.
+func (a attempt) wholePlanMayHelp() bool {
+	if a.err != nil {
+		return a.mayBeOurFault() || errors.As(a.err, new(*fs.PathError)) // as when the targets are too long for a command line
+	}
+	isLate := func(d model.Diff) bool { return d.Origin == model.Drift }
+	return len(a.check.Surprises) > 0 && !slices.ContainsFunc(a.check.Surprises, isLate)
+}
+
+func (a attempt) otherPinsMayHelp(overrides model.Overrides) bool {
+	if a.err != nil {
+		return a.mayBeOurFault()
 	}
 	pinned := map[model.Address]bool{}
 	for _, pin := range overrides.Pins {
@@ -108,8 +137,8 @@ func (a attempt) otherPinsMayHelp(overrides model.Overrides) bool {
 	return slices.ContainsFunc(a.check.Surprises, func(d model.Diff) bool { return pinned[d.Address] })
 }
 
-func (p *secondPlanner) try(ctx context.Context, overrides model.Overrides) attempt {
-	planned, err := p.planWith(ctx, overrides)
+func (p *secondPlanner) try(ctx context.Context, recipe target.Recipe) attempt {
+	planned, err := p.planWith(ctx, recipe)
 	if err != nil {
 		return attempt{err: err}
 	}
@@ -120,12 +149,12 @@ func (p *secondPlanner) try(ctx context.Context, overrides model.Overrides) atte
 	if planned.MentionsSandbox {
 		return attempt{err: errSandboxPath}
 	}
-	check, err := p.selection.Check(planned.Plan, p.recipe.Targeted)
+	check, err := p.selection.Check(planned.Plan, recipe.Targeted)
 	return attempt{planned, check, err}
 }
 
-func (p *secondPlanner) planWith(ctx context.Context, overrides model.Overrides) (*rootmodule.Root, error) {
-	built, err := overlay.Build(p.sources, overrides)
+func (p *secondPlanner) planWith(ctx context.Context, recipe target.Recipe) (*rootmodule.Root, error) {
+	built, err := overlay.Build(p.sources, recipe.Overrides)
 	var unpinnable *overlay.UnpinnableError
 	var unmovable *overlay.UnmovableError
 	switch {
@@ -141,7 +170,7 @@ func (p *secondPlanner) planWith(ctx context.Context, overrides model.Overrides)
 		changing[p.root.Plan.Changes[i].Address] = p.root.Plan.Changes[i].Action != model.NoOp
 	}
 	planned, err := p.root.PlanAgain(ctx, rootmodule.Replan{
-		Step: "Planning what was accepted", Inputs: p.inputs(built.Values), Overlay: engine.Overlay{Dir: p.moduleDir, Files: built.Files},
+		Step: "Planning what was accepted", Inputs: p.inputs(recipe, built.Values), Overlay: engine.Overlay{Dir: p.moduleDir, Files: built.Files},
 		Keep: func(a model.Address) bool { return changing[a] },
 	}, p.progress)
 	if errors.Is(err, rootmodule.ErrOtherState) {
@@ -154,16 +183,20 @@ func (p *secondPlanner) planWith(ctx context.Context, overrides model.Overrides)
 }
 
 // inputs returns the reviewed plan's inputs, with the recipe's targets and the values that the pins read.
-func (p *secondPlanner) inputs(pinned model.Value) rootmodule.Inputs {
+func (p *secondPlanner) inputs(recipe target.Recipe, pinned model.Value) rootmodule.Inputs {
 	in := p.root.Inputs()
 	in.Args = append(in.Args, engine.AddressArgs("replace", p.selection.Replaces())...)
-	if p.recipe.Targeted {
-		// Ours lie within the reviewed ones. The anchor also keeps an empty list from meaning everything.
-		in.Args = append(in.Args.Without(engine.ScopeFlags...), engine.AddressArgs("target", p.recipe.Targets)...)
-		in.Args = append(in.Args, engine.ValueArg("target", overlay.Anchor))
+	if recipe.Targeted || recipe.Narrowed {
+		// Ours lie within the reviewed ones.
+		in.Args = append(in.Args.Without(engine.ScopeFlags...), targetArgs(recipe.Targets)...)
 	}
 	if !pinned.Unset() {
 		in.Variables += tfconfig.Assignment(overlay.ValuesVariable, pinned)
 	}
 	return in
+}
+
+// targetArgs adds the anchor, which also keeps an empty list from meaning everything.
+func targetArgs(targets []model.Address) engine.Args {
+	return append(engine.AddressArgs("target", targets), engine.ValueArg("target", overlay.Anchor))
 }

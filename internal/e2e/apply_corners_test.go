@@ -151,3 +151,24 @@ terraform {
 		s.Tfsift("check").Exits(2)
 	})
 }
+
+func TestAReplacementIsNotCreatedFromWhatTheProviderReadBack(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Up(`
+resource "fake_thing" "a" {
+  name  = "a"
+  zone  = "east"
+  image = "app:v1"
+  size  = 1
+}`)
+		s.Run("apply", "-refresh-only", "-auto-approve")
+		s.Change("a", func(x *thing) { x.Size = 8 })
+		s.Edit("main.tf", "east", "west")
+		applyNow(s, "--ignore", "path:size", "--ignore", "path:image").Exits(1).Says("fake_thing.a:image", "not the configured", "--confirm")
+
+		s.Tfsift("rule", "add", "path:image", "--reason", "Read back as a digest", "--not-edited").Exits(0)
+		applyNow(s, "--ignore", "path:size").Exits(0).Says("gets its configured value")
+		expect(t, "image", s.Thing("a").Image, "app:v1")
+		expect(t, "size", s.Thing("a").Size, 8)
+	})
+}

@@ -97,7 +97,7 @@ func (e Engine) query(ctx context.Context, read func(io.Reader) error, command [
 }
 
 // pipe streams the engine's output to read. The engine's failure outranks the reader's, which follows from it.
-func (e Engine) pipe(ctx context.Context, read func(io.Reader) error, args []string) error {
+func (e Engine) pipe(ctx context.Context, read func(io.Reader) error, args []string, env ...string) error {
 	reader, writer := io.Pipe()
 	readErr := make(chan error, 1)
 	go func() {
@@ -107,7 +107,7 @@ func (e Engine) pipe(ctx context.Context, read func(io.Reader) error, args []str
 	}()
 	var stderr strings.Builder
 	// The user's default arguments are meant for the commands that they run, and may not exist on this one.
-	env := []string{"TF_CLI_ARGS=", "TF_CLI_ARGS_" + args[0] + "="}
+	env = append(slices.Clip(env), "TF_CLI_ARGS=", "TF_CLI_ARGS_"+args[0]+"=")
 	err := e.run(ctx, invocation{args: args, env: env, stdout: writer, stderr: &stderr})
 	_ = writer.Close()
 	if failed := <-readErr; err == nil {

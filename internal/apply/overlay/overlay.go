@@ -168,14 +168,20 @@ func (w *overlayWriter) hold(hold model.Hold) error {
 	return nil
 }
 
-// anchor makes outputs depend on a resource. A targeted plan leaves out those that depend on none.
+// anchor keeps outputs in a targeted plan, which has an output only if that depends on some resource, and on none that is left out.
+// So each one is made to read the anchor, and the anchor to read what they do.
 func (w *overlayWriter) anchor(outputs []model.Address) {
+	var values []string
 	for _, output := range outputs {
 		if m, declared := w.sources.Find(output.Block()); declared != nil {
-			kind, name, _ := strings.Cut(Anchor, ".")
-			w.dir(m).declarations[headerOf(model.Block{Type: kind, Name: name})] = "count = 0\n"
-			w.dir(m).overrides[headerOf(output.Block())] = fmt.Sprintf("value = [%s, %s][0]\n", originalOf(declared, "value"), Anchor)
+			value := originalOf(declared, "value")
+			w.dir(m).overrides[headerOf(output.Block())] = fmt.Sprintf("value = [%s, %s][0]\n", value, Anchor)
+			values = append(values, value)
 		}
+	}
+	if len(values) > 0 {
+		kind, name, _ := strings.Cut(Anchor, ".")
+		w.dir(w.sources.Root()).declarations[headerOf(model.Block{Type: kind, Name: name})] = "count = 0\ninput = [" + strings.Join(values, ", ") + "]\n"
 	}
 }
 

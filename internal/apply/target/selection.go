@@ -24,8 +24,8 @@ type Input struct {
 	Config  model.Config
 	// Schemas may be nil where only [Selection.Plain] is used.
 	Schemas model.Schemas
-	// Destroying is set for a plan in destroy mode, and Restricted for one with targets or excludes.
-	Destroying, Restricted bool
+	// Destroying and RefreshOnly are set for plans in those modes, and Restricted for one with targets or excludes.
+	Destroying, RefreshOnly, Restricted bool
 	// Aligner is the one that the diffs were read from.
 	Aligner *align.Aligner
 }

@@ -2,6 +2,11 @@
 // against jq and against a full decode with terraform-json.
 //
 //	go run ./internal/tools/bench [-runs N] [-only TEXT] [-keep DIR]
+//
+// With -apply it measures an exact apply against a plain plan and apply instead.
+// That needs the engine and moto_server on PATH, and the AWS provider where init finds it.
+//
+//	go run ./internal/tools/bench -apply terraform [-runs N]
 package main
 
 import (
@@ -26,6 +31,7 @@ func main() {
 	runs := flag.Int("runs", 3, "take the best of `N` runs")
 	only := flag.String("only", "", "run the cases whose name has `TEXT`")
 	keep := flag.String("keep", "", "leave the generated plans in `DIR`")
+	engine := flag.String("apply", "", "measure applying with `ENGINE`, terraform or tofu")
 	// The benchmark runs itself with these two. It must stay small, because on
 	// Linux the peak memory of a process is never less than its parent's.
 	write := flag.String("write", "", "only generate the case that `DIR` is named after")
@@ -34,6 +40,8 @@ func main() {
 
 	var err error
 	switch {
+	case *engine != "":
+		err = compareApplies(os.Stdout, max(*runs, 1), *engine)
 	case *write != "":
 		err = generate(*write)
 	case *decode != "":
