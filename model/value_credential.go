@@ -2,12 +2,12 @@ package model
 
 import "slices"
 
-// MarkCredential returns the string v, noted as one that looks like a credential or has one in it.
+// MarkCredential returns the string or number v, noted as one that looks like a credential or has one in it.
 //
 // That is a guess, so it only stops v from being printed. Unlike a sensitive value,
 // v is still compared part by part, and goes back to terraform without a mark.
 func (v Value) MarkCredential() Value {
-	v.holdsCredential = v.kind == String
+	v.holdsCredential = v.kind == String || v.kind == Number
 	return v
 }
 
@@ -23,13 +23,13 @@ func (v Value) RevealCredentials() Value {
 }
 
 // hidden reports whether v prints as a placeholder.
-func (v Value) hidden() bool { return v.sensitive || v.holdsCredential && v.kind == String }
+func (v Value) hidden() bool { return v.sensitive || v.holdsCredential && v.Scalar() }
 
 func (v Value) replaceCredentials(replace func(Value) Value) Value {
 	if !v.holdsCredential || v.sensitive {
 		return v
 	}
-	if v.kind == String {
+	if v.Scalar() {
 		v.holdsCredential = false
 		return replace(v)
 	}

@@ -76,3 +76,15 @@ func TestTheWarningOfAMaskedEditShowsNoCredential(t *testing.T) {
 		t.Error(output)
 	}
 }
+
+func TestACommandRepeatsNoCredentialThatWasAVariable(t *testing.T) {
+	t.Setenv("TFSIFT_CACHE_DIR", t.TempDir())
+	plan := strings.Replace(planOfThree(`{"n":1}`, `{"n":1}`, `{"n":2}`), "{", `{"variables":{"db_pass":{"value":"hush"},"size":{"value":"2"}},`+
+		`"configuration":{"root_module":{"variables":{"db_pass":{},"size":{}}}},`, 1)
+	var output bytes.Buffer
+	args := []string{"command", "-", "--targets-only", "--accept", "path:n", "-C", t.TempDir(), "--", "-var", "db_pass=hush", "-var", "size=2"}
+	exit := cli.Run(args, cli.Environment{Stdin: strings.NewReader(plan), Stdout: &output, Stderr: &output})
+	if text := output.String(); exit != 0 || strings.Contains(text, "hush") || !strings.Contains(text, "TF_VAR_db_pass") || !strings.Contains(text, "size=2") {
+		t.Errorf("exit %d:\n%s", exit, text)
+	}
+}

@@ -55,6 +55,10 @@ func eachString(n nameKind, v model.Value, replace func(nameKind, model.Value) m
 	switch v.Kind() {
 	case model.String:
 		return replace(n, v)
+	case model.Number:
+		if n >= secretName { // YAML reads password: 123456 as a number
+			return replace(n, v)
+		}
 	case model.List:
 		return eachItem(n, v, replace)
 	case model.Map:
@@ -87,7 +91,7 @@ func eachItem(n nameKind, list model.Value, replace func(nameKind, model.Value) 
 func eachEntry(n nameKind, object model.Value, replace func(nameKind, model.Value) model.Value) model.Value {
 	var changed []model.Entry
 	for i, entry := range object.Entries() {
-		if entry.Value.Empty() || entry.Value.Kind() != model.String && !entry.Value.Collection() {
+		if entry.Value.Empty() || entry.Value.Kind() == model.Bool {
 			continue
 		}
 		if replaced := eachString(nameOfEntry(n, object, entry), entry.Value, replace); replaced != entry.Value {

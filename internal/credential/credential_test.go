@@ -41,9 +41,17 @@ func TestCredentialsByTheirNames(t *testing.T) {
 	}
 }
 
+func TestAPasswordOfDigitsInADocument(t *testing.T) {
+	text := credential.Mark("", model.StringValue("port: 5432\npassword: 20241224\n"))
+	if got := credential.MarkInDocument(text, parse(t, text.Reveal())).String(); got != `{"password": (sensitive), "port": 5432}` {
+		t.Errorf("it prints as %s", got)
+	}
+}
+
 func TestWhatOnlySoundsLikeACredential(t *testing.T) {
 	for _, object := range []string{
-		`{"secret_name": "db"}`, `{"existingSecret": "db"}`, `{"password_policy": "strict"}`, `{"token_ttl": "1h"}`, `{"http_tokens": "required"}`,
+		`{"max_tokens": 4096}`, `{"password_length": 1024}`, `{"token": 60}`, `{"secret_name": "db"}`,
+		`{"existingSecret": "db"}`, `{"password_policy": "strict"}`, `{"token_ttl": "1h"}`, `{"http_tokens": "required"}`,
 		`{"bypass": "AzureServices"}`, `{"partition_key": "customer_identifier"}`, `{"s3_key": "releases/app-2024.zip"}`, `{"auth": "none"}`,
 		`{"public_key": "AAAAC3NzaC1lZDI1NTE5AAAAIK0w"}`, `{"password": "arn:aws:ssm:eu-west-1:1:parameter/db"}`, `{"password": "${DB_PASSWORD}"}`,
 		`{"secrets": [{"name": "DB_PASSWORD", "valueFrom": "db"}]}`, `{"arn": "arn:aws:secretsmanager:eu-west-1:1:secret:db-AbC123"}`,

@@ -32,6 +32,8 @@ var (
 		"value", "string", "data", "binary", "raw", "plain", "plaintext", "hash", "base", "base64", "b64", "pem", "openssh", "json",
 		"old", "new", "primary", "secondary", "ro", "rw", "prod", "production", "staging", "dev", "test",
 	}
+	// otherBeginnings start a name that counts credentials or points to one, as max_tokens and existingSecret do.
+	otherBeginnings = []string{"existing", "max", "min", "maximum", "minimum", "num"}
 	// descriptions end a name that is about a credential, as password_file is.
 	descriptions = []string{
 		"name", "id", "arn", "ref", "key", "path", "file", "from", "url", "uri", "endpoint", "type", "version", "policy", "length", "age",
@@ -53,7 +55,7 @@ func nameOf(name string) nameKind {
 	}
 	last := words[len(words)-1]
 	switch {
-	case words[0] == "existing": // a Helm chart's existingSecret names one
+	case slices.Contains(otherBeginnings, words[0]):
 		return ordinary
 	case words[0] == "secrets" && len(words) == 1 || last == "passwords":
 		return secretStore

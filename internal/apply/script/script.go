@@ -160,7 +160,8 @@ func (w *writer) withoutSecrets(args engine.Args) engine.Args {
 	return args.Where(func(a engine.Arg) bool {
 		name, _ := a.Variable()
 		value, listed := w.root.Plan.Variables[name]
-		mayBeSecret := !listed || value.HoldsSecret() || slices.Contains(ephemeral, name) || w.root.Plan.Secrets.In(a.Value)
+		isSecret := value.HoldsSecret() || value.HoldsCredential()
+		mayBeSecret := !listed || isSecret || slices.Contains(ephemeral, name) || w.root.Plan.Secrets.In(a.Value)
 		switch {
 		case a.Name == "var" && mayBeSecret:
 			w.say(fmt.Sprintf("The value of the variable %s is not printed. Set TF_VAR_%[1]s before you run this.", name))
