@@ -2,9 +2,6 @@ package cli
 
 import (
 	"context"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -60,18 +57,15 @@ func (a *app) report(ctx context.Context, opts rootmodule.Options, flags reportF
 func (a *app) printReport(session *review.Session, loaded *model.Review, opts rootmodule.Options, flags reportFlags) error {
 	printed := report.Report{
 		Review: loaded, Aligners: session.Aligners(), Filter: flags.filter(),
-		ObeyCommand: obeyCommand(session.Roots(), opts), Anchor: anchor(opts), Version: version(),
+		ObeyCommand: obeyCommand(session.Roots(), opts), Sites: sites(session.Roots()), Version: version(),
 	}
 	return report.Write(a.Stdout, flags.format.Format, printed)
 }
 
-// anchor returns a file to stand for diffs that have no source: the plan, or else one of the root module.
-func anchor(opts rootmodule.Options) string {
-	sources, _ := filepath.Glob(filepath.Join(opts.Dir, "*.tf")) // with none, the diffs go without a file
-	for _, file := range slices.Concat(opts.Plans, []string{filepath.Join(opts.Dir, "main.tf")}, sources) {
-		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
-			return file
-		}
+func sites(roots []*rootmodule.Root) map[string]report.Site {
+	byName := map[string]report.Site{}
+	for _, root := range roots {
+		byName[root.Name] = root.Site()
 	}
-	return ""
+	return byName
 }

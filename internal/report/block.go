@@ -142,10 +142,23 @@ func (w wording) title(it *item) string {
 	if sign != view.Same {
 		title = w.code(string(sign)) + " " + title
 	}
-	if len(it.rows[0]) == 1 && lead.Source.File != "" && !lead.KnockOn() {
-		title += "  (" + w.code(relative(lead.Source).String()) + ")"
+	if source := w.sharedSource(lead, it.rows[0]); source.File != "" && !lead.KnockOn() {
+		title += "  (" + w.code(source.String()) + ")"
 	}
 	return title
+}
+
+// sharedSource returns the line behind lead, unless a row's other objects have lines of their own.
+func (w wording) sharedSource(lead *model.Diff, row view.Row) model.Location {
+	source := func(d *model.Diff) model.Location { return relative(d.Source) }
+	if w.forGitHost {
+		source = func(d *model.Diff) model.Location { return w.report.site(d).Source(d) }
+	}
+	first := source(&w.Diffs[row[0].Diffs[0]])
+	if slices.ContainsFunc(row.Firsts(), func(diff int) bool { return source(&w.Diffs[diff]) != first }) {
+		return model.Location{}
+	}
+	return source(lead)
 }
 
 // objects names the objects of an item that has several, or says where that was done.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"iter"
 	"strconv"
 
 	"github.com/tfsift/tfsift/model"
@@ -14,13 +15,13 @@ func writeJSON(out *output, r Report) {
 		flag("errored", r.Review.Errored).
 		optional("filter", r.Filter.String()).
 		key("warnings")
-	writeArray(out, r, append(appendStrings(line, r.Review.Warnings).key("diffs"), '['), "]}", jsonLine.diff)
+	writeArray(out, r.entries(), append(appendStrings(line, r.Review.Warnings).key("diffs"), '['), "]}", jsonLine.diff)
 }
 
-// writeArray writes the opening, an array item for each of the report's entries, and the closing.
-func writeArray(out *output, r Report, opening jsonLine, closing string, appendItem func(jsonLine, entry) jsonLine) {
+// writeArray writes the opening, an array item for each entry, and the closing.
+func writeArray(out *output, entries iter.Seq[entry], opening jsonLine, closing string, appendItem func(jsonLine, entry) jsonLine) {
 	line, first := opening, true
-	for e := range r.entries() {
+	for e := range entries {
 		if !first {
 			line = append(line, ',')
 		}

@@ -8,6 +8,30 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
+// Site says where a root is in its repository, for the formats that a git host shows.
+type Site interface {
+	// Name tells the root from all others, the same in every run.
+	Name() string
+	// Source returns the committed line behind a diff, from the top of the repository, or else nowhere.
+	Source(*model.Diff) model.Location
+	// Anchor returns the file that stands for the whole root.
+	Anchor() string
+}
+
+// unknownSite stands for a root of which only the diffs are known.
+type unknownSite struct{}
+
+func (unknownSite) Name() string                        { return "" }
+func (unknownSite) Source(d *model.Diff) model.Location { return relative(d.Source) }
+func (unknownSite) Anchor() string                      { return "." }
+
+func (r Report) site(d *model.Diff) Site {
+	if site, known := r.Sites[d.Root]; known {
+		return site
+	}
+	return unknownSite{}
+}
+
 var workingDir = sync.OnceValues(os.Getwd)
 
 // relative returns l as seen from the working directory, with forward slashes,

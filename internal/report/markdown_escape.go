@@ -10,7 +10,7 @@ import (
 
 // Backslashes do not stop a forge from linking a mention, an issue or a URL. A
 // code span does, so all that is not a plain word goes into one.
-var markdown = style{code: codeSpan, prose: markdownProse}
+var markdown = style{code: codeSpan, prose: markdownProse, forGitHost: true}
 
 // longestText bounds a name or a sentence, so that one cannot crowd out the rest.
 const longestText = 1000

@@ -60,8 +60,8 @@ type Report struct {
 	ObeyCommand string
 	// Filter picks the diffs to show. Warnings are always shown.
 	Filter model.Selector
-	// Anchor is the file that SARIF names for a diff whose source is not known, such as the plan.
-	Anchor string
+	// Sites has the site of each root, by its name. Without one, files are named from the working directory.
+	Sites map[string]Site
 	// Version is tfsift's own.
 	Version string
 }

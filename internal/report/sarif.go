@@ -6,10 +6,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
-	"path"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
@@ -27,8 +28,10 @@ type (
 	}
 	sarifRule struct {
 		ID               string    `json:"id"`
+		Name             string    `json:"name"`
 		ShortDescription sarifText `json:"shortDescription"`
 		FullDescription  sarifText `json:"fullDescription"`
+		Help             sarifText `json:"help"`
 	}
 	sarifInvocation struct {
 		Successful    bool                `json:"executionSuccessful"`
@@ -39,15 +42,19 @@ type (
 		Message sarifText  `json:"message"`
 	}
 	sarifResult struct {
-		RuleID       string             `json:"ruleId"`
-		Level        sarifLevel         `json:"level"`
-		Message      sarifText          `json:"message"`
-		Locations    []sarifLocation    `json:"locations"`
-		Fingerprints map[string]string  `json:"partialFingerprints"`
-		Suppressions []sarifSuppression `json:"suppressions,omitempty"`
+		RuleID       string            `json:"ruleId"`
+		Level        sarifLevel        `json:"level"`
+		Message      sarifText         `json:"message"`
+		Locations    []sarifLocation   `json:"locations"`
+		Fingerprints sarifFingerprints `json:"partialFingerprints"`
+	}
+	sarifFingerprints struct {
+		Diff string `json:"tfsiftDiff/v1"`
+		// Alert is the only one that GitHub reads. Left to itself it hashes the line, and makes one alert of all the diffs there.
+		Alert string `json:"primaryLocationLineHash"`
 	}
 	sarifLocation struct {
-		Physical sarifPhysical  `json:"physicalLocation,omitzero"`
+		Physical sarifPhysical  `json:"physicalLocation"`
 		Logical  []sarifLogical `json:"logicalLocations"`
 	}
 	sarifPhysical struct {
@@ -56,14 +63,11 @@ type (
 		} `json:"artifactLocation"`
 		Region struct {
 			StartLine int `json:"startLine"`
+			EndLine   int `json:"endLine"`
 		} `json:"region"`
 	}
 	sarifLogical struct {
 		Name string `json:"fullyQualifiedName"`
-	}
-	sarifSuppression struct {
-		Kind          string `json:"kind"`
-		Justification string `json:"justification,omitempty"`
 	}
 )
 
@@ -74,19 +78,48 @@ const (
 	levelNone    sarifLevel = "none"
 )
 
-var originDescriptions = map[model.Origin]string{
-	model.Conflict:      "Changed outside and in the configuration, to different values.",
-	model.Edit:          "Asked for in the configuration, a variable or an option.",
-	model.Drift:         "Changed outside, whether or not the plan undoes it.",
-	model.Normalization: "The same value, written another way.",
+var levelsByUrgency = []sarifLevel{levelError, levelWarning, levelNote, levelNone}
+
+// originTexts has what an origin means, and what to do about an alert of it.
+var originTexts = map[model.Origin]struct{ description, help string }{
+	model.Conflict: {
+		"Changed outside and in the configuration, to different values.",
+		"Decide which value is right. An apply sets the configuration's; `tfsift apply --ignore SELECTOR` keeps the live one.",
+	},
+	model.Edit: {
+		"Asked for in the configuration, a variable or an option.",
+		"The edit has not been applied. Apply it, or take it back.",
+	},
+	model.Drift: {
+		"Changed outside, whether or not the plan undoes it.",
+		"To keep the change, write it into the configuration, or add a rule with `tfsift rule add`. To undo it, apply.",
+	},
+	model.Normalization: {
+		"The same value, written another way.",
+		"Write the value as the provider returns it, or add a rule with `tfsift rule add`.",
+	},
 }
 
-// writeSARIF writes one result on each line.
+// maxResults is the most that GitHub takes in one run. It refuses the whole of a longer one.
+const maxResults = 25_000
+
+// writeSARIF writes one result on each line. What a rule keeps has none, because GitHub ignores suppressions.
 func writeSARIF(out *output, r Report) {
+	entries := slices.DeleteFunc(slices.Collect(r.entries()), func(e entry) bool { return e.decision == model.Ignore })
+	invocation := newInvocation(r.Review)
+	if over := len(entries) - maxResults; over > 0 {
+		slices.SortStableFunc(entries, func(a, b entry) int {
+			return cmp.Compare(slices.Index(levelsByUrgency, a.level()), slices.Index(levelsByUrgency, b.level()))
+		})
+		entries = entries[:maxResults]
+		notice := fmt.Sprintf("GitHub takes %s results, so this report leaves out %s, the least urgent. `tfsift report` prints all.",
+			phrase.Number(maxResults), phrase.Count(over, "diff"))
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{levelWarning, newMessage(notice)})
+	}
 	line := fmt.Appendf(nil, `{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0",`+
-		`"runs":[{"tool":{"driver":%s},"invocations":[%s],"results":[`, marshal(newDriver(r.Version)), marshal(newInvocation(r.Review)))
-	writeArray(out, r, line, "]}]}", func(line jsonLine, e entry) jsonLine {
-		return append(line, marshal(newResult(e, r.Anchor))...)
+		`"runs":[{"tool":{"driver":%s},"invocations":[%s],"results":[`, marshal(newDriver(r.Version)), marshal(invocation))
+	writeArray(out, slices.Values(entries), line, "]}]}", func(line jsonLine, e entry) jsonLine {
+		return append(line, marshal(newResult(e, r.site(e.Diff)))...)
 	})
 }
 
@@ -98,7 +131,11 @@ func marshal[T sarifDriver | sarifInvocation | sarifResult](part T) []byte {
 func newDriver(version string) sarifDriver {
 	driver := sarifDriver{Name: "tfsift", Version: version}
 	for _, origin := range model.Origins() {
-		driver.Rules = append(driver.Rules, sarifRule{origin.String(), sarifText{origin.Heading()}, sarifText{originDescriptions[origin]}})
+		texts := originTexts[origin]
+		driver.Rules = append(driver.Rules, sarifRule{
+			ID: origin.String(), Name: origin.Heading(),
+			ShortDescription: sarifText{origin.Heading()}, FullDescription: sarifText{texts.description}, Help: sarifText{texts.help},
+		})
 	}
 	return driver
 }
@@ -114,19 +151,15 @@ func newInvocation(review *model.Review) sarifInvocation {
 	return invocation
 }
 
-func newResult(e entry, anchor string) sarifResult {
+func newResult(e entry, site Site) sarifResult {
 	sentences := append([]string{view.Name(e.Diff) + ": " + e.Effect(e.decision, briefWidth) + "."}, plain.reasons(e.Diff)...)
-	result := sarifResult{
+	return sarifResult{
 		RuleID:       e.Origin.String(),
 		Level:        e.level(),
 		Message:      newMessage(strings.Join(sentences, " ")),
-		Locations:    []sarifLocation{{newPhysical(e.Source, anchor), []sarifLogical{{e.Address.String()}}}},
-		Fingerprints: map[string]string{"tfsiftDiff/v1": fmt.Sprintf("%x", sha256.Sum256([]byte(e.ID)))},
+		Locations:    []sarifLocation{{newPhysical(e.Diff, site), []sarifLogical{{e.Address.String()}}}},
+		Fingerprints: newFingerprints(e.Diff, site),
 	}
-	if e.ruled() {
-		result.Suppressions = []sarifSuppression{{"external", model.Printable(e.Ruling.Rule.Reason)}}
-	}
-	return result
 }
 
 func (e entry) level() sarifLevel {
@@ -135,7 +168,7 @@ func (e entry) level() sarifLevel {
 		return levelError
 	case e.applied() && (e.Destroys() || e.Reverts()):
 		return levelWarning
-	case e.Noise() || e.decision == model.Ignore:
+	case e.Noise():
 		return levelNone
 	}
 	return levelNote
@@ -149,10 +182,20 @@ func newMessage(text string) sarifText {
 	return sarifText{placeholder.ReplaceAllString(text, "{$0}")}
 }
 
-func newPhysical(source model.Location, anchor string) (p sarifPhysical) {
-	if source.File = cmp.Or(source.File, anchor); source.File != "" {
-		p.Artifact.URI = (&url.URL{Path: path.Clean(relative(source).File)}).String()
-		p.Region.StartLine = max(source.Line, 1)
+// newPhysical always names a place, because GitHub refuses a result that has none.
+func newPhysical(d *model.Diff, site Site) (p sarifPhysical) {
+	source := site.Source(d)
+	if source.File == "" {
+		source.File = site.Anchor()
 	}
+	p.Artifact.URI = (&url.URL{Path: source.File}).String()
+	p.Region.StartLine, p.Region.EndLine = max(source.Line, 1), max(source.Line, 1)
 	return p
+}
+
+// newFingerprints names an alert by its root and diff alone, so that it lasts while the values and lines around it change.
+func newFingerprints(d *model.Diff, site Site) sarifFingerprints {
+	withinRoot := strings.TrimPrefix(string(d.ID), model.Printable(d.Root)+":")
+	alert := sha256.Sum256([]byte(site.Name() + "\n" + withinRoot))
+	return sarifFingerprints{Diff: fmt.Sprintf("%x", sha256.Sum256([]byte(d.ID))), Alert: fmt.Sprintf("%x:1", alert[:8])}
 }

@@ -17,7 +17,7 @@ var update = flag.Bool("update", false, "rewrite the files in testdata")
 
 func TestSampleReports(t *testing.T) {
 	for format, name := range map[Format]string{Text: "sample.txt", Markdown: "sample.md", JSON: "sample.json", SARIF: "sample.sarif"} {
-		file, got := filepath.Join("testdata", name), render(t, format, Report{Review: sample(), ObeyCommand: "tfsift plan plan.json --out tfsift.tfplan", Anchor: "plan.json", Version: "1.2.3"})
+		file, got := filepath.Join("testdata", name), render(t, format, Report{Review: sample(), ObeyCommand: "tfsift plan plan.json --out tfsift.tfplan", Version: "1.2.3"})
 		if *update {
 			if err := os.WriteFile(file, []byte(got), 0o600); err != nil {
 				t.Fatal(err)

@@ -25,7 +25,11 @@ type wording struct {
 	style
 }
 
-type style struct{ code, prose func(string) string }
+type style struct {
+	code, prose func(string) string
+	// forGitHost names files from the top of the repository, and not from the working directory.
+	forGitHost bool
+}
 
 // alarms come before all else: a branch that is behind, and a plan that does not obey the rules.
 func (w wording) alarms() (alarms []string) {
