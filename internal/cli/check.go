@@ -1,53 +1,93 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/internal/review"
+	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
 
 func (a *app) checkCommand() *cobra.Command {
 	var flags reportFlags
 	var failOn originsFlag
+	var requireFull bool
 	cmd := &cobra.Command{
 		Use:   "check [PLAN...] [-- ENGINE-ARGS...]",
 		Short: "Exit with 2 if a plan has a real change",
 		Long: `Print the report, and exit with
   0  if all diffs are formatting only (certain normalization), or drift that a rule covers,
   2  if anything else is, or a rule needs an answer,
-  1  on any error, and for a plan that failed.`,
+  1  on any error, and for a plan that failed.
+A root module in a directory argument that has no plan is named, and so is a plan without a full refresh.`,
 		Example: `  tfsift check
-  tfsift check --fail-on drift,conflict plans/`,
+  tfsift check --fail-on drift,conflict plans/
+  tfsift check --fail-on drift,conflict --require-full-plans live`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts := a.options(cmd, args)
 			return a.withReview(cmd.Context(), opts, func(session *review.Session, loaded *model.Review) error {
 				if err := a.printReport(session, loaded, opts, flags); err != nil {
 					return err
 				}
-				return a.judge(loaded, failOn, flags.filter())
+				gaps := gapsOf(session)
+				if requireFull && gaps != "" {
+					return errors.New("the check is incomplete: " + gaps + "; plan every root in full, and run it again")
+				}
+				return a.judge(loaded, failOn, flags.filter(), passed(session, gaps, failOn))
 			})
 		},
 	}
 	flags.addTo(cmd)
 	cmd.Flags().Var(&failOn, "fail-on", "fail only on these `ORIGINS`, such as drift,conflict")
+	cmd.Flags().BoolVar(&requireFull, "require-full-plans", false, "exit with 1 if a root module has no plan, or one without a full refresh")
 	completeWith(cmd, "fail-on", "drift,conflict", "conflict", "config", "drift", "normalization")
 	return cmd
 }
 
+// gapsOf says what the plans leave unchecked, or nothing.
+func gapsOf(session *review.Session) string {
+	const maxNames = 10
+	var gaps, partial []string
+	if unplanned := session.Unplanned(); len(unplanned) > 0 {
+		gaps = append(gaps, "there is no plan of "+phrase.Names(maxNames, unplanned))
+	}
+	for _, root := range session.Roots() {
+		if root.MayMissDrift() {
+			partial = append(partial, cmp.Or(root.Name, rootmodule.DescribeDir(root.Dir)))
+		}
+	}
+	if len(partial) > 0 {
+		gaps = append(gaps, "without a full refresh, the plan of "+phrase.Names(maxNames, partial)+" does not prove the absence of drift")
+	}
+	return strings.Join(gaps, ", and ")
+}
+
+// passed words a pass, with what it does not prove.
+func passed(session *review.Session, gaps string, failOn []model.Origin) string {
+	switch {
+	case gaps != "":
+		return "Check passed on what was planned, but " + gaps + "."
+	case slices.Contains(failOn, model.Drift) && slices.ContainsFunc(session.Roots(), (*rootmodule.Root).RefreshUnproven):
+		return "Check passed. A plan file does not say whether it was made with -refresh=false, which hides drift."
+	}
+	return "Check passed."
+}
+
 // judge gives its verdict on standard error, so that standard output is the report alone.
-func (a *app) judge(loaded *model.Review, failOn []model.Origin, filter model.Selector) error {
+func (a *app) judge(loaded *model.Review, failOn []model.Origin, filter model.Selector, pass string) error {
 	if loaded.Errored {
 		return errors.New("the plan failed; fix the error that it reported, and run the check again")
 	}
 	findings := slices.DeleteFunc(review.Findings(loaded, failOn), func(d *model.Diff) bool { return !filter.Matches(d) })
 	if len(findings) == 0 {
-		fmt.Fprintln(a.Stderr, "Check passed.")
+		fmt.Fprintln(a.Stderr, printableLines(pass))
 		return nil
 	}
 	fmt.Fprintf(a.Stderr, "Check failed on %s.\n", phrase.Count(len(findings), "diff"))

@@ -3,6 +3,7 @@ package engine
 import (
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/mattn/go-shellwords"
@@ -22,7 +23,7 @@ type Args []Arg
 // valueFlags take the next word as their value where they have no equals sign.
 var valueFlags = []string{
 	"var", "var-file", "target", "target-file", "exclude", "exclude-file", "replace", "invoke",
-	"out", "generate-config-out", "lock-timeout", "parallelism", "state", "state-out", "backup",
+	"out", "generate-config-out", "lock-timeout", "parallelism", "state", "state-out", "backup", "deprecation",
 }
 
 // Groups of flags, by name.
@@ -49,6 +50,21 @@ func ParseArgs(words []string) Args {
 		args = append(args, arg)
 	}
 	return args
+}
+
+// SplitArgs reads a whole command line as the engines do: the flags end at -- or at the first word that is none.
+func SplitArgs(words []string) (flags Args, operands []string) {
+	end := 0
+	for end < len(words) && len(words[end]) > 1 && words[end][0] == '-' {
+		if words[end] == "--" {
+			return ParseArgs(words[:end]), words[end+1:]
+		}
+		if slices.Contains(valueFlags, strings.TrimLeft(words[end], "-")) {
+			end++
+		}
+		end = min(end+1, len(words))
+	}
+	return ParseArgs(words[:end]), words[end:]
 }
 
 // ValueArg returns the flag -name=value.
@@ -93,9 +109,17 @@ func (args Args) Without(names ...string) Args {
 	return args.Where(func(a Arg) bool { return !slices.Contains(names, a.Name) })
 }
 
-// On reports whether any of the flags is given, and not turned off.
+// On reports whether any of the flags is given, and not turned off. Of a switch that is given twice, the last counts.
 func (args Args) On(names ...string) bool {
-	return slices.ContainsFunc(args.Only(names...), func(a Arg) bool { return a.Value != "false" })
+	return slices.ContainsFunc(names, func(name string) bool {
+		given := args.Only(name)
+		if len(given) == 0 {
+			return false
+		}
+		last := given[len(given)-1]
+		on, _ := strconv.ParseBool(last.Value) // the engine refuses any other word
+		return on || !last.hasValue || slices.Contains(valueFlags, name)
+	})
 }
 
 // AddressArgs returns one flag for each address, such as -target=ADDRESS.
@@ -112,3 +136,6 @@ func EnvironmentArgs(subcommand string) Args {
 	words, _ := shellwords.Parse(os.Getenv("TF_CLI_ARGS_"+subcommand) + " " + os.Getenv("TF_CLI_ARGS")) // the engine reports bad quoting
 	return ParseArgs(words)
 }
+
+// PlanFlags returns all the flags of the user's plan: those from TF_CLI_ARGS, and then those given to us.
+func (e Engine) PlanFlags() Args { return slices.Concat(EnvironmentArgs("plan"), e.PlanArgs) }

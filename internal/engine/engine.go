@@ -86,7 +86,7 @@ func evidentKind(dir string) (kind Kind, evident bool) {
 	entries, _ := os.ReadDir(dir)
 	var hasTofuFiles bool
 	for _, entry := range entries {
-		if isUnitFile(entry.Name()) {
+		if IsUnitFile(entry.Name()) {
 			return Terragrunt, true
 		}
 		hasTofuFiles = hasTofuFiles || strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".json"), ".tofu")

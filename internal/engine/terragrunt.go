@@ -12,13 +12,13 @@ import (
 	"strings"
 )
 
-// isUnitFile reports whether a file makes its directory a Terragrunt unit.
-func isUnitFile(name string) bool { return strings.TrimSuffix(name, ".json") == "terragrunt.hcl" }
+// IsUnitFile reports whether a file makes its directory a Terragrunt unit.
+func IsUnitFile(name string) bool { return strings.TrimSuffix(name, ".json") == "terragrunt.hcl" }
 
 // IsConfiguration reports whether a file's name is that of a module's source or of a Terragrunt unit.
 func IsConfiguration(name string) bool {
 	extension := filepath.Ext(strings.TrimSuffix(name, ".json"))
-	return extension == ".tf" || extension == ".tofu" || isUnitFile(name)
+	return extension == ".tf" || extension == ".tofu" || IsUnitFile(name)
 }
 
 // unit is where, and with what, Terragrunt runs the directory's module.

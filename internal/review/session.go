@@ -92,7 +92,7 @@ func (s *Session) Reclassify() (*model.Review, error) { return s.classify(s.root
 
 // classify makes a new review of roots, and leaves the earlier one unchanged for whoever still shows it.
 func (s *Session) classify(roots []*rootmodule.Root) (*model.Review, error) {
-	review := &model.Review{Warnings: rootmodule.JSONWarnings(roots)}
+	review := &model.Review{Warnings: append(s.loader.UnplannedWarnings(), rootmodule.JSONWarnings(roots)...)}
 	for _, r := range roots {
 		if err := r.Classify(); err != nil {
 			return nil, err
@@ -111,6 +111,9 @@ func (s *Session) classify(roots []*rootmodule.Root) (*model.Review, error) {
 
 // Roots returns the loaded roots.
 func (s *Session) Roots() []*rootmodule.Root { return s.roots }
+
+// Unplanned returns the root modules in a directory argument that have no plan.
+func (s *Session) Unplanned() []string { return s.loader.Unplanned() }
 
 // Aligners returns what lines up the whole resources of the latest review.
 func (s *Session) Aligners() view.Aligners {

@@ -16,6 +16,8 @@ type Options struct {
 	// Dir is the root module. If it is empty, that is the working directory or,
 	// where that holds no configuration, the plan's own.
 	Dir string
+	// RulesDir has the rules and the baseline, where Dir is only Terragrunt's copy of a unit.
+	RulesDir string
 	// Engine is a name or a path. If it is empty, the engine is detected.
 	Engine string
 	// Plans has files, directories, or "-" for Stdin. With none, the engine plans.
@@ -45,7 +47,8 @@ type Loader struct {
 	scratch engine.Scratch
 	schemas *engine.SchemaCache
 	// opened is set once a load has succeeded.
-	opened bool
+	opened    bool
+	unplanned []string
 }
 
 // NewLoader returns a loader that the caller must close.

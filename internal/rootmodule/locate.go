@@ -89,20 +89,29 @@ func (o Options) resolve(argument string) (path string, info fs.FileInfo, err er
 // search returns the files below tree that may be plans.
 func (o Options) search(tree string) ([]input, error) {
 	var inputs []input
+	err := walk(tree, func(path string, entry fs.DirEntry) {
+		if mayBePlan(entry.Name()) {
+			inputs = append(inputs, input{file: path, dir: o.rootOf(path, tree), found: true})
+		}
+	})
+	return withoutSavedTwins(inputs), err
+}
+
+// walk visits the files below tree, but not those in hidden directories.
+func walk(tree string, visit func(path string, entry fs.DirEntry)) error {
 	// The separator makes the walk follow a tree that is a symbolic link.
 	start := tree + string(filepath.Separator)
-	err := filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
+	return filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
 		case entry.IsDir() && path != start && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
 			return filepath.SkipDir
-		case !entry.IsDir() && mayBePlan(entry.Name()):
-			inputs = append(inputs, input{file: path, dir: o.rootOf(path, tree), found: true})
+		case !entry.IsDir():
+			visit(path, entry)
 		}
 		return nil
 	})
-	return withoutSavedTwins(inputs), err
 }
 
 // withoutSavedTwins drops the saved plans that have plan JSON beside them, which was made from them.

@@ -34,7 +34,7 @@ func (l *Loader) Open(ctx context.Context, progress func(model.Progress)) ([]*Ro
 		roots = append(roots, opened...)
 	}
 	nameRoots(roots)
-	l.opened = true
+	l.opened, l.unplanned = true, l.opts.unplannedRoots(roots)
 	return roots, nil
 }
 

@@ -66,7 +66,10 @@ func (r *Root) planWarnings() []string {
 		warnings = append(warnings, "Planning stopped with an error, so this plan may lack changes and cannot be applied.")
 	}
 	if r.Partial() && !r.Plan.Errored {
-		warnings = append(warnings, "This plan is incomplete: it is targeted or defers changes, so it may not show all that differs.")
+		warnings = append(warnings, "This plan is incomplete: it is targeted or defers changes, so it may not show all that differs, and does not prove the absence of drift.")
+	}
+	if r.skipsRefresh() {
+		warnings = append(warnings, "This plan is made without a full refresh, so it does not prove the absence of drift.")
 	}
 	if r.Saved != nil && r.Saved.Mode != planparse.NormalMode {
 		warnings = append(warnings, modeWarnings[r.Saved.Mode])
