@@ -48,6 +48,7 @@ var packages = []string{
 	"internal/report",
 	"ui",
 	"internal/review",
+	"internal/shim",
 	"internal/cli",
 	".",
 }

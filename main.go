@@ -13,5 +13,5 @@ import (
 var demo embed.FS
 
 func main() {
-	os.Exit(cli.Run(os.Args[1:], cli.Environment{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Demo: demo}))
+	os.Exit(cli.RunAs(os.Args[0], os.Args[1:], cli.Environment{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Demo: demo}))
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"strconv"
 	"strings"
 )
 
@@ -37,7 +38,9 @@ type Saved struct {
 	Workspace     string
 	// Lineage is the name that the plan's state has for itself. It is empty if nothing has been applied yet.
 	Lineage string
-	Mode    Mode
+	// Serial counts the writes of that state.
+	Serial uint64
+	Mode   Mode
 	// Errored is set for a plan that failed. The JSON of Terraform 1.4 and 1.5 does not say so.
 	Errored bool
 	// Targets, Excludes and Replace have the addresses given to the flags of those names.
@@ -79,7 +82,8 @@ func ReadSaved(r io.ReaderAt, size int64) (*Saved, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errOtherZip
 	}
-	saved := &Saved{Engine: engineOf(archive), Lineage: lineageOf(archive)}
+	saved := &Saved{Engine: engineOf(archive)}
+	saved.readStateHead(archive)
 	if err != nil || !saved.readMessage(message) {
 		return nil, errZipDamaged
 	}
@@ -127,19 +131,23 @@ func engineOf(archive fs.FS) Engine {
 	return ""
 }
 
-func lineageOf(archive fs.FS) string {
+// readStateHead reads the serial, and the lineage that follows it.
+func (s *Saved) readStateHead(archive fs.FS) {
 	state, err := archive.Open("tfstate")
 	if err != nil {
-		return ""
+		return
 	}
 	defer state.Close()
-	s := newStream(state)
-	for key := range s.members() {
-		if string(key) == "lineage" {
-			return s.text()
+	head := newStream(state)
+	for key := range head.members() {
+		switch string(key) {
+		case "serial":
+			s.Serial, _ = strconv.ParseUint(string(head.raw()), 10, 64) // the engine refuses a state with another kind of serial
+		case "lineage":
+			s.Lineage = head.text()
+			return
 		}
 	}
-	return ""
 }
 
 // SameState reports whether a later plan was made from the same state as s: through the same backend

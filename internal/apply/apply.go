@@ -58,7 +58,7 @@ func (p *Plan) run(ctx context.Context, args engine.Args, stdout, stderr io.Writ
 	root := p.decisions.Root
 	// The second plan may have secrets that the reviewed one had not.
 	secrets := root.Plan.Secrets.ByLine(p.planned.Plan.Secrets)
-	out, errOut := &redactor{to: stdout, secrets: secrets}, &redactor{to: stderr, secrets: secrets}
+	out, errOut := NewRedactor(stdout, secrets), NewRedactor(stderr, secrets)
 	in := root.Inputs()
 	if root.NeedsVariablesAtApply() {
 		in.Args = in.Args.Only(slices.Concat(engine.RunFlags, engine.VariableFlags)...)
@@ -69,8 +69,8 @@ func (p *Plan) run(ctx context.Context, args engine.Args, stdout, stderr io.Writ
 	err := root.Engine.Apply(ctx, engine.ApplyRequest{
 		File: p.planned.SavedFile, Args: in.Words(), Variables: in.Variables, Env: in.Env, Stdout: out, Stderr: errOut,
 	})
-	out.flush()
-	errOut.flush()
+	out.Flush()
+	errOut.Flush()
 	if errors.Is(err, engine.ErrInterrupted) {
 		return fmt.Errorf("%w; %s has stopped, and may have applied a part of the plan", err, root.Engine.Kind)
 	}
@@ -86,23 +86,29 @@ func showsColour(output io.Writer) bool {
 	return err == nil && info.Mode()&os.ModeCharDevice != 0
 }
 
-// redactor passes whole lines on, so that no secret slips through in two halves.
-type redactor struct {
+// Redactor passes whole lines on, so that no secret slips through in two halves.
+type Redactor struct {
 	to      io.Writer
 	secrets *model.Secrets
 	pending []byte
 }
 
-func (r *redactor) Write(chunk []byte) (int, error) {
+// NewRedactor returns a redactor of secrets that are taken by line.
+func NewRedactor(to io.Writer, secrets *model.Secrets) *Redactor {
+	return &Redactor{to: to, secrets: secrets}
+}
+
+func (r *Redactor) Write(chunk []byte) (int, error) {
 	end := bytes.LastIndexByte(chunk, '\n') + 1
 	if r.pending = append(r.pending, chunk[:end]...); end > 0 {
-		r.flush()
+		r.Flush()
 	}
 	r.pending = append(r.pending, chunk[end:]...)
 	return len(chunk), nil
 }
 
-func (r *redactor) flush() {
+// Flush passes on a last line that has no end.
+func (r *Redactor) Flush() {
 	_, _ = io.WriteString(r.to, r.secrets.Redact(string(r.pending))) // a closed output is no reason to stop an apply
 	r.pending = r.pending[:0]
 }

@@ -121,6 +121,7 @@ func Command(env Environment) *cobra.Command {
 		a.commandCommand(),
 		a.planCommand(),
 		a.applyCommand(),
+		a.shimCommand(),
 	)
 	return root
 }

@@ -28,6 +28,14 @@ func IsSelf(file string) bool {
 	return selfErr == nil && err == nil && os.SameFile(info, selfInfo)
 }
 
+// Self returns the running program's path, as it was started. A package manager keeps that one across upgrades, and moves its target.
+func Self() (string, error) {
+	if started, err := exec.LookPath(os.Args[0]); err == nil && IsSelf(started) {
+		return filepath.Abs(started)
+	}
+	return os.Executable()
+}
+
 // find returns the path of a program that is given by name or by path.
 func find(program string) (string, error) {
 	if filepath.Base(program) != program {

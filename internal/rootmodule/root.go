@@ -1,6 +1,8 @@
 package rootmodule
 
 import (
+	"cmp"
+
 	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/origin"
@@ -55,9 +57,12 @@ func (r *Root) Workspace() string {
 	return r.Engine.Workspace()
 }
 
+// RulesDir returns the directory that has the root's rules and baseline.
+func (r *Root) RulesDir() string { return cmp.Or(r.Options().RulesDir, r.Dir) }
+
 // Store returns where the root's baseline is kept.
 func (r *Root) Store() baseline.Store {
-	store := baseline.Store{Dir: r.Dir, Workspace: r.Workspace(), Plan: r.Plan}
+	store := baseline.Store{Dir: r.RulesDir(), Workspace: r.Workspace(), Plan: r.Plan}
 	if r.Saved != nil {
 		store.Lineage = r.Saved.Lineage
 	}
@@ -68,7 +73,7 @@ func (r *Root) Store() baseline.Store {
 // as they are now. It makes a new slice of them, so that whoever shows the earlier ones can go on.
 func (r *Root) Classify() error {
 	schemas := r.loader.schemas.Lookup(r.Dir, r.Plan)
-	ruleSet, err := rules.Load(r.Dir)
+	ruleSet, err := rules.Load(r.RulesDir())
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,168 @@
+package shim
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/internal/apply"
+	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/planparse"
+)
+
+// plan answers `plan`.
+func (s *standIn) plan(ctx context.Context) (exitCode int, err error) {
+	// An earlier plan must not pass for this one, even if we are killed.
+	if err := s.discardOut(); err != nil {
+		return exitError, err
+	}
+	out := s.call.out()
+	var hasChanges bool
+	err = s.withReview(ctx, nil, func(root *rootmodule.Root, loaded *model.Review) error {
+		decisions, err := s.decide(root, loaded)
+		if err != nil {
+			return err
+		}
+		var plan *apply.Plan
+		if out != "" || ignoresAny(decisions) {
+			if plan, err = s.prepare(ctx, decisions); err != nil {
+				return err
+			}
+		}
+		if hasChanges, err = s.showPlan(ctx, decisions, plan); err != nil || out == "" {
+			return err
+		}
+		return plan.Save(within(s.dir, out), s.Stderr)
+	})
+	if err != nil || !hasChanges {
+		return exitOK, err
+	}
+	s.print(s.nextStep())
+	if s.call.flags.On("detailed-exitcode") {
+		return exitChanges, nil
+	}
+	return exitOK, nil
+}
+
+func (s *standIn) discardOut() (err error) {
+	if s.call.command == planCommand && s.call.out() != "" {
+		_, err = apply.Discard(within(s.dir, s.call.out()))
+	}
+	return err
+}
+
+// apply answers `destroy`, and `apply` with no saved plan.
+func (s *standIn) apply(ctx context.Context) error {
+	return s.withReview(ctx, nil, func(root *rootmodule.Root, loaded *model.Review) error {
+		decisions, err := s.decide(root, loaded)
+		if err != nil {
+			return err
+		}
+		plan, err := s.prepare(ctx, decisions)
+		if err != nil {
+			return err
+		}
+		hasChanges, err := s.showPlan(ctx, decisions, plan)
+		if err == nil && hasChanges && !s.call.flags.On("auto-approve") {
+			err = s.approve(ctx, root.Workspace())
+		}
+		if err != nil {
+			return err
+		}
+		return s.applyPlan(ctx, plan, &sequel{to: s.out, dialect: s.dialect, destroys: s.call.command == destroyCommand})
+	})
+}
+
+// applyFile answers `apply FILE`. Of a plan that tfsift has not checked under today's rules, it applies what they allow.
+func (s *standIn) applyFile(ctx context.Context, file string) error {
+	if content, err := os.ReadFile(file); err != nil || !planparse.IsSaved(content) {
+		return fmt.Errorf("%s is not a plan that `%s plan -out` saved on this side, so the rules cannot be applied to it", file, s.Engine)
+	}
+	return s.withReview(ctx, []string{file}, func(root *rootmodule.Root, loaded *model.Review) error {
+		if apply.Sealed(root) {
+			return s.applySealed(ctx, root)
+		}
+		decisions, err := s.decide(root, loaded)
+		if err != nil {
+			return err
+		}
+		plan, err := s.prepare(ctx, decisions)
+		if err != nil {
+			return err
+		}
+		if plan.Planned().Saved.Serial != root.Saved.Serial {
+			return errors.New("Saved plan is stale: the state has changed since it was made, so nothing was applied; plan again") //nolint:staticcheck // tools search for the engine's words
+		}
+		// With -json, the engine itself repeats the plan that it applies.
+		if ignoresAny(decisions) && s.dialect != events {
+			if _, err := s.showPlan(ctx, decisions, plan); err != nil {
+				return err
+			}
+		}
+		return s.applyPlan(ctx, plan, s.out)
+	})
+}
+
+func (s *standIn) applyPlan(ctx context.Context, plan *apply.Plan, stdout io.Writer) error {
+	return spokenFor(plan.ApplyTo(ctx, apply.Output{Stdout: stdout, Stderr: s.Stderr, Progress: io.Discard, Args: s.call.flags.Only(savedApplyFlags...)}))
+}
+
+// applySealed applies a plan as it is. Saving it has done all that the baseline needs.
+func (s *standIn) applySealed(ctx context.Context, root *rootmodule.Root) error {
+	secrets := root.Plan.Secrets.ByLine()
+	stdout, stderr := apply.NewRedactor(s.out, secrets), apply.NewRedactor(s.Stderr, secrets)
+	args := slices.Concat([]string{"apply"}, s.call.flags.Words(), []string{root.SavedFile})
+	err := root.Engine.Run(ctx, engine.Streams{Stdout: stdout, Stderr: stderr}, args...)
+	stdout.Flush()
+	stderr.Flush()
+	return spokenFor(err)
+}
+
+// spokenFor takes the error of an engine whose output was passed on.
+func spokenFor(err error) error {
+	var failure *engine.Failure
+	switch {
+	case errors.As(err, &failure):
+		return spoken{failure.ExitCode}
+	case errors.Is(err, engine.ErrInterrupted):
+		return spoken{exitError}
+	}
+	return err
+}
+
+// sequel takes whole lines from the apply of a saved plan, and makes them read as the second half of the command that planned it.
+type sequel struct {
+	to       io.Writer
+	dialect  dialect
+	destroys bool
+	ended    bool
+}
+
+var (
+	repeatedEvents = []eventType{versionEvent, driftEvent, changeEvent, actionEvent}
+	applySummary   = regexp.MustCompile(`Apply complete! Resources: (\d+ \w+, )*?(\d+ destroyed)`)
+)
+
+func (s *sequel) Write(lines []byte) (int, error) {
+	for line := range strings.Lines(string(lines)) {
+		if s.ended || s.dialect == events && slices.Contains(repeatedEvents, parseEvent(line).Type) {
+			continue
+		}
+		if s.destroys && applySummary.MatchString(line) {
+			line = applySummary.ReplaceAllString(line, "Destroy complete! Resources: $2")
+			line = strings.Replace(line, `"operation":"apply"`, `"operation":"destroy"`, 1)
+			s.ended = true // destroy prints no outputs
+		}
+		if _, err := io.WriteString(s.to, line); err != nil {
+			return 0, err
+		}
+	}
+	return len(lines), nil
+}

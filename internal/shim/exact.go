@@ -1,0 +1,165 @@
+package shim
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/internal/apply"
+	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/phrase"
+	"github.com/tfsift/tfsift/internal/review"
+	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/model"
+)
+
+// withReview reviews a saved plan or, with none, the plan that the call asks for.
+func (s *standIn) withReview(ctx context.Context, saved []string, use func(*rootmodule.Root, *model.Review) error) error {
+	opts := s.Review
+	opts.Dir, opts.RulesDir, opts.Engine, opts.Plans = s.dir, s.rulesDir, s.program, saved
+	opts.EngineArgs = s.call.planFlags().Without(engine.PlanOnlyFlags...).Words()
+	opts.FirstPlan, opts.OnEvent = s.planAsTyped, s.keepEvent
+	opts.Launcher = engine.AsTyped{}
+	if s.call.chdir != "" {
+		opts.Launcher = engine.AsTyped{StartDir: "."}
+	}
+	session := review.New(opts)
+	defer session.Close()
+	var loaded *model.Review
+	err := engine.Await(ctx, func() (err error) {
+		loaded, err = session.LoadFully(ctx, func(model.Progress) {})
+		return err
+	})
+	var failure *engine.Failure
+	if errors.As(err, &failure) && failure == s.firstFailure {
+		s.print(failure.Stdout)
+		_, _ = io.WriteString(s.Stderr, failure.Output)
+		return spoken{failure.ExitCode}
+	}
+	if err != nil {
+		return err
+	}
+	return use(session.Roots()[0], loaded)
+}
+
+func (s *standIn) keepEvent(out, line string) {
+	if s.dialect == events && events.partOf(line, progress) == changes {
+		s.events[out] = append(s.events[out], line)
+	}
+}
+
+// ArgsVariable gives the shim what `tfsift apply` takes as flags.
+const ArgsVariable = "TFSIFT_ARGS"
+
+// decide returns what the rules and the selection make of the plan.
+func (s *standIn) decide(root *rootmodule.Root, loaded *model.Review) (apply.Decisions, error) {
+	choices, err := loaded.Choose(s.Selection)
+	if err != nil {
+		return apply.Decisions{}, err
+	}
+	decisions, err := apply.Decide(root, choices)
+	if err != nil {
+		return apply.Decisions{}, fmt.Errorf("%w\nThe shim takes these flags from %s, in the environment", err, ArgsVariable)
+	}
+	return decisions, nil
+}
+
+// countKept returns how many of the plan's changes are not applied, beside those that follow from them.
+func countKept(d apply.Decisions) int {
+	all := model.Review{Diffs: d.Root.Diffs}
+	return len(all.Outcome(d.Of).Left)
+}
+
+// prepare makes the exact plan, and checks it.
+func (s *standIn) prepare(ctx context.Context, d apply.Decisions) (*apply.Plan, error) {
+	var candidate *apply.Candidate
+	err := engine.Await(ctx, func() (err error) {
+		candidate, err = apply.Prepare(ctx, d, apply.Options{EvenIfEmpty: true, Progress: func(model.Progress) {}})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	plan, refusal := candidate.Approve(nil)
+	var mismatch *model.Mismatch
+	if !errors.As(refusal, &mismatch) {
+		return plan, refusal
+	}
+	token, err := apply.ConfirmationToken(mismatch.Surprises)
+	switch {
+	case err != nil:
+		return nil, errors.Join(refusal, err)
+	case token != s.Confirm:
+		return nil, fmt.Errorf("%w\nPlan again. To go on with exactly these differences, add --confirm %s to %s, in the environment", refusal, token, ArgsVariable)
+	}
+	return candidate.Approve(mismatch.Surprises)
+}
+
+// showPlan prints the exact plan, with the warnings of the one that was typed, and reports whether it has changes.
+func (s *standIn) showPlan(ctx context.Context, d apply.Decisions, plan *apply.Plan) (hasChanges bool, err error) {
+	exact := d.Root
+	if ignoresAny(d) {
+		exact = plan.Planned()
+	}
+	shown := s.first
+	if exact != d.Root || strings.Contains(shown.changes, recordAddress) && !s.call.flags.On("refresh-only") {
+		shown.hasChanges = slices.ContainsFunc(exact.Plan.Changes, isChange)
+		if shown.changes, err = s.describe(ctx, exact); err != nil {
+			return false, err
+		}
+	}
+	secrets := d.Root.Plan.Secrets.ByLine(exact.Plan.Secrets)
+	s.print(secrets.Redact(shown.changes + shown.diagnostics))
+	_, _ = io.WriteString(s.Stderr, secrets.Redact(shown.stderr))
+	if exact != d.Root {
+		s.note(phrase.Count(countKept(d), "change") + " left out, as the rules say; `tfsift report` shows " + phrase.ForCount(countKept(d), "it", "them") + ".")
+		for _, note := range plan.Checked.Notes {
+			s.note(note)
+		}
+	}
+	return shown.hasChanges, nil
+}
+
+// ignoresAny reports whether the exact plan differs from the reviewed one in more than the record.
+func ignoresAny(d apply.Decisions) bool {
+	for i, decision := range d.Of {
+		if decision == model.Ignore && d.Root.Diffs[i].Planned {
+			return true
+		}
+	}
+	return false
+}
+
+func isChange(c model.Change) bool {
+	return c.Address.String() != recordAddress && (c.Action != model.NoOp || c.Importing || c.MovedFrom != model.Address{})
+}
+
+// describe returns the engine's words for the changes of a saved plan.
+func (s *standIn) describe(ctx context.Context, planned *rootmodule.Root) (string, error) {
+	if s.dialect == events {
+		if later, found := s.events[planned.SavedFile]; found {
+			return strings.Join(later, ""), nil
+		}
+		return s.first.changes, nil
+	}
+	saved, err := os.ReadFile(planned.SavedFile)
+	if err == nil {
+		saved, err = withoutRecord(saved)
+	}
+	if err != nil {
+		return "", fmt.Errorf("reading the new plan: %w", err)
+	}
+	var scratch engine.Scratch
+	defer scratch.Remove()
+	file, err := scratch.Copy("tfplan", bytes.NewReader(saved))
+	if err != nil {
+		return "", err
+	}
+	text, err := planned.Engine.ShowText(ctx, file, s.call.flags.Only("no-color"))
+	return text, engine.Redacted(err, planned.Plan.Secrets)
+}

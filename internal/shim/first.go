@@ -1,0 +1,127 @@
+package shim
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/tfconfig"
+)
+
+// transcript is what the engine printed of a plan, but for its progress.
+type transcript struct {
+	changes, diagnostics, stderr string
+	// hasChanges is the engine's own judgement, as -detailed-exitcode gives it.
+	hasChanges bool
+}
+
+// planAsTyped makes the plan that the call asks for. Its progress and prompts pass
+// through, and its changes are held back, because they may not be those of the exact plan.
+func (s *standIn) planAsTyped(ctx context.Context, e engine.Engine, out string) error {
+	stdin, typed, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer stdin.Close()
+	defer typed.Close()
+	stdout := &sorter{dialect: s.dialect, live: s.out, answer: func(subject string) { s.answerEngine(ctx, subject, typed) }}
+	var stderr strings.Builder
+	args := slices.Concat([]string{"plan", "-detailed-exitcode", "-out=" + out}, s.call.planFlags().Words())
+	err = e.Run(ctx, engine.Streams{Stdin: stdin, Stdout: stdout, Stderr: &stderr}, args...)
+	stdout.flush()
+	s.first = transcript{changes: stdout.held[changes].String(), diagnostics: stdout.held[diagnostics].String(), stderr: stderr.String()}
+
+	var failure *engine.Failure
+	switch {
+	case errors.Is(err, engine.ErrInterrupted):
+		failure = &engine.Failure{ExitCode: exitError}
+	case !errors.As(err, &failure):
+		return err
+	case failure.ExitCode == exitChanges && !strings.Contains(s.first.stderr, "goroutine "): // Go ends a crash with 2 as well
+		s.first.hasChanges = true
+		return nil
+	}
+	// The loader redacts these.
+	failure.Stdout, failure.Output = s.first.ofFailure(s.dialect), s.first.stderr
+	s.firstFailure = failure
+	return failure
+}
+
+// ofFailure leaves out the changes that a failed plan got to, because the rules have not been applied to them.
+func (t transcript) ofFailure(d dialect) string {
+	if strings.HasPrefix(strings.TrimSpace(d.message(t.changes)), "Planning failed.") {
+		return t.changes + t.diagnostics
+	}
+	return t.diagnostics
+}
+
+// answerEngine passes the operator's answer on to the engine. A variable's value is kept for
+// the later runs, because a saved plan does not carry one that is ephemeral or that opens the plan.
+func (s *standIn) answerEngine(ctx context.Context, subject string, to io.WriteCloser) {
+	name, isVariable := strings.CutPrefix(subject, "var.")
+	sources := tfconfig.Load(s.dir, tfconfig.Options{OpenTofu: s.Engine == engine.OpenTofu})
+	answer, err := s.readAnswer(ctx, !isVariable || sources.SensitiveVariable(name))
+	if err == nil && isVariable {
+		err = os.Setenv("TF_VAR_"+name, answer)
+	}
+	if err == nil {
+		_, _ = io.WriteString(to, answer+"\n") // an engine that has ended says why
+	} else if ctx.Err() == nil {
+		_ = to.Close()
+	}
+}
+
+// sorter takes what plan prints. It passes the progress on as it comes, and holds the other parts.
+type sorter struct {
+	dialect dialect
+	live    io.Writer
+	// answer is called when the engine waits at a prompt, with what it asks for, such as var.region.
+	answer func(subject string)
+
+	held [diagnostics + 1]strings.Builder
+	part part
+	// blanks are empty lines, which go with the line that follows. partial is a line that has not ended.
+	blanks, partial string
+	subject         string
+	// endsPrompt is set until the line of a prompt has ended, which looks like an empty one.
+	endsPrompt bool
+}
+
+func (s *sorter) Write(chunk []byte) (int, error) {
+	for piece := range strings.Lines(string(chunk)) {
+		if s.partial += piece; strings.HasSuffix(piece, "\n") {
+			s.takeLine()
+		}
+	}
+	if s.subject != "" && strings.HasSuffix(s.dialect.message(s.partial), promptEnd) {
+		s.flush()
+		s.answer(s.subject)
+		s.subject, s.endsPrompt = "", true
+	}
+	return len(chunk), nil
+}
+
+func (s *sorter) takeLine() {
+	message := s.dialect.message(s.partial)
+	if s.dialect != events && message == "" && !s.endsPrompt {
+		s.blanks, s.partial = s.blanks+s.partial, ""
+		return
+	}
+	s.part, s.subject = s.dialect.partOf(s.partial, s.part), cmp.Or(promptOpening.FindString(message), s.subject)
+	s.endsPrompt = false
+	s.flush()
+}
+
+func (s *sorter) flush() {
+	to := s.live
+	if s.part != progress {
+		to = &s.held[s.part]
+	}
+	_, _ = io.WriteString(to, s.blanks+s.partial) // a closed output is no reason to stop an engine
+	s.blanks, s.partial = "", ""
+}

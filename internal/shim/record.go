@@ -1,0 +1,168 @@
+package shim
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/model"
+)
+
+// recordAddress is the resource that holds the baseline in state. The operator did not ask to change it, so it is neither shown nor counted.
+var recordAddress = model.BaselineAddress.String()
+
+func declaresRecord(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, baseline.ResourceFileName))
+	return err == nil
+}
+
+// tally is one of the numbers in a summary, such as "Plan: 1 to add, 0 to change, 0 to destroy."
+type tally struct {
+	// counts matches what the engine says of a resource that adds to the number.
+	counts *regexp.Regexp
+	// number matches it in the text and in the JSON of a summary.
+	number *regexp.Regexp
+}
+
+var (
+	summaryMessage = regexp.MustCompile(`^(Plan:|\w+ complete! Resources:) \d`)
+	tallies        = []tally{
+		{regexp.MustCompile(`^(Creation complete|Plan to (create|replace))`), regexp.MustCompile(`\d+ (to add|added)|"add":\d+`)},
+		{regexp.MustCompile(`^(Modifications complete|Plan to update)`), regexp.MustCompile(`\d+ (to change|changed)|"change":\d+`)},
+		{regexp.MustCompile(`^(Destruction complete|Plan to (delete|replace))`), regexp.MustCompile(`\d+ (to destroy|destroyed)|"remove":\d+`)},
+	}
+	digits = regexp.MustCompile(`\d+`)
+)
+
+// recordFilter takes whole lines. It drops those about the record, and takes it out of the next summary.
+type recordFilter struct {
+	to      io.Writer
+	dialect dialect
+	counted map[tally]bool
+}
+
+func (f *recordFilter) Write(lines []byte) (int, error) {
+	var kept strings.Builder
+	for line := range strings.Lines(string(lines)) {
+		kept.WriteString(f.filter(line))
+	}
+	_, err := io.WriteString(f.to, kept.String())
+	return len(lines), err
+}
+
+func (f *recordFilter) filter(line string) string {
+	message := f.dialect.message(line)
+	if news, aboutRecord := strings.CutPrefix(message, recordAddress+": "); aboutRecord {
+		f.count(news)
+		return ""
+	}
+	if summaryMessage.MatchString(message) {
+		for t := range f.counted {
+			line = t.number.ReplaceAllStringFunc(line, oneLess)
+		}
+		f.counted = nil
+	}
+	return line
+}
+
+func (f *recordFilter) count(news string) {
+	if f.counted == nil {
+		f.counted = map[tally]bool{}
+	}
+	for _, t := range tallies {
+		if t.counts.MatchString(news) {
+			f.counted[t] = true
+		}
+	}
+}
+
+func oneLess(text string) string {
+	return digits.ReplaceAllStringFunc(text, func(number string) string {
+		n, _ := strconv.Atoi(number) // it is all digits
+		return strconv.Itoa(n - 1)
+	})
+}
+
+// A saved plan is a zip, whose file tfplan is a protobuf message.
+const (
+	planMessage        = "tfplan"
+	planChangeField    = 3
+	changeAddressField = 13
+)
+
+// withoutRecord returns a saved plan that is only fit to be shown: it has no change of the record. The engine then
+// words the rest itself, down to the totals, the legend and "No changes." An encrypted plan stays as it is.
+func withoutRecord(saved []byte) ([]byte, error) {
+	archive, err := zip.NewReader(bytes.NewReader(saved), int64(len(saved)))
+	if errors.Is(err, zip.ErrFormat) {
+		return saved, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	message, err := fs.ReadFile(archive, planMessage)
+	if err != nil {
+		return nil, err
+	}
+	var copied bytes.Buffer
+	writer := zip.NewWriter(&copied)
+	for _, file := range archive.File {
+		if file.Name != planMessage {
+			err = errors.Join(err, writer.Copy(file))
+		}
+	}
+	entry, _ := writer.Create(planMessage) // writing to memory cannot fail
+	for field := range fields(message) {
+		if !changesRecord(field) {
+			_, _ = entry.Write(field.whole)
+		}
+	}
+	err = errors.Join(err, writer.Close())
+	return copied.Bytes(), err
+}
+
+func changesRecord(change field) bool {
+	if change.number != planChangeField {
+		return false
+	}
+	for field := range fields(change.value) {
+		if field.number == changeAddressField {
+			return string(field.value) == recordAddress
+		}
+	}
+	return false
+}
+
+// field is a field of a protobuf message. It has a value if it is a string or a message.
+type field struct {
+	number       protowire.Number
+	whole, value []byte
+}
+
+func fields(message []byte) func(yield func(field) bool) {
+	return func(yield func(field) bool) {
+		for {
+			number, kind, size := protowire.ConsumeField(message)
+			if size < 0 {
+				return
+			}
+			f := field{number: number, whole: message[:size]}
+			if kind == protowire.BytesType {
+				f.value, _ = protowire.ConsumeBytes(f.whole[protowire.SizeTag(number):])
+			}
+			if message = message[size:]; !yield(f) {
+				return
+			}
+		}
+	}
+}

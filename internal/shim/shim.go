@@ -1,0 +1,167 @@
+// Package shim stands in for terraform and tofu, so that rules hold under tools that run the engine themselves.
+//
+// [Install] links the engines' names to tfsift, and [Run] answers a call by such a name. In a root module that has
+// rules or the baseline's record, plan, apply and destroy make the exact plan, and speak as the engine would of
+// that plan. Every other call is handed over to the real engine.
+package shim
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/internal/rules"
+	"github.com/tfsift/tfsift/model"
+)
+
+// The engines' exit codes.
+const (
+	exitOK      = 0
+	exitError   = 1
+	exitChanges = 2
+)
+
+// Options is a call of the shim.
+type Options struct {
+	Engine engine.Kind
+	Args   []string
+	engine.Streams
+	// Selection and Confirm are as for `tfsift apply`.
+	Selection model.Selection
+	Confirm   string
+	// Review has the settings that do not follow from the call, such as the cache.
+	Review rootmodule.Options
+}
+
+// Run answers a call, and returns the exit code. An error has not been printed yet.
+func Run(opts Options) (exitCode int, err error) {
+	program, err := realEngine(opts.Engine, opts.Args)
+	if err != nil {
+		return exitError, err
+	}
+	call, changesState := parseCall(opts.Args)
+	if !changesState || slices.Contains(os.Environ(), engine.ShimOff) {
+		return handOver(program, opts.Args)
+	}
+	s := &standIn{Options: opts, call: call, program: program, answers: bufio.NewReader(opts.Stdin), events: map[string][]string{}}
+	s.dialect = dialectOf(call)
+	s.out = &recordFilter{to: opts.Stdout, dialect: s.dialect}
+	switch needed, err := s.locate(); {
+	case err != nil:
+		return s.fail(errors.Join(err, s.discardOut()))
+	case !needed:
+		return handOver(program, opts.Args)
+	case call.engineRefuses(s.dir):
+		return handOver(program, call.unambiguous())
+	}
+	ctx, stop := engine.Interruptible(context.Background())
+	defer stop()
+	if exitCode, err = s.run(ctx); err != nil {
+		return s.fail(err)
+	}
+	return exitCode, nil
+}
+
+// standIn is one plan, apply or destroy under the rules.
+type standIn struct {
+	Options
+	call    call
+	program string
+	// dir is where the engine works, and rulesDir is where the operator keeps that root module.
+	dir, rulesDir string
+
+	dialect dialect
+	out     *recordFilter
+	answers *bufio.Reader
+	// first is what the engine said of the plan that was typed.
+	first        transcript
+	firstFailure *engine.Failure
+	// events has the lines of `plan -json` that describe the changes of each later plan, by its file.
+	events map[string][]string
+}
+
+// locate finds the root module, and reports whether the shim has anything to add there.
+func (s *standIn) locate() (needed bool, err error) {
+	// With no symbolic link left in it, .. means to us what it means to the engine.
+	if s.dir, err = realDir(s.call.chdir); err != nil {
+		return false, nil //nolint:nilerr // the engine cannot work there either, and says so
+	}
+	if s.rulesDir, err = unitOf(s.dir); err != nil {
+		return false, err
+	}
+	set, err := rules.Load(s.rulesDir)
+	if err != nil {
+		return false, err
+	}
+	selects := len(s.Selection.Accept)+len(s.Selection.Ignore) > 0
+	hasWork := len(s.call.operands) > 0 || rootmodule.HasConfiguration(s.dir)
+	return hasWork && (selects || len(set.Rules) > 0 || declaresRecord(s.dir)), nil
+}
+
+func realDir(dir string) (string, error) {
+	if !filepath.IsAbs(dir) {
+		start, err := os.Getwd()
+		if err != nil {
+			return "", err
+		}
+		dir = start + string(filepath.Separator) + dir
+	}
+	return filepath.EvalSymlinks(dir)
+}
+
+func (s *standIn) run(ctx context.Context) (exitCode int, err error) {
+	if err := s.call.adoptEnvironment(); err != nil {
+		return exitError, err
+	}
+	if s.call.command == planCommand {
+		return s.plan(ctx)
+	}
+	if len(s.call.operands) > 0 {
+		return exitOK, s.applyFile(ctx, within(s.dir, s.call.operands[0]))
+	}
+	return exitOK, s.apply(ctx)
+}
+
+// within returns the path of a file that the engine was given, which is relative to -chdir.
+func within(dir, file string) string {
+	if filepath.IsAbs(file) {
+		return file
+	}
+	return filepath.Join(dir, file)
+}
+
+// spoken is the failure of an engine that has said all that there is to say.
+type spoken struct{ exitCode int }
+
+func (e spoken) Error() string { return fmt.Sprint("exit code ", e.exitCode) }
+
+// fail returns the exit code for an error, and the error if it is still to be printed.
+func (s *standIn) fail(err error) (exitCode int, unprinted error) {
+	var said spoken
+	switch {
+	case errors.As(err, &said):
+		return max(said.exitCode, exitError), nil
+	case s.dialect == events:
+		s.print(errorEvent(err.Error()))
+		return exitError, nil
+	}
+	return exitError, err
+}
+
+// print writes whole lines to standard output. A closed output is no reason to stop.
+func (s *standIn) print(text string) { _, _ = s.out.Write([]byte(text)) }
+
+// note says something that the engine would not, without disturbing whoever reads its output.
+func (s *standIn) note(text string) {
+	if s.dialect == events {
+		s.print(logEvent(text))
+	} else {
+		fmt.Fprintln(s.Stderr, "tfsift:", text)
+	}
+}
