@@ -24,7 +24,7 @@ type Options struct {
 	Shell Shell
 	// TargetsOnly asks for one -target command, even where that is not exact.
 	TargetsOnly bool
-	// Selection is what the choices were made from. If it is nil, the script names each diff.
+	// Selection is what the choices were made from. If it is nil, the script works one out.
 	Selection *model.Selection
 }
 
@@ -58,19 +58,35 @@ func Propose(d apply.Decisions, opts Options) model.Proposal {
 	case len(plain.Flaws) > 0 || len(plain.Targets) == 0:
 		w.say("Targets alone cannot apply exactly this, so tfsift makes the plan and checks it.")
 		w.say(plain.Flaws...)
-		if opts.Selection == nil || root.File == rootmodule.Stdin {
-			opts.Selection = selectorsFor(d)
-		}
-		w.checked(opts.Selection)
+		w.checked(w.selection(d, opts.Selection))
 	case len(plain.Excludes) > 0 && !opts.TargetsOnly && root.SupportsExclude():
 		w.targeted(engine.AddressArgs("exclude", plain.Excludes), selection, plain)
 	default:
 		w.targeted(engine.AddressArgs("target", plain.Targets), selection, plain)
 	}
+	if len(w.commands) > 0 && mayBeDestroyPlan(root) {
+		w.say("Plan JSON does not carry -destroy. If the plan was made with it, run tfsift again with `-- -destroy`: this command would not destroy anything that the configuration still has.")
+	}
 	for i, comment := range w.comments {
 		w.comments[i] = root.Plan.Secrets.Redact(comment)
 	}
 	return model.Proposal{Text: opts.Shell.format(w.script)}
+}
+
+// mayBeDestroyPlan reports whether a plan that came as JSON only deletes, and not just because blocks are gone.
+func mayBeDestroyPlan(root *rootmodule.Root) (may bool) {
+	if root.File == "" || root.Saved != nil || root.GivenArgs().On("destroy") {
+		return false
+	}
+	for _, change := range root.Plan.Changes {
+		switch change.Action {
+		case model.Create, model.Update, model.Replace:
+			return false
+		case model.Delete:
+			may = may || change.Address.Mode() == model.Managed && change.Reason == "" && change.Deposed == ""
+		}
+	}
+	return may
 }
 
 type writer struct {
@@ -81,6 +97,20 @@ type writer struct {
 }
 
 func (w *writer) say(sentences ...string) { w.comments = append(w.comments, sentences...) }
+
+// selection returns the selectors for `tfsift plan`. Where that plans anew, a short selector could take in a diff that nobody has seen.
+func (w *writer) selection(d apply.Decisions, given *model.Selection) *model.Selection {
+	switch {
+	case w.root.File == rootmodule.Stdin:
+		return selectorsFor(d)
+	case given != nil:
+		return given
+	case w.root.File == "":
+		w.say("This plans anew, so it names each accepted diff, and ignores any that is new. For a plan in a file, the selection is shorter.")
+		return selectorsFor(d)
+	}
+	return shortestSelection(d)
+}
 
 // targeted writes one plain apply, which plans again and asks for approval itself.
 func (w *writer) targeted(scope engine.Args, selection *target.Selection, plain target.Plain) {

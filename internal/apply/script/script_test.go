@@ -56,13 +56,31 @@ func TestPrintedSelectorsGiveTheScreensDecisions(t *testing.T) {
 			if d.Selection(nil).AppliesNothing() {
 				continue
 			}
-			again, err := loaded.Choose(*selectorsFor(d))
-			if err != nil {
-				t.Fatal(err)
+			for _, selection := range []*model.Selection{selectorsFor(d), shortestSelection(d)} {
+				again, err := loaded.Choose(*selection)
+				if err != nil {
+					t.Fatal(err)
+				}
+				for i, decision := range loaded.Decide(again) {
+					if diff := loaded.Diffs[i]; diff.Planned && (decision == model.Ignore) != (d.Of[i] == model.Ignore) {
+						t.Fatalf("%s: the selectors say %s, and the screen said %s", diff.ID, decision, d.Of[i])
+					}
+				}
 			}
-			for i, decision := range loaded.Decide(again) {
-				if diff := loaded.Diffs[i]; diff.Planned && (decision == model.Ignore) != (d.Of[i] == model.Ignore) {
-					t.Fatalf("%s: the selectors say %s, and the screen said %s", diff.ID, decision, d.Of[i])
+		}
+	})
+}
+
+func TestASelectionOfOneSelectorIsFoundAgain(t *testing.T) {
+	eachRecordedPlan(t, func(t *testing.T, root *rootmodule.Root, loaded *model.Review) {
+		for _, diff := range loaded.Diffs {
+			for _, terms := range []string{"origin:" + diff.Origin.String(), "address:" + diff.Address.String()} {
+				selector, _ := model.ParseSelector(terms)
+				choices, _ := loaded.Choose(model.Selection{Ignore: []model.Selector{selector}})
+				if d, err := apply.Decide(root, choices); err == nil && !d.Selection(nil).AppliesNothing() {
+					if got := shortestSelection(d); length(got) > 2*len(" --ignore "+terms) {
+						t.Errorf("for --ignore %s it prints %v", terms, *got)
+					}
 				}
 			}
 		}
