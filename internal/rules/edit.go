@@ -27,13 +27,8 @@ func (f *File) Content() ([]byte, error) { return textfile.EncodeLike(f.stored, 
 // that neither the file nor others has. If the file already has a rule with the
 // same terms, that one takes the new arguments instead.
 func (f *File) Add(rule model.Rule, others []model.Rule) (model.Rule, error) {
-	switch {
-	case rule.Selector.IsZero():
-		return rule, errors.New("a rule needs a selector, such as 'address:aws_instance.app path:ami'")
-	case strings.TrimSpace(rule.Reason) == "":
-		return rule, errors.New("a rule needs a reason, which tells the next reader why the change is kept")
-	case rule.Name != "" && !isName(rule.Name):
-		return rule, fmt.Errorf("%q cannot name a rule; use a few words on one line", rule.Name)
+	if err := checkComplete(rule); err != nil {
+		return rule, err
 	}
 	at := slices.IndexFunc(f.rules, func(r ruleBlock) bool { return r.Selector.Same(rule.Selector) })
 	var text []byte
@@ -49,6 +44,34 @@ func (f *File) Add(rule model.Rule, others []model.Rule) (model.Rule, error) {
 		return rule, err
 	}
 	return f.rules[at].Rule, nil
+}
+
+func checkComplete(rule model.Rule) error {
+	switch {
+	case rule.Selector.IsZero():
+		return errors.New("a rule needs a selector, such as 'address:aws_instance.app path:ami'")
+	case strings.TrimSpace(rule.Reason) == "":
+		return errors.New("a rule needs a reason, which tells the next reader why the change is kept")
+	case rule.Name != "" && !isName(rule.Name):
+		return fmt.Errorf("%q cannot name a rule; use a few words on one line", rule.Name)
+	}
+	return nil
+}
+
+// Edit gives the rule of the same name new arguments. Its place in the file and its comments stay.
+func (f *File) Edit(rule model.Rule) error {
+	if err := checkComplete(rule); err != nil {
+		return err
+	}
+	at := slices.IndexFunc(f.rules, func(r ruleBlock) bool { return r.Name == rule.Name })
+	twin := slices.IndexFunc(f.rules, func(r ruleBlock) bool { return r.Name != rule.Name && r.Selector.Same(rule.Selector) })
+	switch {
+	case at < 0:
+		return fmt.Errorf("%s no longer has the rule %q", f.name, rule.Name)
+	case twin >= 0:
+		return fmt.Errorf("the rule %q has that selector already", f.rules[twin].Name)
+	}
+	return f.become(f.amended(&f.rules[at], rule))
 }
 
 // Remove deletes the rules that doomed picks, each with the comments that touch it, and returns them.
@@ -150,7 +173,9 @@ func (f *File) amended(block *ruleBlock, rule model.Rule) []byte {
 		text       []byte
 	}
 	var splices []splice
-	rule.Selector = block.Selector
+	if rule.Selector.Same(block.Selector) {
+		rule.Selector = block.Selector
+	}
 	closing := lineStart(f.text, block.syntax.CloseBraceRange.Start.Byte)
 	old := argumentsOf(block.Rule)
 	for i, a := range argumentsOf(rule) {
