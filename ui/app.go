@@ -31,7 +31,8 @@ type app struct {
 
 	// review is nil until the first plan has loaded.
 	review *reviewPage
-	page   page
+	// home is the page that a dialog goes back to: the review, or a resource that is shown whole.
+	page, home page
 	// notice is shown until the next key.
 	notice line
 
@@ -58,7 +59,7 @@ func (a *app) Init() tea.Cmd {
 
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
-	case sequel:
+	case callback:
 		msg()
 	case tea.KeyPressMsg:
 		a.press(msg)
@@ -154,7 +155,7 @@ func (a *app) dispatch(input tea.Msg) {
 	}
 }
 
-func (a *app) back() { a.page = a.review }
+func (a *app) back() { a.page = a.home }
 
 // say adds a sentence to the notice.
 func (a *app) say(t tone, sentence string) {
@@ -164,8 +165,8 @@ func (a *app) say(t tone, sentence string) {
 	a.notice = append(a.notice, t.of(sentence))
 }
 
-// failure returns the sequel that shows an error in full.
-func (a *app) failure(title string, err error) sequel {
+// failure returns the callback that shows an error in full.
+func (a *app) failure(title string, err error) callback {
 	return func() {
 		a.page = a.newReader(danger.of(title), func(width int) []line { return paragraphs(plain, err.Error(), width) })
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/phrase"
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -29,7 +31,7 @@ type applyPage struct {
 func (p *reviewPage) reviewApply() {
 	switch {
 	case p.list.Errored:
-		p.app.say(danger, "An errored plan cannot be applied. Mend the cause, and R plans again.")
+		p.app.say(danger, "The plan failed, so it cannot be applied. Fix the error; R then plans again.")
 	case !p.questionsBlock():
 		p.app.prepare(nil)
 	}
@@ -42,13 +44,13 @@ func (p *reviewPage) questionsBlock() bool {
 	if len(questions) == 0 {
 		return false
 	}
-	diff := l.positions[questions[0].ID]
+	diff := l.Positions[questions[0].ID]
 	if l.hidden[diff] {
 		p.setFilter(model.Selector{})
 	}
 	l.reveal(l.nodeOf(diff))
 	p.inDetail = false
-	p.app.say(caution, fmt.Sprintf("A rule asks about %s, marked %s. Answer with a or i first.", count(len(questions), "diff"), questionMark))
+	p.app.say(caution, fmt.Sprintf("A rule asks about %s, marked %s. Answer with a or i first.", phrase.Count(len(questions), "diff"), questionMark))
 	return true
 }
 
@@ -58,7 +60,7 @@ func (a *app) prepare(confirmed []model.Diff) {
 	p.content, a.page = p.describe, p
 	p.show(l.Outcome(l.decisions))
 	choices := l.snapshot()
-	a.start("Checking the plan", func(ctx context.Context, j *job) sequel {
+	a.start("Checking the plan", func(ctx context.Context, j *job) callback {
 		plan, err := a.workflow.Prepare(ctx, choices(), confirmed, j.report)
 		return func() {
 			var mismatch *model.Mismatch
@@ -144,7 +146,7 @@ func (p *applyPage) draw(width, height int) []line {
 		question = line{gap(1), strong.of("Applying as soon as the check has passed")}
 	}
 	if p.destroyed > 0 {
-		question = append(question, plain.of(", and "), danger.of("destroys "+count(p.destroyed, "resource")))
+		question = append(question, plain.of(", and "), danger.of("destroys "+phrase.Count(p.destroyed, "resource")))
 	}
 	state := line{success.of(acceptedMark + " Checked: the plan does exactly this.")}
 	if j := p.app.job; j != nil {
@@ -158,15 +160,7 @@ func (p *applyPage) draw(width, height int) []line {
 }
 
 func (p *applyPage) show(outcome model.Outcome) {
-	type object struct {
-		resourceKey
-		deposed string
-	}
-	destroyed := map[object]bool{}
-	for _, d := range outcome.Destroys {
-		destroyed[object{resourceKey{d.Root, d.Address}, d.Deposed}] = true
-	}
-	p.outcome, p.destroyed = outcome, len(destroyed)
+	p.outcome, p.destroyed = outcome, view.DestroyedCount(outcome)
 	p.refresh()
 }
 
@@ -181,20 +175,21 @@ func (p *applyPage) describe(width int) []line {
 		s.add(strong.of("Nothing is left to apply."))
 	}
 	if p.undecided > 0 {
-		s.add(faint.of("Undecided: " + count(p.undecided, "diff") + ". What is undecided is applied, as Terraform would."))
+		s.add(faint.of("Undecided: " + phrase.Count(p.undecided, "diff") + ". What is undecided is applied, as Terraform would."))
 	}
 	var surprises []*model.Diff
 	for i := 0; i < len(p.confirmed) && p.plan == nil; i++ { // a checked plan has them in its outcome
 		surprises = append(surprises, &p.confirmed[i])
 	}
-	s.effects(danger.of("Destroys "+count(p.destroyed, "resource")), o.Destroys, model.Accept)
-	s.effects(conflictTone.of("Also accepts "+count(len(surprises), "difference")+" from the review"), surprises, model.Accept)
-	s.effects(driftTone.of("Undoes "+count(len(o.Reverts), "outside change")), o.Reverts, model.Accept)
-	s.effects(editTone.of("Makes "+count(len(o.Changes), "other change")), o.Changes, model.Accept)
-	s.effects(keycap.of("Leaves "+count(len(o.Left), "diff")+" unapplied"), o.Left, model.Ignore)
+	s.effects(conflictTone.of("Also accepts "+phrase.Count(len(surprises), "difference")+" from the review"), surprises, model.Accept)
+	for _, list := range view.OutcomeLists(o) {
+		s.effects(headingTones[list.Heading].of(list.Title()), list.Diffs, list.Decision)
+	}
 	s.space()
 	return s.rows
 }
+
+var headingTones = [...]tone{view.Destroys: danger, view.Undoes: driftTone, view.Makes: editTone, view.Ignores: keycap}
 
 // effects lists what a decision does to the first diffs, under a heading.
 func (s *sheet) effects(heading span, diffs []*model.Diff, decision model.Decision) {
@@ -205,7 +200,7 @@ func (s *sheet) effects(heading span, diffs []*model.Diff, decision model.Decisi
 	s.space()
 	s.add(heading)
 	for _, d := range diffs[:min(len(diffs), listed)] {
-		s.effect(fullName(d), d, decision)
+		s.entry(fullName(d), effectOf(d, decision, s.entryWidth()))
 	}
 	s.more(len(diffs), listed)
 }

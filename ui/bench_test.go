@@ -8,6 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -26,11 +27,15 @@ func manyDiffs(total int) []model.Diff {
 
 // loaded returns an app with no terminal, which takes messages directly.
 func loaded(ctx context.Context, diffs []model.Diff, at size) *app {
-	w := serving(diffs)
+	return showing(ctx, newIndex(&model.Review{Diffs: diffs}, nil), at)
+}
+
+func showing(ctx context.Context, x *index, at size) *app {
+	w := serving(x.Diffs)
 	close(w.refined)
 	a := newApp(ctx, w, "stack")
 	a.terminal.hear(tea.WindowSizeMsg{Width: at.width, Height: at.height})
-	a.showFirst(newIndex(&model.Review{Diffs: diffs}), nil)
+	a.showFirst(x, nil)
 	a.View()
 	return a
 }
@@ -48,6 +53,9 @@ func hit(a *app, key rune) {
 // benchmarkKeys reports the time for one key, on average over a cycle of keys that leaves things as they were.
 func benchmarkKeys(b *testing.B, diffs []model.Diff, first, cycle string) {
 	a, keys := loaded(b.Context(), diffs, large), []rune(cycle)
+	if strings.HasPrefix(first, "/") {
+		a.review.list.texts = newSearchTexts(a.review.list.Index) // the screen does this in the background
+	}
 	for _, key := range first {
 		hit(a, key)
 	}
@@ -68,6 +76,7 @@ func BenchmarkKey(b *testing.B) {
 		{"decide_all", "", "AuIu"},
 		{"fold_all", "", "HL"},
 		{"regroup", "", "b"},
+		{"show_resource", "", "s"},
 	} {
 		b.Run(c.name, func(b *testing.B) { benchmarkKeys(b, diffs, c.first, c.cycle) })
 	}
@@ -82,6 +91,14 @@ func BenchmarkFilterKeystroke(b *testing.B) {
 		{"three_terms", "origin:drift type:aws_* image", "_"},
 	} {
 		b.Run(c.name, func(b *testing.B) { benchmarkKeys(b, diffs, "/"+c.typed, c.next+string(tea.KeyBackspace)) })
+	}
+}
+
+// BenchmarkSearchTexts is the wait at the first press of /, during which keys are kept.
+func BenchmarkSearchTexts(b *testing.B) {
+	x := view.NewIndex(&model.Review{Diffs: manyDiffs(100_000)}, nil)
+	for b.Loop() {
+		newSearchTexts(x)
 	}
 }
 

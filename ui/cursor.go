@@ -57,14 +57,19 @@ func (l *list) toFirstDiff() {
 }
 
 // seek moves to the nearest row in a direction, +1 or -1, whose node is wanted. It goes round the ends.
-func (l *list) seek(direction int, wanted func(n int) bool) bool {
-	for distance := 1; distance <= len(l.rows); distance++ {
-		if row := (l.cursor + direction*distance + len(l.rows)) % len(l.rows); wanted(l.rows[row]) {
-			l.cursor = row
-			return true
+func (l *list) seek(direction int, wanted func(n int) bool) (found bool) {
+	l.cursor, found = nearest(l.cursor, direction, len(l.rows), func(row int) bool { return wanted(l.rows[row]) })
+	return found
+}
+
+// nearest returns the first wanted one of size positions in a direction from at, or else at.
+func nearest(at, direction, size int, wanted func(int) bool) (position int, found bool) {
+	for distance := 1; distance <= size; distance++ {
+		if position = (at + direction*distance + size) % size; wanted(position) {
+			return position, true
 		}
 	}
-	return false
+	return at, false
 }
 
 // bookmark is the cursor's place, in terms that outlast the tree.

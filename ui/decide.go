@@ -2,8 +2,9 @@ package ui
 
 import (
 	"fmt"
-	"slices"
 
+	"github.com/tfsift/tfsift/internal/phrase"
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -28,7 +29,7 @@ type reach uint8
 
 const (
 	selectedRows reach = iota
-	// foldedRow is a resource, or one change on many.
+	// foldedRow is a resource, a document, or one change on many resources.
 	foldedRow
 	// wholeGroup is an origin, a module or all that is shown.
 	wholeGroup
@@ -43,19 +44,17 @@ func (p *reviewPage) decide(v verb) {
 		diffs := l.selectedDiffs()
 		l.selection = selection{}
 		p.decideMany(v, diffs, selectedRows)
-	case l.nodes[n].kind == originNode, l.nodes[n].kind == moduleNode:
+	case l.nodes[n].kind == sectionNode, l.nodes[n].kind == moduleNode:
 		p.decideMany(v, l.below(n), wholeGroup)
+	case l.nodes[n].kind == resetsNode && l.tallyOf(n).decidable() == 0:
+		p.app.say(plain, "These come with the replacement. Decide on what forces it.")
 	case l.nodes[n].kind != diffNode:
 		p.decideMany(v, l.below(n), foldedRow)
-	case l.traits[l.nodes[n].diff].has(decidable):
-		p.decideOne(v, l.nodes[n].diff)
-	case l.diffOf(n).Planned:
-		p.decideKnockOn(v, l.nodes[n].diff)
-	case slices.ContainsFunc(l.below(n), func(diff int) bool { return l.traits[diff].has(decidable) }):
+	case !l.diffOf(n).Planned && l.tallyOf(n).decidable() > 0:
 		// The cause has already happened, so what is left to decide is what follows from it.
 		p.decideMany(v, l.below(n), foldedRow)
-	default:
-		p.app.say(plain, "The plan does nothing about this diff, so there is nothing to decide. p saves a rule for it.")
+	case p.decideDiff(v, l.nodes[n].diff):
+		p.advance(v)
 	}
 }
 
@@ -64,17 +63,26 @@ func (p *reviewPage) decideShown(v verb) {
 	p.decideMany(v, p.list.appendDiffs(nil, 0, len(p.list.nodes)), wholeGroup)
 }
 
-func (p *reviewPage) decideOne(v verb, diff int) {
+// decideDiff decides on one diff, and reports whether that was one to move on from.
+func (p *reviewPage) decideDiff(v verb, diff int) bool {
 	d := &p.list.Diffs[diff]
-	p.record(v.doing+" "+longName(d), p.list.edits([]int{diff}, v.choice(false)))
+	switch {
+	case !d.Planned:
+		p.app.say(plain, "The plan does nothing about this diff, so there is nothing to decide. p saves a rule for it.")
+		return false
+	case !p.list.Traits[diff].Has(view.Decidable):
+		p.decideKnockOn(v, diff)
+		return false
+	}
+	p.record(v.doing+" "+fullName(d).String(), p.list.edits([]int{diff}, v.choice(false)))
 	if v == undecide && d.Ruling.Standing == model.Holds {
 		p.app.say(plain, "The rule "+d.Ruling.Rule.Name+" decides this diff. a overrides it, this time.")
 	}
-	p.advance(v)
+	return true
 }
 
 // decideKnockOn lets a decision through only where it makes a difference: a
-// knock-on in another resource than its cause can be held back by itself.
+// knock-on in another resource than its cause can be ignored by itself.
 func (p *reviewPage) decideKnockOn(v verb, diff int) {
 	l, d := p.list, &p.list.Diffs[diff]
 	choice := model.Choice{}
@@ -82,13 +90,13 @@ func (p *reviewPage) decideKnockOn(v verb, diff int) {
 		choice = v.choice(false)
 	}
 	if l.wouldBe(diff, choice) != l.decisions[diff] {
-		p.record(v.doing+" "+longName(d), l.edits([]int{diff}, choice))
+		p.record(v.doing+" "+view.Name(d), l.edits([]int{diff}, choice))
 		if v == ignore {
-			p.app.say(plain, "Held back by itself. Without that, this knock-on follows its cause.")
+			p.app.say(plain, "Ignored by itself. Without that, this knock-on follows its cause.")
 			return
 		}
 	}
-	p.app.say(plain, "This knock-on follows its cause. Decide on "+longName(&l.Diffs[l.positions[d.CausedBy[0]]])+".")
+	p.app.say(plain, "This knock-on follows its cause. Decide on "+view.Name(&l.Diffs[l.Positions[d.CausedBy[0]]])+".")
 }
 
 func (p *reviewPage) decideMany(v verb, diffs []int, r reach) {
@@ -100,9 +108,9 @@ func (p *reviewPage) decideMany(v verb, diffs []int, r reach) {
 		switch {
 		case v == undecide:
 			targets = append(targets, diff)
-		case !l.traits[diff].has(decidable):
+		case !l.Traits[diff].Has(view.Decidable):
 		case choice.Decision == v.decision:
-		case v == ignore && r == wholeGroup && l.traits[diff].has(doubtful):
+		case v == ignore && r == wholeGroup && l.Traits[diff].Has(view.Doubtful):
 			doubts++
 		case r != selectedRows && choice.Decision != model.Undecided && !choice.Bulk:
 			contrary = append(contrary, diff)
@@ -115,13 +123,13 @@ func (p *reviewPage) decideMany(v verb, diffs []int, r reach) {
 		targets, contrary = contrary, nil
 	}
 	edits := l.edits(targets, v.choice(true))
-	p.record(v.doing+" "+count(len(edits), "diff"), edits)
+	p.record(v.doing+" "+phrase.Count(len(edits), "diff"), edits)
 	p.reportBulk(v, edits)
 	if doubts > 0 {
-		p.app.say(caution, fmt.Sprintf("Skipped %s with a ?: uncertain normalization may be a real change, so decide on its own row.", count(doubts, "diff")))
+		p.app.say(caution, fmt.Sprintf("Skipped %s with a ?: uncertain normalization may be a real change, so decide on its own row.", phrase.Count(doubts, "diff")))
 	}
 	if len(contrary) > 0 {
-		p.app.say(caution, fmt.Sprintf("Kept %s that you made on a single row; the same key here again overrides that.", count(len(contrary), "decision")))
+		p.app.say(caution, fmt.Sprintf("Kept %s that you made on a single row; the same key here again overrides that.", phrase.Count(len(contrary), "decision")))
 		return
 	}
 	p.advance(v)
@@ -137,10 +145,10 @@ func (p *reviewPage) reportBulk(v verb, edits []edit) {
 	if len(edits) == 0 {
 		p.app.say(plain, "No decision changed.")
 	} else {
-		p.app.say(plain, v.done+" "+count(len(edits)-ruled, "diff")+".")
+		p.app.say(plain, v.done+" "+phrase.Count(len(edits)-ruled, "diff")+".")
 	}
 	if ruled > 0 {
-		p.app.say(caution, fmt.Sprintf("Left %s under a rule: only a decision on its own row beats one.", count(ruled, "diff")))
+		p.app.say(caution, fmt.Sprintf("Left %s under a rule: only a decision on its own row beats one.", phrase.Count(ruled, "diff")))
 	}
 }
 
@@ -154,7 +162,7 @@ func (p *reviewPage) record(label string, edits []edit) {
 // advance moves on to the next undecided row.
 func (p *reviewPage) advance(v verb) {
 	switch {
-	case v == undecide, p.list.seek(1, p.list.waits):
+	case v == undecide, p.app.home != p, p.list.seek(1, p.list.waits):
 	case p.summary.tally.open == 0:
 		p.app.say(success, "All decided: r reviews the apply, and c shows the commands.")
 	}

@@ -10,9 +10,9 @@ func TestDecidingMovesOnAndCanBeUndone(t *testing.T) {
 	atBothSizes(t, func(t *testing.T, at size) {
 		w := serving(stack())
 		s := open(t, w, at).at("vm.web")
-		s.press("a").at("user.old").press("i").at("queue.jobs").shows("Destroys nothing", "1 accepted · 1 ignored · 5 left")
-		s.press("u").at("○ user.old").shows("Undid ignoring user.old", "Destroys 1 resource")
-		s.press(ctrlR).at("= user.old do not destroy it")
+		s.press("a").at("user.old").press("i").at("queue.jobs").shows("Destroys nothing", "0 to destroy", "5 left")
+		s.press("u").at("○ - user.old").shows("Undid ignoring user.old", "Destroys 1 resource")
+		s.press(ctrlR).at("= - user.old do not destroy it")
 		s.press("uuu").shows("nothing to undo").press("UU").shows("5 left").quit()
 		wantChoices(t, w.remembered, model.Choices{"vm.web:size": accepted, "user.old:": ignored})
 	})
@@ -32,7 +32,7 @@ func TestBulkDecisionsKeepToTheFilterAndSpareSingleRows(t *testing.T) {
 	wantChoices(t, w.remembered, model.Choices{"pool.app:image": ignored, `net.main:tags["Team"]`: acceptedInBulk})
 
 	w.plans = append(w.plans, stack())
-	open(t, w, small).shows("Restored 2 decisions").find("origin:drift").press("A").shows("2 accepted").quit()
+	open(t, w, small).shows("Restored 2 decisions").find("origin:drift").press("A").shows("2 of 7 diffs", "✓ decided").quit()
 	wantChoices(t, w.remembered, model.Choices{"pool.app:image": acceptedInBulk, `net.main:tags["Team"]`: acceptedInBulk})
 }
 
@@ -51,7 +51,7 @@ func TestOnlyItsOwnRowBeatsARule(t *testing.T) {
 	diffs := stack()
 	diffs[3].Ruling = model.Ruling{Standing: model.Holds, Rule: &model.Rule{Name: "rolled"}}
 	s := open(t, serving(diffs), large).at("vm.web").press("]]a").shows("Left 1 diff under a rule", `rule: keep "v2"`)
-	s.find("image").press("a").at("✓ pool.app image despite rule")
+	s.find("image").press("a").at("✓ ~ pool.app image despite rule")
 }
 
 func TestKnockOnsAndUnplannedDiffsTakeNoDecision(t *testing.T) {
@@ -61,7 +61,7 @@ func TestKnockOnsAndUnplannedDiffsTakeNoDecision(t *testing.T) {
 	s := open(t, w, large).at("vm.web")
 	s.find("path:version").press("i").shows("This knock-on follows its cause. Decide on pool.app image.")
 	s.find("job.sync").press("a").shows("nothing to decide")
-	s.find("dns.app").press("i").shows("Held back by itself").at(`keep "v2"`).quit()
+	s.find("dns.app").press("i").shows("Ignored by itself").at(`keep "v2"`).quit()
 	wantChoices(t, w.remembered, model.Choices{"dns.app:target": ignored})
 }
 
@@ -70,7 +70,7 @@ func TestANewPlanKeepsDecisionsOnUnchangedDiffs(t *testing.T) {
 	next[0].Live = text("tiny")
 	w := serving(stack(), next)
 	s := open(t, w, large).at("vm.web").press("ai").at("queue.jobs")
-	s.press("R").shows("1 decision kept", "Dropped 1 decision", "○ vm.web").at("queue.jobs").quit()
+	s.press("R").shows("1 decision kept", "Dropped 1 decision", "○ ~ vm.web").at("queue.jobs").quit()
 	wantChoices(t, w.remembered, model.Choices{"user.old:": ignored})
 }
 
@@ -94,9 +94,9 @@ func TestPersistNeedsOnlyAReason(t *testing.T) {
 		s.press("ap", enter).shows("Type a reason first")
 		s.press("quite a pipeline", enter).shows("Saved the rule r1").at(`rule: keep "v2"`)
 		w.wantRules(t, "address:pool.app path:image # quite a pipeline")
-		s.press("u").shows("Undid saving the rule r1").at("✓ pool.app")
+		s.press("u").shows("Undid saving the rule r1").at("✓ ~ pool.app")
 		w.wantRules(t)
-		s.press("U").shows("Redid").at("= pool.app")
+		s.press("U").shows("Redid").at("= ~ pool.app")
 		w.wantRules(t, "address:pool.app path:image # quite a pipeline")
 	})
 }
@@ -118,7 +118,7 @@ func TestPersistShowsWhatEachScopeMatches(t *testing.T) {
 		})
 		s := open(t, w, at).at("vm.x[0]").press("p").
 			shows("(•) this diff 1 diff", "this resource 1 diff", "all its instances 2 diffs", "this type 3 diffs", "everywhere 4 diffs")
-		s.press(tab, tab, tab).shows(`drift module.m["b"].vm.x[1] tags["T"]`).press("policy", enter).shows("2 ignored")
+		s.press(tab, tab, tab).shows(`drift module.m["b"].vm.x[1] tags["T"]`).press("policy", enter).shows("2 left")
 		w.wantRules(t, `address:module.m[*].vm.x path:tags["T"] # policy`)
 	})
 }
@@ -129,14 +129,37 @@ func TestPersistOnAGroup(t *testing.T) {
 	w.wantRules(t, "address:pool.app path:image # ops", `address:net.main path:tags["Team"] # ops`, "address:job.sync path:state # ops")
 }
 
-func TestPersistAsksAboutWhatMayBeAnEdit(t *testing.T) {
+func TestTheQuestionAboutAnEditTakesYForYes(t *testing.T) {
 	atBothSizes(t, func(t *testing.T, at size) {
+		const question = `Did you change size to "medium"?`
 		w := serving(stack())
-		s := open(t, w, at).at("vm.web").press("pwhy", enter).shows("Is this an edit of yours?")
-		s.press("n").shows("It does not hold for vm.web size").at("! vm.web")
-		s.press("upwhy", enter).shows("Is this an edit of yours?").press("y").shows("= vm.web").quit()
+		s := open(t, w, at).at("vm.web").press("pwhy", enter).shows(question)
+		s.press(esc).shows("It does not keep vm.web size").at("! ~ vm.web")
+		s.press("upwhy", enter).shows(question).press("y").shows("accepted your edit", "✓ ~ vm.web")
+		if w.wantRules(t, "address:vm.web path:size # why"); w.notEdited {
+			t.Error("a yes was taken for a no")
+		}
+		s.press("u").at("○ ~ vm.web").press("pwhy", enter).shows(question).press("n").shows("= ~ vm.web").quit()
 		if w.wantRules(t, "address:vm.web path:size # why"); !w.notEdited {
-			t.Error("the confirmation did not reach the workflow")
+			t.Error("the no did not reach the workflow")
 		}
 	})
+}
+
+func TestTheSelectorOfANewRuleCanBeEdited(t *testing.T) {
+	atBothSizes(t, func(t *testing.T, at size) {
+		w := serving(stack())
+		s := open(t, w, at).at("vm.web").find("image").press("pwhy", ctrlE, ctrlU, "origin:dr", enter).shows("is not known", "Correct the selector first")
+		s.press("ift !path:state").shows("drift net.main tags").lacks("drift job.sync").press(enter).shows("Saved the rule")
+		w.wantRules(t, "origin:drift !path:state # why")
+	})
+}
+
+func TestARuleForAddedElementsStaysOutOfTheOthers(t *testing.T) {
+	added := newDiff(model.Drift, "fw.edge", "rule", model.Value{}, model.MapValue(model.Entry{Key: "port", Value: text("22")}), model.Value{})
+	added.Path = added.Path.Child(model.Step{Kind: model.ElementStep, Name: "ssh"})
+	w := serving([]model.Diff{added})
+	s := open(t, w, large).at("fw.edge").press("pwhy", tab).shows("(•) added elements")
+	s.press(ctrlE, "\x17").shows("It also keeps what is added inside an element of yours").press(tab, tab, "\x1b[Z", enter).shows("Saved")
+	w.wantRules(t, "address:fw.edge path:rule outside:added !path:rule[*].* # why")
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tfsift/tfsift/internal/phrase"
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -13,23 +15,25 @@ func (p *reviewPage) detailTitle() line {
 	if n == none {
 		return nil
 	}
-	d := p.list.diffOf(n)
 	switch p.list.nodes[n].kind {
-	case diffNode, alikeNode:
-		return verdict(d)
-	case originNode, noiseNode:
-		return line{strong.of("Group")}
+	case diffNode, alikeNode, documentNode:
+		return verdict(p.list.diffOf(n))
 	case moduleNode:
 		return line{strong.of("Module")}
+	case causeNode:
+		return line{strong.of("Cause")}
+	case resourceNode:
+		return line{strong.of("Resource")}
 	}
-	return line{strong.of("Resource")}
+	return line{strong.of("Group")}
 }
 
 // verdict says a diff's origin, and what the plan does to its resource.
 func verdict(d *model.Diff) line {
-	title := line{originTone(d.Origin).of(d.Origin.String())}
-	if !d.Certain {
-		title = append(title, caution.of(" "+doubtMark+" uncertain"))
+	section := view.SectionOf(d)
+	title := line{sectionTone(section).of(section.Title())}
+	if view.Guessed(d) {
+		title = append(title, caution.of(" "+guessMark+" a best guess"))
 	}
 	if d.KnockOn() {
 		title = append(title, faint.of(" · "), plain.of("knock-on"))
@@ -37,7 +41,7 @@ func verdict(d *model.Diff) line {
 	action := plain.of(string(d.Action))
 	switch {
 	case !d.Planned:
-		action = faint.of("not planned")
+		action = faint.of("not in the plan")
 	case d.ForcesReplacement:
 		action = danger.of("forces replacement")
 	case d.Action == model.Replace || d.Action == model.Delete:
@@ -48,40 +52,107 @@ func verdict(d *model.Diff) line {
 
 // describe makes the detail of the cursor's row.
 func (p *reviewPage) describe(width int) []line {
-	l, s := p.list, &sheet{width: width, roomy: p.roomy}
+	const roomyHeight = 16
+	l, height := p.list, p.detailHeight
+	s := &sheet{width: width, height: height, roomy: height >= roomyHeight, cramped: height < roomyHeight && !p.inDetail, context: contextSteps[p.context]}
 	n := l.current()
 	if n == none {
 		return nil
 	}
-	node, d := l.nodes[n], l.diffOf(n)
-	switch node.kind {
+	switch node, d := l.nodes[n], l.diffOf(n); node.kind {
 	case diffNode:
-		s.add(fullName(d)...)
-		s.diff(d, l.decisions[node.diff])
-		p.describeLinks(s, n)
-		s.longValues(d, contextSteps[p.context])
+		name := fullName(d)
+		if document, inside := view.DocumentPath(d.Path); inside && s.cramped && name.width() > width {
+			name[1].text = document.String()
+		}
+		s.add(name...)
+		l.describeDiff(s, n)
+	case documentNode:
+		l.describeDocument(s, n)
 	case alikeNode:
-		s.add(l.alikePlace(n).with(faint.of(", each with this change"))...)
-		s.diff(d, model.Undecided)
-		s.longValues(d, contextSteps[p.context])
-		p.listMembers(s, n)
+		l.describeAlike(s, n)
 	default:
-		p.describeGroup(s, n)
+		l.describeGroup(s, n)
 	}
 	return s.rows
 }
 
-// diff describes all of d but the comparison of long values, which comes last.
-func (s *sheet) diff(d *model.Diff, decision model.Decision) {
+// describeDiff shows a short value's three sides, and any other as lines. Those come last, unless rows are scarce.
+func (l *list) describeDiff(s *sheet, n int) {
+	diff, d := l.nodes[n].diff, l.diffOf(n)
 	s.space()
 	s.add(plain.of(d.Evidence))
 	s.space()
-	s.values(d)
+	lines := l.hunks(s, diff, []int{diff})
+	if lines == nil {
+		lines = s.excerpt(l.DiffLines(diff), view.Line.Differs)
+	}
+	asValues := !d.Event() && len(lines) == 1 && !d.Live.Collection() && !d.Desired.Collection()
+	switch {
+	case asValues && s.values(d):
+		lines = nil
+	case !asValues && view.HasThirdValue(d):
+		s.note("previous", view.PreviousGist(d, s.width-labelWidth))
+	}
+	if s.cramped && !asValues {
+		s.listing(lines)
+		lines = nil
+	}
 	s.space()
-	if d.Planned {
-		s.choice(d, model.Accept, decision)
-		s.choice(d, model.Ignore, decision)
+	l.describeOptions(s, diff, l.decisions[diff])
+	if element, unchanged := l.Element(diff); unchanged != "" {
+		s.field(faint.of("in"), plain.of(element.String()), faint.of(" with "+unchanged))
+	}
+	l.describeLinks(s, n)
+	if len(lines) > 0 {
 		s.space()
+		s.listing(lines)
+	}
+}
+
+// hunks returns the parts of a diff's document that the wanted diffs change, or nil if it shows none.
+func (l *list) hunks(s *sheet, diff int, wanted []int) []view.Line {
+	if _, inside := view.DocumentPath(l.Diffs[diff].Path); !inside {
+		return nil
+	}
+	lines, has := l.Document(diff), map[int]bool{}
+	for _, hunk := range wanted {
+		has[hunk] = true
+	}
+	isWanted := func(line view.Line) bool { return line.Changed() && has[line.Diff] }
+	if !slices.ContainsFunc(lines, isWanted) {
+		return nil
+	}
+	// A hunk says where it stands, unless that goes without saying.
+	for i, line := range lines {
+		if starts := i == 0 || lines[i-1].Diff != line.Diff || !lines[i-1].Changed(); starts && line.Changed() && line.Diff != none {
+			lines[i].Note = l.hunkNote(line.Diff, view.SectionOf(&l.Diffs[diff]))
+		}
+	}
+	return s.excerpt(lines, isWanted)
+}
+
+func (l *list) hunkNote(diff int, around view.Section) string {
+	section, decision := view.SectionOf(&l.Diffs[diff]), l.decisions[diff]
+	note := [...]string{model.Accept: "accepted", model.Ignore: "ignored"}[decision]
+	switch {
+	case section == around:
+		return note
+	case note == "":
+		return section.Title()
+	}
+	return section.Title() + ", " + note
+}
+
+// describeOptions has what each decision would do, and all that helps to make one.
+func (x *index) describeOptions(s *sheet, diff int, decision model.Decision) {
+	d := &x.Diffs[diff]
+	if d.Planned {
+		s.choices(d, x.gist(diff), decision)
+		s.space()
+	}
+	if d.Cause != nil {
+		s.field(faint.of("cause"), strong.of(view.CauseName(d.Cause)), plain.of(", "+x.CauseStory(d.Cause)))
 	}
 	s.ruling(d.Ruling)
 	s.note("hint", d.Hint)
@@ -91,16 +162,30 @@ func (s *sheet) diff(d *model.Diff, decision model.Decision) {
 	}
 }
 
-func (s *sheet) choice(d *model.Diff, option, decision model.Decision) {
-	label, effect := faint.of(option.String()), effectWords(d, option, s.width-labelWidth)
+// choices says what accepting and ignoring do. Where rows are scarce they share one.
+func (s *sheet) choices(d *model.Diff, g view.Gist, decision model.Decision) {
+	if s.cramped {
+		room := s.width - len("accept    ") - len("    ignore  ") - 2
+		ignoring := choice(d, g, model.Ignore, decision, max(room/2, room-choice(d, g, model.Accept, decision, room)[1:].width()))
+		accepting := choice(d, g, model.Accept, decision, room-ignoring[1:].width())
+		s.rows = append(s.rows, accepting[:1].fit(labelWidth).with(accepting[1], gap(4), ignoring[0], gap(2), ignoring[1]).clip(s.width))
+		return
+	}
+	accepting, ignoring := choice(d, g, model.Accept, decision, s.width-labelWidth), choice(d, g, model.Ignore, decision, s.width-labelWidth)
+	if d.ForcesReplacement {
+		accepting = append(accepting, danger.of(", which replaces the resource"))
+	}
+	s.field(accepting[0], accepting[1:]...)
+	s.field(ignoring[0], ignoring[1:]...)
+}
+
+// choice is the label of an option, and then its effect.
+func choice(d *model.Diff, g view.Gist, option, decision model.Decision, width int) line {
+	words := line{faint.of(option.String()), effectTone(d, option).of(g.Effect(d, option, width))}
 	if option == decision {
-		label = strong.of(option.String() + " " + acceptedMark)
+		words[0] = strong.of(option.String() + " " + acceptedMark)
 	}
-	words := line{effectTone(d, option).of(effect)}
-	if option == model.Accept && d.ForcesReplacement {
-		words = append(words, danger.of(", which destroys the resource to replace it"))
-	}
-	s.field(label, words...)
+	return words
 }
 
 func (s *sheet) ruling(r model.Ruling) {
@@ -111,35 +196,40 @@ func (s *sheet) ruling(r model.Ruling) {
 	if r.Standing == model.Holds {
 		ink = accent
 	}
-	s.field(faint.of("rule"), strong.of(r.Rule.Name), ink.of(" ("+r.Standing.String()+") "), plain.of(r.Why))
-	s.note("  reason", r.Rule.Reason)
-	s.note("  covers", r.Rule.Selector.String())
-	if !r.Rule.Expires.IsZero() {
-		s.note("  until", r.Rule.Expires.Format(time.DateOnly))
+	s.field(faint.of("rule"), strong.of(r.Rule.Name), ink.of(" "+view.StandingWords(r.Standing)+". "), plain.of(r.Why))
+	s.ruleFields(r.Rule)
+}
+
+func (s *sheet) ruleFields(r *model.Rule) {
+	s.note("reason", r.Reason)
+	s.note("selector", r.Selector.String())
+	if !r.Expires.IsZero() {
+		s.note("until", r.Expires.Format(time.DateOnly))
 	}
-	s.note("  in", shortLocation(r.Rule.Source))
+	if r.Always {
+		s.field(faint.of("always"), caution.of("It keeps the live value even against your own edits."))
+	}
+	s.note("saved in", shortLocation(r.Source))
 }
 
 // describeLinks names a knock-on's causes, or a cause's knock-ons.
-func (p *reviewPage) describeLinks(s *sheet, n int) {
-	l, d := p.list, p.list.diffOf(n)
-	label := faint.of("follows")
+func (l *list) describeLinks(s *sheet, n int) {
+	d, label := l.diffOf(n), faint.of("follows")
 	for _, id := range d.CausedBy[:min(len(d.CausedBy), maxListed)] {
 		name := string(id)
-		if cause, found := l.positions[id]; found {
-			name = longName(&l.Diffs[cause])
+		if cause, found := l.Positions[id]; found {
+			name = view.Name(&l.Diffs[cause])
 		}
 		s.field(label, plain.of(name))
 		label = span{}
 	}
 	s.more(len(d.CausedBy), maxListed)
 	label = faint.of("leads to")
-	knockOns := l.nodes[n+1 : l.nodes[n].end]
-	for _, node := range knockOns[:min(len(knockOns), maxListed)] {
-		knockOn := &l.Diffs[node.diff]
-		name := line{plain.of(longName(knockOn))}
-		if l.resources[node.diff] == l.resources[l.nodes[n].diff] && !knockOn.Event() {
-			name[0] = plain.of(knockOn.Path.String())
+	knockOns := l.nodes.children(n)
+	for _, child := range knockOns[:min(len(knockOns), maxListed)] {
+		knockOn, name := l.diffOf(child), line{plain.of(l.path(child))}
+		if l.namesObject(child) {
+			name = slices.Concat(line{plain.of(view.ObjectName(knockOn)), gap(1)}, name)
 		}
 		if knockOn.Destroys() {
 			name = append(name, danger.of(" (destroys it)"))
@@ -150,44 +240,118 @@ func (p *reviewPage) describeLinks(s *sheet, n int) {
 	s.more(len(knockOns), maxListed)
 }
 
-func (p *reviewPage) describeGroup(s *sheet, n int) {
-	l, t := p.list, p.list.tallyOf(n)
-	switch d := l.diffOf(n); l.nodes[n].kind {
-	case resourceNode:
-		s.add(strong.of(rootPrefix(d) + d.Address.String()))
-	case moduleNode:
-		s.add(strong.of(moduleName(d)))
-	case noiseNode:
-		s.add(plain.of("The provider spells these values differently. Their meaning is proven to be the same."))
-	default:
-		s.add(plain.of(originExplanations[d.Origin]))
+// describeDocument shows the whole diff of a document, with the hunks of other origins too.
+func (l *list) describeDocument(s *sheet, n int) {
+	d := l.diffOf(n)
+	path, _ := view.DocumentPath(d.Path)
+	s.add(plain.of(view.ObjectName(d)+" "), strong.of(path.String()), faint.of("  "), keycap.of("s"), faint.of(" decides hunk by hunk"))
+	s.space()
+	var all []int
+	for _, line := range l.Document(l.nodes[n].diff) {
+		all = append(all, line.Diff)
+	}
+	if lines := l.hunks(s, l.nodes[n].diff, all); lines != nil {
+		s.listing(lines)
+	} else {
+		l.listMembers(s, n)
+	}
+}
+
+// describeAlike shows the change once. Of objects that come or go, it shows first what each has of its own.
+func (l *list) describeAlike(s *sheet, n int) {
+	d, variants := l.diffOf(n), l.variantsOf(n)
+	subject := line{plain.of(l.Subject(l.members(n)) + " "), strong.of(l.path(n))}
+	if len(variants.Names) > 0 {
+		s.add(subject[0], caution.of("differ in "+phrase.Names(maxListed, variants.Differences())))
+		for _, i := range variants.OddFirst()[:min(len(variants.Diffs), maxListed)] {
+			s.space()
+			s.add(fullName(&l.Diffs[variants.Diffs[i]])...)
+			s.listing(variants.Own(i))
+		}
+		s.more(len(variants.Diffs), maxListed)
+		s.space()
+		s.add(faint.of("All have this. " + d.Evidence))
+		s.listing(variants.Shared())
+		return
+	}
+	s.add(subject.with(faint.of(", each with this change"))...)
+	s.space()
+	s.add(plain.of(d.Evidence))
+	s.space()
+	diffs := []int{l.nodes[n].diff}
+	if first := n + 1; l.nodes[first].kind != diffNode {
+		diffs = nil
+		for _, child := range l.nodes.children(first) {
+			diffs = append(diffs, l.nodes[child].diff)
+		}
+	}
+	for _, diff := range diffs {
+		s.listing(s.excerpt(l.DiffLines(diff), view.Line.Differs))
 	}
 	s.space()
-	s.add(faint.of(fmt.Sprintf("%s: %s accepted, %s ignored, %s left. A decision here is for all of them.",
-		count(int(t.diffs), "diff"), number(int(t.accepted)), number(int(t.ignored)), number(int(t.open)))))
-	p.listMembers(s, n)
+	if len(diffs) == 1 && d.Planned {
+		s.choices(d, l.gist(diffs[0]), model.Undecided)
+	}
+	s.ruling(d.Ruling)
+	s.note("hint", d.Hint)
+	s.note("fix", d.Fix)
+	l.listMembers(s, n)
 }
 
-var originExplanations = [...]string{
-	model.Conflict:      "These were changed outside and in the configuration, to different values. Accepting overwrites the outside change.",
-	model.Edit:          "The configuration asks for these. Ignoring one holds your edit back, this time.",
-	model.Drift:         "These were changed outside Terraform. Accepting undoes the outside change; ignoring keeps it.",
-	model.Normalization: "These are two spellings of one meaning. One with a ? may be a real change, so ignoring the group passes it by.",
+func (l *list) describeGroup(s *sheet, n int) {
+	switch node, d := l.nodes[n], l.diffOf(n); node.kind {
+	case resourceNode:
+		s.add(strong.of(view.ObjectName(d)), gap(2), keycap.of("s"), faint.of(" shows all of it"))
+	case moduleNode:
+		s.add(strong.of(moduleName(d)))
+	case causeNode:
+		s.add(strong.of(view.CauseName(d.Cause)), plain.of(", "+l.CauseStory(d.Cause)))
+	case resetsNode:
+		s.add(plain.of("A new object starts without these values. They come with the replacement of " + view.ObjectName(d) + "."))
+	case bandNode:
+		s.add(plain.of(bandExplanations[node.band]))
+	default:
+		s.add(plain.of(explainSection(view.SectionOf(d))))
+	}
+	if t := l.tallyOf(n); t.decidable() > 0 {
+		s.space()
+		s.add(faint.of(fmt.Sprintf("%s: %s accepted, %s ignored, %s left. A decision here is for all.", phrase.Count(t.decidable(), "diff"),
+			phrase.Number(int(t.accepted)), phrase.Number(int(t.ignored)), phrase.Number(int(t.open)))))
+	}
+	l.listMembers(s, n)
 }
 
-func (p *reviewPage) listMembers(s *sheet, n int) {
-	l := p.list
+var bandExplanations = [view.BandCount]string{
+	view.Unplanned:   "The plan does nothing about these, so there is nothing to decide. An apply saves them into state.",
+	view.Proven:      "The provider writes these values differently. Their meaning is proven to be the same.",
+	view.NullOrEmpty: "The provider reads an argument that is not set back as empty, or the other way round. Nothing changes.",
+}
+
+func explainSection(section view.Section) string {
+	if section == view.Behind {
+		return "The base branch changed these, and they were applied. This branch lacks that work, so accepting undoes it. Merge or rebase first."
+	}
+	return [...]string{
+		model.Conflict:      "These were changed outside and in the configuration, to different values. Accepting overwrites the outside change.",
+		model.Edit:          "The configuration asks for these. Ignoring one leaves it unapplied, this time.",
+		model.Drift:         "These were changed outside Terraform. Accepting undoes the outside change; ignoring keeps it.",
+		model.Normalization: "The provider writes these values its own way. One with a ? may be a real change, so ignoring the group skips it.",
+	}[section.Origin()]
+}
+
+func (l *list) listMembers(s *sheet, n int) {
 	s.space()
-	members := slices.DeleteFunc(l.below(n), func(diff int) bool {
-		return l.traits[diff].has(following) && !l.traits[diff].has(destroying)
-	})
+	members := l.below(n)
+	if l.nodes[n].kind != resetsNode {
+		members = slices.DeleteFunc(members, func(diff int) bool { return l.Traits[diff]&(view.Following|view.Destroying) == view.Following })
+	}
+	oneObject := l.nodes[n].kind == resourceNode || l.nodes[n].kind == resetsNode || l.nodes[n].kind == documentNode
 	for _, diff := range members[:min(len(members), maxListed)] {
-		d := &l.Diffs[diff]
-		name := fullName(d)
-		if l.nodes[n].kind == resourceNode && l.resources[diff] == l.resources[l.nodes[n].diff] {
+		name := fullName(&l.Diffs[diff])
+		if oneObject && l.Objects[diff] == l.Objects[l.nodes[n].diff] {
 			name = name[len(name)-1:]
 		}
-		s.effect(name, d, l.decisions[diff])
+		s.entry(name, l.changeOf(diff, l.decisions[diff], s.entryWidth()))
 	}
 	s.more(len(members), maxListed)
 }

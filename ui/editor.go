@@ -26,7 +26,7 @@ func (p *reviewPage) edit() {
 		a.say(plain, "Set $EDITOR to open "+shortLocation(p.list.diffOf(n).Source)+".")
 	default:
 		a.emit(tea.ExecProcess(editorCommand(editor, p.list.diffOf(n).Source), func(err error) tea.Msg {
-			return sequel(func() {
+			return callback(func() {
 				if err != nil {
 					a.say(caution, "$EDITOR failed: "+err.Error())
 				} else {

@@ -1,92 +1,154 @@
 package ui
 
 import (
-	"strings"
-	"unicode/utf8"
+	"slices"
 
+	"github.com/tfsift/tfsift/internal/phrase"
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
-// effect says what an apply does to a row, as things stand.
-func (l *list) effect(n, width int) line {
+// change says what an apply does to a row, as things stand, in at most width cells.
+func (l *list) change(n, width int) line {
 	node, d, t := &l.nodes[n], l.diffOf(n), l.tallyOf(n)
-	var effect line
-	uniform := node.kind == alikeNode && (t.ignored == 0 || t.open+t.accepted == 0)
-	if said := (node.kind == diffNode || uniform) && d.Destroys(); t.destroys > 0 && !l.unfolded[n] && !said {
-		effect = line{danger.of("destroys: ")}
+	var flags line
+	if hidesLoss := t.destroys > 0 && !l.unfolded[n] && !d.Destroys() && d.Action != model.Replace; hidesLoss {
+		flags = line{danger.of("destroys: ")}
+	}
+	if node.kind == diffNode && !l.grouping.hasSections() {
+		flags = append(flags, sectionTag(d)...)
+	}
+	return flags.with(l.changeAfterFlags(n, width-flags.width())...).clip(width)
+}
+
+func (l *list) changeAfterFlags(n, width int) line {
+	node, t := &l.nodes[n], l.tallyOf(n)
+	decision := l.decisions[node.diff]
+	switch node.kind {
+	case diffNode:
+		if own := l.ownValues(n); own != "" && decision != model.Ignore {
+			return line{plain.of(view.Shorten(own, width))}
+		}
+		return l.changeOf(node.diff, decision, width)
+	case alikeNode:
+		if names := l.variantsOf(n).Differences(); len(names) > 0 {
+			return line{caution.of("differ in " + phrase.Names(3, names))}
+		}
+		if decidedAlike := t.ignored == 0 || t.open+t.accepted == 0; decidedAlike && l.nodes[n+1].kind == diffNode {
+			return l.changeOf(node.diff, l.decisions[l.members(n)[0]], width)
+		}
+	case resetsNode:
+		return nil
+	}
+	if l.unfolded[n] || t.decidable() == 0 {
+		return nil
+	}
+	return line{faint.of(phrase.Count(t.decidable(), "diff") + "  ")}.with(l.progress(n)...)
+}
+
+// variantsOf compares the objects of an alikeNode, whatever the filter hides.
+func (l *list) variantsOf(n int) view.Variants {
+	first := l.nodes[n].diff
+	if !l.Diffs[first].Event() {
+		return view.Variants{}
+	}
+	children := l.nodes.children(n)
+	if len(l.variants[first].Diffs) != len(children) {
+		for i, child := range children {
+			children[i] = l.nodes[child].diff
+		}
+		l.variants[first] = l.Variants(children)
+	}
+	return l.variants[first]
+}
+
+// ownValues returns what tells an instance from the others of its row, if anything does.
+func (l *list) ownValues(n int) string {
+	parent := l.nodes[n].parent
+	if parent == none || l.nodes[parent].kind != alikeNode || !l.diffOf(n).Event() {
+		return ""
+	}
+	variants, known := l.variants[l.nodes[parent].diff]
+	if !known || !slices.Contains(variants.Diffs, l.nodes[n].diff) {
+		variants = l.variantsOf(parent)
+	}
+	if len(variants.Names) == 0 {
+		return ""
+	}
+	return variants.Gist(slices.Index(variants.Diffs, l.nodes[n].diff))
+}
+
+const sectionTagWidth = len("conflict ")
+
+// sectionTag says a diff's origin in one short word.
+func sectionTag(d *model.Diff) line {
+	word := [...]string{model.Conflict: "conflict", model.Edit: "edit", model.Drift: "drift", model.Normalization: "provider"}[d.Origin]
+	if d.Behind() {
+		word = "behind"
+	}
+	return line{sectionTone(view.SectionOf(d)).of(word)}.fit(sectionTagWidth)
+}
+
+// changeOf shows a diff's old and new value, or the value that stays, after whatever must not be missed about it.
+func (x *index) changeOf(diff int, decision model.Decision, width int) line {
+	d := &x.Diffs[diff]
+	flags := effectFlags(d, decision)
+	width -= flags.width()
+	switch {
+	case x.GoesWithObject(diff):
+		return flags.with(caution.of("lost with its resource"))
+	case d.Event() && !d.Planned:
+		return flags.with(faint.of(view.Fate(d)))
+	case d.Event(), d.Planned && decision == model.Ignore:
+		return flags.with(effectTone(d, decision).of(x.gist(diff).Effect(d, decision, width)))
+	}
+	return flags.with(drawGist(x.gist(diff), effectTone(d, decision), width)...)
+}
+
+func drawGist(g view.Gist, ink tone, width int) line {
+	signInk := func(sign view.Sign) span {
+		if ink == faint {
+			return faint.of(string(sign) + " ")
+		}
+		return signTone(sign).of(string(sign) + " ")
 	}
 	switch {
-	case node.kind == diffNode:
-		if l.grouping != byOrigin {
-			effect = append(effect, originTag(d.Origin)...)
-		}
-		return append(effect, effectOf(d, l.decisions[node.diff], width-effect.width())...)
-	case uniform && t.ignored > 0:
-		return append(effect, effectOf(d, model.Ignore, width-effect.width())...)
-	case uniform:
-		return append(effect, effectOf(d, model.Accept, width-effect.width())...)
+	case g.From == "":
+		return line{signInk(view.Add), ink.of(view.Shorten(g.To, width-2))}
+	case g.To == "":
+		return line{signInk(view.Remove), ink.of(view.Shorten(g.From, width-2))}
 	}
-	if node.kind == resourceNode {
-		effect = append(effect, faint.of(count(int(t.diffs), "diff")+"  "))
-	}
-	return append(effect, l.standing(n)...)
+	arrow := faint.of(view.Arrow)
+	g = g.Fit(width - line{arrow}.width())
+	return line{ink.of(g.From), arrow, ink.of(g.To)}
 }
 
-const originWidth = len("conflict ")
-
-func originTag(origin model.Origin) line {
-	word := origin.String()
-	if origin == model.Normalization {
-		word = "spelling"
-	}
-	return line{originTone(origin).of(word)}.fit(originWidth)
-}
-
-// effectOf words a decision on a diff, after whatever must not be missed about it.
+// effectOf words a decision on a diff, such as "revert to 3".
 func effectOf(d *model.Diff, decision model.Decision, width int) line {
-	var flags line
-	if !d.Certain {
-		flags = append(flags, caution.of(doubtMark+" "))
-	}
+	flags := effectFlags(d, decision)
 	if d.Destroys() && !d.Event() && decision != model.Ignore {
-		flags = append(flags, danger.of("replaces: "))
+		flags = append(flags, danger.of("replaces it: "))
 	}
-	if word := rulingWord(d, decision); word.text != "" {
-		flags = append(flags, word)
-	}
-	return flags.with(effectTone(d, decision).of(effectWords(d, decision, width-flags.width())))
+	return flags.with(effectTone(d, decision).of(view.GistOf(d).Effect(d, decision, width-flags.width())))
 }
 
-// effectWords is [model.Diff.Effect] in about width cells. The start of a structure says nothing, so only its brackets are kept.
-func effectWords(d *model.Diff, decision model.Decision, width int) string {
-	whole := d.Effect(decision, width)
-	verb, cut := strings.CutSuffix(d.Effect(decision, 1), "…")
-	if !cut || utf8.RuneCountInString(whole) <= width {
-		return whole
+func effectFlags(d *model.Diff, decision model.Decision) (flags line) {
+	if view.Guessed(d) {
+		flags = append(flags, caution.of(guessMark+" "))
 	}
-	if decision != model.Ignore && d.Desired.Kind() == model.Unknown {
-		return "set at apply"
-	}
-	for _, brackets := range []string{"{…}", "[…]", `"{…}"`} {
-		if opening, _, _ := strings.Cut(brackets, "…"); strings.HasPrefix(whole, verb+opening) {
-			return verb + brackets
-		}
-	}
-	return d.Effect(decision, max(width-len(verb), 4))
-}
-
-func rulingWord(d *model.Diff, decision model.Decision) span {
 	switch standing := d.Ruling.Standing; {
-	case d.KnockOn(), standing == model.Unruled:
-		return span{}
+	case d.KnockOn(), standing == model.Unruled, standing == model.Asks && decision != model.Undecided:
+		return flags
 	case standing == model.Holds && decision == model.Ignore:
-		return accent.of("rule: ")
+		return append(flags, accent.of("rule: "))
 	case standing == model.Holds:
-		return caution.of("despite rule: ")
-	case standing == model.Asks && decision != model.Undecided:
-		return span{}
+		return append(flags, caution.of("despite rule: "))
+	case standing == model.Lapsed:
+		return append(flags, caution.of("edit beats rule: "))
+	case standing == model.Asks:
+		return append(flags, caution.of("rule asks: "))
 	}
-	return caution.of("rule " + d.Ruling.Standing.String() + ": ")
+	return append(flags, caution.of("rule expired: "))
 }
 
 func effectTone(d *model.Diff, decision model.Decision) tone {
@@ -95,7 +157,7 @@ func effectTone(d *model.Diff, decision model.Decision) tone {
 		return faint
 	case decision == model.Ignore:
 		return accent
-	case d.Destroys() && d.Event():
+	case d.Destroys():
 		return danger
 	case d.Reverts():
 		return caution

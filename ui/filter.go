@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"context"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -16,8 +17,22 @@ type filterPage struct {
 }
 
 func (p *reviewPage) startFilter() {
-	p.inDetail = false
-	p.app.page = &filterPage{review: p, field: newField(p.list.filter.String())}
+	x := p.list.index
+	open := func() {
+		p.inDetail = false
+		p.app.page = &filterPage{review: p, field: newField(p.list.filter.String())}
+	}
+	if x.texts != nil {
+		open()
+		return
+	}
+	p.app.startBrief("Preparing the search", func(context.Context) callback {
+		texts := newSearchTexts(x.Index)
+		return func() {
+			x.texts = texts
+			open()
+		}
+	})
 }
 
 func (f *filterPage) keys() []binding {
@@ -45,22 +60,34 @@ func (f *filterPage) typed(msg tea.Msg) {
 	f.field.edit(msg)
 	text := f.field.text()
 	filter, err := model.ParseSelector(text)
-	if f.err = err; err != nil {
-		// The last term is probably just unfinished, so the list follows those before it.
-		filter, err = model.ParseSelector(text[:strings.LastIndexByte(text, ' ')+1])
+	if f.err = err; err == nil {
+		f.show(filter)
+		return
 	}
-	if err == nil && filter.String() != f.review.list.filter.String() {
+	// What is no selector, such as arn:aws:iam, may still be a text on the screen.
+	literal, err := model.ParseSelector(model.StringValue(strings.TrimSpace(text)).String())
+	if err == nil && f.review.list.finds(literal) {
+		f.err = nil
+		f.show(literal)
+		return
+	}
+	// The last term is probably just unfinished, so the list follows those before it.
+	if filter, err = model.ParseSelector(text[:strings.LastIndexByte(text, ' ')+1]); err == nil {
+		f.show(filter)
+	}
+}
+
+func (f *filterPage) show(filter model.Selector) {
+	if filter.String() != f.review.list.filter.String() {
 		f.review.setFilter(filter)
 	}
 }
 
 func (f *filterPage) draw(width, height int) []line {
-	const example = "a word, or origin:drift type:aws_iam_* path:tags !action:create"
-	prompt := []line{line{keycap.of(" / ")}.with(f.field.draw(example, width-4)...)}
 	rows := filled(f.review.draw(width, height-1), height-1)
 	if f.err != nil {
 		problem := hang(line{danger.of(" ! ")}, line{removed.of(f.err.Error())}, width-1)
 		copy(rows[max(len(rows)-len(problem), 0):], problem)
 	}
-	return append(rows, prompt...)
+	return append(rows, f.field.prompt("any text, or origin:drift type:aws_iam_* path:tags !action:create", width))
 }

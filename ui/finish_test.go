@@ -101,7 +101,7 @@ func TestOpenQuestionsBlockTheApplyAndLeadToTheirRows(t *testing.T) {
 	diffs := stack()
 	diffs[5].Ruling = model.Ruling{Standing: model.Asks, Rule: &model.Rule{Name: "team"}}
 	s := open(t, serving(diffs), small).at("vm.web").press("A").find("queue").press("Hr")
-	s.shows("A rule asks about 1 diff").at("! net.main").press("ar").shows("Checked")
+	s.shows("A rule asks about 1 diff").at("! ~ net.main").press("ar").shows("Checked")
 }
 
 // untilCancelled is work that ends only when it is cancelled and then released.
@@ -151,7 +151,7 @@ func TestAFailedPlanIsReadableAndIsTheError(t *testing.T) {
 		t.Errorf("Run returned %v", err)
 	}
 	s := open(t, serving(stack()), small).at("vm.web").press("iR").shows("no valid credential sources See the manual")
-	if err := s.press(esc).shows("1 ignored").press("q").end(); err == nil {
+	if err := s.press(esc).shows("6 left").press("q").end(); err == nil {
 		t.Error("Run returned no error")
 	}
 }

@@ -11,12 +11,12 @@ import (
 const minWidth, minHeight = 40, 12
 
 func (a *app) View() tea.View {
-	view := tea.NewView(a.terminal.theme.render(a.frame(a.terminal.width, a.terminal.height)))
-	view.AltScreen = true
+	v := tea.NewView(a.terminal.theme.render(a.frame(a.terminal.width, a.terminal.height)))
+	v.AltScreen = true
 	if a.terminal.capturesMouse {
-		view.MouseMode = tea.MouseModeCellMotion
+		v.MouseMode = tea.MouseModeCellMotion
 	}
-	return view
+	return v
 }
 
 func (a *app) frame(width, height int) []line {
@@ -30,13 +30,21 @@ func (a *app) frame(width, height int) []line {
 	return slices.Concat([]line{a.titleBar(width)}, body, []line{hints(a.page.keys(), width)})
 }
 
+// titleBar has the totals between the name and the progress. Where it is narrow, the progress and then the title give way.
 func (a *app) titleBar(width int) line {
-	var progress line
-	if a.review != nil {
-		progress = a.review.summary.progress()
-	}
 	name := line{keycap.of(" tfsift  ")}
-	return spread(name.with(faint.of(keepEnd(a.title, width-name.width()-progress.width()-2))), progress, width)
+	var totals, progress line
+	if a.review != nil && len(a.review.list.Diffs) > 0 {
+		s := a.review.summary
+		totals, progress = line{plain.of(s.Totals.String())}, s.progress(true)
+		if name.width()+min(len(a.title), 20)+totals.width()+progress.width()+5 > width {
+			progress = s.progress(false)
+		}
+	}
+	if room := width - name.width() - totals.width() - progress.width() - 5; room >= min(len(a.title), 8) && a.title != "" {
+		name = name.with(faint.of(keepEnd(a.title, room)), gap(3))
+	}
+	return spread(name.with(totals...), progress, width)
 }
 
 func (a *app) status(width int) []line {

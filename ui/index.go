@@ -3,101 +3,77 @@ package ui
 import (
 	"slices"
 
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
-// trait is a fact about a diff. Traits are worked out once, as every decision counts over all diffs.
-type trait uint8
-
-const (
-	// decidable diffs are planned, and do not just follow the decisions on their causes.
-	decidable trait = 1 << iota
-	// following diffs are knock-ons whose causes are all still to be applied.
-	following
-	destroying
-	reverting
-	// own diffs are what the operator's edits ask for.
-	own
-	// doubtful diffs look like respellings, but may be real changes.
-	doubtful
-)
-
-func (t trait) has(other trait) bool { return t&other != 0 }
-
 // none stands where a diff or a node could be named by position.
-const none = -1
+const none = view.None
 
-// index is a review, prepared for the screen. It names diffs by position, and never changes.
+// index is a review with the trees that the list can show of it.
 type index struct {
-	*model.Review
-	decide    func([]model.Choice) []model.Decision
-	positions map[model.DiffID]int
-	traits    []trait
-	// resources numbers each diff's resource.
-	resources []int
+	*view.Index
+	decide func([]model.Choice) []model.Decision
 	// longestName is about how wide the longest address with its path is.
 	longestName int
-	// origins counts the diffs of each origin.
-	origins [model.Normalization + 1]int
-	trees   [groupingCount]tree
+	groups      []view.Group
+	// trees lacks the one by cause where history names none.
+	trees [groupingCount]tree
+
+	// The rest is worked out when it is first needed.
+	gists     map[int]view.Gist
+	hunkLines map[int]int
+	variants  map[int]view.Variants
+	texts     *searchTexts
 }
 
-type resourceKey struct {
-	root    string
-	address model.Address
+// aligning is a [Workflow] that has whole resources at hand, and not only their diffs.
+type aligning interface{ Aligners() view.Aligners }
+
+// index prepares a review that the workflow has just returned.
+func (a *app) index(review *model.Review) *index {
+	if w, has := a.workflow.(aligning); has {
+		return newIndex(review, w.Aligners())
+	}
+	return newIndex(review, nil)
 }
 
-func newIndex(review *model.Review) *index {
-	size := len(review.Diffs)
+func newIndex(review *model.Review, aligners view.Aligners) *index {
 	x := &index{
-		Review: review, decide: review.Decider(),
-		positions: make(map[model.DiffID]int, size), traits: make([]trait, size), resources: make([]int, size),
-	}
-	numbers := map[resourceKey]int{}
-	for i := range review.Diffs {
-		d := &review.Diffs[i]
-		key := resourceKey{d.Root, d.Address}
-		if _, seen := numbers[key]; !seen {
-			numbers[key] = len(numbers)
-		}
-		x.longestName = max(x.longestName, len(d.ID))
-		x.positions[d.ID], x.resources[i] = i, numbers[key]
+		Index: view.NewIndex(review, aligners), decide: review.Decider(),
+		gists: map[int]view.Gist{}, hunkLines: map[int]int{}, variants: map[int]view.Variants{},
 	}
 	for i := range review.Diffs {
-		x.traits[i] = x.traitsOf(&review.Diffs[i])
-		x.origins[review.Diffs[i].Origin]++
+		x.longestName = max(x.longestName, len(review.Diffs[i].ID)+len("-/+ "))
 	}
-	for g := range groupingCount {
-		x.trees[g] = newTree(x, g)
+	var knockOns view.KnockOns
+	x.groups, knockOns = x.Groups(x.All())
+	x.trees[byOrigin] = x.sectionTree(knockOns, false)
+	if slices.ContainsFunc(review.Diffs, func(d model.Diff) bool { return d.Cause != nil }) {
+		x.trees[byCause] = x.sectionTree(knockOns, true)
 	}
+	x.trees[byResource], x.trees[byModule] = x.objectTrees()
 	return x
 }
 
-func (x *index) traitsOf(d *model.Diff) trait {
-	var t trait
-	if x.follows(d) {
-		t |= following
-	} else if d.Planned {
-		t |= decidable
+func (x *index) gist(diff int) view.Gist {
+	g, known := x.gists[diff]
+	if !known {
+		g = view.GistOf(&x.Diffs[diff])
+		x.gists[diff] = g
 	}
-	if d.Destroys() {
-		t |= destroying
-	}
-	if d.Reverts() {
-		t |= reverting
-	}
-	if d.Planned && !d.KnockOn() && (d.Origin == model.Edit || d.Origin == model.Conflict) {
-		t |= own
-	}
-	if d.Origin == model.Normalization && !d.Certain {
-		t |= doubtful
-	}
-	return t
+	return g
 }
 
-func (x *index) follows(d *model.Diff) bool {
-	return d.KnockOn() && !slices.ContainsFunc(d.CausedBy, func(id model.DiffID) bool {
-		cause, found := x.positions[id]
-		return !found || !x.Diffs[cause].Planned
-	})
+// hunkLine returns the number of a diff's first line in its document, or 0 if that is not known.
+func (x *index) hunkLine(diff int) int {
+	if _, known := x.hunkLines[diff]; !known {
+		x.hunkLines[diff] = 0
+		for _, l := range slices.Backward(x.Document(diff)) {
+			if l.Changed() {
+				x.hunkLines[l.Diff] = l.Number
+			}
+		}
+	}
+	return x.hunkLines[diff]
 }

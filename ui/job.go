@@ -8,6 +8,7 @@ import (
 	"charm.land/bubbles/v2/spinner"
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -28,13 +29,13 @@ func (j *job) stop() {
 	j.cancel()
 }
 
-// start runs work in the background, and then its sequel.
-func (a *app) start(step string, work func(context.Context, *job) sequel) {
+// start runs work in the background, and then its callback.
+func (a *app) start(step string, work func(context.Context, *job) callback) {
 	ctx, cancel := context.WithCancel(a.ctx)
 	j := &job{started: time.Now(), cancel: cancel}
 	j.report(model.Progress{Step: step})
 	a.job = j
-	a.emit(a.calls.add(func() sequel {
+	a.emit(a.calls.add(func() callback {
 		defer cancel()
 		rest := work(ctx, j)
 		return func() {
@@ -46,15 +47,15 @@ func (a *app) start(step string, work func(context.Context, *job) sequel) {
 }
 
 // startBrief is start for work that usually ends at once.
-func (a *app) startBrief(step string, work func(context.Context) sequel) {
-	a.start(step, func(ctx context.Context, _ *job) sequel { return work(ctx) })
+func (a *app) startBrief(step string, work func(context.Context) callback) {
+	a.start(step, func(ctx context.Context, _ *job) callback { return work(ctx) })
 	a.job.brief = true
 }
 
 // animate draws the screen again and again for as long as j runs.
 func (a *app) animate(j *job) {
 	if a.job == j {
-		a.emit(tea.Tick(spinner.Line.FPS, func(time.Time) tea.Msg { return sequel(func() { a.animate(j) }) }))
+		a.emit(tea.Tick(spinner.Line.FPS, func(time.Time) tea.Msg { return callback(func() { a.animate(j) }) }))
 	}
 }
 
@@ -70,7 +71,7 @@ func (j *job) status() line {
 		status[1] = caution.of("Stopping, and waiting for the work to end")
 	}
 	if p.Resources > 0 {
-		status = append(status, faint.of(" · "), plain.of(count(p.Resources, "resource")))
+		status = append(status, faint.of(" · "), plain.of(phrase.Count(p.Resources, "resource")))
 	}
 	return append(status, faint.of(" · "), plain.of(elapsed.Truncate(time.Second).String()))
 }

@@ -61,9 +61,16 @@ func (a *app) backKey() binding { return binding{"esc", "back", "Go back to the 
 
 func (p *reviewPage) keyGroups() []keyGroup {
 	a, l := p.app, p.list
-	undoHint := "undo"
-	if len(l.done) == 0 && a.terminal.width < 100 {
-		undoHint = "" // to leave room for a key that does something
+	// wide is for a hint that a narrow footer leaves to the help.
+	wide := func(hint string) string {
+		if a.terminal.width < 110 {
+			return ""
+		}
+		return hint
+	}
+	undoHint := wide("undo")
+	if len(l.done) > 0 {
+		undoHint = "undo"
 	}
 	return []keyGroup{
 		{"Decide", []binding{
@@ -88,25 +95,27 @@ func (p *reviewPage) keyGroups() []keyGroup {
 			{"K", "", "Scroll the detail up", func() { p.detail.scrollBy(-1) }},
 		}...)},
 		{"Look", []binding{
-			{"/", "filter", "Filter by a selector", p.startFilter},
+			{"s", "show", "Show the whole resource, and decide there", p.showResource},
+			{"/", "find", "Find any text, or filter by a selector", p.startFilter},
 			{"esc", p.escapeHint(), "Drop the zoom, the selection or the filter", p.escape},
 			{"enter", "", "Open or close the row", l.toggleFold},
 			{"l right", "", "Open the row", func() { l.fold(true) }},
 			{"h left", "", "Close the row, or go to its parent", func() { l.fold(false) }},
 			{"L", "", "Open every row", func() { l.foldAll(true) }},
 			{"H", "", "Close every row", func() { l.foldAll(false) }},
-			{"b", "", "Group by origin, resource or module", p.regroup},
+			{"b", "", "Group by origin, cause, resource or module", p.regroup},
 			{"tab", "", "Move between the list and the detail", func() { p.inDetail = !p.inDetail }},
 			{"z", "", "Zoom the pane that has the focus", func() { p.zoomed = !p.zoomed }},
-			{"+ =", "", "Show more context in a long value", func() { p.widenContext(1) }},
-			{"-", "", "Show less context", func() { p.widenContext(-1) }},
+			{"+ =", "", "Show more unchanged lines around a change", func() { p.widenContext(1) }},
+			{"-", "", "Show fewer", func() { p.widenContext(-1) }},
 			{"e", "", "Open the file and line in $EDITOR", p.edit},
 			{"w", "", "Read the warnings", p.showWarnings},
 			{"m", "", "Capture the mouse, if the wheel does not scroll", a.toggleMouse},
 		}},
 		{"Finish", []binding{
-			{"c", "commands", "Preview the commands that apply your decisions", a.previewCommands},
-			{"x", "export", "Preview the rules as plain Terraform", a.previewExport},
+			{"P", wide("rules"), "List the rules, to edit or remove one", a.showRules},
+			{"c", wide("commands"), "Preview the commands that apply your decisions", a.previewCommands},
+			{"x", wide("export"), "Preview the rules as plain Terraform", a.previewExport},
 			{"R", "", "Plan again, and keep the decisions on unchanged diffs", a.load},
 			{"r", "apply", "Review what an apply would do; y then applies it", p.reviewApply},
 			{"?", "help", "Show this help", a.showHelp},

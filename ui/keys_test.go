@@ -6,6 +6,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/tfsift/tfsift/model"
 )
 
 var update = flag.Bool("update", false, "write the key reference in docs/screen.md again")
@@ -16,8 +18,12 @@ func keyTable(a *app) []keyGroup {
 	return append(a.review.keyGroups(),
 		keyGroup{"While a plan runs", loadingPage{a}.keys()},
 		keyGroup{"In the filter", (&filterPage{review: a.review}).keys()},
+		keyGroup{"In a whole resource", own(&resourcePage{review: a.review})},
+		keyGroup{"In the rules", own(&rulesPage{app: a, rules: make([]model.Rule, 1)})},
+		keyGroup{"Editing a rule", (&editRulePage{}).keys()},
+		keyGroup{"Asked whether to remove it", removeRulePage{}.keys()},
 		keyGroup{"Persisting", (&persistPage{review: a.review}).keys()},
-		keyGroup{"Asked whether it is an edit", (&notEditedPage{review: a.review}).keys()},
+		keyGroup{"Asked whether it is an edit", (&ownEditPage{review: a.review}).keys()},
 		keyGroup{"In the commands", own(&commandsPage{preview{app: a}})},
 		keyGroup{"In the export", own(&exportPage{preview: preview{app: a}})},
 		keyGroup{"Reviewing the apply", own(&applyPage{app: a})},
@@ -41,7 +47,7 @@ func TestNoKeyHasTwoMeanings(t *testing.T) {
 }
 
 func TestHelpHasEveryKey(t *testing.T) {
-	s := open(t, serving(stack()), size{160, 60}).at("vm.web").press("?")
+	s := open(t, serving(stack()), size{160, 80}).at("vm.web").press("?")
 	for _, b := range loaded(t.Context(), stack(), small).review.keys() {
 		s.shows(strings.Join(b.labels(), " ") + " " + b.help)
 	}

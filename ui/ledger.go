@@ -3,6 +3,7 @@ package ui
 import (
 	"slices"
 
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -33,7 +34,7 @@ type edit struct {
 func newLedger(x *index, earlier model.Choices) (l *ledger, restored int) {
 	l = &ledger{index: x, choices: make([]model.Choice, len(x.Diffs))}
 	for id, choice := range earlier {
-		if diff, found := x.positions[id]; found && choice.Decision != model.Undecided {
+		if diff, found := x.Positions[id]; found && choice.Decision != model.Undecided {
 			l.choices[diff] = choice
 			restored++
 		}
@@ -44,7 +45,7 @@ func newLedger(x *index, earlier model.Choices) (l *ledger, restored int) {
 
 // open reports whether a diff still waits for a decision.
 func (l *ledger) open(diff int) bool {
-	return l.traits[diff].has(decidable) && l.decisions[diff] == model.Undecided
+	return l.Traits[diff].Has(view.Decidable) && l.decisions[diff] == model.Undecided
 }
 
 // edits returns what it takes to give diffs the choice.
@@ -108,4 +109,10 @@ func (l *ledger) snapshot() func() model.Choices {
 		}
 		return byID
 	}
+}
+
+// forgetRuleSteps drops the saving of rules from the history, once the rules have been changed in another way.
+func (l *ledger) forgetRuleSteps() {
+	savesRules := func(s step) bool { return len(s.rules) > 0 }
+	l.done, l.undone = slices.DeleteFunc(l.done, savesRules), slices.DeleteFunc(l.undone, savesRules)
 }

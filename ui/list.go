@@ -3,6 +3,7 @@ package ui
 import (
 	"slices"
 
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -32,10 +33,12 @@ type list struct {
 // tally counts diffs that pass the filter. Open, accepted and ignored count only decidable ones.
 type tally struct{ diffs, open, accepted, ignored, destroys int32 }
 
+func (t tally) decidable() int { return int(t.open + t.accepted + t.ignored) }
+
 // nodeKey names a node across reviews.
 type nodeKey struct {
 	kind       nodeKind
-	origin     model.Origin
+	section    view.Section
 	root, name string
 }
 
@@ -49,10 +52,26 @@ func newList(l *ledger) *list {
 // rebuild works everything out again from the review, the grouping and the filter.
 func (l *list) rebuild() {
 	l.hidden = resized(l.hidden, len(l.Diffs))
-	for i := range l.Diffs {
-		l.hidden[i] = !l.filter.Matches(&l.Diffs[i])
+	l.hide(l.filter, l.hidden)
+	if l.trees[l.grouping] == nil {
+		l.grouping = byOrigin
 	}
 	l.replant()
+}
+
+// hide marks the diffs that a filter leaves out.
+func (x *index) hide(filter model.Selector, hidden []bool) {
+	if len(filter.Words()) > 0 && x.texts == nil {
+		x.texts = newSearchTexts(x.Index)
+	}
+	x.texts.hide(x.Diffs, filter, hidden)
+}
+
+// finds reports whether a filter leaves any diff.
+func (x *index) finds(filter model.Selector) bool {
+	hidden := make([]bool, len(x.Diffs))
+	x.hide(filter, hidden)
+	return slices.Contains(hidden, false)
 }
 
 func (l *list) replant() {
@@ -85,16 +104,17 @@ func (l *list) startsOpen(n int) bool {
 func (l *list) keyOf(n int) nodeKey {
 	d := l.diffOf(n)
 	key := nodeKey{kind: l.nodes[n].kind}
-	if l.grouping == byOrigin && key.kind != diffNode {
-		key.origin = d.Origin
+	if l.grouping.hasSections() && key.kind != diffNode {
+		key.section = view.SectionOf(d)
 	}
 	switch key.kind {
-	case diffNode, alikeNode:
-		key.name = string(d.ID)
+	case sectionNode:
 	case resourceNode:
 		key.root, key.name = d.Root, d.Address.String()
 	case moduleNode:
 		key.root, key.name = d.Root, d.Address.ModuleInstance()
+	default:
+		key.name = string(d.ID)
 	}
 	return key
 }
@@ -107,19 +127,19 @@ func (l *list) recount() {
 	var sum tally
 	for n := range l.nodes {
 		if node := &l.nodes[n]; node.kind == diffNode && !l.hidden[node.diff] {
-			sum.add(l.traits[node.diff], l.decisions[node.diff])
+			sum.add(l.Traits[node.diff], l.decisions[node.diff])
 		}
 		l.sums[n+1] = sum
 	}
 }
 
-func (t *tally) add(traits trait, decision model.Decision) {
+func (t *tally) add(traits view.Trait, decision model.Decision) {
 	t.diffs++
-	if traits.has(destroying) && decision != model.Ignore {
+	if traits.Has(view.Destroying) && decision != model.Ignore {
 		t.destroys++
 	}
 	switch {
-	case !traits.has(decidable):
+	case !traits.Has(view.Decidable):
 	case decision == model.Accept:
 		t.accepted++
 	case decision == model.Ignore:
@@ -189,25 +209,30 @@ func (l *list) setFilter(filter model.Selector) {
 
 func (l *list) regroup() {
 	at := l.bookmark()
-	l.grouping = (l.grouping + 1) % groupingCount
+	if l.grouping = (l.grouping + 1) % groupingCount; l.trees[l.grouping] == nil {
+		l.grouping++
+	}
 	clear(l.folds)
 	l.replant()
 	l.returnTo(at)
 }
 
 // replace shows the next review, with the cursor where it was.
-func (l *list) replace(next *index, heirs succession) {
+func (l *list) replace(next *index, newIndexes succession) {
 	at := l.bookmark()
 	if at.diff != none {
-		if diff, found := next.positions[l.Diffs[at.diff].ID]; found {
+		if diff, found := next.Positions[l.Diffs[at.diff].ID]; found {
 			at.diff = diff
-		} else if len(heirs[at.diff]) > 0 {
-			at.diff = heirs[at.diff][0]
+		} else if len(newIndexes[at.diff]) > 0 {
+			at.diff = newIndexes[at.diff][0]
 		} else {
 			at.diff = none
 		}
 	}
-	l.moveTo(next, heirs)
+	l.moveTo(next, newIndexes)
+	wasAtTop := l.top == 0
 	l.rebuild()
-	l.returnTo(at)
+	if l.returnTo(at); wasAtTop {
+		l.top = 0 // so that a section which has come first is seen
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -31,13 +32,13 @@ func (p loadingPage) draw(width, height int) []line {
 func (a *app) load() {
 	a.page = loadingPage{a}
 	refining, first := a.refinement.stop(), a.review == nil
-	a.start("Loading the plan", func(ctx context.Context, j *job) sequel {
+	a.start("Loading the plan", func(ctx context.Context, j *job) callback {
 		refining.wait()
 		review, err := a.workflow.Load(ctx, j.report)
 		if err != nil {
 			return func() { a.loadFailed(err, j.stopping) }
 		}
-		next := newIndex(review)
+		next := a.index(review)
 		if first {
 			remembered := a.workflow.Remembered()
 			return func() { a.showFirst(next, remembered) }
@@ -65,43 +66,44 @@ func (a *app) loadFailed(err error, cancelled bool) {
 func (a *app) showFirst(first *index, remembered model.Choices) {
 	l, restored := newLedger(first, remembered)
 	a.review = newReviewPage(a, l)
+	a.home = a.review
 	a.back()
 	if restored > 0 {
-		a.say(plain, fmt.Sprintf("Restored %s from your last review. D clears them.", count(restored, "decision")))
+		a.say(plain, fmt.Sprintf("Restored %s from your last review. D clears them.", phrase.Count(restored, "decision")))
 	}
 	a.refine()
 }
 
 func (a *app) showNewPlan(next *index) {
 	list := a.review.list
-	heirs := list.unchangedIn(next)
-	kept, lost := heirs.tally(list.choices)
-	list.replace(next, heirs)
+	newIndexes := list.unchangedIn(next)
+	kept, lost := newIndexes.tally(list.choices)
+	list.replace(next, newIndexes)
 	a.review.changed()
 	a.parting.loadErr = nil
 	a.back()
-	a.say(plain, fmt.Sprintf("New plan: %s, %s kept.", count(len(next.Diffs), "diff"), count(kept, "decision")))
+	a.say(plain, fmt.Sprintf("New plan: %s, %s kept.", phrase.Count(next.decidableCount(), "diff"), phrase.Count(kept, "decision")))
 	if lost > 0 {
-		a.say(caution, fmt.Sprintf("Dropped %s whose diff changed or is gone.", count(lost, "decision")))
+		a.say(caution, fmt.Sprintf("Dropped %s whose diff changed or is gone.", phrase.Count(lost, "decision")))
 	}
 	a.refine()
 }
 
-// showAgain shows another reading of the same plan: with schemas, or under other rules.
+// showAgain shows another reading of the same plan: with schemas and history, or under other rules.
 func (a *app) showAgain(next *index) {
-	heirs, lost := a.review.list.recutIn(next)
-	a.review.list.replace(next, heirs)
+	newIndexes, lost := a.review.list.regroupedIn(next)
+	a.review.list.replace(next, newIndexes)
 	a.review.changed()
 	if lost > 0 {
-		a.say(caution, fmt.Sprintf("The provider's schema changed some diffs, and %s no longer fit. n finds what is undecided.", count(lost, "decision")))
+		a.say(caution, fmt.Sprintf("A closer reading changed some diffs, and %s no longer fit. n finds what is undecided.", phrase.Count(lost, "decision")))
 	}
 }
 
-// refinement is the fetching of schemas, which goes on beside everything else.
+// refinement is the fetching of schemas and history, which goes on beside everything else.
 type refinement struct {
 	queue  queue
 	cancel context.CancelFunc
-	// ready is set while there are schemas that the review does not use yet.
+	// ready is set while the review does not use what was fetched yet.
 	ready bool
 }
 
@@ -117,7 +119,7 @@ func (r *refinement) stop() queue {
 func (a *app) refine() {
 	ctx, cancel := context.WithCancel(a.ctx)
 	a.refinement.cancel = cancel
-	a.emit(a.refinement.queue.add(func() sequel {
+	a.emit(a.refinement.queue.add(func() callback {
 		found := a.workflow.Refine(ctx)
 		return func() { a.refinement.ready = found && ctx.Err() == nil }
 	}))
@@ -125,12 +127,12 @@ func (a *app) refine() {
 
 func (a *app) reclassify() {
 	a.refinement.ready = false
-	a.startBrief("Applying the providers' schemas", func(context.Context) sequel {
+	a.startBrief("Reading the plan again with schemas and history", func(context.Context) callback {
 		review, err := a.workflow.Reclassify()
 		if err != nil {
-			return func() { a.say(caution, "The providers' schemas could not be used: "+err.Error()) }
+			return func() { a.say(caution, "The schemas and history could not be used: "+err.Error()) }
 		}
-		next := newIndex(review)
+		next := a.index(review)
 		return func() { a.showAgain(next) }
 	})
 }
@@ -141,7 +143,7 @@ func (a *app) save() {
 	if waiting := a.unsaved.Swap(&choices); waiting != nil {
 		return
 	}
-	a.emit(a.calls.add(func() sequel {
+	a.emit(a.calls.add(func() callback {
 		err := a.workflow.Remember((*a.unsaved.Swap(nil))())
 		news := err != nil && a.parting.saveErr == nil
 		a.parting.saveErr = err

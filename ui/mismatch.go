@@ -3,6 +3,8 @@ package ui
 import (
 	"slices"
 
+	"github.com/tfsift/tfsift/internal/phrase"
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -27,12 +29,12 @@ func (p *mismatchPage) keys() []binding {
 		p.app.backKey(), p.app.quitKey())
 }
 
-// ignore can hold back only what the review has and does not ignore already.
+// ignore can ignore only what the review has and does not ignore already.
 func (p *mismatchPage) ignore() {
 	review, l := p.app.review, p.app.review.list
 	var diffs []int
 	for i := range p.surprises {
-		if diff, found := l.positions[p.surprises[i].ID]; found && l.Diffs[diff].Planned && l.decisions[diff] != model.Ignore {
+		if diff, found := l.Positions[p.surprises[i].ID]; found && l.Diffs[diff].Planned && l.decisions[diff] != model.Ignore {
 			diffs = append(diffs, diff)
 		}
 	}
@@ -41,7 +43,7 @@ func (p *mismatchPage) ignore() {
 		p.app.say(caution, "These cannot be ignored from here. Review a new plan that has them, or go back and change your decisions.")
 		return
 	}
-	review.record("ignoring "+count(len(edits), "diff"), edits)
+	review.record("ignoring "+phrase.Count(len(edits), "diff"), edits)
 	p.app.prepare(p.confirmed)
 }
 
@@ -50,18 +52,19 @@ func (p *mismatchPage) draw(width, height int) []line {
 }
 
 func (p *mismatchPage) describe(width int) []line {
-	s := &sheet{width: width, roomy: true}
-	s.add(plain.of("The new plan differs from what you accepted in " + count(len(p.surprises), "place") + "."))
+	s := &sheet{width: width, roomy: true, context: contextSteps[defaultContext]}
+	s.add(plain.of("The new plan differs from what you accepted in " + phrase.Count(len(p.surprises), "place") + "."))
 	for i := range p.surprises {
 		d := &p.surprises[i]
 		s.space()
 		s.add(fullName(d)...)
 		s.add(caution.of(d.Evidence))
-		s.values(d)
-		if d.Planned {
-			s.choice(d, model.Accept, model.Undecided)
+		if d.Event() || !s.values(d) {
+			s.listing(view.WithContext(view.DiffLines(d, none), s.context))
 		}
-		s.longValues(d, contextSteps[defaultContext])
+		if d.Planned {
+			s.field(faint.of("accept"), effectOf(d, model.Accept, width-labelWidth)...)
+		}
 	}
 	return s.rows
 }

@@ -4,83 +4,108 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
-
-func destroyedName(d *model.Diff) string {
-	if d.Action == model.Replace {
-		return resourceName(d) + " (replaced)"
-	}
-	return resourceName(d)
-}
-
-func longName(d *model.Diff) string {
-	return strings.TrimSpace(resourceName(d) + " " + d.Path.String())
-}
-
-func attributeName(d *model.Diff) string {
-	return strings.TrimSuffix(resourceName(d)+"."+fieldName(d.Path), ".")
-}
-
-// shortName is just enough to recognize a diff: its attribute, and the most telling part of its address.
-func shortName(d *model.Diff) string {
-	local := localName(d.Address)
-	if d.Path.IsWhole() {
-		return local
-	}
-	_, name, _ := strings.Cut(local, ".")
-	if steps := d.Address.ModuleSteps(); len(steps) > 0 {
-		switch last := steps[len(steps)-1]; {
-		case last.Key.Kind() == model.String:
-			name = last.Key.Reveal()
-		case name == "this":
-			name = last.Name
-		}
-	}
-	return name + "." + fieldName(d.Path)
-}
-
-// fieldName is a path's attribute, with the nested field that it leads to.
-func fieldName(path model.Path) string {
-	for i, step := range slices.Backward(path.Steps()) {
-		if i > 0 && step.Kind == model.FieldStep && !step.InDocument {
-			return path.Attribute() + "…" + step.Name
-		}
-	}
-	return path.Attribute()
-}
 
 // localName is an address without its module part.
 func localName(address model.Address) string {
 	return strings.TrimPrefix(address.String()[len(address.ModuleInstance()):], ".")
 }
 
-// resourceName is a diff's address, with its root and deposed key if it has them.
-func resourceName(d *model.Diff) string {
-	name := rootPrefix(d) + d.Address.String()
-	if d.Deposed != "" {
-		name += " (deposed " + d.Deposed + ")"
-	}
-	return name
-}
-
-func rootPrefix(d *model.Diff) string {
-	if d.Root == "" {
-		return ""
-	}
-	return d.Root + ": "
-}
-
+// moduleName is the module instance of a diff, for a heading.
 func moduleName(d *model.Diff) string {
 	if module := d.Address.ModuleInstance(); module != "" {
-		return rootPrefix(d) + module
+		return view.RootPrefix(d) + module
 	}
-	return rootPrefix(d) + "root module"
+	return view.RootPrefix(d) + "root module"
+}
+
+// shortModule is the part of an address before the type, without the word "module": `service["api"].`
+func shortModule(address model.Address) string {
+	var short strings.Builder
+	for _, step := range address.ModuleSteps() {
+		if short.WriteString(step.Name); !step.Key.Unset() {
+			short.WriteString("[" + step.Key.String() + "]")
+		}
+		short.WriteString(".")
+	}
+	return short.String()
+}
+
+// shortName is a diff's address without the words that tell little apart: "module", the provider's prefix, and the name "this".
+func shortName(d *model.Diff) string {
+	local := localName(d.Address)
+	if d.Address.ModuleInstance() != "" {
+		local = strings.TrimSuffix(local, ".this")
+	}
+	if _, rest, found := strings.Cut(d.Address.Type(), "_"); found && d.Address.Mode() == model.Managed {
+		local = local[len(d.Address.Type())-len(rest):]
+	}
+	return view.RootPrefix(d) + shortModule(d.Address) + local
 }
 
 func fullName(d *model.Diff) line {
-	if d.Path.IsWhole() {
-		return line{strong.of(resourceName(d))}
+	path := d.Path
+	if view.InText(d) {
+		path, _ = view.DocumentPath(path)
 	}
-	return line{plain.of(resourceName(d) + " "), strong.of(d.Path.String())}
+	if path.IsWhole() {
+		return line{strong.of(view.ObjectName(d))}
+	}
+	return line{plain.of(view.ObjectName(d) + " "), strong.of(path.String())}
+}
+
+// fitAddress draws a diff's address in at most width cells, and keeps it apart from those of its neighbours.
+func fitAddress(d *model.Diff, ink tone, withModule bool, width int, neighbours []*model.Diff) line {
+	address := trimAddress(d, ink, withModule, width)
+	confusable := slices.ContainsFunc(neighbours, func(other *model.Diff) bool {
+		return other.Address != d.Address && trimAddress(other, ink, withModule, width).String() == address.String()
+	})
+	if address.width() <= width && !confusable {
+		return address
+	}
+	whole := func(d *model.Diff) string { return view.RootPrefix(d) + shortModule(d.Address) + localName(d.Address) }
+	rivals := make([]string, 0, len(neighbours))
+	for _, other := range neighbours {
+		if other.Address.Block() == d.Address.Block() || confusable {
+			rivals = append(rivals, whole(other))
+		}
+	}
+	return line{ink.of(view.Shorten(whole(d), width, rivals...))}.clipMiddle(width)
+}
+
+// trimAddress drops the word "module", the name "this", and then the start of the type: the name and the keys tell rows apart better.
+func trimAddress(d *model.Diff, ink tone, withModule bool, width int) line {
+	local := localName(d.Address)
+	address := line{{}, {}, ink.of(local)}
+	if withModule {
+		address[0], address[1] = faint.of(view.RootPrefix(d)), faint.of(strings.TrimSuffix(d.Address.String(), local))
+	}
+	if d.Deposed != "" {
+		address = append(address, faint.of(" (deposed)"))
+	}
+	if withModule && address.width() > width {
+		address[1] = faint.of(shortModule(d.Address))
+	}
+	if address.width() > width && d.Address.ModuleInstance() != "" {
+		local = strings.TrimSuffix(local, ".this")
+		address[2] = ink.of(local)
+	}
+	if kind := d.Address.Type(); d.Address.Mode() == model.Managed {
+		address[2] = ink.of(trimType(kind, address.width()-width) + local[len(kind):])
+	}
+	return address
+}
+
+// trimType drops the first words of a resource type, to save excess characters. The last word stays.
+func trimType(kind string, excess int) string {
+	start := min(excess+1, strings.LastIndexByte(kind, '_')+1)
+	if excess <= 0 || start <= 1 {
+		return kind
+	}
+	for kind[start-1] != '_' {
+		start++
+	}
+	return "…" + kind[start:]
 }

@@ -1,5 +1,7 @@
 package ui
 
+import "github.com/tfsift/tfsift/internal/phrase"
+
 // pager scrolls rows that depend on the width. It makes them again only when they are stale.
 type pager struct {
 	content func(width int) []line
@@ -34,13 +36,13 @@ func (p *pager) draw(title line, width, height int, focused bool) []line {
 func position(above, below int) line {
 	var remark line
 	if above > 0 {
-		remark = line{faint.of("↑" + number(above))}
+		remark = line{faint.of("↑" + phrase.Number(above))}
 	}
 	if above > 0 && below > 0 {
 		remark = append(remark, gap(1))
 	}
 	if below > 0 {
-		remark = append(remark, faint.of("↓"+number(below)))
+		remark = append(remark, faint.of("↓"+phrase.Number(below)))
 	}
 	return remark
 }

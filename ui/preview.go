@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/tfsift/tfsift/internal/export"
+	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -85,7 +86,7 @@ func (a *app) previewCommands() {
 		return
 	}
 	choices := a.review.list.snapshot()
-	a.startBrief("Working out the commands", func(context.Context) sequel {
+	a.startBrief("Working out the commands", func(context.Context) callback {
 		p := &commandsPage{preview{app: a}}
 		p.proposal, p.err = a.workflow.Commands(choices())
 		p.show("What you accepted or left undecided. It stays in the terminal when you quit.", scriptTone)
@@ -118,7 +119,7 @@ type exportPage struct {
 func (a *app) previewExport() { a.previewExportAs(0) }
 
 func (a *app) previewExportAs(style int) {
-	a.startBrief("Working out the export", func(context.Context) sequel {
+	a.startBrief("Working out the export", func(context.Context) callback {
 		p := &exportPage{preview{app: a}, style}
 		p.proposal, p.err = a.workflow.Export(export.Styles[style].Name)
 		if p.err == nil && p.proposal.Text == "" && len(p.proposal.Notes) == 0 {
@@ -177,14 +178,14 @@ func (p *exportPage) write() {
 		a.say(plain, "There is nothing to write.")
 		return
 	}
-	a.startBrief("Writing", func(context.Context) sequel {
+	a.startBrief("Writing", func(context.Context) callback {
 		if err := a.workflow.Write(p.proposal); err != nil {
 			return a.failure("The export could not be written", err)
 		}
 		return func() {
 			a.back()
 			a.parting.export = "# This patch was written.\n" + p.transcript()
-			a.say(success, "Wrote "+count(len(p.proposal.Edits), "file")+".")
+			a.say(success, "Wrote "+phrase.Count(len(p.proposal.Edits), "file")+".")
 			a.say(plain, "R plans again with the new configuration.")
 		}
 	})

@@ -7,15 +7,15 @@ import (
 	tea "charm.land/bubbletea/v2"
 )
 
-// sequel is a message that is the rest of some work: the part that runs on the screen's goroutine.
-type sequel func()
+// callback is a message that is the rest of some work: the part that runs on the screen's goroutine.
+type callback func()
 
 // queue runs work in the background, one piece at a time and in order. Unlike
 // a command of Bubble Tea, work that was added is done even if the screen closes.
 type queue struct{ last chan struct{} }
 
-func (q *queue) add(work func() sequel) tea.Cmd {
-	before, done, result := *q, make(chan struct{}), make(chan sequel, 1)
+func (q *queue) add(work func() callback) tea.Cmd {
+	before, done, result := *q, make(chan struct{}), make(chan callback, 1)
 	q.last = done
 	go func() {
 		defer close(done)

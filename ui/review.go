@@ -3,6 +3,7 @@ package ui
 import (
 	"slices"
 
+	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -10,7 +11,10 @@ import (
 type reviewPage struct {
 	app     *app
 	list    *list
-	summary summary
+	summary *summary
+
+	// firstRows is how long the list was before anything was opened or closed.
+	firstRows int
 
 	detail pager
 	// detailed is the node that the detail is about.
@@ -20,13 +24,14 @@ type reviewPage struct {
 
 	inDetail, zoomed bool
 	// The rest comes from the latest drawing.
-	listHeight, summaryWidth, summaryHeight int
-	roomy                                   bool
+	listHeight, detailHeight, summaryWidth, summaryHeight int
+	// detailHadFocus says how the detail was laid out.
+	detailHadFocus bool
 }
 
 func newReviewPage(a *app, l *ledger) *reviewPage {
 	p := &reviewPage{app: a, list: newList(l), summary: summarize(l), context: defaultContext}
-	p.detail.content = p.describe
+	p.detail.content, p.firstRows = p.describe, len(p.list.rows)
 	return p
 }
 
@@ -55,6 +60,7 @@ func (p *reviewPage) emptyKeys() []binding {
 	return []binding{
 		{keys: "w", run: p.showWarnings},
 		{keys: "R", hint: "plan again", run: a.load},
+		{keys: "P", hint: "rules", run: a.showRules},
 		{keys: "x", hint: "export", run: a.previewExport},
 		{keys: "?", hint: "help", run: a.showHelp},
 		a.quitKey(),
@@ -126,6 +132,9 @@ func (p *reviewPage) escapeHint() string {
 
 func (p *reviewPage) showWarnings() {
 	warnings := p.warnings()
+	if note := p.list.UnconfirmedNote(p.summary.Summary); note != "" {
+		warnings = append(warnings, plain.of(note))
+	}
 	if len(warnings) == 0 {
 		p.app.say(plain, "There are no warnings.")
 		return
@@ -142,7 +151,7 @@ func (p *reviewPage) showWarnings() {
 func (p *reviewPage) warnings() []span {
 	var warnings []span
 	if p.list.Errored {
-		warnings = append(warnings, danger.of("The plan errored, so it is incomplete and cannot be applied."))
+		warnings = append(warnings, danger.of("The plan failed, so it is incomplete and cannot be applied."))
 	}
 	for _, warning := range p.list.Warnings {
 		warnings = append(warnings, caution.of(warning))
@@ -160,7 +169,7 @@ func (p *reviewPage) drawWarnings(width, height int) []line {
 	if len(rows) > height {
 		more := line{keycap.of("w"), faint.of(" to read ")}
 		if len(warnings) > 1 {
-			more[1] = faint.of(" to read all " + number(len(warnings)) + " ")
+			more[1] = faint.of(" to read all " + phrase.Number(len(warnings)) + " ")
 		}
 		rows = append(rows[:height-1], spread(rows[height-1].with(faint.of("…")), more, width))
 	}
@@ -183,18 +192,41 @@ func (p *reviewPage) drawSummary(width, height int) []line {
 	if width != p.summaryWidth || height < 2*p.summaryHeight+12 {
 		p.summaryWidth, p.summaryHeight = width, 0
 	}
-	var rows []line
-	if height < 34 {
-		rows = p.summary.draw(p.list.index, width, 1)
-	} else {
-		rows = slices.Concat([]line{nil}, p.summary.draw(p.list.index, width, 2), []line{nil})
+	rows := slices.Concat(p.summary.draw(width, height, p.firstRows), p.evidenceNote(width))
+	if height >= tallPage {
+		rows = slices.Concat([]line{nil}, rows, []line{nil})
 	}
 	p.summaryHeight = max(p.summaryHeight, len(rows))
 	return filled(rows, p.summaryHeight)
 }
 
+// evidenceNote is the one place that says that edits lack proof, or that history is still being read.
+func (p *reviewPage) evidenceNote(width int) []line {
+	note := line{gap(1), faint.of(p.list.UnconfirmedNote(p.summary.Summary))}
+	switch {
+	case p.list.AwaitsHistory:
+		return []line{{gap(1), faint.of("Reading git history, to confirm the edits…")}}
+	case note[1].text == "":
+		return nil
+	case note.width() >= width:
+		return []line{spread(note, line{keycap.of("w"), faint.of(" to read ")}, width)}
+	}
+	return []line{note}
+}
+
+// tallPage is the height from which there is room for empty rows.
+const tallPage = 34
+
 // sideBySideWidth is the width from which both panes fit beside each other.
 const sideBySideWidth = 140
+
+// detailRows is the least that the detail takes of a height, below the list.
+func detailRows(width, height int) int {
+	if width >= sideBySideWidth {
+		return 0
+	}
+	return min(max(height*45/100, min(7, height/2)), 16)
+}
 
 func (p *reviewPage) drawPanes(width, height int) []line {
 	switch {
@@ -203,15 +235,16 @@ func (p *reviewPage) drawPanes(width, height int) []line {
 	case p.zoomed:
 		return p.drawList(width, height)
 	case width >= sideBySideWidth:
-		listWidth := min(width*62/100, 130)
+		listWidth := min(width*65/100, 140)
 		rows := beside(p.drawList(listWidth, height), p.drawDetail(width-listWidth-1, height), listWidth, border.of("│"))
 		junction := slices.IndexFunc(rows[0], func(s span) bool { return s.text == "│" })
 		rows[0][junction] = border.of("┬")
 		return rows
 	}
-	detailHeight := min(max(height*45/100, min(8, height/2)), 16)
+	// The detail takes the rows that a short list leaves.
+	detailHeight := max(detailRows(width, height), height-1-max(len(p.list.rows), 2)-min(len(p.list.groups), height/16))
 	if p.inDetail {
-		detailHeight = height * 3 / 4
+		detailHeight = max(detailHeight, height*3/4)
 	}
 	return append(p.drawList(width, height-detailHeight), p.drawDetail(width, detailHeight)...)
 }
@@ -221,8 +254,8 @@ func (p *reviewPage) drawDetail(width, height int) []line {
 		p.detailed, p.detail.top = n, 0
 		p.detail.refresh()
 	}
-	if roomy := height > 16; roomy != p.roomy {
-		p.roomy = roomy
+	if height-1 != p.detailHeight || p.inDetail != p.detailHadFocus {
+		p.detailHeight, p.detailHadFocus = height-1, p.inDetail
 		p.detail.refresh()
 	}
 	return p.detail.draw(p.detailTitle(), width, height, p.inDetail)

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/phrase"
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -16,15 +18,12 @@ const (
 	questionMark  = "!"
 	knockOnMark   = "↳"
 	idleMark      = "·"
-	doubtMark     = "?"
+	guessMark     = "?"
+	cursorMark    = "›"
+	selectedMark  = "*"
+	closedMark    = "▸"
+	openMark      = "▾"
 )
-
-var originGlosses = [...]string{
-	model.Conflict:      "changed outside and in the configuration",
-	model.Edit:          "you asked for these",
-	model.Drift:         "changed outside Terraform",
-	model.Normalization: "two spellings of one meaning",
-}
 
 // drawList returns the list's rule and the rows in view.
 func (p *reviewPage) drawList(width, height int) []line {
@@ -40,12 +39,12 @@ func (p *reviewPage) drawList(width, height int) []line {
 		}
 	}
 	rows := []line{rule(title, outOfView, width, !p.inDetail)}
-	airy := l.grouping == byOrigin && len(l.rows)+len(l.origins) <= p.listHeight
-	for _, n := range l.rows[l.top:end] {
-		if airy && l.nodes[n].depth == 0 {
+	airy := l.grouping.hasSections() && len(l.rows)+len(l.groups) <= p.listHeight
+	for row := l.top; row < end; row++ {
+		if airy && l.nodes[l.rows[row]].depth == 0 {
 			rows = append(rows, nil)
 		}
-		rows = append(rows, l.drawRow(n, width))
+		rows = append(rows, l.drawRow(row, width))
 	}
 	if len(l.rows) == 0 {
 		rows = append(rows, nil, line{gap(3), faint.of("No diff matches the filter.")})
@@ -53,90 +52,139 @@ func (p *reviewPage) drawList(width, height int) []line {
 	return filled(rows, height)
 }
 
-// title names the filter, or else counts each origin, so that all four are in view however long the list is.
+// title names the filter, or else counts each section, so that all are in view however long the list is.
 func (l *list) title(width int) line {
+	all, shown := l.decidableCount(), l.sums[len(l.nodes)]
 	if !l.filter.IsZero() {
-		shown := strong.of(number(int(l.sums[len(l.nodes)].diffs)) + " of " + count(len(l.Diffs), "diff"))
-		return line{shown, faint.of(" match "), accent.of(l.filter.String())}
-	}
-	if l.grouping != byOrigin {
-		return line{strong.of(count(len(l.Diffs), "diff")), faint.of(" by " + l.grouping.String())}
+		title := line{strong.of(phrase.Number(shown.decidable()) + " of " + phrase.Count(all, "diff")), faint.of(" match "), accent.of(l.filter.String())}
+		if others := int(shown.diffs) - shown.decidable(); others > 0 {
+			title = append(title, faint.of(", and "+phrase.Number(others)+" with nothing to decide"))
+		}
+		return title
 	}
 	var title line
-	for _, origin := range model.Origins() {
-		if n := l.origins[origin]; n > 0 {
-			title = append(title, gap(2), originTone(origin).of(origin.Heading()), plain.of(" "+number(n)))
-		}
+	for _, g := range l.groups {
+		title = append(title, gap(2), sectionTone(g.Section).of(g.Section.Title()), counted(g.Count))
 	}
-	if title = title[1:]; title.width() > width-5 {
-		return line{strong.of(count(len(l.Diffs), "diff")), faint.of(" by origin")}
+	if title = title[1:]; l.grouping != byOrigin || title.width() > width-5 {
+		return line{strong.of(phrase.Count(all, "diff")), faint.of(" by " + l.grouping.String())}
 	}
 	return title
 }
 
-func (l *list) drawRow(n, width int) line {
-	node, atCursor := &l.nodes[n], n == l.current()
+func (x *index) decidableCount() (count int) {
+	for _, g := range x.groups {
+		count += g.Count
+	}
+	return count
+}
+
+// counted follows a heading, unless there is nothing to decide below it.
+func counted(n int) span {
+	if n == 0 {
+		return span{}
+	}
+	return plain.of(" " + phrase.Number(n))
+}
+
+func (l *list) drawRow(at, width int) line {
+	n := l.rows[at]
+	node, atCursor := &l.nodes[n], at == l.cursor
 	gutter, arrow := gap(1), gap(2)
 	switch {
 	case l.selected(n):
-		gutter = keycap.of("*")
+		gutter = keycap.of(selectedMark)
 	case atCursor:
-		gutter = keycap.of("›")
+		gutter = keycap.of(cursorMark)
 	}
 	switch {
 	case !l.foldable(n):
 	case l.unfolded[n]:
-		arrow = faint.of("▾ ")
+		arrow = faint.of(openMark + " ")
 	default:
-		arrow = faint.of("▸ ")
+		arrow = faint.of(closedMark + " ")
 	}
 	row := line{gutter, gap(2*int(node.depth) - 1), arrow}
-	if node.kind == originNode || node.kind == moduleNode {
-		row = spread(row.with(l.heading(n)...), l.standing(n).with(gap(1)), width)
-	} else {
-		row = l.drawColumns(n, row.with(l.mark(n), gap(1)), width-1).fit(width)
+	switch node.kind {
+	case sectionNode, moduleNode, causeNode, bandNode:
+		row = spread(row.with(l.heading(n)...), l.progress(n).with(gap(1)), width)
+	default:
+		row = l.drawColumns(at, row.with(l.mark(n), gap(1)).with(l.sign(n)...), width-1).fit(width)
 	}
 	if atCursor {
-		// A row that ends in a plain space loses its tint where erasing does not keep the background.
-		head, _ := row.cut(width - 1)
-		return head.with(plain.of("\u00a0")).light()
+		return cursorRow(row, width)
 	}
 	return row
 }
 
+// cursorRow tints a row. One that ends in a plain space would lose its tint where erasing does not keep the background.
+func cursorRow(row line, width int) line {
+	head, _ := row.fit(width).cut(width - 1)
+	return head.with(plain.of("\u00a0")).light()
+}
+
 func (l *list) heading(n int) line {
-	d, size := l.diffOf(n), plain.of(" "+number(int(l.tallyOf(n).diffs)))
-	if l.nodes[n].kind == originNode {
-		return line{originTone(d.Origin).of(d.Origin.Heading()), size, faint.of("  " + originGlosses[d.Origin])}
+	d, size := l.diffOf(n), counted(l.tallyOf(n).decidable())
+	switch l.nodes[n].kind {
+	case sectionNode:
+		section := view.SectionOf(d)
+		return line{sectionTone(section).of(section.Title()), size, faint.of("  " + section.Gloss())}
+	case causeNode:
+		return line{strong.of(view.CauseName(d.Cause)), size, faint.of("  " + l.CauseStory(d.Cause))}
+	case bandNode:
+		return line{faint.of(l.nodes[n].band.Title(l.ownCount(n)))}
 	}
 	return line{strong.of(moduleName(d)), size}
 }
 
-// standing says how far the decisions on a group have come.
-func (l *list) standing(n int) line {
-	switch t := l.tallyOf(n); {
-	case t.open > 0:
-		return line{faint.of(number(int(t.open)) + " left")}
-	case t.accepted+t.ignored > 0:
-		return line{l.mark(n), faint.of(" decided")}
+// ownCount counts the diffs below a node that are not listed under a cause.
+func (l *list) ownCount(n int) (count int) {
+	for below := n + 1; below < l.nodes[n].end; below++ {
+		if l.nodes[below].kind == diffNode {
+			count += min(int(l.tallyOf(below).diffs), 1)
+			below = l.nodes[below].end - 1
+		}
 	}
-	return nil
+	return count
+}
+
+// progress says how far the decisions on a group have come.
+func (l *list) progress(n int) line {
+	switch t := l.tallyOf(n); {
+	case t.decidable() == int(t.open):
+		return nil
+	case t.open > 0:
+		return line{faint.of(phrase.Number(int(t.open)) + " left")}
+	}
+	return line{l.mark(n), faint.of(" decided")}
 }
 
 func (l *list) mark(n int) span {
-	d, t := l.diffOf(n), l.tallyOf(n)
-	if node := &l.nodes[n]; node.kind == diffNode {
-		switch {
-		case l.open(node.diff) && d.Ruling.Standing == model.Asks:
-			return danger.of(questionMark)
-		case l.traits[node.diff].has(decidable):
-			t = tally{}
-			t.add(decidable, l.decisions[node.diff])
-		case d.KnockOn():
-			return faint.of(knockOnMark)
-		}
+	if node := &l.nodes[n]; node.kind == diffNode && (l.Traits[node.diff].Has(view.Decidable) || l.Diffs[node.diff].KnockOn()) {
+		return l.markOf(node.diff)
 	}
-	switch all := t.open + t.accepted + t.ignored; all {
+	t := l.tallyOf(n)
+	if t.decidable() == 0 && l.diffOf(n).KnockOn() {
+		return faint.of(knockOnMark)
+	}
+	return t.mark()
+}
+
+// markOf is the mark of one diff.
+func (l *ledger) markOf(diff int) span {
+	var t tally
+	switch d := &l.Diffs[diff]; {
+	case l.open(diff) && d.Ruling.Standing == model.Asks:
+		return danger.of(questionMark)
+	case !l.Traits[diff].Has(view.Decidable) && d.KnockOn():
+		return faint.of(knockOnMark)
+	}
+	t.add(l.Traits[diff], l.decisions[diff])
+	return t.mark()
+}
+
+func (t tally) mark() span {
+	switch int32(t.decidable()) {
 	case 0:
 		return faint.of(idleMark)
 	case t.open:
@@ -149,95 +197,222 @@ func (l *list) mark(n int) span {
 	return plain.of(mixedMark)
 }
 
-// drawColumns puts where a row is beside what happens there.
-func (l *list) drawColumns(n int, start line, width int) line {
-	const indent, effectWidth = 12, 21
-	needed := effectWidth
-	if l.grouping != byOrigin {
-		needed += originWidth
+// sign says what happens to the row's resource. A row that names only an attribute has one only if it forces a replacement.
+func (l *list) sign(n int) line {
+	node, d, t := &l.nodes[n], l.diffOf(n), l.tallyOf(n)
+	sign := view.SignOf(d)
+	ignored := l.decisions[node.diff] == model.Ignore && (node.kind == diffNode || t.ignored == int32(t.decidable()))
+	if node.kind != diffNode && d.Action == model.Replace && t.destroys > 0 {
+		sign = view.Replace
 	}
-	if l.nodes[n].kind == resourceNode && l.unfolded[n] {
-		return start.with(l.place(n, width-start.width())...)
+	switch {
+	case !l.namesObject(n) && sign != view.Replace:
+		return nil
+	case sign == view.Same, node.kind == resetsNode:
+		return line{gap(2)}
+	case ignored:
+		return line{faint.of(string(sign) + " ")}
 	}
-	column := max(min(l.longestName+indent, width-max(needed, width*27/100)), width*2/5)
-	return start.with(l.place(n, column-start.width()-2)...).fit(column).with(l.effect(n, width-column)...).clip(width)
+	return line{signTone(sign).of(string(sign) + " ")}
+}
+
+// drawColumns puts where a row is beside what happens there. A name that would be cut takes the room that the change can spare.
+func (l *list) drawColumns(at int, start line, width int) line {
+	const indent, spacing = 10, 2
+	n := l.rows[at]
+	column := min(l.longestName+indent, width*65/100)
+	if parent := l.nodes[n].parent; parent != none && l.nodes[parent].kind == documentNode && view.InText(l.diffOf(n)) {
+		column = start.width() + len("line 1,000") + spacing
+	}
+	name, change := l.place(at, column-start.width()-spacing), l.change(n, width-column)
+	spare := width - column - change.width()
+	if from, to := view.Sides(l.diffOf(n)); !l.diffOf(n).Event() && (from.Collection() || to.Collection()) {
+		// The start of a list or a map says nearly as much as more of it would.
+		const startOfCollection = 20
+		spare = max(spare, width-column-startOfCollection)
+	} else if isCut(change) {
+		spare = 0
+	}
+	if room := column - start.width() - spacing; isCut(name) && spare > 0 {
+		name = l.briefestWholePlace(at, room+spare)
+		column = max(column, start.width()+name.width()+spacing)
+		change = l.change(n, width-column)
+	}
+	return start.with(name...).fit(column).with(change...).clip(width)
+}
+
+func isCut(text line) bool { return strings.Contains(text.String(), "…") }
+
+// briefestWholePlace drops the words that an address can do without, even where there is room for them.
+func (l *list) briefestWholePlace(at, width int) line {
+	name := l.place(at, width)
+	for range [...]string{"module.", ".this"} {
+		if shorter := l.place(at, name.width()-1); !isCut(shorter) {
+			name = shorter
+		}
+	}
+	return name
+}
+
+// namesObject reports whether a row has to name its resource, because the row above it does not.
+func (l *list) namesObject(n int) bool {
+	node := &l.nodes[n]
+	if node.parent == none {
+		return true
+	}
+	switch parent := &l.nodes[node.parent]; parent.kind {
+	case resourceNode, documentNode, resetsNode:
+		return false
+	case diffNode:
+		return l.Objects[parent.diff] != l.Objects[node.diff] || l.diffOf(n).Event()
+	}
+	return true
 }
 
 // place names what a row is about, leaving out what the row above it says.
-func (l *list) place(n, width int) line {
+func (l *list) place(at, width int) line {
+	n := l.rows[at]
 	node, d := &l.nodes[n], l.diffOf(n)
-	size := int(l.tallyOf(n).diffs)
-	switch node.kind {
-	case noiseNode:
-		return line{faint.of(count(size, "diff") + " proven to mean the same")}
-	case resourceNode:
-		return l.address(n, width)
-	case alikeNode:
-		return l.alikePlace(n).clipMiddle(width)
-	}
 	var suffix line
-	if size > 1 && !l.unfolded[n] {
-		suffix = line{faint.of(" +" + number(size-1))}
+	if hidden := int(l.tallyOf(n).diffs) - 1; node.kind == diffNode && hidden > 0 && !l.unfolded[n] {
+		suffix = line{faint.of(" +" + phrase.Number(hidden))}
 	}
-	path, parent := line{l.pathTone(n).of(d.Path.String())}, l.nodes[node.parent]
 	width -= suffix.width()
-	clipPath := func(width int) line { return path.clipAfter(min(len(d.Path.Attribute()), width/2), width) }
-	switch {
-	case d.Path.IsWhole() && parent.kind == resourceNode && d.Deposed == "":
-		return line{faint.of("as a whole")}.with(suffix...)
-	case d.Path.IsWhole(), parent.kind == alikeNode:
-		return l.address(n, width).with(suffix...)
-	case parent.kind == resourceNode, parent.kind == diffNode && l.resources[parent.diff] == l.resources[node.diff]:
-		return clipPath(width).with(suffix...)
+	path := l.path(n)
+	fitPath := func(width int) line {
+		var rivals []string
+		for _, other := range l.neighbours(at) {
+			rivals = append(rivals, l.path(other))
+		}
+		return line{l.pathTone(n).of(shortenPath(path, width, rivals))}.clipMiddle(width)
 	}
-	address := l.address(n, max(width-path.width()-1, width*3/5))
-	return slices.Concat(address, line{gap(1)}, clipPath(width-address.width()-1), suffix)
+	switch {
+	case !l.namesObject(n) && path == "":
+		return line{faint.of("as a whole")}.with(suffix...)
+	case !l.namesObject(n):
+		return fitPath(width).with(suffix...)
+	case node.parent != none && l.nodes[node.parent].kind == alikeNode:
+		path = ""
+	}
+	// A path stays whole if a little over half the width will do. One that is cut anyway gives way.
+	room := width - line{plain.of(path)}.width() - min(len(path), 1)
+	if room < width*45/100 {
+		room = width * 55 / 100
+	}
+	var object line
+	if node.kind == alikeNode {
+		object = l.subject(n, room)
+	} else {
+		object = fitAddress(d, l.addressTone(n), l.grouping != byModule, room, l.diffsOf(l.neighbours(at)))
+	}
+	if path == "" {
+		return object.with(suffix...)
+	}
+	return slices.Concat(object, line{gap(1)}, fitPath(width-object.width()-1), suffix)
+}
+
+// neighbours returns the nodes of the rows around one, which its name must not be mistaken for.
+func (l *list) neighbours(at int) []int {
+	return slices.Concat(l.rows[max(at-2, 0):at], l.rows[at+1:min(at+3, len(l.rows))])
+}
+
+func (l *list) diffsOf(nodes []int) []*model.Diff {
+	diffs := make([]*model.Diff, len(nodes))
+	for i, n := range nodes {
+		diffs[i] = l.diffOf(n)
+	}
+	return diffs
+}
+
+// path says where in its resource a row is. Lines of a text go by their number.
+func (l *list) path(n int) string {
+	node, d := &l.nodes[n], l.diffOf(n)
+	document, _ := view.DocumentPath(d.Path)
+	if node.kind == alikeNode {
+		node = &l.nodes[n+1]
+	}
+	underDocument := node.parent != none && l.nodes[node.parent].kind == documentNode
+	switch {
+	case node.kind == resourceNode:
+		return ""
+	case node.kind == resetsNode:
+		return view.ResetsTitle(l.ownCount(n) / l.memberCount(n))
+	case node.kind == documentNode, view.InText(d) && l.nodes[n].kind == alikeNode:
+		return document.String()
+	case view.InText(d) && l.hunkLine(node.diff) > 0 && underDocument:
+		return "line " + phrase.Number(l.hunkLine(node.diff))
+	case view.InText(d) && l.hunkLine(node.diff) > 0:
+		return document.String() + " line " + phrase.Number(l.hunkLine(node.diff))
+	case underDocument:
+		return model.NewPath(d.Path.Steps()[len(document.Steps()):]...).String()
+	}
+	return d.Path.String()
+}
+
+// shortenPath keeps a path's attribute, if there is room for more than that.
+func shortenPath(path string, width int, rivals []string) string {
+	const leastRest = 8
+	head := slices.IndexFunc([]byte(path), func(c byte) bool { return c == '.' || c == '[' })
+	if head <= 0 || width-head < leastRest {
+		return view.Shorten(path, width, rivals...)
+	}
+	var rests []string
+	for _, rival := range rivals {
+		if len(rival) > head && rival[:head] == path[:head] {
+			rests = append(rests, rival[head:])
+		}
+	}
+	// With nothing to be told from, the last steps say most.
+	for at := head + 1; len(rests) == 0 && len(path) > width && at < len(path); at++ {
+		if (path[at] == '[' || path[at] == '.') && head+1+len(path)-at <= width {
+			return path[:head] + "…" + strings.TrimPrefix(path[at:], ".")
+		}
+	}
+	if rest := []rune(path[head:]); len(rests) == 0 && len(rest) > width-head {
+		return path[:head] + "…" + string(rest[len(rest)-(width-head-1):])
+	}
+	return path[:head] + view.Shorten(path[head:], width-head, rests...)
 }
 
 func (l *list) pathTone(n int) tone {
-	if d := l.diffOf(n); !d.Planned || d.KnockOn() {
+	if d := l.diffOf(n); !d.Planned || d.KnockOn() && !d.Destroys() || l.nodes[n].kind == resetsNode {
 		return faint
 	}
 	return strong
 }
 
-func (l *list) alikePlace(n int) line {
-	d, members := l.diffOf(n), 0
-	for child := n + 1; child < l.nodes[n].end; child = l.nodes[child].end {
-		members += int(l.between(child, child+1).diffs)
+func (l *list) addressTone(n int) tone {
+	if !l.diffOf(n).Planned && l.tallyOf(n).decidable() == 0 {
+		return faint
 	}
-	subject := count(members, "resource")
-	switch {
-	case d.Path.IsWhole():
-		return line{plain.of(number(members) + " × " + d.Address.Block().String())}
-	case l.nodes[n].oneType:
-		subject = number(members) + " × " + d.Address.Type()
-	}
-	return line{plain.of(subject + " "), l.pathTone(n).of(d.Path.String())}
+	return plain
 }
 
-// address draws a row's address in at most width cells. The word "module" is the first to go.
-func (l *list) address(n, width int) line {
-	d, ink := l.diffOf(n), plain
-	if t := l.tallyOf(n); !d.Planned && t.open+t.accepted+t.ignored == 0 {
-		ink = faint
+// members returns the first diff of each resource of an alikeNode that passes the filter.
+func (l *list) members(n int) (diffs []int) {
+	for _, child := range l.nodes.children(n) {
+		if l.tallyOf(child).diffs > 0 {
+			diffs = append(diffs, l.nodes[child].diff)
+		}
 	}
-	local := localName(d.Address)
-	module := strings.TrimSuffix(d.Address.String(), local)
-	address := line{faint.of(rootPrefix(d)), faint.of(module), ink.of(local)}
-	if l.grouping == byModule {
-		address[0], address[1] = span{}, span{}
+	return diffs
+}
+
+// memberCount is the number of resources that a row is about.
+func (l *list) memberCount(n int) int {
+	if l.nodes[n].kind != alikeNode {
+		return 1
 	}
-	if d.Deposed != "" && l.nodes[n].kind == diffNode {
-		address = append(address, faint.of(" (deposed)"))
+	return len(l.members(n))
+}
+
+// subject counts the resources of an alikeNode. Where that is too long, their type stands for their block.
+func (l *list) subject(n, width int) line {
+	members := l.members(n)
+	subject := line{l.addressTone(n).of(l.Subject(members))}
+	if kind := l.diffOf(n).Address.Type(); subject.width() > width && len(members) > 1 && kind != "" && l.SameType(members) {
+		times := phrase.Number(len(members)) + " × "
+		subject[0].text = times + trimType(kind, line{plain.of(times + kind)}.width()-width)
 	}
-	if address.width() > width {
-		address[1].text = strings.ReplaceAll(address[1].text, "module.", "")
-	}
-	// The name and the keys tell rows apart better than the type does.
-	if excess, kind := address.width()-width, d.Address.Type(); excess > 0 && d.Address.Mode() == model.Managed {
-		_, end, _ := strings.Cut(kind[min(excess, len(kind)):], "_")
-		address[2] = ink.of("…" + end + local[len(kind):])
-	}
-	return address.clipMiddle(width)
+	return subject.clipMiddle(width)
 }

@@ -10,11 +10,11 @@ import (
 // changeRules runs a change of the rules file, shows the review under the new
 // rules and calls done. A change that fails part-way returns the latest review with its error.
 func (a *app) changeRules(change func(context.Context) (*model.Review, []model.Rule, error), done func(saved []model.Rule)) {
-	a.startBrief("Saving the rules", func(ctx context.Context) sequel {
+	a.startBrief("Saving the rules", func(ctx context.Context) callback {
 		review, saved, err := change(ctx)
 		var next *index
 		if review != nil {
-			next = newIndex(review)
+			next = a.index(review)
 		}
 		return func() {
 			if next != nil {

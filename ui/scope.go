@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/phrase"
+	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -26,7 +28,7 @@ func (l *list) scopesFor(targets []int) []scope {
 	if len(targets) <= maxRules {
 		exact := scope{label: "this diff"}
 		if len(targets) > 1 {
-			exact.label = "these " + count(len(targets), "diff")
+			exact.label = "these " + phrase.Count(len(targets), "diff")
 		}
 		for _, diff := range targets {
 			exact.selectors = append(exact.selectors, l.Diffs[diff].Selector())
@@ -55,6 +57,11 @@ func (l *list) wordings(targets []int) []wording {
 	resource := exact.Only(model.RootFacet, model.AddressFacet).String()
 
 	var wordings []wording
+	if steps := d.Path.Steps(); addsWholeElement(d) {
+		collection := *d
+		collection.Path = model.NewPath(steps[:len(steps)-1]...)
+		wordings = append(wordings, wording{"added elements", collection.Selector().String() + " outside:added " + rules.WholeElementsOnly(collection.Path)})
+	}
 	if len(d.Path.Steps()) > 1 {
 		attribute := *d
 		attribute.Path = model.AttributePath(d.Path.Attribute())
@@ -80,6 +87,12 @@ func (l *list) wordings(targets []int) []wording {
 	return wordings
 }
 
+// addsWholeElement reports whether somebody added a block to a set, such as a rule to a firewall.
+func addsWholeElement(d *model.Diff) bool {
+	steps := d.Path.Steps()
+	return len(steps) > 1 && steps[len(steps)-1].Kind == model.ElementStep && d.Live.Kind() == model.Map && d.Outside() == model.Added
+}
+
 // allInstances returns the pattern for every instance of an address's block, in every instance of its modules.
 func allInstances(address model.Address) string {
 	var pattern strings.Builder
@@ -93,15 +106,14 @@ func allInstances(address model.Address) string {
 	return pattern.String() + localName(address.WithoutKey())
 }
 
-// measure fills in what each scope covers.
-func (x *index) measure(scopes []scope) {
+// matching returns the diffs that any of the selectors matches, as it would in a rule.
+func (x *index) matching(selectors ...model.Selector) (diffs []int) {
 	for i := range x.Diffs {
-		for j := range scopes {
-			if slices.ContainsFunc(scopes[j].selectors, func(s model.Selector) bool { return s.Matches(&x.Diffs[i]) }) {
-				scopes[j].covers = append(scopes[j].covers, i)
-			}
+		if slices.ContainsFunc(selectors, func(s model.Selector) bool { return s.Matches(&x.Diffs[i]) }) {
+			diffs = append(diffs, i)
 		}
 	}
+	return diffs
 }
 
 func (s scope) terms() string {

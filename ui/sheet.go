@@ -3,15 +3,18 @@ package ui
 import (
 	"slices"
 
-	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/internal/phrase"
 )
 
 // sheet collects the rows of a description.
 type sheet struct {
-	width int
-	// roomy is set where there is height to spare for empty rows.
-	roomy bool
-	rows  []line
+	// height is how many rows are in view, where that matters.
+	width, height int
+	// roomy is set where there is height to spare for empty rows, and cramped where every row counts.
+	roomy, cramped bool
+	// context is the number of unchanged lines around a change.
+	context int
+	rows    []line
 }
 
 const labelWidth = 10
@@ -35,9 +38,11 @@ func (s *sheet) space() {
 	}
 }
 
-// effect adds an entry of a list: a diff's name, and beside or below it what a decision does.
-func (s *sheet) effect(name line, d *model.Diff, decision model.Decision) {
-	effect := effectOf(d, decision, min(s.width-6, 80))
+// entryWidth is the most that the second part of an entry may take.
+func (s *sheet) entryWidth() int { return min(s.width-6, 80) }
+
+// entry adds a diff's name to a list, and beside or below it what happens there.
+func (s *sheet) entry(name, effect line) {
 	if name.width()+effect.width()+4 <= s.width {
 		s.add(slices.Concat(line{gap(2)}, name, line{gap(2)}, effect)...)
 	} else {
@@ -50,6 +55,6 @@ const maxListed = 50
 
 func (s *sheet) more(total, listed int) {
 	if total > listed {
-		s.add(faint.of("and " + number(total-listed) + " more"))
+		s.add(faint.of(phrase.More(total - listed)))
 	}
 }

@@ -9,57 +9,58 @@ type succession [][]int
 
 // unchangedIn lets a decision pass only to the same diff with the same values and consequence.
 func (l *ledger) unchangedIn(next *index) succession {
-	heirs := make(succession, len(l.Diffs))
+	newIndexes := make(succession, len(l.Diffs))
 	for i := range l.Diffs {
-		if heir, found := next.positions[l.Diffs[i].ID]; found && unchanged(&l.Diffs[i], &next.Diffs[heir]) {
-			heirs[i] = []int{heir}
+		if position, found := next.Positions[l.Diffs[i].ID]; found && unchanged(&l.Diffs[i], &next.Diffs[position]) {
+			newIndexes[i] = []int{position}
 		}
 	}
-	return heirs
+	return newIndexes
 }
 
 func unchanged(a, b *model.Diff) bool {
 	return a.Destroys() == b.Destroys() && a.Previous.Equal(b.Previous) && a.Live.Equal(b.Live) && a.Desired.Equal(b.Desired)
 }
 
-// recutIn is for another reading of the same plan, which may cut an attribute into other
+// regroupedIn is for another reading of the same plan, which may cut an attribute into other
 // diffs. Where all its old diffs had one choice, the new ones get it too.
-func (l *ledger) recutIn(next *index) (heirs succession, lost int) {
+func (l *ledger) regroupedIn(next *index) (newIndexes succession, lost int) {
 	type attribute struct {
-		resourceKey
-		name string
+		root    string
+		address model.Address
+		name    string
 	}
-	attributeOf := func(d *model.Diff) attribute { return attribute{resourceKey{d.Root, d.Address}, d.Path.Attribute()} }
+	attributeOf := func(d *model.Diff) attribute { return attribute{d.Root, d.Address, d.Path.Attribute()} }
 
-	heirs = l.unchangedIn(next)
+	newIndexes = l.unchangedIn(next)
 	provided := make([]bool, len(next.Diffs))
-	givers := map[attribute]int{}
+	oldIndexes := map[attribute]int{}
 	for i := range l.Diffs {
-		if len(heirs[i]) > 0 {
-			provided[heirs[i][0]] = true
+		if len(newIndexes[i]) > 0 {
+			provided[newIndexes[i][0]] = true
 			continue
 		}
 		key := attributeOf(&l.Diffs[i])
-		if giver, seen := givers[key]; !seen {
-			givers[key] = i
-		} else if giver != none && l.choices[giver] != l.choices[i] {
-			givers[key] = none
+		if oldIndex, seen := oldIndexes[key]; !seen {
+			oldIndexes[key] = i
+		} else if oldIndex != none && l.choices[oldIndex] != l.choices[i] {
+			oldIndexes[key] = none
 		}
 	}
 	for i := range next.Diffs {
-		if giver, seen := givers[attributeOf(&next.Diffs[i])]; seen && giver != none && !provided[i] {
-			heirs[giver] = append(heirs[giver], i)
+		if oldIndex, seen := oldIndexes[attributeOf(&next.Diffs[i])]; seen && oldIndex != none && !provided[i] {
+			newIndexes[oldIndex] = append(newIndexes[oldIndex], i)
 		}
 	}
 	for i := range l.Diffs {
-		if l.choices[i].Decision == model.Undecided || len(heirs[i]) > 0 {
+		if l.choices[i].Decision == model.Undecided || len(newIndexes[i]) > 0 {
 			continue
 		}
-		if giver := givers[attributeOf(&l.Diffs[i])]; giver == none || len(heirs[giver]) == 0 {
+		if oldIndex := oldIndexes[attributeOf(&l.Diffs[i])]; oldIndex == none || len(newIndexes[oldIndex]) == 0 {
 			lost++
 		}
 	}
-	return heirs, lost
+	return newIndexes, lost
 }
 
 // tally counts the choices that pass on, and those that do not.
@@ -77,14 +78,14 @@ func (s succession) tally(choices []model.Choice) (kept, lost int) {
 }
 
 // moveTo carries the choices and their history over to the next review.
-func (l *ledger) moveTo(next *index, heirs succession) {
+func (l *ledger) moveTo(next *index, newIndexes succession) {
 	choices := make([]model.Choice, len(next.Diffs))
 	for i, choice := range l.choices {
-		for _, heir := range heirs[i] {
-			choices[heir] = choice
+		for _, position := range newIndexes[i] {
+			choices[position] = choice
 		}
 	}
-	*l = ledger{next, choices, next.decide(choices), heirs.translate(l.done), heirs.translate(l.undone)}
+	*l = ledger{next, choices, next.decide(choices), newIndexes.translate(l.done), newIndexes.translate(l.undone)}
 }
 
 func (s succession) translate(steps []step) []step {
@@ -93,8 +94,8 @@ func (s succession) translate(steps []step) []step {
 		translated := old
 		translated.edits = nil
 		for _, e := range old.edits {
-			for _, heir := range s[e.diff] {
-				translated.edits = append(translated.edits, edit{heir, e.before, e.after})
+			for _, position := range s[e.diff] {
+				translated.edits = append(translated.edits, edit{position, e.before, e.after})
 			}
 		}
 		if len(translated.edits)+len(translated.rules) > 0 {

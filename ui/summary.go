@@ -1,131 +1,240 @@
 package ui
 
 import (
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/internal/phrase"
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
-// summary answers, for the whole review, what an apply would destroy, what it
-// would undo, and which changes are the operator's own.
+// summary answers, for the whole review, what an apply would destroy and why,
+// what it would undo, and which changes are the operator's own.
 type summary struct {
-	destroys, reverts, own sample
-	tally                  tally
+	view.Summary
+	*index
+	tally tally
+
+	// rows is the latest drawing, for a page of that width and height.
+	rows          []line
+	width, height int
 }
 
-// sample is a count of diffs, with the first few.
-type sample struct {
-	total int
-	first []int
-}
+// mostNamed bounds the diffs of which names are made. No screen has room for more.
+const mostNamed = 300
 
-func (s *sample) add(diff int) {
-	if s.total++; len(s.first) < 100 {
-		s.first = append(s.first, diff)
-	}
-}
-
-func summarize(l *ledger) summary {
-	var s summary
-	destroyed := make([]bool, len(l.Diffs))
-	for i, traits := range l.traits {
-		s.tally.add(traits, l.decisions[i])
-		if l.decisions[i] == model.Ignore {
-			continue
-		}
-		if traits.has(destroying) && (!destroyed[l.resources[i]] || l.Diffs[i].Deposed != "") {
-			destroyed[l.resources[i]] = destroyed[l.resources[i]] || l.Diffs[i].Deposed == ""
-			s.destroys.add(i)
-		}
-		if traits.has(reverting) {
-			s.reverts.add(i)
-		}
-		if traits.has(own) {
-			s.own.add(i)
-		}
+func summarize(l *ledger) *summary {
+	s := &summary{index: l.index, Summary: l.Summarize(func(diff int) bool { return l.decisions[diff] != model.Ignore })}
+	for diff, traits := range l.Traits {
+		s.tally.add(traits, l.decisions[diff])
 	}
 	return s
 }
 
-// progress says how much is left to decide.
-func (s *summary) progress() line {
+// progress says how much is left to decide and, at length, what was decided.
+func (s *summary) progress(atLength bool) line {
 	t := s.tally
 	var progress line
-	if t.accepted > 0 {
-		progress = append(progress, success.of(number(int(t.accepted))+" accepted"), faint.of(" · "))
+	if t.accepted > 0 && atLength {
+		progress = append(progress, success.of(phrase.Number(int(t.accepted))+" accepted"), faint.of(" · "))
 	}
-	if t.ignored > 0 {
-		progress = append(progress, accent.of(number(int(t.ignored))+" ignored"), faint.of(" · "))
+	if t.ignored > 0 && atLength {
+		progress = append(progress, accent.of(phrase.Number(int(t.ignored))+" ignored"), faint.of(" · "))
 	}
 	switch {
 	case t.open > 0:
-		return append(progress, strong.of(number(int(t.open))+" left to decide "))
-	case progress == nil:
+		return append(progress, strong.of(phrase.Number(int(t.open))+" left to decide "))
+	case t.decidable() == 0:
 		return line{faint.of("nothing to decide ")}
 	}
 	return append(progress, strong.of("all decided "))
 }
 
-// draw gives each answer at most the given number of rows. What is undone gets one more, as its group is far down the list.
-func (s *summary) draw(x *index, width, rowsEach int) []line {
-	answers := []struct {
-		sample
-		label       span
-		zero        string
-		long, short func(*model.Diff) string
-		rows        int
-	}{
-		{s.destroys, danger.of("Destroys " + count(s.destroys.total, "resource")), "Destroys nothing", destroyedName, destroyedName, rowsEach},
-		{s.reverts, driftTone.of("Undoes " + count(s.reverts.total, "outside change")), "Undoes no outside change", attributeName, shortName, rowsEach + 1},
-		{s.own, editTone.of("Applies " + count(s.own.total, "edit") + " of yours"), "Applies no edit of yours", attributeName, shortName, rowsEach},
+// draw gives what is destroyed the most room, and then what is undone, whose section is far down the list.
+// If the list's rows all fit below it, they name the rest.
+func (s *summary) draw(width, height, listRows int) []line {
+	if width == s.width && height == s.height {
+		return s.rows
 	}
-	column := 0
-	for _, answer := range answers {
-		column = max(column, len(answer.label.text)+3)
+	s.rows, s.width, s.height = nil, width, height
+	width--
+	if note := s.BehindNote(s.Summary); note != "" {
+		s.rows = line{danger.of(note)}.wrap(width - 1)
 	}
-	var rows []line
-	for _, answer := range answers {
-		if answer.total == 0 {
-			rows = append(rows, line{gap(1), faint.of(answer.zero)})
-			continue
+	s.rows = append(s.rows, s.losses(width-1, max(height/3, 2))...)
+	undoneRows, ownRows := 2, 0
+	switch {
+	case len(s.rows)+listRows+detailRows(width, height)+6 <= height:
+		undoneRows = 0
+	case height >= tallPage:
+		ownRows = 1
+	case len(s.rows) > 4 || height < 20:
+		undoneRows = 0
+	}
+	s.addNames(driftTone.of(view.Undoes.Does(len(s.Undone))), "Undoes no outside change", s.Undone, width-1, undoneRows)
+	s.addNames(editTone.of("Applies "+phrase.Count(len(s.Own), "edit")+s.whose()), "Applies no edit", s.Own, width-1, ownRows)
+	for i, row := range indented(s.rows, 1) {
+		s.rows[i] = row.clip(width + 1)
+	}
+	return s.rows
+}
+
+func (s *summary) whose() string {
+	if s.Unconfirmed > 0 || s.AwaitsHistory || s.Base != "" {
+		return ""
+	}
+	return " of yours"
+}
+
+// losses has the heading, and below it each reason with the objects that go for it.
+func (s *summary) losses(width, height int) []line {
+	total := s.Totals.Destroy
+	if total == 0 {
+		return []line{{faint.of("Destroys nothing")}}
+	}
+	heading := line{danger.of(view.Destroys.Does(total))}
+	losses := s.Losses(s.Destroying[:min(len(s.Destroying), mostNamed)], max(width/3, 48))
+	if whole := heading.with(gap(2)).with(s.loss(losses[0], width*2)...); len(losses) == 1 && len(losses[0].Diffs) == total && whole.width() <= width {
+		return []line{whole}
+	}
+	// Each reason gets two rows if all can, and else one.
+	rows, named := []line{heading}, 0
+	rowsEach := min(max((height-1)/len(losses), 1), 2)
+	for _, loss := range losses[:min(len(losses), height-1)] {
+		text := s.loss(loss, rowsEach*(width-6))
+		wrapped := hang(line{gap(2), text[0]}, text[1:], width)
+		if len(wrapped) > rowsEach {
+			wrapped = append(wrapped[:rowsEach-1], slices.Concat(wrapped[rowsEach-1], wrapped[rowsEach][1:]).clip(width))
 		}
-		names, complete := answer.names(x, answer.long, width-column-1, answer.rows)
-		if !complete {
-			names, _ = answer.names(x, answer.short, width-column-1, answer.rows)
-		}
-		label := line{gap(1), answer.label}
-		for _, row := range names {
-			rows, label = append(rows, label.fit(column).with(row...)), nil
-		}
+		rows, named = append(rows, wrapped...), named+len(loss.Diffs)
+	}
+	if named < total {
+		rows[0] = heading.with(faint.of(" (" + phrase.Number(total-named) + " more in the list)"))
 	}
 	return rows
 }
 
-// names lists as many of the sample's diffs as fit.
-func (s sample) names(x *index, nameOf func(*model.Diff) string, width, height int) (rows []line, complete bool) {
-	var row line
-	named := 0
-	for _, same := range groupBy(s.first, func(diff int) string { return nameOf(&x.Diffs[diff]) }) {
-		name := line{plain.of(nameOf(&x.Diffs[same[0]]))}
-		if len(same) > 1 && len(s.first) == s.total {
-			name = append(name, faint.of(" ×"+number(len(same))))
-		}
-		name = name.clipMiddle(width - s.more(1).width())
-		if row != nil && row.width()+name.width()+s.more(named+len(same)).width()+2 > width {
-			if len(rows)+1 == height {
-				break
-			}
-			rows, row = append(rows, row.with(faint.of(","))), nil
-		}
-		if row != nil {
-			row = append(row, faint.of(", "))
-		}
-		row, named = append(row, name...), named+len(same)
+// loss has the sign, as many names as leave room for the reason, and the reason.
+func (s *summary) loss(loss view.Loss, width int) line {
+	sign := view.SignOf(&s.Diffs[loss.Diffs[0]])
+	room := max(width-len(loss.Reason)-len(": "), width*2/5)
+	names := s.Subjects(loss.Diffs)
+	listed := len(names)
+	for listed > 1 && len(phrase.Names(listed, names)) > room {
+		listed--
 	}
-	return append(rows, row.with(s.more(named)...)), named == s.total
+	text := phrase.Names(listed, names)
+	if listed == 1 && len(names) > 1 {
+		text = view.Shorten(names[0], room-len(" and 99 more")) + " " + phrase.More(len(loss.Diffs)-s.firstSubjectSize(loss))
+	}
+	return line{signTone(sign).of(string(sign) + " "), plain.of(view.Shorten(text, room)), faint.of(": "), plain.of(loss.Reason)}
 }
 
-func (s sample) more(named int) line {
-	if named == s.total {
-		return nil
+func (s *summary) firstSubjectSize(loss view.Loss) int {
+	if names := s.Subjects(loss.Diffs); !strings.Contains(names[0], " × ") {
+		return 1
 	}
-	return line{faint.of(" +" + number(s.total-named))}
+	return len(view.GroupBy(loss.Diffs, func(diff int) model.Block { return s.Diffs[diff].Address.Block() })[0])
+}
+
+// naming is how much a name in the summary says.
+type naming uint8
+
+const (
+	addressAndPath naming = iota
+	withAttribute
+	resourceOnly
+)
+
+// addNames adds a label and the most telling names of diffs that fit: beside it if all do, and else on rows below it.
+func (s *summary) addNames(label span, zero string, diffs []int, width, height int) {
+	if len(diffs) == 0 {
+		s.rows = append(s.rows, line{faint.of(zero)})
+		return
+	}
+	heading := line{label}
+	if s.Conflicts > 0 {
+		heading = append(heading, faint.of(" ("+phrase.Number(s.Conflicts)+" in conflict)"))
+	}
+	changes := s.Rows(diffs[:min(len(diffs), mostNamed)])
+	var rows []line
+	for _, n := range []naming{addressAndPath, withAttribute, resourceOnly} {
+		names := s.names(changes, n)
+		beside, complete := flow(names, len(diffs), width-heading.width()-2, 1)
+		if rows = []line{slices.Concat(heading, line{gap(2)}, beside[0])}; height > 0 && !complete {
+			rows, complete = flow(names, len(diffs), width-2, height)
+			rows = append([]line{heading}, indented(rows, 2)...)
+		}
+		if complete {
+			break
+		}
+		if height == 0 {
+			rows = []line{heading}
+		}
+	}
+	s.rows = append(s.rows, rows...)
+}
+
+// name stands for some of the summary's diffs.
+type name struct {
+	text  line
+	count int
+}
+
+func (s *summary) names(rows []view.Row, n naming) (names []name) {
+	var each []name
+	for _, row := range rows {
+		d, count := &s.Diffs[row[0].Diffs[0]], len(row)*len(row[0].Diffs)
+		object, path := s.Subject(row.Firsts()), d.Path
+		if document, inside := view.DocumentPath(path); inside {
+			path = document
+		}
+		if n != addressAndPath && len(row) == 1 {
+			object = shortName(d)
+		}
+		text := line{plain.of(object)}
+		switch {
+		case path.IsWhole() || n == resourceOnly && len(row) == 1:
+		case n == addressAndPath:
+			text = append(text, faint.of(" "+path.String()))
+		default:
+			text = append(text, faint.of(" "+path.Attribute()))
+		}
+		each = append(each, name{text, count})
+	}
+	for _, same := range view.GroupBy(each, func(n name) string { return n.text.String() }) {
+		merged := name{text: same[0].text}
+		for _, one := range same {
+			merged.count += one.count
+		}
+		names = append(names, merged)
+	}
+	return names
+}
+
+// flow fills at most height rows with names, and counts the diffs of those that do not fit. With room for none, its row is empty.
+func flow(names []name, total, width, height int) (rows []line, complete bool) {
+	more := func(named int) line {
+		if named == total || named == 0 {
+			return nil
+		}
+		return line{faint.of(" " + phrase.More(total-named))}
+	}
+	var row line
+	named := 0
+	for _, n := range names {
+		lastRow, next := len(rows)+1 == height, n.text
+		if row != nil {
+			next = slices.Concat(row, line{faint.of(", ")}, n.text)
+		}
+		if !lastRow && next.width() >= width && row != nil {
+			rows, row, next, lastRow = append(rows, row.with(faint.of(","))), nil, n.text, len(rows)+2 == height
+		}
+		if lastRow && next.width()+more(named+n.count).width() > width {
+			break
+		}
+		row, named = next.clipMiddle(width-1), named+n.count
+	}
+	return append(rows, row.with(more(named)...)), named == total
 }

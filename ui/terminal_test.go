@@ -22,6 +22,8 @@ const (
 	enter = "\r"
 	tab   = "\t"
 	ctrlC = "\x03"
+	ctrlE = "\x05"
+	ctrlU = "\x15"
 	ctrlR = "\x12"
 	// esc is in the form that no following key can be mistaken for a part of.
 	esc = "\x1b[27u"
@@ -161,7 +163,7 @@ func (s *screen) at(text string) *screen {
 // find filters the list, which puts the cursor on the first match.
 func (s *screen) find(selector string) *screen {
 	s.t.Helper()
-	return s.press("/\x15", selector, enter).shows("match " + selector)
+	return s.press("/", ctrlU, selector, enter).shows("match " + selector)
 }
 
 // end waits for [Run] to return.

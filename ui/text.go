@@ -2,7 +2,6 @@ package ui
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -172,20 +171,4 @@ func paragraphs(t tone, text string, width int) []line {
 // withoutLayout turns a line's tabs into spaces and drops its line end.
 func withoutLayout(row string) string {
 	return strings.ReplaceAll(strings.TrimRight(row, "\r\n"), "\t", "    ")
-}
-
-// number writes n with commas between its thousands.
-func number(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return number(n/1000) + "," + strconv.Itoa(1000 + n%1000)[1:]
-}
-
-// count writes n and a noun whose plural ends in s.
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return number(n) + " " + noun
 }

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"math"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -35,37 +34,9 @@ func TestWrappingDropsNothingAndFits(t *testing.T) {
 	}
 }
 
-func TestAComparisonHoldsBothValuesInFull(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	for range 500 {
-		old, next := randomText(random, "a", "bc", " ", "\n", "=\n"), randomText(random, "a", "bc", " ", "\n", "=\n")
-		var before, after []string
-		for _, row := range compareLines(appendText(nil, "", old), appendText(nil, "", next), math.MaxInt32, 500) {
-			sign, text := row[0].text, row[1:].String()
-			if sign != "+ " {
-				before = append(before, text)
-			}
-			if sign != "- " {
-				after = append(after, text)
-			}
-		}
-		if strings.Join(before, "\n") != old || strings.Join(after, "\n") != next {
-			t.Fatalf("%q against %q was drawn as %q and %q", old, next, before, after)
-		}
-	}
-}
-
 func TestOnlyTheChangedWordsAreMarked(t *testing.T) {
 	_, after := markWords("image: app:v2.20.2 # pinned", "image: app:v2.20.3 # pinned", ink{plain, removedWord}, ink{plain, addedWord})
 	if len(after) != 3 || after[1] != addedWord.of("3") {
 		t.Errorf("got %#v", after)
-	}
-}
-
-func TestADifferenceOfLayoutAloneIsShown(t *testing.T) {
-	d, s := respelled("role.ci", "policy", `{"a":1,"b":"`+strings.Repeat("x", 200)+`"}`, `{"a": 1,"b":"`+strings.Repeat("x", 200)+`"}`), &sheet{width: 80}
-	s.longValues(&d, 0)
-	if first := s.rows[2].String(); !strings.HasPrefix(first, `- "{\"a\":1`) {
-		t.Errorf("the comparison starts with %q", first)
 	}
 }

@@ -6,7 +6,7 @@ import (
 
 	"charm.land/lipgloss/v2"
 
-	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/internal/view"
 )
 
 // tone is what a piece of text is for. The theme says how it looks.
@@ -34,7 +34,24 @@ const (
 	toneCount
 )
 
-func originTone(origin model.Origin) tone { return conflictTone + tone(origin) }
+func sectionTone(section view.Section) tone {
+	if section == view.Behind {
+		return danger
+	}
+	return conflictTone + tone(section.Origin())
+}
+
+func signTone(sign view.Sign) tone {
+	switch sign {
+	case view.Add:
+		return added
+	case view.Remove, view.Replace:
+		return danger
+	case view.Update:
+		return caution
+	}
+	return accent
+}
 
 // background is what is known of the terminal's background colour.
 type background uint8

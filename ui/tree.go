@@ -1,37 +1,40 @@
 package ui
 
 import (
-	"cmp"
 	"slices"
 
-	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/internal/view"
 )
 
-// grouping is what the list's top level is.
+// grouping is how the list is divided.
 type grouping uint8
 
 const (
 	byOrigin grouping = iota
+	// byCause is by origin, and within that by the changed line.
+	byCause
 	byResource
 	byModule
 	groupingCount
 )
 
-func (g grouping) String() string { return [...]string{"origin", "resource", "module"}[g] }
+func (g grouping) String() string { return [...]string{"origin", "cause", "resource", "module"}[g] }
+
+func (g grouping) hasSections() bool { return g == byOrigin || g == byCause }
 
 type nodeKind uint8
 
 const (
 	diffNode nodeKind = iota // its children are its knock-ons
-	originNode
+	sectionNode
+	causeNode
 	moduleNode
 	resourceNode
-	alikeNode // the same change on many resources
-	noiseNode // proven respellings
+	alikeNode    // the same change on many resources
+	documentNode // the hunks of one document
+	resetsNode   // what only comes with a replacement
+	bandNode     // diffs that need little attention
 )
-
-// minAlike is how many resources must have the same change for it to become one row.
-const minAlike = 3
 
 // node is a row that the list can show.
 type node struct {
@@ -39,8 +42,8 @@ type node struct {
 	depth uint8
 	// startsOpen says whether its children are shown at first.
 	startsOpen bool
-	// oneType is set on an alikeNode whose resources are all of one type.
-	oneType bool
+	// band is set on a bandNode.
+	band view.Band
 	// diff is the node's own diff, or else the first one below it.
 	diff   int
 	parent int
@@ -52,68 +55,76 @@ type node struct {
 // Each diff has exactly one diffNode.
 type tree []node
 
+// children returns the nodes right below one.
+func (t tree) children(n int) (children []int) {
+	for child := n + 1; child < t[n].end; child = t[child].end {
+		children = append(children, child)
+	}
+	return children
+}
+
 type treeBuilder struct {
 	*index
 	nodes    tree
 	parent   int
-	knockOns map[int][]int
+	knockOns view.KnockOns
 }
 
-func newTree(x *index, g grouping) tree {
-	b := &treeBuilder{index: x, nodes: make(tree, 0, len(x.Diffs)), parent: none, knockOns: map[int][]int{}}
-	var tops []int
-	for i := range x.Diffs {
-		if cause := b.causeOf(i, g); cause != none {
-			b.knockOns[cause] = append(b.knockOns[cause], i)
-		} else {
-			tops = append(tops, i)
-		}
-	}
-	switch g {
-	case byOrigin:
-		b.addOrigins(tops)
-	case byResource:
-		for _, diffs := range groupBy(tops, b.resourceOf) {
-			b.addResource(diffs)
-		}
-	default:
-		for _, diffs := range groupBy(tops, func(i int) [2]string { return [2]string{x.Diffs[i].Root, x.Diffs[i].Address.ModuleInstance()} }) {
-			b.add(moduleNode, diffs[0], true, func() { b.addResources(diffs) })
-		}
+func (x *index) newTreeBuilder(knockOns view.KnockOns) *treeBuilder {
+	return &treeBuilder{index: x, nodes: make(tree, 0, len(x.Diffs)), parent: none, knockOns: knockOns}
+}
+
+func (x *index) sectionTree(knockOns view.KnockOns, withCauses bool) tree {
+	b := x.newTreeBuilder(knockOns)
+	for _, g := range x.groups {
+		first := g.Bands[slices.IndexFunc(g.Bands[:], func(diffs []int) bool { return len(diffs) > 0 })][0]
+		b.add(sectionNode, first, true, func() {
+			if withCauses {
+				b.addCauses(slices.Concat(g.Bands[view.Urgent], g.Bands[view.Usual]))
+			} else {
+				b.addRows(g.Bands[view.Urgent])
+				b.addRows(g.Bands[view.Usual])
+			}
+			for band := view.Unplanned; band < view.BandCount; band++ {
+				b.addBand(band, g.Bands[band])
+			}
+		})
 	}
 	return b.nodes
 }
 
-// causeOf returns the diff that a knock-on is listed under. It must be in the knock-on's own group.
-func (b *treeBuilder) causeOf(diff int, g grouping) int {
-	d := &b.Diffs[diff]
-	for _, id := range d.CausedBy {
-		cause, found := b.positions[id]
-		if !found || b.Diffs[cause].KnockOn() {
-			continue
-		}
-		if g == byOrigin && b.Diffs[cause].Origin == d.Origin || g != byOrigin && b.resources[cause] == b.resources[diff] {
-			return cause
+func (b *treeBuilder) addCauses(diffs []int) {
+	for _, same := range b.ByCause(diffs) {
+		if b.Diffs[same[0]].Cause == nil {
+			b.addRows(same)
+		} else {
+			b.add(causeNode, same[0], len(same) <= fewRows || slices.ContainsFunc(same, b.isUrgent), func() { b.addRows(same) })
 		}
 	}
-	return none
 }
 
-func (b *treeBuilder) resourceOf(diff int) int { return b.resources[diff] }
-
-// groupBy splits diffs by key, in the order in which the keys first occur.
-func groupBy[Key comparable](diffs []int, keyOf func(int) Key) [][]int {
-	var groups [][]int
-	places := map[Key]int{}
-	for _, diff := range diffs {
-		key := keyOf(diff)
-		place, seen := places[key]
-		if !seen {
-			place, places[key], groups = len(groups), len(groups), append(groups, nil)
-		}
-		groups[place] = append(groups[place], diff)
+func (b *treeBuilder) addBand(band view.Band, diffs []int) {
+	if at := len(b.nodes); len(diffs) > 0 {
+		b.add(bandNode, diffs[0], band == view.Unplanned, func() { b.addRows(diffs) })
+		b.nodes[at].band = band
 	}
-	return groups
+}
+
+// objectTrees returns the trees by resource and by module. What the branch would undo comes first in both.
+func (x *index) objectTrees() (resources, modules tree) {
+	tops, knockOns := x.Nest(x.All(), func(cause, knockOn int) bool { return x.Objects[cause] == x.Objects[knockOn] })
+	if behind := slices.DeleteFunc(slices.Clone(tops), func(diff int) bool { return !x.Diffs[diff].Behind() }); len(behind) > 0 {
+		tops = append(behind, slices.DeleteFunc(tops, func(diff int) bool { return x.Diffs[diff].Behind() })...)
+	}
+	r, m := x.newTreeBuilder(knockOns), x.newTreeBuilder(knockOns)
+	for _, diffs := range view.GroupBy(tops, x.ObjectOf) {
+		r.addResource(x.Changes(diffs))
+	}
+	moduleOf := func(diff int) [2]string { return [2]string{x.Diffs[diff].Root, x.Diffs[diff].Address.ModuleInstance()} }
+	for _, diffs := range view.GroupBy(tops, moduleOf) {
+		m.add(moduleNode, diffs[0], true, func() { m.addResources(x.Changes(diffs)) })
+	}
+	return r.nodes, m.nodes
 }
 
 func (b *treeBuilder) add(kind nodeKind, diff int, open bool, addChildren func()) {
@@ -127,86 +138,66 @@ func (b *treeBuilder) add(kind nodeKind, diff int, open bool, addChildren func()
 	b.nodes[at].end, b.parent = len(b.nodes), parent
 }
 
-func (b *treeBuilder) addDiffs(diffs []int) {
-	for _, diff := range diffs {
-		knockOns := b.knockOns[diff]
-		b.add(diffNode, diff, slices.ContainsFunc(knockOns, b.destroys), func() { b.addDiffs(knockOns) })
+// fewRows is how many rows are still quicker to read than to unfold.
+const fewRows = 8
+
+// addRows adds one row for each change that many resources share, and then the other changes by resource.
+func (b *treeBuilder) addRows(diffs []int) {
+	var others []view.Change
+	for _, row := range b.Rows(diffs) {
+		if len(row) == 1 {
+			others = append(others, row[0])
+			continue
+		}
+		first := row[0].Diffs[0]
+		differ := b.Diffs[first].Event() && len(row) <= fewRows && len(b.Variants(row.Firsts()).Names) > 0
+		b.add(alikeNode, first, differ, func() { b.addChanges(row) })
 	}
+	b.addResources(others)
 }
 
-func (b *treeBuilder) destroys(diff int) bool { return b.traits[diff].has(destroying) }
-
-func (b *treeBuilder) addResource(diffs []int) {
-	loud := slices.ContainsFunc(diffs, func(diff int) bool { return b.urgencyOf(diff) != noise })
-	b.add(resourceNode, diffs[0], loud, func() { b.addDiffs(diffs) })
-}
-
-// addResources gives a resource a row of its own only where it has several diffs, or there is one to fold.
-func (b *treeBuilder) addResources(diffs []int) {
-	for _, same := range groupBy(diffs, b.resourceOf) {
-		if len(same) == 1 && (b.urgencyOf(same[0]) != noise || b.nodes[b.parent].kind == noiseNode) {
-			b.addDiffs(same)
+// addResources gives a resource a row of its own only where it has several changes.
+func (b *treeBuilder) addResources(changes []view.Change) {
+	for _, same := range view.GroupBy(changes, func(c view.Change) int { return b.Objects[c.Diffs[0]] }) {
+		if len(same) == 1 {
+			b.addChanges(same)
 		} else {
 			b.addResource(same)
 		}
 	}
 }
 
-// urgency orders the diffs of one origin.
-type urgency uint8
-
-const (
-	urgent urgency = iota // destroys something, or a rule asks about it
-	usual
-	idle // the plan does nothing about it
-	noise
-)
-
-func (b *treeBuilder) urgencyOf(diff int) urgency {
-	d, knockOns := &b.Diffs[diff], b.knockOns[diff]
-	switch {
-	case b.destroys(diff), slices.ContainsFunc(knockOns, b.destroys), d.Planned && d.Ruling.Standing == model.Asks:
-		return urgent
-	case d.Noise() && !slices.ContainsFunc(knockOns, func(i int) bool { return !b.Diffs[i].Noise() }):
-		return noise
-	case d.Planned, slices.ContainsFunc(knockOns, func(i int) bool { return b.Diffs[i].Planned }):
-		return usual
-	}
-	return idle
+func (b *treeBuilder) addResource(changes []view.Change) {
+	loud := slices.ContainsFunc(changes, func(c view.Change) bool {
+		return slices.ContainsFunc(c.Diffs, func(diff int) bool { return b.BandOf(diff, b.knockOns) < view.Proven })
+	})
+	b.add(resourceNode, changes[0].Diffs[0], loud, func() { b.addChanges(changes) })
 }
 
-func (b *treeBuilder) addOrigins(tops []int) {
-	origins := groupBy(tops, func(i int) model.Origin { return b.Diffs[i].Origin })
-	slices.SortFunc(origins, func(x, y []int) int { return cmp.Compare(b.Diffs[x[0]].Origin, b.Diffs[y[0]].Origin) })
-	for _, diffs := range origins {
-		var ranks [noise + 1][]int
-		for _, diff := range diffs {
-			rank := b.urgencyOf(diff)
-			ranks[rank] = append(ranks[rank], diff)
+func (b *treeBuilder) addChanges(changes []view.Change) {
+	const fewHunks = 3
+	for _, c := range changes {
+		switch {
+		case len(c.Diffs) == 1:
+			b.addDiffs(c.Diffs)
+		case c.Kind == view.Hunks:
+			open := len(c.Diffs) <= fewHunks || slices.ContainsFunc(c.Diffs, b.isUrgent)
+			b.add(documentNode, c.Diffs[0], open, func() { b.addDiffs(c.Diffs) })
+		default:
+			b.add(resetsNode, c.Diffs[0], false, func() { b.addDiffs(c.Diffs) })
 		}
-		b.add(originNode, diffs[0], true, func() {
-			for _, rank := range ranks[:noise] {
-				b.addChanges(rank)
-			}
-			if quiet := ranks[noise]; len(quiet) > 0 {
-				b.add(noiseNode, quiet[0], false, func() { b.addChanges(quiet) })
+	}
+}
+
+func (b *treeBuilder) addDiffs(diffs []int) {
+	for _, diff := range diffs {
+		knockOns := b.knockOns[diff]
+		b.add(diffNode, diff, slices.ContainsFunc(knockOns, b.isUrgent), func() {
+			if len(knockOns) > 0 {
+				b.addChanges(b.Changes(knockOns))
 			}
 		})
 	}
 }
 
-// addChanges adds one row for each change that many resources share, and then the other diffs by resource.
-func (b *treeBuilder) addChanges(diffs []int) {
-	var others []int
-	for _, alike := range groupBy(diffs, func(i int) model.Likeness { return b.Diffs[i].Likeness() }) {
-		if len(alike) < minAlike {
-			others = append(others, alike...)
-			continue
-		}
-		at, kind := len(b.nodes), b.Diffs[alike[0]].Address.Type()
-		b.add(alikeNode, alike[0], false, func() { b.addDiffs(alike) })
-		b.nodes[at].oneType = !slices.ContainsFunc(alike, func(i int) bool { return b.Diffs[i].Address.Type() != kind })
-	}
-	slices.Sort(others)
-	b.addResources(others)
-}
+func (b *treeBuilder) isUrgent(diff int) bool { return b.BandOf(diff, b.knockOns) == view.Urgent }

@@ -1,53 +1,42 @@
 package ui
 
 import (
-	"math"
 	"slices"
-	"strings"
 
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
-// values shows a diff's three values together. Of long ones it shows a part, and leaves the whole to [sheet.longValues].
-func (s *sheet) values(d *model.Diff) {
-	if d.Event() {
-		s.field(faint.of("previous"), object(d.Previous))
-		s.field(faint.of("live"), object(d.Live))
-		s.field(faint.of("desired"), object(d.Desired))
-		return
-	}
+// values shows a diff's three values, a row for each. It reports whether that shows them whole.
+func (s *sheet) values(d *model.Diff) (whole bool) {
+	values := [...]model.Value{d.Previous, d.Live, d.Desired}
 	texts := [...]string{d.Previous.String(), d.Live.String(), d.Desired.String()}
 	// Where the values can be told apart at sight, a remark would only repeat them.
-	remarked := d.Previous.HoldsSecret() || d.Live.HoldsSecret() || d.Desired.HoldsSecret()
-	if s.anyLong(d) {
-		room := s.width - labelWidth
-		if remarked = remarked || worthMarking(d.Previous, d.Live) || worthMarking(d.Live, d.Desired); remarked {
-			room -= len("  differs from previous")
-		}
-		texts = excerpts(texts, room)
+	remarked := slices.ContainsFunc(values[:], model.Value.HoldsSecret)
+	room := s.width - labelWidth
+	if remarked {
+		room -= len("  differs from previous")
 	}
-	previous, live, desired := line{valueTone(d.Previous).of(texts[0])}, line{valueTone(d.Live).of(texts[1])}, line{valueTone(d.Desired).of(texts[2])}
+	var rows [3]line
+	short := texts
+	for i, text := range texts {
+		short[i] = view.Shorten(text, room, texts[:]...)
+		rows[i] = line{valueTone(values[i]).of(short[i])}
+	}
 	if worthMarking(d.Previous, d.Live) {
-		previous, live = markWords(texts[0], texts[1], ink{plain, strong}, ink{plain, strong})
+		rows[0], rows[1] = markWords(short[0], short[1], ink{plain, strong}, ink{plain, strong})
 	}
 	if worthMarking(d.Live, d.Desired) {
-		live, desired = markWords(texts[1], texts[2], ink{plain, removedWord}, ink{plain, addedWord})
+		rows[1], rows[2] = markWords(short[1], short[2], ink{plain, removedWord}, ink{plain, addedWord})
 	}
 	if remarked {
-		liveRemark, desiredRemark := relations(d)
-		live, desired = live.with(faint.of("  "+liveRemark)), desired.with(faint.of("  "+desiredRemark))
+		live, desired := relations(d)
+		rows[1], rows[2] = rows[1].with(faint.of("  "+live)), rows[2].with(faint.of("  "+desired))
 	}
-	s.field(faint.of("previous"), previous...)
-	s.field(faint.of("live"), live...)
-	s.field(faint.of("desired"), desired...)
-}
-
-// object stands for a whole resource, of which any one line would be an accident.
-func object(v model.Value) span {
-	if v.Kind() != model.Map || v.Sensitive() {
-		return faint.of(v.String())
+	for i, label := range [...]string{"previous", "live", "desired"} {
+		s.field(faint.of(label), rows[i]...)
 	}
-	return plain.of("exists")
+	return short == texts
 }
 
 // relations says how the live and the desired value stand to those before them.
@@ -57,7 +46,7 @@ func relations(d *model.Diff) (live, desired string) {
 		live = "same as previous"
 	}
 	switch {
-	case d.Desired.Kind() == model.Unknown:
+	case d.Desired.Unknown():
 		return live, ""
 	case d.Desired.Equal(d.Live):
 		return live, "same as live"
@@ -73,77 +62,36 @@ func worthMarking(a, b model.Value) bool {
 }
 
 func valueTone(v model.Value) tone {
-	if v.Unset() || v.Kind() == model.Unknown || v.Sensitive() {
+	if v.Unset() || v.Unknown() || v.Sensitive() {
 		return faint
 	}
 	return plain
 }
 
-// excerpts cuts texts to width, from shortly before the first place at which two long ones differ.
-func excerpts(texts [3]string, width int) [3]string {
-	width = max(width, 12)
-	first := math.MaxInt
-	for i, a := range texts {
-		if b := texts[(i+1)%len(texts)]; a != b && min(len(a), len(b)) > width/2 {
-			first = min(first, sharedPrefix(a, b))
+// listing adds lines. Those of a whole value run on where they would not fit the pane.
+func (s *sheet) listing(lines []view.Line) {
+	l := listing{lines, s.context}
+	if cramped := s.cramped && len(s.rows)+len(lines) > s.height; cramped {
+		if rows := l.runOn(s.width); rows != nil {
+			s.rows = append(s.rows, rows...)
+			return
 		}
 	}
-	for i, text := range texts {
-		if start := first - width/3; first > width*2/3 && start < len(text) && len(text) > width/2 {
-			text = "…" + strings.ToValidUTF8(text[start:], "")
-		}
-		texts[i] = line{{text: text}}.clip(width).String()
-	}
-	return texts
+	s.rows = append(s.rows, l.draw(s.width)...)
 }
 
-func sharedPrefix(a, b string) int {
-	n := 0
-	for n < len(a) && n < len(b) && a[n] == b[n] {
-		n++
+// excerpt folds the lines that are far from the wanted ones. Where rows are scarce, it starts just before the first of those.
+func (s *sheet) excerpt(lines []view.Line, wanted func(view.Line) bool) []view.Line {
+	if len(lines) < 2 || !slices.ContainsFunc(lines, wanted) {
+		return lines
 	}
-	return n
-}
-
-// long reports whether a value needs more than a row or two.
-func (s *sheet) long(v model.Value) bool {
-	limit := s.width - labelWidth
-	if v.Kind() == model.String {
-		limit *= 2
+	excerpt := view.Excerpt(lines, s.context, wanted)
+	if fits := len(s.rows)+len(excerpt) <= s.height; fits || !s.cramped || s.context != contextSteps[defaultContext] {
+		return excerpt
 	}
-	return !v.Sensitive() && (len([]rune(v.Brief(limit+1))) > limit || strings.Contains(v.Reveal(), "\n"))
-}
-
-func (s *sheet) anyLong(d *model.Diff) bool {
-	return s.long(d.Previous) || s.long(d.Live) || s.long(d.Desired)
-}
-
-// longValues compares long values line by line: what happened outside, and what the plan does.
-func (s *sheet) longValues(d *model.Diff, context int) {
-	if !s.anyLong(d) && !d.Event() {
-		return
+	excerpt = view.Excerpt(lines, 1, wanted)
+	if last := len(excerpt) - 1; excerpt[last].Hidden > 0 {
+		excerpt = excerpt[:last]
 	}
-	drifted, planned := !d.Previous.Equal(d.Live), !d.Live.Equal(d.Desired)
-	// Where the plan only goes back, one comparison says it all.
-	if drifted && !d.Desired.Equal(d.Previous) {
-		s.comparison("previous", "live", d.Previous, d.Live, d.Event(), context)
-	}
-	if planned || !drifted && !d.Live.Unset() {
-		s.comparison("live", "desired", d.Live, d.Desired, d.Event(), context)
-	}
-}
-
-func (s *sheet) comparison(oldName, newName string, old, next model.Value, whole bool, context int) {
-	legend := line{removed.of("-" + oldName), gap(1), added.of("+" + newName)}
-	s.rows = append(s.rows, nil, rule(legend, nil, s.width, false))
-	layout := valueLayout{skipsNull: whole, indentsJSON: true}
-	oldLines, newLines := layout.lines(old), layout.lines(next)
-	if slices.Equal(oldLines, newLines) && !old.Equal(next) {
-		// The difference is in the layout itself.
-		oldLines, newLines = valueLayout{}.lines(old), valueLayout{}.lines(next)
-	}
-	if slices.Equal(oldLines, newLines) && !old.Equal(next) {
-		oldLines, newLines = []valueLine{{text: old.String()}}, []valueLine{{text: next.String()}}
-	}
-	s.rows = append(s.rows, compareLines(oldLines, newLines, context, s.width)...)
+	return excerpt[max(slices.IndexFunc(excerpt, wanted)-1, 0):]
 }

@@ -49,6 +49,16 @@ type Workflow interface {
 	Apply(ctx context.Context, plan *model.CheckedPlan, stdout, stderr io.Writer) error
 }
 
+// RuleEditor is a [Workflow] whose saved rules the screen can list, edit and remove. Its methods are called as those of the workflow are.
+type RuleEditor interface {
+	// Rules returns the rules of the latest review.
+	Rules() []model.Rule
+	// EditRule gives one of them the selector, reason and last day of next, and returns the review under it.
+	EditRule(ctx context.Context, rule, next model.Rule) (*model.Review, error)
+	// DeleteRule removes one of them, and returns the review without it.
+	DeleteRule(ctx context.Context, rule model.Rule) (*model.Review, error)
+}
+
 // Options says where the screen runs.
 type Options struct {
 	// Input is the keyboard. If it is nil, that is standard input, or the

@@ -22,6 +22,8 @@ type fakeWorkflow struct {
 	diffs    []model.Diff
 	warnings []string
 	errored  bool
+	// awaitsHistory holds until Reclassify.
+	awaitsHistory bool
 	// refined delivers the diffs as they are with schemas.
 	refined     chan []model.Diff
 	withSchemas []model.Diff
@@ -56,7 +58,7 @@ func (w *fakeWorkflow) Load(ctx context.Context, progress func(model.Progress)) 
 }
 
 func (w *fakeWorkflow) judged() *model.Review {
-	review := &model.Review{Diffs: slices.Clone(w.diffs), Warnings: w.warnings, Errored: w.errored}
+	review := &model.Review{Diffs: slices.Clone(w.diffs), Warnings: w.warnings, Errored: w.errored, AwaitsHistory: w.awaitsHistory}
 	for _, rule := range w.rules {
 		for i := range review.Diffs {
 			if d := &review.Diffs[i]; rule.Selector.Matches(d) {
@@ -80,7 +82,7 @@ func (w *fakeWorkflow) Refine(ctx context.Context) bool {
 }
 
 func (w *fakeWorkflow) Reclassify() (*model.Review, error) {
-	w.diffs = w.withSchemas
+	w.diffs, w.awaitsHistory = w.withSchemas, false
 	return w.judged(), nil
 }
 
@@ -207,4 +209,17 @@ func stack() []model.Diff {
 		conflict, edited("queue.jobs", "ttl", "30", "60"), gone, image, version,
 		drifted("net.main", `tags["Team"]`, "a", "b"), unplanned, guess, respelled("role.ci", "policy", "{}", "{ }"),
 	}
+}
+
+func (w *fakeWorkflow) Rules() []model.Rule { return slices.Clone(w.rules) }
+
+func (w *fakeWorkflow) EditRule(_ context.Context, rule, next model.Rule) (*model.Review, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.rules[slices.IndexFunc(w.rules, func(r model.Rule) bool { return r.Name == rule.Name })] = next
+	return w.judged(), nil
+}
+
+func (w *fakeWorkflow) DeleteRule(ctx context.Context, rule model.Rule) (*model.Review, error) {
+	return w.RemoveRule(ctx, rule)
 }

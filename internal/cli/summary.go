@@ -27,7 +27,7 @@ func summary(plan *model.CheckedPlan) string {
 }
 
 func effect(d *model.Diff, decision model.Decision) string {
-	text := view.Effect(d, decision, effectWidth)
+	text := view.GistOf(d).Effect(d, decision, effectWidth)
 	switch {
 	case decision == model.Ignore && d.Ruling.Standing == model.Holds && d.Ruling.Rule != nil:
 		return text + " (rule " + model.Printable(d.Ruling.Rule.Name) + ")"

@@ -73,8 +73,8 @@ func (w wording) changes(it *item) block {
 		if variants := w.Variants(row.Firsts()); len(variants.Names) > 0 {
 			b.title += "; they differ in " + phrase.List(len(variants.Names), variants.Differences(), w.code)
 			p.lines = variants.Shared()
-			for i, diff := range variants.Diffs {
-				b.below = append(b.below, block{title: w.code(view.ObjectName(&w.Diffs[diff])), parts: []part{{lines: variants.Own(i)}}})
+			for _, i := range variants.OddFirst() {
+				b.below = append(b.below, block{title: w.code(view.ObjectName(&w.Diffs[variants.Diffs[i]])), parts: []part{{lines: variants.Own(i)}}})
 			}
 		} else {
 			p.lines = w.ChangeLines(row, contextLines)
@@ -102,7 +102,7 @@ func (w wording) reasonsOf(change view.Change) (reasons []string) {
 	for _, diff := range change.Diffs {
 		d := &w.Diffs[diff]
 		sentences := w.reasons(d)
-		if hasThirdValue(d) {
+		if view.HasThirdValue(d) {
 			sentences = append(sentences, "Before the outside change, state had "+w.code(view.PreviousGist(d, briefWidth))+".")
 		}
 		for _, sentence := range sentences {
@@ -112,12 +112,6 @@ func (w wording) reasonsOf(change view.Change) (reasons []string) {
 		}
 	}
 	return reasons
-}
-
-// hasThirdValue reports whether the previous value is neither of the two that the change shows.
-func hasThirdValue(d *model.Diff) bool {
-	shownAlready := !d.Planned || d.Event() || d.Previous.Equal(d.Live) || d.Previous.Equal(d.Desired)
-	return !shownAlready && !d.Sensitive() && !d.Previous.Empty()
 }
 
 // title says what happens to an item's objects: "-/+ aws_db_instance.main will be replaced".

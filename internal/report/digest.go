@@ -86,8 +86,8 @@ func (d *digest) newChapter(g view.Group) chapter {
 		}
 	}
 	add(ignored, "Kept by a rule: "+phrase.Count(len(ignored), "diff"))
-	add(g.Bands[view.Unplanned], view.UnplannedTitle(len(g.Bands[view.Unplanned])))
-	add(g.Bands[view.Proven], view.ProvenTitle(len(g.Bands[view.Proven])))
+	add(g.Bands[view.Unplanned], view.Unplanned.Title(len(g.Bands[view.Unplanned])))
+	add(g.Bands[view.Proven], view.Proven.Title(len(g.Bands[view.Proven])))
 	return c
 }
 

@@ -77,8 +77,9 @@ func TestFoldedObjectsShowWhatDiffers(t *testing.T) {
 	}
 	for _, format := range []Format{Text, Markdown} {
 		got := render(t, format, Report{Review: review})
-		_, last, _ := strings.Cut(got, "x_policy.team[2]")
-		if wantAll(t, last, `grant = "sudo"`); strings.Count(got, "realm") != 1 {
+		_, odd, _ := strings.Cut(got, "x_policy.team[2]")
+		odd, _, _ = strings.Cut(odd, "x_policy.team[0]")
+		if wantAll(t, odd, `grant = "sudo"`); strings.Count(got, "realm") != 1 {
 			t.Errorf("what all share is not said once:\n%s", got)
 		}
 	}

@@ -137,7 +137,7 @@ func (w wording) nullOrEmpty(diffs []int) (lines []string) {
 			lines = append(lines, "Fix for "+w.code(view.ObjectName(d))+": "+w.prose(d.Fix))
 		}
 	}
-	line := view.NullOrEmptyTitle(len(diffs)) + ", in " + phrase.List(named, objects, w.code) + "."
+	line := view.NullOrEmpty.Title(len(diffs)) + ", in " + phrase.List(named, objects, w.code) + "."
 	if len(reached) > 0 {
 		line += " It also shows in " + phrase.List(named, reached, w.code) + "."
 	}

@@ -8,8 +8,10 @@ import (
 )
 
 // DiffLines writes one diff by itself, with its values whole.
-func (x *Index) DiffLines(diff int) []Line {
-	d := &x.Diffs[diff]
+func (x *Index) DiffLines(diff int) []Line { return DiffLines(&x.Diffs[diff], diff) }
+
+// DiffLines is [Index.DiffLines] for a diff that may be in no index. Its lines get the given position.
+func DiffLines(d *model.Diff, diff int) []Line {
 	if d.Event() {
 		sign, object := Attributes(d)
 		lines := objectLines(sign, object, diff)
@@ -69,10 +71,10 @@ func (x *Index) ChangeLines(row Row, context int) (lines []Line) {
 
 // WithContext folds the unchanged lines that are far from any change. Lines with no change among them stay whole.
 func WithContext(lines []Line, context int) []Line {
-	if len(lines) < 2 || !slices.ContainsFunc(lines, Line.Changed) {
+	if len(lines) < 2 || !slices.ContainsFunc(lines, Line.Differs) {
 		return lines
 	}
-	return Excerpt(lines, context, Line.Changed)
+	return Excerpt(lines, context, Line.Differs)
 }
 
 // hunkLines writes the parts of a document that have the given diffs, below its name.

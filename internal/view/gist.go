@@ -3,7 +3,8 @@ package view
 import (
 	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/tfsift/tfsift/model"
 )
@@ -25,7 +26,22 @@ func GistOf(d *model.Diff) Gist {
 	if from.Empty() && to.Empty() {
 		return Gist{nullIfUnset(from), nullIfUnset(to)}
 	}
+	if InText(d) {
+		return Gist{linesGist(from, to), linesGist(to, from)}
+	}
 	return Gist{gist(from, to, d.Path.String()), gist(to, from, d.Path.String())}
+}
+
+// linesGist runs lines of a text together, with no quotes or indents. Lines that differ only in those keep them.
+func linesGist(v, other model.Value) string {
+	runOn := func(v model.Value) string {
+		text, _ := textOf(v)
+		return model.Printable(strings.Join(strings.Fields(text), " "))
+	}
+	if text := runOn(v); v.Unset() || text != "" && text != runOn(other) {
+		return text
+	}
+	return v.String()
 }
 
 // PreviousGist returns the parts of a diff's previous value that the live one lacks.
@@ -62,8 +78,10 @@ func gist(v, other model.Value, named string) string {
 	if len(own) == 0 {
 		own = []string{"…"}
 	}
-	if _, isText := textOf(v); isText {
-		return strings.Join(own, " ")
+	if text, isText := textOf(v); isText {
+		if _, isJSON := parseJSON(text); !isJSON {
+			return strings.Join(own, " ")
+		}
 	}
 	return bracketed(v, strings.Join(own, ", "))
 }
@@ -93,11 +111,22 @@ func appendParts(parts []string, v model.Value) []string {
 	return parts
 }
 
-// Fit shortens both sides to width characters together, and keeps what tells them apart.
+// Fit shortens both sides to width characters together, and keeps what tells them apart. The shorter side stays whole if it can.
 func (g Gist) Fit(width int) Gist {
-	from, to := []rune(g.From), []rune(g.To)
-	fromWidth := max(width/2, width-len(to))
-	return Gist{Shorten(g.From, fromWidth, g.To), Shorten(g.To, width-min(len(from), fromWidth), g.From)}
+	length := ansi.StringWidth
+	if g.To == model.UnknownValue().String() && length(g.From)+length(g.To) > width {
+		g.To = "(unknown)"
+	}
+	fromWidth := width / 2
+	switch from, to, most := length(g.From), length(g.To), width*3/5; {
+	case from+to <= width:
+		return g
+	case to <= most && (from > most || to < width/2):
+		fromWidth = width - to
+	case from <= most && (to > most || from < width/2):
+		fromWidth = from
+	}
+	return Gist{Shorten(g.From, fromWidth, g.To), Shorten(g.To, width-fromWidth, g.From)}
 }
 
 // Brief returns `old → new`, `+ new` or `- old` in about width characters.
@@ -111,77 +140,21 @@ func (g Gist) Brief(width int) string {
 	return g.From + Arrow + g.To
 }
 
-// Shorten cuts text to width characters, around the place where it differs from the most similar of its rivals.
-// With none it keeps both ends, because ids and names tend to differ at the last.
-func Shorten(text string, width int, rivals ...string) string {
-	width = max(width, 3)
-	if len(text) <= width {
-		return text
-	}
-	runes := []rune(text)
-	if len(runes) <= width {
-		return text
-	}
-	start, end := differingPart(runes, rivals)
-	const ellipsis = "…"
-	switch {
-	case end < width:
-		return string(runes[:width-1]) + ellipsis
-	case len(runes)-start < width:
-		return ellipsis + string(runes[len(runes)-width+1:])
-	case end-start <= width-2:
-		start -= (width - 2 - (end - start)) / 2
-		return ellipsis + string(runes[start:start+width-2]) + ellipsis
-	case start > width/4:
-		return ellipsis + bothEnds(runes[start:], width-1)
-	}
-	return bothEnds(runes, width)
-}
-
-func bothEnds(runes []rune, width int) string {
-	head := width / 2
-	return string(runes[:head]) + "…" + string(runes[len(runes)-(width-head-1):])
-}
-
-// differingPart returns the range in which text differs from the rival that shares the longest start with it.
-func differingPart(text []rune, rivals []string) (start, end int) {
-	start, end = -1, len(text)
-	for _, other := range rivals {
-		rival, prefix, suffix := []rune(other), 0, 0
-		shortest := min(len(text), len(rival))
-		for prefix < shortest && text[prefix] == rival[prefix] {
-			prefix++
-		}
-		for suffix < shortest-prefix && text[len(text)-1-suffix] == rival[len(rival)-1-suffix] {
-			suffix++
-		}
-		if prefix > start && prefix < max(len(text), len(rival)) {
-			start, end = prefix, len(text)-suffix
-		}
-	}
-	// A few characters of the word around the difference make it readable: "rate(30", not "3".
-	const reach = 4
-	start = max(start, 0)
-	inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-	for limit := max(start-reach, 0); start > limit && inWord(text[start-1]); {
-		start--
-	}
-	for limit := min(end+reach, len(text)); end < limit && inWord(text[end]); {
-		end++
-	}
-	return start, end
-}
-
-// Effect says what a decision does, such as "revert to 3", in about width characters.
+// Effect says what a decision on the gist's diff does, such as "revert to 3", in about width characters.
 // Unlike [model.Diff.Effect], it keeps the part of a long value that tells it from the other side.
-func Effect(d *model.Diff, decision model.Decision, width int) string {
+func (g Gist) Effect(d *model.Diff, decision model.Decision, width int) string {
 	words, value := d.EffectParts(decision)
 	if value == nil {
 		return words
 	}
-	g := GistOf(d)
 	if value == &d.Live {
 		g.From, g.To = g.To, g.From
 	}
 	return words + " " + Shorten(g.To, width-len(words)-1, g.From)
+}
+
+// HasThirdValue reports whether a diff's previous value is worth showing beside the two sides of its change.
+func HasThirdValue(d *model.Diff) bool {
+	shownAlready := !d.Planned || d.Event() || d.Previous.Equal(d.Live) || d.Previous.Equal(d.Desired)
+	return !shownAlready && !d.Sensitive() && !d.Previous.Empty()
 }

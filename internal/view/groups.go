@@ -163,13 +163,13 @@ func (x *Index) CountDecidable(diffs []int, knockOns KnockOns) (count int) {
 	return count
 }
 
-// UnplannedTitle heads the diffs of the band [Unplanned].
-func UnplannedTitle(n int) string {
-	return "Not in the plan: " + phrase.Count(n, "diff") + " that an apply leaves alone"
+// Title heads n diffs of a band that needs little attention.
+func (b Band) Title(n int) string {
+	switch b {
+	case Unplanned:
+		return "Not in the plan: " + phrase.Count(n, "diff") + " that an apply leaves alone"
+	case NullOrEmpty:
+		return "Null against empty: " + phrase.Count(n, "attribute")
+	}
+	return "Proven to mean the same: " + phrase.Count(n, "diff")
 }
-
-// ProvenTitle heads the diffs of the band [Proven].
-func ProvenTitle(n int) string { return "Proven to mean the same: " + phrase.Count(n, "diff") }
-
-// NullOrEmptyTitle stands for the diffs of the band [NullOrEmpty].
-func NullOrEmptyTitle(n int) string { return "Null against empty: " + phrase.Count(n, "attribute") }

@@ -34,18 +34,21 @@ func (x *Index) Subject(diffs []int) string {
 	if len(diffs) == 1 {
 		return ObjectName(first)
 	}
-	all := func(same func(model.Address) bool) bool {
-		return !slices.ContainsFunc(diffs, func(diff int) bool { return !same(x.Diffs[diff].Address) })
-	}
-	times, kind, block := phrase.Number(len(diffs))+" × ", first.Address.Type(), first.Address.Block()
+	times, block := phrase.Number(len(diffs))+" × ", first.Address.Block()
 	switch {
-	case !all(func(a model.Address) bool { return a.Type() == kind }):
-	case all(func(a model.Address) bool { return a.Block() == block }):
+	case !x.SameType(diffs):
+	case !slices.ContainsFunc(diffs, func(diff int) bool { return x.Diffs[diff].Address.Block() != block }):
 		return times + block.String()
-	case kind != "":
-		return times + kind
+	case block.Type != "":
+		return times + block.Type
 	}
 	return phrase.Count(len(diffs), "resource")
+}
+
+// SameType reports whether the objects of diffs are all of one type.
+func (x *Index) SameType(diffs []int) bool {
+	kind := x.Diffs[diffs[0]].Address.Type()
+	return !slices.ContainsFunc(diffs, func(diff int) bool { return x.Diffs[diff].Address.Type() != kind })
 }
 
 // Sign is Terraform's symbol for what happens to an object or a line.

@@ -127,6 +127,12 @@ func (x *Index) Changes(diffs []int) []Change {
 		}
 		changes = append(changes, Change{k.kind, diffs[i : i+1 : i+1]})
 	}
+	// Resets come after the other changes of their object.
+	for i := 1; i < len(changes); i++ {
+		if before := changes[i-1]; before.Kind == Resets && x.Objects[before.Diffs[0]] == x.Objects[changes[i].Diffs[0]] {
+			changes[i-1], changes[i] = changes[i], before
+		}
+	}
 	return changes
 }
 

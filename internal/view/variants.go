@@ -106,13 +106,39 @@ func (v Variants) Own(i int) []Line {
 	return l.lines
 }
 
-// Gist has the values that tell the i-th object from the first, and the first from the second.
-func (v Variants) Gist(i int) string {
-	rival := 0
-	if i == 0 {
-		rival = 1
+// OddFirst returns the objects' positions, with those first that break ranks: the one policy of forty that grants more.
+// An attribute such as a name, in which every object differs, says nothing about that.
+func (v Variants) OddFirst() []int {
+	order, peers := make([]int, len(v.Diffs)), make([]int, len(v.Diffs))
+	for i := range order {
+		order[i], peers[i] = i, len(order)
 	}
-	text := gist(v.part(i, true), v.part(rival, true), v.x.Diffs[v.Diffs[i]].Address.String())
+	for _, name := range v.Names {
+		groups := GroupBy(order, func(i int) string { return v.object(i).Get(name).String() })
+		for _, same := range groups {
+			for _, i := range same {
+				if len(groups) < len(order) {
+					peers[i] = min(peers[i], len(same))
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return peers[a] - peers[b] })
+	return order
+}
+
+// Gist has the values that tell the i-th object from the first of a few others that it differs from.
+func (v Variants) Gist(i int) string {
+	const mostRivals = 8
+	own := v.part(i, true)
+	rival := model.MapValue()
+	for j := range min(len(v.Diffs), mostRivals) {
+		if other := v.part(j, true); !readAlike(own, other) {
+			rival = other
+			break
+		}
+	}
+	text := gist(own, rival, v.x.Diffs[v.Diffs[i]].Address.String())
 	return strings.TrimSuffix(strings.TrimPrefix(text, "{"), "}")
 }
 

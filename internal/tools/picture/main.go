@@ -2,6 +2,7 @@
 package main
 
 import (
+	"flag"
 	"fmt"
 	"html"
 	"image/color"
@@ -13,12 +14,16 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 )
 
-const (
-	cellWidth, cellHeight, baseline, margin = 9, 19, 14, 16
-	ink, paper                              = "#d8d8d8", "#1a1b20"
-)
+const cellWidth, cellHeight, baseline, margin = 9, 19, 14, 16
+
+// ink and paper are the terminal's own colours.
+var ink, paper = "#d8d8d8", "#1a1b20"
 
 func main() {
+	light := flag.Bool("light", false, "draw a terminal with a light background")
+	if flag.Parse(); *light {
+		ink, paper = "#24292f", "#ffffff"
+	}
 	capture, err := io.ReadAll(os.Stdin)
 	if err != nil {
 		log.Fatal(err)
