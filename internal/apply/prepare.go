@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/apply/target"
 	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -51,6 +52,7 @@ func Prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error)
 	}
 	selection := d.Selection(root.Schemas)
 	c := &Candidate{decisions: d, notes: slices.Concat(d.Notes, selection.Cautions(d.Choices))}
+	c.notes = append(c.notes, rules.OfferCompanions(root.Diffs, func(i int) bool { return d.Of[i] == model.Ignore })...)
 	refreshes := root.GivenArgs().On("refresh-only")
 	if refreshes {
 		c.notes = append(c.notes, "This plan only refreshes: it changes no object, and records every outside change in state.")

@@ -121,6 +121,7 @@ func (q question) mayHaveFailed(snapshots []*snapshot) bool {
 
 func (q question) in(s *snapshot) answer {
 	d := q.diff
+	q.at = q.recordedPlace(s)
 	e, listed := s.entry(q.at, q.state, d.Path)
 	if listed {
 		if memory := e.compare(d); memory != model.Stale {

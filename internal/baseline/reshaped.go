@@ -34,6 +34,8 @@ type survey struct {
 	stateKept, askKept bool
 	// twins has the entries by what they hold. Where several differ in what was asked, that is unsettled.
 	twins map[twinKey]entry
+	// branches has their places by their parent and their stored value.
+	branches map[twinKey]place
 }
 
 // twinKey finds an item by its list, or a field by a dot and its name, and by its stored value or else its asked one.
@@ -76,18 +78,30 @@ func (q question) survey(of *snapshot) *survey {
 	result, _ := q.baseline.surveys.LoadOrStore(surveyKey{of, q.change, q.state, top}, sync.OnceValue(func() *survey {
 		name := q.diff.Path.Attribute()
 		whole, _ := of.entry(top, q.state, q.diff.Path)
-		s := &survey{stateKept: whole.fits(q.state.Get(name)), twins: map[twinKey]entry{}}
+		s := &survey{stateKept: whole.fits(q.state.Get(name)), twins: map[twinKey]entry{}, branches: map[twinKey]place{}}
 		s.askKept = s.stateKept && whole.asked.is(q.change.Desired.Get(name))
 		for at, e := range of.leaves {
 			if at != top && at.attribute() == top {
 				parent, step := at.cut()
 				s.addTwin(parent, e)
 				s.addTwin("."+step, e)
+				s.addBranch(at, e)
 			}
 		}
 		return s
 	}))
 	return result.(func() *survey)()
+}
+
+// addBranch leaves no place for two siblings that state has alike.
+func (s *survey) addBranch(at place, e entry) {
+	parent, _ := at.cut()
+	key := twinKey{beside: parent, stored: e.stored}
+	if _, taken := s.branches[key]; taken {
+		s.branches[key] = wholeObject
+	} else if e.branch {
+		s.branches[key] = at
+	}
 }
 
 func (s *survey) addTwin(beside place, e entry) {

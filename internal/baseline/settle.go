@@ -77,6 +77,7 @@ func (t *transition) pending(was model.Leaf, d Decided, knownEdit bool) entry {
 
 // earlierLeaf returns the leaf as it was reviewed.
 func (t *transition) earlierLeaf(at place, now model.Leaf) model.Leaf {
+	at = t.renamed.former(at)
 	if was, found := t.earlier[at]; found {
 		return was
 	}
@@ -101,8 +102,9 @@ func (t *transition) earlierLeaf(at place, now model.Leaf) model.Leaf {
 	return was
 }
 
-// verdict returns the verdict on the planned diff that a place is, or is part of.
+// diffAt returns the planned diff that a place is, or is part of.
 func (t *transition) diffAt(at place) (Decided, bool) {
+	at = t.renamed.former(at)
 	if d, found := t.planned[at]; found {
 		return d, true
 	}
@@ -154,8 +156,11 @@ func (t *transition) remembered(was model.Leaf) entry {
 // tookEffect reports whether the remote object took what was applied, although it does not read back as that.
 func (t *transition) tookEffect(was, now model.Leaf, d Decided) bool {
 	switch {
-	case t.is.Reason == tainted, now.Live.Empty() && !was.Desired.Empty():
+	case t.is.Reason == tainted:
 		return false
+	case now.Live.Empty() && !was.Desired.Empty():
+		// An object that was made from the value and lacks it shows that the server drops it.
+		return t.renewed && t.reached == applied
 	case now.Live.Equal(was.Live) && d.Origin == model.Normalization && t.reached == applied:
 		// It looked like normalization, and the server has now taken it for that.
 		return true
@@ -177,7 +182,7 @@ func rewriting(was, now model.Leaf) entry {
 		asked = now.Desired
 	}
 	e := entry{asked: quickPrint(asked)}
-	readsAsOther := !now.Live.Equal(asked) && !now.Live.Empty()
+	readsAsOther := !now.Live.Equal(asked) && !(now.Live.Empty() && asked.Empty())
 	addedByPlatform := asked.Empty() && !inDocument(now.Path)
 	if e.asked != unsettled && readsAsOther && !addedByPlatform {
 		e.rewritten = quickPrint(now.Live)

@@ -29,6 +29,7 @@ type transition struct {
 	// earlier has the leaves of was, and kept says of those that are branches now which values are unchanged.
 	earlier map[place]model.Leaf
 	kept    map[place]keptValues
+	renamed renamedItems
 }
 
 type keptValues struct{ previous, live, desired bool }
@@ -161,6 +162,7 @@ func (t *transition) attributes() map[string][]model.Leaf {
 			was.Action, was.Previous, was.Live = model.NoOp, was.Desired, was.Desired
 		}
 		earlier = t.before.Aligner.Leaves(&was)
+		t.renamed = findRenamed(earlier, leaves)
 	}
 	t.earlier = make(map[place]model.Leaf, len(earlier))
 	for _, leaf := range earlier {
@@ -173,7 +175,7 @@ func (t *transition) attributes() map[string][]model.Leaf {
 	byName := map[string][]model.Leaf{}
 	for _, leaf := range leaves {
 		at := placeOf(leaf.Path)
-		if was, found := t.earlier[at]; found && leaf.Branch && !was.Branch {
+		if was, found := t.earlier[t.renamed.former(at)]; found && leaf.Branch && !was.Branch {
 			t.kept[at] = keptValues{was.Previous.Equal(leaf.Previous), was.Live.Equal(leaf.Live), was.Desired.Equal(leaf.Desired)}
 		}
 		byName[leaf.Path.Attribute()] = append(byName[leaf.Path.Attribute()], leaf)

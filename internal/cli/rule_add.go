@@ -69,6 +69,9 @@ func (a *app) addRule(ctx context.Context, session *review.Session, rule model.R
 	if warning := persist.TooWide(session.Roots(), saved); warning != "" {
 		a.say("Warning: %s", warning)
 	}
+	for _, offer := range rules.OfferCompanions(loaded.Diffs, func(i int) bool { return loaded.Diffs[i].Ruling.Standing == model.Holds }) {
+		a.say("Warning: %s", offer)
+	}
 	covered := persist.Covered(loaded, saved)
 	if len(covered) == 0 {
 		fmt.Fprintln(a.Stdout, "\nIt covers no diff today. What is in step is recorded, so it will keep later outside changes.")

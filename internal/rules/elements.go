@@ -34,8 +34,8 @@ func EntersElement(selector model.Selector, address model.Address, place model.P
 	return ""
 }
 
-// Warnings names each rule on added elements that keeps something inside an element of the configuration's.
-func Warnings(diffs []model.Diff) (warnings []string) {
+// reachesInside names each rule on added elements that keeps something inside an element of the configuration's.
+func reachesInside(diffs []model.Diff) (warnings []string) {
 	var warned []*model.Rule
 	for i := range diffs {
 		d := &diffs[i]
