@@ -27,6 +27,8 @@ type Step struct {
 	// Index is the position of an IndexStep. For an ElementStep it is the
 	// position in the live value, or -1 where the element is not there.
 	Index int
+	// Label tells more about an ElementStep whose Name is not simply the item's value. It may be nil.
+	Label *Label
 }
 
 // Path leads from a resource to one of its leaves. The zero Path is the whole resource.

@@ -149,7 +149,8 @@ func (t *term) holds(d *Diff) bool {
 		if t.pattern[0] == "" {
 			return d.Path.IsWhole()
 		}
-		return t.pattern.covers(d.Path.place, stepSeparator)
+		covered := func(p Path) bool { return t.pattern.covers(p.place, stepSeparator) }
+		return covered(d.Path) || slices.ContainsFunc(d.Path.Aliases(), covered)
 	case ActionFacet:
 		return t.pattern.matches(string(d.Action))
 	case OutsideFacet:
@@ -164,7 +165,7 @@ func (t *term) holds(d *Diff) bool {
 	case WorkspaceFacet:
 		return t.pattern.matches(d.Workspace)
 	}
-	return t.pattern.matches(strings.ToLower(string(d.ID)))
+	return slices.ContainsFunc(d.IDs(), func(id DiffID) bool { return t.pattern.matches(strings.ToLower(string(id))) })
 }
 
 // inValue never looks at a secret, or a selector could be used to guess one.

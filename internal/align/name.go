@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/align/equiv"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -21,6 +22,8 @@ var (
 		"path", "host", "address", "url", "email", "username",
 	}
 	namingSuffixes = []string{"_name", "Name", "_id", "Id"}
+	// identityFields say whom or what an element of a set is about, where it has no name.
+	identityFields = []string{"object_id", "principal_id", "role", "arn"}
 	// tellingFields come first in the summary of an object that has no name.
 	tellingFields = []string{
 		"Effect", "Action", "NotAction", "Resource", "protocol", "from_port", "cidr_blocks", "port", "type", "host", "path",
@@ -36,29 +39,83 @@ var (
 	}
 )
 
-// name returns what identifies an item apart from its value, or nothing. It is never a secret.
-func (l *list) name(item model.Value) string {
+// name is what an item goes by. It is never a secret.
+type name struct {
+	text string
+	// fields has those that the text is made of.
+	fields []model.Entry
+	// summary is set where they are merely the item's first values.
+	summary bool
+}
+
+func nameOf(fields ...model.Entry) name {
+	words := make([]string, len(fields))
+	for i, field := range fields {
+		words[i] = field.Value.Reveal()
+	}
+	return name{text: strings.Join(words, " "), fields: fields}
+}
+
+// identity returns the fields as a value. Those without a key are the items of a list.
+func (n name) identity() model.Value {
+	if n.fields[0].Key != "" {
+		return model.MapValue(slices.Clone(n.fields)...)
+	}
+	items := make([]model.Value, len(n.fields))
+	for i, field := range n.fields {
+		items[i] = field.Value
+	}
+	return model.ListValue(items...)
+}
+
+// name returns what identifies an item apart from its value, or nothing.
+func (l *list) name(item model.Value) name {
 	if key, _, assigns := strings.Cut(item.Reveal(), "="); assigns && !item.Sensitive() &&
 		(strings.HasPrefix(key, "--") || slices.Contains(environments, l.Last().Name)) {
-		return key
+		return name{text: key}
 	}
 	if item.Kind() != model.Map || !l.plural && slices.Contains(loneBlocks, l.Last().Name) {
-		return ""
+		return name{}
 	}
-	best, name := unranked, ""
+	if kind := item.Get("kind"); kind.Kind() == model.String && !kind.Sensitive() {
+		if own, ok := l.shown(model.Entry{Key: "metadata", Value: item.Get("metadata").Get("name")}); ok {
+			metadata := model.Entry{Key: "metadata", Value: model.MapValue(model.Entry{Key: "name", Value: own.Value})}
+			return name{text: kind.Reveal() + "/" + own.Value.Reveal(), fields: []model.Entry{{Key: "kind", Value: kind}, metadata}}
+		}
+	}
+	bestRank, best := unranked, model.Entry{}
 	for _, entry := range item.Entries() {
-		if rank := l.rank(entry.Key); rank < best && entry.Value.Scalar() {
-			if text := l.text(entry); text != "" {
-				best, name = rank, text
+		if rank := l.rank(entry.Key); rank < bestRank && entry.Value.Scalar() {
+			if field, ok := l.shown(entry); ok {
+				bestRank, best = rank, field
 			}
 		}
 	}
-	if kind := item.Get("kind"); kind.Kind() == model.String && !kind.Sensitive() {
-		if own := l.text(model.Entry{Key: "metadata", Value: item.Get("metadata").Get("name")}); own != "" {
-			return kind.Reveal() + "/" + own
+	if bestRank == unranked {
+		return name{}
+	}
+	return name{text: best.Value.Reveal(), fields: []model.Entry{best}}
+}
+
+// identity returns whom or what an element of a set is about, or nothing. In a list, a position may be given to another.
+func (l *list) identity(item model.Value) name {
+	if l.order != equiv.Unordered && (!l.plural || l.positional()) {
+		return name{}
+	}
+	for _, key := range identityFields {
+		if field, ok := l.shown(model.Entry{Key: key, Value: item.Get(key)}); ok && item.Get(key).Scalar() {
+			return nameOf(field)
 		}
 	}
-	return name
+	return name{}
+}
+
+// key returns the text by which an item is paired with its other versions, or nothing.
+func (l *list) key(item model.Value) string {
+	if own := l.name(item).text; own != "" {
+		return own
+	}
+	return l.identity(item).text
 }
 
 const unranked = math.MaxInt
@@ -85,20 +142,18 @@ func (l *list) rank(field string) int {
 	return unranked
 }
 
-// text returns an item's field, or the field's first item, if a label may show it.
-func (l *list) text(field model.Entry) string {
+// shown returns an item's field, or the field's first item, and whether a label may show it.
+func (l *list) shown(field model.Entry) (model.Entry, bool) {
 	v, shape := field.Value, l.Shape.Member(model.Step{}).Member(model.Step{Name: field.Key})
 	if v.Kind() == model.List {
 		v = v.Item(0)
 	}
-	if v.Sensitive() || v.HoldsCredential() || v.Kind() == model.Bool || shape != nil && shape.Sensitive {
-		return ""
-	}
-	return v.Reveal()
+	secret := v.Sensitive() || v.HoldsCredential() || shape != nil && shape.Sensitive
+	return model.Entry{Key: field.Key, Value: v}, !secret && v.Kind() != model.Bool && v.Reveal() != ""
 }
 
 // summary describes an object by the first few of its values, other than its name.
-func (l *list) summary(item model.Value, name string) string {
+func (l *list) summary(item model.Value, own string) name {
 	fields := slices.Clone(item.Entries())
 	rank := func(field model.Entry) int {
 		if rank, telling := tellingRanks[field.Key]; telling {
@@ -107,11 +162,25 @@ func (l *list) summary(item model.Value, name string) string {
 		return unranked
 	}
 	slices.SortStableFunc(fields, func(a, b model.Entry) int { return cmp.Compare(rank(a), rank(b)) })
-	words := make([]string, 0, maxSummaryFields)
+	picked := make([]model.Entry, 0, maxSummaryFields)
 	for _, field := range fields {
-		if text := l.text(field); text != "" && text != name && len(words) < maxSummaryFields && (rank(field) != unranked || !field.Value.Zero()) {
-			words = append(words, text)
+		telling := rank(field) != unranked || !field.Value.Zero()
+		if shown, ok := l.shown(field); ok && telling && shown.Value.Reveal() != own && len(picked) < maxSummaryFields {
+			picked = append(picked, shown)
 		}
 	}
-	return strings.Join(words, " ")
+	n := nameOf(picked...)
+	n.summary = true
+	return n
+}
+
+// firstItems describes a list within a list.
+func (l *list) firstItems(item model.Value) name {
+	var picked []model.Entry
+	for _, member := range item.Items()[:min(item.Len(), maxSummaryFields)] {
+		if shown, ok := l.shown(model.Entry{Value: member}); ok && !isBody(member) {
+			picked = append(picked, shown)
+		}
+	}
+	return nameOf(picked...)
 }

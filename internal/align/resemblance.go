@@ -81,7 +81,7 @@ func (m *matcher) candidates(s Side, positions []int) []candidate {
 	candidates := make([]candidate, len(positions))
 	for x, i := range positions {
 		item := m.items[s][i]
-		candidates[x] = candidate{item, m.name(item), appendFeatures(nil, 0, item)}
+		candidates[x] = candidate{item, m.key(item), appendFeatures(nil, 0, item)}
 		slices.Sort(candidates[x].features)
 	}
 	return candidates

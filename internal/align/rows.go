@@ -144,11 +144,11 @@ func (m *matcher) joinByName(p Pair) {
 		s := both[0]
 		uses[s] = map[string]int{}
 		for _, i := range m.unmatched(s, both[1]) {
-			uses[s][m.name(m.items[s][i])]++
+			uses[s][m.key(m.items[s][i])]++
 		}
 	}
 	joinByKey(m, p, func(s Side, i int) (string, bool) {
-		name := m.name(m.items[s][i])
+		name := m.key(m.items[s][i])
 		return name, name != "" && uses[s][name] == 1
 	})
 }
@@ -168,10 +168,10 @@ func (m *matcher) joinByPosition(p Pair) {
 	}
 	joinByKey(m, p, func(s Side, i int) (int, bool) {
 		item := m.items[s][i]
-		loneBlock := !m.plural && item.Kind() == model.Map && (m.order != equiv.Unordered && !m.Shape.Is(model.SetForm) || m.name(item) == "")
+		loneBlock := !m.plural && item.Kind() == model.Map && (m.order != equiv.Unordered && !m.Shape.Is(model.SetForm) || m.key(item) == "")
 		// People edit YAML by the line, also in a list that happens to be sorted.
 		editedLine := m.inYAML && p == Edited && m.setLike && item.Scalar() && (s == Desired) != m.rows[s][i].Has(Live)
-		return anchors[s][i], loneBlock || editedLine || item.Sensitive() || isBody(item) || m.positional() && m.name(item) == ""
+		return anchors[s][i], loneBlock || editedLine || item.Sensitive() || isBody(item) || m.positional() && m.key(item) == ""
 	})
 }
 

@@ -20,6 +20,7 @@ const (
 func placeOf(path model.Path) place {
 	at := make([]byte, 0, stepLength*len(path.Steps()))
 	for _, step := range path.Steps() {
+		step = step.Key()
 		name := "." + step.Name
 		if step.Kind == model.IndexStep {
 			name = "#" + strconv.Itoa(step.Index)

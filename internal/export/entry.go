@@ -164,8 +164,8 @@ func (l *level) position(step model.Step) int {
 	if l.liveIDs == nil {
 		l.liveIDs, l.desiredIDs = match.Identify(l.live.Items()), match.Identify(l.desired.Items())
 	}
-	live, _ := l.liveIDs.Find(step.Name)
-	if desired, _ := l.desiredIDs.Find(step.Name); desired != live {
+	live, _ := l.liveIDs.Find(step)
+	if desired, _ := l.desiredIDs.Find(step); desired != live {
 		return -1
 	}
 	return live

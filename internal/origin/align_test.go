@@ -33,7 +33,7 @@ func TestOriginsOfOneResource(t *testing.T) {
 			[]string{`:rule["80 b a"] config`, `:rule["81 d c"] config`, `:rule["22 b a"] drift`}},
 		{"an item with no name is followed by what it shares",
 			`{rule: [{a: p, b: q, c: r}, {a: s, b: t, c: u}]}`, `{rule: [{a: p, b: q, c: x}, {a: s, b: t, c: u}]}`, `{rule: [{a: p, b: q, c: z}, {a: s, b: t, c: u}]}`,
-			[]string{`:rule["p q z"].c conflict`}},
+			[]string{`:rule["p q"].c conflict`}},
 		{"a lone block keeps its place when its name changes", `{size: [{name: s}]}`, `{size: [{name: m}]}`, `{size: [{name: l}]}`,
 			[]string{":size[0].name conflict"}},
 		{"a removed element that the refresh only respelled is no conflict", `{rule: [{name: a, b: null}]}`, `{rule: [{name: a, b: []}]}`, `{rule: []}`,

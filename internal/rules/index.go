@@ -65,3 +65,12 @@ func (x index) candidates(text string, found []int) []int {
 	slices.Sort(found)
 	return slices.Compact(found)
 }
+
+// idText returns all the text that a selector's literals may be found in.
+func idText(d *model.Diff) string {
+	text := string(d.ID)
+	for _, alias := range d.Path.Aliases() {
+		text += " " + alias.String()
+	}
+	return text
+}

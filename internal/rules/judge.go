@@ -25,7 +25,7 @@ func (s *Set) Judge(diffs []model.Diff, now time.Time) {
 	var candidates []int
 	for i := range diffs {
 		d := &diffs[i]
-		d.Ruling, candidates = model.Ruling{}, s.byID.candidates(string(d.ID), candidates)
+		d.Ruling, candidates = model.Ruling{}, s.byID.candidates(idText(d), candidates)
 		for _, c := range candidates {
 			if ruling := judge(&s.Rules[c], &scopes[c], d, now); strength[ruling.Standing] > strength[d.Ruling.Standing] {
 				d.Ruling = ruling

@@ -119,7 +119,7 @@ func (c *Config) traceNested(x *expansion, steps []model.Step) trace {
 		position, below = 0, steps // a block of which there can only be one has no index
 	case !missing:
 		c.traceAllBodies(x)
-		position, _ = x.identities.Find(step.Name)
+		position, _ = x.identities.Find(step)
 	}
 	switch {
 	case missing:

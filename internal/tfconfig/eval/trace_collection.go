@@ -87,7 +87,7 @@ func (c *Config) followTuple(s spot, e *hclsyntax.TupleConsExpr) trace {
 	position := s.steps[0].Index
 	missing := position < 0 || position >= len(e.Exprs)
 	if s.steps[0].Kind != model.IndexStep {
-		position, missing = c.identifyItems(e, s.scope).Find(s.steps[0].Name)
+		position, missing = c.identifyItems(e, s.scope).Find(s.steps[0])
 	}
 	if position >= 0 && !missing {
 		return c.follow(s.at(e.Exprs[position], s.steps[1:]...))

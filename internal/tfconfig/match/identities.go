@@ -1,7 +1,6 @@
 package match
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,78 +8,83 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// Identities finds the elements of a set or list by the names that paths give them.
+// Identities finds the elements of a set or list by the steps that paths have for them.
 type Identities struct {
-	// whole has the scalar elements. For the others, names has what they call
-	// themselves, texts each scalar in them, and words the words of those.
-	whole               map[string]int
-	names, texts, words map[string][]int
-	// closed is set where every element is a known scalar, so that a name that is not found is not there.
+	// scalars has the position of each scalar element, and byLeaf those of the others, by each scalar in them.
+	scalars map[string]int
+	byLeaf  map[leaf][]int
+	// closed is set where every element is a known scalar, so that one that is not found is not there.
 	closed bool
 }
 
+// leaf is a scalar with the keys that lead to it, or with anyKey.
+type leaf struct{ key, text string }
+
+const anyKey = "*"
+
 // Identify indexes the elements of a set or list.
 func Identify(elements []model.Value) *Identities {
-	ids := &Identities{whole: map[string]int{}, names: map[string][]int{}, texts: map[string][]int{}, words: map[string][]int{}, closed: true}
+	ids := &Identities{scalars: map[string]int{}, byLeaf: map[leaf][]int{}, closed: true}
 	for i, v := range elements {
-		switch v.Kind() {
-		case model.String, model.Number, model.Bool:
-			ids.whole[v.Reveal()], ids.closed = i, ids.closed && !v.Sensitive()
-		default:
-			ids.closed = false
-			ids.add(i, v)
-			if name := cmp.Or(v.Get("name").Reveal(), v.Get("Name").Reveal(), v.Get("Sid").Reveal(), v.Get("key").Reveal()); name != "" {
-				ids.names[name] = append(ids.names[name], i)
-			}
+		if ids.closed = ids.closed && v.Scalar() && !v.Sensitive(); v.Scalar() {
+			ids.scalars[v.Reveal()] = i
+			continue
+		}
+		for _, l := range appendLeaves(nil, "", v) {
+			ids.add(l, i)
+			ids.add(leaf{anyKey, l.text}, i)
 		}
 	}
 	return ids
 }
 
-func (ids *Identities) add(position int, v model.Value) {
-	note := func(index map[string][]int, key string) {
-		if positions := index[key]; len(positions) == 0 || positions[len(positions)-1] != position {
-			index[key] = append(positions, position)
-		}
+func (ids *Identities) add(l leaf, position int) {
+	if positions := ids.byLeaf[l]; len(positions) == 0 || positions[len(positions)-1] != position {
+		ids.byLeaf[l] = append(positions, position)
 	}
-	note(ids.texts, v.Reveal())
-	for _, word := range WordsOf(v.Reveal()) {
-		note(ids.words, word)
+}
+
+func appendLeaves(leaves []leaf, key string, v model.Value) []leaf {
+	if v.Scalar() {
+		return append(leaves, leaf{key, v.Reveal()})
 	}
 	for _, item := range v.Items() {
-		ids.add(position, item)
+		leaves = appendLeaves(leaves, key, item)
 	}
 	for _, entry := range v.Entries() {
-		ids.add(position, entry.Value)
+		leaves = appendLeaves(leaves, key+"."+entry.Key, entry.Value)
 	}
+	return leaves
+}
+
+// Find returns the position of the only element that a step can mean, or -1. A step
+// that someone typed has no label, and means the element that has its name as a value.
+func (ids *Identities) Find(step model.Step) (position int, missing bool) {
+	text, wanted := step.Name, []leaf{{anyKey, step.Name}}
+	switch label := step.Label; {
+	case label == nil:
+	case label.Identity.Scalar():
+		text = label.Identity.Reveal()
+	default:
+		wanted = appendLeaves(nil, "", label.Identity)
+	}
+	if i, found := ids.scalars[text]; found {
+		return i, false
+	}
+	rarest := slices.MinFunc(wanted, func(a, b leaf) int { return len(ids.byLeaf[a]) - len(ids.byLeaf[b]) })
+	candidates := slices.DeleteFunc(slices.Clone(ids.byLeaf[rarest]), func(i int) bool {
+		return slices.ContainsFunc(wanted, func(l leaf) bool {
+			_, has := slices.BinarySearch(ids.byLeaf[l], i)
+			return !has
+		})
+	})
+	if len(candidates) == 1 {
+		return candidates[0], false
+	}
+	return -1, ids.closed
 }
 
 // WordsOf returns the runs of letters and digits in a text.
 func WordsOf(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
-// Find returns the position of the only element that the name can mean, or -1.
-// A name that is made of several fields means the element that has all its words.
-func (ids *Identities) Find(name string) (position int, missing bool) {
-	if i, found := ids.whole[name]; found {
-		return i, false
-	}
-	candidates := ids.names[name]
-	if len(candidates) == 0 {
-		candidates = ids.texts[name]
-	}
-	if words := WordsOf(name); len(candidates) == 0 && len(words) > 1 {
-		rarest := slices.MinFunc(words, func(a, b string) int { return len(ids.words[a]) - len(ids.words[b]) })
-		candidates = slices.DeleteFunc(slices.Clone(ids.words[rarest]), func(i int) bool {
-			return slices.ContainsFunc(words, func(word string) bool {
-				_, has := slices.BinarySearch(ids.words[word], i)
-				return !has
-			})
-		})
-	}
-	if len(candidates) == 1 {
-		return candidates[0], false
-	}
-	return -1, ids.closed
 }
