@@ -50,7 +50,7 @@ func TestAPasswordOfDigitsInADocument(t *testing.T) {
 
 func TestWhatOnlySoundsLikeACredential(t *testing.T) {
 	for _, object := range []string{
-		`{"max_tokens": 4096}`, `{"password_length": 1024}`, `{"token": 60}`, `{"secret_name": "db"}`,
+		`{"max_tokens": 4096}`, `{"password_length": 1024}`, `{"token": 60}`, `{"token": "(sensitive value)"}`, `{"secret_name": "db"}`,
 		`{"existingSecret": "db"}`, `{"password_policy": "strict"}`, `{"token_ttl": "1h"}`, `{"http_tokens": "required"}`,
 		`{"bypass": "AzureServices"}`, `{"partition_key": "customer_identifier"}`, `{"s3_key": "releases/app-2024.zip"}`, `{"auth": "none"}`,
 		`{"public_key": "AAAAC3NzaC1lZDI1NTE5AAAAIK0w"}`, `{"password": "arn:aws:ssm:eu-west-1:1:parameter/db"}`, `{"password": "${DB_PASSWORD}"}`,
@@ -86,4 +86,17 @@ func TestCredentialsInTextOfAnyFormat(t *testing.T) {
 			t.Errorf("found %q around %q", found, token)
 		}
 	}
+}
+
+func FuzzMarkKeepsTheValue(f *testing.F) {
+	f.Add("db_password", "a: 1\ntoken: x\n")
+	f.Add("--", `{"name":"SECRET","value":"postgres://u:p@h"}`)
+	f.Fuzz(func(t *testing.T, name, text string) {
+		v := model.MapValue(model.Entry{Key: name, Value: model.StringValue(text)})
+		marked := credential.Mark(name, v)
+		if !marked.Equal(v) || marked.RevealCredentials().String() != v.String() {
+			t.Errorf("%s became %s", v, marked.RevealJSON())
+		}
+		credential.LinesOf(marked.Get(name)).Redact(text)
+	})
 }

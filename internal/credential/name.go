@@ -108,7 +108,7 @@ func mentionsCredential(text string) bool {
 
 var (
 	// setting matches the values that switch something, or say where a credential is kept.
-	setting = regexp.MustCompile(`^(?i:true|false|yes|no|on|off|none|null|enabled|disabled|required|optional|[|>][+-]?|\d{1,3})$|` +
+	setting = regexp.MustCompile(`^(?i:true|false|yes|no|on|off|none|null|enabled|disabled|required|optional|\(sensitive value\)|[|>][+-]?|\d{1,3})$|` +
 		`^(arn:aws|/subscriptions/|projects/|/(run|var|etc|mnt)/|@Microsoft\.KeyVault\(|\$[{(]|\$[A-Z_]+$|\{\{|https://[\w.-]+\.vault\.azure\.net/)`)
 	randomText = regexp.MustCompile(`^[\w+/=.~-]{16,}$`)
 )

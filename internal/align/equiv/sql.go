@@ -115,6 +115,15 @@ var (
 	castSuffix   = regexp.MustCompile(`^::[a-z][a-z0-9_ ]*(\[\])*$`)
 )
 
+// sameSignature is sure of a type's aliases, but not where a length or a precision differs too.
+func sameSignature(p pair) Strength {
+	strength := inOneForm(postgresSignature)(p)
+	if !slices.Equal(typeModifier.FindAllString(p.stored.Reveal(), -1), typeModifier.FindAllString(p.asked.Reveal(), -1)) {
+		return min(strength, unproven)
+	}
+	return strength
+}
+
 // postgresSignature reads the type of a function's argument or result. PostgreSQL discards lengths and precisions there.
 func postgresSignature(text, _ string) (string, bool) {
 	if strings.Contains(text, `"`) {
