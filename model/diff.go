@@ -36,6 +36,8 @@ type Diff struct {
 	// Planned is false where the plan does nothing about the diff.
 	Planned           bool
 	ForcesReplacement bool
+	// ForgetsOld is set where a replacement takes the old object out of state, and does not destroy it.
+	ForgetsOld bool
 	// Bookkeeping marks a counter or timestamp that the server keeps for itself.
 	Bookkeeping bool
 	Memory      Memory
@@ -88,9 +90,15 @@ func (d *Diff) Noise() bool { return d.Origin == Normalization && d.Certain }
 // Event reports whether the diff is about a whole resource.
 func (d *Diff) Event() bool { return d.Path.IsWhole() && d.Address.mode != Output }
 
+// Replaces reports whether the diff is a reason for replacing its object.
+func (d *Diff) Replaces() bool {
+	return d.Planned && (d.ForcesReplacement || d.Event() && d.Action == Replace)
+}
+
 // Destroys reports whether applying the diff deletes an object, alone or to replace it.
 func (d *Diff) Destroys() bool {
-	return d.Planned && (d.ForcesReplacement || d.Event() && (d.Action == Delete || d.Action == Replace))
+	deletes := d.Planned && d.Event() && d.Action == Delete
+	return deletes || d.Replaces() && !d.ForgetsOld
 }
 
 // Reverts reports whether applying the diff undoes or overwrites an outside change.

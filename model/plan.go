@@ -91,6 +91,9 @@ type Change struct {
 	Deferred Reason
 	// ReplacePaths lists what forces a replacement, by field and position.
 	ReplacePaths []Path
+	// TriggeredBy is the instance whose change invokes an action, and TriggerEvent says when, as in AfterUpdate.
+	TriggeredBy  Address
+	TriggerEvent string
 	// DriftOnly is set where the plan has drift for this address and no planned change, not even a no-op.
 	DriftOnly bool
 

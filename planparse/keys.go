@@ -13,6 +13,7 @@ const (
 	schemasKey
 	eventKey
 	encryptedKey
+	remoteKey
 	foreignKey
 )
 
@@ -27,6 +28,7 @@ var knownKeys = map[string]keySet{
 	"terraform_version": commonKey, "timestamp": commonKey, "variables": commonKey, "checks": commonKey, "relevant_attributes": commonKey,
 
 	"values": stateKey, "lineage": stateFileKey, "provider_schemas": schemasKey, "@module": eventKey, "encrypted_data": encryptedKey,
+	"remote_plan_format": remoteKey,
 }
 
 func (k *keySet) add(key []byte) {
@@ -48,7 +50,7 @@ func (k keySet) mistake() error {
 		return errNoVersion
 	case k.hasAny(stateFileKey):
 		return errStateFile
-	case k.hasAny(encryptedKey):
+	case k.hasAny(encryptedKey | remoteKey):
 		return ErrSavedPlan
 	case k.hasAny(schemasKey):
 		return errSchemas

@@ -18,6 +18,8 @@ type record struct {
 	change       tfjson.Change
 	index        model.Value
 	replacePaths model.Value
+	// trigger is set for an action that a resource invokes.
+	trigger model.Value
 	texts
 	// These two are set for a resource in state.
 	stateAddress, dependsOn []byte
@@ -73,6 +75,8 @@ func (r *record) read(in *valueReader) {
 			r.change.Importing = unmarshal[*tfjson.Importing](in.stream)
 		case "replace_paths":
 			r.replacePaths = in.value()
+		case "lifecycle_action_trigger":
+			r.trigger = in.value()
 		case "before":
 			r.before = append(r.before[:0], in.raw()...)
 		case "after", "config_values":
@@ -102,6 +106,14 @@ func (r *record) describe() (model.Change, error) {
 	var err error
 	if c.Address, err = model.ParseAddress(r.address()); err != nil {
 		return c, err
+	}
+	if c.Address.Mode() == model.Ephemeral {
+		c.Action = model.NoOp // OpenTofu lists each one as opened, in every plan
+	}
+	if !r.trigger.Unset() {
+		// Where the trigger cannot be read, the action stands for itself.
+		c.TriggeredBy, _ = model.ParseAddress(r.trigger.Get("triggering_resource_address").Reveal())
+		c.TriggerEvent = model.Printable(r.trigger.Get("action_trigger_event").Reveal())
 	}
 	if from := r.resource.PreviousAddress; from != "" && from != r.resource.Address {
 		c.MovedFrom, err = model.ParseAddress(from)

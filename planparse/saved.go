@@ -43,6 +43,8 @@ type Saved struct {
 	Mode   Mode
 	// Errored is set for a plan that failed. The JSON of Terraform 1.4 and 1.5 does not say so.
 	Errored bool
+	// Remote is set for the file that the cloud backend writes, which only names a run. Nothing else is known of it.
+	Remote bool
 	// Targets, Excludes and Replace have the addresses given to the flags of those names.
 	Targets, Excludes, Replace []string
 	// Sources has modules.json, and each module's files in a directory named m-KEY.
@@ -70,12 +72,13 @@ func ReadSaved(r io.ReaderAt, size int64) (*Saved, error) {
 		return nil, errTooLarge
 	}
 	archive, err := zip.NewReader(r, size)
-	switch {
-	case err != nil && encrypted(io.NewSectionReader(r, 0, size)):
-		return &Saved{Engine: OpenTofu}, nil
-	case err != nil:
+	if err != nil {
+		if saved := savedAsJSON(io.NewSectionReader(r, 0, size)); saved != nil {
+			return saved, nil
+		}
 		return nil, errZipDamaged
-	case !withinLimits(archive):
+	}
+	if !withinLimits(archive) {
 		return nil, errZipTooLarge
 	}
 	message, err := fs.ReadFile(archive, "tfplan")
@@ -95,16 +98,23 @@ func ReadSaved(r io.ReaderAt, size int64) (*Saved, error) {
 
 // IsSaved reports whether head, the first few kilobytes of a file, starts a saved plan.
 func IsSaved(head []byte) bool {
-	return bytes.HasPrefix(head, zipMagic) || encrypted(bytes.NewReader(head))
+	return bytes.HasPrefix(head, zipMagic) || savedAsJSON(bytes.NewReader(head)) != nil
 }
 
-// encrypted reports whether r starts a plan that OpenTofu encrypted, which it writes as JSON.
-func encrypted(r io.Reader) bool {
+// savedAsJSON recognises the two saved plans that are no zip file: one that OpenTofu
+// encrypted, and the cloud backend's bookmark. It returns nil for anything else.
+func savedAsJSON(r io.Reader) *Saved {
 	var keys keySet
 	for key := range newStream(r).members() {
 		keys.add(key)
 	}
-	return errors.Is(keys.mistake(), ErrSavedPlan)
+	switch {
+	case !errors.Is(keys.mistake(), ErrSavedPlan):
+		return nil
+	case keys.hasAny(remoteKey):
+		return &Saved{Remote: true}
+	}
+	return &Saved{Engine: OpenTofu}
 }
 
 // withinLimits can trust the stated sizes, because archive/zip reads no file past its own.

@@ -75,7 +75,7 @@ func isWholeElement(d *model.Diff) bool {
 func (d Decisions) ignoredInReplacements() (diffs []*model.Diff) {
 	replaced := map[model.Address]bool{}
 	for i := range d.Root.Diffs {
-		if diff := &d.Root.Diffs[i]; diff.Action == model.Replace && diff.Destroys() && d.Of[i] != model.Ignore {
+		if diff := &d.Root.Diffs[i]; diff.Replaces() && d.Of[i] != model.Ignore {
 			replaced[diff.Address] = true
 		}
 	}

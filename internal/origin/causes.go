@@ -148,6 +148,8 @@ func (f *finding) leadIn() string {
 	switch {
 	case f.Event() && f.Action == model.Read:
 		return "It is read during apply because of "
+	case f.Action == model.Invoke:
+		return "An action_trigger invokes it because of "
 	case f.Event():
 		return "replace_triggered_by fires because of "
 	case f.carried:

@@ -130,6 +130,9 @@ func (c changedResources) trace(r *resource) {
 		case f.Address.Mode() == model.Output:
 			traceOutput(f, c.read(f.setting.Reads))
 		case !f.Planned:
+		case f.Action == model.Invoke && !r.change.TriggeredBy.IsZero():
+			trigger := r.change.TriggeredBy
+			f.follow(plannedAmong(c.read([]model.Reference{{Block: trigger.Block(), Instance: trigger}}).found)...)
 		case f.Action == model.Read:
 			c.traceRead(r, f)
 		case f.Action == model.Replace && r.change.Reason == replaceByTriggers:

@@ -118,7 +118,7 @@ func (w wording) reasonsOf(change view.Change) (reasons []string) {
 func (w wording) title(it *item) string {
 	lead := &w.Diffs[it.first()]
 	for _, row := range it.rows {
-		if d := &w.Diffs[row[0].Diffs[0]]; d.Destroys() || d.Event() && !lead.Event() && !lead.Destroys() {
+		if d := &w.Diffs[row[0].Diffs[0]]; d.Destroys() || d.Replaces() || d.Event() && !lead.Event() && !lead.Replaces() {
 			lead = d
 		}
 	}
@@ -130,7 +130,7 @@ func (w wording) title(it *item) string {
 		sign, title = view.Remove, title+" will be destroyed, and this with it"
 	case lead.Action == model.Replace && !lead.Event() && w.destroyed[w.Objects[it.first()]]:
 		sign, title = view.Replace, title+" will be replaced"
-	case lead.Event(), lead.Destroys():
+	case lead.Event(), lead.Replaces():
 		title += " " + w.prose(view.Fate(lead))
 	}
 	if sign != view.Same {

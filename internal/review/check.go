@@ -26,7 +26,7 @@ func Findings(review *model.Review, failOn []model.Origin) []*model.Diff {
 func fails(d *model.Diff, failOn []model.Origin) bool {
 	switch {
 	case len(failOn) == 0:
-		return !d.Noise() || d.Destroys()
+		return !d.Noise() || d.Replaces()
 	case d.Bookkeeping:
 		// Whatever real change moved it is a finding of its own.
 		return false

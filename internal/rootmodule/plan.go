@@ -31,6 +31,9 @@ func (l *Loader) runPlan(ctx context.Context, dir string, progress func(model.Pr
 // ErrOtherState means that a root module's directory no longer leads to the state of its saved plan.
 var ErrOtherState = errors.New("the saved plan was made from another state")
 
+var errRemote = errors.New("the cloud backend made this plan remotely, where tfsift can review a run but cannot change it or plan again; " +
+	"apply it whole, or set the workspace's execution mode to local")
+
 // Replan says how to plan a root once more.
 type Replan struct {
 	// Step is what the progress calls it, such as "Planning what was accepted".
@@ -44,6 +47,9 @@ type Replan struct {
 // PlanAgain returns the same root module with a new saved plan, which is not classified.
 // It marks r's secrets in that plan, which may hold copies of them and no longer the originals.
 func (r *Root) PlanAgain(ctx context.Context, replan Replan, progress func(model.Progress)) (*Root, error) {
+	if r.Saved != nil && r.Saved.Remote {
+		return nil, errRemote
+	}
 	template := Root{Name: r.Name, Dir: r.Dir, Engine: r.Engine, loader: r.loader, keep: replan.Keep}
 	in := replan.Inputs
 	request := engine.PlanRequest{Args: in.Words(), Variables: in.Variables, Env: in.Env, OnResource: countResources(replan.Step, progress)}

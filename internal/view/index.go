@@ -138,7 +138,7 @@ func actionTrait(d *model.Diff) Trait {
 		return outputting
 	case d.Address.Mode() != model.Managed:
 		return 0
-	case replaces(d):
+	case d.Replaces():
 		return adding
 	case !d.Event():
 		return updating
@@ -148,11 +148,6 @@ func actionTrait(d *model.Diff) Trait {
 
 var eventTraits = map[model.Action]Trait{
 	model.Create: adding, model.Update: updating, model.Import: importing, model.Forget: forgetting, model.Move: moving,
-}
-
-// replaces reports whether d is a reason for replacing its object.
-func replaces(d *model.Diff) bool {
-	return d.Planned && (d.ForcesReplacement || d.Event() && d.Action == model.Replace)
 }
 
 func (x *Index) follows(d *model.Diff) bool {

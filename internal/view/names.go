@@ -71,7 +71,7 @@ func SignOf(d *model.Diff) Sign {
 	switch {
 	case !d.Planned:
 		return Same
-	case replaces(d):
+	case d.Replaces():
 		return Replace
 	case d.Path.IsWhole():
 		return eventSigns[d.Action]

@@ -275,7 +275,7 @@ func Fate(d *model.Diff) string {
 		return "has changed"
 	case !d.Planned:
 		return "is left to a later plan"
-	case replaces(d):
+	case d.Replaces():
 		return fates[model.Replace]
 	case d.Action == model.Create && !d.Previous.Unset():
 		return "will be created again"

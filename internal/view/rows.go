@@ -146,7 +146,7 @@ func DocumentPath(path model.Path) (document model.Path, inside bool) {
 }
 
 func isReset(d *model.Diff) bool {
-	comesWithReplacement := d.Planned && d.Action == model.Replace && !replaces(d)
+	comesWithReplacement := d.Planned && d.Action == model.Replace && !d.Replaces()
 	recomputed := d.KnockOn() && d.Desired.Unknown()
 	return comesWithReplacement && (recomputed || onlyBlanks(d))
 }

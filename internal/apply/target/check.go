@@ -34,7 +34,7 @@ func (s *Selection) Check(plan *model.Plan, targeted bool) (CheckResult, error) 
 	seen := make(map[objectKey]bool, len(plan.Changes))
 	for i := range plan.Changes {
 		change := &plan.Changes[i]
-		key := objectKey{change.Address, change.Deposed}
+		key := keyOf(change)
 		if seen[key] = !inert(change); !seen[key] {
 			continue
 		}
@@ -47,7 +47,7 @@ func (s *Selection) Check(plan *model.Plan, targeted bool) (CheckResult, error) 
 		}
 	}
 	for _, o := range s.objects {
-		if !seen[objectKey{o.Address, o.Deposed}] {
+		if !seen[keyOf(o.Change)] {
 			if err := c.compare(o, unchanged(o.Change)); err != nil {
 				return CheckResult{}, err
 			}

@@ -109,7 +109,7 @@ func (l leafCheck) compareSteps(accepted, planned []align.Difference) {
 
 // driftedUnreviewed tells new drift in an object of which the review has no values, because it was in sync.
 func (l leafCheck) driftedUnreviewed(attribute string) bool {
-	return l.byKey[objectKey{l.now.Address, l.now.Deposed}] == nil && !l.now.Previous.Get(attribute).Equal(l.now.Live.Get(attribute))
+	return l.byKey[keyOf(l.now)] == nil && !l.now.Previous.Get(attribute).Equal(l.now.Live.Get(attribute))
 }
 
 func (l leafCheck) reportMissing(steps []align.Difference) {

@@ -103,3 +103,23 @@ func TestAReplacedObjectIsInUseByItsNameAndNotByItsTags(t *testing.T) {
 		}
 	}
 }
+
+func TestEachInvocationOfAnActionIsCheckedAgainstItsOwnTrigger(t *testing.T) {
+	resize := func(at string) model.Change { return change(at, `{'size':1}`, `{'size':2}`) }
+	notify := func(trigger string) model.Change {
+		return model.Change{Address: address("action.t.notify"), Action: model.Invoke, Desired: value(`{}`), TriggeredBy: address(trigger)}
+	}
+	selection := scenario{changes(resize("t.a"), resize("t.b"), notify("t.a"), notify("t.b")), nil, []string{"address:t.b"}}.selection(t)
+	for name, c := range map[string]struct {
+		changes   []model.Change
+		surprises int
+	}{
+		"only for the accepted change": {changes(resize("t.a"), notify("t.a")), 0},
+		"for both":                     {changes(resize("t.a"), notify("t.a"), notify("t.b")), 1},
+		"for neither":                  {changes(resize("t.a")), 1},
+	} {
+		if got := must(selection.Check(&model.Plan{Changes: c.changes}, false)).Surprises; len(got) != c.surprises {
+			t.Errorf("invoked %s: %v", name, &model.Mismatch{Surprises: got})
+		}
+	}
+}

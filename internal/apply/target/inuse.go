@@ -64,7 +64,7 @@ func (s *Selection) inUse() []model.Diff {
 func (s *Selection) destroyed() destroyed {
 	gone := destroyed{map[string][]*object{}, map[model.Block][]*object{}, map[position][]*object{}}
 	for _, o := range s.objects {
-		if !o.isResource() || !slices.ContainsFunc(o.applied, (*model.Diff).Destroys) || o.Replacement == model.CreateAndForget {
+		if !o.isResource() || !slices.ContainsFunc(o.applied, (*model.Diff).Destroys) {
 			continue
 		}
 		at := position{o.block, keysOf(o.Address)}

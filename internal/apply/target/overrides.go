@@ -83,7 +83,7 @@ func (r *recipe) needsLeavingOut(d *model.Diff) bool {
 	case !d.Event() || d.Action == model.Update:
 		return false
 	case d.Action == model.Replace:
-		return !r.goesAway(d) && r.byKey[objectKey{d.Address, d.Deposed}].Reason != byRequest
+		return !r.goesAway(d) && r.objectOf(d).Reason != byRequest
 	}
 	return true
 }

@@ -34,16 +34,23 @@ type Input struct {
 type Selection struct {
 	in Input
 	// objects has those with a planned diff, in the plan's order.
-	objects []*object
-	byKey   map[objectKey]*object
-	byID    map[model.DiffID]*model.Diff
-	ignored map[model.DiffID]bool
-	graph   graph
+	objects     []*object
+	byKey       map[objectKey]*object
+	invocations map[model.DiffID]*object
+	byID        map[model.DiffID]*model.Diff
+	ignored     map[model.DiffID]bool
+	graph       graph
 }
 
 type objectKey struct {
 	address model.Address
 	deposed string
+	// trigger tells the invocations of one action apart.
+	trigger string
+}
+
+func keyOf(change *model.Change) objectKey {
+	return objectKey{change.Address, change.Deposed, change.TriggeredBy.String() + change.TriggerEvent}
 }
 
 // object is one instance, deposed object or output.
@@ -57,18 +64,21 @@ type object struct {
 func New(in Input) *Selection {
 	s := &Selection{
 		in: in, graph: newGraph(in.Config), byKey: make(map[objectKey]*object, len(in.Plan.Changes)),
-		byID: make(map[model.DiffID]*model.Diff, len(in.Diffs)), ignored: map[model.DiffID]bool{},
+		byID: make(map[model.DiffID]*model.Diff, len(in.Diffs)), ignored: map[model.DiffID]bool{}, invocations: map[model.DiffID]*object{},
 	}
 	all := make([]*object, len(in.Plan.Changes))
 	for i := range in.Plan.Changes {
 		change := &in.Plan.Changes[i]
 		all[i] = &object{Change: change, block: change.Address.Block()}
-		s.byKey[objectKey{change.Address, change.Deposed}] = all[i]
+		s.byKey[keyOf(change)] = all[i]
+		if change.Action == model.Invoke {
+			s.invocations[in.Aligner.ID(change, model.Path{})] = all[i]
+		}
 	}
 	for i := range in.Diffs {
 		d := &in.Diffs[i]
 		s.byID[d.ID] = d
-		switch o := s.byKey[objectKey{d.Address, d.Deposed}]; {
+		switch o := s.objectOf(d); {
 		case o == nil || !d.Planned || inert(o.Change):
 		case in.Decisions[i] == model.Ignore:
 			o.ignored, s.ignored[d.ID] = append(o.ignored, d), true
@@ -78,6 +88,13 @@ func New(in Input) *Selection {
 	}
 	s.objects = slices.DeleteFunc(all, func(o *object) bool { return len(o.applied)+len(o.ignored) == 0 })
 	return s
+}
+
+func (s *Selection) objectOf(d *model.Diff) *object {
+	if d.Action == model.Invoke {
+		return s.invocations[d.ID]
+	}
+	return s.byKey[objectKey{address: d.Address, deposed: d.Deposed}]
 }
 
 // inert reports whether a change does nothing to any object in this apply.
@@ -125,7 +142,7 @@ func (o *object) expectedAction() model.Action {
 	switch {
 	case !slices.ContainsFunc(o.applied, changesObject):
 		return model.NoOp
-	case o.Action == model.Replace && !slices.ContainsFunc(o.applied, (*model.Diff).Destroys):
+	case o.Action == model.Replace && !slices.ContainsFunc(o.applied, (*model.Diff).Replaces):
 		return model.Update
 	}
 	return o.Action
