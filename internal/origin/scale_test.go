@@ -74,3 +74,20 @@ func TestItemsOfALongSetArePairedAsInAShortOne(t *testing.T) {
 		}
 	}
 }
+
+func TestAnElementOfASplatFollowsOneInstance(t *testing.T) {
+	const config = `resource "acme_thing" "up" { count = 2 }
+resource "acme_thing" "down" {
+  count = 3
+  v     = "${element(acme_thing.up[*].size, count.index)} GB"
+}`
+	up := func(i string) model.Change { return inPlace("acme_thing.up["+i+"]", `{size: 1}`, `{size: 2}`, "=") }
+	down := func(i string) model.Change { return inPlace("acme_thing.down["+i+"]", `{v: 1 GB}`, "=", `{v: 2 GB}`) }
+	diffs := classifier(t, input(t, config, up("0"), up("1"), down("1"), down("2"))).Diffs()
+	if d := find(t, diffs, "acme_thing.down[1]:v"); !d.Certain || !slices.Equal(d.CausedBy, []model.DiffID{"acme_thing.up[1]:size"}) {
+		t.Errorf("got %s", verdict(d))
+	}
+	if d := find(t, diffs, "acme_thing.down[2]:v"); !d.Certain || !slices.Contains(d.CausedBy, "acme_thing.up[0]:size") {
+		t.Errorf("where the index wraps around, got %s", verdict(d))
+	}
+}

@@ -38,12 +38,13 @@ type scopedExpr struct {
 type uses struct {
 	references [][]model.Step
 	functions  map[string]function.Function
+	splat      bool
 }
 
 func (c *Config) usesOf(expr hclsyntax.Expression) *uses {
 	u := c.uses[expr]
 	if u == nil {
-		u = &uses{functions: c.library.For(expr)}
+		u = &uses{functions: c.library.For(expr), splat: hasSplat(expr)}
 		for _, traversal := range expr.Variables() {
 			u.references = append(u.references, tfconfig.StepsOf(traversal))
 		}
@@ -73,7 +74,11 @@ func (c *Config) eval(expr hclsyntax.Expression, s *scope) cty.Value {
 	v, started := c.evaluated[id]
 	if !started {
 		c.evaluated[id] = cty.DynamicVal
-		v = valueOf(expr, c.context(c.usesOf(expr), id.scope))
+		uses := c.usesOf(expr)
+		if uses.splat {
+			expr = c.withSharedParts(expr, id.scope)
+		}
+		v = valueOf(expr, c.context(uses, id.scope))
 		c.evaluated[id] = v
 	}
 	return v

@@ -225,6 +225,9 @@ func (c *Config) followConditional(s spot, e *hclsyntax.ConditionalExpr) trace {
 
 func (c *Config) followSplat(s spot, e *hclsyntax.SplatExpr) trace {
 	path := []model.Step{tfconfig.AnyMember}
+	if len(s.steps) > 0 && s.steps[0].Kind == model.IndexStep && isOrdered(c.eval(e.Source, s.scope).Type()) {
+		path[0] = s.steps[0]
+	}
 	if each, ok := e.Each.(*hclsyntax.RelativeTraversalExpr); ok && each.Source == hclsyntax.Expression(e.Item) {
 		path = slices.Concat(path, tfconfig.StepsOf(each.Traversal), belowMember(s.steps))
 	}
