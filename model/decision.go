@@ -87,6 +87,8 @@ type follower struct {
 	causes []int
 	// separable is set where no cause is in the knock-on's own resource.
 	separable bool
+	// asks is set where a rule has a question about the knock-on itself.
+	asks bool
 }
 
 func (r *Review) followers() []follower {
@@ -103,7 +105,7 @@ func (r *Review) followers() []follower {
 	}
 	var followers []follower
 	for i := range r.Diffs {
-		d, f := &r.Diffs[i], follower{diff: i, separable: true}
+		d, f := &r.Diffs[i], follower{diff: i, separable: true, asks: r.Diffs[i].Ruling.Standing == Asks}
 		for _, id := range d.CausedBy {
 			// A cause that is not planned has already happened, so there is no decision to follow.
 			if cause := positions[id]; cause >= 0 && (r.Diffs[cause].Planned || !d.Planned) {
@@ -127,6 +129,9 @@ func (f follower) follow(decisions []Decision) Decision {
 		if decisions[cause] == Accept || decisions[cause] == Undecided && followed == Ignore {
 			followed = decisions[cause]
 		}
+	}
+	if f.separable && f.asks && followed != Ignore {
+		return decisions[f.diff] // accepting the cause does not answer it
 	}
 	return followed
 }

@@ -80,3 +80,18 @@ func selectors(t *testing.T, text string) []model.Selector {
 	}
 	return []model.Selector{selector}
 }
+
+func TestAcceptingACauseDoesNotAnswerAQuestionAboutItsKnockOn(t *testing.T) {
+	cause := model.Diff{ID: "cause", Address: model.OutputAddress("a"), Planned: true}
+	knockOn := model.Diff{ID: "knock-on", Planned: true, CausedBy: []model.DiffID{"cause"}, Ruling: model.Ruling{Standing: model.Asks}}
+	review := model.Review{Diffs: []model.Diff{cause, knockOn}}
+	for _, c := range []struct{ cause, own, want model.Decision }{
+		{model.Accept, model.Undecided, model.Undecided},
+		{model.Undecided, model.Accept, model.Accept},
+		{model.Ignore, model.Undecided, model.Ignore},
+	} {
+		if got := review.Decide(model.Choices{"cause": {Decision: c.cause}, "knock-on": {Decision: c.own}})[1]; got != c.want {
+			t.Errorf("%+v gave %s", c, got)
+		}
+	}
+}

@@ -25,7 +25,11 @@ func (s *Set) Judge(diffs []model.Diff, now time.Time) {
 	var candidates []int
 	for i := range diffs {
 		d := &diffs[i]
-		d.Ruling, candidates = model.Ruling{}, s.byID.candidates(idText(d), candidates)
+		index := s.byID
+		if d.Desired.Unknown() {
+			index = s.byAddress // a rule on a part of the value names more than the ID has
+		}
+		d.Ruling, candidates = model.Ruling{}, index.candidates(idText(d), candidates)
 		for _, c := range candidates {
 			if ruling := judge(&s.Rules[c], &scopes[c], d, now); strength[ruling.Standing] > strength[d.Ruling.Standing] {
 				d.Ruling = ruling
@@ -50,21 +54,30 @@ func Expired(rule *model.Rule, now time.Time) bool {
 
 func judge(rule *model.Rule, scope *scope, d *model.Diff, now time.Time) model.Ruling {
 	if !scope.covers(d) {
-		return model.Ruling{}
+		return judgePart(rule, scope, d, now)
 	}
 	standing, why := Weigh(d)
 	switch {
 	case standing == model.Holds:
 	case rule.Always && (!d.Event() || scope.namesEvents):
 		standing, why = model.Holds, "The rule is marked always, so it keeps the live value even against an edit."
-	case standing == model.Asks && d.Path.IsWhole() && !deletedOutside(d):
-		// A new resource or a changed output is no outside change that state could have absorbed.
+	case standing == model.Asks && d.Path.IsWhole() && !DeletedOutside(d):
+		// A new resource or a changed output is no outside change that an apply could have saved into state.
 		return model.Ruling{}
 	}
 	if Expired(rule, now) {
 		standing, why = model.Expired, "The rule expired after "+rule.Expires.Format(time.DateOnly)+"."
 	}
 	return model.Ruling{Standing: standing, Rule: rule, Why: why}
+}
+
+// judgePart asks about an unknown value that has something of the rule's in it. Not even a rule marked always keeps the rest too.
+func judgePart(rule *model.Rule, scope *scope, d *model.Diff, now time.Time) model.Ruling {
+	if Expired(rule, now) || !scope.coversPartOf(d) {
+		return model.Ruling{}
+	}
+	return model.Ruling{Standing: model.Asks, Rule: rule, Why: "The whole value is known only after apply, and would overwrite the part that the rule keeps. " +
+		"If you ignore it once, the next plan may know it, and then the rule keeps just that part."}
 }
 
 // Weigh says whether a diff is known to be no edit (Holds), known to be one (Lapsed), or neither (Asks).
@@ -81,18 +94,18 @@ func Weigh(d *model.Diff) (standing model.Standing, why string) {
 	case d.Memory == model.Unedited:
 		return model.Holds, "The configuration still asks for what the baseline recorded."
 	case d.Memory == model.Edited, d.Memory == model.EditedAgain:
-		return model.Lapsed, "The configuration changed, so the edit applies; after that the rule holds again."
+		return model.Lapsed, "The configuration changed, so the rule lets the edit through, and keeps outside changes again afterwards."
 	case d.Memory == model.MaybeFailed:
 		return model.Asks, "State has your last edit and the object does not, so either that apply failed or someone undid it."
 	case onlyOutsideMoved(d):
 		return model.Holds, "Only the outside changed."
 	case d.Memory == model.Stale:
-		return model.Asks, "State changed where tfsift did not see it, so this is either an edit or an outside change that state absorbed."
+		return model.Asks, "State changed where tfsift did not see it, so this is either an edit or an outside change that was saved into state."
 	}
-	return model.Asks, "The baseline has no record of it, so this is either an edit or an outside change that state absorbed."
+	return model.Asks, "The baseline has no record of it, so this is either an edit or an outside change that was saved into state."
 }
 
-// onlyOutsideMoved reports whether previous is desired, or is proven to be another spelling of it.
+// onlyOutsideMoved reports whether previous is desired, or is proven to be normalization of it.
 func onlyOutsideMoved(d *model.Diff) bool {
 	switch {
 	case d.Address.Mode() == model.Output:
@@ -103,27 +116,27 @@ func onlyOutsideMoved(d *model.Diff) bool {
 	return d.Previous.Equal(d.Desired) || d.Origin == model.Drift && d.Certain
 }
 
-// followCauses extends a rule to the outputs that only pass on what it holds. Other
+// followCauses extends a rule to the outputs that only pass on what it keeps. Other
 // knock-ons follow the decision on their cause, but a cause that is not planned has none to give.
 func followCauses(diffs []model.Diff) {
-	held := map[model.DiffID]*model.Diff{}
+	kept := map[model.DiffID]*model.Diff{}
 	for i := range diffs {
 		if d := &diffs[i]; d.Ruling.Standing == model.Holds && !d.KnockOn() {
-			held[d.ID] = d
+			kept[d.ID] = d
 		}
 	}
 	for i := range diffs {
 		d := &diffs[i]
-		if d.Address.Mode() != model.Output || slices.ContainsFunc(d.CausedBy, func(id model.DiffID) bool { return held[id] == nil }) {
+		if d.Address.Mode() != model.Output || slices.ContainsFunc(d.CausedBy, func(id model.DiffID) bool { return kept[id] == nil }) {
 			continue
 		}
-		if at := slices.IndexFunc(d.CausedBy, func(id model.DiffID) bool { return !held[id].Planned }); at >= 0 {
-			d.Ruling = model.Ruling{Standing: model.Holds, Rule: held[d.CausedBy[at]].Ruling.Rule, Why: "It only passes on a change that the rule keeps."}
+		if at := slices.IndexFunc(d.CausedBy, func(id model.DiffID) bool { return !kept[id].Planned }); at >= 0 {
+			d.Ruling = model.Ruling{Standing: model.Holds, Rule: kept[d.CausedBy[at]].Ruling.Rule, Why: "It only passes on a change that the rule keeps."}
 		}
 	}
 }
 
-// deletedOutside reports whether d creates an object again that state still has.
-func deletedOutside(d *model.Diff) bool {
+// DeletedOutside reports whether d creates an object again that state still has.
+func DeletedOutside(d *model.Diff) bool {
 	return d.Event() && d.Action == model.Create && !d.Previous.Unset()
 }

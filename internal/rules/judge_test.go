@@ -185,3 +185,34 @@ func BenchmarkJudge1000RulesOver50000Diffs(b *testing.B) {
 		set.Judge(diffs, today)
 	}
 }
+
+func TestARuleAsksWhenAllAroundItsPartTurnsUnknown(t *testing.T) {
+	tags := func(owner string) model.Value { return model.MapValue(model.Entry{Key: "Owner", Value: text(owner)}) }
+	unknown := func(memory model.Memory, previous, live model.Value) model.Diff {
+		return with(diffAt("t.a", "tags", model.Edit, "", "", "?"), func(d *model.Diff) {
+			d.Previous, d.Live, d.Memory, d.CausedBy = previous, live, memory, []model.DiffID{"t.other:id"}
+		})
+	}
+	drifted, absorbed := unknown(model.Unrecorded, tags("a"), tags("b")), unknown(model.EditedAgain, tags("b"), tags("b"))
+	for _, c := range []struct {
+		selector string
+		diff     model.Diff
+		want     model.Standing
+	}{
+		{`path:tags["Owner"]`, drifted, model.Asks},
+		{`path:tags["Owner"]`, absorbed, model.Asks},
+		{`path:tags["Owner"]`, unknown(model.Unrecorded, tags("b"), tags("b")), model.Asks},
+		{`path:tags["Owner"]`, unknown(model.Edited, tags("b"), tags("b")), model.Unruled},
+		{`path:tags.Owner`, unknown(model.Unrecorded, text(`{"Owner": "a"}`), text(`{"Owner": "b"}`)), model.Asks},
+		{`path:tags outside:added`, drifted, model.Asks},
+		{`owner`, drifted, model.Asks},
+		{`path:labels["Owner"]`, drifted, model.Unruled},
+		{`address:t.b path:tags["Owner"]`, drifted, model.Unruled},
+		{`path:tags["Owner"] value:c`, drifted, model.Unruled},
+	} {
+		diffs := []model.Diff{c.diff}
+		if NewSet(model.Rule{Selector: must(model.ParseSelector(c.selector)), Always: true}).Judge(diffs, today); diffs[0].Ruling.Standing != c.want {
+			t.Errorf("%s on %s is %s, want %s", c.selector, c.diff.Live, diffs[0].Ruling.Standing, c.want)
+		}
+	}
+}

@@ -4,14 +4,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/align/document"
 	"github.com/tfsift/tfsift/model"
 )
 
 // scope is what a rule covers. That is more than its selector matches, because
-// an outside change looks like an edit once state has absorbed it.
+// an outside change looks like an edit once it is saved into state.
 type scope struct {
 	// place has the terms on where a diff is, and nature those on what happened there.
 	place, nature model.Selector
+	whole         model.Selector
 	namesPath     bool
 	// namesEvents is set where the selector asks for whole-resource events in so many words.
 	namesEvents bool
@@ -24,6 +26,7 @@ func newScope(s model.Selector) scope {
 	return scope{
 		place:        s.Only(model.AddressFacet, model.TypeFacet, model.PathFacet, model.WordFacet, model.RootFacet, model.WorkspaceFacet, model.ActionFacet),
 		nature:       s.Only(model.OriginFacet, model.OutsideFacet, model.ValueFacet, model.LiveFacet),
+		whole:        s,
 		namesPath:    s.Has(model.PathFacet),
 		namesEvents:  s.Has(model.PathFacet) && paths.Matches(&model.Diff{}) || s.Has(model.ActionFacet) && paths.IsZero(),
 		onAttributes: !s.Only(model.PathFacet, model.ValueFacet, model.WordFacet).IsZero(),
@@ -36,7 +39,7 @@ func (s *scope) covers(d *model.Diff) bool {
 		return false
 	case d.Event():
 		takesEvents := s.namesEvents || !s.onAttributes
-		return takesEvents && !d.KnockOn() && (s.nature.Matches(d) || deletedOutside(d) && s.mayHaveCovered(d))
+		return takesEvents && !d.KnockOn() && (s.nature.Matches(d) || DeletedOutside(d) && s.mayHaveCovered(d))
 	case d.Address.Mode() == model.Output:
 		return (s.namesPath || !d.KnockOn() || s.place.Has(model.AddressFacet)) && s.nature.Matches(d)
 	case d.Planned && (d.Action == model.Create || d.Action == model.Delete || d.Action == model.Forget):
@@ -45,6 +48,19 @@ func (s *scope) covers(d *model.Diff) bool {
 		return false
 	}
 	return s.nature.Matches(d) || s.mayHaveCovered(d)
+}
+
+// coversPartOf reports whether an unknown value would overwrite a part that the rule may be keeping.
+// The rule path:tags["Owner"] matches no diff once the plan shows all of tags as known after apply.
+func (s *scope) coversPartOf(d *model.Diff) bool {
+	overwrites := d.Planned && d.Desired.Unknown() && !d.Path.IsWhole() && (hasParts(d.Live) || hasParts(d.Previous))
+	provenInSync := d.Memory == model.Edited && d.Previous.Equal(d.Live)
+	return overwrites && !provenInSync && (!d.KnockOn() || s.coversKnockOn(d)) && s.whole.MayMatchPartOf(d)
+}
+
+func hasParts(v model.Value) bool {
+	_, _, isDocument := document.Parse(v.Reveal())
+	return v.Len() > 0 || isDocument || strings.Contains(v.Reveal(), "\n")
 }
 
 // coversKnockOn passes over what the provider computes, which only follows its

@@ -76,8 +76,12 @@ func (l leafCheck) compareSteps(accepted, planned []align.Difference) {
 			open.add(step.Path)
 		}
 	}
+	var unknown pathSet // where the new plan does not show what it does
 	ignored := l.ignoredPlaces()
 	for _, step := range planned {
+		if step.To.Unknown() {
+			unknown.add(step.Path)
+		}
 		attribute := step.Path.Attribute()
 		expected, wasAccepted := pending[step.Path.String()]
 		delete(pending, step.Path.String())
@@ -103,7 +107,7 @@ func (l leafCheck) compareSteps(accepted, planned []align.Difference) {
 	}
 	l.reportMissing(slices.DeleteFunc(accepted, func(step align.Difference) bool {
 		_, missing := pending[step.Path.String()]
-		return !missing
+		return !missing || unknown.covers(step.Path)
 	}))
 }
 
