@@ -2,14 +2,14 @@ package model
 
 import "time"
 
-// Rule keeps the outside changes and respellings that its selector covers.
+// Rule keeps the outside changes and normalization that its selector covers.
 type Rule struct {
 	Name     string
 	Selector Selector
 	Reason   string
-	// Expires is the last day on which the rule holds. The zero time is never.
+	// Expires is the last day on which the rule applies. The zero time is never.
 	Expires time.Time
-	// Always makes the rule swallow edits too.
+	// Always makes the rule keep the live value against edits too.
 	Always bool
 	Source Location
 }

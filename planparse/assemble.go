@@ -18,6 +18,7 @@ func (e *entry) object() object { return object{e.Address, e.Deposed} }
 
 // assemble joins the sections into a plan, marks what they say is sensitive, and adds that to secrets.
 func (d *planReader) assemble(secrets *secretCollector) *model.Plan {
+	d.settleBaseline()
 	plan := d.plan
 	plan.Secrets, plan.OpenTofu = secrets.secrets, d.engine.openTofu(plan.EngineVersion)
 	plan.MayHaveFailed, plan.MayBeTargeted = d.mayHaveFailed(), d.mayBeTargeted()

@@ -48,6 +48,10 @@ func (d *planReader) wanted(address model.Address) bool {
 
 func (d *planReader) addChange(r *record) {
 	c := d.describe(r)
+	if d.takeBaselineChange(c, r) {
+		d.decoders.recycle(r)
+		return
+	}
 	idle := c.Action == model.NoOp && !c.Importing && c.MovedFrom.IsZero() && c.Deposed == ""
 	if !idle || d.wanted(c.Address) {
 		d.changes = append(d.changes, d.decode(c, r))

@@ -28,7 +28,10 @@ type planReader struct {
 	// objects is nil unless they are asked for.
 	objects *objects
 	// refreshed has the live values that drift gave, for the changes that follow to share.
-	refreshed map[model.Address]model.Value
+	refreshed    map[model.Address]model.Value
+	inPriorState bool
+	// baselineIsOther is set where the address of the baseline's resource has something of the user's.
+	baselineIsOther bool
 	// guessVariables is set for a format that may be older than sensitive variables.
 	guessVariables   bool
 	sensitiveOutputs map[string]bool
@@ -71,7 +74,8 @@ func (d *planReader) read() {
 		case "planned_values":
 			d.readState()
 		case "prior_state":
-			d.objectsInState = d.readState()
+			d.inPriorState = true
+			d.objectsInState, d.inPriorState = d.readState(), false
 		case "configuration":
 			d.readConfiguration()
 		case "checks":

@@ -49,6 +49,10 @@ func (d *planReader) readStateResource() tfjson.ResourceMode {
 			r.beforeMask = append(r.beforeMask[:0], d.raw()...)
 		}
 	}
+	if d.isBaselineInState(r) {
+		d.decoders.recycle(r)
+		return ""
+	}
 	d.dependencies.note(r.stateAddress, r.dependsOn)
 	mode := r.resource.Mode
 	if mode == tfjson.DataResourceMode {

@@ -40,7 +40,7 @@ func (p *Plan) Apply(ctx context.Context, stdout, stderr io.Writer) error {
 // ApplyTo is Apply with the choice of output.
 func (p *Plan) ApplyTo(ctx context.Context, output Output) error {
 	if p.planned == nil {
-		p.recordUnapplied(output.Stderr)
+		p.recordUnapplied(ctx, output.Stderr)
 		return nil
 	}
 	expected := p.recordSaved(output.Stderr) // tfsift may be killed before it reads back

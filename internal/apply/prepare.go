@@ -24,6 +24,7 @@ type Candidate struct {
 	notes   []string
 	// staleSources is the error of a configuration that is no longer the reviewed one. It waits until the surprises have been shown.
 	staleSources error
+	carried      carried
 }
 
 // Plan is a candidate that has passed the check.
@@ -32,6 +33,8 @@ type Plan struct {
 	Checked   *model.CheckedPlan
 	decisions Decisions
 	planned   *rootmodule.Root
+	// carried is set where the plan does store the baseline.
+	carried carried
 }
 
 // Options says how to prepare a plan.
@@ -41,7 +44,8 @@ type Options struct {
 	Progress    func(model.Progress)
 }
 
-// Prepare makes the plan for the decisions. That is the reviewed one if nothing is ignored, and else a second one.
+// Prepare makes the plan for the decisions. That is the reviewed one if nothing is
+// ignored and state needs no new baseline, and else a second one.
 func Prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error) {
 	root := d.Root
 	if root.Options().Recorded {
@@ -57,19 +61,25 @@ func Prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error)
 	if refreshes {
 		c.notes = append(c.notes, "This plan only refreshes: it changes no object, and records every outside change in state.")
 	}
-	needsNoPlan := selection.AppliesNothing() && !opts.EvenIfEmpty && !refreshes
+	removesBaseline := root.Plan.Baseline.Action == model.Delete && selection.IgnoresNothing()
+	needsNoPlan := selection.AppliesNothing() && !opts.EvenIfEmpty && !refreshes && !removesBaseline
 	if needsNoPlan && !selection.NeedsProof() {
 		return c, nil
 	}
-	if selection.IgnoresNothing() && root.SavedFile != "" {
+	var err error
+	if c.carried, err = d.baselineToCarry(); err != nil {
+		return nil, err
+	}
+	reviewedWouldDo := selection.IgnoresNothing() && root.SavedFile != ""
+	if reviewedWouldDo && c.carried.isIn(root) {
 		c.planned = root
 		return c, nil
 	}
-	planner, err := newSecondPlanner(ctx, d, opts.Progress)
-	if err != nil {
-		return nil, err
+	second, err := planAgain(ctx, d, c.carried, opts.Progress)
+	if reviewedWouldDo && second.cannotRepeatReview(err) {
+		c.planned = root
+		return c, nil
 	}
-	second, err := planner.plan(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +89,7 @@ func Prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error)
 	if root.Encrypted() && root.File != "" {
 		c.notes = append(c.notes, "The saved plan is encrypted, so tfsift cannot confirm that it was made from the state that this directory is initialised for.")
 	}
-	c.planned, c.check, c.staleSources = second.planned, second.check, planner.staleSources
+	c.planned, c.check, c.staleSources = second.planned, second.check, second.staleSources
 	c.check.Surprises = append(c.check.Surprises, d.doubtfulStartingValues()...)
 	return c, nil
 }
@@ -102,13 +112,18 @@ func (c *Candidate) Approve(confirmed []model.Diff) (*Plan, error) {
 		return nil, c.staleSources
 	}
 	checked := &model.CheckedPlan{Outcome: c.outcome(), Notes: slices.Concat(c.notes, c.check.Notes)}
+	checked.Notes = append(checked.Notes, c.stateNotes(checked.Outcome)...)
 	for _, d := range c.check.Surprises {
 		checked.Notes = append(checked.Notes, "Confirmed for "+target.Name(&d)+": "+d.Evidence)
 	}
+	plan := &Plan{Checked: checked, decisions: c.decisions, planned: c.planned}
 	if c.planned != nil {
 		checked.File = c.planned.SavedFile
+		if c.carried.isIn(c.planned) {
+			plan.carried = c.carried
+		}
 	}
-	return &Plan{Checked: checked, decisions: c.decisions, planned: c.planned}, nil
+	return plan, nil
 }
 
 // outcome sums up what the plan does: the surprises, and the accepted diffs that these do not supersede.

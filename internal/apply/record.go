@@ -14,23 +14,42 @@ import (
 
 // recording returns the review with its decisions. Only a choice
 // that was made for one diff answers a rule's question about it.
-func (p *Plan) recording(applies bool) baseline.Recording {
-	recording := persist.Recording(p.decisions.Root, p.decisions.Root.Rules)
-	recording.Reviewed = p.decisions.Root.Baseline
+func (d Decisions) recording(applies bool) baseline.Recording {
+	recording := persist.Recording(d.Root, d.Root.Rules)
+	if recording.Reviewed = d.Root.Baseline; d.Root.Store().InState() {
+		recording.Rules = nil
+	}
 	for i := range recording.Diffs {
 		v := &recording.Diffs[i]
-		v.Applied = applies && p.decisions.Of[i] != model.Ignore
-		if choice := p.decisions.Choices[v.ID]; v.Ruling.Standing == model.Asks && !choice.Bulk {
+		v.Applied = applies && d.Of[i] != model.Ignore
+		if choice := d.Choices[v.ID]; v.Ruling.Standing == model.Asks && !choice.Bulk {
 			v.Answer = choice.Decision
 		}
 	}
 	return recording
 }
 
-// recordSaved notes the answers that went into the plan, and
-// what state will hold once the engine applies it, so that this raises no question.
+// teachesNothing is true of a plan that tfsift made earlier, and of a destroy that takes the baseline with it or finds none.
+func (p *Plan) teachesNothing() bool {
+	root := p.decisions.Root
+	return IsExact(root) || root.GivenArgs().On("destroy") && (root.Store().InState() || root.Baseline.Len() == 0)
+}
+
+// store knows the state's lineage also where the reviewed plan came as JSON.
+func (p *Plan) store() baseline.Store {
+	store := p.decisions.Root.Store()
+	if p.planned != nil {
+		store.Lineage = p.planned.Store().Lineage
+	}
+	return store
+}
+
+// recordSaved notes in the file each state that applying the plan can lead to, unless the plan carries that.
 func (p *Plan) recordSaved(stderr io.Writer) []model.FileEdit {
-	edit, err := p.decisions.Root.Store().UpdateFile(func(b *baseline.Baseline) { b.Expect(p.recording(true)) })
+	if p.carried.text != "" || p.teachesNothing() {
+		return nil
+	}
+	edit, err := p.store().UpdateFile(func(b *baseline.Baseline) { b.Expect(p.decisions.recording(true)) })
 	if warnUnrecorded(stderr, err); err != nil {
 		return nil
 	}
@@ -38,24 +57,47 @@ func (p *Plan) recordSaved(stderr io.Writer) []model.FileEdit {
 }
 
 // recordUnapplied updates the baseline with the answers, and with state as it was reviewed.
-func (p *Plan) recordUnapplied(stderr io.Writer) {
-	recording := p.recording(false)
-	warnUnrecorded(stderr, persist.EditBaseline(p.decisions.Root, func(b *baseline.Baseline) { b.RecordApply(recording, recording.View, nil) }))
+func (p *Plan) recordUnapplied(ctx context.Context, stderr io.Writer) {
+	if !p.teachesNothing() {
+		recording := p.decisions.recording(false)
+		warnUnrecorded(stderr, p.update(ctx, p.store(), func(b *baseline.Baseline) { b.RecordApply(recording, recording.View, nil) }))
+	}
 }
 
-// recordApply updates the baseline from a new plan, because only the provider
-// can say what an apply really did. Without one, the baseline goes stale, which is safe.
+// recordApply updates the baseline from what the objects are now, because only the
+// provider can say what an apply really did. Without that, what was expected stands.
 func (p *Plan) recordApply(ctx context.Context, failure error, output Output) {
-	root := p.decisions.Root
-	nothingToForget := root.GivenArgs().On("destroy") && root.Baseline.Len() == 0
-	if ctx.Err() != nil || nothingToForget {
+	if ctx.Err() != nil || p.teachesNothing() {
 		return
 	}
 	after, err := p.readBack(ctx, failure, output.Progress)
 	if err == nil {
-		err = persist.EditBaseline(p.decisions.Root, func(b *baseline.Baseline) { b.RecordApply(p.recording(true), after, failure) })
+		store := p.store()
+		if !store.InState() && store.IsNew() {
+			// The apply has just given the state its lineage.
+			state, _ := p.decisions.Root.Engine.State(ctx, p.decisions.Root.Inputs().Env)
+			store.Plan, store.Lineage = after.Plan, state.Lineage
+		}
+		err = p.update(ctx, store, func(b *baseline.Baseline) { b.RecordApply(p.decisions.recording(true), after, failure) })
 	}
 	warnUnrecorded(output.Stderr, err)
+}
+
+// update changes the baseline where it lives.
+func (p *Plan) update(ctx context.Context, store baseline.Store, edit func(*baseline.Baseline)) (err error) {
+	if !store.InState() {
+		_, err = store.UpdateFile(edit)
+		return err
+	}
+	root, current := p.decisions.Root, p.carried
+	if current.text == "" {
+		current.text = root.Plan.Baseline.Stored
+		if current.baseline, err = root.LoadBaselineToStore(); err != nil {
+			return err
+		}
+	}
+	edit(current.baseline)
+	return storeBaseline(ctx, root, current.baseline, current.text)
 }
 
 // warnUnrecorded is no error, because the work itself is done.

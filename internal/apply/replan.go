@@ -28,6 +28,22 @@ type secondPlanner struct {
 	moduleDir string
 	// staleSources is set where that is no longer the reviewed configuration.
 	staleSources error
+	carried      carried
+}
+
+// planAgain makes the second plan, which also stores the given baseline.
+func planAgain(ctx context.Context, d Decisions, baseline carried, progress func(model.Progress)) (attempt, error) {
+	p, err := newSecondPlanner(ctx, d, progress)
+	if err != nil {
+		return attempt{}, err
+	}
+	p.carried = baseline
+	result, err := p.plan(ctx)
+	if err == nil && baseline.text != "" && result.planned.Plan.Baseline.Stored != d.Root.Plan.Baseline.Stored {
+		err = fmt.Errorf("nothing was applied, because %w", errBaselineMoved)
+	}
+	result.staleSources = p.staleSources
+	return result, err
 }
 
 func newSecondPlanner(ctx context.Context, d Decisions, progress func(model.Progress)) (*secondPlanner, error) {
@@ -105,6 +121,14 @@ type attempt struct {
 	planned *rootmodule.Root
 	check   target.CheckResult
 	err     error
+	// staleSources is the planner's.
+	staleSources error
+}
+
+// cannotRepeatReview reports whether a second plan with nothing ignored fails only for being a second one, as with plantimestamp()
+// or a configuration that has been edited since. The reviewed plan is exact, and then matters more than storing the baseline.
+func (a attempt) cannotRepeatReview(err error) bool {
+	return errors.Is(err, errSandboxPath) || err == nil && (a.staleSources != nil || len(a.check.Surprises) > 0 && a.wholePlanMayHelp())
 }
 
 func (a attempt) betterThan(other attempt) bool {
@@ -150,7 +174,7 @@ func (p *secondPlanner) try(ctx context.Context, recipe target.Recipe) attempt {
 		return attempt{err: errSandboxPath}
 	}
 	check, err := p.selection.Check(planned.Plan, recipe.Targeted)
-	return attempt{planned, check, err}
+	return attempt{planned: planned, check: check, err: err}
 }
 
 func (p *secondPlanner) planWith(ctx context.Context, recipe target.Recipe) (*rootmodule.Root, error) {
@@ -169,10 +193,12 @@ func (p *secondPlanner) planWith(ctx context.Context, recipe target.Recipe) (*ro
 	for i := range p.root.Plan.Changes {
 		changing[p.root.Plan.Changes[i].Address] = p.root.Plan.Changes[i].Action != model.NoOp
 	}
-	planned, err := p.root.PlanAgain(ctx, rootmodule.Replan{
+	replan := rootmodule.Replan{
 		Step: "Planning what was accepted", Inputs: p.inputs(recipe, built.Values), Overlay: engine.Overlay{Dir: p.moduleDir, Files: built.Files},
 		Keep: func(a model.Address) bool { return changing[a] },
-	}, p.progress)
+	}
+	p.carried.addTo(&replan, p.sources)
+	planned, err := p.root.PlanAgain(ctx, replan, p.progress)
 	if errors.Is(err, rootmodule.ErrOtherState) {
 		return nil, fmt.Errorf("nothing was applied, because %w", err)
 	}

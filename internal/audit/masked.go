@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/rules"
@@ -35,8 +36,21 @@ type Masked struct {
 // masked returns what ignore_changes hides from the root's plan. planned has
 // the instances as a plan without it would leave them, and may lack any.
 func masked(r *rootmodule.Root, planned map[model.Address]model.Value) ([]Masked, error) {
+	unmasked, err := unmask(r, planned)
+	var all []Masked
+	for _, d := range unmasked.Diffs {
+		if m, isMasked := explain(r, *d.Diff); isMasked {
+			all = append(all, m)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Masked) int { return int(a.Masking) - int(b.Masking) })
+	return all, err
+}
+
+// unmask classifies the changes that ignore_changes makes a difference to, as they would be without it.
+func unmask(r *rootmodule.Root, planned map[model.Address]model.Value) (baseline.Recording, error) {
 	unmasked := *r.Plan
-	unmasked.Changes = nil
+	unmasked.Changes, unmasked.Unchanged = nil, nil
 	for i := range r.Plan.Changes {
 		if change := r.Plan.Changes[i]; mayMask(r, &change) {
 			change.Action, change.MovedFrom, change.Importing = model.Update, model.Address{}, false
@@ -46,25 +60,46 @@ func masked(r *rootmodule.Root, planned map[model.Address]model.Value) ([]Masked
 		}
 	}
 	if len(unmasked.Changes) == 0 {
-		return nil, nil
+		return baseline.Recording{}, nil
 	}
 	classifier, err := origin.New(origin.Input{
 		Root: r.Name, Plan: &unmasked, Schemas: r.Schemas, Equivalences: r.Rules.Equivalences, Baseline: r.Baseline,
 	})
 	if err != nil {
-		return nil, err
+		return baseline.Recording{}, err
 	}
-	var all []Masked
+	recording := baseline.Recording{View: baseline.View{Plan: &unmasked, Aligner: classifier.Aligner}}
+	changes := map[model.Address]*model.Change{}
+	for i := range unmasked.Changes {
+		changes[unmasked.Changes[i].Address] = &unmasked.Changes[i]
+	}
 	for _, d := range classifier.Diffs() {
-		masks := Masks(r.Sources, d.Address.Block())
-		if i := slices.IndexFunc(masks, func(m Mask) bool { return m.Path.Overlaps(d.Path) }); d.Planned && !d.Event() && i >= 0 {
-			d.Source = r.Config.Setting(d.Address, d.Path).Source
-			masking, why := weighMasked(&d, masks[i])
-			all = append(all, Masked{d, masking, why, model.Printable(r.Plan.Secrets.Redact(masks[i].Text)), masks[i].Source})
+		// No apply ships a masked edit, so it does not matter that plain applies have changed state since.
+		if d.Memory == model.Stale && maskOf(r, &d) != nil && r.Baseline.StillAsks(changes[d.Address], &d) {
+			d.Memory = model.Unedited
 		}
+		recording.Diffs = append(recording.Diffs, baseline.Decided{Diff: &d})
 	}
-	slices.SortStableFunc(all, func(a, b Masked) int { return int(a.Masking) - int(b.Masking) })
-	return all, nil
+	return recording, nil
+}
+
+// maskOf returns the entry of ignore_changes that masks d, or nil.
+func maskOf(r *rootmodule.Root, d *model.Diff) *Mask {
+	masks := Masks(r.Sources, d.Address.Block())
+	if i := slices.IndexFunc(masks, func(m Mask) bool { return m.Path.Overlaps(d.Path) }); d.Planned && !d.Event() && i >= 0 {
+		return &masks[i]
+	}
+	return nil
+}
+
+func explain(r *rootmodule.Root, d model.Diff) (m Masked, isMasked bool) {
+	mask := maskOf(r, &d)
+	if mask == nil {
+		return Masked{}, false
+	}
+	d.Source = r.Config.Setting(d.Address, d.Path).Source
+	masking, why := weighMasked(&d, *mask)
+	return Masked{d, masking, why, model.Printable(r.Plan.Secrets.Redact(mask.Text)), mask.Source}, true
 }
 
 // mayMask is false for a replacement and a create, on which the engines drop ignore_changes.
@@ -81,6 +116,8 @@ func weighMasked(d *model.Diff, mask Mask) (Masking, string) {
 		return MaskedEdit, "The configuration has been edited since the baseline was recorded, and the edit has not been applied."
 	case standing == model.Holds && d.Origin == model.Normalization:
 		return KeptRespelling, d.Evidence
+	case d.Memory == model.Unedited:
+		return KeptOutsideChange, "Changed outside Terraform; the baseline shows that the configuration is unedited."
 	case standing == model.Holds && !d.Previous.Equal(d.Live):
 		return KeptOutsideChange, "Changed outside Terraform; state still has the configured value."
 	case standing == model.Holds:

@@ -32,6 +32,9 @@ func (t *transition) entries(leaves []model.Leaf) (entries []leafEntry, surprisi
 		at := placeOf(leaf.Path)
 		d, planned := t.diffAt(at)
 		e, surprised := t.entry(at, leaf)
+		if e.asked == unsettled {
+			e.asked = t.maskedStill(leaf)
+		}
 		if leaf.Branch {
 			e = t.branchEntry(e, leaf, below[at], planned)
 			surprised = surprised || !planned && below[at].applied && e.rewritten != unsettled
@@ -73,6 +76,7 @@ func (t *transition) branchEntry(e entry, branch model.Leaf, inside contents, pl
 	default:
 		e.asked = desired
 	}
-	e.branch = true
+	// Under ignore_changes, the configuration may have members that the plan does not show.
+	e.branch = e.asked.known() || !masked(t.now, t.is, branch.Path)
 	return e
 }

@@ -28,7 +28,8 @@ const (
 )
 
 const (
-	hashBytes = 6
+	// hashLength is 36 bits in base64. State has room for little more, and an edit goes unseen once in 68 billion.
+	hashLength = 6
 
 	// A secret's fingerprint names the scheme that made it. Format 1 stretched a longer hash.
 	currentScheme, format1Scheme = "2", "1"
@@ -61,7 +62,7 @@ func printWithUnknowns(v model.Value) fingerprint {
 }
 
 func shorten(hash []byte) fingerprint {
-	return fingerprint(base64.RawURLEncoding.EncodeToString(hash[:hashBytes]))
+	return fingerprint(base64.RawURLEncoding.EncodeToString(hash[:hashLength])[:hashLength])
 }
 
 // askedPrint is quickPrint for a desired value. An object or element that is
@@ -109,7 +110,7 @@ func (f fingerprint) isWithUnknowns(v model.Value) bool {
 
 // concealed returns a fingerprint that is salted, and too slow to guess a secret from.
 func (f fingerprint) concealed(salt string) fingerprint {
-	if isHash := len(f) == base64.RawURLEncoding.EncodedLen(hashBytes); !isHash {
+	if isHash := len(f) == hashLength; !isHash {
 		return f
 	}
 	return stretch(slowInput{currentScheme, salt, string(f)})

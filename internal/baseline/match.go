@@ -15,12 +15,16 @@ type match struct {
 	ambiguous bool
 }
 
-// lineage is empty for a state with nothing in it, which gets its final lineage when it is first written.
-func (s Store) lineage() string {
+// IsNew reports whether the plan found state with nothing in it. That gets its final lineage when it is first written.
+func (s Store) IsNew() bool {
 	inState := func(c model.Change) bool {
 		return c.Address.Mode() == model.Managed && !c.Previous.Unset() && !c.Importing
 	}
-	if len(s.Plan.Unchanged) == 0 && !slices.ContainsFunc(s.Plan.Changes, inState) {
+	return len(s.Plan.Unchanged) == 0 && !slices.ContainsFunc(s.Plan.Changes, inState)
+}
+
+func (s Store) lineage() string {
+	if s.IsNew() {
 		return ""
 	}
 	return s.Lineage
@@ -42,7 +46,7 @@ func (s Store) match(f *file) match {
 		}
 	}
 	fits := s.bestFits(candidates)
-	if len(fits) > 1 {
+	if len(fits) > 1 && lineage == "" && !s.IsNew() {
 		return match{ambiguous: true}
 	}
 	if len(fits) == 1 && fits[0].convincing() {
@@ -91,10 +95,12 @@ func fitOf(candidate *section, plan *model.Plan, withValues bool) fit {
 	f := fit{section: candidate}
 	for _, change := range byAddress(plan) {
 		text, recorded := candidate.Objects[addressInState(change)]
-		if !recorded {
+		heads := text.heads()
+		notCreatedYet := change.Previous.Unset() && !slices.ContainsFunc(heads, func(s *snapshot) bool { return !s.expected })
+		if !recorded || notCreatedYet {
 			continue
 		}
-		if !slices.ContainsFunc(text.heads(), func(s *snapshot) bool { return s.describes(change) }) {
+		if !slices.ContainsFunc(heads, func(s *snapshot) bool { return s.describes(change) }) {
 			f.other++
 			continue
 		}

@@ -13,7 +13,7 @@ import (
 type place string
 
 const (
-	stepLength  = 6
+	stepLength  = 5
 	wholeObject = place("")
 )
 

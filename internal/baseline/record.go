@@ -37,6 +37,12 @@ func (d Decided) MayBeEdit() bool {
 	return unproven && d.Answer != model.Ignore
 }
 
+// ProvenEdit reports whether the baseline or git shows that the diff is an edit.
+func (d Decided) ProvenEdit() bool {
+	standing, _ := rules.Weigh(d.Diff)
+	return standing == model.Lapsed || d.Cause != nil && d.Certain && d.Origin != model.Drift
+}
+
 // revertsToPrevious is true of a knock-on that has drifted along with its cause, as tags_all does with tags.
 func (d Decided) revertsToPrevious() bool {
 	return d.Origin == model.Drift && d.Previous.Equal(d.Desired)
@@ -106,6 +112,10 @@ func (b *Baseline) update(r Recording, now View, describe func(transition) []pla
 			decided[d.Address] = append(decided[d.Address], d)
 		}
 	}
+	if r.Rules == nil && now.Plan == r.Plan {
+		r.Plan = withUnchanged(r.Plan)
+		now.Plan = r.Plan
+	}
 	before, current := byAddress(r.Plan), byAddress(now.Plan)
 	var outdated []string
 	// A move may take another instance's address, so all are read before any is written.
@@ -134,6 +144,21 @@ func (b *Baseline) update(r Recording, now View, describe func(transition) []pla
 		}
 	}
 	b.replace(outdated, slices.Concat(results...))
+}
+
+// withUnchanged returns the plan with a change for each instance whose values were not read at first.
+func withUnchanged(plan *model.Plan) *model.Plan {
+	if plan.Objects == nil || len(plan.Unchanged) == 0 {
+		return plan
+	}
+	whole := *plan
+	whole.Changes = slices.Grow(slices.Clip(plan.Changes), len(plan.Unchanged))
+	for _, address := range plan.Unchanged {
+		if v := plan.Objects.Object(address); !v.Unset() {
+			whole.Changes = append(whole.Changes, model.Change{Address: address, Action: model.NoOp, Previous: v, Live: v, Desired: v})
+		}
+	}
+	return &whole
 }
 
 func leavesState(change *model.Change) bool {

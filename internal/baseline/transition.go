@@ -2,7 +2,6 @@ package baseline
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
@@ -88,39 +87,20 @@ func (t *transition) object() *snapshot {
 			s.leaves[e.at] = t.baseline.concealed(e, secrets)
 		}
 	}
-	t.keepMaskedAbsences(s)
+	t.noteMaskedAbsences(s)
 	return s
 }
 
-// needsNoEntry is true of an attribute that is in sync, and either blank or a plain value that only the provider can set.
+// needsNoEntry is true of an attribute that is in sync, and either blank or a plain value that only the provider sets.
 func (t *transition) needsNoEntry(entries []leafEntry) bool {
 	e := entries[0]
 	if len(entries) > 1 || e.asked != e.stored || e.rewritten != unsettled {
 		return false
 	}
 	shape := t.now.Aligner.Shape(t.is).Member(e.leaf.Path.Steps()[0])
-	return e.stored.blank() || shape != nil && shape.Computed && !shape.Settable
-}
-
-// keepMaskedAbsences carries over what the configuration asks for under ignore_changes and the object
-// lacks, such as a tag that was removed outside. No value of the plan has a leaf for it.
-func (t *transition) keepMaskedAbsences(s *snapshot) {
-	if t.now.Config == nil || t.renewed {
-		return
-	}
-	declared, _ := t.now.Config.Declaration(t.is.Address.Block())
-	isMasked := func(at place) bool {
-		return declared.IgnoreAll || slices.ContainsFunc(declared.IgnoreChanges, func(written model.Path) bool {
-			return strings.HasPrefix(string(at), string(placeOf(written)))
-		})
-	}
-	for _, old := range t.old {
-		for at, e := range old.leaves {
-			if _, listed := s.leaves[at]; !listed && e.stored == absent && at != wholeObject && isMasked(at) {
-				s.leaves[at] = e
-			}
-		}
-	}
+	// The plugin SDK calls id settable, though it is not.
+	readOnly := shape != nil && shape.Computed && (!shape.Settable || e.leaf.Path.Attribute() == "id" && t.now.Aligner.Shape(t.is).FromSDK())
+	return e.stored.blank() || readOnly
 }
 
 // wanted returns the test for the attributes to record, or nil where none can be.

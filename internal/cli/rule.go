@@ -9,7 +9,6 @@ import (
 
 	"github.com/tfsift/tfsift/internal/persist"
 	"github.com/tfsift/tfsift/internal/report"
-	"github.com/tfsift/tfsift/internal/review"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
@@ -17,13 +16,14 @@ import (
 func (a *app) ruleCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rule",
-		Short: "Keep outside changes for good, without swallowing your own edits",
-		Long: `A rule keeps the outside changes and respellings that its selector covers.
-When you edit the same value in the configuration, the rule lapses, the edit
-applies, and the rule holds again.
+		Short: "Keep outside changes for good, and let your own edits through",
+		Long: `A rule keeps the outside changes and normalization that its selector covers.
+When you edit the same value in the configuration, the rule lets the edit
+through, and keeps outside changes again afterwards.
 
 Rules live in .tfsift.hcl, beside the root module or above it in the repository.
-.tfsift.baseline.json remembers what the configuration asked for. Commit both.
+.tfsift.baseline.json remembers what the configuration asked for. Commit both,
+and see "tfsift init" for a baseline that no apply has to commit.
 
 A selector is terms that must all hold; * is wild, and ! negates:
   address:module.web.*   type:aws_iam_*   path:tags["CostCenter"]
@@ -72,7 +72,7 @@ func (a *app) printRule(rule *model.Rule) {
 		fmt.Fprintf(a.Stdout, "  expires   after %s\n", last)
 	}
 	if rule.Always {
-		fmt.Fprintln(a.Stdout, "  always    it holds against edits too")
+		fmt.Fprintln(a.Stdout, "  always    it keeps the live value against edits too")
 	}
 }
 
@@ -148,29 +148,4 @@ func (a *app) printPruned(pruned persist.Pruned, err error) error {
 		fmt.Fprintln(a.Stdout, pruned.Note)
 	}
 	return nil
-}
-
-func (a *app) recordCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "record [PLAN...] [-- ENGINE-ARGS...]",
-		Short: "Write the baseline for everything that is in step",
-		Long: `Write down, as fingerprints, what the configuration asks for and what state holds.
-With that, tfsift tells a later edit from drift that an apply wrote into state.
-Run it after a plain apply. A diff that may be an edit is not recorded as asked for.`,
-		Example: "  terraform apply && tfsift record",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			opts := a.options(cmd, args)
-			opts.KeepUnchanged = true
-			return a.withReview(cmd.Context(), opts, func(session *review.Session, _ *model.Review) error {
-				results, err := persist.Record(session.Roots())
-				for _, r := range results {
-					fmt.Fprintf(a.Stdout, "Recorded %s in %s.\n", count(r.Instances, "object"), model.Printable(r.File))
-					if r.Pending > 0 {
-						fmt.Fprintf(a.Stdout, "Left out as not in step: %s. `tfsift report` shows them.\n", count(r.Pending, "diff"))
-					}
-				}
-				return err
-			})
-		},
-	}
 }

@@ -53,8 +53,8 @@ a diff only once you have confirmed that it is none, here or with --not-edited.`
 	flags := cmd.Flags()
 	flags.StringVar(&rule.Reason, "reason", "", "`TEXT` that says why the change is kept (required)")
 	flags.StringVar(&rule.Name, "name", "", "the rule's `NAME` (default: made from the selector)")
-	flags.StringVar(&expires, "expires", "", "the last `DATE` on which the rule holds, as YYYY-MM-DD")
-	flags.BoolVar(&rule.Always, "always", false, "hold against edits of the configuration too, as ignore_changes does")
+	flags.StringVar(&expires, "expires", "", "the last `DATE` on which the rule applies, as YYYY-MM-DD")
+	flags.BoolVar(&rule.Always, "always", false, "keep the live value against edits of the configuration too, as ignore_changes does")
 	flags.BoolVar(&notEdited, "not-edited", false, "confirm that the covered diffs are not edits of yours")
 	return cmd
 }
@@ -74,7 +74,7 @@ func (a *app) addRule(ctx context.Context, session *review.Session, rule model.R
 	}
 	covered := persist.Covered(loaded, saved)
 	if len(covered) == 0 {
-		fmt.Fprintln(a.Stdout, "\nIt covers no diff today. What is in step is recorded, so it will keep later outside changes.")
+		fmt.Fprintln(a.Stdout, "\nIt covers no diff today. What is in sync is recorded, so it will keep later outside changes.")
 	}
 	a.printCovered("It keeps", covered[model.Holds], model.Ignore)
 	a.printCovered("The configuration changed, so it lets through", covered[model.Lapsed], model.Accept)

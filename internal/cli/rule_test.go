@@ -110,7 +110,7 @@ func TestARuleThatIsRefusedWritesNothing(t *testing.T) {
 
 func TestRecordLeavesAPossibleEditOut(t *testing.T) {
 	r := newRuleRoot(t)
-	r.run(0, "not in step: 1 diff", "record", "plan.json")
+	r.run(0, "nothing shows whether they are your edits (1 diff)", "record", "plan.json")
 	once := r.files()
 	if r.run(0, "Recorded 2 objects", "record", "plan.json"); r.files() != once || strings.Contains(once, "correct-horse") {
 		t.Errorf("the baseline went from\n%s\nto\n%s", once, r.files())

@@ -75,8 +75,10 @@ func addRule(r *rootmodule.Root, rule model.Rule, notEdited bool, edits *[]model
 	judged := slices.Clone(r.Diffs)
 	alone.Judge(judged, r.Options().Now())
 	recording := Recording(r, alone)
+	overrules := notEdited && picksOnly(saved.Selector, judged)
 	for i, d := range judged {
-		if notEdited && (d.Ruling.Standing == model.Asks || d.Ruling.Standing == model.Lapsed && picksOnly(saved.Selector, judged)) {
+		inQuestion := d.Ruling.Standing == model.Asks && !recording.Diffs[i].ProvenEdit()
+		if notEdited && inQuestion || overrules && (d.Ruling.Standing == model.Asks || d.Ruling.Standing == model.Lapsed) {
 			recording.Diffs[i].Answer = model.Ignore
 		}
 	}
@@ -84,7 +86,7 @@ func addRule(r *rootmodule.Root, rule model.Rule, notEdited bool, edits *[]model
 }
 
 // picksOnly reports whether a selector names a path, and its rule covers a single planned diff.
-// Only then does the operator's word overrule what the baseline knows to be an edit.
+// Only then does the operator's word overrule what is known to be an edit.
 func picksOnly(selector model.Selector, judged []model.Diff) bool {
 	covered := 0
 	for i := range judged {

@@ -1,0 +1,44 @@
+package overlay
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/model"
+)
+
+const baselineFile = "~tfsift_baseline_override.tf"
+
+// Baseline returns the override that makes a plan store a baseline in its resource. It names another
+// entry because an empty ignore_changes overrides nothing, and sensitive keeps the input out of the plan's text.
+func Baseline(s *tfconfig.Sources, baseline string) model.FileEdit {
+	text := fmt.Appendf(nil, "%s {\ninput = sensitive(%s)\nlifecycle {\n%s = [triggers_replace]\n}\n}\n",
+		headerOf(model.BaselineAddress.Block()), tfconfig.QuoteLiteral(baseline), tfconfig.IgnoreChanges)
+	return model.FileEdit{File: filepath.Join(s.Root().EngineDir(), baselineFile), After: text}
+}
+
+// WithoutMoves returns the files that cancel a plan's moves, as far as moved blocks ask for them. Targets must cover any that is left.
+func WithoutMoves(s *tfconfig.Sources, plan *model.Plan) ([]model.FileEdit, error) {
+	var from []model.Address
+	for i := range plan.Changes {
+		if address := plan.Changes[i].MovedFrom; !address.IsZero() {
+			if _, err := withoutMoves(s, []model.Address{address}); err == nil {
+				from = append(from, address)
+			}
+		}
+	}
+	return withoutMoves(s, from)
+}
+
+// In reports whether the sources of a saved plan have an overlay's overrides.
+func In(s *tfconfig.Sources) bool {
+	for _, m := range s.Modules {
+		if slices.ContainsFunc(m.Files, func(f *tfconfig.File) bool { return strings.HasSuffix(f.Name, overridesFile) }) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfsift/tfsift/internal/phrase"
+	"github.com/tfsift/tfsift/internal/review"
+	"github.com/tfsift/tfsift/internal/view"
+	"github.com/tfsift/tfsift/model"
+)
+
+func (a *app) recordCommand() *cobra.Command {
+	var vouch review.RecordOptions
+	var selector string
+	cmd := &cobra.Command{
+		Use:   "record [PLAN...] [--not-edited [--select SELECTOR]] [-- ENGINE-ARGS...]",
+		Short: "Remember the current configuration, to tell later edits from drift",
+		Long: `Write the baseline: fingerprints of what the configuration asks for and of what state has.
+It goes into state if the root module has tfsift.tf, and else into .tfsift.baseline.json.
+
+A diff that may be an edit is left out and listed, and so is a value that ignore_changes masks.
+--not-edited records those as changes made outside Terraform, unless there is evidence of an edit.`,
+		Example: `  terraform apply && tfsift record
+  tfsift record --not-edited --select 'type:aws_autoscaling_group'`,
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if cmd.Flags().Changed("select") {
+				if !vouch.NotEdited {
+					return errors.New("--select picks what --not-edited vouches for; give both, or neither")
+				}
+				if vouch.Select, err = parseSelector(selector); err != nil {
+					return err
+				}
+			}
+			opts := a.options(cmd, args)
+			opts.KeepUnchanged = true
+			return a.withReview(cmd.Context(), opts, func(session *review.Session, _ *model.Review) error {
+				meter := a.startMeter()
+				vouch.Progress = meter.update
+				results, err := session.Record(cmd.Context(), vouch)
+				meter.stop()
+				for _, r := range results {
+					a.printRecorded(r)
+				}
+				return err
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&vouch.NotEdited, "not-edited", false, "vouch that the diffs which nothing proves to be edits are none")
+	cmd.Flags().StringVar(&selector, "select", "", "vouch only for what `SELECTOR` matches")
+	return cmd
+}
+
+func (a *app) printRecorded(r review.Recorded) {
+	if objects := phrase.Count(r.Instances, "object"); r.File == "" {
+		a.say("Recorded %s in state (%s).", objects, model.BaselineAddress)
+	} else {
+		a.say("Recorded %s in %s.", objects, r.File)
+	}
+	if r.NextApplyStores {
+		a.say("This root module is not initialised here, so state was not written. Commit the file, and the next `tfsift apply` stores it.")
+	}
+	a.listValues("Recorded as changed outside Terraform, not edited", r.Vouched,
+		"An apply still undoes them. To keep them: tfsift rule add SELECTOR --reason TEXT")
+	a.listValues("Left out, because nothing shows whether they are your edits", r.Unproven,
+		"If none is: tfsift record --not-edited. Add --select SELECTOR to vouch for some.")
+	a.listValues("Left out, because there is evidence of an edit", r.Edits, "`tfsift report` and `tfsift audit` give the evidence.")
+}
+
+// listValues lists every diff, because the operator vouches for all of them.
+func (a *app) listValues(heading string, diffs []*model.Diff, advice string) {
+	const valueWidth = 50
+	if len(diffs) == 0 {
+		return
+	}
+	fmt.Fprintf(a.Stdout, "\n%s (%s):\n", heading, phrase.Count(len(diffs), "diff"))
+	for _, d := range diffs {
+		if d.Event() {
+			a.say("  %s: deleted outside Terraform", view.Name(d))
+			continue
+		}
+		a.say("  %s: live %s, configured %s", view.Name(d), d.Live.Brief(valueWidth), d.Desired.Brief(valueWidth))
+	}
+	a.say("%s", advice)
+}

@@ -1,0 +1,99 @@
+package review
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/tfsift/tfsift/internal/apply"
+	"github.com/tfsift/tfsift/internal/audit"
+	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/internal/persist"
+	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/internal/rules"
+	"github.com/tfsift/tfsift/model"
+)
+
+// RecordOptions says what the operator vouches for.
+type RecordOptions struct {
+	// NotEdited is set where no diff that Select matches is an edit, unless there is evidence of one.
+	NotEdited bool
+	Select    model.Selector
+	Progress  func(model.Progress)
+}
+
+// Recorded is what [Session.Record] did in one root.
+type Recorded struct {
+	// File is empty where the baseline went into state.
+	File      string
+	Instances int
+	// NextApplyStores is set where state has a place for the baseline, and no engine was at hand to write to it.
+	NextApplyStores bool
+	// Vouched has the diffs that are now recorded as no edits, Unproven those that could be, and Edits those with evidence of an edit.
+	// They include what ignore_changes masks.
+	Vouched, Unproven, Edits []*model.Diff
+}
+
+// Record writes each root's baseline for everything that is in sync, and for what the operator vouches for.
+func (s *Session) Record(ctx context.Context, opts RecordOptions) (results []Recorded, err error) {
+	if slices.ContainsFunc(s.roots, func(r *rootmodule.Root) bool { return r.Plan.Errored }) {
+		return nil, errors.New("the plan failed, so nothing was recorded; fix the error and plan again")
+	}
+	for _, root := range s.roots {
+		result, err := record(ctx, root, opts)
+		if err != nil {
+			return results, err
+		}
+		results = append(results, result)
+	}
+	return results, nil
+}
+
+func record(ctx context.Context, root *rootmodule.Root, opts RecordOptions) (result Recorded, err error) {
+	if apply.IsExact(root) {
+		return result, errors.New("tfsift made this plan, so it does not show what the configuration asks for; record from a plain plan, or give none")
+	}
+	planned := persist.Recording(root, nil)
+	masked, err := audit.Recording(ctx, root, opts.NotEdited, opts.Progress)
+	if err != nil {
+		return result, err
+	}
+	for i := range planned.Diffs {
+		result.sort(&planned.Diffs[i], opts)
+	}
+	for _, d := range masked.Suspects {
+		result.sort(d, opts)
+	}
+	edit := func(b *baseline.Baseline) {
+		if b.Record(planned); opts.NotEdited && masked.Plan != nil {
+			b.Record(masked.Recording)
+		}
+		result.Instances = b.Len()
+	}
+	store := root.Store()
+	if canWriteState := root.Engine.Installed() == nil && (root.SavedFile != "" || root.Initialised()); !store.InState() || !canWriteState {
+		result.File, result.NextApplyStores = store.File(), store.InState()
+		_, err = store.UpdateFile(edit)
+		return result, err
+	}
+	b, err := root.LoadBaselineToStore()
+	if err != nil {
+		return result, err
+	}
+	edit(b)
+	opts.Progress(model.Progress{Step: "Storing the baseline in state"})
+	return result, apply.StoreBaseline(ctx, root, b)
+}
+
+// sort puts a diff that may be an edit on one of the lists, and answers for it if the operator vouches.
+func (r *Recorded) sort(d *baseline.Decided, opts RecordOptions) {
+	switch {
+	case !d.MayBeEdit() || d.KnockOn() || d.Desired.Unknown() || d.Path.IsWhole() && !rules.DeletedOutside(d.Diff):
+	case d.ProvenEdit() || d.Doubt == model.Disputed || d.Behind():
+		r.Edits = append(r.Edits, d.Diff)
+	case opts.NotEdited && opts.Select.Matches(d.Diff):
+		d.Answer, r.Vouched = model.Ignore, append(r.Vouched, d.Diff)
+	default:
+		r.Unproven = append(r.Unproven, d.Diff)
+	}
+}
