@@ -33,6 +33,7 @@ var packages = []string{
 	"internal/align/equiv",
 	"internal/align",
 	"internal/rules",
+	"internal/history/git",
 	"internal/history",
 	"internal/baseline",
 	"internal/origin",
@@ -59,7 +60,7 @@ var confined = map[string][]string{
 	"charm.land":                          {"ui"},
 	"github.com/hashicorp/terraform-json": {"planparse"},
 	"github.com/spf13/cobra":              {"internal/cli"},
-	"os/exec":                             {"internal/engine", "internal/history", "ui"},
+	"os/exec":                             {"internal/engine", "internal/history/git", "ui"},
 	"os/signal":                           {"internal/engine", "ui"},
 	"net":                                 {"internal/align/equiv", "internal/tfconfig/funcs"},
 	"net/http":                            nil,
@@ -73,7 +74,7 @@ var confined = map[string][]string{
 var pure = []string{"model", "planparse", "internal/credential", "internal/phrase", "internal/align", "internal/origin", "internal/apply/target"}
 
 // tools are not part of the program, so they may import anything, and no package may import them.
-var tools = []string{"internal/tools", "internal/enginetest", "internal/tfconfig/configtest"}
+var tools = []string{"internal/tools", "internal/enginetest", "internal/history/gittest", "internal/tfconfig/configtest"}
 
 // TestImportDirections reads the files itself, so that those for other systems count too.
 func TestImportDirections(t *testing.T) {

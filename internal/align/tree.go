@@ -85,6 +85,8 @@ type Node struct {
 	Reordered bool
 	// FromConfig is set where the desired value is the configuration's, because the plan's is unknown as a whole.
 	FromConfig bool
+
+	parent *Node
 }
 
 // IsDiff reports whether n is a diff itself, whatever its children are.
@@ -133,6 +135,9 @@ func (b *builder) align(at Place, values Triple, around Likeness) *Node {
 	unprovenBlock := at.IsItem() && !at.InDocument() && values[Live].Kind() == model.Map && !n.Likeness.Proven(Planned)
 	if b.everything || !n.Likeness.Alike(Outside) || !n.Likeness.Alike(Planned) || unprovenBlock {
 		b.split(n)
+	}
+	for _, child := range n.Children {
+		child.parent = n
 	}
 	if n.Form == LeafForm {
 		b.relateDeeply(n)

@@ -18,7 +18,8 @@ type Config struct {
 	library funcs.Library
 	// revision is nil for the configuration that the plan was made from.
 	revision Revision
-	around   Surroundings
+	// workspace is empty where it is not known.
+	workspace string
 
 	// mu guards everything below, all of which is filled in on demand.
 	mu           sync.Mutex

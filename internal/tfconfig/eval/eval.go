@@ -135,7 +135,7 @@ func (c *Config) builtIn(in *moduleInstance, name string) cty.Value {
 	case "path":
 		return cty.ObjectVal(map[string]cty.Value{"module": known(in.module.written.Dir()), "root": known("."), "cwd": known("")})
 	case "terraform", "tofu":
-		return cty.ObjectVal(map[string]cty.Value{"workspace": known(c.around.Workspace), "applying": cty.UnknownVal(cty.Bool)})
+		return cty.ObjectVal(map[string]cty.Value{"workspace": known(c.workspace), "applying": cty.UnknownVal(cty.Bool)})
 	}
 	return cty.DynamicVal
 }
@@ -237,9 +237,6 @@ func (c *Config) instances(in *moduleInstance, b *tfconfig.Block, value func(key
 }
 
 func (c *Config) desired(address model.Address) cty.Value {
-	if object, known := c.around.Objects[address]; known {
-		return toCty(object)
-	}
 	var object model.Value
 	if change := c.change(address); change != nil {
 		object = change.Desired

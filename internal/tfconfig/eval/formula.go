@@ -13,7 +13,7 @@ import (
 )
 
 // Formula stands for how a value is computed, where the value itself is unknown. It covers the
-// expression and the locals, variables, outputs and files that it uses, but not layout or comments.
+// expression and the locals, variables, outputs, data sources and files that it uses, but not layout.
 // Two revisions with one formula give one value.
 type Formula [sha256.Size]byte
 
@@ -97,6 +97,11 @@ func (c *Config) addReference(sum hash.Hash, reference []model.Step, s *scope) {
 			c.addAttribute(sum, at.attribute, at.scope)
 		}
 		sum.Write([]byte(fromCty(c.symbolValue(in, symbolUse{symbol: sym})).RevealJSON()))
+	case sym.kind == resourceSymbol && sym.block.Mode == model.Data && in.module.block(sym.block) != nil:
+		// A policy document, for one, is no more than its arguments.
+		b := in.module.block(sym.block)
+		key, _ := splitKey(b, rest)
+		c.addMembers(sum, b, b.MemberNames(), c.scopeOf(in, b, key))
 	case sym.kind == moduleSymbol && in.module.child(name).call != nil:
 		key, _ := splitKey(in.module.child(name).call, rest)
 		child := in.child(name, key)

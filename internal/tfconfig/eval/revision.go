@@ -23,14 +23,14 @@ type Surroundings struct {
 	// Variables has the root module's inputs that come from no file.
 	Variables map[string]model.Value
 	// Objects has the values of resources and data sources. One that is missing is unknown.
-	Objects   map[model.Address]model.Value
+	Objects   model.Objects
 	Workspace string
 }
 
 // At returns the configuration of a revision. It asks the revision only for what each question needs.
 func At(r Revision, around Surroundings) *Config {
-	c := newConfig(&model.Plan{Variables: around.Variables}, newPlannedModule(r.Root(), nil, false), r.Open)
-	c.revision, c.around = r, around
+	c := newConfig(&model.Plan{Variables: around.Variables, Objects: around.Objects}, newPlannedModule(r.Root(), nil, false), r.Open)
+	c.revision, c.workspace = r, around.Workspace
 	return c
 }
 

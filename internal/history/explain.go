@@ -1,0 +1,277 @@
+package history
+
+import (
+	"slices"
+
+	"github.com/tfsift/tfsift/internal/align"
+	"github.com/tfsift/tfsift/model"
+)
+
+// Finding is what history shows about a diff whose previous value is not the desired one.
+type Finding uint8
+
+// The findings.
+const (
+	NothingKnown Finding = iota
+	// Behind: the base asks for the value in state, in a commit that this checkout lacks.
+	Behind
+	// BehindAndEdited: so it does, and this branch edited the place too.
+	BehindAndEdited
+	// Edited: an earlier commit asked for the value in state, and a later change asks for the desired one.
+	Edited
+	// EditedOrRolledBack: the same, but state already holds a later edit.
+	EditedOrRolledBack
+	// NeverAsked: no commit asked for the value in state, and no edit of the place is waiting.
+	NeverAsked
+	// AppliedBefore: state shows that the place's last edit was applied. Some older commits cannot be evaluated.
+	AppliedBefore
+	// EditedOverOther: no commit asked for the value in state, and an edit of the place may be waiting.
+	EditedOverOther
+	// FirstSet: the same, but the argument was left to the provider before, whose default state may hold.
+	FirstSet
+	// ProbablyEdited: what the place reads was edited, and nothing shows whether that was applied.
+	ProbablyEdited
+	// ModuleUpgraded and ProviderUpgraded: the code that gives the value changed, and git has only its version.
+	ModuleUpgraded
+	ProviderUpgraded
+)
+
+// Answer is a finding with the change behind it. Cause is nil where no change stands behind the diff.
+type Answer struct {
+	Finding Finding
+	Cause   *model.Cause
+}
+
+// inquiry is one question that is being answered.
+type inquiry struct {
+	*place
+	*timeline
+	// disk is what the files on disk ask for.
+	disk *version
+}
+
+// inquire returns nil where history has nothing to say.
+func (h *History) inquire(q Question) *inquiry {
+	if !h.open() {
+		return nil
+	}
+	p := &place{Question: q}
+	disk := h.view(viewKey{h.graph.disk, q.Diff.Address.Block(), values}, h.start)
+	p.now, _ = p.readAsWritten(disk, q.Diff.Address)
+	in := &inquiry{place: p, timeline: h.timeline(p.read)}
+	in.literal = q.Diff.Action == model.Move && q.Diff.Event()
+	if in.disk = in.start(h.graph.disk, q.Diff.Address, values); in.disk == nil || !p.isAsPlanned(disk, h.in.Config) {
+		return nil
+	}
+	return in
+}
+
+// Explain says whether a diff is an edit, and which change made it.
+func (h *History) Explain(q Question) Answer {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	in := h.inquire(q)
+	if in == nil {
+		return Answer{}
+	}
+	if behind := in.behind(); behind.Finding != NothingKnown {
+		return behind
+	}
+	var left, last step
+	hasUnknown, wasUnset := in.now.value.HoldsUnknown(), false
+	if in.search(in.disk, func(change, newest step) bool {
+		older := change.older
+		hasUnknown, wasUnset = hasUnknown || older.value.HoldsUnknown(), wasUnset || !older.missing && older.value.Unset()
+		left, last = change, newest
+		return older.equal(asksPrevious)
+	}) {
+		return in.edited(in.blame(last), in.blame(left))
+	}
+	return in.neverAsked(hasUnknown, wasUnset)
+}
+
+// edited answers for a place that one change gave the desired value, after the same or an earlier one took it from the previous value.
+func (in *inquiry) edited(edit, left step) Answer {
+	answer := Answer{Edited, in.cause(edit)}
+	canChangeOutside := in.Node != nil || in.Diff.Event() && in.Diff.Action == model.Create
+	if canChangeOutside && (in.h.appliedAfter(left.commit) || in.isAppliedToSameObject(left)) {
+		answer.Finding = EditedOrRolledBack
+	}
+	return answer
+}
+
+// isAppliedToSameObject reports whether state holds another edit that a change made to the same object.
+func (in *inquiry) isAppliedToSameObject(change step) bool {
+	if in.Node == nil || change.commit.hash == "" {
+		return false
+	}
+	newer, older := in.argumentsAround(change)
+	return showsApplied(in.Change.Previous, newer, older)
+}
+
+// isWaitingOnSameObject reports whether state still has a value that a change took from the same object.
+func (in *inquiry) isWaitingOnSameObject(change step) bool {
+	newer, older := in.argumentsAround(change)
+	return showsApplied(in.Change.Previous, older, newer) && !showsApplied(in.Change.Previous, newer, older)
+}
+
+func (in *inquiry) argumentsAround(change step) (newer, older reading) {
+	return readArguments(change.newer.view.at(change.commit), change.newer.address), readArguments(change.older.view, change.older.address)
+}
+
+// neverAsked answers where no commit is seen to ask for the value in state.
+func (in *inquiry) neverAsked(hasUnknown, wasUnset bool) Answer {
+	last, waits := in.waitingEdit()
+	if !waits {
+		if upgrade := in.waitingUpgrade(); upgrade.Finding != NothingKnown {
+			return upgrade
+		}
+	}
+	firstSet := wasUnset && in.Node != nil && in.Node.IsArgument()
+	switch conclusive := in.canRuleOut(); {
+	case waits && firstSet && in.isWaitingOnSameObject(last) && !in.h.appliedSince(last.commit):
+		return Answer{Edited, in.cause(last)}
+	case waits && (hasUnknown || !conclusive):
+		return Answer{ProbablyEdited, in.cause(last)}
+	case waits && firstSet:
+		return Answer{FirstSet, in.cause(last)}
+	case waits:
+		return Answer{EditedOverOther, in.cause(last)}
+	case !conclusive:
+		return Answer{}
+	case hasUnknown:
+		return Answer{Finding: AppliedBefore}
+	}
+	return Answer{Finding: NeverAsked}
+}
+
+// waitingEdit returns the place's last edit, unless there is none or state shows that it was applied.
+func (in *inquiry) waitingEdit() (last step, waits bool) {
+	last, edited := in.lastChange(in.disk)
+	if !edited {
+		return step{}, false
+	}
+	// State has the object, so the change that added it was applied.
+	wasAdded := last.older.missing && !in.Change.Previous.Unset()
+	if wasAdded && !in.Change.Importing {
+		return last, false
+	}
+	return last, !in.Diff.Planned || !in.isSubjectToOutside() || !in.h.appliedSince(last.commit)
+}
+
+// isSubjectToOutside reports whether an outside change could give the diff.
+func (in *inquiry) isSubjectToOutside() bool {
+	return in.Node != nil && !in.Change.Importing || in.Diff.Event() && in.Diff.Action == model.Create
+}
+
+func (in *inquiry) waitingUpgrade() Answer {
+	h, address := in.h, in.Diff.Address
+	waits := func(finding Finding, read func(*view, model.Address) reading) Answer {
+		if t, upgrade, found := h.lastUpgrade(address, read); found && !h.appliedSince(upgrade.commit) {
+			return Answer{finding, t.cause(upgrade, hint{})}
+		}
+		return Answer{}
+	}
+	if !in.isWrittenInGit() {
+		if upgrade := waits(ModuleUpgraded, readModuleVersions); upgrade.Finding != NothingKnown {
+			return upgrade
+		}
+	}
+	if in.Node != nil && in.Node.IsArgument() && in.now.value.Unset() {
+		return waits(ProviderUpgraded, readProviderVersion(in.Change.Provider))
+	}
+	return Answer{}
+}
+
+// isWrittenInGit reports whether the desired value comes from a file that git has, and not from inside an installed module.
+func (in *inquiry) isWrittenInGit() bool {
+	at := in.disk.view.config.Locate(in.Diff.Address, in.Diff.Path)
+	if at.Origin.InFile() {
+		return in.h.isTracked(at.Origin.Location().File)
+	}
+	return at.Source.File != "" && in.h.isTracked(at.Source.File)
+}
+
+// canRuleOut reports whether history is whole enough to say that something never happened at this place.
+func (in *inquiry) canRuleOut() bool {
+	h := in.h
+	isKnown := !in.now.value.HoldsUnknown() && (in.Node == nil || !in.Diff.Desired.HoldsUnknown())
+	if !in.isComplete() || !isKnown || !in.isSubjectToOutside() || in.followsOtherResource() {
+		return false
+	}
+	if tracked, exists := in.readTracked(); !exists || tracked.value.HoldsUnknown() {
+		return false
+	}
+	if in.isWrittenInGit() {
+		return !in.readsWaitingEdit()
+	}
+	picks := readModuleVersions(h.view(viewKey{h.graph.disk, in.Diff.Address.Block(), versions}, h.start), in.Diff.Address).value.Items()
+	return len(picks) > 0 && !slices.ContainsFunc(picks, func(pick model.Value) bool { return !isExact(pick) })
+}
+
+// isComplete reports whether the searches so far saw all commits, and there is a past to speak of.
+func (in *inquiry) isComplete() bool {
+	g := in.h.graph
+	return !in.incomplete && !g.repo.Checkout().Shallow && len(g.head.parents) > 0 && len(in.h.state.blocks) > 0
+}
+
+// readTracked returns what HEAD asks for, with all that is not in git unknown, and whether it has the instance at all.
+func (in *inquiry) readTracked() (r reading, exists bool) {
+	h := in.h
+	tracked := h.view(viewKey{h.graph.head, in.Diff.Address.Block(), trackedValues}, h.start)
+	address := addressIn(tracked, in.Diff.Address, in.disk.view)
+	r, _ = in.readAsWritten(tracked, address)
+	return r, tracked.config.Has(address) == model.Written
+}
+
+// followsOtherResource reports whether the configuration gives the previous value, and differs only by what it reads.
+func (in *inquiry) followsOtherResource() bool {
+	if in.Node == nil || in.now.value.Unset() && in.Node.IsArgument() {
+		return false
+	}
+	_, overlay := in.readAsWritten(in.disk.view, in.Diff.Address)
+	return overlay.Gives(in.Node, align.Previous)
+}
+
+// readsWaitingEdit reports whether the place reads another resource's argument whose last edit may not have reached it,
+// as after an apply that was targeted or failed.
+func (in *inquiry) readsWaitingEdit() bool {
+	if in.Node == nil {
+		return false
+	}
+	return slices.ContainsFunc(in.disk.view.config.Setting(in.Diff.Address, in.Diff.Path).Reads, func(read model.Reference) bool {
+		if read.Instance.IsZero() {
+			return false
+		}
+		t := in.h.timeline(func(v *view, address model.Address) reading {
+			if v.config.Has(address) == model.NotWritten {
+				return reading{missing: true}
+			}
+			return reading{value: v.attribute(address, read.Path.Attribute()).value}
+		})
+		now := t.start(in.h.graph.disk, read.Instance, values)
+		if now == nil {
+			return true
+		}
+		last, edited := t.lastChange(now)
+		return edited && !last.older.missing && !in.h.appliedAfter(last.commit)
+	})
+}
+
+// IsUnedited reports whether nothing that a place reads in git has changed since its object was added, and it reads no
+// other input. What it reads of other resources does not count. It is for a diff that seems to follow from one of those.
+func (h *History) IsUnedited(q Question) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	in := h.inquire(q)
+	if in == nil {
+		return false
+	}
+	// That a later commit was applied is not enough here: the apply may have left this edit out.
+	edited := in.search(in.disk, func(change, _ step) bool { return !change.older.missing && !change.older.equal(in.now) })
+	if edited || !in.isComplete() || !in.isWrittenInGit() {
+		return false
+	}
+	tracked, exists := in.readTracked()
+	return exists && tracked.equal(in.now)
+}

@@ -1,0 +1,294 @@
+package history
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/internal/history/git"
+	"github.com/tfsift/tfsift/internal/tfconfig"
+)
+
+const (
+	// maxParsed bounds the time and memory that go into old versions of files.
+	maxParsed   = 24 << 20
+	maxFileSize = 64 << 20
+	maxLinks    = 16
+)
+
+var errTooMuch = errors.New("too much was read")
+
+// files reads and remembers the files of all commits. Paths start at the top of the checkout, and have slashes.
+type files struct {
+	repo Repository
+	head *commit
+	// installed has the directory of each module that init installed, by its place among the calls.
+	installed map[string]string
+
+	trees    map[*commit]*tree
+	listings map[object][]git.Entry
+	contents map[object]*content
+	// endsLinesWithCR has the paths that git stores with LF and checks out with CRLF.
+	endsLinesWithCR map[string]bool
+	parsed          int
+}
+
+// object is a file or directory as some commits have it. Its hash is empty on disk.
+type object struct {
+	path string
+	hash git.Hash
+}
+
+// content is a file, and what it declares once that is asked for.
+type content struct {
+	object
+	raw []byte
+	err error
+
+	parsed   bool
+	file     *tfconfig.File
+	declares *tfconfig.Contents
+}
+
+func newFiles(repo Repository, head *commit, sources *tfconfig.Sources) *files {
+	f := &files{
+		repo: repo, head: head, installed: map[string]string{}, trees: map[*commit]*tree{},
+		listings: map[object][]git.Entry{}, contents: map[object]*content{}, endsLinesWithCR: map[string]bool{},
+	}
+	for place, module := range sources.Modules {
+		if module.Remote {
+			f.installed[string(place)] = f.pathOf(sources.Root().Dir, module.Dir)
+		}
+	}
+	return f
+}
+
+// pathOf returns the path of a file that is named as the root module's directory is.
+func (f *files) pathOf(rootDir, name string) string {
+	root, _ := filepath.Abs(rootDir) // without a working directory, git was not found either
+	name, _ = filepath.Abs(name)
+	fromRoot, _ := filepath.Rel(root, name) // empty for another drive, which git does not have
+	return path.Join(f.repo.Checkout().Prefix, filepath.ToSlash(fromRoot))
+}
+
+func (f *files) onDisk(name string) string {
+	return filepath.Join(f.repo.Checkout().Top, filepath.FromSlash(name))
+}
+
+// isBeyondGit reports whether a path lies outside the checkout or in an installed module. Every commit sees those as they are now.
+func (f *files) isBeyondGit(name string) bool {
+	if isWithin(name, "..") || strings.Contains("/"+name+"/", "/.terraform/") {
+		return true
+	}
+	for _, dir := range f.installed {
+		if isWithin(name, dir) {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *files) list(dir object) (entries []git.Entry, err error) {
+	key := dir
+	if dir.hash != "" {
+		key.path = ""
+	}
+	if entries, listed := f.listings[key]; listed {
+		return entries, nil
+	}
+	if dir.hash != "" {
+		entries, err = f.repo.List(dir.hash)
+	} else {
+		entries = listDisk(f.onDisk(dir.path))
+	}
+	if err == nil {
+		f.listings[key] = entries
+	}
+	return entries, err
+}
+
+func listDisk(dir string) (entries []git.Entry) {
+	found, _ := os.ReadDir(dir) // what cannot be listed holds nothing
+	kinds := map[fs.FileMode]git.Kind{0: git.File, fs.ModeDir: git.Dir, fs.ModeSymlink: git.Link}
+	for _, entry := range found {
+		if kind, usable := kinds[entry.Type()]; usable {
+			entries = append(entries, git.Entry{Name: entry.Name(), Kind: kind})
+		}
+	}
+	return entries
+}
+
+func (f *files) read(file object) *content {
+	c := f.contents[file]
+	if c != nil {
+		return c
+	}
+	c = &content{object: file}
+	f.contents[file] = c
+	if file.hash == "" {
+		if info, err := os.Stat(f.onDisk(file.path)); err == nil && info.Size() > maxFileSize {
+			c.err = errTooMuch
+		} else {
+			c.raw, c.err = os.ReadFile(f.onDisk(file.path))
+		}
+		return c
+	}
+	if c.raw, c.err = f.repo.Read(file.hash); f.gainsCR(file.path) && !bytes.Contains(c.raw, crlf) {
+		c.raw = bytes.ReplaceAll(c.raw, []byte("\n"), crlf)
+	}
+	return c
+}
+
+var crlf = []byte("\r\n")
+
+// gainsCR reports whether git checks a file out with other line ends than it stores, as on Windows. Heredocs and templates keep them.
+func (f *files) gainsCR(name string) bool {
+	gains, known := f.endsLinesWithCR[name]
+	if !known && bytes.Contains(f.read(object{path: name}).raw, crlf) {
+		if found, err := f.at(f.head).find(name, nil); err == nil && found.hash != "" {
+			stored, _ := f.repo.Read(found.hash) // one that is missing has no CR
+			gains = !bytes.Contains(stored, crlf)
+		}
+	}
+	f.endsLinesWithCR[name] = gains
+	return gains
+}
+
+// parse fills in what a file declares. Its file stays nil if it does not parse.
+func (f *files) parse(c *content) error {
+	switch {
+	case c.parsed || c.err != nil:
+		return c.err
+	case c.hash != "" && f.parsed > maxParsed:
+		return errTooMuch
+	case c.hash != "":
+		f.parsed += len(c.raw)
+	}
+	c.parsed = true
+	if c.file, _ = tfconfig.ParseFile(c.path, c.raw); c.file != nil {
+		c.declares = tfconfig.NewContents()
+		c.declares.Add(c.file)
+	}
+	return nil
+}
+
+// patched returns a file with other content. The blocks that try the same patch share it, and so parse it once.
+func (f *files) patched(file *content, raw []byte) *content {
+	sum := sha256.Sum256(raw)
+	key := object{file.path, git.Hash(sum[:])}
+	if f.contents[key] == nil {
+		f.contents[key] = &content{object: key, raw: raw}
+	}
+	return f.contents[key]
+}
+
+// tree is the files of one commit.
+type tree struct {
+	*files
+	root        object
+	description git.Description
+	err         error
+	// patch, if set, stands in for the file at its path.
+	patch *content
+}
+
+func (f *files) at(c *commit) *tree {
+	t := f.trees[c]
+	if t == nil {
+		t = &tree{files: f, root: object{path: "."}}
+		if c.hash != "" {
+			t.description, t.err = f.repo.Describe(c.hash)
+			t.root.hash = t.description.Tree
+		}
+		f.trees[c] = t
+	}
+	return t
+}
+
+func (t *tree) content(file object) *content {
+	if t.patch != nil && t.patch.path == file.path {
+		return t.patch
+	}
+	return t.read(file)
+}
+
+// location is where a path leads.
+type location struct {
+	object
+	isDir bool
+	// submodule is the link to the submodule that holds the path, if one does. The path is read from disk then.
+	submodule object
+}
+
+// find follows a path through the tree. It tells seen, which may be nil, of each link on the way.
+func (t *tree) find(name string, seen *footprint) (location, error) {
+	at, links := location{object: t.root, isDir: true}, 0
+	for name = path.Clean(name); t.err == nil && at.path != name; {
+		if t.isBeyondGit(name) {
+			info, err := os.Stat(t.onDisk(name))
+			return location{object: object{path: name}, isDir: err == nil && info.IsDir()}, err
+		}
+		rest := name
+		if at.path != "." {
+			rest = name[len(at.path)+1:]
+		}
+		next, _, _ := strings.Cut(rest, "/")
+		entry, err := t.entry(at, next)
+		if err != nil {
+			seen.watchPath(name)
+			return location{}, err
+		}
+		at.object, at.isDir = object{path.Join(at.path, next), entry.Hash}, entry.Kind != git.File
+		switch entry.Kind {
+		case git.Submodule:
+			at.submodule, at.hash = at.object, ""
+		case git.Link:
+			if links++; links > maxLinks {
+				return location{}, fs.ErrNotExist
+			}
+			seen.watchPath(at.path)
+			name = path.Join(t.target(at.object), name[len(at.path):])
+			at = location{object: t.root, isDir: true}
+		case git.File, git.Dir:
+		}
+	}
+	return at, t.err
+}
+
+func (t *tree) entry(dir location, name string) (git.Entry, error) {
+	if !dir.isDir {
+		return git.Entry{}, fs.ErrNotExist
+	}
+	entries, err := t.list(dir.object)
+	if err != nil {
+		return git.Entry{}, err
+	}
+	i, found := slices.BinarySearchFunc(entries, name, func(e git.Entry, name string) int { return strings.Compare(e.Name, name) })
+	if !found {
+		return git.Entry{}, fs.ErrNotExist
+	}
+	return entries[i], nil
+}
+
+// target returns the path that a link points to. One that cannot be read points to itself.
+func (t *tree) target(link object) string {
+	target, err := os.Readlink(t.onDisk(link.path))
+	if link.hash != "" {
+		var stored []byte
+		stored, err = t.repo.Read(link.hash)
+		target = string(stored)
+	}
+	if err == nil && filepath.IsAbs(target) {
+		target, err = filepath.Rel(t.onDisk(path.Dir(link.path)), target)
+	}
+	if err != nil {
+		return link.path
+	}
+	return path.Join(path.Dir(link.path), filepath.ToSlash(target))
+}

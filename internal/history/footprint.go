@@ -1,0 +1,183 @@
+package history
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/internal/history/git"
+	"github.com/tfsift/tfsift/internal/tfconfig"
+)
+
+// footprint is what an evaluation has read of one commit. A parent that differs in nothing
+// of it gives the same values, so it is neither parsed nor evaluated. That is what makes ten
+// thousand commits cheap. The methods that record accept a nil footprint, which records nothing.
+type footprint struct {
+	// passages has the declarations and whole files that were read, in that order.
+	passages []*passage
+	// paths has the files and directories in which any change counts.
+	paths []string
+	// searches has what was looked for in directories. It must not turn up in another file there.
+	searches []search
+
+	// lost says why something could not be read, and broken names a file that does not parse.
+	lost   error
+	broken string
+}
+
+// passage is whole lines of a file: a declaration, or all of it.
+type passage struct {
+	// id is the same in every commit, wherever the lines are.
+	id passageID
+	in *content
+	// line is the number of the first line.
+	line int
+	text []byte
+	// inLocals is set for a local value, whose lines could also be a resource's argument.
+	inLocals bool
+}
+
+// passageID names a declaration, such as var.size, within its module call. A whole file has only a path.
+type passageID struct{ module, name, path string }
+
+// search is a look for a declaration among the files of one kind in a directory.
+type search struct {
+	dir     string
+	among   func(name string) bool
+	pattern *pattern
+	// except is the file in which the declaration was found.
+	except string
+}
+
+// pattern tells, without parsing, whether a file may have a declaration.
+type pattern struct {
+	word   []byte
+	native *regexp.Regexp
+}
+
+func (p *pattern) mayBeIn(c *content) bool {
+	raw := c.raw
+	isUTF16 := len(raw) > 0 && raw[0] >= 0xfe
+	return isUTF16 || bytes.Contains(raw, p.word) && (strings.HasSuffix(c.path, ".json") || p.native.Match(raw))
+}
+
+// size grows whenever more is read.
+func (f *footprint) size() int { return len(f.passages) + len(f.paths) + len(f.searches) }
+
+func (f *footprint) watchPath(name string) {
+	if f != nil && !slices.Contains(f.paths, name) {
+		f.paths = append(f.paths, name)
+	}
+}
+
+func (f *footprint) readWhole(c *content) {
+	id := passageID{path: c.path}
+	if f != nil && f.passage(id) == nil {
+		f.passages = append(f.passages, &passage{id: id, in: c, line: 1, text: c.raw})
+	}
+}
+
+func (f *footprint) passage(id passageID) *passage {
+	if i := slices.IndexFunc(f.passages, func(p *passage) bool { return p.id == id }); i >= 0 {
+		return f.passages[i]
+	}
+	return nil
+}
+
+func (f *footprint) fail(err error) {
+	if f != nil && err != nil && !errors.Is(err, fs.ErrNotExist) {
+		f.lost = err
+	}
+}
+
+// dirs returns the directories whose changes may touch the footprint.
+func (f *footprint) dirs() (dirs []string) {
+	for _, p := range f.passages {
+		if p.in.hash != "" {
+			dirs = append(dirs, path.Dir(p.in.path))
+		}
+	}
+	for _, name := range f.paths {
+		dirs = append(dirs, path.Dir(name))
+	}
+	for _, s := range f.searches {
+		dirs = append(dirs, s.dir)
+	}
+	return dirs
+}
+
+// touchedBy reports whether a parent in which a file differs may give other values.
+func (f *footprint) touchedBy(change git.Change, files *files) bool {
+	if slices.ContainsFunc(f.paths, func(name string) bool { return isWithin(change.Path, name) || isWithin(name, change.Path) }) {
+		return true
+	}
+	before := func() *content { return files.read(object{change.Path, change.Before}) }
+	for _, p := range f.passages {
+		if p.in.path == change.Path && (change.Before == "" || !change.Regular || !p.isIn(before().raw)) {
+			return true
+		}
+	}
+	dir, name := path.Dir(change.Path), path.Base(change.Path)
+	return slices.ContainsFunc(f.searches, func(s search) bool {
+		applies := s.dir == dir && change.Before != "" && s.except != change.Path && s.among(name)
+		return applies && (!change.Regular || before().err != nil || s.pattern.mayBeIn(before()))
+	})
+}
+
+// isIn reports whether another version of the passage's file has it unchanged.
+func (p *passage) isIn(other []byte) bool {
+	if len(p.text) == len(p.in.raw) {
+		return bytes.Equal(other, p.text)
+	}
+	at := bytes.Index(other, p.text)
+	if at < 0 || at > 0 && other[at-1] != '\n' {
+		return false
+	}
+	above, end := other[:at], at+len(p.text)
+	if !bytes.HasSuffix(p.text, []byte("\n")) && end != len(other) {
+		return false // `size = 1` at the end of one file is the start of `size = 10` in the other
+	}
+	if p.inLocals {
+		opened := bytes.LastIndex(above, []byte("locals {"))
+		if opened < 0 || bytes.Contains(above[opened:], []byte("\n}")) {
+			return false
+		}
+	}
+	return !endsInComment(above)
+}
+
+// endsInComment reports whether text may leave a block comment open. An ARN such as "bucket/*" opens none.
+func endsInComment(text []byte) bool {
+	text = text[bytes.LastIndex(text, []byte(" */"))+1:]
+	return bytes.HasPrefix(text, []byte("/*")) || slices.ContainsFunc([]string{"\n/*", " /*", "\t/*", "}/*"}, func(opener string) bool {
+		return bytes.Contains(text, []byte(opener))
+	})
+}
+
+// passageOf returns the lines of a file from first to last. In JSON, where braces far away give lines their meaning, it is the whole file.
+func passageOf(id passageID, in *content, first, last int) *passage {
+	if in.file.IsJSON() || !bytes.Equal(in.file.Text, in.raw) {
+		return &passage{id: id, in: in, line: 1, text: in.raw}
+	}
+	start := bytes.LastIndexByte(in.raw[:first], '\n') + 1
+	end := len(in.raw)
+	if n := bytes.IndexByte(in.raw[last:], '\n'); n >= 0 {
+		end = last + n + 1
+	}
+	return &passage{id: id, in: in, line: bytes.Count(in.raw[:start], []byte("\n")) + 1, text: in.raw[start:end]}
+}
+
+func blockPassage(id passageID, in *content, b *tfconfig.Block) *passage {
+	if b.Syntax == nil {
+		return passageOf(id, in, 0, 0)
+	}
+	return passageOf(id, in, b.Syntax.Range().Start.Byte, b.Syntax.Range().End.Byte)
+}
+
+func attributePassage(id passageID, in *content, a *tfconfig.Attribute) *passage {
+	return passageOf(id, in, a.Expr.Range().Start.Byte, a.Expr.Range().End.Byte)
+}

@@ -1,0 +1,252 @@
+package history
+
+import (
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/tfconfig/eval"
+	"github.com/tfsift/tfsift/model"
+)
+
+// sources is the names of the files that an engine loads from a directory.
+type sources struct {
+	location
+	// names has the override files last, and overrides only those.
+	names, overrides, variableFiles []string
+}
+
+func (h *History) sourcesIn(t *tree, dir string, seen *footprint) sources {
+	at, err := t.find(dir, seen)
+	if seen.fail(err); err != nil {
+		return sources{}
+	}
+	s, listed := h.listed[at.object]
+	if !listed {
+		_, err := t.list(at.object)
+		if seen.fail(err); err != nil {
+			return sources{}
+		}
+		files := t.open(at.path, nil)
+		s = sources{names: tfconfig.SourceNames(files, h.in.OpenTofu), variableFiles: tfconfig.VariableFileNames(files)}
+		if i := slices.IndexFunc(s.names, tfconfig.IsOverride); i >= 0 {
+			s.overrides = s.names[i:]
+		}
+		h.listed[at.object] = s
+	}
+	s.location = at
+	return s
+}
+
+// module is one module call of a view. It reads only the files that have what it is asked for, and implements [eval.Module].
+type module struct {
+	view  *view
+	place model.ModulePath
+	// dir is as the calls write it, which is not the path of sources behind a link.
+	dir     string
+	sources sources
+
+	found       map[tfconfig.Key]*tfconfig.Block
+	children    map[string]*module
+	assignments map[string]*tfconfig.Attribute
+}
+
+func (v *view) module(place model.ModulePath, dir string) *module {
+	return &module{
+		view: v, place: place, dir: dir, sources: v.h.sourcesIn(v.tree, dir, &v.seen),
+		found: map[tfconfig.Key]*tfconfig.Block{}, children: map[string]*module{}, assignments: map[string]*tfconfig.Attribute{},
+	}
+}
+
+// Dir implements [eval.Module].
+func (m *module) Dir() string {
+	dir, _ := filepath.Rel(m.view.layout.root, m.dir) // both start at the top of the checkout
+	return filepath.ToSlash(dir)
+}
+
+// Child implements [eval.Module].
+func (m *module) Child(call string) eval.Module {
+	if child := m.child(call); child != nil {
+		return child
+	}
+	return nil
+}
+
+// child returns nil for a module whose files are not at hand. For one that init installs, it returns the installed version.
+func (m *module) child(call string) *module {
+	child, asked := m.children[call]
+	if asked {
+		return child
+	}
+	place, source := m.place.Child(call), m.argument(call, "source")
+	dir, atHand := m.view.h.files.installed[string(place)]
+	if tfconfig.IsLocalSource(source) {
+		dir, atHand = path.Join(m.dir, strings.ReplaceAll(source, `\`, "/")), true
+	}
+	if atHand && source != "" {
+		if child = m.view.module(place, dir); len(child.sources.names) == 0 {
+			m.view.seen.watchPath(dir)
+			child = nil
+		}
+	}
+	m.children[call] = child
+	return child
+}
+
+// argument returns a constant argument of one of the module's calls.
+func (m *module) argument(call, name string) string {
+	if b := m.Find(tfconfig.CallKey.Named(call)); b != nil && b.Attributes[name] != nil {
+		return tfconfig.ConstantString(b.Attributes[name].Expr)
+	}
+	return ""
+}
+
+// Find implements [eval.Module].
+func (m *module) Find(key tfconfig.Key) *tfconfig.Block {
+	b, asked := m.found[key]
+	if !asked {
+		b = m.search(key)
+		m.found[key] = b
+	}
+	return b
+}
+
+func (m *module) search(key tfconfig.Key) *tfconfig.Block {
+	v := m.view
+	id, wanted := passageID{module: string(m.place), name: nameOf(key)}, v.h.patternFor(key)
+	base := m.fileWith(key, wanted)
+	if base == nil {
+		m.watch(isSourceFile, wanted, "")
+		return nil
+	}
+	// A configuration declares each name once, so only an override file can change what was found.
+	m.watch(isOverrideFile, wanted, "")
+	m.record(id, key, base)
+	declares := base.declares
+	for _, name := range m.sources.overrides {
+		if c := v.candidate(path.Join(m.sources.path, name), wanted); c != nil && c.file == nil {
+			v.breaksAt(c)
+		} else if c != nil && c != base && c.declares.Find(key) != nil {
+			merged := tfconfig.NewContents()
+			for _, f := range append(slices.Clip(declares.Files), c.file) {
+				merged.Add(f)
+			}
+			declares, id.path = merged, name
+			m.record(id, key, c)
+		}
+	}
+	return declares.Find(key)
+}
+
+// fileWith returns the file that has a declaration, or nil. It first tries the one that had it in another commit.
+func (m *module) fileWith(key tfconfig.Key, wanted *pattern) *content {
+	v, home := m.view, homeKey{m.place, key}
+	names := m.sources.names
+	if likely := v.h.homes[home]; slices.Contains(names, likely) {
+		names = slices.Concat([]string{likely}, names)
+	}
+	var broken *content
+	for _, name := range names {
+		switch c := v.candidate(path.Join(m.sources.path, name), wanted); {
+		case v.seen.lost != nil:
+			return nil
+		case c == nil:
+		case c.file == nil:
+			broken = c
+		case c.declares.Find(key) != nil:
+			v.h.homes[home] = name
+			return c
+		}
+	}
+	if broken != nil {
+		v.breaksAt(broken)
+	}
+	return nil
+}
+
+type homeKey struct {
+	module model.ModulePath
+	key    tfconfig.Key
+}
+
+func (m *module) record(id passageID, key tfconfig.Key, in *content) {
+	p := blockPassage(id, in, in.declares.Find(key))
+	if key.Kind == tfconfig.LocalKey {
+		p = attributePassage(id, in, in.declares.Locals[key.Block.Name])
+		p.inLocals = true
+	}
+	m.view.seen.passages = append(m.view.seen.passages, p)
+}
+
+func (m *module) watch(among func(name string) bool, wanted *pattern, except string) {
+	if m.sources.hash != "" {
+		m.view.seen.searches = append(m.view.seen.searches, search{m.sources.path, among, wanted, except})
+	}
+}
+
+// All implements [eval.Module]. Of all that a module declares, evaluating lists only its outputs.
+func (m *module) All() *tfconfig.Contents {
+	wanted := m.view.h.patternOf("output", `\bNAME\s`)
+	m.watch(isSourceFile, wanted, "")
+	return m.filesWith(wanted)
+}
+
+func (m *module) filesWith(wanted *pattern) *tfconfig.Contents {
+	all := tfconfig.NewContents()
+	for _, name := range m.sources.names {
+		if c := m.view.candidate(path.Join(m.sources.path, name), wanted); c != nil && c.file != nil {
+			all.Add(c.file)
+		}
+	}
+	return all
+}
+
+func isSourceFile(name string) bool {
+	_, extension, _ := tfconfig.SplitSourceName(name)
+	return extension == ".tf" || extension == ".tofu"
+}
+
+func isOverrideFile(name string) bool {
+	return strings.Contains(name, "override") && isSourceFile(name) && tfconfig.IsOverride(name)
+}
+
+// nameOf returns a declaration's name as a reference writes it.
+func nameOf(key tfconfig.Key) string {
+	prefixes := map[tfconfig.KeyKind]string{
+		tfconfig.LocalKey: "local.", tfconfig.CallKey: "module.", tfconfig.VariableKey: "var.", tfconfig.ProviderKey: "provider.",
+	}
+	if key.Kind == tfconfig.BlockKey {
+		return key.Block.String()
+	}
+	return prefixes[key.Kind] + key.Block.Name
+}
+
+func (h *History) patternFor(key tfconfig.Key) *pattern {
+	name, opener := key.Block.Name, key.Block.Type
+	switch {
+	case key.Kind == tfconfig.LocalKey:
+		return h.patternOf(name, `(?s)\blocals\s*\{.*\bNAME\s*=`)
+	case key.Kind == tfconfig.CallKey:
+		opener = "module"
+	case key.Kind == tfconfig.VariableKey:
+		opener = "variable"
+	case key.Kind == tfconfig.ProviderKey:
+		name, _, _ = strings.Cut(name, ".")
+		opener = "provider"
+	case key.Block.Mode == model.Output:
+		opener = "output"
+	}
+	return h.patternOf(name, regexp.QuoteMeta(opener)+`[\s"]+NAME[\s"{]`)
+}
+
+// patternOf returns the pattern of a name that native syntax declares as an expression says, in which NAME stands for it.
+func (h *History) patternOf(name, expression string) *pattern {
+	expression = strings.ReplaceAll(expression, "NAME", regexp.QuoteMeta(strings.ToValidUTF8(name, "")))
+	if h.patterns[expression] == nil {
+		h.patterns[expression] = &pattern{[]byte(name), regexp.MustCompile(expression)}
+	}
+	return h.patterns[expression]
+}
