@@ -21,6 +21,8 @@ type Choice struct {
 	// Bulk is set where the choice was made for many diffs at once. It does
 	// not beat a rule, and is not remembered as the answer to a rule's question.
 	Bulk bool
+	// Asks is set where a selection leaves drift out, and would apply a diff that may be drift. The decision is then Undecided.
+	Asks bool
 }
 
 // Choices has the operator's choices, by diff.

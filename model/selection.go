@@ -11,10 +11,13 @@ type Selection struct {
 	Accept, Ignore []Selector
 }
 
-// Choose turns a selection into choices. A selector that matches nothing is an error.
+// Choose turns a selection into choices. A selector that matches nothing is an error, unless it cannot be mistyped.
 func (r *Review) Choose(s Selection) (Choices, error) {
 	for _, selector := range slices.Concat(s.Accept, s.Ignore) {
-		if !r.anyMatches(selector) {
+		if err := r.CanSelect(selector); err != nil {
+			return nil, err
+		}
+		if !selector.isOnly(OriginFacet, OutsideFacet, ActionFacet, EditFacet) && !r.anyMatches(selector) {
 			return nil, fmt.Errorf("the selector '%s' matches no diff; `tfsift report` lists their addresses and paths", selector)
 		}
 	}
@@ -22,19 +25,55 @@ func (r *Review) Choose(s Selection) (Choices, error) {
 	planned := r.plannedIDs()
 	for i := range r.Diffs {
 		d := &r.Diffs[i]
-		choice := choose(d, Ignore, s.Ignore)
-		if choice.Decision == Undecided {
-			choice = choose(d, Accept, s.Accept)
-		}
 		follows := d.KnockOn() && !slices.ContainsFunc(d.CausedBy, func(id DiffID) bool { return !planned[id] })
-		if choice.Decision == Undecided && len(s.Accept) > 0 && !follows {
-			choice = Choice{Decision: Ignore, Bulk: true}
+		choice := s.choice(d, follows)
+		if s.mustAsk(d, choice) {
+			choice = Choice{Asks: true}
 		}
-		if choice.Decision != Undecided {
+		if choice != (Choice{}) {
 			choices[d.ID] = choice
 		}
 	}
 	return choices, nil
+}
+
+// CanSelect fails for a selector that needs what the review lacks.
+func (r *Review) CanSelect(selector Selector) error {
+	if r.Base == "" && !selector.Only(EditFacet).IsZero() {
+		return fmt.Errorf("the selector '%s' needs --base REF, and a clone that has the commit at which this branch left REF", selector)
+	}
+	return nil
+}
+
+func (s Selector) isOnly(facets ...Facet) bool { return len(s.Only(facets...).terms) == len(s.terms) }
+
+// choice returns what the selection says of a diff. One that follows the decision on its causes needs no choice of its own.
+func (s Selection) choice(d *Diff, follows bool) Choice {
+	choice := choose(d, Ignore, s.Ignore)
+	if choice.Decision == Undecided {
+		choice = choose(d, Accept, s.Accept)
+	}
+	// That history takes it for drift does not answer a rule's question, so `--accept origin:config` does not either.
+	leftToRule := d.asksWhetherEdited() && d.Origin == Drift && !slices.ContainsFunc(s.Accept, func(a Selector) bool { return !a.isOnly(OriginFacet) })
+	if choice.Decision == Undecided && len(s.Accept) > 0 && !follows && !leftToRule {
+		return Choice{Decision: Ignore, Bulk: true}
+	}
+	return choice
+}
+
+// asksWhetherEdited reports whether a rule cannot tell an edit from an outside change that state has saved.
+func (d *Diff) asksWhetherEdited() bool { return d.Ruling.Standing == Asks && !d.Desired.Unknown() }
+
+// mustAsk reports whether the selection would apply a disputed diff that it would ignore if that were drift.
+func (s Selection) mustAsk(d *Diff, choice Choice) bool {
+	isRuled := d.Ruling.Standing != Unruled && d.Ruling.Standing != Expired
+	isAnswered := choice.Decision == Ignore || choice.Decision == Accept && !choice.Bulk
+	if d.Doubt != Disputed || isRuled || isAnswered {
+		return false
+	}
+	asDrift := *d
+	asDrift.Origin, asDrift.Cause = Drift, nil
+	return s.choice(&asDrift, false).Decision == Ignore
 }
 
 func (r *Review) anyMatches(selector Selector) bool {
@@ -63,6 +102,8 @@ func choose(d *Diff, decision Decision, selectors []Selector) Choice {
 			return Choice{Decision: decision}
 		case decision == Ignore && d.Origin == Normalization && !d.Certain && selector.Has(OriginFacet):
 			// It may be a real change, so ignoring its whole origin passes it by.
+		case d.asksWhetherEdited() && selector.isOnly(OriginFacet):
+			// Its origin is just what is in question.
 		default:
 			choice = Choice{Decision: decision, Bulk: true}
 		}

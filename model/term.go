@@ -22,12 +22,14 @@ const (
 	ValueFacet     Facet = "value"
 	LiveFacet      Facet = "live"
 	RootFacet      Facet = "root"
+	EditFacet      Facet = "edit"
 	WorkspaceFacet Facet = "workspace"
 )
 
 // facetWords lists the arguments of the facets that take only a few, so that a typing error is caught.
 var facetWords = map[Facet][]string{
 	OriginFacet:  originNames,
+	EditFacet:    {string(OnBranch), string(OnBase), string(Behind)},
 	OutsideFacet: {string(Added), string(Removed), string(Changed)},
 	ActionFacet: {
 		string(Create), string(Update), string(Replace), string(Delete), string(Read),
@@ -78,14 +80,14 @@ func facetPattern(facet Facet, argument string) (glob, error) {
 		return textPattern(argument), nil
 	case PathFacet:
 		return pathPattern(argument)
-	case OriginFacet, OutsideFacet, ActionFacet:
+	case OriginFacet, OutsideFacet, ActionFacet, EditFacet:
 		pattern := newGlob(argument)
 		if !slices.ContainsFunc(facetWords[facet], pattern.matches) {
 			return nil, fmt.Errorf("%s:%s is not known; use one of %s", facet, argument, strings.Join(facetWords[facet], ", "))
 		}
 		return pattern, nil
 	}
-	return nil, fmt.Errorf("%s: is not a term; use origin, address, type, path, action, outside, value, live, workspace or root, "+
+	return nil, fmt.Errorf("%s: is not a term; use origin, address, type, path, action, outside, value, live, edit, workspace or root, "+
 		"or put a word that has a colon in double quotes", facet)
 }
 
@@ -160,6 +162,8 @@ func (t *term) holds(d *Diff) bool {
 		return t.inValue(d.Previous) || t.inValue(d.Live) || t.inValue(d.Desired)
 	case LiveFacet:
 		return t.inValue(d.Live)
+	case EditFacet:
+		return d.Cause != nil && d.Cause.Side != "" && t.pattern.matches(string(d.Cause.Side))
 	case RootFacet:
 		return t.pattern.matches(d.Root)
 	case WorkspaceFacet:

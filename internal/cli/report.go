@@ -55,6 +55,9 @@ func (a *app) report(ctx context.Context, opts rootmodule.Options, flags reportF
 }
 
 func (a *app) printReport(session *review.Session, loaded *model.Review, opts rootmodule.Options, flags reportFlags) error {
+	if err := loaded.CanSelect(flags.filter()); err != nil {
+		return err
+	}
 	printed := report.Report{
 		Review: loaded, Aligners: session.Aligners(), Filter: flags.filter(),
 		ObeyCommand: obeyCommand(session.Roots(), opts), Sites: sites(session.Roots()), Version: version(),

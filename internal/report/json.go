@@ -14,6 +14,8 @@ func writeJSON(out *output, r Report) {
 		optional("tfsift_version", r.Version).
 		flag("errored", r.Review.Errored).
 		optional("filter", r.Filter.String()).
+		optional("base", r.Review.Base).
+		optional("to_confirm", r.Review.ToConfirm).
 		key("warnings")
 	writeArray(out, r.entries(), append(appendStrings(line, r.Review.Warnings).key("diffs"), '['), "]}", jsonLine.diff)
 }
@@ -51,18 +53,41 @@ func (l jsonLine) diff(e entry) jsonLine {
 	if e.Bookkeeping {
 		l = l.flag("bookkeeping", true)
 	}
+	if e.Doubt == model.Unconfirmed {
+		l = l.flag("unconfirmed", true)
+	}
 	if !e.Sensitive() {
 		l = l.value("previous", e.Previous).value("live", e.Live).value("desired", e.Desired)
 	}
 	l = appendStrings(l.key("caused_by"), e.CausedBy).
 		text("decision", e.decision.String()).
 		ruling(e).
+		edit(e.Cause).
 		text("evidence", e.Evidence).
 		optional("hint", e.Hint).
 		optional("fix", e.Fix).
 		optional("file", relative(e.Source).File)
 	if e.Source.Line > 0 {
 		l = strconv.AppendInt(l.key("line"), int64(e.Source.Line), 10)
+	}
+	return append(l, '}')
+}
+
+func (l jsonLine) edit(c *model.Cause) jsonLine {
+	if c == nil {
+		return l
+	}
+	l = append(l.key("edit"), `{"file":`...).quoted(c.File)
+	l = strconv.AppendInt(l.key("line"), int64(c.Line), 10)
+	l = l.optional("name", c.Name)
+	if c.Commit != "" {
+		l = l.text("commit", c.Commit).text("author", c.Author).text("subject", c.Subject)
+	}
+	if c.Side != "" {
+		l = l.flag("on_base", c.Side != model.OnBranch)
+	}
+	if c.Side == model.Behind {
+		l = l.flag("behind", true)
 	}
 	return append(l, '}')
 }
