@@ -150,7 +150,7 @@ func TestSettingIsAsNarrowAsPossible(t *testing.T) {
 		{"null is not written", "aws_thing.a", "unset", model.NotWritten, "null", "", "unset"},
 		{"no such argument", "aws_thing.a", "other", model.NotWritten, "(absent)", "", `"aws_thing" "a"`},
 		{"an unknown function is no failure", "aws_thing.a", "foreign", model.Written, unknown, "x.up:cidr", "foreign"},
-		{"a splat", "aws_thing.a", "ids[1]", model.MayBeWritten, unknown, "any x.counted[1]:id", "ids"},
+		{"a splat", "aws_thing.a", "ids[1]", model.MayBeWritten, unknown, "x.counted[1]:id", "ids"},
 		{"a loop that keeps keys", "aws_thing.a", `byname["us"]`, model.Written, `"i-us"`, `x.many["us"]:id`, "byname"},
 		{"a cycle", "aws_thing.a", "looped", model.Written, "[" + unknown + ", " + unknown + "]", "x.up:id", "looped"},
 		{"lookup", "aws_thing.a", "looked", model.Written, "81", "", "looked"},
