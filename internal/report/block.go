@@ -41,7 +41,7 @@ func (w wording) block(it *item) block {
 		if w.objectsKey(knockOn.rows[0]) == w.objectsKey(it.rows[0]) && !w.Diffs[knockOn.first()].Event() {
 			below.title, below.objects, at = "Knock-on:", nil, instances
 		}
-		if !w.anyRuled(knockOn) {
+		if !w.needsReasons(knockOn) {
 			below = w.withoutReasons(below)
 		}
 		b.below = slices.Insert(b.below, at, below)
@@ -61,8 +61,10 @@ func (w wording) withoutReasons(b block) block {
 	return b
 }
 
-func (d *digest) anyRuled(it *item) bool {
-	return slices.ContainsFunc(it.rows, func(row view.Row) bool { return d.Diffs[row[0].Diffs[0]].Ruling.Rule != nil })
+func (d *digest) needsReasons(knockOn *item) bool {
+	return slices.ContainsFunc(knockOn.rows, func(row view.Row) bool {
+		return d.Diffs[row[0].Diffs[0]].Ruling.Rule != nil || d.mayHideEdit(row[0].Diffs[0])
+	})
 }
 
 // changes words an item's own rows.
@@ -124,7 +126,7 @@ func (w wording) title(it *item) string {
 	}
 	sign, title := view.SignOf(lead), w.code(w.Subject(it.rows[0].Firsts()))
 	switch {
-	case w.ignored(it.first()):
+	case w.ignored(it.first()) && !w.mayHideEdit(it.first()):
 		sign, title = view.Same, title+" stays as it is"
 	case w.GoesWithObject(it.first()):
 		sign, title = view.Remove, title+" will be destroyed, and this with it"

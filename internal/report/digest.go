@@ -70,10 +70,13 @@ func (d *digest) ignored(diff int) bool {
 	return d.Diffs[diff].Planned && d.Ruled()[diff] == model.Ignore
 }
 
+// mayHideEdit is true of a knock-on that needs reading whatever becomes of its cause.
+func (d *digest) mayHideEdit(diff int) bool { return d.Diffs[diff].Doubt == model.MayHideEdit }
+
 func (d *digest) newChapter(g view.Group) chapter {
 	var applied, ignored []int
 	for _, diff := range slices.Concat(g.Bands[view.Urgent], g.Bands[view.Usual]) {
-		if d.ignored(diff) {
+		if d.ignored(diff) && !slices.ContainsFunc(d.knockOns[diff], d.mayHideEdit) {
 			ignored = append(ignored, diff)
 		} else {
 			applied = append(applied, diff)
@@ -156,7 +159,9 @@ func (d *digest) knockOnsOf(rows []view.Row) (knockOns []int) {
 
 // anyGuess reports whether the legend of the ? is needed.
 func (d *digest) anyGuess() bool {
-	return slices.ContainsFunc(d.shown, func(diff int) bool { return !d.Diffs[diff].KnockOn() && view.Guessed(&d.Diffs[diff]) })
+	return slices.ContainsFunc(d.shown, func(diff int) bool {
+		return (!d.Diffs[diff].KnockOn() || d.mayHideEdit(diff)) && view.Guessed(&d.Diffs[diff])
+	})
 }
 
 // keptByRules counts the diffs that a plain apply of the plan would make in spite of a rule. The filter does not hide them.

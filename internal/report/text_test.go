@@ -144,3 +144,14 @@ func TestTextNamesEveryObjectOfARow(t *testing.T) {
 		wantAll(t, got, d.Address.String())
 	}
 }
+
+func TestAKnockOnThatMayHideAnEditIsNotFoldedAway(t *testing.T) {
+	cause := drift("x_net.a", "range", func(d *model.Diff) { d.Ruling = model.Ruling{Standing: model.Holds, Rule: &model.Rule{Name: "net"}} })
+	reader := drift("x_policy.b", "body", func(d *model.Diff) {
+		d.CausedBy, d.Certain, d.Doubt, d.Evidence = []model.DiffID{cause.ID}, false, model.MayHideEdit, "It may be edited too."
+	})
+	got := render(t, Markdown, Report{Review: &model.Review{Diffs: []model.Diff{cause, reader}}})
+	if wantAll(t, got, "? It may be edited too.", guessLegend); strings.Contains(got, "<details>") || strings.Contains(got, "`x_policy.b` stays") {
+		t.Errorf("it reads as settled:\n%s", got)
+	}
+}

@@ -53,7 +53,7 @@ type Band uint8
 
 // The bands.
 const (
-	Urgent      Band = iota // destroys something, or a rule asks about it
+	Urgent      Band = iota // destroys something, may hide an edit, or a rule asks about it
 	Usual                   // the plan makes the change
 	Unplanned               // the plan does nothing about it
 	Proven                  // normalization that is certain
@@ -135,7 +135,7 @@ func (x *Index) BandOf(diff int, knockOns KnockOns) Band {
 
 func (x *Index) ownBand(diff int) Band {
 	switch d := &x.Diffs[diff]; {
-	case d.Destroys(), d.Planned && d.Ruling.Standing == model.Asks:
+	case d.Destroys(), d.Planned && d.Ruling.Standing == model.Asks, d.Doubt == model.MayHideEdit:
 		return Urgent
 	case d.Noise():
 		return Proven
