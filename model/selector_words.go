@@ -1,5 +1,7 @@
 package model
 
+import "strings"
+
 // Word is a bare word of a [Selector], for a view that looks for it in more than a diff's address and path.
 type Word struct {
 	Negated bool
@@ -17,4 +19,10 @@ func (s Selector) Words() (words []Word) {
 }
 
 // In reports whether lower-case text has the word, whether or not it is negated.
-func (w Word) In(text string) bool { return w.pattern.matches(text) }
+func (w Word) In(text string) bool {
+	// With no star in it, the pattern is the word between two empty parts.
+	if len(w.pattern) == 3 {
+		return strings.Contains(text, w.pattern[1])
+	}
+	return w.pattern.matches(text)
+}

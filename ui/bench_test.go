@@ -123,3 +123,18 @@ func BenchmarkFirstScreen(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkKeyAmongInstances has 100,000 instances of one block, which all differ. Half are created, and half destroyed.
+func BenchmarkKeyAmongInstances(b *testing.B) {
+	var diffs []model.Diff
+	for i := range 100_000 {
+		d := created(fmt.Sprintf("subnet.s[%d]", i), "name", fmt.Sprint("s", i), "range", fmt.Sprint(i%7), "zone", "a")
+		if i%2 == 1 {
+			d.Action, d.Previous, d.Live, d.Desired = model.Delete, d.Desired, d.Desired, model.Value{}
+		}
+		diffs = append(diffs, d)
+	}
+	b.Run("closed", func(b *testing.B) { benchmarkKeys(b, diffs, "jk", "jk") })
+	b.Run("open", func(b *testing.B) { benchmarkKeys(b, diffs, "LG", "k") })
+	b.Run("decide", func(b *testing.B) { benchmarkKeys(b, diffs, "Ljj", "ai") })
+}

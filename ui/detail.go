@@ -260,12 +260,12 @@ func (l *list) describeDocument(s *sheet, n int) {
 // describeAlike shows the change once. Of objects that come or go, it shows first what each has of its own.
 func (l *list) describeAlike(s *sheet, n int) {
 	d, variants := l.diffOf(n), l.variantsOf(n)
-	subject := line{plain.of(l.Subject(l.members(n)) + " "), strong.of(l.path(n))}
+	subject := line{plain.of(l.subject(n, 2*s.width).String() + " "), strong.of(l.path(n))}
 	if len(variants.Names) > 0 {
 		s.add(subject[0], caution.of("differ in "+phrase.Names(maxListed, variants.Differences())))
-		for _, i := range variants.OddFirst()[:min(len(variants.Diffs), maxListed)] {
+		for i, diff := range variants.Diffs[:min(len(variants.Diffs), maxListed)] {
 			s.space()
-			s.add(fullName(&l.Diffs[variants.Diffs[i]])...)
+			s.add(fullName(&l.Diffs[diff])...)
 			s.listing(variants.Own(i))
 		}
 		s.more(len(variants.Diffs), maxListed)

@@ -35,7 +35,8 @@ func (l *list) changeAfterFlags(n, width int) line {
 			return line{caution.of("differ in " + phrase.Names(3, names))}
 		}
 		if decidedAlike := t.ignored == 0 || t.open+t.accepted == 0; decidedAlike && l.nodes[n+1].kind == diffNode {
-			return l.changeOf(node.diff, l.decisions[l.members(n)[0]], width)
+			_, first := l.members(n)
+			return l.changeOf(first, l.decisions[first], width)
 		}
 	case resetsNode:
 		return nil
@@ -46,32 +47,12 @@ func (l *list) changeAfterFlags(n, width int) line {
 	return line{faint.of(phrase.Count(t.decidable(), "diff") + "  ")}.with(l.progress(n)...)
 }
 
-// variantsOf compares the objects of an alikeNode, whatever the filter hides.
-func (l *list) variantsOf(n int) view.Variants {
-	first := l.nodes[n].diff
-	if !l.Diffs[first].Event() {
-		return view.Variants{}
-	}
-	children := l.nodes.children(n)
-	if len(l.variants[first].Diffs) != len(children) {
-		for i, child := range children {
-			children[i] = l.nodes[child].diff
-		}
-		l.variants[first] = l.Variants(children)
-	}
-	return l.variants[first]
-}
+// variantsOf returns how the objects of an alikeNode differ, whatever the filter hides. Any other node has none.
+func (l *list) variantsOf(n int) view.Variants { return l.variants[nodeIn{l.grouping, n}] }
 
 // ownValues returns what tells an instance from the others of its row, if anything does.
 func (l *list) ownValues(n int) string {
-	parent := l.nodes[n].parent
-	if parent == none || l.nodes[parent].kind != alikeNode || !l.diffOf(n).Event() {
-		return ""
-	}
-	variants, known := l.variants[l.nodes[parent].diff]
-	if !known || !slices.Contains(variants.Diffs, l.nodes[n].diff) {
-		variants = l.variantsOf(parent)
-	}
+	variants := l.variantsOf(l.nodes[n].parent)
 	if len(variants.Names) == 0 {
 		return ""
 	}
@@ -102,10 +83,17 @@ func (x *index) changeOf(diff int, decision model.Decision, width int) line {
 	case d.Event(), d.Planned && decision == model.Ignore:
 		return flags.with(effectTone(d, decision).of(x.gist(diff).Effect(d, decision, width)))
 	}
-	return flags.with(drawGist(x.gist(diff), effectTone(d, decision), width)...)
+	// One of several elements that come or go must be told from the others.
+	var rivals []string
+	for other := max(diff-2, 0); other < min(diff+3, len(x.Diffs)); other++ {
+		if x.Objects[other] == x.Objects[diff] && view.NamedByValue(&x.Diffs[other]) {
+			rivals = append(rivals, x.gist(other).From+x.gist(other).To)
+		}
+	}
+	return flags.with(drawGist(x.gist(diff), effectTone(d, decision), width, rivals)...)
 }
 
-func drawGist(g view.Gist, ink tone, width int) line {
+func drawGist(g view.Gist, ink tone, width int, rivals []string) line {
 	signInk := func(sign view.Sign) span {
 		if ink == faint {
 			return faint.of(string(sign) + " ")
@@ -114,9 +102,9 @@ func drawGist(g view.Gist, ink tone, width int) line {
 	}
 	switch {
 	case g.From == "":
-		return line{signInk(view.Add), ink.of(view.Shorten(g.To, width-2))}
+		return line{signInk(view.Add), ink.of(view.Shorten(g.To, width-2, rivals...))}
 	case g.To == "":
-		return line{signInk(view.Remove), ink.of(view.Shorten(g.From, width-2))}
+		return line{signInk(view.Remove), ink.of(view.Shorten(g.From, width-2, rivals...))}
 	}
 	arrow := faint.of(view.Arrow)
 	g = g.Fit(width - line{arrow}.width())

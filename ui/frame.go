@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+
+	"github.com/tfsift/tfsift/internal/phrase"
 )
 
 // The smallest terminal in which anything useful fits.
@@ -39,6 +41,9 @@ func (a *app) titleBar(width int) line {
 		totals, progress = line{plain.of(s.Totals.String())}, s.progress(true)
 		if name.width()+min(len(a.title), 20)+totals.width()+progress.width()+5 > width {
 			progress = s.progress(false)
+		}
+		if name.width()+totals.width()+progress.width() >= width && s.tally.open > 0 {
+			progress = line{strong.of(phrase.Number(int(s.tally.open)) + " left ")}
 		}
 	}
 	if room := width - name.width() - totals.width() - progress.width() - 5; room >= min(len(a.title), 8) && a.title != "" {

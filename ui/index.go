@@ -2,6 +2,7 @@ package ui
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
@@ -18,12 +19,12 @@ type index struct {
 	longestName int
 	groups      []view.Group
 	// trees lacks the one by cause where history names none.
-	trees [groupingCount]tree
+	trees    [groupingCount]tree
+	variants map[nodeIn]view.Variants
 
 	// The rest is worked out when it is first needed.
 	gists     map[int]view.Gist
 	hunkLines map[int]int
-	variants  map[int]view.Variants
 	texts     *searchTexts
 }
 
@@ -41,18 +42,20 @@ func (a *app) index(review *model.Review) *index {
 func newIndex(review *model.Review, aligners view.Aligners) *index {
 	x := &index{
 		Index: view.NewIndex(review, aligners), decide: review.Decider(),
-		gists: map[int]view.Gist{}, hunkLines: map[int]int{}, variants: map[int]view.Variants{},
+		gists: map[int]view.Gist{}, hunkLines: map[int]int{}, variants: map[nodeIn]view.Variants{},
 	}
 	for i := range review.Diffs {
 		x.longestName = max(x.longestName, len(review.Diffs[i].ID)+len("-/+ "))
 	}
+	var others sync.WaitGroup
+	others.Go(func() { x.trees[byResource], x.trees[byModule] = x.objectTrees() })
 	var knockOns view.KnockOns
 	x.groups, knockOns = x.Groups(x.All())
-	x.trees[byOrigin] = x.sectionTree(knockOns, false)
+	x.trees[byOrigin] = x.sectionTree(byOrigin, knockOns)
 	if slices.ContainsFunc(review.Diffs, func(d model.Diff) bool { return d.Cause != nil }) {
-		x.trees[byCause] = x.sectionTree(knockOns, true)
+		x.trees[byCause] = x.sectionTree(byCause, knockOns)
 	}
-	x.trees[byResource], x.trees[byModule] = x.objectTrees()
+	others.Wait()
 	return x
 }
 

@@ -59,7 +59,7 @@ func fullName(d *model.Diff) line {
 // fitAddress draws a diff's address in at most width cells, and keeps it apart from those of its neighbours.
 func fitAddress(d *model.Diff, ink tone, withModule bool, width int, neighbours []*model.Diff) line {
 	address := trimAddress(d, ink, withModule, width)
-	confusable := slices.ContainsFunc(neighbours, func(other *model.Diff) bool {
+	confusable := isCut(address) && slices.ContainsFunc(neighbours, func(other *model.Diff) bool {
 		return other.Address != d.Address && trimAddress(other, ink, withModule, width).String() == address.String()
 	})
 	if address.width() <= width && !confusable {

@@ -241,7 +241,9 @@ func (l *list) drawColumns(at int, start line, width int) line {
 	return start.with(name...).fit(column).with(change...).clip(width)
 }
 
-func isCut(text line) bool { return strings.Contains(text.String(), "…") }
+func isCut(text line) bool {
+	return slices.ContainsFunc(text, func(s span) bool { return strings.Contains(s.text, "…") })
+}
 
 // briefestWholePlace drops the words that an address can do without, even where there is room for them.
 func (l *list) briefestWholePlace(at, width int) line {
@@ -282,7 +284,9 @@ func (l *list) place(at, width int) line {
 	fitPath := func(width int) line {
 		var rivals []string
 		for _, other := range l.neighbours(at) {
-			rivals = append(rivals, l.path(other))
+			if len(path) > width {
+				rivals = append(rivals, l.path(other))
+			}
 		}
 		return line{l.pathTone(n).of(shortenPath(path, width, rivals))}.clipMiddle(width)
 	}
@@ -328,25 +332,34 @@ func (l *list) diffsOf(nodes []int) []*model.Diff {
 func (l *list) path(n int) string {
 	node, d := &l.nodes[n], l.diffOf(n)
 	document, _ := view.DocumentPath(d.Path)
+	own := n
 	if node.kind == alikeNode {
-		node = &l.nodes[n+1]
+		own, node = n+1, &l.nodes[n+1]
 	}
 	underDocument := node.parent != none && l.nodes[node.parent].kind == documentNode
 	switch {
 	case node.kind == resourceNode:
 		return ""
 	case node.kind == resetsNode:
-		return view.ResetsTitle(l.ownCount(n) / l.memberCount(n))
+		return view.ResetsTitle(l.ownCount(own))
 	case node.kind == documentNode, view.InText(d) && l.nodes[n].kind == alikeNode:
 		return document.String()
 	case view.InText(d) && l.hunkLine(node.diff) > 0 && underDocument:
 		return "line " + phrase.Number(l.hunkLine(node.diff))
 	case view.InText(d) && l.hunkLine(node.diff) > 0:
 		return document.String() + " line " + phrase.Number(l.hunkLine(node.diff))
-	case underDocument:
-		return model.NewPath(d.Path.Steps()[len(document.Steps()):]...).String()
 	}
-	return d.Path.String()
+	if !underDocument && !view.NamedByValue(d) {
+		return d.Path.String()
+	}
+	steps := d.Path.Steps()
+	if underDocument {
+		steps = steps[len(document.Steps()):]
+	}
+	if view.NamedByValue(d) && len(steps) > 1 {
+		steps = steps[:len(steps)-1] // the change shows it
+	}
+	return model.NewPath(steps...).String()
 }
 
 // shortenPath keeps a path's attribute, if there is room for more than that.
@@ -388,31 +401,26 @@ func (l *list) addressTone(n int) tone {
 	return plain
 }
 
-// members returns the first diff of each resource of an alikeNode that passes the filter.
-func (l *list) members(n int) (diffs []int) {
-	for _, child := range l.nodes.children(n) {
-		if l.tallyOf(child).diffs > 0 {
-			diffs = append(diffs, l.nodes[child].diff)
+// members returns the children of an alikeNode that pass the filter: how many there are, and the first one's diff.
+func (l *list) members(n int) (count, first int) {
+	for child := n + 1; child < l.nodes[n].end; child = l.nodes[child].end {
+		if l.sums[l.nodes[child].end].diffs > l.sums[child].diffs {
+			if count++; count == 1 {
+				first = l.nodes[child].diff
+			}
 		}
 	}
-	return diffs
-}
-
-// memberCount is the number of resources that a row is about.
-func (l *list) memberCount(n int) int {
-	if l.nodes[n].kind != alikeNode {
-		return 1
-	}
-	return len(l.members(n))
+	return count, first
 }
 
 // subject counts the resources of an alikeNode. Where that is too long, their type stands for their block.
 func (l *list) subject(n, width int) line {
-	members := l.members(n)
-	subject := line{l.addressTone(n).of(l.Subject(members))}
-	if kind := l.diffOf(n).Address.Type(); subject.width() > width && len(members) > 1 && kind != "" && l.SameType(members) {
-		times := phrase.Number(len(members)) + " × "
-		subject[0].text = times + trimType(kind, line{plain.of(times + kind)}.width()-width)
+	count, first := l.members(n)
+	d, kinship := &l.Diffs[first], l.nodes[n].kinship
+	subject := kinship.Subject(d, count)
+	if kind := d.Address.Type(); view.Width(subject) > width && kinship != view.Unrelated && kind != "" {
+		times := phrase.Number(count) + " × "
+		subject = times + trimType(kind, view.Width(times+kind)-width)
 	}
-	return subject.clipMiddle(width)
+	return line{l.addressTone(n).of(subject)}.clipMiddle(width)
 }

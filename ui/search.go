@@ -75,7 +75,10 @@ func sentences(x *view.Index, d *model.Diff) string {
 
 // hide marks the diffs that a filter leaves out. On the screen its bare words are looked for in all of a diff's text.
 func (t *searchTexts) hide(diffs []model.Diff, filter model.Selector, hidden []bool) {
-	clear(hidden)
+	terms := filter.Without(model.WordFacet)
+	for diff := range diffs {
+		hidden[diff] = !terms.IsZero() && !terms.Matches(&diffs[diff])
+	}
 	for _, word := range filter.Words() {
 		inShared := make([]bool, len(t.shared))
 		for i, text := range t.shared {
@@ -83,11 +86,6 @@ func (t *searchTexts) hide(diffs []model.Diff, filter model.Selector, hidden []b
 		}
 		for diff, shared := range t.sharedBy {
 			hidden[diff] = hidden[diff] || (inShared[shared[0]] || inShared[shared[1]] || word.In(t.own[diff])) == word.Negated
-		}
-	}
-	if terms := filter.Without(model.WordFacet); !terms.IsZero() {
-		for diff := range diffs {
-			hidden[diff] = hidden[diff] || !terms.Matches(&diffs[diff])
 		}
 	}
 }

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/internal/view"
@@ -22,7 +21,7 @@ type summary struct {
 }
 
 // mostNamed bounds the diffs of which names are made. No screen has room for more.
-const mostNamed = 300
+const mostNamed = 120
 
 func summarize(l *ledger) *summary {
 	s := &summary{index: l.index, Summary: l.Summarize(func(diff int) bool { return l.decisions[diff] != model.Ignore })}
@@ -62,7 +61,7 @@ func (s *summary) draw(width, height, listRows int) []line {
 	if note := s.BehindNote(s.Summary); note != "" {
 		s.rows = line{danger.of(note)}.wrap(width - 1)
 	}
-	s.rows = append(s.rows, s.losses(width-1, max(height/3, 2))...)
+	s.rows = append(s.rows, s.losses(width-1, max(height*2/5, 2))...)
 	undoneRows, ownRows := 2, 0
 	switch {
 	case len(s.rows)+listRows+detailRows(width, height)+6 <= height:
@@ -95,17 +94,32 @@ func (s *summary) losses(width, height int) []line {
 	}
 	heading := line{danger.of(view.Destroys.Does(total))}
 	losses := s.Losses(s.Destroying[:min(len(s.Destroying), mostNamed)], max(width/3, 48))
-	if whole := heading.with(gap(2)).with(s.loss(losses[0], width*2)...); len(losses) == 1 && len(losses[0].Diffs) == total && whole.width() <= width {
+	if whole := heading.with(gap(2)).with(s.loss(losses[0], 4*width)...); len(losses) == 1 && len(losses[0].Diffs) == total && whole.width() <= width {
 		return []line{whole}
 	}
-	// Each reason gets two rows if all can, and else one.
+	// Each reason gets a row, and those that need more share the rest.
+	losses = losses[:min(len(losses), height-1)]
+	wrap := func(text line) []line { return hang(line{gap(2), text[0]}, text[1:], width) }
+	shares, spare := slices.Repeat([]int{1}, len(losses)), height-1-len(losses)
+	whole := make([][]line, len(losses))
+	for i, loss := range losses {
+		whole[i] = wrap(s.loss(loss, height*width))
+	}
+	for range height {
+		for i := range losses {
+			if spare > 0 && len(whole[i]) > shares[i] {
+				shares[i], spare = shares[i]+1, spare-1
+			}
+		}
+	}
 	rows, named := []line{heading}, 0
-	rowsEach := min(max((height-1)/len(losses), 1), 2)
-	for _, loss := range losses[:min(len(losses), height-1)] {
-		text := s.loss(loss, rowsEach*(width-6))
-		wrapped := hang(line{gap(2), text[0]}, text[1:], width)
-		if len(wrapped) > rowsEach {
-			wrapped = append(wrapped[:rowsEach-1], slices.Concat(wrapped[rowsEach-1], wrapped[rowsEach][1:]).clip(width))
+	for i, loss := range losses {
+		wrapped, share := whole[i], shares[i]
+		if len(wrapped) > share {
+			wrapped = wrap(s.loss(loss, share*(width-12)))
+		}
+		if len(wrapped) > share {
+			wrapped = append(wrapped[:share-1], slices.Concat(wrapped[share-1], wrapped[share][1:]).clip(width))
 		}
 		rows, named = append(rows, wrapped...), named+len(loss.Diffs)
 	}
@@ -117,25 +131,13 @@ func (s *summary) losses(width, height int) []line {
 
 // loss has the sign, as many names as leave room for the reason, and the reason.
 func (s *summary) loss(loss view.Loss, width int) line {
-	sign := view.SignOf(&s.Diffs[loss.Diffs[0]])
-	room := max(width-len(loss.Reason)-len(": "), width*2/5)
-	names := s.Subjects(loss.Diffs)
-	listed := len(names)
-	for listed > 1 && len(phrase.Names(listed, names)) > room {
-		listed--
+	sign, room := view.SignOf(&s.Diffs[loss.Diffs[0]]), max(width-len(loss.Reason)-len(": "), width*2/5)
+	names := make([]name, len(loss.Subjects))
+	for i, subject := range loss.Subjects {
+		names[i] = name{line{plain.of(view.Shorten(subject.Name, room-len(" and 99 more")*min(len(names)-1, 1)))}, subject.Count}
 	}
-	text := phrase.Names(listed, names)
-	if listed == 1 && len(names) > 1 {
-		text = view.Shorten(names[0], room-len(" and 99 more")) + " " + phrase.More(len(loss.Diffs)-s.firstSubjectSize(loss))
-	}
-	return line{signTone(sign).of(string(sign) + " "), plain.of(view.Shorten(text, room)), faint.of(": "), plain.of(loss.Reason)}
-}
-
-func (s *summary) firstSubjectSize(loss view.Loss) int {
-	if names := s.Subjects(loss.Diffs); !strings.Contains(names[0], " × ") {
-		return 1
-	}
-	return len(view.GroupBy(loss.Diffs, func(diff int) model.Block { return s.Diffs[diff].Address.Block() })[0])
+	rows, _ := flow(names, len(loss.Diffs), room+1, 1)
+	return slices.Concat(line{signTone(sign).of(string(sign) + " ")}, rows[0], line{faint.of(": "), plain.of(loss.Reason)})
 }
 
 // naming is how much a name in the summary says.
@@ -230,6 +232,9 @@ func flow(names []name, total, width, height int) (rows []line, complete bool) {
 		}
 		if !lastRow && next.width() >= width && row != nil {
 			rows, row, next, lastRow = append(rows, row.with(faint.of(","))), nil, n.text, len(rows)+2 == height
+		}
+		if lastRow && row == nil && height > 1 {
+			next = next.clipMiddle(width - more(named+n.count).width())
 		}
 		if lastRow && next.width()+more(named+n.count).width() > width {
 			break

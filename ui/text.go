@@ -7,6 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -30,7 +31,7 @@ func (l line) with(spans ...span) line { return append(slices.Clip(l), spans...)
 func (l line) width() int {
 	width := 0
 	for _, s := range l {
-		width += ansi.StringWidth(s.text)
+		width += view.Width(s.text)
 	}
 	return width
 }

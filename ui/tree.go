@@ -42,8 +42,9 @@ type node struct {
 	depth uint8
 	// startsOpen says whether its children are shown at first.
 	startsOpen bool
-	// band is set on a bandNode.
-	band view.Band
+	// band is set on a bandNode, and kinship on an alikeNode.
+	band    view.Band
+	kinship view.Kinship
 	// diff is the node's own diff, or else the first one below it.
 	diff   int
 	parent int
@@ -55,6 +56,12 @@ type node struct {
 // Each diff has exactly one diffNode.
 type tree []node
 
+// nodeIn names a node among all trees.
+type nodeIn struct {
+	grouping grouping
+	node     int
+}
+
 // children returns the nodes right below one.
 func (t tree) children(n int) (children []int) {
 	for child := n + 1; child < t[n].end; child = t[child].end {
@@ -65,21 +72,22 @@ func (t tree) children(n int) (children []int) {
 
 type treeBuilder struct {
 	*index
+	grouping grouping
 	nodes    tree
 	parent   int
 	knockOns view.KnockOns
 }
 
-func (x *index) newTreeBuilder(knockOns view.KnockOns) *treeBuilder {
-	return &treeBuilder{index: x, nodes: make(tree, 0, len(x.Diffs)), parent: none, knockOns: knockOns}
+func (x *index) newTreeBuilder(by grouping, knockOns view.KnockOns) *treeBuilder {
+	return &treeBuilder{index: x, grouping: by, nodes: make(tree, 0, len(x.Diffs)), parent: none, knockOns: knockOns}
 }
 
-func (x *index) sectionTree(knockOns view.KnockOns, withCauses bool) tree {
-	b := x.newTreeBuilder(knockOns)
+func (x *index) sectionTree(by grouping, knockOns view.KnockOns) tree {
+	b := x.newTreeBuilder(by, knockOns)
 	for _, g := range x.groups {
 		first := g.Bands[slices.IndexFunc(g.Bands[:], func(diffs []int) bool { return len(diffs) > 0 })][0]
 		b.add(sectionNode, first, true, func() {
-			if withCauses {
+			if by == byCause {
 				b.addCauses(slices.Concat(g.Bands[view.Urgent], g.Bands[view.Usual]))
 			} else {
 				b.addRows(g.Bands[view.Urgent])
@@ -116,7 +124,7 @@ func (x *index) objectTrees() (resources, modules tree) {
 	if behind := slices.DeleteFunc(slices.Clone(tops), func(diff int) bool { return !x.Diffs[diff].Behind() }); len(behind) > 0 {
 		tops = append(behind, slices.DeleteFunc(tops, func(diff int) bool { return x.Diffs[diff].Behind() })...)
 	}
-	r, m := x.newTreeBuilder(knockOns), x.newTreeBuilder(knockOns)
+	r, m := x.newTreeBuilder(byResource, knockOns), x.newTreeBuilder(byModule, knockOns)
 	for _, diffs := range view.GroupBy(tops, x.ObjectOf) {
 		r.addResource(x.Changes(diffs))
 	}
@@ -149,9 +157,12 @@ func (b *treeBuilder) addRows(diffs []int) {
 			others = append(others, row[0])
 			continue
 		}
-		first := row[0].Diffs[0]
-		differ := b.Diffs[first].Event() && len(row) <= fewRows && len(b.Variants(row.Firsts()).Names) > 0
-		b.add(alikeNode, first, differ, func() { b.addChanges(row) })
+		firsts, at := row.Firsts(), nodeIn{b.grouping, len(b.nodes)}
+		if b.Diffs[firsts[0]].Event() {
+			b.variants[at] = b.Variants(firsts)
+		}
+		b.add(alikeNode, firsts[0], len(b.variants[at].Names) > 0 && len(row) <= fewRows, func() { b.addChanges(row) })
+		b.nodes[at.node].kinship = b.KinshipOf(firsts)
 	}
 	b.addResources(others)
 }

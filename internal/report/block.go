@@ -75,8 +75,8 @@ func (w wording) changes(it *item) block {
 		if variants := w.Variants(row.Firsts()); len(variants.Names) > 0 {
 			b.title += "; they differ in " + phrase.List(len(variants.Names), variants.Differences(), w.code)
 			p.lines = variants.Shared()
-			for _, i := range variants.OddFirst() {
-				b.below = append(b.below, block{title: w.code(view.ObjectName(&w.Diffs[variants.Diffs[i]])), parts: []part{{lines: variants.Own(i)}}})
+			for i, diff := range variants.Diffs {
+				b.below = append(b.below, block{title: w.code(view.ObjectName(&w.Diffs[diff])), parts: []part{{lines: variants.Own(i)}}})
 			}
 		} else {
 			p.lines = w.ChangeLines(row, contextLines)
@@ -129,7 +129,7 @@ func (w wording) title(it *item) string {
 	case w.ignored(it.first()) && !w.mayHideEdit(it.first()):
 		sign, title = view.Same, title+" stays as it is"
 	case w.GoesWithObject(it.first()):
-		sign, title = view.Remove, title+" will be destroyed, and this with it"
+		sign, title = view.Remove, title+" will be destroyed, and these outside changes with it"
 	case lead.Action == model.Replace && !lead.Event() && w.destroyed[w.Objects[it.first()]]:
 		sign, title = view.Replace, title+" will be replaced"
 	case lead.Event(), lead.Replaces():

@@ -62,8 +62,8 @@ func (w wording) headline() string {
 // losses has a line for each object that is destroyed, with the reason.
 func (w wording) losses() (lines []string) {
 	for _, loss := range w.Losses(w.summary.Destroying, briefWidth) {
-		for _, name := range w.Subjects(loss.Diffs) {
-			lines = append(lines, w.code(string(view.SignOf(&w.Diffs[loss.Diffs[0]])))+" "+w.code(name)+": "+w.prose(loss.Reason))
+		for _, subject := range loss.Subjects {
+			lines = append(lines, w.code(string(view.SignOf(&w.Diffs[loss.Diffs[0]])))+" "+w.code(subject.Name)+": "+w.prose(loss.Reason))
 		}
 	}
 	return lines
@@ -102,16 +102,12 @@ func (w wording) briefChange(change view.Change) string {
 		return view.ResetsTitle(len(change.Diffs))
 	case change.Kind == view.Hunks && len(change.Diffs) > 1:
 		return w.code(document.String()) + ": " + phrase.Count(len(change.Diffs), "change")
-	case view.InText(d):
-		return w.code(document.String()) + ": " + w.code(view.GistOf(d).Brief(briefWidth))
-	case view.NamedByValue(d) && d.Desired.Unset():
-		return w.code("- " + d.Path.String())
-	case view.NamedByValue(d):
-		return w.code("+ " + d.Path.String())
-	case d.Path.IsWhole():
-		return w.code(view.GistOf(d).Brief(briefWidth))
 	}
-	return w.code(d.Path.String()) + ": " + w.code(view.GistOf(d).Brief(briefWidth))
+	place, brief := view.Brief(d, briefWidth)
+	if place == "" {
+		return w.code(brief)
+	}
+	return w.code(place) + ": " + w.code(brief)
 }
 
 func (c chapter) title() string {

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -66,17 +64,12 @@ func gist(v, other model.Value, named string) string {
 	if text, short := (&layout{everything: !other.Unset()}).inline(v, true); short && (v.Len() == 0 || len(text) < inlineWidth/2) {
 		return text
 	}
-	shared := map[string]int{}
-	for _, part := range appendParts(nil, other) {
-		shared[part]++
+	own := ownParts(v, other)
+	if unnamed := slices.DeleteFunc(slices.Clone(own), func(part string) bool { return strings.Contains(named, "["+part+"]") }); len(unnamed) > 0 {
+		own = unnamed
 	}
-	own := slices.DeleteFunc(appendParts(nil, v), func(part string) bool {
-		// Of a part that v has more often than the other side, one stays.
-		shared[part]--
-		return shared[part] != -1 || strings.Contains(named, "["+part+"]")
-	})
 	if len(own) == 0 {
-		own = []string{"…"}
+		own = []string{ellipsis}
 	}
 	if text, isText := textOf(v); isText {
 		if _, isJSON := parseJSON(text); !isJSON {
@@ -84,6 +77,18 @@ func gist(v, other model.Value, named string) string {
 		}
 	}
 	return bracketed(v, strings.Join(own, ", "))
+}
+
+// ownParts returns, once each, the parts that v has more often than the other value.
+func ownParts(v, other model.Value) []string {
+	balance := map[string]int{}
+	for _, part := range appendParts(nil, other) {
+		balance[part]++
+	}
+	return slices.DeleteFunc(appendParts(nil, v), func(part string) bool {
+		balance[part]--
+		return balance[part] != -1
+	})
 }
 
 // appendParts lists the scalars that say something in a value, and the lines of its texts.
@@ -113,12 +118,11 @@ func appendParts(parts []string, v model.Value) []string {
 
 // Fit shortens both sides to width characters together, and keeps what tells them apart. The shorter side stays whole if it can.
 func (g Gist) Fit(width int) Gist {
-	length := ansi.StringWidth
-	if g.To == model.UnknownValue().String() && length(g.From)+length(g.To) > width {
+	if g.To == model.UnknownValue().String() && Width(g.From)+Width(g.To) > width {
 		g.To = "(unknown)"
 	}
 	fromWidth := width / 2
-	switch from, to, most := length(g.From), length(g.To), width*3/5; {
+	switch from, to, most := Width(g.From), Width(g.To), width*3/5; {
 	case from+to <= width:
 		return g
 	case to <= most && (from > most || to < width/2):
@@ -140,6 +144,20 @@ func (g Gist) Brief(width int) string {
 	return g.From + Arrow + g.To
 }
 
+// Brief returns where in its object a diff is, and its change in about width characters. Either is empty if the other says it all.
+func Brief(d *model.Diff, width int) (place, change string) {
+	g := GistOf(d)
+	switch document, _ := DocumentPath(d.Path); {
+	case InText(d):
+		return document.String(), g.Brief(width)
+	case NamedByValue(d) && g.To == "":
+		return "", "- " + d.Path.String()
+	case NamedByValue(d):
+		return "", "+ " + d.Path.String()
+	}
+	return d.Path.String(), g.Brief(width)
+}
+
 // Effect says what a decision on the gist's diff does, such as "revert to 3", in about width characters.
 // Unlike [model.Diff.Effect], it keeps the part of a long value that tells it from the other side.
 func (g Gist) Effect(d *model.Diff, decision model.Decision, width int) string {
@@ -156,5 +174,5 @@ func (g Gist) Effect(d *model.Diff, decision model.Decision, width int) string {
 // HasThirdValue reports whether a diff's previous value is worth showing beside the two sides of its change.
 func HasThirdValue(d *model.Diff) bool {
 	shownAlready := !d.Planned || d.Event() || d.Previous.Equal(d.Live) || d.Previous.Equal(d.Desired)
-	return !shownAlready && !d.Sensitive() && !d.Previous.Empty()
+	return !shownAlready && !d.Sensitive() && len(ownParts(d.Previous, d.Live)) > 0
 }

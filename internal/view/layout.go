@@ -100,7 +100,8 @@ func (l *layout) foldsBlanks(isObject bool) bool { return isObject && !l.everyth
 // for each kind. Its empty ones are named at the top level only, and its null ones are left out.
 func (l *layout) members(at Line, v model.Value, isObject bool) {
 	var off, unknown, empty []string
-	for _, entry := range v.Entries() {
+	entries := v.Entries()
+	for i, entry := range entries {
 		switch at.Name = l.key(entry.Key); {
 		case !l.foldsBlanks(isObject), entry.Value.Sensitive() && !entry.Value.Unset():
 			l.value(at, entry.Value, false)
@@ -111,6 +112,8 @@ func (l *layout) members(at Line, v model.Value, isObject bool) {
 			unknown = append(unknown, at.Name)
 		case entry.Value.Equal(model.BoolValue(false)):
 			off = append(off, at.Name)
+		case i > 0 && repeats(entry.Value, entries[i-1].Value):
+			l.add(at, "(same as "+l.key(entries[i-1].Key)+")")
 		default:
 			l.value(at, entry.Value, false)
 		}
@@ -120,6 +123,11 @@ func (l *layout) members(at Line, v model.Value, isObject bool) {
 	if len(empty) > 0 && at.Depth == 0 {
 		l.lines = append(l.lines, Line{Text: "# empty: " + strings.Join(empty, ", "), Diff: at.Diff})
 	}
+}
+
+// repeats reports whether a list or map is the same as the one before it, as tags_all often is after tags.
+func repeats(v, before model.Value) bool {
+	return v.Len() > 1 && !v.HoldsSecret() && !before.HoldsSecret() && !v.HoldsUnknown() && v.Equal(before)
 }
 
 // shared writes one line for attributes that have the same value.

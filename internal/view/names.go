@@ -1,7 +1,6 @@
 package view
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tfsift/tfsift/internal/phrase"
@@ -28,27 +27,49 @@ func RootPrefix(d *model.Diff) string {
 	return model.Printable(d.Root) + ": "
 }
 
-// Subject names the objects of several diffs by what they share: "3 × aws_subnet.private", "3 × aws_subnet" or "3 resources".
-func (x *Index) Subject(diffs []int) string {
-	first := &x.Diffs[diffs[0]]
-	if len(diffs) == 1 {
-		return ObjectName(first)
+// Kinship is what several objects have in common.
+type Kinship uint8
+
+// The kinships.
+const (
+	Unrelated Kinship = iota
+	SameType
+	SameBlock
+)
+
+// KinshipOf compares the objects of diffs.
+func (x *Index) KinshipOf(diffs []int) Kinship {
+	block, kinship := x.Diffs[diffs[0]].Address.Block(), SameBlock
+	for _, diff := range diffs {
+		switch address := x.Diffs[diff].Address; {
+		case address.Type() != block.Type:
+			return Unrelated
+		case kinship == SameBlock && address.Block() != block:
+			kinship = SameType
+		}
 	}
-	times, block := phrase.Number(len(diffs))+" × ", first.Address.Block()
-	switch {
-	case !x.SameType(diffs):
-	case !slices.ContainsFunc(diffs, func(diff int) bool { return x.Diffs[diff].Address.Block() != block }):
-		return times + block.String()
-	case block.Type != "":
-		return times + block.Type
-	}
-	return phrase.Count(len(diffs), "resource")
+	return kinship
 }
 
-// SameType reports whether the objects of diffs are all of one type.
-func (x *Index) SameType(diffs []int) bool {
-	kind := x.Diffs[diffs[0]].Address.Type()
-	return !slices.ContainsFunc(diffs, func(diff int) bool { return x.Diffs[diff].Address.Type() != kind })
+// Subject names n objects, of which d has one, by what they share: "3 × aws_subnet.private", "3 × aws_subnet" or "3 resources".
+func (k Kinship) Subject(d *model.Diff, n int) string {
+	switch times := phrase.Number(n) + " × "; {
+	case n == 1:
+		return ObjectName(d)
+	case k == SameBlock:
+		return times + d.Address.Block().String()
+	case k == SameType && d.Address.Type() != "":
+		return times + d.Address.Type()
+	}
+	return phrase.Count(n, "resource")
+}
+
+// Subject names the objects of diffs, as [Kinship.Subject] does.
+func (x *Index) Subject(diffs []int) string {
+	if len(diffs) == 1 {
+		return ObjectName(&x.Diffs[diffs[0]])
+	}
+	return x.KinshipOf(diffs).Subject(&x.Diffs[diffs[0]], len(diffs))
 }
 
 // Sign is Terraform's symbol for what happens to an object or a line.

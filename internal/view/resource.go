@@ -255,12 +255,15 @@ func (x *Index) Element(diff int) (path model.Path, unchanged string) {
 	}
 	list, element := l.above[diff][depth-1], l.above[diff][depth]
 	var fields []string
+	saysMore := false // than the element's name does
 	for _, child := range element.Children {
 		if from, to := l.sides(child); from.Equal(to) && !from.Empty() && !child.IsDiff() && !l.leadsToDiff[child] {
+			text, _ := textOf(from)
+			saysMore = saysMore || text != element.Last().Name
 			fields = append(fields, l.key(child.Last().Name)+" = "+from.String())
 		}
 	}
-	if unchanged = strings.Join(fields, ", "); len(unchanged) > longest && !list.Shape.Is(model.SetForm) {
+	if unchanged = strings.Join(fields, ", "); !saysMore || len(unchanged) > longest && !list.Shape.Is(model.SetForm) {
 		return path, ""
 	}
 	return element.Path(), unchanged

@@ -10,18 +10,29 @@ import (
 
 const ellipsis = "…"
 
+// Width returns how many cells of a terminal text takes.
+func Width(text string) int {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			// The character before may combine with this one.
+			return max(i-1, 0) + ansi.StringWidth(text[max(i-1, 0):])
+		}
+	}
+	return len(text)
+}
+
 // Shorten cuts text to width cells, around the place where it differs from the most similar of its rivals.
 // With none it keeps both ends, because ids and names tend to differ at the last. Of a list or a map it keeps the start.
 func Shorten(text string, width int, rivals ...string) string {
 	width = max(width, 3)
-	if len(text) <= width || len(text) <= utf8.UTFMax*width && ansi.StringWidth(text) <= width {
+	if len(text) <= width || len(text) <= utf8.UTFMax*width && Width(text) <= width {
 		return text
 	}
 	runes := []rune(text)
 	// Some characters are two cells wide.
 	for kept := min(width, len(runes)-1); ; {
 		short := shortenRunes(runes, kept, rivals)
-		excess := ansi.StringWidth(short) - width
+		excess := Width(short) - width
 		if excess <= 0 || kept <= 3 {
 			return short
 		}

@@ -40,7 +40,7 @@ func objectLines(sign Sign, object model.Value, diff int) []Line {
 // Variants is how the objects of one row differ, where they are created or destroyed.
 type Variants struct {
 	x *Index
-	// Diffs has each object's event.
+	// Diffs has each object's event, the odd ones first.
 	Diffs []int
 	// Names has the attributes that the objects do not all share. With none, the objects are alike.
 	Names []string
@@ -62,6 +62,7 @@ func (x *Index) Variants(diffs []int) Variants {
 		compare(v.object(i), first)
 	}
 	slices.Sort(v.Names)
+	v.Diffs = v.oddFirst()
 	return v
 }
 
@@ -106,9 +107,9 @@ func (v Variants) Own(i int) []Line {
 	return l.lines
 }
 
-// OddFirst returns the objects' positions, with those first that break ranks: the one policy of forty that grants more.
+// oddFirst returns the diffs with those first that break ranks: the one policy of forty that grants more.
 // An attribute such as a name, in which every object differs, says nothing about that.
-func (v Variants) OddFirst() []int {
+func (v Variants) oddFirst() []int {
 	order, peers := make([]int, len(v.Diffs)), make([]int, len(v.Diffs))
 	for i := range order {
 		order[i], peers[i] = i, len(order)
@@ -124,19 +125,17 @@ func (v Variants) OddFirst() []int {
 		}
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return peers[a] - peers[b] })
+	for at, i := range order {
+		order[at] = v.Diffs[i]
+	}
 	return order
 }
 
-// Gist has the values that tell the i-th object from the first of a few others that it differs from.
+// Gist has the values that tell the i-th object from the most ordinary one, or that one from the oddest.
 func (v Variants) Gist(i int) string {
-	const mostRivals = 8
-	own := v.part(i, true)
-	rival := model.MapValue()
-	for j := range min(len(v.Diffs), mostRivals) {
-		if other := v.part(j, true); !readAlike(own, other) {
-			rival = other
-			break
-		}
+	own, rival := v.part(i, true), v.part(len(v.Diffs)-1, true)
+	if readAlike(own, rival) {
+		rival = v.part(0, true)
 	}
 	text := gist(own, rival, v.x.Diffs[v.Diffs[i]].Address.String())
 	return strings.TrimSuffix(strings.TrimPrefix(text, "{"), "}")
