@@ -167,7 +167,7 @@ func (r *Review) Outcome(decisions []Decision) Outcome {
 	var o Outcome
 	for i := range r.Diffs {
 		switch d := &r.Diffs[i]; {
-		case !d.Planned, d.KnockOn() && !d.Destroys():
+		case !d.Planned, d.KnockOn() && !d.Destroys() && !d.Replaces():
 		case decisions[i] == Ignore:
 			o.Left = append(o.Left, d)
 		case !d.Destroys() && !d.Reverts():

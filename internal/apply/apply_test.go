@@ -141,3 +141,35 @@ func TestAPlanWithAPathInTheSandboxIsRefused(t *testing.T) {
 		`"prior_state":{"values":{"root_module":{"resources":[{"address":"data.acme_file.ca","values":{"path":"$SANDBOX/ca.pem"}}]}}},"errored"`, 1)
 	newFixture(t, reviewed, leaking).refuses("temporary directory", "origin:drift")
 }
+
+func TestATerraformThatIsTooOldIsRefused(t *testing.T) {
+	old := reviewed
+	old.Output = strings.Replace(old.Output, "1.15.5", "1.3.9", 1)
+	newFixture(t, old).refuses("1.4 or later", "origin:drift")
+}
+
+func TestAfterAnUpdateByAnSDKProviderStateIsEnough(t *testing.T) {
+	for reason, test := range map[string]struct {
+		stored string
+		plans  int
+	}{
+		"state has what was planned":      {`"v2"`, 2},
+		"the provider stored a rewriting": {`"sha256:ab"`, 3},
+	} {
+		t.Run(reason, func(t *testing.T) {
+			f := newFixture(t, reviewed, exact, readBack)
+			f.root.Schemas = model.Schemas{"acme_vm": {Form: model.ObjectForm, Fields: map[string]*model.Shape{"id": {Settable: true, Computed: true}}}}
+			f.engine.State = `{"lineage":"staging","resources":[{"mode":"managed","type":"acme_vm","name":"web",
+				"instances":[{"attributes":{"id":"vm-1","size":8,"image":` + test.stored + `}}]}]}`
+			f.must(f.apply("origin:drift"))
+			if plans := len(f.engine.CallsOf("plan")); plans != test.plans {
+				t.Errorf("the engine planned %d times, want %d", plans, test.plans)
+			}
+			f.engine.Plans = []enginetest.Answer{readBack}
+			f.review(f.root.Dir)
+			if size := f.root.Diffs[0]; size.Origin != model.Drift || !size.Certain {
+				t.Errorf("the size that was saved into state now reads as: %s", size.Evidence)
+			}
+		})
+	}
+}

@@ -65,13 +65,18 @@ func newFixture(t *testing.T, plans ...enginetest.Answer) *fixture {
 	f := &fixture{t: t, engine: &enginetest.Fake{Schemas: schemas, Plans: plans}}
 	dir := t.TempDir()
 	f.must(os.WriteFile(filepath.Join(dir, "main.tf"), []byte(configuration), 0o600))
+	f.review(dir)
+	return f
+}
+
+func (f *fixture) review(dir string) {
+	t := f.t
 	loader := rootmodule.NewLoader(rootmodule.Options{Dir: dir, Engine: "terraform", Launcher: f.engine})
 	t.Cleanup(loader.Close)
 	roots, err := loader.Open(t.Context(), func(model.Progress) {})
 	f.must(err)
 	f.root = roots[0]
 	f.must(f.root.Classify())
-	return f
 }
 
 func (f *fixture) must(err error) {

@@ -5,6 +5,7 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -51,7 +52,7 @@ func Prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error)
 	if root.Options().Recorded {
 		return nil, errors.New("this is a recorded plan with no infrastructure behind it, so it cannot be applied")
 	}
-	if err := root.CheckInputs(); err != nil {
+	if err := cmp.Or(root.CheckVersion(), root.CheckInputs()); err != nil {
 		return nil, err
 	}
 	selection := d.Selection(root.Schemas)

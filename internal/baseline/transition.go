@@ -65,7 +65,7 @@ func (t *transition) index() {
 			continue
 		}
 		t.planned[placeOf(d.Path)] = d
-		t.renewed = t.renewed || d.Applied && (d.Destroys() || d.Action == model.Create)
+		t.renewed = t.renewed || d.Applied && (d.Replaces() || d.Destroys() || d.Action == model.Create)
 	}
 	sameID := t.is.Previous.Get("id").Equal(t.was.Live.Get("id"))
 	t.renewed = t.renewed && (t.reached == applied || t.reached == failed && !sameID)

@@ -29,7 +29,7 @@ var valueFlags = []string{
 // Groups of flags, by name.
 var (
 	VariableFlags = []string{"var", "var-file"}
-	ScopeFlags    = []string{"target", "target-file", "exclude", "exclude-file"}
+	ScopeFlags    = []string{"target", "target-file", "exclude", "exclude-file", "invoke"}
 	ModeFlags     = []string{"destroy", "refresh-only"}
 	// PlanOnlyFlags are about what a plan command writes.
 	PlanOnlyFlags = []string{"out", "generate-config-out", "detailed-exitcode", "json"}

@@ -19,6 +19,8 @@ import (
 type Fake struct {
 	// Schemas is the output of `providers schema -json`.
 	Schemas string
+	// State is the output of `state pull`.
+	State string
 	// Plans answers each `plan` in turn.
 	Plans []Answer
 	// Apply answers `apply`.
@@ -72,6 +74,8 @@ func (f *Fake) Run(_ context.Context, process engine.Process) (exitCode int, err
 	switch call.Subcommand {
 	case "providers":
 		answer.Output = f.Schemas
+	case "state":
+		answer.Output = f.State
 	case "plan":
 		answer.Error, err = f.plan(call)
 	case "show":

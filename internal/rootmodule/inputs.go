@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/go-version"
-
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
@@ -30,14 +28,36 @@ type Inputs struct {
 // GivenArgs returns the operator's arguments, with the mode and the targets that a saved plan records.
 func (r *Root) GivenArgs() engine.Args {
 	args := engine.ParseArgs(r.Options().EngineArgs).Without(engine.PlanOnlyFlags...)
-	if r.Saved == nil {
+	if !r.recordsArgs() {
 		return args
 	}
-	return append(args.Without(slices.Concat(engine.ScopeFlags, engine.ModeFlags)...), savedArgs(r.Saved)...)
+	return append(args.Without(slices.Concat(engine.ScopeFlags, engine.ModeFlags)...), r.savedArgs()...)
 }
 
-func savedArgs(saved *planparse.Saved) engine.Args {
+// recordsArgs is false for plan JSON, and for a saved plan that is encrypted or remote.
+func (r *Root) recordsArgs() bool { return r.Saved != nil && r.Saved.Sources != nil }
+
+// InvokedAction returns the action that the plan was made for with -invoke, or the zero Address.
+func (r *Root) InvokedAction() (action model.Address) {
+	for i := range r.Plan.Changes {
+		switch c := &r.Plan.Changes[i]; {
+		case c.Action != model.Invoke || !c.TriggeredBy.IsZero():
+		case action.IsZero():
+			action = c.Address
+		default:
+			return c.Address.WithoutKey() // the flag named all its instances
+		}
+	}
+	return action
+}
+
+func (r *Root) savedArgs() engine.Args {
+	// Terraform saves such a plan as one that only refreshes.
+	if action := r.InvokedAction(); !action.IsZero() && r.Saved.Mode == planparse.RefreshOnlyMode {
+		return engine.Args{engine.ValueArg("invoke", action.String())}
+	}
 	var args engine.Args
+	saved := r.Saved
 	switch saved.Mode {
 	case planparse.DestroyMode:
 		args = append(args, engine.Arg{Name: "destroy"})
@@ -94,17 +114,17 @@ func (in Inputs) Words() []string {
 // CheckInputs refuses arguments that the reviewed plan contradicts, and asks for those that it is known to lack.
 func (r *Root) CheckInputs() error {
 	given := engine.ParseArgs(r.Options().EngineArgs)
-	hasLostTargets := r.Saved == nil && r.Plan.Incomplete && !slices.ContainsFunc(r.Plan.Changes, isDeferred)
+	hasLostTargets := !r.recordsArgs() && r.Plan.Incomplete && !slices.ContainsFunc(r.Plan.Changes, isDeferred)
 	switch {
 	case r.File == "":
 		return nil
 	case hasLostTargets && !given.On(engine.ScopeFlags...):
 		return errors.New("this plan was made with targets that it does not record; " +
 			"give the same -target arguments after --, or give tfsift the saved plan")
-	case r.Saved == nil:
+	case !r.recordsArgs():
 		return nil
 	}
-	recorded := savedArgs(r.Saved)
+	recorded := r.savedArgs()
 	for _, address := range r.Saved.Replace {
 		recorded = append(recorded, engine.ValueArg("replace", address))
 	}
@@ -123,29 +143,5 @@ func (r *Root) CheckInputs() error {
 
 func isDeferred(change model.Change) bool { return change.Deferred != "" }
 
-// The versions of OpenTofu that brought -exclude, and the comparison of variables at apply.
-var (
-	tofuExcludes          = version.Must(version.NewVersion("1.9"))
-	tofuComparesVariables = version.Must(version.NewVersion("1.11"))
-)
-
-// SupportsExclude reports whether the root's engine takes -exclude.
-func (r *Root) SupportsExclude() bool {
-	return r.Engine.Kind == engine.OpenTofu && r.engineAtLeast(tofuExcludes)
-}
-
-func (r *Root) engineAtLeast(wanted *version.Version) bool {
-	actual, err := version.NewVersion(r.Plan.EngineVersion)
-	return err == nil && actual.Core().GreaterThanOrEqual(wanted)
-}
-
-// NeedsVariablesAtApply is false wherever it can be, because older engines refuse variables with a saved
-// plan. Ephemeral ones are not saved, one may hold the passphrase of the plan, and OpenTofu
-// fails if the plan's differ from those that it finds by itself.
-func (r *Root) NeedsVariablesAtApply() bool {
-	isTofu := r.Plan.OpenTofu || r.Engine.Kind == engine.OpenTofu
-	return len(r.Sources.Ephemeral()) > 0 || r.Encrypted() || isTofu && r.engineAtLeast(tofuComparesVariables)
-}
-
 // Encrypted reports whether the root has a saved plan that only OpenTofu can open.
-func (r *Root) Encrypted() bool { return r.Saved != nil && r.Saved.Sources == nil }
+func (r *Root) Encrypted() bool { return r.Saved != nil && r.Saved.Sources == nil && !r.Saved.Remote }
