@@ -30,6 +30,7 @@ var packages = []string{
 	"internal/tfconfig/funcs",
 	"internal/tfconfig/eval",
 	"internal/tfconfig/edit",
+	"internal/twin",
 	"internal/align/equiv",
 	"internal/align",
 	"internal/rules",

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -16,7 +17,7 @@ func (s Selector) Reaches(address Address, attribute string) bool {
 				return false
 			}
 		case t.facet == PathFacet && !t.negated && attribute != "":
-			if !t.pattern.enters(stepSeparator + attribute) {
+			if !t.pattern.enters(stepSeparator+attribute) && !t.pattern.enters(stepSeparator+cmp.Or(formerName(address, attribute), attribute)) {
 				return false
 			}
 		}
@@ -43,7 +44,8 @@ func (s Selector) Literals() []string {
 			literals = append(literals, strings.Split(strings.ToLower(part), stepSeparator)...)
 		}
 	}
-	return literals
+	// A path that names a manifest's twin also matches the manifest.
+	return slices.DeleteFunc(literals, func(text string) bool { return text == manifestTwin })
 }
 
 // Same reports whether two selectors have the same terms, in any order and however they are spelled.

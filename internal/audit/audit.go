@@ -65,7 +65,7 @@ func Run(ctx context.Context, r *rootmodule.Root, progress func(model.Progress))
 func auditable(r *rootmodule.Root) error {
 	switch {
 	case r.Plan.Errored:
-		return errors.New("the plan errored, so it proves nothing; mend the engine's error and plan again")
+		return errors.New("the plan failed; fix its error and run the audit again")
 	case r.Saved != nil && r.Saved.Mode != planparse.NormalMode:
 		return errors.New("a destroy or refresh-only plan does not show what the configuration asks for; audit an ordinary plan")
 	case r.Saved == nil && !rootmodule.HasConfiguration(r.Dir):
@@ -76,10 +76,7 @@ func auditable(r *rootmodule.Root) error {
 
 // offers returns an offer for each entry of each block, and the blocks that cannot be read.
 func offers(r *rootmodule.Root) (offers []Offer, unseen []model.Block) {
-	changes, seen := map[model.Address]*model.Change{}, map[model.Block]bool{}
-	for i := range r.Plan.Changes {
-		changes[r.Plan.Changes[i].Address] = &r.Plan.Changes[i]
-	}
+	changes, seen := changesOf(r.Plan), map[model.Block]bool{}
 	for _, address := range tfconfig.Instances(r.Plan) {
 		block := address.Block()
 		if seen[block] {

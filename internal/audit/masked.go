@@ -19,7 +19,9 @@ const (
 	MaskedEdit Masking = iota
 	MaybeEdit
 	KeptOutsideChange
-	KeptRespelling
+	KeptNormalization
+	// Guarded is a difference whose edits a resource in replace_triggered_by lets through.
+	Guarded
 )
 
 // Masked is a diff that the plan would have without an entry of ignore_changes. Its desired value is the configured one.
@@ -43,6 +45,7 @@ func masked(r *rootmodule.Root, planned map[model.Address]model.Value) ([]Masked
 			all = append(all, m)
 		}
 	}
+	passGuarded(r, all)
 	slices.SortStableFunc(all, func(a, b Masked) int { return int(a.Masking) - int(b.Masking) })
 	return all, err
 }
@@ -69,10 +72,7 @@ func unmask(r *rootmodule.Root, planned map[model.Address]model.Value) (baseline
 		return baseline.Recording{}, err
 	}
 	recording := baseline.Recording{View: baseline.View{Plan: &unmasked, Aligner: classifier.Aligner}}
-	changes := map[model.Address]*model.Change{}
-	for i := range unmasked.Changes {
-		changes[unmasked.Changes[i].Address] = &unmasked.Changes[i]
-	}
+	changes := changesOf(&unmasked)
 	for _, d := range classifier.Diffs() {
 		// No apply ships a masked edit, so it does not matter that plain applies have changed state since.
 		if d.Memory == model.Stale && maskOf(r, &d) != nil && r.Baseline.StillAsks(changes[d.Address], &d) {
@@ -115,7 +115,7 @@ func weighMasked(d *model.Diff, mask Mask) (Masking, string) {
 	case standing == model.Lapsed:
 		return MaskedEdit, "The configuration has been edited since the baseline was recorded, and the edit has not been applied."
 	case standing == model.Holds && d.Origin == model.Normalization:
-		return KeptRespelling, d.Evidence
+		return KeptNormalization, d.Evidence
 	case d.Memory == model.Unedited:
 		return KeptOutsideChange, "Changed outside Terraform; the baseline shows that the configuration is unedited."
 	case standing == model.Holds && !d.Previous.Equal(d.Live):
@@ -125,9 +125,9 @@ func weighMasked(d *model.Diff, mask Mask) (Masking, string) {
 	case d.Desired.Unset() && len(mask.Path.Steps()) == len(d.Path.Steps()):
 		return KeptOutsideChange, "The configuration does not set it, and the entry names exactly this place."
 	case d.Origin == model.Normalization:
-		return MaybeEdit, "Cannot tell an edit from a respelling. " + d.Evidence
+		return MaybeEdit, "Cannot tell an edit from a normalization. " + d.Evidence
 	}
-	return MaybeEdit, "Cannot tell: an edit that was never applied looks the same as an outside change that state has absorbed."
+	return MaybeEdit, "Cannot tell: an edit that was never applied looks the same as an outside change that was saved into state."
 }
 
 // maxMaskedWarnings keeps the warnings from crowding out the diffs.
@@ -150,4 +150,14 @@ func Warnings(r *rootmodule.Root) (warnings []string) {
 		warnings = append(warnings, fmt.Sprintf("ignore_changes may be masking more edits (%d). `tfsift audit` lists them all.", more))
 	}
 	return r.Printable(warnings)
+}
+
+func changesOf(plan *model.Plan) map[model.Address]*model.Change {
+	changes := map[model.Address]*model.Change{}
+	for i := range plan.Changes {
+		if change := &plan.Changes[i]; change.Deposed == "" {
+			changes[change.Address] = change
+		}
+	}
+	return changes
 }

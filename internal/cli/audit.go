@@ -17,7 +17,7 @@ func (a *app) auditCommand() *cobra.Command {
 		Use:   "audit [PLAN] [-- ENGINE-ARGS...]",
 		Short: "List the edits that ignore_changes is masking",
 		Long: `List what the ignore_changes entries are hiding, with the configured and the live
-value, and tell edits from the outside changes and respellings that they keep on purpose.
+value, and tell edits from the outside changes and normalizations that they keep on purpose.
 It changes no file and no state.
 
 Exit with 2 if an edit is masked or may be, with 0 if none is, and with 1 on an error.`,
@@ -45,7 +45,8 @@ var maskingHeadings = [...]string{
 	audit.MaskedEdit:        "Masked edits",
 	audit.MaybeEdit:         "May be masked edits",
 	audit.KeptOutsideChange: "Outside changes that are ignored on purpose",
-	audit.KeptRespelling:    "Respellings that are ignored on purpose",
+	audit.KeptNormalization: "Normalizations that are ignored on purpose",
+	audit.Guarded:           "Guarded by replace_triggered_by",
 }
 
 func (a *app) printAudit(found *audit.Audit) {

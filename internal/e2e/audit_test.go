@@ -36,7 +36,7 @@ resource "fake_thing" "a" {
 }`)
 		s.Tfsift("record").Exits(0)
 		s.Change("a", func(x *enginetest.Thing) { x.Tags["cost"], x.Policy = "4711", `{ "a": 1 }` })
-		s.Tfsift("audit").Exits(0).Says("Outside changes", `"4711"`, "Respellings", "No edit is masked",
+		s.Tfsift("audit").Exits(0).Says("Outside changes", `"4711"`, "Normalizations", "No edit is masked",
 			"tfsift rule add 'address:fake_thing.a path:size'").Omits("Note:")
 
 		state := s.Read("terraform.tfstate")

@@ -100,6 +100,8 @@ func TestExportGuard(t *testing.T) {
 		s.Run("apply", "-auto-approve")
 		s.Run("plan", "-detailed-exitcode")
 		s.Tfsift("export", "--as", "guard", "--write").Exits(0).Says("This export changes no file")
+		s.Remove(".tfsift.baseline.json")
+		s.Tfsift("audit").Exits(0).Says("Guarded", `terraform_data.fake_thing_app_image["web"]`)
 
 		s.Edit("main.tf", "web:v1", "web:v2")
 		s.Run("apply", "-auto-approve")

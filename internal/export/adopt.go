@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/align/equiv"
 	"github.com/tfsift/tfsift/internal/credential"
+	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/internal/tfconfig/match"
 	"github.com/tfsift/tfsift/model"
 )
@@ -83,12 +84,8 @@ func (r request) turnsEmpty(d *model.Diff, matters bool) bool {
 	if !readBackEmpty || len(d.Path.Steps()) != 1 || r.root.Config.Setting(d.Address, d.Path).Presence != model.NotWritten {
 		return false
 	}
-	// An empty list may conflict with another argument, and without a schema it may be blocks.
-	isMap := d.Live.Kind() == model.Map && (matters || len(r.root.Rules.Rules) == 0)
-	if shape := r.root.Schemas[d.Address.Type()].At(d.Path); shape != nil {
-		return shape.Settable && !shape.Block && (isMap || d.Live.Kind() == model.List && matters)
-	}
-	return isMap
+	isWanted := matters || d.Live.Kind() == model.Map && len(r.root.Rules.Rules) == 0
+	return isWanted && origin.TakesEmpty(r.root.Schemas[d.Address.Type()], d.Path, d.Live)
 }
 
 // stillAsksForPrevious reports whether the configuration writes the old value of drift that the plan leaves, as under ignore_changes.

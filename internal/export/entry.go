@@ -111,11 +111,7 @@ func (l *level) value() model.Value {
 	return l.live
 }
 
-func (l *level) isMapByName() bool {
-	return !l.block && slices.ContainsFunc([]string{"tags", "tags_all", "labels", "annotations"}, func(suffix string) bool {
-		return strings.HasSuffix(l.name, suffix)
-	})
-}
+func (l *level) isMapByName() bool { return !l.block && match.IsMapByName(l.name) }
 
 // form returns what the value is, in order to take a step into it: by the schema, or else by its looks.
 func (l *level) form(step model.Step, resourceType string) model.Form {

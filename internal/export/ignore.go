@@ -9,6 +9,7 @@ import (
 	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/edit"
+	"github.com/tfsift/tfsift/internal/twin"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -40,6 +41,11 @@ func (x *draft) gather(keeps []keptPlace, blockOf func(model.Address) *tfconfig.
 	var blocks []*keptBlock
 	byBlock := map[blockKey]*keptBlock{}
 	for _, keep := range keeps {
+		if twin.Has(keep.Address, keep.Path.Attribute()) {
+			x.note("%s: %s is not exported: state never has the live value of %s, so ignore_changes would not keep it. Keep the rule, or export it as adopt.",
+				keep.Address, keep.Path, keep.Path.Attribute())
+			continue
+		}
 		b := blockOf(keep.Address)
 		if b == nil {
 			continue

@@ -88,6 +88,7 @@ func (c *Classifier) Classify() ([]model.Diff, *Question) {
 			diffs = append(diffs, f.Diff)
 		}
 	}
+	c.suggestFixes(diffs)
 	return diffs, causes.open
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/internal/align/equiv"
 	"github.com/tfsift/tfsift/internal/mirror"
+	"github.com/tfsift/tfsift/internal/twin"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -43,6 +44,10 @@ func (f *finding) whyUnplanned() model.Verdict {
 		reason = "the plan does not keep the object as it is anyway"
 	case f.ignored():
 		reason = "ignore_changes keeps it"
+	case twin.Has(f.Address, f.Path.Attribute()) && f.change.Action == model.NoOp && !f.setting.Value.Equal(f.Live):
+		reason = "this plan leaves it, but the next update of the resource would undo it"
+	case twin.Is(f.Address, f.Path.Attribute()):
+		reason = "the plan leaves it"
 	case f.setting.Presence == model.NotWritten && !f.Live.Unset():
 		reason = "the configuration does not set it, so the plan leaves it"
 	case f.setting.Presence == model.Written:

@@ -1,30 +1,116 @@
 package origin
 
-import "github.com/tfsift/tfsift/model"
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/internal/mirror"
+	"github.com/tfsift/tfsift/internal/tfconfig/match"
+	"github.com/tfsift/tfsift/model"
+)
 
 // maxQuotedLen is the longest value that a sentence quotes.
 const maxQuotedLen = 100
 
-// suggestFix says how to end a normalization for good.
-func (f *finding) suggestFix() {
-	if f.Origin != model.Normalization {
-		return
+// suggestFixes says how to end each normalization that has an effect: the plan acts on it, or it reaches an output.
+// Advice on one that is only likely could undo an edit, so there is none.
+func (c *Classifier) suggestFixes(diffs []model.Diff) {
+	reachesOutput := map[model.DiffID]bool{}
+	for i := range diffs {
+		if d := &diffs[i]; d.Address.Mode() == model.Output {
+			for _, cause := range d.CausedBy {
+				reachesOutput[cause] = true
+			}
+		}
 	}
-	place, spelling := f.Path.String(), f.Live.Brief(maxQuotedLen+1)
-	assignment := spelling + " for " + place
-	if step := f.node.Last(); step.Kind == model.FieldStep && !step.InDocument {
-		assignment = model.AttributePath(step.Name).String() + " = " + spelling
+	for i := range diffs {
+		d := &diffs[i]
+		switch {
+		case !d.Noise() || d.KnockOn() || d.Path.IsWhole() || d.Address.Mode() != model.Managed:
+		case d.Planned:
+			d.Fix = c.plannedFix(d)
+		case reachesOutput[d.ID]:
+			d.Fix = c.outputFix(d)
+		}
 	}
+}
+
+func (c *Classifier) plannedFix(d *model.Diff) string {
+	resource := c.in.Schemas[d.Address.Type()]
+	shape, isWritten := resource.At(d.Path), c.setting(d.Address, d.Path).Presence == model.Written
 	switch {
-	case !f.Planned && f.Live.Empty() && !f.Live.Unset() && !f.Sensitive():
-		f.Fix = "Write " + assignment + " in the configuration, or let any apply store it for this one object."
-	case !f.Planned:
-		f.Fix = "Any apply, also with -refresh-only, stores the new spelling."
-	case f.Live.Unset():
-		f.Fix = "Leave " + place + " out of the configuration, as the provider does not store it."
-	case f.Live.HoldsSecret() || len(spelling) > maxQuotedLen:
-		f.Fix = "Write " + place + " as the provider stores it, which is the live value."
-	default:
-		f.Fix = "Write " + assignment + ", as the provider stores it."
+	case isReadOnly(resource, d.Path) || mirror.Is(d.Path.Attribute()):
+		return ""
+	case d.Live.Unset() && isWritten && (shape == nil || !shape.Required):
+		return "Leave " + d.Path.String() + " out of the configuration, as the provider does not store it."
+	case d.Live.Empty():
+		// Providers store empty values that they refuse as arguments.
+		if d.Live.Kind() == model.Map && TakesEmpty(resource, d.Path, d.Live) {
+			return "Write " + assignment(d) + ", as the provider stores it."
+		}
+		return ""
+	case d.Desired.Unset() && d.Live.Zero():
+		return ""
+	case !isQuotable(d.Live, shape):
+		return "Write " + d.Path.String() + " as the provider stores it, which is the live value."
 	}
+	return "Write " + assignment(d) + ", as the provider stores it."
+}
+
+func (c *Classifier) outputFix(d *model.Diff) string {
+	if d.Sensitive() || !d.Previous.Unset() || !TakesEmpty(c.in.Schemas[d.Address.Type()], d.Path, d.Live) {
+		return "Any apply, also with -refresh-only, stores the new form."
+	}
+	advice := "Write " + assignment(d) + " in the configuration, or let any apply store it for this one object."
+	if d.Live.Kind() == model.List {
+		advice += " Validate it: a few arguments take no empty list, and schemas do not say which."
+	}
+	return advice
+}
+
+// TakesEmpty reports whether an empty map or list can be written at a place in a resource, as far as a schema says.
+// Without one, only tags, labels and annotations can: nearly half of all other maps are read-only.
+func TakesEmpty(resource *model.Shape, path model.Path, empty model.Value) bool {
+	if !empty.Collection() || !empty.Empty() || mirror.Is(path.Attribute()) {
+		return false
+	}
+	if resource == nil {
+		return empty.Kind() == model.Map && match.IsMapByName(path.Steps()[len(path.Steps())-1].Name)
+	}
+	shape := resource.At(path)
+	fits := shape.Is(model.MapForm)
+	if empty.Kind() == model.List {
+		fits = shape.Is(model.ListForm) || shape.Is(model.SetForm)
+	}
+	return fits && !shape.Block && !isReadOnly(resource, path)
+}
+
+// isReadOnly reports whether the schema says that only the provider sets a place, or one above it.
+func isReadOnly(resource *model.Shape, path model.Path) bool {
+	for shape, steps := resource, path.Steps(); len(steps) > 0; steps = steps[1:] {
+		isField := shape.Is(model.ObjectForm)
+		if shape = shape.Member(steps[0]); isField && shape != nil && shape.Computed && !shape.Settable {
+			return true
+		}
+	}
+	return false
+}
+
+// isQuotable reports whether a value, as it is printed, is also an argument that gives it. Objects may be blocks, or have read-only fields.
+func isQuotable(v model.Value, shape *model.Shape) bool {
+	printed := v.Brief(maxQuotedLen + 1)
+	hasObjects := slices.ContainsFunc(v.Items(), model.Value.Collection) || shape != nil && (shape.Block || shape.Is(model.ObjectForm))
+	isTemplate := strings.Contains(printed, "${") || strings.Contains(printed, "%{")
+	return !v.HoldsSecret() && len(printed) <= maxQuotedLen && !hasObjects && !isTemplate && !strings.Contains(printed, `\x`)
+}
+
+func assignment(d *model.Diff) string {
+	value := d.Live.Brief(maxQuotedLen)
+	if step := d.Path.Steps()[len(d.Path.Steps())-1]; step.Kind == model.FieldStep && !step.InDocument {
+		if len(d.Path.Steps()) > 1 {
+			return step.Name + " = " + value + " in " + model.NewPath(d.Path.Steps()[:len(d.Path.Steps())-1]...).String()
+		}
+		return d.Path.String() + " = " + value
+	}
+	return value + " for " + d.Path.String()
 }

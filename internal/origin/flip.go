@@ -39,7 +39,7 @@ func mayLieInSet(steps []model.Step, shape *model.Shape) bool {
 }
 
 func (f *finding) tieFlip(drivers []*finding) {
-	f.Fix, f.Hint, f.unsetAgain, f.ownOrigin = "", "", true, true
+	f.Hint, f.unsetAgain, f.ownOrigin = "", true, true
 	if len(f.setChanges) > 0 && f.Action != model.Replace {
 		drivers = f.setChanges
 	}

@@ -71,7 +71,6 @@ func (r *resource) addAttributes(values align.Triple) {
 		f.setting = r.setting(f.Address, f.Path)
 		f.Source = f.setting.Source
 		f.weigh(beforeTracing)
-		f.suggestFix()
 		r.attributes = append(r.attributes, f)
 	})
 	// Most resources need no index.
@@ -82,6 +81,7 @@ func (r *resource) addAttributes(values align.Triple) {
 		}
 	}
 	tieCarriedOver(root, found)
+	r.tieTwins()
 }
 
 func (r *resource) findingsByNode() map[*align.Node]*finding {

@@ -14,6 +14,7 @@ import (
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/eval"
+	"github.com/tfsift/tfsift/internal/twin"
 	"github.com/tfsift/tfsift/model"
 	"github.com/tfsift/tfsift/planparse"
 )
@@ -69,6 +70,7 @@ func (l *Loader) readJSON(stream io.Reader, template Root) ([]*Root, error) {
 	}
 	roots := make([]*Root, len(plans))
 	for i, plan := range plans {
+		twin.Fold(plan)
 		r := template
 		r.Isolation = new(Isolation)
 		if r.Saved != nil {

@@ -3,6 +3,7 @@ package target
 import (
 	"slices"
 
+	"github.com/tfsift/tfsift/internal/twin"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -103,6 +104,11 @@ type setting struct {
 	applied, ignored []*model.Diff
 }
 
+func (s setting) defeatsIgnoreChanges() bool {
+	action := s.object.expectedAction()
+	return action == model.Replace || twin.DefeatsIgnoreChanges(s.object.Address, s.attribute, action != model.NoOp)
+}
+
 // settings leaves out the diffs that the provider or the engine derives, which follow without help.
 func (r *recipe) settings(o *object) []setting {
 	diffs := slices.DeleteFunc(slices.Concat(o.applied, o.ignored), func(d *model.Diff) bool {
@@ -124,7 +130,7 @@ func (r *recipe) settings(o *object) []setting {
 }
 
 // ignorable returns the ignore_changes entries for one attribute of a block,
-// unless they would catch an applied diff too, or a replacement would drop them.
+// unless they would catch an applied diff too, or would have no effect.
 func (r *recipe) ignorable(settings []setting) (paths []model.Path, enough bool) {
 	var applied, ignored pathSet
 	for _, s := range settings {
@@ -135,7 +141,7 @@ func (r *recipe) ignorable(settings []setting) (paths []model.Path, enough bool)
 	for _, s := range settings {
 		for _, d := range s.ignored {
 			path := r.reach(s.object, d)
-			if applied.overlaps(path) || s.object.expectedAction() == model.Replace {
+			if applied.overlaps(path) || s.defeatsIgnoreChanges() {
 				return nil, false
 			}
 			if ignored.add(path) {

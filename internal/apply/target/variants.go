@@ -18,24 +18,32 @@ type omission struct {
 // sdkOmissions has the likeliest first.
 var sdkOmissions = []omission{{empties: true, zeros: true}, {empties: true, zeros: true, falses: true}, {empties: true}, {}}
 
-// Variants returns the overrides with each way to write the zero values in their pins, in the order to try them and none twice.
+// Variants returns the overrides with each way to write their pins, in the order to try them and none twice.
 func (s *Selection) Variants(overrides model.Overrides) []model.Overrides {
 	var all []model.Overrides
-	for _, forSDK := range sdkOmissions {
-		written := overrides
-		written.Pins = slices.Clone(overrides.Pins)
-		for i, pin := range written.Pins {
-			var how omission
-			if s.shape(pin.Address).FromSDK() {
-				how = forSDK
-			}
-			written.Pins[i].Value = how.field(pin.Shape, pin.Value)
+	add := func(variant model.Overrides) {
+		if !slices.ContainsFunc(all, func(other model.Overrides) bool { return samePins(other.Pins, variant.Pins) }) {
+			all = append(all, variant)
 		}
-		if !slices.ContainsFunc(all, func(other model.Overrides) bool { return samePins(other.Pins, written.Pins) }) {
-			all = append(all, written)
+	}
+	for _, base := range []model.Overrides{s.withoutUnwritten(overrides), overrides} {
+		for _, forSDK := range sdkOmissions {
+			add(s.omitting(base, forSDK))
 		}
 	}
 	return all
+}
+
+func (s *Selection) omitting(overrides model.Overrides, forSDK omission) model.Overrides {
+	overrides.Pins = slices.Clone(overrides.Pins)
+	for i, pin := range overrides.Pins {
+		var how omission
+		if s.shape(pin.Address).FromSDK() {
+			how = forSDK
+		}
+		overrides.Pins[i].Value = how.field(pin.Shape, pin.Value)
+	}
+	return overrides
 }
 
 func samePins(a, b []model.Pin) bool {
