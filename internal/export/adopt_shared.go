@@ -29,6 +29,10 @@ func (x *draft) harmless(proposed []*sharedEdit) []*sharedEdit {
 	if len(proposed) == 0 {
 		return nil
 	}
+	if len(x.sources.Warnings()) > 0 {
+		x.refuseShared(proposed, "may also change what is in a file that could not be read")
+		return nil
+	}
 	t := trial{export: x, before: x.evaluate(x.sources, x.assignments), adoptions: map[attributeOf]adoption{}}
 	for _, e := range proposed {
 		t.adoptions[attributeOf{e.adoption.Address, e.adoption.Attribute}] = e.adoption

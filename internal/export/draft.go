@@ -33,8 +33,9 @@ type draft struct {
 	instances map[blockKey][]model.Address
 	levels    map[attributeOf]*level
 	splices   map[*tfconfig.File][]edit.Splice
-	// clearScalars has the texts that the plan shows, once asked for. replacedParts has the parts of those that adopt replaces.
-	clearScalars, replacedParts map[string]bool
+	// clearText has the values that the plan shows, one a line, once asked for. replacedParts has the parts of those that adopt replaces.
+	clearText     string
+	replacedParts map[string]bool
 	// byHand has the lines to add to blocks whose files are not at hand.
 	byHand []string
 	notes  []string

@@ -1,9 +1,11 @@
 package export
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -85,7 +87,7 @@ func (d patchRedactor) markValue(a *tfconfig.Attribute, sensitive bool) {
 			keys = append(keys, e.Range())
 		case *hclsyntax.LiteralValueExpr:
 			isKey := len(keys) > 0 && keys[len(keys)-1].Overlaps(e.Range())
-			if holdsLiteral(e) && !isKey && !d.export.showsInClear(eval.Constant(e).Reveal()) {
+			if holdsLiteral(e) && !isKey && !d.export.showsInClear(eval.Constant(e)) {
 				d.mark(e.Range(), false)
 			}
 		}
@@ -93,32 +95,37 @@ func (d patchRedactor) markValue(a *tfconfig.Attribute, sensitive bool) {
 	})
 }
 
-// showsInClear reports whether the plan has a scalar, or a line of one, that is no secret.
-func (x *draft) showsInClear(text string) bool {
-	if x.clearScalars == nil {
-		x.clearScalars = map[string]bool{"": true}
+// showsInClear reports whether the plan shows a literal, in a value that is no secret. A number must be all of one: digits recur by chance.
+func (x *draft) showsInClear(literal model.Value) bool {
+	if x.clearText == "" {
+		lines := map[string]bool{}
 		for _, change := range x.changes {
-			x.addClearScalars(credential.Redact(change.Desired))
+			addClearLines(lines, credential.Redact(change.Desired))
 		}
+		x.clearText = "\n" + strings.Join(slices.Collect(maps.Keys(lines)), "\n") + "\n"
 	}
-	return x.clearScalars[strings.TrimSpace(text)] || x.replacedParts[text]
+	text := strings.TrimSpace(literal.Reveal())
+	if !strings.ContainsFunc(text, unicode.IsLetter) && strings.ContainsFunc(text, unicode.IsDigit) {
+		text = "\n" + text + "\n"
+	}
+	return strings.Contains(x.clearText, text) || x.replacedParts[literal.Reveal()]
 }
 
-func (x *draft) addClearScalars(v model.Value) {
+func addClearLines(lines map[string]bool, v model.Value) {
 	if v.Sensitive() {
 		return
 	}
 	for line := range strings.Lines(v.Reveal()) {
-		x.clearScalars[strings.TrimSpace(line)] = true
+		lines[strings.TrimSpace(line)] = true
 	}
 	if parsed, _, isDocument := document.Parse(v.Reveal()); isDocument {
 		v = parsed
 	}
 	for _, item := range v.Items() {
-		x.addClearScalars(item)
+		addClearLines(lines, item)
 	}
 	for _, entry := range v.Entries() {
-		x.addClearScalars(entry.Value)
+		addClearLines(lines, entry.Value)
 	}
 }
 

@@ -24,6 +24,8 @@ type variables struct {
 	byEnvironment map[string]bool
 	// candidates has the other variables files nearby, where it is not known which of them the plan was made with.
 	candidates []*tfconfig.File
+	// unreadable is set where a -var-file cannot be read, so that it may set any variable.
+	unreadable error
 }
 
 func variablesOf(root *rootmodule.Root, sources *tfconfig.Sources) variables {
@@ -37,10 +39,14 @@ func variablesOf(root *rootmodule.Root, sources *tfconfig.Sources) variables {
 	for _, arg := range args {
 		if name, _ := arg.Variable(); name != "" {
 			v.byArgument[name] = true
-		} else if f := readVariables(root.Dir, arg.Value); f != nil {
-			v.files = append(v.files, f)
-			maps.DeleteFunc(v.byArgument, func(name string, _ bool) bool { return f.Top.Attributes[name] != nil })
+			continue
 		}
+		f, err := readVariables(root.Dir, arg.Value)
+		if err != nil {
+			return variables{unreadable: err}
+		}
+		v.files = append(v.files, f)
+		maps.DeleteFunc(v.byArgument, func(name string, _ bool) bool { return f.Top.Attributes[name] != nil })
 	}
 	if root.File != "" && len(args) == 0 {
 		v.candidates = v.otherFiles(root.Dir)
@@ -52,8 +58,8 @@ func (v variables) otherFiles(dir string) (files []*tfconfig.File) {
 	for _, pattern := range []string{"*.tfvars", "*.tfvars.json", "*/*.tfvars", "*/*.tfvars.json"} {
 		names, _ := fs.Glob(os.DirFS(dir), pattern) // fails only on a bad pattern
 		for _, name := range names {
-			f := readVariables(dir, name)
-			if f != nil && !slices.ContainsFunc(v.files, func(loaded *tfconfig.File) bool { return loaded.Name == f.Name }) {
+			f, err := readVariables(dir, name)
+			if err == nil && !slices.ContainsFunc(v.files, func(loaded *tfconfig.File) bool { return loaded.Name == f.Name }) {
 				files = append(files, f)
 			}
 		}
@@ -61,13 +67,11 @@ func (v variables) otherFiles(dir string) (files []*tfconfig.File) {
 	return files
 }
 
-// readVariables returns nil for a file that cannot be read. What it sets then shows as set elsewhere.
-func readVariables(dir, name string) *tfconfig.File {
+func readVariables(dir, name string) (*tfconfig.File, error) {
 	if !filepath.IsAbs(name) {
 		name = filepath.Join(dir, name)
 	}
-	f, _ := tfconfig.ReadFile(os.DirFS(filepath.Dir(name)), filepath.Dir(name), filepath.Base(name))
-	return f
+	return tfconfig.ReadFile(os.DirFS(filepath.Dir(name)), filepath.Dir(name), filepath.Base(name))
 }
 
 // setVariables finds the line that gave each root variable its planned value, so that values can be followed there.
@@ -77,6 +81,8 @@ func (x *draft) setVariables(v variables) {
 		gives := func(a *tfconfig.Attribute) bool { return a != nil && x.config.Gives(name, a, planned) }
 		rival := slices.IndexFunc(v.candidates, func(f *tfconfig.File) bool { return gives(f.Top.Attributes[name]) })
 		switch a := v.assignment(name, x.sources.Root().Variables[name]); {
+		case v.unreadable != nil:
+			x.unassigned[name] = "perhaps set in a -var-file that could not be read: " + v.unreadable.Error()
 		case rival >= 0:
 			x.unassigned[name] = "perhaps set in " + v.candidates[rival].Name + "; if the plan was made with that file, add -var-file after --"
 		case gives(a):
