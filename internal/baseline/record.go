@@ -25,6 +25,8 @@ type Decided struct {
 	*model.Diff
 	// Applied is set where the diff went, or is about to go, to the engine.
 	Applied bool
+	// Adopted is set where the configuration has been edited since, to ask for the live value.
+	Adopted bool
 	// Answer is the operator's word on a diff that may be an edit: Accept if it is one, and Ignore if it is none.
 	Answer model.Decision
 }
@@ -108,7 +110,7 @@ func placeAt(address string, snapshots ...*snapshot) []placed {
 func (b *Baseline) update(r Recording, now View, describe func(transition) []placed) {
 	decided := map[model.Address][]Decided{}
 	for _, d := range r.Diffs {
-		if d.Planned && d.Deposed == "" {
+		if (d.Planned || d.Adopted) && d.Deposed == "" {
 			decided[d.Address] = append(decided[d.Address], d)
 		}
 	}

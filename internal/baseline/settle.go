@@ -17,6 +17,8 @@ func (t *transition) entry(at place, now model.Leaf) (e entry, surprising bool) 
 	leftAlone := masked(t.now, t.is, now.Path)
 
 	switch inSync := now.Live.Equal(now.Desired); {
+	case planned && d.Adopted:
+		e.asked = quickPrint(now.Live)
 	case leftAlone && !t.evaluatesTo(now), inSync && !now.Previous.Equal(now.Live):
 		// Desired only repeats live, and says nothing of the configuration.
 		e = t.remembered(was)

@@ -54,6 +54,15 @@ func (s Store) UpdateFile(edit func(*Baseline)) (model.FileEdit, error) {
 	return done, err
 }
 
+// ProposeFile returns the edit that [Store.UpdateFile] would make.
+func (s Store) ProposeFile(edit func(*Baseline)) (proposed model.FileEdit, err error) {
+	proposed.File = s.File()
+	if proposed.Before, err = safefile.Read(proposed.File); err == nil {
+		proposed.After, err = s.edited(proposed.Before, edit)
+	}
+	return proposed, err
+}
+
 // edited returns the file's new content. A missing file stays so unless there is something to record.
 func (s Store) edited(content []byte, edit func(*Baseline)) ([]byte, error) {
 	c, err := s.open(content)

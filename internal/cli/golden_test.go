@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -114,8 +115,11 @@ func (c goldenCase) exports() (all string) {
 	for _, style := range []string{"ignore-changes", "guard", "adopt"} {
 		all += c.transcript("export", "--as", style)
 	}
-	return all
+	return baselineHunks.ReplaceAllString(all, "")
 }
+
+// baselineHunks matches the lines of a patch that edit the baseline, whose format baseline.json pins.
+var baselineHunks = regexp.MustCompile(`(?m)^--- a/\.tfsift\.baseline\.json\n([-+@ \\].*\n)*`)
 
 func (c goldenCase) expect(name, got string) {
 	c.t.Helper()

@@ -127,3 +127,61 @@ resource "terraform_data" "map" { input = tomap({ kept = "k1", other = "o1" }) }
 		}
 	})
 }
+
+func TestAdoptEndsAnIncident(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		const prod = "-var-file=prod.tfvars"
+		s.Write("prod.tfvars", "size = 3\n")
+		s.Write("app/main.tf", "variable \"note\" {}\nresource \"fake_thing\" \"b\" {\n  name = \"b\"\n  note = var.note\n}\n")
+		s.Up(`variable "size" { default = 1 }
+locals {
+  users = ["ana"]
+  team  = "web"
+}
+module "app" {
+  source = "./app"
+  note   = "calm"
+}
+resource "fake_thing" "a" {
+  name  = "a"
+  size  = var.size
+  users = local.users
+  tags  = { team = local.team }
+  note  = local.team
+}
+`, prod)
+		s.Change("a", func(x *enginetest.Thing) { x.Size, x.Users, x.Tags["team"] = 8, []string{"ana", "bo"}, "ops" })
+		s.Change("b", func(x *enginetest.Thing) { x.Note = "hotfix" })
+		patch := s.Tfsift("export", "--as", "adopt", "--select", "origin:drift", "--", prod).Exits(0).Says("would also change fake_thing.a (note)").Stdout
+		s.Write("../patch", patch)
+		s.Shell(enginetest.Require(t, "git") + " apply ../patch").Exits(0)
+		if plan := s.Run("plan", "-no-color", prod); !strings.Contains(plan, "1 to change") || strings.Count(plan[strings.Index(plan, "will perform"):], " -> ") != 1 {
+			t.Errorf("only the tag should be left:\n%s", plan)
+		}
+
+		// Nobody has applied. Going back is an edit all the same, and the rest is still drift.
+		s.Edit("prod.tfvars", "8", "3")
+		s.Edit("main.tf", `, "bo"`, "")
+		s.Tfsift("apply", "--auto-approve", "--ignore", "origin:drift", "--", prod).Exits(0)
+		if a := s.Thing("a"); a.Size != 3 || len(a.Users) != 1 || a.Tags["team"] != "ops" || s.Thing("b").Note != "hotfix" {
+			t.Errorf("got %+v", a)
+		}
+	})
+}
+
+func TestAdoptedValueIsKeptLikeAnyOther(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Up("resource \"fake_thing\" \"a\" {\n  name = \"a\"\n  size = 3\n}\n")
+		s.Change("a", func(x *enginetest.Thing) { x.Size = 8 })
+		s.Tfsift("rule", "add", "path:size", "--reason", "scaled").Exits(0)
+		s.Tfsift("export", "--as", "adopt", "--write").Exits(0)
+		s.Change("a", func(x *enginetest.Thing) { x.Size = 10 })
+		s.Tfsift("check").Exits(0)
+		s.Change("a", func(x *enginetest.Thing) { x.Size = 8 })
+		s.Run("apply", "-auto-approve")
+		s.Edit("main.tf", "8", "3")
+		if s.Tfsift("apply", "--auto-approve").Exits(0); s.Thing("a").Size != 3 {
+			t.Errorf("the rule has swallowed the edit: %+v", s.Thing("a"))
+		}
+	})
+}

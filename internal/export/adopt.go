@@ -31,7 +31,7 @@ func asAdopt(r request, x *draft) (err error) {
 			}
 		}
 	}
-	x.adopt(adoptions)
+	r.recordAdopted(x, x.adopt(adoptions))
 	return nil
 }
 

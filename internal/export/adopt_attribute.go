@@ -19,8 +19,11 @@ type adoption struct {
 	Diffs []*model.Diff
 }
 
+func (a adoption) place() attributeOf { return attributeOf{a.Address, a.Attribute} }
+
 // adopt writes live values into the literals that give them. For any other expression it says where the value comes from.
-func (x *draft) adopt(adoptions []adoption) {
+// It returns the diffs that it has ended.
+func (x *draft) adopt(adoptions []adoption) []*model.Diff {
 	type argument struct {
 		block *tfconfig.Block
 		name  string
@@ -42,6 +45,7 @@ func (x *draft) adopt(adoptions []adoption) {
 		all.add(same[0].edits)
 	}
 	x.add(all.allSplices()...)
+	return x.written(adopters, all)
 }
 
 // workOut returns the edits of one instance's attribute, or nil if its block is not at hand.
@@ -58,7 +62,7 @@ func (x *draft) workOut(a adoption) *adopter {
 	})
 	if m.Remote && !ad.isEmpty() {
 		x.editable(a.Address)
-		ad.edits = edits{}
+		ad.edits, x.refused[a.place()] = edits{}, true
 	}
 	return ad
 }
@@ -71,6 +75,9 @@ func (x *draft) agree(adopters []*adopter) bool {
 	}
 	same := len(adopters) == instances && len(groupBy(adopters, (*adopter).key)) == 1
 	if !same {
+		for _, ad := range adopters {
+			x.refused[ad.place()] = true
+		}
 		x.note("%s: %s is not adopted: all %d instances share it at %s, and their live values differ.",
 			first.Address.Block(), first.Attribute, instances, x.config.Locate(first.Address, model.AttributePath(first.Attribute)).Source)
 	}
@@ -134,6 +141,7 @@ func describe(v model.Value) string {
 }
 
 func (ad *adopter) refuse(s shift, why string) {
+	ad.export.refused[ad.place()] = true
 	ad.export.note("%s: %s is not adopted: %s.", ad.Address, s.path, why)
 }
 

@@ -35,7 +35,7 @@ func (x *draft) harmless(proposed []*sharedEdit) []*sharedEdit {
 	}
 	t := trial{export: x, before: x.evaluate(x.sources, x.assignments), adoptions: map[attributeOf]adoption{}}
 	for _, e := range proposed {
-		t.adoptions[attributeOf{e.adoption.Address, e.adoption.Attribute}] = e.adoption
+		t.adoptions[e.adoption.place()] = e.adoption
 	}
 	readers := x.readers()
 	// Most edits harm nothing, so they are tried together. Only what they harm is looked at for each.
@@ -62,6 +62,7 @@ func (x *draft) harmless(proposed []*sharedEdit) []*sharedEdit {
 
 func (x *draft) refuseShared(refused []*sharedEdit, why string) {
 	for _, e := range refused {
+		x.refused[e.adoption.place()] = true
 		x.note("%s: %s is not adopted: it is set at %s, and %s there %s.", e.adoption.Address, e.shift.path, e.at, describeWriting(e.shift.to), why)
 	}
 }

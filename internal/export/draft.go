@@ -36,6 +36,10 @@ type draft struct {
 	// clearText has the values that the plan shows, one a line, once asked for. replacedParts has the parts of those that adopt replaces.
 	clearText     string
 	replacedParts map[string]bool
+	// refused has the attributes that are not adopted in full.
+	refused map[attributeOf]bool
+	// baseline is the edit of its file that goes with the splices, if any.
+	baseline *model.FileEdit
 	// byHand has the lines to add to blocks whose files are not at hand.
 	byHand []string
 	notes  []string
@@ -56,7 +60,7 @@ func keyOf(b *tfconfig.Block) blockKey {
 func newDraft(s *tfconfig.Sources, plan *model.Plan, schemas model.Schemas) *draft {
 	x := &draft{
 		sources: s, plan: plan, config: eval.New(s, plan), changes: map[model.Address]*model.Change{}, schemas: schemas, levels: map[attributeOf]*level{},
-		instances: map[blockKey][]model.Address{}, splices: map[*tfconfig.File][]edit.Splice{}, noted: map[string]bool{}, replacedParts: map[string]bool{},
+		instances: map[blockKey][]model.Address{}, splices: map[*tfconfig.File][]edit.Splice{}, noted: map[string]bool{}, replacedParts: map[string]bool{}, refused: map[attributeOf]bool{},
 	}
 	for i := range plan.Changes {
 		if change := &plan.Changes[i]; change.Deposed == "" {
@@ -158,6 +162,11 @@ func (x *draft) proposal() (model.Proposal, error) {
 		}
 		proposal.Edits = append(proposal.Edits, model.FileEdit{File: f.Name, Before: f.Raw, After: edited.Raw})
 		proposal.Text += x.patch(base, f, edited)
+	}
+	if record := x.baseline; record != nil {
+		text, _ := edit.NewPatch(string(record.Before), string(record.After), func(int) bool { return false }).Format(filepath.ToSlash(relative(base, record.File)))
+		proposal.Edits, proposal.Text = append(proposal.Edits, *record), proposal.Text+text
+		x.note("%s records the adopted values, so that going back to the old ones counts as an edit. Commit it with the others.", record.File)
 	}
 	if base != absolute(x.sources.Root().Dir) {
 		x.note("The edits reach outside the root module, so the patch's paths start in %s.", base)

@@ -61,7 +61,11 @@ func (p Patch) Format(name string) (text string, bare bool) {
 	if strings.Contains(name, " ") {
 		tab = "\t" // tells patch where the name ends
 	}
-	fmt.Fprintf(&out, "--- a/%s%s\n+++ b/%[1]s%[2]s\n", name, tab)
+	old := "a/" + name + tab
+	if len(p.old) == 0 {
+		old = "/dev/null" // a new file
+	}
+	fmt.Fprintf(&out, "--- %s\n+++ b/%s%s\n", old, name, tab)
 	done, shift := 0, 0
 	for edits := p.edits; len(edits) > 0; {
 		n := 1
