@@ -32,9 +32,14 @@ func TestAdviceIsValidForARealProvider(t *testing.T) {
 				case shape.Block:
 				case shape.Required:
 					lines = append(lines, attribute+" = var.unknown")
-				case origin.TakesEmpty(schemas[name], model.AttributePath(attribute), model.MapValue()):
-					lines = append(lines, attribute+" = {}")
-					advised[len(lines)] = name + "." + attribute
+				case shape.Computed: // the provider fills it in, so it is not null at first
+				default:
+					for _, empty := range []model.Value{model.MapValue(), model.ListValue()} {
+						if origin.TakesEmpty(schemas, name, model.AttributePath(attribute), empty) {
+							lines = append(lines, attribute+" = "+empty.String())
+							advised[len(lines)] = name + "." + attribute
+						}
+					}
 				}
 			}
 			lines = append(lines, "}")
@@ -47,11 +52,11 @@ func TestAdviceIsValidForARealProvider(t *testing.T) {
 			}
 		}
 		if err := json.Unmarshal([]byte(s.Finish(s.Command(string(s.Engine), "validate", "-json")).Stdout), &result); err != nil || len(advised) < 20 {
-			t.Fatalf("%d maps: %v", len(advised), err)
+			t.Fatalf("%d arguments: %v", len(advised), err)
 		}
 		for _, d := range result.Diagnostics {
 			if place := advised[d.Range.Start.Line]; place != "" && d.Severity == "error" {
-				t.Errorf("%s = {}: %s", place, d.Summary)
+				t.Errorf("an empty %s: %s", place, d.Summary)
 			}
 		}
 	})

@@ -100,7 +100,7 @@ func TestExportGuard(t *testing.T) {
 		s.Run("apply", "-auto-approve")
 		s.Run("plan", "-detailed-exitcode")
 		s.Tfsift("export", "--as", "guard", "--write").Exits(0).Says("This export changes no file")
-		s.Remove(".tfsift.baseline.json")
+		s.Shell("rm .tfsift.baseline.json").Exits(0)
 		s.Tfsift("audit").Exits(0).Says("Guarded", `terraform_data.fake_thing_app_image["web"]`)
 
 		s.Edit("main.tf", "web:v1", "web:v2")
@@ -155,7 +155,7 @@ resource "fake_thing" "a" {
 		patch := s.Tfsift("export", "--as", "adopt", "--select", "origin:drift", "--", prod).Exits(0).Says("would also change fake_thing.a (note)").Stdout
 		s.Write("../patch", patch)
 		s.Shell(enginetest.Require(t, "git") + " apply ../patch").Exits(0)
-		if plan := s.Run("plan", "-no-color", prod); !strings.Contains(plan, "1 to change") || strings.Count(plan[strings.Index(plan, "will perform"):], " -> ") != 1 {
+		if plan := s.Run("plan", "-no-color", prod); !strings.Contains(plan, "1 to change") || strings.Count(plan, `" -> "`) != 1 || strings.Contains(plan, "size") || strings.Contains(plan, "users") {
 			t.Errorf("only the tag should be left:\n%s", plan)
 		}
 

@@ -85,7 +85,7 @@ func (r request) turnsEmpty(d *model.Diff, matters bool) bool {
 		return false
 	}
 	isWanted := matters || d.Live.Kind() == model.Map && len(r.root.Rules.Rules) == 0
-	return isWanted && origin.TakesEmpty(r.root.Schemas[d.Address.Type()], d.Path, d.Live)
+	return isWanted && origin.TakesEmpty(r.root.Schemas, d.Address.Type(), d.Path, d.Live)
 }
 
 // stillAsksForPrevious reports whether the configuration writes the old value of drift that the plan leaves, as under ignore_changes.

@@ -1,6 +1,7 @@
 package origin
 
 import (
+	_ "embed"
 	"slices"
 	"strings"
 
@@ -45,7 +46,7 @@ func (c *Classifier) plannedFix(d *model.Diff) string {
 		return "Leave " + d.Path.String() + " out of the configuration, as the provider does not store it."
 	case d.Live.Empty():
 		// Providers store empty values that they refuse as arguments.
-		if d.Live.Kind() == model.Map && TakesEmpty(resource, d.Path, d.Live) {
+		if d.Live.Kind() == model.Map && TakesEmpty(c.in.Schemas, d.Address.Type(), d.Path, d.Live) {
 			return "Write " + assignment(d) + ", as the provider stores it."
 		}
 		return ""
@@ -58,7 +59,7 @@ func (c *Classifier) plannedFix(d *model.Diff) string {
 }
 
 func (c *Classifier) outputFix(d *model.Diff) string {
-	if d.Sensitive() || !d.Previous.Unset() || !TakesEmpty(c.in.Schemas[d.Address.Type()], d.Path, d.Live) {
+	if d.Sensitive() || !d.Previous.Unset() || !TakesEmpty(c.in.Schemas, d.Address.Type(), d.Path, d.Live) {
 		return "Any apply, also with -refresh-only, stores the new form."
 	}
 	advice := "Write " + assignment(d) + " in the configuration, or let any apply store it for this one object."
@@ -68,10 +69,14 @@ func (c *Classifier) outputFix(d *model.Diff) string {
 	return advice
 }
 
-// TakesEmpty reports whether an empty map or list can be written at a place in a resource, as far as a schema says.
-// Without one, only tags, labels and annotations can: nearly half of all other maps are read-only.
-func TakesEmpty(resource *model.Shape, path model.Path, empty model.Value) bool {
-	if !empty.Collection() || !empty.Empty() || mirror.Is(path.Attribute()) {
+//go:embed refuses_empty.txt
+var refusesEmpty string
+
+// TakesEmpty reports whether an empty map or list can be written at a place in a resource, as far as is known.
+// Without a schema, only tags, labels and annotations can: two in five of all other maps are read-only.
+func TakesEmpty(schemas model.Schemas, resourceType string, path model.Path, empty model.Value) bool {
+	resource, isRefused := schemas[resourceType], strings.Contains(refusesEmpty, "\n"+resourceType+"."+path.String()+"\n")
+	if !empty.Collection() || !empty.Empty() || isRefused || mirror.Is(path.Attribute()) {
 		return false
 	}
 	if resource == nil {

@@ -43,6 +43,16 @@ func TestAdviceOnAnEmptyValue(t *testing.T) {
 	}
 }
 
+func TestNoAdviceThatARealProviderRefused(t *testing.T) {
+	list := &model.Shape{Form: model.SetForm, Settable: true}
+	schemas := model.Schemas{"google_compute_backend_service": {Form: model.ObjectForm, Fields: map[string]*model.Shape{"health_checks": list, "custom_request_headers": list}}}
+	for attribute, want := range map[string]bool{"health_checks": false, "custom_request_headers": true} {
+		if origin.TakesEmpty(schemas, "google_compute_backend_service", model.AttributePath(attribute), model.ListValue()) != want {
+			t.Errorf("%s: want %t", attribute, want)
+		}
+	}
+}
+
 func TestAdviceOnAPlannedNormalization(t *testing.T) {
 	const digest = "sha256:5b0bcabd1ed22e9fb1310cf6c2dec7cdef19f0ad69efa1f392e94a4333501270"
 	for _, c := range []struct{ reason, address, live, desired, want string }{
