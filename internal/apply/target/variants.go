@@ -26,10 +26,14 @@ func (s *Selection) Variants(overrides model.Overrides) []model.Overrides {
 			all = append(all, variant)
 		}
 	}
-	for _, base := range []model.Overrides{s.withoutUnwritten(overrides), overrides} {
-		for _, forSDK := range sdkOmissions {
-			add(s.omitting(base, forSDK))
-		}
+	// Each variant costs a plan. In a pin that says no more than the configuration, a zero is meant, unless it is in a new block.
+	asWritten := s.withoutUnwritten(overrides)
+	add(s.omitting(asWritten, omission{empties: true, zeros: true}))
+	if !samePins(asWritten.Pins, overrides.Pins) {
+		add(s.omitting(asWritten, omission{empties: true}))
+	}
+	for _, forSDK := range sdkOmissions {
+		add(s.omitting(overrides, forSDK))
 	}
 	return all
 }
