@@ -73,14 +73,14 @@ func (c *Classifier) outputFix(d *model.Diff) string {
 var refusesEmpty string
 
 // TakesEmpty reports whether an empty map or list can be written at a place in a resource, as far as is known.
-// Without a schema, only tags, labels and annotations can: two in five of all other maps are read-only.
+// Without a schema, only a top-level map or labels can: few are read-only, whereas a list often is, or stands for blocks.
 func TakesEmpty(schemas model.Schemas, resourceType string, path model.Path, empty model.Value) bool {
 	resource, isRefused := schemas[resourceType], strings.Contains(refusesEmpty, "\n"+resourceType+"."+path.String()+"\n")
 	if !empty.Collection() || !empty.Empty() || isRefused || mirror.Is(path.Attribute()) {
 		return false
 	}
 	if resource == nil {
-		return empty.Kind() == model.Map && match.IsMapByName(path.Steps()[len(path.Steps())-1].Name)
+		return empty.Kind() == model.Map && (len(path.Steps()) == 1 || match.IsMapByName(path.Steps()[len(path.Steps())-1].Name))
 	}
 	shape := resource.At(path)
 	fits := shape.Is(model.MapForm)

@@ -17,9 +17,10 @@ func TestAdviceOnAnEmptyValue(t *testing.T) {
 	}}}
 	for _, c := range []struct{ attribute, empty, want, wantUnaided string }{
 		{"tags", "{}", "Write tags = {}", "Write tags = {}"},
-		{"options", "{}", "Write options = {}", apply},
+		{"options", "{}", "Write options = {}", "Write options = {}"},
 		{"zones", "[]", "Write zones = []", apply},
-		{"status", "{}", apply, apply},
+		{"effective_labels", "{}", apply, apply},
+		{"status", "{}", apply, "Write"},
 		{"rule", "[]", apply, apply},
 		{"endpoint", `""`, apply, apply},
 	} {
