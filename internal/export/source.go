@@ -51,10 +51,10 @@ func (x *draft) variableSource(name string, declared *tfconfig.Block, inRoot boo
 	if inRoot {
 		a = x.assignments[name]
 	}
-	switch {
-	case a == nil:
+	switch a {
+	case nil:
 		return text + ", " + cmp.Or(x.unassigned[name], "set elsewhere")
-	case a == declared.Attributes["default"]:
+	case declared.Attributes["default"]:
 		return text + ", with its default at " + a.Location(a.Expr).String()
 	}
 	return text + ", set at " + a.Location(a.Expr).String()

@@ -123,8 +123,8 @@ func (c Container) gapAfter(member int) gap {
 	return g
 }
 
-// rearrangement is the members that a container loses and gains.
-type rearrangement struct {
+// Rearrangement is the members that a container loses and gains.
+type Rearrangement struct {
 	Removed map[int]bool
 	// added has new members by the index of the one that they follow, or -1. All
 	// lines of a member but the first are indented already. An empty one is a blank line.
@@ -132,19 +132,19 @@ type rearrangement struct {
 }
 
 // NewRearrangement returns one that changes nothing yet.
-func NewRearrangement() rearrangement { return rearrangement{map[int]bool{}, map[int][]string{}} }
+func NewRearrangement() Rearrangement { return Rearrangement{map[int]bool{}, map[int][]string{}} }
 
-func (r rearrangement) Add(after int, members ...string) {
+func (r Rearrangement) Add(after int, members ...string) {
 	r.added[after] = append(r.added[after], members...)
 }
 
 // Append returns the splices that add members at the end.
 func (c Container) Append(members ...string) []Splice {
-	return c.Rearrange(rearrangement{added: map[int][]string{len(c.members) - 1: members}})
+	return c.Rearrange(Rearrangement{added: map[int][]string{len(c.members) - 1: members}})
 }
 
 // Rearrange returns the splices that remove and add members. Comments stay.
-func (c Container) Rearrange(r rearrangement) []Splice {
+func (c Container) Rearrange(r Rearrangement) []Splice {
 	if added := slices.Concat(r.added[-1], r.added[0]); r.Removed[0] && len(added) > 0 && c.separator == byLines && c.gapAfter(0).nextLine == 0 {
 		// The only member of a one-line block gives way to others.
 		return append(c.unfold(nil), Splice{c.File, c.members[0], strings.TrimSpace(c.lines(aligned(added), ""))})
