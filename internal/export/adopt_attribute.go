@@ -115,6 +115,11 @@ func (s shift) firstKey() model.Path {
 	return s.path
 }
 
+func (s shift) isSecret() bool {
+	bySchema := s.shape != nil && s.shape.Sensitive
+	return bySchema || s.from.HoldsSecret() || s.to.HoldsSecret()
+}
+
 func (s shift) step() model.Step { return s.path.Steps()[len(s.path.Steps())-1] }
 
 func (s shift) name() string { return s.step().Name }
@@ -167,7 +172,7 @@ func (ad *adopter) trace(at eval.Expr, s shift, below ...model.Step) {
 // writable reports whether a shift's new value can stand in a file, and says why not.
 func (ad *adopter) writable(s shift, at model.Location) bool {
 	switch {
-	case s.to.HoldsSecret() || s.from.HoldsSecret() || s.shape != nil && s.shape.Sensitive:
+	case s.isSecret():
 		ad.refuse(s, "it is sensitive or looks like a credential, and is never written into a file; it is set at "+at.String())
 	case s.to.HoldsUnknown():
 		ad.refuse(s, "part of it is known only after apply; it is set at "+at.String())

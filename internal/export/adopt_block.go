@@ -158,7 +158,7 @@ func formatNested(f *tfconfig.File, kind, indent string, s shift, sibling *tfcon
 			for _, item := range items {
 				blocks = append(blocks, "", formatNested(f, name, inner, shift{shape: shape, to: item}, sibling.First(name)))
 			}
-		case field.shape != nil && field.shape.Settable, field.shape == nil && (name != "id" || sibling.Attributes[name] != nil):
+		case field.isArgumentBeside(sibling):
 			arguments = append(arguments, name+" = "+edit.FormatValue(f, field.to, inner))
 		}
 	}
@@ -166,4 +166,12 @@ func formatNested(f *tfconfig.File, kind, indent string, s shift, sibling *tfcon
 		blocks = blocks[1:]
 	}
 	return edit.FormatBlock(f, kind, indent, slices.Concat(arguments, blocks))
+}
+
+// isArgumentBeside reports whether a field of a new block can be written. Without a schema, only an id is taken to be read-only.
+func (s shift) isArgumentBeside(sibling *tfconfig.Block) bool {
+	if s.shape != nil {
+		return s.shape.Settable
+	}
+	return s.name() != "id" || sibling.Attributes["id"] != nil
 }

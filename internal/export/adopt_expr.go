@@ -75,7 +75,8 @@ func (ad *adopter) replaceJSON(at eval.Expr, s shift, v model.Value) {
 
 // isOpen reports whether a shift can be made member by member.
 func (s shift) isOpen(kind model.Kind) bool {
-	return (s.to.Kind() == kind || s.to.Unset()) && (s.from.Kind() == kind || s.from.Unset()) && !s.to.Sensitive() && !s.from.Sensitive()
+	isOpen := func(v model.Value) bool { return (v.Kind() == kind || v.Unset()) && !v.Sensitive() }
+	return isOpen(s.from) && isOpen(s.to)
 }
 
 func isLiteral(expr hclsyntax.Expression) bool {
@@ -178,7 +179,8 @@ func (ad *adopter) merge(at eval.Expr, args []hclsyntax.Expression, s shift) boo
 		for i, arg := range args {
 			_, isObject := arg.(*hclsyntax.ObjectConsExpr)
 			takesNewKeys := key.from.Unset() && !ad.export.isInstalled(at)
-			if isObject && (takesNewKeys || !key.from.Unset() && arg.Range().ContainsOffset(near.Start.Byte)) {
+			setsKey := !key.from.Unset() && arg.Range().ContainsOffset(near.Start.Byte)
+			if isObject && (takesNewKeys || setsKey) {
 				holder = i
 			}
 		}

@@ -104,11 +104,12 @@ func (ad *adopter) template(at eval.Expr, e *hclsyntax.TemplateExpr, s shift) bo
 	for i, part := range e.Parts {
 		rest, hasPrefix := strings.CutPrefix(s.to.Reveal(), strings.Join(texts[:i], ""))
 		text, hasSuffix := strings.CutSuffix(rest, strings.Join(texts[i+1:], ""))
-		// From app:v1 to app:v12, a literal that ends in the 1 would do as well as the tag.
-		if hasPrefix && hasSuffix && (chosen < 0 || !isLiteral(part)) {
-			if chosen >= 0 && !isLiteral(e.Parts[chosen]) {
-				return false
-			}
+		// A reference goes before the text beside it: from app:1 to app:21, the 2 could belong to either.
+		switch fits := hasPrefix && hasSuffix; {
+		case !fits, chosen >= 0 && isLiteral(part):
+		case chosen >= 0 && !isLiteral(e.Parts[chosen]):
+			return false // either of two references would do
+		default:
 			chosen, replacement = i, text
 		}
 	}

@@ -27,7 +27,9 @@ func alignItems(written []model.Value, s shift) (edits []itemEdit, ok bool) {
 	// Items that are written in another order than the plan has them are those of a set.
 	ordered := !s.shape.Is(model.SetForm) && slices.IsSorted(positions)
 	kept := slices.DeleteFunc(slices.Clone(sources), func(source int) bool { return source < 0 })
-	if ordered && !slices.IsSorted(kept) && (s.shape != nil || s.inDocument || len(kept) == len(from) && len(kept) == len(to)) {
+	onlyOrderDiffers := len(kept) == len(from) && len(kept) == len(to)
+	isSurelyList := s.shape != nil || s.inDocument || onlyOrderDiffers
+	if ordered && isSurelyList && !slices.IsSorted(kept) {
 		return nil, false
 	}
 	note := func(index, position int, from, to model.Value) {

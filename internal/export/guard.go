@@ -68,7 +68,7 @@ func (x *draft) guardFor(k *keptBlock, e entry) (g guard, refusal string) {
 		return g, "the name " + guardType + "." + g.name + " is taken"
 	case !g.value.InFile():
 		return g, "it is not written as one argument, or has been edited since the plan was made"
-	case k.block.File.IsJSON() || g.value.Attribute.File.IsJSON() || k.block.Repetition() != nil && k.block.Repetition().File.IsJSON():
+	case isPartlyJSON(k.block) || g.value.Attribute.File.IsJSON():
 		return g, "it is written in JSON, so add the guard in whatever generates that file"
 	case g.value.ReadsIterator():
 		return g, "it is set by a dynamic block"
@@ -76,6 +76,11 @@ func (x *draft) guardFor(k *keptBlock, e entry) (g guard, refusal string) {
 		return g, "it is a secret that is written out. Move it to a sensitive variable first"
 	}
 	return g, ""
+}
+
+func isPartlyJSON(b *tfconfig.Block) bool {
+	repetition := b.Repetition()
+	return b.File.IsJSON() || repetition != nil && repetition.File.IsJSON()
 }
 
 func guardName(resource model.Block, e entry) string {

@@ -55,7 +55,7 @@ func (x *draft) gather(keeps []keptPlace, blockOf func(model.Address) *tfconfig.
 			k = &keptBlock{b, keep.Address.Block(), map[string]entry{}, map[string][]keptPlace{}}
 			blocks, byBlock[keyOf(b)] = append(blocks, k), k
 		}
-		for _, path := range x.withTwins(keep) {
+		for _, path := range x.withMirror(keep) {
 			e := x.entryFor(keep.Address, b, path)
 			if known, seen := k.entries[e.String()]; !seen || known.whole != "" {
 				k.entries[e.String()] = e
@@ -66,9 +66,9 @@ func (x *draft) gather(keeps []keptPlace, blockOf func(model.Address) *tfconfig.
 	return blocks
 }
 
-// withTwins returns the paths that must be ignored together. A default tag needs both tags
+// withMirror returns the paths that must be ignored together. A default tag needs both tags
 // and tags_all, any other tag only tags; tags_all alone would make plans lie.
-func (x *draft) withTwins(keep keptPlace) []model.Path {
+func (x *draft) withMirror(keep keptPlace) []model.Path {
 	attribute, below := keep.Path.Attribute(), keep.Path.Steps()[1:]
 	if attribute != "tags" && attribute != "tags_all" {
 		return []model.Path{keep.Path}
@@ -254,7 +254,8 @@ func (x *draft) suggestIgnoreTags(keeps []keptPlace) {
 // foreignTag returns the quoted key of an AWS tag that the configuration does not set.
 func (x *draft) foreignTag(address model.Address, path model.Path) (string, bool) {
 	steps := path.Steps()
-	if !strings.HasPrefix(address.Type(), "aws_") || len(steps) != 2 || steps[0].Name != "tags" && steps[0].Name != "tags_all" {
+	isTag := len(steps) == 2 && (steps[0].Name == "tags" || steps[0].Name == "tags_all")
+	if !isTag || !strings.HasPrefix(address.Type(), "aws_") {
 		return "", false
 	}
 	return tfconfig.Quoted(steps[1].Name), x.config.Setting(address, model.NewPath(model.Step{Name: "tags_all"}, steps[1])).Presence != model.Written

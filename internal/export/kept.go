@@ -85,7 +85,8 @@ func (x *draft) keepsOf(rule *model.Rule, diffs []*model.Diff, instances []model
 				keeps = append(keeps, keptPlace{Address: address, Path: d.Path, Diffs: []*model.Diff{d}})
 			}
 		case named && !edited[address] && rule.Selector.Reaches(address, path.Attribute()) && x.hasPlace(rule, address, path):
-			if byPlace || len(diffs) == 0 && rule.Selector.Literal(model.AddressFacet) && !x.ignoresPartOf(address, path) {
+			awaitsDiff := len(diffs) == 0 && rule.Selector.Literal(model.AddressFacet)
+			if byPlace || awaitsDiff && !x.ignoresPartOf(address, path) {
 				keeps = append(keeps, keptPlace{Address: address, Path: path})
 			}
 		}

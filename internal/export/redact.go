@@ -148,8 +148,8 @@ func (x *draft) isPublic(b *tfconfig.Block, member string) bool {
 	instances := x.instancesOf(b)
 	return len(instances) > 0 && !slices.Contains(tfconfig.MetaArguments, member) && !slices.ContainsFunc(instances, func(address model.Address) bool {
 		change, shape := x.changes[address], x.schemas[address.Type()].Member(model.Step{Name: member})
-		return change == nil || shape != nil && shape.Sensitive ||
-			hidesMember(change, member)
+		bySchema := shape != nil && shape.Sensitive
+		return change == nil || bySchema || hidesMember(change, member)
 	})
 }
 

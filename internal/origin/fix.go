@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/mirror"
 	"github.com/tfsift/tfsift/internal/tfconfig/match"
+	"github.com/tfsift/tfsift/internal/twin"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -40,7 +41,7 @@ func (c *Classifier) plannedFix(d *model.Diff) string {
 	resource := c.in.Schemas[d.Address.Type()]
 	shape, isWritten := resource.At(d.Path), c.setting(d.Address, d.Path).Presence == model.Written
 	switch {
-	case isReadOnly(resource, d.Path) || mirror.Is(d.Path.Attribute()):
+	case isReadOnly(resource, d.Path), mirror.Is(d.Path.Attribute()), twin.Has(d.Address, d.Path.Attribute()):
 		return ""
 	case d.Live.Unset() && isWritten && (shape == nil || !shape.Required):
 		return "Leave " + d.Path.String() + " out of the configuration, as the provider does not store it."

@@ -31,7 +31,8 @@ func foldRelease(c *model.Change) {
 	live, _, isLiveKnown := document.Parse(liveText.Reveal())
 	previous, _, _ := document.Parse(metadataOf(c.Previous).Get("values").Reveal())
 	r, isReadable := newRelease(c.Live)
-	if !isLiveKnown || !isReadable || live.Empty() && previous.Empty() || c.Previous.Unset() {
+	reportsValues := isLiveKnown && live.Len()+previous.Len() > 0
+	if !reportsValues || !isReadable || c.Previous.Unset() {
 		return
 	}
 	stored := slices.Clone(r.documents)
@@ -122,12 +123,12 @@ func (r *release) take(keys []string, previous, live model.Value) {
 // Only two texts, two numbers or two truth values are sure to differ.
 func mayBeReadOtherwise(written, live model.Value) bool {
 	if written.Kind() == model.List && live.Kind() == model.List {
-		return written.Len() == live.Len() && !slices.ContainsFunc(indexesOf(live), func(i int) bool { return differsForSure(written.Item(i), live.Item(i)) })
+		return slices.EqualFunc(written.Items(), live.Items(), func(w, l model.Value) bool { return !differsForSure(w, l) })
 	}
 	if written.Kind() == model.Map && live.Kind() == model.Map {
 		return !slices.ContainsFunc(keysOf(written, live), func(key string) bool { return differsForSure(written.Get(key), live.Get(key)) })
 	}
-	return written.Unset() == live.Unset() && (written.Kind() != live.Kind() || written.Kind() == model.Number && isAmbiguousNumber(written))
+	return written.Unset() == live.Unset() && (written.Kind() != live.Kind() || isAmbiguousNumber(written))
 }
 
 func differsForSure(written, live model.Value) bool {
@@ -137,15 +138,7 @@ func differsForSure(written, live model.Value) bool {
 // isAmbiguousNumber reports whether a number is too long for the floating point that Helm stores it in.
 func isAmbiguousNumber(v model.Value) bool {
 	const exactDigits = 15
-	return len(v.Reveal()) > exactDigits
-}
-
-func indexesOf(list model.Value) []int {
-	indexes := make([]int, list.Len())
-	for i := range indexes {
-		indexes[i] = i
-	}
-	return indexes
+	return v.Kind() == model.Number && len(v.Reveal()) > exactDigits
 }
 
 func (r *release) takeSet(at int, previous, live model.Value) {

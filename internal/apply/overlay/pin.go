@@ -12,7 +12,7 @@ import (
 )
 
 var errUnknownInPin = errors.New("the accepted value is known only after apply, and cannot be picked out from among the others. " +
-	"Applying what it depends on first also ends the tie")
+	"Or apply the resources it depends on first, then run this again")
 
 // pinnedArgument is one argument of one declaration, with the pins of its instances.
 type pinnedArgument struct {

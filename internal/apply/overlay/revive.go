@@ -48,7 +48,8 @@ func (w *overlayWriter) revive(addresses []model.Address) {
 }
 
 func takesKey(call *tfconfig.Block, key model.Value) bool {
-	return key.Kind() == model.Number && call.Attributes["count"] != nil || key.Kind() == model.String && call.Attributes["for_each"] != nil
+	argument := map[model.Kind]string{model.Number: "count", model.String: "for_each"}[key.Kind()]
+	return call.Attributes[argument] != nil
 }
 
 // write gives a revived instance the arguments of the first declared one, since its own

@@ -3,6 +3,7 @@ package target
 import (
 	"slices"
 
+	"github.com/tfsift/tfsift/internal/twin"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -24,7 +25,7 @@ func (r *recipe) pin(settings []setting) {
 		if added, only := additions(pin.Shape, desired, pin.Value); only {
 			pin.Value, pin.Appends = added, true
 		}
-		pin.Retypes = pin.Shape.Is(model.DynamicForm) && retypable(pin.Value, desired)
+		pin.Retypes = pin.Shape.Is(model.DynamicForm) && retypable(pin.Value, desired) && !twin.Has(o.Address, s.attribute)
 		r.overrides.Pins = append(r.overrides.Pins, pin)
 	}
 }

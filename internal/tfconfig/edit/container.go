@@ -172,7 +172,8 @@ func (c Container) Rearrange(r Rearrangement) []Splice {
 // dropLastComma removes the comma that removed members leave at the end, unless added lines come after it.
 func (c Container) dropLastComma(lastKept int, added []string) []Splice {
 	g := c.gapAfter(lastKept)
-	if g.afterComma == 0 || c.endsInlineRun(lastKept+1, lastKept) || len(added) > 0 && g.nextLine > 0 {
+	linesFollow := len(added) > 0 && g.nextLine > 0
+	if g.afterComma == 0 || linesFollow || c.endsInlineRun(lastKept+1, lastKept) {
 		return nil
 	}
 	return []Splice{{c.File, span{g.afterComma - 1, g.afterComma}, ""}}
@@ -230,7 +231,8 @@ func (c Container) addLines(after int, g gap, members []string, followed bool) (
 	if comma != "" && g.afterComma == 0 && after >= 0 {
 		splices = append(splices, insert(c.File, g.start, comma))
 	}
-	if !followed && (g.afterComma == 0 && after >= 0 || c.File.IsJSON()) {
+	omitsLastComma := g.afterComma == 0 && after >= 0 || c.File.IsJSON()
+	if omitsLastComma && !followed {
 		text = strings.TrimSuffix(text, comma+"\n") + "\n"
 	}
 	at := g.nextLine
