@@ -8,6 +8,7 @@ package twin
 import (
 	"slices"
 
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -32,6 +33,18 @@ func Fold(plan *model.Plan) {
 		hasBothSides := change.Live.Kind() == model.Map && change.Desired.Kind() == model.Map
 		if k, has := kinds[change.Address.Type()]; has && hasBothSides && change.Address.Mode() == model.Managed {
 			k.fold(change)
+			k.markCredentials(change)
+		}
+	}
+}
+
+// markCredentials hides those in the arguments, where folding has put values that no plan prints.
+func (k kind) markCredentials(c *model.Change) {
+	for _, side := range []*model.Value{&c.Previous, &c.Live, &c.Desired} {
+		for _, name := range k.arguments {
+			if v := side.Get(name); !v.Unset() {
+				*side = side.With(name, credential.Mark(name, v))
+			}
 		}
 	}
 }

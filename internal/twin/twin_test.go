@@ -92,6 +92,7 @@ func TestRelease(t *testing.T) {
 		{"the document that wins", two, applied, rolled, `values[1].image.tag drift "v7">"v1"`},
 		{"a set wins", set, applied, rolled, `set["image.tag"].value drift "v7">"v1"`},
 		{"a value that is added", one, applied, `{"image": {"tag": "v1"}, "size": 2, "debug": true}`, `values[0].debug drift true>(absent)`},
+		{"a credential", one, applied, `{"image": {"tag": "v1"}, "size": 2, "password": "Rotated-Secret-1"}`, `values[0].password drift (sensitive)>(absent)`},
 		{"a value that is dropped", one, applied, `{"image": {"tag": "v1"}}`, `values[0].size drift (absent)>2`},
 		{
 			"a place that no argument can show", one + `, "set": [{"name": "l[0]", "value": "x"}]`, `{"image": {"tag": "v1"}, "size": 2, "l": ["x"]}`, `{"image": {"tag": "v7"}, "size": 2, "l": ["y"]}`,
