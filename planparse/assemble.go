@@ -26,7 +26,7 @@ func (d *planReader) assemble(secrets *secretCollector) *model.Plan {
 	slices.SortFunc(d.outputs, func(a, b *entry) int { return strings.Compare(a.Address.String(), b.Address.String()) })
 	changes := slices.Concat(d.changes, d.deferred, d.invocations, d.outputs)
 	plan.Changes = make([]model.Change, 0, len(changes))
-	plan.Unchanged = make([]model.Address, 0, len(d.idle))
+	plan.Unchanged = make([]model.Address, 0, len(d.unchanged))
 	drift := d.driftByObject(changes)
 	added := 0
 	addChangesUpTo := func(end int) {
@@ -36,19 +36,19 @@ func (d *planReader) assemble(secrets *secretCollector) *model.Plan {
 		}
 		added = end
 	}
-	for _, idle := range d.idle {
-		addChangesUpTo(idle.position)
-		if found := drift[object{address: idle.address}]; found != nil {
-			plan.Changes = append(plan.Changes, d.join(standingStill(found, idle.masks), found))
+	for _, instance := range d.unchanged {
+		addChangesUpTo(instance.position)
+		if found := drift[object{address: instance.address}]; found != nil {
+			plan.Changes = append(plan.Changes, d.join(noOpAfter(found, instance.masks), found))
 			delete(drift, found.object())
 		} else {
-			plan.Unchanged = append(plan.Unchanged, idle.address)
+			plan.Unchanged = append(plan.Unchanged, instance.address)
 		}
 	}
 	addChangesUpTo(len(changes))
 	for _, found := range d.drift {
 		if drift[found.object()] != nil {
-			e := standingStill(found, nil)
+			e := noOpAfter(found, nil)
 			e.DriftOnly = true
 			plan.Changes = append(plan.Changes, d.join(e, found))
 		}
@@ -89,8 +89,8 @@ func (d *planReader) driftByObject(changes []*entry) map[object]*entry {
 	return drift
 }
 
-// standingStill returns the no-op that leaves an object as drift found it.
-func standingStill(drift *entry, masks *pair) *entry {
+// noOpAfter returns the no-op that leaves an object as drift found it.
+func noOpAfter(drift *entry, masks *pair) *entry {
 	e := &entry{Change: model.Change{
 		Address: drift.Address, MovedFrom: drift.MovedFrom, Deposed: drift.Deposed, Provider: drift.Provider, Action: model.NoOp,
 	}}
@@ -147,7 +147,8 @@ func (d *planReader) markVariables() {
 	outline := d.plan.Outline
 	for name, value := range d.plan.Variables {
 		declared := outline != nil && outline.Variables[name].Sensitive
-		guessed := (outline == nil || d.guessVariables) && value.Kind() == model.String && credential.Named(name)
+		marksUnknown := outline == nil || d.guessVariables
+		guessed := marksUnknown && value.Kind() == model.String && credential.Named(name)
 		if declared || guessed {
 			d.plan.Variables[name] = d.declareSecret(value)
 		}

@@ -12,8 +12,8 @@ type entry struct {
 	pair
 }
 
-// idleInstance is an instance that the plan leaves as it is.
-type idleInstance struct {
+// unchangedInstance is an instance that the plan leaves as it is.
+type unchangedInstance struct {
 	address model.Address
 	masks   *pair // nil without secrets
 	// position is the number of changes that the plan lists before it.
@@ -52,18 +52,18 @@ func (d *planReader) addChange(r *record) {
 		d.decoders.recycle(r)
 		return
 	}
-	idle := c.Action == model.NoOp && !c.Importing && c.MovedFrom.IsZero() && c.Deposed == ""
-	if !idle || d.wanted(c.Address) {
+	isUnchanged := c.Action == model.NoOp && !c.Importing && c.MovedFrom.IsZero() && c.Deposed == ""
+	if !isUnchanged || d.wanted(c.Address) {
 		d.changes = append(d.changes, d.decode(c, r))
 		return
 	}
 	d.objects.add(c.Address, r)
 	if r.mayHoldSecret() {
 		masks := new(pair)
-		d.idle = append(d.idle, idleInstance{c.Address, masks, len(d.changes)})
+		d.unchanged = append(d.unchanged, unchangedInstance{c.Address, masks, len(d.changes)})
 		d.decoders.start(job{record: r, into: masks, masksOnly: true})
 	} else {
-		d.idle = append(d.idle, idleInstance{address: c.Address, position: len(d.changes)})
+		d.unchanged = append(d.unchanged, unchangedInstance{address: c.Address, position: len(d.changes)})
 		d.decoders.recycle(r)
 	}
 }

@@ -19,9 +19,9 @@ type planReader struct {
 	keys   keySet
 	engine engineSigns
 	plan   model.Plan
-	// These have the entries whose values are wanted, and idle the other instances.
+	// These have the entries whose values are wanted, and unchanged the other instances.
 	changes, deferred, invocations, outputs, drift []*entry
-	idle                                           []idleInstance
+	unchanged                                      []unchangedInstance
 	dependencies                                   dependencies
 	// objectsInState counts the managed objects in prior_state.
 	objectsInState int
