@@ -88,3 +88,14 @@ func TestACommandRepeatsNoCredentialThatWasAVariable(t *testing.T) {
 		t.Errorf("exit %d:\n%s", exit, text)
 	}
 }
+
+func TestAnOutsideUpgradeOfAReleaseShowsNoCredential(t *testing.T) {
+	release := func(password string) string {
+		return `{"id":"i","values":["auth:\n  password: changeme\nsize: 1\n"],"set":[{"name":"api.token","value":"changeme"}],` +
+			`"metadata":{"values":"{\"api\":{\"token\":\"` + password + `\"},\"auth\":{\"password\":\"` + password + `\"},\"size\":1}"}}`
+	}
+	plan := strings.ReplaceAll(planOfThree(release("changeme"), release("hush"), release("hush")), `"t.a"`, `"helm_release.a"`)
+	if output := everyReport(t, t.TempDir(), plan); strings.Contains(output, "hush") || !strings.Contains(output, "values[0]") {
+		t.Error(output)
+	}
+}
