@@ -87,11 +87,12 @@ func (l *list) describeDiff(s *sheet, n int) {
 	if lines == nil {
 		lines = s.excerpt(l.DiffLines(diff), view.Line.Differs)
 	}
+	outside := view.OutsideLines(d, s.context)
 	asValues := !d.Event() && len(lines) == 1 && !d.Live.Collection() && !d.Desired.Collection()
 	switch {
 	case asValues && s.values(d):
 		lines = nil
-	case !asValues && view.HasThirdValue(d):
+	case !asValues && view.HasThirdValue(d) && len(outside) == 0:
 		s.note("previous", view.PreviousGist(d, s.width-labelWidth))
 	}
 	if s.cramped && !asValues {
@@ -104,9 +105,11 @@ func (l *list) describeDiff(s *sheet, n int) {
 		s.field(faint.of("in"), plain.of(element.String()), faint.of(" with "+unchanged))
 	}
 	l.describeLinks(s, n)
-	if len(lines) > 0 {
-		s.space()
-		s.listing(lines)
+	for _, listing := range [...][]view.Line{lines, outside} {
+		if len(listing) > 0 {
+			s.space()
+			s.listing(listing)
+		}
 	}
 }
 

@@ -171,7 +171,12 @@ func (p *resourcePage) title() line {
 // drawLines scrolls so that the cursor's line is in view, and returns the rows and the line after the last one drawn.
 func (p *resourcePage) drawLines(width int) (rows []line, end int) {
 	const margin = 3
-	p.top = max(min(p.top, p.cursor-margin), p.cursor+margin+1-p.height, 0)
+	// All of the cursor's diff comes into view, if it fits.
+	last := p.cursor + margin
+	for p.diffAt(p.cursor) != none && p.diffAt(last) == p.diffAt(p.cursor) && last < p.cursor+p.height-margin-1 {
+		last++
+	}
+	p.top = max(min(p.top, p.cursor-margin), last+1-p.height, 0)
 	p.top = max(min(p.top, len(p.lines)-p.height), 0)
 	for {
 		cursorEnd := 0

@@ -71,8 +71,8 @@ func (s *summary) draw(width, height, listRows int) []line {
 	case len(s.rows) > 4 || height < 20:
 		undoneRows = 0
 	}
-	s.addNames(driftTone.of(view.Undoes.Does(len(s.Undone))), "Undoes no outside change", s.Undone, width-1, undoneRows)
-	s.addNames(editTone.of("Applies "+phrase.Count(len(s.Own), "edit")+s.whose()), "Applies no edit", s.Own, width-1, ownRows)
+	s.addNames(driftTone.of(view.Undoes.Does(len(s.Undone))), "Undoes no outside change", model.Drift, s.Undone, width-1, undoneRows)
+	s.addNames(editTone.of("Applies "+phrase.Count(len(s.Own), "edit")+s.whose()), "Applies no edit", model.Edit, s.Own, width-1, ownRows)
 	for i, row := range indented(s.rows, 1) {
 		s.rows[i] = row.clip(width + 1)
 	}
@@ -150,7 +150,7 @@ const (
 )
 
 // addNames adds a label and the most telling names of diffs that fit: beside it if all do, and else on rows below it.
-func (s *summary) addNames(label span, zero string, diffs []int, width, height int) {
+func (s *summary) addNames(label span, zero string, origin model.Origin, diffs []int, width, height int) {
 	if len(diffs) == 0 {
 		s.rows = append(s.rows, line{faint.of(zero)})
 		return
@@ -158,6 +158,9 @@ func (s *summary) addNames(label span, zero string, diffs []int, width, height i
 	heading := line{label}
 	if s.Conflicts > 0 {
 		heading = append(heading, faint.of(" ("+phrase.Number(s.Conflicts)+" in conflict)"))
+	}
+	if len(diffs) == s.Conflicts {
+		origin = model.Conflict
 	}
 	changes := s.Rows(diffs[:min(len(diffs), mostNamed)])
 	var rows []line
@@ -172,7 +175,7 @@ func (s *summary) addNames(label span, zero string, diffs []int, width, height i
 			break
 		}
 		if height == 0 {
-			rows = []line{heading}
+			rows = []line{heading.with(faint.of(", listed under " + origin.Heading()))}
 		}
 	}
 	s.rows = append(s.rows, rows...)

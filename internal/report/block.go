@@ -80,6 +80,9 @@ func (w wording) changes(it *item) block {
 			}
 		} else {
 			p.lines = w.ChangeLines(row, contextLines)
+			for _, diff := range row[0].Diffs {
+				p.lines = append(p.lines, view.OutsideLines(&w.Diffs[diff], 1)...)
+			}
 		}
 		if element, unchanged := w.Element(row[0].Diffs[0]); unchanged != "" && len(row) == 1 && element.String() != described {
 			described = element.String()
@@ -104,7 +107,7 @@ func (w wording) reasonsOf(change view.Change) (reasons []string) {
 	for _, diff := range change.Diffs {
 		d := &w.Diffs[diff]
 		sentences := w.reasons(d)
-		if view.HasThirdValue(d) {
+		if view.HasThirdValue(d) && view.OutsideLines(d, 0) == nil {
 			sentences = append(sentences, "Before the outside change, state had "+w.code(view.PreviousGist(d, briefWidth))+".")
 		}
 		for _, sentence := range sentences {

@@ -155,3 +155,11 @@ func TestAKnockOnThatMayHideAnEditIsNotFoldedAway(t *testing.T) {
 		t.Errorf("it reads as settled:\n%s", got)
 	}
 }
+
+func TestAConflictInADocumentShowsTheOutsideChangeToo(t *testing.T) {
+	got := render(t, Text, Report{Review: &model.Review{Diffs: []model.Diff{drift("x_app.a", "connections", func(d *model.Diff) {
+		d.Previous, d.Live, d.Desired = str(`{"name": "blob"}`), str(`{"name": "queue"}`), model.Value{}
+	})}}})
+	_, outside, _ := strings.Cut(got, "# before that, outside Terraform:")
+	wantAll(t, outside, `-     2    "name": "blob"`, `+     2    "name": "queue"`)
+}

@@ -37,6 +37,18 @@ func DiffLines(d *model.Diff, diff int) []Line {
 	return l.lines
 }
 
+// OutsideLines writes the outside change that came before a diff's own, where one line would not explain it.
+func OutsideLines(d *model.Diff, context int) []Line {
+	if !HasThirdValue(d) {
+		return nil
+	}
+	lines := Compare(d.Path.String(), d.Previous, d.Live)
+	if len(lines) == 1 && !d.Previous.Collection() {
+		return nil
+	}
+	return append([]Line{{Text: "# before that, outside Terraform:", Diff: None}}, WithContext(lines, context)...)
+}
+
 // NamedByValue reports whether a diff adds or removes an element whose path has its value already, as users["ann"] does.
 func NamedByValue(d *model.Diff) bool {
 	from, to := Sides(d)
