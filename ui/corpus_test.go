@@ -54,10 +54,6 @@ func TestEveryRecordedRow(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	explained := "─━│┬"
-	for _, row := range firstHelpPage(small.width - 2)[:small.height-3] {
-		explained += row.String()
-	}
 	for _, entry := range entries {
 		t.Run(entry.Name(), func(t *testing.T) {
 			session, dir := recorded(t, entry.Name())
@@ -76,13 +72,22 @@ func TestEveryRecordedRow(t *testing.T) {
 						t.Errorf("%q is on the screen", secret)
 					}
 				}
-				for _, r := range drawn {
-					if r > '~' && !unicode.In(r, unicode.White_Space, unicode.Letter) && !strings.ContainsRune(explained, r) {
-						t.Fatalf("the first page of the help does not explain %q", r)
-					}
-				}
+				wantMarksExplained(t, drawn)
 			}
 		})
+	}
+}
+
+func wantMarksExplained(t *testing.T, drawn string) {
+	t.Helper()
+	explained := "─━│┬"
+	for _, row := range firstHelpPage(small.width - 2)[:small.height-3] {
+		explained += row.String()
+	}
+	for _, r := range drawn {
+		if r > '~' && !unicode.In(r, unicode.White_Space, unicode.Letter) && !strings.ContainsRune(explained, r) {
+			t.Fatalf("the first page of the help does not explain %q", r)
+		}
 	}
 }
 

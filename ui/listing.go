@@ -63,12 +63,12 @@ func (s listing) drawLine(i, width int) []line {
 }
 
 func lineTone(l view.Line) tone {
-	switch {
-	case l.Sign == view.Add:
+	switch l.Sign {
+	case view.Add:
 		return added
-	case l.Sign == view.Remove:
+	case view.Remove:
 		return removed
-	case l.Sign == view.Same:
+	case view.Same:
 		return faint
 	}
 	return plain

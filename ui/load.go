@@ -13,7 +13,7 @@ type loadingPage struct{ app *app }
 
 func (p loadingPage) keys() []binding {
 	return []binding{
-		{"esc", "cancel", "Stop the work, and wait for the engine to end", p.app.interrupt},
+		{"esc", "cancel", "Stop the work, and wait for Terraform to end", p.app.interrupt},
 		p.app.quitKey(),
 	}
 }

@@ -122,7 +122,7 @@ func (b *treeBuilder) addBand(band view.Band, diffs []int) {
 func (x *index) objectTrees() (resources, modules tree) {
 	tops, knockOns := x.Nest(x.All(), func(cause, knockOn int) bool { return x.Objects[cause] == x.Objects[knockOn] })
 	if behind := slices.DeleteFunc(slices.Clone(tops), func(diff int) bool { return !x.Diffs[diff].Behind() }); len(behind) > 0 {
-		tops = append(behind, slices.DeleteFunc(tops, func(diff int) bool { return x.Diffs[diff].Behind() })...)
+		tops = slices.Concat(behind, slices.DeleteFunc(tops, func(diff int) bool { return x.Diffs[diff].Behind() }))
 	}
 	r, m := x.newTreeBuilder(byResource, knockOns), x.newTreeBuilder(byModule, knockOns)
 	for _, diffs := range view.GroupBy(tops, x.ObjectOf) {

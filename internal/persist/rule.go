@@ -27,7 +27,7 @@ func AddRule(all []*rootmodule.Root, rule model.Rule, notEdited bool) (AddedRule
 	var roots []*rootmodule.Root
 	for _, r := range all {
 		if holdsSecret(r, rule) {
-			return AddedRule{}, errors.New("the rule holds a sensitive value, and its file is meant to be committed; name the attribute with path:, and keep the value out of the reason")
+			return AddedRule{}, errSecretInRule
 		}
 		if asked.Only(model.RootFacet).Matches(&model.Diff{Root: r.Name}) && concerns(r, rule.Selector) {
 			roots = append(roots, r)

@@ -53,7 +53,7 @@ func (l Line) Body() string {
 
 // String returns the line with its sign in the first column, as in a patch.
 func (l Line) String() string {
-	text := fmt.Sprintf("%-2s%s%s", l.Sign, l.Lead(), l.Body())
+	text := fmt.Sprintf("%-1s %s%s", l.Sign, l.Lead(), l.Body())
 	if l.Note != "" {
 		text += "  # " + l.Note
 	}

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/tfsift/tfsift/internal/phrase"
@@ -98,4 +99,27 @@ func SignOf(d *model.Diff) Sign {
 		return eventSigns[d.Action]
 	}
 	return Update
+}
+
+// Fate words an event as Terraform's plan does, such as "will be created".
+func Fate(d *model.Diff) string {
+	switch {
+	case !d.Planned && d.Live.Unset() && !d.Previous.Unset():
+		return "has been deleted"
+	case !d.Planned && d.Action == model.NoOp:
+		return "has changed"
+	case !d.Planned:
+		return "is left to a later plan"
+	case d.Replaces():
+		return fates[model.Replace]
+	case d.Action == model.Create && !d.Previous.Unset():
+		return "will be created again"
+	}
+	return cmp.Or(fates[d.Action], "has the action "+model.Printable(strings.TrimSpace(string(d.Action))))
+}
+
+var fates = map[model.Action]string{
+	model.Create: "will be created", model.Update: "will be updated", model.Replace: "will be replaced", model.Delete: "will be destroyed",
+	model.Read: "will be read during apply", model.Move: "will be moved", model.Import: "will be imported",
+	model.Forget: "will no longer be managed", model.Invoke: "will be invoked",
 }

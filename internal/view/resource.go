@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/tfsift/tfsift/internal/align"
-	"github.com/tfsift/tfsift/internal/align/document"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -79,13 +77,18 @@ func (l *lister) members(at Line, n *align.Node) {
 		}
 		switch unchanged := from.Equal(to) && !isDiff; {
 		case unchanged && from.Kind() == model.Absent:
-		case unchanged && n.Form == align.MapForm && l.foldsBlanks(isObject) && from.Zero() && from.Kind() != model.Number:
+		case unchanged && n.Form == align.MapForm && l.foldsBlanks(isObject) && isBlank(from):
 			blanks = append(blanks, model.Entry{Key: child.Last().Name, Value: from})
 		default:
 			l.node(at, child)
 		}
 	}
 	l.layout.members(at, model.MapValue(blanks...), true)
+}
+
+// isBlank leaves out 0, which is as often a port or a limit as it is "not set".
+func isBlank(v model.Value) bool {
+	return v.Zero() && v.Kind() != model.Number && (v.Unset() || !v.Sensitive())
 }
 
 // inOrder puts an item that is removed where it stood. The tree has those last.
@@ -127,8 +130,12 @@ func (l *lister) node(at Line, n *align.Node) {
 	default:
 		l.branch(at, n)
 	}
-	if isDiff && !l.json && len(l.lines) > first {
-		l.lines[first].Note = l.note(diff)
+	switch {
+	case !isDiff || len(l.lines) == first:
+	case n.Reordered && l.leadsToDiff[n]:
+		l.lines[first].Note = "the order changes too"
+	case !l.json:
+		l.lines[first].Note = cmp.Or(l.note(diff), l.lines[first].Note)
 	}
 }
 
@@ -175,119 +182,3 @@ func (l *lister) note(diff int) string {
 }
 
 const forcesReplacement = "forces replacement"
-
-// documentLines writes the document in a node's string as one diff.
-func (l *lister) documentLines(n *align.Node) (lines []Line, isJSON bool) {
-	if n.Form == align.TextForm {
-		return numbered(l.textRuns(n)), false
-	}
-	if n.Format != document.JSON {
-		if lines, traced := l.writtenYAML(n); traced {
-			return numbered(lines), false
-		}
-	}
-	inner := *l
-	inner.layout = layout{json: true}
-	inner.branch(Line{Diff: None}, n)
-	return numbered(flattenJSON(inner.lines)), true
-}
-
-// textRuns writes a text whose children are its shared lines and the runs between them.
-func (l *lister) textRuns(n *align.Node) (lines []Line) {
-	for _, run := range n.Children {
-		from, to := l.sides(run)
-		diff, isDiff := l.diffAt[run]
-		if !isDiff {
-			diff = None
-		}
-		lines = append(lines, owned(compareRun(from, to), diff)...)
-	}
-	if last := len(lines) - 1; last > 0 && lines[last] == (Line{Diff: None}) {
-		return lines[:last] // what follows the last line end
-	}
-	return lines
-}
-
-// compareRun compares lines of a text. A side that has none of them is absent.
-func compareRun(from, to model.Value) []Line {
-	old, oldShown := textOf(from)
-	next, nextShown := textOf(to)
-	switch {
-	case from.Unset() && to.Unset():
-		return nil
-	case oldShown && nextShown:
-		return compareWritten(old, next)
-	case oldShown:
-		return signed(textLines(old), Line{Sign: Remove})
-	case nextShown:
-		return signed(textLines(next), Line{Sign: Add})
-	}
-	return Compare("", from, to)
-}
-
-// Document writes the whole document that a diff is in, with every hunk. It compares the sides that [Sides] returns.
-func (x *Index) Document(diff int) []Line {
-	l := x.newLister(diff)
-	if !x.Diffs[diff].Planned {
-		l.from, l.to = align.Previous, align.Live
-	}
-	at := slices.IndexFunc(l.above[diff], isSplitString)
-	if at < 0 {
-		return nil
-	}
-	lines, _ := l.documentLines(l.above[diff][at])
-	return lines
-}
-
-// Element returns the set element or named item that a diff is a field of, and that element's unchanged fields on
-// one line. Those say what the change means: which port a new range opens. A large item of a list has none.
-func (x *Index) Element(diff int) (path model.Path, unchanged string) {
-	const longest = 200
-	d := &x.Diffs[diff]
-	steps := d.Path.Steps()
-	depth := slices.IndexFunc(steps, func(s model.Step) bool { return s.Kind == model.ElementStep }) + 1
-	if depth == 0 || depth == len(steps) || steps[len(steps)-1].InDocument {
-		return path, ""
-	}
-	l := x.newLister(diff)
-	if len(l.above[diff]) <= depth {
-		return path, ""
-	}
-	list, element := l.above[diff][depth-1], l.above[diff][depth]
-	var fields []string
-	saysMore := false // than the element's name does
-	for _, child := range element.Children {
-		if from, to := l.sides(child); from.Equal(to) && !from.Empty() && !child.IsDiff() && !l.leadsToDiff[child] {
-			text, _ := textOf(from)
-			saysMore = saysMore || text != element.Last().Name
-			fields = append(fields, l.key(child.Last().Name)+" = "+from.String())
-		}
-	}
-	if unchanged = strings.Join(fields, ", "); !saysMore || len(unchanged) > longest && !list.Shape.Is(model.SetForm) {
-		return path, ""
-	}
-	return element.Path(), unchanged
-}
-
-// Fate words an event as Terraform's plan does, such as "will be created".
-func Fate(d *model.Diff) string {
-	switch {
-	case !d.Planned && d.Live.Unset() && !d.Previous.Unset():
-		return "has been deleted"
-	case !d.Planned && d.Action == model.NoOp:
-		return "has changed"
-	case !d.Planned:
-		return "is left to a later plan"
-	case d.Replaces():
-		return fates[model.Replace]
-	case d.Action == model.Create && !d.Previous.Unset():
-		return "will be created again"
-	}
-	return cmp.Or(fates[d.Action], "has the action "+model.Printable(strings.TrimSpace(string(d.Action))))
-}
-
-var fates = map[model.Action]string{
-	model.Create: "will be created", model.Update: "will be updated", model.Replace: "will be replaced", model.Delete: "will be destroyed",
-	model.Read: "will be read during apply", model.Move: "will be moved", model.Import: "will be imported",
-	model.Forget: "will no longer be managed", model.Invoke: "will be invoked",
-}

@@ -43,7 +43,7 @@ func (x *Index) treeOf(diff int) *objectTree {
 
 func (t *objectTree) findDiffs(above []*align.Node, byPath map[string]int) {
 	for _, n := range above[len(above)-1].Children {
-		if n.IsDiff() {
+		if n.IsDiff() || n.Differs != [3]bool{} {
 			if diff, found := byPath[n.Path().String()]; found {
 				t.diffAt[n], t.above[diff] = diff, slices.Clone(above)
 				for _, ancestor := range above {

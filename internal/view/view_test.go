@@ -176,3 +176,11 @@ func TestBlankAttributesFoldAway(t *testing.T) {
 		t.Errorf("got:\n%s", got)
 	}
 }
+
+func TestADiffOfAWholeDocumentIsListedOnce(t *testing.T) {
+	x := update(t, body(`{"host": "a", "ttl": 300}`), body(`{"host": "a", "ttl": "300"}`))
+	lines := x.Resource(0)
+	if got := printed(lines); strings.Count(got, "body") != 1 || slices.ContainsFunc(lines, func(l Line) bool { return l.Differs() && l.Diff == None }) {
+		t.Errorf("got:\n%s", got)
+	}
+}

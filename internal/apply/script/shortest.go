@@ -82,7 +82,7 @@ func cover(decision model.Decision, wanted, others []*model.Diff) (selectors []m
 		}
 		selector, err := model.ParseSelector(terms)
 		skipsDoubtful := decision == model.Ignore && selector.Has(model.OriginFacet)
-		decides := func(d *model.Diff) bool { return selector.Matches(d) && !(skipsDoubtful && isDoubtful(d)) }
+		decides := func(d *model.Diff) bool { return selector.Matches(d) && (!skipsDoubtful || !isDoubtful(d)) }
 		if err == nil && !slices.ContainsFunc(others, decides) {
 			selectors = append(selectors, selector)
 			for _, d := range matched[terms] {

@@ -1,0 +1,38 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// Element returns the set element or named item that a diff is a field of, and that element's unchanged fields on
+// one line. Those say what the change means: which port a new range opens. A large item of a list has none.
+func (x *Index) Element(diff int) (path model.Path, unchanged string) {
+	const longest = 200
+	d := &x.Diffs[diff]
+	steps := d.Path.Steps()
+	depth := slices.IndexFunc(steps, func(s model.Step) bool { return s.Kind == model.ElementStep }) + 1
+	if depth == 0 || depth == len(steps) || steps[len(steps)-1].InDocument {
+		return path, ""
+	}
+	l := x.newLister(diff)
+	if len(l.above[diff]) <= depth {
+		return path, ""
+	}
+	list, element := l.above[diff][depth-1], l.above[diff][depth]
+	var fields []string
+	saysMore := false // than the element's name does
+	for _, child := range element.Children {
+		if from, to := l.sides(child); from.Equal(to) && !from.Empty() && !child.IsDiff() && !l.leadsToDiff[child] {
+			text, _ := textOf(from)
+			saysMore = saysMore || text != element.Last().Name
+			fields = append(fields, l.key(child.Last().Name)+" = "+from.String())
+		}
+	}
+	if unchanged = strings.Join(fields, ", "); !saysMore || len(unchanged) > longest && !list.Shape.Is(model.SetForm) {
+		return path, ""
+	}
+	return element.Path(), unchanged
+}
