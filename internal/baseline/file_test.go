@@ -197,3 +197,18 @@ func TestMergedRecordsThatDisagreeAsk(t *testing.T) {
 	*ours.content = merged
 	ours.shows(plan, "v config asks")
 }
+
+// The plan has a baseline in state with the outcomes of a saved plan, and the file amends it with an overruled edit of token_period.
+func TestFormatTwoStillOpensInBothStores(t *testing.T) {
+	b := newBench(t, "address:*")
+	plans, err := planparse.Read(bytes.NewReader(b.readFile("2/plan.json")), planparse.Options{})
+	b.must(err)
+	b.inState, b.stored = true, plans[0].Baseline.Stored
+	const others = `data_json drift holds; allowed_policies["audit"] drift holds; allowed_policies["write"] config lapsed; token_explicit_max_ttl config lapsed; `
+	for _, want := range []string{others + "token_period conflict lapsed", others + "token_period drift holds"} {
+		if got := describe(b.stores.review(origin.Input{Plan: plans[0]}, b.rules)); got != want {
+			t.Errorf("the plan shows %s, want %s", got, want)
+		}
+		*b.content = b.readFile("2/" + baseline.FileName)
+	}
+}

@@ -105,9 +105,18 @@ func (s Store) open(content []byte) (c opened, err error) {
 	if resource := s.Plan.Baseline; resource.Stored != "" && resource.Planned == "" {
 		b.Warnings = append(b.Warnings, s.lossWarnings()...)
 	}
-	if own := c.match.section; own != nil && len(own.Objects) > 0 {
-		b.take(own, s.statePrint())
+	own := c.match.section
+	if own == nil || len(own.Objects) == 0 {
+		return c, nil
 	}
+	if s.InState() || s.Plan.Baseline.Stored != "" {
+		identity := own.print()
+		if identity == b.took {
+			return c, nil // state has these records, or later ones
+		}
+		b.took = identity
+	}
+	b.take(own, s.statePrint())
 	return c, nil
 }
 
@@ -132,11 +141,6 @@ func (s Store) statePrint() fingerprint {
 // take adds the file's records to those from state. Records that amend exactly what state has
 // replace it. Others are older than state's, or were made beside them, so they only fill gaps.
 func (b *Baseline) take(own *section, state fingerprint) {
-	identity := own.print()
-	if identity == b.took {
-		return
-	}
-	b.took = identity
 	for address, text := range own.Objects {
 		var current, others []string
 		for _, text := range text.split() {
