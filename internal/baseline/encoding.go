@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -108,7 +109,30 @@ func (e entry) encode() string {
 	return string(text)
 }
 
-// decode accepts any text. What is damaged matches no value, so a rule asks about it.
+// looksWhole reports whether the record could be one that encode wrote. It is quick, and finds what an editor or a paste does to one.
+func (r record) looksWhole() bool {
+	for _, text := range r.split() {
+		head, leaves, _ := strings.Cut(text, " ")
+		if !validHead.MatchString(head) || strings.ContainsFunc(leaves, isForeign) {
+			return false
+		}
+		for word := range strings.FieldsSeq(leaves) {
+			if sign := strings.IndexAny(word, "=:"); sign < 0 || len(strings.TrimLeft(word[:sign], "."))%stepLength != 0 {
+				return false
+			}
+		}
+	}
+	return r != ""
+}
+
+var validHead = regexp.MustCompile(`^([ane]|(\d\$\w+\$)?[\w-]{6}|,[a-z]+)(,[\w=-]+)*$`)
+
+func isForeign(c rune) bool {
+	isAlphanumeric := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+	return !isAlphanumeric && !strings.ContainsRune(" .=:,$-_", c)
+}
+
+// decode accepts any text. What is damaged matches no value.
 func (r record) decode() (snapshots []*snapshot) {
 	for _, text := range r.split() {
 		head, leaves, _ := strings.Cut(text, " ")

@@ -58,6 +58,14 @@ func parseFile(name string, content []byte) (*file, error) {
 	if err != nil || f.Version == "" || !validSalt.MatchString(f.Salt) || f.States == nil || slices.Contains(f.States, nil) {
 		return nil, damaged(name, text, err)
 	}
+	for _, s := range f.States {
+		for address, text := range s.Objects {
+			if !text.looksWhole() {
+				return nil, fmt.Errorf("%s: the record of %s is damaged; restore the file from version control, or delete that line and run `tfsift record`",
+					model.Location{File: name}, model.Printable(address))
+			}
+		}
+	}
 	return f, nil
 }
 

@@ -62,10 +62,11 @@ func TestTheFirstReleasesFileIsMigratedWhole(t *testing.T) {
 
 func TestABaselineThatCannotBeTrustedIsRefused(t *testing.T) {
 	for content, want := range map[string]string{
-		`{"format_version": 3, "states": {}}`:                    ": format_version 3 is from a newer tfsift",
-		`{"format_version": "3"}`:                                ": format_version 3 is from a newer tfsift",
-		"{\n\"format_version\": 1,\n<<<<<<< HEAD\n":              ":3: the baseline has a merge conflict; run `tfsift merge`",
-		"{\n\"format_version\": 2,\n]":                           ":3: the baseline is damaged",
+		`{"format_version": 3, "states": {}}`:       ": format_version 3 is from a newer tfsift",
+		`{"format_version": "3"}`:                   ": format_version 3 is from a newer tfsift",
+		"{\n\"format_version\": 1,\n<<<<<<< HEAD\n": ":3: the baseline has a merge conflict; run `tfsift merge`",
+		"{\n\"format_version\": 2,\n]":              ":3: the baseline is damaged",
+		`{"format_version": 2, "salt": "a", "states": [{"objects": {"t.a": "WXvQ9Q\u00a0fbJvn=dvDb5M"}}]}`: ": the record of t.a is damaged",
 		`{"resource_changes": []}`:                               ": the baseline is damaged",
 		`{"format_version": 2, "salt": "a", "workspaces": {}}`:   ": the baseline is damaged",
 		`{"format_version": 2, "salt": "a", "states": [null]}`:   ": the baseline is damaged",

@@ -39,7 +39,7 @@ func migrateFormat1(text []byte, salt string) ([]*section, error) {
 	for _, workspace := range slices.Sorted(maps.Keys(old.Workspaces)) {
 		s := &section{Workspace: workspace, Objects: records{}}
 		for address, object := range old.Workspaces[workspace] {
-			if object != nil {
+			if object != nil && migratePrint(object.ID, salt) != unsettled {
 				s.Objects[address] = object.migrate(salt)
 			}
 		}
