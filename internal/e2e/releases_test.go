@@ -122,7 +122,7 @@ func TestFiveReleasesFromFreshClonesKeepHotfixesAndShipEdits(t *testing.T) {
 }
 
 func TestDayOneTakesThreeCommands(t *testing.T) {
-	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+	enginetest.OnBoth(t, func(_ *testing.T, s *enginetest.Stack) {
 		s.Up(strings.Replace(releasedStack, "size = 2", "size = 2\n  tags = { team = \"web\", old = \"1\" }\n  lifecycle { ignore_changes = [size, tags] }", 1))
 		s.Change("web", func(thing *enginetest.Thing) {
 			thing.Size, thing.Tags = 8, map[string]string{"team": "web", "cost": "7"}
@@ -195,7 +195,7 @@ func TestTheBaselineInStateWithTargetsWorkspacesMovesAndDestroy(t *testing.T) {
 func TestAKilledApplyLeavesAHotfixAsDrift(t *testing.T) {
 	for _, store := range []string{"file", "state"} {
 		t.Run(store, func(t *testing.T) {
-			enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+			enginetest.OnBoth(t, func(_ *testing.T, s *enginetest.Stack) {
 				s.Up(releasedStack)
 				if store == "state" {
 					s.Tfsift("init").Exits(0)
@@ -218,7 +218,7 @@ func TestAKilledApplyLeavesAHotfixAsDrift(t *testing.T) {
 }
 
 func TestAnApplyNamesTheOutsideChangesThatItOnlySavesIntoState(t *testing.T) {
-	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+	enginetest.OnBoth(t, func(_ *testing.T, s *enginetest.Stack) {
 		s.Up(strings.Replace(releasedStack, `note = "v0"`, "note = \"v0\"\n  lifecycle { ignore_changes = [rule] }", 1))
 		s.Change("app", func(thing *enginetest.Thing) { thing.Rules = []enginetest.Rule{{Name: "ssh", Port: 22}} })
 		s.Change("api", func(thing *enginetest.Thing) { thing.Note = "timeout 60" })
