@@ -34,7 +34,27 @@ func (r *Review) Choose(s Selection) (Choices, error) {
 			choices[d.ID] = choice
 		}
 	}
+	r.askAboutHiddenEdits(s, choices)
 	return choices, nil
+}
+
+// askAboutHiddenEdits asks about each knock-on of drift that the selection would apply, and would not if it were the edit that it may hide.
+func (r *Review) askAboutHiddenEdits(s Selection, choices Choices) {
+	var decisions []Decision
+	for i := range r.Diffs {
+		d := &r.Diffs[i]
+		if d.Doubt != MayHideEdit || d.Origin == Edit || d.Address.mode != Managed || choices[d.ID] == (Choice{Decision: Accept}) {
+			continue
+		}
+		if decisions == nil {
+			decisions = r.Decide(choices)
+		}
+		asEdit := *d
+		asEdit.Origin, asEdit.CausedBy = Edit, nil
+		if decisions[i] != Ignore && s.choice(&asEdit, false).Decision == Ignore {
+			choices[d.ID] = Choice{Asks: true}
+		}
+	}
 }
 
 // CanSelect fails for a selector that needs what the review lacks.

@@ -105,6 +105,8 @@ type refinement struct {
 	cancel context.CancelFunc
 	// ready is set while the review does not use what was fetched yet.
 	ready bool
+	// forHistory is set where the review awaited history when the fetching began.
+	forHistory bool
 }
 
 // stop cancels the fetching, and returns what to wait for.
@@ -118,7 +120,7 @@ func (r *refinement) stop() queue {
 
 func (a *app) refine() {
 	ctx, cancel := context.WithCancel(a.ctx)
-	a.refinement.cancel = cancel
+	a.refinement.cancel, a.refinement.forHistory = cancel, a.review.list.AwaitsHistory
 	a.emit(a.refinement.queue.add(func() callback {
 		found := a.workflow.Refine(ctx)
 		return func() { a.refinement.ready = found && ctx.Err() == nil }
@@ -133,7 +135,12 @@ func (a *app) reclassify() {
 			return func() { a.say(caution, "The schemas and history could not be used: "+err.Error()) }
 		}
 		next := a.index(review)
-		return func() { a.showAgain(next) }
+		return func() {
+			// History comes before what the engine has to add.
+			if a.showAgain(next); a.refinement.forHistory {
+				a.refine()
+			}
+		}
 	})
 }
 

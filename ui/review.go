@@ -205,7 +205,7 @@ func (p *reviewPage) evidenceNote(width int) []line {
 	note := line{gap(1), faint.of(p.list.UnconfirmedNote(p.summary.Summary))}
 	switch {
 	case p.list.AwaitsHistory:
-		return []line{{gap(1), faint.of("Reading git history, to confirm the edits…")}}
+		return []line{{gap(1), faint.of("Reading git history…")}}
 	case note[1].text == "":
 		return nil
 	case note.width() >= width:

@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/apply/target"
 	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
@@ -32,20 +34,51 @@ func Decide(root *rootmodule.Root, choices model.Choices) (Decisions, error) {
 	review := model.Review{Diffs: root.Diffs}
 	decisions := review.Decide(choices)
 	if questions := review.Questions(decisions); len(questions) > 0 {
-		return Decisions{}, unanswered(questions)
+		return Decisions{}, unanswered("a rule cannot decide without you", questions)
+	}
+	var disputed []*model.Diff
+	for i := range root.Diffs {
+		if choices[root.Diffs[i].ID].Asks {
+			disputed = append(disputed, &root.Diffs[i])
+		}
+	}
+	if len(disputed) > 0 {
+		return Decisions{}, unanswered("the selection goes by origin, and these could be either an edit or an outside change", disputed)
 	}
 	d := Decisions{Root: root, Choices: maps.Clone(choices), Of: decisions}
+	d.noteGuesses()
 	d.createFromConfiguration()
 	return d, nil
 }
 
-func unanswered(questions []*model.Diff) error {
+// noteGuesses says where a decision rests on an origin that is not proven.
+func (d *Decisions) noteGuesses() {
+	var left []string
+	unconfirmed := 0
+	for i := range d.Root.Diffs {
+		switch diff := &d.Root.Diffs[i]; {
+		case diff.KnockOn():
+		case diff.Doubt == model.NeverAsked && d.Of[i] == model.Ignore && d.Choices[diff.ID].Bulk:
+			left = append(left, target.Name(diff)+" is left as it is, because it is probably drift. "+diff.Evidence)
+		case diff.Doubt == model.Unconfirmed && d.Of[i] != model.Ignore:
+			unconfirmed++
+		}
+	}
+	const maxNamed = 20
+	d.Notes = append(d.Notes, phrase.AtMost(maxNamed, left)...)
+	if unconfirmed > 0 {
+		d.Notes = append(d.Notes, phrase.Count(unconfirmed, "edit")+phrase.ForCount(unconfirmed, " is", " are")+
+			" unconfirmed, and may undo drift that an earlier apply saved into state. "+d.Root.ToConfirm())
+	}
+}
+
+func unanswered(why string, questions []*model.Diff) error {
 	var text strings.Builder
-	text.WriteString("a rule cannot decide without you, so nothing was applied:")
+	text.WriteString(why + ", so nothing was applied:")
 	for _, d := range questions {
 		selector := shellescape.Quote(d.Selector().String())
 		fmt.Fprintf(&text, "\n  %s: %s\n    to %s: --ignore %s\n    to %s: --accept %[4]s",
-			target.Name(d), d.Ruling.Why, d.Effect(model.Ignore, effectWidth), selector, d.Effect(model.Accept, effectWidth))
+			target.Name(d), cmp.Or(d.Ruling.Why, d.Evidence), d.Effect(model.Ignore, effectWidth), selector, d.Effect(model.Accept, effectWidth))
 	}
 	text.WriteString("\nWith an --accept, all that is not accepted is ignored; add --accept 'address:*' to apply the rest too.")
 	return errors.New(text.String())

@@ -116,7 +116,7 @@ func (b *bench) shows(change model.Change, want string) {
 func describe(recording baseline.Recording) string {
 	var got []string
 	for _, v := range recording.Diffs {
-		if doubt := map[bool]string{false: "?"}[v.Certain]; v.Planned {
+		if doubt := map[bool]string{false: "?"}[v.Certain || v.Doubt == model.Unconfirmed]; v.Planned {
 			got = append(got, strings.TrimSpace(fmt.Sprintf("%s %s%s %s", v.Path, v.Origin, doubt, strings.TrimSuffix(v.Ruling.Standing.String(), model.Unruled.String()))))
 		}
 	}
@@ -182,7 +182,7 @@ func TestAQuestionIsAskedOnce(t *testing.T) {
 		b := newBench(t, "path:v")
 		b.record("'v': 1", "'v': 1", "'v': 1")
 		absorbed := b.change("'v': 2", "'v': 2", "'v': 1")
-		b.shows(absorbed, "v config asks")
+		b.shows(absorbed, "v drift? asks")
 		b.apply(absorbed, answer, absorbed, errors.New("failed"))
 		b.shows(absorbed, want)
 	}

@@ -90,7 +90,8 @@ func printableLines(text string) string {
 // app is what the commands share: the environment and the global flags.
 type app struct {
 	Environment
-	dir, engine string
+	dir, engine, base string
+	noHistory         bool
 }
 
 // Command returns the tree of commands.
@@ -110,6 +111,8 @@ func Command(env Environment) *cobra.Command {
 	flags := root.PersistentFlags()
 	flags.StringVarP(&a.dir, "chdir", "C", "", "the root module's `DIR` (default .)")
 	flags.StringVar(&a.engine, "engine", "", "terraform, tofu, terragrunt or the `PATH` of one (default: detected)")
+	flags.StringVar(&a.base, "base", "", "the branch, or other git `REF`, that a pull request would merge into")
+	flags.BoolVar(&a.noHistory, "no-history", false, "do not read git history")
 	root.AddCommand(
 		a.demoCommand(),
 		a.reportCommand(),
@@ -131,7 +134,10 @@ func Command(env Environment) *cobra.Command {
 // options returns the session's options for a command whose arguments are plans, and after -- the engine's.
 func (a *app) options(cmd *cobra.Command, args []string) rootmodule.Options {
 	plans, engineArgs := splitAtDash(cmd, args)
-	return rootmodule.Options{Dir: a.dir, Engine: a.engine, Plans: plans, EngineArgs: engineArgs, Stdin: a.Stdin, CacheDir: cacheDir()}
+	return rootmodule.Options{
+		Dir: a.dir, Engine: a.engine, Plans: plans, EngineArgs: engineArgs, Stdin: a.Stdin, CacheDir: cacheDir(),
+		Base: a.base, NoHistory: a.noHistory,
+	}
 }
 
 func splitAtDash(cmd *cobra.Command, args []string) (ours, engines []string) {

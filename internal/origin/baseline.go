@@ -53,7 +53,6 @@ func (f *finding) recallUnedited() model.Verdict {
 
 func (f *finding) recallEdited() model.Verdict {
 	switch {
-	case !f.changedOutside() && f.Origin == model.Edit && f.Certain:
 	case !f.changedOutside():
 		return certain(model.Edit, "The configuration has changed since the baseline was recorded.")
 	case f.node.Likeness.Identical(align.Edited):

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/internal/history"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -22,6 +23,7 @@ type Input struct {
 	Schemas      model.Schemas
 	Equivalences []model.Equivalence
 	Baseline     *baseline.Baseline
+	History      *history.History
 	// Isolated is the plan that a [Question] asked for.
 	Isolated *model.Plan
 }

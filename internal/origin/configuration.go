@@ -19,7 +19,7 @@ func fromConfiguration(f *finding) model.Verdict {
 		return f.whyUnplanned()
 	case f.Origin != model.Edit:
 	case f.change.Importing:
-		return f.because("The configuration differs from the object that is being imported.")
+		return certain(model.Edit, "The configuration differs from the object that is being imported.")
 	case f.Desired.Unknown():
 	case replaced && f.ignored():
 		f.Hint = "ignore_changes has been hiding this difference, and does not hold on a replacement."
@@ -27,7 +27,7 @@ func fromConfiguration(f *finding) model.Verdict {
 		f.Hint = "It may never have been written: a new object is planned without the server's defaults."
 		return uncertain(model.Edit, f.Evidence)
 	case mirror.Is(f.Path.Attribute()):
-		return f.because(f.verb(align.Live, align.Desired) + " in the provider block's defaults; the plan shows no outside change.")
+		return f.because("State differs from the provider block's defaults; the plan shows no outside change.")
 	}
 	return noOpinion
 }
@@ -37,7 +37,7 @@ func (f *finding) whyUnplanned() model.Verdict {
 	var reason string
 	switch {
 	case f.change.DriftOnly && f.writesThirdValue():
-		return certain(model.Conflict, f.whatHappened()+", and the configuration asks for a third value; this plan applies neither.")
+		return uncertain(model.Conflict, f.whatHappened()+", and the configuration asks for a third value; this plan applies neither.")
 	case f.change.DriftOnly:
 		reason = "this plan only records it"
 	case !align.HasAttributeDiffs(f.change):
@@ -48,6 +48,8 @@ func (f *finding) whyUnplanned() model.Verdict {
 		reason = "this plan leaves it, but the next update of the resource would undo it"
 	case twin.Is(f.Address, f.Path.Attribute()):
 		reason = "the plan leaves it"
+	case f.setting.Presence == model.NotWritten && f.Previous.Unset() && f.Live.Scalar() && len(f.Path.Steps()) == 1:
+		return uncertain(model.Drift, newToState+"; the configuration does not set it, so the plan leaves it.")
 	case f.setting.Presence == model.NotWritten && !f.Live.Unset():
 		reason = "the configuration does not set it, so the plan leaves it"
 	case f.setting.Presence == model.Written:

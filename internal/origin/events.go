@@ -1,8 +1,6 @@
 package origin
 
 import (
-	"slices"
-
 	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/model"
 )
@@ -68,7 +66,7 @@ func actionVerdict(change *model.Change) model.Verdict {
 	case action == model.NoOp:
 		return certain(model.Drift, "Changed outside Terraform; the plan leaves it.")
 	case action == model.Create:
-		return certain(model.Edit, "The configuration has it, and state does not.")
+		return uncertain(model.Edit, "The configuration has it, and state does not.")
 	case action == model.Forget:
 		return certain(model.Edit, "The configuration hands it over: it leaves state, and is not destroyed.")
 	case action == model.Invoke:
@@ -125,7 +123,7 @@ func sameMarks(a, b model.Value) bool {
 }
 
 func (r *resource) addOutput() {
-	evidence := "No resource's change explains the new value, so its expression or a variable has changed."
+	evidence := "No resource's change explains the new value, so its expression or a variable has probably changed."
 	switch r.change.Action {
 	case model.NoOp:
 		return
@@ -135,6 +133,7 @@ func (r *resource) addOutput() {
 		evidence = "The output was removed from the configuration, or is now null."
 	}
 	setting := r.setting(r.change.Address, model.Path{})
-	traceable := !setting.Partial && !slices.ContainsFunc(setting.Reads, readsOutsideWorld)
-	r.addEvent(r.change.Action, true, certainIf(traceable || r.change.Action != model.Update, model.Edit, evidence))
+	// One that reads a resource may only be catching up with it, after a targeted apply.
+	readsOnlyConfiguration := !setting.Partial && len(setting.Reads) == 0
+	r.addEvent(r.change.Action, true, certainIf(readsOnlyConfiguration || r.change.Action != model.Update, model.Edit, evidence))
 }

@@ -17,6 +17,8 @@ var sources = []source{
 	{"the provider's zero values", afterTracing, attributes, fromZeroValue},
 	{"the server's bookkeeping", afterTracing, attributes, fromBookkeeping},
 	{"its expression", afterTracing, attributes | outputs, fromExpression},
+	{"git history", afterTracing, attributes | events, fromHistory},
+	{"an outdated baseline", afterTracing, attributes | creates, fromOutdatedBaseline},
 	{"its causes", afterTracing, attributes | events, fromCauses},
 }
 
@@ -90,6 +92,9 @@ func (f *finding) weigh(at stage) {
 		if s.stage == at && s.about&subject != 0 {
 			f.note(s.name, s.ask(f))
 		}
+	}
+	if at == afterTracing {
+		f.markUnconfirmed()
 	}
 }
 

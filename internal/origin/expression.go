@@ -72,6 +72,9 @@ func (f *finding) withoutCauses() isolated {
 	if found.outcome == remains && f.recallAlone(found) == model.Rewritten || found.outcome == undecided && f.link == exactLink {
 		found.outcome = vanishes
 	}
+	if found.outcome == undecided && f.isUneditedInHistory() {
+		found.outcome = vanishes
+	}
 	if found.outcome == vanishes {
 		return found
 	}
@@ -152,7 +155,7 @@ func fromExpression(f *finding) model.Verdict {
 	case f.alone.outcome == remains:
 		return f.ownChange()
 	case f.newReference:
-		return f.because("Added in the configuration, with a value known only after apply.")
+		return f.because("The configuration has it, with a value known only after apply, and state does not.")
 	case f.Origin != model.Edit:
 	case len(f.alsoReads) > 0:
 		f.Hint = "It reads " + f.alsoReads[0].title(f) + ", which changes too, and may only follow from that."

@@ -112,13 +112,13 @@ func input(t *testing.T, config string, changes ...model.Change) origin.Input {
 	return in
 }
 
-// verdict sums a diff up: id, origin, ? if uncertain, flags, and its causes after an arrow.
+// verdict sums a diff up: id, origin, ? if uncertain for another reason than lack of proof, flags, and its causes after an arrow.
 func verdict(d model.Diff) string {
 	line := string(d.ID) + " " + d.Origin.String()
 	for _, flag := range []struct {
 		set  bool
 		text string
-	}{{!d.Certain, "?"}, {!d.Planned, " unplanned"}, {d.ForcesReplacement, " forces"}, {d.Bookkeeping, " bookkeeping"}} {
+	}{{!d.Certain && d.Doubt != model.Unconfirmed, "?"}, {!d.Planned, " unplanned"}, {d.ForcesReplacement, " forces"}, {d.Bookkeeping, " bookkeeping"}} {
 		if flag.set {
 			line += flag.text
 		}

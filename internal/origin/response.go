@@ -35,7 +35,7 @@ func fromResponse(f *finding) model.Verdict {
 	case f.Origin == model.Drift:
 		return uncertain(model.Normalization, "The server's response to the last apply already had this value, so the server rewrote it.")
 	case f.Origin == model.Conflict:
-		return uncertain(model.Edit, "Changed in the configuration; the other difference was already in the server's response to the last apply.")
+		return uncertain(model.Edit, "The configuration asks for another value; the other difference was already in the server's response to the last apply.")
 	case n.Likeness[align.Planned].Strength == equiv.Hint:
 		return uncertain(model.Normalization, "State holds the server's own spelling, and the configuration differs from it only in form.")
 	}

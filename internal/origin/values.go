@@ -8,6 +8,8 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
+const newToState = "State had no value, so it was either set outside Terraform or is new in this version of the provider"
+
 // fromValues gives the origin that a place's three values speak for.
 func fromValues(f *finding) model.Verdict {
 	l := f.node.Likeness
@@ -22,15 +24,17 @@ func fromValues(f *finding) model.Verdict {
 	case f.Desired.Unknown():
 		return uncertain(model.Drift, f.whatHappened()+"; the plan overwrites it with a value known only after apply.")
 	case l.Alike(align.Outside):
-		return certainIf(l.Proven(align.Outside), model.Edit, f.verb(align.Live, align.Desired)+" in the configuration; the plan shows no outside change.")
+		return uncertain(model.Edit, f.differenceFromState()+"; the plan shows no outside change.")
 	case l.Identical(align.Planned):
 		return certain(model.Drift, f.whatHappened()+"; the plan leaves it.")
 	case l.Alike(align.Edited):
 		return certainIf(l.Proven(align.Edited), model.Drift, f.whatHappened()+"; the plan "+f.undoing()+".")
 	case l.Alike(align.Planned):
 		return certainIf(l.Proven(align.Planned), model.Drift, f.whatHappened()+"; the configuration seems to agree, in another spelling.")
+	case f.getsDefault() && f.Previous.Unset():
+		return uncertain(model.Drift, newToState+"; the configuration does not set it, so the provider plans its default.")
 	default:
-		return certainIf(l[align.Edited].Strength != equiv.Hint, model.Conflict, f.conflict())
+		return uncertain(model.Conflict, f.whatHappened()+", and "+f.thirdValue()+".")
 	}
 }
 
@@ -73,16 +77,34 @@ func (f *finding) undoing() string {
 	return "reverts it"
 }
 
-func (f *finding) conflict() string {
+// differenceFromState says how the configuration and state differ. Which of them changed is for the baseline and history to say.
+func (f *finding) differenceFromState() string {
 	switch {
+	case f.getsDefault():
+		return "The configuration does not set it, and the provider plans a default that state does not have"
 	case f.node.Reordered:
-		return "Reordered outside Terraform and in the configuration, in different ways."
-	case f.Previous.Unset():
-		return "Added outside Terraform and in the configuration, with different values."
+		return "The configuration has another order than state"
 	case f.Live.Unset():
-		return "Removed outside Terraform, but changed in the configuration."
+		return "The configuration has it, and state does not"
 	case f.Desired.Unset():
-		return "Changed outside Terraform, but removed from the configuration."
+		return "State has it, and the configuration does not"
 	}
-	return "Changed outside Terraform and in the configuration, to different values."
+	return "The configuration asks for another value than state has"
+}
+
+// thirdValue says what the plan does to a place that has just changed outside.
+func (f *finding) thirdValue() string {
+	switch {
+	case f.getsDefault():
+		return "the configuration does not set it, so the provider plans its default"
+	case f.node.Reordered:
+		return "the configuration has a third order"
+	case f.Desired.Unset():
+		return "the configuration does not have it at all"
+	}
+	return "the configuration asks for neither the old value nor the new one"
+}
+
+func (f *finding) getsDefault() bool {
+	return f.setting.Presence == model.NotWritten && f.node.IsArgument() && !f.Desired.Unset()
 }

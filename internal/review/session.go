@@ -3,6 +3,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,13 +39,16 @@ func New(opts rootmodule.Options) *Session {
 // Close removes the session's temporary files.
 func (s *Session) Close() { s.loader.Close() }
 
-// Load reads or makes the plans and reviews them with the schemas that are
-// cached, for a quick first screen. Called again, it starts anew; if that
+// Load reads or makes the plans and reviews them with the schemas that are cached and
+// without git, for a quick first screen. Called again, it starts anew; if that
 // fails, the earlier review stands.
 func (s *Session) Load(ctx context.Context, progress func(model.Progress)) (*model.Review, error) {
 	roots, err := s.loader.Open(ctx, progress)
 	if err != nil {
 		return nil, err
+	}
+	for _, r := range roots {
+		r.PostponeHistory()
 	}
 	return s.classify(roots)
 }
@@ -78,8 +82,15 @@ func (s *Session) LoadFully(ctx context.Context, progress func(model.Progress)) 
 	return review, nil
 }
 
-// Refine gets from the engine what Load did not wait for, and reports whether there is anything.
+// Refine gets what Load did not wait for, and reports whether there is anything. History is much
+// quicker than the engine, so it comes alone: a review that awaited it needs a second call.
 func (s *Session) Refine(ctx context.Context) (found bool) {
+	for _, r := range s.roots {
+		found = r.ReadHistory() || found
+	}
+	if found {
+		return true
+	}
 	for _, r := range s.roots {
 		found = r.FetchSchemas(ctx, func(model.Progress) {}) || found
 		found = isolate(ctx, r, func(model.Progress) {}) || found
@@ -98,12 +109,16 @@ func (s *Session) classify(roots []*rootmodule.Root) (*model.Review, error) {
 			return nil, err
 		}
 		review.Errored = review.Errored || r.Plan.Errored
-		review.Warnings = slices.Concat(review.Warnings, r.Warnings(), r.Printable(r.Isolation.Warnings()), audit.Warnings(r))
+		review.AwaitsHistory, review.ToConfirm = review.AwaitsHistory || r.AwaitsHistory(), cmp.Or(review.ToConfirm, r.ToConfirm())
+		review.Warnings = slices.Concat(review.Warnings, r.Warnings(), r.HistoryWarnings(), r.Printable(r.Isolation.Warnings()), audit.Warnings(r))
 		if len(roots) == 1 {
 			review.Diffs = r.Diffs // not copied, since there may be very many
 		} else {
 			review.Diffs = append(review.Diffs, r.Diffs...)
 		}
+	}
+	if len(roots) > 0 && !slices.ContainsFunc(roots, func(r *rootmodule.Root) bool { return !r.HasBase() }) {
+		review.Base = roots[0].Options().Base
 	}
 	s.roots, s.review, s.refused = roots, review, nil
 	return review, nil

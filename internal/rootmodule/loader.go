@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/history"
 )
 
 // Options says what to review.
@@ -31,6 +32,11 @@ type Options struct {
 	KeepUnchanged bool
 	// Recorded marks a plan that has no infrastructure behind it, and so is never applied.
 	Recorded bool
+	// Base names the branch that a pull request would merge into. NoHistory leaves git alone.
+	Base      string
+	NoHistory bool
+	// Repository is nil for the git repository that holds the root module.
+	Repository history.Repository
 	// Now is nil for the real clock.
 	Now func() time.Time
 	// Launcher is nil for the real engines.

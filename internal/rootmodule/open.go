@@ -22,6 +22,9 @@ func (l *Loader) Open(ctx context.Context, progress func(model.Progress)) ([]*Ro
 	if err != nil {
 		return nil, err
 	}
+	if err := l.opts.checkBase(slices.Concat(groups...)); err != nil {
+		return nil, err
+	}
 	var roots []*Root
 	for i, group := range groups {
 		opened, err := l.openGroup(ctx, group, progress)
@@ -34,6 +37,9 @@ func (l *Loader) Open(ctx context.Context, progress func(model.Progress)) ([]*Ro
 		roots = append(roots, opened...)
 	}
 	nameRoots(roots)
+	for _, r := range roots {
+		r.past = r.newPast()
+	}
 	l.opened, l.unplanned = true, l.opts.unplannedRoots(roots)
 	return roots, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/history"
 	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/internal/tfconfig"
@@ -42,6 +43,7 @@ type Root struct {
 	Diffs      []model.Diff
 
 	loader *Loader
+	past   *past
 	// keep, if set, picks the unchanged instances whose values are read.
 	keep func(model.Address) bool
 }
@@ -72,6 +74,14 @@ func (r *Root) Store() baseline.Store {
 // Classify gives the plan's diffs their origins and rulings, with the rules, baseline and schemas
 // as they are now. It makes a new slice of them, so that whoever shows the earlier ones can go on.
 func (r *Root) Classify() error {
+	defer r.settlePostponement()
+	return r.classify(r.history())
+}
+
+func (r *Root) classify(past *history.History) error {
+	if past != nil {
+		defer past.Release()
+	}
 	schemas := r.loader.schemas.Lookup(r.Dir, r.Plan)
 	ruleSet, err := rules.Load(r.RulesDir())
 	if err != nil {
@@ -83,7 +93,7 @@ func (r *Root) Classify() error {
 	}
 	classifier, err := origin.New(origin.Input{
 		Root: r.Name, Plan: r.Plan, AsPlanned: true, Config: r.Config, Schemas: schemas,
-		Equivalences: ruleSet.Equivalences, Baseline: records, Isolated: r.Isolation.plan(),
+		Equivalences: ruleSet.Equivalences, Baseline: records, History: past, Isolated: r.Isolation.plan(),
 	})
 	if err != nil {
 		return err

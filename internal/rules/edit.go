@@ -46,10 +46,16 @@ func (f *File) Add(rule model.Rule, others []model.Rule) (model.Rule, error) {
 	return f.rules[at].Rule, nil
 }
 
+var errEditTerm = errors.New("a rule cannot have an edit: term, which means something only in one pull request")
+
+func usesEdit(selector model.Selector) bool { return !selector.Only(model.EditFacet).IsZero() }
+
 func checkComplete(rule model.Rule) error {
 	switch {
 	case rule.Selector.IsZero():
 		return errors.New("a rule needs a selector, such as 'address:aws_instance.app path:ami'")
+	case usesEdit(rule.Selector):
+		return errEditTerm
 	case strings.TrimSpace(rule.Reason) == "":
 		return errors.New("a rule needs a reason, which tells the next reader why the change is kept")
 	case rule.Name != "" && !isName(rule.Name):

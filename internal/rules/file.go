@@ -158,6 +158,9 @@ func (a *arguments) required(name string) string {
 
 func (a *arguments) selector() model.Selector {
 	selector, err := model.ParseSelector(a.required("selector"))
+	if usesEdit(selector) {
+		err = errEditTerm
+	}
 	if err != nil {
 		a.fail("selector", err.Error())
 	}

@@ -1,0 +1,172 @@
+package history_test
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/tfsift/tfsift/internal/history/gittest"
+	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/model"
+)
+
+// editAndHotfix has an edit of a, whose commit is the third of four, and a hotfix of b.
+var editAndHotfix = plan{objects: []object{sized("a", 10, 20), sized("b", 80, 1)}}
+
+const withWholeHistory = "config fake_thing.a main.tf:2 @3; drift? never asked"
+
+func editedRepository(t *testing.T) string {
+	repo, _ := line(files{"b.tf": b1}, mainTF(a10), mainTF(a20), readme)
+	dir := checkOut(t, repo, "main")
+	git(t, dir, "config", "uploadpack.allowFilter", "true")
+	return dir
+}
+
+func clone(t *testing.T, origin string, args ...string) string {
+	dir := t.TempDir()
+	git(t, dir, append([]string{"clone", "--quiet", "file://" + filepath.ToSlash(origin), "."}, args...)...)
+	return dir
+}
+
+// listing describes every file below a directory, so that any write shows.
+func listing(t *testing.T, dir string) string {
+	var all strings.Builder
+	must(t, filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		info, err := entry.Info()
+		if err == nil {
+			fmt.Fprintln(&all, name, info.Size(), info.ModTime())
+		}
+		return err
+	}))
+	return all.String()
+}
+
+func TestEveryKindOfCheckoutIsOnlyRead(t *testing.T) {
+	const unconfirmed = "config? unconfirmed; config? unconfirmed"
+	for name, c := range map[string]struct {
+		checkOut   func(t *testing.T, origin string) string
+		want, note string
+	}{
+		"a detached head": {func(t *testing.T, dir string) string { git(t, dir, "checkout", "--quiet", "--detach"); return dir }, withWholeHistory, ""},
+		"a worktree": {func(t *testing.T, origin string) string {
+			dir := t.TempDir()
+			git(t, origin, "worktree", "add", "--quiet", "--detach", dir)
+			return dir
+		}, withWholeHistory, ""},
+		"a submodule": {func(t *testing.T, origin string) string {
+			repo, _ := line(readme)
+			dir := checkOut(t, repo, "main")
+			git(t, dir, "-c", "protocol.file.allow=always", "submodule", "--quiet", "add", origin, "infra")
+			return filepath.Join(dir, "infra")
+		}, withWholeHistory, ""},
+		"line ends that git converts": {func(t *testing.T, dir string) string { return clone(t, dir, "--config=core.autocrlf=true") }, withWholeHistory, ""},
+		"a clone of one commit":       {func(t *testing.T, dir string) string { return clone(t, dir, "--depth=1") }, unconfirmed, "shallow"},
+		"a clone of three commits": {
+			func(t *testing.T, dir string) string { return clone(t, dir, "--depth=3") }, "config fake_thing.a main.tf:2 @3; config? unconfirmed", "shallow",
+		},
+		"a clone without old files": {func(t *testing.T, dir string) string { return clone(t, dir, "--filter=blob:none") }, "config? unconfirmed; drift? never asked", "--filter"},
+		"a clone without old trees": {func(t *testing.T, dir string) string { return clone(t, dir, "--filter=tree:0") }, unconfirmed, "--filter"},
+		"no repository": {func(t *testing.T, dir string) string {
+			must(t, os.RemoveAll(filepath.Join(dir, ".git")))
+			return dir
+		}, unconfirmed, "not in a git repository"},
+		"no commit": {func(t *testing.T, dir string) string {
+			git(t, dir, "checkout", "--quiet", "--orphan", "new")
+			return dir
+		}, unconfirmed, "no commit"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir := c.checkOut(t, editedRepository(t))
+			before := listing(t, dir)
+			root := classify(t, editAndHotfix, rootmodule.Options{Dir: dir})
+			if got := verdicts(root); got != c.want {
+				t.Errorf("got  %s\nwant %s", got, c.want)
+			}
+			if notes := fmt.Sprint(root.HistoryWarnings(), root.ToConfirm()); !strings.Contains(notes, c.note) || c.note == "" && len(root.HistoryWarnings()) > 0 {
+				t.Errorf("the notes are %s, want %q", notes, c.note)
+			}
+			if listing(t, dir) != before {
+				t.Error("something in the checkout was written")
+			}
+		})
+	}
+}
+
+func TestHeredocsWithConvertedLineEndsAreUnedited(t *testing.T) {
+	repo, _ := line(mainTF(thing("a", "text = <<EOT", "one", "EOT")), readme)
+	dir := clone(t, checkOut(t, repo, "main"), "--config=core.autocrlf=true")
+	hotfix := plan{objects: []object{{"fake_thing.a", `{"text": "hot"}`, "", `{"text": "  one\r\n"}`}}}
+	if got := verdicts(classify(t, hotfix, rootmodule.Options{Dir: dir})); got != "drift? never asked" {
+		t.Error(got)
+	}
+}
+
+func TestACommitThatDoesNotParseIsPassedOver(t *testing.T) {
+	repo, _ := line(mainTF(a10, b1), mainTF(`resource "fake_thing" "a" { size = `+"\n", b1), mainTF(a20, b1))
+	root := classify(t, editAndHotfix, rootmodule.Options{Dir: checkOut(t, repo, "main")})
+	if got := verdicts(root); got != withWholeHistory || !strings.Contains(fmt.Sprint(root.HistoryWarnings()), "main.tf does not parse") {
+		t.Error(got, root.HistoryWarnings())
+	}
+}
+
+func TestNoConfiguredProgramRuns(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the programs are shell scripts")
+	}
+	dir, outside := editedRepository(t), t.TempDir()
+	program, trace := filepath.Join(outside, "program"), filepath.Join(outside, "ran")
+	must(t, os.WriteFile(program, []byte("#!/bin/sh\necho $0 $@ >>"+trace+"\n"), 0o700))
+	write(t, dir, files{".gitattributes": "* diff=own filter=own\n"})
+	for _, setting := range []string{"core.fsmonitor", "core.pager", "diff.external", "diff.own.textconv", "filter.own.clean", "filter.own.smudge"} {
+		git(t, dir, "config", setting, program)
+	}
+	if got := verdicts(classify(t, editAndHotfix, rootmodule.Options{Dir: dir})); got != withWholeHistory {
+		t.Error(got)
+	}
+	if ran, err := os.ReadFile(trace); err == nil {
+		t.Errorf("git ran %s", ran)
+	}
+}
+
+func TestAHookOfAnotherRepositoryDoesNotMislead(t *testing.T) {
+	dir := editedRepository(t)
+	t.Setenv("GIT_DIR", t.TempDir())
+	if got := verdicts(classify(t, editAndHotfix, rootmodule.Options{Dir: dir})); got != withWholeHistory {
+		t.Error(got)
+	}
+}
+
+func TestGitIsOnlyNeededForAnEdit(t *testing.T) {
+	dir := editedRepository(t)
+	t.Setenv("PATH", "")
+	if root := classify(t, editAndHotfix, rootmodule.Options{Dir: dir}); !strings.Contains(root.ToConfirm(), "git was not found") {
+		t.Error(root.ToConfirm())
+	}
+	onlyDrift := plan{objects: []object{{"fake_thing.a", size(20), size(80), size(20)}}}
+	for _, root := range []*rootmodule.Root{
+		classify(t, onlyDrift, rootmodule.Options{Dir: dir}), classify(t, editAndHotfix, rootmodule.Options{Dir: dir, NoHistory: true}),
+	} {
+		if strings.Contains(root.ToConfirm(), "git was not found") {
+			t.Error("git was looked for")
+		}
+	}
+}
+
+func TestNothingOfAnOldCommitButItsNamesIsShown(t *testing.T) {
+	var repo gittest.Repo
+	first := repo.Commit("main", "Add", mainTF(thing("a", `text = "old-password"`)))
+	repo.Commit("main", "Rotate \x1b[2J\n\nIt was old-password.", mainTF(thing("a", `text = "new"`)), first)
+	edit := plan{objects: []object{{"fake_thing.a", `{"text": "other"}`, "", `{"text": "new"}`}}}
+	d := classify(t, edit, rootmodule.Options{Dir: checkOut(t, &repo, "main")}).Diffs[0]
+	if shown := fmt.Sprint(d.Trail, d.Hint, *d.Cause); strings.Contains(shown, "old-password") || d.Cause.Subject != model.Printable("Rotate \x1b[2J") || d.Cause.Author != gittest.Author {
+		t.Error(shown)
+	}
+}

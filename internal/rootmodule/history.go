@@ -1,0 +1,133 @@
+package rootmodule
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/history"
+	"github.com/tfsift/tfsift/internal/history/git"
+	"github.com/tfsift/tfsift/model"
+)
+
+// past is a root's history. The screen has it read while a review goes on, and does without it until then.
+type past struct {
+	*history.History
+	postponed atomic.Bool
+}
+
+// newPast returns nil with --no-history.
+func (r *Root) newPast() *past {
+	opts := r.Options()
+	if opts.NoHistory {
+		return nil
+	}
+	in := history.Input{
+		Plan: r.Plan, Sources: r.Sources, Config: r.Config, OpenTofu: r.Engine.Kind != engine.Terraform,
+		Workspace: r.Workspace(), Base: opts.Base, Repository: opts.Repository,
+	}
+	for _, arg := range r.GivenArgs() {
+		if name, _ := arg.Variable(); name != "" {
+			in.Variables = append(in.Variables, name)
+		} else if arg.Name == "var-file" {
+			in.VariableFiles = append(in.VariableFiles, arg.Value)
+		}
+	}
+	for name := range r.Plan.Variables {
+		if _, isSet := os.LookupEnv("TF_VAR_" + name); isSet {
+			in.Environment = append(in.Environment, name)
+		}
+	}
+	return &past{History: history.New(in)}
+}
+
+// checkBase refuses an unknown --base before any plan is made.
+func (o Options) checkBase(inputs []input) error {
+	if o.Base == "" || len(inputs) == 0 {
+		return nil
+	}
+	if o.NoHistory {
+		return errors.New("--base needs git, so it cannot go with --no-history")
+	}
+	return history.CheckBase(inputs[0].dir, o.Base)
+}
+
+// history returns nil where git is not to be asked, or not yet.
+func (r *Root) history() *history.History {
+	if r.past == nil || r.past.postponed.Load() {
+		return nil
+	}
+	return r.past.History
+}
+
+// PostponeHistory makes [Root.Classify] do without git until [Root.ReadHistory] has run.
+func (r *Root) PostponeHistory() {
+	if r.past != nil {
+		r.past.postponed.Store(true)
+	}
+}
+
+// AwaitsHistory reports whether git is postponed, and could say more about the diffs.
+func (r *Root) AwaitsHistory() bool { return r.past != nil && r.past.postponed.Load() }
+
+// settlePostponement ends it where there is nothing to ask git.
+func (r *Root) settlePostponement() {
+	looksEdited := func(d model.Diff) bool {
+		return d.Planned && (d.Origin == model.Edit || d.Origin == model.Conflict || d.Doubt == model.MayHideEdit)
+	}
+	if r.AwaitsHistory() && r.Options().Base == "" && !slices.ContainsFunc(r.Diffs, looksEdited) {
+		r.past.postponed.Store(false)
+	}
+}
+
+// ReadHistory does the work that was postponed, so that the next [Root.Classify] is quick, and
+// reports whether there was any. It may run beside any other method.
+func (r *Root) ReadHistory() bool {
+	if !r.AwaitsHistory() {
+		return false
+	}
+	unshared := &Root{Name: r.Name, Dir: r.Dir, Engine: r.Engine, Plan: r.Plan, Saved: r.Saved, Config: r.Config, Isolation: &Isolation{}, loader: r.loader}
+	_ = unshared.classify(r.past.History) // only the work is wanted, and Classify reports any error
+	r.past.postponed.Store(false)
+	return true
+}
+
+// HasBase reports whether the branch could be compared with --base.
+func (r *Root) HasBase() bool { return r.history() != nil && r.history().HasBase() }
+
+// HistoryWarnings says where git could show less than it usually does.
+func (r *Root) HistoryWarnings() (warnings []string) {
+	if r.history() == nil {
+		return nil
+	}
+	if base := r.Options().Base; base != "" && !r.HasBase() {
+		warnings = append(warnings, "This clone has no commit that the branch shares with "+base+", so the two were not compared; fetch more of both.")
+	}
+	if gaps := r.history().Gaps(); len(gaps) > 0 {
+		warnings = append(warnings, "History is incomplete, so it proves less: "+strings.Join(gaps, "; ")+".")
+	}
+	return r.Printable(warnings)
+}
+
+// ToConfirm says what would confirm the root's unconfirmed edits. It is empty if it has none.
+func (r *Root) ToConfirm() string {
+	if !slices.ContainsFunc(r.Diffs, func(d model.Diff) bool { return d.Doubt == model.Unconfirmed }) {
+		return ""
+	}
+	const baseline = "a baseline (`tfsift record`, while all is in sync)"
+	if r.history() == nil {
+		return "Git history or " + baseline + " would confirm an edit."
+	}
+	switch absent := r.history().Absent(); {
+	case errors.Is(absent, git.ErrNotRepository):
+		return "The configuration is not in a git repository; its history or " + baseline + " would confirm an edit."
+	case absent != nil:
+		return "History was not read, because " + absent.Error() + "; it or " + baseline + " would confirm an edit."
+	case len(r.history().Gaps()) > 0:
+		return "The whole history or " + baseline + " would confirm an edit."
+	}
+	return "Git does not have all that they read, such as a -var or a data source; " + baseline + " would confirm an edit."
+}
