@@ -7,6 +7,8 @@
 // That needs the engine and moto_server on PATH, and the AWS provider where init finds it.
 //
 //	go run ./internal/tools/bench -apply terraform [-runs N]
+//
+// With -history it measures what git adds in a repository of 10,000 commits.
 package main
 
 import (
@@ -32,6 +34,7 @@ func main() {
 	only := flag.String("only", "", "run the cases whose name has `TEXT`")
 	keep := flag.String("keep", "", "leave the generated plans in `DIR`")
 	engine := flag.String("apply", "", "measure applying with `ENGINE`, terraform or tofu")
+	history := flag.Bool("history", false, "measure reading git history")
 	// The benchmark runs itself with these two. It must stay small, because on
 	// Linux the peak memory of a process is never less than its parent's.
 	write := flag.String("write", "", "only generate the case that `DIR` is named after")
@@ -42,6 +45,8 @@ func main() {
 	switch {
 	case *engine != "":
 		err = compareApplies(os.Stdout, max(*runs, 1), *engine)
+	case *history:
+		err = compareHistory(os.Stdout, max(*runs, 1))
 	case *write != "":
 		err = generate(*write)
 	case *decode != "":

@@ -1,0 +1,77 @@
+package e2e
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/tfsift/tfsift/internal/enginetest"
+	"github.com/tfsift/tfsift/internal/history/gittest"
+)
+
+func (s situation) git(args ...string) {
+	s.t.Helper()
+	if _, err := gittest.Git(s.Dir, args...); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+func (s situation) commit(subject string) {
+	s.t.Helper()
+	s.git("add", "*.tf")
+	s.git("commit", "--quiet", "--message", subject)
+}
+
+func (s situation) upInGit(arguments string) {
+	s.t.Helper()
+	enginetest.Require(s.t, "git")
+	s.note("1")
+	s.Up(webWith(arguments))
+	s.git("init", "--quiet", "--initial-branch=main")
+	s.commit("Add the stack")
+}
+
+func (s situation) hasNotes(want string) {
+	s.t.Helper()
+	if got := fmt.Sprint(s.Thing("web").Note, " ", s.Thing("other").Note); got != want {
+		s.t.Fatalf("web and other have the notes %s, want %s", got, want)
+	}
+}
+
+func TestHistoryAloneKeepsAHotfixAndAsksAboutARollback(t *testing.T) {
+	inSituation(t, func(s situation) {
+		release := func(note string) enginetest.Result {
+			s.note(note)
+			s.commit("Release " + note)
+			s.Write(baselineFile, `{"format_version": 1, "salt": "none", "workspaces": {}}`)
+			return s.apply("--ignore", "origin:drift")
+		}
+		s.upInGit(`note = "old"`)
+		s.Edit("main.tf", `"old"`, `"new"`)
+		release("2").Exits(0)
+		s.Outside("web", func(web *enginetest.Thing) { web.Note = "hotfix" })
+		s.Run("apply", "-refresh-only", "-auto-approve")
+		release("3").Exits(0).Says("fake_thing.web:note is left as it is")
+		s.hasNotes("hotfix 3")
+
+		s.Outside("web", func(web *enginetest.Thing) { web.Note = "old" })
+		s.Run("apply", "-refresh-only", "-auto-approve")
+		release("4").Exits(1).Says("may be a rollback")
+		s.hasNotes("old 3")
+	})
+}
+
+func TestABranchShipsOnlyItsOwnWork(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.upInGit(`note = "old"`)
+		s.git("branch", "mine")
+		s.Edit("main.tf", `"old"`, `"colleague"`)
+		s.commit("A colleague's work")
+		s.Run("apply", "-auto-approve")
+		s.git("checkout", "--quiet", "mine")
+		s.note("2")
+		s.commit("My work")
+		s.Tfsift("report", "--base", "nowhere").Exits(1).Says("git knows no such branch")
+		s.apply("--base", "main", "--accept", "edit:branch").Exits(0)
+		s.hasNotes("colleague 2")
+	})
+}
