@@ -52,7 +52,7 @@ func (s situation) checks(code int, want ...string) {
 	var report struct {
 		Diffs []struct {
 			Address, Path, Origin, Decision string
-			Certain, Planned                bool
+			Certain, Unconfirmed, Planned   bool
 			CausedBy                        []string `json:"caused_by"`
 		}
 	}
@@ -62,7 +62,7 @@ func (s situation) checks(code int, want ...string) {
 	var got []string
 	for _, d := range report.Diffs {
 		if d.Address == "fake_thing.web" && d.Planned && len(d.CausedBy) == 0 {
-			got = append(got, fmt.Sprintf("%s %s%s %s", d.Path, d.Origin, map[bool]string{false: "?"}[d.Certain], d.Decision))
+			got = append(got, fmt.Sprintf("%s %s%s %s", d.Path, d.Origin, map[bool]string{false: "?"}[d.Certain || d.Unconfirmed], d.Decision))
 		}
 	}
 	if slices.Sort(got); !slices.Equal(got, want) {
