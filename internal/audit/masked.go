@@ -104,8 +104,9 @@ func explain(r *rootmodule.Root, d model.Diff) (m Masked, isMasked bool) {
 
 // mayMask is false for a replacement and a create, on which the engines drop ignore_changes.
 func mayMask(r *rootmodule.Root, c *model.Change) bool {
-	return (c.Action == model.NoOp || c.Action == model.Update) && c.Deposed == "" && !c.DriftOnly &&
-		c.Address.Mode() == model.Managed && c.Live.Kind() == model.Map && r.Sources.Ignoring(c.Address.Block())
+	staysInPlace := (c.Action == model.NoOp || c.Action == model.Update) && !c.DriftOnly
+	isCurrentObject := c.Address.Mode() == model.Managed && c.Deposed == "" && c.Live.Kind() == model.Map
+	return staysInPlace && isCurrentObject && r.Sources.Ignoring(c.Address.Block())
 }
 
 func weighMasked(d *model.Diff, mask Mask) (Masking, string) {
@@ -139,7 +140,8 @@ func Warnings(r *rootmodule.Root) (warnings []string) {
 	all, _ := masked(r, nil) // it fails only on equivalences that the review has already accepted
 	// What is only live is far more likely an addition than a removal, and is left to the audit.
 	all = slices.DeleteFunc(all, func(m Masked) bool {
-		return m.Masking > MaybeEdit || m.Masking == MaybeEdit && (m.Desired.Unset() || m.Desired.HoldsUnknown())
+		hasConfiguredValue := !m.Desired.Unset() && !m.Desired.HoldsUnknown()
+		return m.Masking > MaybeEdit || m.Masking == MaybeEdit && !hasConfiguredValue
 	})
 	for _, m := range all[:min(len(all), maxMaskedWarnings)] {
 		verb := map[Masking]string{MaskedEdit: "is", MaybeEdit: "may be"}[m.Masking]

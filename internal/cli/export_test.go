@@ -69,3 +69,21 @@ func TestAuditOfRecordedPlans(t *testing.T) {
 		ruleRoot{t, filepath.Join("..", "..", "testdata", "cases", c.name, "config")}.run(c.code, c.says, c.command, filepath.Join("..", "plan.json"))
 	}
 }
+
+func TestExportOfSelectedDiffs(t *testing.T) {
+	for _, c := range []struct{ reason, selector, style, says, writes string }{
+		{"drift, and not what may be an edit", "address:t.web", "adopt", "t.web:image is left out", "size  = 8\n  image = \"two\""},
+		{"what may be an edit, by its path", "path:image", "adopt", "the selector names its path", "size  = 3\n  image = \"one\""},
+		{"in another style", "origin:drift", "ignore-changes", "later edits", "ignore_changes = [size]"},
+	} {
+		t.Run(c.reason, func(t *testing.T) {
+			r := newRuleRoot(t)
+			r.write("main.tf", ruleConfig)
+			r.run(0, c.says, "export", "plan.json", "--as", c.style, "--select", c.selector, "--write")
+			if written, _ := os.ReadFile(filepath.Join(r.dir, "main.tf")); !strings.Contains(string(written), c.writes) {
+				t.Errorf("got\n%s", written)
+			}
+			r.run(1, "matches no diff", "export", "plan.json", "--select", "path:sise")
+		})
+	}
+}

@@ -197,3 +197,18 @@ func TestAdoptWritesNoComputedAttribute(t *testing.T) {
 		t.Errorf("got %s", proposal.Text)
 	}
 }
+
+func TestAdoptAValueInADynamicBlock(t *testing.T) {
+	before, after := sides("locals { ports = { ssh = 22, web = «80»«81» } }\n" + resource("a", "dynamic \"v\" {\nfor_each = local.ports\ncontent {\nname = v.key\nport = v.value\n}\n}"))
+	configtest.Files{"a.tf": before}.Write(t)
+	blocks := func(port string) model.Value {
+		return configtest.Value(`[{"name": "ssh", "port": 22}, {"name": "web", "port": ` + port + "}]")
+	}
+	d := &model.Diff{Address: configtest.Address("x.a"), Path: configtest.Path(`v["=web"].port`), Live: configtest.Value("81"), Desired: configtest.Value("80")}
+	exported(t, planOf("{}", "{}", "x.a"), func(x *draft) {
+		if written := x.adopt([]adoption{{d.Address, "v", blocks("80"), blocks("81"), []*model.Diff{d}}}); len(written) != 1 {
+			t.Errorf("the notes are %q", x.notes)
+		}
+	})
+	wantFile(t, "a.tf", after)
+}

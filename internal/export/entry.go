@@ -56,7 +56,7 @@ func (x *draft) entryFor(address model.Address, b *tfconfig.Block, path model.Pa
 			e.whole = formNames[form]
 			break
 		}
-		e.guessed = e.guessed || at.shape == nil && !at.dynamic && !at.item && !at.isMapByName()
+		e.guessed = e.guessed || !at.isFormCertain()
 		steps, at = append(steps, next), at.below(next)
 	}
 	e.path = model.NewPath(steps...)
@@ -82,7 +82,9 @@ func (x *draft) topLevel(address model.Address, b *tfconfig.Block, name string) 
 		at.live = x.config.Locate(address, model.AttributePath(name)).Value
 		at.desired = at.live
 	}
-	at.dynamic = at.dynamic || at.shape == nil && !at.block && slices.Contains(untypedResources, address.Type())
+	if at.shape == nil && !at.block {
+		at.dynamic = slices.Contains(untypedResources, address.Type())
+	}
 	x.levels[attributeOf{address, name}] = at
 	return at
 }
@@ -111,6 +113,13 @@ func (l *level) value() model.Value {
 	return l.live
 }
 
+func (l *level) isFormCertain() bool { return l.shape != nil || l.dynamic || l.item || l.isMapByName() }
+
+// hasOrderedBlocks reports whether a value is blocks of the Kubernetes provider, which makes lists of them, not sets.
+func hasOrderedBlocks(resourceType string, v model.Value) bool {
+	return strings.HasPrefix(resourceType, "kubernetes_") && v.Item(0).Kind() == model.Map
+}
+
 func (l *level) isMapByName() bool { return !l.block && match.IsMapByName(l.name) }
 
 // form returns what the value is, in order to take a step into it: by the schema, or else by its looks.
@@ -120,7 +129,7 @@ func (l *level) form(step model.Step, resourceType string) model.Form {
 		return model.ScalarForm
 	case l.shape != nil:
 		return l.shape.Form
-	case value.Kind() == model.List && (step.Kind == model.IndexStep || strings.HasPrefix(resourceType, "kubernetes_") && value.Item(0).Kind() == model.Map):
+	case value.Kind() == model.List && (step.Kind == model.IndexStep || hasOrderedBlocks(resourceType, value)):
 		return model.ListForm
 	case value.Kind() == model.List:
 		// It may be a list, but an index into a set is an error.

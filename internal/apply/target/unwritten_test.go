@@ -34,3 +34,20 @@ func TestTheFirstPinSaysNoMoreThanTheConfiguration(t *testing.T) {
 		t.Errorf("the last resort is %s", last)
 	}
 }
+
+func TestATwinIsPinnedWhereIgnoreChangesWouldNotKeepIt(t *testing.T) {
+	for _, c := range []struct {
+		change model.Change
+		pins   int
+	}{
+		{change("kubernetes_manifest.a", `{'manifest':{'size':9}}`, `{'manifest':{'size':1}}`), 1},
+		{change("helm_release.a", `{'values':['a: 9'],'version':'1'}`, `{'values':['a: 1'],'version':'2'}`), 1},
+		{change("helm_release.a", `{'values':['a: 9']}`, `{'values':['a: 1']}`), 0},
+	} {
+		selection := scenario{changes(c.change), nil, []string{"!path:version"}}.selection(t)
+		recipe := must(selection.Recipe(func(b model.Block) model.Block { return b }))
+		if got := recipe.Overrides; len(got.Pins) != c.pins || len(got.Holds) != 1-c.pins {
+			t.Errorf("%s: got %+v", c.change.Desired, got)
+		}
+	}
+}

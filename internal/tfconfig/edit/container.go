@@ -134,6 +134,7 @@ type Rearrangement struct {
 // NewRearrangement returns one that changes nothing yet.
 func NewRearrangement() Rearrangement { return Rearrangement{map[int]bool{}, map[int][]string{}} }
 
+// Add puts members after the one at an index, or first for -1.
 func (r Rearrangement) Add(after int, members ...string) {
 	r.added[after] = append(r.added[after], members...)
 }
