@@ -54,3 +54,24 @@ resource "fake_thing" "a" {
 		s.Tfsift("report").Exits(0).Says(`is masking an edit of zone: configured "zone-2", live "zone-1"`).Omits("secret-value")
 	})
 }
+
+func TestARuleBesideAGuardLetsTheEditThrough(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Up(`locals { image = "app:v1" }
+resource "terraform_data" "image" { triggers_replace = local.image }
+resource "fake_thing" "a" {
+  name  = "a"
+  image = local.image
+  lifecycle {
+    ignore_changes       = [image]
+    replace_triggered_by = [terraform_data.image]
+  }
+}`)
+		s.Tfsift("rule", "add", "type:fake_thing path:image", "--reason", "digest", "--not-edited").Exits(0)
+		before := s.Thing("a").ID
+		s.Edit("main.tf", "app:v1", "app:v2")
+		if s.Tfsift("apply", "--auto-approve").Exits(0); s.Thing("a").ID == before {
+			t.Error("the edit has not shipped")
+		}
+	})
+}

@@ -29,3 +29,9 @@ func editBaseline(r *rootmodule.Root, edits *[]model.FileEdit, edit func(*baseli
 	}
 	return err
 }
+
+// Record adds to what was recorded with the rule, so that undoing the rule undoes this too.
+func (a *AddedRule) Record(r *rootmodule.Root, recording baseline.Recording) error {
+	recording.Rules = rules.NewSet(a.Rule)
+	return editBaseline(r, &a.edits, func(b *baseline.Baseline) { b.Record(recording) })
+}

@@ -97,3 +97,22 @@ func (r *Recorded) sort(d *baseline.Decided, opts RecordOptions) {
 		r.Unproven = append(r.Unproven, d.Diff)
 	}
 }
+
+// vouchForMasked records as no edits the differences that ignore_changes hides and a new rule's selector matches.
+// A replacement drops ignore_changes, and the rule must then know what was asked for.
+func (s *Session) vouchForMasked(ctx context.Context, selector model.Selector, added *persist.AddedRule) error {
+	for _, root := range s.roots {
+		masked, err := audit.Recording(ctx, root, false, nil)
+		var result Recorded
+		for _, d := range masked.Suspects {
+			result.sort(d, RecordOptions{NotEdited: true, Select: selector})
+		}
+		if len(result.Vouched) > 0 {
+			err = added.Record(root, masked.Recording)
+		}
+		if err != nil {
+			return errors.Join(err, added.Undo())
+		}
+	}
+	return nil
+}

@@ -17,8 +17,11 @@ import (
 )
 
 // AddRule saves a rule, and returns the review under it and the rule with its name.
-func (s *Session) AddRule(_ context.Context, rule model.Rule, notEdited bool) (*model.Review, model.Rule, error) {
+func (s *Session) AddRule(ctx context.Context, rule model.Rule, notEdited bool) (*model.Review, model.Rule, error) {
 	added, err := persist.AddRule(s.roots, rule, notEdited)
+	if err == nil && notEdited {
+		err = s.vouchForMasked(ctx, rule.Selector, &added)
+	}
 	if err != nil {
 		return nil, rule, err
 	}
