@@ -21,6 +21,8 @@ type index struct {
 	// trees lacks the one by cause where history names none.
 	trees    [groupingCount]tree
 	variants map[nodeIn]view.Variants
+	// foldedIn has, for a diff that shares a row by origin with others, that row's node. It is 0 for any other.
+	foldedIn []int32
 
 	// The rest is worked out when it is first needed.
 	gists     map[int]view.Gist
@@ -52,6 +54,7 @@ func newIndex(review *model.Review, aligners view.Aligners) *index {
 	var knockOns view.KnockOns
 	x.groups, knockOns = x.Groups(x.All())
 	x.trees[byOrigin] = x.sectionTree(byOrigin, knockOns)
+	x.foldedIn = x.trees[byOrigin].folds(len(review.Diffs))
 	if slices.ContainsFunc(review.Diffs, func(d model.Diff) bool { return d.Cause != nil }) {
 		x.trees[byCause] = x.sectionTree(byCause, knockOns)
 	}

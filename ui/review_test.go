@@ -271,3 +271,17 @@ func TestHistoryArrivesAfterTheFirstScreen(t *testing.T) {
 	s.press("b").shows("by cause", `var.size in prod.tfvars:3 2 commit 1a2b3c4 by Ann, "Resize", on this branch`)
 	s.press("bg").shows("by resource").at("job.d")
 }
+
+func TestTheSummaryOfALargePlanAgreesWithTheList(t *testing.T) {
+	var diffs []model.Diff
+	for i := range 500 {
+		gone := newDiff(model.Edit, fmt.Sprintf("user.old[%d]", i), "", model.MapValue(), model.MapValue(), model.Value{})
+		gone.Action = model.Delete
+		diffs = append(diffs, gone, drifted(fmt.Sprintf("vm.web[%d]", i), "size", "1", "2"))
+	}
+	database := respelled("db.main", "encoding", "UTF8", "utf8")
+	database.Action, database.ForcesReplacement = model.Replace, true
+	open(t, serving(append(diffs, database)), small).
+		shows("1 to add, 500 to change, 501 to destroy", "Destroys 501 resources - 500 × user.old: it is config").
+		shows(`-/+ db.main: encoding "UTF8" → "utf8" (provider normalization)`, "Undoes 500 outside changes 500 × vm.web size")
+}

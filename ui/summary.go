@@ -20,8 +20,8 @@ type summary struct {
 	width, height int
 }
 
-// mostNamed bounds the diffs of which names are made. No screen has room for more.
-const mostNamed = 120
+// mostNamed bounds the names that are made. No screen has room for more.
+const mostNamed = 40
 
 func summarize(l *ledger) *summary {
 	s := &summary{index: l.index, Summary: l.Summarize(func(diff int) bool { return l.decisions[diff] != model.Ignore })}
@@ -93,8 +93,8 @@ func (s *summary) losses(width, height int) []line {
 		return []line{{faint.of("Destroys nothing")}}
 	}
 	heading := line{danger.of(view.Destroys.Does(total))}
-	losses := s.Losses(s.Destroying[:min(len(s.Destroying), mostNamed)], max(width/3, 48))
-	if whole := heading.with(gap(2)).with(s.loss(losses[0], 4*width)...); len(losses) == 1 && len(losses[0].Diffs) == total && whole.width() <= width {
+	losses := s.Losses(s.Destroying, mostNamed)
+	if whole := heading.with(gap(2)).with(s.loss(losses[0], 4*width)...); len(losses) == 1 && losses[0].Count == total && whole.width() <= width {
 		return []line{whole}
 	}
 	// Each reason gets a row, and those that need more share the rest.
@@ -121,7 +121,7 @@ func (s *summary) losses(width, height int) []line {
 		if len(wrapped) > share {
 			wrapped = append(wrapped[:share-1], slices.Concat(wrapped[share-1], wrapped[share][1:]).clip(width))
 		}
-		rows, named = append(rows, wrapped...), named+len(loss.Diffs)
+		rows, named = append(rows, wrapped...), named+loss.Count
 	}
 	if named < total {
 		rows[0] = heading.with(faint.of(" (" + phrase.Number(total-named) + " more in the list)"))
@@ -131,12 +131,12 @@ func (s *summary) losses(width, height int) []line {
 
 // loss has the sign, as many names as leave room for the reason, and the reason.
 func (s *summary) loss(loss view.Loss, width int) line {
-	sign, room := view.SignOf(&s.Diffs[loss.Diffs[0]]), max(width-len(loss.Reason)-len(": "), width*2/5)
+	sign, room := loss.Sign, max(width-len(loss.Reason)-len(": "), width*2/5)
 	names := make([]name, len(loss.Subjects))
 	for i, subject := range loss.Subjects {
 		names[i] = name{line{plain.of(view.Shorten(subject.Name, room-len(" and 99 more")*min(len(names)-1, 1)))}, subject.Count}
 	}
-	rows, _ := flow(names, len(loss.Diffs), room+1, 1)
+	rows, _ := flow(names, loss.Count, room+1, 1)
 	return slices.Concat(line{signTone(sign).of(string(sign) + " ")}, rows[0], line{faint.of(": "), plain.of(loss.Reason)})
 }
 
@@ -162,7 +162,7 @@ func (s *summary) addNames(label span, zero string, origin model.Origin, diffs [
 	if len(diffs) == s.Conflicts {
 		origin = model.Conflict
 	}
-	changes := s.Rows(diffs[:min(len(diffs), mostNamed)])
+	changes := s.firstRows(diffs)
 	var rows []line
 	for _, n := range []naming{addressAndPath, withAttribute, resourceOnly} {
 		names := s.names(changes, n)
@@ -187,26 +187,58 @@ type name struct {
 	count int
 }
 
-func (s *summary) names(rows []view.Row, n naming) (names []name) {
+// rowShare is those diffs of one row of the list that the summary counts.
+type rowShare struct {
+	first, last, diffs, objects int
+	kinship                     view.Kinship
+}
+
+// firstRows sorts diffs into the first few rows that the list has for them.
+func (s *summary) firstRows(diffs []int) (rows []*rowShare) {
+	byNode := map[int32]*rowShare{}
+	for _, diff := range diffs {
+		n := s.foldedIn[diff]
+		row := byNode[n]
+		switch {
+		case row == nil && len(rows) == mostNamed:
+			continue
+		case row == nil:
+			row = &rowShare{first: diff, objects: 1, kinship: s.trees[byOrigin][n].kinship}
+			if rows = append(rows, row); n > 0 {
+				byNode[n] = row
+			}
+		case s.Objects[diff] != s.Objects[row.last]:
+			row.objects++
+		}
+		row.last, row.diffs = diff, row.diffs+1
+	}
+	return rows
+}
+
+func (s *summary) names(rows []*rowShare, n naming) (names []name) {
 	var each []name
 	for _, row := range rows {
-		d, count := &s.Diffs[row[0].Diffs[0]], len(row)*len(row[0].Diffs)
-		object, path := s.Subject(row.Firsts()), d.Path
+		d := &s.Diffs[row.first]
+		object, path := row.kinship.Subject(d, row.objects), d.Path
 		if document, inside := view.DocumentPath(path); inside {
 			path = document
 		}
-		if n != addressAndPath && len(row) == 1 {
+		switch {
+		case n == addressAndPath:
+		case row.objects == 1:
 			object = shortName(d)
+		case row.kinship == view.SameBlock:
+			object = view.SameType.Subject(d, row.objects)
 		}
 		text := line{plain.of(object)}
 		switch {
-		case path.IsWhole() || n == resourceOnly && len(row) == 1:
+		case path.IsWhole() || n == resourceOnly && row.objects == 1:
 		case n == addressAndPath:
 			text = append(text, faint.of(" "+path.String()))
 		default:
 			text = append(text, faint.of(" "+path.Attribute()))
 		}
-		each = append(each, name{text, count})
+		each = append(each, name{text, row.diffs})
 	}
 	for _, same := range view.GroupBy(each, func(n name) string { return n.text.String() }) {
 		merged := name{text: same[0].text}

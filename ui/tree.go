@@ -70,6 +70,21 @@ func (t tree) children(n int) (children []int) {
 	return children
 }
 
+// folds returns, for each of so many diffs, the outermost node that folds it with others, or 0.
+func (t tree) folds(diffs int) []int32 {
+	foldedIn := make([]int32, diffs)
+	for n := 0; n < len(t); n++ {
+		if t[n].kind != alikeNode && t[n].kind != documentNode {
+			continue
+		}
+		for _, below := range t[n:t[n].end] {
+			foldedIn[below.diff] = int32(n)
+		}
+		n = t[n].end - 1
+	}
+	return foldedIn
+}
+
 type treeBuilder struct {
 	*index
 	grouping grouping

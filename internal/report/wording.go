@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -61,9 +62,9 @@ func (w wording) headline() string {
 
 // losses has a line for each object that is destroyed, with the reason.
 func (w wording) losses() (lines []string) {
-	for _, loss := range w.Losses(w.summary.Destroying, briefWidth) {
+	for _, loss := range w.Losses(w.summary.Destroying, math.MaxInt) {
 		for _, subject := range loss.Subjects {
-			lines = append(lines, w.code(string(view.SignOf(&w.Diffs[loss.Diffs[0]])))+" "+w.code(subject.Name)+": "+w.prose(loss.Reason))
+			lines = append(lines, w.code(string(loss.Sign))+" "+w.code(subject.Name)+": "+w.prose(loss.Reason))
 		}
 	}
 	return lines

@@ -76,7 +76,7 @@ func (l *lister) members(at Line, n *align.Node) {
 			at.Name = l.key(child.Last().Name)
 		}
 		switch unchanged := from.Equal(to) && !isDiff; {
-		case unchanged && from.Kind() == model.Absent:
+		case !isDiff && from.Unset() && to.Unset() && (!unchanged || from.Kind() == model.Absent):
 		case unchanged && n.Form == align.MapForm && l.foldsBlanks(isObject) && isBlank(from):
 			blanks = append(blanks, model.Entry{Key: child.Last().Name, Value: from})
 		default:

@@ -1,13 +1,9 @@
 package view
 
 import (
-	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/tfsift/tfsift/internal/phrase"
-	"github.com/tfsift/tfsift/model"
 )
 
 // Totals counts objects as Terraform's last line does: a replacement is one to add and one to destroy.
@@ -95,73 +91,4 @@ func (t *Totals) add(traits Trait) {
 	count(&t.Forget, forgetting)
 	count(&t.Move, moving)
 	count(&t.Outputs, outputting)
-}
-
-// Loss is objects that an apply destroys or replaces for one reason.
-type Loss struct {
-	// Diffs has one diff of each object.
-	Diffs    []int
-	Subjects []Subject
-	Reason   string
-}
-
-// Losses groups destroying diffs by object, and the objects by reason. Values in a reason are cut to width.
-func (x *Index) Losses(destroying []int, width int) (losses []Loss) {
-	const mostReasons = 3
-	var each []Loss
-	for _, diffs := range GroupBy(destroying, x.ObjectOf) {
-		reason := phrase.List(mostReasons, diffs, func(diff int) string { return x.reason(diff, width) })
-		if lost := slices.DeleteFunc(slices.Clone(x.diffsOf()[x.Objects[diffs[0]]]), func(diff int) bool { return !x.GoesWithObject(diff) }); len(lost) > 0 {
-			reason += "; lost with it, from outside Terraform: " + phrase.List(mostReasons, lost, func(diff int) string { return x.Diffs[diff].Path.String() })
-		}
-		each = append(each, Loss{Diffs: diffs[:1], Reason: reason})
-	}
-	for _, same := range GroupBy(each, func(l Loss) string { return string(SignOf(&x.Diffs[l.Diffs[0]])) + l.Reason }) {
-		loss := Loss{Reason: same[0].Reason}
-		for _, one := range same {
-			loss.Diffs = append(loss.Diffs, one.Diffs...)
-		}
-		loss.Subjects = x.subjects(loss.Diffs)
-		losses = append(losses, loss)
-	}
-	return losses
-}
-
-// Subject names one object, or counts several of one block: "aws_vpc.main", "3 × aws_subnet.private".
-type Subject struct {
-	Name  string
-	Count int
-}
-
-func (x *Index) subjects(diffs []int) (subjects []Subject) {
-	for _, same := range GroupBy(diffs, func(diff int) model.Block { return x.Diffs[diff].Address.Block() }) {
-		if len(same) >= minAlike {
-			subjects = append(subjects, Subject{x.Subject(same), len(same)})
-			continue
-		}
-		for _, diff := range same {
-			subjects = append(subjects, Subject{ObjectName(&x.Diffs[diff]), 1})
-		}
-	}
-	return subjects
-}
-
-// reason says why a diff destroys its object: `encoding "UTF8" → "utf8" (provider normalization)`.
-func (x *Index) reason(diff, width int) string {
-	d := &x.Diffs[diff]
-	if d.Event() {
-		first, size := utf8.DecodeRuneInString(d.Evidence)
-		return strings.TrimSuffix(string(unicode.ToLower(first))+d.Evidence[size:], ".")
-	}
-	origin := strings.ToLower(d.Origin.Heading())
-	if Guessed(d) {
-		origin += "?"
-	}
-	if d.KnockOn() {
-		if cause, found := x.Positions[d.CausedBy[0]]; found {
-			origin = "follows " + origin + " in " + Name(&x.Diffs[cause])
-		}
-	}
-	place, change := Brief(d, width)
-	return strings.TrimSpace(place+" "+change) + " (" + origin + ")"
 }
