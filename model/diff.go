@@ -36,8 +36,8 @@ type Diff struct {
 	// Planned is false where the plan does nothing about the diff.
 	Planned           bool
 	ForcesReplacement bool
-	// ForgetsOld is set where a replacement takes the old object out of state, and does not destroy it.
-	ForgetsOld bool
+	// Replacement says what becomes of the old object, where the action is Replace.
+	Replacement Replacement
 	// Bookkeeping marks a counter or timestamp that the server keeps for itself.
 	Bookkeeping bool
 	Memory      Memory
@@ -98,7 +98,7 @@ func (d *Diff) Replaces() bool {
 // Destroys reports whether applying the diff deletes an object, alone or to replace it.
 func (d *Diff) Destroys() bool {
 	deletes := d.Planned && d.Event() && d.Action == Delete
-	return deletes || d.Replaces() && !d.ForgetsOld
+	return deletes || d.Replaces() && d.Replacement != CreateAndForget
 }
 
 // Reverts reports whether applying the diff undoes or overwrites an outside change.

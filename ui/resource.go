@@ -155,8 +155,8 @@ func (p *resourcePage) draw(width, height int) []line {
 func (p *resourcePage) title() line {
 	sign := view.Same
 	for _, l := range p.all {
-		if l.Diff != none && sign != view.Replace {
-			if own := view.SignOf(&p.index.Diffs[l.Diff]); own != view.Same && (sign == view.Same || own == view.Replace) {
+		if l.Diff != none && !sign.Replaces() {
+			if own := view.SignOf(&p.index.Diffs[l.Diff]); own != view.Same && (sign == view.Same || own.Replaces()) {
 				sign = own
 			}
 		}

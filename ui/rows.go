@@ -200,10 +200,10 @@ func (l *list) sign(n int) line {
 	sign := view.SignOf(d)
 	ignored := l.decisions[node.diff] == model.Ignore && (node.kind == diffNode || t.ignored == int32(t.decidable()))
 	if node.kind != diffNode && d.Action == model.Replace && t.destroys > 0 {
-		sign = view.Replace
+		sign = view.ReplacementSign(d)
 	}
 	switch {
-	case !l.namesObject(n) && sign != view.Replace:
+	case !l.namesObject(n) && !sign.Replaces():
 		return nil
 	case sign == view.Same, node.kind == resetsNode:
 		return line{gap(2)}

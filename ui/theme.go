@@ -45,7 +45,7 @@ func signTone(sign view.Sign) tone {
 	switch sign {
 	case view.Add:
 		return added
-	case view.Remove, view.Replace:
+	case view.Remove, view.Replace, view.CreateFirst:
 		return danger
 	case view.Update:
 		return caution

@@ -50,7 +50,7 @@ func (r *resource) newFinding(path model.Path, values align.Triple, shape *model
 	values = values.Redacted(shape)
 	return &finding{resource: r, change: r.change, Diff: model.Diff{
 		ID: r.ID(r.change, path), Root: r.in.Root, Address: r.change.Address, Deposed: r.change.Deposed,
-		Path: path, Action: r.change.Action, Planned: true, ForgetsOld: r.change.Replacement == model.CreateAndForget,
+		Path: path, Action: r.change.Action, Planned: true, Replacement: r.change.Replacement,
 		Previous: values[align.Previous], Live: values[align.Live], Desired: values[align.Desired],
 	}}
 }

@@ -134,7 +134,7 @@ func (w wording) title(it *item) string {
 	case w.GoesWithObject(it.first()):
 		sign, title = view.Remove, title+" will be destroyed, and these outside changes with it"
 	case lead.Action == model.Replace && !lead.Event() && w.destroyed[w.Objects[it.first()]]:
-		sign, title = view.Replace, title+" will be replaced"
+		sign, title = view.ReplacementSign(lead), title+" will be replaced"
 	case lead.Event(), lead.Replaces():
 		title += " " + w.prose(view.Fate(lead))
 	}

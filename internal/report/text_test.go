@@ -163,3 +163,15 @@ func TestAConflictInADocumentShowsTheOutsideChangeToo(t *testing.T) {
 	_, outside, _ := strings.Cut(got, "# before that, outside Terraform:")
 	wantAll(t, outside, `-     2    "name": "blob"`, `+     2    "name": "queue"`)
 }
+
+func TestEachKindOfReplacementHasItsSignAndTotals(t *testing.T) {
+	for replacement, want := range map[model.Replacement][]string{
+		model.DeleteThenCreate: {"1 to add, 0 to change, 1 to destroy", "-/+ x_vm.a will be replaced"},
+		model.CreateThenDelete: {"1 to add, 0 to change, 1 to destroy", "+/- x_vm.a will be replaced"},
+		model.CreateAndForget:  {"1 to add, 0 to change, 0 to destroy", "+ x_vm.a will be created anew"},
+	} {
+		wantAll(t, render(t, Text, Report{Review: &model.Review{Diffs: []model.Diff{drift("x_vm.a", "zone", func(d *model.Diff) {
+			d.Action, d.ForcesReplacement, d.Replacement = model.Replace, true, replacement
+		})}}}), want...)
+	}
+}

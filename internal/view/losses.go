@@ -56,16 +56,16 @@ func (x *Index) numberLosses() lossNumbers {
 // Losses groups destroying diffs by object, and the objects by reason. It returns the first limit reasons, each with about as many subjects.
 func (x *Index) Losses(destroying []int, limit int) []Loss {
 	type key struct {
-		reasons  [mostReasons]int32
-		count    int
-		replaces bool
+		reasons [mostReasons]int32
+		count   int
+		sign    Sign
 	}
 	var losses []Loss
 	var objects [][]int
 	places := map[key]int{}
 	// The diffs of one object stand together.
 	for start, end := 0, 0; start < len(destroying); start = end {
-		k := key{replaces: x.Traits[destroying[start]].Has(adding)}
+		k := key{sign: SignOf(&x.Diffs[destroying[start]])}
 		for ; end < len(destroying) && x.Objects[destroying[end]] == x.Objects[destroying[start]]; end++ {
 			if k.count++; k.count <= mostReasons {
 				k.reasons[k.count-1] = x.losses.reason[destroying[end]]
@@ -78,7 +78,7 @@ func (x *Index) Losses(destroying []int, limit int) []Loss {
 		if !seen {
 			reason := phrase.List(mostReasons, destroying[start:end], func(diff int) string { return x.losses.reasons[x.losses.reason[diff]] })
 			place, places[k] = len(losses), len(losses)
-			losses, objects = append(losses, Loss{Sign: SignOf(&x.Diffs[destroying[start]]), Reason: reason}), append(objects, nil)
+			losses, objects = append(losses, Loss{Sign: k.sign, Reason: reason}), append(objects, nil)
 		}
 		objects[place] = append(objects[place], destroying[start])
 	}

@@ -83,7 +83,9 @@ const (
 	Update  Sign = "~"
 	Remove  Sign = "-"
 	Replace Sign = "-/+"
-	Read    Sign = "<="
+	// CreateFirst is a replacement under create_before_destroy.
+	CreateFirst Sign = "+/-"
+	Read        Sign = "<="
 )
 
 var eventSigns = map[model.Action]Sign{model.Create: Add, model.Delete: Remove, model.Update: Update, model.Read: Read}
@@ -94,12 +96,20 @@ func SignOf(d *model.Diff) Sign {
 	case !d.Planned:
 		return Same
 	case d.Replaces():
-		return Replace
+		return ReplacementSign(d)
 	case d.Path.IsWhole():
 		return eventSigns[d.Action]
 	}
 	return Update
 }
+
+// ReplacementSign says in which order a diff's object is replaced. One whose old object is only forgotten is added.
+func ReplacementSign(d *model.Diff) Sign {
+	return [...]Sign{model.DeleteThenCreate: Replace, model.CreateThenDelete: CreateFirst, model.CreateAndForget: Add}[d.Replacement]
+}
+
+// Replaces reports whether the sign is one of the two of a replacement.
+func (s Sign) Replaces() bool { return s == Replace || s == CreateFirst }
 
 // Fate words an event as Terraform's plan does, such as "will be created".
 func Fate(d *model.Diff) string {
@@ -110,6 +120,8 @@ func Fate(d *model.Diff) string {
 		return "has changed"
 	case !d.Planned:
 		return "is left to a later plan"
+	case d.Replaces() && d.Replacement == model.CreateAndForget:
+		return "will be created anew, and the old object no longer managed"
 	case d.Replaces():
 		return fates[model.Replace]
 	case d.Action == model.Create && !d.Previous.Unset():
