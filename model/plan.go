@@ -68,6 +68,8 @@ type Plan struct {
 type Objects interface {
 	// Object returns the values of an instance, with its secrets marked. It is absent for one that is not there.
 	Object(Address) Value
+	// NearDrift lists at least those instances that name an object with a drifted list or document, or an item of that list.
+	NearDrift() []Address
 }
 
 // Change is the three values of one resource instance or output, and the action on it.

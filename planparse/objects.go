@@ -2,7 +2,6 @@ package planparse
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 	"sync"
 
@@ -17,6 +16,7 @@ type objects struct {
 	driftedNames map[string]bool
 	// driftMayFollow is set where the keys are not in the engines' order, which has drift before changes.
 	driftMayFollow bool
+	nearDrift      []model.Address
 
 	texts   map[model.Address]objectText
 	secrets *model.Secrets
@@ -34,19 +34,22 @@ func newObjects(wanted func(model.Address) bool) *objects {
 
 // noteDrift and add do nothing on nil.
 func (o *objects) noteDrift(previous, live model.Value) {
-	mayListOthers := func(attribute model.Entry) bool {
-		was, is := previous.Get(attribute.Key), attribute.Value
-		hasParts := len(was.Items())+len(is.Items()) > 0 || strings.HasPrefix(is.Reveal(), "{")
-		return hasParts && !was.Equal(is)
-	}
-	if o == nil || !slices.ContainsFunc(live.Entries(), mayListOthers) {
+	if o == nil {
 		return
 	}
-	for _, attribute := range [...]string{"id", "name", "arn"} {
-		if name := live.Get(attribute).Reveal(); name != "" {
-			o.driftedNames[name] = true
+	for _, attribute := range live.Entries() {
+		was, is := previous.Get(attribute.Key), attribute.Value
+		if hasParts := len(was.Items())+len(is.Items()) > 0 || strings.HasPrefix(is.Reveal(), "{"); !hasParts || was.Equal(is) {
+			continue
+		}
+		for _, item := range is.Items() {
+			o.driftedNames[item.Get("id").Reveal()] = true
+		}
+		for _, name := range [...]string{"id", "name", "arn"} {
+			o.driftedNames[live.Get(name).Reveal()] = true
 		}
 	}
+	delete(o.driftedNames, "")
 }
 
 // namesDrifted looks at each piece of JSON text between two quotes.
@@ -62,7 +65,12 @@ func (o *objects) namesDrifted(text []byte) bool {
 }
 
 func (o *objects) add(address model.Address, r *record) {
-	if o == nil || !o.driftMayFollow && !o.wanted(address) && !o.namesDrifted(r.before) {
+	if o == nil {
+		return
+	}
+	if o.driftMayFollow || o.namesDrifted(r.before) {
+		o.nearDrift = append(o.nearDrift, address)
+	} else if !o.wanted(address) {
 		return
 	}
 	text := objectText{values: string(r.before)}
@@ -86,3 +94,6 @@ func (o *objects) Object(address model.Address) model.Value {
 	markAllSecrets(&c, o.written[address.Block()], o.secrets)
 	return c.Live
 }
+
+// NearDrift implements [model.Objects].
+func (o *objects) NearDrift() []model.Address { return o.nearDrift }

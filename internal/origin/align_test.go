@@ -79,7 +79,7 @@ func TestOriginsOfOneResource(t *testing.T) {
 			[]string{":body.a normalization?", ":body.b drift", ":reply drift? <- :body.b <- :body.a"}},
 		{"a counter follows the write that moved it", `{a: 1, etag: p, version: "1.29"}`, `{a: 2, etag: q, version: "1.30"}`, "=",
 			[]string{":a drift unplanned", ":etag drift unplanned bookkeeping <- :a <- :version", ":version drift unplanned"}},
-		{"a new version alone may be a new secret", `{etag: p, version: 1}`, `{etag: q, version: 2}`, "=",
+		{"a new version alone may be a new secret", `{value_wo_version: 1, etag: p, version: 1}`, `{value_wo_version: 1, etag: q, version: 2}`, "=",
 			[]string{":etag drift unplanned bookkeeping", ":version drift unplanned"}},
 		{"a tag is never bookkeeping", `{tags: {etag: p}}`, `{tags: {etag: q}}`, "=", []string{`:tags["etag"] drift unplanned`}},
 	} {

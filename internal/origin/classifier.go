@@ -34,6 +34,7 @@ type Classifier struct {
 	in Input
 	// configBefore returns the configuration as it evaluates on the previous state, or nil.
 	configBefore    func() model.Config
+	children        func() childIndex
 	isolatedChanges func() map[model.Address]*model.Change
 }
 
@@ -43,7 +44,10 @@ func New(in Input) (*Classifier, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Classifier{Aligner: aligner, in: in, configBefore: sync.OnceValue(in.configBefore), isolatedChanges: sync.OnceValue(in.isolatedChanges)}, nil
+	return &Classifier{
+		Aligner: aligner, in: in, configBefore: sync.OnceValue(in.configBefore), isolatedChanges: sync.OnceValue(in.isolatedChanges),
+		children: sync.OnceValue(func() childIndex { return indexChildren(in.Plan) }),
+	}, nil
 }
 
 func (in Input) configBefore() model.Config {

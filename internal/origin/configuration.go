@@ -40,8 +40,10 @@ func (f *finding) whyUnplanned() model.Verdict {
 		return uncertain(model.Conflict, f.whatHappened()+", and the configuration asks for a third value; this plan applies neither.")
 	case f.change.DriftOnly:
 		reason = "this plan only records it"
+	case f.Action == model.Delete:
+		reason = "it goes with the object, which the plan destroys"
 	case !align.HasAttributeDiffs(f.change):
-		reason = "the plan does not keep the object as it is anyway"
+		reason = "the plan does not update the object"
 	case f.ignored():
 		reason = "ignore_changes keeps it"
 	case twin.Has(f.Address, f.Path.Attribute()) && f.change.Action == model.NoOp && !f.setting.Value.Equal(f.Live):

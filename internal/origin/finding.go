@@ -39,6 +39,8 @@ type finding struct {
 	alone isolated
 	// alsoReads has them instead, once it has turned out not to be a knock-on.
 	alsoReads []*finding
+	// copyOf has the managed children that it is a copy of, where they have drifted.
+	copyOf []*child
 	// ownOrigin is set on a knock-on that goes with its causes but is not of their making.
 	ownOrigin bool
 	// carried is set where the desired value is that of another block, which stood at this position.

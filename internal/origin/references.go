@@ -154,6 +154,7 @@ func (c changedResources) trace(r *resource) {
 		}
 	}
 	r.tieBystanders()
+	c.traceCopies(r)
 }
 
 func plannedAmong(found []upstream) (sources []*finding) {

@@ -25,14 +25,17 @@ func Findings(review *model.Review, failOn []model.Origin) []*model.Diff {
 
 func fails(d *model.Diff, failOn []model.Origin) bool {
 	switch {
-	case len(failOn) == 0:
-		return !d.Noise() || d.Replaces()
 	case d.Bookkeeping:
 		// Whatever real change moved it is a finding of its own.
 		return false
+	case len(failOn) == 0:
+		return !d.Noise() || d.Replaces()
 	case slices.Contains(failOn, d.Origin):
 		return true
 	case d.Origin != model.Normalization || d.Certain:
+		return false
+	case d.KnockOn() && d.Action == model.Replace && d.Desired.Unset():
+		// A zero value that a replacement resets comes and goes with what forces that.
 		return false
 	case d.Previous.Equal(d.Live):
 		return slices.Contains(failOn, model.Edit)

@@ -1,0 +1,237 @@
+package origin
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tfsift/tfsift/internal/align"
+	"github.com/tfsift/tfsift/internal/align/document"
+	"github.com/tfsift/tfsift/model"
+)
+
+// Many objects read back what other resources have attached to them: a network lists its subnets, a role its
+// inline policies, a bucket has its policy. The refresh then finds a change in the parent that nobody made outside.
+
+// fromManagedChild recognises a parent's copy of what another resource of the configuration manages.
+// A copy that the plan would change is left alone: there the parent manages it too, and the two fight.
+func fromManagedChild(f *finding) model.Verdict {
+	if f.Planned || f.Origin != model.Drift {
+		return noOpinion
+	}
+	element, removed := f.copiedElement()
+	if element.Empty() {
+		return noOpinion
+	}
+	managers := func(side align.Side) []*child {
+		return f.resource.children().managing(f.change, f.Path.Attribute(), element, side)
+	}
+	if removed {
+		// Only a child that was deleted outside is still there to be found.
+		f.copyOf = slices.DeleteFunc(managers(align.Previous), func(c *child) bool { return c.values[align.Previous].Equal(c.values[align.Live]) })
+		return noOpinion
+	}
+	found := managers(align.Live)
+	isNew := f.Previous.Empty() && len(f.node.Steps) <= 2
+	switch {
+	case len(found) == 0:
+		return noOpinion
+	case !isNew && len(managers(align.Previous)) == 0:
+		f.copyOf = found // the child has drifted
+		return noOpinion
+	}
+	return certain(model.Normalization, "It is a copy of what "+found[0].address.String()+" manages; nothing was changed outside Terraform.")
+}
+
+// copiedElement returns the item of a top-level list that f lies in, or the top-level
+// document. It is the live one, or the previous one where that is gone.
+func (f *finding) copiedElement() (element model.Value, removed bool) {
+	steps, attribute := f.node.Steps, f.change.Live.Get(f.Path.Attribute())
+	inList := len(steps) > 1 && !steps[1].InDocument && (steps[1].Kind == model.IndexStep || steps[1].Kind == model.ElementStep)
+	switch {
+	case inList && len(steps) == 2 && f.Live.Unset():
+		return f.node.Values[align.Previous], true
+	case inList:
+		return attribute.Item(steps[1].Index), false
+	case strings.HasPrefix(attribute.Reveal(), "{"):
+		return attribute, false
+	}
+	return model.Value{}, false
+}
+
+// traceCopies links each copy of a child that has drifted to the child's own diffs.
+func (c changedResources) traceCopies(r *resource) {
+	for _, f := range r.attributes {
+		for _, manager := range f.copyOf {
+			for _, other := range c.byAddress[manager.address] {
+				f.follow(filter(other.findings, func(cause *finding) bool {
+					return cause.changedOutside() || cause.Event() && cause.Live.Unset() && !cause.Previous.Unset()
+				})...)
+			}
+		}
+	}
+}
+
+// child is a managed object that may be attached to another.
+type child struct {
+	address model.Address
+	values  [2]model.Value
+	// leaves is by side, as values is.
+	leaves [2]func() leafSet
+}
+
+// childIndex finds objects by the strings in their top-level attributes, which is how they name their parents.
+type childIndex map[string][]*child
+
+func indexChildren(plan *model.Plan) childIndex {
+	index := childIndex{}
+	for i := range plan.Changes {
+		if c := &plan.Changes[i]; c.Deposed == "" {
+			index.add(c.Address, c.Previous, c.Live)
+		}
+	}
+	if plan.Objects != nil {
+		for _, address := range plan.Objects.NearDrift() {
+			object := plan.Objects.Object(address)
+			index.add(address, object, object)
+		}
+	}
+	return index
+}
+
+func (index childIndex) add(address model.Address, previous, live model.Value) {
+	if address.Mode() != model.Managed {
+		return
+	}
+	c := &child{address: address, values: [2]model.Value{previous, live}}
+	for side, v := range c.values {
+		c.leaves[side] = sync.OnceValue(func() leafSet { return newLeafSet(v) })
+	}
+	for _, attribute := range cmp.Or(live, previous).Entries() {
+		for _, v := range append(slices.Clip(attribute.Value.Items()), attribute.Value) {
+			if known := index[v.Reveal()]; v.Kind() == model.String && !v.Empty() && (len(known) == 0 || known[len(known)-1] != c) {
+				index[v.Reveal()] = append(known, c)
+			}
+		}
+	}
+}
+
+// naming returns the objects that have one of an object's identifiers, or its name.
+func (index childIndex) naming(object model.Value) (found []*child) {
+	for _, attribute := range [...]string{"id", "name", "arn"} {
+		found = append(found, index[object.Get(attribute).Reveal()]...)
+	}
+	return found
+}
+
+// managing returns the children that between them have every value of an element in
+// their parent's attribute, or nothing. Whatever they lack was put there from outside.
+func (index childIndex) managing(parent *model.Change, attribute string, element model.Value, side align.Side) (found []*child) {
+	wanted := leavesOf(nil, attribute, element)
+	account := func(c *child) {
+		count := len(wanted)
+		if wanted = slices.DeleteFunc(wanted, c.leaves[side]().has); len(wanted) < count {
+			found = append(found, c)
+		}
+	}
+	for _, c := range index.naming(parent.Live) {
+		if c.address != parent.Address && c.mayBe(element, side) && (c.isNamedIn(element, side) || c.isKindOf(attribute, parent.Address, side)) {
+			account(c)
+		}
+	}
+	if len(found) > 0 {
+		// An association, as of a subnet with a route table, names the child and not the parent.
+		for _, c := range index[element.Get("id").Reveal()] {
+			if c.values[side].Get("id").Equal(element.Get("id")) {
+				account(c)
+			}
+		}
+	}
+	if len(wanted) > 0 {
+		return nil
+	}
+	return found
+}
+
+// mayBe reports whether c agrees with an element on each plain field that both have.
+func (c *child) mayBe(element model.Value, side align.Side) bool {
+	return !slices.ContainsFunc(element.Entries(), func(field model.Entry) bool {
+		own := c.values[side].Get(field.Key)
+		bothSet := own.Scalar() && field.Value.Scalar() && !(own.Zero() && field.Value.Zero())
+		return bothSet && canonical(own) != canonical(field.Value)
+	})
+}
+
+func (c *child) isNamedIn(element model.Value, side align.Side) bool {
+	id := element.Get("id")
+	return !id.Empty() && id.Equal(c.values[side].Get("id"))
+}
+
+// isKindOf reports whether c is the sort of thing that an attribute lists, by a word that its type, or its attribute
+// "type", has in common with the attribute's name. Otherwise an egress rule would vouch for an ingress rule with its values.
+func (c *child) isKindOf(attribute string, parent model.Address, side align.Side) bool {
+	own := wordsIn(c.address.Type() + "_" + c.values[side].Get("type").Reveal())
+	return c.address.Type() != parent.Type() && slices.ContainsFunc(wordsIn(attribute), func(word string) bool {
+		return slices.Contains(own, word) && !slices.Contains(wordsIn(parent.Type()), word)
+	})
+}
+
+// wordsIn returns the words of a name, in the singular.
+func wordsIn(name string) []string {
+	singular := strings.NewReplacer("ies_", "y_", "s_", "_").Replace(strings.ToLower(name) + "_")
+	return strings.FieldsFunc(singular, func(r rune) bool { return r == '_' })
+}
+
+// leaf is a scalar that is set, with the name of the nearest field above it.
+type leaf struct{ name, text string }
+
+func leavesOf(leaves []leaf, name string, v model.Value) []leaf {
+	if v.Scalar() && !v.Zero() {
+		return append(leaves, leaf{name, canonical(v)})
+	}
+	for _, item := range v.Items() {
+		leaves = leavesOf(leaves, name, item)
+	}
+	for _, entry := range v.Entries() {
+		leaves = leavesOf(leaves, entry.Key, entry.Value)
+	}
+	return leaves
+}
+
+// canonical returns a scalar's text, and that of a JSON document without its layout.
+func canonical(v model.Value) string {
+	if parsed, format, ok := document.Parse(v.Reveal()); ok && format == document.JSON {
+		return parsed.RevealJSON()
+	}
+	return v.Reveal()
+}
+
+// leafSet is all that an object holds.
+type leafSet struct {
+	leaves       map[leaf]bool
+	names, texts map[string]bool
+}
+
+func newLeafSet(object model.Value) leafSet {
+	s := leafSet{map[leaf]bool{}, map[string]bool{}, map[string]bool{}}
+	for _, attribute := range object.Entries() {
+		s.names[attribute.Key] = true
+	}
+	for _, l := range leavesOf(nil, "", object) {
+		s.leaves[l], s.names[l.name], s.texts[strings.ToLower(l.text)] = true, true, true
+	}
+	return s
+}
+
+// has looks for a leaf under its own name, or where the object has no field of that name, under
+// any: a group's cidr_blocks is a rule's cidr_ipv4, and enabled = true a status of "Enabled".
+func (s leafSet) has(l leaf) bool {
+	switch {
+	case s.names[l.name]:
+		return s.leaves[l]
+	case l.text == "true":
+		return s.texts[l.name]
+	}
+	return s.texts[strings.ToLower(l.text)]
+}
