@@ -29,9 +29,9 @@ func TestAnEditBehindADeferredDataSourceIsNeitherSwallowedNorShippedAsDrift(t *t
 		s.Edit("main.tf", "read, delete", "read")
 		s.Run("plan", "-out=tfplan")
 		s.Write("plan.json", s.Run("show", "-json", "tfplan"))
-		s.Tfsift("check", "plan.json", "--no-history").Exits(2)
+		s.Tfsift("check", "plan.json").Exits(2)
 		// From JSON the edit has no row of its own, but the second plan shows it.
-		s.Tfsift("apply", "plan.json", "--no-history", "--auto-approve").Exits(1).Says("fake_thing.policy")
+		s.Tfsift("apply", "plan.json", "--auto-approve").Exits(1).Says("fake_thing.policy")
 
 		s.Tfsift("apply", "tfplan", "--auto-approve").Exits(0)
 		if source, policy := s.Thing("source").Note, s.Thing("policy").Note; source != "hotfix" || policy != "source: read" {

@@ -19,7 +19,7 @@ import (
 // remote objects and the outputs. What they should be follows from the draw alone.
 func TestRandomReaders(t *testing.T) {
 	playRounds(t, func(t *testing.T, s *enginetest.Stack, random *rand.Rand) {
-		r := readersRound{t: t, Stack: s, graph: drawGraph(random), intent: intent(random.IntN(3))}
+		r := readersRound{t: t, Stack: s, graph: drawGraph(random), intent: intent(random.IntN(3)), confirmed: map[string]bool{}}
 		r.setUp()
 		for range 1 + random.IntN(2) {
 			if !r.release() {
@@ -48,6 +48,8 @@ type readersRound struct {
 	*enginetest.Stack
 	*graph
 	intent intent
+	// confirmed has the things whose ignored create the operator has confirmed.
+	confirmed map[string]bool
 }
 
 // setUp applies the graph, and leaves tfsift no evidence, a baseline, or a git history.
@@ -162,6 +164,9 @@ func (r readersRound) apply(was snapshot) enginetest.Result {
 		switch token := confirmToken.FindStringSubmatch(result.Output()); {
 		case token != nil && !confirmed:
 			args, confirmed = append(args, "--confirm", token[1]), true
+			for _, name := range thingNames {
+				r.confirmed[name] = strings.Contains(result.Output(), "fake_thing."+name+" (create)")
+			}
 			r.t.Logf("asked: to confirm\n%s", result.Output())
 		case strings.Contains(result.Output(), "--ignore") && !answered && r.intent != revertDriftOnly:
 			args, answered = append(args, r.answers(was)...), true
@@ -221,7 +226,10 @@ func (r readersRound) compareThing(name string, was, now snapshot) {
 	thing, exists := now.things[name]
 	slots := r.slotsOf(name)
 	if !existed {
-		r.compareDeleted(name, exists)
+		// An operator who confirms a create that an accepted change depends on has asked for it.
+		if !r.confirmed[name] {
+			r.compareDeleted(name, exists)
+		}
 		for _, s := range slots {
 			s.drifted, s.applied = false, s.written
 		}
@@ -264,6 +272,9 @@ func (r readersRound) compareSlot(s *slot, was, now snapshot) {
 	switch {
 	case s.edited() && shipsEdits, s.drifted && !s.edited() && !shipsEdits:
 		allowed, s.applied, s.drifted = []string{computed}, s.written, false
+	case s.drifted && !s.edited() && sourceChanged && r.intent == shipEditsUnderRule && got == computed:
+		// The configuration now asks for a third value. That is a conflict, and a rule lets the edit through.
+		allowed, s.drifted = []string{computed}, false
 	case s.edited(), s.drifted:
 		allowed = []string{live}
 	case sourceChanged:
