@@ -48,6 +48,8 @@ type Plan struct {
 	Unchanged []Address
 	// Objects, if set, has the values of those, and of the data sources that were read.
 	Objects Objects
+	// NearDrift lists at least those in Objects that name an object with a drifted list or document, or an item of that list.
+	NearDrift []Address
 	// Dependencies has the blocks that state says an instance in Changes depends on.
 	Dependencies map[Address][]Block
 	// Variables has the root module's inputs, marked where they are sensitive.
@@ -68,8 +70,6 @@ type Plan struct {
 type Objects interface {
 	// Object returns the values of an instance, with its secrets marked. It is absent for one that is not there.
 	Object(Address) Value
-	// NearDrift lists at least those instances that name an object with a drifted list or document, or an item of that list.
-	NearDrift() []Address
 }
 
 // Change is the three values of one resource instance or output, and the action on it.

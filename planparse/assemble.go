@@ -56,7 +56,7 @@ func (d *planReader) assemble(secrets *secretCollector) *model.Plan {
 	plan.Dependencies = d.dependencies.of(d.changes, d.valueReader)
 	if d.objects != nil {
 		d.objects.secrets, d.objects.written = plan.Secrets, writtenArguments(plan.Outline)
-		plan.Objects = d.objects
+		plan.Objects, plan.NearDrift = d.objects, d.objects.nearDrift
 	}
 	d.markVariables()
 	for _, value := range d.declaredSecrets {

@@ -94,6 +94,3 @@ func (o *objects) Object(address model.Address) model.Value {
 	markAllSecrets(&c, o.written[address.Block()], o.secrets)
 	return c.Live
 }
-
-// NearDrift implements [model.Objects].
-func (o *objects) NearDrift() []model.Address { return o.nearDrift }

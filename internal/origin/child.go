@@ -91,11 +91,9 @@ func indexChildren(plan *model.Plan) childIndex {
 			index.add(c.Address, c.Previous, c.Live)
 		}
 	}
-	if plan.Objects != nil {
-		for _, address := range plan.Objects.NearDrift() {
-			object := plan.Objects.Object(address)
-			index.add(address, object, object)
-		}
+	for _, address := range plan.NearDrift {
+		object := plan.Objects.Object(address)
+		index.add(address, object, object)
 	}
 	return index
 }
