@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -62,4 +63,77 @@ func TestTerragruntPlansAgainWithTheUnitsOwnEngineAndEnvironment(t *testing.T) {
 		s.Shell("tfsift apply --auto-approve --ignore origin:drift").Exits(0)
 		expectDriftKeptAndEditApplied(t, s)
 	})
+}
+
+const (
+	sharedSettings = `
+remote_state {
+  backend  = "local"
+  generate = { path = "backend.tf", if_exists = "overwrite" }
+  config   = { path = "${get_env("STATES")}/${path_relative_to_include()}.tfstate" }
+}`
+	scaledUnit = `
+include { path = find_in_parent_folders("root.hcl") }
+terraform { source = "../../module" }
+inputs = { name = "web", size = 3, note = "first" }`
+	dependentUnit = `
+include { path = find_in_parent_folders("root.hcl") }
+terraform { source = "../../module" }
+dependency "web" { config_path = "../web" }
+inputs = { name = "proxy", size = 1, note = "for ${dependency.web.outputs.summary}" }`
+)
+
+// Each release starts from a fresh, shallow clone, and only the shim knows of tfsift.
+func TestReleasesUnderTerragruntByTheShim(t *testing.T) {
+	enginetest.Require(t, "terragrunt")
+	enginetest.Require(t, "git")
+	t.Parallel()
+	stack := enginetest.New(t, enginetest.Terraform)
+	s := team{stack, t}
+	s.Env = append(s.Env, "HOME="+s.TempDir, "STATES="+s.TempDir, "GIT_CONFIG_NOSYSTEM=1", "ORIGIN="+s.Dir)
+	s.Write("module/main.tf", `
+variable "name" {}
+variable "size" {}
+variable "note" {}
+resource "fake_thing" "it" {
+  name = var.name
+  size = var.size
+  note = var.note
+}
+output "summary" { value = "${fake_thing.it.size} ${fake_thing.it.note}" }`)
+	s.Write("live/root.hcl", recipe(t, "root.hcl")+sharedSettings)
+	s.Write("live/web/terragrunt.hcl", scaledUnit)
+	s.Write("live/web/.tfsift.hcl", autoscalerRule)
+	s.Write("live/proxy/terragrunt.hcl", dependentUnit)
+	s.sh(`git config --global user.name Operator; git config --global user.email operator@example.test; git init -q -b main; git add -A`)
+	release := func(size int, note string) {
+		t.Helper()
+		s.sh(`git commit -qam Release`)
+		s.job("--depth 1", "cd live\n"+recipe(t, "release.sh")).Exits(0).Omits("terraform_data", "may be incomplete", "baseline")
+		wantWeb(t, stack, size, note)
+		if got, want := s.Thing("proxy").Note, fmt.Sprint("for ", size, " ", note); got != want {
+			t.Errorf("the dependent unit has %q, want %q", got, want)
+		}
+	}
+	release(3, "first")
+
+	scale(stack, "web", 8)
+	s.Edit("live/web/terragrunt.hcl", "first", "second")
+	release(8, "second")
+
+	// State now has the autoscaler's value. The rule is the unit's own, and this cache lies outside it.
+	s.Env = append(s.Env, "TG_DOWNLOAD_DIR="+filepath.Join(s.TempDir, "cache"))
+	s.Edit("live/web/terragrunt.hcl", "second", "third")
+	scale(stack, "proxy", 2)
+	release(8, "third")
+	if size := s.Thing("proxy").Size; size != 1 {
+		t.Errorf("the unit with no rule kept the size %d", size)
+	}
+
+	s.Edit("live/web/terragrunt.hcl", "size = 3", "size = 5")
+	release(5, "third")
+
+	scale(stack, "web", 9)
+	s.Env = append(s.Env, "TG_TF_PATH=terraform")
+	s.job("--depth 1", "cd live\n"+recipe(t, "review.sh")+"cat comment.md").Exits(0).Says("autoscaler")
 }

@@ -91,7 +91,7 @@ func (l *Loader) keeper(r *Root) func(model.Address) bool {
 	}
 	// A saved plan may be applied, and then the baseline needs what rules cover. A wrong file is reported later.
 	ruleSet := sync.OnceValue(func() *rules.Set {
-		if set, err := rules.Load(r.Dir); err == nil && r.SavedFile != "" {
+		if set, err := rules.Load(r.RulesDir()); err == nil && r.SavedFile != "" {
 			return set
 		}
 		return rules.NewSet()

@@ -6,11 +6,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/tfsift/tfsift/internal/apply"
+	"github.com/tfsift/tfsift/internal/apply/overlay"
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
@@ -24,6 +23,9 @@ func (s *standIn) plan(ctx context.Context) (exitCode int, err error) {
 		return exitError, err
 	}
 	out := s.call.out()
+	if out == os.DevNull {
+		out = ""
+	}
 	var hasChanges bool
 	err = s.withReview(ctx, nil, func(root *rootmodule.Root, loaded *model.Review) error {
 		decisions, err := s.decide(root, loaded)
@@ -76,7 +78,7 @@ func (s *standIn) apply(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return s.applyPlan(ctx, plan, &sequel{to: s.out, dialect: s.dialect, destroys: s.call.command == destroyCommand})
+		return s.applyPlan(ctx, root, plan)
 	})
 }
 
@@ -106,18 +108,31 @@ func (s *standIn) applyFile(ctx context.Context, file string) error {
 				return err
 			}
 		}
-		return s.applyPlan(ctx, plan, s.out)
+		return s.applyPlan(ctx, root, plan)
 	})
 }
 
-func (s *standIn) applyPlan(ctx context.Context, plan *apply.Plan, stdout io.Writer) error {
+// applyOutput returns the standard output of an apply, to be flushed at its end. typed has the plan that the operator made.
+func (s *standIn) applyOutput(typed *rootmodule.Root) *applyFilter {
+	targeted := len(typed.Saved.Targets)+len(typed.Saved.Excludes) > 0 && !slices.Contains(typed.Saved.Targets, overlay.Anchor)
+	return &applyFilter{
+		to: s.out, dialect: s.dialect, planShown: len(s.call.operands) == 0, destroys: s.call.command == destroyCommand,
+		targetsAreOurs: !targeted && !s.call.flags.On(engine.ScopeFlags...),
+	}
+}
+
+func (s *standIn) applyPlan(ctx context.Context, typed *rootmodule.Root, plan *apply.Plan) error {
+	stdout := s.applyOutput(typed)
+	defer stdout.flush()
 	return spokenFor(plan.ApplyTo(ctx, apply.Output{Stdout: stdout, Stderr: s.Stderr, Progress: io.Discard, Args: s.call.flags.Only(savedApplyFlags...)}))
 }
 
 // applySealed applies a plan as it is. Saving it has done all that the baseline needs.
 func (s *standIn) applySealed(ctx context.Context, root *rootmodule.Root) error {
 	secrets := root.Plan.Secrets.ByLine()
-	stdout, stderr := apply.NewRedactor(s.out, secrets), apply.NewRedactor(s.Stderr, secrets)
+	filter := s.applyOutput(root)
+	defer filter.flush()
+	stdout, stderr := apply.NewRedactor(filter, secrets), apply.NewRedactor(s.Stderr, secrets)
 	args := slices.Concat([]string{"apply"}, s.call.flags.Words(), []string{root.SavedFile})
 	err := root.Engine.Run(ctx, engine.Streams{Stdout: stdout, Stderr: stderr}, args...)
 	stdout.Flush()
@@ -135,34 +150,4 @@ func spokenFor(err error) error {
 		return spoken{exitError}
 	}
 	return err
-}
-
-// sequel takes whole lines from the apply of a saved plan, and makes them read as the second half of the command that planned it.
-type sequel struct {
-	to       io.Writer
-	dialect  dialect
-	destroys bool
-	ended    bool
-}
-
-var (
-	repeatedEvents = []eventType{versionEvent, driftEvent, changeEvent, actionEvent}
-	applySummary   = regexp.MustCompile(`Apply complete! Resources: (\d+ \w+, )*?(\d+ destroyed)`)
-)
-
-func (s *sequel) Write(lines []byte) (int, error) {
-	for line := range strings.Lines(string(lines)) {
-		if s.ended || s.dialect == events && slices.Contains(repeatedEvents, parseEvent(line).Type) {
-			continue
-		}
-		if s.destroys && applySummary.MatchString(line) {
-			line = applySummary.ReplaceAllString(line, "Destroy complete! Resources: $2")
-			line = strings.Replace(line, `"operation":"apply"`, `"operation":"destroy"`, 1)
-			s.ended = true // destroy prints no outputs
-		}
-		if _, err := io.WriteString(s.to, line); err != nil {
-			return 0, err
-		}
-	}
-	return len(lines), nil
 }

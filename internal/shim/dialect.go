@@ -47,7 +47,7 @@ const (
 
 // The lines that open each part of the text. All that a plan holds is indented, so none of it can look like one.
 var (
-	promptOpening  = regexp.MustCompile(`^(var|provider)\.\S+$`)
+	promptOpening  = regexp.MustCompile(`^((?:var|provider)\.\S+)( \(\w+\))?$`) // "var.token (ephemeral)"
 	changesOpening = regexp.MustCompile(`^(\w+ (used the selected providers|(will \w+|planned) the following)|` +
 		`No changes\.|Changes to Outputs:|Note: Objects have changed|Planning failed\.|  # )`)
 	diagnosticsOpening = regexp.MustCompile(`^(╷|Warning: |Warnings:)`)

@@ -103,7 +103,7 @@ func (s *standIn) prepare(ctx context.Context, d apply.Decisions) (*apply.Plan, 
 // showPlan prints the exact plan, with the warnings of the one that was typed, and reports whether it has changes.
 func (s *standIn) showPlan(ctx context.Context, d apply.Decisions, plan *apply.Plan) (hasChanges bool, err error) {
 	exact := d.Root
-	if ignoresAny(d) {
+	if plan != nil && (ignoresAny(d) || s.Confirm != "") {
 		exact = plan.Planned()
 	}
 	shown := s.first
@@ -116,11 +116,15 @@ func (s *standIn) showPlan(ctx context.Context, d apply.Decisions, plan *apply.P
 	secrets := d.Root.Plan.Secrets.ByLine(exact.Plan.Secrets)
 	s.print(secrets.Redact(shown.changes + shown.diagnostics))
 	_, _ = io.WriteString(s.Stderr, secrets.Redact(shown.stderr))
+	notes := d.Root.Baseline.Warnings
+	if kept := countKept(d); kept > 0 {
+		s.note(phrase.Count(kept, "change") + " left out of this plan; `tfsift report` shows " + phrase.ForCount(kept, "it", "them") + ".")
+	}
 	if exact != d.Root {
-		s.note(phrase.Count(countKept(d), "change") + " left out, as the rules say; `tfsift report` shows " + phrase.ForCount(countKept(d), "it", "them") + ".")
-		for _, note := range plan.Checked.Notes {
-			s.note(note)
-		}
+		notes = slices.Concat(notes, plan.Checked.Notes)
+	}
+	for _, note := range notes {
+		s.note(note)
 	}
 	return shown.hasChanges, nil
 }

@@ -1,7 +1,6 @@
 package shim
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -98,7 +97,9 @@ func (s *sorter) Write(chunk []byte) (int, error) {
 			s.takeLine()
 		}
 	}
-	if s.subject != "" && strings.HasSuffix(s.dialect.message(s.partial), promptEnd) {
+	// Any prompt counts, also one whose opening we do not know, or the engine would wait unseen for ever.
+	if s.part != changes && s.dialect.message(s.partial) == "  "+promptEnd {
+		s.part = progress
 		s.flush()
 		s.answer(s.subject)
 		s.subject, s.endsPrompt = "", true
@@ -112,8 +113,10 @@ func (s *sorter) takeLine() {
 		s.blanks, s.partial = s.blanks+s.partial, ""
 		return
 	}
-	s.part, s.subject = s.dialect.partOf(s.partial, s.part), cmp.Or(promptOpening.FindString(message), s.subject)
-	s.endsPrompt = false
+	if opening := promptOpening.FindStringSubmatch(message); opening != nil {
+		s.subject = opening[1]
+	}
+	s.part, s.endsPrompt = s.dialect.partOf(s.partial, s.part), false
 	s.flush()
 }
 

@@ -67,9 +67,10 @@ func searchUnit(near, hash string) (unit string, found bool) {
 	if repository, inOne := rootmodule.Above(near, ".git"); inOne {
 		near = repository
 	}
-	_ = fs.WalkDir(os.DirFS(near), ".", func(name string, entry fs.DirEntry, err error) error {
+	// The unit is not in a directory that cannot be read.
+	_ = fs.WalkDir(os.DirFS(near), ".", func(name string, entry fs.DirEntry, _ error) error {
 		switch dir := filepath.Join(near, name); {
-		case err != nil || !entry.IsDir():
+		case entry == nil || !entry.IsDir():
 		case hashOfUnit(dir) == hash:
 			unit = dir
 			return fs.SkipAll
