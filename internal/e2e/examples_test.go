@@ -1,0 +1,143 @@
+package e2e
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/tfsift/tfsift/internal/enginetest"
+)
+
+// example is a section of docs/situations.md, with the stack that it is about.
+type example struct {
+	*enginetest.Stack
+	t      *testing.T
+	blocks []string
+}
+
+var shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)\n```")
+
+func openExample(t *testing.T, heading, configuration string) *example {
+	t.Parallel()
+	e := &example{Stack: enginetest.New(t, enginetest.Terraform), t: t}
+	page, err := os.ReadFile("../../docs/situations.md")
+	if err == nil {
+		err = os.CopyFS(e.Dir, os.DirFS(filepath.Join("testdata", "situations", configuration)))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, section, _ := strings.Cut(string(page), "\n## "+heading+"\n")
+	section, _, _ = strings.Cut(section, "\n## ")
+	for _, match := range shellBlock.FindAllStringSubmatch(section, -1) {
+		e.blocks = append(e.blocks, match[1])
+	}
+	t.Cleanup(func() {
+		if len(e.blocks) > 0 && !t.Failed() && !t.Skipped() {
+			t.Errorf("these commands were not run: %q", e.blocks)
+		}
+	})
+	return e
+}
+
+func (e *example) up() { e.Up(e.Read("main.tf")) }
+
+// runNextBlock runs the commands as they are printed. Each must exit 0, unless its comment says otherwise.
+func (e *example) runNextBlock() {
+	e.t.Helper()
+	if len(e.blocks) == 0 {
+		e.t.Fatal("the section has no more commands")
+	}
+	for command := range strings.Lines(strings.ReplaceAll(e.blocks[0], "\\\n", "")) {
+		code := 0
+		if strings.Contains(command, "# exits 2") {
+			code = 2
+		}
+		e.t.Log(command, e.Shell(command).Exits(code).Output())
+	}
+	e.blocks = e.blocks[1:]
+}
+
+func TestExampleOfTheRolledImage(t *testing.T) {
+	const scaleSet = inGroup + "Microsoft.Compute/virtualMachineScaleSets/web"
+	e := openExample(t, "The rolled image", "rolled-image")
+	cloud := startAzure(t, e.Stack)
+	e.up()
+	cloud.rewrite(scaleSet, "images/web-1", "images/web-2")
+	e.runNextBlock()
+
+	cloud.rewrite(scaleSet, "images/web-2", "images/web-3")
+	e.Edit("main.tf", "= 2", "= 3")
+	e.runNextBlock()
+	wantRemote(t, cloud.read(scaleSet), []string{"images/web-3", `"capacity": 3`}, nil)
+
+	e.Edit("main.tf", "web-1", "web-9")
+	e.runNextBlock()
+	wantRemote(t, cloud.read(scaleSet), []string{"images/web-9"}, nil)
+	cloud.rewrite(scaleSet, "images/web-9", "images/web-10")
+	e.Tfsift("check").Exits(0)
+}
+
+func TestExampleOfThePlatformsAdditions(t *testing.T) {
+	const app = inGroup + "Microsoft.Logic/workflows/app"
+	e := openExample(t, "The platform's additions", "platform-additions")
+	cloud := startAzure(t, e.Stack)
+	e.Run("init")
+	e.Tfsift("apply", "--auto-approve").Exits(0)
+	cloud.call(http.MethodPut, "/mock/policy", `{"tags": {"CostCenter": "42"}}`)
+	cloud.rewrite(app)
+	e.runNextBlock()
+
+	writes := cloud.writesTo("subnets")
+	e.Edit("main.tf", `"test"`, `"prod"`)
+	e.runNextBlock()
+	wantRemote(t, cloud.read(app), []string{`"CostCenter": "42"`, `"env": "prod"`, `"connectionName": "blob"`}, nil)
+	if more := cloud.writesTo("subnets") - writes; writes == 0 || more > 0 {
+		t.Errorf("the subnet was written to %d times at first, and %d times under its rule", writes, more)
+	}
+}
+
+func TestExampleOfTheSharedSet(t *testing.T) {
+	const network = inGroup + "Microsoft.Network/virtualNetworks/net"
+	const subnet, storage = network + "/subnets/data", `{"service": "Microsoft.Storage"}`
+	e := openExample(t, "The shared set", "shared-set")
+	cloud := startAzure(t, e.Stack)
+	cloud.call(http.MethodPut, network, `{"location": "westeurope"}`)
+	e.up()
+	cloud.rewrite(subnet, storage, storage+`, {"service": "Microsoft.KeyVault"}`)
+	e.runNextBlock()
+
+	cloud.rewrite(subnet, storage+", ", "")
+	e.Edit("main.tf", "Microsoft.Sql", "Microsoft.Web")
+	e.runNextBlock()
+	wantRemote(t, cloud.read(subnet), []string{"Microsoft.KeyVault", "Microsoft.Storage", "Microsoft.Web"}, []string{"Microsoft.Sql"})
+}
+
+func TestExampleOfTheRewrittenValue(t *testing.T) {
+	e := openExample(t, "The rewritten value", "rewritten-value")
+	docker := startDocker(t, e.Stack)
+	container := func() string { return docker.call(http.MethodGet, "/containers/app/json", "") }
+	e.up()
+	first := container()
+	e.runNextBlock()
+	if now := container(); now != first {
+		t.Errorf("the container went from\n%s\nto\n%s", first, now)
+	}
+
+	e.Edit("main.tf", "v2.20.2", "v2.20.3")
+	e.runNextBlock()
+	wantRemote(t, container(), []string{"app:v2.20.3"}, nil)
+}
+
+func TestExampleOfEmptyForNull(t *testing.T) {
+	e := openExample(t, "Empty for null", "empty-for-null")
+	cloud := startAzure(t, e.Stack)
+	e.up()
+	e.runNextBlock()
+
+	cloud.call(http.MethodPatch, subscription+"/resourceGroups/MyResourceGroup", `{"tags": {"by": "hand"}}`)
+	e.runNextBlock()
+}
