@@ -72,7 +72,7 @@ const (
 	Unedited           // the configuration still asks for the same value
 	Rewritten          // as Unedited, and the provider stored another value when that one was applied
 	Edited             // the configuration asks for another value
-	EditedAgain        // as Edited, over an outside change that state had absorbed
+	EditedAgain        // as Edited, over an outside change that was saved into state
 	MaybeFailed        // state has the latest edit and the object does not: the apply failed, or someone undid it
 )
 
@@ -84,7 +84,7 @@ func (d *Diff) Sensitive() bool {
 // KnockOn reports whether the diff only follows from others.
 func (d *Diff) KnockOn() bool { return len(d.CausedBy) > 0 }
 
-// Noise reports whether the diff is proven to be a respelling.
+// Noise reports whether the diff is proven to be a normalization.
 func (d *Diff) Noise() bool { return d.Origin == Normalization && d.Certain }
 
 // Event reports whether the diff is about a whole resource.
@@ -120,7 +120,7 @@ const (
 func (d *Diff) Outside() Direction {
 	before := d.Previous
 	if d.Origin == Drift && !d.KnockOn() && (d.Memory == Unedited || before.Equal(d.Live)) {
-		// State has absorbed the change, so only the configuration still has the old value.
+		// The change was saved into state, so only the configuration still has the old value.
 		before = d.Desired
 	}
 	switch {

@@ -5,6 +5,6 @@ type Leaf struct {
 	Path                    Path
 	Previous, Live, Desired Value
 	// Branch is set where the place has others below it. A diff is about such a place
-	// when it is added, removed, reordered or respelled as a whole.
+	// when it is added, removed, reordered or normalized as a whole.
 	Branch bool
 }

@@ -79,6 +79,13 @@ func TestAgreesWithTerraformJSON(t *testing.T) {
 			t.Fatal(err)
 		}
 		plan := readWith(t, text, planparse.Options{Keep: keepAll})
+		// The baseline's resource is no change, and has a field of its own.
+		isBaseline := func(r *tfjson.ResourceChange) bool { return r.Address == model.BaselineAddress.String() }
+		expect(t, plan.Baseline.Stored != "", slices.ContainsFunc(want.ResourceChanges, isBaseline))
+		want.ResourceChanges = slices.DeleteFunc(want.ResourceChanges, isBaseline)
+		want.Config.RootModule.Resources = slices.DeleteFunc(want.Config.RootModule.Resources, func(r *tfjson.ConfigResource) bool {
+			return r.Address == model.BaselineAddress.String()
+		})
 		got, driftOnly := map[string]model.Change{}, 0
 		for _, c := range plan.Changes {
 			if got[c.Address.String()+c.Deposed] = c; c.DriftOnly {

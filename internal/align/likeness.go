@@ -105,7 +105,7 @@ func (b *builder) compare(at Place, values Triple) Likeness {
 
 // relateDeeply looks inside the two values that a leaf has when its third is
 // missing or unknown. An element that is removed in the configuration is no
-// conflict just because the refresh respelled one of its fields.
+// conflict just because the refresh normalized one of its fields.
 func (b *builder) relateDeeply(n *Node) {
 	if n.Likeness.Identical(Outside) || n.Likeness.Identical(Planned) || n.Likeness.Identical(Edited) {
 		return

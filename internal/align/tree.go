@@ -153,7 +153,7 @@ func (n *Node) settle() {
 			n.Differs[p] = n.Differs[p] || child.Differs[p]
 		}
 	}
-	// A respelling at the refresh is not worth a row beside what the plan does below it.
+	// A normalization at the refresh is not worth a row beside what the plan does below it.
 	accounted := n.Differs
 	accounted[Outside] = accounted[Outside] || n.Differs[Planned] && n.Likeness.Alike(Outside)
 	for _, p := range pairs {

@@ -5,7 +5,7 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// fromBaseline corrects a verdict by the baseline. An apply writes drift and respellings
+// fromBaseline corrects a verdict by the baseline. An apply saves drift and normalization
 // into state, after which a plan alone takes them for edits.
 func fromBaseline(f *finding) model.Verdict {
 	r := f.resource
@@ -31,7 +31,7 @@ func fromBaseline(f *finding) model.Verdict {
 		f.Doubt = model.Disputed
 		return uncertain(model.Edit, "State has your last edit and the object does not: either that apply failed, or someone undid it outside Terraform.")
 	case model.EditedAgain:
-		return certain(model.Conflict, "Edited in the configuration, over an outside change that state had absorbed.")
+		return certain(model.Conflict, "Edited in the configuration, over an outside change that was saved into state.")
 	}
 	return noOpinion
 }
@@ -42,11 +42,11 @@ func (f *finding) recallUnedited() model.Verdict {
 		return certain(model.Drift, f.Evidence)
 	case f.Origin == model.Normalization:
 	case f.Event():
-		return certain(model.Drift, "Deleted outside Terraform, which state has absorbed; the plan creates it again.")
+		return certain(model.Drift, "Deleted outside Terraform, and since removed from state; the plan creates it again.")
 	case f.changedOutside():
 		return certain(model.Drift, "Changed outside Terraform once more; the baseline shows that the configuration is unedited.")
 	default:
-		return certain(model.Drift, "Changed outside Terraform, which state has absorbed; the baseline shows that the configuration is unedited.")
+		return certain(model.Drift, "Changed outside Terraform and saved into state; the baseline shows that the configuration is unedited.")
 	}
 	return noOpinion
 }
