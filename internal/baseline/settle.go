@@ -184,9 +184,9 @@ func rewriting(was, now model.Leaf) entry {
 		asked = now.Desired
 	}
 	e := entry{asked: quickPrint(asked)}
-	readsAsOther := !now.Live.Equal(asked) && !(now.Live.Empty() && asked.Empty())
+	readsAsAsked := now.Live.Equal(asked) || now.Live.Empty() && asked.Empty()
 	addedByPlatform := asked.Empty() && !inDocument(now.Path)
-	if e.asked != unsettled && readsAsOther && !addedByPlatform {
+	if e.asked != unsettled && !readsAsAsked && !addedByPlatform {
 		e.rewritten = quickPrint(now.Live)
 	}
 	return e

@@ -28,18 +28,18 @@ func TestAdviceIsValidForARealProvider(t *testing.T) {
 		for _, name := range slices.Sorted(maps.Keys(schemas)) {
 			lines = append(lines, fmt.Sprintf("resource %q \"r\" {", name))
 			for attribute, shape := range schemas[name].Fields {
+				empties := []model.Value{model.MapValue(), model.ListValue()}
+				taken := slices.IndexFunc(empties, func(empty model.Value) bool {
+					return origin.TakesEmpty(schemas, name, model.AttributePath(attribute), empty)
+				})
 				switch {
 				case shape.Block:
 				case shape.Required:
 					lines = append(lines, attribute+" = var.unknown")
 				case shape.Computed: // the provider fills it in, so it is not null at first
-				default:
-					for _, empty := range []model.Value{model.MapValue(), model.ListValue()} {
-						if origin.TakesEmpty(schemas, name, model.AttributePath(attribute), empty) {
-							lines = append(lines, attribute+" = "+empty.String())
-							advised[len(lines)] = name + "." + attribute
-						}
-					}
+				case taken >= 0:
+					lines = append(lines, attribute+" = "+empties[taken].String())
+					advised[len(lines)] = name + "." + attribute
 				}
 			}
 			lines = append(lines, "}")

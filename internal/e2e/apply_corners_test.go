@@ -108,7 +108,7 @@ func TestAFailedPlanLeavesNoUnfilteredOne(t *testing.T) {
 }
 
 func TestAClosedPipeDoesNotStopAnApply(t *testing.T) {
-	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+	enginetest.OnBoth(t, func(_ *testing.T, s *enginetest.Stack) {
 		s.Up(driftedAndEdited)
 		s.Edit("main.tf", "first", "second")
 		s.Write("more.tf", `resource "fake_thing" "b" { name = "after-${fake_thing.a.note}" }`)

@@ -119,7 +119,8 @@ func showsValue(stored, asked, other model.Value, inBlock bool) bool {
 		return false
 	case asked.Kind() == model.Map:
 		return slices.ContainsFunc(asked.Entries(), func(e model.Entry) bool {
-			return !(inBlock && other.Get(e.Key).Unset()) && showsValue(stored.Get(e.Key), e.Value, other.Get(e.Key), false)
+			mayBeDefault := inBlock && other.Get(e.Key).Unset()
+			return !mayBeDefault && showsValue(stored.Get(e.Key), e.Value, other.Get(e.Key), false)
 		})
 	case asked.Kind() == model.List && stored.Kind() == model.Map:
 		return showsValue(stored, asked.Item(0), other.Item(0), true)

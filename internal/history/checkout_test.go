@@ -20,7 +20,7 @@ var editAndHotfix = plan{objects: []object{sized("a", 10, 20), sized("b", 80, 1)
 const withWholeHistory = "config fake_thing.a main.tf:2 @3; drift? never asked"
 
 func editedRepository(t *testing.T) string {
-	repo, _ := line(files{"b.tf": b1}, mainTF(a10), mainTF(a20), readme)
+	repo := line(files{"b.tf": b1}, mainTF(a10), mainTF(a20), readme)
 	dir := checkOut(t, repo, "main")
 	git(t, dir, "config", "uploadpack.allowFilter", "true")
 	return dir
@@ -61,7 +61,7 @@ func TestEveryKindOfCheckoutIsOnlyRead(t *testing.T) {
 			return dir
 		}, withWholeHistory, ""},
 		"a submodule": {func(t *testing.T, origin string) string {
-			repo, _ := line(readme)
+			repo := line(readme)
 			dir := checkOut(t, repo, "main")
 			git(t, dir, "-c", "protocol.file.allow=always", "submodule", "--quiet", "add", origin, "infra")
 			return filepath.Join(dir, "infra")
@@ -101,7 +101,7 @@ func TestEveryKindOfCheckoutIsOnlyRead(t *testing.T) {
 }
 
 func TestHeredocsWithConvertedLineEndsAreUnedited(t *testing.T) {
-	repo, _ := line(mainTF(thing("a", "text = <<EOT", "one", "EOT")), readme)
+	repo := line(mainTF(thing("a", "text = <<EOT", "one", "EOT")), readme)
 	dir := clone(t, checkOut(t, repo, "main"), "--config=core.autocrlf=true")
 	hotfix := plan{objects: []object{{"fake_thing.a", `{"text": "hot"}`, "", `{"text": "  one\r\n"}`}}}
 	if got := verdicts(classify(t, hotfix, rootmodule.Options{Dir: dir})); got != "drift? never asked" {
@@ -110,7 +110,7 @@ func TestHeredocsWithConvertedLineEndsAreUnedited(t *testing.T) {
 }
 
 func TestACommitThatDoesNotParseIsPassedOver(t *testing.T) {
-	repo, _ := line(mainTF(a10, b1), mainTF(`resource "fake_thing" "a" { size = `+"\n", b1), mainTF(a20, b1))
+	repo := line(mainTF(a10, b1), mainTF(`resource "fake_thing" "a" { size = `+"\n", b1), mainTF(a20, b1))
 	root := classify(t, editAndHotfix, rootmodule.Options{Dir: checkOut(t, repo, "main")})
 	if got := verdicts(root); got != withWholeHistory || !strings.Contains(fmt.Sprint(root.HistoryWarnings()), "main.tf does not parse") {
 		t.Error(got, root.HistoryWarnings())

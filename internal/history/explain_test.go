@@ -24,7 +24,7 @@ func run(t *testing.T, scenarios map[string]scenario) {
 	for name, s := range scenarios {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			repo, _ := line(s.commits...)
+			repo := line(s.commits...)
 			dir := checkOut(t, repo, "main")
 			write(t, dir, s.uncommitted)
 			root := classify(t, plan{s.objects, s.variables}, rootmodule.Options{Dir: filepath.Join(dir, s.root), EngineArgs: s.args})
@@ -148,13 +148,13 @@ func TestTheChangedLineIsNamed(t *testing.T) {
 		},
 		"a module's input": {
 			commits: []files{{"main.tf": call("size = 10"), "web/main.tf": readsVariable + declares}, mainTF(call("size = 20"))},
-			objects: []object{sized("a", 10, 20).in("module.web")}, want: "config module.web main.tf:3 @2",
+			objects: []object{sized("a", 10, 20).inWebModule()}, want: "config module.web main.tf:3 @2",
 		},
 		"a module that moved to another directory": {
 			commits: []files{
 				{"main.tf": block(`module "web"`, `source = "./old"`), "old/main.tf": a10}, {"old/main.tf": a20},
 				{"main.tf": call(), "old/main.tf": gittest.Removed, "web/main.tf": a20},
-			}, objects: []object{sized("a", 10, 20).in("module.web")}, want: "config fake_thing.a old/main.tf:2 @2",
+			}, objects: []object{sized("a", 10, 20).inWebModule()}, want: "config fake_thing.a old/main.tf:2 @2",
 		},
 		"a root module that moved": {
 			commits: []files{{"old/main.tf": a10}, {"old/main.tf": a20}, {"old/main.tf": gittest.Removed, "new/main.tf": a20}},
@@ -169,7 +169,7 @@ func TestTheChangedLineIsNamed(t *testing.T) {
 		},
 		"a resource that moved into a module": {
 			commits: []files{mainTF(a10), mainTF(a20), {"main.tf": call() + block("moved", "from = fake_thing.a", "to = module.web.fake_thing.a"), "web/main.tf": a20}},
-			objects: []object{sized("a", 10, 20).in("module.web")}, want: "config fake_thing.a main.tf:2 @2",
+			objects: []object{sized("a", 10, 20).inWebModule()}, want: "config fake_thing.a main.tf:2 @2",
 		},
 		"an override file": {
 			commits: []files{mainTF(a10), {"override.tf": a20}, readme}, objects: edit, want: "config fake_thing.a override.tf:2 @2",
@@ -223,7 +223,7 @@ func TestWhatIsNotInGitIsNeverRuledOut(t *testing.T) {
 	lock := func(version string) files {
 		return files{".terraform.lock.hcl": block(`provider "example.test/fake/fake"`, `version = "`+version+`"`, `hashes = ["`+version+`"]`)}
 	}
-	inModule := []object{sized("a", 80, 20).in("module.web")}
+	inModule := []object{sized("a", 80, 20).inWebModule()}
 	run(t, map[string]scenario{
 		"a default is in git":      {commits: []files{withDefault, readme}, variables: `{"size": 20}`, objects: hotfix, want: "drift? never asked"},
 		"-var with the same value": {commits: []files{withDefault, readme}, args: []string{"-var", "size=20"}, variables: `{"size": "20"}`, objects: hotfix, want: "config? unconfirmed"},

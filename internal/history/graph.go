@@ -112,7 +112,7 @@ func (g *graph) link(log []git.Commit, tips []git.Hash) map[git.Hash]*commit {
 
 // walk visits a commit and all its ancestors.
 func (g *graph) walk(from *commit, visit func(*commit)) {
-	g.walkWhile(from, func(c *commit, _ int) bool { return true }, visit)
+	g.walkWhile(from, func(*commit, int) bool { return true }, visit)
 }
 
 // walkWhile visits a commit, and the ancestors that it reaches through the parents that follow allows. First parents come first.

@@ -76,13 +76,13 @@ func checkOut(t testing.TB, repo *gittest.Repo, branch string) string {
 }
 
 // line returns a repository with one commit after another on main. Their subjects are "1", "2" and so on.
-func line(commits ...files) (repo *gittest.Repo, last *gittest.Commit) {
-	repo = &gittest.Repo{}
+func line(commits ...files) *gittest.Repo {
+	repo := &gittest.Repo{}
 	var parents []*gittest.Commit
 	for i, changed := range commits {
 		parents = []*gittest.Commit{repo.Commit("main", fmt.Sprint(i+1), changed, parents...)}
 	}
-	return repo, parents[0]
+	return repo
 }
 
 func git(t testing.TB, dir string, args ...string) string {
@@ -166,7 +166,7 @@ func sized(name string, previous, desired int) object {
 
 func size(n int) string { return fmt.Sprintf(`{"size": %d}`, n) }
 
-func (o object) in(module string) object {
-	o.address = module + "." + o.address
+func (o object) inWebModule() object {
+	o.address = "module.web." + o.address
 	return o
 }

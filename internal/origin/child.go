@@ -156,8 +156,8 @@ func (index childIndex) managing(parent *model.Change, attribute string, element
 func (c *child) mayBe(element model.Value, side align.Side) bool {
 	return !slices.ContainsFunc(element.Entries(), func(field model.Entry) bool {
 		own := c.values[side].Get(field.Key)
-		bothSet := own.Scalar() && field.Value.Scalar() && !(own.Zero() && field.Value.Zero())
-		return bothSet && canonical(own) != canonical(field.Value)
+		bothZero := own.Zero() && field.Value.Zero()
+		return own.Scalar() && field.Value.Scalar() && !bothZero && canonical(own) != canonical(field.Value)
 	})
 }
 

@@ -63,7 +63,8 @@ func (f *finding) questionExpression() (open bool) {
 		f.Doubt = model.MayHideEdit
 	}
 	// Beside an edit that it may not even follow from, it is an edit whatever the answer.
-	return !f.alone.byEngine && !(causeIsEdit && f.link == possibleLink)
+	editAnyway := causeIsEdit && f.link == possibleLink
+	return !f.alone.byEngine && !editAnyway
 }
 
 // withoutCauses asks each source of evidence in turn. The engine overrules evaluation, which knows nothing of what a provider does to a value.

@@ -45,7 +45,7 @@ func traceOutput(f *finding, read *reading) {
 	}
 	// The expression may compute anything from what it reads.
 	changed := filter(findingsOf(read.known), func(cause *finding) bool { return !cause.node.Likeness.Alike(align.Edited) })
-	f.follows, f.link = append(changed, read.unknownCauses...), possibleLink
+	f.follows, f.link = slices.Concat(changed, read.unknownCauses), possibleLink
 }
 
 // transitions files each finding under its own change and that of its whole attribute.

@@ -46,5 +46,6 @@ func fails(d *model.Diff, failOn []model.Origin) bool {
 
 // mayHideEdit holds whatever is decided about the causes, unless a rule keeps the value even against an edit.
 func mayHideEdit(d *model.Diff) bool {
-	return d.Doubt == model.MayHideEdit && !(d.Ruling.Standing == model.Holds && d.Ruling.Rule.Always)
+	alwaysKept := d.Ruling.Standing == model.Holds && d.Ruling.Rule.Always
+	return d.Doubt == model.MayHideEdit && !alwaysKept
 }
