@@ -79,7 +79,10 @@ func TestJSONLosesNothingToEscaping(t *testing.T) {
 	}
 }
 
-var linkedByForges = regexp.MustCompile(`[@#$|&<]|GH-\d|://|www\.\w`)
+var (
+	linkedByForges = regexp.MustCompile(`[@#$|&<]|GH-\d|://|www\.\w`)
+	notLineBreak   = regexp.MustCompile(`[^\n]`)
+)
 
 // outline lists the elements that a GitHub-flavoured parser finds, and returns the text outside code spans.
 func outline(source string) (elements, prose string) {
@@ -105,9 +108,11 @@ func TestMarkdownKeepsItsShape(t *testing.T) {
 	padded := func(text string) string {
 		return render(t, Markdown, Report{Review: hostileReview(text + " " + strings.Repeat("x", briefWidth))})
 	}
-	want, _ := outline(padded("harmless"))
 	for seed := range rounds {
-		source := padded(hostileText.Example(seed))
+		evil := hostileText.Example(seed)
+		// Text of several lines is laid out as a document, so the harmless twin keeps the line breaks.
+		want, _ := outline(padded(notLineBreak.ReplaceAllString(evil, "a")))
+		source := padded(evil)
 		got, prose := outline(source)
 		if got != want {
 			t.Fatalf("got  %s\nwant %s\nfrom:\n%s", got, want, source)
