@@ -150,8 +150,8 @@ func TestNightlyRecipe(t *testing.T) {
 	s.Change("web", func(web *enginetest.Thing) { web.Note = "by hand" })
 	s.job("--depth 1", steps...).Exits(2)
 	sarif := s.Read("../job/drift.sarif")
-	if strings.Count(sarif, `"ruleId"`) != 1 || !strings.Contains(sarif, `"uri":"live/web/main.tf"},"region":{"startLine":8,`) {
-		t.Errorf("want one alert, at the note's line:\n%s", sarif)
+	if strings.Count(sarif, `"level":"warning"`) != 1 || strings.Contains(sarif, "web size") || !strings.Contains(sarif, `"uri":"live/web/main.tf"},"region":{"startLine":8,`) {
+		t.Errorf("want one warning, at the note's line, and none for the ruled size:\n%s", sarif)
 	}
 
 	s.Write("live/broken/main.tf", "resource {")
