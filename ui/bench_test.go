@@ -12,7 +12,7 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// manyDiffs has five diffs to a resource: an edit, its knock-on, drift of its own, drift that all share, and a respelling.
+// manyDiffs has five diffs to a resource: an edit, its knock-on, drift of its own, drift that all share, and a normalization.
 func manyDiffs(total int) []model.Diff {
 	var diffs []model.Diff
 	for i := 0; len(diffs) < total; i++ {
@@ -20,7 +20,7 @@ func manyDiffs(total int) []model.Diff {
 		cause, knockOn := edited(address, "instance_type", "small-"+n, "large-"+n), edited(address, "latest_version", "1", "2")
 		knockOn.CausedBy = []model.DiffID{cause.ID}
 		diffs = append(diffs, cause, knockOn, drifted(address, "image_id", "ami-"+n, "ami-new"),
-			drifted(address, `tags["CostCenter"]`, "", "4711"), respelled(address, "policy", n, " "+n))
+			drifted(address, `tags["CostCenter"]`, "", "4711"), normalized(address, "policy", n, " "+n))
 	}
 	return diffs
 }

@@ -81,7 +81,7 @@ func TestSchemasMoveNoCursorAndLoseNoDecision(t *testing.T) {
 	})
 	s := open(t, w, large).at("vm.web").press("niaik").shows("1 accepted · 2 ignored").press("N").at("vm.web")
 	w.refined <- []model.Diff{
-		drifted("fw.a", `rule["ssh"]`, "1", "2"), drifted("fw.b", `rule["web"]`, "5", "6"), respelled("vm.web", "zone", "A", "a"),
+		drifted("fw.a", `rule["ssh"]`, "1", "2"), drifted("fw.b", `rule["web"]`, "5", "6"), normalized("vm.web", "zone", "A", "a"),
 	}
 	s.shows("Provider normalization", "2 decisions no longer fit").at("vm.web").quit()
 	wantChoices(t, w.remembered, model.Choices{`fw.a:rule["ssh"]`: ignored})

@@ -21,7 +21,7 @@ func TestFirstScreenSaysWhatIsDestroyedUndoneAndYours(t *testing.T) {
 }
 
 func TestWhatStartsFolded(t *testing.T) {
-	replacing := respelled("disk.data", "zone", "A", "a")
+	replacing := normalized("disk.data", "zone", "A", "a")
 	replacing.ForcesReplacement, replacing.Action = true, model.Replace
 	diffs := append(stack(), replacing)
 	for i := range 3 {
@@ -279,7 +279,7 @@ func TestTheSummaryOfALargePlanAgreesWithTheList(t *testing.T) {
 		gone.Action = model.Delete
 		diffs = append(diffs, gone, drifted(fmt.Sprintf("vm.web[%d]", i), "size", "1", "2"))
 	}
-	database := respelled("db.main", "encoding", "UTF8", "utf8")
+	database := normalized("db.main", "encoding", "UTF8", "utf8")
 	database.Action, database.ForcesReplacement = model.Replace, true
 	open(t, serving(append(diffs, database)), small).
 		shows("1 to add, 500 to change, 501 to destroy", "Destroys 501 resources - 500 × user.old: it is config").

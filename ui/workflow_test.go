@@ -188,7 +188,7 @@ func edited(address, path, live, desired string) model.Diff {
 	return newDiff(model.Edit, address, path, text(live), text(live), text(desired))
 }
 
-func respelled(address, path, live, desired string) model.Diff {
+func normalized(address, path, live, desired string) model.Diff {
 	return newDiff(model.Normalization, address, path, text(live), text(live), text(desired))
 }
 
@@ -203,11 +203,11 @@ func stack() []model.Diff {
 	version.CausedBy = []model.DiffID{image.ID}
 	unplanned := newDiff(model.Drift, "job.sync", "state", text("on"), text("off"), text("off"))
 	unplanned.Planned = false
-	guess := respelled("mail.ops", "to", "ops@a", "Ops@A")
+	guess := normalized("mail.ops", "to", "ops@a", "Ops@A")
 	guess.Certain = false
 	return []model.Diff{
 		conflict, edited("queue.jobs", "ttl", "30", "60"), gone, image, version,
-		drifted("net.main", `tags["Team"]`, "a", "b"), unplanned, guess, respelled("role.ci", "policy", "{}", "{ }"),
+		drifted("net.main", `tags["Team"]`, "a", "b"), unplanned, guess, normalized("role.ci", "policy", "{}", "{ }"),
 	}
 }
 

@@ -36,7 +36,7 @@ func TestOriginsOfOneResource(t *testing.T) {
 			[]string{`:rule["p q"].c conflict`}},
 		{"a lone block keeps its place when its name changes", `{size: [{name: s}]}`, `{size: [{name: m}]}`, `{size: [{name: l}]}`,
 			[]string{":size[0].name conflict"}},
-		{"a removed element that the refresh only respelled is no conflict", `{rule: [{name: a, b: null}]}`, `{rule: [{name: a, b: []}]}`, `{rule: []}`,
+		{"a removed element that the refresh only normalized is no conflict", `{rule: [{name: a, b: null}]}`, `{rule: [{name: a, b: []}]}`, `{rule: []}`,
 			[]string{`:rule["a"] config`}},
 		{"a removed element that was changed outside is one", `{rule: [{name: a, b: 1}]}`, `{rule: [{name: a, b: 2}]}`, `{rule: []}`,
 			[]string{`:rule["a"] conflict`}},
@@ -60,7 +60,7 @@ func TestOriginsOfOneResource(t *testing.T) {
 		{"a document tells absent from null", `{body: {doc: {a: 1}}}`, `{body: {doc: {a: 2, b: null}}}`, "=",
 			[]string{":body.a drift unplanned", ":body.b normalization? unplanned"}},
 		{"the layout of a document is one diff", `{body: '{"a": 1}'}`, "=", `{body: '{"a":1}'}`, []string{":body normalization?"}},
-		{"a respelling does not hide drift that the configuration caught up with", `{body: '{"a":1}'}`, `{body: '{"a": 2}'}`, `{body: '{"a":2}'}`,
+		{"a normalization does not hide drift that the configuration caught up with", `{body: '{"a":1}'}`, `{body: '{"a": 2}'}`, `{body: '{"a":2}'}`,
 			[]string{":body normalization?", ":body.a drift unplanned"}},
 		{"neighbouring lines have their own origins", `{ini: "[a]\nx = 1\nz = 1\n"}`, `{ini: "[a]\nx = 2\nz = 1\n"}`, `{ini: "[a]\nx = 1\nz = 3\n"}`,
 			[]string{`:ini["x"] drift`, `:ini["z"] config`}},
@@ -137,7 +137,7 @@ func TestScatteredEditsOfLongTextStayApart(t *testing.T) {
 	}
 }
 
-func TestElementPairsWithItsRespelling(t *testing.T) {
+func TestElementPairsWithItsNormalization(t *testing.T) {
 	const live, desired = `{rule: [{at: "10.0.0.0/8", type: v4}, {at: "2001:0db8::/32", type: v6}]}`, `{rule: [{at: "10.0.0.0/8", type: v4}, {at: "2001:db8::/32", type: v6}]}`
 	diffs := classifier(t, input(t, "", inPlace("acme_wall.a", live, live, desired))).Diffs()
 	if len(diffs) != 1 || diffs[0].Origin != model.Normalization {

@@ -64,7 +64,7 @@ func (l label) check(diffs []model.Diff) (problem string) {
 		return d.Address.String() != l.Address || d.Path.Attribute() != l.Attribute || !strings.Contains(d.Path.String()+valuesOf(d), l.Needle)
 	})
 	if l.Origin != model.Normalization.String() {
-		// Parts of a real change may be respelled too.
+		// Parts of a real change may be normalized too.
 		found = slices.DeleteFunc(found, func(d model.Diff) bool { return d.Noise() })
 	}
 	switch {

@@ -37,7 +37,7 @@ type dice struct{ *rand.Rand }
 
 func pick[T any](d dice, options ...T) T { return options[d.IntN(len(options))] }
 
-// value draws from few words, so that repeats, respellings and near misses are common.
+// value draws from few words, so that repeats, normalizations and near misses are common.
 func (d dice) value(depth int) model.Value {
 	switch kind := d.IntN(9); {
 	case depth == 0 || kind < 2:

@@ -94,7 +94,7 @@ func TestKnockOns(t *testing.T) {
 			[3]string{`{v: id-12345678, w: 1}`, "=", `{v: "?", w: 1}`}, []string{"acme_thing.up: drift", ":v drift? <- acme_thing.up:"}},
 		{"a function that is never known is no knock-on", reader("timestamp()"), renamed, [3]string{`{v: then}`, "=", `{v: "?"}`},
 			[]string{"acme_thing.up:name config", ":v config?"}},
-		{"what a respelling does to another resource is never certain", reader("acme_thing.up.id"),
+		{"what a normalization does to another resource is never certain", reader("acme_thing.up.id"),
 			replacement("acme_thing.up", `{id: id-1, list: []}`, `{id: "?", list: null}`, "replace_because_cannot_update", "list"),
 			[3]string{`{v: id-1}`, "=", `{v: "?"}`},
 			[]string{"acme_thing.up:id normalization? <- acme_thing.up:list", "acme_thing.up:list normalization? forces", ":v normalization? <- acme_thing.up:list"}},
@@ -113,15 +113,15 @@ func TestReferencesInACircleLeaveACause(t *testing.T) {
 
 func TestOutputs(t *testing.T) {
 	const config = "resource \"acme_thing\" \"a\" {}\noutput \"o\" {\n  value = acme_thing.a\n}\n"
-	respelled := inPlace("acme_thing.a", `{size: 1, tags: null}`, `{size: 1, tags: {}}`, "=")
+	normalized := inPlace("acme_thing.a", `{size: 1, tags: null}`, `{size: 1, tags: {}}`, "=")
 
-	diffs := expect(t, input(t, config, respelled, inPlace("output.o", `{size: 1, tags: null}`, "=", `{size: 1, tags: {}}`)),
+	diffs := expect(t, input(t, config, normalized, inPlace("output.o", `{size: 1, tags: null}`, "=", `{size: 1, tags: {}}`)),
 		"acme_thing.a:tags normalization unplanned", ": normalization <- acme_thing.a:tags")
 	if !strings.Contains(diffs[0].Fix, "tags = {}") || !strings.Contains(diffs[1].Fix, "Narrow the output") {
 		t.Errorf("the fixes are %q and %q", diffs[0].Fix, diffs[1].Fix)
 	}
 	// The output's expression was edited as well.
-	expect(t, input(t, config, respelled, inPlace("output.o", `{tags: null}`, "=", `{size: 1, tags: {}}`)),
+	expect(t, input(t, config, normalized, inPlace("output.o", `{tags: null}`, "=", `{size: 1, tags: {}}`)),
 		"acme_thing.a:tags normalization unplanned", ": config")
 	expect(t, input(t, config, inPlace("acme_thing.a", `{size: 1, tags: null}`, `{size: 2, tags: {}}`, "="),
 		inPlace("output.o", `{size: 1, tags: null}`, "=", `{size: 2, tags: {}}`)),
@@ -156,7 +156,7 @@ func TestZeroTurnsNullInAChangedSetOnly(t *testing.T) {
 		`:rule["a"].code normalization? <- :rule["b"]`, `:rule["b"] drift`)
 	expect(t, input(t, "", inPlace("acme_thing.a", `{rule: [{name: a, code: null}], size: 1}`, `{rule: [{name: a, code: 0}, {name: b}], size: 1}`, `{rule: [{name: a, code: null}], size: 2}`)),
 		`:rule["a"].code normalization? <- :rule["b"]`, `:rule["b"] drift`, `:size config`)
-	// The refresh has respelled a field, which also moves its block within the set.
+	// The refresh has normalized a field, which also moves its block within the set.
 	expect(t, input(t, "", inPlace("aws_security_group.a", `{ingress: [{to_port: 2, description: ""}, {to_port: 1, description: null}]}`,
 		`{ingress: [{to_port: 1, description: ""}, {to_port: 2, description: ""}]}`, `{ingress: [{to_port: 1, description: null}]}`)),
 		`:ingress["1"].description normalization <- :ingress["2"]`, `:ingress["2"] config`)

@@ -82,8 +82,8 @@ func TestJudge(t *testing.T) {
 		{"a removal outside is repaired", "outside:added", false, leaf(model.Drift, model.Unedited, "a", "", "a"), model.Unruled},
 		{"an edit over an addition", "outside:added", false, leaf(model.Conflict, model.EditedAgain, "b", "b", "c"), model.Lapsed},
 		{"another value", "value:z", false, ambiguous, model.Unruled},
-		{"a respelling rule on this path", "origin:normalization path:tags", false, edit, model.Lapsed},
-		{"a respelling rule on nothing in particular", "origin:normalization", false, ambiguous, model.Unruled},
+		{"a normalization rule on this path", "origin:normalization path:tags", false, edit, model.Lapsed},
+		{"a normalization rule on nothing in particular", "origin:normalization", false, ambiguous, model.Unruled},
 
 		{"an attribute rule and a create", "path:*", true, event(model.Drift, model.Create, "a", "", "a"), model.Unruled},
 		{"a value rule and a create", "value:a", false, event(model.Drift, model.Create, "a", "", "a"), model.Unruled},

@@ -97,7 +97,7 @@ func identify(ctx context.Context, state tfsdk.State, diags *diag.Diagnostics) (
 	return id.ValueString(), name.ValueString()
 }
 
-// readBack respells a thing, as real APIs do.
+// readBack normalizes a thing, as real APIs do.
 func readBack(t thing) thing {
 	if t.Tier != nil {
 		t.Tier = new(strings.ToUpper(*t.Tier))

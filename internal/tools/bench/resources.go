@@ -9,7 +9,7 @@ import (
 const openMask = `{"tags":{},"tags_all":{}}`
 
 // estate returns stacks of four kinds of resource, in which no two instances are
-// alike. Of each changedEvery stacks, one has a drift, a conflict, a respelling and an edit.
+// alike. Of each changedEvery stacks, one has a drift, a conflict, a normalization and an edit.
 func estate(changedEvery int) func(int) instance {
 	kinds := [stackSize]func(n, changed int) instance{server, firewall, role, parameter}
 	return func(n int) instance {
@@ -73,7 +73,7 @@ func role(n, changed int) instance {
 	return instance{"aws_iam_policy", stored, stored, value(`["s3:GetObject"]`), openMask}
 }
 
-// policyOf returns one policy of about size bytes, which is respelled throughout and has an edit in every hundredth statement.
+// policyOf returns one policy of about size bytes, which is normalized throughout and has an edit in every hundredth statement.
 func policyOf(size int) func(int) instance {
 	value := func(action func(int) string) string { return object(0, policy(0, size/110, action), "") }
 	edited := func(i int) string {
