@@ -27,7 +27,7 @@ type Step struct {
 	// Index is the position of an IndexStep. For an ElementStep it is the
 	// position in the live value, or -1 where the element is not there.
 	Index int
-	// Label tells more about an ElementStep whose Name is not simply the item's value. It may be nil.
+	// Label tells more about an item that does not simply go by its value or its position. It may be nil.
 	Label *Label
 }
 

@@ -57,11 +57,17 @@ func (l *list) step(r Row, n name, item model.Value, taken labels) model.Step {
 // rename gives an item that has no name a better label than its first values, which
 // may be the very ones that change. The first label stays its key, and one of its aliases.
 func (l *list) rename(first model.Step, r Row, values Triple, taken labels) model.Step {
-	n, aliases := l.steadyName(values, first.Kind == model.ElementStep && first.Label != nil)
-	step, text := first, cut(n.text)
-	if text != "" && taken[text] == 0 {
+	summarized := first.Kind == model.ElementStep && first.Label != nil
+	n, aliases := l.steadyName(values, summarized)
+	step, text, position := first, cut(n.text), strconv.Itoa(r[Live])
+	keepsItsPlace := l.positional() && r.Has(Live) && r[Live] == r[Desired]
+	switch {
+	case text != "" && taken[text] == 0:
 		step, taken[text] = model.Step{Kind: model.ElementStep, Name: text, Index: r[Live]}, 1
 		step.Label = &model.Label{Identity: n.identity(), Key: first.Key(), Aliases: []model.Step{first.Key()}}
+	case text == "" && summarized && keepsItsPlace && taken[position] == 0:
+		step, taken[position] = model.Step{Kind: model.IndexStep, Index: r[Live]}, 1
+		step.Label = &model.Label{Key: first.Key(), Aliases: []model.Step{first.Key()}}
 	}
 	for _, alias := range aliases {
 		isKnown := func(known model.Step) bool { return known.Name == cut(alias) }

@@ -24,6 +24,8 @@ func TestAnItemIsNamedByItsIdentityAndNeverByWhatChanges(t *testing.T) {
 		{"aws_security_group.a", `{ingress: [{from_port: 443, protocol: tcp, to_port: 443, cidr_blocks: [a]}]}`, `{ingress: [{from_port: 443, protocol: tcp, to_port: 443, cidr_blocks: [b]}]}`,
 			[]string{`ingress["tcp 443"].cidr_blocks["b"]`, `ingress["tcp 443"].cidr_blocks["a"]`}, `ingress["tcp 443 b"].cidr_blocks["a"]`},
 		{"acme_thing.a", `{sets: [[a, b], [c]]}`, `{sets: [[a], [b], [c]]}`, []string{`sets["a"]`, `sets["b"]`, `sets["a b"]`}, `sets["0 #2"]`},
+		{"acme_thing.a", `{rule: [{action: allow, on: true}, {action: log}]}`, `{rule: [{action: reject, on: true}, {action: log}]}`,
+			[]string{`rule[0].action`}, `rule["reject"].action`},
 	} {
 		diffs := classifier(t, input(t, "", inPlace(test.at, test.before, "=", test.after))).Diffs()
 		var got []string

@@ -84,12 +84,8 @@ func (f *finding) differenceFromState() string {
 		return "The configuration does not set it, and the provider plans a default that state does not have"
 	case f.node.Reordered:
 		return "The configuration has another order than state"
-	case f.Live.Unset():
-		return "The configuration has it, and state does not"
-	case f.Desired.Unset():
-		return "State has it, and the configuration does not"
 	}
-	return "The configuration asks for another value than state has"
+	return "The configuration differs from state"
 }
 
 // thirdValue says what the plan does to a place that has just changed outside.
