@@ -42,6 +42,7 @@ func New(t testing.TB, engine Engine) *Stack {
 	s.Env = append(os.Environ(),
 		"PATH="+binDir()+string(os.PathListSeparator)+os.Getenv("PATH"),
 		"TF_CLI_CONFIG_FILE="+cliConfig(), "CHECKPOINT_DISABLE=1", "FAKE_CLOUD="+s.cloudFile,
+		"TG_NO_AUTO_PROVIDER_CACHE_DIR=true", // OpenTofu races with itself when two units link one provider into that cache
 		"TMPDIR="+s.TempDir, "XDG_CACHE_HOME="+filepath.Join(base, "cache"), "XDG_STATE_HOME="+filepath.Join(base, "state"))
 	return s
 }
