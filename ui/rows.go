@@ -127,7 +127,8 @@ func (l *list) heading(n int) line {
 		section := view.SectionOf(d)
 		return line{sectionTone(section).of(section.Title()), size, faint.of("  " + section.Gloss())}
 	case causeNode:
-		return line{strong.of(view.CauseName(d.Cause)), size, faint.of("  " + l.CauseStory(d.Cause))}
+		// A bare count would run into the line number.
+		return line{strong.of(view.CauseName(d.Cause)), faint.of("  " + phrase.Count(l.tallyOf(n).decidable(), "diff") + ", " + l.CauseStory(d.Cause))}
 	case bandNode:
 		return line{faint.of(l.nodes[n].band.Title(l.ownCount(n)))}
 	}
@@ -213,7 +214,7 @@ func (l *list) sign(n int) line {
 	return line{signTone(sign).of(string(sign) + " ")}
 }
 
-// drawColumns puts where a row is beside what happens there. A name that would be cut takes the room that the change can spare.
+// drawColumns puts where a row is beside what happens there. Whichever would be cut takes the room that the other can spare.
 func (l *list) drawColumns(at int, start line, width int) line {
 	const indent, spacing = 10, 2
 	n := l.rows[at]
@@ -233,6 +234,9 @@ func (l *list) drawColumns(at int, start line, width int) line {
 	if room := column - start.width() - spacing; isCut(name) && spare > 0 {
 		name = l.briefestWholePlace(at, room+spare)
 		column = max(column, start.width()+name.width()+spacing)
+		change = l.change(n, width-column)
+	} else if isCut(change) && name.width() < room {
+		column = start.width() + name.width() + spacing
 		change = l.change(n, width-column)
 	}
 	return start.with(name...).fit(column).with(change...).clip(width)

@@ -70,6 +70,7 @@ func TestFiveReleasesFromFreshClonesKeepHotfixesAndShipEdits(t *testing.T) {
 		s.Write(".gitignore", ".terraform/\n*.tfplan\n")
 		s.Up(releasedStack)
 		s.Tfsift("init").Exits(0)
+		s.Tfsift("record").Exits(0)
 		s.Write(".tfsift.hcl", "rule \"autoscaler\" {\n  selector = \"address:fake_thing.web path:size\"\n  reason = \"It scales\"\n}\n")
 		s.Shell("git init -q && git add -A && " + git + "commit -qm Start").Exits(0)
 

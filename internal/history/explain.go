@@ -123,8 +123,8 @@ func (in *inquiry) argumentsAround(change step) (newer, older reading) {
 func (in *inquiry) neverAsked(hasUnknown, wasUnset bool) Answer {
 	last, waits := in.waitingEdit()
 	if !waits {
-		if upgrade := in.waitingUpgrade(); upgrade.Finding != NothingKnown {
-			return upgrade
+		if probable := in.probableCause(); probable.Finding != NothingKnown {
+			return probable
 		}
 	}
 	firstSet := wasUnset && in.Node != nil && in.Node.IsArgument()
@@ -164,23 +164,30 @@ func (in *inquiry) isSubjectToOutside() bool {
 	return in.Node != nil && !in.Change.Importing || in.Diff.Event() && in.Diff.Action == model.Create
 }
 
-func (in *inquiry) waitingUpgrade() Answer {
-	h, address := in.h, in.Diff.Address
-	waits := func(finding Finding, read func(*view, model.Address) reading) Answer {
-		if t, upgrade, found := h.lastUpgrade(address, read); found && !h.appliedSince(upgrade.commit) {
-			return Answer{finding, t.cause(upgrade, hint{})}
+// probableCause looks for a waiting change of what gives the value by code that git does not have: a module's or a
+// provider's version, or the arguments of a data source.
+func (in *inquiry) probableCause() (answer Answer) {
+	waits := func(finding Finding, about topic, read func(*view, model.Address) reading) bool {
+		t := in.h.timeline(read)
+		now := t.start(in.h.graph.disk, in.Diff.Address, about)
+		if now == nil || now.value.Empty() {
+			return false
 		}
-		return Answer{}
-	}
-	if !in.isWrittenInGit() {
-		if upgrade := waits(ModuleUpgraded, readModuleVersions); upgrade.Finding != NothingKnown {
-			return upgrade
+		change, found := t.lastChange(now)
+		if !found || change.older.missing || in.h.appliedSince(change.commit) {
+			return false
 		}
+		answer = Answer{finding, t.cause(change, in.hint(change))}
+		return true
 	}
-	if in.Node != nil && in.Node.IsArgument() && in.now.value.Unset() {
-		return waits(ProviderUpgraded, readProviderVersion(in.Change.Provider))
+	switch {
+	case !in.isWrittenInGit() && waits(ModuleUpgraded, versions, readModuleVersions):
+	case in.Node != nil && in.Node.IsArgument() && in.now.value.Unset():
+		waits(ProviderUpgraded, versions, readProviderVersion(in.Change.Provider))
+	default:
+		waits(ProbablyEdited, trackedValues, in.readFormula)
 	}
-	return Answer{}
+	return answer
 }
 
 // isWrittenInGit reports whether the desired value comes from a file that git has, and not from inside an installed module.

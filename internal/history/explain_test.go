@@ -223,6 +223,9 @@ func TestWhatIsNotInGitIsNeverRuledOut(t *testing.T) {
 	lock := func(version string) files {
 		return files{".terraform.lock.hcl": block(`provider "example.test/fake/fake"`, `version = "`+version+`"`, `hashes = ["`+version+`"]`)}
 	}
+	readsData := func(class string) files {
+		return mainTF(thing("a", "size = data.fake_size.x.size"), block(`data "fake_size" "x"`, "class = "+class))
+	}
 	inModule := []object{sized("a", 80, 20).inWebModule()}
 	run(t, map[string]scenario{
 		"a default is in git":      {commits: []files{withDefault, readme}, variables: `{"size": 20}`, objects: hotfix, want: "drift? never asked"},
@@ -237,6 +240,9 @@ func TestWhatIsNotInGitIsNeverRuledOut(t *testing.T) {
 		},
 		"a data source": {
 			commits: []files{mainTF(thing("a", "size = data.fake_size.x.size"), block(`data "fake_size" "x"`)), readme}, objects: hotfix, want: "config? unconfirmed",
+		},
+		"an edit of a data source's argument": {
+			commits: []files{readsData(`"small"`), readsData(`"large"`), readme}, objects: hotfix, want: "config? unconfirmed data.fake_size.x main.tf:5 @2",
 		},
 		"a module of one version":     {commits: []files{call("1.0.0"), readme}, uncommitted: installed, objects: inModule, want: "drift? never asked"},
 		"a module of a version range": {commits: []files{call("~> 1.0"), readme}, uncommitted: installed, objects: inModule, want: "config? unconfirmed"},

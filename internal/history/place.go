@@ -124,6 +124,15 @@ func (p *place) readAsWritten(v *view, address model.Address) (reading, *align.C
 	return r, a.overlay
 }
 
+// readFormula reads only how the place's value is computed, where it is unknown.
+func (p *place) readFormula(v *view, address model.Address) reading {
+	r, _ := p.readAsWritten(v, address)
+	if !r.value.HoldsUnknown() {
+		return reading{missing: r.missing, value: model.NullValue()}
+	}
+	return r
+}
+
 // isAsPlanned reports whether the files on disk are those that made the plan, as far as this place goes.
 func (p *place) isAsPlanned(disk *view, planned model.Config) bool {
 	d := p.Diff

@@ -69,12 +69,3 @@ func readProviderVersion(provider string) func(*view, model.Address) reading {
 		return reading{missing: true}
 	}
 }
-
-// lastUpgrade returns the last change of a version that an instance existed through, if any.
-func (h *History) lastUpgrade(address model.Address, read func(*view, model.Address) reading) (t *timeline, upgrade step, found bool) {
-	t = h.timeline(read)
-	if now := t.start(h.graph.disk, address, versions); now != nil && !now.value.Empty() {
-		upgrade, found = t.lastChange(now)
-	}
-	return t, upgrade, found && !upgrade.older.missing
-}

@@ -136,9 +136,13 @@ func lowerFirst(sentence string) string { return strings.ToLower(sentence[:1]) +
 // fromOutdatedBaseline covers a leaf whose asked value is still the recorded one, while state has moved on.
 func fromOutdatedBaseline(f *finding) model.Verdict {
 	records := f.resource.in.Baseline
-	isOpen := f.looksEdited() && !f.Certain && f.Doubt == model.NoDoubt && f.Cause == nil
+	isOpen := f.looksEdited() && !f.Certain && f.Doubt == model.NoDoubt
 	if !isOpen || f.Memory != model.Stale || f.Desired.HoldsUnknown() || !records.StillAsks(f.change, &f.Diff) {
 		return noOpinion
+	}
+	if f.Cause != nil {
+		f.Doubt = model.Disputed
+		return f.because("What it reads was edited by " + f.causeTitle() + ", but the baseline already had this value, and state has changed since.")
 	}
 	f.Doubt = model.NeverAsked
 	return uncertain(model.Drift, "The configuration asks for what the baseline recorded, and state has changed since, where tfsift did not see it.")

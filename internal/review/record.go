@@ -107,7 +107,8 @@ func (s *Session) vouchForMasked(ctx context.Context, selector model.Selector, a
 		for _, d := range masked.Suspects {
 			result.sort(d, RecordOptions{NotEdited: true, Select: selector})
 		}
-		if len(result.Vouched) > 0 {
+		// One that needs no vouching today, because state still has the configured value, will after an edit.
+		if slices.ContainsFunc(masked.Diffs, func(d baseline.Decided) bool { return selector.Matches(d.Diff) }) {
 			err = added.Record(root, masked.Recording)
 		}
 		if err != nil {

@@ -98,7 +98,7 @@ func (r *Root) ReadHistory() bool {
 // HasBase reports whether the branch could be compared with --base.
 func (r *Root) HasBase() bool { return r.history() != nil && r.history().HasBase() }
 
-// HistoryWarnings says where git could show less than it usually does.
+// HistoryWarnings says where git could show less than it usually does, unless other evidence left no doubt.
 func (r *Root) HistoryWarnings() (warnings []string) {
 	if r.history() == nil {
 		return nil
@@ -106,7 +106,8 @@ func (r *Root) HistoryWarnings() (warnings []string) {
 	if base := r.Options().Base; base != "" && !r.HasBase() {
 		warnings = append(warnings, "This clone has no commit that the branch shares with "+base+", so the two were not compared; fetch more of both.")
 	}
-	if gaps := r.history().Gaps(); len(gaps) > 0 {
+	inDoubt := slices.ContainsFunc(r.Diffs, func(d model.Diff) bool { return d.Doubt != model.NoDoubt })
+	if gaps := r.history().Gaps(); len(gaps) > 0 && inDoubt {
 		warnings = append(warnings, "History is incomplete, so it proves less: "+strings.Join(gaps, "; ")+".")
 	}
 	return r.Printable(warnings)
