@@ -13,7 +13,7 @@ func TestAudit(t *testing.T) {
 resource "fake_thing" "inner" {
   name = "inner"
   zone = var.zone
-  note = md5(var.zone)
+  note = base64gzip(var.zone)
   lifecycle {
     ignore_changes  = all
     prevent_destroy = true
@@ -41,7 +41,7 @@ resource "fake_thing" "a" {
 
 		state := s.Read("terraform.tfstate")
 		s.Edit("main.tf", "zone-1", "zone-2", "first-secret", "other-secret")
-		// No evaluator here knows md5: only the throwaway plan can tell the note.
+		// The evaluator lacks base64gzip: only the throwaway plan can tell the note.
 		audit := s.Tfsift("audit", "--", "-var", "size=3").Exits(2).Omits("Note:", "secret-value", "could not be worked out").Says(
 			"module.app.fake_thing.inner  zone", `"zone-2"`, `"zone-1"`, "module.app.fake_thing.inner  note", "configured  3", "fake_thing.a  secret")
 		// The baseline could not record the note, so that alone is in doubt.
