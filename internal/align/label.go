@@ -57,15 +57,15 @@ func (l *list) step(r Row, n name, item model.Value, taken labels) model.Step {
 // rename gives an item that has no name a better label than its first values, which
 // may be the very ones that change. The first label stays its key, and one of its aliases.
 func (l *list) rename(first model.Step, r Row, values Triple, taken labels) model.Step {
-	summarized := first.Kind == model.ElementStep && first.Label != nil
-	n, aliases := l.steadyName(values, summarized)
+	n, aliases := l.steadyName(values, first.Kind == model.ElementStep && first.Label != nil)
 	step, text, position := first, cut(n.text), strconv.Itoa(r[Live])
+	allFieldsDiffer := text == "" && len(aliases) > 0
 	keepsItsPlace := l.positional() && r.Has(Live) && r[Live] == r[Desired]
 	switch {
 	case text != "" && taken[text] == 0:
 		step, taken[text] = model.Step{Kind: model.ElementStep, Name: text, Index: r[Live]}, 1
 		step.Label = &model.Label{Identity: n.identity(), Key: first.Key(), Aliases: []model.Step{first.Key()}}
-	case text == "" && summarized && keepsItsPlace && taken[position] == 0:
+	case allFieldsDiffer && keepsItsPlace && taken[position] == 0:
 		step, taken[position] = model.Step{Kind: model.IndexStep, Index: r[Live]}, 1
 		step.Label = &model.Label{Key: first.Key(), Aliases: []model.Step{first.Key()}}
 	}
@@ -85,7 +85,8 @@ func (l *list) steadyName(values Triple, summarized bool) (n name, aliases []str
 	differs := func(of func(model.Value) model.Value) bool {
 		return values.some(func(v model.Value) bool { return !v.Unset() && !of(v).Equal(of(item)) })
 	}
-	if item.Kind() == model.List && l.plural && !l.positional() && !differs(func(v model.Value) model.Value { return v }) {
+	isSteady := !differs(func(v model.Value) model.Value { return v })
+	if item.Kind() == model.List && l.plural && !l.positional() && isSteady {
 		return l.firstItems(item), nil
 	}
 	if !summarized {
@@ -99,6 +100,9 @@ func (l *list) steadyName(values Triple, summarized bool) (n name, aliases []str
 			aliases = append(aliases, l.summary(v, "").text)
 		}
 		return identity, aliases
+	}
+	if isSteady {
+		return name{}, nil
 	}
 	// Each field that differs is left out or not, so the last version has none of them.
 	versions := [][]model.Entry{nil}

@@ -20,8 +20,11 @@ var (
 var spacedSettings = []string{"requirepass", "masterauth", "password"}
 
 // assignedIn returns the values that a text of any format gives to a credential's name,
-// and whether it has such a name at all. Most of the time goes here, so it looks at few words closely.
+// and whether it has such a name at all.
 func assignedIn(text string) (found []string, hasName bool) {
+	if !stems.anyIn(strings.ToLower(text)) {
+		return nil, false
+	}
 	for before, rest := "", text; rest != ""; {
 		var word string
 		word, rest = nextWord(rest)

@@ -46,7 +46,7 @@ var (
 func Named(name string) bool { return nameOf(name) >= secretName }
 
 func nameOf(name string) nameKind {
-	if !mentionsCredential(name) {
+	if !stems.anyIn(strings.ToLower(name)) {
 		return ordinary
 	}
 	words := wordsOf(name)
@@ -98,13 +98,8 @@ func wordsOf(name string) []string {
 	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
-var stems = []string{"pass", "pw", "secret", "token", "cred", "auth", "psk", "key", "connection", "kube", "sensitive", "docker", "salt", "sig"}
-
-// mentionsCredential is a quick test that every credential's name passes, and most other text fails.
-func mentionsCredential(text string) bool {
-	text = strings.ToLower(text)
-	return slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(text, stem) })
-}
+// stems are a quick test that every credential's name passes, and most other text fails.
+var stems = newSigns("pass", "pw", "secret", "token", "cred", "auth", "psk", "key", "connection", "kube", "sensitive", "docker", "salt", "sig")
 
 var (
 	// setting matches the values that switch something, or say where a credential is kept.

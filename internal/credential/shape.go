@@ -34,6 +34,14 @@ var shapes = []shape{
 		"rk_live_", "sk_test_", "whsec_", "sk-ant-", "sk-proj-", "hvs.", "AIza", "GOCSPX-", "ya29.", "dop_v1_", "glsa_", "dckr_pat_", "pypi-AgE"),
 }
 
+var signsOfShapes = func() *signs {
+	var all []string
+	for _, s := range shapes {
+		all = append(all, s.signs...)
+	}
+	return newSigns(all...)
+}()
+
 func tokensThatStartWith(prefixes ...string) shape {
 	quoted := make([]string, len(prefixes))
 	for i, prefix := range prefixes {
@@ -45,7 +53,7 @@ func tokensThatStartWith(prefixes ...string) shape {
 // inShapes returns the credentials that a text's form gives away.
 func inShapes(text string) (found []string) {
 	const shortest = len("a://:b@")
-	if len(text) < shortest {
+	if len(text) < shortest || !signsOfShapes.anyIn(text) {
 		return nil
 	}
 	for _, s := range shapes {

@@ -81,11 +81,20 @@ type child struct {
 	leaves [2]func() leafSet
 }
 
-// childIndex finds objects by the strings in their top-level attributes, which is how they name their parents.
+// childIndex finds objects by their id, and by the strings in their top-level attributes that name a parent that has drifted.
 type childIndex map[string][]*child
+
+var parentIdentifiers = [...]string{"id", "name", "arn"}
 
 func indexChildren(plan *model.Plan) childIndex {
 	index := childIndex{}
+	for i := range plan.Changes {
+		if c := &plan.Changes[i]; c.Previous != c.Live {
+			for _, attribute := range parentIdentifiers {
+				index[c.Live.Get(attribute).Reveal()] = nil
+			}
+		}
+	}
 	for i := range plan.Changes {
 		if c := &plan.Changes[i]; c.Deposed == "" {
 			index.add(c.Address, c.Previous, c.Live)
@@ -108,7 +117,9 @@ func (index childIndex) add(address model.Address, previous, live model.Value) {
 	}
 	for _, attribute := range cmp.Or(live, previous).Entries() {
 		for _, v := range append(slices.Clip(attribute.Value.Items()), attribute.Value) {
-			if known := index[v.Reveal()]; v.Kind() == model.String && !v.Empty() && (len(known) == 0 || known[len(known)-1] != c) {
+			known, namesParent := index[v.Reveal()]
+			isNew := len(known) == 0 || known[len(known)-1] != c
+			if v.Kind() == model.String && !v.Empty() && isNew && (namesParent || attribute.Key == "id") {
 				index[v.Reveal()] = append(known, c)
 			}
 		}
@@ -117,7 +128,7 @@ func (index childIndex) add(address model.Address, previous, live model.Value) {
 
 // naming returns the objects that have one of an object's identifiers, or its name.
 func (index childIndex) naming(object model.Value) (found []*child) {
-	for _, attribute := range [...]string{"id", "name", "arn"} {
+	for _, attribute := range parentIdentifiers {
 		found = append(found, index[object.Get(attribute).Reveal()]...)
 	}
 	return found

@@ -26,6 +26,8 @@ func TestAnItemIsNamedByItsIdentityAndNeverByWhatChanges(t *testing.T) {
 		{"acme_thing.a", `{sets: [[a, b], [c]]}`, `{sets: [[a], [b], [c]]}`, []string{`sets["a"]`, `sets["b"]`, `sets["a b"]`}, `sets["0 #2"]`},
 		{"acme_thing.a", `{rule: [{action: allow, on: true}, {action: log}]}`, `{rule: [{action: reject, on: true}, {action: log}]}`,
 			[]string{`rule[0].action`}, `rule["reject"].action`},
+		{"acme_thing.a", `{rule: [{action: reject, on: true}, {action: log}]}`, `{rule: [{action: reject, on: false}, {action: log}]}`,
+			[]string{`rule["reject"].on`}, `rule["reject"].on`},
 	} {
 		diffs := classifier(t, input(t, "", inPlace(test.at, test.before, "=", test.after))).Diffs()
 		var got []string
