@@ -14,6 +14,8 @@ type objects struct {
 	wanted func(model.Address) bool
 	// driftedNames has the ids and names of the objects in which a list or a document has drifted, which may be a copy of other resources.
 	driftedNames map[string]bool
+	// nameLengths spares most strings the lookup there. Lengths wrap around.
+	nameLengths [256]bool
 	// driftMayFollow is set where the keys are not in the engines' order, which has drift before changes.
 	driftMayFollow bool
 	nearDrift      []model.Address
@@ -43,20 +45,25 @@ func (o *objects) noteDrift(previous, live model.Value) {
 			continue
 		}
 		for _, item := range is.Items() {
-			o.driftedNames[item.Get("id").Reveal()] = true
+			o.noteName(item.Get("id").Reveal())
 		}
 		for _, name := range [...]string{"id", "name", "arn"} {
-			o.driftedNames[live.Get(name).Reveal()] = true
+			o.noteName(live.Get(name).Reveal())
 		}
 	}
-	delete(o.driftedNames, "")
+}
+
+func (o *objects) noteName(name string) {
+	if name != "" {
+		o.driftedNames[name], o.nameLengths[byte(len(name))] = true, true
+	}
 }
 
 // namesDrifted looks at each piece of JSON text between two quotes.
 func (o *objects) namesDrifted(text []byte) bool {
 	if len(o.driftedNames) > 0 {
 		for piece := range bytes.SplitSeq(text, []byte(`"`)) {
-			if o.driftedNames[string(piece)] {
+			if o.nameLengths[byte(len(piece))] && o.driftedNames[string(piece)] {
 				return true
 			}
 		}

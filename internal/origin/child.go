@@ -75,8 +75,11 @@ func (c changedResources) traceCopies(r *resource) {
 
 // child is a managed object that may be attached to another.
 type child struct {
-	address model.Address
-	values  [2]model.Value
+	address      model.Address
+	resourceType string
+	id           model.Value
+	kind         func() []string
+	values       [2]model.Value
 	// leaves is by side, as values is.
 	leaves [2]func() leafSet
 }
@@ -111,11 +114,13 @@ func (index childIndex) add(address model.Address, previous, live model.Value) {
 	if address.Mode() != model.Managed {
 		return
 	}
-	c := &child{address: address, values: [2]model.Value{previous, live}}
+	object := cmp.Or(live, previous)
+	c := &child{address: address, resourceType: address.Type(), id: object.Get("id"), values: [2]model.Value{previous, live}}
+	c.kind = sync.OnceValue(func() []string { return wordsIn(c.resourceType + "_" + object.Get("type").Reveal()) })
 	for side, v := range c.values {
 		c.leaves[side] = sync.OnceValue(func() leafSet { return newLeafSet(v) })
 	}
-	for _, attribute := range cmp.Or(live, previous).Entries() {
+	for _, attribute := range object.Entries() {
 		for _, v := range append(slices.Clip(attribute.Value.Items()), attribute.Value) {
 			known, namesParent := index[v.Reveal()]
 			isNew := len(known) == 0 || known[len(known)-1] != c
@@ -124,14 +129,6 @@ func (index childIndex) add(address model.Address, previous, live model.Value) {
 			}
 		}
 	}
-}
-
-// naming returns the objects that have one of an object's identifiers, or its name.
-func (index childIndex) naming(object model.Value) (found []*child) {
-	for _, attribute := range parentIdentifiers {
-		found = append(found, index[object.Get(attribute).Reveal()]...)
-	}
-	return found
 }
 
 // managing returns the children that between them have every value of an element in
@@ -144,15 +141,20 @@ func (index childIndex) managing(parent *model.Change, attribute string, element
 			found = append(found, c)
 		}
 	}
-	for _, c := range index.naming(parent.Live) {
-		if c.address != parent.Address && c.mayBe(element, side) && (c.isNamedIn(element, side) || c.isKindOf(attribute, parent.Address, side)) {
-			account(c)
+	id, parentType, kind := element.Get("id"), parent.Address.Type(), wordsIn(attribute)
+	kind = slices.DeleteFunc(kind, func(word string) bool { return slices.Contains(wordsIn(parentType), word) })
+	for _, attribute := range parentIdentifiers {
+		for _, c := range index[parent.Live.Get(attribute).Reveal()] {
+			fits := !id.Empty() && id.Equal(c.id) || c.resourceType != parentType && c.isKindOf(kind)
+			if fits && len(wanted) > 0 && c.address != parent.Address && c.mayBe(element, side) {
+				account(c)
+			}
 		}
 	}
 	if len(found) > 0 {
 		// An association, as of a subnet with a route table, names the child and not the parent.
-		for _, c := range index[element.Get("id").Reveal()] {
-			if c.values[side].Get("id").Equal(element.Get("id")) {
+		for _, c := range index[id.Reveal()] {
+			if id.Equal(c.id) {
 				account(c)
 			}
 		}
@@ -168,28 +170,21 @@ func (c *child) mayBe(element model.Value, side align.Side) bool {
 	return !slices.ContainsFunc(element.Entries(), func(field model.Entry) bool {
 		own := c.values[side].Get(field.Key)
 		bothZero := own.Zero() && field.Value.Zero()
-		return own.Scalar() && field.Value.Scalar() && !bothZero && canonical(own) != canonical(field.Value)
+		return own.Scalar() && field.Value.Scalar() && !bothZero && !own.Equal(field.Value) && canonical(own) != canonical(field.Value)
 	})
 }
 
-func (c *child) isNamedIn(element model.Value, side align.Side) bool {
-	id := element.Get("id")
-	return !id.Empty() && id.Equal(c.values[side].Get("id"))
+// isKindOf reports whether c is the sort of thing that an attribute lists, by a word of the attribute's name that
+// c's type, or its attribute "type", has too. Otherwise an egress rule would vouch for an ingress rule with its values.
+func (c *child) isKindOf(words []string) bool {
+	return slices.ContainsFunc(c.kind(), func(word string) bool { return slices.Contains(words, word) })
 }
 
-// isKindOf reports whether c is the sort of thing that an attribute lists, by a word that its type, or its attribute
-// "type", has in common with the attribute's name. Otherwise an egress rule would vouch for an ingress rule with its values.
-func (c *child) isKindOf(attribute string, parent model.Address, side align.Side) bool {
-	own := wordsIn(c.address.Type() + "_" + c.values[side].Get("type").Reveal())
-	return c.address.Type() != parent.Type() && slices.ContainsFunc(wordsIn(attribute), func(word string) bool {
-		return slices.Contains(own, word) && !slices.Contains(wordsIn(parent.Type()), word)
-	})
-}
+var singular = strings.NewReplacer("ies_", "y_", "s_", "_")
 
 // wordsIn returns the words of a name, in the singular.
 func wordsIn(name string) []string {
-	singular := strings.NewReplacer("ies_", "y_", "s_", "_").Replace(strings.ToLower(name) + "_")
-	return strings.FieldsFunc(singular, func(r rune) bool { return r == '_' })
+	return strings.FieldsFunc(singular.Replace(strings.ToLower(name)+"_"), func(r rune) bool { return r == '_' })
 }
 
 // leaf is a scalar that is set, with the name of the nearest field above it.
