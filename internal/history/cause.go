@@ -78,6 +78,9 @@ type hunk struct {
 // cause names the commit of a change, and the line in it that made the difference.
 func (t *timeline) cause(change step, likely hint) *model.Cause {
 	h := t.h
+	if change.commit.cut {
+		return nil // a merge brought the value from where a shallow clone ends, and any older commit may have made it
+	}
 	newer := change.newer.view.at(change.commit)
 	t.read(newer, change.newer.address)
 	hunks := h.hunksBetween(change.older.view, newer)

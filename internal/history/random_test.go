@@ -295,7 +295,7 @@ func (r review) stateHasEditAfter(cause *model.Cause) bool {
 func TestNoCertainVerdictOnARandomRepositoryIsWrong(t *testing.T) {
 	rounds, _ := strconv.Atoi(os.Getenv("TFSIFT_ROUNDS")) // zero where it is not set
 	tally := map[string]int{}
-	for seed := range cmp.Or(rounds, 40) {
+	for seed := range cmp.Or(rounds, 90) {
 		t.Run(fmt.Sprint("seed-", seed), func(t *testing.T) {
 			team, steps := newTeam(uint64(seed)), 5+seed%40
 			if seed%30 == 29 {
