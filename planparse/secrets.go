@@ -64,8 +64,8 @@ func markCopies(plan *model.Plan) {
 	for i, check := range plan.FailedChecks {
 		plan.FailedChecks[i] = model.Printable(plan.Secrets.Redact(check))
 	}
+	group.Wait() // they read the outline
 	markCopiesInOutline(plan.Outline, plan.Secrets)
-	group.Wait()
 }
 
 // markAllSecrets marks in a change what the plan's own masks leave out.

@@ -153,7 +153,7 @@ func (p *exportPage) keys() []binding {
 		return func() { p.app.previewExportAs((p.style + by + len(export.Styles)) % len(export.Styles)) }
 	}
 	return append(readingKeys(&p.pager),
-		binding{"tab right l", "next style", "Show the next style: ignore-changes, guard, adopt", turn(1)},
+		binding{"tab right l", "next style", "Show the next style: " + strings.Join(export.Names(), ", "), turn(1)},
 		binding{"shift+tab left h", "", "Show the previous style", turn(-1)},
 		p.copyKey(),
 		binding{"w", "write", "Write the patch into the files", p.write},

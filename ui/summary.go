@@ -159,8 +159,12 @@ func (s *summary) addNames(label span, zero string, origin model.Origin, diffs [
 	if s.Conflicts > 0 {
 		heading = append(heading, faint.of(" ("+phrase.Number(s.Conflicts)+" in conflict)"))
 	}
-	if len(diffs) == s.Conflicts {
-		origin = model.Conflict
+	where := ", listed under " + origin.Heading()
+	switch others := len(diffs) - s.Conflicts; {
+	case others == 0:
+		where = ", listed under " + model.Conflict.Heading()
+	case s.Conflicts > 0:
+		where = ", the other " + phrase.Number(others) + " under " + origin.Heading()
 	}
 	changes := s.firstRows(diffs)
 	var rows []line
@@ -175,7 +179,7 @@ func (s *summary) addNames(label span, zero string, origin model.Origin, diffs [
 			break
 		}
 		if height == 0 {
-			rows = []line{heading.with(faint.of(", listed under " + origin.Heading()))}
+			rows = []line{heading.with(faint.of(where))}
 		}
 	}
 	s.rows = append(s.rows, rows...)

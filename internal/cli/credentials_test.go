@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/tfsift/tfsift/internal/cli"
+	"github.com/tfsift/tfsift/internal/report"
 )
 
 // credentialPlaces are unmarked values with a slot for a credential, and a slot for something else that may change.
@@ -40,7 +41,7 @@ func everyReport(t *testing.T, dir, plan string) string {
 	t.Helper()
 	t.Setenv("TFSIFT_CACHE_DIR", t.TempDir())
 	var output bytes.Buffer
-	for _, format := range []string{"text", "json", "markdown", "sarif"} {
+	for _, format := range report.Formats() {
 		args := []string{"report", "-", "--format", format, "-C", dir}
 		if exit := cli.Run(args, cli.Environment{Stdin: strings.NewReader(plan), Stdout: &output, Stderr: &output}); exit != 0 {
 			t.Fatalf("the %s report exited with %d: %s", format, exit, &output)

@@ -14,6 +14,8 @@ import (
 	"testing"
 
 	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/tfsift/tfsift/internal/export"
 )
 
 var update = flag.Bool("update", false, "rewrite the files in testdata/golden")
@@ -112,7 +114,7 @@ func (c goldenCase) baseline() string {
 func (c goldenCase) exports() (all string) {
 	const rules = "format_version = 1\nrule \"all\" {\n  selector = \"address:*\"\n  reason = \"Covers every diff\"\n}\n"
 	c.must(os.WriteFile(filepath.Join(c.dir, "config", ".tfsift.hcl"), []byte(rules), 0o600))
-	for _, style := range []string{"ignore-changes", "guard", "adopt"} {
+	for _, style := range export.Names() {
 		all += c.transcript("export", "--as", style)
 	}
 	return baselineHunks.ReplaceAllString(all, "")

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/tfsift/tfsift/internal/enginetest"
+	"github.com/tfsift/tfsift/internal/export"
+	"github.com/tfsift/tfsift/internal/report"
 )
 
 // canary is in every secret, so that one search finds any of them.
@@ -130,7 +132,7 @@ func TestNoSecretGetsOut(t *testing.T) {
 			return s.Tfsift(args...).Exits(code).Omits(leaks...)
 		}
 
-		for _, format := range []string{"text", "json", "markdown", "sarif"} {
+		for _, format := range report.Formats() {
 			run(0, "report", "plan.json", "--format", format).Says("fake_thing.marked", "secret", "check.token")
 		}
 		run(2, "check", "saved.tfplan")
@@ -145,7 +147,7 @@ func TestNoSecretGetsOut(t *testing.T) {
 		run(0, "rule", "add", "address:fake_thing.marked path:secret", "plan.json", "--reason", "Rotated", "--always")
 		run(0, "rule", "add", `path:tags["copy"]`, "plan.json", "--reason", "Copied")
 		run(0, "rule", "list")
-		for _, style := range []string{"ignore-changes", "guard", "adopt"} {
+		for _, style := range export.Names() {
 			s.Tfsift("export", "plan.json", "--as", style).Omits(leaks...)
 		}
 		run(0, append([]string{"plan", "--out", "checked.tfplan"}, selection...)...)
