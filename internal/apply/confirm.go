@@ -4,6 +4,7 @@ import (
 	"crypto/pbkdf2"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,9 +29,26 @@ const (
 	tokenBytes  = 6
 )
 
-// ConfirmationToken returns a short word that stands for exactly these surprises with
+// ApproveOrAsk returns the plan. If it has surprises, confirm gets the refusal and their token, and returns nil to go on.
+func (c *Candidate) ApproveOrAsk(confirm func(refusal error, token string) error) (*Plan, error) {
+	plan, refusal := c.Approve(nil)
+	var mismatch *model.Mismatch
+	if !errors.As(refusal, &mismatch) {
+		return plan, refusal
+	}
+	token, err := confirmationToken(mismatch.Surprises)
+	if err != nil {
+		return nil, errors.Join(refusal, err)
+	}
+	if err := confirm(refusal, token); err != nil {
+		return nil, err
+	}
+	return c.Approve(mismatch.Surprises)
+}
+
+// confirmationToken returns a short word that stands for exactly these surprises with
 // these values. It is printed and the values may be secrets, so it is a slow hash.
-func ConfirmationToken(surprises []model.Diff) (string, error) {
+func confirmationToken(surprises []model.Diff) (string, error) {
 	keys, ids := make([]string, len(surprises)), make([]string, len(surprises))
 	for i := range surprises {
 		keys[i], ids[i] = fmt.Sprint(keyOf(&surprises[i])), string(surprises[i].ID)

@@ -127,23 +127,17 @@ func (a *app) prepare(ctx context.Context, decisions apply.Decisions, flags exac
 	if err != nil {
 		return nil, err
 	}
-	plan, refusal := candidate.Approve(nil)
-	var mismatch *model.Mismatch
-	if !errors.As(refusal, &mismatch) {
-		return plan, refusal
-	}
-	token, err := apply.ConfirmationToken(mismatch.Surprises)
-	switch {
-	case err != nil:
-		return nil, errors.Join(refusal, err)
-	case flags.confirm == token:
-	case flags.unattended || !a.canAsk():
-		return nil, fmt.Errorf("%w\nReview again or change the selection. A plan made elsewhere may also need its mode, targets or -refresh=false after --.\n"+
-			"To go on with exactly these differences, add --confirm %s", refusal, token)
-	case !a.agrees(ctx, printableLines(refusal.Error())+"\nGo on with these differences?"):
-		return nil, errors.New("nothing was applied")
-	}
-	return candidate.Approve(mismatch.Surprises)
+	return candidate.ApproveOrAsk(func(refusal error, token string) error {
+		switch {
+		case flags.confirm == token:
+		case flags.unattended || !a.canAsk():
+			return fmt.Errorf("%w\nReview again or change the selection. A plan made elsewhere may also need its mode, targets or -refresh=false after --.\n"+
+				"To go on with exactly these differences, add --confirm %s", refusal, token)
+		case !a.agrees(ctx, printableLines(refusal.Error())+"\nGo on with these differences?"):
+			return errors.New("nothing was applied")
+		}
+		return nil
+	})
 }
 
 // agrees asks at the terminal. An interrupt is a no.

@@ -85,19 +85,12 @@ func (s *standIn) prepare(ctx context.Context, d apply.Decisions) (*apply.Plan, 
 	if err != nil {
 		return nil, err
 	}
-	plan, refusal := candidate.Approve(nil)
-	var mismatch *model.Mismatch
-	if !errors.As(refusal, &mismatch) {
-		return plan, refusal
-	}
-	token, err := apply.ConfirmationToken(mismatch.Surprises)
-	switch {
-	case err != nil:
-		return nil, errors.Join(refusal, err)
-	case token != s.Confirm:
-		return nil, fmt.Errorf("%w\nPlan again. To go on with exactly these differences, add --confirm %s to %s, in the environment", refusal, token, ArgsVariable)
-	}
-	return candidate.Approve(mismatch.Surprises)
+	return candidate.ApproveOrAsk(func(refusal error, token string) error {
+		if token == s.Confirm {
+			return nil
+		}
+		return fmt.Errorf("%w\nPlan again. To go on with exactly these differences, add --confirm %s to %s, in the environment", refusal, token, ArgsVariable)
+	})
 }
 
 // showPlan prints the exact plan, with the warnings of the one that was typed, and reports whether it has changes.
