@@ -21,7 +21,7 @@ terminal start-server \; set -g status off \; set -g window-style bg=black \; \
   new-session -d -x 160 -y 43 "$work/tfsift demo"
 await 'left to decide'
 # Accept the edits, keep the incident's firewall rule, and go back to the conflict.
-terminal send-keys ] a i g j
+terminal send-keys ] a j i g j
 await '1 ignored'
 sleep 0.5
 terminal capture-pane -p -e -N | go run ./internal/tools/picture >docs/screen.svg

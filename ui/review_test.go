@@ -266,7 +266,7 @@ func TestHistoryArrivesAfterTheFirstScreen(t *testing.T) {
 	s := open(t, w, large).at("vm.a").shows("Reading git history").lacks("unconfirmed", "? ~", `? "`).press("a").at("disk.b")
 	d.Origin = model.Drift
 	w.refined <- []model.Diff{caused(a, resize), caused(b, resize), unconfirmed(c), caused(d, model.Cause{File: "main.tf", Line: 9, Commit: "9f8e7d6", Side: model.Behind})}
-	s.shows("This branch is behind", "Branch is behind 1 Config edit 3", "1 edit is unconfirmed", "✓ ~ vm.a").lacks("Reading git", `? "`).at("disk.b")
+	s.shows("This branch is behind", "Branch is behind 1 Config edit 3", "1 edit is unconfirmed (db.c name)", "✓ ~ vm.a").lacks("Reading git", `? "`).at("disk.b")
 	s.shows(`cause var.size in prod.tfvars:3, commit 1a2b3c4`)
 	s.press("b").shows("by cause", `var.size in prod.tfvars:3 2 diffs, commit 1a2b3c4 by Ann, "Resize", on this branch`)
 	s.press("bg").shows("by resource").at("job.d")

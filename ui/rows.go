@@ -236,8 +236,8 @@ func (l *list) drawColumns(at int, start line, width int) line {
 		column = max(column, start.width()+name.width()+spacing)
 		change = l.change(n, width-column)
 	} else if isCut(change) && name.width() < room {
-		column = start.width() + name.width() + spacing
-		change = l.change(n, width-column)
+		change = l.change(n, width-start.width()-name.width()-spacing)
+		column = min(column, width-change.width())
 	}
 	return start.with(name...).fit(column).with(change...).clip(width)
 }

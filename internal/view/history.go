@@ -12,12 +12,21 @@ import (
 // Guessed reports whether a diff gets the mark of an origin that is a best guess. Edits that merely lack proof share one note instead.
 func Guessed(d *model.Diff) bool { return !d.Certain && d.Doubt != model.Unconfirmed }
 
-// UnconfirmedNote says that edits lack proof, and what would prove them. It is empty if none does, or if history may yet.
+// UnconfirmedNote says that edits lack proof, which unless all do, and what would prove them.
+// It is empty if none does, or if history may yet.
 func (x *Index) UnconfirmedNote(s Summary) string {
 	if s.Unconfirmed == 0 || x.AwaitsHistory {
 		return ""
 	}
-	are := phrase.ForCount(s.Unconfirmed, " is unconfirmed: it may be", " are unconfirmed: they may be")
+	which := ""
+	if s.Unconfirmed < len(s.Own) {
+		first := s.Own[slices.IndexFunc(s.Own, func(diff int) bool { return x.Traits[diff].Has(unconfirmed) })]
+		if which = " (" + Name(&x.Diffs[first]); s.Unconfirmed > 1 {
+			which += " " + phrase.More(s.Unconfirmed-1)
+		}
+		which += ")"
+	}
+	are := phrase.ForCount(s.Unconfirmed, " is unconfirmed"+which+": it may be", " are unconfirmed"+which+": they may be")
 	return strings.TrimSpace(phrase.Count(s.Unconfirmed, "edit") + are + " drift that an earlier apply saved into state. " + x.ToConfirm)
 }
 
