@@ -91,7 +91,8 @@ func (p *rulesPage) drawRow(i, width int) line {
 	case len(covers) == 0:
 		state = faint.of("no diff")
 	}
-	row := slices.Concat(line{gap(2), strong.of(r.Name)}.clipMiddle(width*2/5).fit(min(width*2/5+2, 44)), line{state}.fit(12), line{plain.of(r.Reason)}).clip(width - 1)
+	nameWidth := min(width*2/5, 60)
+	row := slices.Concat(line{gap(2), strong.of(r.Name)}.clipMiddle(nameWidth).fit(nameWidth+2), line{state}.fit(12), line{plain.of(r.Reason)}).clip(width - 1)
 	if i == p.cursor {
 		return cursorRow(line{keycap.of(cursorMark + " ")}.with(row[1:]...), width)
 	}
