@@ -85,7 +85,7 @@ func Weigh(d *model.Diff) (standing model.Standing, why string) {
 	switch {
 	case !d.Planned:
 		return model.Holds, "The plan does nothing about it."
-	case d.Desired.Kind() == model.Unknown:
+	case d.Desired.Kind() == model.Unknown && !editedInSync(d):
 		return model.Asks, "The new value is known only after apply, so it may be an edit."
 	case d.Noise():
 		return model.Holds, "The two values mean the same."
@@ -103,6 +103,13 @@ func Weigh(d *model.Diff) (standing model.Standing, why string) {
 		return model.Asks, "State changed where tfsift did not see it, so this is either an edit or an outside change that was saved into state."
 	}
 	return model.Asks, "The baseline has no record of it, so this is either an edit or an outside change that was saved into state."
+}
+
+// provenInSync reports whether the live value is what the configuration asked for, so that a rule has nothing to keep.
+func provenInSync(d *model.Diff) bool { return d.Memory == model.Edited && d.Previous.Equal(d.Live) }
+
+func editedInSync(d *model.Diff) bool {
+	return d.Origin == model.Edit && d.Certain && !d.KnockOn() && provenInSync(d)
 }
 
 // onlyOutsideMoved reports whether previous is desired, or is proven to be normalization of it.

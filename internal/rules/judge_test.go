@@ -61,6 +61,9 @@ func TestJudge(t *testing.T) {
 		want             model.Standing
 	}{
 		{"desired is unknown", "path:tags", false, leaf(model.Drift, model.Unedited, "a", "b", "?"), model.Asks},
+		{"a proven edit to an unknown value", "path:tags", false, leaf(model.Edit, model.Edited, "a", "a", "?"), model.Lapsed},
+		{"the same, unproven", "path:tags", false, with(leaf(model.Edit, model.Edited, "a", "a", "?"), unsure), model.Asks},
+		{"the same, over an outside change", "path:tags", false, leaf(model.Conflict, model.EditedAgain, "b", "b", "?"), model.Asks},
 		{"absorbed, and not edited", "path:tags", false, leaf(model.Drift, model.Unedited, "b", "b", "a"), model.Holds},
 		{"edited", "path:tags", false, edit, model.Lapsed},
 		{"an edit that only state took", "path:tags", false, leaf(model.Edit, model.Edited, "b", "a", "b"), model.Lapsed},

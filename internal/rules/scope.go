@@ -54,8 +54,7 @@ func (s *scope) covers(d *model.Diff) bool {
 // The rule path:tags["Owner"] matches no diff once the plan shows all of tags as known after apply.
 func (s *scope) coversPartOf(d *model.Diff) bool {
 	overwrites := d.Planned && d.Desired.Unknown() && !d.Path.IsWhole() && (hasParts(d.Live) || hasParts(d.Previous))
-	provenInSync := d.Memory == model.Edited && d.Previous.Equal(d.Live)
-	return overwrites && !provenInSync && (!d.KnockOn() || s.coversKnockOn(d)) && s.whole.MayMatchPartOf(d)
+	return overwrites && !provenInSync(d) && (!d.KnockOn() || s.coversKnockOn(d)) && s.whole.MayMatchPartOf(d)
 }
 
 func hasParts(v model.Value) bool {
