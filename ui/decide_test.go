@@ -79,7 +79,7 @@ func TestSchemasMoveNoCursorAndLoseNoDecision(t *testing.T) {
 		drifted("fw.a", "rule[0].port", "1", "2"), drifted("fw.b", "rule[0]", "1", "2x"), drifted("fw.b", "rule[1]", "3", "4"),
 		edited("vm.web", "zone", "A", "a"),
 	})
-	s := open(t, w, large).at("vm.web").press("niaik").shows("1 accepted · 2 ignored").press("N").at("vm.web")
+	s := open(t, w, large).at("vm.web").press("niai").shows("1 accepted · 2 ignored").at("vm.web")
 	w.refined <- []model.Diff{
 		drifted("fw.a", `rule["ssh"]`, "1", "2"), drifted("fw.b", `rule["web"]`, "5", "6"), normalized("vm.web", "zone", "A", "a"),
 	}

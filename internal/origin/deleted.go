@@ -1,6 +1,8 @@
 package origin
 
 import (
+	"slices"
+
 	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/internal/mirror"
 	"github.com/tfsift/tfsift/model"
@@ -19,7 +21,7 @@ func fromDeletedObject(f *finding) model.Verdict {
 	case model.Edited, model.EditedAgain:
 		return certain(model.Conflict, "Deleted outside Terraform, and the baseline shows an edit of "+where+" too; the plan creates it again.")
 	default:
-		return uncertain(model.Conflict, "Deleted outside Terraform; the plan creates it again, with another value of "+where+" than state has.")
+		return uncertain(model.Conflict, "Deleted outside Terraform; the plan creates it again, and "+where+" may have been edited too.")
 	}
 }
 
@@ -38,7 +40,11 @@ func (f *finding) compareWithDeleted() (memory model.Memory, where string) {
 	memory = model.Unedited
 	for _, step := range r.Differences(r.change, r.change.Previous, r.change.Desired) {
 		// The provider's default tags are no part of the block.
-		if r.comesWithAnyNewObject(step) || mirror.Is(step.Path.Attribute()) {
+		if mirror.Is(step.Path.Attribute()) {
+			continue
+		}
+		asked, mayBeEdited := r.askedOfNewObject(step)
+		if step.To = asked; !mayBeEdited {
 			continue
 		}
 		switch recall(&model.Diff{Path: step.Path, Action: model.Replace, Previous: step.From, Live: step.From, Desired: step.To}) {
@@ -55,11 +61,25 @@ func (f *finding) compareWithDeleted() (memory model.Memory, where string) {
 	return memory, where
 }
 
-// comesWithAnyNewObject is true of what the provider or another resource has yet to give, and of a zero value that was never written.
-func (r *resource) comesWithAnyNewObject(step align.Difference) bool {
+// askedOfNewObject returns what the block asks for at a place, had nothing that it reads changed. That is no edit
+// if state has it, or if it comes with any new object: what the provider has yet to give, or a zero value that was never written.
+func (r *resource) askedOfNewObject(step align.Difference) (asked model.Value, mayBeEdited bool) {
 	if !step.To.Unknown() {
-		return step.To.Unset() && step.From.Zero() || step.To.Empty() && step.From.Empty()
+		isBlank := step.To.Unset() && step.From.Zero() || step.To.Empty() && step.From.Empty()
+		return step.To, !isBlank
 	}
 	setting := r.setting(r.change.Address, step.Path)
-	return setting.Presence != model.Written || len(setting.Reads) > 0
+	if setting.Presence != model.Written || len(setting.Reads) == 0 {
+		return step.To, setting.Presence == model.Written
+	}
+	if before := r.configBefore(); before != nil {
+		if asked = before.Setting(r.change.Address, step.Path).Value; !asked.Unset() && !asked.HoldsUnknown() {
+			object := func(v model.Value) model.Value {
+				return model.MapValue(model.Entry{Key: step.Path.Attribute(), Value: v})
+			}
+			return asked, len(r.Differences(r.change, object(step.From), object(asked))) > 0
+		}
+	}
+	// A data source that is read during the apply hides any edit of its own arguments.
+	return step.To, slices.ContainsFunc(setting.Reads, func(read model.Reference) bool { return read.Block.Mode == model.Data })
 }

@@ -76,6 +76,19 @@ func TestEvaluationOnThePreviousStateFindsTheEditBehindAKnockOn(t *testing.T) {
 	}
 }
 
+func TestAnEditOfADeletedObjectIsFoundBehindAnUnknownValue(t *testing.T) {
+	for expression, want := range map[string]string{
+		`"${acme_thing.up.id}:80"`:  "drift",
+		`"${acme_thing.up.id}:443"`: "conflict",
+		`data.acme_document.d.json`: "conflict",
+	} {
+		in := input(t, reading(expression), recreatedOutside, change("acme_thing.down", model.Create, `{v: "id-1:80"}`, "", `{v: "?"}`))
+		if got := describeReader(classifier(t, in).Diffs(), "acme_thing.down"); got != want {
+			t.Errorf("%s: got %q, want %q", expression, got, want)
+		}
+	}
+}
+
 func TestEachMemberOfAnUnknownCollectionIsQuestionedByItself(t *testing.T) {
 	for _, test := range []struct{ expression, before, want string }{
 		{`{ a = acme_thing.up.id, b = "${acme_thing.up.id}-y" }`, `{a: id-1, b: id-1-x}`, "knock-on; config"},
