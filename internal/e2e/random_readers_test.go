@@ -89,7 +89,7 @@ func (r readersRound) release() bool {
 	now := r.snapshot()
 	r.t.Logf("%s\nbefore: %v\nafter: %v\n%s", r.Read("main.tf"), was, now, result.Output())
 	if result.Code != 0 {
-		if len(was.things) == len(thingNames) {
+		if len(was.things) == len(thingNames) && !r.asksAboutDrift(result.Output()) {
 			r.t.Error("tfsift refused, although no object is missing that an accepted change could wait for")
 		}
 		r.t.Log("outcome: refused")
@@ -169,7 +169,7 @@ func (r readersRound) apply(was snapshot) enginetest.Result {
 			}
 			r.t.Logf("asked: to confirm\n%s", result.Output())
 		case strings.Contains(result.Output(), "--ignore") && !answered && r.intent != revertDriftOnly:
-			args, answered = append(args, r.answers(was)...), true
+			args, answered = append(args, r.answers(result.Output())...), true
 			r.t.Logf("asked: about a rule\n%s", result.Output())
 		default:
 			return result
@@ -177,13 +177,22 @@ func (r readersRound) apply(was snapshot) enginetest.Result {
 	}
 }
 
-func (r readersRound) answers(was snapshot) (args []string) {
+func (r readersRound) answers(questions string) (args []string) {
 	for _, s := range r.slots {
-		if _, exists := was.things[s.thing]; exists && s.drifted && !s.edited() {
+		if s.drifted && !s.edited() && strings.Contains(questions, s.selector()) {
 			args = append(args, "--ignore", s.selector())
 		}
 	}
 	return args
+}
+
+// asksAboutDrift reports whether a rule asks because an unknown value would overwrite an outside change. Where that
+// value is a whole map, or edited too, neither answer keeps only what the draw wants kept.
+func (r readersRound) asksAboutDrift(output string) bool {
+	return slices.ContainsFunc(r.slots, func(s *slot) bool {
+		attribute, _, isKey := strings.Cut(s.selector(), "[")
+		return s.drifted && (s.edited() && strings.Contains(output, s.selector()) || isKey && strings.Contains(output, attribute+"'"))
+	})
 }
 
 // snapshot is the remote objects and the outputs at one time.
