@@ -84,8 +84,12 @@ func (c goldenCase) tfsift(args ...string) (stdout, stderr string) {
 	if err := cmd.Run(); !errors.As(err, new(*exec.ExitError)) {
 		c.must(err)
 	}
-	return strings.ReplaceAll(out.String(), c.dir, "CASE"), strings.ReplaceAll(problems.String(), c.dir, "CASE")
+	stderr = progressLine.ReplaceAllString(problems.String(), "")
+	return strings.ReplaceAll(out.String(), c.dir, "CASE"), strings.ReplaceAll(stderr, c.dir, "CASE")
 }
+
+// progressLine matches what a command prints only on a slow machine.
+var progressLine = regexp.MustCompile(`(?m)^.* \((\d+m)?\d+s\)\n`)
 
 func (c goldenCase) transcript(args ...string) string {
 	stdout, stderr := c.tfsift(args...)
