@@ -47,6 +47,7 @@ type screen struct {
 	cancel   context.CancelFunc
 	ended    chan struct{}
 	err      error
+	size     size
 
 	mu       sync.Mutex
 	emulator *vt.Emulator
@@ -109,8 +110,11 @@ func (s *screen) resize(to size) {
 	s.mu.Lock()
 	s.emulator.Resize(to.width, to.height)
 	s.mu.Unlock()
-	s.press(ansi.InBandResize(to.height, to.width, 0, 0))
+	s.size = to
+	s.reportSize()
 }
+
+func (s *screen) reportSize() { s.press(ansi.InBandResize(s.size.height, s.size.width, 0, 0)) }
 
 func (s *screen) press(keys ...string) *screen {
 	s.t.Helper()
@@ -125,6 +129,10 @@ func (s *screen) until(what string, holds func() bool) *screen {
 	for deadline := time.Now().Add(patience); !holds(); time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			s.t.Fatalf("waited in vain for %s; the screen is:\n%s", what, s.text())
+		}
+		// Bubble Tea finds no size on a pipe, and its message of 0x0 may arrive after ours.
+		if s.size.width > 0 && s.inAltScreen() && strings.TrimSpace(s.text()) == "" {
+			s.reportSize()
 		}
 	}
 	return s
