@@ -70,8 +70,7 @@ func open(t *testing.T, w Workflow, at size) *screen {
 	t.Cleanup(func() {
 		cancel()
 		<-s.ended
-		input.Close()
-		keyboard.Close()
+		keyboard.Close() // Bubble Tea's reader may outlive a cancelled run, so its end is left to the garbage collector
 	})
 	s.until("the screen to open", s.inAltScreen)
 	s.resize(at)
