@@ -13,6 +13,8 @@ type Label struct {
 	Key Step
 	// Aliases are the other steps that a selector may pick the item by.
 	Aliases []Step
+	// Numbered is set where the name counts the item among its siblings, and so may pass to another.
+	Numbered bool
 }
 
 // Key returns the step under which the baseline files what s leads to.
@@ -21,6 +23,16 @@ func (s Step) Key() Step {
 		return s.Label.Key
 	}
 	return s
+}
+
+// lasting returns p with the key in place of each name that may pass to another item.
+func (p Path) lasting() Path {
+	for i, step := range p.steps {
+		if step.Label != nil && step.Label.Numbered {
+			p = NewPath(slices.Concat(p.steps[:i], []Step{step.Key()}, p.steps[i+1:])...)
+		}
+	}
+	return p
 }
 
 // Aliases returns the other paths to the same place, which a rule may have been written with.

@@ -23,7 +23,7 @@ func (l *list) label(rows []Row) []model.Step {
 	}
 	for i, r := range rows {
 		if names[i].summary || names[i].text == "" {
-			steps[i] = l.rename(steps[i], r, items[i], taken)
+			steps[i] = l.rename(steps[i], names[i].fields, r, items[i], taken)
 		}
 	}
 	return steps
@@ -52,74 +52,6 @@ func (l *list) step(r Row, n name, item model.Value, taken labels) model.Step {
 		step.Label = &model.Label{Identity: item, Key: step}
 	}
 	return step
-}
-
-// rename gives an item that has no name a better label than its first values, which
-// may be the very ones that change. The first label stays its key, and one of its aliases.
-func (l *list) rename(first model.Step, r Row, values Triple, taken labels) model.Step {
-	n, aliases := l.steadyName(values, first.Kind == model.ElementStep && first.Label != nil)
-	step, text, position := first, cut(n.text), strconv.Itoa(r[Live])
-	allFieldsDiffer := text == "" && len(aliases) > 0
-	keepsItsPlace := l.positional() && r.Has(Live) && r[Live] == r[Desired]
-	switch {
-	case text != "" && taken[text] == 0:
-		step, taken[text] = model.Step{Kind: model.ElementStep, Name: text, Index: r[Live]}, 1
-		step.Label = &model.Label{Identity: n.identity(), Key: first.Key(), Aliases: []model.Step{first.Key()}}
-	case allFieldsDiffer && keepsItsPlace && taken[position] == 0:
-		step, taken[position] = model.Step{Kind: model.IndexStep, Index: r[Live]}, 1
-		step.Label = &model.Label{Key: first.Key(), Aliases: []model.Step{first.Key()}}
-	}
-	for _, alias := range aliases {
-		isKnown := func(known model.Step) bool { return known.Name == cut(alias) }
-		if alias != "" && step.Label != nil && !isKnown(step) && !slices.ContainsFunc(step.Label.Aliases, isKnown) {
-			step.Label.Aliases = append(step.Label.Aliases, model.Step{Kind: model.ElementStep, Name: cut(alias), Index: r[Live]})
-		}
-	}
-	return step
-}
-
-// steadyName names an item by what is the same in all its versions. The aliases are
-// the labels that it had, or would have had, while fewer of its fields differed.
-func (l *list) steadyName(values Triple, summarized bool) (n name, aliases []string) {
-	item := lasting(values)
-	differs := func(of func(model.Value) model.Value) bool {
-		return values.some(func(v model.Value) bool { return !v.Unset() && !of(v).Equal(of(item)) })
-	}
-	isSteady := !differs(func(v model.Value) model.Value { return v })
-	if item.Kind() == model.List && l.plural && !l.positional() && isSteady {
-		return l.firstItems(item), nil
-	}
-	if !summarized {
-		return name{}, nil
-	}
-	fieldDiffers := func(field model.Entry) bool {
-		return differs(func(v model.Value) model.Value { return v.Get(field.Key) })
-	}
-	if identity := l.identity(item); identity.text != "" && !fieldDiffers(identity.fields[0]) {
-		for _, v := range values {
-			aliases = append(aliases, l.summary(v, "").text)
-		}
-		return identity, aliases
-	}
-	if isSteady {
-		return name{}, nil
-	}
-	// Each field that differs is left out or not, so the last version has none of them.
-	versions := [][]model.Entry{nil}
-	for _, field := range l.summary(item, l.name(item).text).fields {
-		var next [][]model.Entry
-		for _, fields := range versions {
-			if next = append(next, append(slices.Clip(fields), field)); fieldDiffers(field) {
-				next = append(next, fields)
-			}
-		}
-		versions = next
-	}
-	for _, fields := range versions[1:] {
-		n = nameOf(fields...)
-		aliases = append(aliases, n.text)
-	}
-	return n, aliases
 }
 
 // firstName returns what a row goes by, or nothing if it goes by its position.

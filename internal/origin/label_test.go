@@ -28,6 +28,14 @@ func TestAnItemIsNamedByItsIdentityAndNeverByWhatChanges(t *testing.T) {
 			[]string{`rule[0].action`}, `rule["reject"].action`},
 		{"acme_thing.a", `{rule: [{action: reject, on: true}, {action: log}]}`, `{rule: [{action: reject, on: false}, {action: log}]}`,
 			[]string{`rule["reject"].on`}, `rule["reject"].on`},
+		// These are sorted, and so may be sets.
+		{"acme_thing.a", `{rule: [{action: allow, on: true, when: [{path: /a}]}, {action: log}]}`, `{rule: [{action: deny, on: true, when: [{path: /a}]}, {action: log}]}`,
+			[]string{`rule["/a"].action`}, `rule["deny"].action`},
+		{"acme_thing.a", `{rule: [{action: allow, on: true, when: [{word: ^secret}]}, {action: log}]}`, `{rule: [{action: deny, on: true, when: [{word: ^secret}]}, {action: log}]}`,
+			[]string{`rule["#1"].action`}, `rule["deny"].action`},
+		{"acme_thing.a", `{rule: [{action: a, on: true, port: 1}, {action: c, up: true, port: 1}]}`, `{rule: [{action: b, on: true, port: 1}, {action: d, up: true, port: 1}]}`,
+			[]string{`rule["1"].action`, `rule["1 #2"].action`}, `rule["1 d"].action`},
+		{"acme_thing.a", `{rule: [{to: [a, b]}, {to: [x]}]}`, `{rule: [{to: [a, b, c]}, {to: [x]}]}`, []string{`rule["a"].to["c"]`}, `rule["a"].to`},
 	} {
 		diffs := classifier(t, input(t, "", inPlace(test.at, test.before, "=", test.after))).Diffs()
 		var got []string
@@ -56,6 +64,24 @@ func TestARuleKeepsMatchingWhileMoreFieldsOfItsItemDiffer(t *testing.T) {
 	now := classifier(t, input(t, "", later)).Diffs()[0]
 	if written.Path.String() == now.Path.String() || !written.Selector().Matches(&now) {
 		t.Errorf("%s does not match %s, or the two are the same", written.Selector(), now.ID)
+	}
+}
+
+func TestARuleOnANumberedItemStaysWithThatItem(t *testing.T) {
+	rules := func(actions ...string) string {
+		return `{rule: [{log: true, on: true, action: ` + strings.Join(actions, `}, {log: true, on: true, action: `) + `}]}`
+	}
+	drift := func(configured, live string) model.Diff {
+		return classifier(t, input(t, "", inPlace("acme_thing.a", configured, live, configured))).Diffs()[0]
+	}
+	written := drift(rules("deny", "log"), rules("allow", "log"))
+	moved := drift(rules("count", "deny", "log"), rules("count", "drop", "log"))
+	other := drift(rules("count", "deny", "log"), rules("allow", "deny", "log"))
+	if written.ID != other.ID || written.ID == moved.ID {
+		t.Fatalf("the number did not pass on: %s, then %s and %s", written.ID, moved.ID, other.ID)
+	}
+	if selector := written.Selector(); !selector.Matches(&moved) || selector.Matches(&other) {
+		t.Errorf("%s should match %s, and not %s", selector, moved.ID, other.ID)
 	}
 }
 
