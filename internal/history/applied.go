@@ -1,6 +1,7 @@
 package history
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/align"
@@ -13,13 +14,14 @@ import (
 
 // appliedEdits remembers which commits state shows to be applied.
 type appliedEdits struct {
-	commits  []*commit
-	searched map[*commit]bool
+	commits []*commit
+	// unapplied has the commits of which state holds no edit, nor of any that descends from them.
+	unapplied map[*commit]bool
 }
 
 // appliedSince reports whether state holds an edit of the given commit, or of a later one.
 func (h *History) appliedSince(c *commit) bool {
-	return h.appliedAfter(c) || h.searchApplied(c, h.graph.since(c))
+	return h.appliedAfter(c) || h.searchApplied(c)
 }
 
 // appliedAfter reports whether state holds an edit of a commit that descends from the given one.
@@ -28,19 +30,22 @@ func (h *History) appliedAfter(c *commit) bool {
 		return false
 	}
 	for _, child := range h.graph.commits[1:] {
-		if slices.Contains(child.parents, c) && h.searchApplied(child, h.graph.since(child)) {
+		if slices.Contains(child.parents, c) && h.searchApplied(child) {
 			return true
 		}
 	}
 	return false
 }
 
-func (h *History) searchApplied(first *commit, since map[*commit]bool) bool {
-	isWanted := func(c *commit) bool { return since[c] }
-	if found := slices.ContainsFunc(h.applied.commits, isWanted); found || first.hash == "" || h.applied.searched[first] {
-		return found
+func (h *History) searchApplied(first *commit) bool {
+	if first.hash == "" || h.applied.unapplied[first] {
+		return false
 	}
-	h.applied.searched[first] = true
+	since := h.graph.since(first)
+	isWanted := func(c *commit) bool { return since[c] }
+	if slices.ContainsFunc(h.applied.commits, isWanted) {
+		return true
+	}
 	for _, block := range h.state.blocks {
 		for i, address := range h.state.instances[block] {
 			c, touched := h.appliedTo(address, isWanted)
@@ -53,6 +58,7 @@ func (h *History) searchApplied(first *commit, since map[*commit]bool) bool {
 			}
 		}
 	}
+	maps.Copy(h.applied.unapplied, since)
 	return false
 }
 

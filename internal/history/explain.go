@@ -166,28 +166,30 @@ func (in *inquiry) isSubjectToOutside() bool {
 
 // probableCause looks for a waiting change of what gives the value by code that git does not have: a module's or a
 // provider's version, or the arguments of a data source.
-func (in *inquiry) probableCause() (answer Answer) {
-	waits := func(finding Finding, about topic, read func(*view, model.Address) reading) bool {
-		t := in.h.timeline(read)
-		now := t.start(in.h.graph.disk, in.Diff.Address, about)
-		if now == nil || now.value.Empty() {
-			return false
+func (in *inquiry) probableCause() Answer {
+	if !in.isWrittenInGit() {
+		if answer := in.waitingChange(ModuleUpgraded, versions, readModuleVersions); answer.Finding != NothingKnown {
+			return answer
 		}
-		change, found := t.lastChange(now)
-		if !found || change.older.missing || in.h.appliedSince(change.commit) {
-			return false
-		}
-		answer = Answer{finding, t.cause(change, in.hint(change))}
-		return true
 	}
-	switch {
-	case !in.isWrittenInGit() && waits(ModuleUpgraded, versions, readModuleVersions):
-	case in.Node != nil && in.Node.IsArgument() && in.now.value.Unset():
-		waits(ProviderUpgraded, versions, readProviderVersion(in.Change.Provider))
-	default:
-		waits(ProbablyEdited, trackedValues, in.readFormula)
+	if in.Node != nil && in.Node.IsArgument() && in.now.value.Unset() {
+		return in.waitingChange(ProviderUpgraded, versions, readProviderVersion(in.Change.Provider))
 	}
-	return answer
+	return in.waitingChange(ProbablyEdited, trackedValues, in.readFormula)
+}
+
+// waitingChange answers with the finding if what read gives has a last change that state does not show to be applied.
+func (in *inquiry) waitingChange(finding Finding, about topic, read func(*view, model.Address) reading) Answer {
+	t := in.h.timeline(read)
+	now := t.start(in.h.graph.disk, in.Diff.Address, about)
+	if now == nil || now.value.Empty() {
+		return Answer{}
+	}
+	change, found := t.lastChange(now)
+	if !found || change.older.missing || in.h.appliedSince(change.commit) {
+		return Answer{}
+	}
+	return Answer{finding, t.cause(change, in.hint(change))}
 }
 
 // isWrittenInGit reports whether the desired value comes from a file that git has, and not from inside an installed module.

@@ -121,9 +121,9 @@ func (f *footprint) touchedBy(change git.Change, files *files) bool {
 			return true
 		}
 	}
-	dir, name := path.Dir(change.Path), path.Base(change.Path)
+	_, name := path.Split(change.Path)
 	return slices.ContainsFunc(f.searches, func(s search) bool {
-		applies := s.dir == dir && change.Before != "" && s.except != change.Path && s.among(name)
+		applies := s.among(name) && s.dir == path.Dir(change.Path) && change.Before != "" && s.except != change.Path
 		return applies && (!change.Regular || before().err != nil || s.pattern.mayBeIn(before()))
 	})
 }

@@ -66,21 +66,22 @@ type History struct {
 	notes     []string
 
 	// The rest remembers work that several questions share.
-	views    map[viewKey]*view
-	trials   map[trialKey]*view
-	applied  appliedEdits
-	listed   map[object]sources
-	moves    map[object][]move
-	homes    map[homeKey]string
-	patterns map[string]*pattern
-	renamed  map[git.Edge]map[string]string
-	hunks    map[passagePair][]*hunk
+	views      map[viewKey]*view
+	trials     map[trialKey]*view
+	applied    appliedEdits
+	listed     map[object]sources
+	lastListed sources
+	moves      map[object][]move
+	homes      map[homeKey]string
+	patterns   map[string]*pattern
+	renamed    map[git.Edge]map[string]string
+	hunks      map[passagePair][]*hunk
 }
 
 // New returns the history of a plan's root module.
 func New(in Input) *History {
 	return &History{
-		in: in, views: map[viewKey]*view{}, trials: map[trialKey]*view{}, applied: appliedEdits{searched: map[*commit]bool{}},
+		in: in, views: map[viewKey]*view{}, trials: map[trialKey]*view{}, applied: appliedEdits{unapplied: map[*commit]bool{}},
 		listed: map[object]sources{}, moves: map[object][]move{}, homes: map[homeKey]string{}, patterns: map[string]*pattern{},
 		renamed: map[git.Edge]map[string]string{}, hunks: map[passagePair][]*hunk{},
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/history/git"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/eval"
 	"github.com/tfsift/tfsift/model"
@@ -15,6 +16,7 @@ import (
 // sources is the names of the files that an engine loads from a directory.
 type sources struct {
 	location
+	entries []git.Entry
 	// names has the override files last, and overrides only those.
 	names, overrides, variableFiles []string
 }
@@ -26,16 +28,19 @@ func (h *History) sourcesIn(t *tree, dir string, seen *footprint) sources {
 	}
 	s, listed := h.listed[at.object]
 	if !listed {
-		_, err := t.list(at.object)
+		entries, err := t.list(at.object)
 		if seen.fail(err); err != nil {
 			return sources{}
 		}
-		files := t.open(at.path, nil)
-		s = sources{names: tfconfig.SourceNames(files, h.in.OpenTofu), variableFiles: tfconfig.VariableFileNames(files)}
-		if i := slices.IndexFunc(s.names, tfconfig.IsOverride); i >= 0 {
-			s.overrides = s.names[i:]
+		// Few commits add or remove a file.
+		if s = h.lastListed; !slices.EqualFunc(s.entries, entries, func(a, b git.Entry) bool { return a.Name == b.Name && a.Kind == b.Kind }) {
+			files := t.open(at.path, nil)
+			s = sources{entries: entries, names: tfconfig.SourceNames(files, h.in.OpenTofu), variableFiles: tfconfig.VariableFileNames(files)}
+			if i := slices.IndexFunc(s.names, tfconfig.IsOverride); i >= 0 {
+				s.overrides = s.names[i:]
+			}
 		}
-		h.listed[at.object] = s
+		h.listed[at.object], h.lastListed = s, s
 	}
 	s.location = at
 	return s
@@ -141,11 +146,16 @@ func (m *module) search(key tfconfig.Key) *tfconfig.Block {
 	return declares.Find(key)
 }
 
-// fileWith returns the file that has a declaration, or nil. It first tries the one that had it in another commit.
+// fileWith returns the file that has a declaration, or nil. It first tries the one that had it in another commit, or has it now.
 func (m *module) fileWith(key tfconfig.Key, wanted *pattern) *content {
 	v, home := m.view, homeKey{m.place, key}
-	names := m.sources.names
-	if likely := v.h.homes[home]; slices.Contains(names, likely) {
+	names, likely := m.sources.names, v.h.homes[home]
+	if planned := v.h.in.Sources.Modules[m.place]; likely == "" && planned != nil {
+		if b := planned.Find(key); b != nil && b.File != nil && !tfconfig.IsOverride(b.File.Name) {
+			likely = filepath.Base(b.File.Name)
+		}
+	}
+	if slices.Contains(names, likely) {
 		names = slices.Concat([]string{likely}, names)
 	}
 	var broken *content

@@ -134,7 +134,7 @@ func (t *timeline) across(e edge, newer *version, passed map[*commit]bool) (olde
 			return t.lose(errTooMuch)
 		}
 		found = &version{view: newer.view.viewOfParent(e.commit, e.parent), address: newer.address}
-		if !t.literal {
+		if !t.literal && found.view.config.Has(found.address) == model.NotWritten {
 			now := t.h.view(viewKey{commit: t.h.graph.disk, topic: versions}, t.h.start)
 			found.address = addressIn(found.view, newer.address, now, newer.view.at(e.commit))
 		}

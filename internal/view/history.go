@@ -15,19 +15,16 @@ func Guessed(d *model.Diff) bool { return !d.Certain && d.Doubt != model.Unconfi
 // UnconfirmedNote says that edits lack proof, which unless all do, and what would prove them.
 // It is empty if none does, or if history may yet.
 func (x *Index) UnconfirmedNote(s Summary) string {
-	if s.Unconfirmed == 0 || x.AwaitsHistory {
+	count := len(s.Unconfirmed)
+	if count == 0 || x.AwaitsHistory {
 		return ""
 	}
 	which := ""
-	if s.Unconfirmed < len(s.Own) {
-		first := s.Own[slices.IndexFunc(s.Own, func(diff int) bool { return x.Traits[diff].Has(unconfirmed) })]
-		if which = " (" + Name(&x.Diffs[first]); s.Unconfirmed > 1 {
-			which += " " + phrase.More(s.Unconfirmed-1)
-		}
-		which += ")"
+	if count < len(s.Own) {
+		which = " (" + phrase.List(1, s.Unconfirmed, func(diff int) string { return Name(&x.Diffs[diff]) }) + ")"
 	}
-	are := phrase.ForCount(s.Unconfirmed, " is unconfirmed"+which+": it may be", " are unconfirmed"+which+": they may be")
-	return strings.TrimSpace(phrase.Count(s.Unconfirmed, "edit") + are + " drift that an earlier apply saved into state. " + x.ToConfirm)
+	are := phrase.ForCount(count, " is unconfirmed"+which+": it may be", " are unconfirmed"+which+": they may be")
+	return strings.TrimSpace(phrase.Count(count, "edit") + are + " drift that an earlier apply saved into state. " + x.ToConfirm)
 }
 
 // BehindNote warns of the changes that a branch would undo because it is behind. It is empty if there are none.

@@ -37,8 +37,10 @@ type Summary struct {
 	// A conflict is in both Undone and Own.
 	Undone, Own []int
 	Conflicts   int
-	// Behind counts the undone changes that the base has and this branch lacks, and Unconfirmed the edits that nothing proves.
-	Behind, Unconfirmed int
+	// Unconfirmed has the edits that nothing proves.
+	Unconfirmed []int
+	// Behind counts the undone changes that the base has and this branch lacks.
+	Behind int
 }
 
 // Summarize sums up the diffs that are applied.
@@ -65,7 +67,7 @@ func (x *Index) Summarize(applied func(diff int) bool) (s Summary) {
 			s.Behind++
 		}
 		if traits.Has(unconfirmed) {
-			s.Unconfirmed++
+			s.Unconfirmed = append(s.Unconfirmed, diff)
 		}
 	}
 	for _, traits := range byObject {

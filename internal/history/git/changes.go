@@ -16,8 +16,8 @@ type Change struct {
 	Regular bool
 }
 
-// endOfAnswer is no hash, so diff-tree prints it back.
-const endOfAnswer = "-\n"
+// endOfBatch is no hash, so diff-tree prints it back, and only then flushes its answers.
+const endOfBatch = "-\n"
 
 // Changes returns, for each edge, the files below a directory that differ.
 // With an error, it returns the answers for the edges before the one that failed.
@@ -25,19 +25,21 @@ func (r *Repository) Changes(within string, edges []Edge) (changes [][]Change, e
 	if r.differences == nil || r.within != within {
 		r.differences.stop()
 		r.within = within
-		r.differences, err = startReader(r.checkout.Top,
-			"diff-tree", "--stdin", "-r", "-z", "--raw", "--no-commit-id", "--no-renames", "--ignore-submodules=none", "--", within)
-		if err != nil {
+		args := []string{"diff-tree", "--stdin", "--always", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none", "--"}
+		if within != "." { // git would match even that against every file
+			args = append(args, within)
+		}
+		if r.differences, err = startReader(r.checkout.Top, args...); err != nil {
 			return nil, err
 		}
 	}
 	var requests strings.Builder
 	for _, edge := range edges {
-		requests.WriteString(string(edge.Commit) + " " + string(edge.Parent) + "\n" + endOfAnswer)
+		requests.WriteString(string(edge.Commit) + " " + string(edge.Parent) + "\n")
 	}
-	r.differences.ask(requests.String())
-	for range edges {
-		files, ok := r.differences.changes()
+	r.differences.ask(requests.String() + endOfBatch)
+	for _, edge := range edges {
+		files, ok := r.differences.changes(edge.Commit)
 		if !ok {
 			r.differences.stop()
 			r.differences = nil
@@ -45,15 +47,22 @@ func (r *Repository) Changes(within string, edges []Edge) (changes [][]Change, e
 		}
 		changes = append(changes, files)
 	}
+	_, _ = r.differences.answers.Discard(len(endOfBatch)) // if git has ended, the next answer fails
 	return changes, nil
 }
 
-// changes reads one answer of diff-tree. Each file is ":MODE MODE HASH HASH STATUS" and its path, both ended by a zero byte.
-func (r *reader) changes() (changes []Change, ok bool) {
+// changes reads one answer of diff-tree: the commit, and for each file ":MODE MODE HASH HASH STATUS" and its path. A zero byte ends each.
+func (r *reader) changes(commit Hash) (changes []Change, ok bool) {
+	// git passes over a commit that it cannot read.
+	if next, _ := r.answers.Peek(len(endOfBatch)); string(next) == endOfBatch {
+		return nil, false
+	}
+	if answered, _ := r.answers.ReadString(0); answered != string(commit)+"\x00" {
+		return nil, false
+	}
 	for {
-		if next, _ := r.answers.Peek(len(endOfAnswer)); string(next) == endOfAnswer {
-			_, _ = r.answers.Discard(len(next)) // they are in the buffer
-			return changes, true
+		if next, err := r.answers.Peek(1); err != nil || next[0] != ':' {
+			return changes, err == nil
 		}
 		header, _ := r.answers.ReadString(0) // if this fails, so does the next
 		path, err := r.answers.ReadString(0)

@@ -127,7 +127,7 @@ func command(dir string, args ...string) *exec.Cmd {
 		return slices.Contains(foreign, name)
 	})
 	// An older git does not know GIT_NO_LAZY_FETCH, but cannot fetch when no protocol is allowed.
-	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_FLUSH=1", "LC_ALL=C")
+	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_FLUSH=0", "LC_ALL=C")
 	return cmd
 }
 
