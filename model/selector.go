@@ -63,6 +63,15 @@ func (s Selector) String() string {
 // IsZero reports whether s has no terms.
 func (s Selector) IsZero() bool { return len(s.terms) == 0 }
 
+// Terms returns a selector for each term of s.
+func (s Selector) Terms() []Selector {
+	terms := make([]Selector, len(s.terms))
+	for i, t := range s.terms {
+		terms[i] = Selector{[]term{t}}
+	}
+	return terms
+}
+
 // Matches reports whether every term holds for d.
 func (s Selector) Matches(d *Diff) bool {
 	for i := range s.terms {

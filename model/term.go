@@ -163,9 +163,9 @@ func (t *term) holds(d *Diff) bool {
 		direction := d.Outside()
 		return direction != "" && t.pattern.matches(string(direction))
 	case ValueFacet:
-		return t.inValue(d.Previous) || t.inValue(d.Live) || t.inValue(d.Desired)
+		return t.inValue(&d.Previous) || t.inValue(&d.Live) || t.inValue(&d.Desired)
 	case LiveFacet:
-		return t.inValue(d.Live)
+		return t.inValue(&d.Live)
 	case EditFacet:
 		return d.Cause != nil && d.Cause.Side != "" && t.pattern.matches(string(d.Cause.Side))
 	case RootFacet:
@@ -176,15 +176,15 @@ func (t *term) holds(d *Diff) bool {
 	return slices.ContainsFunc(d.IDs(), func(id DiffID) bool { return t.pattern.matches(strings.ToLower(string(id))) })
 }
 
-// inValue never looks at a secret, or a selector could be used to guess one.
-func (t *term) inValue(v Value) bool {
+// inValue never looks at a secret, or a selector could be used to guess one. Copying v would double the time of a search.
+func (t *term) inValue(v *Value) bool {
 	switch {
 	case v.hidden():
 		return false
 	case v.kind == List:
-		return slices.ContainsFunc(v.Items(), t.inValue)
+		return slices.ContainsFunc(v.Items(), func(item Value) bool { return t.inValue(&item) })
 	case v.kind == Map:
-		return slices.ContainsFunc(v.Entries(), func(e Entry) bool { return t.inValue(e.Value) })
+		return slices.ContainsFunc(v.Entries(), func(e Entry) bool { return t.inValue(&e.Value) })
 	case t.numbers != nil:
 		return t.numbers.includes(v.text)
 	}

@@ -28,6 +28,7 @@ type index struct {
 	gists     map[int]view.Gist
 	hunkLines map[int]int
 	texts     *searchTexts
+	sieves    []sieve
 }
 
 // aligning is a [Workflow] that has whole resources at hand, and not only their diffs.

@@ -51,27 +51,11 @@ func newList(l *ledger) *list {
 
 // rebuild works everything out again from the review, the grouping and the filter.
 func (l *list) rebuild() {
-	l.hidden = resized(l.hidden, len(l.Diffs))
-	l.hide(l.filter, l.hidden)
+	l.hidden = l.hiddenBy(l.filter)
 	if l.trees[l.grouping] == nil {
 		l.grouping = byOrigin
 	}
 	l.replant()
-}
-
-// hide marks the diffs that a filter leaves out.
-func (x *index) hide(filter model.Selector, hidden []bool) {
-	if len(filter.Words()) > 0 && x.texts == nil {
-		x.texts = newSearchTexts(x.Index)
-	}
-	x.texts.hide(x.Diffs, filter, hidden)
-}
-
-// finds reports whether a filter leaves any diff.
-func (x *index) finds(filter model.Selector) bool {
-	hidden := make([]bool, len(x.Diffs))
-	x.hide(filter, hidden)
-	return slices.Contains(hidden, false)
 }
 
 func (l *list) replant() {

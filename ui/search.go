@@ -73,19 +73,13 @@ func sentences(x *view.Index, d *model.Diff) string {
 	return strings.Join(texts, "\n")
 }
 
-// hide marks the diffs that a filter leaves out. On the screen its bare words are looked for in all of a diff's text.
-func (t *searchTexts) hide(diffs []model.Diff, filter model.Selector, hidden []bool) {
-	terms := filter.Without(model.WordFacet)
-	for diff := range diffs {
-		hidden[diff] = !terms.IsZero() && !terms.Matches(&diffs[diff])
+// finder returns what tells whether any text of a diff has a word.
+func (t *searchTexts) finder(word model.Word) func(diff int) bool {
+	inShared := make([]bool, len(t.shared))
+	for i, text := range t.shared {
+		inShared[i] = word.In(text)
 	}
-	for _, word := range filter.Words() {
-		inShared := make([]bool, len(t.shared))
-		for i, text := range t.shared {
-			inShared[i] = word.In(text)
-		}
-		for diff, shared := range t.sharedBy {
-			hidden[diff] = hidden[diff] || (inShared[shared[0]] || inShared[shared[1]] || word.In(t.own[diff])) == word.Negated
-		}
+	return func(diff int) bool {
+		return inShared[t.sharedBy[diff][0]] || inShared[t.sharedBy[diff][1]] || word.In(t.own[diff])
 	}
 }
