@@ -28,6 +28,9 @@ type Choice struct {
 // Choices has the operator's choices, by diff.
 type Choices map[DiffID]Choice
 
+// FailedPlanWarning ends a warning for each plan that makes a [Review] errored.
+const FailedPlanWarning = "Planning stopped with an error, so this plan may lack changes and cannot be applied."
+
 // Review is the classified diffs of one plan, or of several.
 type Review struct {
 	Diffs []Diff

@@ -183,7 +183,7 @@ func (p *applyPage) describe(width int) []line {
 	}
 	s.effects(conflictTone.of("Also accepts "+phrase.Count(len(surprises), "difference")+" from the review"), surprises, model.Accept)
 	for _, list := range view.OutcomeLists(o) {
-		s.effects(headingTones[list.Heading].of(list.Title()), list.Diffs, list.Decision)
+		s.effects(headingTones[list.Heading].of(list.Title), list.Diffs, list.Decision)
 	}
 	s.space()
 	return s.rows

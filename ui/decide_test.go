@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/tfsift/tfsift/model"
@@ -144,6 +146,17 @@ func TestTheQuestionAboutAnEditTakesYForYes(t *testing.T) {
 			t.Error("the no did not reach the workflow")
 		}
 	})
+}
+
+func TestTheQuestionAboutSeveralEditsHasTheirValues(t *testing.T) {
+	secret := newDiff(model.Edit, "queue.a", "token", text("swordfish").MarkSensitive(), text("swordfish").MarkSensitive(), text("marlin").MarkSensitive())
+	diffs := []model.Diff{secret, edited("queue.a", "ttl", "30", "60")}
+	for i := range 30 {
+		diffs = append(diffs, edited(fmt.Sprint("queue.b", i), "ttl", strings.Repeat("long-", 20)+"old", strings.Repeat("long-", 20)+"new"))
+	}
+	s := open(t, serving(diffs), small).shows("queue.a").press("pwhy", ctrlE, ctrlU, "type:queue", enter)
+	s.shows("Did you make any of these 32 changes?", `queue.a ttl "30" → "60"`, "queue.a token (sensitive)", `old" → …`, "more", "Keep the live values")
+	s.lacks("swordfish", "marlin")
 }
 
 func TestTheSelectorOfANewRuleCanBeEdited(t *testing.T) {

@@ -52,7 +52,7 @@ func (p *ownEditPage) question(width int) string {
 
 func (p *ownEditPage) draw(width, height int) []line {
 	s := &sheet{width: dialogWidth(width), roomy: true}
-	s.add(plain.of("The rule is saved. It lets your own edits through, and tfsift cannot tell whether this is one."))
+	s.add(plain.of("The rule is saved. It lets your own edits through, and tfsift cannot tell whether " + phrase.ForCount(len(p.diffs), "this is one.", "any of these is one.")))
 	s.space()
 	yes, no := "Yes. Leave each to be decided on its own row.", "No. Keep the live values until the configuration changes."
 	if d := &p.review.list.Diffs[p.diffs[0]]; len(p.diffs) == 1 {
@@ -63,12 +63,30 @@ func (p *ownEditPage) draw(width, height int) []line {
 			s.values(d)
 		}
 	} else {
-		p.review.listDiffs(s, strong.of(phrase.Count(len(p.diffs), "diff")), p.diffs, max(height-12, 2))
+		p.listChanges(s, max(height-10, 3))
 	}
 	s.space()
 	s.field(keycap.of("y"), plain.of(yes))
 	s.field(keycap.of("n"), plain.of(no))
 	return dialog(p.review.app.home.draw(width, height), p.question(s.width-4), s.rows, width, height)
+}
+
+// listChanges shows the diffs with their old and new values, in at most height rows.
+func (p *ownEditPage) listChanges(s *sheet, height int) {
+	l, end := p.review.list, len(s.rows)+height
+	for i, diff := range p.diffs {
+		d, start := &l.Diffs[diff], len(s.rows)
+		change := drawGist(l.gist(diff), plain, s.entryWidth(), nil)
+		if d.Event() {
+			change = line{plain.of(l.gist(diff).Effect(d, model.Accept, s.entryWidth()))}
+		}
+		s.entry(fullName(d).clipMiddle(s.width-2), change)
+		if left := len(p.diffs) - i; len(s.rows)+min(left-1, 1) > end {
+			s.rows = s.rows[:start]
+			s.more(len(p.diffs), i)
+			return
+		}
+	}
 }
 
 func (p *ownEditPage) leave() { p.review.announce(*latest(p.review.list.done)) }

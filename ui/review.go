@@ -2,6 +2,7 @@ package ui
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/model"
@@ -148,15 +149,21 @@ func (p *reviewPage) showWarnings() {
 	})
 }
 
+// warnings has the failed plans first. Of several plans, a warning names its own.
 func (p *reviewPage) warnings() []span {
-	var warnings []span
-	if p.list.Errored {
-		warnings = append(warnings, danger.of("The plan failed, so it is incomplete and cannot be applied."))
-	}
+	const failed = "The plan failed, so it is incomplete and cannot be applied."
+	var failures, others []span
 	for _, warning := range p.list.Warnings {
-		warnings = append(warnings, caution.of(warning))
+		if root, isFailure := strings.CutSuffix(warning, model.FailedPlanWarning); isFailure {
+			failures = append(failures, danger.of(root+failed))
+		} else {
+			others = append(others, caution.of(warning))
+		}
 	}
-	return warnings
+	if p.list.Errored && len(failures) == 0 {
+		failures = []span{danger.of(failed)}
+	}
+	return append(failures, others...)
 }
 
 // drawWarnings shows the first warnings, in at most height rows.
@@ -269,7 +276,7 @@ func (p *reviewPage) drawEmpty(width, height int) []line {
 		{plain.of("found nothing changed outside.")},
 	}
 	if p.list.Errored {
-		message = []line{{danger.of("The plan failed before it found any change.")}}
+		message = []line{{plain.of("There is nothing to review.")}}
 	}
 	head := p.drawWarnings(width, height/2)
 	return append(head, centered(message, width, height-len(head))...)

@@ -80,7 +80,7 @@ func (s *summary) draw(width, height, listRows int) []line {
 }
 
 func (s *summary) whose() string {
-	if s.Unconfirmed > 0 || s.AwaitsHistory || s.Base != "" {
+	if len(s.Unconfirmed) > 0 || s.AwaitsHistory || s.Base != "" {
 		return ""
 	}
 	return " of yours"

@@ -14,7 +14,7 @@ const effectWidth = 100
 func summary(plan *model.CheckedPlan) string {
 	var text strings.Builder
 	for _, list := range view.OutcomeLists(plan.Outcome) {
-		text.WriteString(list.Title() + ":\n")
+		text.WriteString(list.Title + ":\n")
 		for _, d := range list.Diffs {
 			fmt.Fprintf(&text, "  %s: %s\n", view.Name(d), effect(d, list.Decision))
 		}

@@ -63,7 +63,7 @@ func (r *Root) Printable(warnings []string) []string {
 func (r *Root) planWarnings() []string {
 	var warnings []string
 	if r.Plan.Errored {
-		warnings = append(warnings, "Planning stopped with an error, so this plan may lack changes and cannot be applied.")
+		warnings = append(warnings, model.FailedPlanWarning)
 	}
 	if r.Partial() && !r.Plan.Errored {
 		warnings = append(warnings, "This plan is incomplete: it is targeted or defers changes, so it may not show all that differs, and does not prove the absence of drift.")

@@ -1,6 +1,8 @@
 package view
 
 import (
+	"slices"
+
 	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/model"
 )
@@ -19,7 +21,7 @@ const (
 var headingWords = [...]struct{ does, do, noun string }{
 	Destroys: {"Destroys", "destroy", "resource"},
 	Undoes:   {"Undoes", "undo", "outside change"},
-	Makes:    {"Makes", "make", "other change"},
+	Makes:    {"Makes", "make", "change"},
 	Ignores:  {"Ignores", "ignore", "diff"},
 }
 
@@ -35,28 +37,25 @@ func (h Heading) Would(n int) string {
 
 // OutcomeList is the diffs under one heading of a checked plan.
 type OutcomeList struct {
-	Heading  Heading
-	Count    int
+	Heading Heading
+	// Title is the heading with its count.
+	Title    string
 	Diffs    []*model.Diff
 	Decision model.Decision
 }
 
-// Title is the list's heading with its count.
-func (l OutcomeList) Title() string { return l.Heading.Does(l.Count) }
-
 // OutcomeLists returns the lists of an outcome that are not empty.
 func OutcomeLists(o model.Outcome) (lists []OutcomeList) {
-	for _, list := range []OutcomeList{
-		{Destroys, DestroyedCount(o), o.Destroys, model.Accept},
-		{Undoes, len(o.Reverts), o.Reverts, model.Accept},
-		{Makes, len(o.Changes), o.Changes, model.Accept},
-		{Ignores, len(o.Left), o.Left, model.Ignore},
-	} {
-		if list.Count > 0 {
-			lists = append(lists, list)
-		}
+	makes := Makes.Does(len(o.Changes))
+	if len(o.Destroys)+len(o.Reverts) > 0 {
+		makes = "Makes " + phrase.Count(len(o.Changes), "other change")
 	}
-	return lists
+	return slices.DeleteFunc([]OutcomeList{
+		{Destroys, Destroys.Does(DestroyedCount(o)), o.Destroys, model.Accept},
+		{Undoes, Undoes.Does(len(o.Reverts)), o.Reverts, model.Accept},
+		{Makes, makes, o.Changes, model.Accept},
+		{Ignores, Ignores.Does(len(o.Left)), o.Left, model.Ignore},
+	}, func(list OutcomeList) bool { return len(list.Diffs) == 0 })
 }
 
 // DestroyedCount counts the objects that an outcome destroys. Several diffs may force one replacement.

@@ -184,3 +184,19 @@ func TestADiffOfAWholeDocumentIsListedOnce(t *testing.T) {
 		t.Errorf("got:\n%s", got)
 	}
 }
+
+func TestChangesAreOtherOnlyAfterAHeading(t *testing.T) {
+	diffs := []*model.Diff{{}, {}}
+	for want, outcome := range map[string]model.Outcome{
+		"Makes 2 changes, Ignores 2 diffs":                {Changes: diffs, Left: diffs},
+		"Undoes 2 outside changes, Makes 2 other changes": {Reverts: diffs, Changes: diffs},
+	} {
+		var titles []string
+		for _, list := range OutcomeLists(outcome) {
+			titles = append(titles, list.Title)
+		}
+		if got := strings.Join(titles, ", "); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
