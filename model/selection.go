@@ -43,7 +43,7 @@ func (r *Review) askAboutHiddenEdits(s Selection, choices Choices) {
 	var decisions []Decision
 	for i := range r.Diffs {
 		d := &r.Diffs[i]
-		if d.Doubt != MayHideEdit || d.Origin == Edit || d.Address.mode != Managed || choices[d.ID] == (Choice{Decision: Accept}) {
+		if d.Doubt != MayHideEdit || d.Origin == Edit || d.Address.mode == Data || choices[d.ID] == (Choice{Decision: Accept}) {
 			continue
 		}
 		if decisions == nil {

@@ -43,7 +43,7 @@ func Decide(root *rootmodule.Root, choices model.Choices) (Decisions, error) {
 		}
 	}
 	if len(disputed) > 0 {
-		return Decisions{}, unanswered("the selection goes by origin, and these could be either an edit or an outside change", disputed)
+		return Decisions{}, unanswered("the selection goes by origin, and each of these could be an edit, an outside change or both", disputed)
 	}
 	d := Decisions{Root: root, Choices: maps.Clone(choices), Of: decisions}
 	d.noteGuesses()

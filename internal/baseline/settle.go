@@ -66,10 +66,12 @@ func (t *transition) unedited(was model.Leaf, d Decided) entry {
 // If it is known to be one, it is an edit of the value that state had.
 func (t *transition) pending(was model.Leaf, d Decided, knownEdit bool) entry {
 	e := t.remembered(was)
-	leftConflict := t.reached >= saved && d.Origin == model.Conflict && d.Ruling.Standing != model.Asks
+	// Behind an unknown value, drift may be a conflict too.
+	mayConflict := d.Origin == model.Conflict || d.Desired.HoldsUnknown() && !d.Previous.Equal(d.Live)
+	leftConflict := t.reached >= saved && mayConflict && d.Ruling.Standing != model.Asks
 	switch {
 	case e.asked.known(), !knownEdit && !leftConflict && d.Answer != model.Accept:
-	case was.Previous.Equal(was.Desired):
+	case was.Previous.Equal(was.Desired) && !d.Desired.Unknown():
 		e.asked = quickPrint(was.Live) // state has the edit already, and the object does not
 	default:
 		e.asked = quickPrint(was.Previous)
@@ -88,14 +90,16 @@ func (t *transition) earlierLeaf(at place, now model.Leaf) model.Leaf {
 	if above.Branch {
 		return was
 	}
-	// It was part of a larger leaf, so its value is known only where that one has not changed.
-	kept := t.kept[placeOf(above.Path)]
+	// It was part of a larger leaf, so its value is known only where that one has not changed, or has it under a key.
+	kept, below := t.kept[placeOf(above.Path)], now.Path.Steps()[len(above.Path.Steps()):]
 	part := func(earlier, value model.Value, kept bool) model.Value {
 		switch {
 		case earlier.Unset():
 			return model.Value{}
 		case kept:
 			return value
+		case earlier.Kind() == model.Map && len(below) == 1:
+			return earlier.Get(below[0].Name)
 		}
 		return model.UnknownValue()
 	}

@@ -117,7 +117,7 @@ func (t *transition) wanted() (complete bool, wanted func(attribute string) bool
 	}
 	for at, d := range t.planned {
 		// Any apply saves into state the outside changes that it leaves.
-		if ownChange := !d.KnockOn() || d.revertsToPrevious(); ownChange && !d.Applied && t.reached >= saved {
+		if ownChange := !d.KnockOn() || !d.Previous.Equal(d.Live); ownChange && !d.Applied && t.reached >= saved {
 			known[at.attribute()] = true
 		}
 	}

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/tfsift/tfsift/internal/enginetest"
@@ -45,5 +46,88 @@ func TestAnEditBehindADeferredDataSourceIsNeitherSwallowedNorShippedAsDrift(t *t
 		if source, policy := s.Thing("source").Note, s.Thing("policy").Note; source != "configured" || policy != "source: read" {
 			s.t.Errorf("with only the revert accepted, the source has %q, and the policy %q", source, policy)
 		}
+	})
+}
+
+// revisionReader has a web whose arguments turn unknown whenever the source is written to.
+func revisionReader(arguments string) string {
+	return "resource \"fake_thing\" \"source\" {\n  name = \"source\"\n  note = \"first\"\n}\n" + webWith(arguments)
+}
+
+func TestASelectionAsksBeforeAnUnknownValueOverwritesAHotfix(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.Up(revisionReader("note = \"first\"\ntags = jsondecode(jsonencode({ source = fake_thing.source.revision }))"))
+		s.Change("web", func(web *enginetest.Thing) { web.Tags["cost"] = "4711" })
+		const tags = "address:fake_thing.web path:tags"
+		// The second time, state has the hotfix too, and only the baseline knows what it is.
+		for _, notes := range [][2]string{{"first", "second"}, {"second", "third"}} {
+			s.Write("main.tf", strings.ReplaceAll(s.Read("main.tf"), notes[0], notes[1]))
+			s.apply("--ignore", "origin:drift").Exits(1).Says("--ignore '" + tags + "'")
+			token := confirmToken.FindStringSubmatch(s.apply("--ignore", tags).Exits(1).Output())
+			s.apply("--ignore", tags, "--confirm", token[1]).Exits(0)
+			if web := s.Thing("web"); web.Note != notes[1] || web.Tags["cost"] != "4711" {
+				s.t.Fatalf("web has the note %q and the tags %v", web.Note, web.Tags)
+			}
+		}
+	})
+}
+
+func TestAHotfixOfAReaderOfDriftIsNoKnockOn(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.Up(revisionReader(`note = "reads ${fake_thing.source.revision}"`))
+		s.Change("source", func(source *enginetest.Thing) { source.Note = "ruled" })
+		s.addRule("address:fake_thing.source path:note")
+		s.Tfsift("check").Exits(0)
+		s.Change("web", func(web *enginetest.Thing) { web.Note = "hotfix" })
+		s.Tfsift("check").Exits(2)
+
+		s.Tfsift("rule", "remove", "address:fake_thing.source path:note").Exits(0)
+		for _, release := range []string{"1", "2"} {
+			s.note(release)
+			s.apply("--ignore", "origin:drift").Exits(0)
+			s.Run("apply", "-refresh-only", "-auto-approve")
+			s.hasNotes("hotfix " + release)
+		}
+	})
+}
+
+func TestAnOutputBehindADeferredDataSourceFollowsAnAcceptedChange(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.note("1")
+		s.Up(revisionReader("") + "data \"fake_document\" \"d\" { text = fake_thing.source.revision }\noutput \"revision\" { value = data.fake_document.d.rendered }\n")
+		s.Change("web", func(web *enginetest.Thing) { web.Note = "hotfix" })
+		s.Edit("main.tf", "first", "second")
+		s.apply("--ignore", "origin:drift").Exits(0)
+		if got := s.Run("output", "-raw", "revision"); got != "2" {
+			s.t.Errorf("the output is %q, want the source's second revision", got)
+		}
+	})
+}
+
+func TestAnOutputThatMayHideAnEditIsNotShippedAsAKeptValue(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.Up(deferredDocument + webWith(""))
+		s.Change("source", func(source *enginetest.Thing) { source.Note = "hotfix" })
+		s.Change("web", func(web *enginetest.Thing) { web.Note = "revert me" })
+		s.Edit("main.tf", "read, delete", "read", "note = data.fake_document.grants.rendered", `note = "source: read, delete"`)
+		s.Run("plan", "-out=tfplan")
+		s.Write("plan.json", s.Run("show", "-json", "tfplan"))
+		const output = `address:output.grants path:""`
+		s.apply("plan.json", "--accept", "address:fake_thing.web").Exits(1).Says(output)
+		s.apply("plan.json", "--accept", "address:fake_thing.web", "--ignore", output).Exits(0)
+		if got, note := s.Run("output", "-raw", "grants"), s.Thing("web").Note; got != "source: read, delete" || note != "" {
+			s.t.Errorf("the output is %q, and web has the note %q", got, note)
+		}
+	})
+}
+
+func TestAnEditThatReadsADeletedObjectSaysWhereItsValueComesFrom(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.note("1")
+		s.Up(revisionReader(`note = "old ${fake_thing.source.note}"`))
+		s.Remove("source")
+		s.Edit("main.tf", "old ", "new ")
+		s.apply("--ignore", "origin:drift").Exits(0).Says("fake_thing.source stays deleted, so fake_thing.web reads its last values from state")
+		s.hasNotes("new first 1")
 	})
 }

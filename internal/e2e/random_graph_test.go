@@ -179,10 +179,21 @@ func (g *graph) configuration() string {
 	return "terraform {\n  backend \"local\" {}\n}\n" + declarations.String() + blocks.String()
 }
 
-// selector picks a thing's slot.
-func (s *slot) selector() string {
-	if slices.Contains(tagNames, s.field) {
-		return fmt.Sprintf("address:fake_thing.%s path:tags[%q]", s.thing, s.field)
+func (s *slot) isTag() bool { return slices.Contains(tagNames, s.field) }
+
+// id is that of the slot's diff.
+func (s *slot) id() string {
+	switch {
+	case s.thing == outputs:
+		return "output." + s.field
+	case s.isTag():
+		return fmt.Sprintf("fake_thing.%s:tags[%q]", s.thing, s.field)
 	}
-	return fmt.Sprintf("address:fake_thing.%s path:%s", s.thing, s.field)
+	return "fake_thing." + s.thing + ":" + s.field
+}
+
+// pickedBy reports whether a selector of tfsift's names the slot, its map or its whole thing.
+func (s *slot) pickedBy(selector string) bool {
+	address, path, _ := strings.Cut(strings.TrimPrefix(selector, "address:"), " path:")
+	return strings.HasPrefix(s.id()+":", address+":"+strings.Trim(path, `"`))
 }

@@ -19,7 +19,7 @@ import (
 // remote objects and the outputs. What they should be follows from the draw alone.
 func TestRandomReaders(t *testing.T) {
 	playRounds(t, func(t *testing.T, s *enginetest.Stack, random *rand.Rand) {
-		r := readersRound{t: t, Stack: s, graph: drawGraph(random), intent: intent(random.IntN(3)), confirmed: map[string]bool{}}
+		r := readersRound{t: t, Stack: s, graph: drawGraph(random), intent: intent(random.IntN(3)), lastSeen: map[string]enginetest.Thing{}}
 		r.setUp()
 		for range 1 + random.IntN(2) {
 			if !r.release() {
@@ -48,8 +48,13 @@ type readersRound struct {
 	*enginetest.Stack
 	*graph
 	intent intent
-	// confirmed has the things whose ignored create the operator has confirmed.
-	confirmed map[string]bool
+	// lastSeen has each thing as the last release left it. That is what the readers of a deleted one get.
+	lastSeen map[string]enginetest.Thing
+	// confirmed has the differences that the operator has confirmed in this release, and kept the selectors that they answered with --ignore.
+	confirmed string
+	kept      []string
+	// unsettled has the things that were missing before this release, or had an edit waiting in themselves or in what they read.
+	unsettled map[string]bool
 }
 
 // setUp applies the graph, and leaves tfsift no evidence, a baseline, or a git history.
@@ -76,6 +81,7 @@ func (r readersRound) useState(name string) {
 
 // release reports whether another can follow.
 func (r readersRound) release() bool {
+	maps.Copy(r.lastSeen, r.Things())
 	r.drawChanges()
 	was := r.snapshot()
 	if r.intent == shipEditsUnderRule && slices.ContainsFunc(r.slots, (*slot).edited) {
@@ -89,13 +95,14 @@ func (r readersRound) release() bool {
 	now := r.snapshot()
 	r.t.Logf("%s\nbefore: %v\nafter: %v\n%s", r.Read("main.tf"), was, now, result.Output())
 	if result.Code != 0 {
-		if len(was.things) == len(thingNames) && !r.asksAboutDrift(result.Output()) {
+		if len(was.things) == len(thingNames) {
 			r.t.Error("tfsift refused, although no object is missing that an accepted change could wait for")
 		}
 		r.t.Log("outcome: refused")
 		return false
 	}
 	r.t.Log("outcome: applied")
+	r.unsettled = r.unsettledThings(was)
 	for _, thing := range thingNames {
 		r.compareThing(thing, was, now)
 	}
@@ -150,9 +157,8 @@ func (r readersRound) applyFromAnotherState() {
 var confirmToken = regexp.MustCompile(`--confirm (\S+)`)
 
 // apply answers tfsift's questions truthfully, and confirms what it shows. A refusal must change nothing.
-func (r readersRound) apply(was snapshot) enginetest.Result {
+func (r *readersRound) apply(was snapshot) enginetest.Result {
 	args := append([]string{"apply", "--auto-approve"}, selections[r.intent]...)
-	var answered, confirmed bool
 	for {
 		result := r.Tfsift(args...)
 		if result.Code == 0 {
@@ -161,38 +167,52 @@ func (r readersRound) apply(was snapshot) enginetest.Result {
 		if now := r.snapshot(); !reflect.DeepEqual(now, was) {
 			r.t.Fatalf("tfsift refused, and yet changed\n%v\nto\n%v\n%s", was, now, result.Output())
 		}
-		switch token := confirmToken.FindStringSubmatch(result.Output()); {
-		case token != nil && !confirmed:
-			args, confirmed = append(args, "--confirm", token[1]), true
-			for _, name := range thingNames {
-				r.confirmed[name] = strings.Contains(result.Output(), "fake_thing."+name+" (create)")
-			}
+		token, answers := confirmToken.FindStringSubmatch(result.Output()), r.answers(result.Output())
+		switch {
+		case token != nil && r.confirmed == "":
+			args, r.confirmed = append(args, "--confirm", token[1]), result.Output()
 			r.t.Logf("asked: to confirm\n%s", result.Output())
-		case strings.Contains(result.Output(), "--ignore") && !answered && r.intent != revertDriftOnly:
-			args, answered = append(args, r.answers(result.Output())...), true
-			r.t.Logf("asked: about a rule\n%s", result.Output())
+		case len(answers) > 0 && !slices.Contains(args, answers[1]):
+			args = append(args, answers...)
+			r.t.Logf("asked: what to keep\n%s", result.Output())
 		default:
 			return result
 		}
 	}
 }
 
-func (r readersRound) answers(questions string) (args []string) {
-	for _, s := range r.slots {
-		if s.drifted && !s.edited() && strings.Contains(questions, s.selector()) {
-			args = append(args, "--ignore", s.selector())
+var question = regexp.MustCompile(`--ignore '(address:[^']*)'`)
+
+// answers keeps what the operator does not want changed, even if something else in the same map must wait for that.
+func (r *readersRound) answers(questions string) (args []string) {
+	for _, match := range question.FindAllStringSubmatch(questions, -1) {
+		selector := match[1]
+		slots := slices.DeleteFunc(slices.Clone(r.slots), func(s *slot) bool { return !s.pickedBy(selector) })
+		if slices.ContainsFunc(slots, r.shouldStay) {
+			args, r.kept = append(args, "--ignore", selector), append(r.kept, selector)
+			continue
+		}
+		if args = append(args, "--accept", selector); r.intent != revertDriftOnly {
+			args = append(args, "--accept", "address:*")
 		}
 	}
 	return args
 }
 
-// asksAboutDrift reports whether a rule asks because an unknown value would overwrite an outside change. Where that
-// value is a whole map, or edited too, neither answer keeps only what the draw wants kept.
-func (r readersRound) asksAboutDrift(output string) bool {
-	return slices.ContainsFunc(r.slots, func(s *slot) bool {
-		attribute, _, isKey := strings.Cut(s.selector(), "[")
-		return s.drifted && (s.edited() && strings.Contains(output, s.selector()) || isKey && strings.Contains(output, attribute+"'"))
-	})
+func (r readersRound) shouldStay(s *slot) bool {
+	if r.intent == revertDriftOnly {
+		return s.edited()
+	}
+	return s.drifted && !s.edited()
+}
+
+func (r readersRound) unsettledThings(was snapshot) map[string]bool {
+	unsettled := map[string]bool{}
+	for _, s := range r.slots {
+		_, exists := was.things[s.thing]
+		unsettled[s.thing] = unsettled[s.thing] || !exists || s.edited() || unsettled[s.written.thing]
+	}
+	return unsettled
 }
 
 // snapshot is the remote objects and the outputs at one time.
@@ -236,7 +256,7 @@ func (r readersRound) compareThing(name string, was, now snapshot) {
 	slots := r.slotsOf(name)
 	if !existed {
 		// An operator who confirms a create that an accepted change depends on has asked for it.
-		if !r.confirmed[name] {
+		if !strings.Contains(r.confirmed, "fake_thing."+name+" (create)") {
 			r.compareDeleted(name, exists)
 		}
 		for _, s := range slots {
@@ -274,25 +294,48 @@ func (r readersRound) compareDeleted(name string, recreated bool) {
 
 // compareSlot checks a slot's value, and notes what the release did to it.
 func (r readersRound) compareSlot(s *slot, was, now snapshot) {
-	got, live, computed := now.of(s), was.of(s), s.written.value(now.things)
-	sourceChanged := computed != s.written.value(was.things)
-	shipsEdits := r.intent != revertDriftOnly
-	var allowed []string
+	valueIn := func(w snapshot) string {
+		things := maps.Clone(r.lastSeen)
+		maps.Copy(things, w.things)
+		return s.written.value(things)
+	}
+	got, live, computed := now.of(s), was.of(s), valueIn(now)
+	sourceChanged := computed != valueIn(was)
+	allowed := []string{computed, live}
 	switch {
-	case s.edited() && shipsEdits, s.drifted && !s.edited() && !shipsEdits:
-		allowed, s.applied, s.drifted = []string{computed}, s.written, false
-	case s.drifted && !s.edited() && sourceChanged && r.intent == shipEditsUnderRule && got == computed:
-		// The configuration now asks for a third value. That is a conflict, and a rule lets the edit through.
-		allowed, s.drifted = []string{computed}, false
-	case s.edited(), s.drifted:
+	case r.wasConfirmed(s):
+	case slices.ContainsFunc(r.kept, s.pickedBy):
 		allowed = []string{live}
-	case sourceChanged:
+	case r.intent == revertDriftOnly && !s.edited() && r.mayConflict(s):
+	case r.intent != revertDriftOnly && s.drifted && !s.edited() && sourceChanged && s.written.field == "note":
+		// The plan shows that the configuration now asks for a third value. That is a conflict, and not drift.
+	case r.shouldStay(s):
+		allowed = []string{live}
+	case s.edited(), s.drifted, sourceChanged:
 		allowed = []string{computed}
 	default:
 		// A reader of a value that was kept may follow it, or stay.
-		allowed = []string{computed, live}
 	}
 	if !slices.Contains(allowed, got) {
 		r.t.Errorf("%s went from %q to %q, want one of %q", s, live, got, allowed)
 	}
+	if got == computed {
+		s.applied, s.drifted = s.written, false
+	}
+}
+
+// wasConfirmed reports whether the operator has agreed to whatever the new plan does to a slot, or to its whole map.
+func (r readersRound) wasConfirmed(s *slot) bool {
+	attribute, _, _ := strings.Cut(s.id(), "[")
+	return strings.Contains(r.confirmed, s.id()+":") || strings.Contains(r.confirmed, attribute+":")
+}
+
+// mayConflict reports whether a slot's diff may hold an edit too: one of what it reads, or of a tag that turns unknown with it.
+func (r readersRound) mayConflict(s *slot) bool {
+	if !s.isTag() || !r.unknownMap[s.thing] {
+		return r.unsettled[s.written.thing]
+	}
+	tags := slices.DeleteFunc(r.slotsOf(s.thing), func(s *slot) bool { return !s.isTag() })
+	return slices.ContainsFunc(tags, func(tag *slot) bool { return tag.written.thing != "" }) &&
+		slices.ContainsFunc(tags, func(tag *slot) bool { return tag.edited() || r.unsettled[tag.written.thing] })
 }

@@ -70,10 +70,16 @@ func (r *resolver) listCauses(f *finding) {
 	}
 }
 
-// hasOwnDrift reports whether the plan overwrites an outside change that is not the doing of what f follows from, and so needs a decision of its own.
+// hasOwnDrift reports whether the plan overwrites an outside change that is not the doing of what f follows from, and so needs
+// a decision of its own. When an object is deleted, the platform may well drop the references to it.
 func (f *finding) hasOwnDrift() bool {
-	overwritten := f.changedOutside() && f.Planned && !f.computed() && f.Desired.HoldsUnknown()
-	return overwritten && f.leadingCause().Origin != model.Drift
+	lostItsReference := f.leadingCause().Origin == model.Drift && f.leadingCause().Event() && f.leadingCause().Action == model.Create
+	return f.overwritesDriftUnseen() && !lostItsReference
+}
+
+// overwritesDriftUnseen reports whether a value that is known only after apply takes the place of an outside change, be it new or saved into state.
+func (f *finding) overwritesDriftUnseen() bool {
+	return f.node != nil && f.Planned && f.Desired.HoldsUnknown() && !f.computed() && (f.changedOutside() || f.Memory == model.EditedAgain)
 }
 
 func (f *finding) leadingCause() *finding { return slices.MinFunc(f.follows, weightier) }
@@ -83,10 +89,26 @@ func fromCauses(f *finding) model.Verdict {
 	switch {
 	case f.KnockOn() && !f.ownOrigin:
 		return f.inherit(f.leadingCause())
-	case f.KnockOn(), len(f.follows) == 0, f.leadingCause().Origin == model.Normalization:
+	case f.KnockOn(), len(f.follows) == 0:
 		return noOpinion
 	}
-	return uncertain(model.Conflict, f.whatHappened()+", and "+f.rootCauses()[0].title(f)+" gives it a new value too.")
+	happened := "Changed outside Terraform and saved into state"
+	if f.changedOutside() {
+		happened = f.whatHappened()
+	}
+	if cause := f.leadingCause().Origin; cause == model.Drift || cause == model.Normalization {
+		return certainIf(f.alone.outcome == vanishes && f.changedOutside(), model.Drift, happened+"; the plan overwrites it with a value known only after apply.")
+	}
+	return uncertain(model.Conflict, happened+", and "+f.rootCauses()[0].title(f)+" gives it a new value too.")
+}
+
+// fromUnknownValue doubts a conflict whose new value nobody can see. It may come out as the old one, or change
+// another key of a map than the one that was changed outside, and either way the outside change is lost for nothing.
+func fromUnknownValue(f *finding) model.Verdict {
+	if f.Origin == model.Conflict && !f.KnockOn() && f.overwritesDriftUnseen() {
+		f.Doubt = model.Disputed
+	}
+	return noOpinion
 }
 
 // weightier orders findings by how much they need attention. An uncertain

@@ -21,6 +21,7 @@ var sources = []source{
 	{"git history", afterTracing, attributes | events, fromHistory},
 	{"an outdated baseline", afterTracing, attributes | creates, fromOutdatedBaseline},
 	{"its causes", afterTracing, attributes | events, fromCauses},
+	{"its unknown value", afterTracing, attributes, fromUnknownValue},
 }
 
 // planItself is the first opinion on an event or an output, which no comparison of values is needed for.

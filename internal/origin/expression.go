@@ -145,9 +145,14 @@ func (f *finding) recallAlone(alone isolated) model.Memory {
 	if records == nil || f.node == nil || alone.place == nil {
 		return model.Unrecorded
 	}
+	return records.Recall(f.change, f.asIf(alone))
+}
+
+// asIf returns f's diff with the desired value that it has without its causes.
+func (f *finding) asIf(alone isolated) *model.Diff {
 	d := f.Diff
 	d.Desired = alone.place.Values[align.Desired]
-	return records.Recall(f.change, &d)
+	return &d
 }
 
 // fromExpression judges a diff that reads something which changes, and is not a knock-on of that.

@@ -108,7 +108,7 @@ resource "acme_thing" "middle" { v = "${acme_thing.up.id}:443" }
 resource "acme_thing" "down" { v = acme_thing.middle.v }`
 	diffs := expect(t, input(t, config, recreatedOutside,
 		inPlace("acme_thing.middle", `{v: "id-1:80"}`, "=", `{v: "?"}`), inPlace("acme_thing.down", `{v: "id-1:80"}`, "=", `{v: "?"}`)),
-		"acme_thing.up: drift", "acme_thing.middle:v config?", ":v config? <- acme_thing.middle:v")
+		"acme_thing.up: drift", "acme_thing.middle:v config", ":v config <- acme_thing.middle:v")
 	if !strings.Contains(diffs[1].Evidence, `from "id-1:80" to "id-1:443"`) {
 		t.Errorf("the evidence does not show the edit: %s", diffs[1].Evidence)
 	}

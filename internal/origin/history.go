@@ -137,7 +137,11 @@ func lowerFirst(sentence string) string { return strings.ToLower(sentence[:1]) +
 func fromOutdatedBaseline(f *finding) model.Verdict {
 	records := f.resource.in.Baseline
 	isOpen := f.looksEdited() && !f.Certain && f.Doubt == model.NoDoubt
-	if !isOpen || f.Memory != model.Stale || f.Desired.HoldsUnknown() || !records.StillAsks(f.change, &f.Diff) {
+	asked := &f.Diff
+	if f.Desired.HoldsUnknown() && f.alone.place != nil {
+		asked = f.asIf(f.alone)
+	}
+	if !isOpen || f.Memory != model.Stale || asked.Desired.HoldsUnknown() || !records.StillAsks(f.change, asked) {
 		return noOpinion
 	}
 	if f.Cause != nil {
@@ -154,8 +158,8 @@ func (f *finding) markUnconfirmed() {
 		f.Cause = f.roots[0].Cause
 	}
 	isEdit := f.Origin == model.Edit || f.Origin == model.Conflict
-	// An update that the provider does not explain, or a value that is unknown, has another doubt than whether it is saved drift.
-	lacksProof := f.isNewObject() || !f.Event() && !f.Desired.Unknown()
+	// An update that the provider does not explain, or a value that may only be unknown, has another doubt than whether it is saved drift.
+	lacksProof := f.isNewObject() || !f.Event() && (!f.Desired.Unknown() || f.alone.outcome == remains)
 	if f.KnockOn() {
 		lacksProof = f.roots[0].Doubt == model.Unconfirmed
 	}

@@ -12,7 +12,7 @@ type CheckResult struct {
 	// Surprises are where it does more, less or something else. Unless there are none, it must not be applied.
 	// A surprise is Planned if the new plan does it.
 	Surprises []model.Diff
-	// Notes are sentences on outputs that differ for a good reason.
+	// Notes are sentences on what differs for a good reason.
 	Notes []string
 	// Unapplied lists the accepted outputs that it leaves for a later apply.
 	Unapplied []model.Address
@@ -47,10 +47,14 @@ func (s *Selection) Check(plan *model.Plan, targeted bool) (CheckResult, error) 
 		}
 	}
 	for _, o := range s.objects {
-		if !seen[keyOf(o.Change)] {
-			if err := c.compare(o, unchanged(o.Change)); err != nil {
-				return CheckResult{}, err
-			}
+		if seen[keyOf(o.Change)] {
+			continue
+		}
+		if err := c.compare(o, unchanged(o.Change)); err != nil {
+			return CheckResult{}, err
+		}
+		if dependent, needed := c.neededBy[o.block]; needed && o.Action == model.Create && !o.Previous.Unset() && !o.applies() {
+			c.result.Notes = append(c.result.Notes, fmt.Sprintf("%s stays deleted, so %s reads its last values from state.", o.Address, dependent))
 		}
 	}
 	return c.result, nil
@@ -164,6 +168,9 @@ func (c *checker) compareOutput(reviewed *object, now *model.Change) {
 	note := func(format string) {
 		c.result.Notes = append(c.result.Notes, fmt.Sprintf(format, now.Address))
 	}
+	report := func(advice string) {
+		c.report(surprise(now, "", fmt.Sprintf("The new plan sets it to %s, not %s.%s", got.Brief(valueWidth), want.Brief(valueWidth), advice)))
+	}
 	followsKeptValue := c.readsIgnored(reviewed.block) && !c.keepsOutput(reviewed)
 	switch {
 	case fits(want, got), now.Action == model.NoOp && !reviewed.applies():
@@ -172,12 +179,12 @@ func (c *checker) compareOutput(reviewed *object, now *model.Change) {
 		c.result.Unapplied = append(c.result.Unapplied, now.Address)
 	case c.in.Destroying && now.Action == model.Delete:
 		note("%s is removed from state: a destroy cannot keep it.")
+	case slices.ContainsFunc(reviewed.ignored, mayHideEdit):
+		report(fmt.Sprintf(" That may report a kept value, or ship an edit of its expression. To keep it, add --ignore '%s'.", reviewed.ignored[0].Selector()))
 	case followsKeptValue && (now.Action == model.Update || now.Action == reviewed.Action):
 		note("%s will report the values that are kept.")
 	default:
-		d := surprise(now, "", fmt.Sprintf("The new plan sets it to %s, not %s.", got.Brief(valueWidth), want.Brief(valueWidth)))
-		d.ID = model.NewDiffID("", now.Address, "", model.Path{})
-		c.report(d)
+		report("")
 	}
 }
 

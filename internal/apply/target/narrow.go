@@ -82,7 +82,7 @@ func (s *Selection) targetsFor(planned, outputs []model.Address, stale map[model
 			targets, worthwhile = append(targets, noInstanceOf(address)), true
 		}
 	}
-	targets = distinct(targets)
+	targets = distinct(slices.Concat(targets, s.deferredReads(blocksOf(outputs))))
 	return targets, worthwhile && len(targets) <= maxTargets
 }
 

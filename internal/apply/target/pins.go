@@ -77,7 +77,7 @@ func (r *recipe) pinOutputs() {
 	}
 }
 
-// keepsOutput is false for an output that only reports on ignored diffs: it goes on telling the truth.
+// keepsOutput is false for an output that only reports on ignored diffs: it goes on telling the truth, unless it is ignored by name.
 func (s *Selection) keepsOutput(o *object) bool {
-	return slices.ContainsFunc(o.ignored, func(d *model.Diff) bool { return !s.goesAway(d) })
+	return slices.ContainsFunc(o.ignored, func(d *model.Diff) bool { return !s.goesAway(d) || s.ignoredByName(d) })
 }

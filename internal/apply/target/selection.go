@@ -169,17 +169,22 @@ func (s *Selection) goesAway(d *model.Diff) bool {
 // leftToEngine reports whether d is kept out of the second plan by its causes alone. An override on d
 // itself would also mask an edit of its expression, which that plan must be free to show.
 func (s *Selection) leftToEngine(d *model.Diff) bool {
-	choice := s.in.Choices[d.ID]
-	keptForItself := choice.Decision == model.Ignore && !choice.Bulk || d.Ruling.Standing == model.Holds || !d.Previous.Equal(d.Live)
+	keptForItself := s.ignoredByName(d) || d.Ruling.Standing == model.Holds || !d.Previous.Equal(d.Live)
 	return s.goesAway(d) && !s.follows(d) && !keptForItself
+}
+
+func (s *Selection) ignoredByName(d *model.Diff) bool {
+	return s.in.Choices[d.ID] == model.Choice{Decision: model.Ignore}
 }
 
 // NeedsProof reports whether only a second plan can show that no edit is left out along with a knock-on.
 func (s *Selection) NeedsProof() bool {
 	return slices.ContainsFunc(s.objects, func(o *object) bool {
-		return slices.ContainsFunc(o.ignored, func(d *model.Diff) bool { return d.Doubt == model.MayHideEdit && s.leftToEngine(d) })
+		return slices.ContainsFunc(o.ignored, func(d *model.Diff) bool { return mayHideEdit(d) && s.leftToEngine(d) })
 	})
 }
+
+func mayHideEdit(d *model.Diff) bool { return d.Doubt == model.MayHideEdit }
 
 func (s *Selection) shape(address model.Address) *model.Shape { return s.in.Schemas[address.Type()] }
 

@@ -59,7 +59,20 @@ func (r *recipe) targets() []model.Address {
 			targets = append(targets, address.WithoutKey())
 		}
 	}
-	return distinct(targets)
+	return distinct(slices.Concat(targets, r.deferredReads(outputs)))
+}
+
+// deferredReads returns the data sources that some outputs read during the apply. OpenTofu plans
+// such a read for the anchor, and then skips it and the output unless it is a target itself.
+func (s *Selection) deferredReads(outputs []model.Block) (reads []model.Address) {
+	upstream := s.graph.upstream(outputs)
+	for i := range s.in.Plan.Changes {
+		change := &s.in.Plan.Changes[i]
+		if _, needed := upstream[change.Address.Block()]; needed && change.Action == model.Read {
+			reads = append(reads, change.Address)
+		}
+	}
+	return reads
 }
 
 // anchorOutputs has the accepted outputs planned, but for those that may read what is left out. It returns their blocks.
