@@ -24,6 +24,7 @@ var packages = []string{
 	"internal/align/document",
 	"internal/credential",
 	"planparse",
+	"internal/schemaserver",
 	"internal/engine",
 	"internal/tfconfig",
 	"internal/tfconfig/match",
@@ -56,15 +57,15 @@ var packages = []string{
 }
 
 // confined names, for a library, the only packages that may import it. tfsift makes no
-// network call of its own, so the only use of net is to parse addresses.
+// network call of its own, so net only parses addresses, and answers the engine on a Unix socket.
 var confined = map[string][]string{
 	"charm.land":                          {"ui"},
-	"github.com/hashicorp/terraform-json": {"planparse"},
+	"github.com/hashicorp/terraform-json": {"planparse", "internal/schemaserver"},
 	"github.com/spf13/cobra":              {"internal/cli"},
 	"os/exec":                             {"internal/engine", "internal/history/git", "ui"},
 	"os/signal":                           {"internal/engine", "ui"},
-	"net":                                 {"internal/align/equiv", "internal/tfconfig/funcs"},
-	"net/http":                            nil,
+	"net":                                 {"internal/align/equiv", "internal/tfconfig/funcs", "internal/schemaserver"},
+	"net/http":                            {"internal/schemaserver"},
 	"net/rpc":                             nil,
 	"net/smtp":                            nil,
 	"crypto/tls":                          nil,

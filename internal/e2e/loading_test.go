@@ -3,6 +3,7 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/tfsift/tfsift/internal/enginetest"
@@ -35,7 +36,26 @@ func TestEveryFormOfPlanGivesOneReport(t *testing.T) {
 		if err := os.RemoveAll(filepath.Join(s.Dir, ".terraform")); err != nil {
 			t.Fatal(err)
 		}
-		s.Tfsift("report", "tfplan").Exits(1).Says(string(s.Engine) + " init")
+		s.Shell("TFSIFT_CACHE_DIR=../empty tfsift report tfplan").Exits(1).Says(string(s.Engine) + " init")
+	})
+}
+
+func TestCachedSchemasShowWhatTheProviderWould(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Up(deferredDocument + webWith("secret = \"hunter2-hunter2\"\nusers = [\"b\", \"a\"]\nrule { name = \"ssh\" }\ndisk { name = \"boot\" }"))
+		s.Edit("main.tf", "hunter2-", "hunter3-", "configured", "edited")
+		s.Run("plan", "-out=tfplan")
+		reportThrough := func(script string) enginetest.Result {
+			s.Write("../bin/"+string(s.Engine), "#!/bin/sh\n"+script+"\nexec "+enginetest.Require(t, string(s.Engine))+` "$@"`)
+			return s.Shell("chmod +x ../bin/* && tfsift report tfplan --engine ../bin/*").Exits(0).Omits("hunter")
+		}
+		served := reportThrough(`[ "$1" != show ] || [ -z "$TF_REATTACH_PROVIDERS" ] || ` + enginetest.Require(t, string(s.Engine)) + ` "$@" >>../served.json`)
+		if got, want := s.Read("../served.json"), s.Run("show", "-json", "tfplan"); !strings.HasPrefix(got, want) {
+			t.Errorf("with cached schemas the plan is\n%s\nwant\n%s", got, want)
+		}
+		if refused := reportThrough(`[ -z "$TF_REATTACH_PROVIDERS" ] || exit 1`); refused.Stdout != served.Stdout {
+			t.Errorf("an engine that refuses them gives\n%s\nwant\n%s", refused.Stdout, served.Stdout)
+		}
 	})
 }
 

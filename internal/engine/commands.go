@@ -68,17 +68,20 @@ func (e Engine) Apply(ctx context.Context, request ApplyRequest) error {
 
 // Show streams the JSON of the saved plan at an absolute path to read.
 func (e Engine) Show(ctx context.Context, file string, read func(io.Reader) error) error {
-	return e.query(ctx, read, []string{"show", "-no-color", "-json"}, file)
+	return e.show(ctx, read, file, "-no-color", "-json")
 }
 
 // Schemas returns the schemas of all the providers' resource types.
 func (e Engine) Schemas(ctx context.Context) (schemas model.Schemas, err error) {
-	read := func(stream io.Reader) (err error) {
+	err = e.querySchemas(ctx, func(stream io.Reader) (err error) {
 		schemas, err = planparse.ReadSchemas(stream)
 		return err
-	}
-	err = e.query(ctx, read, []string{"providers", "schema", "-no-color", "-json"})
+	})
 	return schemas, err
+}
+
+func (e Engine) querySchemas(ctx context.Context, read func(io.Reader) error) error {
+	return e.query(ctx, read, []string{"providers", "schema", "-no-color", "-json"})
 }
 
 // query runs a subcommand that changes nothing. It needs the plan's variables only where one holds an encryption

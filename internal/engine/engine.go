@@ -35,6 +35,8 @@ type Engine struct {
 	Launcher Launcher
 	// PlanArgs are the user's arguments for a plan. Other commands may need the variables among them.
 	PlanArgs Args
+	// Cache may be nil.
+	Cache *SchemaCache
 
 	knownUnit *unit
 }

@@ -6,7 +6,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"sync"
@@ -14,13 +14,13 @@ import (
 	"github.com/natefinch/atomic"
 
 	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/planparse"
 )
 
 // SchemaCache keeps providers' schemas, which take the engine seconds to print.
-// They are filed under the lock file, which names the providers' versions, as a
-// zip with an entry for each resource type, so that a review decodes only what its plan uses.
+// They are filed under the lock file, which names the providers' versions.
 //
-// Schemas only sharpen a review, so every failure here means going without.
+// Schemas only sharpen and speed up a review, so every failure here means going without.
 type SchemaCache struct {
 	dir      string
 	mu       sync.Mutex
@@ -34,7 +34,7 @@ type providerVersions string
 func NewSchemaCache(cacheDir string) *SchemaCache {
 	cache := &SchemaCache{archives: map[providerVersions]*zip.Reader{}}
 	if cacheDir != "" {
-		cache.dir = filepath.Join(cacheDir, "schemas-1")
+		cache.dir = filepath.Join(cacheDir, "schemas-2")
 	}
 	return cache
 }
@@ -47,36 +47,34 @@ func lockedVersions(dir string) (providerVersions, bool) {
 
 // Lookup returns the schemas that are at hand for the types in a plan of the root module in dir.
 func (c *SchemaCache) Lookup(dir string, plan *model.Plan) model.Schemas {
-	versions, locked := lockedVersions(dir)
-	if !locked {
-		return nil
-	}
-	archive, _ := c.archive(versions)
+	archive, _ := c.archive(dir)
 	if archive == nil {
 		return nil
 	}
-	schemas := model.Schemas{}
+	types := map[string]bool{}
 	for i := range plan.Changes {
-		name := plan.Changes[i].Address.Type()
-		if _, seen := schemas[name]; !seen {
-			schemas[name] = unpackShape(archive, name)
-		}
+		types[plan.Changes[i].Address.Type()] = true
 	}
+	document, _ := unpackSchemas(archive, types)
+	schemas, _ := planparse.ReadSchemas(bytes.NewReader(document))
 	return schemas
 }
 
 // Fetch asks the engine for its schemas unless they are at hand, and reports whether it got them.
 func (c *SchemaCache) Fetch(ctx context.Context, e Engine, progress func(model.Progress)) bool {
 	versions, locked := lockedVersions(e.Dir)
-	if _, known := c.archive(versions); known || !locked {
+	if _, known := c.archive(e.Dir); known || !locked {
 		return false
 	}
 	progress(model.Progress{Step: "Reading the providers' schemas"})
 	var packed []byte
-	schemas, err := e.Schemas(ctx)
-	if err == nil {
-		packed, err = packSchemas(schemas)
-	}
+	err := e.querySchemas(ctx, func(stream io.Reader) error {
+		output, err := io.ReadAll(stream)
+		if err == nil {
+			packed, err = packSchemas(output)
+		}
+		return err
+	})
 	if ctx.Err() != nil {
 		return false
 	}
@@ -93,7 +91,11 @@ func (c *SchemaCache) file(versions providerVersions) string {
 	return filepath.Join(c.dir, string(versions)+".zip")
 }
 
-func (c *SchemaCache) archive(versions providerVersions) (archive *zip.Reader, known bool) {
+func (c *SchemaCache) archive(dir string) (archive *zip.Reader, known bool) {
+	versions, locked := lockedVersions(dir)
+	if !locked {
+		return nil, false
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if archive, known = c.archives[versions]; known || c.dir == "" {
@@ -106,33 +108,4 @@ func (c *SchemaCache) archive(versions providerVersions) (archive *zip.Reader, k
 	}
 	c.archives[versions] = archive
 	return archive, true
-}
-
-func packSchemas(schemas model.Schemas) ([]byte, error) {
-	var packed bytes.Buffer
-	archive := zip.NewWriter(&packed)
-	for name, shape := range schemas {
-		entry, err := archive.Create(name)
-		if err == nil {
-			err = json.NewEncoder(entry).Encode(shape)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	err := archive.Close()
-	return packed.Bytes(), err
-}
-
-func unpackShape(archive *zip.Reader, name string) *model.Shape {
-	entry, err := archive.Open(name)
-	if err != nil {
-		return nil
-	}
-	defer entry.Close()
-	var shape model.Shape
-	if json.NewDecoder(entry).Decode(&shape) != nil {
-		return nil
-	}
-	return &shape
 }

@@ -63,6 +63,6 @@ func (e Engine) ShowText(ctx context.Context, file string, flags Args) (string, 
 		text, err = io.ReadAll(stream)
 		return err
 	}
-	err := e.query(ctx, read, append([]string{"show"}, flags.Words()...), file)
+	err := e.show(ctx, read, file, flags.Words()...)
 	return string(text), err
 }

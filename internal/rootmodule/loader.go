@@ -76,7 +76,7 @@ func (l *Loader) engine(dir string, likely engine.Kind) engine.Engine {
 	} else {
 		e = engine.Detect(dir, likely)
 	}
-	e.Launcher, e.PlanArgs = l.opts.Launcher, engine.ParseArgs(l.opts.EngineArgs)
+	e.Launcher, e.PlanArgs, e.Cache = l.opts.Launcher, engine.ParseArgs(l.opts.EngineArgs), l.schemas
 	return e
 }
 

@@ -113,6 +113,8 @@ func (l *Loader) readSaved(ctx context.Context, template Root, progress func(mod
 	} else {
 		template.Sources = tfconfig.LoadSaved(template.Dir, template.Saved.Sources)
 	}
+	// A review needs the schemas anyway, and with them show need not start the providers.
+	template.FetchSchemas(ctx, progress)
 	err = template.Engine.Show(ctx, template.SavedFile, func(stream io.Reader) error {
 		watch := l.scratch.Watch()
 		roots, err = l.readJSON(io.TeeReader(stream, watch), template)
