@@ -71,6 +71,10 @@ func (e Engine) Show(ctx context.Context, file string, read func(io.Reader) erro
 	return e.show(ctx, read, file, "-no-color", "-json")
 }
 
+func (e Engine) show(ctx context.Context, read func(io.Reader) error, file string, flags ...string) error {
+	return e.withoutProviders(file, func(env ...string) error { return e.query(ctx, read, env, append([]string{"show"}, flags...), file) })
+}
+
 // Schemas returns the schemas of all the providers' resource types.
 func (e Engine) Schemas(ctx context.Context) (schemas model.Schemas, err error) {
 	err = e.querySchemas(ctx, func(stream io.Reader) (err error) {
@@ -81,18 +85,18 @@ func (e Engine) Schemas(ctx context.Context) (schemas model.Schemas, err error) 
 }
 
 func (e Engine) querySchemas(ctx context.Context, read func(io.Reader) error) error {
-	return e.query(ctx, read, []string{"providers", "schema", "-no-color", "-json"})
+	return e.query(ctx, read, nil, []string{"providers", "schema", "-no-color", "-json"})
 }
 
 // query runs a subcommand that changes nothing. It needs the plan's variables only where one holds an encryption
 // passphrase or a module's source. Older engines refuse them, so they are given only after a failure.
-func (e Engine) query(ctx context.Context, read func(io.Reader) error, command []string, operands ...string) error {
-	err := e.pipe(ctx, read, slices.Concat(command, operands))
+func (e Engine) query(ctx context.Context, read func(io.Reader) error, env, command []string, operands ...string) error {
+	err := e.pipe(ctx, read, slices.Concat(command, operands), env...)
 	variables := slices.Concat(EnvironmentArgs("plan"), e.PlanArgs).Only(VariableFlags...)
 	if !Failed(err) || len(variables) == 0 {
 		return err
 	}
-	again := e.pipe(ctx, read, slices.Concat(command, variables.Words(), operands))
+	again := e.pipe(ctx, read, slices.Concat(command, variables.Words(), operands), env...)
 	if Failed(again) && strings.Contains(again.Error(), "flag provided but not defined") {
 		return err
 	}

@@ -16,7 +16,7 @@ type State struct {
 	Attributes map[model.Address]json.RawMessage
 }
 
-// State reads the state, which starts no provider. Env has NAME=VALUE settings that are added to ours.
+// State reads the state. Env has NAME=VALUE settings that are added to ours.
 func (e Engine) State(ctx context.Context, env []string) (State, error) {
 	var file struct {
 		Lineage   string
@@ -29,7 +29,7 @@ func (e Engine) State(ctx context.Context, env []string) (State, error) {
 			}
 		}
 	}
-	err := e.pipe(ctx, func(stream io.Reader) error { return json.NewDecoder(stream).Decode(&file) }, []string{"state", "pull"}, env...)
+	err := e.pullState(ctx, env, func(stream io.Reader) error { return json.NewDecoder(stream).Decode(&file) })
 	state := State{Lineage: file.Lineage, Attributes: map[model.Address]json.RawMessage{}}
 	for _, resource := range file.Resources {
 		for _, instance := range resource.Instances {
@@ -43,4 +43,11 @@ func (e Engine) State(ctx context.Context, env []string) (State, error) {
 		}
 	}
 	return state, err
+}
+
+// pullState starts no provider in any case, but the engine would still take a second to verify a large one's checksum.
+func (e Engine) pullState(ctx context.Context, env []string, read func(io.Reader) error) error {
+	return e.withoutProviders("", func(served ...string) error {
+		return e.pipe(ctx, read, []string{"state", "pull"}, append(served, env...)...)
+	})
 }

@@ -21,7 +21,7 @@ func (e Engine) ReplaceInState(ctx context.Context, env []string, args Args, old
 		state, err = io.ReadAll(stream)
 		return err
 	}
-	if err := e.pipe(ctx, read, []string{"state", "pull"}, env...); err != nil {
+	if err := e.pullState(ctx, env, read); err != nil {
 		return err
 	}
 	var head struct{ Serial int64 }

@@ -59,27 +59,30 @@ func compareApplies(out io.Writer, runs int, engine string) error {
 		return err
 	}
 	defer mock.stop()
-	if err := mock.replaceAWS(scratch); err != nil {
+	cacheDir := filepath.Join(scratch, "cache")
+	if err := mock.replaceAWS(cacheDir); err != nil {
 		return err
 	}
 	fmt.Fprintf(out, "%s, best of %d\n\n", engine, runs)
-	fmt.Fprintln(out, "| Resources | Changing | Plain: reads, CPU | tfsift: reads, CPU | Reads | CPU |\n|--:|--:|--:|--:|--:|--:|")
+	fmt.Fprintln(out, "| Resources | Changing | Plain: reads, CPU | tfsift: reads, CPU | Reads | CPU | CPU, empty cache |\n|--:|--:|--:|--:|--:|--:|--:|")
 	for _, pairs := range []int{20, 100} {
-		stack := applyBench{mock: mock, dir: filepath.Join(scratch, fmt.Sprint(pairs)), engine: engine, tfsift: programs.tfsift, pairs: pairs}
-		plain, exact, err := stack.compare(runs)
+		stack := applyBench{mock: mock, dir: filepath.Join(scratch, fmt.Sprint(pairs)), cacheDir: cacheDir, engine: engine, tfsift: programs.tfsift, pairs: pairs}
+		c, err := stack.compare(runs)
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(out, "| %d | %d | %d, %.1f s | %d, %.1f s | %.2f× | %.2f× |\n", 2*pairs+1, pairs/10,
-			plain.reads, plain.cpu.Seconds(), exact.reads, exact.cpu.Seconds(), float64(exact.reads)/float64(plain.reads), exact.cpu.Seconds()/plain.cpu.Seconds())
+		fmt.Fprintf(out, "| %d | %d | %d, %.1f s | %d, %.1f s | %.2f× | %.2f× | %.2f× |\n", 2*pairs+1, pairs/10,
+			c.plain.reads, c.plain.cpu.Seconds(), c.exact.reads, c.exact.cpu.Seconds(), float64(c.exact.reads)/float64(c.plain.reads),
+			c.exact.cpu.Seconds()/c.plain.cpu.Seconds(), c.uncached.cpu.Seconds()/c.plain.cpu.Seconds())
 	}
 	return nil
 }
 
 type applyBench struct {
-	mock                *mock
-	dir, engine, tfsift string
-	pairs, releases     int
+	mock            *mock
+	dir, cacheDir   string
+	engine, tfsift  string
+	pairs, releases int
 }
 
 type applyCost struct {
@@ -87,24 +90,36 @@ type applyCost struct {
 	cpu   time.Duration
 }
 
-func (b *applyBench) compare(runs int) (plain, exact applyCost, err error) {
+// applyCosts has those of a plain plan and apply, of tfsift's, and of tfsift's with no schemas in its cache.
+type applyCosts struct{ plain, exact, uncached applyCost }
+
+func (b *applyBench) compare(runs int) (best applyCosts, err error) {
 	err = errors.Join(os.Mkdir(b.dir, 0o700), os.WriteFile(filepath.Join(b.dir, "main.tf"), fmt.Appendf(nil, awsStack, b.pairs), 0o600))
-	if err != nil {
-		return plain, exact, err
+	if err == nil {
+		_, err = b.release([]string{b.engine, "init"}, []string{b.engine, "apply", "-auto-approve"})
 	}
-	// The first report fills the cache of schemas, as any earlier use of tfsift would have.
-	_, err = b.release([]string{b.engine, "init"}, []string{b.engine, "apply", "-auto-approve"}, []string{b.tfsift, "report", "--engine", b.engine})
 	for i := 0; i < runs && err == nil; i++ {
-		var ours, theirs applyCost
-		if theirs, err = b.release([]string{b.engine, "plan", "-out=tfplan"}, []string{b.engine, "apply", "tfplan"}); err == nil {
-			ours, err = b.releaseOverHotfix()
+		var c applyCosts
+		if c, err = b.compareOnce(); i == 0 {
+			best = c
 		}
-		if i == 0 {
-			plain, exact = theirs, ours
-		}
-		plain, exact = plain.least(theirs), exact.least(ours)
+		best = applyCosts{best.plain.least(c.plain), best.exact.least(c.exact), best.uncached.least(c.uncached)}
 	}
-	return plain, exact, err
+	return best, err
+}
+
+func (b *applyBench) compareOnce() (c applyCosts, err error) {
+	if c.plain, err = b.release([]string{b.engine, "plan", "-out=tfplan"}, []string{b.engine, "apply", "tfplan"}); err != nil {
+		return c, err
+	}
+	if err := os.RemoveAll(b.cacheDir); err != nil {
+		return c, err
+	}
+	if c.uncached, err = b.releaseOverHotfix(); err != nil {
+		return c, err
+	}
+	c.exact, err = b.releaseOverHotfix()
+	return c, err
 }
 
 func (c applyCost) least(other applyCost) applyCost {

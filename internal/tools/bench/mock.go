@@ -11,7 +11,6 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -58,7 +57,7 @@ func (m *mock) stop() {
 }
 
 // replaceAWS keeps this process's children from any real account.
-func (m *mock) replaceAWS(scratch string) (err error) {
+func (m *mock) replaceAWS(cacheDir string) (err error) {
 	for _, setting := range os.Environ() {
 		if name, _, _ := strings.Cut(setting, "="); strings.HasPrefix(name, "AWS_") {
 			err = errors.Join(err, os.Unsetenv(name))
@@ -67,7 +66,7 @@ func (m *mock) replaceAWS(scratch string) (err error) {
 	for name, value := range map[string]string{
 		"AWS_ENDPOINT_URL": m.proxy.URL, "AWS_EC2_METADATA_DISABLED": "true", "AWS_REGION": "us-east-1",
 		"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_CONFIG_FILE": os.DevNull, "AWS_SHARED_CREDENTIALS_FILE": os.DevNull,
-		"CHECKPOINT_DISABLE": "1", "TFSIFT_CACHE_DIR": filepath.Join(scratch, "cache"),
+		"CHECKPOINT_DISABLE": "1", "TFSIFT_CACHE_DIR": cacheDir,
 	} {
 		err = errors.Join(err, os.Setenv(name, value))
 	}

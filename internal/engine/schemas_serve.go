@@ -3,9 +3,7 @@ package engine
 import (
 	"archive/zip"
 	"bytes"
-	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"strings"
@@ -14,21 +12,21 @@ import (
 	"github.com/tfsift/tfsift/internal/schemaserver"
 )
 
-// show prints a saved plan. Cached schemas take the place of the providers, unless the engine fails with them.
-func (e Engine) show(ctx context.Context, read func(io.Reader) error, file string, flags ...string) error {
-	command := append([]string{"show"}, flags...)
+// withoutProviders runs a command that needs no more of the providers than their schemas: those of the types in a saved plan,
+// if one is given. The cached ones take the providers' place, unless the engine fails with them.
+func (e Engine) withoutProviders(savedPlan string, run func(env ...string) error) error {
 	var scratch Scratch
 	defer scratch.Remove()
-	if server, err := e.serveSchemas(file, &scratch); err == nil {
+	if server, err := e.serveSchemas(savedPlan, &scratch); err == nil {
 		defer server.Stop()
-		if err := e.pipe(ctx, read, append(command, file), server.Setting()); !Failed(err) {
+		if err := run(server.Setting()); !Failed(err) {
 			return err
 		}
 	}
-	return e.query(ctx, read, command, file)
+	return run()
 }
 
-func (e Engine) serveSchemas(file string, scratch *Scratch) (*schemaserver.Server, error) {
+func (e Engine) serveSchemas(savedPlan string, scratch *Scratch) (*schemaserver.Server, error) {
 	// Terragrunt may run init first, which would not install a provider that seems to be running.
 	if e.Cache == nil || e.Kind == Terragrunt || os.Getenv(schemaserver.Variable) != "" {
 		return nil, errors.ErrUnsupported
@@ -37,7 +35,7 @@ func (e Engine) serveSchemas(file string, scratch *Scratch) (*schemaserver.Serve
 	if archive == nil {
 		return nil, fs.ErrNotExist
 	}
-	types, err := possibleTypes(file)
+	types, err := possibleTypes(savedPlan)
 	if err != nil {
 		return nil, err
 	}
@@ -53,8 +51,11 @@ func (e Engine) serveSchemas(file string, scratch *Scratch) (*schemaserver.Serve
 }
 
 // possibleTypes returns each word in the states and the configuration of a saved plan.
-func possibleTypes(file string) (map[string]bool, error) {
-	saved, err := zip.OpenReader(file)
+func possibleTypes(savedPlan string) (map[string]bool, error) {
+	if savedPlan == "" {
+		return map[string]bool{}, nil
+	}
+	saved, err := zip.OpenReader(savedPlan)
 	if err != nil {
 		return nil, err
 	}
