@@ -1,7 +1,6 @@
 package history
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/align"
@@ -15,8 +14,8 @@ import (
 // appliedEdits remembers which commits state shows to be applied.
 type appliedEdits struct {
 	commits []*commit
-	// unapplied has the commits of which state holds no edit, nor of any that descends from them.
-	unapplied map[*commit]bool
+	// unapplied has commits of which state holds no edit, nor of any that descends from them.
+	unapplied []*commit
 }
 
 // appliedSince reports whether state holds an edit of the given commit, or of a later one.
@@ -38,11 +37,11 @@ func (h *History) appliedAfter(c *commit) bool {
 }
 
 func (h *History) searchApplied(first *commit) bool {
-	if first.hash == "" || h.applied.unapplied[first] {
+	if first.hash == "" || slices.ContainsFunc(h.applied.unapplied, func(c *commit) bool { return h.graph.since(c)[first.index] }) {
 		return false
 	}
 	since := h.graph.since(first)
-	isWanted := func(c *commit) bool { return since[c] }
+	isWanted := func(c *commit) bool { return since[c.index] }
 	if slices.ContainsFunc(h.applied.commits, isWanted) {
 		return true
 	}
@@ -58,7 +57,7 @@ func (h *History) searchApplied(first *commit) bool {
 			}
 		}
 	}
-	maps.Copy(h.applied.unapplied, since)
+	h.applied.unapplied = append(h.applied.unapplied, first)
 	return false
 }
 

@@ -45,7 +45,7 @@ type graph struct {
 	// scope is the directory whose changes are known. It is empty before the first question.
 	scope        string
 	batch, walks int
-	descendants  map[*commit]map[*commit]bool
+	descendants  map[*commit][]bool
 }
 
 func resolveBase(repo Repository, base string) (git.Hash, error) {
@@ -73,7 +73,7 @@ func readGraph(repo Repository, base string) (*graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &graph{repo: repo, disk: &commit{}, batch: firstBatch, descendants: map[*commit]map[*commit]bool{}}
+	g := &graph{repo: repo, disk: &commit{}, batch: firstBatch, descendants: map[*commit][]bool{}}
 	byHash := g.link(log, tips)
 	g.head = byHash[head]
 	g.disk.parents = []*commit{g.head}
@@ -135,19 +135,20 @@ func (g *graph) walkWhile(from *commit, follow func(c *commit, parent int) bool,
 	}
 }
 
-// since returns a commit and all that descend from it.
-func (g *graph) since(from *commit) map[*commit]bool {
+// since marks, by their index, a commit and all that descend from it.
+func (g *graph) since(from *commit) []bool {
 	found := g.descendants[from]
 	if found != nil {
 		return found
 	}
-	found = map[*commit]bool{from: true}
+	found = make([]bool, len(g.commits))
+	found[from.index] = true
 	// A wrong clock can put a parent before its child, so one pass may not do.
-	for size := 0; size != len(found); {
-		size = len(found)
+	for grew := true; grew; {
+		grew = false
 		for _, c := range slices.Backward(g.commits) {
-			if slices.ContainsFunc(c.parents, func(parent *commit) bool { return found[parent] }) {
-				found[c] = true
+			if !found[c.index] && slices.ContainsFunc(c.parents, func(parent *commit) bool { return found[parent.index] }) {
+				found[c.index], grew = true, true
 			}
 		}
 	}

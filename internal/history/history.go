@@ -81,7 +81,7 @@ type History struct {
 // New returns the history of a plan's root module.
 func New(in Input) *History {
 	return &History{
-		in: in, views: map[viewKey]*view{}, trials: map[trialKey]*view{}, applied: appliedEdits{unapplied: map[*commit]bool{}},
+		in: in, views: map[viewKey]*view{}, trials: map[trialKey]*view{},
 		listed: map[object]sources{}, moves: map[object][]move{}, homes: map[homeKey]string{}, patterns: map[string]*pattern{},
 		renamed: map[git.Edge]map[string]string{}, hunks: map[passagePair][]*hunk{},
 	}

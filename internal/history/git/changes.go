@@ -25,7 +25,11 @@ func (r *Repository) Changes(within string, edges []Edge) (changes [][]Change, e
 	if r.differences == nil || r.within != within {
 		r.differences.stop()
 		r.within = within
-		args := []string{"diff-tree", "--stdin", "--always", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none", "--"}
+		// A tree is needed for two edges in a row, so the default cache of 96 MB only costs the time to fill it.
+		args := []string{
+			"-c", "core.deltaBaseCacheLimit=16m",
+			"diff-tree", "--stdin", "--always", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none", "--",
+		}
 		if within != "." { // git would match even that against every file
 			args = append(args, within)
 		}
