@@ -81,7 +81,7 @@ func (p *secondPlanner) readConfiguration(ctx context.Context) (err error) {
 }
 
 // plan refreshes only what changes. Targets have side effects, such as on the order of a
-// replacement, so if that plan is not exact, one of the whole root module has the last word.
+// replacement, so if that plan is not exact, one of the whole root module stands unless it is further off.
 func (p *secondPlanner) plan(ctx context.Context) (attempt, error) {
 	var result attempt
 	narrow, narrowed := p.selection.Narrow(p.recipe)
@@ -89,7 +89,9 @@ func (p *secondPlanner) plan(ctx context.Context) (attempt, error) {
 		result = p.tryVariants(ctx, narrow)
 	}
 	if !narrowed || result.wholePlanMayHelp() {
-		result = p.tryVariants(ctx, p.recipe)
+		if whole := p.tryVariants(ctx, p.recipe); !narrowed || !result.closerThan(whole) {
+			result = whole
+		}
 	}
 	if ctx.Err() != nil {
 		return attempt{}, engine.ErrInterrupted
@@ -133,6 +135,10 @@ func (a attempt) cannotRepeatReview(err error) bool {
 
 func (a attempt) betterThan(other attempt) bool {
 	return a.err == nil && (other.err != nil || len(a.check.Surprises) == 0)
+}
+
+func (a attempt) closerThan(other attempt) bool {
+	return a.err == nil && other.err == nil && len(a.check.Surprises) < len(other.check.Surprises)
 }
 
 // mayBeOurFault reports whether the engine failed for a reason that other overrides or targets could change.

@@ -327,7 +327,7 @@ func (r readersRound) compareSlot(s *slot, was, now snapshot) {
 // wasConfirmed reports whether the operator has agreed to whatever the new plan does to a slot, or to its whole map.
 func (r readersRound) wasConfirmed(s *slot) bool {
 	attribute, _, _ := strings.Cut(s.id(), "[")
-	return strings.Contains(r.confirmed, s.id()+":") || strings.Contains(r.confirmed, attribute+":")
+	return regexp.MustCompile("(" + regexp.QuoteMeta(s.id()) + "|" + regexp.QuoteMeta(attribute) + ")[:,]").MatchString(r.confirmed)
 }
 
 // mayConflict reports whether a slot's diff may hold an edit too: one of what it reads, or of a tag that turns unknown with it.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -73,8 +74,15 @@ func (r *resolver) listCauses(f *finding) {
 // hasOwnDrift reports whether the plan overwrites an outside change that is not the doing of what f follows from, and so needs
 // a decision of its own. When an object is deleted, the platform may well drop the references to it.
 func (f *finding) hasOwnDrift() bool {
-	lostItsReference := f.leadingCause().Origin == model.Drift && f.leadingCause().Event() && f.leadingCause().Action == model.Create
-	return f.overwritesDriftUnseen() && !lostItsReference
+	cause := f.leadingCause()
+	readsDeleted := cause.Origin == model.Drift && cause.Event() && cause.Action == model.Create
+	return f.overwritesDriftUnseen() && (!readsDeleted || !onlyLost(f.Previous, f.Live))
+}
+
+// onlyLost reports whether a value has become blank, or has lost members and gained none.
+func onlyLost(previous, live model.Value) bool {
+	isNew := func(member model.Value) bool { return !slices.ContainsFunc(align.Members(previous), member.Equal) }
+	return live.Empty() || live.Len() < previous.Len() && !slices.ContainsFunc(align.Members(live), isNew)
 }
 
 // overwritesDriftUnseen reports whether a value that is known only after apply takes the place of an outside change, be it new or saved into state.

@@ -53,7 +53,7 @@ func (s *Selection) Check(plan *model.Plan, targeted bool) (CheckResult, error) 
 		if err := c.compare(o, unchanged(o.Change)); err != nil {
 			return CheckResult{}, err
 		}
-		if dependent, needed := c.neededBy[o.block]; needed && o.Action == model.Create && !o.Previous.Unset() && !o.applies() {
+		if dependent, needed := c.neededBy[o.block]; needed && o.deletedOutside() && !o.applies() {
 			c.result.Notes = append(c.result.Notes, fmt.Sprintf("%s stays deleted, so %s reads its last values from state.", o.Address, dependent))
 		}
 	}

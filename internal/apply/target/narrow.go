@@ -18,17 +18,12 @@ func (s *Selection) Narrow(whole Recipe) (Recipe, bool) {
 	if removesOutput && !whole.Targeted {
 		return Recipe{}, false
 	}
-	leftOutBlocks := map[model.Block]bool{}
-	for _, o := range whole.leftOut {
-		leftOutBlocks[o.block] = true
-	}
-	readsLeftOut := s.graph.dependsOnAny(func(block model.Block) bool { return leftOutBlocks[block] })
-	pullsInLeftOut := func(a model.Address) bool { return whole.leftOut[a] != nil || readsLeftOut(a.Block()) }
-
 	narrow := whole
 	narrow.Narrowed = true
-	narrow.Overrides.Anchored = distinct(slices.Concat(whole.Overrides.Anchored, slices.DeleteFunc(s.affectedOutputs(), pullsInLeftOut)))
-	planned := slices.Concat(s.wanted(), slices.DeleteFunc(s.alsoAffected(), pullsInLeftOut))
+	outputs := s.withoutReaders(s.affectedOutputs(), whole.leftOut, func(*object) bool { return true })
+	narrow.Overrides.Anchored = distinct(slices.Concat(whole.Overrides.Anchored, outputs))
+	// An object that was deleted outside is still in state for its readers.
+	planned := slices.Concat(s.wanted(), s.withoutReaders(s.alsoAffected(), whole.leftOut, func(o *object) bool { return !o.deletedOutside() }))
 	stale := s.staleInState()
 	for address := range whole.leftOut {
 		delete(stale, address)
@@ -36,6 +31,16 @@ func (s *Selection) Narrow(whole Recipe) (Recipe, bool) {
 	var worthwhile bool
 	narrow.Targets, worthwhile = s.targetsFor(planned, narrow.Overrides.Anchored, stale)
 	return narrow, worthwhile
+}
+
+// withoutReaders drops the addresses that are left out, and those that depend on one that the engine would then pull in.
+func (s *Selection) withoutReaders(addresses []model.Address, leftOut map[model.Address]*object, pulledIn func(*object) bool) []model.Address {
+	blocks := map[model.Block]bool{}
+	for _, o := range leftOut {
+		blocks[o.block] = blocks[o.block] || pulledIn(o)
+	}
+	reads := s.graph.dependsOnAny(func(block model.Block) bool { return blocks[block] })
+	return slices.DeleteFunc(addresses, func(a model.Address) bool { return leftOut[a] != nil || reads(a.Block()) })
 }
 
 // staleInState returns the instances that state is no substitute for, to whatever reads them. Normalization

@@ -132,6 +132,8 @@ func (o *object) applies() bool    { return len(o.applied) > 0 }
 func (o *object) isOutput() bool   { return o.Address.Mode() == model.Output }
 func (o *object) isResource() bool { return o.Address.Mode() == model.Managed }
 
+func (o *object) deletedOutside() bool { return o.Action == model.Create && !o.Previous.Unset() }
+
 // hasLeaves reports whether the object is there before and after, and so has values to keep.
 func (o *object) hasLeaves() bool { return hasLeaves(o.Action) }
 
