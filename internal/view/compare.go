@@ -125,7 +125,8 @@ func compareWritten(old, next string) []Line {
 	return compareLines(escaped(old), escaped(next))
 }
 
-func compareLines(old, next []Line) (lines []Line) {
+func compareLines(old, next []Line) []Line {
+	lines := make([]Line, 0, len(old)+len(next))
 	add := func(some []Line, sign Sign) {
 		for _, l := range some {
 			l.Sign = sign

@@ -2,6 +2,7 @@ package view
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tfsift/tfsift/model"
@@ -78,6 +79,7 @@ func (l *layout) document(at Line, isJSON bool, lines []Line) {
 	if isJSON {
 		opening, closing = "jsonencode(", ")"
 	}
+	l.lines = slices.Grow(l.lines, len(lines)+2)
 	l.add(at, opening)
 	for _, line := range lines {
 		line.Depth, line.inString = at.Depth+1, true

@@ -46,7 +46,8 @@ func layOutText(text string) (lines []Line, isJSON bool) {
 }
 
 // textLines shows tabs as spaces, and leaves line ends out.
-func textLines(text string) (lines []Line) {
+func textLines(text string) []Line {
+	lines := make([]Line, 0, strings.Count(text, "\n")+1)
 	for line := range strings.SplitSeq(text, "\n") {
 		lines = append(lines, Line{Text: model.Printable(strings.ReplaceAll(strings.TrimSuffix(line, "\r"), "\t", "    "))})
 	}
