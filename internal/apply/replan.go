@@ -81,7 +81,7 @@ func (p *secondPlanner) readConfiguration(ctx context.Context) (err error) {
 }
 
 // plan refreshes only what changes. Targets have side effects, such as on the order of a
-// replacement, so if that plan is not exact, one of the whole root module stands unless it is further off.
+// replacement, so if that plan is not exact, one of the whole root module has the last word, unless only that pulls in an ignored create.
 func (p *secondPlanner) plan(ctx context.Context) (attempt, error) {
 	var result attempt
 	narrow, narrowed := p.selection.Narrow(p.recipe)
@@ -89,7 +89,7 @@ func (p *secondPlanner) plan(ctx context.Context) (attempt, error) {
 		result = p.tryVariants(ctx, narrow)
 	}
 	if !narrowed || result.wholePlanMayHelp() {
-		if whole := p.tryVariants(ctx, p.recipe); !narrowed || !result.closerThan(whole) {
+		if whole := p.tryVariants(ctx, p.recipe); !narrowed || result.err != nil || result.createsUnasked() || !whole.createsUnasked() {
 			result = whole
 		}
 	}
@@ -137,8 +137,8 @@ func (a attempt) betterThan(other attempt) bool {
 	return a.err == nil && (other.err != nil || len(a.check.Surprises) == 0)
 }
 
-func (a attempt) closerThan(other attempt) bool {
-	return a.err == nil && other.err == nil && len(a.check.Surprises) < len(other.check.Surprises)
+func (a attempt) createsUnasked() bool {
+	return slices.ContainsFunc(a.check.Surprises, func(d model.Diff) bool { return d.Event() && d.Action == model.Create })
 }
 
 // mayBeOurFault reports whether the engine failed for a reason that other overrides or targets could change.

@@ -311,10 +311,10 @@ func (r readersRound) compareSlot(s *slot, was, now snapshot) {
 		// The plan shows that the configuration now asks for a third value. That is a conflict, and not drift.
 	case r.shouldStay(s):
 		allowed = []string{live}
-	case s.edited(), s.drifted, sourceChanged:
+	case s.edited(), s.drifted, sourceChanged && !r.wasConfirmed(&slot{thing: s.written.thing, field: s.written.field}):
 		allowed = []string{computed}
 	default:
-		// A reader of a value that was kept may follow it, or stay.
+		// A reader of a value that was kept, or that changed beyond the review, may follow it or stay.
 	}
 	if !slices.Contains(allowed, got) {
 		r.t.Errorf("%s went from %q to %q, want one of %q", s, live, got, allowed)
