@@ -29,3 +29,5 @@ issues:
   max-same-issues: 0
 run:
   allow-parallel-runners: true
+  build-tags:
+    - e2e

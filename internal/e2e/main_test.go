@@ -1,3 +1,5 @@
+//go:build e2e
+
 // Package e2e tests the built program against real engines.
 package e2e
 
