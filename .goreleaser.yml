@@ -20,6 +20,7 @@ archives:
         formats: [zip]
     files:
       - README.md
+      - CHANGELOG.md
       - docs
       - {src: .release/man/*, dst: man, strip_parent: true}
       - {src: .release/completions/*, dst: completions, strip_parent: true}
@@ -34,6 +35,7 @@ nfpms:
     section: admin
     contents:
       - {src: README.md, dst: /usr/share/doc/tfsift/README.md}
+      - {src: CHANGELOG.md, dst: /usr/share/doc/tfsift/CHANGELOG.md}
       - {src: docs/*, dst: /usr/share/doc/tfsift/docs/}
       - {src: .release/man/*, dst: /usr/share/man/man1/}
       - {src: .release/completions/tfsift.bash, dst: /usr/share/bash-completion/completions/tfsift}

@@ -29,6 +29,7 @@ func TestSelectorTerms(t *testing.T) {
 		"!origin:drift":                 false,
 		"origin:con*":                   false,
 		"origin:drift action:replace":   false,
+		"action:destroy":                false,
 		"  origin:drift\taction:update": true,
 		"type:aws_*":                    true,
 		"type:aws":                      false,
@@ -136,4 +137,22 @@ func FuzzParseSelector(f *testing.F) {
 		expect(t, "read back", again.String(), s.String())
 		expect(t, "matches alike", again.Matches(d), s.Matches(d))
 	})
+}
+
+func TestDestroyIsADeleteOrAReplacement(t *testing.T) {
+	size := path(t, "size")
+	for name, c := range map[string]struct {
+		diff model.Diff
+		want bool
+	}{
+		"a delete":                   {model.Diff{Action: model.Delete, Planned: true}, true},
+		"a tainted object":           {model.Diff{Action: model.Replace, Planned: true}, true},
+		"what forces a replacement":  {model.Diff{Action: model.Replace, Planned: true, Path: size, ForcesReplacement: true}, true},
+		"what only goes along":       {model.Diff{Action: model.Replace, Planned: true, Path: size}, false},
+		"an object that is let go":   {model.Diff{Action: model.Forget, Planned: true}, false},
+		"an old object that is kept": {model.Diff{Action: model.Replace, Planned: true, Replacement: model.CreateAndForget}, false},
+	} {
+		c.diff.Address = address(t, "aws_instance.web")
+		expect(t, name, selector(t, "action:destroy").Matches(&c.diff), c.want)
+	}
 }

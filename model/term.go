@@ -33,9 +33,12 @@ var facetWords = map[Facet][]string{
 	OutsideFacet: {string(Added), string(Removed), string(Changed)},
 	ActionFacet: {
 		string(Create), string(Update), string(Replace), string(Delete), string(Read),
-		string(Move), string(Import), string(Forget), string(Invoke), string(NoOp),
+		string(Move), string(Import), string(Forget), string(Invoke), string(NoOp), destroyWord,
 	},
 }
+
+// destroyWord is the argument of an action term that names a delete, or a reason for a replacement.
+const destroyWord = "destroy"
 
 // wholePath is the argument of a path term that names whole-resource events.
 const wholePath = `""`
@@ -158,7 +161,7 @@ func (t *term) holds(d *Diff) bool {
 		}
 		return covered(d.Path) || slices.ContainsFunc(d.Path.Aliases(), covered)
 	case ActionFacet:
-		return t.pattern.matches(string(d.Action))
+		return t.pattern.matches(string(d.Action)) || d.Destroys() && t.pattern.matches(destroyWord)
 	case OutsideFacet:
 		direction := d.Outside()
 		return direction != "" && t.pattern.matches(string(direction))
