@@ -2,7 +2,6 @@ package baseline_test
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -12,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/internal/enginetest"
 	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
@@ -335,11 +335,9 @@ func (w *world) applyCell(c cell, o outcome, mode applyMode, fails bool) {
 
 const historyLength = 40
 
-var histories = flag.Uint64("histories", 40, "how many random histories to try")
-
 // play runs histories, each of some environments that share a directory, and adds up what happened.
 func play(t *testing.T, inState bool, environments int, events func(*world) []func()) (sum tally) {
-	for seed := range *histories {
+	for seed := range uint64(enginetest.Rounds(t, 40)) {
 		shared, log := newStores(t), new([]string)
 		var worlds []*world
 		for i := range environments {

@@ -3,13 +3,10 @@
 package e2e
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -23,12 +20,8 @@ func TestRandomDecisions(t *testing.T) { playRounds(t, playDecisions) }
 // playRounds plays on each engine in turn. TFSIFT_ROUNDS sets the number of rounds; round N has the seed N.
 func playRounds(t *testing.T, play func(*testing.T, *enginetest.Stack, *rand.Rand)) {
 	t.Parallel()
-	rounds, err := strconv.Atoi(cmp.Or(os.Getenv("TFSIFT_ROUNDS"), "4"))
-	if err != nil {
-		t.Fatal(err)
-	}
 	engines := []enginetest.Engine{enginetest.Terraform, enginetest.Tofu}
-	for seed := range rounds {
+	for seed := range enginetest.Rounds(t, 4) {
 		t.Run(fmt.Sprintf("seed-%d", seed), func(t *testing.T) {
 			t.Parallel()
 			play(t, enginetest.New(t, engines[seed%2]), rand.New(rand.NewPCG(uint64(seed), 0)))

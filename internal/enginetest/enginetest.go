@@ -10,6 +10,7 @@ package enginetest
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -89,11 +90,25 @@ var build = sync.OnceValue(func() error {
 		return err
 	}
 	root := filepath.Dir(strings.TrimSpace(string(goMod)))
+	if err := dependOnFiles(root); err != nil {
+		return err
+	}
 	if err := goBuild(cmp.Or(os.Getenv("TFSIFT_SOURCE"), root), filepath.Join(binDir(), executable("tfsift"))); err != nil {
 		return err
 	}
 	return buildMirror(filepath.Join(root, "testdata", "provider"))
 })
+
+// dependOnFiles lists every directory of the module. Go's test cache notes what a test reads, but not what
+// its go build reads, so without this an old result would stand after the program or the provider has changed.
+func dependOnFiles(root string) error {
+	return filepath.WalkDir(root, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && entry.Name() == ".git" {
+			return fs.SkipDir
+		}
+		return err
+	})
+}
 
 func buildMirror(source string) error {
 	mirror := filepath.Join(home, "mirror")

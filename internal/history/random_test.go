@@ -1,17 +1,16 @@
 package history_test
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/tfsift/tfsift/internal/enginetest"
 	"github.com/tfsift/tfsift/internal/history/gittest"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
@@ -293,9 +292,8 @@ func (r review) stateHasEditAfter(cause *model.Cause) bool {
 
 // TFSIFT_ROUNDS sets the number of repositories, and -v prints how each kind of diff was judged.
 func TestNoCertainVerdictOnARandomRepositoryIsWrong(t *testing.T) {
-	rounds, _ := strconv.Atoi(os.Getenv("TFSIFT_ROUNDS")) // zero where it is not set
 	tally := map[string]int{}
-	for seed := range cmp.Or(rounds, 90) {
+	for seed := range enginetest.Rounds(t, 90) {
 		t.Run(fmt.Sprint("seed-", seed), func(t *testing.T) {
 			team, steps := newTeam(uint64(seed)), 5+seed%40
 			if seed%30 == 29 {

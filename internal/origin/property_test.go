@@ -1,7 +1,6 @@
 package origin_test
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -10,16 +9,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tfsift/tfsift/internal/enginetest"
 	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/model"
 )
 
-var rounds = flag.Int("rounds", 600, "rounds of each seeded property test")
-
 // forSeeds runs a property on the same draws every time.
 func forSeeds(t *testing.T, property func(t fatal, d dice)) {
 	t.Helper()
-	for seed := range uint64(*rounds) {
+	for seed := range uint64(enginetest.Rounds(t, 600)) {
 		property(seeded{t, seed}, dice{rand.New(rand.NewPCG(seed, 0))})
 	}
 }
