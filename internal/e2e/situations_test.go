@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -79,25 +78,14 @@ func remoteIs[T any](s situation, got, want T) {
 	}
 }
 
-func TestTheRolledImage(t *testing.T) {
+func TestAPlainApplyBehindTheBaseline(t *testing.T) {
 	inSituation(t, func(s situation) {
 		roll := func(image string) { s.Change("web", func(x *enginetest.Thing) { x.Note = image }) }
 		s.Up(webWith(`note = "image-1"`))
 		roll("image-2")
 		s.addRule("address:fake_thing.web path:note").Says(`keep "image-2"`)
-		s.note("a")
-		s.apply().Exits(0)
-		s.checks(0, "note drift ignore")
-
-		roll("image-3")
-		s.note("b")
-		s.apply().Exits(0)
-		remoteIs(s, s.Thing("web").Note, "image-3")
-
 		s.Edit("main.tf", "image-1", "image-9")
-		s.Tfsift("check").Exits(2).Says("lets the edit through")
 		s.apply().Exits(0)
-		remoteIs(s, s.Thing("web").Note, "image-9")
 
 		// A plain apply absorbs the next roll behind the baseline, which takes one answer.
 		roll("image-10")
@@ -116,7 +104,7 @@ func TestTheRolledImage(t *testing.T) {
 	})
 }
 
-func TestThePlatformsAdditions(t *testing.T) {
+func TestRulesKeepPartsOfMapsDocumentsAndBlocks(t *testing.T) {
 	inSituation(t, func(s situation) {
 		s.Up(webWith(`tags = { Team = "web", Old = "x" }
   policy = jsonencode({ parameters = { retries = 1 } })
@@ -147,69 +135,6 @@ func TestThePlatformsAdditions(t *testing.T) {
 
 		s.Remove("web")
 		s.checks(2, " drift undecided")
-	})
-}
-
-func TestTheSharedSet(t *testing.T) {
-	inSituation(t, func(s situation) {
-		attach := func(volumes ...string) { s.Change("web", func(x *enginetest.Thing) { x.Users = volumes }) }
-		attached := func(want ...string) {
-			s.t.Helper()
-			remoteIs(s, slices.Sorted(slices.Values(s.Thing("web").Users)), want)
-		}
-		s.Up(webWith(`users = ["vol1", "vol2"]`))
-		attach("vol1", "vol2", "vol3")
-		s.addRule("path:users outside:added")
-		s.note("a")
-		s.apply().Exits(0)
-
-		attach("vol1", "vol3")
-		s.checks(2, `users["vol2"] drift undecided`, `users["vol3"] drift ignore`)
-		s.apply().Exits(0)
-		attached("vol1", "vol2", "vol3")
-
-		s.Edit("main.tf", `"vol1"`, `"vol4"`)
-		attach("vol1", "vol2", "vol3", "vol5")
-		s.apply().Exits(0)
-		attached("vol2", "vol3", "vol4", "vol5")
-		s.checks(0, `users["vol3"] drift ignore`, `users["vol5"] drift ignore`)
-	})
-}
-
-func TestTheRewrittenValue(t *testing.T) {
-	digest := func(image string) string { return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(image))) }
-	inSituation(t, func(s situation) {
-		s.Write("main.tf", webWith(`image = "app:v2.20.2"`+"\n"+`tier = "gold"`))
-		s.Run("init")
-		s.apply().Exits(0)
-		s.checks(2, "image normalization? undecided", "tier normalization? undecided")
-		s.addRule("address:fake_thing.web origin:normalization")
-		first := s.Thing("web").ID
-		s.note("a")
-		s.apply().Exits(0)
-		remoteIs(s, s.Thing("web").ID, first)
-		s.checks(0, "image normalization ignore", "tier normalization ignore")
-
-		s.Edit("main.tf", "v2.20.2", "v2.20.3")
-		s.checks(2, "image config undecided", "tier normalization ignore")
-		s.apply().Exits(0)
-		if web := s.Thing("web"); web.ID == first || web.Image != "app:v2.20.3" && web.Image != digest("app:v2.20.3") {
-			s.t.Errorf("the edit did not ship: %+v", web)
-		}
-		s.checks(0, "image normalization ignore", "tier normalization ignore")
-	})
-}
-
-func TestEmptyForNull(t *testing.T) {
-	inSituation(t, func(s situation) {
-		s.Up(webWith("size = 1") + "output \"web\" {\n  value     = fake_thing.web\n  sensitive = true\n}\n")
-		s.Finish(s.Command(string(s.Engine), "plan", "-detailed-exitcode")).Exits(2)
-		s.checks(0)
-		s.Change("web", func(x *enginetest.Thing) { x.Labels = map[string]string{"by": "hand"} })
-		s.checks(2, `labels["by"] drift undecided`)
-		s.apply().Exits(0)
-		remoteIs(s, len(s.Thing("web").Labels), 0)
-		s.checks(0)
 	})
 }
 

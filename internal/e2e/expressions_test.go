@@ -1,4 +1,6 @@
-package eval
+//go:build e2e
+
+package e2e
 
 import (
 	"fmt"
@@ -10,6 +12,7 @@ import (
 	"github.com/tfsift/tfsift/internal/enginetest"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/configtest"
+	"github.com/tfsift/tfsift/internal/tfconfig/eval"
 	"github.com/tfsift/tfsift/model"
 	"github.com/tfsift/tfsift/planparse"
 )
@@ -45,14 +48,18 @@ func TestExpressionsGiveWhatTheEnginesGive(t *testing.T) {
 	}
 	for _, engine := range []enginetest.Engine{enginetest.Terraform, enginetest.Tofu} {
 		t.Run(string(engine), func(t *testing.T) {
-			plan := planWith(t, enginetest.Require(t, string(engine)), outputs.String())
-			config := New(tfconfig.Load(".", tfconfig.Options{}), plan)
+			plan := planOfOutputs(t, enginetest.Require(t, string(engine)), outputs.String())
+			config := eval.New(tfconfig.Load(".", tfconfig.Options{}), plan)
 			if len(plan.Changes) != len(expressions) {
 				t.Fatalf("the plan has %d outputs for %d expressions", len(plan.Changes), len(expressions))
 			}
+			planned := map[model.Address]model.Value{}
+			for _, change := range plan.Changes {
+				planned[change.Address] = change.Desired
+			}
 			for i, expression := range expressions {
 				address := model.OutputAddress(fmt.Sprint("o", i))
-				if got, want := config.Setting(address, model.Path{}).Value, config.change(address).Desired; !got.Equal(want) {
+				if got, want := config.Setting(address, model.Path{}).Value, planned[address]; !got.Equal(want) {
 					t.Errorf("%s: got %s, want %s", expression, got, want)
 				}
 			}
@@ -60,7 +67,7 @@ func TestExpressionsGiveWhatTheEnginesGive(t *testing.T) {
 	}
 }
 
-func planWith(t *testing.T, engine, outputs string) *model.Plan {
+func planOfOutputs(t *testing.T, engine, outputs string) *model.Plan {
 	t.Helper()
 	usedByExpressions.Write(t)
 	if err := os.WriteFile("outputs.tf", []byte(outputs), 0o600); err != nil {
