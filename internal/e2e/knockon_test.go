@@ -123,13 +123,13 @@ func TestAnOutputThatMayHideAnEditIsNotShippedAsAKeptValue(t *testing.T) {
 	})
 }
 
-func TestAnEditThatReadsADeletedObjectSaysWhereItsValueComesFrom(t *testing.T) {
+func TestAnEditThatReadsADeletedObjectNeedsConfirming(t *testing.T) {
 	inSituation(t, func(s situation) {
 		s.note("1")
 		s.Up(revisionReader(`note = "old ${fake_thing.source.note}"`))
 		s.Remove("source")
 		s.Edit("main.tf", "old ", "new ")
-		s.apply("--ignore", "origin:drift").Exits(0).Says("fake_thing.source stays deleted, so fake_thing.web reads its last values from state")
-		s.hasNotes("new first 1")
+		s.apply("--ignore", "origin:drift").Exits(1).Says("fake_thing.web", "depends on fake_thing.source, which does not exist", "--confirm")
+		s.hasNotes("old first 1")
 	})
 }

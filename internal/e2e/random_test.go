@@ -65,8 +65,8 @@ func playDecisions(t *testing.T, s *enginetest.Stack, random *rand.Rand) {
 	}
 	found := s.Things()
 	result := s.Tfsift(append([]string{"apply", "--auto-approve"}, args...)...).Omits("secret-value")
-	// The reader needs solo's id, so it cannot change while solo stays missing. No other draw is beyond a plan.
-	if want["solo"] == nil && !maps.Equal(want["reader"], live["reader"]) {
+	// A new reader needs solo's id, so there is none while solo stays missing. No other draw is beyond a plan.
+	if want["solo"] == nil && getsNewObject(live["reader"], want["reader"]) {
 		result.Exits(1).Says("Accept both, or ignore both")
 		t.Log("outcome: refused: an accepted change depends on an ignored create")
 		want = live
@@ -75,6 +75,10 @@ func playDecisions(t *testing.T, s *enginetest.Stack, random *rand.Rand) {
 		t.Log("outcome: applied")
 	}
 	compareWorlds(t, s, want, live, found)
+}
+
+func getsNewObject(live, want leaves) bool {
+	return want != nil && (live == nil || live["zone"] != want["zone"])
 }
 
 // decide ignores each difference with even odds, and returns the arguments that say so and the world that should follow.
@@ -116,7 +120,7 @@ func compareWorlds(t *testing.T, s *enginetest.Stack, want, live world, found ma
 		if got := leavesOf(t, thing); !maps.Equal(got, want[name]) {
 			t.Errorf("%s is\n%v, want\n%v", name, got, want[name])
 		}
-		if replaced := thing.ID != found[name].ID; replaced != (live[name] == nil || live[name]["zone"] != want[name]["zone"]) {
+		if replaced := thing.ID != found[name].ID; replaced != getsNewObject(live[name], want[name]) {
 			t.Errorf("%s: replaced is %v", name, replaced)
 		}
 		if name != "reader" && maps.Equal(live[name], want[name]) && thing.Revision != found[name].Revision {
