@@ -66,6 +66,9 @@ func (p *Plan) run(ctx context.Context, args engine.Args, stdout, stderr io.Writ
 		in.Args, in.Variables = in.Args.Only(engine.RunFlags...), ""
 	}
 	in.Args = append(in.Args, args...)
+	if root.Store().InState() {
+		defer root.Engine.LocalBackup(ctx, in.Env, in.Args).RestoreIfOnlyBaselineChanged()
+	}
 	err := root.Engine.Apply(ctx, engine.ApplyRequest{
 		File: p.planned.SavedFile, Args: in.Words(), Variables: in.Variables, Env: in.Env, Stdout: out, Stderr: errOut,
 	})

@@ -76,8 +76,9 @@ func storeBaseline(ctx context.Context, root *rootmodule.Root, b *baseline.Basel
 		return nil
 	}
 	in, text := root.Inputs(), b.EncodeForState()
+	backup := root.Engine.LocalBackup(ctx, in.Env, in.Args)
 	if expected != "" && root.Engine.ReplaceInState(ctx, in.Env, in.Args, expected, text) == nil {
-		return nil
+		return backup.Restore()
 	}
 	dir, err := root.Engine.ModuleDir(ctx)
 	if err != nil {
@@ -108,7 +109,7 @@ func storeBaseline(ctx context.Context, root *rootmodule.Root, b *baseline.Basel
 	if err := plan.run(ctx, engine.Args{{Name: "no-color"}}, io.Discard, &problems); err != nil {
 		return fmt.Errorf("%w\n%s", err, strings.TrimSpace(problems.String()))
 	}
-	return nil
+	return backup.Restore()
 }
 
 func changesState(c model.Change) bool {

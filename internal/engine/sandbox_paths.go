@@ -2,8 +2,6 @@ package engine
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -97,27 +95,8 @@ func findExpressions(source []byte, names []string) (found []hcl.Range) {
 // the note on who holds the lock would lie in the sandbox, and another run's -lock-timeout would fail for want of it.
 // Other workspaces than the default have a directory of their own, which a link leads to.
 func (e Engine) realLocalState(request PlanRequest) Args {
-	var initialised struct {
-		Backend struct {
-			Type   string
-			Config struct{ Path string }
-		}
-	}
-	content, _ := os.ReadFile(filepath.Join(e.DataDir(), "terraform.tfstate")) // absent without a backend block
-	_ = json.Unmarshal(content, &initialised)
-	workspace := e.Workspace()
-	for _, setting := range request.Env {
-		if name, isWorkspace := strings.CutPrefix(setting, "TF_WORKSPACE="); isWorkspace {
-			workspace = name
-		}
-	}
-	path := cmp.Or(initialised.Backend.Config.Path, "terraform.tfstate")
-	given := slices.Concat(EnvironmentArgs("plan"), ParseArgs(request.Args)).Only("state")
-	if len(given) > 0 {
-		path = given[len(given)-1].Value
-	}
-	isLocal := cmp.Or(initialised.Backend.Type, "local") == "local"
-	if !isLocal || workspace != "default" || filepath.IsAbs(path) {
+	path, inDefaultWorkspace := e.localState(request.Env, slices.Concat(EnvironmentArgs("plan"), ParseArgs(request.Args)))
+	if path == "" || !inDefaultWorkspace || filepath.IsAbs(path) {
 		return nil
 	}
 	return Args{ValueArg("state", filepath.Join(e.Dir, path))}

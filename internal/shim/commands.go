@@ -134,6 +134,7 @@ func (s *standIn) applySealed(ctx context.Context, root *rootmodule.Root) error 
 	defer filter.flush()
 	stdout, stderr := apply.NewRedactor(filter, secrets), apply.NewRedactor(s.Stderr, secrets)
 	args := slices.Concat([]string{"apply"}, s.call.flags.Words(), []string{root.SavedFile})
+	defer root.Engine.LocalBackup(ctx, root.Inputs().Env, s.call.flags).RestoreIfOnlyBaselineChanged()
 	err := root.Engine.Run(ctx, engine.Streams{Stdout: stdout, Stderr: stderr}, args...)
 	stdout.Flush()
 	stderr.Flush()

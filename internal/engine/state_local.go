@@ -1,0 +1,127 @@
+package engine
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/internal/safefile"
+	"github.com/tfsift/tfsift/model"
+)
+
+// localState returns the file in which the local backend keeps state, absolute or relative to the engine's directory.
+// It is empty for any other backend.
+func (e Engine) localState(env []string, args Args) (path string, inDefaultWorkspace bool) {
+	var initialised struct {
+		Backend struct {
+			Type   string
+			Config struct {
+				Path         string
+				WorkspaceDir string `json:"workspace_dir"`
+			}
+		}
+	}
+	content, _ := os.ReadFile(filepath.Join(e.DataDir(), "terraform.tfstate")) // absent without a backend block
+	_ = json.Unmarshal(content, &initialised)
+	if cmp.Or(initialised.Backend.Type, "local") != "local" {
+		return "", false
+	}
+	workspace, config := e.Workspace(), initialised.Backend.Config
+	for _, setting := range env {
+		if name, isWorkspace := strings.CutPrefix(setting, "TF_WORKSPACE="); isWorkspace {
+			workspace = name
+		}
+	}
+	path = cmp.Or(config.Path, "terraform.tfstate")
+	if workspace != "default" {
+		path = filepath.Join(cmp.Or(config.WorkspaceDir, "terraform.tfstate.d"), workspace, "terraform.tfstate")
+	}
+	return cmp.Or(args.last("state"), path), workspace == "default"
+}
+
+// last returns the value that counts of a flag, or nothing.
+func (args Args) last(name string) (value string) {
+	for _, arg := range args.Only(name) {
+		value = arg.Value
+	}
+	return value
+}
+
+// LocalBackup is the local backend's backup file, as it was at one time. The engine overwrites it whenever
+// state changes, and a change of the baseline alone must not cost the operator the state from before their last apply.
+// The zero value is that of another backend.
+type LocalBackup struct {
+	file, stateFile string
+	// These are nil for a file that is not there.
+	content, state []byte
+}
+
+// LocalBackup reads the backup that a command with these settings and flags would overwrite.
+func (e Engine) LocalBackup(ctx context.Context, env []string, args Args) LocalBackup {
+	dir, err := e.ModuleDir(ctx)
+	stateFile, _ := Engine{Dir: dir}.localState(env, args)
+	if err != nil || stateFile == "" || args.last("backup") == "-" {
+		return LocalBackup{}
+	}
+	absolute := func(path string) string {
+		if filepath.IsAbs(path) {
+			return path
+		}
+		return filepath.Join(dir, path)
+	}
+	stateFile = cmp.Or(args.last("state-out"), stateFile)
+	b := LocalBackup{file: absolute(cmp.Or(args.last("backup"), stateFile+".backup")), stateFile: absolute(stateFile)}
+	if b.content, err = safefile.Read(b.file); err != nil {
+		return LocalBackup{}
+	}
+	b.state, _ = safefile.Read(b.stateFile) // the engine reports a state that cannot be read
+	return b
+}
+
+// Restore puts the backup back, or removes one where there was none.
+func (b LocalBackup) Restore() error {
+	if b.file == "" {
+		return nil
+	}
+	if err := safefile.Update(b.file, func([]byte) ([]byte, error) { return b.content, nil }); err != nil {
+		return fmt.Errorf("cannot put the earlier backup of state back: %w", err)
+	}
+	return nil
+}
+
+// RestoreIfOnlyBaselineChanged is for after an apply, which the plain engine would then have made no backup for.
+func (b LocalBackup) RestoreIfOnlyBaselineChanged() {
+	now, _ := safefile.Read(b.stateFile)
+	before, after := withoutBaseline(b.state), withoutBaseline(now)
+	if before != nil && reflect.DeepEqual(before, after) {
+		_ = b.Restore() // failing that, the backup is still the state from before this apply
+	}
+}
+
+// stateContent is what makes two state files differ, to the engines.
+type stateContent struct {
+	Outputs   json.RawMessage
+	Resources []json.RawMessage
+	Checks    json.RawMessage `json:"check_results"`
+}
+
+// withoutBaseline returns nil for a state that is missing or encrypted.
+func withoutBaseline(state []byte) *stateContent {
+	var compact bytes.Buffer
+	var content stateContent
+	if json.Compact(&compact, state) != nil || json.Unmarshal(compact.Bytes(), &content) != nil || content.Resources == nil {
+		return nil
+	}
+	content.Resources = slices.DeleteFunc(content.Resources, func(resource json.RawMessage) bool {
+		var r struct{ Module, Mode, Type, Name string }
+		return json.Unmarshal(resource, &r) == nil && r.Module == "" && r.Mode == "managed" && r.Type+"."+r.Name == model.BaselineAddress.String()
+	})
+	return &content
+}
