@@ -56,6 +56,8 @@ type Plan struct {
 	Variables map[string]Value
 	// FailedChecks describes each check or condition that failed.
 	FailedChecks []string
+	// Conditions lists what has a precondition, postcondition or assertion that the plan runs, now or at its apply.
+	Conditions []Condition
 	// Unread names the sections that seem to hold planned work of a kind that this version does not know.
 	Unread []string
 	// Outline is the root module as the plan describes it, or nil.
@@ -64,6 +66,15 @@ type Plan struct {
 	Baseline BaselineResource
 	// Secrets has every sensitive value in the plan. Their copies in Changes are already marked.
 	Secrets *Secrets
+}
+
+// Condition is an instance, output or check block that has conditions.
+type Condition struct {
+	// Name is printable. Address is zero for a check block and for a module's output.
+	Name    string
+	Address Address
+	// OnlyWarns is set for a check block, which stops no apply.
+	OnlyWarns bool
 }
 
 // Objects looks up the objects that a plan has no change for. It is safe for concurrent use.

@@ -12,10 +12,10 @@ func (d *planReader) readCheck() {
 	check := unmarshal[tfjson.CheckResultStatic](d.stream)
 	known := len(d.plan.FailedChecks)
 	for _, instance := range check.Instances {
-		if !failed(instance.Status) {
+		address := cmp.Or(instance.Address.ToDisplay, check.Address.ToDisplay)
+		if d.addCondition(check.Address.Kind, address); !failed(instance.Status) {
 			continue
 		}
-		address := cmp.Or(instance.Address.ToDisplay, check.Address.ToDisplay)
 		for _, problem := range instance.Problems {
 			d.addFailedCheck(address, problem.Message)
 		}
@@ -26,6 +26,20 @@ func (d *planReader) readCheck() {
 	if failed(check.Status) && len(d.plan.FailedChecks) == known {
 		d.addFailedCheck(check.Address.ToDisplay, "")
 	}
+}
+
+// addCondition passes over the validation of a variable, which the engines run for whatever reads it.
+func (d *planReader) addCondition(kind tfjson.CheckKind, name string) {
+	condition := model.Condition{Name: model.Printable(name)}
+	switch kind {
+	case tfjson.CheckKindResource, tfjson.CheckKindOutputValue:
+		condition.Address, _ = model.ParseAddress(name) // a module's output has none
+	case tfjson.CheckKindCheckBlock:
+		condition.OnlyWarns = true
+	default:
+		return
+	}
+	d.plan.Conditions = append(d.plan.Conditions, condition)
 }
 
 func failed(status tfjson.CheckStatus) bool {

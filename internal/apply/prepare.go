@@ -21,8 +21,10 @@ type Candidate struct {
 	decisions Decisions
 	// planned is the root with that plan. It is nil where there is nothing to apply.
 	planned *rootmodule.Root
-	check   target.CheckResult
-	notes   []string
+	// changesNothing is set where the decisions leave no change to approve. A plan then only brings state up to date.
+	changesNothing bool
+	check          target.CheckResult
+	notes          []string
 	// staleSources is the error of a configuration that is no longer the reviewed one. It waits until the surprises have been shown.
 	staleSources error
 	carried      carried
@@ -30,7 +32,7 @@ type Candidate struct {
 
 // Plan is a candidate that has passed the check.
 type Plan struct {
-	// Checked is what the operator is shown. It has no file if there is nothing to apply.
+	// Checked is what the operator is shown. It has no file if there is no change to approve.
 	Checked   *model.CheckedPlan
 	decisions Decisions
 	planned   *rootmodule.Root
@@ -42,6 +44,8 @@ type Plan struct {
 type Options struct {
 	// EvenIfEmpty asks for a saved plan also where there is nothing to apply.
 	EvenIfEmpty bool
+	// JustPlanned is set where nobody has been waited for since the review's plan was made.
+	JustPlanned bool
 	Progress    func(model.Progress)
 }
 
@@ -63,7 +67,10 @@ func Prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error)
 		c.notes = append(c.notes, "This plan only refreshes: it changes no object, and records every outside change in state.")
 	}
 	removesBaseline := root.Plan.Baseline.Action == model.Delete && selection.IgnoresNothing()
-	needsNoPlan := selection.AppliesNothing() && !opts.EvenIfEmpty && !refreshes && !removesBaseline
+	reviewedWouldDo := selection.IgnoresNothing() && root.SavedFile != ""
+	c.changesNothing = selection.AppliesNothing() && !opts.EvenIfEmpty && !refreshes && !removesBaseline
+	// The engine applies a plan with no changes too, which stores what it has read and an edit of depends_on.
+	needsNoPlan := c.changesNothing && !reviewedWouldDo && !refreshOf(root).editsDependencies
 	if needsNoPlan && !selection.NeedsProof() {
 		return c, nil
 	}
@@ -71,12 +78,11 @@ func Prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error)
 	if c.carried, err = d.baselineToCarry(); err != nil {
 		return nil, err
 	}
-	reviewedWouldDo := selection.IgnoresNothing() && root.SavedFile != ""
 	if reviewedWouldDo && c.carried.isIn(root) {
 		c.planned = root
 		return c, nil
 	}
-	second, err := planAgain(ctx, d, c.carried, opts.Progress)
+	second, err := planAgain(ctx, d, c.carried, opts)
 	if reviewedWouldDo && second.cannotRepeatReview(err) {
 		c.planned = root
 		return c, nil
@@ -118,11 +124,11 @@ func (c *Candidate) Approve(confirmed []model.Diff) (*Plan, error) {
 		checked.Notes = append(checked.Notes, "Confirmed for "+target.Name(&d)+": "+d.Evidence)
 	}
 	plan := &Plan{Checked: checked, decisions: c.decisions, planned: c.planned}
-	if c.planned != nil {
+	if c.planned != nil && c.carried.isIn(c.planned) {
+		plan.carried = c.carried
+	}
+	if !c.changesNothing || len(c.check.Surprises) > 0 {
 		checked.File = c.planned.SavedFile
-		if c.carried.isIn(c.planned) {
-			plan.carried = c.carried
-		}
 	}
 	return plan, nil
 }
@@ -136,9 +142,6 @@ func (c *Candidate) outcome() model.Outcome {
 	superseded := map[place]bool{}
 	for _, d := range c.check.Surprises {
 		superseded[place{d.Address, d.Path.String()}] = true
-	}
-	for _, address := range c.check.Unapplied {
-		superseded[place{address, ""}] = true
 	}
 	all := model.Review{Diffs: slices.Clone(c.check.Surprises)}
 	decisions := make([]model.Decision, len(all.Diffs))

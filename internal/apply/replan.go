@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -29,17 +28,23 @@ type secondPlanner struct {
 	// staleSources is set where that is no longer the reviewed configuration.
 	staleSources error
 	carried      carried
+	// skipsRefresh is set where state is known to have what a refresh would find.
+	skipsRefresh bool
 }
 
 // planAgain makes the second plan, which also stores the given baseline.
-func planAgain(ctx context.Context, d Decisions, baseline carried, progress func(model.Progress)) (attempt, error) {
-	p, err := newSecondPlanner(ctx, d, progress)
+func planAgain(ctx context.Context, d Decisions, baseline carried, opts Options) (attempt, error) {
+	p, err := newSecondPlanner(ctx, d, opts.Progress)
 	if err != nil {
 		return attempt{}, err
 	}
 	p.carried = baseline
-	result, err := p.plan(ctx)
-	if err == nil && baseline.text != "" && result.planned.Plan.Baseline.Stored != d.Root.Plan.Baseline.Stored {
+	p.skipsRefresh = opts.JustPlanned && d.Root.File == "" && !d.Root.GivenArgs().On("refresh-only") && refreshOf(d.Root).foundNothing
+	result := p.tryVariants(ctx, p.recipe)
+	if ctx.Err() != nil {
+		return attempt{}, engine.ErrInterrupted
+	}
+	if err = result.err; err == nil && baseline.text != "" && result.planned.Plan.Baseline.Stored != d.Root.Plan.Baseline.Stored {
 		err = fmt.Errorf("nothing was applied, because %w", errBaselineMoved)
 	}
 	result.staleSources = p.staleSources
@@ -80,25 +85,6 @@ func (p *secondPlanner) readConfiguration(ctx context.Context) (err error) {
 	return nil
 }
 
-// plan refreshes only what changes. Targets have side effects, such as on the order of a
-// replacement, so if that plan is not exact, one of the whole root module has the last word, unless only that pulls in an ignored create.
-func (p *secondPlanner) plan(ctx context.Context) (attempt, error) {
-	var result attempt
-	narrow, narrowed := p.selection.Narrow(p.recipe)
-	if narrowed {
-		result = p.tryVariants(ctx, narrow)
-	}
-	if !narrowed || result.wholePlanMayHelp() {
-		if whole := p.tryVariants(ctx, p.recipe); !narrowed || result.err != nil || result.createsUnasked() || !whole.createsUnasked() {
-			result = whole
-		}
-	}
-	if ctx.Err() != nil {
-		return attempt{}, engine.ErrInterrupted
-	}
-	return result, result.err
-}
-
 // tryVariants tries each way to write the pins until one passes the check. If none does, it returns the first that made a plan.
 func (p *secondPlanner) tryVariants(ctx context.Context, recipe target.Recipe) (best attempt) {
 	for i, overrides := range p.selection.Variants(recipe.Overrides) {
@@ -130,30 +116,22 @@ type attempt struct {
 // cannotRepeatReview reports whether a second plan with nothing ignored fails only for being a second one, as with plantimestamp()
 // or a configuration that has been edited since. The reviewed plan is exact, and then matters more than storing the baseline.
 func (a attempt) cannotRepeatReview(err error) bool {
-	return errors.Is(err, errSandboxPath) || err == nil && (a.staleSources != nil || len(a.check.Surprises) > 0 && a.wholePlanMayHelp())
+	if err != nil {
+		return errors.Is(err, errSandboxPath)
+	}
+	changedOutside := slices.ContainsFunc(a.check.Surprises, func(d model.Diff) bool { return d.Origin == model.Drift })
+	differsByItself := len(a.check.Surprises) > 0 && !changedOutside
+	return differsByItself || a.staleSources != nil
 }
 
 func (a attempt) betterThan(other attempt) bool {
 	return a.err == nil && (other.err != nil || len(a.check.Surprises) == 0)
 }
 
-func (a attempt) createsUnasked() bool {
-	return slices.ContainsFunc(a.check.Surprises, func(d model.Diff) bool { return d.Event() && d.Action == model.Create })
-}
-
-// mayBeOurFault reports whether the engine failed for a reason that other overrides or targets could change.
+// mayBeOurFault reports whether the engine failed for a reason that other overrides could change.
 func (a attempt) mayBeOurFault() bool {
 	var failure *engine.Failure
 	return errors.As(a.err, &failure) && !strings.Contains(failure.Output, "state lock")
-}
-
-// wholePlanMayHelp is false for an outside change since the review, which any plan would find.
-func (a attempt) wholePlanMayHelp() bool {
-	if a.err != nil {
-		return a.mayBeOurFault() || errors.As(a.err, new(*fs.PathError)) // as when the targets are too long for a command line
-	}
-	isLate := func(d model.Diff) bool { return d.Origin == model.Drift }
-	return len(a.check.Surprises) > 0 && !slices.ContainsFunc(a.check.Surprises, isLate)
 }
 
 func (a attempt) otherPinsMayHelp(overrides model.Overrides) bool {
@@ -218,9 +196,12 @@ func (p *secondPlanner) planWith(ctx context.Context, recipe target.Recipe) (*ro
 func (p *secondPlanner) inputs(recipe target.Recipe, pinned model.Value) rootmodule.Inputs {
 	in := p.root.Inputs()
 	in.Args = append(in.Args, engine.AddressArgs("replace", p.selection.Replaces())...)
-	if recipe.Targeted || recipe.Narrowed {
+	if recipe.Targeted {
 		// Ours lie within the reviewed ones.
 		in.Args = append(in.Args.Without(engine.ScopeFlags...), targetArgs(recipe.Targets)...)
+	}
+	if p.skipsRefresh {
+		in.Args = append(in.Args.Without("refresh"), engine.ValueArg("refresh", "false"))
 	}
 	if !pinned.Unset() {
 		in.Variables += tfconfig.Assignment(overlay.ValuesVariable, pinned)

@@ -122,7 +122,7 @@ func (a *app) apply(ctx context.Context, decisions apply.Decisions, flags exactF
 // prepare lets the operator confirm a mismatch: with the token of an earlier run, or at the terminal.
 func (a *app) prepare(ctx context.Context, decisions apply.Decisions, flags exactFlags) (*apply.Plan, error) {
 	meter := a.startMeter()
-	candidate, err := apply.Prepare(ctx, decisions, apply.Options{EvenIfEmpty: flags.out != "", Progress: meter.update})
+	candidate, err := apply.Prepare(ctx, decisions, apply.Options{EvenIfEmpty: flags.out != "", JustPlanned: true, Progress: meter.update})
 	meter.stop()
 	if err != nil {
 		return nil, err

@@ -50,6 +50,7 @@ type Disk struct {
 type cloud struct {
 	Created int              `json:"created"`
 	Things  map[string]Thing `json:"things"`
+	Reads   map[string]int   `json:"reads"`
 }
 
 func (s *Stack) cloud() cloud {
@@ -91,6 +92,12 @@ func (s *Stack) Thing(name string) Thing {
 		s.t.Fatalf("no thing is named %s", name)
 	}
 	return thing
+}
+
+// Reads returns how often the provider has read the named thing.
+func (s *Stack) Reads(name string) int {
+	s.t.Helper()
+	return s.cloud().Reads[name]
 }
 
 // Change changes a remote object behind the engine's back.

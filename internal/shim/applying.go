@@ -13,7 +13,7 @@ type applyFilter struct {
 	dialect dialect
 	// planShown is set where the command has planned too, and destroys for the destroy command.
 	planShown, destroys bool
-	// targetsAreOurs is set where only tfsift targeted the plan, to read less or to leave out what a rule keeps.
+	// targetsAreOurs is set where only tfsift targeted the plan, to leave out what a rule keeps.
 	targetsAreOurs bool
 
 	// held has the lines from a warning on, which can only be judged whole.

@@ -79,7 +79,7 @@ func countKept(d apply.Decisions) int {
 func (s *standIn) prepare(ctx context.Context, d apply.Decisions) (*apply.Plan, error) {
 	var candidate *apply.Candidate
 	err := engine.Await(ctx, func() (err error) {
-		candidate, err = apply.Prepare(ctx, d, apply.Options{EvenIfEmpty: true, Progress: func(model.Progress) {}})
+		candidate, err = apply.Prepare(ctx, d, apply.Options{EvenIfEmpty: true, JustPlanned: true, Progress: func(model.Progress) {}})
 		return err
 	})
 	if err != nil {

@@ -15,6 +15,8 @@ import (
 type cloud struct {
 	Created int              `json:"created"`
 	Things  map[string]thing `json:"things"`
+	// Reads counts the reads of each thing, by name.
+	Reads map[string]int `json:"reads"`
 }
 
 type operation string
@@ -53,7 +55,7 @@ func transact(file string, do func(*cloud)) error {
 	}
 	defer lock.Close()
 
-	c := cloud{Things: map[string]thing{}}
+	c := cloud{Things: map[string]thing{}, Reads: map[string]int{}}
 	content, err := os.ReadFile(file)
 	if err == nil {
 		err = json.Unmarshal(content, &c)

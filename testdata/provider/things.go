@@ -77,6 +77,7 @@ func write(ctx context.Context, plan tfsdk.Plan, state *tfsdk.State, diags *diag
 func (things) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	id, name := identify(ctx, req.State, &resp.Diagnostics)
 	call(reading, name, &resp.Diagnostics, func(c *cloud) {
+		c.Reads[name]++
 		if t, exists := c.Things[id]; exists {
 			resp.Diagnostics.Append(resp.State.Set(ctx, readBack(t))...)
 		} else {

@@ -169,19 +169,21 @@ func (w *overlayWriter) hold(hold model.Hold) error {
 }
 
 // anchor keeps outputs in a targeted plan, which has an output only if that depends on some resource, and on none that is left out.
-// So each one is made to read the anchor, and the anchor to read what they do.
+// So each one is made to read the anchor, and the anchor to read what they do. One that is no longer declared is set to null, which removes it.
 func (w *overlayWriter) anchor(outputs []model.Address) {
 	var values []string
+	root := w.dir(w.sources.Root())
 	for _, output := range outputs {
-		if m, declared := w.sources.Find(output.Block()); declared != nil {
-			value := originalOf(declared, "value")
-			w.dir(m).overrides[headerOf(output.Block())] = fmt.Sprintf("value = [%s, %s][0]\n", value, Anchor)
-			values = append(values, value)
+		value, blocks := "null", root.declarations
+		if _, declared := w.sources.Find(output.Block()); declared != nil {
+			value, blocks = originalOf(declared, "value"), root.overrides
 		}
+		blocks[headerOf(output.Block())] = fmt.Sprintf("value = [%s, %s][0]\n", value, Anchor)
+		values = append(values, value)
 	}
 	if len(values) > 0 {
 		kind, name, _ := strings.Cut(Anchor, ".")
-		w.dir(w.sources.Root()).declarations[headerOf(model.Block{Type: kind, Name: name})] = "count = 0\ninput = [" + strings.Join(values, ", ") + "]\n"
+		root.declarations[headerOf(model.Block{Type: kind, Name: name})] = "count = 0\ninput = [" + strings.Join(values, ", ") + "]\n"
 	}
 }
 

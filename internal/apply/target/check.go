@@ -14,8 +14,6 @@ type CheckResult struct {
 	Surprises []model.Diff
 	// Notes are sentences on what differs for a good reason.
 	Notes []string
-	// Unapplied lists the accepted outputs that it leaves for a later apply.
-	Unapplied []model.Address
 }
 
 // Check compares a new plan with what was accepted. Targeted says that it was made with [Recipe.Targets].
@@ -53,9 +51,10 @@ func (s *Selection) Check(plan *model.Plan, targeted bool) (CheckResult, error) 
 		if err := c.compare(o, unchanged(o.Change)); err != nil {
 			return CheckResult{}, err
 		}
-		if dependent, needed := c.neededBy[o.block]; needed && o.deletedOutside() && !o.applies() {
-			c.result.Notes = append(c.result.Notes, fmt.Sprintf("%s stays deleted, so %s reads its last values from state.", o.Address, dependent))
-		}
+	}
+	if targeted {
+		c.reportReadersOfMissing(plan)
+		c.reportSkippedConditions(plan)
 	}
 	return c.result, nil
 }
@@ -175,8 +174,7 @@ func (c *checker) compareOutput(reviewed *object, now *model.Change) {
 	switch {
 	case fits(want, got), now.Action == model.NoOp && !reviewed.applies():
 	case now.Action == model.NoOp && c.targeted:
-		note("%s is left for a later apply: Terraform leaves it out while a create, delete or replacement is ignored.")
-		c.result.Unapplied = append(c.result.Unapplied, now.Address)
+		c.report(surprise(now, "", "Its accepted change would be lost: "+becauseOfTargets+". Accept both, or ignore both."))
 	case c.in.Destroying && now.Action == model.Delete:
 		note("%s is removed from state: a destroy cannot keep it.")
 	case slices.ContainsFunc(reviewed.ignored, mayHideEdit):

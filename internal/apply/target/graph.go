@@ -1,6 +1,10 @@
 package target
 
-import "github.com/tfsift/tfsift/model"
+import (
+	"slices"
+
+	"github.com/tfsift/tfsift/model"
+)
 
 // graph follows the dependencies between blocks, as targeting does.
 type graph struct {
@@ -63,6 +67,21 @@ func (g graph) dependsOnAny(marked func(model.Block) bool) func(model.Block) boo
 		return false
 	}
 	return depends
+}
+
+// reachesThroughData reports whether one block depends on another with nothing between them but data sources.
+func (g graph) reachesThroughData(from, to model.Block) bool {
+	for queue, next := []model.Block{from}, 0; next < len(queue); next++ {
+		for _, dependency := range g.dependencies(queue[next]) {
+			if dependency == to {
+				return true
+			}
+			if dependency.Mode == model.Data && !slices.Contains(queue, dependency) {
+				queue = append(queue, dependency)
+			}
+		}
+	}
+	return false
 }
 
 func blocksOf(addresses []model.Address) []model.Block {

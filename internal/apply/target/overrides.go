@@ -13,11 +13,7 @@ type Recipe struct {
 	// Targeted is set where some instance can only be ignored by leaving it out.
 	// Targets may be empty even then, and the plan must still not be a full one.
 	Targeted bool
-	// Narrowed is set where Targets spare the engine from reading what the plan does not touch.
-	Narrowed bool
 	Targets  []model.Address
-
-	leftOut map[model.Address]*object
 }
 
 // Recipe returns the way to a plan that does what was accepted, or [Infeasible].
@@ -38,7 +34,7 @@ func (s *Selection) Recipe(home func(model.Block) model.Block) (Recipe, error) {
 		return Recipe{Overrides: r.overrides}, nil
 	}
 	targets := r.targets()
-	return Recipe{Overrides: r.overrides, Targeted: true, Targets: targets, leftOut: r.leftOut}, nil
+	return Recipe{Overrides: r.overrides, Targeted: true, Targets: targets}, nil
 }
 
 // recipe is a Recipe in the making.

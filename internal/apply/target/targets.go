@@ -1,6 +1,7 @@
 package target
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/tfsift/tfsift/model"
@@ -21,14 +22,13 @@ func (s *Selection) wanted() []model.Address {
 	return distinct(addresses)
 }
 
-// targets returns what to target so that the instances in leftOut are not planned.
+// targets returns what to target so that the plan has all but the instances in leftOut, and what cannot be planned without them.
 //
 // The engines pull in every instance of a block that a target depends on,
 // unless some of that block's instances are targets themselves.
 func (r *recipe) targets() []model.Address {
-	targets := r.wanted()
 	if r.in.Destroying {
-		return targets
+		return r.wanted()
 	}
 	partial, split := map[model.Block]bool{}, map[model.Address]bool{}
 	for address, o := range r.leftOut {
@@ -37,8 +37,22 @@ func (r *recipe) targets() []model.Address {
 			partial[o.MovedFrom.Block()], split[o.MovedFrom.WithoutKey()] = true, true
 		}
 	}
+	shortest := func(address model.Address) model.Address {
+		if split[address.WithoutKey()] || r.in.Restricted {
+			return address
+		}
+		return address.WithoutKey()
+	}
+	unreadable := r.unreadableBlocks()
+	readsUnreadable := r.graph.dependsOnAny(func(block model.Block) bool { return unreadable[block] })
+	targets := r.wanted()
+	for _, address := range r.bystanders(unreadable) {
+		if r.leftOut[address] == nil && !readsUnreadable(address.Block()) {
+			targets = append(targets, shortest(address))
+		}
+	}
 	targeted := setOf(blocksOf(targets))
-	outputs := r.anchorOutputs(partial)
+	outputs := r.anchorOutputs(readsUnreadable)
 	upstream := r.graph.upstream(slices.Concat(blocksOf(targets), outputs))
 	for _, address := range r.instances() {
 		block := address.Block()
@@ -49,17 +63,48 @@ func (r *recipe) targets() []model.Address {
 		}
 		switch {
 		case !needed || !partial[block] && !targeted[block] && !r.in.Restricted:
-		case o != nil && o.Action != model.Create && !o.Importing && o.MovedFrom.IsZero():
+		case o == nil:
+			targets = append(targets, shortest(address))
+		case o.inState():
 			// Its dependents can read it from state. An object that is not there yet is pulled in, and the check says so.
 			targets = append(targets, noInstanceOf(address))
-		case o != nil:
-		case split[address.WithoutKey()] || r.in.Restricted:
-			targets = append(targets, address)
-		default:
-			targets = append(targets, address.WithoutKey())
 		}
 	}
 	return distinct(slices.Concat(targets, r.deferredReads(outputs)))
+}
+
+// inState reports whether state has the object at its address.
+func (o *object) inState() bool { return !o.Previous.Unset() && !o.Importing && o.MovedFrom.IsZero() }
+
+// unreadableBlocks returns those whose readers would not get the values that they had. An instance that is left out
+// is not in state or no longer in the configuration, or a data source would look up one that was deleted outside.
+func (r *recipe) unreadableBlocks() map[model.Block]bool {
+	unreadable, deleted := map[model.Block]bool{}, map[model.Block]bool{}
+	for _, o := range r.leftOut {
+		unreadable[o.block] = unreadable[o.block] || !o.inState() || o.Desired.Unset()
+		deleted[o.block] = deleted[o.block] || o.deletedOutside()
+	}
+	readsDeleted := r.graph.dependsOnAny(func(block model.Block) bool { return deleted[block] })
+	for i := range r.in.Plan.Changes {
+		if change := &r.in.Plan.Changes[i]; change.Action == model.Read && readsDeleted(change.Address.Block()) {
+			unreadable[change.Address.Block()] = true
+		}
+	}
+	return unreadable
+}
+
+// bystanders returns the instances that belong in the plan even if nothing is applied to them. One of an unreadable block
+// does so only for its conditions, because the engines would also plan the outputs that read the block.
+func (r *recipe) bystanders(unreadable map[model.Block]bool) []model.Address {
+	addresses := slices.DeleteFunc(r.instances(), func(a model.Address) bool { return unreadable[a.Block()] })
+	for _, condition := range r.in.Plan.Conditions {
+		address := condition.Address
+		isLookUp := address.Mode() == model.Data && !unreadable[address.Block()]
+		if !address.IsZero() && (address.Mode() == model.Managed || isLookUp) {
+			addresses = append(addresses, address)
+		}
+	}
+	return addresses
 }
 
 // deferredReads returns the data sources that some outputs read during the apply. OpenTofu plans
@@ -75,14 +120,25 @@ func (s *Selection) deferredReads(outputs []model.Block) (reads []model.Address)
 	return reads
 }
 
-// anchorOutputs has the accepted outputs planned, but for those that may read what is left out. It returns their blocks.
-func (r *recipe) anchorOutputs(partial map[model.Block]bool) []model.Block {
-	readsPartial := r.graph.dependsOnAny(func(block model.Block) bool { return partial[block] })
+// anchorOutputs has the outputs planned, but for those that are kept or cannot be worked out. It returns their blocks.
+func (r *recipe) anchorOutputs(readsUnreadable func(model.Block) bool) []model.Block {
+	var outputs []model.Address
 	for _, o := range r.objects {
-		if o.isOutput() && o.applies() && o.Action != model.Delete && !readsPartial(o.block) {
-			r.overrides.Anchored = append(r.overrides.Anchored, o.Address)
+		if o.isOutput() && o.applies() {
+			outputs = append(outputs, o.Address)
 		}
 	}
+	// The others may read what the operator's own targets leave out.
+	if outline := r.in.Plan.Outline; outline != nil && !r.in.Restricted {
+		for _, name := range slices.Sorted(maps.Keys(outline.Outputs)) {
+			outputs = append(outputs, model.OutputAddress(name))
+		}
+	}
+	r.overrides.Anchored = slices.DeleteFunc(distinct(outputs), func(output model.Address) bool {
+		o := r.byKey[objectKey{address: output}]
+		isKept := o != nil && r.keepsOutput(o)
+		return isKept || readsUnreadable(output.Block())
+	})
 	return blocksOf(r.overrides.Anchored)
 }
 

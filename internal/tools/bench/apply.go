@@ -63,18 +63,20 @@ func compareApplies(out io.Writer, runs int, engine string) error {
 	if err := mock.replaceAWS(cacheDir); err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "%s, best of %d\n\n", engine, runs)
-	fmt.Fprintln(out, "| Resources | Changing | Plain: reads, CPU | tfsift: reads, CPU | Reads | CPU | CPU, empty cache |\n|--:|--:|--:|--:|--:|--:|--:|")
-	for _, pairs := range []int{20, 100} {
-		stack := applyBench{mock: mock, dir: filepath.Join(scratch, fmt.Sprint(pairs)), cacheDir: cacheDir, engine: engine, tfsift: programs.tfsift, pairs: pairs}
-		c, err := stack.compare(runs)
-		if err != nil {
-			return err
-		}
-		fmt.Fprintf(out, "| %d | %d | %d, %.1f s | %d, %.1f s | %.2f× | %.2f× | %.2f× |\n", 2*pairs+1, pairs/10,
-			c.plain.reads, c.plain.cpu.Seconds(), c.exact.reads, c.exact.cpu.Seconds(), float64(c.exact.reads)/float64(c.plain.reads),
-			c.exact.cpu.Seconds()/c.plain.cpu.Seconds(), c.uncached.cpu.Seconds()/c.plain.cpu.Seconds())
+	stack := applyBench{mock: mock, dir: filepath.Join(scratch, "stack"), cacheDir: cacheDir, engine: engine, tfsift: programs.tfsift, pairs: 50}
+	c, err := stack.compare(runs)
+	if err != nil {
+		return err
 	}
+	fmt.Fprintf(out, "%s, %d resources, best of %d\n\n| Release | Reads | CPU |\n|---|--:|--:|\n", engine, 2*stack.pairs+1, runs)
+	row := func(name string, cost applyCost) {
+		fmt.Fprintf(out, "| %s | %d, %.2f× | %.1f s, %.1f× |\n", name,
+			cost.reads, float64(cost.reads)/float64(c.plain.reads), cost.cpu.Seconds(), cost.cpu.Seconds()/c.plain.cpu.Seconds())
+	}
+	row("Plain plan and apply", c.plain)
+	row("No new drift", c.oldHotfix)
+	row("New drift", c.newHotfix)
+	row("New drift, empty cache", c.uncached)
 	return nil
 }
 
@@ -90,8 +92,9 @@ type applyCost struct {
 	cpu   time.Duration
 }
 
-// applyCosts has those of a plain plan and apply, of tfsift's, and of tfsift's with no schemas in its cache.
-type applyCosts struct{ plain, exact, uncached applyCost }
+// applyCosts has those of a plain plan and apply, and of tfsift's: over a hotfix that state has already,
+// over a new one, and over a new one with no schemas in its cache.
+type applyCosts struct{ plain, oldHotfix, newHotfix, uncached applyCost }
 
 func (b *applyBench) compare(runs int) (best applyCosts, err error) {
 	err = errors.Join(os.Mkdir(b.dir, 0o700), os.WriteFile(filepath.Join(b.dir, "main.tf"), fmt.Appendf(nil, awsStack, b.pairs), 0o600))
@@ -103,7 +106,7 @@ func (b *applyBench) compare(runs int) (best applyCosts, err error) {
 		if c, err = b.compareOnce(); i == 0 {
 			best = c
 		}
-		best = applyCosts{best.plain.least(c.plain), best.exact.least(c.exact), best.uncached.least(c.uncached)}
+		best = applyCosts{best.plain.least(c.plain), best.oldHotfix.least(c.oldHotfix), best.newHotfix.least(c.newHotfix), best.uncached.least(c.uncached)}
 	}
 	return best, err
 }
@@ -115,10 +118,13 @@ func (b *applyBench) compareOnce() (c applyCosts, err error) {
 	if err := os.RemoveAll(b.cacheDir); err != nil {
 		return c, err
 	}
-	if c.uncached, err = b.releaseOverHotfix(); err != nil {
+	if c.uncached, err = b.releaseOverNewHotfix(); err != nil {
 		return c, err
 	}
-	c.exact, err = b.releaseOverHotfix()
+	if c.newHotfix, err = b.releaseOverNewHotfix(); err != nil {
+		return c, err
+	}
+	c.oldHotfix, err = b.releaseOverHotfix()
 	return c, err
 }
 
@@ -126,17 +132,24 @@ func (c applyCost) least(other applyCost) applyCost {
 	return applyCost{min(c.reads, other.reads), min(c.cpu, other.cpu)}
 }
 
-// releaseOverHotfix has tfsift keep an outside change of a parameter that the release edits too.
-func (b *applyBench) releaseOverHotfix() (applyCost, error) {
-	name := fmt.Sprintf("/bench/%d/app/0", b.pairs)
-	if _, err := b.mock.ssm("PutParameter", `{"Name":%q,"Value":"hotfix","Type":"String","Overwrite":true,"Description":"r%d"}`, name, b.releases); err != nil {
+// hotfixed is a parameter that each release edits too.
+func (b *applyBench) hotfixed() string { return fmt.Sprintf("/bench/%d/app/0", b.pairs) }
+
+func (b *applyBench) releaseOverNewHotfix() (applyCost, error) {
+	const request = `{"Name":%q,"Value":"hotfix","Type":"String","Overwrite":true,"Description":"r%d"}`
+	if _, err := b.mock.ssm("PutParameter", request, b.hotfixed(), b.releases); err != nil {
 		return applyCost{}, err
 	}
+	return b.releaseOverHotfix()
+}
+
+// releaseOverHotfix has tfsift keep the outside change of a parameter.
+func (b *applyBench) releaseOverHotfix() (applyCost, error) {
 	used, err := b.release([]string{b.tfsift, "apply", "--engine", b.engine, "--auto-approve", "--ignore", "path:insecure_value"})
 	if err != nil {
 		return used, err
 	}
-	parameter, err := b.mock.ssm("GetParameter", `{"Name":%q}`, name)
+	parameter, err := b.mock.ssm("GetParameter", `{"Name":%q}`, b.hotfixed())
 	if err == nil && !strings.Contains(parameter, "hotfix") {
 		err = errors.New("the hotfix was undone")
 	}

@@ -1,0 +1,100 @@
+package target
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/internal/phrase"
+	"github.com/tfsift/tfsift/model"
+)
+
+const becauseOfTargets = "Terraform leaves it out of a plan that holds back an ignored create, delete or replacement"
+
+// reportSkippedConditions finds the conditions that the reviewed plan ran, and that targets keep out of the new one.
+// Those of an object that is not created guard nothing.
+func (c *checker) reportSkippedConditions(plan *model.Plan) {
+	if c.in.Destroying {
+		return
+	}
+	run := setOf(plan.Conditions)
+	var checkBlocks []string
+	for _, condition := range c.in.Plan.Conditions {
+		switch o := c.byKey[objectKey{address: condition.Address}]; {
+		case run[condition], o != nil && event(o.ignored, model.Create) != nil:
+		case condition.OnlyWarns:
+			checkBlocks = append(checkBlocks, condition.Name)
+		default:
+			c.report(model.Diff{
+				ID: model.DiffID(condition.Name + " (condition):"), Address: condition.Address, Action: model.NoOp, Origin: model.Edit, Certain: true,
+				Evidence: "Its preconditions and postconditions would not be checked: " + becauseOfTargets + ". Accept that, or go on without them.",
+			})
+		}
+	}
+	if len(checkBlocks) > 0 {
+		const maxNames = 3
+		names := phrase.List(maxNames, checkBlocks, func(name string) string { return name })
+		c.result.Notes = append(c.result.Notes, "Terraform does not run "+names+" in a plan that holds back an ignored create, delete or replacement.")
+	}
+}
+
+// reportReadersOfMissing finds the accepted changes that need an object whose create is ignored. The new plan does
+// not show that: it gives them what state last had, such as the id of an object that was deleted outside.
+func (c *checker) reportReadersOfMissing(plan *model.Plan) {
+	created := map[model.Address]bool{}
+	for i := range plan.Changes {
+		created[plan.Changes[i].Address] = plan.Changes[i].Action == model.Create
+	}
+	applied := slices.DeleteFunc(slices.Clone(c.objects), func(o *object) bool { return !o.applies() })
+	for _, missing := range c.objects {
+		// A create that targets pull in is a surprise already.
+		if !missing.isResource() || event(missing.ignored, model.Create) == nil || created[missing.Address] {
+			continue
+		}
+		for _, o := range applied {
+			if c.graph.reachesThroughData(o.block, missing.block) && c.needs(o, missing.Address) {
+				c.report(surprise(o.Change, "needs "+missing.Address.String(), fmt.Sprintf(
+					"Its accepted change depends on %s, which does not exist and whose create is ignored. Accept both, or ignore both.", missing.Address)))
+			}
+		}
+	}
+}
+
+// needs reports whether what is applied to o, which depends on the block of an instance, reads that instance or waits for it.
+func (s *Selection) needs(o *object, instance model.Address) bool {
+	block, paths := instance.Block(), o.writtenPaths()
+	readsOtherInstance := false
+	for _, path := range paths {
+		setting := s.in.Config.Setting(o.Address, path)
+		if setting.Partial {
+			return true
+		}
+		for _, read := range setting.Reads {
+			readsAnyInstance := read.Block == block && read.Instance.IsZero() && strings.HasPrefix(instance.String(), read.Within)
+			readsItsLookUp := read.Block.Mode == model.Data && s.graph.reachesThroughData(read.Block, block)
+			if read.Instance == instance || readsAnyInstance || readsItsLookUp {
+				return true
+			}
+			readsOtherInstance = readsOtherInstance || read.Block == block
+		}
+	}
+	return o.getsNewObject() && !readsOtherInstance
+}
+
+func (o *object) getsNewObject() bool {
+	action := o.expectedAction()
+	return o.isResource() && (action == model.Create || action == model.Replace)
+}
+
+// writtenPaths returns the places that the apply sets from the configuration.
+func (o *object) writtenPaths() (paths []model.Path) {
+	if o.getsNewObject() {
+		return []model.Path{{}}
+	}
+	for _, d := range o.applied {
+		if setsOutput := o.isOutput() && o.Action != model.Delete; setsOutput || !d.Event() {
+			paths = append(paths, d.Path)
+		}
+	}
+	return paths
+}

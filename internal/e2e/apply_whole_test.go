@@ -1,0 +1,208 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tfsift/tfsift/internal/enginetest"
+)
+
+// guard fails unless the size of a is below that of b.
+const guard = `
+  lifecycle {
+    precondition {
+      condition     = fake_thing.a.size < fake_thing.b.size
+      error_message = "a must stay below b."
+    }
+  }
+`
+
+func outputsOf(s *enginetest.Stack) string {
+	return strings.Join(strings.Fields(s.Run("output", "-no-color")), " ")
+}
+
+func TestConditionsGuardTheMixOfKeptAndEditedValues(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Up(driftedAndEdited + `
+resource "fake_thing" "b" {
+  name = "b"
+  size = 100
+}
+resource "terraform_data" "guard" {` + guard + "}")
+		s.Change("b", func(x *thing) { x.Size = 20 })
+		s.Edit("main.tf", "size = 1\n", "size = 50\n")
+		applyNow(s, "--ignore", "origin:drift").Exits(1).Says("a must stay below b.")
+
+		// Now targets hold back a create.
+		s.Write("new.tf", `resource "fake_thing" "new" { name = "new" }`)
+		holdBack := []string{"--ignore", "origin:drift", "--ignore", "action:create"}
+		applyNow(s, holdBack...).Exits(1).Says("a must stay below b.")
+
+		// A guard that waits for that create cannot be in the plan.
+		s.Edit("main.tf", `"guard" {`, "\"guard\" {\ndepends_on = [fake_thing.new]")
+		applyNow(s, holdBack...).Exits(1).Says("terraform_data.guard (condition)", "would not be checked")
+		expect(t, "size", s.Thing("a").Size, 1)
+	})
+}
+
+func TestAnObjectThatStaysDeletedCostsNothingElse(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Up(driftedAndEdited + `
+resource "fake_thing" "pool" {
+  count = 2
+  name  = "pool${count.index}"
+}
+resource "fake_thing" "reader" {
+  name = "reader"
+  zone = "east"
+  note = fake_thing.pool[1].id
+  size = 3
+}
+resource "fake_thing" "later" { name = "later" }
+output "removed" { value = "one" }
+output "constant" { value = "first" }
+output "kept" { value = fake_thing.a.size }`)
+		dead := s.Thing("pool1").ID
+		s.Remove("pool1")
+		driftAndEdit(s, "main.tf")
+		s.Edit("main.tf", `output "removed" { value = "one" }`, "", "size = 3", "size = 4", `name = "later"`, "\nname = \"later\"\ndepends_on = [fake_thing.a]\n")
+		s.Write("new.tf", "resource \"fake_thing\" \"new\" {\nname = \"new\"\nnote = fake_thing.pool[0].id\n}")
+
+		applyNow(s, "--ignore", "origin:drift").Exits(0)
+
+		expectDriftKeptAndEditApplied(t, s)
+		expect(t, "outputs", outputsOf(s), `constant = "second" kept = 8`)
+		expect(t, "the reader's size", s.Thing("reader").Size, 4)
+		expect(t, "the new reader of the other instance", s.Thing("new").Note, s.Thing("pool0").ID)
+		expect(t, "dependencies", dependenciesOf(t, s, "later"), []string{"fake_thing.a"})
+
+		for reader, text := range map[string]string{
+			"fake_thing.direct": "resource \"fake_thing\" \"direct\" {\nname = \"direct\"\nnote = fake_thing.pool[1].id\n}",
+			"fake_thing.waits":  "resource \"fake_thing\" \"waits\" {\nname = \"waits\"\ndepends_on = [fake_thing.pool]\n}",
+			"fake_thing.behind": "data \"fake_document\" \"d\" { text = fake_thing.pool[1].id }\n" +
+				"resource \"fake_thing\" \"behind\" {\nname = \"behind\"\nnote = data.fake_document.d.rendered\n}",
+			"output.ids": `output "ids" { value = fake_thing.pool[*].id }`,
+		} {
+			s.Write("reader.tf", text)
+			applyNow(s, "--ignore", "origin:drift").Exits(1).Says(reader, "fake_thing.pool[1], which does not exist").Omits(dead)
+		}
+		expect(t, "number of things", len(s.Things()), 5)
+	})
+}
+
+func TestAnOutputThatTargetsWouldLoseIsNamed(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Up(driftedAndEdited + `output "o" { value = "first" }`)
+		s.Edit("main.tf", `value = "first"`, "\nvalue = \"second\"\ndepends_on = [fake_thing.new]\n", "size = 1", "size = 2")
+		s.Write("new.tf", `resource "fake_thing" "new" { name = "new" }`)
+		applyNow(s, "--ignore", "action:create").Exits(1).Says("output.o: Its accepted change would be lost")
+		expect(t, "size", s.Thing("a").Size, 1)
+	})
+}
+
+// dependenciesOf returns what state says that a resource depends on.
+func dependenciesOf(t *testing.T, s *enginetest.Stack, name string) []string {
+	t.Helper()
+	var state struct {
+		Resources []struct {
+			Name      string
+			Instances []struct{ Dependencies []string }
+		}
+	}
+	if err := json.Unmarshal([]byte(s.Read("terraform.tfstate")), &state); err != nil {
+		t.Fatal(err)
+	}
+	for _, resource := range state.Resources {
+		if resource.Name == name {
+			return resource.Instances[0].Dependencies
+		}
+	}
+	return nil
+}
+
+func TestAnEditOfDependsOnAloneIsStored(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Up(driftedAndEdited + "resource \"fake_thing\" \"b\" {\nname = \"b\"\n}")
+		s.Change("a", func(x *thing) { x.Size = 8 })
+		s.Edit("main.tf", `name = "b"`, "name = \"b\"\ndepends_on = [fake_thing.a]")
+		s.Tfsift("apply", "--ignore", "origin:drift").Exits(0)
+		expect(t, "dependencies", dependenciesOf(t, s, "b"), []string{"fake_thing.a"})
+		expect(t, "size", s.Thing("a").Size, 8)
+	})
+}
+
+func TestTheSecondPlanRefreshesUnlessTheFirstHasJustFoundNothing(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Up(driftedAndEdited + `resource "fake_thing" "bystander" { name = "bystander" }`)
+		s.Run("apply", "-refresh-only", "-auto-approve")
+		s.Edit("main.tf", "first", "second", "size = 1", "size = 2")
+		readsOfPlan := func(args ...string) int {
+			before := s.Reads("bystander")
+			s.Tfsift(append([]string{"plan", "--ignore", "path:size", "--out", "exact.tfplan"}, args...)...).Exits(0)
+			return s.Reads("bystander") - before
+		}
+		expect(t, "reads with no drift", readsOfPlan(), 1)
+		var shown tfjson.Plan
+		if err := json.Unmarshal([]byte(s.Run("show", "-json", "exact.tfplan")), &shown); err != nil {
+			t.Fatal(err)
+		}
+		expect(t, "resources that a policy gate sees", len(shown.PlannedValues.RootModule.Resources), 2)
+		s.Run("plan", "-out=tfplan")
+		expect(t, "reads after a plan of unknown age", readsOfPlan("tfplan"), 1)
+		s.Change("a", func(x *thing) { x.Size = 8 })
+		expect(t, "reads with new drift", readsOfPlan(), 2)
+	})
+}
+
+func TestTheBaselineNeverCostsTheLocalBackup(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Up(driftedAndEdited)
+		s.Tfsift("init").Exits(0)
+		s.Tfsift("record").Exits(0)
+		if _, err := os.Stat(filepath.Join(s.Dir, "terraform.tfstate.backup")); err == nil {
+			t.Error("record made a backup where there was none")
+		}
+		s.Edit("main.tf", "first", "second")
+		applyNow(s).Exits(0)
+		backup := s.Read("terraform.tfstate.backup")
+		if !strings.Contains(backup, `"note": "first"`) && !strings.Contains(backup, `"note":"first"`) {
+			t.Errorf("the backup is not the state from before the apply: %s", backup)
+		}
+		applyNow(s).Exits(0)
+		expect(t, "the backup after an apply with no changes", s.Read("terraform.tfstate.backup"), backup)
+	})
+}
+
+func TestReplacementsKeepTheirOrderAndTriggers(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		// The reader passes create_before_destroy on to what it reads, but only if it is in the plan.
+		s.Up(driftedAndEdited + `
+resource "fake_thing" "base" {
+  name = "base"
+  zone = "east"
+}
+resource "fake_thing" "reader" {
+  name = "reader-of-${fake_thing.base.name}"
+  lifecycle { create_before_destroy = true }
+}
+resource "fake_thing" "trigger" { name = "trigger" }
+resource "fake_thing" "triggered" {
+  name = "triggered"
+  note = "first"
+  lifecycle { replace_triggered_by = [fake_thing.trigger.name] }
+}`)
+		driftAndEdit(s, "main.tf")
+		s.Edit("main.tf", "east", "west")
+		applyNow(s, "--ignore", "origin:drift").Exits(0).Says("deposed")
+		expectDriftKeptAndEditApplied(t, s)
+		expect(t, "zone", s.Thing("base").Zone, "west")
+		expect(t, "note", s.Thing("triggered").Note, "second")
+	})
+}
