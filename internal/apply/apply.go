@@ -70,7 +70,7 @@ func (p *Plan) run(ctx context.Context, args engine.Args, stdout, stderr io.Writ
 		defer root.Engine.LocalBackup(ctx, in.Env, in.Args).RestoreIfOnlyBaselineChanged()
 	}
 	err := root.Engine.Apply(ctx, engine.ApplyRequest{
-		File: p.planned.SavedFile, Args: in.Words(), Variables: in.Variables, Env: in.Env, Stdout: out, Stderr: errOut,
+		File: p.planned.SavedFile, Args: in.Flags(), Variables: in.Variables, Env: in.Env, Stdout: out, Stderr: errOut,
 	})
 	out.Flush()
 	errOut.Flush()

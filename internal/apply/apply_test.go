@@ -37,7 +37,7 @@ func TestTheSecondPlanIsMadeInASandboxAndAppliedOutsideIt(t *testing.T) {
 		t.Errorf("the second plan started in %s, with the overlay\n%s", second.Dir, second.Overlay)
 	}
 	if !strings.Contains(second.Variables, password) || strings.Contains(strings.Join(second.Args, " "), password) {
-		t.Errorf("the reviewed variables must go by standard input, but it has %q and the arguments are %q", second.Variables, second.Args)
+		t.Errorf("the reviewed variables must go through a pipe, but it has %q and the arguments are %q", second.Variables, second.Args)
 	}
 	if _, err := os.Stat(second.Sandbox); err == nil {
 		t.Error("the sandbox is still there")

@@ -18,6 +18,7 @@ import (
 // exactFlags are what plan and apply share.
 type exactFlags struct {
 	selection *model.Selection
+	refuse    selectorsFlag
 	confirm   string
 	// unattended forbids questions, even at a terminal.
 	unattended bool
@@ -27,6 +28,7 @@ type exactFlags struct {
 
 func (f *exactFlags) addTo(cmd *cobra.Command) {
 	f.selection = addSelectionFlags(cmd)
+	cmd.Flags().Var(&f.refuse, "refuse", "exit with 1 if the checked plan has a change that `SELECTOR` matches; may be repeated")
 	cmd.Flags().StringVar(&f.confirm, "confirm", "", "go on despite the differences for which a refusal printed this `TOKEN`")
 }
 
@@ -86,6 +88,7 @@ func (a *app) applyCommand() *cobra.Command {
 exactly what was accepted, and apply it. Diffs that no selector and no rule
 decides are applied. If the new plan does anything else, nothing is applied.`,
 		Example: `  tfsift apply --ignore origin:drift
+  tfsift apply --refuse action:destroy --auto-approve
   tfsift apply tfplan --accept 'address:aws_vpc.main path:tags["Name"]' --auto-approve`,
 		Args: argsBeforeDash(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -127,7 +130,7 @@ func (a *app) prepare(ctx context.Context, decisions apply.Decisions, flags exac
 	if err != nil {
 		return nil, err
 	}
-	return candidate.ApproveOrAsk(func(refusal error, token string) error {
+	plan, err := candidate.ApproveOrAsk(func(refusal error, token string) error {
 		switch {
 		case flags.confirm == token:
 		case flags.unattended || !a.canAsk():
@@ -138,6 +141,10 @@ func (a *app) prepare(ctx context.Context, decisions apply.Decisions, flags exac
 		}
 		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	return plan, plan.Refuse(flags.refuse)
 }
 
 // agrees asks at the terminal. An interrupt is a no.

@@ -49,7 +49,9 @@ With nothing to apply there is no command. Plan JSON is enough; terraform is not
 
 // withDecisions loads the plan, shows its warnings, and gives use the decisions that a selection makes.
 func (a *app) withDecisions(cmd *cobra.Command, args []string, selection *model.Selection, use func(apply.Decisions) error) error {
-	return a.withRoot(cmd.Context(), a.options(cmd, args), "`tfsift "+cmd.Name()+"`", func(root *rootmodule.Root, loaded *model.Review) error {
+	opts := a.options(cmd, args)
+	opts.ToApply = cmd.Name() != "plan" // the engine's own plan does not see the arguments for apply either
+	return a.withRoot(cmd.Context(), opts, "`tfsift "+cmd.Name()+"`", func(root *rootmodule.Root, loaded *model.Review) error {
 		for _, warning := range loaded.Warnings {
 			fmt.Fprintln(a.Stderr, "Warning:", printableLines(warning))
 		}

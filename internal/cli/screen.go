@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/report"
 	"github.com/tfsift/tfsift/internal/review"
 	"github.com/tfsift/tfsift/internal/rootmodule"
@@ -40,6 +41,7 @@ func (a *app) review(ctx context.Context, opts rootmodule.Options, title string)
 	if !isTerminal(a.Stdout) || os.Getenv("TERM") == "dumb" {
 		return a.report(ctx, opts, reportFlags{format: formatFlag{report.Text}})
 	}
+	opts.ToApply, opts.Launcher = true, engine.WithoutTerminal{}
 	session := review.New(opts)
 	defer session.Close()
 	return ui.Run(ctx, session, ui.Options{Output: a.Stdout, Title: title})

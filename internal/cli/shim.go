@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -59,7 +60,12 @@ func runShim(kind engine.Kind, args []string, env Environment) (exitCode int, er
 	var flags exactFlags
 	flags.addTo(cmd)
 	cmd.SetErr(io.Discard)
-	words, err := shellwords.Parse(os.Getenv(shim.ArgsVariable))
+	parser := shellwords.NewParser()
+	words, err := parser.Parse(os.Getenv(shim.ArgsVariable))
+	if err == nil && parser.Position >= 0 {
+		// The parser stops there, and a --refuse that follows would be lost.
+		err = errors.New("put quotes around a selector that has one of ; & | < >")
+	}
 	if err == nil {
 		err = cmd.ParseFlags(words)
 	}
@@ -67,10 +73,10 @@ func runShim(kind engine.Kind, args []string, env Environment) (exitCode int, er
 		err = fmt.Errorf("%q is not a flag; put quotes around a selector that has spaces", cmd.Flags().Arg(0))
 	}
 	if err != nil {
-		return exitError, fmt.Errorf("%s takes --accept, --ignore and --confirm: %w", shim.ArgsVariable, err)
+		return exitError, fmt.Errorf("%s takes --accept, --ignore, --refuse and --confirm: %w", shim.ArgsVariable, err)
 	}
 	return shim.Run(shim.Options{
 		Engine: kind, Args: args, Streams: engine.Streams{Stdin: env.Stdin, Stdout: env.Stdout, Stderr: env.Stderr},
-		Selection: *flags.selection, Confirm: flags.confirm, Review: a.options(cmd, nil),
+		Selection: *flags.selection, Refuse: flags.refuse, Confirm: flags.confirm, Review: a.options(cmd, nil),
 	})
 }

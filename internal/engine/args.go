@@ -1,12 +1,9 @@
 package engine
 
 import (
-	"os"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/mattn/go-shellwords"
 
 	"github.com/tfsift/tfsift/model"
 )
@@ -15,6 +12,9 @@ import (
 type Arg struct {
 	Name, Value string
 	hasValue    bool
+	// fromEnvironment is set for a flag of TF_CLI_ARGS. It reaches the engine that way too,
+	// so that it stays off the command line, and yields to Terragrunt's extra_arguments.
+	fromEnvironment bool
 }
 
 // Args is what the operator wrote after --.
@@ -23,7 +23,7 @@ type Args []Arg
 // valueFlags take the next word as their value where they have no equals sign.
 var valueFlags = []string{
 	"var", "var-file", "target", "target-file", "exclude", "exclude-file", "replace", "invoke",
-	"out", "generate-config-out", "lock-timeout", "parallelism", "state", "state-out", "backup", "deprecation",
+	"out", "generate-config-out", "json-into", "lock-timeout", "parallelism", "state", "state-out", "backup", "deprecation",
 }
 
 // Groups of flags, by name.
@@ -31,8 +31,12 @@ var (
 	VariableFlags = []string{"var", "var-file"}
 	ScopeFlags    = []string{"target", "target-file", "exclude", "exclude-file", "invoke"}
 	ModeFlags     = []string{"destroy", "refresh-only"}
+	// PlanningFlags say what to plan. A saved plan has settled them.
+	PlanningFlags = slices.Concat(VariableFlags, ScopeFlags, ModeFlags, []string{"replace", "refresh", "minimal-refresh"})
 	// PlanOnlyFlags are about what a plan command writes.
-	PlanOnlyFlags = []string{"out", "generate-config-out", "detailed-exitcode", "json"}
+	PlanOnlyFlags = []string{"out", "generate-config-out", "detailed-exitcode", "json", "json-into"}
+	// ApplyOnlyFlags are unknown to plan.
+	ApplyOnlyFlags = []string{"auto-approve", "suppress-forget-errors"}
 	// RunFlags are about how the engine works, and mean the same to the apply of a saved plan.
 	RunFlags = []string{"lock", "lock-timeout", "parallelism", "no-color", "compact-warnings", "state"}
 )
@@ -68,7 +72,7 @@ func SplitArgs(words []string) (flags Args, operands []string) {
 }
 
 // ValueArg returns the flag -name=value.
-func ValueArg(name, value string) Arg { return Arg{name, value, true} }
+func ValueArg(name, value string) Arg { return Arg{Name: name, Value: value, hasValue: true} }
 
 func (a Arg) String() string {
 	if a.hasValue {
@@ -109,6 +113,14 @@ func (args Args) Without(names ...string) Args {
 	return args.Where(func(a Arg) bool { return !slices.Contains(names, a.Name) })
 }
 
+// Last returns the value of the last flag with that name, or nothing.
+func (args Args) Last(name string) string {
+	if given := args.Only(name); len(given) > 0 {
+		return given[len(given)-1].Value
+	}
+	return ""
+}
+
 // On reports whether any of the flags is given, and not turned off. Of a switch that is given twice, the last counts.
 func (args Args) On(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
@@ -130,12 +142,3 @@ func AddressArgs(flag string, addresses []model.Address) Args {
 	}
 	return args
 }
-
-// EnvironmentArgs returns the flags that TF_CLI_ARGS adds to a subcommand.
-func EnvironmentArgs(subcommand string) Args {
-	words, _ := shellwords.Parse(os.Getenv("TF_CLI_ARGS_"+subcommand) + " " + os.Getenv("TF_CLI_ARGS")) // the engine reports bad quoting
-	return ParseArgs(words)
-}
-
-// PlanFlags returns all the flags of the user's plan: those from TF_CLI_ARGS, and then those given to us.
-func (e Engine) PlanFlags() Args { return slices.Concat(EnvironmentArgs("plan"), e.PlanArgs) }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -15,7 +16,7 @@ import (
 type PlanRequest struct {
 	// Out is the absolute path of the saved plan. The engine may write it even when it fails.
 	Out  string
-	Args []string
+	Args Args
 	// Env has NAME=VALUE settings that are added to ours.
 	Env []string
 	// Variables is the content of the variables file that [VariablesArg] stands for in Args.
@@ -37,11 +38,16 @@ func (e Engine) Plan(ctx context.Context, request PlanRequest) error {
 	}
 	var stderr bytes.Buffer
 	// Ours come last and so win: a saved plan must be written, and only an error may fail.
-	ours := []string{"-json", "-input=false", "-detailed-exitcode=false", "-out=" + request.Out}
+	ours := ParseArgs([]string{"-no-color", "-json", "-input=false", "-detailed-exitcode=false", "-out=" + request.Out})
+	defaults := e.PlanArgs.ofEnvironment().Without(slices.Concat(PlanningFlags, PlanOnlyFlags)...)
 	err := e.runSpooled(ctx, invocation{
-		args:      slices.Concat([]string{"plan", "-no-color"}, request.Args, ours),
+		command: []string{"plan"}, flags: slices.Concat(defaults, request.Args, ours),
 		configDir: request.configDir, env: request.Env, variables: request.Variables, stdout: events, stderr: &stderr,
 	})
+	if err == nil && events.failed {
+		// Terraform 1.15 reports a variables file that it cannot read, plans with the defaults, and exits with 0.
+		err = e.Failure("plan")
+	}
 	return explained(err, events.errors()+stderr.String())
 }
 
@@ -49,7 +55,7 @@ func (e Engine) Plan(ctx context.Context, request PlanRequest) error {
 type ApplyRequest struct {
 	// File is the absolute path of the saved plan.
 	File string
-	Args []string
+	Args Args
 	// Env has NAME=VALUE settings that are added to ours.
 	Env []string
 	// Variables is the content of the variables file that [VariablesArg] stands for in Args.
@@ -60,19 +66,25 @@ type ApplyRequest struct {
 
 // Apply applies a saved plan.
 func (e Engine) Apply(ctx context.Context, request ApplyRequest) error {
+	// Before 1.10 Terraform refuses variables with a saved plan, so only those of the request are given.
+	defaults := EnvironmentArgs("apply").Without(PlanningFlags...)
 	return e.runSpooled(ctx, invocation{
-		args: slices.Concat([]string{"apply", "-input=false"}, request.Args, []string{request.File}),
-		env:  request.Env, variables: request.Variables, stdout: request.Stdout, stderr: request.Stderr,
+		command: []string{"apply"}, flags: slices.Concat(defaults, Args{ValueArg("input", "false")}, request.Args), operands: []string{request.File},
+		env: request.Env, variables: request.Variables, stdout: request.Stdout, stderr: request.Stderr,
 	})
 }
 
 // Show streams the JSON of the saved plan at an absolute path to read.
 func (e Engine) Show(ctx context.Context, file string, read func(io.Reader) error) error {
-	return e.show(ctx, read, file, "-no-color", "-json")
+	return e.show(ctx, read, file, plainJSON)
 }
 
-func (e Engine) show(ctx context.Context, read func(io.Reader) error, file string, flags ...string) error {
-	return e.withoutProviders(file, func(env ...string) error { return e.query(ctx, read, env, append([]string{"show"}, flags...), file) })
+var plainJSON = Args{{Name: "no-color"}, {Name: "json"}}
+
+func (e Engine) show(ctx context.Context, read func(io.Reader) error, file string, flags Args) error {
+	return e.withoutProviders(file, func(env ...string) error {
+		return e.query(ctx, read, invocation{command: []string{"show"}, flags: flags, operands: []string{file}, env: env})
+	})
 }
 
 // Schemas returns the schemas of all the providers' resource types.
@@ -85,18 +97,19 @@ func (e Engine) Schemas(ctx context.Context) (schemas model.Schemas, err error) 
 }
 
 func (e Engine) querySchemas(ctx context.Context, read func(io.Reader) error) error {
-	return e.query(ctx, read, nil, []string{"providers", "schema", "-no-color", "-json"})
+	return e.query(ctx, read, invocation{command: []string{"providers", "schema"}, flags: plainJSON})
 }
 
 // query runs a subcommand that changes nothing. It needs the plan's variables only where one holds an encryption
 // passphrase or a module's source. Older engines refuse them, so they are given only after a failure.
-func (e Engine) query(ctx context.Context, read func(io.Reader) error, env, command []string, operands ...string) error {
-	err := e.pipe(ctx, read, slices.Concat(command, operands), env...)
-	variables := slices.Concat(EnvironmentArgs("plan"), e.PlanArgs).Only(VariableFlags...)
+func (e Engine) query(ctx context.Context, read func(io.Reader) error, call invocation) error {
+	err := e.pipe(ctx, read, call)
+	variables := e.PlanArgs.Only(VariableFlags...)
 	if !Failed(err) || len(variables) == 0 {
 		return err
 	}
-	again := e.pipe(ctx, read, slices.Concat(command, variables.Words(), operands), env...)
+	call.flags = slices.Concat(call.flags, variables)
+	again := e.pipe(ctx, read, call)
 	if Failed(again) && strings.Contains(again.Error(), "flag provided but not defined") {
 		return err
 	}
@@ -104,7 +117,7 @@ func (e Engine) query(ctx context.Context, read func(io.Reader) error, env, comm
 }
 
 // pipe streams the engine's output to read. The engine's failure outranks the reader's, which follows from it.
-func (e Engine) pipe(ctx context.Context, read func(io.Reader) error, args []string, env ...string) error {
+func (e Engine) pipe(ctx context.Context, read func(io.Reader) error, call invocation) error {
 	reader, writer := io.Pipe()
 	readErr := make(chan error, 1)
 	go func() {
@@ -113,9 +126,10 @@ func (e Engine) pipe(ctx context.Context, read func(io.Reader) error, args []str
 		readErr <- err
 	}()
 	var stderr strings.Builder
-	// The user's default arguments are meant for the commands that they run, and may not exist on this one.
-	env = append(slices.Clip(env), "TF_CLI_ARGS=", "TF_CLI_ARGS_"+args[0]+"=")
-	err := e.run(ctx, invocation{args: args, env: env, stdout: writer, stderr: &stderr})
+	// Nobody would see a prompt. And a wrapper in GitHub Actions would publish what is printed, secrets included, as the step's output.
+	call.env = append(slices.Clip(call.env), "TF_INPUT=0", StepOutputVariable+"="+os.DevNull)
+	call.stdout, call.stderr = writer, &stderr
+	err := e.run(ctx, call)
 	_ = writer.Close()
 	if failed := <-readErr; err == nil {
 		return failed

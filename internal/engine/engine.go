@@ -1,9 +1,8 @@
 // Package engine runs terraform, tofu and terragrunt: their arguments, their
 // processes and signals, the sandbox for plans with overrides, and the cache of schemas.
 //
-// An engine runs apart from our terminal's process group, so an interrupt
-// reaches it only through us: once, when the context ends. It is never killed,
-// because a second signal can lose state.
+// An engine gets one interrupt when the context ends: from us, or from the terminal if it shares ours.
+// It is never killed, because a second signal can lose state.
 package engine
 
 import (
@@ -33,7 +32,7 @@ type Engine struct {
 	Dir     string
 	// Launcher is nil for a real subprocess.
 	Launcher Launcher
-	// PlanArgs are the user's arguments for a plan. Other commands may need the variables among them.
+	// PlanArgs are the user's arguments for a plan, from [PlanArgs]. Other commands may need the variables among them.
 	PlanArgs Args
 	// Cache may be nil.
 	Cache *SchemaCache

@@ -13,6 +13,8 @@ type eventLog struct {
 	onEvent    func(line string)
 	partial    []byte
 	problems   strings.Builder
+	// failed is set once the engine has reported an error.
+	failed bool
 }
 
 type event struct {
@@ -50,7 +52,11 @@ func (l *eventLog) take(line []byte) {
 	if l.onEvent != nil {
 		l.onEvent(string(line))
 	}
+	if e.Type == "version" {
+		l.failed = false // Terragrunt may try again, and each try starts so
+	}
 	if e.Diagnostic.Severity == "error" {
+		l.failed = true
 		l.problems.WriteString(e.Diagnostic.String())
 	}
 	if address := e.Hook.Resource.Addr + e.Change.Resource.Addr; address != "" && l.onResource != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -26,10 +27,40 @@ func Interruptible(parent context.Context) (ctx context.Context, stop context.Ca
 	// Ignoring the signal would not do, because the engine and its provisioners would inherit that.
 	closedPipes := make(chan os.Signal, 1)
 	signal.Notify(closedPipes, syscall.SIGPIPE)
-	ctx, restore := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, restore := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM)
+	ctx, cancel := context.WithCancel(ctx)
+	hangUps.catch(true)
+	go func() {
+		select {
+		case <-hangUps.caught:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
 	return ctx, func() {
+		cancel()
 		restore()
+		hangUps.catch(false)
 		signal.Stop(closedPipes)
+	}
+}
+
+// hangUpTrap catches the signal of a terminal that has closed.
+type hangUpTrap struct {
+	mu     sync.Mutex
+	isSet  bool
+	caught chan os.Signal
+}
+
+var hangUps = hangUpTrap{caught: make(chan os.Signal, 1)}
+
+func (t *hangUpTrap) catch(on bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.isSet = on; on {
+		signal.Notify(t.caught, syscall.SIGHUP)
+	} else {
+		signal.Stop(t.caught)
 	}
 }
 

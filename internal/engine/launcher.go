@@ -3,8 +3,11 @@ package engine
 import (
 	"context"
 	"io"
+	"os"
 	"os/exec"
+	"os/signal"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -22,9 +25,7 @@ type Process struct {
 	Args    []string
 	Dir     string
 	// Env has NAME=VALUE settings that are added to ours.
-	Env []string
-	// Variables is the content of the variables file that [VariablesArg] stands for in Args.
-	Variables      string
+	Env            []string
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	// DelaysInterrupt is set for Terragrunt, which passes one interrupt on to its engine:
@@ -32,6 +33,8 @@ type Process struct {
 	DelaysInterrupt bool
 	// everyInterrupt passes on the interrupts that follow the first.
 	everyInterrupt bool
+	// withoutTerminal keeps the process from our terminal.
+	withoutTerminal bool
 }
 
 func (e Engine) launcher() Launcher {
@@ -54,43 +57,63 @@ func (subprocesses) Run(ctx context.Context, process Process) (exitCode int, err
 	if err != nil {
 		return 0, err
 	}
-	cmd := exec.Command(program, process.Args...)
+	cmd := exec.Command(Unwrapped(program), process.Args...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = process.Dir, process.Stdin, process.Stdout, process.Stderr
 	cmd.Env = append(cmd.Environ(), process.Env...)
-	forget, err := feedVariables(cmd, process.Variables)
-	if err != nil {
-		return 0, err
-	}
-	defer forget()
-	if err := runDetached(ctx, cmd, process); cmd.ProcessState == nil {
+	if err := runToEnd(ctx, cmd, process); cmd.ProcessState == nil {
 		return 0, err
 	}
 	return cmd.ProcessState.ExitCode(), nil
 }
 
+// WithoutTerminal is the real Launcher for a caller that draws on the terminal and reads its keys. A prompt there would wait unseen.
+type WithoutTerminal struct{ subprocesses }
+
+// Run implements [Launcher].
+func (l WithoutTerminal) Run(ctx context.Context, process Process) (exitCode int, err error) {
+	process.withoutTerminal = true
+	return l.subprocesses.Run(ctx, process)
+}
+
 // interruptGap keeps two interrupts from arriving as one.
 const interruptGap = 250 * time.Millisecond
 
-// runDetached runs cmd out of the terminal's reach. It is interrupted when ctx ends or when we die, whichever comes first.
-func runDetached(ctx context.Context, cmd *exec.Cmd, process Process) error {
-	cmd.SysProcAttr = detached()
-	if err := cmd.Start(); err != nil {
+// runToEnd runs cmd. It is interrupted when ctx ends or when we die, whichever comes first.
+func runToEnd(ctx context.Context, cmd *exec.Cmd, process Process) error {
+	shared, err := start(cmd, !process.withoutTerminal)
+	if err != nil {
 		return err
 	}
+	defer shared.release()
 	dismiss := sync.OnceFunc(watchOver(cmd.Process, process.DelaysInterrupt))
 	defer dismiss()
-	ended := make(chan struct{})
-	defer close(ended)
-	defer context.AfterFunc(ctx, func() {
-		dismiss()
-		_ = interrupt(cmd.Process) // it may have ended already
-		if process.DelaysInterrupt {
-			time.Sleep(interruptGap)
-			_ = interrupt(cmd.Process)
+	ended := make(chan error, 1)
+	go func() { ended <- cmd.Wait() }()
+	select {
+	case err := <-ended:
+		return err
+	case <-ctx.Done():
+	}
+	dismiss()
+	later := make(chan os.Signal, 1)
+	if process.everyInterrupt {
+		signal.Notify(later, os.Interrupt, syscall.SIGTERM)
+		defer signal.Stop(later)
+	} else {
+		shared.disableInterruptKey()
+	}
+	for {
+		if !shared.wasSignalled() {
+			_ = interrupt(cmd.Process) // it may have ended already
+			if process.DelaysInterrupt {
+				time.Sleep(interruptGap)
+				_ = interrupt(cmd.Process)
+			}
 		}
-		if process.everyInterrupt {
-			relayInterrupts(cmd.Process, ended)
+		select {
+		case err := <-ended:
+			return err
+		case <-later:
 		}
-	})()
-	return cmd.Wait()
+	}
 }

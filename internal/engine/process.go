@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tfsift/tfsift/model"
@@ -30,19 +31,44 @@ func (f *Failure) Error() string {
 	return f.Command + " failed"
 }
 
+// Failure returns the error of a subcommand that has reported an error, whatever its exit code was.
+func (e Engine) Failure(subcommand string) *Failure {
+	return &Failure{Command: filepath.Base(e.Program) + " " + subcommand, ExitCode: 1}
+}
+
 // invocation is one run of an engine.
 type invocation struct {
-	args []string // the subcommand first
+	// command is the subcommand, which may have two words.
+	command  []string
+	flags    Args
+	operands []string
+	// input, if set, is the content of a file that is the last operand.
+	input []byte
 	// configDir is read in place of the engine's directory, if it is set.
-	configDir      string
-	env            []string
+	configDir string
+	// defaults and env have NAME=VALUE settings. Those of a Terragrunt unit come between the two.
+	defaults, env  []string
 	variables      string
 	stdin          io.Reader
 	stdout, stderr io.Writer
 }
 
 func (e Engine) run(ctx context.Context, call invocation) error {
-	args := call.args
+	var files feed
+	defer files.close()
+	flags, err := e.feedFiles(ctx, call, &files)
+	if err != nil {
+		return err
+	}
+	args := slices.Concat(call.command, flags.Typed().Words(), call.operands)
+	if call.input != nil {
+		file, err := files.file("input", call.input)
+		if err != nil {
+			return err
+		}
+		args = append(args, file)
+	}
+	call.defaults = environmentWith(call.command, flags.ofEnvironment().Words())
 	if call.configDir != "" {
 		// Starting in the real directory keeps path.cwd as it was.
 		args = append([]string{"-chdir=" + call.configDir}, args...)
@@ -68,8 +94,8 @@ func (e Engine) start(ctx context.Context, args []string, call invocation) error
 		return ErrInterrupted
 	}
 	exitCode, err := e.launcher().Run(ctx, Process{
-		Program: e.Program, Args: args, Dir: e.Dir, Env: append(e.environment(), call.env...),
-		Variables: call.variables, DelaysInterrupt: e.Kind == Terragrunt, Stdin: call.stdin, Stdout: call.stdout, Stderr: call.stderr,
+		Program: e.Program, Args: args, Dir: e.Dir, Env: slices.Concat(e.environment(), call.defaults, call.env),
+		DelaysInterrupt: e.Kind == Terragrunt, Stdin: call.stdin, Stdout: call.stdout, Stderr: call.stderr,
 	})
 	switch {
 	case err == nil && exitCode == 0:
@@ -79,7 +105,9 @@ func (e Engine) start(ctx context.Context, args []string, call invocation) error
 	case err != nil:
 		return fmt.Errorf("running %s in %s: %w", e.Program, e.Dir, err)
 	}
-	return &Failure{Command: filepath.Base(e.Program) + " " + call.args[0], ExitCode: exitCode}
+	failure := e.Failure(call.command[0])
+	failure.ExitCode = exitCode
+	return failure
 }
 
 func (e Engine) environment() []string {

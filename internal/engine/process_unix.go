@@ -9,6 +9,8 @@ import (
 	"syscall"
 )
 
+const shell = "/bin/sh"
+
 func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
 func interrupt(process *os.Process) error { return process.Signal(os.Interrupt) }
@@ -22,7 +24,7 @@ func watchOver(engine *os.Process, twice bool) (dismiss func()) {
 	if twice {
 		script += `; sleep 1; kill -s INT "$0"`
 	}
-	watcher := exec.Command("/bin/sh", "-c", script, strconv.Itoa(engine.Pid))
+	watcher := exec.Command(shell, "-c", script, strconv.Itoa(engine.Pid))
 	watcher.SysProcAttr = detached()
 	if _, err := watcher.StdinPipe(); err != nil || watcher.Start() != nil {
 		return func() {}

@@ -9,9 +9,17 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func detached() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+// terminal has nothing to do here: a process in a group of its own keeps the console, and Ctrl-C does not reach it.
+type terminal struct{}
+
+func start(cmd *exec.Cmd, _ bool) (*terminal, error) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+	return nil, cmd.Start()
 }
+
+func (*terminal) wasSignalled() bool   { return false }
+func (*terminal) disableInterruptKey() {}
+func (*terminal) release()             {}
 
 // interrupt sends Ctrl-Break, the one console event that can be aimed at a group. The engines take it as Ctrl-C.
 func interrupt(process *os.Process) error {

@@ -39,13 +39,13 @@ func (e Engine) PlanWith(ctx context.Context, overlay Overlay, scratch *Scratch,
 		return err
 	}
 	defer os.RemoveAll(top) // it does not follow links
-	s, root := sandbox{top: top, realDirs: map[string]bool{}}, Engine{Dir: overlay.Dir}
+	s, root := sandbox{top: top, realDirs: map[string]bool{}}, Engine{Dir: overlay.Dir, PlanArgs: e.PlanArgs}
 	modules := readManifest(root.DataDir())
 	if err := s.build(overlay, modules); err != nil {
 		return fmt.Errorf("cannot link the configuration into a temporary directory (on Windows, symbolic links need Developer Mode): %w", err)
 	}
 	request.configDir = s.path(overlay.Dir)
-	request.Args = append(slices.Clip(request.Args), root.realLocalState(request).Words()...)
+	request.Args = append(slices.Clip(request.Args), root.realLocalState(request)...)
 	redirected, err := s.redirectModules(modules)
 	if err != nil {
 		return err

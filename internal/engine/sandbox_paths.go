@@ -95,7 +95,7 @@ func findExpressions(source []byte, names []string) (found []hcl.Range) {
 // the note on who holds the lock would lie in the sandbox, and another run's -lock-timeout would fail for want of it.
 // Other workspaces than the default have a directory of their own, which a link leads to.
 func (e Engine) realLocalState(request PlanRequest) Args {
-	path, inDefaultWorkspace := e.localState(request.Env, slices.Concat(EnvironmentArgs("plan"), ParseArgs(request.Args)))
+	path, inDefaultWorkspace := e.localState(request.Env, slices.Concat(e.PlanArgs, request.Args))
 	if path == "" || !inDefaultWorkspace || filepath.IsAbs(path) {
 		return nil
 	}

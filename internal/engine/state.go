@@ -48,6 +48,6 @@ func (e Engine) State(ctx context.Context, env []string) (State, error) {
 // pullState starts no provider in any case, but the engine would still take a second to verify a large one's checksum.
 func (e Engine) pullState(ctx context.Context, env []string, read func(io.Reader) error) error {
 	return e.withoutProviders("", func(served ...string) error {
-		return e.pipe(ctx, read, []string{"state", "pull"}, append(served, env...)...)
+		return e.pipe(ctx, read, invocation{command: []string{"state", "pull"}, env: append(served, env...)})
 	})
 }

@@ -34,7 +34,7 @@ func (e Engine) ReplaceInState(ctx context.Context, env []string, args Args, old
 	}
 	state = slices.Concat(state[:serial[0]], fmt.Appendf(nil, `"serial":%d`, head.Serial+1), bytes.ReplaceAll(state[serial[1]:], from, to))
 	return e.run(ctx, invocation{
-		args: slices.Concat([]string{"state", "push"}, args.Only("lock", "lock-timeout").Words(), []string{"-"}),
-		env:  env, stdin: bytes.NewReader(state), stdout: io.Discard, stderr: io.Discard,
+		command: []string{"state", "push"}, flags: slices.Concat(EnvironmentArgs("apply"), args).Only("lock", "lock-timeout"),
+		env: env, input: state, stdout: io.Discard, stderr: io.Discard,
 	})
 }

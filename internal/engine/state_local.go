@@ -43,15 +43,7 @@ func (e Engine) localState(env []string, args Args) (path string, inDefaultWorks
 	if workspace != "default" {
 		path = filepath.Join(cmp.Or(config.WorkspaceDir, "terraform.tfstate.d"), workspace, "terraform.tfstate")
 	}
-	return cmp.Or(args.last("state"), path), workspace == "default"
-}
-
-// last returns the value that counts of a flag, or nothing.
-func (args Args) last(name string) (value string) {
-	for _, arg := range args.Only(name) {
-		value = arg.Value
-	}
-	return value
+	return cmp.Or(args.Last("state"), path), workspace == "default"
 }
 
 // LocalBackup is the local backend's backup file, as it was at one time. The engine overwrites it whenever
@@ -65,9 +57,10 @@ type LocalBackup struct {
 
 // LocalBackup reads the backup that a command with these settings and flags would overwrite.
 func (e Engine) LocalBackup(ctx context.Context, env []string, args Args) LocalBackup {
+	args = slices.Concat(EnvironmentArgs("apply"), args)
 	dir, err := e.ModuleDir(ctx)
 	stateFile, _ := Engine{Dir: dir}.localState(env, args)
-	if err != nil || stateFile == "" || args.last("backup") == "-" {
+	if err != nil || stateFile == "" || args.Last("backup") == "-" {
 		return LocalBackup{}
 	}
 	absolute := func(path string) string {
@@ -76,8 +69,8 @@ func (e Engine) LocalBackup(ctx context.Context, env []string, args Args) LocalB
 		}
 		return filepath.Join(dir, path)
 	}
-	stateFile = cmp.Or(args.last("state-out"), stateFile)
-	b := LocalBackup{file: absolute(cmp.Or(args.last("backup"), stateFile+".backup")), stateFile: absolute(stateFile)}
+	stateFile = cmp.Or(args.Last("state-out"), stateFile)
+	b := LocalBackup{file: absolute(cmp.Or(args.Last("backup"), stateFile+".backup")), stateFile: absolute(stateFile)}
 	if b.content, err = safefile.Read(b.file); err != nil {
 		return LocalBackup{}
 	}

@@ -71,7 +71,7 @@ func (e Engine) unit(ctx context.Context) (unit, error) {
 
 func askTerragrunt[Answer unit | unitSettings](ctx context.Context, e Engine, args ...string) (answer Answer, err error) {
 	var stdout, stderr strings.Builder
-	if err := e.start(ctx, args, invocation{args: args, stdout: &stdout, stderr: &stderr}); err != nil {
+	if err := e.start(ctx, args, invocation{command: args, stdout: &stdout, stderr: &stderr}); err != nil {
 		return answer, explained(err, stderr.String())
 	}
 	// Hooks and run_cmd may print before the answer. The library's error is dropped, because it may quote a secret.
@@ -80,6 +80,17 @@ func askTerragrunt[Answer unit | unitSettings](ctx context.Context, e Engine, ar
 		return answer, fmt.Errorf("`%s %s` did not print JSON; upgrade to Terragrunt 1.0 or later", e.Program, strings.Join(args, " "))
 	}
 	return answer, nil
+}
+
+// Reader returns the kind of the engine that reads the configuration. Under Terragrunt that is empty until [Engine.ModuleDir] has asked.
+func (e Engine) Reader() Kind {
+	switch {
+	case e.Kind != Terragrunt:
+		return e.Kind
+	case e.knownUnit.Engine == "":
+		return ""
+	}
+	return kindOf(e.knownUnit.Engine)
 }
 
 // ModuleDir returns the directory that holds the root module as the engine reads it. Terragrunt works in a copy,

@@ -1,36 +1,115 @@
 package engine
 
 import (
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
 	"os"
-	"os/exec"
-	"runtime"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // VariablesArg stands for a request's Variables among its arguments, where its place decides what it overrides.
-const VariablesArg = "-var-file=/dev/stdin"
+var VariablesArg = ValueArg("var-file", "(tfsift)")
 
-// feedVariables keeps the variables, which may be secrets, off the command line and off the disk.
-// Windows has no name for standard input, so there they pass through a private file.
-func feedVariables(cmd *exec.Cmd, variables string) (forget func(), err error) {
-	at := slices.Index(cmd.Args, VariablesArg)
+// fileFlags name a file that the engine reads.
+var fileFlags = []string{"var-file", "target-file", "exclude-file"}
+
+// pipedContents has a function that returns the content of each pipe, by its path. It is the process's, as standard input is.
+var pipedContents sync.Map
+
+// Piped returns the content of a flag's file if that can be read only once, as standard input, a named pipe or <(sops -d FILE).
+// It is kept in memory for each run of the engine. Any other file is left to the engine, which reports what is wrong with it.
+func (e Engine) Piped(arg Arg) (content []byte, isPiped bool, err error) {
+	if !slices.Contains(fileFlags, arg.Name) {
+		return nil, false, nil
+	}
+	path := arg.Value
+	if !filepath.IsAbs(path) {
+		path, _ = filepath.Abs(filepath.Join(e.Dir, path)) // without a working directory there is no such file
+	}
+	stored, known := pipedContents.Load(path)
+	if !known {
+		read := readerOfPipe(path)
+		if read == nil {
+			return nil, false, nil
+		}
+		stored, _ = pipedContents.LoadOrStore(path, sync.OnceValues(read))
+	}
+	read, _ := stored.(func() ([]byte, error))
+	if content, err = read(); err != nil {
+		err = fmt.Errorf("cannot read the file of -%s: %w", arg.Name, err)
+	}
+	return content, true, err
+}
+
+// readerOfPipe returns nil for a file that the engine can open as often as it likes.
+func readerOfPipe(path string) func() ([]byte, error) {
+	info, err := os.Stat(path)
+	link, _ := os.Readlink(path) // empty for what is no link
+	// These name another file in each process, even where ours is a regular one.
+	isDescriptor := func(path string) bool {
+		return path == "/dev/stdin" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/")
+	}
 	switch {
-	case at < 0:
-		return func() {}, nil
-	case runtime.GOOS != "windows":
-		cmd.Stdin = strings.NewReader(variables)
-		return func() {}, nil
+	case path == "/dev/stdin":
+		return func() ([]byte, error) { return io.ReadAll(os.Stdin) } // a socket cannot be opened by that name
+	case err == nil && (info.Mode()&(fs.ModeNamedPipe|fs.ModeCharDevice) != 0 || isDescriptor(path) || isDescriptor(link)):
+		return func() ([]byte, error) { return os.ReadFile(path) }
 	}
-	file, err := os.CreateTemp("", "tfsift-*.tfvars")
+	return nil
+}
+
+// feed serves files to one run of an engine. Their contents may be secrets, so they stay off the command line and
+// off the disk. Standard input would not do: there may be several, and wrappers do not pass it on.
+type feed struct {
+	scratch Scratch
+	stops   []func()
+}
+
+// file returns the path at which the engine can read content. The name's extension tells it the syntax.
+func (f *feed) file(name string, content []byte) (string, error) {
+	dir, err := f.scratch.dir("input")
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	defer file.Close()
-	cmd.Args[at], forget = "-var-file="+file.Name(), func() { _ = os.Remove(file.Name()) }
-	if _, err := file.WriteString(variables); err != nil {
-		forget()
-		return nil, err
+	path := filepath.Join(dir, name)
+	stop, err := serveFile(path, content)
+	if err != nil {
+		return "", fmt.Errorf("cannot make a named pipe for the engine; set TMPDIR to a local directory: %w", err)
 	}
-	return forget, nil
+	f.stops = append(f.stops, stop)
+	return path, nil
+}
+
+func (f *feed) close() {
+	for _, stop := range f.stops {
+		stop()
+	}
+	f.scratch.Remove()
+}
+
+// feedFiles returns a call's flags with a served file for its variables, and for each that was piped to us.
+func (e Engine) feedFiles(ctx context.Context, call invocation, to *feed) (Args, error) {
+	flags := slices.Clone(call.flags)
+	for i, arg := range flags {
+		name, content, isServed := "tfsift.tfvars", []byte(call.variables), true
+		if arg != VariablesArg {
+			name = filepath.Base(arg.Value)
+			// Nobody may ever write to the pipe.
+			if err := Await(ctx, func() (err error) { content, isServed, err = e.Piped(arg); return err }); err != nil {
+				return nil, err
+			}
+		}
+		if isServed {
+			var err error
+			if flags[i].Value, err = to.file(name, content); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return flags, nil
 }

@@ -14,7 +14,7 @@ var versionLine = regexp.MustCompile(`\b(?:Terraform|OpenTofu) v(\S+)`)
 // Version asks the engine for its version. It is nil where the engine is missing or does not say.
 func (e Engine) Version(ctx context.Context) *version.Version {
 	var output bytes.Buffer
-	_ = e.Run(ctx, Streams{Stdout: &output, Stderr: io.Discard}, "version") // the output tells
+	_ = e.Run(ctx, Streams{Stdout: &output, Stderr: io.Discard}, "version", nil) // the output tells
 	line := versionLine.FindStringSubmatch(output.String())
 	if line == nil {
 		return nil

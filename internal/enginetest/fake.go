@@ -46,6 +46,8 @@ type Call struct {
 	Flags      engine.Args
 	// Sandbox is the directory given with -chdir, and Overlay the text of the files in it that are not links.
 	Sandbox, Overlay string
+	// Variables is the content of the variables files.
+	Variables string
 	// Plan is the JSON of the saved plan that was shown or applied.
 	Plan string
 }
@@ -70,6 +72,10 @@ func (f *Fake) Run(_ context.Context, process engine.Process) (exitCode int, err
 		call.Sandbox, call.Overlay, args = sandbox, regularFiles(sandbox), args[1:]
 	}
 	call.Subcommand, call.Flags = args[0], engine.ParseArgs(args[1:])
+	for _, file := range call.Flags.Only("var-file") {
+		content, _ := os.ReadFile(file.Value)
+		call.Variables += string(content)
+	}
 	var answer Answer
 	switch call.Subcommand {
 	case "providers":

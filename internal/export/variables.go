@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/rootmodule"
@@ -34,8 +33,7 @@ func variablesOf(root *rootmodule.Root, sources *tfconfig.Sources) variables {
 		_, set := os.LookupEnv("TF_VAR_" + name)
 		v.byEnvironment[name] = set || root.Engine.Kind == engine.Terragrunt // its inputs travel that way
 	}
-	fromEnvironment := strings.Fields(os.Getenv("TF_CLI_ARGS") + " " + os.Getenv("TF_CLI_ARGS_plan"))
-	args := engine.ParseArgs(slices.Concat(fromEnvironment, root.Options().EngineArgs)).Only(engine.VariableFlags...)
+	args := root.VariableArgs()
 	for _, arg := range args {
 		if name, _ := arg.Variable(); name != "" {
 			v.byArgument[name] = true

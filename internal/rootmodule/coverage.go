@@ -30,7 +30,7 @@ func (l *Loader) UnplannedWarnings() []string {
 
 // skipsRefresh reports whether the plan's arguments have it read less than every object. A plan file does not say.
 func (r *Root) skipsRefresh() bool {
-	flags := r.Engine.PlanFlags()
+	flags := r.Engine.PlanArgs
 	return len(flags.Only("refresh")) > 0 && !flags.On("refresh") || flags.On("minimal-refresh")
 }
 

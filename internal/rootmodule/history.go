@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/history"
 	"github.com/tfsift/tfsift/internal/history/git"
 	"github.com/tfsift/tfsift/model"
@@ -26,13 +25,13 @@ func (r *Root) newPast() *past {
 		return nil
 	}
 	in := history.Input{
-		Plan: r.Plan, Sources: r.Sources, Config: r.Config, OpenTofu: r.Engine.Kind != engine.Terraform,
+		Plan: r.Plan, Sources: r.Sources, Config: r.Config, OpenTofu: r.ReadsTofuFiles(),
 		Workspace: r.Workspace(), Base: opts.Base, Repository: opts.Repository,
 	}
-	for _, arg := range r.GivenArgs() {
+	for _, arg := range r.VariableArgs() {
 		if name, _ := arg.Variable(); name != "" {
 			in.Variables = append(in.Variables, name)
-		} else if arg.Name == "var-file" {
+		} else {
 			in.VariableFiles = append(in.VariableFiles, arg.Value)
 		}
 	}

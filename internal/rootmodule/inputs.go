@@ -7,6 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	hcljson "github.com/hashicorp/hcl/v2/json"
+
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
@@ -25,13 +29,39 @@ type Inputs struct {
 	argsOverrideVariables bool
 }
 
-// GivenArgs returns the operator's arguments, with the mode and the targets that a saved plan records.
+// GivenArgs returns the operator's arguments, from the command line and from TF_CLI_ARGS, with the mode and the targets that a saved plan records.
 func (r *Root) GivenArgs() engine.Args {
-	args := engine.ParseArgs(r.Options().EngineArgs).Without(engine.PlanOnlyFlags...)
+	args := r.Engine.PlanArgs.Requested()
 	if !r.recordsArgs() {
 		return args
 	}
 	return append(args.Without(slices.Concat(engine.ScopeFlags, engine.ModeFlags)...), r.savedArgs()...)
+}
+
+// VariableArgs returns the -var and -var-file flags that the engine sees, in order. A file that was
+// piped to us cannot be read again, so in its place stands a -var, with no value, for each variable that it sets.
+func (r *Root) VariableArgs() (args engine.Args) {
+	for _, arg := range r.Engine.PlanArgs.Only(engine.VariableFlags...) {
+		content, isPiped, _ := r.Engine.Piped(arg) // the engine cannot be run with one that fails
+		if !isPiped {
+			args = append(args, arg)
+			continue
+		}
+		for _, name := range variablesSetBy(content) {
+			args = append(args, engine.ValueArg("var", name+"="))
+		}
+	}
+	return args
+}
+
+// variablesSetBy returns the names in a variables file of either syntax.
+func variablesSetBy(content []byte) []string {
+	file, mistakes := hcljson.Parse(content, "")
+	if mistakes.HasErrors() {
+		file, _ = hclsyntax.ParseConfig(content, "", hcl.InitialPos) // the engine reports mistakes
+	}
+	attributes, _ := file.Body.JustAttributes()
+	return slices.Sorted(maps.Keys(attributes))
 }
 
 // recordsArgs is false for plan JSON, and for a saved plan that is encrypted or remote.
@@ -87,7 +117,7 @@ func (r *Root) Inputs() Inputs {
 		variables.WriteString(tfconfig.Assignment(name, carried[name]))
 	}
 	in.Variables = variables.String()
-	mayOverrideFile := in.argsOverrideVariables && in.Args.On("var-file")
+	mayOverrideFile := in.argsOverrideVariables && in.Args.Typed().On("var-file")
 	in.Args = in.Args.Where(func(a engine.Arg) bool {
 		name, value := a.Variable()
 		planned, isCarried := carried[name]
@@ -100,25 +130,25 @@ func (r *Root) Inputs() Inputs {
 	return in
 }
 
-// Words returns the arguments as the engine takes them, with the variables in their place.
-func (in Inputs) Words() []string {
+// Flags returns the arguments, with the variables in their place. That is after those of the environment in any case.
+func (in Inputs) Flags() engine.Args {
 	switch {
 	case in.Variables == "":
-		return in.Args.Words()
+		return in.Args
 	case in.argsOverrideVariables:
-		return slices.Insert(in.Args.Words(), 0, engine.VariablesArg)
+		return slices.Concat(engine.Args{engine.VariablesArg}, in.Args)
 	}
-	return append(in.Args.Words(), engine.VariablesArg)
+	return slices.Concat(in.Args, engine.Args{engine.VariablesArg})
 }
 
 // CheckInputs refuses arguments that the reviewed plan contradicts, and asks for those that it is known to lack.
 func (r *Root) CheckInputs() error {
-	given := engine.ParseArgs(r.Options().EngineArgs)
+	given := r.Engine.PlanArgs.Typed()
 	hasLostTargets := !r.recordsArgs() && r.Plan.Incomplete && !slices.ContainsFunc(r.Plan.Changes, isDeferred)
 	switch {
 	case r.File == "":
 		return nil
-	case hasLostTargets && !given.On(engine.ScopeFlags...):
+	case hasLostTargets && !r.GivenArgs().On(engine.ScopeFlags...):
 		return errors.New("this plan was made with targets that it does not record; " +
 			"give the same -target arguments after --, or give tfsift the saved plan")
 	case !r.recordsArgs():

@@ -25,7 +25,9 @@ type Options struct {
 	Plans []string
 	// EngineArgs go to the engine's plan.
 	EngineArgs []string
-	Stdin      io.Reader
+	// ToApply is set where the plan may be applied, and so must have the arguments that the environment gives to an apply.
+	ToApply bool
+	Stdin   io.Reader
 	// CacheDir holds schemas and the screen's decisions. If it is empty, nothing is cached.
 	CacheDir string
 	// KeepUnchanged loads the values of every instance, as the baseline needs.
@@ -52,6 +54,9 @@ type Loader struct {
 	opts    Options
 	scratch engine.Scratch
 	schemas *engine.SchemaCache
+	// planArgs has the flags of the user's plan, unless badArgs says what is wrong with them.
+	planArgs engine.Args
+	badArgs  error
 	// opened is set once a load has succeeded.
 	opened    bool
 	unplanned []string
@@ -62,7 +67,9 @@ func NewLoader(opts Options) *Loader {
 	if opts.Now == nil {
 		opts.Now = time.Now
 	}
-	return &Loader{opts: opts, schemas: engine.NewSchemaCache(opts.CacheDir)}
+	l := &Loader{opts: opts, schemas: engine.NewSchemaCache(opts.CacheDir)}
+	l.planArgs, l.badArgs = engine.PlanArgs(opts.EngineArgs, opts.ToApply)
+	return l
 }
 
 // Close removes the temporary files, and with them the roots' saved plans.
@@ -76,7 +83,7 @@ func (l *Loader) engine(dir string, likely engine.Kind) engine.Engine {
 	} else {
 		e = engine.Detect(dir, likely)
 	}
-	e.Launcher, e.PlanArgs, e.Cache = l.opts.Launcher, engine.ParseArgs(l.opts.EngineArgs), l.schemas
+	e.Launcher, e.PlanArgs, e.Cache = l.opts.Launcher, l.planArgs, l.schemas
 	return e
 }
 

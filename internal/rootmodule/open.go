@@ -18,6 +18,9 @@ func (l *Loader) Open(ctx context.Context, progress func(model.Progress)) ([]*Ro
 	if l.opened && slices.Contains(l.opts.Plans, Stdin) {
 		return nil, errors.New("the plan came from standard input and cannot be read again; start tfsift anew")
 	}
+	if err := l.checkArgs(); err != nil {
+		return nil, err
+	}
 	groups, err := l.opts.inputs()
 	if err != nil {
 		return nil, err
@@ -42,6 +45,14 @@ func (l *Loader) Open(ctx context.Context, progress func(model.Progress)) ([]*Ro
 	}
 	l.opened, l.unplanned = true, l.opts.unplannedRoots(roots)
 	return roots, nil
+}
+
+func (l *Loader) checkArgs() error {
+	readsStdin := func(a engine.Arg) bool { return a.Value == "/dev/stdin" }
+	if slices.Contains(l.opts.Plans, Stdin) && slices.ContainsFunc(l.planArgs, readsStdin) {
+		return errors.New("standard input cannot give both the plan and a file for the engine; name one of them by its path")
+	}
+	return l.badArgs
 }
 
 // openGroup opens the inputs of one argument. A file that a search found may be

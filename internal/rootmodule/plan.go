@@ -23,7 +23,8 @@ func (l *Loader) runPlan(ctx context.Context, dir string, progress func(model.Pr
 	}
 	plan := l.opts.FirstPlan
 	if plan == nil {
-		plan = l.planner(engine.Overlay{}, engine.PlanRequest{Args: l.opts.EngineArgs, OnResource: countResources("Planning", progress)})
+		args := slices.Concat(l.planArgs.Requested(), l.planArgs.Only(generateFlag))
+		plan = l.planner(engine.Overlay{}, engine.PlanRequest{Args: args, OnResource: countResources("Planning", progress)})
 	}
 	return l.planAndRead(ctx, l.newRoot(dir, ""), plan, progress)
 }
@@ -51,8 +52,11 @@ func (r *Root) PlanAgain(ctx context.Context, replan Replan, progress func(model
 		return nil, errRemote
 	}
 	template := Root{Name: r.Name, Dir: r.Dir, Engine: r.Engine, loader: r.loader, keep: replan.Keep}
+	if err := r.generateAgain(&replan); err != nil {
+		return nil, err
+	}
 	in := replan.Inputs
-	request := engine.PlanRequest{Args: in.Words(), Variables: in.Variables, Env: in.Env, OnResource: countResources(replan.Step, progress)}
+	request := engine.PlanRequest{Args: in.Flags(), Variables: in.Variables, Env: in.Env, OnResource: countResources(replan.Step, progress)}
 	roots, err := r.loader.planAndRead(ctx, template, r.loader.planner(replan.Overlay, request), progress)
 	if err != nil {
 		return nil, engine.Redacted(err, r.Plan.Secrets)
@@ -119,7 +123,7 @@ func (l *Loader) secretsOfFailedPlan(ctx context.Context, template Root) *model.
 		secrets = roots[0].Plan.Secrets
 	}
 	sources := template.LoadSources(template.Dir)
-	for _, setting := range slices.Concat(l.opts.EngineArgs, os.Environ()) {
+	for _, setting := range slices.Concat(l.planArgs.Words(), os.Environ()) {
 		name, value, _ := strings.Cut(variablePrefix.ReplaceAllString(setting, ""), "=")
 		if sources.SensitiveVariable(name) {
 			secrets.Add(model.StringValue(value).MarkSensitive())
@@ -129,4 +133,4 @@ func (l *Loader) secretsOfFailedPlan(ctx context.Context, template Root) *model.
 }
 
 // variablePrefix is what may stand before NAME=VALUE in an argument or in the environment.
-var variablePrefix = regexp.MustCompile(`^(--?var=|TF_VAR_)`)
+var variablePrefix = regexp.MustCompile(`^(-var=|TF_VAR_)`)

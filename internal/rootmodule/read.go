@@ -57,7 +57,18 @@ func (l *Loader) openFile(file string) (io.ReadCloser, error) {
 
 // LoadSources reads the configuration as it is now in dir, as the root's engine would.
 func (r *Root) LoadSources(dir string) *tfconfig.Sources {
-	return tfconfig.Load(dir, tfconfig.Options{OpenTofu: r.Engine.Kind != engine.Terraform, DataDir: os.Getenv("TF_DATA_DIR")})
+	return tfconfig.Load(dir, tfconfig.Options{OpenTofu: r.ReadsTofuFiles(), DataDir: os.Getenv("TF_DATA_DIR"), Open: r.withoutGenerated(dir)})
+}
+
+// ReadsTofuFiles reports whether OpenTofu reads the configuration. Terragrunt may run either engine, and a program's name may mislead.
+func (r *Root) ReadsTofuFiles() bool {
+	if r.Saved != nil && r.Saved.Engine != "" {
+		return r.Saved.Engine == planparse.OpenTofu
+	}
+	if reader := r.Engine.Reader(); reader != "" {
+		return reader == engine.OpenTofu
+	}
+	return r.Plan == nil || r.Plan.OpenTofu
 }
 
 // readJSON returns a copy of template for each plan in the stream.

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mattn/go-shellwords"
-
 	"github.com/tfsift/tfsift/internal/engine"
 )
 
@@ -21,44 +19,38 @@ const (
 	destroyCommand command = "destroy"
 )
 
-// defaultArgsVariable gives arguments to every subcommand, or with _NAME to one.
-const defaultArgsVariable = "TF_CLI_ARGS"
-
 var (
-	helpAndVersion = []string{"-h", "-help", "--help", "-v", "-version", "--version"}
-	// applyOnlyFlags are unknown to plan.
-	applyOnlyFlags = []string{"auto-approve", "suppress-forget-errors"}
+	commands = []command{planCommand, applyCommand, destroyCommand}
+	// With one of these flags the engine only prints a text.
+	helpFlags, versionFlags = []string{"h", "help"}, []string{"v", "version"}
 	// planOnlyFlags are unknown to apply.
 	planOnlyFlags = []string{"out", "detailed-exitcode", "generate-config-out"}
-	// savedApplyFlags still mean something to the apply of a saved plan, beside [engine.RunFlags].
-	savedApplyFlags = []string{
-		"json", "state-out", "backup", "concise", "consolidate-warnings", "consolidate-errors", "deprecation", "suppress-forget-errors",
-	}
 )
 
 // call is a command line, read as the engines read it.
 type call struct {
+	// global has the words before the subcommand, among them the one that gives chdir.
+	global  []string
 	chdir   string
 	command command
 	// flags and operands include those from the environment.
 	flags    engine.Args
 	operands []string
+	// mistake is set where the environment's arguments cannot be read.
+	mistake error
 }
 
-// parseCall reports whether the engine would plan, apply or destroy.
+// parseCall reports whether some version of the engine may plan, apply or destroy.
 func parseCall(words []string) (c call, changesState bool) {
-	if len(words) > 0 && strings.HasPrefix(words[0], "-chdir=") {
-		c.chdir, words = strings.TrimPrefix(words[0], "-chdir="), words[1:]
-		if c.chdir == "" {
-			return c, false
-		}
+	words = c.takeGlobal(words)
+	if len(words) == 0 {
+		words, c.mistake = engine.EnvironmentWords("") // these may name the subcommand
+	} else {
+		var defaults []string
+		defaults, c.mistake = engine.EnvironmentWords(words[0])
+		words = slices.Concat(words[:1], defaults, words[1:])
 	}
-	// An unset shell variable in quotes leaves an empty word, which the engines skip.
-	for len(words) > 0 && words[0] == "" {
-		words = words[1:]
-	}
-	words, err := withDefaultArgs(words)
-	if err != nil || len(words) == 0 || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(helpAndVersion, word) }) {
+	if len(words) == 0 {
 		return c, false
 	}
 	c.command = command(words[0])
@@ -66,29 +58,75 @@ func parseCall(words []string) (c call, changesState bool) {
 	if c.command != planCommand && slices.Equal(c.operands, []string{""}) {
 		c.operands = nil
 	}
-	return c, slices.Contains([]command{planCommand, applyCommand, destroyCommand}, c.command)
+	return c, slices.Contains(commands, c.command)
 }
 
-// withDefaultArgs puts the environment's arguments after the subcommand. With none, they may name it.
-func withDefaultArgs(words []string) ([]string, error) {
-	general, err := shellwords.Parse(os.Getenv(defaultArgsVariable))
-	if err != nil || len(words) == 0 {
-		return general, err
+// takeGlobal reads the flags before the subcommand, and returns the rest. A flag that we do not know may have the next word as its value.
+func (c *call) takeGlobal(words []string) (rest []string) {
+	for len(words) > 0 && (words[0] == "" || words[0][0] == '-') {
+		name, value, hasValue := strings.Cut(strings.TrimLeft(words[0], "-"), "=")
+		length := 1
+		if mayTakeNext := name != "" && !hasValue && len(words) > 1; mayTakeNext {
+			isValue := !strings.HasPrefix(words[1], "-") && !slices.Contains(commands, command(words[1]))
+			if name == "chdir" || isValue {
+				value, length = words[1], 2
+			}
+		}
+		if name == "chdir" {
+			c.chdir = value
+		}
+		// An unset shell variable in quotes leaves an empty word, which the engines skip.
+		if words[0] != "" {
+			c.global = append(c.global, words[:length]...)
+		}
+		words = words[length:]
 	}
-	own, err := shellwords.Parse(os.Getenv(defaultArgsVariable + "_" + words[0]))
-	return slices.Concat(words[:1], own, general, words[1:]), err
+	return words
 }
 
-// adoptEnvironment drops the default arguments, which are among the flags now.
+// dropEnvironment drops the default arguments, which are among the flags now.
 // Else those for plan would steer the plans of an apply, and those for apply would be given twice.
-func (c call) adoptEnvironment() error {
+func dropEnvironment() error {
+	err := os.Unsetenv(engine.ArgsVariable)
+	for _, c := range commands {
+		err = errors.Join(err, os.Unsetenv(engine.ArgsVariable+"_"+string(c)))
+	}
+	return err
+}
+
+// check refuses what the engine would, and its plan would not.
+func (c call) check() error {
 	if unknown := c.flags.Only(planOnlyFlags...); c.command != planCommand && len(unknown) > 0 {
 		return fmt.Errorf("-%s is a flag of plan, and not of %s", unknown[0].Name, c.command)
 	}
-	return errors.Join(os.Unsetenv(defaultArgsVariable), os.Unsetenv(defaultArgsVariable+"_plan"), os.Unsetenv(defaultArgsVariable+"_apply"))
+	if c.command == destroyCommand && c.flags.On("destroy") {
+		return errors.New("-destroy is a flag of plan and apply, and not of destroy; leave it out")
+	}
+	return c.mistake
 }
 
-// engineRefuses reports whether the call is a mistake that the engine, working in dir, finds before it plans.
+// harmless is for a call to which the engine, working in dir, would only answer with its help, its version or a complaint.
+// It returns a command line that gets the same answer. That has no flag with which another version could go ahead without the rules.
+func (c call) harmless(dir string) (words []string, isNeeded bool) {
+	// The engines look for these among the operands too.
+	asked := slices.Concat(engine.ParseArgs(c.global), c.flags, engine.ParseArgs(slices.DeleteFunc(slices.Clone(c.operands), isNoFlag)))
+	switch {
+	case len(asked.Only(versionFlags...)) > 0:
+		return []string{"-version"}, true
+	case len(asked.Only(helpFlags...)) > 0:
+		return []string{string(c.command), "-help"}, true
+	case c.mistake != nil || !c.engineRefuses(dir):
+		return nil, false
+	}
+	if c.chdir != "" {
+		words = append(words, "-chdir="+c.chdir)
+	}
+	return slices.Concat(words, []string{string(c.command)}, c.flags.Only("no-color", "json").Words(), []string{"--"}, c.operands), true
+}
+
+func isNoFlag(word string) bool { return !strings.HasPrefix(word, "-") }
+
+// engineRefuses reports whether the call is a mistake that the engine finds before it plans.
 func (c call) engineRefuses(dir string) bool {
 	switch {
 	case len(c.operands) == 0:
@@ -100,21 +138,13 @@ func (c call) engineRefuses(dir string) bool {
 	return err != nil || info.IsDir()
 }
 
-// unambiguous returns the command line so that no engine can take an operand for a flag's value, and go ahead.
-func (c call) unambiguous() (words []string) {
-	if c.chdir != "" {
-		words = append(words, "-chdir="+c.chdir)
-	}
-	return slices.Concat(words, []string{string(c.command)}, c.flags.Words(), []string{"--"}, c.operands)
-}
-
 func (c call) destroys() bool { return c.command == destroyCommand || c.flags.On("destroy") }
 
 // planFlags returns the flags with which plan does the planning of this call.
 func (c call) planFlags() engine.Args {
-	flags := c.flags.Without("out", "detailed-exitcode")
+	flags := c.flags.Without("out", "detailed-exitcode", jsonIntoFlag)
 	if c.command != planCommand {
-		flags = flags.Without(applyOnlyFlags...)
+		flags = flags.Without(engine.ApplyOnlyFlags...)
 	}
 	if c.command == destroyCommand {
 		flags = append(flags, engine.Arg{Name: "destroy"})
@@ -122,10 +152,10 @@ func (c call) planFlags() engine.Args {
 	return flags
 }
 
-// out returns the file of -out, if there is one.
-func (c call) out() string {
-	if given := c.flags.Only("out"); len(given) > 0 {
-		return given[len(given)-1].Value
-	}
-	return ""
+// applyFlags returns the flags for the apply of a saved plan. One that we do not know is among them, for the engine to judge.
+func (c call) applyFlags() engine.Args {
+	return c.flags.Without(engine.PlanningFlags...).Without("input", "allow-deferral")
 }
+
+// out returns the file of -out, if there is one.
+func (c call) out() string { return c.flags.Last("out") }

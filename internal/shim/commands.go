@@ -38,7 +38,10 @@ func (s *standIn) plan(ctx context.Context) (exitCode int, err error) {
 				return err
 			}
 		}
-		if hasChanges, err = s.showPlan(ctx, decisions, plan); err != nil || out == "" {
+		if hasChanges, err = s.showPlan(ctx, decisions, plan); err != nil {
+			return err
+		}
+		if err := s.refuse(root, plan); err != nil || out == "" {
 			return err
 		}
 		return plan.Save(within(s.dir, out), s.Stderr)
@@ -72,6 +75,9 @@ func (s *standIn) apply(ctx context.Context) error {
 			return err
 		}
 		hasChanges, err := s.showPlan(ctx, decisions, plan)
+		if err == nil {
+			err = s.refuse(root, plan)
+		}
 		if err == nil && hasChanges && !s.call.flags.On("auto-approve") {
 			err = s.approve(ctx, root.Workspace())
 		}
@@ -89,6 +95,9 @@ func (s *standIn) applyFile(ctx context.Context, file string) error {
 	}
 	return s.withReview(ctx, []string{file}, func(root *rootmodule.Root, loaded *model.Review) error {
 		if apply.Sealed(root) {
+			if err := s.refuse(root, nil); err != nil {
+				return err
+			}
 			return s.applySealed(ctx, root)
 		}
 		decisions, err := s.decide(root, loaded)
@@ -101,6 +110,9 @@ func (s *standIn) applyFile(ctx context.Context, file string) error {
 		}
 		if plan.Planned().Saved.Serial != root.Saved.Serial {
 			return errors.New("Saved plan is stale: the state has changed since it was made, so nothing was applied; plan again") //nolint:staticcheck // tools search for the engine's words
+		}
+		if err := s.refuse(root, plan); err != nil {
+			return err
 		}
 		// With -json, the engine itself repeats the plan that it applies.
 		if ignoresAny(decisions) && s.dialect != events {
@@ -124,7 +136,7 @@ func (s *standIn) applyOutput(typed *rootmodule.Root) *applyFilter {
 func (s *standIn) applyPlan(ctx context.Context, typed *rootmodule.Root, plan *apply.Plan) error {
 	stdout := s.applyOutput(typed)
 	defer stdout.flush()
-	return spokenFor(plan.ApplyTo(ctx, apply.Output{Stdout: stdout, Stderr: s.Stderr, Progress: io.Discard, Args: s.call.flags.Only(savedApplyFlags...)}))
+	return spokenFor(plan.ApplyTo(ctx, apply.Output{Stdout: stdout, Stderr: s.Stderr, Progress: io.Discard, Args: s.call.applyFlags()}))
 }
 
 // applySealed applies a plan as it is. Saving it has done all that the baseline needs.
@@ -133,9 +145,8 @@ func (s *standIn) applySealed(ctx context.Context, root *rootmodule.Root) error 
 	filter := s.applyOutput(root)
 	defer filter.flush()
 	stdout, stderr := apply.NewRedactor(filter, secrets), apply.NewRedactor(s.Stderr, secrets)
-	args := slices.Concat([]string{"apply"}, s.call.flags.Words(), []string{root.SavedFile})
 	defer root.Engine.LocalBackup(ctx, root.Inputs().Env, s.call.flags).RestoreIfOnlyBaselineChanged()
-	err := root.Engine.Run(ctx, engine.Streams{Stdout: stdout, Stderr: stderr}, args...)
+	err := root.Engine.Run(ctx, engine.Streams{Stdout: stdout, Stderr: stderr}, "apply", s.call.flags, root.SavedFile)
 	stdout.Flush()
 	stderr.Flush()
 	return spokenFor(err)

@@ -2,6 +2,7 @@ package shim
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,12 +23,9 @@ import (
 func (s *standIn) withReview(ctx context.Context, saved []string, use func(*rootmodule.Root, *model.Review) error) error {
 	opts := s.Review
 	opts.Dir, opts.RulesDir, opts.Engine, opts.Plans = s.dir, s.rulesDir, s.program, saved
-	opts.EngineArgs = s.call.planFlags().Without(engine.PlanOnlyFlags...).Words()
+	opts.EngineArgs = s.call.planFlags().Words()
 	opts.FirstPlan, opts.OnEvent = s.planAsTyped, s.keepEvent
-	opts.Launcher = engine.AsTyped{}
-	if s.call.chdir != "" {
-		opts.Launcher = engine.AsTyped{StartDir: "."}
-	}
+	opts.Launcher = engine.AsTyped{Global: s.call.global}
 	session := review.New(opts)
 	defer session.Close()
 	var loaded *model.Review
@@ -35,20 +33,20 @@ func (s *standIn) withReview(ctx context.Context, saved []string, use func(*root
 		loaded, err = session.LoadFully(ctx, func(model.Progress) {})
 		return err
 	})
+	if err == nil {
+		err = use(session.Roots()[0], loaded)
+	}
 	var failure *engine.Failure
 	if errors.As(err, &failure) && failure == s.firstFailure {
 		s.print(failure.Stdout)
 		_, _ = io.WriteString(s.Stderr, failure.Output)
-		return spoken{failure.ExitCode}
+		return cmp.Or(s.writeEvents(nil), error(spoken{failure.ExitCode}))
 	}
-	if err != nil {
-		return err
-	}
-	return use(session.Roots()[0], loaded)
+	return err
 }
 
 func (s *standIn) keepEvent(out, line string) {
-	if s.dialect == events && events.partOf(line, progress) == changes {
+	if events.partOf(line, progress) == changes {
 		s.events[out] = append(s.events[out], line)
 	}
 }
@@ -93,6 +91,14 @@ func (s *standIn) prepare(ctx context.Context, d apply.Decisions) (*apply.Plan, 
 	})
 }
 
+// refuse fails if the exact plan has a change that --refuse forbids. With no plan, the reviewed one is exact.
+func (s *standIn) refuse(reviewed *rootmodule.Root, plan *apply.Plan) error {
+	if plan == nil {
+		return apply.RefuseWhole(s.Refuse, reviewed)
+	}
+	return plan.Refuse(s.Refuse)
+}
+
 // showPlan prints the exact plan, with the warnings of the one that was typed, and reports whether it has changes.
 func (s *standIn) showPlan(ctx context.Context, d apply.Decisions, plan *apply.Plan) (hasChanges bool, err error) {
 	exact := d.Root
@@ -100,8 +106,10 @@ func (s *standIn) showPlan(ctx context.Context, d apply.Decisions, plan *apply.P
 		exact = plan.Planned()
 	}
 	shown := s.first
-	if exact != d.Root || strings.Contains(shown.changes, recordAddress) && !s.call.flags.On("refresh-only") {
-		shown.hasChanges = slices.ContainsFunc(exact.Plan.Changes, isChange)
+	hasChanges = shown.hasChanges || s.hasChanges(exact.Plan)
+	showsRecord := strings.Contains(shown.changes, recordAddress) && !s.call.flags.On("refresh-only")
+	if exact != d.Root || showsRecord {
+		hasChanges = s.hasChanges(exact.Plan)
 		if shown.changes, err = s.describe(ctx, exact); err != nil {
 			return false, err
 		}
@@ -119,7 +127,7 @@ func (s *standIn) showPlan(ctx context.Context, d apply.Decisions, plan *apply.P
 	for _, note := range notes {
 		s.note(note)
 	}
-	return shown.hasChanges, nil
+	return hasChanges, s.writeEvents(exact)
 }
 
 // ignoresAny reports whether the exact plan differs from the reviewed one in more than the record.
@@ -130,6 +138,13 @@ func ignoresAny(d apply.Decisions) bool {
 		}
 	}
 	return false
+}
+
+// hasChanges reports whether the engine would ask before it applies a plan. Its exit code alone does not tell, since wrappers turn 2 into 0.
+func (s *standIn) hasChanges(plan *model.Plan) bool {
+	savesDrift := func(c model.Change) bool { return !c.Previous.Equal(c.Live) }
+	refreshes := s.call.flags.On("refresh-only") && slices.ContainsFunc(plan.Changes, savesDrift)
+	return refreshes || len(plan.Unread) > 0 || slices.ContainsFunc(plan.Changes, isChange)
 }
 
 func isChange(c model.Change) bool {

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/tfconfig"
@@ -15,9 +18,25 @@ import (
 // transcript is what the engine printed of a plan, but for its progress.
 type transcript struct {
 	changes, diagnostics, stderr string
-	// hasChanges is the engine's own judgement, as -detailed-exitcode gives it.
+	// events is what it wrote for -json-into.
+	events []byte
+	// hasChanges is the engine's own judgement, as -detailed-exitcode gives it. A wrapper may have lost that.
 	hasChanges bool
 }
+
+// errorOpening matches the start of an error, or of a crash, which Go ends with the exit code of a plan that has changes.
+var errorOpening = regexp.MustCompile(`(?m)^((│ )?Error: |goroutine \d+ .*:$)`)
+
+// endOfSettingsProblems follows what the engines say of their own settings, such as a missing plugin cache. None of that stops them.
+const endOfSettingsProblems = "As a result of the above problems"
+
+// reportsError holds whatever the exit code was: Terraform 1.15 plans with the defaults after a variables file that it cannot read.
+func (t transcript) reportsError() bool {
+	parts := strings.Split(ansi.Strip(t.stderr), endOfSettingsProblems)
+	return errorOpening.MatchString(parts[len(parts)-1]) || slices.ContainsFunc(strings.Split(t.diagnostics, "\n"), isErrorEvent)
+}
+
+func isErrorEvent(line string) bool { return parseEvent(line).Diagnostic.Severity == "error" }
 
 // planAsTyped makes the plan that the call asks for. Its progress and prompts pass
 // through, and its changes are held back, because they may not be those of the exact plan.
@@ -30,20 +49,30 @@ func (s *standIn) planAsTyped(ctx context.Context, e engine.Engine, out string) 
 	defer typed.Close()
 	stdout := &sorter{dialect: s.dialect, live: s.out, answer: func(subject string) { s.answerEngine(ctx, subject, typed) }}
 	var stderr strings.Builder
-	args := slices.Concat([]string{"plan", "-detailed-exitcode", "-out=" + out}, s.call.planFlags().Words())
-	err = e.Run(ctx, engine.Streams{Stdin: stdin, Stdout: stdout, Stderr: &stderr}, args...)
+	flags := slices.Concat(engine.Args{{Name: "detailed-exitcode"}, engine.ValueArg("out", out)}, s.call.planFlags())
+	eventsFile := out + ".events"
+	if s.call.flags.On(jsonIntoFlag) {
+		flags = append(flags, engine.ValueArg(jsonIntoFlag, eventsFile))
+	}
+	err = e.Run(ctx, engine.Streams{Stdin: stdin, Stdout: stdout, Stderr: &stderr}, "plan", flags)
+	if strings.HasPrefix(stderr.String(), "Invalid flags before the subcommand") {
+		// The engine refuses those whatever follows, so it can show the usage of the command that was typed.
+		stderr.Reset()
+		err = e.Run(ctx, engine.Streams{Stdout: stdout, Stderr: &stderr}, string(s.call.command), nil)
+	}
 	stdout.flush()
 	s.first = transcript{changes: stdout.held[changes].String(), diagnostics: stdout.held[diagnostics].String(), stderr: stderr.String()}
+	s.first.events, _ = os.ReadFile(eventsFile) // there is none without the flag
 
 	var failure *engine.Failure
+	if errors.As(err, &failure) && failure.ExitCode == exitChanges {
+		s.first.hasChanges, err = true, nil
+	}
 	switch {
-	case errors.Is(err, engine.ErrInterrupted):
-		failure = &engine.Failure{ExitCode: exitError}
+	case errors.Is(err, engine.ErrInterrupted), err == nil && s.first.reportsError():
+		failure = e.Failure("plan")
 	case !errors.As(err, &failure):
 		return err
-	case failure.ExitCode == exitChanges && !strings.Contains(s.first.stderr, "goroutine "): // Go ends a crash with 2 as well
-		s.first.hasChanges = true
-		return nil
 	}
 	// The loader redacts these.
 	failure.Stdout, failure.Output = s.first.ofFailure(s.dialect), s.first.stderr

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 
 	"github.com/tfsift/tfsift/internal/engine"
@@ -15,6 +16,8 @@ import (
 const (
 	promptEnd = "Enter a value: "
 	rule      = "─────────────────────────────────────────────────────────────────────────────"
+
+	proseWidth = 77
 
 	bold, grey, reset = "\x1b[1m", "\x1b[90m", "\x1b[0m"
 )
@@ -34,6 +37,10 @@ func (s *standIn) nextStep() string {
 		return ""
 	}
 	text := s.styled(grey, "\n"+rule) + "\n\n"
+	if file := s.call.flags.Last("generate-config-out"); s.Engine == engine.Terraform && strings.Contains(s.first.changes, "(config will be generated)") {
+		text += ansi.Wordwrap("Terraform has generated configuration and written it to "+file+
+			". Please review the configuration and edit it as necessary before adding it to version control.", proseWidth, "") + "\n\n"
+	}
 	if out := s.call.out(); out != "" {
 		return text + fmt.Sprintf("Saved the plan to: %[1]s\n\nTo perform exactly these actions, run the following command to apply:\n    %[2]s apply %[1]q\n",
 			out, s.Engine)

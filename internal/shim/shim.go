@@ -7,6 +7,7 @@ package shim
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,8 +33,9 @@ type Options struct {
 	Engine engine.Kind
 	Args   []string
 	engine.Streams
-	// Selection and Confirm are as for `tfsift apply`.
+	// Selection, Refuse and Confirm are as for `tfsift apply`.
 	Selection model.Selection
+	Refuse    []model.Selector
 	Confirm   string
 	// Review has the settings that do not follow from the call, such as the cache.
 	Review rootmodule.Options
@@ -51,21 +53,25 @@ func Run(opts Options) (exitCode int, err error) {
 	}
 	s := &standIn{Options: opts, call: call, program: program, answers: bufio.NewReader(opts.Stdin), events: map[string][]string{}}
 	s.dialect = dialectOf(call)
-	s.out = &recordFilter{to: opts.Stdout, dialect: s.dialect}
-	switch needed, err := s.locate(); {
-	case err != nil:
-		return s.fail(errors.Join(err, s.discardOut()))
-	case !needed:
+	needed, err := s.locate()
+	if err == nil && !needed {
 		return handOver(program, opts.Args)
-	case call.engineRefuses(s.dir):
-		return handOver(program, call.unambiguous())
+	}
+	err = errors.Join(err, dropEnvironment())
+	if words, isHarmless := call.harmless(s.dir); err == nil && isHarmless {
+		return handOver(program, words)
+	}
+	step := s.recordStep()
+	s.out = &recordFilter{to: s.Stdout, dialect: s.dialect}
+	if err = cmp.Or(err, call.check()); err != nil {
+		return step.end(s.fail(errors.Join(err, s.discardOut())))
 	}
 	ctx, stop := engine.Interruptible(context.Background())
 	defer stop()
 	if exitCode, err = s.run(ctx); err != nil {
-		return s.fail(err)
+		return step.end(s.fail(err))
 	}
-	return exitCode, nil
+	return step.end(exitCode, nil)
 }
 
 // standIn is one plan, apply or destroy under the rules.
@@ -99,7 +105,7 @@ func (s *standIn) locate() (needed bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	selects := len(s.Selection.Accept)+len(s.Selection.Ignore) > 0
+	selects := len(s.Selection.Accept)+len(s.Selection.Ignore)+len(s.Refuse) > 0
 	hasWork := len(s.call.operands) > 0 || rootmodule.HasConfiguration(s.dir)
 	return hasWork && (selects || len(set.Rules) > 0 || declaresRecord(s.dir)), nil
 }
@@ -116,9 +122,6 @@ func realDir(dir string) (string, error) {
 }
 
 func (s *standIn) run(ctx context.Context) (exitCode int, err error) {
-	if err := s.call.adoptEnvironment(); err != nil {
-		return exitError, err
-	}
 	if s.call.command == planCommand {
 		return s.plan(ctx)
 	}

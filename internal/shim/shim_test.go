@@ -4,8 +4,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/tfsift/tfsift/internal/engine"
 )
 
 func TestParseCall(t *testing.T) {
@@ -14,26 +17,67 @@ func TestParseCall(t *testing.T) {
 		// want is the command line as it was understood, or empty for one that is handed over.
 		want string
 	}{
-		{"a flag's value may be the next word", "", "-chdir=a apply -var x=1 saved", "-chdir=a apply -var=x=1 -- saved"},
-		{"flags end at the first operand", "", "apply saved -auto-approve", "apply -- saved -auto-approve"},
-		{"the environment's flags come first", "-lock=false", "plan -lock", "plan -lock=false -lock --"},
-		{"the environment may name the subcommand", "destroy -auto-approve", "", "destroy -auto-approve --"},
-		{"an empty word is skipped before the subcommand, and is no saved plan", "", " apply ", "apply --"},
-		{"the engine reports bad quoting, and must not run without those flags", "-target='a", "apply", ""},
-		{"help wins wherever it stands", "", "apply -auto-approve --help", ""},
+		{"a flag's value may be the next word", "", "-chdir=a apply -var x=1 saved", "in a: apply -var=x=1 -- saved"},
+		{"flags end at the first operand", "", "apply saved -auto-approve", "in : apply -- saved -auto-approve"},
+		{"the environment's flags come first", "-lock=false", "plan -lock", "in : plan -lock=false -lock --"},
+		{"the environment may name the subcommand", "destroy -auto-approve", "", "in : destroy -auto-approve --"},
+		{"an empty word is skipped before the subcommand, and is no saved plan", "", " apply ", "in : apply --"},
+		{"later engines take the directory as the next word", "", "-chdir plan apply", "in plan: apply --"},
+		{"and with two dashes, after other flags", "", "-no-color --chdir=a destroy", "in a: destroy --"},
+		{"a flag that we do not know may have a value", "", "-profile prod apply", "in : apply --"},
+		{"the file of -json-into is no saved plan", "", "apply -json-into log", "in : apply -json-into=log --"},
+		{"another engine may read what we cannot", "-target='a", "apply", "in : apply --"},
 		{"refresh changes no object", "", "refresh", ""},
+		{"a workspace may have any name", "", "workspace new apply", ""},
 	} {
-		t.Setenv(defaultArgsVariable, c.env)
+		t.Setenv(engine.ArgsVariable, c.env)
 		var words []string
 		if c.line != "" {
 			words = strings.Split(c.line, " ")
 		}
 		got := ""
 		if call, changesState := parseCall(words); changesState {
-			got = strings.Join(call.unambiguous(), " ")
+			understood := slices.Concat([]string{string(call.command)}, call.flags.Words(), []string{"--"}, call.operands)
+			got = "in " + call.chdir + ": " + strings.Join(understood, " ")
 		}
 		if got != c.want {
 			t.Errorf("%s: got %q, want %q", c.reason, got, c.want)
+		}
+	}
+}
+
+func TestTheEngineGetsAMistakeWithoutAnyFlagThatCouldApply(t *testing.T) {
+	for line, want := range map[string]string{
+		"apply -auto-approve --help":                   "apply -help",
+		"-v destroy -auto-approve":                     "-version",
+		"apply -auto-approve -new -- -auto-approve":    "apply -- -auto-approve",
+		"-chdir=a apply -auto-approve -no-color -x yz": "-chdir=a apply -no-color -- yz",
+		"apply -json -var a=b":                         "apply -json --",
+		"apply -auto-approve -var -h":                  "",
+	} {
+		call, _ := parseCall(strings.Fields(line))
+		if words, _ := call.harmless(t.TempDir()); strings.Join(words, " ") != want {
+			t.Errorf("%s: got %q, want %q", line, words, want)
+		}
+	}
+}
+
+func TestAPlanHasFailedIfItReportsAnError(t *testing.T) {
+	const settings = "There are some problems with the CLI configuration:\n\nError: No plugin cache\n\nAs a result of the above problems, it may not behave.\n"
+	for _, c := range []struct {
+		said transcript
+		want bool
+	}{
+		{transcript{stderr: "\nError: Failed to read variables file\n"}, true},
+		{transcript{stderr: "\x1b[31m╷\x1b[0m\n\x1b[31m│\x1b[0m \x1b[1mError: \x1b[0mFailed\n"}, true},
+		{transcript{diagnostics: errorEvent("failed")}, true},
+		{transcript{stderr: "fatal error: out of memory\n\ngoroutine 1 [running]:\n"}, true},
+		{transcript{stderr: settings + "\nError: Failed\n"}, true},
+		{transcript{stderr: settings}, false},
+		{transcript{diagnostics: "\nWarning: Check failed\n\nError: the certificate expires soon\n"}, false},
+	} {
+		if got := c.said.reportsError(); got != c.want {
+			t.Errorf("%+v: got %t", c.said, got)
 		}
 	}
 }
