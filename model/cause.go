@@ -38,21 +38,5 @@ func (c *Cause) Title() string {
 	return "commit " + c.Commit[:min(len(c.Commit), shortHashLen)]
 }
 
-// Doubt says why the evidence leaves open whether a diff is an edit, and so how a selection treats it.
-type Doubt uint8
-
-// The doubts.
-const (
-	NoDoubt Doubt = iota
-	// Unconfirmed is a config edit or conflict for want of any evidence. Views say so once, and not on each row.
-	Unconfirmed
-	// NeverAsked is drift only because nothing shows that the configuration ever asked for the value in state.
-	NeverAsked
-	// Disputed may as well be an edit as an outside change, so a selection that leaves drift out asks about it.
-	Disputed
-	// MayHideEdit is a knock-on whose own expression is not shown to be unedited.
-	MayHideEdit
-)
-
 // Behind reports whether applying the diff undoes a change that the base has and this branch lacks.
 func (d *Diff) Behind() bool { return d.Cause != nil && d.Cause.Side == Behind }

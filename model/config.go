@@ -11,6 +11,8 @@ type Config interface {
 	Setting(Address, Path) Setting
 	// Declaration returns the facts of a block, and whether the configuration has it.
 	Declaration(Block) (Declaration, bool)
+	// OnPreviousState returns the configuration as it evaluates on the state before the refresh, or nil.
+	OnPreviousState() Config
 }
 
 // Presence says whether the configuration sets something.

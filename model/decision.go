@@ -21,9 +21,13 @@ type Choice struct {
 	// Bulk is set where the choice was made for many diffs at once. It does
 	// not beat a rule, and is not remembered as the answer to a rule's question.
 	Bulk bool
-	// Asks is set where a selection leaves drift out, and would apply a diff that may be drift. The decision is then Undecided.
+	// Asks is set where a selection would treat the diff's possible origins differently. The decision is then the best guess.
 	Asks bool
+	// Answers is set where the choice settles a [Question]. The baseline remembers it.
+	Answers bool
 }
+
+func (c Choice) beatsRules() bool { return c.Decision == Accept && !c.Bulk }
 
 // Choices has the operator's choices, by diff.
 type Choices map[DiffID]Choice
@@ -39,7 +43,7 @@ type Review struct {
 	Errored  bool
 	// Base is the branch that this one would merge into, where history could compare the two.
 	Base string
-	// ToConfirm is a sentence that says what would confirm the [Unconfirmed] edits.
+	// ToConfirm is a sentence that says what would confirm the edits that are [Diff.Unconfirmed].
 	ToConfirm string
 	// AwaitsHistory is set on a first review that was made without waiting for git.
 	AwaitsHistory bool
@@ -49,7 +53,7 @@ type Review struct {
 // For a knock-on, see [Review.Decide].
 func (d *Diff) Decide(choice Choice) Decision {
 	switch {
-	case choice.Decision == Ignore, choice.Decision == Accept && !choice.Bulk:
+	case choice.Decision == Ignore, choice.beatsRules():
 		return choice.Decision
 	case d.Ruling.Standing == Holds:
 		return Ignore
@@ -139,17 +143,6 @@ func (f follower) follow(decisions []Decision) Decision {
 		return decisions[f.diff] // accepting the cause does not answer it
 	}
 	return followed
-}
-
-// Questions returns the planned diffs on which a rule asks and the operator has not decided.
-func (r *Review) Questions(decisions []Decision) []*Diff {
-	var open []*Diff
-	for i := range r.Diffs {
-		if d := &r.Diffs[i]; d.Planned && d.Ruling.Standing == Asks && decisions[i] == Undecided {
-			open = append(open, d)
-		}
-	}
-	return open
 }
 
 // Outcome sorts the planned diffs by what an apply would mean for them.

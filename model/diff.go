@@ -30,9 +30,7 @@ type Diff struct {
 	// Action is the plan's action on the resource, or Move or Import for those events.
 	Action Action
 
-	Origin Origin
-	// Certain is false where the origin is a best guess.
-	Certain bool
+	Verdict
 	// Planned is false where the plan does nothing about the diff.
 	Planned           bool
 	ForcesReplacement bool
@@ -40,17 +38,12 @@ type Diff struct {
 	Replacement Replacement
 	// Bookkeeping marks a counter or timestamp that the server keeps for itself.
 	Bookkeeping bool
-	Memory      Memory
 
 	// If one of the three values is sensitive, all are.
 	Previous, Live, Desired Value
 
 	// CausedBy lists the causes of a knock-on. A cause is never a knock-on itself.
 	CausedBy []DiffID
-	// Evidence is one sentence that says why the diff has its origin.
-	Evidence string
-	// Trail has the opinion of each source of evidence that had one, weakest first. The last is the diff's verdict.
-	Trail []Opinion
 	// Hint names a likeness that is too weak to change the origin.
 	Hint string
 	// Fix says how to end a normalization for good.
@@ -59,22 +52,7 @@ type Diff struct {
 	Ruling Ruling
 	// Cause is the change behind the diff, where history names one. A knock-on has that of its first cause.
 	Cause *Cause
-	Doubt Doubt
 }
-
-// Memory is what the baseline knows about a diff's leaf.
-type Memory uint8
-
-// What the baseline can say. Except for Unrecorded and Stale, state has not changed since the baseline was written.
-const (
-	Unrecorded  Memory = iota
-	Stale              // state changed where tfsift did not see it
-	Unedited           // the configuration still asks for the same value
-	Rewritten          // as Unedited, and the provider stored another value when that one was applied
-	Edited             // the configuration asks for another value
-	EditedAgain        // as Edited, over an outside change that was saved into state
-	MaybeFailed        // state has the latest edit and the object does not: the apply failed, or someone undid it
-)
 
 // Sensitive reports whether the diff's values are hidden as a whole.
 func (d *Diff) Sensitive() bool {
@@ -89,6 +67,9 @@ func (d *Diff) Noise() bool { return d.Origin == Normalization && d.Certain }
 
 // Event reports whether the diff is about a whole resource.
 func (d *Diff) Event() bool { return d.Path.IsWhole() && d.Address.mode != Output }
+
+// DeletedOutside reports whether the diff creates an object again that state still has.
+func (d *Diff) DeletedOutside() bool { return d.Event() && d.Action == Create && !d.Previous.Unset() }
 
 // Replaces reports whether the diff is a reason for replacing its object.
 func (d *Diff) Replaces() bool {
@@ -119,8 +100,8 @@ const (
 // Outside returns what was done to the leaf outside.
 func (d *Diff) Outside() Direction {
 	before := d.Previous
-	if d.Origin == Drift && !d.KnockOn() && (d.Memory == Unedited || before.Equal(d.Live)) {
-		// The change was saved into state, so only the configuration still has the old value.
+	if d.Origin == Drift && d.Planned && !d.KnockOn() && !d.Desired.Unknown() {
+		// Once the change is saved into state, only the configuration still has the old value.
 		before = d.Desired
 	}
 	switch {

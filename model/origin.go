@@ -38,17 +38,30 @@ func (o Origin) String() string { return originNames[o] }
 // Heading returns the title of the origin's group.
 func (o Origin) Heading() string { return originHeadings[o] }
 
-// Verdict is an origin, with how sure it is and why.
-type Verdict struct {
-	Origin  Origin
-	Certain bool
-	// Evidence is one sentence.
-	Evidence string
+// IsEdit reports whether the operator asked for the change, whatever else happened.
+func (o Origin) IsEdit() bool { return o == Edit || o == Conflict }
+
+// OriginSet is a set of origins.
+type OriginSet uint8
+
+// SetOf returns the set of the given origins.
+func SetOf(origins ...Origin) (set OriginSet) {
+	for _, origin := range origins {
+		set |= 1 << origin
+	}
+	return set
 }
 
-// Opinion is the verdict of one source of evidence.
-type Opinion struct {
-	// Source names the source for a reader, as in "the baseline".
-	Source string
-	Verdict
+// Has reports whether the origin is in the set.
+func (s OriginSet) Has(origin Origin) bool { return s&SetOf(origin) != 0 }
+
+// Without returns the set less one origin.
+func (s OriginSet) Without(origin Origin) OriginSet { return s &^ SetOf(origin) }
+
+// List returns the set's origins in the order in which they are shown.
+func (s OriginSet) List() []Origin {
+	if s == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(Origins(), func(origin Origin) bool { return !s.Has(origin) })
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// Selection is decisions given as selectors. With any Accept, everything that
-// is not accepted is ignored. Ignore beats Accept.
+// Selection is decisions given as selectors. With any Accept, everything that is not accepted
+// is ignored. Ignore beats Accept. A selector with is:question only answers the questions that it matches.
 type Selection struct {
 	Accept, Ignore []Selector
 }
@@ -17,49 +17,130 @@ func (r *Review) Choose(s Selection) (Choices, error) {
 		if err := r.CanSelect(selector); err != nil {
 			return nil, err
 		}
-		if !selector.isOnly(OriginFacet, OutsideFacet, ActionFacet, EditFacet) && !r.anyMatches(selector) {
+		place := selector.Without(IsFacet)
+		if !place.isOnly(OriginFacet, OutsideFacet, ActionFacet, EditFacet) && !r.anyMatches(place) {
 			return nil, fmt.Errorf("the selector '%s' matches no diff; `tfsift report` lists their addresses and paths", selector)
 		}
 	}
+	s, answers := s.splitAnswers()
 	choices := Choices{}
-	planned := r.plannedIDs()
+	follows := FollowsCauses(r.Diffs)
 	for i := range r.Diffs {
 		d := &r.Diffs[i]
-		follows := d.KnockOn() && !slices.ContainsFunc(d.CausedBy, func(id DiffID) bool { return !planned[id] })
-		choice := s.choice(d, follows)
-		if s.mustAsk(d, choice) {
-			choice = Choice{Asks: true}
-		}
-		if choice != (Choice{}) {
+		if choice := s.choiceForAnyOrigin(d, follows(d)); choice != (Choice{}) {
 			choices[d.ID] = choice
 		}
 	}
+	r.answer(answers, choices)
 	r.askAboutHiddenEdits(s, choices)
+	r.answer(answers, choices)
 	return choices, nil
 }
 
-// askAboutHiddenEdits asks about each knock-on of drift that the selection would apply, and would not if it were the edit that it may hide.
+// splitAnswers separates the selectors that have is:question, and takes that term from them.
+func (s Selection) splitAnswers() (rest, answers Selection) {
+	split := func(selectors []Selector) (rest, answers []Selector) {
+		for _, selector := range selectors {
+			if selector.Has(IsFacet) {
+				answers = append(answers, selector.Without(IsFacet))
+			} else {
+				rest = append(rest, selector)
+			}
+		}
+		return rest, answers
+	}
+	rest.Accept, answers.Accept = split(s.Accept)
+	rest.Ignore, answers.Ignore = split(s.Ignore)
+	return rest, answers
+}
+
+// answer settles the open questions that the answers match.
+func (r *Review) answer(answers Selection, choices Choices) {
+	if len(answers.Accept)+len(answers.Ignore) == 0 {
+		return
+	}
+	for _, q := range r.Questions(choices) {
+		if decision := answers.matching(q.Diff).Decision; decision != Undecided {
+			choices[q.ID] = Choice{Decision: decision, Answers: true}
+		}
+	}
+}
+
+// choiceForAnyOrigin returns the choice that holds whichever of its possible origins a diff has. If there is none, it asks.
+func (s Selection) choiceForAnyOrigin(d *Diff, follows bool) Choice {
+	var guessed Choice
+	var keeps, applies bool
+	for i, origin := range s.originsThatMatter(d) {
+		choice := s.choice(d.as(origin), follows)
+		ruleKeeps := d.Ruling.Standing == Holds || d.Ruling.Standing == Asks && !origin.IsEdit()
+		if choice.Decision == Ignore || ruleKeeps && !choice.beatsRules() {
+			keeps = true
+		} else {
+			applies = true
+		}
+		if i == 0 {
+			guessed = choice
+		}
+	}
+	switch {
+	case keeps && applies && follows:
+		return Choice{} // the question is about its cause
+	case keeps && applies:
+		return Choice{Decision: d.guess(guessed), Asks: true}
+	case keeps && d.Ruling.Standing == Asks && guessed.Decision != Ignore:
+		return Choice{Decision: Ignore, Bulk: true}
+	}
+	return guessed
+}
+
+// originsThatMatter returns the possible origins of a planned diff, the best guess first. If an uncertain
+// normalization is one, keeping it and applying it come to the same, so it goes by what else it may be.
+// That does not hold where applying it destroys an object that the selection means to spare.
+func (s Selection) originsThatMatter(d *Diff) []Origin {
+	others := d.Or.List()
+	if d.Origin != Normalization || len(others) == 0 {
+		return append([]Origin{d.Origin}, others...)
+	}
+	if d.Replaces() && s.matching(d).Decision == Ignore {
+		return append([]Origin{Normalization}, others...)
+	}
+	return others
+}
+
+// as returns the diff as it would be with another origin.
+func (d *Diff) as(origin Origin) *Diff {
+	if origin == d.Origin {
+		return d
+	}
+	other := *d
+	if other.Origin = origin; !origin.IsEdit() && !d.Behind() {
+		other.Cause = nil
+	}
+	return &other
+}
+
+// askAboutHiddenEdits asks about each knock-on that may contain an edit, where the selection applies it and leaves edits out.
+// If its causes are ignored instead, the check of the second plan finds the edit.
 func (r *Review) askAboutHiddenEdits(s Selection, choices Choices) {
 	var decisions []Decision
 	for i := range r.Diffs {
 		d := &r.Diffs[i]
-		if d.Doubt != MayHideEdit || d.Origin == Edit || d.Address.mode == Data || choices[d.ID] == (Choice{Decision: Accept}) {
+		if !d.MayHideEdit || d.Origin == Edit || d.Address.mode == Data || choices[d.ID].beatsRules() {
 			continue
 		}
 		if decisions == nil {
 			decisions = r.Decide(choices)
 		}
-		asEdit := *d
-		asEdit.Origin, asEdit.CausedBy = Edit, nil
-		if decisions[i] != Ignore && s.choice(&asEdit, false).Decision == Ignore {
-			choices[d.ID] = Choice{Asks: true}
+		if decisions[i] != Ignore && s.choice(d.as(Edit), false).Decision == Ignore {
+			choices[d.ID] = Choice{Decision: Accept, Asks: true}
 		}
 	}
 }
 
-// CanSelect fails for a selector that needs what the review lacks.
+// CanSelect fails for a selector that needs what the review lacks. The baseline can tell edit:behind without a base.
 func (r *Review) CanSelect(selector Selector) error {
-	if r.Base == "" && !selector.Only(EditFacet).IsZero() {
+	needsBase := func(t term) bool { return t.facet == EditFacet && !slices.Equal(t.pattern, glob{string(Behind)}) }
+	if r.Base == "" && slices.ContainsFunc(selector.terms, needsBase) {
 		return fmt.Errorf("the selector '%s' needs --base REF, and a clone that has the commit at which this branch left REF", selector)
 	}
 	return nil
@@ -69,31 +150,32 @@ func (s Selector) isOnly(facets ...Facet) bool { return len(s.Only(facets...).te
 
 // choice returns what the selection says of a diff. One that follows the decision on its causes needs no choice of its own.
 func (s Selection) choice(d *Diff, follows bool) Choice {
-	choice := choose(d, Ignore, s.Ignore)
-	if choice.Decision == Undecided {
-		choice = choose(d, Accept, s.Accept)
-	}
-	// That history takes it for drift does not answer a rule's question, so `--accept origin:config` does not either.
-	leftToRule := d.asksWhetherEdited() && d.Origin == Drift && !slices.ContainsFunc(s.Accept, func(a Selector) bool { return !a.isOnly(OriginFacet) })
-	if choice.Decision == Undecided && len(s.Accept) > 0 && !follows && !leftToRule {
+	choice := s.matching(d)
+	if choice.Decision == Undecided && len(s.Accept) > 0 && !follows {
 		return Choice{Decision: Ignore, Bulk: true}
 	}
 	return choice
 }
 
-// asksWhetherEdited reports whether a rule cannot tell an edit from an outside change that state has saved.
-func (d *Diff) asksWhetherEdited() bool { return d.Ruling.Standing == Asks && !d.Desired.Unknown() }
-
-// mustAsk reports whether the selection would apply a disputed diff that it would ignore if that were drift.
-func (s Selection) mustAsk(d *Diff, choice Choice) bool {
-	isRuled := d.Ruling.Standing != Unruled && d.Ruling.Standing != Expired
-	isAnswered := choice.Decision == Ignore || choice.Decision == Accept && !choice.Bulk
-	if d.Doubt != Disputed || isRuled || isAnswered {
-		return false
+// matching returns the choice of the selectors that match a diff.
+func (s Selection) matching(d *Diff) Choice {
+	if ignored := choose(d, Ignore, s.Ignore); ignored.Decision != Undecided {
+		return ignored
 	}
-	asDrift := *d
-	asDrift.Origin, asDrift.Cause = Drift, nil
-	return s.choice(&asDrift, false).Decision == Ignore
+	return choose(d, Accept, s.Accept)
+}
+
+func choose(d *Diff, decision Decision, selectors []Selector) (choice Choice) {
+	for _, selector := range selectors {
+		if !selector.Matches(d) {
+			continue
+		}
+		if namesIt := selector.Has(PathFacet) || d.Behind() && selector.Has(EditFacet); namesIt {
+			return Choice{Decision: decision}
+		}
+		choice = Choice{Decision: decision, Bulk: true}
+	}
+	return choice
 }
 
 func (r *Review) anyMatches(selector Selector) bool {
@@ -105,28 +187,16 @@ func (r *Review) anyMatches(selector Selector) bool {
 	return false
 }
 
-func (r *Review) plannedIDs() map[DiffID]bool {
-	planned := make(map[DiffID]bool, len(r.Diffs))
-	for i := range r.Diffs {
-		planned[r.Diffs[i].ID] = r.Diffs[i].Planned
-	}
-	return planned
-}
-
-func choose(d *Diff, decision Decision, selectors []Selector) Choice {
-	var choice Choice
-	for _, selector := range selectors {
-		switch {
-		case !selector.Matches(d):
-		case selector.Has(PathFacet):
-			return Choice{Decision: decision}
-		case decision == Ignore && d.Origin == Normalization && !d.Certain && selector.Has(OriginFacet):
-			// It may be a real change, so ignoring its whole origin passes it by.
-		case d.asksWhetherEdited() && selector.isOnly(OriginFacet):
-			// Its origin is just what is in question.
-		default:
-			choice = Choice{Decision: decision, Bulk: true}
+// FollowsCauses returns the test for a knock-on that takes the decision on its causes.
+// A cause that is not planned has already happened, and so has no decision to give.
+func FollowsCauses(diffs []Diff) func(*Diff) bool {
+	unplanned := map[DiffID]bool{}
+	for i := range diffs {
+		if !diffs[i].Planned {
+			unplanned[diffs[i].ID] = true
 		}
 	}
-	return choice
+	return func(d *Diff) bool {
+		return d.KnockOn() && !slices.ContainsFunc(d.CausedBy, func(id DiffID) bool { return unplanned[id] })
+	}
 }

@@ -24,11 +24,13 @@ const (
 	RootFacet      Facet = "root"
 	EditFacet      Facet = "edit"
 	WorkspaceFacet Facet = "workspace"
+	IsFacet        Facet = "is"
 )
 
 // facetWords lists the arguments of the facets that take only a few, so that a typing error is caught.
 var facetWords = map[Facet][]string{
 	OriginFacet:  originNames,
+	IsFacet:      {questionWord},
 	EditFacet:    {string(OnBranch), string(OnBase), string(Behind)},
 	OutsideFacet: {string(Added), string(Removed), string(Changed)},
 	ActionFacet: {
@@ -39,6 +41,9 @@ var facetWords = map[Facet][]string{
 
 // destroyWord is the argument of an action term that names a delete, or a reason for a replacement.
 const destroyWord = "destroy"
+
+// questionWord is the argument of the term that makes a selector an answer.
+const questionWord = "question"
 
 // wholePath is the argument of a path term that names whole-resource events.
 const wholePath = `""`
@@ -83,14 +88,14 @@ func facetPattern(facet Facet, argument string) (glob, error) {
 		return textPattern(argument), nil
 	case PathFacet:
 		return pathPattern(argument)
-	case OriginFacet, OutsideFacet, ActionFacet, EditFacet:
+	case OriginFacet, OutsideFacet, ActionFacet, EditFacet, IsFacet:
 		pattern := newGlob(argument)
 		if !slices.ContainsFunc(facetWords[facet], pattern.matches) {
 			return nil, fmt.Errorf("%s:%s is not known; use one of %s", facet, argument, strings.Join(facetWords[facet], ", "))
 		}
 		return pattern, nil
 	}
-	return nil, fmt.Errorf("%s: is not a term; use origin, address, type, path, action, outside, value, live, edit, workspace or root, "+
+	return nil, fmt.Errorf("%s: is not a term; use origin, address, type, path, action, outside, value, live, edit, is, workspace or root, "+
 		"or put a word that has a colon in double quotes", facet)
 }
 
@@ -171,6 +176,8 @@ func (t *term) holds(d *Diff) bool {
 		return t.inValue(&d.Live)
 	case EditFacet:
 		return d.Cause != nil && d.Cause.Side != "" && t.pattern.matches(string(d.Cause.Side))
+	case IsFacet:
+		return d.Asks(Choice{}, d.Decide(Choice{}))
 	case RootFacet:
 		return t.pattern.matches(d.Root)
 	case WorkspaceFacet:

@@ -37,10 +37,10 @@ func (p *reviewPage) reviewApply() {
 	}
 }
 
-// questionsBlock goes to the first question of a rule that is still open, if there is one.
+// questionsBlock goes to the first question that is still open, if there is one.
 func (p *reviewPage) questionsBlock() bool {
 	l := p.list
-	questions := l.Questions(l.decisions)
+	questions := l.Questions(l.snapshot()())
 	if len(questions) == 0 {
 		return false
 	}
@@ -50,7 +50,7 @@ func (p *reviewPage) questionsBlock() bool {
 	}
 	l.reveal(l.nodeOf(diff))
 	p.inDetail = false
-	p.app.say(caution, fmt.Sprintf("A rule asks about %s, marked %s. Answer with a or i first.", phrase.Count(len(questions), "diff"), questionMark))
+	p.app.say(caution, fmt.Sprintf("tfsift asks about %s, marked %s. Answer with a or i first.", phrase.Count(len(questions), "diff"), questionMark))
 	return true
 }
 

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/tfsift/tfsift/internal/phrase"
-	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
@@ -142,8 +141,5 @@ func (p *reviewPage) mayBeEdits(rules []model.Rule) []int {
 	return diffs
 }
 
-// mayBeEdit reports whether a rule leaves d alone because it could be the operator's own edit.
-func mayBeEdit(d *model.Diff) bool {
-	standing, _ := rules.Weigh(d)
-	return standing != model.Holds && d.Ruling.Standing != model.Holds
-}
+// mayBeEdit reports whether a rule asks about d, because it could be the operator's own edit.
+func mayBeEdit(d *model.Diff) bool { return d.Ruling.Standing == model.Asks }

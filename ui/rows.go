@@ -172,7 +172,7 @@ func (l *list) mark(n int) span {
 func (l *ledger) markOf(diff int) span {
 	var t tally
 	switch d := &l.Diffs[diff]; {
-	case l.open(diff) && d.Ruling.Standing == model.Asks:
+	case l.open(diff) && d.Asks(model.Choice{}, model.Undecided):
 		return danger.of(questionMark)
 	case !l.Traits[diff].Has(view.Decidable) && d.KnockOn():
 		return faint.of(knockOnMark)

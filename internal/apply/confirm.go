@@ -29,29 +29,30 @@ const (
 	tokenBytes  = 6
 )
 
-// ApproveOrAsk returns the plan. If it has surprises, confirm gets the refusal and their token, and returns nil to go on.
-func (c *Candidate) ApproveOrAsk(confirm func(refusal error, token string) error) (*Plan, error) {
-	plan, refusal := c.Approve(nil)
-	var mismatch *model.Mismatch
-	if !errors.As(refusal, &mismatch) {
-		return plan, refusal
+// ApproveOrAsk returns the plan. If it rests on guesses or has surprises, confirm gets the questions and their token, and returns nil to go on.
+func (c *Candidate) ApproveOrAsk(confirm func(*Questions) error) (*Plan, error) {
+	open := &Questions{decisions: c.decisions, surprises: c.check.Surprises}
+	if len(c.decisions.Questions)+len(open.surprises) > 0 {
+		var err error
+		if open.Token, err = open.token(); err != nil {
+			return nil, errors.Join(open, err)
+		}
+		if err := confirm(open); err != nil {
+			return nil, err
+		}
 	}
-	token, err := confirmationToken(mismatch.Surprises)
-	if err != nil {
-		return nil, errors.Join(refusal, err)
-	}
-	if err := confirm(refusal, token); err != nil {
-		return nil, err
-	}
-	return c.Approve(mismatch.Surprises)
+	return c.Approve(open.surprises)
 }
 
-// confirmationToken returns a short word that stands for exactly these surprises with
-// these values. It is printed and the values may be secrets, so it is a slow hash.
-func confirmationToken(surprises []model.Diff) (string, error) {
-	keys, ids := make([]string, len(surprises)), make([]string, len(surprises))
-	for i := range surprises {
-		keys[i], ids[i] = fmt.Sprint(keyOf(&surprises[i])), string(surprises[i].ID)
+// token returns a short word that stands for exactly these questions, with these
+// values and guesses. It is printed and the values may be secrets, so it is a slow hash.
+func (q *Questions) token() (string, error) {
+	var keys, ids []string
+	for i := range q.surprises {
+		keys, ids = append(keys, fmt.Sprint(keyOf(&q.surprises[i]))), append(ids, string(q.surprises[i].ID))
+	}
+	for _, guess := range q.decisions.Questions {
+		keys, ids = append(keys, fmt.Sprint(keyOf(guess.Diff), guess.Guess)), append(ids, string(guess.ID))
 	}
 	slices.Sort(keys)
 	slices.Sort(ids)

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/apply/target"
@@ -52,6 +53,15 @@ type Options struct {
 // Prepare makes the plan for the decisions. That is the reviewed one if nothing is
 // ignored and state needs no new baseline, and else a second one.
 func Prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error) {
+	c, err := prepare(ctx, d, opts)
+	if err != nil && ctx.Err() == nil && len(d.Questions) > 0 {
+		// Another answer may be the way out.
+		return nil, fmt.Errorf("%w\nWith the best guesses, no plan could be made: %w", &Questions{decisions: d}, err)
+	}
+	return c, err
+}
+
+func prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error) {
 	root := d.Root
 	if root.Options().Recorded {
 		return nil, errors.New("this is a recorded plan with no infrastructure behind it, so it cannot be applied")

@@ -60,20 +60,10 @@ func addressesOf(changes []model.Change) []model.Address {
 	return addresses
 }
 
-func byAddress(changes []model.Change) map[model.Address]*model.Change {
-	found := make(map[model.Address]*model.Change, len(changes))
-	for i := range changes {
-		if c := &changes[i]; c.Deposed == "" {
-			found[c.Address] = c
-		}
-	}
-	return found
-}
-
 // untouched returns the reviewed changes that were neither applied nor read back.
 // Where the applied plan refreshed an object, state now has its live value.
 func (p *Plan) untouched(applied, current []model.Change) (changes []model.Change) {
-	settled, refreshed := byAddress(slices.Concat(applied, current)), byAddress(p.planned.Plan.Changes)
+	settled, refreshed := model.ByAddress(slices.Concat(applied, current)), model.ByAddress(p.planned.Plan.Changes)
 	for _, c := range p.decisions.Root.Plan.Changes {
 		now := refreshed[c.Address]
 		if now != nil {
@@ -95,7 +85,7 @@ func (p *Plan) refresh(ctx context.Context, applied []model.Change, failure erro
 		// State alone cannot be trusted now: a provider may store a change that failed.
 		in.Args = in.Args.Without("refresh")
 	}
-	wanted := byAddress(applied)
+	wanted := model.ByAddress(applied)
 	whole := rootmodule.Replan{Inputs: in, Keep: func(a model.Address) bool { return wanted[a] != nil }}
 	quietly := func(model.Progress) {}
 	if targets, worthwhile := p.decisions.Selection(root.Schemas).ReadBackTargets(addressesOf(applied)); worthwhile {
@@ -126,7 +116,7 @@ func (p *Plan) readFromState(ctx context.Context, applied []model.Change) (curre
 	if err != nil || state.Lineage != p.planned.Saved.Lineage {
 		return nil, false
 	}
-	reviewed := byAddress(root.Plan.Changes)
+	reviewed := model.ByAddress(root.Plan.Changes)
 	for _, planned := range applied {
 		stored, _, _ := document.Parse(string(state.Attributes[planned.Address]))
 		now, asPlanned := storedAsPlanned(planned, reviewed[planned.Address], root.Plan.Secrets.Mark(stored), root.Schemas[planned.Address.Type()])

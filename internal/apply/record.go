@@ -22,7 +22,7 @@ func (d Decisions) recording(applies bool) baseline.Recording {
 	for i := range recording.Diffs {
 		v := &recording.Diffs[i]
 		v.Applied = applies && d.Of[i] != model.Ignore
-		if choice := d.Choices[v.ID]; v.Ruling.Standing == model.Asks && !choice.Bulk {
+		if choice := d.Choices[v.ID]; answers(choice, v.Diff) {
 			v.Answer = choice.Decision
 		}
 	}
@@ -121,4 +121,10 @@ type refusalWatch struct {
 func (w *refusalWatch) Write(lines []byte) (int, error) {
 	w.refused = w.refused || neverStarted.Match(lines)
 	return w.Writer.Write(lines)
+}
+
+// answers reports whether a choice says that an unproven diff is an edit, or is none.
+func answers(choice model.Choice, d *model.Diff) bool {
+	answersRule := d.Ruling.Standing == model.Asks && !choice.Bulk
+	return !d.Certain && (choice.Answers || answersRule)
 }

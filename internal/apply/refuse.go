@@ -81,7 +81,7 @@ func changesOf(plan *model.Plan, accepted []*model.Diff) (changes []model.Diff) 
 		if !changesState(c) {
 			continue
 		}
-		whole := model.Diff{Address: c.Address, Deposed: c.Deposed, Action: c.Action, Replacement: c.Replacement, Origin: model.Edit, Planned: true}
+		whole := model.Diff{Address: c.Address, Deposed: c.Deposed, Action: c.Action, Replacement: c.Replacement, Verdict: model.Verdict{Origin: model.Edit}, Planned: true}
 		explained := c.Action == model.NoOp
 		for _, d := range diffsOf[object{c.Address, c.Deposed}] {
 			if !d.Event() {

@@ -28,7 +28,7 @@ func startingValueOf(d *model.Diff) startingValue {
 	isSecret := d.Desired.HoldsSecret() || slices.ContainsFunc(d.Path.Steps(), func(step model.Step) bool { return credential.Named(step.Name) })
 	isMissing := onlyLacks(d.Live, d.Desired) && !isWholeElement(d)
 	switch {
-	case d.Noise(), d.Memory == model.Rewritten:
+	case d.Noise(), d.Origin == model.Normalization && d.By == model.ByBaseline:
 		return configuredValue
 	case d.Desired.Unset():
 		return liveValue // nothing that is configured gets dropped

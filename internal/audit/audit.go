@@ -76,7 +76,7 @@ func auditable(r *rootmodule.Root) error {
 
 // offers returns an offer for each entry of each block, and the blocks that cannot be read.
 func offers(r *rootmodule.Root) (offers []Offer, unseen []model.Block) {
-	changes, seen := changesOf(r.Plan), map[model.Block]bool{}
+	changes, seen := model.ByAddress(r.Plan.Changes), map[model.Block]bool{}
 	for _, address := range tfconfig.Instances(r.Plan) {
 		block := address.Block()
 		if seen[block] {

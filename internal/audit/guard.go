@@ -22,7 +22,7 @@ type guard struct {
 
 // passGuarded settles the doubts that a guard answers. A known edit stays one: a guard does not fire when it is created.
 func passGuarded(r *rootmodule.Root, all []Masked) {
-	changes := changesOf(r.Plan)
+	changes := model.ByAddress(r.Plan.Changes)
 	for i := range all {
 		m := &all[i]
 		if m.Masking != MaybeEdit {

@@ -7,7 +7,6 @@ import (
 	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/internal/rootmodule"
-	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -67,17 +66,13 @@ func unmask(r *rootmodule.Root, planned map[model.Address]model.Value) (baseline
 	}
 	classifier, err := origin.New(origin.Input{
 		Root: r.Name, Plan: &unmasked, Schemas: r.Schemas, Equivalences: r.Rules.Equivalences, Baseline: r.Baseline,
+		History: r.History(), Masked: true,
 	})
 	if err != nil {
 		return baseline.Recording{}, err
 	}
 	recording := baseline.Recording{View: baseline.View{Plan: &unmasked, Aligner: classifier.Aligner}}
-	changes := changesOf(&unmasked)
 	for _, d := range classifier.Diffs() {
-		// No apply ships a masked edit, so it does not matter that plain applies have changed state since.
-		if d.Memory == model.Stale && maskOf(r, &d) != nil && r.Baseline.StillAsks(changes[d.Address], &d) {
-			d.Memory = model.Unedited
-		}
 		recording.Diffs = append(recording.Diffs, baseline.Decided{Diff: &d})
 	}
 	return recording, nil
@@ -98,8 +93,8 @@ func explain(r *rootmodule.Root, d model.Diff) (m Masked, isMasked bool) {
 		return Masked{}, false
 	}
 	d.Source = r.Config.Setting(d.Address, d.Path).Source
-	masking, why := weighMasked(&d, *mask)
-	return Masked{d, masking, why, model.Printable(r.Plan.Secrets.Redact(mask.Text)), mask.Source}, true
+	kind, why := masking(&d, *mask)
+	return Masked{d, kind, why, model.Printable(r.Plan.Secrets.Redact(mask.Text)), mask.Source}, true
 }
 
 // mayMask is false for a replacement and a create, on which the engines drop ignore_changes.
@@ -109,24 +104,27 @@ func mayMask(r *rootmodule.Root, c *model.Change) bool {
 	return staysInPlace && isCurrentObject && r.Sources.Ignoring(c.Address.Block())
 }
 
-func weighMasked(d *model.Diff, mask Mask) (Masking, string) {
-	switch standing, _ := rules.Weigh(d); {
+// masking reads the diff's verdict.
+func masking(d *model.Diff, mask Mask) (Masking, string) {
+	switch treatment := d.Treatment(); {
 	case d.Desired.Unknown():
 		return MaybeEdit, "Cannot tell: the configured value could not be worked out."
-	case standing == model.Lapsed:
+	case treatment == model.AnEdit && d.By == model.ByGit:
+		return MaskedEdit, d.Evidence + " The edit has not been applied."
+	case treatment == model.AnEdit:
 		return MaskedEdit, "The configuration has been edited since the baseline was recorded, and the edit has not been applied."
-	case standing == model.Holds && d.Origin == model.Normalization:
+	case treatment == model.NotAnEdit && d.Origin == model.Normalization:
 		return KeptNormalization, d.Evidence
-	case d.Memory == model.Unedited:
+	case treatment == model.NotAnEdit && d.By == model.ByBaseline:
 		return KeptOutsideChange, "Changed outside Terraform; the baseline shows that the configuration is unedited."
-	case standing == model.Holds && !d.Previous.Equal(d.Live):
+	case treatment == model.NotAnEdit:
 		return KeptOutsideChange, "Changed outside Terraform; state still has the configured value."
-	case standing == model.Holds:
-		return KeptOutsideChange, d.Evidence
 	case d.Desired.Unset() && len(mask.Path.Steps()) == len(d.Path.Steps()):
 		return KeptOutsideChange, "The configuration does not set it, and the entry names exactly this place."
 	case d.Origin == model.Normalization:
 		return MaybeEdit, "Cannot tell an edit from a normalization. " + d.Evidence
+	case d.By != model.ByPlan:
+		return MaybeEdit, "Cannot tell. " + d.Evidence
 	}
 	return MaybeEdit, "Cannot tell: an edit that was never applied looks the same as an outside change that was saved into state."
 }
@@ -152,14 +150,4 @@ func Warnings(r *rootmodule.Root) (warnings []string) {
 		warnings = append(warnings, fmt.Sprintf("ignore_changes may be masking more edits (%d). `tfsift audit` lists them all.", more))
 	}
 	return r.Printable(warnings)
-}
-
-func changesOf(plan *model.Plan) map[model.Address]*model.Change {
-	changes := map[model.Address]*model.Change{}
-	for i := range plan.Changes {
-		if change := &plan.Changes[i]; change.Deposed == "" {
-			changes[change.Address] = change
-		}
-	}
-	return changes
 }

@@ -238,7 +238,7 @@ func (w *world) decide(verdicts []baseline.Decided) map[cell]outcome {
 		o := outcome{applied: v.Ruling.Standing != model.Holds, asked: v.Ruling.Standing == model.Asks}
 		switch {
 		case o.asked:
-			if v.Memory == model.MaybeFailed {
+			if v.Memory == baseline.MaybeFailed {
 				w.doubts++
 			} else if !slices.ContainsFunc(inside, func(c cell) bool { return w.halfRemoved[c] }) {
 				w.questions++

@@ -7,12 +7,16 @@ import (
 )
 
 // Recall returns what the baseline knows about a diff of the change. It is safe for concurrent use.
-func (b *Baseline) Recall(change *model.Change, d *model.Diff) model.Memory {
-	return b.recall(change, d).memory
+func (b *Baseline) Recall(change *model.Change, d *model.Diff) Memory {
+	memory := b.recall(change, d).memory
+	if memory == Stale && b.StillAsks(change, d) {
+		return StaleUnedited
+	}
+	return memory
 }
 
 // StillAsks reports whether the configuration asks for a value that is recorded as asked, whatever state has now.
-// Where the memory is [model.Stale], that suggests an outside change that was saved into state, and does not prove one.
+// Where the memory is [Stale], that suggests an outside change that was saved into state, and does not prove one.
 func (b *Baseline) StillAsks(change *model.Change, d *model.Diff) bool {
 	snapshots, at := b.find(change), placeOf(d.Path)
 	return len(snapshots) > 0 && !slices.ContainsFunc(snapshots, func(s *snapshot) bool {
@@ -29,15 +33,15 @@ func (b *Baseline) StillAsks(change *model.Change, d *model.Diff) bool {
 
 // answer is a memory, with the entry that it comes from if the leaf has one of its own.
 type answer struct {
-	memory model.Memory
+	memory Memory
 	entry  *entry
 }
 
-func (a answer) edited() bool { return a.memory == model.Edited || a.memory == model.EditedAgain }
+func (a answer) edited() bool { return a.memory == Edited || a.memory == EditedAgain }
 
-func (a answer) unedited() bool { return a.memory == model.Unedited || a.memory == model.Rewritten }
+func (a answer) unedited() bool { return a.memory == Unedited || a.memory == Rewritten }
 
-func (a answer) decides() bool { return a.edited() || a.unedited() || a.memory == model.MaybeFailed }
+func (a answer) decides() bool { return a.edited() || a.unedited() || a.memory == MaybeFailed }
 
 func (b *Baseline) recall(change *model.Change, d *model.Diff) answer {
 	all := b.find(change)
@@ -46,7 +50,7 @@ func (b *Baseline) recall(change *model.Change, d *model.Diff) answer {
 	}
 	q := question{b, change, change.Previous, placeOf(d.Path), d}
 	first := slices.DeleteFunc(slices.Clone(all), func(s *snapshot) bool { return s.fallback })
-	if a := q.among(first); a.memory != model.Unrecorded || len(first) == len(all) {
+	if a := q.among(first); a.memory != Unrecorded || len(first) == len(all) {
 		return a
 	}
 	return q.among(slices.DeleteFunc(all, func(s *snapshot) bool { return !s.fallback }))
@@ -77,9 +81,9 @@ func (q question) among(snapshots []*snapshot) (result answer) {
 		switch {
 		case a.decides() && result.decides() && a.unedited() != result.unedited():
 			return q.disputed()
-		case a.decides() && !result.decides(), result.memory == model.Unrecorded && result.entry == nil:
+		case a.decides() && !result.decides(), result.memory == Unrecorded && result.entry == nil:
 			result = a
-		case result.memory == model.Stale && a.entry != nil:
+		case result.memory == Stale && a.entry != nil:
 			result = a
 		}
 		onlyExpected = onlyExpected && (s.expected || !a.decides())
@@ -93,9 +97,9 @@ func (q question) among(snapshots []*snapshot) (result answer) {
 // disputed is the answer where the leaf's latest edit may or may not have been applied.
 func (q question) disputed() answer {
 	if q.diff.Previous.Equal(q.diff.Live) {
-		return answer{memory: model.Stale}
+		return answer{memory: Stale}
 	}
-	return answer{model.MaybeFailed, &entry{asked: doubted}}
+	return answer{MaybeFailed, &entry{asked: doubted}}
 }
 
 // mayHaveFailed reports whether the object is as it was before an edit that state has. Providers built on the
@@ -112,7 +116,7 @@ func (q question) mayHaveFailed(snapshots []*snapshot) bool {
 		if !snapshots[i+1].expected || before.expected {
 			continue
 		}
-		if a := q.in(before); a.memory != model.Stale && !a.unedited() {
+		if a := q.in(before); a.memory != Stale && !a.unedited() {
 			return true
 		}
 	}
@@ -124,7 +128,7 @@ func (q question) in(s *snapshot) answer {
 	q.at = q.recordedPlace(s)
 	e, listed := s.entry(q.at, q.state, d.Path)
 	if listed {
-		if memory := e.compare(d); memory != model.Stale {
+		if memory := e.compare(d); memory != Stale {
 			return answer{memory, &e}
 		}
 	}
@@ -143,7 +147,7 @@ func (q question) in(s *snapshot) answer {
 	case !listed && above.listsAll():
 		return answer{memory: entry{asked: absent, stored: absent}.compare(d)}
 	}
-	return answer{memory: model.Stale}
+	return answer{memory: Stale}
 }
 
 // entry returns the entry at a place on the way to path. A blank attribute takes up no room
@@ -168,23 +172,23 @@ func (e entry) fits(stored model.Value) bool {
 	return e.stored.is(stored) || e.rewritten.is(stored) || e.stored.blank() && stored.Empty()
 }
 
-func (e entry) compare(d *model.Diff) model.Memory {
+func (e entry) compare(d *model.Diff) Memory {
 	switch {
 	case !e.fits(d.Previous):
-		return model.Stale
+		return Stale
 	case e.asked == unsettled:
-		return model.Unrecorded
+		return Unrecorded
 	case e.asked == doubted:
-		return model.MaybeFailed
+		return MaybeFailed
 	case stillAsks(e.asked, d):
 		if e.rewritten.is(d.Live) {
-			return model.Rewritten
+			return Rewritten
 		}
-		return model.Unedited
+		return Unedited
 	case e.inSync(), e.asked.is(d.Live):
-		return model.Edited
+		return Edited
 	}
-	return model.EditedAgain
+	return EditedAgain
 }
 
 // inSync reports whether state held what was asked for, or the provider's normalization of it.

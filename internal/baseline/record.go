@@ -31,18 +31,12 @@ type Decided struct {
 	Answer model.Decision
 }
 
-// MayBeEdit is false where the plan, the baseline or the operator says that the diff is no edit.
+// MayBeEdit is false where the verdict or the operator says that the diff is no edit.
 func (d Decided) MayBeEdit() bool {
-	standing, _ := rules.Weigh(d.Diff)
-	driftedAlong := d.KnockOn() && standing == model.Asks && d.revertsToPrevious()
-	unproven := standing != model.Holds && !driftedAlong || d.Behind()
-	return unproven && d.Answer != model.Ignore
-}
-
-// ProvenEdit reports whether the baseline or git shows that the diff is an edit.
-func (d Decided) ProvenEdit() bool {
-	standing, _ := rules.Weigh(d.Diff)
-	return standing == model.Lapsed || d.Cause != nil && d.Certain && d.Origin != model.Drift
+	if d.KnockOn() {
+		return !d.revertsToPrevious()
+	}
+	return d.Treatment() != model.NotAnEdit && (d.Answer != model.Ignore || d.Behind())
 }
 
 // revertsToPrevious is true of a knock-on that has drifted along with its cause, as tags_all does with tags.

@@ -10,7 +10,7 @@ import (
 // whose state is as recorded. The leaf was absent, or it went by another path: an
 // element is named by its position or among its siblings, and it is one leaf
 // for as long as one of the three values lacks it.
-func recallReshaped(s *survey, above entry, d *model.Diff) model.Memory {
+func recallReshaped(s *survey, above entry, d *model.Diff) Memory {
 	previous := quickPrint(d.Previous)
 	if e, found := s.twin(d); found && above.listsAll() {
 		return e.compare(d)
@@ -19,13 +19,13 @@ func recallReshaped(s *survey, above entry, d *model.Diff) model.Memory {
 	case above.listsAll() && previous.blank(), above.asked.blank() && !above.branch:
 		return entry{asked: absent, stored: previous}.compare(d)
 	case s.askKept && above.rewritten != unsettled && d.Previous.Equal(d.Live):
-		return model.Rewritten
+		return Rewritten
 	case s.askKept:
-		return model.Unedited
+		return Unedited
 	case above.asked == above.stored:
 		return entry{asked: previous, stored: previous}.compare(d)
 	}
-	return model.Unrecorded
+	return Unrecorded
 }
 
 // survey is what is worked out once for all the reshaped leaves of an attribute.

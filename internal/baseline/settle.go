@@ -143,13 +143,13 @@ func (t *transition) remembered(was model.Leaf) entry {
 		return entry{asked: a.entry.asked, rewritten: a.entry.rewritten}
 	}
 	switch a.memory {
-	case model.MaybeFailed:
+	case MaybeFailed:
 		return entry{asked: doubted}
-	case model.Unedited, model.Rewritten:
+	case Unedited, Rewritten:
 		return entry{asked: askedPrint(was.Live, was.Desired)}
-	case model.Edited:
+	case Edited:
 		return entry{asked: quickPrint(was.Previous)}
-	case model.EditedAgain:
+	case EditedAgain:
 		if was.Desired.Unset() {
 			return entry{asked: quickPrint(was.Previous)}
 		}
@@ -173,7 +173,7 @@ func (t *transition) tookEffect(was, now model.Leaf, d Decided) bool {
 	case now.Live.Equal(was.Live):
 		// A new object that was made from the value and reads as the old one did shows
 		// normalization. After an edit that is so only where the old value was normalized too, as with two tags of one image.
-		edited := d.Memory == model.Edited || d.Memory == model.EditedAgain
+		edited := d.Origin.IsEdit() && d.Certain
 		return t.renewed && (!edited || t.remembered(was).rewritten.is(now.Live))
 	}
 	// State holds only what the refresh found if the apply never got this far.

@@ -29,7 +29,7 @@ type exactFlags struct {
 func (f *exactFlags) addTo(cmd *cobra.Command) {
 	f.selection = addSelectionFlags(cmd)
 	cmd.Flags().Var(&f.refuse, "refuse", "exit with 1 if the checked plan has a change that `SELECTOR` matches; may be repeated")
-	cmd.Flags().StringVar(&f.confirm, "confirm", "", "go on despite the differences for which a refusal printed this `TOKEN`")
+	cmd.Flags().StringVar(&f.confirm, "confirm", "", "take the best guesses and the differences for which a refusal printed this `TOKEN`")
 }
 
 func (a *app) planCommand() *cobra.Command {
@@ -122,7 +122,7 @@ func (a *app) apply(ctx context.Context, decisions apply.Decisions, flags exactF
 	return plan.Apply(ctx, a.Stdout, a.Stderr)
 }
 
-// prepare lets the operator confirm a mismatch: with the token of an earlier run, or at the terminal.
+// prepare lets the operator confirm the guesses and any mismatch: with the token of an earlier run, or at the terminal.
 func (a *app) prepare(ctx context.Context, decisions apply.Decisions, flags exactFlags) (*apply.Plan, error) {
 	meter := a.startMeter()
 	candidate, err := apply.Prepare(ctx, decisions, apply.Options{EvenIfEmpty: flags.out != "", JustPlanned: true, Progress: meter.update})
@@ -130,13 +130,12 @@ func (a *app) prepare(ctx context.Context, decisions apply.Decisions, flags exac
 	if err != nil {
 		return nil, err
 	}
-	plan, err := candidate.ApproveOrAsk(func(refusal error, token string) error {
+	plan, err := candidate.ApproveOrAsk(func(open *apply.Questions) error {
 		switch {
-		case flags.confirm == token:
+		case flags.confirm == open.Token:
 		case flags.unattended || !a.canAsk():
-			return fmt.Errorf("%w\nReview again or change the selection. A plan made elsewhere may also need its mode, targets or -refresh=false after --.\n"+
-				"To go on with exactly these differences, add --confirm %s", refusal, token)
-		case !a.agrees(ctx, printableLines(refusal.Error())+"\nGo on with these differences?"):
+			return open
+		case !a.agrees(ctx, printableLines(open.Prompt())):
 			return errors.New("nothing was applied")
 		}
 		return nil

@@ -119,7 +119,7 @@ func isKept(d *model.Diff) bool {
 		return d.Ruling.Standing == model.Holds
 	}
 	path, named := d.Ruling.Rule.Selector.LiteralPath()
-	return d.Origin == model.Normalization || named && d.Path.Covers(path)
+	return named && (d.Path.Covers(path) || d.Origin == model.Normalization)
 }
 
 // hasPlace reports whether an instance has the attribute of a path as an argument.

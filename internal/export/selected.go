@@ -3,7 +3,6 @@ package export
 import (
 	"slices"
 
-	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -20,12 +19,12 @@ func (r request) selects(d *model.Diff, x *draft) bool {
 	if !isOwnDiff(d) || !slices.ContainsFunc(r.selectors, picks) {
 		return false
 	}
-	switch standing, _ := rules.Weigh(d); {
+	switch treatment := d.Treatment(); {
 	case d.Event():
 		x.note("%s is left out: a %s has no live value to keep.", d.Address, d.Action)
-	case standing == model.Holds:
+	case treatment == model.NotAnEdit:
 		return true
-	case standing == model.Lapsed || isProvenEdit(d):
+	case treatment == model.AnEdit:
 		x.note("%s is left out: it is an edit of yours. Apply it or take it back, and export again.", d.ID)
 	case slices.ContainsFunc(r.selectors, names):
 		x.note("%s may be an edit of yours. It is exported because the selector names its path.", d.ID)
@@ -34,8 +33,4 @@ func (r request) selects(d *model.Diff, x *draft) bool {
 		x.note("%s is left out: it may be an edit of yours. If it is none, name it with a path: term.", d.ID)
 	}
 	return false
-}
-
-func isProvenEdit(d *model.Diff) bool {
-	return d.Certain && (d.Origin == model.Edit || d.Origin == model.Conflict)
 }

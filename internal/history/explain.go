@@ -1,8 +1,6 @@
 package history
 
 import (
-	"slices"
-
 	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/model"
 )
@@ -23,12 +21,10 @@ const (
 	EditedOrRolledBack
 	// NeverAsked: no commit asked for the value in state, and no edit of the place is waiting.
 	NeverAsked
-	// AppliedBefore: state shows that the place's last edit was applied. Some older commits cannot be evaluated.
-	AppliedBefore
 	// EditedOverOther: no commit asked for the value in state, and an edit of the place may be waiting.
 	EditedOverOther
-	// FirstSet: the same, but the argument was left to the provider before, whose default state may hold.
-	FirstSet
+	// MayHaveFailed: state has the last edit, and the object has what was asked for before it.
+	MayHaveFailed
 	// ProbablyEdited: what the place reads was edited, and nothing shows whether that was applied.
 	ProbablyEdited
 	// ModuleUpgraded and ProviderUpgraded: the code that gives the value changed, and git has only its version.
@@ -127,22 +123,43 @@ func (in *inquiry) neverAsked(hasUnknown, wasUnset bool) Answer {
 			return probable
 		}
 	}
+	// An earlier commit left the argument to the provider, whose default state has.
 	firstSet := wasUnset && in.Node != nil && in.Node.IsArgument()
-	switch conclusive := in.canRuleOut(); {
+	switch sawAll := in.sawAll(); {
 	case waits && firstSet && in.isWaitingOnSameObject(last) && !in.h.appliedSince(last.commit):
 		return Answer{Edited, in.cause(last)}
-	case waits && (hasUnknown || !conclusive):
+	case waits && (hasUnknown || !sawAll):
 		return Answer{ProbablyEdited, in.cause(last)}
-	case waits && firstSet:
-		return Answer{FirstSet, in.cause(last)}
 	case waits:
 		return Answer{EditedOverOther, in.cause(last)}
-	case !conclusive:
-		return Answer{}
-	case hasUnknown:
-		return Answer{Finding: AppliedBefore}
+	case sawAll && !hasUnknown:
+		return Answer{Finding: NeverAsked}
 	}
-	return Answer{Finding: NeverAsked}
+	return Answer{}
+}
+
+// UndoesLastEdit is for an outside change that the refresh found. Many providers store an
+// update that failed, and the object then has just what the commit before that edit asked for.
+func (h *History) UndoesLastEdit(q Question) Answer {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	in := h.inquire(q)
+	if in == nil {
+		return Answer{}
+	}
+	last, edited := in.lastChange(in.disk)
+	if !edited || last.older.view.config.Has(last.older.address) == model.NotWritten {
+		return Answer{}
+	}
+	before, overlay := in.readAsWritten(last.older.view, last.older.address)
+	asksLive := !before.value.HoldsUnknown() && overlay.Gives(in.Node, align.Live)
+	if before.value.Unset() && in.Node.IsArgument() {
+		asksLive = in.Node.Values[align.Live].Zero()
+	}
+	if !asksLive {
+		return Answer{}
+	}
+	return Answer{MayHaveFailed, in.cause(last)}
 }
 
 // waitingEdit returns the place's last edit, unless there is none or state shows that it was applied.
@@ -201,21 +218,14 @@ func (in *inquiry) isWrittenInGit() bool {
 	return at.Source.File != "" && in.h.isTracked(at.Source.File)
 }
 
-// canRuleOut reports whether history is whole enough to say that something never happened at this place.
-func (in *inquiry) canRuleOut() bool {
-	h := in.h
+// sawAll reports whether git has the place's whole past, and all that its value is made from.
+func (in *inquiry) sawAll() bool {
 	isKnown := !in.now.value.HoldsUnknown() && (in.Node == nil || !in.Diff.Desired.HoldsUnknown())
-	if !in.isComplete() || !isKnown || !in.isSubjectToOutside() || in.followsOtherResource() {
+	if !in.isComplete() || !isKnown || !in.isSubjectToOutside() {
 		return false
 	}
-	if tracked, exists := in.readTracked(); !exists || tracked.value.HoldsUnknown() {
-		return false
-	}
-	if in.isWrittenInGit() {
-		return !in.readsWaitingEdit()
-	}
-	picks := readModuleVersions(h.view(viewKey{h.graph.disk, in.Diff.Address.Block(), versions}, h.start), in.Diff.Address).value.Items()
-	return len(picks) > 0 && !slices.ContainsFunc(picks, func(pick model.Value) bool { return !isExact(pick) })
+	tracked, exists := in.readTracked()
+	return exists && !tracked.value.HoldsUnknown()
 }
 
 // isComplete reports whether the searches so far saw all commits, and there is a past to speak of.
@@ -231,40 +241,6 @@ func (in *inquiry) readTracked() (r reading, exists bool) {
 	address := addressIn(tracked, in.Diff.Address, in.disk.view)
 	r, _ = in.readAsWritten(tracked, address)
 	return r, tracked.config.Has(address) == model.Written
-}
-
-// followsOtherResource reports whether the configuration gives the previous value, and differs only by what it reads.
-func (in *inquiry) followsOtherResource() bool {
-	if in.Node == nil || in.now.value.Unset() && in.Node.IsArgument() {
-		return false
-	}
-	_, overlay := in.readAsWritten(in.disk.view, in.Diff.Address)
-	return overlay.Gives(in.Node, align.Previous)
-}
-
-// readsWaitingEdit reports whether the place reads another resource's argument whose last edit may not have reached it,
-// as after an apply that was targeted or failed.
-func (in *inquiry) readsWaitingEdit() bool {
-	if in.Node == nil {
-		return false
-	}
-	return slices.ContainsFunc(in.disk.view.config.Setting(in.Diff.Address, in.Diff.Path).Reads, func(read model.Reference) bool {
-		if read.Instance.IsZero() {
-			return false
-		}
-		t := in.h.timeline(func(v *view, address model.Address) reading {
-			if v.config.Has(address) == model.NotWritten {
-				return reading{missing: true}
-			}
-			return reading{value: v.attribute(address, read.Path.Attribute()).value}
-		})
-		now := t.start(in.h.graph.disk, read.Instance, values)
-		if now == nil {
-			return true
-		}
-		last, edited := t.lastChange(now)
-		return edited && !last.older.missing && !in.h.appliedAfter(last.commit)
-	})
 }
 
 // IsUnedited reports whether nothing that a place reads in git has changed since its object was added, and it reads no

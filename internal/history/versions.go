@@ -2,7 +2,6 @@ package history
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/tfsift/tfsift/internal/tfconfig"
@@ -43,11 +42,6 @@ func (v *view) submoduleCommit(dir string) []model.Value {
 	v.h.note("the history of the submodule " + model.Printable(at.submodule.path) + " was not read")
 	return []model.Value{model.StringValue(string(at.submodule.hash))}
 }
-
-// exactVersion matches the end of a module's source and version that allow only one release.
-var exactVersion = regexp.MustCompile(`(^\S+ =? ?|[?&]ref=v?)(\d+\.\d+\.\d+\S*|[0-9a-f]{40}) ?$`)
-
-func isExact(pick model.Value) bool { return exactVersion.MatchString(pick.Reveal()) }
 
 // readProviderVersion returns a function that reads the version that the lock file has for a provider.
 func readProviderVersion(provider string) func(*view, model.Address) reading {

@@ -2,66 +2,86 @@ package origin
 
 import (
 	"github.com/tfsift/tfsift/internal/align"
+	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/model"
 )
+
+// recall notes what the baseline knows about an attribute's diff, or about the create of an object that state lacks.
+func (f *finding) recall() {
+	records := f.resource.in.Baseline
+	if records == nil || !f.Planned || f.node == nil && !f.isNewObject() {
+		return
+	}
+	f.memory = records.Recall(f.change, &f.Diff)
+	switch {
+	case f.memory == baseline.StaleUnedited && f.resource.in.Masked:
+		// No apply ships a masked edit, so it does not matter that plain applies have changed state since.
+		f.memory = baseline.Unedited
+	case f.memory == baseline.Edited && f.node != nil && f.respellsPrevious():
+		// While the two agreed, the provider planned its own spelling, and that was recorded as asked.
+		f.memory = baseline.Unedited
+	}
+	f.mayHaveFailed = f.memory == baseline.MaybeFailed
+}
+
+// respellsPrevious reports whether the plan undoes an outside change with another spelling of the value in state.
+func (f *finding) respellsPrevious() bool {
+	likeness := f.node.Likeness
+	return f.changedOutside() && likeness.Proven(align.Edited) && !likeness.Identical(align.Edited) && !f.Desired.Unset()
+}
 
 // fromBaseline corrects a verdict by the baseline. An apply saves drift and normalization
 // into state, after which a plan alone takes them for edits.
 func fromBaseline(f *finding) model.Verdict {
-	r := f.resource
-	isNewObject := f.change.Previous.Unset() && f.change.Deferred == ""
-	if r.in.Baseline == nil || !f.Planned || f.Event() && !isNewObject {
-		return noOpinion
-	}
-	f.Memory = r.in.Baseline.Recall(r.change, &f.Diff)
 	if f.Noise() || f.Desired.Unknown() {
 		return noOpinion
 	}
-	switch f.Memory {
-	case model.Unrecorded, model.Stale:
-	case model.Unedited:
-		return f.recallUnedited()
-	case model.Rewritten:
-		if f.Origin != model.Normalization {
-			return uncertain(model.Normalization, "The configuration is unedited, and the provider stored this other value when it was applied.")
-		}
-	case model.Edited:
-		return f.recallEdited()
-	case model.MaybeFailed:
-		f.Doubt = model.Disputed
-		return uncertain(model.Edit, "State has your last edit and the object does not: either that apply failed, or someone undid it outside Terraform.")
-	case model.EditedAgain:
-		return certain(model.Conflict, "Edited in the configuration, over an outside change that was saved into state.")
+	if v := f.remembered(); v != noOpinion {
+		return by(model.ByBaseline, v)
 	}
 	return noOpinion
 }
 
-func (f *finding) recallUnedited() model.Verdict {
+func (f *finding) remembered() model.Verdict {
+	switch f.memory {
+	case baseline.Unedited:
+		return f.rememberedUnedited()
+	case baseline.Rewritten:
+		if f.Origin == model.Normalization {
+			return f.Verdict
+		}
+		return uncertain(model.Normalization, "The configuration is unedited, and the provider stored this other value when it was applied.")
+	case baseline.Edited:
+		return f.rememberedEdit()
+	case baseline.EditedAgain:
+		return certain(model.Conflict, "Edited in the configuration, over an outside change that was saved into state.")
+	case baseline.MaybeFailed:
+		return uncertain(model.Edit, "State has your last edit and the object does not: either that apply failed, or someone changed it outside Terraform.")
+	default:
+		return noOpinion
+	}
+}
+
+func (f *finding) rememberedUnedited() model.Verdict {
 	switch {
 	case f.Origin == model.Drift:
 		return certain(model.Drift, f.Evidence)
 	case f.Origin == model.Normalization:
+		return noOpinion
 	case f.Event():
 		return certain(model.Drift, "Deleted outside Terraform, and since removed from state; the plan creates it again.")
 	case f.changedOutside():
 		return certain(model.Drift, "Changed outside Terraform once more; the baseline shows that the configuration is unedited.")
-	default:
-		return certain(model.Drift, "Changed outside Terraform and saved into state; the baseline shows that the configuration is unedited.")
 	}
-	return noOpinion
+	return certain(model.Drift, "Changed outside Terraform and saved into state; the baseline shows that the configuration is unedited.")
 }
 
-func (f *finding) recallEdited() model.Verdict {
+func (f *finding) rememberedEdit() model.Verdict {
 	switch {
 	case !f.changedOutside():
 		return certain(model.Edit, "The configuration has changed since the baseline was recorded.")
 	case f.node.Likeness.Identical(align.Edited):
 		return certain(model.Edit, "Edited in the configuration since the baseline; state has the edit, but the object does not.")
-	case f.node.Likeness.Proven(align.Edited) && !f.Desired.Unset():
-		// While the two agreed, the provider planned its own spelling, and that was recorded as asked.
-		f.Memory = model.Unedited
-	default:
-		return certain(model.Conflict, f.whatHappened()+", and the baseline shows an edit in the configuration too.")
 	}
-	return noOpinion
+	return certain(model.Conflict, f.whatHappened()+", and the baseline shows an edit in the configuration too.")
 }

@@ -36,17 +36,17 @@ func TestBaselineCorrectsWhatAPlanShows(t *testing.T) {
 	for _, test := range []struct {
 		records *baseline.Baseline
 		change  model.Change
-		memory  model.Memory
+		memory  baseline.Memory
 		want    string
 	}{
-		{inSync("5"), thing("8", "8", "3"), model.Stale, "config"},
-		{keptDrift, thing("8", "8", "3"), model.Unedited, "drift"},
-		{keptDrift, thing("8", "9", "3"), model.Unedited, "drift"},
-		{keptDrift, thing("8", "8", "4"), model.EditedAgain, "conflict"},
-		{rewritten, thing("8", "8", "3"), model.Rewritten, "normalization?"},
-		{inSync("8"), thing("8", "8", "3"), model.Edited, "config"},
-		{inSync("8"), thing("8", "9", "3"), model.Edited, "conflict"},
-		{inSync(`'{"a": 1}'`), thing(`'{"a": 1}'`, `'{"a": 1}'`, `'{"a":1}'`), model.Edited, "config"},
+		{inSync("5"), thing("8", "8", "3"), baseline.Stale, "config"},
+		{keptDrift, thing("8", "8", "3"), baseline.Unedited, "drift"},
+		{keptDrift, thing("8", "9", "3"), baseline.Unedited, "drift"},
+		{keptDrift, thing("8", "8", "4"), baseline.EditedAgain, "conflict"},
+		{rewritten, thing("8", "8", "3"), baseline.Rewritten, "normalization?"},
+		{inSync("8"), thing("8", "8", "3"), baseline.Edited, "config"},
+		{inSync("8"), thing("8", "9", "3"), baseline.Edited, "conflict"},
+		{inSync(`'{"a": 1}'`), thing(`'{"a": 1}'`, `'{"a": 1}'`, `'{"a":1}'`), baseline.Edited, "config"},
 	} {
 		in := input(t, "", test.change)
 		in.Baseline = test.records
@@ -82,7 +82,7 @@ func TestIgnoreChangesByPositionReachesANamedItem(t *testing.T) {
 	// Had the live 50 been recorded as configured, the 10 would now be a proven edit.
 	in := input(t, "", inPlace("acme_thing.a", live, "=", `{disk: [{name: data, size: 10}]}`))
 	in.Baseline = records
-	if d := classifier(t, in).Diffs()[0]; d.Memory != model.Unrecorded {
+	if d := classifier(t, in).Diffs()[0]; d.Memory != baseline.Unrecorded {
 		t.Errorf("the baseline says %v of %s", d.Memory, d.ID)
 	}
 }

@@ -86,7 +86,7 @@ func fromBookkeeping(f *finding) model.Verdict {
 	switch {
 	case f.node == nil:
 		isOthers := func(root *finding) bool { return !root.Bookkeeping && !root.Noise() }
-		f.Bookkeeping = f.KnockOn() && f.Doubt == model.NoDoubt && !slices.ContainsFunc(f.roots, isOthers) && f.roots[0].Bookkeeping
+		f.Bookkeeping = f.KnockOn() && !f.unchecked && !slices.ContainsFunc(f.roots, isOthers) && f.roots[0].Bookkeeping
 	case !f.Bookkeeping:
 	case f.countsWrites():
 		return f.because("The server moves this whenever the object is written.")

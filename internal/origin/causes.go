@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/tfsift/tfsift/internal/align"
+	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -49,10 +50,12 @@ func (r *resolver) resolve(f *finding) {
 	f.roots = []*finding{f}
 	if len(f.follows) > 0 && !f.hasOwnDrift() {
 		r.listCauses(f)
-	} else if f.Doubt == model.MayHideEdit {
-		f.Doubt = model.NoDoubt // it has a row and a decision of its own
 	}
-	f.weigh(afterTracing)
+	f.askGit()
+	f.decide(afterTracing)
+	if !f.Origin.IsEdit() && !f.Behind() {
+		f.Cause = nil
+	}
 }
 
 func (r *resolver) listCauses(f *finding) {
@@ -76,7 +79,8 @@ func (r *resolver) listCauses(f *finding) {
 func (f *finding) hasOwnDrift() bool {
 	cause := f.leadingCause()
 	readsDeleted := cause.Origin == model.Drift && cause.Event() && cause.Action == model.Create
-	return f.overwritesDriftUnseen() && (!readsDeleted || !onlyLost(f.Previous, f.Live))
+	mayHoldSavedDrift := f.unchecked && f.memory == baseline.EditedAgain
+	return mayHoldSavedDrift || f.overwritesDriftUnseen() && (!readsDeleted || !onlyLost(f.Previous, f.Live))
 }
 
 // onlyLost reports whether a value has become blank, or has lost members and gained none.
@@ -87,7 +91,7 @@ func onlyLost(previous, live model.Value) bool {
 
 // overwritesDriftUnseen reports whether a value that is known only after apply takes the place of an outside change, be it new or saved into state.
 func (f *finding) overwritesDriftUnseen() bool {
-	return f.node != nil && f.Planned && f.Desired.HoldsUnknown() && !f.computed() && (f.changedOutside() || f.Memory == model.EditedAgain)
+	return f.node != nil && f.Planned && f.Desired.HoldsUnknown() && !f.computed() && (f.changedOutside() || f.memory == baseline.EditedAgain)
 }
 
 func (f *finding) leadingCause() *finding { return slices.MinFunc(f.follows, weightier) }
@@ -105,18 +109,9 @@ func fromCauses(f *finding) model.Verdict {
 		happened = f.whatHappened()
 	}
 	if cause := f.leadingCause().Origin; cause == model.Drift || cause == model.Normalization {
-		return certainIf(f.alone.outcome == vanishes && f.changedOutside(), model.Drift, happened+"; the plan overwrites it with a value known only after apply.")
+		return certainIf(f.alone.outcome == vanishes && f.changedOutside(), model.Drift, happened+"; the plan overwrites it with a value that follows from another change.")
 	}
 	return uncertain(model.Conflict, happened+", and "+f.rootCauses()[0].title(f)+" gives it a new value too.")
-}
-
-// fromUnknownValue doubts a conflict whose new value nobody can see. It may come out as the old one, or change
-// another key of a map than the one that was changed outside, and either way the outside change is lost for nothing.
-func fromUnknownValue(f *finding) model.Verdict {
-	if f.Origin == model.Conflict && !f.KnockOn() && f.overwritesDriftUnseen() {
-		f.Doubt = model.Disputed
-	}
-	return noOpinion
 }
 
 // weightier orders findings by how much they need attention. An uncertain
@@ -149,9 +144,9 @@ func (f *finding) rootCauses() (roots []*finding) {
 }
 
 func (f *finding) inherit(leading *finding) model.Verdict {
-	proven := leading.Certain && f.Doubt != model.MayHideEdit && (!f.doubtful || leading.Origin == model.Edit)
+	proven := leading.Certain && !f.unchecked && (!f.doubtful || leading.Origin == model.Edit)
 	f.Fix, f.Hint = "", ""
-	if f.Doubt == model.MayHideEdit {
+	if f.unchecked {
 		f.Hint = "Nothing shows that its own expression is unedited. Given the root module and a saved plan, or no plan, tfsift can find out."
 	}
 	switch isOutput := f.Address.Mode() == model.Output; {
@@ -170,7 +165,7 @@ func (f *finding) inherit(leading *finding) model.Verdict {
 	if len(f.CausedBy) < len(f.roots) {
 		return uncertain(leading.Origin, f.leadIn()+cause+", too many to list and to follow the decisions of.")
 	}
-	return certainIf(proven, leading.Origin, f.leadIn()+cause+".")
+	return by(leading.By, certainIf(proven, leading.Origin, f.leadIn()+cause+"."))
 }
 
 // leadIn begins the sentence that names a knock-on's cause.
@@ -184,7 +179,7 @@ func (f *finding) leadIn() string {
 		return "replace_triggered_by fires because of "
 	case f.carried:
 		return "The configuration does not set it, and the provider takes it from the block that stood in this position, because of "
-	case f.doubtful, f.Doubt == model.MayHideEdit:
+	case f.doubtful, f.unchecked:
 		return "It probably follows from "
 	case f.node != nil && f.computed():
 		return "The provider computes it anew because of "

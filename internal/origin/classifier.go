@@ -24,6 +24,8 @@ type Input struct {
 	Equivalences []model.Equivalence
 	Baseline     *baseline.Baseline
 	History      *history.History
+	// Masked is set for a plan of what ignore_changes hides.
+	Masked bool
 	// Isolated is the plan that a [Question] asked for.
 	Isolated *model.Plan
 }
@@ -35,6 +37,7 @@ type Classifier struct {
 	// configBefore returns the configuration as it evaluates on the previous state, or nil.
 	configBefore    func() model.Config
 	children        func() childIndex
+	stateIsEmpty    func() bool
 	isolatedChanges func() map[model.Address]*model.Change
 }
 
@@ -46,25 +49,22 @@ func New(in Input) (*Classifier, error) {
 	}
 	return &Classifier{
 		Aligner: aligner, in: in, configBefore: sync.OnceValue(in.configBefore), isolatedChanges: sync.OnceValue(in.isolatedChanges),
-		children: sync.OnceValue(func() childIndex { return indexChildren(in.Plan) }),
+		children: sync.OnceValue(func() childIndex { return indexChildren(in.Plan) }), stateIsEmpty: sync.OnceValue(in.Plan.StateIsEmpty),
 	}, nil
 }
 
 func (in Input) configBefore() model.Config {
-	if config, ok := in.Config.(interface{ OnPreviousState() model.Config }); ok {
-		return config.OnPreviousState()
+	if in.Config == nil {
+		return nil
 	}
-	return nil
+	return in.Config.OnPreviousState()
 }
 
 func (in Input) isolatedChanges() map[model.Address]*model.Change {
-	changes := map[model.Address]*model.Change{}
-	for i := 0; in.Isolated != nil && i < len(in.Isolated.Changes); i++ {
-		if change := &in.Isolated.Changes[i]; change.Deposed == "" {
-			changes[change.Address] = change
-		}
+	if in.Isolated == nil {
+		return nil
 	}
-	return changes
+	return model.ByAddress(in.Isolated.Changes)
 }
 
 // Diffs returns the plan's diffs in the order of its changes. Their IDs are unique.

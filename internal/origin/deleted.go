@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/align"
+	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/mirror"
 	"github.com/tfsift/tfsift/model"
 )
@@ -15,29 +16,29 @@ func fromDeletedObject(f *finding) model.Verdict {
 		return noOpinion
 	}
 	edited, where := f.compareWithDeleted()
-	switch f.Memory = edited; edited {
-	case model.Unedited, model.Rewritten:
+	switch edited {
+	case baseline.Unedited, baseline.Rewritten:
 		return noOpinion
-	case model.Edited, model.EditedAgain:
-		return certain(model.Conflict, "Deleted outside Terraform, and the baseline shows an edit of "+where+" too; the plan creates it again.")
+	case baseline.Edited, baseline.EditedAgain:
+		return by(model.ByBaseline, certain(model.Conflict, "Deleted outside Terraform, and the baseline shows an edit of "+where+" too; the plan creates it again."))
 	default:
 		return uncertain(model.Conflict, "Deleted outside Terraform; the plan creates it again, and "+where+" may have been edited too.")
 	}
 }
 
 // compareWithDeleted returns the memory that speaks most for an edit, and the place that it is about.
-func (f *finding) compareWithDeleted() (memory model.Memory, where string) {
+func (f *finding) compareWithDeleted() (memory baseline.Memory, where string) {
 	r := f.resource
-	recall := func(d *model.Diff) model.Memory {
+	recall := func(d *model.Diff) baseline.Memory {
 		if r.in.Baseline == nil {
-			return model.Unrecorded
+			return baseline.Unrecorded
 		}
 		return r.in.Baseline.Recall(r.change, d)
 	}
-	if whole := recall(&f.Diff); whole != model.Unrecorded && whole != model.Stale {
+	if whole := recall(&f.Diff); whole.Knows() {
 		return whole, "its block"
 	}
-	memory = model.Unedited
+	memory = baseline.Unedited
 	for _, step := range r.Differences(r.change, r.change.Previous, r.change.Desired) {
 		// The provider's default tags are no part of the block.
 		if mirror.Is(step.Path.Attribute()) {
@@ -48,14 +49,14 @@ func (f *finding) compareWithDeleted() (memory model.Memory, where string) {
 			continue
 		}
 		switch recall(&model.Diff{Path: step.Path, Action: model.Replace, Previous: step.From, Live: step.From, Desired: step.To}) {
-		case model.Unedited, model.Rewritten:
-		case model.Edited, model.EditedAgain:
+		case baseline.Unedited, baseline.Rewritten:
+		case baseline.Edited, baseline.EditedAgain:
 			if !step.To.HoldsUnknown() {
-				return model.Edited, step.Path.String()
+				return baseline.Edited, step.Path.String()
 			}
 			fallthrough
 		default:
-			memory, where = model.Unrecorded, step.Path.String()
+			memory, where = baseline.Unrecorded, step.Path.String()
 		}
 	}
 	return memory, where

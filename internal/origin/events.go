@@ -38,20 +38,22 @@ func (r *resource) addEvent(action model.Action, planned bool, v model.Verdict) 
 	if f.Address.Mode() == model.Output {
 		f.setting = r.setting(f.Address, f.Path)
 	}
-	f.note(planItself, v)
-	f.weigh(beforeTracing)
+	f.Verdict = v
+	f.recall()
+	f.decide(beforeTracing)
 	r.events = append(r.events, f)
 	return f
 }
 
 // addAction adds the event of a change that is not told attribute by attribute.
 func (r *resource) addAction() {
-	if v := actionVerdict(r.change); v != noOpinion {
+	if v := r.actionVerdict(); v != noOpinion {
 		r.addEvent(r.change.Action, r.change.Action != model.NoOp && r.change.Deferred == "", v)
 	}
 }
 
-func actionVerdict(change *model.Change) model.Verdict {
+func (r *resource) actionVerdict() model.Verdict {
+	change := r.change
 	vanished := !change.Previous.Unset() && change.Live.Unset() && change.Address.Mode() == model.Managed
 	hasVisibleAttributes := change.Previous.Kind() == model.Map && !change.Previous.Sensitive() && !change.Live.Sensitive()
 	switch action := change.Action; {
@@ -66,7 +68,8 @@ func actionVerdict(change *model.Change) model.Verdict {
 	case action == model.NoOp:
 		return certain(model.Drift, "Changed outside Terraform; the plan leaves it.")
 	case action == model.Create:
-		return uncertain(model.Edit, "The configuration has it, and state does not.")
+		// State forgets an object that was deleted outside, but an empty one holds no drift.
+		return certainIf(r.stateIsEmpty(), model.Edit, "The configuration has it, and state does not.")
 	case action == model.Forget:
 		return certain(model.Edit, "The configuration hands it over: it leaves state, and is not destroyed.")
 	case action == model.Invoke:

@@ -2,33 +2,26 @@ package origin
 
 import "github.com/tfsift/tfsift/model"
 
-// sources lists the sources of evidence, weakest first. Each is asked in turn. It sees
-// the verdict so far in the finding, and either overrules it or returns noOpinion.
+// sources lists the sources of evidence, weakest first. Each is asked in turn. It sees the
+// verdict so far in the finding, and either returns a better one or noOpinion. None changes the finding.
 //
 // To add one, write its function in a file of its own, and give it a line here.
 var sources = []source{
-	{"the three values", beforeTracing, attributes, fromValues},
-	{"the configuration", beforeTracing, attributes, fromConfiguration},
-	{"the server's response", beforeTracing, attributes, fromResponse},
-	{"a managed child", beforeTracing, attributes, fromManagedChild},
-	{"defaults", beforeTracing, attributes, fromDefaults},
-	{"the baseline", beforeTracing, attributes | creates, fromBaseline},
-	{"the deleted object", beforeTracing, creates, fromDeletedObject},
-
-	{"the provider's zero values", afterTracing, attributes, fromZeroValue},
-	{"the server's bookkeeping", afterTracing, attributes | outputs, fromBookkeeping},
-	{"its expression", afterTracing, attributes | outputs, fromExpression},
-	{"git history", afterTracing, attributes | events, fromHistory},
-	{"an outdated baseline", afterTracing, attributes | creates, fromOutdatedBaseline},
-	{"its causes", afterTracing, attributes | events, fromCauses},
-	{"its unknown value", afterTracing, attributes, fromUnknownValue},
+	{beforeTracing, attributes, fromValues},
+	{beforeTracing, attributes, fromConfiguration},
+	{beforeTracing, attributes, fromResponse},
+	{beforeTracing, attributes, fromManagedChild},
+	{beforeTracing, attributes, fromDefaults},
+	{beforeTracing, attributes | creates, fromBaseline},
+	{beforeTracing, creates, fromDeletedObject},
+	{afterTracing, attributes, fromZeroValue},
+	{afterTracing, attributes | outputs, fromBookkeeping},
+	{afterTracing, attributes | outputs, fromExpression},
+	{afterTracing, attributes | events, fromCauses},
+	{afterTracing, attributes | events, fromHistory},
 }
 
-// planItself is the first opinion on an event or an output, which no comparison of values is needed for.
-const planItself = "the plan"
-
 type source struct {
-	name  string
 	stage stage
 	about subject
 	ask   func(*finding) model.Verdict
@@ -53,6 +46,7 @@ const (
 	creates
 	outputs
 	otherEvents
+
 	events = creates | outputs | otherEvents
 )
 
@@ -68,6 +62,22 @@ func (f *finding) subject() subject {
 	return otherEvents
 }
 
+// decide gives f its verdict: that of the last source that has one, with the origins that it leaves open.
+func (f *finding) decide(at stage) {
+	subject := f.subject()
+	for _, s := range sources {
+		if s.stage != at || s.about&subject == 0 {
+			continue
+		}
+		if v := s.ask(f); v != noOpinion {
+			f.Verdict = v
+		}
+	}
+	if at == afterTracing {
+		f.Or, f.MayHideEdit = f.otherOrigins(), f.KnockOn() && f.unchecked
+	}
+}
+
 var noOpinion model.Verdict
 
 func certain(origin model.Origin, evidence string) model.Verdict {
@@ -79,31 +89,16 @@ func uncertain(origin model.Origin, evidence string) model.Verdict {
 }
 
 func certainIf(proven bool, origin model.Origin, evidence string) model.Verdict {
-	return model.Verdict{Origin: origin, Certain: proven, Evidence: evidence}
+	return model.Verdict{Origin: origin, Certain: proven, By: model.ByPlan, Evidence: evidence}
+}
+
+// by returns a verdict that rests on another source than the plan.
+func by(source model.Source, v model.Verdict) model.Verdict {
+	v.By = source
+	return v
 }
 
 // because returns f's verdict with other evidence.
 func (f *finding) because(evidence string) model.Verdict {
-	return certainIf(f.Certain, f.Origin, evidence)
-}
-
-// weigh asks the sources of one stage about f.
-func (f *finding) weigh(at stage) {
-	subject := f.subject()
-	for _, s := range sources {
-		if s.stage == at && s.about&subject != 0 {
-			f.note(s.name, s.ask(f))
-		}
-	}
-	if at == afterTracing {
-		f.markUnconfirmed()
-	}
-}
-
-// note is the only place that sets a verdict.
-func (f *finding) note(source string, v model.Verdict) {
-	if v != noOpinion && v != f.because(f.Evidence) {
-		f.Origin, f.Certain, f.Evidence = v.Origin, v.Certain, v.Evidence
-		f.Trail = append(f.Trail, model.Opinion{Source: source, Verdict: v})
-	}
+	return by(f.By, certainIf(f.Certain, f.Origin, evidence))
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/align"
+	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/model"
 )
@@ -60,7 +61,7 @@ func (f *finding) questionExpression() (open bool) {
 	case f.alone.outcome == remains, f.link == possibleLink && f.node != nil:
 		f.alsoReads, f.follows = f.follows, nil
 	default:
-		f.Doubt = model.MayHideEdit
+		f.unchecked = true
 	}
 	// Beside an edit that it may not even follow from, it is an edit whatever the answer.
 	editAnyway := causeIsEdit && f.link == possibleLink
@@ -70,7 +71,7 @@ func (f *finding) questionExpression() (open bool) {
 // withoutCauses asks each source of evidence in turn. The engine overrules evaluation, which knows nothing of what a provider does to a value.
 func (f *finding) withoutCauses() isolated {
 	found := f.byEvaluation()
-	if found.outcome == remains && f.recallAlone(found) == model.Rewritten || found.outcome == undecided && f.link == exactLink {
+	if found.outcome == remains && f.recallAlone(found) == baseline.Rewritten || found.outcome == undecided && f.link == exactLink {
 		found.outcome = vanishes
 	}
 	if found.outcome == undecided && f.isUneditedInHistory() {
@@ -140,10 +141,10 @@ func (f *finding) attributeOf(object model.Value) model.Value {
 }
 
 // recallAlone asks the baseline about the value that f's expression gives without its causes.
-func (f *finding) recallAlone(alone isolated) model.Memory {
+func (f *finding) recallAlone(alone isolated) baseline.Memory {
 	records := f.resource.in.Baseline
 	if records == nil || f.node == nil || alone.place == nil {
-		return model.Unrecorded
+		return baseline.Unrecorded
 	}
 	return records.Recall(f.change, f.asIf(alone))
 }
@@ -165,7 +166,7 @@ func fromExpression(f *finding) model.Verdict {
 	case f.Origin != model.Edit:
 	case len(f.alsoReads) > 0:
 		f.Hint = "It reads " + f.alsoReads[0].title(f) + ", which changes too, and may only follow from that."
-		return certainIf(f.Certain && !slices.ContainsFunc(f.alsoReads, (*finding).changedOutside), model.Edit, f.Evidence)
+		return by(f.By, certainIf(f.Certain && !slices.ContainsFunc(f.alsoReads, (*finding).changedOutside), model.Edit, f.Evidence))
 	case f.doubtful && len(f.follows) == 0:
 		return uncertain(model.Edit, f.Evidence)
 	}
@@ -179,15 +180,17 @@ func (f *finding) ownChange() model.Verdict {
 	}
 	remainder := "even without the change to " + f.alsoReads[0].title(f) + ", " + f.describe(f.alone.difference) + "."
 	memory := f.recallAlone(f.alone)
-	edited := memory == model.Edited || memory == model.EditedAgain
+	v := certainIf(memory.IsEdited(), model.Edit, "Its own expression has changed: "+remainder)
 	switch {
-	case memory == model.Unedited:
-		f.Memory = memory
-		return certain(model.Drift, "Changed outside Terraform and saved into state: "+remainder)
-	case f.changedOutside() || memory == model.EditedAgain:
-		return certainIf(edited, model.Conflict, "Changed outside Terraform, and in the configuration too: "+remainder)
+	case memory == baseline.Unedited:
+		v = certain(model.Drift, "Changed outside Terraform and saved into state: "+remainder)
+	case f.changedOutside() || memory == baseline.EditedAgain:
+		v = certainIf(memory.IsEdited(), model.Conflict, "Changed outside Terraform, and in the configuration too: "+remainder)
 	}
-	return certainIf(edited, model.Edit, "Its own expression has changed: "+remainder)
+	if v.Certain {
+		v.By = model.ByBaseline
+	}
+	return v
 }
 
 // describe says in a clause what happens at a place at or near f's.

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/align"
+	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/internal/history"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -17,6 +19,13 @@ type finding struct {
 	// setting is what the configuration says about the place.
 	setting model.Setting
 
+	// memory and git are what the baseline and history say about it.
+	memory baseline.Memory
+	git    history.Answer
+	// mayHaveFailed is set where state may hold an edit that never reached the object.
+	mayHaveFailed bool
+	// unchecked is set where it seems to follow from what it reads, and nothing shows that its own expression is unedited.
+	unchecked bool
 	// setChanges has the real changes of the set in which a zero value turns null.
 	setChanges []*finding
 	// zeroIsNull is set where the provider cannot tell the two apart there.

@@ -1,12 +1,15 @@
 package origin
 
-import "github.com/tfsift/tfsift/model"
+import (
+	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/model"
+)
 
 // flipsToNull reports whether the plan only turns into null the zero value that the provider
 // stored for an unset argument. It does that to a whole new object, and within a changed set.
 func (f *finding) flipsToNull() bool {
 	switch {
-	case !f.Desired.Unset() || !f.node.OnlyUnsets() || f.Memory == model.Edited && !f.zeroIsNull:
+	case !f.Desired.Unset() || !f.node.OnlyUnsets() || f.memory == baseline.Edited && !f.zeroIsNull:
 		return false
 	case len(f.setChanges) > 0:
 		// State has null until the first refresh after an apply.

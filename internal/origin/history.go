@@ -3,36 +3,32 @@ package origin
 import (
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/history"
 	"github.com/tfsift/tfsift/model"
 )
 
-// fromHistory asks git about a diff that looks like an edit. State that differs from the configuration proves
-// none: it also holds drift that an earlier apply saved, and whatever the provider stored at creation.
-func fromHistory(f *finding) model.Verdict {
+// askGit notes what history shows about f, and the commit behind it. A knock-on takes that of its first cause.
+func (f *finding) askGit() {
 	past := f.resource.in.History
-	if past == nil || !f.looksEdited() || !f.hasPastValue() {
-		return noOpinion
+	switch {
+	case f.KnockOn():
+		f.Cause = f.roots[0].Cause
+		return
+	case past == nil || !f.Planned || !f.hasPastValue():
+		return
+	case f.node != nil && f.onlyChangedOutside() && !f.memory.Knows() && f.Origin == model.Drift:
+		f.git = past.UndoesLastEdit(f.historyQuestion())
+		f.mayHaveFailed = f.git.Finding == history.MayHaveFailed
+	case f.looksEdited():
+		f.git = past.Explain(f.historyQuestion())
 	}
-	answer := past.Explain(f.historyQuestion())
-	f.Cause = answer.Cause
-	switch answer.Finding {
-	case history.Behind, history.BehindAndEdited:
-		// The plan and the baseline are right that the configuration differs, but not that this branch changed it.
-		f.Memory = model.Stale
-		return f.behind(answer.Finding == history.BehindAndEdited)
-	case history.NothingKnown:
-		return noOpinion
-	}
-	if f.Certain || f.Doubt != model.NoDoubt {
-		return noOpinion // the plan or the baseline knew
-	}
-	return f.byHistory(answer.Finding)
+	f.Cause = f.git.Cause
 }
 
-// looksEdited reports whether f is taken for an edit that has a decision of its own.
+// looksEdited reports whether the configuration differs from state at f, and the baseline does not show it to be unedited.
 func (f *finding) looksEdited() bool {
-	return f.Planned && !f.KnockOn() && (f.Origin == model.Edit || f.Origin == model.Conflict)
+	return f.Origin.IsEdit() || f.Origin == model.Normalization && !f.Certain && !f.memory.Knows() && !f.changedOutside()
 }
 
 // hasPastValue is false for an event that no earlier commit can explain, such as a tainted object's replacement.
@@ -54,35 +50,61 @@ func (f *finding) historyQuestion() history.Question {
 	return history.Question{Change: f.change, Diff: &f.Diff, Node: f.node, Aligner: f.resource.Aligner}
 }
 
-func (f *finding) behind(editedToo bool) model.Verdict {
-	applied := "State holds what " + f.causeTitle() + " asks for, which this branch lacks"
-	if editedToo {
-		return certain(model.Conflict, applied+"; the branch edited it too, to another value.")
+// fromHistory settles what the plan and the baseline left open. Git proves edits and never drift, and does not overrule the baseline.
+func fromHistory(f *finding) model.Verdict {
+	switch found := f.git.Finding; {
+	case f.KnockOn() || !f.Planned:
+		return noOpinion
+	case found == history.Behind, found == history.BehindAndEdited:
+		// The plan and the baseline are right that the configuration differs, but not that this checkout changed it.
+		return by(model.ByGit, f.behind(found == history.BehindAndEdited))
+	case found == history.MayHaveFailed:
+		return by(model.ByGit, uncertain(model.Edit, "State has the edit of "+f.causeTitle()+
+			" and the object has the value from before it: either that apply failed, or someone undid it outside Terraform."))
+	case f.Certain || f.memory.Knows() && !f.Desired.Unknown() || !f.looksEdited():
+		return noOpinion
+	case f.asksWhatWasRecorded():
+		return by(model.ByBaseline, uncertain(model.Drift,
+			"The configuration asks for what the baseline recorded, and state has changed since, where tfsift did not see it."))
+	case found == history.NothingKnown, f.Origin == model.Normalization && found != history.Edited:
+		return noOpinion
 	}
-	return certain(model.Drift, applied+"; the plan would undo it.")
+	return by(model.ByGit, f.byHistory())
 }
 
-func (f *finding) byHistory(found history.Finding) model.Verdict {
-	edit, stored := f.editByCause(), f.storedValue()
-	switch found {
+// asksWhatWasRecorded reports whether state has moved on unseen, while the configuration has not.
+func (f *finding) asksWhatWasRecorded() bool {
+	if f.Desired.HoldsUnknown() && f.alone.place != nil {
+		return f.recallAlone(f.alone) == baseline.StaleUnedited
+	}
+	return f.memory == baseline.StaleUnedited && f.Origin != model.Normalization
+}
+
+func (f *finding) behind(editedToo bool) model.Verdict {
+	applied := "State holds what " + f.causeTitle() + " asks for, which this checkout lacks"
+	if editedToo {
+		return uncertain(model.Conflict, applied+"; the branch edited it too, to another value.")
+	}
+	return uncertain(model.Drift, applied+"; the plan would undo it.")
+}
+
+func (f *finding) byHistory() model.Verdict {
+	edit := f.editByCause()
+	switch f.git.Finding {
 	case history.Edited:
 		if f.Origin == model.Conflict {
 			return certain(model.Conflict, edit+", and "+lowerFirst(f.whatHappened())+" too.")
 		}
 		return certain(model.Edit, edit+".")
 	case history.EditedOrRolledBack:
-		f.Doubt = model.Disputed
-		return uncertain(f.Origin, edit+", but state already holds a later edit, so this may be a rollback made outside Terraform.")
+		return uncertain(f.Origin, edit+", but a later commit has been applied, so this may be a rollback made outside Terraform.")
 	case history.NeverAsked:
-		return f.neverAsked("No commit ever asked for " + stored)
-	case history.AppliedBefore:
-		return f.neverAsked("State shows that its last edit was applied, and no commit is seen to ask for " + stored)
+		if f.Event() {
+			return uncertain(model.Drift, "The configuration has long had it, so it was probably deleted outside Terraform and then dropped from state.")
+		}
+		return uncertain(model.Drift, "No commit here asked for "+f.storedValue()+", so it probably comes from an outside change or the provider.")
 	case history.EditedOverOther:
-		f.Doubt = model.Disputed
-		return uncertain(model.Conflict, edit+", but no commit ever asked for "+stored+", so it was probably changed outside Terraform too.")
-	case history.FirstSet:
-		f.Doubt = model.Disputed
-		return uncertain(f.Origin, edit+"; no commit asked for "+stored+", which is either the provider's default or an outside change.")
+		return uncertain(f.Origin, edit+", but no commit here asked for "+f.storedValue()+", which may be a default or an outside change.")
 	case history.ModuleUpgraded:
 		return f.because("It probably comes with the module's new version, from " + f.causeTitle() + ".")
 	case history.ProviderUpgraded:
@@ -90,14 +112,6 @@ func (f *finding) byHistory(found history.Finding) model.Verdict {
 	default:
 		return f.because("What it reads was edited by " + f.causeTitle() + ", but git cannot show that this is all that changed.")
 	}
-}
-
-func (f *finding) neverAsked(evidence string) model.Verdict {
-	f.Doubt = model.NeverAsked
-	if f.Event() {
-		return uncertain(model.Drift, "The configuration has long had it, so it was probably deleted outside Terraform and then dropped from state.")
-	}
-	return uncertain(model.Drift, evidence+", so an outside change or the provider put that into state.")
 }
 
 // editByCause begins a sentence such as "Changed by commit 1a2b3c4".
@@ -132,41 +146,6 @@ func (f *finding) storedValue() string {
 }
 
 func lowerFirst(sentence string) string { return strings.ToLower(sentence[:1]) + sentence[1:] }
-
-// fromOutdatedBaseline covers a leaf whose asked value is still the recorded one, while state has moved on.
-func fromOutdatedBaseline(f *finding) model.Verdict {
-	records := f.resource.in.Baseline
-	isOpen := f.looksEdited() && !f.Certain && f.Doubt == model.NoDoubt
-	asked := &f.Diff
-	if f.Desired.HoldsUnknown() && f.alone.place != nil {
-		asked = f.asIf(f.alone)
-	}
-	if !isOpen || f.Memory != model.Stale || asked.Desired.HoldsUnknown() || !records.StillAsks(f.change, asked) {
-		return noOpinion
-	}
-	if f.Cause != nil {
-		f.Doubt = model.Disputed
-		return f.because("What it reads was edited by " + f.causeTitle() + ", but the baseline already had this value, and state has changed since.")
-	}
-	f.Doubt = model.NeverAsked
-	return uncertain(model.Drift, "The configuration asks for what the baseline recorded, and state has changed since, where tfsift did not see it.")
-}
-
-// markUnconfirmed runs last. A knock-on takes what history says of its first cause.
-func (f *finding) markUnconfirmed() {
-	if f.KnockOn() {
-		f.Cause = f.roots[0].Cause
-	}
-	isEdit := f.Origin == model.Edit || f.Origin == model.Conflict
-	// An update that the provider does not explain, or a value that may only be unknown, has another doubt than whether it is saved drift.
-	lacksProof := f.isNewObject() || !f.Event() && (!f.Desired.Unknown() || f.alone.outcome == remains)
-	if f.KnockOn() {
-		lacksProof = f.roots[0].Doubt == model.Unconfirmed
-	}
-	if isEdit && f.Planned && !f.Certain && f.Doubt == model.NoDoubt && lacksProof {
-		f.Doubt = model.Unconfirmed
-	}
-}
 
 // isUneditedInHistory reports whether git shows that the expression of a seeming knock-on was never edited.
 func (f *finding) isUneditedInHistory() bool {

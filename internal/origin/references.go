@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/tfsift/tfsift/internal/align"
+	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -149,7 +150,7 @@ func (c changedResources) trace(r *resource) {
 			} else {
 				f.traceUnknown(read)
 			}
-		case len(f.setting.Reads) > 0 && !f.changedOutside() && !f.node.Likeness.Proven(align.Planned) && f.Memory != model.Unedited:
+		case len(f.setting.Reads) > 0 && !f.changedOutside() && !f.node.Likeness.Proven(align.Planned) && f.memory != baseline.Unedited:
 			f.traceKnown(c.read(f.setting.Reads).known)
 		}
 	}

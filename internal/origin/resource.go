@@ -70,7 +70,8 @@ func (r *resource) addAttributes(values align.Triple) {
 		f.node, f.Planned = n, !n.Likeness.Identical(align.Planned)
 		f.setting = r.setting(f.Address, f.Path)
 		f.Source = f.setting.Source
-		f.weigh(beforeTracing)
+		f.recall()
+		f.decide(beforeTracing)
 		r.attributes = append(r.attributes, f)
 	})
 	// Most resources need no index.

@@ -15,7 +15,7 @@ func fromValues(f *finding) model.Verdict {
 	l := f.node.Likeness
 	if l.Alike(align.Outside) && l.Alike(align.Planned) {
 		weakest := l.Weakest()
-		return certainIf(weakest.Strength >= equiv.Proven, model.Normalization, cmp.Or(weakest.Why, "Two spellings of one value."))
+		return by(model.ByCatalogue, certainIf(weakest.Strength >= equiv.Proven, model.Normalization, cmp.Or(weakest.Why, "Two spellings of one value.")))
 	}
 	f.Hint = weakLikeness(l)
 	switch {

@@ -77,7 +77,7 @@ func addRule(r *rootmodule.Root, rule model.Rule, notEdited bool, edits *[]model
 	recording := Recording(r, alone)
 	overrules := notEdited && picksOnly(saved.Selector, judged)
 	for i, d := range judged {
-		inQuestion := d.Ruling.Standing == model.Asks && !recording.Diffs[i].ProvenEdit()
+		inQuestion := d.Ruling.Standing == model.Asks && d.Treatment() == model.Unproven
 		if notEdited && inQuestion || overrules && (d.Ruling.Standing == model.Asks || d.Ruling.Standing == model.Lapsed) {
 			recording.Diffs[i].Answer = model.Ignore
 		}

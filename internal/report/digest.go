@@ -71,7 +71,7 @@ func (d *digest) ignored(diff int) bool {
 }
 
 // mayHideEdit is true of a knock-on that needs reading whatever becomes of its cause.
-func (d *digest) mayHideEdit(diff int) bool { return d.Diffs[diff].Doubt == model.MayHideEdit }
+func (d *digest) mayHideEdit(diff int) bool { return d.Diffs[diff].MayHideEdit }
 
 func (d *digest) newChapter(g view.Group) chapter {
 	var applied, ignored []int

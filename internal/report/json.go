@@ -50,10 +50,13 @@ func (l jsonLine) diff(e entry) jsonLine {
 		flag("forces_replacement", e.ForcesReplacement).
 		flag("sensitive", e.Sensitive()).
 		flag("unknown", e.Desired.Kind() == model.Unknown)
+	if e.Certain {
+		l = l.text("proven_by", string(e.By))
+	}
 	if e.Bookkeeping {
 		l = l.flag("bookkeeping", true)
 	}
-	if e.Doubt == model.Unconfirmed {
+	if e.Unconfirmed() {
 		l = l.flag("unconfirmed", true)
 	}
 	if !e.Sensitive() {

@@ -32,6 +32,9 @@ func fails(d *model.Diff, failOn []model.Origin) bool {
 		return !d.Noise() || d.Replaces()
 	case slices.Contains(failOn, d.Origin):
 		return true
+	case d.MayBe(model.Drift) && !d.Previous.Equal(d.Live) && slices.Contains(failOn, model.Drift):
+		// Whatever the best guess, the refresh found that the object differs from state.
+		return true
 	case d.Origin != model.Normalization || d.Certain:
 		return false
 	case d.KnockOn() && d.Action == model.Replace && d.Desired.Unset():
@@ -47,5 +50,5 @@ func fails(d *model.Diff, failOn []model.Origin) bool {
 // mayHideEdit holds whatever is decided about the causes, unless a rule keeps the value even against an edit.
 func mayHideEdit(d *model.Diff) bool {
 	alwaysKept := d.Ruling.Standing == model.Holds && d.Ruling.Rule.Always
-	return d.Doubt == model.MayHideEdit && !alwaysKept
+	return d.MayHideEdit && !alwaysKept
 }

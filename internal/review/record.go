@@ -10,7 +10,6 @@ import (
 	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/persist"
 	"github.com/tfsift/tfsift/internal/rootmodule"
-	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -87,15 +86,22 @@ func record(ctx context.Context, root *rootmodule.Root, opts RecordOptions) (res
 
 // sort puts a diff that may be an edit on one of the lists, and answers for it if the operator vouches.
 func (r *Recorded) sort(d *baseline.Decided, opts RecordOptions) {
-	switch {
-	case !d.MayBeEdit() || d.KnockOn() || d.Desired.Unknown() || d.Path.IsWhole() && !rules.DeletedOutside(d.Diff):
-	case d.ProvenEdit() || d.Doubt == model.Disputed || d.Behind():
+	isVouchedFor := opts.NotEdited && opts.Select.Matches(d.Diff)
+	isNamed := isVouchedFor && opts.Select.Has(model.PathFacet) && !d.Behind()
+	switch treatment := d.Treatment(); {
+	case treatment == model.NotAnEdit || !hasLiveValueToKeep(d.Diff):
+	case treatment == model.AnEdit, treatment == model.Suspected && !isNamed:
 		r.Edits = append(r.Edits, d.Diff)
-	case opts.NotEdited && opts.Select.Matches(d.Diff):
+	case isVouchedFor:
 		d.Answer, r.Vouched = model.Ignore, append(r.Vouched, d.Diff)
 	default:
 		r.Unproven = append(r.Unproven, d.Diff)
 	}
+}
+
+// hasLiveValueToKeep is false for a knock-on, an unknown value, a new resource and an output.
+func hasLiveValueToKeep(d *model.Diff) bool {
+	return !d.KnockOn() && !d.Desired.Unknown() && (!d.Path.IsWhole() || d.DeletedOutside())
 }
 
 // vouchForMasked records as no edits the differences that ignore_changes hides and a new rule's selector matches.

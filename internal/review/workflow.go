@@ -71,7 +71,11 @@ func (s *Session) decide(work string, choices model.Choices) (apply.Decisions, e
 	if err != nil {
 		return apply.Decisions{}, err
 	}
-	return apply.Decide(root, choices)
+	decisions, err := apply.Decide(root, choices)
+	if err == nil && len(decisions.Questions) > 0 {
+		err = fmt.Errorf("%s needs your answer about %s first", work, decisions.Questions[0].ID)
+	}
+	return decisions, err
 }
 
 // refusedPlan is a candidate whose surprises the operator has been asked about.

@@ -54,8 +54,8 @@ func (o Options) checkBase(inputs []input) error {
 	return history.CheckBase(inputs[0].dir, o.Base)
 }
 
-// history returns nil where git is not to be asked, or not yet.
-func (r *Root) history() *history.History {
+// History returns nil where git is not to be asked, or not yet.
+func (r *Root) History() *history.History {
 	if r.past == nil || r.past.postponed.Load() {
 		return nil
 	}
@@ -74,10 +74,8 @@ func (r *Root) AwaitsHistory() bool { return r.past != nil && r.past.postponed.L
 
 // settlePostponement ends it where there is nothing to ask git.
 func (r *Root) settlePostponement() {
-	looksEdited := func(d model.Diff) bool {
-		return d.Planned && (d.Origin == model.Edit || d.Origin == model.Conflict || d.Doubt == model.MayHideEdit)
-	}
-	if r.AwaitsHistory() && r.Options().Base == "" && !slices.ContainsFunc(r.Diffs, looksEdited) {
+	needsGit := func(d model.Diff) bool { return d.Planned && !d.Noise() && (d.MayBeEdit() || d.By != model.ByBaseline) }
+	if r.AwaitsHistory() && r.Options().Base == "" && !slices.ContainsFunc(r.Diffs, needsGit) {
 		r.past.postponed.Store(false)
 	}
 }
@@ -95,18 +93,18 @@ func (r *Root) ReadHistory() bool {
 }
 
 // HasBase reports whether the branch could be compared with --base.
-func (r *Root) HasBase() bool { return r.history() != nil && r.history().HasBase() }
+func (r *Root) HasBase() bool { return r.History() != nil && r.History().HasBase() }
 
 // HistoryWarnings says where git could show less than it usually does, unless other evidence left no doubt.
 func (r *Root) HistoryWarnings() (warnings []string) {
-	if r.history() == nil {
+	if r.History() == nil {
 		return nil
 	}
 	if base := r.Options().Base; base != "" && !r.HasBase() {
 		warnings = append(warnings, "This clone has no commit that the branch shares with "+base+", so the two were not compared; fetch more of both.")
 	}
-	inDoubt := slices.ContainsFunc(r.Diffs, func(d model.Diff) bool { return d.Doubt != model.NoDoubt })
-	if gaps := r.history().Gaps(); len(gaps) > 0 && inDoubt {
+	inDoubt := slices.ContainsFunc(r.Diffs, func(d model.Diff) bool { return d.Or != 0 || d.MayHideEdit })
+	if gaps := r.History().Gaps(); len(gaps) > 0 && inDoubt {
 		warnings = append(warnings, "History is incomplete, so it proves less: "+strings.Join(gaps, "; ")+".")
 	}
 	return r.Printable(warnings)
@@ -114,19 +112,19 @@ func (r *Root) HistoryWarnings() (warnings []string) {
 
 // ToConfirm says what would confirm the root's unconfirmed edits. It is empty if it has none.
 func (r *Root) ToConfirm() string {
-	if !slices.ContainsFunc(r.Diffs, func(d model.Diff) bool { return d.Doubt == model.Unconfirmed }) {
+	if !slices.ContainsFunc(r.Diffs, func(d model.Diff) bool { return d.Unconfirmed() }) {
 		return ""
 	}
-	const baseline = "a baseline (`tfsift record`, while all is in sync)"
-	if r.history() == nil {
+	const baseline = "a baseline (`tfsift init`)"
+	if r.History() == nil {
 		return "Git history or " + baseline + " would confirm an edit."
 	}
-	switch absent := r.history().Absent(); {
+	switch absent := r.History().Absent(); {
 	case errors.Is(absent, git.ErrNotRepository):
 		return "The configuration is not in a git repository; its history or " + baseline + " would confirm an edit."
 	case absent != nil:
 		return "History was not read, because " + absent.Error() + "; it or " + baseline + " would confirm an edit."
-	case len(r.history().Gaps()) > 0:
+	case len(r.History().Gaps()) > 0:
 		return "The whole history or " + baseline + " would confirm an edit."
 	}
 	return "Git does not have all that they read, such as a -var or a data source; " + baseline + " would confirm an edit."

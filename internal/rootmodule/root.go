@@ -75,7 +75,7 @@ func (r *Root) Store() baseline.Store {
 // as they are now. It makes a new slice of them, so that whoever shows the earlier ones can go on.
 func (r *Root) Classify() error {
 	defer r.settlePostponement()
-	return r.classify(r.history())
+	return r.classify(r.History())
 }
 
 func (r *Root) classify(past *history.History) error {

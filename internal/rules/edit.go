@@ -17,7 +17,7 @@ import (
 )
 
 const preamble = `# Each rule keeps the outside changes that its selector covers, and lets your own edits through.
-# Commit this file together with .tfsift.baseline.json. See: tfsift rule --help
+# Commit this file. See: tfsift rule --help
 `
 
 // Content returns the file as it is saved, in the encoding that it came in.
@@ -46,9 +46,11 @@ func (f *File) Add(rule model.Rule, others []model.Rule) (model.Rule, error) {
 	return f.rules[at].Rule, nil
 }
 
-var errEditTerm = errors.New("a rule cannot have an edit: term, which means something only in one pull request")
+var errEditTerm = errors.New("a rule cannot have an edit: or is: term, which means something only in one run")
 
-func usesEdit(selector model.Selector) bool { return !selector.Only(model.EditFacet).IsZero() }
+func usesEdit(selector model.Selector) bool {
+	return !selector.Only(model.EditFacet, model.IsFacet).IsZero()
+}
 
 func checkComplete(rule model.Rule) error {
 	switch {

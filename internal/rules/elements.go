@@ -17,7 +17,7 @@ func WholeElementsOnly(collection model.Path) string {
 
 // EntersElement returns the advice for a rule on added elements that also covers a place inside one. It is empty otherwise.
 func EntersElement(selector model.Selector, address model.Address, place model.Path) (advice string) {
-	added := model.Diff{Address: address, Path: place, Origin: model.Drift, Live: model.StringValue("added")}
+	added := model.Diff{Address: address, Path: place, Verdict: model.Verdict{Origin: model.Drift}, Live: model.StringValue("added")}
 	scope := selector.Only(model.AddressFacet, model.TypeFacet, model.PathFacet, model.OutsideFacet)
 	if !scope.Has(model.OutsideFacet) || !scope.Has(model.PathFacet) || !scope.Matches(&added) {
 		return ""

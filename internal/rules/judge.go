@@ -10,7 +10,7 @@ import (
 // strength orders the standings: of the rules that cover a diff, the first strongest one decides.
 var strength = [...]int{model.Unruled: 0, model.Expired: 1, model.Lapsed: 2, model.Asks: 2, model.Holds: 3}
 
-// Judge sets the ruling of each diff. A value that the provider rewrote becomes certain where a rule confirms it.
+// Judge sets the ruling of each diff.
 func (s *Set) Judge(diffs []model.Diff, now time.Time) {
 	if len(s.Rules) == 0 {
 		for i := range diffs {
@@ -23,19 +23,20 @@ func (s *Set) Judge(diffs []model.Diff, now time.Time) {
 		scopes[i] = newScope(s.Rules[i].Selector)
 	}
 	var candidates []int
+	followsCauses := model.FollowsCauses(diffs)
 	for i := range diffs {
 		d := &diffs[i]
+		follows := followsCauses(d)
 		index := s.byID
 		if d.Desired.Unknown() {
 			index = s.byAddress // a rule on a part of the value names more than the ID has
 		}
 		d.Ruling, candidates = model.Ruling{}, index.candidates(idText(d), candidates)
 		for _, c := range candidates {
-			if ruling := judge(&s.Rules[c], &scopes[c], d, now); strength[ruling.Standing] > strength[d.Ruling.Standing] {
+			if ruling := judge(&s.Rules[c], &scopes[c], d, follows, now); strength[ruling.Standing] > strength[d.Ruling.Standing] {
 				d.Ruling = ruling
 			}
 			if d.Ruling.Standing == model.Holds {
-				d.Certain = d.Certain || d.Origin == model.Normalization && d.Memory == model.Rewritten
 				break
 			}
 		}
@@ -52,23 +53,30 @@ func Expired(rule *model.Rule, now time.Time) bool {
 	return !now.Before(time.Date(year, month, day+1, 0, 0, 0, 0, now.Location()))
 }
 
-func judge(rule *model.Rule, scope *scope, d *model.Diff, now time.Time) model.Ruling {
+func judge(rule *model.Rule, scope *scope, d *model.Diff, follows bool, now time.Time) model.Ruling {
 	if !scope.covers(d) {
 		return judgePart(rule, scope, d, now)
 	}
-	standing, why := Weigh(d)
-	switch {
-	case standing == model.Holds:
-	case rule.Always && (!d.Event() || scope.namesEvents):
-		standing, why = model.Holds, "The rule is marked always, so it keeps the live value even against an edit."
-	case standing == model.Asks && d.Path.IsWhole() && !DeletedOutside(d):
-		// A new resource or a changed output is no outside change that an apply could have saved into state.
+	ruling := model.Ruling{Rule: rule}
+	switch treatment := d.Treatment(); {
+	case !d.Planned:
+		ruling.Standing, ruling.Why = model.Holds, "The plan does nothing about it."
+	case rule.Always && (!d.Event() || scope.namesEvents) && (follows || treatment != model.NotAnEdit):
+		ruling.Standing, ruling.Why = model.Holds, "The rule is marked always, so it keeps the live value even against an edit."
+	case follows && !d.MayHideEdit, d.Path.IsWhole() && treatment == model.AnEdit && !d.DeletedOutside():
+		// Nothing was changed outside here, so the rule has nothing to keep.
 		return model.Ruling{}
+	case treatment == model.NotAnEdit:
+		ruling.Standing, ruling.Why = model.Holds, "The configuration has not been edited."
+	case treatment == model.AnEdit:
+		ruling.Standing, ruling.Why = model.Lapsed, "The configuration changed, so the rule lets the edit through, and keeps outside changes again afterwards."
+	default:
+		ruling.Standing, ruling.Why = model.Asks, "The rule keeps outside changes and lets edits through, and this may be either."
 	}
 	if Expired(rule, now) {
-		standing, why = model.Expired, "The rule expired after "+rule.Expires.Format(time.DateOnly)+"."
+		ruling.Standing, ruling.Why = model.Expired, "The rule expired after "+rule.Expires.Format(time.DateOnly)+"."
 	}
-	return model.Ruling{Standing: standing, Rule: rule, Why: why}
+	return ruling
 }
 
 // judgePart asks about an unknown value that has something of the rule's in it. Not even a rule marked always keeps the rest too.
@@ -78,49 +86,6 @@ func judgePart(rule *model.Rule, scope *scope, d *model.Diff, now time.Time) mod
 	}
 	return model.Ruling{Standing: model.Asks, Rule: rule, Why: "The whole value is known only after apply, and would overwrite the part that the rule keeps. " +
 		"If you ignore it once, the next plan may know it, and then the rule keeps just that part."}
-}
-
-// Weigh says whether a diff is known to be no edit (Holds), known to be one (Lapsed), or neither (Asks).
-func Weigh(d *model.Diff) (standing model.Standing, why string) {
-	switch {
-	case !d.Planned:
-		return model.Holds, "The plan does nothing about it."
-	case d.Desired.Kind() == model.Unknown && !editedInSync(d):
-		return model.Asks, "The new value is known only after apply, so it may be an edit."
-	case d.Noise():
-		return model.Holds, "The two values mean the same."
-	case d.Memory == model.Rewritten:
-		return model.Holds, "The provider rewrote the configured value, which has not changed since."
-	case d.Memory == model.Unedited:
-		return model.Holds, "The configuration still asks for what the baseline recorded."
-	case d.Memory == model.Edited, d.Memory == model.EditedAgain:
-		return model.Lapsed, "The configuration changed, so the rule lets the edit through, and keeps outside changes again afterwards."
-	case d.Memory == model.MaybeFailed:
-		return model.Asks, "State has your last edit and the object does not, so either that apply failed or someone undid it."
-	case onlyOutsideMoved(d):
-		return model.Holds, "Only the outside changed."
-	case d.Memory == model.Stale:
-		return model.Asks, "State changed where tfsift did not see it, so this is either an edit or an outside change that was saved into state."
-	}
-	return model.Asks, "The baseline has no record of it, so this is either an edit or an outside change that was saved into state."
-}
-
-// provenInSync reports whether the live value is what the configuration asked for, so that a rule has nothing to keep.
-func provenInSync(d *model.Diff) bool { return d.Memory == model.Edited && d.Previous.Equal(d.Live) }
-
-func editedInSync(d *model.Diff) bool {
-	return d.Origin == model.Edit && d.Certain && !d.KnockOn() && provenInSync(d)
-}
-
-// onlyOutsideMoved reports whether previous is desired, or is proven to be normalization of it.
-func onlyOutsideMoved(d *model.Diff) bool {
-	switch {
-	case d.Address.Mode() == model.Output:
-		return d.Origin == model.Drift && d.Certain
-	case d.KnockOn() || d.Previous.Equal(d.Live):
-		return false
-	}
-	return d.Previous.Equal(d.Desired) || d.Origin == model.Drift && d.Certain
 }
 
 // followCauses extends a rule to the outputs that only pass on what it keeps. Other
@@ -141,9 +106,4 @@ func followCauses(diffs []model.Diff) {
 			d.Ruling = model.Ruling{Standing: model.Holds, Rule: kept[d.CausedBy[at]].Ruling.Rule, Why: "It only passes on a change that the rule keeps."}
 		}
 	}
-}
-
-// DeletedOutside reports whether d creates an object again that state still has.
-func DeletedOutside(d *model.Diff) bool {
-	return d.Event() && d.Action == model.Create && !d.Previous.Unset()
 }

@@ -39,7 +39,7 @@ func (s *scope) covers(d *model.Diff) bool {
 		return false
 	case d.Event():
 		takesEvents := s.namesEvents || !s.onAttributes
-		return takesEvents && !d.KnockOn() && (s.nature.Matches(d) || DeletedOutside(d) && s.mayHaveCovered(d))
+		return takesEvents && !d.KnockOn() && (s.nature.Matches(d) || d.Action == model.Create && s.mayHaveCovered(d))
 	case d.Address.Mode() == model.Output:
 		return (s.namesPath || !d.KnockOn() || s.place.Has(model.AddressFacet)) && s.nature.Matches(d)
 	case d.Planned && (d.Action == model.Create || d.Action == model.Delete || d.Action == model.Forget):
@@ -54,7 +54,15 @@ func (s *scope) covers(d *model.Diff) bool {
 // The rule path:tags["Owner"] matches no diff once the plan shows all of tags as known after apply.
 func (s *scope) coversPartOf(d *model.Diff) bool {
 	overwrites := d.Planned && d.Desired.Unknown() && !d.Path.IsWhole() && (hasParts(d.Live) || hasParts(d.Previous))
-	return overwrites && !provenInSync(d) && (!d.KnockOn() || s.coversKnockOn(d)) && s.whole.MayMatchPartOf(d)
+	return overwrites && mayHoldOutsideChange(d) && (!d.KnockOn() || s.coversKnockOn(d)) && s.whole.MayMatchPartOf(d)
+}
+
+// mayHoldOutsideChange is false where the live value is known to be what the configuration asked for.
+func mayHoldOutsideChange(d *model.Diff) bool {
+	if d.KnockOn() {
+		return d.MayHideEdit || !d.Previous.Equal(d.Live)
+	}
+	return d.MayBe(model.Drift) || d.MayBe(model.Conflict)
 }
 
 func hasParts(v model.Value) bool {
@@ -69,12 +77,12 @@ func (s *scope) coversKnockOn(d *model.Diff) bool {
 	if slices.ContainsFunc(d.CausedBy, func(cause model.DiffID) bool { return strings.HasPrefix(string(cause), resource) }) {
 		return false
 	}
-	return s.namesPath || d.Memory == model.EditedAgain || !d.Previous.Equal(d.Live)
+	return s.namesPath || !d.Previous.Equal(d.Live)
 }
 
 // mayHaveCovered reports whether the selector would match an edit or a conflict, were the configuration unchanged.
 func (s *scope) mayHaveCovered(d *model.Diff) bool {
-	if d.Origin != model.Edit && d.Origin != model.Conflict {
+	if !d.Origin.IsEdit() && !d.MayBe(model.Drift) {
 		return false
 	}
 	unedited := *d
@@ -82,7 +90,7 @@ func (s *scope) mayHaveCovered(d *model.Diff) bool {
 	if s.nature.Matches(&unedited) {
 		return true
 	}
-	if d.Memory == model.EditedAgain && !d.Live.Unset() {
+	if d.Origin == model.Conflict && d.Previous.Equal(d.Live) && !d.Live.Unset() {
 		// What was asked for before the edit is not known, and may have been nothing.
 		unedited.Desired = model.Value{}
 		return s.nature.Matches(&unedited)

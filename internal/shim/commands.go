@@ -33,7 +33,7 @@ func (s *standIn) plan(ctx context.Context) (exitCode int, err error) {
 			return err
 		}
 		var plan *apply.Plan
-		if out != "" || ignoresAny(decisions) {
+		if out != "" || ignoresAny(decisions) || len(decisions.Questions) > 0 {
 			if plan, err = s.prepare(ctx, decisions); err != nil {
 				return err
 			}

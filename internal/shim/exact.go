@@ -60,11 +60,7 @@ func (s *standIn) decide(root *rootmodule.Root, loaded *model.Review) (apply.Dec
 	if err != nil {
 		return apply.Decisions{}, err
 	}
-	decisions, err := apply.Decide(root, choices)
-	if err != nil {
-		return apply.Decisions{}, fmt.Errorf("%w\nThe shim takes these flags from %s, in the environment", err, ArgsVariable)
-	}
-	return decisions, nil
+	return apply.Decide(root, choices)
 }
 
 // countKept returns how many of the plan's changes are not applied, beside those that follow from them.
@@ -83,11 +79,11 @@ func (s *standIn) prepare(ctx context.Context, d apply.Decisions) (*apply.Plan, 
 	if err != nil {
 		return nil, err
 	}
-	return candidate.ApproveOrAsk(func(refusal error, token string) error {
-		if token == s.Confirm {
+	return candidate.ApproveOrAsk(func(open *apply.Questions) error {
+		if open.Token == s.Confirm {
 			return nil
 		}
-		return fmt.Errorf("%w\nPlan again. To go on with exactly these differences, add --confirm %s to %s, in the environment", refusal, token, ArgsVariable)
+		return fmt.Errorf("%w\nThese flags go into %s, in the environment", open, ArgsVariable)
 	})
 }
 

@@ -135,7 +135,7 @@ func (x *Index) BandOf(diff int, knockOns KnockOns) Band {
 
 func (x *Index) ownBand(diff int) Band {
 	switch d := &x.Diffs[diff]; {
-	case d.Destroys(), d.Planned && d.Ruling.Standing == model.Asks, d.Doubt == model.MayHideEdit:
+	case d.Destroys(), d.Planned && d.Ruling.Standing == model.Asks, d.MayHideEdit:
 		return Urgent
 	case d.Noise():
 		return Proven

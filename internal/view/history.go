@@ -10,7 +10,7 @@ import (
 )
 
 // Guessed reports whether a diff gets the mark of an origin that is a best guess. Edits that merely lack proof share one note instead.
-func Guessed(d *model.Diff) bool { return !d.Certain && d.Doubt != model.Unconfirmed }
+func Guessed(d *model.Diff) bool { return !d.Certain && !d.Unconfirmed() }
 
 // UnconfirmedNote says that edits lack proof, which unless all do, and what would prove them.
 // It is empty if none does, or if history may yet.

@@ -128,7 +128,7 @@ func (x *Index) traitsOf(d *model.Diff) (traits Trait) {
 	set(Own, d.Planned && !d.KnockOn() && (d.Origin == model.Edit || d.Origin == model.Conflict))
 	set(Doubtful, d.Origin == model.Normalization && !d.Certain)
 	set(behind, d.Behind() && traits.Has(Decidable))
-	set(unconfirmed, d.Doubt == model.Unconfirmed && traits.Has(Own))
+	set(unconfirmed, d.Unconfirmed() && traits.Has(Own))
 	set(actionTrait(d), d.Planned)
 	return traits
 }

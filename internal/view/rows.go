@@ -148,7 +148,7 @@ func DocumentPath(path model.Path) (document model.Path, inside bool) {
 func isReset(d *model.Diff) bool {
 	comesWithReplacement := d.Planned && d.Action == model.Replace && !d.Replaces()
 	recomputed := d.KnockOn() && d.Desired.Unknown()
-	return comesWithReplacement && d.Doubt != model.MayHideEdit && (recomputed || onlyBlanks(d))
+	return comesWithReplacement && !d.MayHideEdit && (recomputed || onlyBlanks(d))
 }
 
 // onlyBlanks reports whether the provider merely trades one blank for another, such as "" for null.

@@ -42,7 +42,7 @@ func Propose(d apply.Decisions, opts Options) model.Proposal {
 	root := d.Root
 	selection := d.Selection(root.Schemas)
 	plain := selection.Plain()
-	w := writer{root: root, script: script{comments: slices.Concat(d.Notes, selection.Cautions(d.Choices))}, dir: root.Dir}
+	w := writer{root: root, script: script{comments: slices.Concat(d.GuessNotes(), d.Notes, selection.Cautions(d.Choices))}, dir: root.Dir}
 	if root.Options().Dir == "" && !rootmodule.HasConfiguration(root.Dir) {
 		w.dir = "."
 	}

@@ -11,13 +11,7 @@ import (
 // diff, and an --ignore for each ignored one that would otherwise come along with those.
 func selectorsFor(d apply.Decisions) *model.Selection {
 	var selection model.Selection
-	accepted, planned := map[model.Address][]model.Selector{}, map[model.DiffID]bool{}
-	for i := range d.Root.Diffs {
-		planned[d.Root.Diffs[i].ID] = d.Root.Diffs[i].Planned
-	}
-	follows := func(diff *model.Diff) bool {
-		return diff.KnockOn() && !slices.ContainsFunc(diff.CausedBy, func(id model.DiffID) bool { return !planned[id] })
-	}
+	accepted, follows := map[model.Address][]model.Selector{}, model.FollowsCauses(d.Root.Diffs)
 	for i := range d.Root.Diffs {
 		if diff := &d.Root.Diffs[i]; diff.Planned && d.Of[i] != model.Ignore && !follows(diff) {
 			selector := exactSelector(diff)

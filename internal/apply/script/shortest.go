@@ -19,12 +19,12 @@ func shortestSelection(d apply.Decisions) *model.Selection {
 			applied.add(diff, d.Choices[diff.ID], model.Accept)
 		}
 	}
-	byIgnoring := &model.Selection{Accept: applied.named, Ignore: slices.Concat(cover(model.Ignore, ignored.needed, applied.all), ignored.named)}
+	byIgnoring := &model.Selection{Accept: applied.named, Ignore: slices.Concat(cover(ignored.needed, applied.all), ignored.named)}
 	if len(applied.named) > 0 {
 		everything, _ := model.ParseSelector("address:*")
 		byIgnoring.Accept = append([]model.Selector{everything}, applied.named...)
 	}
-	byAccepting := &model.Selection{Accept: slices.Concat(cover(model.Accept, applied.needed, ignored.needed), applied.named), Ignore: ignored.named}
+	byAccepting := &model.Selection{Accept: slices.Concat(cover(applied.needed, ignored.needed), applied.named), Ignore: ignored.named}
 
 	best := selectorsFor(d)
 	for _, candidate := range []*model.Selection{byAccepting, byIgnoring} {
@@ -46,7 +46,7 @@ type sortedDiffs struct {
 func (s *sortedDiffs) add(d *model.Diff, choice model.Choice, decision model.Decision) {
 	s.all = append(s.all, d)
 	ruled := d.Ruling.Standing == model.Holds
-	answers := d.Ruling.Standing == model.Asks || d.Doubt == model.Disputed
+	answers := d.Asks(model.Choice{}, model.Undecided)
 	switch {
 	case ruled && decision == model.Ignore:
 	case d.KnockOn() && choice.Decision != decision:
@@ -57,8 +57,8 @@ func (s *sortedDiffs) add(d *model.Diff, choice model.Choice, decision model.Dec
 	}
 }
 
-// cover returns selectors that give the decision to all of the wanted diffs and to none of the others, the widest first.
-func cover(decision model.Decision, wanted, others []*model.Diff) (selectors []model.Selector) {
+// cover returns selectors that match all of the wanted diffs and none of the others, the widest first.
+func cover(wanted, others []*model.Diff) (selectors []model.Selector) {
 	var candidates []string
 	matched, spoilt := map[string][]*model.Diff{}, map[string]bool{}
 	for _, d := range others {
@@ -81,9 +81,7 @@ func cover(decision model.Decision, wanted, others []*model.Diff) (selectors []m
 			continue
 		}
 		selector, err := model.ParseSelector(terms)
-		skipsDoubtful := decision == model.Ignore && selector.Has(model.OriginFacet)
-		decides := func(d *model.Diff) bool { return selector.Matches(d) && (!skipsDoubtful || !isDoubtful(d)) }
-		if err == nil && !slices.ContainsFunc(others, decides) {
+		if err == nil && !slices.ContainsFunc(others, selector.Matches) {
 			selectors = append(selectors, selector)
 			for _, d := range matched[terms] {
 				covered[d] = true
@@ -104,7 +102,7 @@ func generalizations(d *model.Diff) (all []string) {
 		return (&model.Diff{Address: address, Path: path}).Selector().Only(facet).String()
 	}
 	address := term(model.AddressFacet, d.Address, d.Path)
-	if origin := "origin:" + d.Origin.String(); !isDoubtful(d) {
+	if origin := "origin:" + d.Origin.String(); d.Or == 0 {
 		all = append(all, origin, address, address+" "+origin)
 	} else {
 		all = append(all, address)
@@ -117,9 +115,6 @@ func generalizations(d *model.Diff) (all []string) {
 	}
 	return append(all, address+" "+term(model.PathFacet, d.Address, model.AttributePath(d.Path.Attribute())), term(model.PathFacet, d.Address, d.Path))
 }
-
-// isDoubtful reports whether a diff may be a real change, so that ignoring its whole origin skips it.
-func isDoubtful(d *model.Diff) bool { return d.Origin == model.Normalization && !d.Certain }
 
 func length(s *model.Selection) (characters int) {
 	for _, selector := range slices.Concat(s.Accept, s.Ignore) {
@@ -136,7 +131,7 @@ func decidesAlike(s *model.Selection, d apply.Decisions) bool {
 		return false
 	}
 	same, err := apply.Decide(d.Root, choices)
-	if err != nil {
+	if err != nil || len(same.Questions) > 0 {
 		return false
 	}
 	for i := range review.Diffs {

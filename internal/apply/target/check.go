@@ -81,7 +81,8 @@ func surprise(change *model.Change, qualifier, evidence string) model.Diff {
 	}
 	return model.Diff{
 		ID: model.NewDiffID("", change.Address, qualifier, model.Path{}), Address: change.Address, Deposed: change.Deposed,
-		Action: change.Action, Origin: model.Edit, Certain: true, Planned: change.Action != model.NoOp, Evidence: evidence,
+		Action: change.Action, Planned: change.Action != model.NoOp,
+		Verdict:  model.Verdict{Origin: model.Edit, Certain: true, By: model.ByPlan, Evidence: evidence},
 		Previous: change.Live, Live: change.Live, Desired: change.Desired,
 	}
 }

@@ -149,7 +149,7 @@ func (l leafCheck) reportStep(step align.Difference, origin model.Origin, format
 	}
 	l.report(model.Diff{
 		ID: model.NewDiffID("", l.now.Address, "", step.Path), Address: l.now.Address, Path: step.Path,
-		Action: l.now.Action, Origin: origin, Certain: true, Planned: true, Previous: step.From, Live: step.From, Desired: step.To,
-		Evidence: fmt.Sprintf(format, first.Brief(valueWidth), second.Brief(valueWidth)),
+		Action: l.now.Action, Planned: true, Previous: step.From, Live: step.From, Desired: step.To,
+		Verdict: model.Verdict{Origin: origin, Certain: true, By: model.ByPlan, Evidence: fmt.Sprintf(format, first.Brief(valueWidth), second.Brief(valueWidth))},
 	})
 }

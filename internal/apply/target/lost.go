@@ -26,8 +26,8 @@ func (c *checker) reportSkippedConditions(plan *model.Plan) {
 			checkBlocks = append(checkBlocks, condition.Name)
 		default:
 			c.report(model.Diff{
-				ID: model.DiffID(condition.Name + " (condition):"), Address: condition.Address, Action: model.NoOp, Origin: model.Edit, Certain: true,
-				Evidence: "Its preconditions and postconditions would not be checked: " + becauseOfTargets + ". Accept that, or go on without them.",
+				ID: model.DiffID(condition.Name + " (condition):"), Address: condition.Address, Action: model.NoOp,
+				Verdict: model.Verdict{Origin: model.Edit, Certain: true, By: model.ByPlan, Evidence: "Its preconditions and postconditions would not be checked: " + becauseOfTargets + ". Accept that, or go on without them."},
 			})
 		}
 	}

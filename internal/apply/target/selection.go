@@ -186,7 +186,7 @@ func (s *Selection) NeedsProof() bool {
 	})
 }
 
-func mayHideEdit(d *model.Diff) bool { return d.Doubt == model.MayHideEdit }
+func mayHideEdit(d *model.Diff) bool { return d.MayHideEdit }
 
 func (s *Selection) shape(address model.Address) *model.Shape { return s.in.Schemas[address.Type()] }
 
