@@ -20,13 +20,13 @@ func stack(t *testing.T) *model.Review {
 		d.ID, d.Path, d.Planned = model.DiffID(id), model.AttributePath(path), true
 		review.Diffs = append(review.Diffs, d)
 	}
-	add("a.web:size", model.Diff{Origin: model.Edit})
-	add("a.web:image", model.Diff{Origin: model.Drift})
-	add("a.web:version", model.Diff{Origin: model.Edit, CausedBy: []model.DiffID{"a.web:size", "a.web:image"}})
-	add("a.dns:target", model.Diff{Origin: model.Edit, CausedBy: []model.DiffID{"a.web:size"}})
-	add("a.db:ruled", model.Diff{Origin: model.Drift, Ruling: model.Ruling{Standing: model.Holds}})
-	add("a.db:asked", model.Diff{Origin: model.Edit, Ruling: model.Ruling{Standing: model.Asks}})
-	add("a.db:maybe", model.Diff{Origin: model.Normalization})
+	add("a.web:size", model.Diff{Verdict: model.Verdict{Origin: model.Edit}})
+	add("a.web:image", model.Diff{Verdict: model.Verdict{Origin: model.Drift}})
+	add("a.web:version", model.Diff{Verdict: model.Verdict{Origin: model.Edit}, CausedBy: []model.DiffID{"a.web:size", "a.web:image"}})
+	add("a.dns:target", model.Diff{Verdict: model.Verdict{Origin: model.Edit}, CausedBy: []model.DiffID{"a.web:size"}})
+	add("a.db:ruled", model.Diff{Verdict: model.Verdict{Origin: model.Drift}, Ruling: model.Ruling{Standing: model.Holds}})
+	add("a.db:asked", model.Diff{Verdict: model.Verdict{Origin: model.Edit}, Ruling: model.Ruling{Standing: model.Asks}})
+	add("a.db:maybe", model.Diff{Verdict: model.Verdict{Origin: model.Normalization, Or: model.SetOf(model.Edit)}})
 	return review
 }
 

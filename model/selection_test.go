@@ -5,51 +5,117 @@ import (
 	"testing"
 )
 
-func TestASelectionTreatsEachDoubtInItsOwnWay(t *testing.T) {
-	address, _ := ParseAddress("a.web")
-	diff := func(origin Origin, doubt Doubt, change func(*Diff)) Diff {
-		d := Diff{ID: "d", Address: address, Path: AttributePath("size"), Planned: true, Origin: origin, Doubt: doubt, Desired: NumberValue("1")}
-		if change != nil {
-			change(&d)
-		}
-		return d
+// guess returns a planned diff at a.NAME with a best guess and other possible origins. With no other, it is proven.
+func guess(name string, origin Origin, others ...Origin) Diff {
+	address, _ := ParseAddress("a." + name)
+	path := AttributePath("size")
+	return Diff{
+		ID: NewDiffID("", address, "", path), Address: address, Path: path, Action: Update, Planned: true, Desired: NumberValue("1"),
+		Verdict: Verdict{Origin: origin, Certain: len(others) == 0, By: ByPlan, Or: SetOf(others...)},
 	}
-	asked := func(d *Diff) { d.Ruling = Ruling{Standing: Asks, Rule: &Rule{}} }
-	on := func(side Side) func(*Diff) { return func(d *Diff) { d.Cause = &Cause{Side: side} } }
+}
+
+// outcomes says what a selection does with each diff. A question is "ask", followed by its best guess.
+func outcomes(t *testing.T, s Selection, diffs ...Diff) string {
+	t.Helper()
+	review := &Review{Diffs: diffs, Base: "main"}
+	choices, err := review.Choose(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	words := map[Decision]string{Undecided: "apply", Accept: "apply", Ignore: "keep"}
+	var all []string
+	for i, decision := range review.Decide(choices) {
+		all = append(all, words[decision])
+		for _, q := range review.Questions(choices) {
+			if q.ID == diffs[i].ID {
+				all[i] = "ask:" + words[q.Guess]
+			}
+		}
+	}
+	return strings.Join(all, " ")
+}
+
+func TestASelectionAsksWhereItWouldTreatThePossibleOriginsDifferently(t *testing.T) {
+	ruled := func(d Diff) Diff { d.Ruling = Ruling{Standing: Asks, Rule: &Rule{}}; return d }
+	on := func(side Side, d Diff) Diff { d.Cause = &Cause{Side: side}; return d }
+	edit, drift := guess("web", Edit, Drift, Conflict), guess("web", Drift, Edit, Conflict)
+	secret := guess("web", Conflict, Drift)
+	secret.Certain = true
 	for _, c := range []struct {
 		diff                 Diff
 		accept, ignore, want string
 	}{
-		{diff(Drift, NeverAsked, nil), "", "origin:drift", "ignore"},
-		{diff(Edit, Unconfirmed, nil), "", "origin:drift", "undecided"},
-		{diff(Edit, Disputed, nil), "", "", "undecided"},
-		{diff(Edit, Disputed, nil), "", "origin:drift", "asks"},
-		{diff(Edit, Disputed, nil), "origin:config", "", "asks"},
-		{diff(Conflict, Disputed, nil), "origin:config", "", "ignore"},
-		{diff(Edit, Disputed, nil), "", "origin:drift type:other;address:a.web path:size", "ignore"},
-		{diff(Edit, Disputed, nil), "address:a.web path:size", "origin:drift", "accept"},
-		{diff(Edit, Disputed, on(OnBranch)), "edit:branch", "", "asks"},
-		{diff(Drift, NeverAsked, asked), "", "origin:drift", "the rule asks"},
-		{diff(Drift, NeverAsked, asked), "origin:config", "", "the rule asks"},
-		{diff(Drift, NeverAsked, asked), "", "path:size", "ignore"},
-		{diff(Edit, NoDoubt, on(OnBranch)), "edit:branch", "", "accept"},
-		{diff(Edit, NoDoubt, on(OnBase)), "edit:branch", "", "ignore"},
-		{diff(Drift, NoDoubt, on(Behind)), "edit:branch;edit:base", "", "ignore"},
-		{diff(Edit, Unconfirmed, nil), "edit:branch", "", "ignore"},
+		{edit, "", "", "apply"},
+		{drift, "", "", "apply"},
+		{edit, "", "origin:drift", "ask:apply"},
+		{drift, "", "origin:drift", "ask:keep"},
+		{edit, "origin:config", "", "ask:apply"},
+		{edit, "", "origin:normalization", "apply"},
+		{edit, "", "origin:drift,config,conflict", "keep"},
+		{edit, "", "address:a.web", "keep"},
+		{edit, "", "origin:drift;address:a.web path:size", "keep"},
+		{guess("web", Edit), "", "origin:drift", "apply"},
+		{guess("web", Drift), "", "origin:drift", "keep"},
+		{guess("web", Conflict), "", "origin:drift", "apply"},
+		{guess("web", Conflict, Drift), "origin:config", "", "keep"},
+		{guess("web", Normalization, Drift), "", "origin:drift", "keep"},
+		{guess("web", Normalization, Edit), "", "origin:normalization", "apply"},
+		{secret, "", "origin:drift", "ask:apply"},
+		{ruled(drift), "", "", "ask:keep"},
+		{ruled(edit), "", "", "ask:apply"},
+		{ruled(drift), "", "origin:drift", "ask:keep"},
+		{ruled(drift), "", "path:size", "keep"},
+		{ruled(drift), "path:size", "", "apply"},
+		{on(OnBranch, edit), "edit:branch", "", "ask:apply"},
+		{on(OnBranch, guess("web", Edit)), "edit:branch", "", "apply"},
+		{on(OnBase, guess("web", Edit)), "edit:branch", "", "keep"},
+		{on(Behind, drift), "", "", "ask:apply"},
+		{on(Behind, drift), "", "edit:behind", "keep"},
+		{on(Behind, drift), "edit:behind", "", "apply"},
+		{on(Behind, drift), "edit:branch;edit:base", "", "keep"},
 	} {
-		other := Diff{ID: "other", Origin: Drift}
-		other.Address, _ = ParseAddress("other.x")
-		review := &Review{Diffs: []Diff{c.diff, other}, Base: "main"}
-		choices, err := review.Choose(Selection{Accept: selectorsIn(t, c.accept), Ignore: selectorsIn(t, c.ignore)})
-		decisions := review.Decide(choices)
-		got := decisions[0].String()
-		if len(review.Questions(decisions)) > 0 {
-			got = "the rule asks"
-		} else if choices["d"].Asks {
-			got = "asks"
+		if got := outcomes(t, Selection{Accept: selectorsIn(t, c.accept), Ignore: selectorsIn(t, c.ignore)}, c.diff); got != c.want {
+			t.Errorf("%s or %v, --accept %q --ignore %q: got %s, want %s", c.diff.Origin, c.diff.Or.List(), c.accept, c.ignore, got, c.want)
 		}
-		if err != nil || got != c.want {
-			t.Errorf("%s with doubt %d, --accept %q --ignore %q: got %s, %v; want %s", c.diff.Origin, c.diff.Doubt, c.accept, c.ignore, got, err, c.want)
+	}
+}
+
+func TestAnAnswerSettlesItsOwnDiffAlone(t *testing.T) {
+	diffs := []Diff{guess("asked", Edit, Drift), guess("open", Drift, Edit), guess("edited", Edit), guess("drifted", Drift)}
+	drift, answer := selectorsIn(t, "origin:drift"), selectorsIn(t, diffs[0].Answer().String())
+	for want, s := range map[string]Selection{
+		"ask:apply ask:keep apply keep": {Ignore: drift},
+		"apply ask:keep apply keep":     {Ignore: drift, Accept: answer},
+		"keep ask:keep apply keep":      {Ignore: append(answer, drift...)},
+		"apply apply apply keep":        {Ignore: drift, Accept: selectorsIn(t, "is:question")},
+		"apply apply apply apply":       {Ignore: answer},
+	} {
+		if got := outcomes(t, s, diffs...); got != want {
+			t.Errorf("%v: got %s, want %s", s, got, want)
+		}
+	}
+}
+
+func TestTheTreatmentOfEachVerdict(t *testing.T) {
+	with := func(d Diff, change func(*Diff)) Diff { change(&d); return d }
+	byGit := func(d *Diff) { d.By = ByGit }
+	for reason, c := range map[string]struct {
+		diff Diff
+		want Treatment
+	}{
+		"a proven edit":                {guess("a", Edit), AnEdit},
+		"a proven conflict":            {guess("a", Conflict), AnEdit},
+		"proven drift":                 {guess("a", Drift), NotAnEdit},
+		"drift or normalization":       {guess("a", Normalization, Drift), NotAnEdit},
+		"what the plan leaves alone":   {with(guess("a", Edit, Drift), func(d *Diff) { d.Planned = false }), NotAnEdit},
+		"an edit for want of evidence": {guess("a", Edit, Drift), Unproven},
+		"what no commit asked for":     {with(guess("a", Drift, Edit), byGit), Unproven},
+		"a knock-on that may hide one": {with(guess("a", Drift), func(d *Diff) { d.MayHideEdit = true }), Unproven},
+		"an edit that git speaks for":  {with(guess("a", Edit, Drift), byGit), Suspected},
+	} {
+		if got := c.diff.Treatment(); got != c.want {
+			t.Errorf("%s: got %d, want %d", reason, got, c.want)
 		}
 	}
 }
@@ -61,11 +127,11 @@ func TestTheEditTermNeedsABase(t *testing.T) {
 }
 
 func TestAcceptingDriftAsksAboutAKnockOnThatMayHideAnEdit(t *testing.T) {
-	cause, reader := Diff{ID: "cause", Origin: Drift, Planned: true}, Diff{ID: "reader", Origin: Drift, Planned: true, Doubt: MayHideEdit, CausedBy: []DiffID{"cause"}}
-	reader.Address, _ = ParseAddress("a.reader")
+	cause, reader := guess("cause", Drift), guess("reader", Drift)
+	reader.Certain, reader.MayHideEdit, reader.CausedBy = false, true, []DiffID{cause.ID}
 	review := &Review{Diffs: []Diff{cause, reader}}
 	for accept, asks := range map[string]bool{"origin:drift": true, "origin:drift;origin:config": false, "origin:config": false} {
-		if choices, _ := review.Choose(Selection{Accept: selectorsIn(t, accept)}); choices["reader"].Asks != asks {
+		if choices, _ := review.Choose(Selection{Accept: selectorsIn(t, accept)}); choices[reader.ID].Asks != asks {
 			t.Errorf("--accept %s: %+v", accept, choices)
 		}
 	}

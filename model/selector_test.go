@@ -17,7 +17,7 @@ func selector(t *testing.T, text string) model.Selector {
 }
 
 func diffAt(a model.Address, p model.Path) *model.Diff {
-	return &model.Diff{ID: model.NewDiffID("", a, "", p), Address: a, Path: p, Action: model.Update, Origin: model.Drift}
+	return &model.Diff{ID: model.NewDiffID("", a, "", p), Address: a, Path: p, Action: model.Update, Verdict: model.Verdict{Origin: model.Drift}}
 }
 
 func TestSelectorTerms(t *testing.T) {

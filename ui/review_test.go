@@ -259,7 +259,7 @@ func TestRulesAreListedEditedAndRemoved(t *testing.T) {
 
 func TestHistoryArrivesAfterTheFirstScreen(t *testing.T) {
 	unconfirmed := func(d model.Diff) model.Diff {
-		d.Certain, d.Doubt = false, model.Unconfirmed
+		d.Certain, d.Or = false, model.SetOf(model.Drift)
 		return d
 	}
 	caused := func(d model.Diff, cause model.Cause) model.Diff {

@@ -167,8 +167,8 @@ func text(s string) model.Value { return model.StringValue(s) }
 
 func newDiff(origin model.Origin, address, path string, previous, live, desired model.Value) model.Diff {
 	d := model.Diff{
-		Origin: origin, Action: model.Update, Certain: true, Planned: true,
-		Previous: previous, Live: live, Desired: desired, Evidence: "It is " + origin.String() + ".",
+		Verdict: model.Verdict{Origin: origin, Certain: true, By: model.ByPlan, Evidence: "It is " + origin.String() + "."},
+		Action:  model.Update, Planned: true, Previous: previous, Live: live, Desired: desired,
 	}
 	var addressErr, pathErr error
 	d.Address, addressErr = model.ParseAddress(address)

@@ -14,10 +14,10 @@ func TestWhatAReplacementStartsFrom(t *testing.T) {
 		return parsed.MarkSensitive()
 	}
 	drift := func(name string, previous, live, desired model.Value) model.Diff {
-		return model.Diff{Path: model.AttributePath(name), Origin: model.Drift, Certain: true, Previous: previous, Live: live, Desired: desired}
+		return model.Diff{Path: model.AttributePath(name), Verdict: model.Verdict{Origin: model.Drift, Certain: true}, Previous: previous, Live: live, Desired: desired}
 	}
-	as := func(origin model.Origin, certain bool, memory model.Memory, d model.Diff) model.Diff {
-		d.Origin, d.Certain, d.Memory = origin, certain, memory
+	as := func(origin model.Origin, certain bool, by model.Source, d model.Diff) model.Diff {
+		d.Origin, d.Certain, d.By = origin, certain, by
 		return d
 	}
 	digest := drift("image", text("sha256:ab"), text("sha256:ab"), text("app:v2"))
@@ -36,18 +36,18 @@ func TestWhatAReplacementStartsFrom(t *testing.T) {
 		"an element that was detached":        {detached, liveValue},
 		"a secret that was added outside":     {drift("password", text("p"), text("p"), none), liveValue},
 		"a secret seen to be rotated":         {drift("password", text("p"), text("q"), text("p")), liveValue},
-		"an ignored edit of a digest":         {as(model.Edit, true, model.Edited, digest), liveValue},
-		"an ignored edit that adds a secret":  {as(model.Edit, true, model.Edited, withheld), liveValue},
-		"certain normalization":               {as(model.Normalization, true, model.Unrecorded, digest), configuredValue},
-		"a rewrite that the baseline knows":   {as(model.Normalization, false, model.Rewritten, digest), configuredValue},
+		"an ignored edit of a digest":         {as(model.Edit, true, model.ByBaseline, digest), liveValue},
+		"an ignored edit that adds a secret":  {as(model.Edit, true, model.ByBaseline, withheld), liveValue},
+		"certain normalization":               {as(model.Normalization, true, model.ByPlan, digest), configuredValue},
+		"a rewrite that the baseline knows":   {as(model.Normalization, false, model.ByBaseline, digest), configuredValue},
 		"a secret that is never returned":     {withheld, configuredValue},
 		"one that is returned as stars":       {drift("token", text("****"), text("****"), text("k")), configuredValue},
 		"one inside a sensitive map":          {drift("parameters", name, name, both), configuredValue},
-		"a digest that may be of another tag": {as(model.Normalization, false, model.Unrecorded, digest), cannotTell},
+		"a digest that may be of another tag": {as(model.Normalization, false, model.ByPlan, digest), cannotTell},
 		"a missing value that is no secret":   {drift("note", none, none, text("n")), cannotTell},
 		"a secret that may have been revoked": {drift("password", text("p"), none, text("p")), cannotTell},
 		"a secret that may be a hash":         {drift("password", text("9f86"), text("9f86"), text("p")), cannotTell},
-		"a missing secret with no evidence":   {as(model.Edit, false, model.Unrecorded, withheld), cannotTell},
+		"a missing secret with no evidence":   {as(model.Edit, false, model.ByPlan, withheld), cannotTell},
 	} {
 		if got := startingValueOf(&test.diff); got != test.want {
 			t.Errorf("%s: got %d, want %d", reason, got, test.want)

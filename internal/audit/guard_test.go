@@ -34,7 +34,7 @@ func TestGuards(t *testing.T) {
 		stored := configtest.Value(c.stored)
 		plan := &model.Plan{Changes: []model.Change{{Address: configtest.Address("g.g"), Action: c.action, Live: stored, Desired: stored}}}
 		root, image := &rootmodule.Root{Plan: plan, Sources: sources, Config: eval.New(sources, plan)}, model.AttributePath("image")
-		if got := guardOf(root, changesOf(plan), &model.Diff{Address: configtest.Address("x.a"), Path: image}, image); got.IsZero() == c.covers {
+		if got := guardOf(root, model.ByAddress(plan.Changes), &model.Diff{Address: configtest.Address("x.a"), Path: image}, image); got.IsZero() == c.covers {
 			t.Errorf("%s: got %q", c.reason, got)
 		}
 	}

@@ -39,6 +39,8 @@ func (b *bench) Setting(model.Address, model.Path) model.Setting {
 	return model.Setting{Value: model.UnknownValue()}
 }
 
+func (b *bench) OnPreviousState() model.Config { return nil }
+
 func (b *bench) Declaration(model.Block) (model.Declaration, bool) {
 	return model.Declaration{IgnoreChanges: b.ignored}, true
 }
@@ -116,7 +118,7 @@ func (b *bench) shows(change model.Change, want string) {
 func describe(recording baseline.Recording) string {
 	var got []string
 	for _, v := range recording.Diffs {
-		if doubt := map[bool]string{false: "?"}[v.Certain || v.Doubt == model.Unconfirmed]; v.Planned {
+		if doubt := map[bool]string{false: "?"}[v.Certain || v.Unconfirmed()]; v.Planned {
 			got = append(got, strings.TrimSpace(fmt.Sprintf("%s %s%s %s", v.Path, v.Origin, doubt, strings.TrimSuffix(v.Ruling.Standing.String(), model.Unruled.String()))))
 		}
 	}

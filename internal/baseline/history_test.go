@@ -238,7 +238,7 @@ func (w *world) decide(verdicts []baseline.Decided) map[cell]outcome {
 		o := outcome{applied: v.Ruling.Standing != model.Holds, asked: v.Ruling.Standing == model.Asks}
 		switch {
 		case o.asked:
-			if v.Memory == baseline.MaybeFailed {
+			if v.By == model.ByBaseline && !v.Certain {
 				w.doubts++
 			} else if !slices.ContainsFunc(inside, func(c cell) bool { return w.halfRemoved[c] }) {
 				w.questions++
@@ -251,7 +251,7 @@ func (w *world) decide(verdicts []baseline.Decided) map[cell]outcome {
 			o.applied, o.left = false, true
 		}
 		v.Applied = o.applied
-		w.note("  ", v.ID, " ", v.Origin, " ", v.Ruling.Standing, " memory ", v.Memory, fmt.Sprintf(" %+v", o))
+		w.note("  ", v.ID, " ", v.Origin, " ", v.Ruling.Standing, " by ", v.By, fmt.Sprintf(" %+v", o))
 		for _, c := range inside {
 			outcomes[c] = o
 		}

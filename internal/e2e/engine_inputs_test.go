@@ -107,7 +107,7 @@ func TestAWrapperThatHidesChangesAndInputSkipsNoApproval(t *testing.T) {
 
 		s.Tfsift("init").Exits(0)
 		for _, note := range []string{"second", "third"} {
-			s.Shell(`echo yes | $TF apply -var note=`+note).Exits(0).Omits("Warning")
+			s.Shell(`echo yes | $TF apply -var note=` + note).Exits(0).Omits("Warning")
 			wantWeb(t, s, 8, note)
 		}
 	})

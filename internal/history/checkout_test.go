@@ -166,7 +166,7 @@ func TestNothingOfAnOldCommitButItsNamesIsShown(t *testing.T) {
 	repo.Commit("main", "Rotate \x1b[2J\n\nIt was old-password.", mainTF(thing("a", `text = "new"`)), first)
 	edit := plan{objects: []object{{"fake_thing.a", `{"text": "other"}`, "", `{"text": "new"}`}}}
 	d := classify(t, edit, rootmodule.Options{Dir: checkOut(t, &repo, "main")}).Diffs[0]
-	if shown := fmt.Sprint(d.Trail, d.Hint, *d.Cause); strings.Contains(shown, "old-password") || d.Cause.Subject != model.Printable("Rotate \x1b[2J") || d.Cause.Author != gittest.Author {
+	if shown := fmt.Sprint(d.Evidence, d.Hint, *d.Cause); strings.Contains(shown, "old-password") || d.Cause.Subject != model.Printable("Rotate \x1b[2J") || d.Cause.Author != gittest.Author {
 		t.Error(shown)
 	}
 }

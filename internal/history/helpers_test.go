@@ -133,10 +133,9 @@ func classify(t testing.TB, p plan, opts rootmodule.Options) *rootmodule.Root {
 
 // verdicts describes each planned diff, as in "config var.size prod.tfvars:1 @2" or "drift? never asked". After @ stands the commit's subject.
 func verdicts(root *rootmodule.Root) string {
-	doubts := map[model.Doubt]string{model.Unconfirmed: "unconfirmed", model.NeverAsked: "never asked", model.Disputed: "disputed"}
 	var all []string
 	for _, d := range root.Diffs {
-		words := []string{d.Origin.String(), doubts[d.Doubt]}
+		words := []string{d.Origin.String(), doubt(&d)}
 		if !d.Certain {
 			words[0] += "?"
 		}
@@ -148,6 +147,21 @@ func verdicts(root *rootmodule.Root) string {
 		}
 	}
 	return strings.Join(all, "; ")
+}
+
+// doubt names what keeps a verdict from being proven.
+func doubt(d *model.Diff) string {
+	switch {
+	case d.Certain || d.Behind() || d.Or == 0:
+		return ""
+	case d.Unconfirmed():
+		return "unconfirmed"
+	case d.Origin == model.Drift && d.By == model.ByGit:
+		return "never asked"
+	case d.Treatment() == model.Suspected:
+		return "disputed"
+	}
+	return ""
 }
 
 // thing returns the block of fake_thing.NAME, with one argument on each line from the second on.

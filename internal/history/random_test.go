@@ -236,7 +236,7 @@ func (r review) check(d *model.Diff) string {
 		fail("nobody edited it")
 	case d.Certain && !edited:
 		return "limit: a rollback outside, taken for an edit"
-	case d.Doubt == model.NeverAsked && edited && !drifted && wasAppliedHere:
+	case doubt(d) == "never asked" && edited && !drifted && wasAppliedHere:
 		fail("an edit is taken for drift")
 	}
 	verdict := map[bool]string{true: "certain " + d.Origin.String(), false: "uncertain " + d.Origin.String()}[d.Certain]

@@ -1,7 +1,6 @@
 package origin_test
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/tfsift/tfsift/internal/baseline"
@@ -50,22 +49,10 @@ func TestBaselineCorrectsWhatAPlanShows(t *testing.T) {
 	} {
 		in := input(t, "", test.change)
 		in.Baseline = test.records
-		if diffs := expect(t, in, ":v "+test.want); diffs[0].Memory != test.memory {
-			t.Errorf("the memory of %v is %v, want %v", test.change, diffs[0].Memory, test.memory)
+		d := expect(t, in, ":v "+test.want)[0]
+		if got := test.records.Recall(&test.change, &d); got != test.memory {
+			t.Errorf("the memory of %v is %v, want %v", test.change, got, test.memory)
 		}
-	}
-}
-
-func TestADiffKeepsTheOpinionsThatWereOverruled(t *testing.T) {
-	absorbed := inPlace("acme_thing.a", `{v: 8}`, "=", `{v: 3}`)
-	in := input(t, "", absorbed)
-	in.Baseline = baselineAfter(t, inPlace("acme_thing.a", `{v: 3}`, `{v: 8}`, `{v: 3}`), model.Ignore, absorbed)
-	var trail []string
-	for _, opinion := range expect(t, in, ":v drift")[0].Trail {
-		trail = append(trail, opinion.Source+": "+opinion.Origin.String())
-	}
-	if want := []string{"the three values: config", "the baseline: drift"}; !slices.Equal(trail, want) {
-		t.Errorf("the trail is %q, want %q", trail, want)
 	}
 }
 
@@ -82,7 +69,7 @@ func TestIgnoreChangesByPositionReachesANamedItem(t *testing.T) {
 	// Had the live 50 been recorded as configured, the 10 would now be a proven edit.
 	in := input(t, "", inPlace("acme_thing.a", live, "=", `{disk: [{name: data, size: 10}]}`))
 	in.Baseline = records
-	if d := classifier(t, in).Diffs()[0]; d.Memory != baseline.Unrecorded {
-		t.Errorf("the baseline says %v of %s", d.Memory, d.ID)
+	if d := classifier(t, in).Diffs()[0]; d.Certain {
+		t.Errorf("%s is proven: %s", d.ID, d.Evidence)
 	}
 }

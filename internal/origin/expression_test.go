@@ -28,7 +28,7 @@ func describeReader(diffs []model.Diff, at string) (summary string) {
 	for _, d := range diffs {
 		switch {
 		case d.Address.String() != at:
-		case d.Doubt == model.MayHideEdit:
+		case d.MayHideEdit:
 			summary += "may hide an edit; "
 		case d.KnockOn():
 			summary += "knock-on; "

@@ -118,7 +118,7 @@ func verdict(d model.Diff) string {
 	for _, flag := range []struct {
 		set  bool
 		text string
-	}{{!d.Certain && d.Doubt != model.Unconfirmed, "?"}, {!d.Planned, " unplanned"}, {d.ForcesReplacement, " forces"}, {d.Bookkeeping, " bookkeeping"}} {
+	}{{!d.Certain && !d.Unconfirmed(), "?"}, {!d.Planned, " unplanned"}, {d.ForcesReplacement, " forces"}, {d.Bookkeeping, " bookkeeping"}} {
 		if flag.set {
 			line += flag.text
 		}

@@ -23,8 +23,8 @@ func must[T any](value T, err error) T {
 func drift(address, path string, edits ...func(*model.Diff)) model.Diff {
 	d := model.Diff{
 		Address: must(model.ParseAddress(address)), Path: must(model.ParsePath(path)),
-		Action: model.Update, Origin: model.Drift, Certain: true, Planned: true,
-		Previous: str("old"), Live: str("new"), Desired: str("old"), Evidence: "Changed outside.",
+		Action: model.Update, Planned: true, Verdict: model.Verdict{Origin: model.Drift, Certain: true, By: model.ByPlan, Evidence: "Changed outside."},
+		Previous: str("old"), Live: str("new"), Desired: str("old"),
 	}
 	for _, edit := range edits {
 		edit(&d)

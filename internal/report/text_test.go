@@ -106,7 +106,7 @@ func TestHistoryGroupsByCauseAndPutsWhatIsBehindFirst(t *testing.T) {
 	resize := &model.Cause{File: "prod.tfvars", Line: 3, Name: "var.size", Commit: "1a2b3c4d5e", Author: "Ann", Subject: "Resize", Side: model.OnBranch}
 	review := &model.Review{Base: "main", ToConfirm: "A full clone would confirm them.", Diffs: []model.Diff{
 		drift("x_vm.a", "size", func(d *model.Diff) { d.Origin, d.Cause = model.Edit, resize }),
-		drift("x_db.b", "name", func(d *model.Diff) { d.Origin, d.Certain, d.Doubt = model.Edit, false, model.Unconfirmed }),
+		drift("x_db.b", "name", func(d *model.Diff) { d.Origin, d.Certain, d.Or = model.Edit, false, model.SetOf(model.Drift) }),
 		drift("x_disk.c", "bytes", func(d *model.Diff) { d.Origin, d.Cause = model.Edit, resize }),
 		drift("x_net.d", "range"),
 		drift("x_job.e", "cron", func(d *model.Diff) {
@@ -148,7 +148,7 @@ func TestTextNamesEveryObjectOfARow(t *testing.T) {
 func TestAKnockOnThatMayHideAnEditIsNotFoldedAway(t *testing.T) {
 	cause := drift("x_net.a", "range", func(d *model.Diff) { d.Ruling = model.Ruling{Standing: model.Holds, Rule: &model.Rule{Name: "net"}} })
 	reader := drift("x_policy.b", "body", func(d *model.Diff) {
-		d.CausedBy, d.Certain, d.Doubt, d.Evidence = []model.DiffID{cause.ID}, false, model.MayHideEdit, "It may be edited too."
+		d.CausedBy, d.Certain, d.MayHideEdit, d.Evidence = []model.DiffID{cause.ID}, false, true, "It may be edited too."
 	})
 	got := render(t, Markdown, Report{Review: &model.Review{Diffs: []model.Diff{cause, reader}}})
 	if wantAll(t, got, "? It may be edited too.", guessLegend); strings.Contains(got, "<details>") || strings.Contains(got, "`x_policy.b` stays") {

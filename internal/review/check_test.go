@@ -7,7 +7,8 @@ import (
 )
 
 func TestWhatFailsCheckBesideARuledCause(t *testing.T) {
-	cause := model.Diff{ID: "cause", Origin: model.Drift, Certain: true, Planned: true, Ruling: model.Ruling{Standing: model.Holds, Rule: &model.Rule{}}}
+	drift := model.Verdict{Origin: model.Drift, Certain: true}
+	cause := model.Diff{ID: "cause", Verdict: drift, Planned: true, Ruling: model.Ruling{Standing: model.Holds, Rule: &model.Rule{}}}
 	follows := []model.DiffID{cause.ID}
 	for _, test := range []struct {
 		name string
@@ -15,11 +16,11 @@ func TestWhatFailsCheckBesideARuledCause(t *testing.T) {
 		// The three say whether it fails a plain check, one on config, and one on drift.
 		want [3]bool
 	}{
-		{"a proven knock-on", model.Diff{Origin: model.Drift, Certain: true, Planned: true, CausedBy: follows}, [3]bool{}},
-		{"one that may hide an edit", model.Diff{Origin: model.Drift, Planned: true, CausedBy: follows, Doubt: model.MayHideEdit}, [3]bool{true, true, false}},
-		{"a counter", model.Diff{Origin: model.Drift, Certain: true, Bookkeeping: true}, [3]bool{}},
-		{"a zero that another replacement resets", model.Diff{Origin: model.Normalization, Planned: true, Action: model.Replace, CausedBy: []model.DiffID{"other"}},
-			[3]bool{true, false, false}},
+		{"a proven knock-on", model.Diff{Verdict: drift, Planned: true, CausedBy: follows}, [3]bool{}},
+		{"one that may hide an edit", model.Diff{Verdict: model.Verdict{Origin: model.Drift, MayHideEdit: true}, Planned: true, CausedBy: follows}, [3]bool{true, true, false}},
+		{"a counter", model.Diff{Verdict: drift, Bookkeeping: true}, [3]bool{}},
+		{"a zero that another replacement resets", model.Diff{Verdict: model.Verdict{Origin: model.Normalization}, Planned: true, Action: model.Replace,
+			CausedBy: []model.DiffID{"other"}}, [3]bool{true, false, false}},
 	} {
 		review := &model.Review{Diffs: []model.Diff{cause, test.diff}}
 		for i, failOn := range [][]model.Origin{nil, {model.Edit}, {model.Drift}} {

@@ -23,16 +23,21 @@ func text(s string) model.Value {
 
 func diffAt(address, path string, origin model.Origin, previous, live, desired string) model.Diff {
 	d := model.Diff{
-		Address: must(model.ParseAddress(address)), Path: must(model.ParsePath(path)), Action: model.Update, Origin: origin,
-		Certain: true, Planned: true, Previous: text(previous), Live: text(live), Desired: text(desired),
+		Address: must(model.ParseAddress(address)), Path: must(model.ParsePath(path)), Action: model.Update,
+		Verdict: model.Verdict{Origin: origin, Certain: true, By: model.ByPlan}, Planned: true, Previous: text(previous), Live: text(live), Desired: text(desired),
 	}
 	d.ID = model.NewDiffID("", d.Address, "", d.Path)
 	return d
 }
 
-func leaf(origin model.Origin, memory model.Memory, previous, live, desired string) model.Diff {
-	d := diffAt("t.a", `tags["k"]`, origin, previous, live, desired)
-	d.Memory = memory
+// leaf returns a diff whose origin is proven.
+func leaf(origin model.Origin, previous, live, desired string) model.Diff {
+	return diffAt("t.a", `tags["k"]`, origin, previous, live, desired)
+}
+
+// or returns d as a guess that leaves other origins open.
+func or(d model.Diff, others ...model.Origin) model.Diff {
+	d.Certain, d.Or = false, model.SetOf(others...)
 	return d
 }
 
@@ -43,15 +48,14 @@ func with(d model.Diff, change func(*model.Diff)) model.Diff {
 
 func TestJudge(t *testing.T) {
 	var (
-		drift     = leaf(model.Drift, model.Unrecorded, "a", "b", "a")
-		ambiguous = leaf(model.Edit, model.Unrecorded, "b", "b", "a")
-		edit      = leaf(model.Edit, model.Edited, "a", "a", "b")
-		unsure    = func(d *model.Diff) { d.Certain = false }
+		drift     = leaf(model.Drift, "a", "b", "a")
+		ambiguous = or(leaf(model.Edit, "b", "b", "a"), model.Drift, model.Conflict)
+		edit      = leaf(model.Edit, "a", "a", "b")
 		event     = func(origin model.Origin, action model.Action, previous, live, desired string) model.Diff {
 			return with(diffAt("t.a", "", origin, previous, live, desired), func(d *model.Diff) { d.Action = action })
 		}
 		causedBy = func(id model.DiffID) model.Diff {
-			return with(leaf(model.Edit, model.Unrecorded, "a", "a", "?"), func(d *model.Diff) { d.CausedBy = []model.DiffID{id} })
+			return with(leaf(model.Edit, "a", "a", "?"), func(d *model.Diff) { d.CausedBy = []model.DiffID{id} })
 		}
 	)
 	for _, c := range []struct {
@@ -60,30 +64,28 @@ func TestJudge(t *testing.T) {
 		diff             model.Diff
 		want             model.Standing
 	}{
-		{"desired is unknown", "path:tags", false, leaf(model.Drift, model.Unedited, "a", "b", "?"), model.Asks},
-		{"a proven edit to an unknown value", "path:tags", false, leaf(model.Edit, model.Edited, "a", "a", "?"), model.Lapsed},
-		{"the same, unproven", "path:tags", false, with(leaf(model.Edit, model.Edited, "a", "a", "?"), unsure), model.Asks},
-		{"the same, over an outside change", "path:tags", false, leaf(model.Conflict, model.EditedAgain, "b", "b", "?"), model.Asks},
-		{"absorbed, and not edited", "path:tags", false, leaf(model.Drift, model.Unedited, "b", "b", "a"), model.Holds},
+		{"desired is unknown", "path:tags", false, or(leaf(model.Conflict, "a", "b", "?"), model.Drift), model.Asks},
+		{"a proven edit to an unknown value", "path:tags", false, leaf(model.Edit, "a", "a", "?"), model.Lapsed},
+		{"the same, unproven", "path:tags", false, or(leaf(model.Edit, "a", "a", "?"), model.Edit, model.Conflict), model.Asks},
+		{"the same, over an outside change", "path:tags", false, with(leaf(model.Conflict, "b", "b", "?"), func(d *model.Diff) { d.Or = model.SetOf(model.Drift) }), model.Asks},
+		{"absorbed, and not edited", "path:tags", false, leaf(model.Drift, "b", "b", "a"), model.Holds},
 		{"edited", "path:tags", false, edit, model.Lapsed},
-		{"an edit that only state took", "path:tags", false, leaf(model.Edit, model.Edited, "b", "a", "b"), model.Lapsed},
+		{"an edit that only state took", "path:tags", false, leaf(model.Edit, "b", "a", "b"), model.Lapsed},
 		{"previous is desired", "path:tags", false, drift, model.Holds},
-		{"previous is desired, on a stale baseline", "path:tags", false, leaf(model.Drift, model.Stale, "a", "b", "a"), model.Holds},
 		{"no baseline", "path:tags", false, ambiguous, model.Asks},
-		{"a stale baseline", "path:tags", false, leaf(model.Edit, model.Stale, "b", "b", "a"), model.Asks},
-		{"a conflict", "path:tags", false, leaf(model.Conflict, model.Unrecorded, "a", "b", "c"), model.Asks},
-		{"not planned never lapses", "path:tags", false, with(leaf(model.Drift, model.Edited, "a", "b", "b"), func(d *model.Diff) { d.Planned = false }), model.Holds},
-		{"certain normalization", "path:tags", false, leaf(model.Normalization, model.Unrecorded, "A", "A", "a"), model.Holds},
-		{"uncertain normalization may be an edit", "path:tags", false, with(leaf(model.Normalization, model.Unrecorded, "A", "A", "a"), unsure), model.Asks},
+		{"an unproven conflict", "path:tags", false, or(leaf(model.Conflict, "a", "b", "c"), model.Drift), model.Asks},
+		{"not planned never lapses", "path:tags", false, with(leaf(model.Drift, "a", "b", "b"), func(d *model.Diff) { d.Planned = false }), model.Holds},
+		{"certain normalization", "path:tags", false, leaf(model.Normalization, "A", "A", "a"), model.Holds},
+		{"uncertain normalization may be an edit", "path:tags", false, or(leaf(model.Normalization, "A", "A", "a"), model.Edit, model.Conflict), model.Asks},
 		{"always beats an edit", "path:tags", true, edit, model.Holds},
 		{"another place", "path:tags_all", false, drift, model.Unruled},
 
 		{"drift may have been absorbed", "origin:drift", false, ambiguous, model.Asks},
 		{"a drift rule says that it lapsed", "origin:drift", false, edit, model.Lapsed},
-		{"an addition may have been absorbed", "outside:added", false, leaf(model.Edit, model.Unrecorded, "b", "b", ""), model.Asks},
-		{"an addition in the configuration is none outside", "outside:added", false, leaf(model.Edit, model.Unrecorded, "", "", "b"), model.Unruled},
-		{"a removal outside is repaired", "outside:added", false, leaf(model.Drift, model.Unedited, "a", "", "a"), model.Unruled},
-		{"an edit over an addition", "outside:added", false, leaf(model.Conflict, model.EditedAgain, "b", "b", "c"), model.Lapsed},
+		{"an addition may have been absorbed", "outside:added", false, or(leaf(model.Edit, "b", "b", ""), model.Drift), model.Asks},
+		{"an addition in the configuration is none outside", "outside:added", false, or(leaf(model.Edit, "", "", "b"), model.Drift), model.Unruled},
+		{"a removal outside is repaired", "outside:added", false, leaf(model.Drift, "a", "", "a"), model.Unruled},
+		{"an edit over an addition", "outside:added", false, leaf(model.Conflict, "b", "b", "c"), model.Lapsed},
 		{"another value", "value:z", false, ambiguous, model.Unruled},
 		{"a normalization rule on this path", "origin:normalization path:tags", false, edit, model.Lapsed},
 		{"a normalization rule on nothing in particular", "origin:normalization", false, ambiguous, model.Unruled},
@@ -112,7 +114,7 @@ func TestARuleHoldsThroughItsLastDay(t *testing.T) {
 	rule := func(name, lastDay string) model.Rule {
 		return model.Rule{Name: name, Selector: selector("path:tags"), Expires: must(ParseDate(lastDay))}
 	}
-	diffs := []model.Diff{leaf(model.Drift, model.Unrecorded, "a", "b", "a")}
+	diffs := []model.Diff{leaf(model.Drift, "a", "b", "a")}
 	NewSet(rule("old", "2030-06-14")).Judge(diffs, today)
 	if got := diffs[0].Ruling; got.Standing != model.Expired || got.Why != "The rule expired after 2030-06-14." {
 		t.Errorf("a day late, the ruling is %+v", got)
@@ -123,18 +125,8 @@ func TestARuleHoldsThroughItsLastDay(t *testing.T) {
 	}
 }
 
-func TestARuleConfirmsARewrittenValue(t *testing.T) {
-	diffs := []model.Diff{with(leaf(model.Normalization, model.Rewritten, "A", "A", "a"), func(d *model.Diff) { d.Certain = false })}
-	if NewSet(model.Rule{Selector: selector("origin:drift")}).Judge(diffs, today); diffs[0].Certain {
-		t.Error("a rule on drift confirmed it")
-	}
-	if NewSet(model.Rule{Selector: selector("path:tags")}).Judge(diffs, today); !diffs[0].Certain {
-		t.Error("a rule on its path did not confirm it")
-	}
-}
-
 func TestAnOutputThatPassesOnKeptDriftIsHeld(t *testing.T) {
-	cause := with(leaf(model.Drift, model.Unrecorded, "a", "b", "b"), func(d *model.Diff) { d.Planned = false })
+	cause := with(leaf(model.Drift, "a", "b", "b"), func(d *model.Diff) { d.Planned = false })
 	follower := func(address string) model.Diff {
 		return with(diffAt(address, "", model.Drift, "a", "a", "b"), func(d *model.Diff) { d.CausedBy = []model.DiffID{cause.ID} })
 	}
@@ -191,12 +183,12 @@ func BenchmarkJudge1000RulesOver50000Diffs(b *testing.B) {
 
 func TestARuleAsksWhenAllAroundItsPartTurnsUnknown(t *testing.T) {
 	tags := func(owner string) model.Value { return model.MapValue(model.Entry{Key: "Owner", Value: text(owner)}) }
-	unknown := func(memory model.Memory, previous, live model.Value) model.Diff {
+	unknown := func(others model.OriginSet, previous, live model.Value) model.Diff {
 		return with(diffAt("t.a", "tags", model.Edit, "", "", "?"), func(d *model.Diff) {
-			d.Previous, d.Live, d.Memory, d.CausedBy = previous, live, memory, []model.DiffID{"t.other:id"}
+			d.Previous, d.Live, d.Or, d.CausedBy = previous, live, others, []model.DiffID{"t.other:id"}
 		})
 	}
-	drifted, absorbed := unknown(model.Unrecorded, tags("a"), tags("b")), unknown(model.EditedAgain, tags("b"), tags("b"))
+	drifted, absorbed := unknown(model.SetOf(model.Conflict), tags("a"), tags("b")), unknown(model.SetOf(model.Conflict), tags("b"), tags("b"))
 	for _, c := range []struct {
 		selector string
 		diff     model.Diff
@@ -204,9 +196,9 @@ func TestARuleAsksWhenAllAroundItsPartTurnsUnknown(t *testing.T) {
 	}{
 		{`path:tags["Owner"]`, drifted, model.Asks},
 		{`path:tags["Owner"]`, absorbed, model.Asks},
-		{`path:tags["Owner"]`, unknown(model.Unrecorded, tags("b"), tags("b")), model.Asks},
-		{`path:tags["Owner"]`, unknown(model.Edited, tags("b"), tags("b")), model.Unruled},
-		{`path:tags.Owner`, unknown(model.Unrecorded, text(`{"Owner": "a"}`), text(`{"Owner": "b"}`)), model.Asks},
+		{`path:tags["Owner"]`, unknown(model.SetOf(model.Conflict), tags("b"), tags("b")), model.Asks},
+		{`path:tags["Owner"]`, unknown(0, tags("b"), tags("b")), model.Unruled},
+		{`path:tags.Owner`, unknown(model.SetOf(model.Conflict), text(`{"Owner": "a"}`), text(`{"Owner": "b"}`)), model.Asks},
 		{`path:tags outside:added`, drifted, model.Asks},
 		{`owner`, drifted, model.Asks},
 		{`path:labels["Owner"]`, drifted, model.Unruled},

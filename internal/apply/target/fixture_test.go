@@ -96,6 +96,8 @@ func (dependencies) Setting(model.Address, model.Path) model.Setting {
 	return model.Setting{Value: model.UnknownValue()}
 }
 
+func (dependencies) OnPreviousState() model.Config { return nil }
+
 func (d dependencies) Declaration(b model.Block) (model.Declaration, bool) {
 	var declaration model.Declaration
 	for name := range strings.FieldsSeq(d[b.String()]) {
