@@ -2,186 +2,190 @@ package model
 
 import (
 	"encoding/base64"
-	"encoding/binary"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 )
 
-// minSecretLen is the shortest secret whose copies are masked. Shorter ones, such as "true", occur by chance.
-const minSecretLen = 8
-
-// Secrets finds copies of sensitive values, which plans hold unmarked. The zero Secrets, and nil, hold none.
+// Secrets finds copies of sensitive values and of credentials, which plans hold unmarked. The zero Secrets, and nil, hold none.
 type Secrets struct {
-	known   map[string]bool
-	lengths map[opening][]int // longest first
-	filter  [1 << 14]uint64   // a bit for each opening's hash, to skip most lookups
+	// HideCredentials, if set, lets Redact also hide what looks like a credential and is in no plan.
+	HideCredentials func(text string) string
+
+	index secretIndex
 }
 
+// secretKind says what a copy of a secret leads to, from least to most.
+type secretKind uint8
+
+const (
+	quotation   secretKind = iota + 1 // it is hidden in free text, and means nothing in a value
+	guessed                           // a value with a copy has the mark of a credential
+	shortMarked                       // the same, and nothing reveals it
+	longMarked                        // a value with a copy is sensitive
+)
+
+// commonplace matches the short secrets that stand all over any plan: one or two characters, a small number, or a switch.
+var commonplace = regexp.MustCompile(`^(?is:.{0,2}|-?\d{1,3}|true|false|yes|off|none|null|enabled)$`)
+
 // Add remembers the sensitive parts of v, also as they read in JSON and base64.
+// It takes a short secret only if that is all of v, since most short members of a sensitive object are a port or a size.
 func (s *Secrets) Add(v Value) {
+	if text := strings.TrimSpace(v.text); v.sensitive && len(text) < minSecretLen && !commonplace.MatchString(text) {
+		s.addForms(text, shortMarked)
+	}
+	s.addLong(v)
+}
+
+func (s *Secrets) addLong(v Value) {
 	if !v.holdsSecret {
 		return
 	}
 	for _, item := range v.Items() {
-		s.Add(item)
+		s.addLong(item)
 	}
 	for _, entry := range v.Entries() {
-		s.Add(entry.Value)
+		s.addLong(entry.Value)
 	}
-	if len(v.text) < minSecretLen || s.known[v.text] {
+	if len(v.text) >= minSecretLen {
+		s.addForms(v.text, longMarked)
+	}
+}
+
+// AddCredential remembers what only looks like a secret, so that its copies are hidden too.
+func (s *Secrets) AddCredential(text string) { s.addForms(text, guessed) }
+
+// AddQuotation remembers how the engine prints a credential that is too plain to be looked for by itself, such as "postgres" in its quotes.
+func (s *Secrets) AddQuotation(text string) { s.index.add(text, secret{quotation, text}) }
+
+func (s *Secrets) addForms(text string, kind secretKind) {
+	if s.index.known[text].kind >= kind {
 		return
 	}
-	escaped, _ := json.Marshal(v.text) // a string always marshals
-	quoted := appendQuoted(nil, v.text)
-	s.add(v.text)
-	s.add(strings.TrimSpace(v.text))
-	s.add(string(escaped[1 : len(escaped)-1]))
-	s.add(string(quoted[1 : len(quoted)-1]))
-	s.add(base64.RawStdEncoding.EncodeToString([]byte(v.text)))
-}
-
-func (s *Secrets) add(secret string) {
-	if len(secret) < minSecretLen || s.known[secret] {
-		return
-	}
-	if s.known == nil {
-		s.known, s.lengths = map[string]bool{}, map[opening][]int{}
-	}
-	prefix := openingOf(secret)
-	word, bit := prefix.hash()
-	s.known[secret], s.filter[word] = true, s.filter[word]|bit
-	if at, found := slices.BinarySearchFunc(s.lengths[prefix], len(secret), func(a, b int) int { return b - a }); !found {
-		s.lengths[prefix] = slices.Insert(s.lengths[prefix], at, len(secret))
-	}
-}
-
-// opening is the first minSecretLen bytes of a text.
-type opening uint64
-
-func openingOf(text string) opening {
-	return opening(binary.LittleEndian.Uint64([]byte(text[:minSecretLen])))
-}
-
-func (o opening) hash() (word, bit uint64) {
-	const goldenRatio = 0x9e3779b97f4a7c15
-	mixed := uint64(o) * goldenRatio >> 44
-	return mixed / 64, 1 << (mixed % 64)
-}
-
-func (s *Secrets) mayStart(text string) bool {
-	word, bit := openingOf(text).hash()
-	return s.filter[word]&bit != 0
-}
-
-// lenAt returns the length of the longest secret that text starts with, or 0.
-func (s *Secrets) lenAt(text string) int {
-	if len(text) < minSecretLen || !s.mayStart(text) {
-		return 0
-	}
-	for _, n := range s.lengths[openingOf(text)] {
-		if n <= len(text) && s.known[text[:n]] {
-			return n
+	escaped, _ := json.Marshal(text) // a string always marshals
+	quoted := appendQuoted(nil, text)
+	for _, form := range [...]string{
+		text, strings.TrimSpace(text), string(escaped[1 : len(escaped)-1]), string(quoted[1 : len(quoted)-1]),
+		base64.RawStdEncoding.EncodeToString([]byte(text)),
+	} {
+		if kind != longMarked || len(form) >= minSecretLen {
+			s.index.add(form, secret{kind, text})
 		}
 	}
-	return 0
 }
 
-func (s *Secrets) none() bool { return s == nil || s.known == nil }
+// Publish forgets the short secrets that are words of a text which is printed anyway, such as an address.
+// To hide "web" in aws_instance.web would only give the secret away.
+func (s *Secrets) Publish(text string) {
+	if !s.index.hasShort {
+		return
+	}
+	s.index.each(text, func(at span, found secret) {
+		if found.kind == shortMarked {
+			delete(s.index.known, text[at.start:at.end])
+		}
+	})
+}
 
 // In reports whether text holds a secret.
-func (s *Secrets) In(text string) bool {
-	for i := 0; !s.none() && i+minSecretLen <= len(text); i++ {
-		if s.mayStart(text[i:]) && s.lenAt(text[i:]) > 0 {
-			return true
-		}
+func (s *Secrets) In(text string) (holds bool) {
+	if s != nil {
+		s.index.each(text, func(_ span, found secret) { holds = holds || found.kind > quotation })
 	}
-	return false
-}
-
-// Redact returns text with a placeholder for each secret.
-func (s *Secrets) Redact(text string) string {
-	if !s.In(text) {
-		return text
-	}
-	var out strings.Builder
-	hiddenUntil := 0
-	for i := range len(text) {
-		n := s.lenAt(text[i:])
-		switch {
-		case i < hiddenUntil:
-		case n > 0:
-			out.WriteString(sensitiveText)
-		default:
-			out.WriteByte(text[i])
-		}
-		hiddenUntil = max(hiddenUntil, i+n)
-	}
-	return out.String()
+	return holds
 }
 
 // ByLine returns the secrets of s and others, with each of their lines as one more, for text that is redacted a line at a time.
 func (s *Secrets) ByLine(others ...*Secrets) *Secrets {
 	lines := &Secrets{}
 	for _, secrets := range append(others, s) {
-		if secrets.none() {
+		if secrets == nil {
 			continue
 		}
-		for secret := range secrets.known {
-			for line := range strings.Lines(secret) {
-				lines.add(strings.TrimSpace(line))
+		if secrets.HideCredentials != nil {
+			lines.HideCredentials = secrets.HideCredentials
+		}
+		for form, found := range secrets.index.known {
+			for _, line := range linesOf(form) {
+				if line == form || len(line) >= minSecretLen {
+					lines.index.add(line, found)
+				}
 			}
 		}
 	}
 	return lines
 }
 
-// Mark returns v with each scalar that holds a secret marked sensitive, and
-// each map that has one in a key.
+// Mark returns v with a mark on each scalar that holds a secret, and on each map that has one in a key.
 func (s *Secrets) Mark(v Value) Value {
-	marked, _ := s.mark(v)
-	return marked
-}
-
-func (s *Secrets) mark(v Value) (marked Value, changed bool) {
 	switch {
-	case s.none() || v.sensitive:
-		return v, false
-	case s.In(v.text):
-		return v.MarkSensitive(), true
-	case v.members == nil:
-		return v, false
-	}
-	var items []Value
-	for i, item := range v.Items() {
-		if item, changed := s.mark(item); changed {
-			if items == nil {
-				items = slices.Clone(v.Items())
-			}
-			items[i] = item
-		}
-	}
-	if items != nil {
-		return ListValue(items...), true
+	case s == nil || s.index.known == nil || v.sensitive && !v.holdsCredential:
+		return v
+	case v.Scalar():
+		return s.markScalar(v)
+	case v.kind == List:
+		return s.markItems(v)
 	}
 	return s.markEntries(v)
 }
 
-func (s *Secrets) markEntries(v Value) (marked Value, changed bool) {
+func (s *Secrets) markScalar(v Value) Value {
+	var most secretKind
+	var copies []string
+	s.index.each(v.text, func(at span, found secret) {
+		if most = max(most, found.kind); found.kind > quotation {
+			copies = append(copies, v.text[at.start:at.end], found.text)
+		}
+	})
+	if most == longMarked {
+		return v.MarkSensitive()
+	}
+	v = v.MarkCredentials(copies...)
+	v.holdsShortSecret = v.holdsShortSecret || most == shortMarked
+	return v
+}
+
+func (s *Secrets) markItems(v Value) Value {
+	var items []Value
+	for i, item := range v.Items() {
+		if marked := s.Mark(item); marked != item {
+			if items == nil {
+				items = slices.Clone(v.Items())
+			}
+			items[i] = marked
+		}
+	}
+	if items == nil {
+		return v
+	}
+	return ListValue(items...)
+}
+
+func (s *Secrets) markEntries(v Value) Value {
 	var entries []Entry
 	for i, entry := range v.Entries() {
-		if s.In(entry.Key) {
-			return v.MarkSensitive(), true
+		if s.inKey(entry.Key) {
+			return v.MarkSensitive()
 		}
-		if value, changed := s.mark(entry.Value); changed {
+		if marked := s.Mark(entry.Value); marked != entry.Value {
 			if entries == nil {
 				entries = slices.Clone(v.Entries())
 			}
-			entries[i].Value = value
+			entries[i].Value = marked
 		}
 	}
-	if entries != nil {
-		return MapValue(entries...), true
+	if entries == nil {
+		return v
 	}
-	return v, false
+	return MapValue(entries...)
+}
+
+// inKey passes over a short secret that is a plain word. A secret "name" must not hide every object that has a name.
+func (s *Secrets) inKey(key string) (holds bool) {
+	s.index.each(key, func(_ span, found secret) {
+		isPlainWord := found.kind == shortMarked && strings.Trim(found.text, "abcdefghijklmnopqrstuvwxyz") == ""
+		holds = holds || found.kind > quotation && !isPlainWord
+	})
+	return holds
 }

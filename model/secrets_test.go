@@ -42,3 +42,55 @@ func TestNilSecretsHoldNone(t *testing.T) {
 	expect(t, "redacted", secrets.Redact("any text at all"), "any text at all")
 	expect(t, "marked", secrets.Mark(text("any text at all")).Sensitive(), false)
 }
+
+func TestAShortSecretIsHiddenAsAWholeWord(t *testing.T) {
+	secrets := new(model.Secrets)
+	for _, secret := range []string{"Zq7x", "4821", "p@s!", "web", "true", "443", "a"} {
+		secrets.Add(text(secret).MarkSensitive())
+	}
+	secrets.Publish("aws_instance.web")
+	for given, want := range map[string]string{
+		"opens with Zq7x.":             "opens with (sensitive).",
+		"PIN_4821 xp@s!y p@s!y":        "PIN_(sensitive) xp@s!y (sensitive)y",
+		`a\nZq7x a%20Zq7x`:             `a\n(sensitive) a%20(sensitive)`,
+		"\x1b[1mZq7x\x1b[0m":           "\x1b[1m(sensitive)\x1b[0m",
+		"base64 WnE3eA==":              "base64 (sensitive)==",
+		"aZq7x Zq7xb 148210":           "aZq7x Zq7xb 148210",
+		"a web true 443":               "a web true 443",
+		`{"@message":"4821","n":4821}`: `{"@message":"(sensitive)","n":"(sensitive)"}`,
+	} {
+		expect(t, given, secrets.ByLine().Redact(given), want)
+	}
+	marked := secrets.Mark(list(text("opens with Zq7x"), number("4821"), text("48210")))
+	expect(t, "revealed", marked.RedactCredentials().RevealCredentials().String(), `[(sensitive), (sensitive), "48210"]`)
+	expect(t, "it would go back to terraform with a mark", marked.HoldsSecret(), false)
+}
+
+func TestOnlyAGuessCanBeRevealed(t *testing.T) {
+	guess := text("hush").MarkCredential().RedactCredentials()
+	for what, c := range map[string]struct {
+		v    model.Value
+		want string
+	}{
+		"a guess":                         {guess, `"hush"`},
+		"another version of one":          {text("old").MarkLike(guess), `"old"`},
+		"one that is marked later":        {guess.MarkSensitive(), "(sensitive)"},
+		"one in a marked list":            {list(guess).MarkSensitive().Item(0), "(sensitive)"},
+		"a new version of a marked one":   {guess.MarkLike(text("old").MarkSensitive()), "(sensitive)"},
+		"a marked one that looks like it": {text("hush").MarkSensitive().MarkCredential().MarkLike(guess), "(sensitive)"},
+	} {
+		expect(t, what+", hidden", c.v.String(), "(sensitive)")
+		expect(t, what, c.v.RevealCredentials().String(), c.want)
+	}
+}
+
+func TestADocumentIsPrintedWithoutItsCredentials(t *testing.T) {
+	for given, want := range map[string]string{
+		"a=1\nPASS=hush;rest\nb=2":             `"a=1\nPASS=(sensitive)\nb=2"`,
+		`{"cmd":"PASS=hush \"rest\"","b":"2"}`: `"{\"cmd\":\"PASS=(sensitive)\",\"b\":\"2\"}"`,
+		"one line with hush":                   "(sensitive)",
+		"a=1\nencoded=aHVzaA==":                "(sensitive)",
+	} {
+		expect(t, given, text(given).MarkCredentials("hush").String(), want)
+	}
+}

@@ -189,7 +189,7 @@ func (t *term) holds(d *Diff) bool {
 // inValue never looks at a secret, or a selector could be used to guess one. Copying v would double the time of a search.
 func (t *term) inValue(v *Value) bool {
 	switch {
-	case v.hidden():
+	case v.Hidden():
 		return false
 	case v.kind == List:
 		return slices.ContainsFunc(v.Items(), func(item Value) bool { return t.inValue(&item) })

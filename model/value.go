@@ -29,13 +29,17 @@ type Value struct {
 	holdsUnknown bool
 	// holdsCredential is set on a string by MarkCredential, and on the lists and maps around it.
 	holdsCredential bool
-	text            string
-	members         *members
+	// holdsShortSecret is set beside it on a string that has a copy of a marked secret, and so is never revealed.
+	holdsShortSecret bool
+	text             string
+	members          *members
 }
 
 type members struct {
 	items   []Value
 	entries []Entry
+	// credentials is for a string of which only these parts are hidden.
+	credentials []string
 }
 
 // Entry is one key of a map, with its value.
@@ -103,7 +107,7 @@ func (v Value) Kind() Kind { return v.kind }
 
 // MarkSensitive returns v, sensitive as a whole. Its members inherit the mark.
 func (v Value) MarkSensitive() Value {
-	v.sensitive, v.holdsSecret = true, true
+	v.sensitive, v.holdsSecret, v.holdsCredential = true, true, false
 	return v
 }
 

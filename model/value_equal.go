@@ -17,7 +17,7 @@ func (v Value) Equal(other Value) bool {
 		return false
 	case v.kind == Number && v.text != other.text:
 		return canonicalNumber(v.text) == canonicalNumber(other.text)
-	case v.members == other.members:
+	case v.members == other.members || !v.Collection():
 		return v.text == other.text
 	case v.members == nil || other.members == nil:
 		return false

@@ -8,7 +8,12 @@ import "slices"
 // or else those of every item that v lacks, since it may be a new version of any of them.
 func (v Value) MarkLike(other Value) Value {
 	switch {
-	case v.sensitive || !other.holdsSecret:
+	case v.sensitive && !v.holdsCredential, !other.holdsSecret:
+		return v
+	case other.sensitive && other.holdsCredential && !v.Collection():
+		// Another version of a guess is a guess too.
+		v.sensitive, v.holdsSecret, v.holdsCredential = true, true, true
+		v.holdsShortSecret = v.holdsShortSecret || other.holdsShortSecret
 		return v
 	case other.sensitive:
 		return v.MarkSensitive()

@@ -55,7 +55,10 @@ func (r rendering) appendValue(out []byte, v Value) []byte {
 		return r.appendPlaceholder(out, unknownText)
 	case v.Unset():
 		return append(out, "null"...)
-	case v.hidden() && !r.reveal:
+	case v.Hidden() && !r.reveal:
+		if text, _, isDocument := v.WithoutCredentials(); isDocument {
+			return r.appendString(out, text)
+		}
 		return r.appendPlaceholder(out, sensitiveText)
 	case v.kind == String:
 		return r.appendString(out, v.text)

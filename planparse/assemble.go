@@ -62,11 +62,19 @@ func (d *planReader) assemble(secrets *secretCollector) *model.Plan {
 	for _, value := range d.declaredSecrets {
 		secrets.add(value)
 	}
+	for _, value := range d.outputsInState {
+		secrets.addOutput(value)
+		secrets.addCredentials(value)
+	}
 	for i := range plan.Changes {
 		c := &plan.Changes[i]
-		secrets.add(c.Previous)
-		secrets.add(c.Live)
-		secrets.add(c.Desired)
+		add := secrets.add
+		if c.Address.Mode() == model.Output {
+			add = secrets.addOutput
+		}
+		add(c.Previous)
+		add(c.Live)
+		add(c.Desired)
 	}
 	return &plan
 }

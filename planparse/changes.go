@@ -3,6 +3,7 @@ package planparse
 import (
 	"cmp"
 
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -58,10 +59,10 @@ func (d *planReader) addChange(r *record) {
 		return
 	}
 	d.objects.add(c.Address, r)
-	if r.mayHoldSecret() {
+	if guesses := credential.LikelyIn(r.before); guesses || r.mayHoldSecret() {
 		masks := new(pair)
 		d.unchanged = append(d.unchanged, unchangedInstance{c.Address, masks, len(d.changes)})
-		d.decoders.start(job{record: r, into: masks, masksOnly: true})
+		d.decoders.start(job{record: r, into: masks, masksOnly: true, guesses: guesses})
 	} else {
 		d.unchanged = append(d.unchanged, unchangedInstance{address: c.Address, position: len(d.changes)})
 		d.decoders.recycle(r)
@@ -115,7 +116,7 @@ func (d *planReader) readOutputs() {
 		if c.Action, c.Replacement = action(r.change.Actions); c.Action != model.NoOp || d.wanted(c.Address) {
 			d.outputs = append(d.outputs, d.decode(c, r))
 		} else {
-			d.decoders.start(job{record: r, masksOnly: true})
+			d.decoders.start(job{record: r, masksOnly: true, isOutput: true})
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/internal/mirror"
 	"github.com/tfsift/tfsift/model"
 )
@@ -32,6 +33,9 @@ type job struct {
 	like model.Value
 	// masksOnly drops the values once their secrets are known.
 	masksOnly bool
+	// guesses also looks for credentials in the first of those values.
+	guesses  bool
+	isOutput bool
 }
 
 func startDecoders(secrets *secretCollector) *decoders {
@@ -80,8 +84,15 @@ func (j job) run(r *valueReader, secrets *secretCollector) {
 	}
 	p := j.record.decodeSecrets(r)
 	markTogether(side{&p.before, p.beforeMask}, side{&p.after, p.afterMask})
-	secrets.add(p.before)
-	secrets.add(p.after)
+	add := secrets.add
+	if j.isOutput {
+		add = secrets.addOutput
+	}
+	add(p.before)
+	add(p.after)
+	if j.guesses {
+		secrets.addCredentials(credential.Mark("", r.parse(j.record.before, model.Value{})))
+	}
 	if j.into != nil {
 		*j.into = pair{beforeMask: p.beforeMask, afterMask: p.afterMask}
 	}

@@ -98,6 +98,8 @@ func (o *objects) Object(address model.Address) model.Value {
 	v := o.reader.parse([]byte(text.values), model.Value{})
 	markTogether(side{&v, o.reader.parseMask([]byte(text.mask)).coveringMirrors()})
 	c := model.Change{Address: address, Previous: v, Live: v, Desired: v}
-	markAllSecrets(&c, o.written[address.Block()], o.secrets)
+	markComputedCopies(&c, o.written[address.Block()])
+	markCredentials(&c)
+	markCopiesInChange(&c, o.secrets)
 	return c.Live
 }

@@ -35,8 +35,8 @@ type planReader struct {
 	// guessVariables is set for a format that may be older than sensitive variables.
 	guessVariables   bool
 	sensitiveOutputs map[string]bool
-	// declaredSecrets has the sensitive values of the configuration and of outputs in state.
-	declaredSecrets []model.Value
+	// declaredSecrets has the sensitive values of the configuration. outputsInState has the outputs with a secret or a credential.
+	declaredSecrets, outputsInState []model.Value
 }
 
 func (d *planReader) read() {

@@ -39,6 +39,9 @@ func Read(r io.Reader, opts Options) ([]*model.Plan, error) {
 		plans[i] = d.assemble(secrets)
 	}
 	for _, plan := range plans {
+		markOwnSecrets(plan, secrets)
+	}
+	for _, plan := range plans {
 		markCopies(plan)
 	}
 	return plans, nil

@@ -1,6 +1,7 @@
 package planparse
 
 import (
+	"regexp"
 	"runtime"
 	"slices"
 	"sync"
@@ -17,13 +18,24 @@ type secretCollector struct {
 }
 
 func newSecretCollector() *secretCollector {
-	return &secretCollector{secrets: new(model.Secrets), searched: map[string]bool{}}
+	return &secretCollector{secrets: credential.NewSecrets(), searched: map[string]bool{}}
 }
 
 // add remembers the sensitive parts of v, and the credentials inside them: jsondecode,
 // yamldecode or a provider may hand those on one by one. The other fields of a
 // sensitive document, such as a host or a region, stand openly all over a plan.
 func (c *secretCollector) add(v model.Value) {
+	if !v.HoldsSecret() {
+		return
+	}
+	c.addOutput(v)
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	addShortMembers(c.secrets, v)
+}
+
+// addOutput is add without the short members. One secret among them makes a whole output sensitive, sizes and names included.
+func (c *secretCollector) addOutput(v model.Value) {
 	if !v.HoldsSecret() {
 		return
 	}
@@ -40,6 +52,35 @@ func (c *secretCollector) add(v model.Value) {
 	})
 }
 
+// besideSecrets matches the keys that a sensitive map has only to say where its secret is used.
+var besideSecrets = regexp.MustCompile(`(?i)(^|[_.-])(user(name)?|host|port|db|(db)?name|database|engine|region|env(ironment)?|namespace|type|version|protocol|scheme)$`)
+
+func addShortMembers(secrets *model.Secrets, v model.Value) {
+	if !v.HoldsSecret() {
+		return
+	}
+	if v.Scalar() {
+		secrets.Add(v)
+	}
+	for _, item := range v.Items() {
+		addShortMembers(secrets, item)
+	}
+	for _, entry := range v.Entries() {
+		if !v.Sensitive() || !besideSecrets.MatchString(entry.Key) {
+			addShortMembers(secrets, entry.Value)
+		}
+	}
+}
+
+// addCredentials remembers what [credential.Mark] has found in v.
+func (c *secretCollector) addCredentials(v model.Value) {
+	if v.HoldsCredential() {
+		c.mutex.Lock()
+		defer c.mutex.Unlock()
+		credential.Remember(c.secrets, v)
+	}
+}
+
 // credentialsIn guesses by name at the secrets of a value that comes with no mask.
 func credentialsIn(v model.Value) *mask {
 	return maskWhere(v, "", func(key string, v model.Value) bool {
@@ -47,32 +88,50 @@ func credentialsIn(v model.Value) *mask {
 	})
 }
 
-// markCopies marks each copy of a secret in all that plan keeps, and then what looks like a credential.
-func markCopies(plan *model.Plan) {
+// markOwnSecrets marks in a plan's changes and variables what each gives away by itself, and remembers the credentials among that.
+func markOwnSecrets(plan *model.Plan, secrets *secretCollector) {
 	written := writtenArguments(plan.Outline)
-	var group sync.WaitGroup
-	for part := range slices.Chunk(plan.Changes, max(64, len(plan.Changes)/runtime.GOMAXPROCS(0)+1)) {
-		group.Go(func() {
-			for i := range part {
-				markAllSecrets(&part[i], written[part[i].Address.Block()], plan.Secrets)
-			}
-		})
-	}
+	eachInParallel(plan.Changes, func(c *model.Change) {
+		markComputedCopies(c, written[c.Address.Block()])
+		markCredentials(c)
+		for _, v := range slices.Compact([]model.Value{c.Previous, c.Live, c.Desired}) {
+			secrets.addCredentials(v)
+		}
+	})
 	for name, value := range plan.Variables {
-		plan.Variables[name] = credential.Mark(name, plan.Secrets.Mark(value))
+		plan.Variables[name] = credential.Mark(name, value)
+		secrets.addCredentials(plan.Variables[name])
+	}
+	for _, address := range plan.Unchanged {
+		plan.Secrets.Publish(address.String())
+	}
+	for i := range plan.Changes {
+		plan.Secrets.Publish(plan.Changes[i].Address.String())
+	}
+}
+
+// markCopies marks each copy of a secret in all that plan keeps.
+func markCopies(plan *model.Plan) {
+	eachInParallel(plan.Changes, func(c *model.Change) { markCopiesInChange(c, plan.Secrets) })
+	for name, value := range plan.Variables {
+		plan.Variables[name] = plan.Secrets.Mark(value)
 	}
 	for i, check := range plan.FailedChecks {
 		plan.FailedChecks[i] = model.Printable(plan.Secrets.Redact(check))
 	}
-	group.Wait() // they read the outline
 	markCopiesInOutline(plan.Outline, plan.Secrets)
 }
 
-// markAllSecrets marks in a change what the plan's own masks leave out.
-func markAllSecrets(c *model.Change, written map[string]model.Expression, secrets *model.Secrets) {
-	markComputedCopies(c, written)
-	markCopiesInChange(c, secrets)
-	markCredentials(c)
+func eachInParallel(changes []model.Change, visit func(*model.Change)) {
+	var group sync.WaitGroup
+	for part := range slices.Chunk(changes, max(64, len(changes)/runtime.GOMAXPROCS(0)+1)) {
+		group.Go(func() {
+			for i := range part {
+				visit(&part[i])
+			}
+		})
+	}
+	group.Wait()
 }
 
 func markCopiesInChange(c *model.Change, secrets *model.Secrets) {

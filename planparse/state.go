@@ -3,6 +3,7 @@ package planparse
 import (
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -61,9 +62,9 @@ func (d *planReader) readStateResource() tfjson.ResourceMode {
 		}
 	}
 	// Without masks, a managed resource has been searched as a change already.
-	onlyInState := r.unmasked() && mode == tfjson.DataResourceMode
+	onlyInState := mode == tfjson.DataResourceMode && (r.unmasked() || credential.LikelyIn(r.before))
 	if mayPick(r.beforeMask) || onlyInState {
-		d.decoders.start(job{record: r, masksOnly: true})
+		d.decoders.start(job{record: r, masksOnly: true, guesses: onlyInState})
 	} else {
 		d.decoders.recycle(r)
 	}
@@ -71,9 +72,12 @@ func (d *planReader) readStateResource() tfjson.ResourceMode {
 }
 
 func (d *planReader) readStateOutput(name string) {
-	if output := d.value(); isTrue(output.Get("sensitive")) {
+	output := d.value()
+	if isTrue(output.Get("sensitive")) {
 		d.sensitiveOutputs[name] = true
-		d.declareSecret(output.Get("value"))
+		d.outputsInState = append(d.outputsInState, output.Get("value").MarkSensitive())
+	} else if marked := credential.Mark(name, output.Get("value")); marked.HoldsCredential() {
+		d.outputsInState = append(d.outputsInState, marked)
 	}
 }
 

@@ -158,6 +158,7 @@ func (x *index) describeOptions(s *sheet, diff int, decision model.Decision) {
 	s.ruling(d.Ruling)
 	s.note("hint", d.Hint)
 	s.note("fix", d.Fix)
+	s.offerReveal(d)
 	if d.Source.File != "" {
 		s.field(faint.of("source"), plain.of(shortLocation(d.Source)), gap(2), keycap.of("e"), faint.of(" opens it"))
 	}

@@ -96,6 +96,7 @@ func (p *reviewPage) keyGroups() []keyGroup {
 		}...)},
 		{"Look", []binding{
 			{"s", "show", "Show the whole resource, and decide there", p.showResource},
+			{"S", "", revealHelp, p.revealCurrent},
 			{"/", "find", "Find any text, or filter by a selector", p.startFilter},
 			{"esc", p.escapeHint(), "Drop the zoom, the selection or the filter", p.escape},
 			{"enter", "", "Open or close the row", l.toggleFold},

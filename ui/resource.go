@@ -77,6 +77,7 @@ func (p *resourcePage) keys() []binding {
 		binding{"n ]", "next diff", "Next diff", func() { p.seek(1, p.startsDiff) }},
 		binding{"N [", "", "Previous diff", func() { p.seek(-1, p.startsDiff) }},
 		binding{"/", "find", "Show only the lines that have a text", func() { a.page = &findPage{p, newField(p.search)} }},
+		binding{"S", "", revealHelp, func() { review.reveal(p.index.Positions[p.subject.ID]) }},
 		binding{"esc s", "back", "Drop the search, or go back to the list", p.leave},
 		binding{"?", "help", "Show the help", a.showHelp},
 		a.quitKey())

@@ -1,9 +1,6 @@
 package align
 
-import (
-	"github.com/tfsift/tfsift/internal/align/document"
-	"github.com/tfsift/tfsift/model"
-)
+import "github.com/tfsift/tfsift/model"
 
 func (t Triple) markSensitive() Triple {
 	return Triple{t[Previous].MarkSensitive(), t[Live].MarkSensitive(), t[Desired].MarkSensitive()}
@@ -12,26 +9,11 @@ func (t Triple) markSensitive() Triple {
 // Redacted returns the values as they may be shown: a part that the schema or any one side
 // calls sensitive, or that looks like a credential, is sensitive on all three.
 func (t Triple) Redacted(shape *model.Shape) Triple {
-	return Triple{t[Previous].RedactCredentials(), t[Live].RedactCredentials(), t[Desired].RedactCredentials()}.sensitiveTogether(shape)
-}
-
-// AsPlanPrints returns the values with their credentials revealed, if terraform's own plan prints them.
-// It prints both sides of what it changes, but not the value before an outside change, nor the
-// unchanged parts of a collection or a document.
-func (t Triple) AsPlanPrints() Triple {
-	from, to := t[Live], t[Desired]
-	switch {
-	case !t.some(model.Value.HoldsCredential), from.Equal(to), !t[Previous].Equal(from) && !t[Previous].Equal(to):
-		return t
-	case hasParts(from) && hasParts(to):
+	// The marks come first, so that nothing which is marked passes for a guess.
+	if t = t.sensitiveTogether(shape); !t.some(model.Value.HoldsCredential) {
 		return t
 	}
-	return Triple{t[Previous].RevealCredentials(), from.RevealCredentials(), to.RevealCredentials()}
-}
-
-func hasParts(v model.Value) bool {
-	_, _, isDocument := document.Parse(v.Reveal())
-	return v.Len() > 0 || isText(v) || isDocument
+	return Triple{t[Previous].RedactCredentials(), t[Live].RedactCredentials(), t[Desired].RedactCredentials()}.sensitiveTogether(nil)
 }
 
 func (t Triple) sensitiveTogether(shape *model.Shape) Triple {
@@ -47,8 +29,10 @@ func (t Triple) sensitiveTogether(shape *model.Shape) Triple {
 			}
 		}
 	}
-	if masked.some(model.Value.Sensitive) {
-		return masked.markSensitive()
+	for _, whole := range masked {
+		if whole.Sensitive() {
+			masked = Triple{masked[Previous].MarkLike(whole), masked[Live].MarkLike(whole), masked[Desired].MarkLike(whole)}
+		}
 	}
 	return masked
 }

@@ -26,7 +26,7 @@ func (b *builder) configured(n *Node) (model.Value, bool) {
 		convert = AsString
 	}
 	converted := mapMembers(written, func(_ model.Step, v model.Value) model.Value { return convert(v) })
-	return credential.Mark(n.Last().Name, converted), true
+	return credential.Mark(n.Last().Name, b.secrets.Mark(converted)), true
 }
 
 // AsString converts a number or a bool to a string, as Terraform does where one is needed.

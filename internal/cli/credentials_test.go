@@ -37,6 +37,11 @@ func planOfThree(previous, live, desired string) string {
 	return `{"format_version":"1.2","resource_drift":` + entry(previous, live) + `,"resource_changes":` + entry(live, desired) + `}`
 }
 
+func planOfOne(action, before, after string) string {
+	return fmt.Sprintf(`{"format_version":"1.2","resource_changes":[{"address":"t.a","change":{"actions":[%q],"before":%s,"after":%s,`+
+		`"before_sensitive":{},"after_sensitive":{}}}]}`, action, before, after)
+}
+
 func everyReport(t *testing.T, dir, plan string) string {
 	t.Helper()
 	t.Setenv("TFSIFT_CACHE_DIR", t.TempDir())
@@ -50,7 +55,7 @@ func everyReport(t *testing.T, dir, plan string) string {
 	return output.String()
 }
 
-func TestCredentialsShowOnlyWhereThePlanPrintsThem(t *testing.T) {
+func TestNoReportShowsACredential(t *testing.T) {
 	for _, place := range credentialPlaces {
 		placeholder, rotated := objectWith(place, "changeme", "first"), objectWith(place, "hush", "first")
 		if output := everyReport(t, t.TempDir(), planOfThree(placeholder, rotated, rotated)); strings.Contains(output, "hush") || !strings.Contains(output, "t.a") {
@@ -60,9 +65,104 @@ func TestCredentialsShowOnlyWhereThePlanPrintsThem(t *testing.T) {
 		if output := everyReport(t, t.TempDir(), planOfThree(rotated, rotated, edited)); strings.Contains(output, "hush") || !strings.Contains(output, "second") {
 			t.Errorf("an edit beside the credential in %s:\n%s", place, output)
 		}
-		if output := everyReport(t, t.TempDir(), planOfThree(placeholder, placeholder, rotated)); !strings.Contains(output, "hush") {
-			t.Errorf("an edit of the credential in %s, which terraform prints:\n%s", place, output)
+		if output := everyReport(t, t.TempDir(), planOfThree(placeholder, placeholder, rotated)); strings.Contains(output, "hush") ||
+			strings.Contains(output, "changeme") || !strings.Contains(output, "(sensitive)") {
+			t.Errorf("an edit of the credential in %s:\n%s", place, output)
 		}
+		for what, plan := range map[string]string{
+			"a create":            planOfOne("create", "null", rotated),
+			"a delete":            planOfOne("delete", rotated, "null"),
+			"a new attribute":     planOfOne("update", `{"id":"i"}`, rotated),
+			"a removed attribute": planOfOne("update", rotated, `{"id":"i"}`),
+		} {
+			if output := everyReport(t, t.TempDir(), plan); strings.Contains(output, "hush") || !strings.Contains(output, "first") {
+				t.Errorf("%s with %s:\n%s", what, place, output)
+			}
+		}
+	}
+}
+
+// plainPlaces have no name or shape that gives away what stands in their slot.
+var plainPlaces = []string{
+	`{"note":"opens with SLOT","other":"OPEN"}`,
+	`["SLOT","OPEN"]`,
+	`[{"name":"SLOT","size":"1"},{"name":"OPEN"}]`,
+	`[{"SLOT":"a key"},"OPEN"]`,
+	`"{\"note\":\"a line\\nSLOT\",\"other\":\"OPEN\"}"`,
+	`"# was SLOT\nsize: 1\nother: OPEN\n"`,
+	`"#!/bin/sh\nunlock SLOT\nset -e\nother=OPEN\n"`,
+}
+
+func TestNoReportShowsACopyOfAShortSecretOrOfACredential(t *testing.T) {
+	unchanged := func(values, mask string) string {
+		return `"prior_state":{"values":{"root_module":{"resources":[{"address":"data.t.s","mode":"data","values":` + values + `,"sensitive_values":` + mask + `}]}}}`
+	}
+	for secret, source := range map[string]string{
+		"Zq7x":       `"variables":{"v":{"value":"Zq7x"}},"configuration":{"root_module":{"variables":{"v":{"sensitive":true}}}}`,
+		"48213":      unchanged(`{"data":{"door":"48213"}}`, `{"data":true}`),
+		"Vq7-kx92Lm": `"variables":{"db_pass":{"value":"Vq7-kx92Lm"}},"configuration":{"root_module":{"variables":{"db_pass":{}}}}`,
+		"Zr4-Tn81Qw": unchanged(`{"env":{"DB_PASSWORD":"Zr4-Tn81Qw"}}`, `{}`),
+	} {
+		for _, place := range plainPlaces {
+			without, with, edited := objectWith(place, "nothing", "first"), objectWith(place, secret, "first"), objectWith(place, secret, "second")
+			for _, c := range []struct{ what, plan, shown string }{
+				{"an outside change", planOfThree(without, with, without), "t.a"},
+				{"an edit beside it", planOfThree(with, with, edited), "second"},
+				{"a create", planOfOne("create", "null", with), "first"},
+			} {
+				output := everyReport(t, t.TempDir(), strings.Replace(c.plan, "{", "{"+source+",", 1))
+				if strings.Contains(output, secret) || !strings.Contains(output, c.shown) {
+					t.Errorf("%s with %s in %s:\n%s", c.what, secret, place, output)
+				}
+			}
+		}
+	}
+}
+
+func TestACredentialCostsAdoptOnlyItsOwnLine(t *testing.T) {
+	const block = `resource "t" "a" {
+  env = {
+    DB_PASSWORD = "hush"
+    REPLICAS    = "two"
+  }
+  one    = { token = "hush", zone = "north" }
+  policy = jsonencode({
+    api_key = "hush"
+    tier    = "gold"
+  })
+  script = <<-EOT
+    export API_TOKEN=hush
+    set -e
+    sleep long
+  EOT
+}
+`
+	const written = `{"id":"i","env":{"DB_PASSWORD":"hush","REPLICAS":"two"},"one":{"token":"hush","zone":"north"},` +
+		`"policy":"{\"api_key\":\"hush\",\"tier\":\"gold\"}","script":"export API_TOKEN=hush\nset -e\nsleep long\n"}`
+	harmless := strings.NewReplacer("two", "three", "north", "south", "gold", "silver", "long", "short")
+	plan := planOfThree(written, strings.Replace(harmless.Replace(written), "hush", "hush-rotated", 1), written)
+	t.Setenv("TFSIFT_CACHE_DIR", t.TempDir())
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "main.tf"), []byte(block), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	adopt := func(more ...string) string {
+		var output bytes.Buffer
+		args := append([]string{"export", "-", "--as", "adopt", "--select", "origin:drift", "-C", dir}, more...)
+		if cli.Run(args, cli.Environment{Stdin: strings.NewReader(plan), Stdout: &output, Stderr: &output}); strings.Contains(output.String(), "hush") {
+			t.Errorf("%s shows a credential:\n%s", args, &output)
+		}
+		return output.String()
+	}
+	patch := adopt()
+	for _, want := range []string{`+    REPLICAS    = "three"`, `+    tier    = "silver"`, "+    sleep short", "leaves out an edit of"} {
+		if !strings.Contains(patch, want) {
+			t.Errorf("the patch lacks %s:\n%s", want, patch)
+		}
+	}
+	adopt("--write")
+	if got, _ := os.ReadFile(filepath.Join(dir, "main.tf")); string(got) != harmless.Replace(block) {
+		t.Errorf("main.tf is\n%s", got)
 	}
 }
 

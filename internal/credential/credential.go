@@ -11,14 +11,17 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// Mark returns v with [model.Value.MarkCredential] on each string that is a credential or has one in it.
+// Mark returns v with a mark on each string that is a credential or has one in it. A map with one in a key is sensitive as a whole.
 // The name is that of the attribute or output that holds v, if any.
 func Mark(name string, v model.Value) model.Value {
 	return eachString(nameOf(name), v, func(n nameKind, text model.Value) model.Value {
-		if !text.Sensitive() && len(inString(n, text.Reveal())) > 0 {
+		switch {
+		case text.Sensitive():
+			return text
+		case n.fits(text.Reveal()):
 			return text.MarkCredential()
 		}
-		return text
+		return text.MarkCredentials(inString(ordinary, text.Reveal())...)
 	})
 }
 
@@ -90,7 +93,9 @@ func eachItem(n nameKind, list model.Value, replace func(nameKind, model.Value) 
 
 func eachEntry(n nameKind, object model.Value, replace func(nameKind, model.Value) model.Value) model.Value {
 	var changed []model.Entry
+	hasSecretKey := false
 	for i, entry := range object.Entries() {
+		hasSecretKey = hasSecretKey || len(inShapes(entry.Key)) > 0
 		if entry.Value.Empty() || entry.Value.Kind() == model.Bool {
 			continue
 		}
@@ -101,7 +106,10 @@ func eachEntry(n nameKind, object model.Value, replace func(nameKind, model.Valu
 			changed[i].Value = replaced
 		}
 	}
-	if changed == nil {
+	switch {
+	case hasSecretKey:
+		return object.MarkSensitive()
+	case changed == nil:
 		return object
 	}
 	return model.MapValue(changed...)

@@ -2,6 +2,7 @@ package credential_test
 
 import (
 	"encoding/base64"
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
@@ -73,6 +74,8 @@ func TestCredentialsInTextOfAnyFormat(t *testing.T) {
 		`{"db":{"password":"SLOT"}}`, `{"tokens":["SLOT"]}`, `[{"name":"DB_PASSWORD","value":"SLOT"}]`, "db:\n  password: SLOT # rotated\n",
 		"db:\n  password: |-\n    SLOT\n", "env:\n- name: API_KEY\n  value: SLOT\n", "<db><password>SLOT</password></db>", `<add key="ApiKey" value="SLOT"/>`,
 		"-----BEGIN RSA PRIVATE KEY-----SLOT-----END RSA PRIVATE KEY-----", "https://hooks.slack.com/services/SLOT",
+		"curl -fsS -u app:SLOT https://example.com", "mysql -u app -pSLOT db", "sshpass -p 'SLOT' ssh h", "docker login -u a -p SLOT", "echo app:SLOT | chpasswd",
+		"CREATE USER app WITH PASSWORD 'SLOT';", "jdbc:oracle:thin:app/SLOT@db:1521", "https://SLOT@sentry.example.com/1",
 	} {
 		text = strings.ReplaceAll(text, "SLOT", secret)
 		for _, form := range []string{text, base64.StdEncoding.EncodeToString([]byte(text))} {
@@ -88,15 +91,53 @@ func TestCredentialsInTextOfAnyFormat(t *testing.T) {
 	}
 }
 
+func TestCredentialsInTheEnginesOutput(t *testing.T) {
+	secrets := credential.NewSecrets()
+	credential.Remember(secrets, credential.Mark("", parse(t, `{"env": [{"name": "DB_PASSWORD", "value": "postgres"}], "token": "Vq7-kx92Lm",
+		"yaml": "size: 1\npassword: plain words\n", "json": "{\"tokens\":[\"sesame\"]}"}`)))
+	for given, want := range map[string]string{
+		`+ value = "postgres"`:                                                 `+ value = HIDDEN`,
+		`+ password: plain words`:                                              `+ HIDDEN`,
+		`+ "sesame",`:                                                          `+ HIDDEN,`,
+		`Error: xVq7-kx92Lm was refused`:                                       `Error: xHIDDEN was refused`,
+		`db_password = "unplanned"`:                                            `db_password = "HIDDEN"`,
+		"12:   token = \x1b[4m\"unplanned\"\x1b[0m":                            "12:   token = \x1b[4m\"HIDDEN\"\x1b[0m",
+		`│ var.api_token is "unplanned"`:                                       `│ var.api_token is "HIDDEN"`,
+		`(local-exec): PASSWORD=unplanned ./run`:                               `(local-exec): PASSWORD=HIDDEN ./run`,
+		`Get "https://app:unplanned@db/x": refused`:                            `Get "https://app:HIDDEN@db/x": refused`,
+		"-----BEGIN PRIVATE KEY-----\nMIIB\nAQ==\n-----END PRIVATE KEY-----\n": "-----BEGIN PRIVATE KEY-----\nHIDDEN\nHIDDEN\n-----END PRIVATE KEY-----\n",
+		`{"@level":"info","outputs":{"token":{"value":"unplanned"},"v":{"value":"postgres"}}}`: `{"@level":"info","outputs":{"token":{"value":"HIDDEN"},"v":{"value":"HIDDEN"}}}`,
+		`{"@message":"it is \"postgres\", token=unplanned"}`:                                   `{"@message":"it is HIDDEN, token=HIDDEN"}`,
+	} {
+		if got := secrets.ByLine().Redact(given); got != strings.ReplaceAll(want, "HIDDEN", "(sensitive)") {
+			t.Errorf("%q became %q", given, got)
+		}
+	}
+	for _, harmless := range []string{
+		"aws_db_instance.postgres: Creating...", "aws_ssm_parameter.token: Still creating... [10s elapsed]", "Error: bad password: access denied",
+		"+ password = (sensitive value)", "+ token = (known after apply)", "  3:   password = var.password", `resource "random_password" "token" {`,
+		"+ secret = jsonencode(", "+ private_key = <<-EOT", "  1: password = aws_ssm_parameter.v2.value", "+ size: 1", `var.token is ""`,
+	} {
+		if got := secrets.ByLine().Redact(harmless); got != harmless {
+			t.Errorf("%q became %q", harmless, got)
+		}
+	}
+}
+
 func FuzzMarkKeepsTheValue(f *testing.F) {
 	f.Add("db_password", "a: 1\ntoken: x\n")
 	f.Add("--", `{"name":"SECRET","value":"postgres://u:p@h"}`)
 	f.Fuzz(func(t *testing.T, name, text string) {
 		v := model.MapValue(model.Entry{Key: name, Value: model.StringValue(text)})
 		marked := credential.Mark(name, v)
-		if !marked.Equal(v) || marked.RevealCredentials().String() != v.String() {
+		if !marked.Equal(v) || !marked.Sensitive() && marked.RevealCredentials().String() != v.String() {
 			t.Errorf("%s became %s", v, marked.RevealJSON())
 		}
 		credential.LinesOf(marked.Get(name)).Redact(text)
+		secrets := credential.NewSecrets()
+		credential.Remember(secrets, marked)
+		if event := `{"@message":` + model.StringValue(text).String() + `}`; json.Valid([]byte(event)) && !json.Valid([]byte(secrets.Redact(event))) {
+			t.Errorf("%s became %s", event, secrets.Redact(event))
+		}
 	})
 }

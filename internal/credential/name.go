@@ -20,7 +20,7 @@ const (
 var (
 	// endings are written in lower case and without punctuation, so that PGPASSWORD and apiKey have one.
 	endings = []string{
-		"password", "passwd", "pwd", "passphrase", "secret", "token", "tokens", "credential", "credentials", "authorization", "psk",
+		"password", "passwd", "pwd", "passphrase", "passcode", "secret", "token", "tokens", "credential", "credentials", "authorization", "psk",
 		"requirepass", "masterauth",
 		"privatekey", "secretkey", "accesskey", "accountkey", "apikey", "apikeys", "clientkey", "masterkey", "primarykey", "secondarykey",
 		"sharedkey", "signingkey", "encryptionkey", "licensekey", "connectionstring", "kubeconfig", "sensitivecontent", "dockerconfigjson",
@@ -33,7 +33,7 @@ var (
 		"old", "new", "primary", "secondary", "ro", "rw", "prod", "production", "staging", "dev", "test",
 	}
 	// otherBeginnings start a name that counts credentials or points to one, as max_tokens and existingSecret do.
-	otherBeginnings = []string{"existing", "max", "min", "maximum", "minimum", "num"}
+	otherBeginnings = []string{"existing", "max", "min", "maximum", "minimum", "num", "creation", "idempotency"}
 	// descriptions end a name that is about a credential, as password_file is.
 	descriptions = []string{
 		"name", "id", "arn", "ref", "key", "path", "file", "from", "url", "uri", "endpoint", "type", "version", "policy", "length", "age",
@@ -103,8 +103,8 @@ var stems = newSigns("pass", "pw", "secret", "token", "cred", "auth", "psk", "ke
 
 var (
 	// setting matches the values that switch something, or say where a credential is kept.
-	setting = regexp.MustCompile(`^(?i:true|false|yes|no|on|off|none|null|enabled|disabled|required|optional|\(sensitive value\)|[|>][+-]?|\d{1,3})$|` +
-		`^(arn:aws|/subscriptions/|projects/|/(run|var|etc|mnt)/|@Microsoft\.KeyVault\(|\$[{(]|\$[A-Z_]+$|\{\{|https://[\w.-]+\.vault\.azure\.net/)`)
+	setting = regexp.MustCompile(`^(?i:true|false|yes|no|on|off|none|null|enabled|disabled|required|optional|[|>][+-]?|\d{1,3})$|` +
+		`^(\(sensitive|\(known|arn:aws|/subscriptions/|projects/|/(run|var|etc|mnt)/|@Microsoft\.KeyVault\(|\$[{(]|\$[A-Z_]+$|\{\{|https://[\w.-]+\.vault\.azure\.net/)`)
 	randomText = regexp.MustCompile(`^[\w+/=.~-]{16,}$`)
 )
 

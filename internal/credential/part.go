@@ -7,53 +7,53 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// MarkInDocument passes the mark of a string on to the document that was parsed from it.
-// If no field stands out, the string was marked for its name, and every field is a credential.
+// MarkInDocument passes the marks of a string on to the document that was parsed from it.
 func MarkInDocument(text, parsed model.Value) model.Value {
 	if !text.HoldsCredential() {
 		return parsed
 	}
-	if marked := Mark("", parsed); marked.HoldsCredential() {
-		return marked
-	}
-	return eachString(ordinary, parsed, func(_ nameKind, field model.Value) model.Value { return field.MarkCredential() })
+	return eachString(ordinary, Mark("", parsed), func(_ nameKind, field model.Value) model.Value { return text.MarkPart(field) })
 }
 
 // Lines knows the credentials in some texts, for a caller that shows the texts line by line.
-type Lines struct{ redactor *strings.Replacer }
+type Lines struct {
+	texts    []model.Value
+	redactor *strings.Replacer
+}
 
-// LinesOf finds the credentials in the marked ones among texts. As in [MarkInDocument], that may be every line.
-func LinesOf(texts ...model.Value) Lines {
+// LinesOf takes the credentials of the marked ones among texts. Where one cannot be placed, that is every line.
+func LinesOf(texts ...model.Value) (l Lines) {
 	var lines []string
 	for _, text := range texts {
 		if !text.HoldsCredential() {
 			continue
 		}
-		found := Find(text)
-		if len(found) == 0 {
-			found = []string{text.Reveal()}
+		if _, _, placed := text.WithoutCredentials(); !placed && strings.Contains(strings.TrimSpace(text.Reveal()), "\n") {
+			text = text.MarkCredential()
 		}
-		for line := range strings.Lines(strings.Join(found, "\n")) {
-			lines = append(lines, strings.TrimSpace(line))
-		}
+		l.texts, lines = append(l.texts, text), append(lines, text.Credentials()...)
 	}
 	slices.Sort(lines)
 	var replacements []string
 	for _, line := range slices.Backward(slices.Compact(lines)) { // the longer of two that start alike comes first
-		if line != "" {
-			replacements = append(replacements, line, "(sensitive)")
-		}
+		replacements = append(replacements, line, placeholder)
 	}
-	return Lines{strings.NewReplacer(replacements...)}
+	l.redactor = strings.NewReplacer(replacements...)
+	return l
 }
 
 // Mark returns a part of the texts, marked if it has one of the credentials.
 func (l Lines) Mark(part model.Value) model.Value {
-	if l.Redact(part.Reveal()) != part.Reveal() {
-		return part.MarkCredential()
+	for _, text := range l.texts {
+		part = text.MarkPart(part)
 	}
 	return part
 }
 
 // Redact returns a part of the texts with a placeholder for each credential.
-func (l Lines) Redact(part string) string { return l.redactor.Replace(part) }
+func (l Lines) Redact(part string) string {
+	if !l.Mark(model.StringValue(part)).HoldsCredential() {
+		return part
+	}
+	return l.redactor.Replace(part)
+}

@@ -23,6 +23,16 @@ var shapes = []shape{
 	// The password in a URL, and in a MySQL data source name.
 	newShape(`://[^\s/:@"']*:([^\s/"']+)@`, "@"),
 	newShape(`:([^\s:"']+)@(?:tcp|unix)\(`, "@tcp(", "@unix("),
+	newShape(`jdbc:oracle:\w+:\w+/([^\s"']+)@`, "jdbc:oracle"),
+	// A token that stands for the user, as in a Sentry address or a git remote.
+	newShape(`https?://([A-Za-z0-9_-]{20,})@`, "@"),
+	// Commands and statements that take a password with no name beside it.
+	newShape(`\bcurl\b[^\n|;]* (?:-u ?|--user[ =])["']?[^\s:"']+:([^\s"']+)`, "curl "),
+	newShape(`\b(?:mysql|mysqldump|mysqladmin|mariadb)\b[^\n|;]* -p["']?([^\s"']+)`, "mysql", "mariadb"),
+	newShape(`\b(?:sshpass|(?:docker|podman|az) login\b[^\n|;]*) -p ?["']?([^\s"']+)`, "sshpass", " login"),
+	newShape(`\w:([^\s"']+)["']? *\| *(?:sudo )?chpasswd`, "chpasswd"),
+	newShape(`(?i:identified by|\bpassword) '([^'\n]+)'`, "BY '", "by '", "WORD '", "word '"),
+	newShape(`X-(?:Amz|Goog)-Signature=(\w{16,})`, "-Signature="),
 	newShape(`PRIVATE KEY(?: BLOCK)?-----([^"]+?)(?:-----END|"|$)`, "PRIVATE KEY"),
 	newShape(`\b(?:Bearer|Basic) ([\w+/=.~-]*[\d=][\w+/=.~-]{8,}|[\w+/=.~-]{20,})`, "Bearer ", "Basic "),
 	// A JSON web token, and a password's hash.
@@ -31,7 +41,11 @@ var shapes = []shape{
 	// Whoever knows a webhook's address can post to it.
 	newShape(`(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks|webhook\.office\.com/webhookb2)/([\w/@-]{16,})`, "hooks.slack", "webhook"),
 	tokensThatStartWith("ghp_", "gho_", "ghs_", "ghu_", "ghr_", "github_pat_", "glpat-", "glrt-", "xoxb-", "xoxp-", "xapp-", "sk_live_",
-		"rk_live_", "sk_test_", "whsec_", "sk-ant-", "sk-proj-", "hvs.", "AIza", "GOCSPX-", "ya29.", "dop_v1_", "glsa_", "dckr_pat_", "pypi-AgE"),
+		"rk_live_", "sk_test_", "whsec_", "sk-ant-", "sk-proj-", "hvs.", "AIza", "GOCSPX-", "ya29.", "dop_v1_", "glsa_", "dckr_pat_", "pypi-AgE",
+		"xoxa-", "xoxs-", "hvb.", "shpat_", "tskey-", "lin_api_", "AGE-SECRET-KEY-", "NRAK-", "PMAK-", "gldt-"),
+	// These prefixes also start ordinary names, so the length must fit.
+	newShape(`\b(npm_[A-Za-z0-9]{36}|hf_[A-Za-z]{34}|dapi[0-9a-f]{32}|sk-[A-Za-z0-9]{32,}|SG\.[\w-]{22}\.[\w-]{43}|\w{14}\.atlasv1\.[\w=-]{40,})`,
+		"npm_", "hf_", "dapi", "sk-", "SG.", ".atlasv1."),
 }
 
 var signsOfShapes = func() *signs {

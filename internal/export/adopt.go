@@ -31,7 +31,11 @@ func asAdopt(r request, x *draft) (err error) {
 			}
 		}
 	}
-	r.recordAdopted(x, x.adopt(adoptions))
+	written, inPatch := x.adopt(adoptions)
+	x.baseline = r.recordAdopted(x, written)
+	if x.baselineInPatch = x.baseline; len(inPatch) < len(written) {
+		x.baselineInPatch = r.recordAdopted(x, inPatch)
+	}
 	return nil
 }
 
@@ -108,7 +112,7 @@ func (r request) adoptionOf(change *model.Change, diffs []*model.Diff) (adoption
 	}
 	merged, err := r.root.Classifier.Merge(change, func(id model.DiffID) bool { return ids[id] })
 	// A credential is told by what stands around it, such as kind = "Secret".
-	return adoption{change.Address, name, credential.Redact(change.Desired).Get(name), credential.Redact(merged).Get(name), diffs}, err
+	return adoption{change.Address, name, credential.Redact(change.Desired).Get(name), credential.Redact(r.root.Plan.Secrets.Mark(merged)).Get(name), diffs}, err
 }
 
 // groupBy returns the items that share a key together, in the order in which the keys first occur.

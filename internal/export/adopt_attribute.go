@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/align/document"
 	"github.com/tfsift/tfsift/internal/align/equiv"
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/eval"
 	"github.com/tfsift/tfsift/model"
@@ -22,8 +23,8 @@ type adoption struct {
 func (a adoption) place() attributeOf { return attributeOf{a.Address, a.Attribute} }
 
 // adopt writes live values into the literals that give them. For any other expression it says where the value comes from.
-// It returns the diffs that it has ended.
-func (x *draft) adopt(adoptions []adoption) []*model.Diff {
+// It returns the diffs that it has ended, and those of them that the patch ends too.
+func (x *draft) adopt(adoptions []adoption) (written, inPatch []*model.Diff) {
 	type argument struct {
 		block *tfconfig.Block
 		name  string
@@ -45,7 +46,8 @@ func (x *draft) adopt(adoptions []adoption) []*model.Diff {
 		all.add(same[0].edits)
 	}
 	x.add(all.allSplices()...)
-	return x.written(adopters, all)
+	written = x.written(adopters, all)
+	return written, x.choosePatch(written)
 }
 
 // workOut returns the edits of one instance's attribute, or nil if its block is not at hand.
@@ -117,6 +119,12 @@ func (s shift) firstKey() model.Path {
 
 func (s shift) isSecret() bool {
 	bySchema := s.shape != nil && s.shape.Sensitive
+	// To rewrite a script around credentials that stay as they are puts nothing new into its file.
+	_, from, fromIsDocument := s.from.WithoutCredentials()
+	_, to, toIsDocument := s.to.WithoutCredentials()
+	if fromIsDocument && toIsDocument && from == to {
+		return bySchema
+	}
 	return bySchema || s.from.HoldsSecret() || s.to.HoldsSecret()
 }
 
@@ -191,5 +199,8 @@ func (ad *adopter) documents(s shift) (_ shift, ok bool) {
 	if a, b := ad.export.catalogue.Canonical(site, from), ad.export.catalogue.Canonical(site, to); !a.Equal(b) {
 		from, to = a, b
 	}
-	return shift{path: s.path, from: from, to: to, inDocument: true}, fromParsed && toParsed
+	marked := func(text, parsed model.Value) model.Value {
+		return credential.MarkInDocument(text, ad.export.plan.Secrets.Mark(parsed)).RedactCredentials()
+	}
+	return shift{path: s.path, from: marked(s.from, from), to: marked(s.to, to), inDocument: true}, fromParsed && toParsed
 }

@@ -152,7 +152,8 @@ func (ad *adopter) call(at eval.Expr, e *hclsyntax.FunctionCallExpr, s shift) bo
 		return len(e.Args) > 1 && ad.lookup(at, e.Args, s)
 	case "jsonencode", "yamlencode":
 		inside, parsed := ad.documents(s)
-		if !parsed || s.from.Sensitive() || s.to.Sensitive() {
+		isMarked := func(v model.Value) bool { return v.Sensitive() && !v.HoldsCredential() }
+		if !parsed || isMarked(s.from) || isMarked(s.to) {
 			return false
 		}
 		if inside.from.Equal(inside.to) {

@@ -7,16 +7,18 @@ import (
 	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/persist"
 	"github.com/tfsift/tfsift/internal/rules"
+	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/tfconfig/edit"
 	"github.com/tfsift/tfsift/internal/tfconfig/match"
 	"github.com/tfsift/tfsift/model"
 )
 
-// recordAdopted adds an edit of the baseline, which says that the configuration now asks for the live values.
+// recordAdopted returns an edit of the baseline, if one is needed, which says that the configuration now asks for the live values.
 // State still has the old ones. Without the record, going back to those would look like drift, and a rule would swallow it.
-func (r request) recordAdopted(x *draft, written []*model.Diff) {
+func (r request) recordAdopted(x *draft, written []*model.Diff) *model.FileEdit {
 	isNeeded := r.root.Baseline.Len() > 0 || slices.ContainsFunc(written, func(d *model.Diff) bool { return !d.Noise() })
 	if len(written) == 0 || !isNeeded {
-		return
+		return nil
 	}
 	ids, addresses := map[model.DiffID]bool{}, map[model.Address]bool{}
 	for _, d := range written {
@@ -33,8 +35,9 @@ func (r request) recordAdopted(x *draft, written []*model.Diff) {
 	case err != nil:
 		x.note("The baseline cannot record what is adopted, so apply it before you edit those values again: %v.", err)
 	case !bytes.Equal(record.Before, record.After):
-		x.baseline = &record
+		return &record
 	}
+	return nil
 }
 
 // written returns the diffs whose live value the edits have put into the configuration.
@@ -56,6 +59,33 @@ func (x *draft) written(adopters []*adopter, all edits) (diffs []*model.Diff) {
 		}
 	}
 	return diffs
+}
+
+// choosePatch picks the splices that a patch may show, and returns those of the written diffs that they end.
+// The baseline in the patch must record no other, or the value that stays in the file would pass for an edit.
+func (x *draft) choosePatch(written []*model.Diff) []*model.Diff {
+	x.inPatch = map[*tfconfig.File][]edit.Splice{}
+	var all, printable []edit.Splice
+	for f, splices := range x.splices {
+		some := x.printableSplices(splices)
+		if len(some) < len(splices) {
+			x.inPatch[f] = some
+		}
+		all, printable = append(all, splices...), append(printable, some...)
+	}
+	if len(printable) == len(all) {
+		return written
+	}
+	whole, wholeErr := x.evaluateWith(all)
+	part, partErr := x.evaluateWith(printable)
+	return slices.DeleteFunc(slices.Clone(written), func(d *model.Diff) bool {
+		if wholeErr != nil || partErr != nil {
+			return true
+		}
+		attribute := model.AttributePath(d.Path.Attribute())
+		isAllInPatch := isSame(part.config.Setting(d.Address, attribute).Value, whole.config.Setting(d.Address, attribute).Value)
+		return !isAllInPatch && !isSame(part.config.Setting(d.Address, d.Path).Value, d.Live)
+	})
 }
 
 func isSame(written, live model.Value) bool {

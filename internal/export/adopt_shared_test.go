@@ -206,7 +206,7 @@ func TestAdoptAValueInADynamicBlock(t *testing.T) {
 	}
 	d := &model.Diff{Address: configtest.Address("x.a"), Path: configtest.Path(`v["=web"].port`), Live: configtest.Value("81"), Desired: configtest.Value("80")}
 	exported(t, planOf("{}", "{}", "x.a"), func(x *draft) {
-		if written := x.adopt([]adoption{{d.Address, "v", blocks("80"), blocks("81"), []*model.Diff{d}}}); len(written) != 1 {
+		if written, _ := x.adopt([]adoption{{d.Address, "v", blocks("80"), blocks("81"), []*model.Diff{d}}}); len(written) != 1 {
 			t.Errorf("the notes are %q", x.notes)
 		}
 	})

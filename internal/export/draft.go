@@ -38,8 +38,10 @@ type draft struct {
 	replacedParts map[string]bool
 	// refused has the attributes that are not adopted in full.
 	refused map[attributeOf]bool
-	// baseline is the edit of its file that goes with the splices, if any.
-	baseline *model.FileEdit
+	// inPatch has the splices of a file whose patch must leave out others. Only those of adopt stand alone like that.
+	inPatch map[*tfconfig.File][]edit.Splice
+	// baseline is the edit of its file that goes with the splices, if any, and baselineInPatch the one that goes with the patch.
+	baseline, baselineInPatch *model.FileEdit
 	// byHand has the lines to add to blocks whose files are not at hand.
 	byHand []string
 	notes  []string
@@ -161,11 +163,19 @@ func (x *draft) proposal() (model.Proposal, error) {
 			return model.Proposal{}, fmt.Errorf("the export would break %s, so make the edit by hand: %w", model.Printable(f.Name), err)
 		}
 		proposal.Edits = append(proposal.Edits, model.FileEdit{File: f.Name, Before: f.Raw, After: edited.Raw})
+		if some := x.inPatch[f]; len(some) > 0 {
+			edited, _ = edit.Apply(f, some) // they were chosen by applying them
+			x.note("The patch leaves out an edit of %s, because its line may hold a secret or a control character. "+
+				"That edit is made only when the export is written in place (--write).", f.Name)
+		}
 		proposal.Text += x.patch(base, f, edited)
 	}
-	if record := x.baseline; record != nil {
+	if record := x.baselineInPatch; record != nil {
 		text, _ := edit.NewPatch(string(record.Before), string(record.After), func(int) bool { return false }).Format(filepath.ToSlash(relative(base, record.File)))
-		proposal.Edits, proposal.Text = append(proposal.Edits, *record), proposal.Text+text
+		proposal.Text += text
+	}
+	if record := x.baseline; record != nil {
+		proposal.Edits = append(proposal.Edits, *record)
 		x.note("%s records the adopted values, so that going back to the old ones counts as an edit. Commit it with the others.", record.File)
 	}
 	if base != absolute(x.sources.Root().Dir) {

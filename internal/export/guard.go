@@ -72,7 +72,7 @@ func (x *draft) guardFor(k *keptBlock, e entry) (g guard, refusal string) {
 		return g, "it is written in JSON, so add the guard in whatever generates that file"
 	case g.value.ReadsIterator():
 		return g, "it is set by a dynamic block"
-	case holdsLiteral(g.value.Syntax) && (!x.isPublic(k.block, e.path.Attribute()) || x.holdsSecret(g.value.Syntax)):
+	case holdsLiteral(g.value.Syntax) && !x.showsAll(x.exposureOf(k.block, e.path.Attribute()), g.value.Syntax):
 		return g, "it is a secret that is written out. Move it to a sensitive variable first"
 	}
 	return g, ""

@@ -11,9 +11,11 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/internal/align/document"
 	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/tfconfig/edit"
 	"github.com/tfsift/tfsift/internal/tfconfig/eval"
 	"github.com/tfsift/tfsift/model"
 )
@@ -40,7 +42,7 @@ func (x *draft) hiddenLines(f *tfconfig.File) func(line int) bool {
 		if slices.Contains([]string{"locals", "variable", "module"}, b.Kind) {
 			d.markInputs(b)
 		} else {
-			d.markLines(b, func(name string) bool { return x.isPublic(b, name) })
+			d.markLines(b, func(name string) exposure { return x.exposureOf(b, name) })
 		}
 	}
 	lines := slices.Collect(strings.Lines(string(f.Text)))
@@ -73,26 +75,42 @@ func (d patchRedactor) markInputs(b *tfconfig.Block) {
 		}
 	}
 	for _, child := range b.Blocks {
-		d.markLines(child, func(string) bool { return false })
+		d.markLines(child, func(string) exposure { return exposure{} })
 	}
 }
 
-// markValue hides the lines of a value that have a literal which the plan does not show.
-func (d patchRedactor) markValue(a *tfconfig.Attribute, sensitive bool) {
-	d.mark(a.Written().Range(), !sensitive && !d.export.holdsSecret(a.Expr))
+// markValue hides the lines of a value that have a literal which the plan does not show, or which is one of the hidden ones.
+func (d patchRedactor) markValue(a *tfconfig.Attribute, sensitive bool, hidden ...string) {
+	d.mark(a.Written().Range(), !sensitive)
 	var keys []hcl.Range
 	tfconfig.AnyNode(a.Expr, func(node hclsyntax.Node) bool {
+		if d.export.spellsSecret(node) {
+			d.mark(node.Range(), false)
+		}
 		switch e := node.(type) {
 		case *hclsyntax.ObjectConsKeyExpr:
 			keys = append(keys, e.Range())
 		case *hclsyntax.LiteralValueExpr:
-			isKey := len(keys) > 0 && keys[len(keys)-1].Overlaps(e.Range())
-			if holdsLiteral(e) && !isKey && !d.export.showsInClear(eval.Constant(e)) {
-				d.mark(e.Range(), false)
+			if isKey := len(keys) > 0 && keys[len(keys)-1].Overlaps(e.Range()); holdsLiteral(e) && !isKey {
+				d.markLiteral(e, hidden)
 			}
 		}
 		return false
 	})
+}
+
+// markLiteral judges a heredoc line by line.
+func (d patchRedactor) markLiteral(e *hclsyntax.LiteralValueExpr, hidden []string) {
+	text, first := eval.Constant(e).Reveal(), e.Range().Start.Line
+	lines := []string{text}
+	if e.Range().End.Line > first {
+		lines = strings.Split(text, "\n")
+	}
+	for i, line := range lines {
+		if slices.Contains(hidden, strings.TrimSpace(line)) || !d.export.showsInClear(model.StringValue(line)) {
+			d.showable[first-1+i] = false
+		}
+	}
 }
 
 // showsInClear reports whether the plan shows a literal, in a value that is no secret. A number must be all of one: digits recur by chance.
@@ -112,6 +130,9 @@ func (x *draft) showsInClear(literal model.Value) bool {
 }
 
 func addClearLines(lines map[string]bool, v model.Value) {
+	if text, _, isDocument := v.WithoutCredentials(); isDocument {
+		v = model.StringValue(text)
+	}
 	if v.Sensitive() {
 		return
 	}
@@ -129,34 +150,63 @@ func addClearLines(lines map[string]bool, v model.Value) {
 	}
 }
 
+// exposure is how much the plan shows of a member of a block. The zero exposure is nothing.
+type exposure struct {
+	shown bool
+	// hidden has the lines of the parts that are secret all the same.
+	hidden []string
+}
+
+// showsAll reports whether no part of a member's expression is secret.
+func (x *draft) showsAll(e exposure, expr hclsyntax.Expression) bool {
+	return e.shown && len(e.hidden) == 0 && !tfconfig.AnyNode(expr, x.spellsSecret)
+}
+
 // markLines marks a block whose own members the plan may show.
-func (d patchRedactor) markLines(b *tfconfig.Block, isPublic func(member string) bool) {
+func (d patchRedactor) markLines(b *tfconfig.Block, exposureOf func(member string) exposure) {
 	for name, a := range b.Attributes {
-		public := !holdsLiteral(a.Expr) || isPublic(name) && !d.export.holdsSecret(a.Expr)
-		d.mark(a.Written().Range(), public)
+		switch e := exposureOf(name); {
+		case !e.shown || !holdsLiteral(a.Expr):
+			d.mark(a.Written().Range(), !holdsLiteral(a.Expr))
+		case !d.export.showsAll(e, a.Expr):
+			d.markValue(a, false, e.hidden...)
+		default:
+			d.mark(a.Written().Range(), true)
+		}
 	}
 	for _, child := range b.Blocks {
-		d.markLines(child, func(string) bool { return isPublic(child.Produces()) })
+		d.markLines(child, func(string) exposure { return exposureOf(child.Produces()) })
 	}
 }
 
-// isPublic reports whether the plan shows a member of a file's block in clear.
-func (x *draft) isPublic(b *tfconfig.Block, member string) bool {
+// exposureOf returns how much the plan shows in clear of a member of a file's block.
+func (x *draft) exposureOf(b *tfconfig.Block, member string) (e exposure) {
 	if member == "lifecycle" || member == "count" || member == "for_each" {
-		return true
+		return exposure{shown: true}
 	}
-	instances := x.instancesOf(b)
-	return len(instances) > 0 && !slices.Contains(tfconfig.MetaArguments, member) && !slices.ContainsFunc(instances, func(address model.Address) bool {
+	for _, address := range x.instancesOf(b) {
 		change, shape := x.changes[address], x.schemas[address.Type()].Member(model.Step{Name: member})
-		bySchema := shape != nil && shape.Sensitive
-		return change == nil || bySchema || hidesMember(change, member)
-	})
+		if bySchema := shape != nil && shape.Sensitive; change == nil || bySchema || slices.Contains(tfconfig.MetaArguments, member) {
+			return exposure{}
+		}
+		live, desired := credential.Mark("", change.Live).Get(member), credential.Mark("", change.Desired).Get(member)
+		if isWriteOnly := live.Unset() && desired.Unset(); isWriteOnly || live.Sensitive() || desired.Sensitive() {
+			return exposure{}
+		}
+		e = exposure{true, appendHidden(appendHidden(e.hidden, live), desired)}
+	}
+	return e
 }
 
-func hidesMember(change *model.Change, member string) bool {
-	live, desired := credential.Redact(change.Live).Get(member), credential.Redact(change.Desired).Get(member)
-	isWriteOnly := live.Unset() && desired.Unset()
-	return isWriteOnly || live.HoldsSecret() || desired.HoldsSecret()
+func appendHidden(lines []string, v model.Value) []string {
+	if v.Sensitive() {
+		// Even a secret that is empty or unknown may be written in the file.
+		lines = append(lines, strings.Split(strings.TrimSpace(v.Reveal()), "\n")...)
+	}
+	for _, member := range align.Members(v) {
+		lines = appendHidden(lines, member)
+	}
+	return append(lines, v.Credentials()...)
 }
 
 func holdsLiteral(expr hclsyntax.Expression) bool {
@@ -166,23 +216,42 @@ func holdsLiteral(expr hclsyntax.Expression) bool {
 	})
 }
 
-// holdsSecret reports whether an expression spells out a secret, in whatever escapes and over however many lines.
-func (x *draft) holdsSecret(expr hclsyntax.Expression) bool {
-	return tfconfig.AnyNode(expr, func(node hclsyntax.Node) bool {
-		switch e := node.(type) {
-		case *hclsyntax.FunctionCallExpr:
-			return e.Name == "sensitive"
-		case *hclsyntax.TemplateExpr:
-			return x.plan.Secrets.In(tfconfig.ConstantString(e))
-		case *hclsyntax.LiteralValueExpr:
-			return x.plan.Secrets.In(eval.Constant(e).Reveal())
+// spellsSecret reports whether a node spells out a secret, in whatever escapes and over however many lines.
+// A credential in a heredoc is left to the test of its own line.
+func (x *draft) spellsSecret(node hclsyntax.Node) bool {
+	var text string
+	switch e := node.(type) {
+	case *hclsyntax.FunctionCallExpr:
+		return e.Name == "sensitive"
+	case *hclsyntax.TemplateExpr:
+		text = tfconfig.ConstantString(e)
+	case *hclsyntax.LiteralValueExpr:
+		text = eval.Constant(e).Reveal()
+	}
+	marked := x.plan.Secrets.Mark(model.StringValue(text))
+	return marked.Sensitive() || marked.Hidden() && node.Range().Start.Line == node.Range().End.Line
+}
+
+// printableSplices returns those of a file's splices that a patch may show. Splices that start on one line go together.
+func (x *draft) printableSplices(splices []edit.Splice) (printable []edit.Splice) {
+	f, hidden := splices[0].File, x.hiddenLines(splices[0].File)
+	canShow := func(splices []edit.Splice) bool {
+		edited, err := edit.Apply(f, splices)
+		return err == nil && edit.NewPatch(string(f.Raw), string(edited.Raw), hidden).Showable(x.isShowable)
+	}
+	if canShow(splices) {
+		return splices
+	}
+	for _, onLine := range groupBy(splices, edit.Splice.Line) {
+		if more := slices.Concat(printable, onLine); canShow(more) {
+			printable = more
 		}
-		return false
-	})
+	}
+	return printable
 }
 
 // isShowable reports whether a line has no known secret, and nothing that would steer a terminal.
 func (x *draft) isShowable(line string) bool {
 	text := strings.ReplaceAll(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"), "\t", " ")
-	return !x.plan.Secrets.In(line) && len(credential.Find(model.StringValue(line))) == 0 && model.Printable(text) == text
+	return x.plan.Secrets.Redact(line) == line && len(credential.Find(model.StringValue(line))) == 0 && model.Printable(text) == text
 }

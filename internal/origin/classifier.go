@@ -15,10 +15,8 @@ import (
 // Config is called from several goroutines at once.
 type Input struct {
 	// Root names the plan, where several are reviewed together.
-	Root string
-	Plan *model.Plan
-	// AsPlanned is set for the user's own plan, whose changes terraform prints. Only then do diffs show what looks like a credential.
-	AsPlanned    bool
+	Root         string
+	Plan         *model.Plan
 	Config       model.Config
 	Schemas      model.Schemas
 	Equivalences []model.Equivalence

@@ -44,9 +44,6 @@ func (r *resource) classify() {
 }
 
 func (r *resource) newFinding(path model.Path, values align.Triple, shape *model.Shape) *finding {
-	if r.in.AsPlanned {
-		values = values.AsPlanPrints()
-	}
 	values = values.Redacted(shape)
 	return &finding{resource: r, change: r.change, Diff: model.Diff{
 		ID: r.ID(r.change, path), Root: r.in.Root, Address: r.change.Address, Deposed: r.change.Deposed,

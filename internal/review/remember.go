@@ -85,7 +85,7 @@ func (s *Session) Remember(choices model.Choices) error {
 func (m *memory) seal(d *model.Diff, salt string) string {
 	decided := model.ListValue(model.StringValue(string(d.Action)), model.BoolValue(d.ForcesReplacement), d.Previous, d.Live, d.Desired)
 	digest := decided.Digest()
-	if !decided.HoldsSecret() {
+	if !decided.HoldsSecret() && !decided.HoldsCredential() {
 		return hex.EncodeToString(digest[:16])
 	}
 	key := salt + string(digest[:])

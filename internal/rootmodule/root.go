@@ -92,7 +92,7 @@ func (r *Root) classify(past *history.History) error {
 		return err
 	}
 	classifier, err := origin.New(origin.Input{
-		Root: r.Name, Plan: r.Plan, AsPlanned: true, Config: r.Config, Schemas: schemas,
+		Root: r.Name, Plan: r.Plan, Config: r.Config, Schemas: schemas,
 		Equivalences: ruleSet.Equivalences, Baseline: records, History: past, Isolated: r.Isolation.plan(),
 	})
 	if err != nil {

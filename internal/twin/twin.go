@@ -33,17 +33,17 @@ func Fold(plan *model.Plan) {
 		hasBothSides := change.Live.Kind() == model.Map && change.Desired.Kind() == model.Map
 		if k, has := kinds[change.Address.Type()]; has && hasBothSides && change.Address.Mode() == model.Managed {
 			k.fold(change)
-			k.markCredentials(change)
+			k.markCredentials(change, plan.Secrets)
 		}
 	}
 }
 
 // markCredentials hides those in the arguments, where folding has put values that no plan prints.
-func (k kind) markCredentials(c *model.Change) {
+func (k kind) markCredentials(c *model.Change, secrets *model.Secrets) {
 	for _, side := range []*model.Value{&c.Previous, &c.Live, &c.Desired} {
 		for _, name := range k.arguments {
 			if v := side.Get(name); !v.Unset() {
-				*side = side.With(name, credential.Mark(name, v))
+				*side = side.With(name, credential.Mark(name, secrets.Mark(v)))
 			}
 		}
 	}

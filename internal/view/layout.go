@@ -49,7 +49,7 @@ func (l *layout) key(name string) string {
 // value writes v. Plans do not tell objects from maps, so a list's item is taken for an object.
 func (l *layout) value(at Line, v model.Value, isObject bool) {
 	if text, short := l.inline(v, isObject); short {
-		if v.HoldsSecret() {
+		if v.HoldsSecret() || v.HoldsCredential() {
 			at.secret = v.Digest()
 		}
 		l.add(at, text)
@@ -67,8 +67,16 @@ func (l *layout) value(at Line, v model.Value, isObject bool) {
 		l.members(at.inside(""), v, isObject)
 		l.add(at.closing(), "}")
 	default:
-		text, _ := textOf(v)
+		text, left, isRedacted := v.WithoutCredentials()
+		if !isRedacted {
+			text, _ = textOf(v)
+		}
 		lines, isJSON := layOutText(text)
+		for i := range lines {
+			if strings.Contains(lines[i].Text, "(sensitive)") {
+				lines[i].secret = left
+			}
+		}
 		l.document(at, isJSON, signed(lines, at))
 	}
 }
@@ -142,7 +150,10 @@ func (l *layout) shared(at Line, names []string, v model.Value) {
 // inline returns v on one line, if that is where it belongs.
 func (l *layout) inline(v model.Value, isObject bool) (text string, short bool) {
 	if v.Sensitive() || v.Len() == 0 {
-		text, isText := textOf(v)
+		text, _, isText := v.WithoutCredentials()
+		if !isText {
+			text, isText = textOf(v)
+		}
 		return v.String(), !isText || !isDocument(text)
 	}
 	// In a document, a field has a line of its own, as a formatter would give it.
@@ -177,9 +188,9 @@ func bracketed(v model.Value, members string) string {
 	return "{" + members + "}"
 }
 
-// textOf returns the content of a string that may be shown. It is the only way to a value's text in this package.
+// textOf returns the content of a string that may be shown whole. Nothing else in this package reveals a value.
 func textOf(v model.Value) (text string, shown bool) {
-	if v.Kind() != model.String || v.RedactCredentials().Sensitive() {
+	if v.Kind() != model.String || v.Hidden() {
 		return "", false
 	}
 	return v.Reveal(), true

@@ -16,6 +16,8 @@ type lister struct {
 	*objectTree
 	// from and to are the sides that are compared.
 	from, to align.Side
+	// reveals shows what only looks like a credential.
+	reveals bool
 }
 
 func (x *Index) newLister(diff int) *lister {
@@ -28,38 +30,59 @@ func (l *lister) sides(n *align.Node) (from, to model.Value) {
 	if diff, isDiff := l.diffAt[n]; isDiff {
 		values = align.Triple{l.Diffs[diff].Previous, l.Diffs[diff].Live, l.Diffs[diff].Desired}
 	}
+	if l.reveals {
+		return values[l.from].RevealCredentials(), values[l.to].RevealCredentials()
+	}
 	return values[l.from], values[l.to]
 }
 
 // Resource writes a diff's whole object as Terraform would, unchanged attributes included. Each of the object's diffs has a line.
-func (x *Index) Resource(diff int) []Line {
-	diffs := x.diffsOf()[x.Objects[diff]]
+func (x *Index) Resource(diff int) []Line { return x.newLister(diff).resource() }
+
+// RevealedResource is [Index.Resource] with what only looks like a credential in clear. It is for the screen alone.
+func (x *Index) RevealedResource(diff int) []Line {
+	l := x.newLister(diff)
+	l.reveals = true
+	return l.resource()
+}
+
+// diff returns a diff with the values that l may show.
+func (l *lister) diff(position int) *model.Diff {
+	d := l.Diffs[position]
+	if l.reveals {
+		d.Previous, d.Live, d.Desired = d.Previous.RevealCredentials(), d.Live.RevealCredentials(), d.Desired.RevealCredentials()
+	}
+	return &d
+}
+
+func (l *lister) resource() []Line {
+	diffs := l.diffsOf()[l.object]
 	var lines []Line
 	shown := false
 	for _, own := range diffs {
-		if d := &x.Diffs[own]; d.Event() {
+		if d := l.diff(own); d.Event() {
 			lines = append(lines, Line{Sign: SignOf(d), Text: "# " + Fate(d), Diff: own})
 			if sign, object := Attributes(d); sign != Same {
 				lines, shown = append(lines, objectLines(sign, object, own)...), true
 			}
 		}
 	}
-	if l := x.newLister(diff); l.root != nil && !shown {
+	if l.root != nil && !shown {
 		l.members(Line{Diff: None}, l.root)
 		lines = append(lines, l.lines...)
 	}
-	return x.completed(lines, diffs)
+	return l.completed(lines, diffs)
 }
 
 // completed adds the diffs that have no line yet, so that a listing never leaves one out.
-func (x *Index) completed(lines []Line, diffs []int) []Line {
+func (l *lister) completed(lines []Line, diffs []int) []Line {
 	has := map[int]bool{}
-	for _, l := range lines {
-		has[l.Diff] = true
+	for _, line := range lines {
+		has[line.Diff] = true
 	}
 	for _, diff := range diffs {
 		if !has[diff] {
-			lines = append(lines, x.DiffLines(diff)...)
+			lines = append(lines, DiffLines(l.diff(diff), diff)...)
 		}
 	}
 	return lines
@@ -172,7 +195,7 @@ func (l *lister) branch(at Line, n *align.Node) {
 
 // note says what a line's sign and values do not.
 func (l *lister) note(diff int) string {
-	switch d := &l.Diffs[diff]; {
+	switch d := l.diff(diff); {
 	case d.ForcesReplacement:
 		return forcesReplacement
 	case !d.Planned && l.to == align.Desired:

@@ -25,7 +25,7 @@ func update(t *testing.T, before, after string) *Index {
 	if err != nil {
 		t.Fatal(err)
 	}
-	classifier, err := origin.New(origin.Input{Plan: plans[0], AsPlanned: true})
+	classifier, err := origin.New(origin.Input{Plan: plans[0]})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -141,6 +141,13 @@ func TestUnchangedCredentialsStayHidden(t *testing.T) {
 	}
 	if strings.Contains(got, secret) || !strings.Contains(got, "admin_password = (sensitive)") || !strings.Contains(got, "+ 3 sleep 2") {
 		t.Errorf("got:\n%s", got)
+	}
+	revealed := printed(x.RevealedResource(0))
+	// This plan has no masks, so an attribute with a credential's name counts as marked.
+	for suffix, isGuess := range map[string]bool{"A": false, "B": true, "C": false, "D": true, "E": true, "F": true, "G": true} {
+		if strings.Contains(revealed, secret+suffix) != isGuess {
+			t.Errorf("%s is wrong in:\n%s", suffix, revealed)
+		}
 	}
 }
 

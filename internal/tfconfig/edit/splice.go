@@ -37,6 +37,9 @@ func (s Splice) String() string {
 	return fmt.Sprintf("%s:%d-%d:%q", s.File.Name, s.start, s.end, s.text)
 }
 
+// Line returns the number of the line on which the splice starts, counted from 0.
+func (s Splice) Line() int { return bytes.Count(s.File.Text[:s.start], []byte("\n")) }
+
 func insert(f *tfconfig.File, at int, text string) Splice { return Splice{f, span{at, at}, text} }
 
 // Apply returns the file with the splices made, parsed again. Insertions at one place keep their order.

@@ -1,0 +1,82 @@
+package credential
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tfsift/tfsift/internal/align/document"
+	"github.com/tfsift/tfsift/model"
+)
+
+// NewSecrets returns secrets that, with none added, already hide what looks like a credential in free text.
+func NewSecrets() *model.Secrets { return &model.Secrets{HideCredentials: hideInText} }
+
+var strongSigns = [][]byte{[]byte("assword"), []byte("ASSWORD"), []byte("SECRET"), []byte("TOKEN"), []byte("_KEY"), []byte(`cret":"`), []byte(`oken":"`)}
+
+// LikelyIn is a quick test of an object's JSON, for the many that are not shown and so need not be decoded. It knows only the commonest names.
+func LikelyIn(json []byte) bool {
+	return slices.ContainsFunc(strongSigns, func(sign []byte) bool { return bytes.Contains(json, sign) })
+}
+
+// Remember adds the credentials that [Mark] found in v to secrets, so that they are hidden under other names and in the engine's output.
+func Remember(secrets *model.Secrets, v model.Value) {
+	if !v.HoldsCredential() {
+		return
+	}
+	for _, item := range v.Items() {
+		Remember(secrets, item)
+	}
+	for _, entry := range v.Entries() {
+		Remember(secrets, entry.Value)
+	}
+	if !v.Scalar() {
+		return
+	}
+	// A whole document under a credential's name has hosts and regions too, which stand openly elsewhere.
+	found := Find(model.StringValue(v.Reveal()))
+	_, _, isDocument := document.Parse(v.Reveal())
+	if isWhole := slices.Equal(v.Credentials(), []string{strings.TrimSpace(v.Reveal())}); isWhole && !isDocument && len(found) == 0 {
+		found = v.Credentials()
+	}
+	for _, text := range found {
+		if isDistinctive(text) {
+			secrets.AddCredential(text)
+		}
+	}
+	rememberQuotations(secrets, v)
+}
+
+// rememberQuotations adds the credentials in a string as a plan prints them: JSON field by field, a text line by line, and all else in quotes.
+func rememberQuotations(secrets *model.Secrets, v model.Value) {
+	text := v.Reveal()
+	if parsed, format, ok := document.Parse(text); ok && format == document.JSON && parsed.Len() > 0 {
+		eachString(ordinary, MarkInDocument(v, parsed), func(_ nameKind, field model.Value) model.Value {
+			if field.HoldsCredential() {
+				rememberQuotations(secrets, field)
+			}
+			return field
+		})
+	}
+	if isFoundAnyway := !slices.ContainsFunc(v.Credentials(), func(part string) bool { return !secrets.In(part) }); isFoundAnyway {
+		return
+	}
+	secrets.AddQuotation(model.StringValue(text).String())
+	const shortestLine = 8
+	lines := LinesOf(v)
+	for line := range strings.Lines(text) {
+		if trimmed := strings.TrimSpace(line); line != text && len(trimmed) >= shortestLine && lines.Redact(trimmed) != trimmed {
+			secrets.AddQuotation(trimmed)
+		}
+	}
+}
+
+// isDistinctive tells Sup3r-secret, which can only be a copy where it recurs, from postgres or my-app-secret.
+func isDistinctive(text string) bool {
+	const shortest = 6
+	isSymbol := func(r rune) bool { return strings.ContainsRune("!#%&*+?@^~", r) }
+	hasLetter := strings.ContainsFunc(text, unicode.IsLetter)
+	isMixed := strings.ContainsFunc(text, unicode.IsDigit) || strings.ContainsFunc(text, isSymbol) || looksRandom(text)
+	return len(text) >= shortest && hasLetter && isMixed
+}

@@ -1,0 +1,68 @@
+package credential
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+const placeholder = "(sensitive)"
+
+var (
+	colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
+	// stated matches how a diagnostic gives a value: var.db_password is "x".
+	stated = regexp.MustCompile(`([\w.-]+)(?:"\])? is "((?:[^"\\]|\\.)+)"`)
+	// reference matches an expression such as aws_ssm_parameter.v2.value, in the line of source that a diagnostic quotes.
+	reference = regexp.MustCompile(`^(var|local|module|data|each|[a-z]+_\w+)\.[a-z_][\w.\[\]-]*,?$`)
+	// privateKey matches the lines between a key's first and last.
+	privateKey = regexp.MustCompile(`(PRIVATE KEY(?: BLOCK)?-----[^\n"]*\n)((?:[^\w\n]*(?:\d+:\s+)?[\w+/=]{2,}\s*\n)+)`)
+	keyLine    = regexp.MustCompile(`[\w+/=]{2,}(\s*\n)`)
+)
+
+// hideInText hides what looks like a credential in the engine's output, or in any other text that is no value.
+func hideInText(text string) string {
+	if !stems.anyIn(strings.ToLower(text)) && !signsOfShapes.anyIn(text) {
+		return text
+	}
+	text = privateKey.ReplaceAllStringFunc(text, func(key string) string {
+		first, body, _ := strings.Cut(key, "\n")
+		return first + "\n" + keyLine.ReplaceAllString(body, placeholder+"$1")
+	})
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		out.WriteString(hideInLine(line))
+	}
+	return out.String()
+}
+
+// hideInLine is stricter than the search in a value. In "aws_ssm_parameter.token: Creating..." and "bad password: access denied",
+// a credential's name is followed by prose. So a plain word counts only in quotes, after an equals sign, or in a telling shape.
+func hideInLine(line string) string {
+	plain := colours.ReplaceAllString(line, "")
+	found := inString(ordinary, strings.TrimSpace(plain))
+	for _, match := range stated.FindAllStringSubmatch(plain, -1) {
+		if nameOf(match[1]).fits(match[2]) {
+			found = append(found, match[2])
+		}
+	}
+	slices.SortFunc(found, func(a, b string) int { return len(b) - len(a) })
+	isJSON := len(found) > 0 && json.Valid([]byte(line))
+	for _, text := range found {
+		if isJSON {
+			// Its caller goes on to search each string by itself.
+			line = strings.ReplaceAll(line, ":"+model.StringValue(text).String(), `:"`+placeholder+`"`)
+			continue
+		}
+		if isDistinctive(text) && !reference.MatchString(text) {
+			line = strings.ReplaceAll(line, text, placeholder)
+			continue
+		}
+		for _, around := range [...][2]string{{`"`, `"`}, {"'", "'"}, {"=", ""}, {":", "@"}, {">", "</"}} {
+			line = strings.ReplaceAll(line, around[0]+text+around[1], around[0]+placeholder+around[1])
+		}
+	}
+	return line
+}
