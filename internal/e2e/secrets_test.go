@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
@@ -193,4 +194,60 @@ func wantCleanFiles(t *testing.T, leaks []string, roots ...string) {
 			t.Error(err)
 		}
 	}
+}
+
+const guessedStack = `
+variable "pin" { sensitive = true }
+variable "strict" { default = false }
+resource "fake_thing" "app" {
+  name   = "app"
+  secret = var.pin
+  tags   = { DB_PASSWORD = "` + canary + `-old", REPLICAS = "two" }
+  note   = "#!/bin/sh\nexport API_TOKEN=` + canary + `-old\nsleep 1\n"
+  policy = jsonencode({ env = [{ name = "SMTP_PASSWORD", value = "` + canary + `-old" }] })
+  users  = ["redis://app:` + canary + `-old@cache"]
+  lifecycle {
+    precondition {
+      condition     = !var.strict
+      error_message = "Refused ${nonsensitive(var.pin)}."
+    }
+  }
+}
+resource "fake_thing" "door" {
+  name = "door-${nonsensitive(var.pin)}"
+  note = "opens with ${nonsensitive(var.pin)}"
+}
+output "api_token" { value = "` + canary + `-stays" }
+output "tags" { value = fake_thing.app.tags }
+`
+
+func TestNoCredentialOrShortSecretGetsOutThroughTheEngine(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		const pin = "Zq7x"
+		s.Env = append(s.Env, "TF_VAR_pin="+pin)
+		s.Up(guessedStack)
+		s.Tfsift("shim", "../bin").Exits(0)
+		shim := func(code int, args ...string) enginetest.Result {
+			t.Helper()
+			return s.Finish(s.Command(filepath.Join(s.Dir, "..", "bin", string(s.Engine)), args...)).Exits(code).Omits(canary, pin)
+		}
+		s.Tfsift("rule", "add", "path:size", "--reason", "Scaled").Exits(0)
+		s.Write("main.tf", strings.NewReplacer("-old", "-new", "two", "three", "opens", "closes").Replace(guessedStack))
+		shim(0, "plan").Says("DB_PASSWORD", "three", "closes with")
+		shim(1, "plan", "-var=strict=true").Says("Refused")
+		for line := range strings.Lines(shim(0, "apply", "-auto-approve", "-json").Stdout) {
+			if !json.Valid([]byte(line)) {
+				t.Errorf("this event is no JSON: %s", line)
+			}
+		}
+		if got := s.Thing("app").Tags["DB_PASSWORD"]; got != canary+"-new" {
+			t.Errorf("the credential was applied as %q", got)
+		}
+
+		s.Write("main.tf", guessedStack)
+		s.Tfsift("apply", "--auto-approve").Exits(0).Omits(canary, pin).Says("api_token")
+		s.Write("broken.tf", `resource "fake_thing" "broken" { password = "`+canary+`" }`)
+		s.Tfsift("check").Exits(1).Omits(canary).Says("password")
+		shim(1, "plan").Says("password")
+	})
 }
