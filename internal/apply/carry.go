@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"slices"
-	"strings"
 
 	"github.com/tfsift/tfsift/internal/apply/overlay"
 	"github.com/tfsift/tfsift/internal/baseline"
@@ -69,47 +66,23 @@ func StoreBaseline(ctx context.Context, root *rootmodule.Root, b *baseline.Basel
 	return storeBaseline(ctx, root, b, root.Plan.Baseline.Stored)
 }
 
-// storeBaseline replaces the baseline that state should have. That is cheapest in place. Where
-// the resource is new, or the engine refuses, a plan that targets it and refreshes nothing does it.
+// storeBaseline replaces the baseline that state should have by now, or the reviewed one if an apply has failed to store that.
 func storeBaseline(ctx context.Context, root *rootmodule.Root, b *baseline.Baseline, expected string) error {
 	if b.IsStoredAs(expected) {
 		return nil
 	}
-	in, text := root.Inputs(), b.EncodeForState()
-	backup := root.Engine.LocalBackup(ctx, in.Env, in.Args)
-	if expected != "" && root.Engine.ReplaceInState(ctx, in.Env, in.Args, expected, text) == nil {
-		return backup.Restore()
+	expect := func(lineage, stored string) error {
+		switch knowsLineage := root.Saved != nil && root.Saved.Lineage != ""; {
+		case knowsLineage && lineage != root.Saved.Lineage:
+			return fmt.Errorf("%w than the one that %s is initialised for; plan again there", rootmodule.ErrOtherState, rootmodule.DescribeDir(root.Dir))
+		case stored != expected && stored != root.Plan.Baseline.Stored:
+			return errBaselineMoved
+		}
+		return nil
 	}
-	dir, err := root.Engine.ModuleDir(ctx)
-	if err != nil {
-		return err
-	}
-	sources := root.LoadSources(dir)
-	files, err := overlay.WithoutMoves(sources, root.Plan)
-	if err != nil {
-		return err
-	}
-	in.Args = append(in.Args.Without(slices.Concat(engine.ScopeFlags, engine.ModeFlags, []string{"refresh"})...),
-		engine.ValueArg("refresh", "false"), engine.ValueArg("target", model.BaselineAddress.String()))
-	planned, err := root.PlanAgain(ctx, rootmodule.Replan{
-		Inputs: in, Overlay: engine.Overlay{Dir: dir, Files: append(files, overlay.Baseline(sources, text))},
-		Keep: func(model.Address) bool { return false },
-	}, func(model.Progress) {})
-	if err != nil {
-		return err
-	}
-	switch resource := planned.Plan.Baseline; {
-	case resource.Stored != root.Plan.Baseline.Stored && resource.Stored != expected:
-		return errBaselineMoved
-	case resource.Planned != text || len(planned.Plan.Unread) > 0 || slices.ContainsFunc(planned.Plan.Changes, changesState):
-		return fmt.Errorf("%s cannot update %s alone; `tfsift apply` will store the baseline with the other changes", root.Engine.Kind, model.BaselineAddress)
-	}
-	var problems strings.Builder
-	plan := Plan{decisions: Decisions{Root: root}, planned: planned}
-	if err := plan.run(ctx, engine.Args{{Name: "no-color"}}, io.Discard, &problems); err != nil {
-		return fmt.Errorf("%w\n%s", err, strings.TrimSpace(problems.String()))
-	}
-	return backup.Restore()
+	in := root.Inputs()
+	err := root.Engine.StoreBaseline(ctx, engine.BaselineWrite{Text: b.EncodeForState(), Expect: expect, Args: in.Args, Env: in.Env})
+	return engine.Redacted(err, root.Plan.Secrets)
 }
 
 func changesState(c model.Change) bool {

@@ -151,6 +151,10 @@ terraform {
 
 		s.Env = append(s.Env, "TF_CLI_ARGS_plan=-var 'early="+early+"'")
 		s.Tfsift("check").Exits(2)
+		s.Tfsift("init").Exits(0)
+		s.Tfsift("record").Exits(0)
+		s.Tfsift("check").Exits(2)
+		s.Shell("TF_VAR_early=" + early + " " + string(s.Engine) + " state list").Exits(0).Says("terraform_data.tfsift")
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfsift/tfsift/internal/enginetest"
+	"github.com/tfsift/tfsift/model"
 )
 
 // guard fails unless the size of a is below that of b.
@@ -177,6 +178,23 @@ func TestTheBaselineNeverCostsTheLocalBackup(t *testing.T) {
 		}
 		applyNow(s).Exits(0)
 		expect(t, "the backup after an apply with no changes", s.Read("terraform.tfstate.backup"), backup)
+	})
+}
+
+func TestTheFirstRecordLeavesNothingToPlan(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Write("main.tf", `output "o" { value = null }`)
+		s.Run("init")
+		s.Tfsift("init").Exits(0)
+		// One state is not there yet, and one has the resource as a plain apply makes it.
+		s.Run("apply", "-auto-approve", "-state=plain.tfstate")
+		for _, file := range []string{"terraform.tfstate", "plain.tfstate"} {
+			s.Tfsift("record", "--", "-state="+file).Exits(0)
+			if !strings.Contains(s.Read(file), model.BaselinePrefix) {
+				t.Errorf("%s has no baseline", file)
+			}
+			s.Run("plan", "-detailed-exitcode", "-state="+file)
+		}
 	})
 }
 

@@ -38,7 +38,7 @@ var (
 	// ApplyOnlyFlags are unknown to plan.
 	ApplyOnlyFlags = []string{"auto-approve", "suppress-forget-errors"}
 	// RunFlags are about how the engine works, and mean the same to the apply of a saved plan.
-	RunFlags = []string{"lock", "lock-timeout", "parallelism", "no-color", "compact-warnings", "state"}
+	RunFlags = []string{"lock", "lock-timeout", "parallelism", "no-color", "compact-warnings", "state", "state-out", "backup"}
 )
 
 // ParseArgs reads flags in either form, `-var a=b` or `-var=a=b`.

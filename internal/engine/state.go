@@ -29,7 +29,7 @@ func (e Engine) State(ctx context.Context, env []string) (State, error) {
 			}
 		}
 	}
-	err := e.pullState(ctx, env, func(stream io.Reader) error { return json.NewDecoder(stream).Decode(&file) })
+	err := e.pullState(ctx, invocation{env: env}, func(stream io.Reader) error { return json.NewDecoder(stream).Decode(&file) })
 	state := State{Lineage: file.Lineage, Attributes: map[model.Address]json.RawMessage{}}
 	for _, resource := range file.Resources {
 		for _, instance := range resource.Instances {
@@ -46,8 +46,8 @@ func (e Engine) State(ctx context.Context, env []string) (State, error) {
 }
 
 // pullState starts no provider in any case, but the engine would still take a second to verify a large one's checksum.
-func (e Engine) pullState(ctx context.Context, env []string, read func(io.Reader) error) error {
+func (e Engine) pullState(ctx context.Context, call invocation, read func(io.Reader) error) error {
 	return e.withoutProviders("", func(served ...string) error {
-		return e.pipe(ctx, read, invocation{command: []string{"state", "pull"}, env: append(served, env...)})
+		return e.query(ctx, read, invocation{command: []string{"state", "pull"}, configDir: call.configDir, env: append(served, call.env...)})
 	})
 }

@@ -13,8 +13,9 @@ import (
 	"strings"
 
 	"github.com/tfsift/tfsift/internal/safefile"
-	"github.com/tfsift/tfsift/model"
 )
+
+const defaultStateFile = "terraform.tfstate"
 
 // localState returns the file in which the local backend keeps state, absolute or relative to the engine's directory.
 // It is empty for any other backend.
@@ -39,11 +40,18 @@ func (e Engine) localState(env []string, args Args) (path string, inDefaultWorks
 			workspace = name
 		}
 	}
-	path = cmp.Or(config.Path, "terraform.tfstate")
+	path = cmp.Or(config.Path, defaultStateFile)
 	if workspace != "default" {
-		path = filepath.Join(cmp.Or(config.WorkspaceDir, "terraform.tfstate.d"), workspace, "terraform.tfstate")
+		path = filepath.Join(cmp.Or(config.WorkspaceDir, "terraform.tfstate.d"), workspace, defaultStateFile)
 	}
 	return cmp.Or(args.Last("state"), path), workspace == "default"
+}
+
+func within(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
 }
 
 // LocalBackup is the local backend's backup file, as it was at one time. The engine overwrites it whenever
@@ -55,22 +63,20 @@ type LocalBackup struct {
 	content, state []byte
 }
 
-// LocalBackup reads the backup that a command with these settings and flags would overwrite.
+// LocalBackup reads the backup that an apply with these settings and flags would overwrite.
 func (e Engine) LocalBackup(ctx context.Context, env []string, args Args) LocalBackup {
 	args = slices.Concat(EnvironmentArgs("apply"), args)
+	return e.backupOf(ctx, env, slices.Concat(EnvironmentArgs("apply"), args))
+}
+
+func (e Engine) backupOf(ctx context.Context, env []string, args Args) LocalBackup {
 	dir, err := e.ModuleDir(ctx)
 	stateFile, _ := Engine{Dir: dir}.localState(env, args)
 	if err != nil || stateFile == "" || args.Last("backup") == "-" {
 		return LocalBackup{}
 	}
-	absolute := func(path string) string {
-		if filepath.IsAbs(path) {
-			return path
-		}
-		return filepath.Join(dir, path)
-	}
 	stateFile = cmp.Or(args.Last("state-out"), stateFile)
-	b := LocalBackup{file: absolute(cmp.Or(args.Last("backup"), stateFile+".backup")), stateFile: absolute(stateFile)}
+	b := LocalBackup{file: within(dir, cmp.Or(args.Last("backup"), stateFile+".backup")), stateFile: within(dir, stateFile)}
 	if b.content, err = safefile.Read(b.file); err != nil {
 		return LocalBackup{}
 	}
@@ -78,8 +84,8 @@ func (e Engine) LocalBackup(ctx context.Context, env []string, args Args) LocalB
 	return b
 }
 
-// Restore puts the backup back, or removes one where there was none.
-func (b LocalBackup) Restore() error {
+// restore puts the backup back, or removes one where there was none.
+func (b LocalBackup) restore() error {
 	if b.file == "" {
 		return nil
 	}
@@ -94,7 +100,7 @@ func (b LocalBackup) RestoreIfOnlyBaselineChanged() {
 	now, _ := safefile.Read(b.stateFile)
 	before, after := withoutBaseline(b.state), withoutBaseline(now)
 	if before != nil && reflect.DeepEqual(before, after) {
-		_ = b.Restore() // failing that, the backup is still the state from before this apply
+		_ = b.restore() // failing that, the backup is still the state from before this apply
 	}
 }
 
@@ -112,9 +118,6 @@ func withoutBaseline(state []byte) *stateContent {
 	if json.Compact(&compact, state) != nil || json.Unmarshal(compact.Bytes(), &content) != nil || content.Resources == nil {
 		return nil
 	}
-	content.Resources = slices.DeleteFunc(content.Resources, func(resource json.RawMessage) bool {
-		var r struct{ Module, Mode, Type, Name string }
-		return json.Unmarshal(resource, &r) == nil && r.Module == "" && r.Mode == "managed" && r.Type+"."+r.Name == model.BaselineAddress.String()
-	})
+	content.Resources = slices.DeleteFunc(content.Resources, isBaselineResource)
 	return &content
 }

@@ -20,19 +20,6 @@ func Baseline(s *tfconfig.Sources, baseline string) model.FileEdit {
 	return model.FileEdit{File: filepath.Join(s.Root().EngineDir(), baselineFile), After: text}
 }
 
-// WithoutMoves returns the files that cancel a plan's moves, as far as moved blocks ask for them. Targets must cover any that is left.
-func WithoutMoves(s *tfconfig.Sources, plan *model.Plan) ([]model.FileEdit, error) {
-	var from []model.Address
-	for i := range plan.Changes {
-		if address := plan.Changes[i].MovedFrom; !address.IsZero() {
-			if _, err := withoutMoves(s, []model.Address{address}); err == nil {
-				from = append(from, address)
-			}
-		}
-	}
-	return withoutMoves(s, from)
-}
-
 // In reports whether the sources of a saved plan have an overlay's overrides.
 func In(s *tfconfig.Sources) bool {
 	for _, m := range s.Modules {
