@@ -48,6 +48,8 @@ type Plan struct {
 	Unchanged []Address
 	// Objects, if set, has the values of those, and of the data sources that were read.
 	Objects Objects
+	// DataSources lists the instances of those data sources.
+	DataSources []Address
 	// NearDrift lists at least those in Objects that name an object with a drifted list or document, or an item of that list.
 	NearDrift []Address
 	// Dependencies has the blocks that state says an instance in Changes depends on.

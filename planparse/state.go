@@ -59,6 +59,7 @@ func (d *planReader) readStateResource() tfjson.ResourceMode {
 	if mode == tfjson.DataResourceMode {
 		if address, err := model.ParseAddress(string(r.stateAddress)); err == nil {
 			d.objects.add(address, r)
+			d.plan.DataSources = append(d.plan.DataSources, address)
 		}
 	}
 	// Without masks, a managed resource has been searched as a change already.

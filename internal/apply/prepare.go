@@ -66,7 +66,7 @@ func prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error)
 	if root.Options().Recorded {
 		return nil, errors.New("this is a recorded plan with no infrastructure behind it, so it cannot be applied")
 	}
-	if err := cmp.Or(root.CheckVersion(), root.CheckInputs()); err != nil {
+	if err := cmp.Or(root.CheckVersion(), root.CheckInputs(), root.CheckPreventDestroy(d.Of)); err != nil {
 		return nil, err
 	}
 	selection := d.Selection(root.Schemas)

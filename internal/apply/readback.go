@@ -91,11 +91,11 @@ func (p *Plan) refresh(ctx context.Context, applied []model.Change, failure erro
 	if targets, worthwhile := p.decisions.Selection(root.Schemas).ReadBackTargets(addressesOf(applied)); worthwhile {
 		narrow := whole
 		narrow.Inputs.Args = slices.Concat(in.Args, targetArgs(targets))
-		if refreshed, err := root.PlanAgain(ctx, narrow, quietly); err == nil || errors.Is(err, rootmodule.ErrOtherState) {
+		if refreshed, err := root.PlanToRead(ctx, narrow, quietly); err == nil || errors.Is(err, rootmodule.ErrOtherState) {
 			return refreshed, err
 		}
 	}
-	return root.PlanAgain(ctx, whole, quietly)
+	return root.PlanToRead(ctx, whole, quietly)
 }
 
 // readFromState saves starting the providers twice more, where that would bring nothing. A provider built on the

@@ -36,6 +36,11 @@ A root module in a directory argument that has no plan is named, and so is a pla
 				if err := a.printReport(session, loaded, opts, flags); err != nil {
 					return err
 				}
+				for _, root := range session.Roots() {
+					if err := root.CheckPreventDestroy((&model.Review{Diffs: root.Diffs}).Decide(nil)); err != nil {
+						return err
+					}
+				}
 				gaps := gapsOf(session)
 				if requireFull && gaps != "" {
 					return errors.New("the check is incomplete: " + gaps + "; plan every root in full, and run it again")

@@ -114,6 +114,11 @@ func (e Engine) environment() []string {
 	env := []string{"TF_IN_AUTOMATION=1", ShimOff}
 	if e.Kind == Terragrunt {
 		env = append(env, "TG_TF_FORWARD_STDOUT=true", "TG_NON_INTERACTIVE=true", "TG_NO_COLOR=true")
+		// Terragrunt runs these by itself, and they would lose the general arguments.
+		for _, subcommand := range []string{"init", "output"} {
+			words, _ := EnvironmentWords(subcommand) // the engine would refuse them too
+			env = append(env, environmentWith([]string{subcommand}, words)...)
+		}
 	}
 	return env
 }

@@ -27,6 +27,8 @@ type Overlay struct {
 	Dir string
 	// Files have absolute paths.
 	Files []model.FileEdit
+	// Paths has texts that may name a directory which a provider reads, from Dir.
+	Paths []string
 }
 
 // PlanWith is Plan with an overlay, for which it builds a sandbox in scratch.
@@ -49,6 +51,9 @@ func (e Engine) PlanWith(ctx context.Context, overlay Overlay, scratch *Scratch,
 	redirected, err := s.redirectModules(modules)
 	if err != nil {
 		return err
+	}
+	if err := s.mirrorSources(overlay.Dir, overlay.Paths); err != nil {
+		return fmt.Errorf("cannot link a source directory into a temporary directory: %w", err)
 	}
 	if len(redirected) == 0 {
 		return e.Plan(ctx, request)

@@ -44,7 +44,7 @@ func planIsolated(ctx context.Context, r *rootmodule.Root, question *origin.Ques
 	}
 	inputs := r.Inputs()
 	inputs.Args = append(inputs.Args.Without("refresh", "refresh-only", "lock"), engine.ValueArg("refresh", "false"), engine.ValueArg("lock", "false"))
-	planned, err := r.PlanAgain(ctx, rootmodule.Replan{
+	planned, err := r.PlanToRead(ctx, rootmodule.Replan{
 		Step: "Looking for edits behind knock-ons", Inputs: inputs, Overlay: engine.Overlay{Dir: dir, Files: built.Files}, Keep: question.About,
 	}, progress)
 	if err != nil {

@@ -26,7 +26,11 @@ func (l *Loader) runPlan(ctx context.Context, dir string, progress func(model.Pr
 		args := slices.Concat(l.planArgs.Requested(), l.planArgs.Only(generateFlag))
 		plan = l.planner(engine.Overlay{}, engine.PlanRequest{Args: args, OnResource: countResources("Planning", progress)})
 	}
-	return l.planAndRead(ctx, l.newRoot(dir, ""), plan, progress)
+	roots, err := l.planAndRead(ctx, l.newRoot(dir, ""), plan, progress)
+	if err != nil && len(roots) == 1 {
+		return roots[0].reviewUnprotected(ctx, err, progress)
+	}
+	return roots, err
 }
 
 // ErrOtherState means that a root module's directory no longer leads to the state of its saved plan.
@@ -54,6 +58,9 @@ func (r *Root) PlanAgain(ctx context.Context, replan Replan, progress func(model
 	template := Root{Name: r.Name, Dir: r.Dir, Engine: r.Engine, loader: r.loader, keep: replan.Keep}
 	if err := r.generateAgain(&replan); err != nil {
 		return nil, err
+	}
+	if len(replan.Overlay.Files) > 0 {
+		replan.Overlay.Paths = r.possiblePaths()
 	}
 	in := replan.Inputs
 	request := engine.PlanRequest{Args: in.Flags(), Variables: in.Variables, Env: in.Env, OnResource: countResources(replan.Step, progress)}
@@ -83,13 +90,15 @@ func (l *Loader) planner(overlay engine.Overlay, request engine.PlanRequest) Pla
 	}
 }
 
+// planAndRead returns with the engine's failure the partial plan, if it wrote one.
 func (l *Loader) planAndRead(ctx context.Context, template Root, plan Planner, progress func(model.Progress)) (_ []*Root, err error) {
 	if template.SavedFile, err = l.scratch.File("tfplan"); err != nil {
 		return nil, err
 	}
 	err = plan(ctx, template.Engine, template.SavedFile)
 	if engine.Failed(err) {
-		return nil, engine.Redacted(err, l.secretsOfFailedPlan(ctx, template))
+		partial, _ := l.readSaved(ctx, template, func(model.Progress) {})
+		return partial, engine.Redacted(err, l.secretsOfFailedPlan(template, partial))
 	}
 	if err != nil {
 		return nil, err
@@ -117,10 +126,10 @@ func countResources(step string, progress func(model.Progress)) func(address str
 
 // secretsOfFailedPlan returns what must not be repeated from the engine's errors: the
 // secrets of the partial plan, if it wrote one, and the values given for sensitive variables.
-func (l *Loader) secretsOfFailedPlan(ctx context.Context, template Root) *model.Secrets {
+func (l *Loader) secretsOfFailedPlan(template Root, partial []*Root) *model.Secrets {
 	secrets := &model.Secrets{}
-	if roots, err := l.readSaved(ctx, template, func(model.Progress) {}); err == nil && roots[0].Plan.Secrets != nil {
-		secrets = roots[0].Plan.Secrets
+	if len(partial) > 0 && partial[0].Plan.Secrets != nil {
+		secrets = partial[0].Plan.Secrets
 	}
 	sources := template.LoadSources(template.Dir)
 	for _, setting := range slices.Concat(l.planArgs.Words(), os.Environ()) {

@@ -46,6 +46,8 @@ type Root struct {
 	past   *past
 	// keep, if set, picks the unchanged instances whose values are read.
 	keep func(model.Address) bool
+	// prevented is the failure of the plan that was asked for, where Plan was made without prevent_destroy.
+	prevented error
 }
 
 // Options returns what the root was opened with.

@@ -18,7 +18,7 @@ var modeWarnings = map[planparse.Mode]string{
 
 // Warnings returns what the operator should know before reading the root's diffs.
 func (r *Root) Warnings() []string {
-	return r.Printable(slices.Concat(r.planWarnings(), r.Baseline.Warnings, r.Sources.Warnings(), r.workspaceWarnings(), rules.Warnings(r.Diffs)))
+	return r.Printable(slices.Concat(r.planWarnings(), r.preventDestroyWarnings(), r.Baseline.Warnings, r.Sources.Warnings(), r.workspaceWarnings(), rules.Warnings(r.Diffs)))
 }
 
 // JSONWarnings says once, for all roots, what their plan JSON cannot tell.

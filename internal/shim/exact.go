@@ -60,7 +60,12 @@ func (s *standIn) decide(root *rootmodule.Root, loaded *model.Review) (apply.Dec
 	if err != nil {
 		return apply.Decisions{}, err
 	}
-	return apply.Decide(root, choices)
+	decisions, err := apply.Decide(root, choices)
+	if err != nil || !root.Unprotected() {
+		return decisions, err
+	}
+	s.first = s.first.withoutErrors()
+	return decisions, root.CheckPreventDestroy(decisions.Of)
 }
 
 // countKept returns how many of the plan's changes are not applied, beside those that follow from them.

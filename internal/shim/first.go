@@ -36,6 +36,13 @@ func (t transcript) reportsError() bool {
 	return errorOpening.MatchString(parts[len(parts)-1]) || slices.ContainsFunc(strings.Split(t.diagnostics, "\n"), isErrorEvent)
 }
 
+// withoutErrors is for a failure that the exact plan does not have.
+func (t transcript) withoutErrors() transcript {
+	kept := slices.DeleteFunc(slices.Collect(strings.Lines(t.diagnostics)), isErrorEvent)
+	t.diagnostics, t.stderr = strings.Join(kept, ""), ""
+	return t
+}
+
 func isErrorEvent(line string) bool { return parseEvent(line).Diagnostic.Severity == "error" }
 
 // planAsTyped makes the plan that the call asks for. Its progress and prompts pass
@@ -55,11 +62,6 @@ func (s *standIn) planAsTyped(ctx context.Context, e engine.Engine, out string) 
 		flags = append(flags, engine.ValueArg(jsonIntoFlag, eventsFile))
 	}
 	err = e.Run(ctx, engine.Streams{Stdin: stdin, Stdout: stdout, Stderr: &stderr}, "plan", flags)
-	if strings.HasPrefix(stderr.String(), "Invalid flags before the subcommand") {
-		// The engine refuses those whatever follows, so it can show the usage of the command that was typed.
-		stderr.Reset()
-		err = e.Run(ctx, engine.Streams{Stdout: stdout, Stderr: &stderr}, string(s.call.command), nil)
-	}
 	stdout.flush()
 	s.first = transcript{changes: stdout.held[changes].String(), diagnostics: stdout.held[diagnostics].String(), stderr: stderr.String()}
 	s.first.events, _ = os.ReadFile(eventsFile) // there is none without the flag
