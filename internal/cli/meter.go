@@ -3,7 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"github.com/tfsift/tfsift/internal/phrase"
@@ -16,43 +16,67 @@ const (
 	clearLine        = "\r\x1b[K"
 )
 
-// meter shows on standard error how long work is coming along: on one line of
-// a terminal, or now and then in a log. Quick work shows nothing.
+// meter shows on standard error how long work is coming along: on one line of a terminal, or now and then in a log.
+// On a terminal it draws only when there is news, so that it does not wipe out a prompt of ssh or a credential helper.
 type meter struct {
-	latest        atomic.Pointer[model.Progress]
-	done, stopped chan struct{}
+	out        io.Writer
+	onTerminal bool
+	started    time.Time
+	done       chan struct{}
+
+	mu            sync.Mutex
+	latest, shown model.Progress
+	stopped       bool
 }
 
 func (a *app) startMeter() *meter {
-	m := &meter{done: make(chan struct{}), stopped: make(chan struct{})}
-	m.update(model.Progress{Step: "Starting"})
-	if isTerminal(a.Stderr) {
-		go m.show(a.Stderr, terminalInterval, clearLine, "")
-	} else {
-		go m.show(a.Stderr, logInterval, "", "\n")
+	m := &meter{out: a.Stderr, onTerminal: isTerminal(a.Stderr), started: time.Now(), done: make(chan struct{})}
+	interval := logInterval
+	if m.onTerminal {
+		interval = terminalInterval
 	}
+	m.update(model.Progress{Step: "Starting"})
+	go func() {
+		for {
+			select {
+			case <-m.done:
+				return
+			case <-time.After(interval):
+				m.mu.Lock()
+				m.draw()
+				m.mu.Unlock()
+			}
+		}
+	}()
 	return m
 }
 
-func (m *meter) update(progress model.Progress) { m.latest.Store(&progress) }
-
-func (m *meter) stop() {
-	close(m.done)
-	<-m.stopped
+// update draws a new step at once, which is before its engine can ask anything.
+func (m *meter) update(progress model.Progress) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.latest = progress; m.onTerminal && progress.Step != m.shown.Step {
+		m.draw()
+	}
 }
 
-func (m *meter) show(out io.Writer, interval time.Duration, erase, end string) {
-	defer close(m.stopped)
-	started, shown := time.Now(), ""
-	for {
-		select {
-		case <-m.done:
-			fmt.Fprint(out, shown)
-			return
-		case <-time.After(interval):
-			fmt.Fprint(out, erase, describeProgress(*m.latest.Load(), time.Since(started)), end)
-			shown = erase
-		}
+func (m *meter) draw() {
+	switch text := describeProgress(m.latest, time.Since(m.started)); {
+	case m.stopped:
+	case !m.onTerminal:
+		fmt.Fprintln(m.out, text)
+	case m.latest != m.shown:
+		fmt.Fprint(m.out, clearLine, text, " ")
+		m.shown = m.latest
+	}
+}
+
+func (m *meter) stop() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	close(m.done)
+	if m.stopped = true; m.onTerminal {
+		fmt.Fprint(m.out, clearLine)
 	}
 }
 

@@ -28,10 +28,10 @@ resource "fake_thing" "a" {
 
 var keepNote = []string{"apply", "../tfplan", "--ignore", "path:note", "--auto-approve"}
 
-// startApply starts tfsift as a terminal would, in a process group of its own.
+// startApply starts tfsift in a process group of its own, and away from the terminal of whoever runs the tests.
 func startApply(s *enginetest.Stack) (*exec.Cmd, func() enginetest.Result) {
 	cmd := s.TfsiftCommand(keepNote...)
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	return cmd, s.Start(cmd)
 }
 

@@ -18,9 +18,9 @@ resource "fake_thing" "web" {
 }`
 
 // ruledStack has the shim, the baseline in state, and a size of 8 that a rule keeps. So each apply needs a second plan.
-func ruledStack(t *testing.T, s *enginetest.Stack, mainTF string) {
+func ruledStack(t *testing.T, s *enginetest.Stack) {
 	t.Helper()
-	s.Up(mainTF, "-var=note=first")
+	s.Up(notedStack, "-var=note=first")
 	s.Write(".tfsift.hcl", autoscalerRule)
 	s.Tfsift("init").Exits(0)
 	s.Tfsift("record", "--", "-var=note=first").Exits(0)
@@ -37,7 +37,7 @@ func behindShim(s *enginetest.Stack, script string) {
 
 func TestPipedVariablesReachEveryRunOfTheEngine(t *testing.T) {
 	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
-		ruledStack(t, s, notedStack)
+		ruledStack(t, s)
 		for note, script := range map[string]string{
 			"piped":      `echo 'note = "piped"' | tfsift apply --auto-approve -- -var-file /dev/stdin`,
 			"redirected": `echo 'note = "redirected"' >../file; $TF apply -auto-approve -var-file=/dev/stdin <../file`,
@@ -52,7 +52,7 @@ func TestPipedVariablesReachEveryRunOfTheEngine(t *testing.T) {
 
 func TestAPlanThatReportsAnErrorIsNotApplied(t *testing.T) {
 	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
-		ruledStack(t, s, notedStack)
+		ruledStack(t, s)
 		s.Write("broken.tfvars", `note = "unclosed`)
 		for _, script := range []string{
 			`tfsift apply --auto-approve -- -var-file=absent.tfvars`,
@@ -75,7 +75,7 @@ func TestAPlanThatReportsAnErrorIsNotApplied(t *testing.T) {
 
 func TestAnApplyPlansWithTheArgumentsForApply(t *testing.T) {
 	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
-		ruledStack(t, s, notedStack)
+		ruledStack(t, s)
 		s.Write("my values.tfvars", `note = "it's; set"`)
 		behindShim(s, "#!/bin/sh\n"+`echo "$* [$TF_CLI_ARGS $TF_CLI_ARGS_apply]" >>../calls; exec "$REAL" "$@"`)
 		s.Shell(`TF_CLI_ARGS_plan=-lock=false TF_CLI_ARGS_apply='-auto-approve -var-file="my values.tfvars"' tfsift apply --auto-approve`).Exits(0)
@@ -116,7 +116,7 @@ func TestAWrapperThatHidesChangesAndInputSkipsNoApproval(t *testing.T) {
 func TestTheShimTakesThePlaceOfGitHubsWrapper(t *testing.T) {
 	t.Parallel()
 	s := enginetest.New(t, enginetest.Terraform)
-	ruledStack(t, s, notedStack)
+	ruledStack(t, s)
 	behindShim(s, "#!/usr/bin/env node\nprocess.exit(9)")
 	s.Shell(`ln -s "$REAL" ../wrapper/terraform-bin; GITHUB_OUTPUT=../outputs $TF plan -no-color -detailed-exitcode`).Exits(0)
 	s.Shell(`cat ../outputs`).Says("stdout<<", `"first" -> "default"`).Omits("format_version", "8 -> 3")
@@ -127,7 +127,7 @@ func TestTheShimTakesThePlaceOfGitHubsWrapper(t *testing.T) {
 func TestFlagsOfLaterEnginesKeepTheRules(t *testing.T) {
 	t.Parallel()
 	s := enginetest.New(t, enginetest.Tofu)
-	ruledStack(t, s, notedStack)
+	ruledStack(t, s)
 	if s.Shell(`cd ..; $TF --chdir stack destroy -auto-approve`).Code == 0 {
 		t.Fatal("the shim took a command line that the engine refuses")
 	}
@@ -148,7 +148,7 @@ exec "$REAL" "$@"`)
 
 func TestTheShimGeneratesConfigurationBesideAKeptValue(t *testing.T) {
 	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
-		ruledStack(t, s, notedStack)
+		ruledStack(t, s)
 		s.Write("import.tf", "import {\n  to = terraform_data.found\n  id = \"found\"\n}\n")
 		s.Shell(`$TF plan -no-color -var note=second -generate-config-out=generated.tf -out=saved`).Exits(0).Says("config will be generated").Omits("8 -> 3")
 		s.Shell(`cat generated.tf`).Says(`resource "terraform_data" "found"`)

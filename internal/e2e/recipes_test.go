@@ -141,6 +141,11 @@ func TestGitHubRecipe(t *testing.T) {
 	if users := s.Thing("web").Users; len(users) != 1 {
 		t.Errorf("the hotfix is gone: %v", users)
 	}
+
+	s.Edit("main.tf", `name = "web"`, `name = "renamed"`)
+	s.sh(`git commit -qam Rename`)
+	s.job("--depth 1", w.steps("apply")...).Exits(1).Says("--refuse forbids")
+	wantWeb(t, s.Stack, 8, "second")
 }
 
 func TestNightlyRecipe(t *testing.T) {
@@ -201,6 +206,7 @@ func TestAtlantisRecipe(t *testing.T) {
 	s.job("--depth 1 --branch edit", stage("plan")+stage("apply")).Exits(0).
 		Says("Plan: 0 to add, 1 to change, 0 to destroy.", "Apply complete! Resources: 0 added, 1 changed, 0 destroyed.").
 		Omits("terraform_data", "size", "Warning")
+	s.sh(`test ! -e "$PLANFILE"`)
 	wantWeb(t, s.Stack, 8, "second")
 }
 

@@ -32,6 +32,7 @@ resource "fake_thing" "a" {
   size  = var.size
   users = ["ana"]
 }`)
+		s.Write("../module/only.tofu", "# Terraform does not read this file.\nlocals {}")
 		s.Write("dev/terragrunt.hcl", unit)
 		s.Write("prod/terragrunt.hcl", unit)
 		s.Shell("terragrunt run --all apply").Exits(0)

@@ -172,3 +172,24 @@ func TestAnEngineThatRefusesVariablesKeepsItsFirstError(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAPlanThatReportsAnErrorFailsWhateverItsExitCode(t *testing.T) {
+	const failure = `echo '{"type":"diagnostic","diagnostic":{"severity":"error","summary":"Failed to read variables file"}}'`
+	if err := scripted(t, failure).Plan(t.Context(), PlanRequest{}); !Failed(err) || !strings.Contains(err.Error(), "Failed to read") {
+		t.Errorf("got %v", err)
+	}
+	if err := scripted(t, failure+`; echo '{"type":"version"}'`).Plan(t.Context(), PlanRequest{}); err != nil {
+		t.Errorf("a second try that passed gave %v", err)
+	}
+}
+
+func TestVariablesComeThroughAPipeAsOftenAsTheyAreRead(t *testing.T) {
+	engine := scripted(t, `pipe=${2#-var-file=}; [ -p "$pipe" ] && cat "$pipe" "$pipe" >got`)
+	variables := strings.Repeat("a = 1\n", 100_000)
+	if err := engine.Plan(t.Context(), PlanRequest{Args: Args{VariablesArg}, Variables: variables}); err != nil {
+		t.Fatal(err)
+	}
+	if got, _ := os.ReadFile(filepath.Join(engine.Dir, "got")); string(got) != variables+variables {
+		t.Errorf("the engine read %d bytes, want twice %d", len(got), len(variables))
+	}
+}

@@ -1,8 +1,10 @@
 package shim
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,6 +26,18 @@ func realEngine(kind engine.Kind, args []string) (string, error) {
 		}
 	}
 	return "", fmt.Errorf("this %[1]s is tfsift's shim, and the real %[1]s is not on PATH; install it, or add its directory to PATH", kind)
+}
+
+// refusesGlobal reports whether the engine refuses these flags before any subcommand. Later versions take more than -chdir=DIR.
+func refusesGlobal(program string, global []string) bool {
+	if isUsual := len(global) == 1 && strings.HasPrefix(global[0], "-chdir="); isUsual || len(global) == 0 {
+		return false
+	}
+	e := engine.Named(program, "")
+	e.Launcher = engine.AsTyped{Global: global}
+	var stdout strings.Builder
+	_ = e.Run(context.Background(), engine.Streams{Stdout: &stdout, Stderr: io.Discard}, "version", nil) // the output tells
+	return strings.HasPrefix(stdout.String(), "Invalid flags before the subcommand")
 }
 
 // handOver leaves the call to the real engine.

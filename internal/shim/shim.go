@@ -61,6 +61,9 @@ func Run(opts Options) (exitCode int, err error) {
 	if words, isHarmless := call.harmless(s.dir); err == nil && isHarmless {
 		return handOver(program, words)
 	}
+	if err == nil && refusesGlobal(program, call.global) {
+		return handOver(program, append(call.global, string(call.command)))
+	}
 	step := s.recordStep()
 	s.out = &recordFilter{to: s.Stdout, dialect: s.dialect}
 	if err = cmp.Or(err, call.check()); err != nil {
