@@ -101,7 +101,7 @@ func TestCredentialsInTheEnginesOutput(t *testing.T) {
 		`+ "sesame",`:                                                          `+ HIDDEN,`,
 		`Error: xVq7-kx92Lm was refused`:                                       `Error: xHIDDEN was refused`,
 		`db_password = "unplanned"`:                                            `db_password = "HIDDEN"`,
-		"12:   token = \x1b[4m\"unplanned\"\x1b[0m":                            "12:   token = \x1b[4m\"HIDDEN\"\x1b[0m",
+		"12:   \x1b[4mt\x1b[0moken = \"unplanned\"":                            `12:   token = "HIDDEN"`,
 		`│ var.api_token is "unplanned"`:                                       `│ var.api_token is "HIDDEN"`,
 		`(local-exec): PASSWORD=unplanned ./run`:                               `(local-exec): PASSWORD=HIDDEN ./run`,
 		`Get "https://app:unplanned@db/x": refused`:                            `Get "https://app:HIDDEN@db/x": refused`,

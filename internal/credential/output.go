@@ -24,7 +24,7 @@ var (
 
 // hideInText hides what looks like a credential in the engine's output, or in any other text that is no value.
 func hideInText(text string) string {
-	if !stems.anyIn(strings.ToLower(text)) && !signsOfShapes.anyIn(text) {
+	if plain := colours.ReplaceAllString(text, ""); !stems.anyIn(strings.ToLower(plain)) && !signsOfShapes.anyIn(plain) {
 		return text
 	}
 	text = privateKey.ReplaceAllStringFunc(text, func(key string) string {
@@ -33,7 +33,12 @@ func hideInText(text string) string {
 	})
 	var out strings.Builder
 	for line := range strings.Lines(text) {
-		out.WriteString(hideInLine(line))
+		// A diagnostic may underline any part of a name or a value, so a line with a credential loses its colours.
+		plain := colours.ReplaceAllString(line, "")
+		if hidden := hideInLine(plain); hidden != plain {
+			line = hidden
+		}
+		out.WriteString(line)
 	}
 	return out.String()
 }
@@ -41,9 +46,8 @@ func hideInText(text string) string {
 // hideInLine is stricter than the search in a value. In "aws_ssm_parameter.token: Creating..." and "bad password: access denied",
 // a credential's name is followed by prose. So a plain word counts only in quotes, after an equals sign, or in a telling shape.
 func hideInLine(line string) string {
-	plain := colours.ReplaceAllString(line, "")
-	found := inString(ordinary, strings.TrimSpace(plain))
-	for _, match := range stated.FindAllStringSubmatch(plain, -1) {
+	found := inString(ordinary, strings.TrimSpace(line))
+	for _, match := range stated.FindAllStringSubmatch(line, -1) {
 		if nameOf(match[1]).fits(match[2]) {
 			found = append(found, match[2])
 		}
