@@ -78,7 +78,7 @@ func (s *Secrets) addForms(text string, kind secretKind) {
 // Publish forgets the short secrets that are words of a text which is printed anyway, such as an address.
 // To hide "web" in aws_instance.web would only give the secret away.
 func (s *Secrets) Publish(text string) {
-	if !s.index.hasShort {
+	if s == nil || !s.index.hasShort {
 		return
 	}
 	s.index.each(text, func(at span, found secret) {

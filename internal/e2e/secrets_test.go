@@ -246,6 +246,21 @@ func TestNoCredentialOrShortSecretGetsOutThroughTheEngine(t *testing.T) {
 
 		s.Write("main.tf", guessedStack)
 		s.Tfsift("apply", "--auto-approve").Exits(0).Omits(canary, pin).Says("api_token")
+
+		// A hidden value is kept and edited like any other.
+		s.Change("app", func(thing *enginetest.Thing) { thing.Tags["DB_PASSWORD"] = canary + "-rotated" })
+		s.Tfsift("rule", "add", `path:tags["DB_PASSWORD"]`, "--reason", "Rotated").Exits(0).Omits(canary)
+		s.Edit("main.tf", "two", "four")
+		s.Tfsift("apply", "--auto-approve").Exits(0).Omits(canary, pin)
+		if got := s.Thing("app").Tags; got["DB_PASSWORD"] != canary+"-rotated" || got["REPLICAS"] != "four" {
+			t.Errorf("under the rule, the tags are %v", got)
+		}
+		s.Edit("main.tf", `DB_PASSWORD = "`+canary+"-old", `DB_PASSWORD = "`+canary+"-edited")
+		s.Tfsift("apply", "--auto-approve").Exits(0).Omits(canary, pin)
+		if got := s.Thing("app").Tags["DB_PASSWORD"]; got != canary+"-edited" {
+			t.Errorf("the edit under the rule gave %q", got)
+		}
+
 		s.Write("broken.tf", `resource "fake_thing" "broken" { password = "`+canary+`" }`)
 		s.Tfsift("check").Exits(1).Omits(canary).Says("password")
 		shim(1, "plan").Says("password")

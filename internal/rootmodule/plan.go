@@ -4,11 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"regexp"
 	"slices"
-	"strings"
 
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/model"
 )
@@ -125,21 +123,12 @@ func countResources(step string, progress func(model.Progress)) func(address str
 }
 
 // secretsOfFailedPlan returns what must not be repeated from the engine's errors: the
-// secrets of the partial plan, if it wrote one, and the values given for sensitive variables.
+// secrets of the partial plan, if it wrote one, and those given for variables.
 func (l *Loader) secretsOfFailedPlan(template Root, partial []*Root) *model.Secrets {
-	secrets := &model.Secrets{}
+	secrets := credential.NewSecrets()
 	if len(partial) > 0 && partial[0].Plan.Secrets != nil {
 		secrets = partial[0].Plan.Secrets
 	}
-	sources := template.LoadSources(template.Dir)
-	for _, setting := range slices.Concat(l.planArgs.Words(), os.Environ()) {
-		name, value, _ := strings.Cut(variablePrefix.ReplaceAllString(setting, ""), "=")
-		if sources.SensitiveVariable(name) {
-			secrets.Add(model.StringValue(value).MarkSensitive())
-		}
-	}
+	AddGivenSecrets(secrets, template.Engine, template.LoadSources(template.Dir), l.planArgs)
 	return secrets
 }
-
-// variablePrefix is what may stand before NAME=VALUE in an argument or in the environment.
-var variablePrefix = regexp.MustCompile(`^(-var=|TF_VAR_)`)

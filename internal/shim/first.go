@@ -11,8 +11,11 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/model"
 )
 
 // transcript is what the engine printed of a plan, but for its progress.
@@ -54,7 +57,9 @@ func (s *standIn) planAsTyped(ctx context.Context, e engine.Engine, out string) 
 	}
 	defer stdin.Close()
 	defer typed.Close()
-	stdout := &sorter{dialect: s.dialect, live: s.out, answer: func(subject string) { s.answerEngine(ctx, subject, typed) }}
+	given := credential.NewSecrets()
+	rootmodule.AddGivenSecrets(given, e, tfconfig.Load(s.dir, tfconfig.Options{OpenTofu: s.Engine == engine.OpenTofu}), s.call.planFlags())
+	stdout := &sorter{dialect: s.dialect, live: s.out, secrets: given.ByLine(), answer: func(subject string) { s.answerEngine(ctx, subject, typed) }}
 	var stderr strings.Builder
 	flags := slices.Concat(engine.Args{{Name: "detailed-exitcode"}, engine.ValueArg("out", out)}, s.call.planFlags())
 	eventsFile := out + ".events"
@@ -110,6 +115,8 @@ func (s *standIn) answerEngine(ctx context.Context, subject string, to io.WriteC
 type sorter struct {
 	dialect dialect
 	live    io.Writer
+	// secrets are those that are known before the plan is. An id in the progress may hold one.
+	secrets *model.Secrets
 	// answer is called when the engine waits at a prompt, with what it asks for, such as var.region.
 	answer func(subject string)
 
@@ -152,10 +159,13 @@ func (s *sorter) takeLine() {
 }
 
 func (s *sorter) flush() {
-	to := s.live
-	if s.part != progress {
-		to = &s.held[s.part]
+	if s.part == progress {
+		if address, _, found := strings.Cut(s.dialect.message(s.partial), ": "); found {
+			s.secrets.Publish(address)
+		}
+		_, _ = io.WriteString(s.live, s.blanks+s.secrets.Redact(s.partial)) // a closed output is no reason to stop an engine
+	} else {
+		s.held[s.part].WriteString(s.blanks + s.partial)
 	}
-	_, _ = io.WriteString(to, s.blanks+s.partial) // a closed output is no reason to stop an engine
 	s.blanks, s.partial = "", ""
 }

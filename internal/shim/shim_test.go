@@ -8,7 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/model"
 )
 
 func TestParseCall(t *testing.T) {
@@ -166,5 +168,18 @@ func TestAUnitThatCannotBeFoundIsAnError(t *testing.T) {
 		if got, err := unitOf(copied); got != unit || err != nil {
 			t.Errorf("by %s: got %s, %v", variable, got, err)
 		}
+	}
+}
+
+func TestTheProgressShowsNoSecretThatWasGiven(t *testing.T) {
+	secrets := credential.NewSecrets()
+	for _, given := range []string{"Zq7x", "web"} {
+		secrets.Add(model.StringValue(given).MarkSensitive())
+	}
+	var live strings.Builder
+	s := &sorter{dialect: plain, live: &live, secrets: secrets}
+	_, _ = s.Write([]byte("x.web: Refreshing state... [id=door-Zq7x]\nx.db: Refreshing state... [id=redis://app:hush@cache]\n"))
+	if want := "x.web: Refreshing state... [id=door-(sensitive)]\nx.db: Refreshing state... [id=redis://app:(sensitive)@cache]\n"; live.String() != want {
+		t.Errorf("got %q", &live)
 	}
 }
