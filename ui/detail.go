@@ -30,7 +30,7 @@ func (p *reviewPage) detailTitle() line {
 func verdict(d *model.Diff) line {
 	section := view.SectionOf(d)
 	title := line{sectionTone(section).of(section.Title())}
-	if view.Guessed(d) {
+	if !d.Certain {
 		title = append(title, caution.of(" "+guessMark+" a best guess"))
 	}
 	if d.KnockOn() {

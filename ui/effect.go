@@ -121,7 +121,7 @@ func effectOf(d *model.Diff, decision model.Decision, width int) line {
 }
 
 func effectFlags(d *model.Diff, decision model.Decision) (flags line) {
-	if view.Guessed(d) {
+	if !d.Certain {
 		flags = append(flags, caution.of(guessMark+" "))
 	}
 	switch standing := d.Ruling.Standing; {

@@ -205,7 +205,7 @@ func (p *resourcePage) drawLine(i, width int) []line {
 	case p.startsDiff(i) || i == p.top:
 		d := &p.index.Diffs[diff]
 		tag := sectionTag(d)
-		if view.Guessed(d) {
+		if !d.Certain {
 			tag = line{tag[0], caution.of(guessMark)}
 		}
 		margin = margin.with(p.review.list.markOf(diff), gap(1)).with(tag...)

@@ -160,7 +160,7 @@ func (d *digest) knockOnsOf(rows []view.Row) (knockOns []int) {
 // anyGuess reports whether the legend of the ? is needed.
 func (d *digest) anyGuess() bool {
 	return slices.ContainsFunc(d.shown, func(diff int) bool {
-		return (!d.Diffs[diff].KnockOn() || d.mayHideEdit(diff)) && view.Guessed(&d.Diffs[diff])
+		return (!d.Diffs[diff].KnockOn() || d.mayHideEdit(diff)) && !d.Diffs[diff].Certain
 	})
 }
 

@@ -86,7 +86,7 @@ func (d *digest) undone() (rows []view.Row) {
 func (w wording) summedUp(row view.Row) string {
 	d := &w.Diffs[row[0].Diffs[0]]
 	line := w.code(w.Subject(row.Firsts()))
-	if view.Guessed(d) {
+	if !d.Certain {
 		line = "? " + line
 	}
 	if d.Event() {
@@ -148,10 +148,10 @@ func (s style) reasons(d *model.Diff) (lines []string) {
 			lines = append(lines, label+s.prose(sentence))
 		}
 	}
-	if view.Guessed(d) {
-		add("? ", d.Evidence)
-	} else {
+	if d.Certain {
 		add("", d.Evidence)
+	} else {
+		add("? ", d.Evidence)
 	}
 	add("Hint: ", d.Hint)
 	if rule := d.Ruling.Rule; rule != nil {

@@ -9,9 +9,6 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// Guessed reports whether a diff gets the mark of an origin that is a best guess. Edits that merely lack proof share one note instead.
-func Guessed(d *model.Diff) bool { return !d.Certain && !d.Unconfirmed() }
-
 // UnconfirmedNote says that edits lack proof, which unless all do, and what would prove them.
 // It is empty if none does, or if history may yet.
 func (x *Index) UnconfirmedNote(s Summary) string {

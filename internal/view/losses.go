@@ -111,7 +111,7 @@ func (x *Index) reason(diff int) string {
 		return strings.TrimSuffix(string(unicode.ToLower(first))+d.Evidence[size:], ".") + x.lostWith(diff)
 	}
 	origin := strings.ToLower(SectionOf(d).Title())
-	if Guessed(d) {
+	if !d.Certain {
 		origin += "?"
 	}
 	if d.KnockOn() {

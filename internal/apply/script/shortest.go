@@ -27,7 +27,13 @@ func shortestSelection(d apply.Decisions) *model.Selection {
 	byAccepting := &model.Selection{Accept: slices.Concat(cover(applied.needed, ignored.needed), applied.named), Ignore: ignored.named}
 
 	best := selectorsFor(d)
-	for _, candidate := range []*model.Selection{byAccepting, byIgnoring} {
+	candidates := []*model.Selection{byAccepting, byIgnoring}
+	if len(ignored.needed) > 0 {
+		// An origin may do where its diffs are unproven, if the selection treats their other origins alike.
+		origin, _ := model.ParseSelector("origin:" + ignored.needed[0].Origin.String())
+		candidates = append(candidates, &model.Selection{Ignore: []model.Selector{origin}})
+	}
+	for _, candidate := range candidates {
 		if length(candidate) <= length(best) && decidesAlike(candidate, d) {
 			best = candidate
 		}
@@ -64,6 +70,10 @@ func cover(wanted, others []*model.Diff) (selectors []model.Selector) {
 	for _, d := range others {
 		for _, terms := range generalizations(d) {
 			spoilt[terms] = true
+		}
+		for _, origin := range d.Or.List() {
+			spoilt["origin:"+origin.String()] = true
+			spoilt[d.Selector().Only(model.AddressFacet).String()+" origin:"+origin.String()] = true
 		}
 	}
 	for _, d := range wanted {
