@@ -52,7 +52,7 @@ func TestASelectionAsksWhereItWouldTreatThePossibleOriginsDifferently(t *testing
 		{drift, "", "origin:drift", "ask:keep"},
 		{edit, "origin:config", "", "ask:apply"},
 		{edit, "", "origin:normalization", "apply"},
-		{edit, "", "origin:drift,config,conflict", "keep"},
+		{edit, "", "origin:drift;origin:config;origin:conflict", "keep"},
 		{edit, "", "address:a.web", "keep"},
 		{edit, "", "origin:drift;address:a.web path:size", "keep"},
 		{guess("web", Edit), "", "origin:drift", "apply"},

@@ -161,7 +161,7 @@ func TestEditingARuleKeepsItsFileAsItIs(t *testing.T) {
 
 func TestCommandsHaveTheShortestSelection(t *testing.T) {
 	session, _ := recorded(t, "sets-a")
-	s := open(t, session, size{400, 45}).shows("12 left").find("origin:drift").press("Ic").shows("--ignore origin:drift --out").lacks("--accept")
+	s := open(t, session, size{400, 45}).shows("12 left").find("origin:drift").press("Ic").shows("--out").lacks("--ignore origin:drift --out") // that would ask about the edits
 	s.press(esc, esc, "D").find("mysql").press("ic").shows(`--ignore 'path:ingress["mysql"]' --out`)
 
 	session, _ = recorded(t, "destroy-a")

@@ -101,7 +101,7 @@ func TestOpenQuestionsBlockTheApplyAndLeadToTheirRows(t *testing.T) {
 	diffs := stack()
 	diffs[5].Ruling = model.Ruling{Standing: model.Asks, Rule: &model.Rule{Name: "team"}}
 	s := open(t, serving(diffs), small).at("vm.web").press("A").find("queue").press("Hr")
-	s.shows("A rule asks about 1 diff").at("! ~ net.main").press("ar").shows("Checked")
+	s.shows("tfsift asks about 1 diff").at("! ~ net.main").press("ar").shows("Checked")
 }
 
 // untilCancelled is work that ends only when it is cancelled and then released.

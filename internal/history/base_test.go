@@ -22,8 +22,8 @@ func TestTheBaseSplitsAPlan(t *testing.T) {
 	dir := checkOut(t, &repo, "feature")
 
 	stale := plan{objects: []object{sized("a", 10, 20), sized("b", 1, 2), sized("c", 2, 1), sized("d", 2, 3), {"fake_thing.e", size(1), "", "null"}}}
-	want := "config fake_thing.a a.tf:2 @mine branch; config fake_thing.b b.tf:2 @unapplied base; drift fake_thing.c c.tf:2 @colleague behind; " +
-		"conflict fake_thing.d d.tf:2 @colleague behind; drift fake_thing.e e.tf:1 @colleague behind"
+	want := "config fake_thing.a a.tf:2 @mine branch; config fake_thing.b b.tf:2 @unapplied base; drift? fake_thing.c c.tf:2 @colleague behind; " +
+		"conflict? fake_thing.d d.tf:2 @colleague behind; drift? fake_thing.e e.tf:1 @colleague behind"
 	if got := verdicts(classify(t, stale, rootmodule.Options{Dir: dir, Base: "main"})); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

@@ -71,7 +71,7 @@ func TestTheTable(t *testing.T) {
 		"never edited":            {commits: []files{mainTF(a20), readme}, objects: []object{sized("a", 80, 20)}, want: "drift? never asked"},
 		"added and never edited":  {commits: []files{mainTF(b1), mainTF(b1, a20)}, objects: []object{sized("a", 80, 20)}, want: "drift? never asked"},
 		"the last edit applied":   {commits: []files{mainTF(a10, b1), mainTF(a20, b2)}, objects: []object{sized("a", 80, 20), sized("b", 2, 2)}, want: "drift? never asked"},
-		"an edit may be waiting":  {commits: []files{mainTF(a10), mainTF(a20)}, objects: []object{sized("a", 80, 20)}, want: "conflict? disputed fake_thing.a main.tf:2 @2"},
+		"an edit may be waiting":  {commits: []files{mainTF(a10), mainTF(a20)}, objects: []object{sized("a", 80, 20)}, want: "config? disputed fake_thing.a main.tf:2 @2"},
 		"one commit is no past":   {commits: []files{mainTF(a20)}, objects: []object{sized("a", 80, 20)}, want: "config? unconfirmed"},
 		"files newer than a plan": {commits: []files{mainTF(a10), mainTF(a30)}, objects: []object{sized("a", 10, 20)}, want: "config? unconfirmed"},
 		"set over a zero":         {commits: []files{mainTF(thing("a")), mainTF(a20)}, objects: []object{sized("a", 0, 20)}, want: "config fake_thing.a main.tf:2 @2"},
@@ -93,7 +93,7 @@ func TestTheTable(t *testing.T) {
 		"a resource that state lost": {
 			commits: []files{mainTF(b1, a20), readme}, objects: []object{{"fake_thing.a", "null", "", size(20)}, sized("b", 1, 1)}, want: "drift? never asked",
 		},
-		"an empty state": {commits: []files{mainTF(a20), readme}, objects: []object{{"fake_thing.a", "null", "", size(20)}}, want: "config? unconfirmed"},
+		"an empty state": {commits: []files{mainTF(a20), readme}, objects: []object{{"fake_thing.a", "null", "", size(20)}}, want: "config"},
 		"a removed resource": {
 			commits: []files{mainTF(b1, a20), mainTF(b1)}, objects: []object{{"fake_thing.a", size(20), "", "null"}}, want: "config fake_thing.a main.tf:4 @2",
 		},
@@ -236,28 +236,28 @@ func TestWhatIsNotInGitIsNeverRuledOut(t *testing.T) {
 			variables: `{"size": 30}`, objects: []object{sized("a", 80, 30)}, want: "config? unconfirmed",
 		},
 		"an untracked file": {
-			commits: []files{mainTF(thing("a", `size = file("size")`)), readme}, uncommitted: files{"size": "20"}, objects: hotfix, want: "config? unconfirmed size:1 @",
+			commits: []files{mainTF(thing("a", `size = file("size")`)), readme}, uncommitted: files{"size": "20"}, objects: hotfix, want: "config? disputed size:1 @",
 		},
 		"a data source": {
 			commits: []files{mainTF(thing("a", "size = data.fake_size.x.size"), block(`data "fake_size" "x"`)), readme}, objects: hotfix, want: "config? unconfirmed",
 		},
 		"an edit of a data source's argument": {
-			commits: []files{readsData(`"small"`), readsData(`"large"`), readme}, objects: hotfix, want: "config? unconfirmed data.fake_size.x main.tf:5 @2",
+			commits: []files{readsData(`"small"`), readsData(`"large"`), readme}, objects: hotfix, want: "config? disputed data.fake_size.x main.tf:5 @2",
 		},
 		"a module of one version":     {commits: []files{call("1.0.0"), readme}, uncommitted: installed, objects: inModule, want: "drift? never asked"},
-		"a module of a version range": {commits: []files{call("~> 1.0"), readme}, uncommitted: installed, objects: inModule, want: "config? unconfirmed"},
+		"a module of a version range": {commits: []files{call("~> 1.0"), readme}, uncommitted: installed, objects: inModule, want: "drift? never asked"},
 		"an input of such a module":   {commits: []files{call("~> 1.0", "size = 20"), readme}, uncommitted: installed, objects: inModule, want: "drift? never asked"},
-		"a module's version bump":     {commits: []files{call("1.0.0"), call("2.0.0"), readme}, uncommitted: installed, objects: inModule, want: "config? unconfirmed module.web main.tf:3 @2"},
+		"a module's version bump":     {commits: []files{call("1.0.0"), call("2.0.0"), readme}, uncommitted: installed, objects: inModule, want: "config? disputed module.web main.tf:3 @2"},
 		"an input edited with a bump": {commits: []files{call("1.0.0", "size = 80"), call("2.0.0", "size = 20")}, uncommitted: installed, objects: inModule, want: "config module.web main.tf:4 @2"},
 		"a provider's upgrade": {
-			commits: []files{mainTF(thing("a")), lock("1.0.0"), lock("2.0.0"), readme}, objects: hotfix, want: "config? unconfirmed provider.fake .terraform.lock.hcl:2 @3",
+			commits: []files{mainTF(thing("a")), lock("1.0.0"), lock("2.0.0"), readme}, objects: hotfix, want: "config? disputed provider.fake .terraform.lock.hcl:2 @3",
 		},
 		"an upgrade beside a written value": {commits: []files{mainTF(a20), lock("1.0.0"), lock("2.0.0")}, objects: hotfix, want: "drift? never asked"},
 		"a submodule's new commit": {
 			commits: []files{
 				{"main.tf": block(`module "web"`, `source = "./lib/web"`), "lib": gittest.Submodule + strings.Repeat("a", 40)},
 				{"lib": gittest.Submodule + strings.Repeat("b", 40)}, readme,
-			}, uncommitted: files{"lib/web/main.tf": a20}, objects: inModule, want: "config? unconfirmed lib:1 @2",
+			}, uncommitted: files{"lib/web/main.tf": a20}, objects: inModule, want: "config? disputed lib:1 @2",
 		},
 	})
 }

@@ -122,7 +122,7 @@ func TestOutputs(t *testing.T) {
 	}
 	// The output's expression was edited as well.
 	expect(t, input(t, config, normalized, inPlace("output.o", `{tags: null}`, "=", `{size: 1, tags: {}}`)),
-		"acme_thing.a:tags normalization unplanned", ": config")
+		"acme_thing.a:tags normalization unplanned", ": config?")
 	expect(t, input(t, config, inPlace("acme_thing.a", `{size: 1, tags: null}`, `{size: 2, tags: {}}`, "="),
 		inPlace("output.o", `{size: 1, tags: null}`, "=", `{size: 2, tags: {}}`)),
 		"acme_thing.a:size drift unplanned", "acme_thing.a:tags normalization unplanned", ": drift <- acme_thing.a:size <- acme_thing.a:tags")

@@ -100,7 +100,8 @@ func TestJudge(t *testing.T) {
 
 		{"computed beside its cause", "path:tags", false, causedBy("t.a:size"), model.Unruled},
 		{"computed in a resource that is replaced downstream", "address:t.a", false, causedBy("t.up:size"), model.Unruled},
-		{"a protected value that comes from upstream", "path:tags", false, causedBy("t.up:size"), model.Asks},
+		{"a protected value that comes from upstream", "path:tags", false, causedBy("t.up:size"), model.Unruled},
+		{"the same, where state may hold an outside change", "path:tags", false, with(causedBy("t.up:size"), func(d *model.Diff) { d.MayHideEdit = true }), model.Asks},
 	} {
 		diffs := []model.Diff{c.diff}
 		NewSet(model.Rule{Selector: selector(c.selector), Always: c.always}).Judge(diffs, today)
@@ -183,12 +184,13 @@ func BenchmarkJudge1000RulesOver50000Diffs(b *testing.B) {
 
 func TestARuleAsksWhenAllAroundItsPartTurnsUnknown(t *testing.T) {
 	tags := func(owner string) model.Value { return model.MapValue(model.Entry{Key: "Owner", Value: text(owner)}) }
-	unknown := func(others model.OriginSet, previous, live model.Value) model.Diff {
+	unknown := func(unchecked bool, previous, live model.Value) model.Diff {
 		return with(diffAt("t.a", "tags", model.Edit, "", "", "?"), func(d *model.Diff) {
-			d.Previous, d.Live, d.Or, d.CausedBy = previous, live, others, []model.DiffID{"t.other:id"}
+			d.Previous, d.Live, d.MayHideEdit, d.CausedBy = previous, live, unchecked, []model.DiffID{"t.other:id"}
 		})
 	}
-	drifted, absorbed := unknown(model.SetOf(model.Conflict), tags("a"), tags("b")), unknown(model.SetOf(model.Conflict), tags("b"), tags("b"))
+	drifted, absorbed := unknown(false, tags("a"), tags("b")), unknown(false, tags("b"), tags("b"))
+	absorbed.Origin, absorbed.CausedBy = model.Conflict, nil
 	for _, c := range []struct {
 		selector string
 		diff     model.Diff
@@ -196,9 +198,9 @@ func TestARuleAsksWhenAllAroundItsPartTurnsUnknown(t *testing.T) {
 	}{
 		{`path:tags["Owner"]`, drifted, model.Asks},
 		{`path:tags["Owner"]`, absorbed, model.Asks},
-		{`path:tags["Owner"]`, unknown(model.SetOf(model.Conflict), tags("b"), tags("b")), model.Asks},
-		{`path:tags["Owner"]`, unknown(0, tags("b"), tags("b")), model.Unruled},
-		{`path:tags.Owner`, unknown(model.SetOf(model.Conflict), text(`{"Owner": "a"}`), text(`{"Owner": "b"}`)), model.Asks},
+		{`path:tags["Owner"]`, unknown(true, tags("b"), tags("b")), model.Asks},
+		{`path:tags["Owner"]`, unknown(false, tags("b"), tags("b")), model.Unruled},
+		{`path:tags.Owner`, unknown(true, text(`{"Owner": "a"}`), text(`{"Owner": "b"}`)), model.Asks},
 		{`path:tags outside:added`, drifted, model.Asks},
 		{`owner`, drifted, model.Asks},
 		{`path:labels["Owner"]`, drifted, model.Unruled},

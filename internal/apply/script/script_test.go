@@ -77,7 +77,7 @@ func TestASelectionOfOneSelectorIsFoundAgain(t *testing.T) {
 			for _, terms := range []string{"origin:" + diff.Origin.String(), "address:" + diff.Address.String()} {
 				selector, _ := model.ParseSelector(terms)
 				choices, _ := loaded.Choose(model.Selection{Ignore: []model.Selector{selector}})
-				if d, err := apply.Decide(root, choices); err == nil && !d.Selection(nil).AppliesNothing() {
+				if d, err := apply.Decide(root, choices); err == nil && len(d.Questions) == 0 && !d.Selection(nil).AppliesNothing() {
 					if got := shortestSelection(d); length(got) > 2*len(" --ignore "+terms) {
 						t.Errorf("for --ignore %s it prints %v", terms, *got)
 					}
