@@ -136,6 +136,55 @@ func TestNoConfiguredProgramRuns(t *testing.T) {
 	}
 }
 
+func TestAFileBehindAFilterIsReadOnlyAsItIsCheckedOut(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the filter is a shell command")
+	}
+	dir := checkOut(t, line(mainTF(thing("a", `size = file("a.bin")`), thing("b", `size = 2 * file("b.bin")`))), "main")
+	trace := filepath.Join(t.TempDir(), "ran")
+	git(t, dir, "config", "filter.coded.clean", "touch "+trace+"; base64")
+	git(t, dir, "config", "filter.coded.smudge", "touch "+trace+"; base64 -d")
+	for i, change := range []files{
+		{".gitattributes": "*.bin filter=coded\n", "a.bin": "10", "b.bin": "1"},
+		{"a.bin": "20"},
+		mainTF(thing("a", `size = file("a.bin")`), thing("b", `size = 3 * file("b.bin")`)),
+	} {
+		write(t, dir, change)
+		git(t, dir, "add", "--all")
+		git(t, dir, "-c", "user.name=Operator", "-c", "user.email=operator@example.test", "commit", "--quiet", "--message", fmt.Sprint("filtered ", i))
+	}
+	must(t, os.Remove(trace))
+	root := classify(t, plan{objects: []object{sized("a", 10, 20), sized("b", 2, 3)}}, rootmodule.Options{Dir: dir})
+	if got := verdicts(root); got != "config? unconfirmed; config fake_thing.b main.tf:5 @filtered 2" || !strings.Contains(fmt.Sprint(root.HistoryWarnings()), "git filter") {
+		t.Error(got, root.HistoryWarnings())
+	}
+	if _, err := os.Stat(trace); err == nil {
+		t.Error("the filter was run")
+	}
+}
+
+func TestAModuleThatIsNotEnabledIsNull(t *testing.T) {
+	root := func(enabled string) files {
+		return mainTF(thing("a", "size = try(module.fast.size, 10)"), block(`module "fast"`, `source = "./fast"`, "lifecycle { enabled = "+enabled+" }"))
+	}
+	repo := line(files{"fast/main.tf": block(`output "size"`, "value = 20")}, root("false"), root("true"))
+	got := verdicts(classify(t, plan{objects: []object{sized("a", 10, 20)}}, rootmodule.Options{Dir: checkOut(t, repo, "main")}))
+	if !strings.HasPrefix(got, "config module.fast") || !strings.HasSuffix(got, "@3") {
+		t.Error(got)
+	}
+}
+
+func TestAnOutsideChangeBackToThePreviousCommitMayBeAFailedEdit(t *testing.T) {
+	commits := []files{mainTF(a10), mainTF(a20)}
+	live := func(n int) []object { return []object{{"fake_thing.a", size(20), size(n), size(20)}} }
+	run(t, map[string]scenario{
+		"the value from before the edit": {commits: commits, objects: live(10), want: "config? disputed fake_thing.a main.tf:2 @2"},
+		"another value":                  {commits: commits, objects: live(80), want: "drift"},
+		"a value from an older commit":   {commits: []files{mainTF(a30), mainTF(a10), mainTF(a20)}, objects: live(30), want: "drift"},
+		"never edited":                   {commits: []files{mainTF(a20), readme}, objects: live(10), want: "drift"},
+	})
+}
+
 func TestAHookOfAnotherRepositoryDoesNotMislead(t *testing.T) {
 	dir := editedRepository(t)
 	t.Setenv("GIT_DIR", t.TempDir())

@@ -22,7 +22,10 @@ const (
 	maxLinks    = 16
 )
 
-var errTooMuch = errors.New("too much was read")
+var (
+	errTooMuch  = errors.New("too much was read")
+	errFiltered = errors.New("it is stored behind a git filter")
+)
 
 // files reads and remembers the files of all commits. Paths start at the top of the checkout, and have slashes.
 type files struct {
@@ -31,12 +34,11 @@ type files struct {
 	// installed has the directory of each module that init installed, by its place among the calls.
 	installed map[string]string
 
-	trees    map[*commit]*tree
-	listings map[object][]git.Entry
-	contents map[object]*content
-	// endsLinesWithCR has the paths that git stores with LF and checks out with CRLF.
-	endsLinesWithCR map[string]bool
-	parsed          int
+	trees       map[*commit]*tree
+	listings    map[object][]git.Entry
+	contents    map[object]*content
+	conversions map[string]conversion
+	parsed      int
 }
 
 // object is a file or directory as some commits have it. Its hash is empty on disk.
@@ -59,7 +61,7 @@ type content struct {
 func newFiles(repo Repository, head *commit, sources *tfconfig.Sources) *files {
 	f := &files{
 		repo: repo, head: head, installed: map[string]string{}, trees: map[*commit]*tree{},
-		listings: map[object][]git.Entry{}, contents: map[object]*content{}, endsLinesWithCR: map[string]bool{},
+		listings: map[object][]git.Entry{}, contents: map[object]*content{}, conversions: map[string]conversion{},
 	}
 	for place, module := range sources.Modules {
 		if module.Remote {
@@ -139,25 +141,48 @@ func (f *files) read(file object) *content {
 		}
 		return c
 	}
-	if c.raw, c.err = f.repo.Read(file.hash); f.gainsCR(file.path) && !bytes.Contains(c.raw, crlf) {
-		c.raw = bytes.ReplaceAll(c.raw, []byte("\n"), crlf)
+	switch how := f.conversionOf(file.path); {
+	case file.hash == how.checkedOut:
+		disk := f.read(object{path: file.path})
+		c.raw, c.err = disk.raw, disk.err
+	case how.isFiltered:
+		c.err = errFiltered
+	default:
+		if c.raw, c.err = f.repo.Read(file.hash); how.gainsCR && !bytes.Contains(c.raw, crlf) {
+			c.raw = bytes.ReplaceAll(c.raw, []byte("\n"), crlf)
+		}
 	}
 	return c
 }
 
 var crlf = []byte("\r\n")
 
-// gainsCR reports whether git checks a file out with other line ends than it stores, as on Windows. Heredocs and templates keep them.
-func (f *files) gainsCR(name string) bool {
-	gains, known := f.endsLinesWithCR[name]
-	if !known && bytes.Contains(f.read(object{path: name}).raw, crlf) {
-		if found, err := f.at(f.head).find(name, nil); err == nil && found.hash != "" {
-			stored, _ := f.repo.Read(found.hash) // one that is missing has no CR
-			gains = !bytes.Contains(stored, crlf)
+// conversion is what git does to a file when it checks it out.
+type conversion struct {
+	// gainsCR is set where it changes the line ends, as on Windows. Heredocs and templates keep them.
+	gainsCR bool
+	// isFiltered is set where only a filter could turn the stored form into the file. No filter is
+	// ever run, so the only version that can be read is checkedOut, which lies on disk.
+	isFiltered bool
+	checkedOut git.Hash
+}
+
+func (f *files) conversionOf(name string) conversion {
+	how, known := f.conversions[name]
+	if known {
+		return how
+	}
+	if found, err := f.at(f.head).find(name, nil); err == nil && found.hash != "" {
+		stored, _ := f.repo.Read(found.hash) // one that is missing has no CR
+		disk := f.read(object{path: name}).raw
+		how.gainsCR = bytes.Contains(disk, crlf) && !bytes.Contains(stored, crlf)
+		isAsStored := bytes.Equal(disk, stored) || how.gainsCR && bytes.Equal(bytes.ReplaceAll(disk, crlf, []byte("\n")), stored)
+		if !isAsStored && f.repo.IsFiltered(name) {
+			how.isFiltered, how.checkedOut = true, f.repo.CheckedOut(name)
 		}
 	}
-	f.endsLinesWithCR[name] = gains
-	return gains
+	f.conversions[name] = how
+	return how
 }
 
 // parse fills in what a file declares. Its file stays nil if it does not parse.

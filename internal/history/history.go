@@ -29,6 +29,8 @@ type Repository interface {
 	Read(blob git.Hash) ([]byte, error)
 	Changes(within string, edges []git.Edge) ([][]git.Change, error)
 	Renames(git.Edge) (map[string]string, error)
+	IsFiltered(name string) bool
+	CheckedOut(name string) git.Hash
 	Release()
 }
 

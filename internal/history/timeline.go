@@ -164,9 +164,12 @@ func (v *view) at(c *commit) *view { return v.h.view(viewKey{c, v.block, v.topic
 
 func (t *timeline) lose(reason error) []*version {
 	t.incomplete = true
-	if errors.Is(reason, errTooMuch) {
+	switch {
+	case errors.Is(reason, errTooMuch):
 		t.h.note("the oldest commits were left out, because there is too much to evaluate")
-	} else {
+	case errors.Is(reason, errFiltered):
+		t.h.note("the old versions of a file behind a git filter, such as LFS or git-crypt, cannot be read")
+	default:
 		t.h.note("this clone lacks the files of old commits, as one made with --filter does")
 	}
 	return nil

@@ -1,6 +1,6 @@
 // Package git reads a repository through the git program.
 //
-// It runs only rev-parse, rev-list, cat-file and diff-tree. They write nothing, run no hook
+// It runs only rev-parse, rev-list, cat-file, diff-tree, check-attr and ls-files. They write nothing, run no hook
 // or filter, and take no formatting from the user's configuration. Fetching is switched off,
 // so an object that a partial clone lacks is an error.
 package git

@@ -78,5 +78,11 @@ func (Recording) Changes(string, []Edge) ([][]Change, error) { return nil, nil }
 // Renames finds none.
 func (Recording) Renames(Edge) (map[string]string, error) { return nil, nil }
 
+// IsFiltered is false for every file.
+func (Recording) IsFiltered(string) bool { return false }
+
+// CheckedOut is asked only about filtered files.
+func (Recording) CheckedOut(string) Hash { return "" }
+
 // Release has nothing to end.
 func (Recording) Release() {}

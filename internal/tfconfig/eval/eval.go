@@ -219,7 +219,14 @@ func (c *Config) instances(in *moduleInstance, b *tfconfig.Block, value func(key
 		return cty.DynamicVal
 	}
 	if b.Repetition() == nil {
-		return value(model.Value{})
+		switch c.hasInstance(in, b, model.Value{}) {
+		case model.Written:
+			return value(model.Value{})
+		case model.NotWritten: // by OpenTofu's enabled = false
+			return cty.NullVal(cty.DynamicPseudoType)
+		default:
+			return cty.DynamicVal
+		}
 	}
 	keys, known := c.instanceKeys(in, b)
 	if !known {
