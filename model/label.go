@@ -13,7 +13,8 @@ type Label struct {
 	Key Step
 	// Aliases are the other steps that a selector may pick the item by.
 	Aliases []Step
-	// Numbered is set where the name counts the item among its siblings, and so may pass to another.
+	// Numbered is set where the name is the item's position among its siblings, and so may pass to
+	// another. The first alias, if there is one, stays with the item.
 	Numbered bool
 }
 
@@ -25,14 +26,34 @@ func (s Step) Key() Step {
 	return s
 }
 
-// lasting returns p with the key in place of each name that may pass to another item.
+func (s Step) isNumbered() bool { return s.Label != nil && s.Label.Numbered }
+
+// isItem reports whether s picks an item of a list or set. A lone block is none.
+func (s Step) isItem() bool { return s.Kind == ElementStep || s.isNumbered() }
+
+// lasting returns p with an alias in place of each name that may pass to another item.
 func (p Path) lasting() Path {
 	for i, step := range p.steps {
-		if step.Label != nil && step.Label.Numbered {
-			p = NewPath(slices.Concat(p.steps[:i], []Step{step.Key()}, p.steps[i+1:])...)
+		if step.isNumbered() && len(step.Label.Aliases) > 0 {
+			p = NewPath(slices.Concat(p.steps[:i], step.Label.Aliases[:1], p.steps[i+1:])...)
 		}
 	}
 	return p
+}
+
+// NamesPosition reports whether s reaches d only by the position of an item, which another item may take.
+func (s Selector) NamesPosition(d *Diff) bool {
+	if !slices.ContainsFunc(d.Path.steps, Step.isNumbered) {
+		return false
+	}
+	steps := slices.Clone(d.Path.steps)
+	for i := range steps {
+		if steps[i].isNumbered() {
+			steps[i].Kind, steps[i].Name = ElementStep, ""
+		}
+	}
+	paths := s.Only(PathFacet)
+	return paths.Matches(d) && !paths.Matches(&Diff{Path: NewPath(steps...)})
 }
 
 // Aliases returns the other paths to the same place, which a rule may have been written with.

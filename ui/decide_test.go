@@ -173,6 +173,6 @@ func TestARuleForAddedElementsStaysOutOfTheOthers(t *testing.T) {
 	added.Path = added.Path.Child(model.Step{Kind: model.ElementStep, Name: "ssh"})
 	w := serving([]model.Diff{added})
 	s := open(t, w, large).at("fw.edge").press("pwhy", tab).shows("(•) added elements")
-	s.press(ctrlE, "\x17").shows("It also keeps what is added inside an element of yours").press(tab, tab, "\x1b[Z", enter).shows("Saved")
-	w.wantRules(t, "address:fw.edge path:rule outside:added !path:rule[*].* # why")
+	s.press(enter).shows("Saved")
+	w.wantRules(t, "address:fw.edge path:rule outside:added # why")
 }

@@ -6,7 +6,6 @@ import (
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -84,24 +83,6 @@ func (f *selectorField) describe(s *sheet, review *reviewPage, height int) {
 	case len(f.covers) == 0:
 		s.field(strong.of("Matches"), caution.of("No diff of this plan."))
 	default:
-		start := len(s.rows)
-		for _, diff := range f.covers {
-			if d := &f.index.Diffs[diff]; f.selector.Has(model.OutsideFacet) && len(s.rows) == start {
-				s.note("Warning", entersElement(f.selector, d))
-			}
-		}
-		review.listDiffs(s, strong.of("Matches"), f.covers, height-len(s.rows)+start)
+		review.listDiffs(s, strong.of("Matches"), f.covers, height)
 	}
-}
-
-// entersElement warns of a selector for added elements that would also keep what is added inside one.
-func entersElement(selector model.Selector, d *model.Diff) string {
-	inside := d.Path
-	if addsWholeElement(d) {
-		inside = inside.Child(model.Step{Name: "any"})
-	}
-	if advice := rules.EntersElement(selector, d.Address, inside); advice != "" {
-		return "It also keeps what is added inside an element of yours. " + advice
-	}
-	return ""
 }

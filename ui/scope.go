@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/tfsift/tfsift/internal/phrase"
-	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -60,7 +59,7 @@ func (l *list) wordings(targets []int) []wording {
 	if steps := d.Path.Steps(); addsWholeElement(d) {
 		collection := *d
 		collection.Path = model.NewPath(steps[:len(steps)-1]...)
-		wordings = append(wordings, wording{"added elements", collection.Selector().String() + " outside:added " + rules.WholeElementsOnly(collection.Path)})
+		wordings = append(wordings, wording{"added elements", collection.Selector().String() + " outside:added"})
 	}
 	if len(d.Path.Steps()) > 1 {
 		attribute := *d

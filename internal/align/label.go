@@ -26,7 +26,32 @@ func (l *list) label(rows []Row) []model.Step {
 			steps[i] = l.rename(steps[i], names[i].fields, r, items[i], taken)
 		}
 	}
+	for i, step := range steps {
+		if step.Kind == model.IndexStep && step.Label == nil && l.plural && lasting(items[i]).Kind() == model.Map {
+			steps[i].Label = &model.Label{Key: step, Aliases: l.aliasesOf(rows[i], items[i], taken), Numbered: true}
+		}
+	}
 	return steps
+}
+
+// aliasesOf returns the names under which a rule can follow an object that goes by its position, the steadiest first.
+func (l *list) aliasesOf(r Row, values Triple, taken labels) (aliases []model.Step) {
+	if l.isSecret(lasting(values)) {
+		return nil
+	}
+	summary := l.summary(lasting(values), "")
+	steady, others := l.steadyName(values, summary.fields)
+	for _, text := range slices.Concat([]string{steady.text, summary.text}, others) {
+		if text = cut(text); text != "" && taken[text] == 0 {
+			aliases, taken[text] = append(aliases, model.Step{Kind: model.ElementStep, Name: text, Index: r[Live]}), 1
+		}
+	}
+	return aliases
+}
+
+func (l *list) isSecret(item model.Value) bool {
+	element := l.Shape.Member(model.Step{})
+	return item.Sensitive() || element != nil && element.Sensitive
 }
 
 func (l *list) step(r Row, n name, item model.Value, taken labels) model.Step {
@@ -47,7 +72,7 @@ func (l *list) step(r Row, n name, item model.Value, taken labels) model.Step {
 	step := model.Step{Kind: model.ElementStep, Name: taken.distinct(n.text), Index: r[Live]}
 	switch {
 	case len(n.fields) > 0:
-		step.Label = &model.Label{Identity: n.identity(), Key: step}
+		step.Label = &model.Label{Identity: n.identity(), Key: step, Numbered: step.Name != cut(n.text)}
 	case item.Scalar() && !item.Sensitive() && !item.HoldsCredential() && item.Reveal() != step.Name:
 		step.Label = &model.Label{Identity: item, Key: step}
 	}
@@ -58,7 +83,7 @@ func (l *list) step(r Row, n name, item model.Value, taken labels) model.Step {
 // Stored rules and baselines depend on it, so what it returns must never change.
 func (l *list) firstName(values Triple) name {
 	item := lasting(values)
-	if element := l.Shape.Member(model.Step{}); item.Sensitive() || isBody(item) || element != nil && element.Sensitive {
+	if l.isSecret(item) || isBody(item) {
 		return name{}
 	}
 	own := l.name(item)

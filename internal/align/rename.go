@@ -22,7 +22,7 @@ func (l *list) rename(first model.Step, summary []model.Entry, r Row, values Tri
 		step.Label = &model.Label{Identity: n.identity(), Key: first.Key(), Aliases: []model.Step{first.Key()}}
 	case allFieldsDiffer && keepsItsPlace && taken[position] == 0:
 		step, taken[position] = model.Step{Kind: model.IndexStep, Index: r[Live]}, 1
-		step.Label = &model.Label{Key: first.Key(), Aliases: []model.Step{first.Key()}}
+		step.Label = &model.Label{Key: first.Key(), Aliases: []model.Step{first.Key()}, Numbered: true}
 	case l.changesAny(summary, values):
 		if text == "" {
 			versions := slices.DeleteFunc(slices.Clone(values[:]), func(v model.Value) bool { return v.Kind() != model.Map })

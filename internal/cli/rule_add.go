@@ -66,9 +66,6 @@ func (a *app) addRule(ctx context.Context, session *review.Session, rule model.R
 	}
 	fmt.Fprint(a.Stdout, "Saved rule ")
 	a.printRule(&saved)
-	if warning := persist.TooWide(session.Roots(), saved); warning != "" {
-		a.say("Warning: %s", warning)
-	}
 	for _, offer := range rules.OfferCompanions(loaded.Diffs, func(i int) bool { return loaded.Diffs[i].Ruling.Standing == model.Holds }) {
 		a.say("Warning: %s", offer)
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -36,22 +37,43 @@ func TestARuleOfOneWorkspaceStaysOutOfOthers(t *testing.T) {
 	r.run(0, "", "check", "plan.json")
 }
 
-func TestARuleOnAddedElementsWarnsThatItReachesInsideThem(t *testing.T) {
+func TestARuleOnAddedElementsStaysOutOfTheOthers(t *testing.T) {
 	const (
 		own     = `{"name": "https", "sources": ["10.0.0.0/8"]}`
 		widened = `{"name": "https", "sources": ["0.0.0.0/0", "10.0.0.0/8"]}`
 		foreign = `{"name": "scanner", "sources": ["192.0.2.0/24"]}`
-		narrow  = "!path:security_rule[*].*"
 	)
 	r := newRuleRoot(t)
-	r.write("plan.json", driftOf("security_rule", "["+own+"]", "["+own+","+foreign+"]"))
-	r.add(0, "add "+narrow+" to its selector", "path:security_rule outside:added", "--name", "wide")
 	r.write("plan.json", driftOf("security_rule", "["+own+"]", "["+widened+","+foreign+"]"))
-	r.run(0, `Rule wide keeps t.web:security_rule["https"].sources["0.0.0.0/0"]`, "check", "plan.json")
-
-	r.run(0, "Removed", "rule", "remove", "wide")
-	r.add(0, `It keeps 1 diff:`+"\n"+`  t.web:security_rule["scanner"]`, "path:security_rule outside:added "+narrow)
+	r.add(0, `It keeps 1 diff:`+"\n"+`  t.web:security_rule["scanner"]`, "path:security_rule outside:added")
 	r.run(2, "0.0.0.0/0", "check", "plan.json")
+	r.add(0, `sources["0.0.0.0/0"]`, "path:security_rule[*].sources outside:added")
+	r.run(0, "", "check", "plan.json")
+}
+
+func TestARuleNeverHangsOnAPosition(t *testing.T) {
+	items := func(actions ...string) string {
+		return `[{"log": true, "on": true, "action": "` + strings.Join(actions, `"}, {"log": true, "on": true, "action": "`) + `"}]`
+	}
+	r := newRuleRoot(t)
+	r.write("plan.json", driftOf("rule", items("block", "log"), items("count", "log")))
+	r.add(1, `write path:rule["block"].action instead`, `path:rule["#1"].action`)
+	r.write(".tfsift.hcl", "rule \"old\" {\nselector = \"path:rule[\\\"#1\\\"].action\"\nreason = \"r\"\n}\n")
+	r.run(2, "picks the item by its position", "check", "plan.json")
+
+	r.add(0, "It keeps 1 diff", `path:rule["block"].action`)
+	r.run(0, "", "check", "plan.json")
+	r.write("plan.json", driftOf("rule", items("ban", "block", "log"), items("allow", "block", "log")))
+	r.run(2, "allow", "check", "plan.json")
+}
+
+func TestAnExpiredRuleIsNamedAndFailsCheckWhileItsDiffRemains(t *testing.T) {
+	r := newRuleRoot(t)
+	r.write(".tfsift.hcl", "rule \"hotfix\" {\nselector = \"path:size\"\nreason = \"r\"\nexpires = \"2020-01-01\"\n}\n")
+	r.write("plan.json", driftOf("size", "1", "2"))
+	r.run(2, "Rule hotfix expired after 2020-01-01", "check", "--fail-on", "conflict", "plan.json")
+	r.write("plan.json", driftOf("name", "1", "2"))
+	r.run(0, "", "check", "--fail-on", "conflict", "plan.json")
 }
 
 func TestKeepingOneOfTwoAttributesThatGoTogetherOffersTheOther(t *testing.T) {

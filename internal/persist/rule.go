@@ -30,6 +30,9 @@ func AddRule(all []*rootmodule.Root, rule model.Rule, notEdited bool) (AddedRule
 			return AddedRule{}, errSecretInRule
 		}
 		if asked.Only(model.RootFacet).Matches(&model.Diff{Root: r.Name}) && concerns(r, rule.Selector) {
+			if err := rules.CheckNames(rule.Selector, r.Diffs); err != nil {
+				return AddedRule{}, err
+			}
 			roots = append(roots, r)
 		}
 	}
@@ -181,24 +184,6 @@ func update(name string, edits *[]model.FileEdit, edit func([]byte) ([]byte, err
 		*edits = append(*edits, done)
 	}
 	return err
-}
-
-// TooWide returns a warning if the rule, which may be meant for whole elements that others add, also covers the inside of one.
-func TooWide(roots []*rootmodule.Root, rule model.Rule) string {
-	for _, r := range roots {
-		for i := range r.Plan.Changes {
-			change := &r.Plan.Changes[i]
-			if !rule.Selector.Has(model.OutsideFacet) || !rule.Selector.Reaches(change.Address, "") {
-				continue
-			}
-			for _, leaf := range r.Classifier.Leaves(change) {
-				if advice := rules.EntersElement(rule.Selector, change.Address, leaf.Path); advice != "" {
-					return "The rule also keeps what is added inside an element of yours, such as an address range in a firewall rule. " + advice
-				}
-			}
-		}
-	}
-	return ""
 }
 
 // Covered returns the diffs that a rule covers, by how it would bear on them if it were the only one.

@@ -3,6 +3,7 @@ package review
 import (
 	"slices"
 
+	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -16,7 +17,7 @@ func Findings(review *model.Review, failOn []model.Origin) []*model.Diff {
 		case mayHideEdit(d) && (len(failOn) == 0 || slices.Contains(failOn, model.Edit)):
 			findings = append(findings, d)
 		case decision == model.Ignore:
-		case d.Planned && d.Ruling.Standing == model.Asks, fails(d, failOn):
+		case d.Planned && d.Ruling.Standing == model.Asks, rules.IsOverdue(d), fails(d, failOn):
 			findings = append(findings, d)
 		}
 	}

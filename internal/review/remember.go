@@ -84,6 +84,10 @@ func (s *Session) Remember(choices model.Choices) error {
 // seal returns a hash of what the operator decided on.
 func (m *memory) seal(d *model.Diff, salt string) string {
 	decided := model.ListValue(model.StringValue(string(d.Action)), model.BoolValue(d.ForcesReplacement), d.Previous, d.Live, d.Desired)
+	if d.Ruling.Standing == model.Expired {
+		// A choice from before the expiry must not outlive the rule.
+		decided = model.ListValue(decided)
+	}
 	digest := decided.Digest()
 	if !decided.HoldsSecret() && !decided.HoldsCredential() {
 		return hex.EncodeToString(digest[:16])

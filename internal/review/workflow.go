@@ -124,5 +124,10 @@ func (s *Session) Apply(ctx context.Context, checked *model.CheckedPlan, stdout,
 		return errors.New("this plan is not the one that was checked last, so nothing was applied")
 	}
 	s.prepared = nil
-	return plan.Apply(ctx, stdout, stderr)
+	if err := plan.Apply(ctx, stdout, stderr); err != nil {
+		return err
+	}
+	// The choices were for this apply. Where the cache cannot be written, none were stored.
+	_ = s.Remember(nil)
+	return nil
 }

@@ -73,6 +73,9 @@ func judge(rule *model.Rule, scope *scope, d *model.Diff, follows bool, now time
 	default:
 		ruling.Standing, ruling.Why = model.Asks, "The rule keeps outside changes and lets edits through, and this may be either."
 	}
+	if ruling.Standing == model.Holds && rule.Selector.NamesPosition(d) {
+		ruling.Standing, ruling.Why = model.Asks, "The rule picks the item by its position, which another item may have taken. Write "+lastingPath(d).String()+" in it."
+	}
 	if Expired(rule, now) {
 		ruling.Standing, ruling.Why = model.Expired, "The rule expired after "+rule.Expires.Format(time.DateOnly)+"."
 	}

@@ -11,7 +11,7 @@ import (
 // scope is what a rule covers. That is more than its selector matches, because
 // an outside change looks like an edit once it is saved into state.
 type scope struct {
-	// place has the terms on where a diff is, and nature those on what happened there.
+	// place has the terms on where a diff is, and nature those on what happened there, with the path that outside: refers to.
 	place, nature model.Selector
 	whole         model.Selector
 	namesPath     bool
@@ -25,7 +25,7 @@ func newScope(s model.Selector) scope {
 	paths := s.Only(model.PathFacet)
 	return scope{
 		place:        s.Only(model.AddressFacet, model.TypeFacet, model.PathFacet, model.WordFacet, model.RootFacet, model.WorkspaceFacet, model.ActionFacet),
-		nature:       s.Only(model.OriginFacet, model.OutsideFacet, model.ValueFacet, model.LiveFacet),
+		nature:       s.Only(model.OriginFacet, model.OutsideFacet, model.ValueFacet, model.LiveFacet, model.PathFacet),
 		whole:        s,
 		namesPath:    s.Has(model.PathFacet),
 		namesEvents:  s.Has(model.PathFacet) && paths.Matches(&model.Diff{}) || s.Has(model.ActionFacet) && paths.IsZero(),

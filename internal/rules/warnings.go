@@ -1,8 +1,53 @@
 package rules
 
-import "github.com/tfsift/tfsift/model"
+import (
+	"fmt"
+	"slices"
+	"time"
 
-// Warnings says where the rules may keep more or less than their authors meant.
+	"github.com/tfsift/tfsift/model"
+)
+
+// Warnings says where the rules keep less than their authors may think.
 func Warnings(diffs []model.Diff) []string {
-	return append(reachesInside(diffs), OfferCompanions(diffs, func(i int) bool { return diffs[i].Ruling.Standing == model.Holds })...)
+	return append(expiries(diffs), OfferCompanions(diffs, func(i int) bool { return diffs[i].Ruling.Standing == model.Holds })...)
+}
+
+// IsOverdue reports whether a rule would keep d, had it not expired.
+func IsOverdue(d *model.Diff) bool {
+	if d.Ruling.Standing != model.Expired || d.Bookkeeping {
+		return false
+	}
+	return d.Ruling.Rule.Always || d.Treatment() != model.AnEdit
+}
+
+// expiries names each expired rule whose diff remains.
+func expiries(diffs []model.Diff) (warnings []string) {
+	var named []*model.Rule
+	for i := range diffs {
+		if d := &diffs[i]; IsOverdue(d) && !slices.Contains(named, d.Ruling.Rule) {
+			named = append(named, d.Ruling.Rule)
+			warnings = append(warnings, fmt.Sprintf("Rule %s expired after %s, and no longer keeps %s. Renew the rule, or remove it.",
+				d.Ruling.Rule.Name, d.Ruling.Rule.Expires.Format(time.DateOnly), d.ID))
+		}
+	}
+	return warnings
+}
+
+// CheckNames refuses a selector that picks an item of a list by its position, and says what to write instead.
+func CheckNames(selector model.Selector, diffs []model.Diff) error {
+	for i := range diffs {
+		if d := &diffs[i]; selector.Matches(d) && selector.NamesPosition(d) {
+			return fmt.Errorf("the rule would pick %s by its position, which another item may take; write %s instead", d.ID, lastingPath(d))
+		}
+	}
+	return nil
+}
+
+// lastingPath returns a path term that covers d and has no position. For an item with no other name, that is its whole attribute.
+func lastingPath(d *model.Diff) model.Selector {
+	if own := d.Selector(); !own.NamesPosition(d) {
+		return own.Only(model.PathFacet)
+	}
+	return (&model.Diff{Path: model.AttributePath(d.Path.Attribute())}).Selector().Only(model.PathFacet)
 }
