@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
@@ -17,7 +16,7 @@ func (s Selector) Reaches(address Address, attribute string) bool {
 				return false
 			}
 		case t.facet == PathFacet && !t.negated && attribute != "":
-			if !t.pattern.enters(stepSeparator+attribute) && !t.pattern.enters(stepSeparator+cmp.Or(formerName(address, attribute), attribute)) {
+			if !t.pattern.enters(stepSeparator + attribute) {
 				return false
 			}
 		}
@@ -44,8 +43,7 @@ func (s Selector) Literals() []string {
 			literals = append(literals, strings.Split(strings.ToLower(part), stepSeparator)...)
 		}
 	}
-	// A path that names a manifest's twin also matches the manifest.
-	return slices.DeleteFunc(literals, func(text string) bool { return text == manifestTwin })
+	return literals
 }
 
 // Same reports whether two selectors have the same terms, in any order and however they are spelled.

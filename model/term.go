@@ -159,11 +159,7 @@ func (t *term) holds(d *Diff) bool {
 		if t.pattern[0] == "" {
 			return d.Path.IsWhole()
 		}
-		covered := func(p Path) bool {
-			formerly := formerName(d.Address, p.Attribute())
-			return t.pattern.covers(p.place, stepSeparator) ||
-				formerly != "" && t.pattern.covers(strings.Replace(p.place, p.Attribute(), formerly, 1), stepSeparator)
-		}
+		covered := func(p Path) bool { return t.pattern.covers(p.place, stepSeparator) }
 		return covered(d.Path) || slices.ContainsFunc(d.Path.Aliases(), covered)
 	case ActionFacet:
 		return t.pattern.matches(string(d.Action)) || d.Destroys() && t.pattern.matches(destroyWord)
@@ -199,15 +195,4 @@ func (t *term) inValue(v *Value) bool {
 		return t.numbers.includes(v.text)
 	}
 	return v.Scalar() && t.pattern.matches(v.text)
-}
-
-// manifestTwin is the attribute under which earlier releases showed drift in a kubernetes_manifest.
-const manifestTwin = "object"
-
-// formerName returns the name that existing rules may have for an attribute, or nothing.
-func formerName(address Address, attribute string) string {
-	if attribute == "manifest" && address.Type() == "kubernetes_manifest" {
-		return manifestTwin
-	}
-	return ""
 }

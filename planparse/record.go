@@ -62,7 +62,7 @@ func (r *record) read(in *valueReader) {
 		case "provider_name":
 			r.resource.ProviderName = in.word()
 		case "deposed":
-			r.resource.DeposedKey = in.value().Reveal() // Terraform 0.12 betas wrote a Boolean
+			r.resource.DeposedKey = in.word()
 		case "action_reason":
 			r.resource.ActionReason = tfjson.ActionReason(in.word())
 		case "change":

@@ -31,16 +31,8 @@ type index struct {
 	sieves    []sieve
 }
 
-// aligning is a [Workflow] that has whole resources at hand, and not only their diffs.
-type aligning interface{ Aligners() view.Aligners }
-
 // index prepares a review that the workflow has just returned.
-func (a *app) index(review *model.Review) *index {
-	if w, has := a.workflow.(aligning); has {
-		return newIndex(review, w.Aligners())
-	}
-	return newIndex(review, nil)
-}
+func (a *app) index(review *model.Review) *index { return newIndex(review, a.workflow.Aligners()) }
 
 func newIndex(review *model.Review, aligners view.Aligners) *index {
 	x := &index{

@@ -15,7 +15,6 @@ import (
 // rulesPage lists the rules, with the diffs that each covers now.
 type rulesPage struct {
 	app    *app
-	editor RuleEditor
 	rules  []model.Rule
 	covers [][]int
 
@@ -25,14 +24,9 @@ type rulesPage struct {
 func (a *app) showRules() { a.showRulesAt(0) }
 
 func (a *app) showRulesAt(cursor int) {
-	editor, can := a.workflow.(RuleEditor)
-	if !can {
-		a.say(plain, "The rules cannot be listed here. `tfsift rule list` shows them.")
-		return
-	}
 	x := a.review.list.index
 	a.startBrief("Finding what each rule covers", func(context.Context) callback {
-		p := &rulesPage{app: a, editor: editor, rules: editor.Rules()}
+		p := &rulesPage{app: a, rules: a.workflow.Rules()}
 		for _, rule := range p.rules {
 			p.covers = append(p.covers, x.matching(rule.Selector))
 		}
@@ -119,7 +113,7 @@ type removeRulePage struct{ rules *rulesPage }
 
 func (p removeRulePage) keys() []binding {
 	return []binding{
-		{"y", "yes, remove it", "Yes, remove the rule", func() { p.rules.change("Removed", p.rules.editor.DeleteRule) }},
+		{"y", "yes, remove it", "Yes, remove the rule", func() { p.rules.change("Removed", p.rules.app.workflow.DeleteRule) }},
 		{"n esc", "no", "No, keep it", func() { p.rules.app.page = p.rules }},
 	}
 }
@@ -190,7 +184,7 @@ func (p *editRulePage) save() {
 		a.say(caution, "Write the last day as 2030-12-31, or leave it empty.")
 	default:
 		p.rules.change("Saved", func(ctx context.Context, old model.Rule) (*model.Review, error) {
-			return p.rules.editor.EditRule(ctx, old, next)
+			return p.rules.app.workflow.EditRule(ctx, old, next)
 		})
 	}
 }

@@ -43,7 +43,7 @@ func (a *app) addRules(ctx context.Context, rules []model.Rule, notEdited bool) 
 // removeRules goes from last to first, so that each removal exactly undoes an addition.
 func (a *app) removeRules(ctx context.Context, rules []model.Rule) (review *model.Review, err error) {
 	for _, rule := range slices.Backward(rules) {
-		next, err := a.workflow.RemoveRule(ctx, rule)
+		next, err := a.workflow.UndoRule(ctx, rule)
 		if err != nil {
 			return review, err
 		}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -21,6 +22,8 @@ type Workflow interface {
 	Refine(ctx context.Context) bool
 	// Reclassify returns the review of the loaded plan with what Refine found.
 	Reclassify() (*model.Review, error)
+	// Aligners returns what lines up the whole resources of the latest review.
+	Aligners() view.Aligners
 
 	// Remembered returns the stored choices whose diffs are unchanged in the latest review.
 	Remembered() model.Choices
@@ -31,8 +34,14 @@ type Workflow interface {
 	// its name. With notEdited, the operator has confirmed that the diffs that
 	// it covers are not edits.
 	AddRule(ctx context.Context, rule model.Rule, notEdited bool) (*model.Review, model.Rule, error)
-	// RemoveRule deletes a rule that AddRule returned.
-	RemoveRule(ctx context.Context, rule model.Rule) (*model.Review, error)
+	// UndoRule takes back the AddRule that returned a rule.
+	UndoRule(ctx context.Context, rule model.Rule) (*model.Review, error)
+	// Rules returns the rules of the latest review.
+	Rules() []model.Rule
+	// EditRule gives one of them the selector, reason and last day of next, and returns the review under it.
+	EditRule(ctx context.Context, rule, next model.Rule) (*model.Review, error)
+	// DeleteRule removes one of them, and returns the review without it.
+	DeleteRule(ctx context.Context, rule model.Rule) (*model.Review, error)
 
 	// Commands proposes a script that applies the choices.
 	Commands(choices model.Choices) (model.Proposal, error)
@@ -47,16 +56,6 @@ type Workflow interface {
 	Prepare(ctx context.Context, choices model.Choices, confirmed []model.Diff, progress func(model.Progress)) (*model.CheckedPlan, error)
 	// Apply applies a prepared plan. The screen is closed by then, and handles no signal.
 	Apply(ctx context.Context, plan *model.CheckedPlan, stdout, stderr io.Writer) error
-}
-
-// RuleEditor is a [Workflow] whose saved rules the screen can list, edit and remove. Its methods are called as those of the workflow are.
-type RuleEditor interface {
-	// Rules returns the rules of the latest review.
-	Rules() []model.Rule
-	// EditRule gives one of them the selector, reason and last day of next, and returns the review under it.
-	EditRule(ctx context.Context, rule, next model.Rule) (*model.Review, error)
-	// DeleteRule removes one of them, and returns the review without it.
-	DeleteRule(ctx context.Context, rule model.Rule) (*model.Review, error)
 }
 
 // Options says where the screen runs.

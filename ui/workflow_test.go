@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -101,7 +102,7 @@ func (w *fakeWorkflow) AddRule(_ context.Context, rule model.Rule, notEdited boo
 	return w.judged(), rule, nil
 }
 
-func (w *fakeWorkflow) RemoveRule(_ context.Context, rule model.Rule) (*model.Review, error) {
+func (w *fakeWorkflow) UndoRule(_ context.Context, rule model.Rule) (*model.Review, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.rules = slices.DeleteFunc(w.rules, func(r model.Rule) bool { return r.Name == rule.Name })
@@ -211,6 +212,8 @@ func stack() []model.Diff {
 	}
 }
 
+func (*fakeWorkflow) Aligners() view.Aligners { return nil }
+
 func (w *fakeWorkflow) Rules() []model.Rule { return slices.Clone(w.rules) }
 
 func (w *fakeWorkflow) EditRule(_ context.Context, rule, next model.Rule) (*model.Review, error) {
@@ -221,5 +224,5 @@ func (w *fakeWorkflow) EditRule(_ context.Context, rule, next model.Rule) (*mode
 }
 
 func (w *fakeWorkflow) DeleteRule(ctx context.Context, rule model.Rule) (*model.Review, error) {
-	return w.RemoveRule(ctx, rule)
+	return w.UndoRule(ctx, rule)
 }

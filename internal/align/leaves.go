@@ -5,17 +5,14 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// Leaf is one place of a resource, with its three values.
-type Leaf = model.Leaf
-
-func (n *Node) leaf() Leaf {
+func (n *Node) leaf() model.Leaf {
 	values := n.Values.Redacted(n.Shape)
-	return Leaf{Path: n.Path(), Previous: values[Previous], Live: values[Live], Desired: values[Desired], Branch: len(n.Children) > 0}
+	return model.Leaf{Path: n.Path(), Previous: values[Previous], Live: values[Live], Desired: values[Desired], Branch: len(n.Children) > 0}
 }
 
 // Leaves returns every place of a change, equal or not, under the path that its
 // diff has or would have. A branch comes before the places below it.
-func (a *Aligner) Leaves(change *model.Change) (leaves []Leaf) {
+func (a *Aligner) Leaves(change *model.Change) (leaves []model.Leaf) {
 	b := a.builder(change)
 	b.everything = true
 	b.tree(ValuesOf(change)).Walk(func(n *Node) {

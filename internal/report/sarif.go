@@ -49,7 +49,6 @@ type (
 		Fingerprints sarifFingerprints `json:"partialFingerprints"`
 	}
 	sarifFingerprints struct {
-		Diff string `json:"tfsiftDiff/v1"`
 		// Alert is the only one that GitHub reads. Left to itself it hashes the line, and makes one alert of all the diffs there.
 		Alert string `json:"primaryLocationLineHash"`
 	}
@@ -197,5 +196,5 @@ func newPhysical(d *model.Diff, site Site) (p sarifPhysical) {
 func newFingerprints(d *model.Diff, site Site) sarifFingerprints {
 	withinRoot := strings.TrimPrefix(string(d.ID), model.Printable(d.Root)+":")
 	alert := sha256.Sum256([]byte(site.Name() + "\n" + withinRoot))
-	return sarifFingerprints{Diff: fmt.Sprintf("%x", sha256.Sum256([]byte(d.ID))), Alert: fmt.Sprintf("%x:1", alert[:8])}
+	return sarifFingerprints{Alert: fmt.Sprintf("%x:1", alert[:8])}
 }

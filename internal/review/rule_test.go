@@ -39,7 +39,7 @@ func TestARuleForOneRootOfSeveralIsSavedThereAndUndoneExactly(t *testing.T) {
 	if held := ruled.Diffs[at]; held.Ruling.Standing != model.Holds || rule.Selector.Has(model.RootFacet) || len(files) != 2 || filepath.Dir(files[0]) != "prod" {
 		t.Errorf("the rule '%s' is in %v, and %v for %s", rule.Selector, files, held.Ruling.Standing, held.ID)
 	}
-	undone, err := session.RemoveRule(t.Context(), rule)
+	undone, err := session.UndoRule(t.Context(), rule)
 	must(err)
 	if files, _ := filepath.Glob("*/.tfsift.*"); len(files) > 0 || undone.Diffs[at].Ruling.Standing != model.Unruled {
 		t.Errorf("after the undo there is still %v", files)

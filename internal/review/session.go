@@ -24,7 +24,7 @@ type Session struct {
 	roots  []*rootmodule.Root
 	review *model.Review
 	memory *memory
-	// added has the rules that RemoveRule can undo.
+	// added has the rules that UndoRule can undo.
 	added []persist.AddedRule
 	// refused and prepared carry a plan from one call of the screen to the next.
 	refused  *refusedPlan

@@ -30,8 +30,8 @@ func (s *Session) AddRule(ctx context.Context, rule model.Rule, notEdited bool) 
 	return review, added.Rule, err
 }
 
-// RemoveRule undoes the AddRule that returned rule.
-func (s *Session) RemoveRule(_ context.Context, rule model.Rule) (*model.Review, error) {
+// UndoRule undoes the AddRule that returned rule.
+func (s *Session) UndoRule(_ context.Context, rule model.Rule) (*model.Review, error) {
 	for i, added := range slices.Backward(s.added) {
 		if added.Rule.Name != rule.Name {
 			continue

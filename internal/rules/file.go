@@ -164,7 +164,7 @@ func (a *arguments) selector() model.Selector {
 	if err != nil {
 		a.fail("selector", err.Error())
 	}
-	return selector
+	return upgraded(selector)
 }
 
 func (a *arguments) date(name string) time.Time {

@@ -116,13 +116,3 @@ func TestRelease(t *testing.T) {
 		}
 	}
 }
-
-func TestARuleOnTheObjectStillKeepsTheDrift(t *testing.T) {
-	d := model.Diff{Address: configtest.Address("kubernetes_manifest.m"), Path: configtest.Path(`manifest["spec"]["replicas"]`)}
-	for text, want := range map[string]bool{`path:object["spec"]["replicas"]`: true, "path:object": true, `path:object["data"]`: false} {
-		s := configtest.Must(model.ParseSelector(text))
-		if s.Matches(&d) != want || !s.Reaches(d.Address, "manifest") || slices.Contains(s.Literals(), "object") {
-			t.Errorf("%s matches: %t", text, s.Matches(&d))
-		}
-	}
-}
