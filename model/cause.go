@@ -38,5 +38,5 @@ func (c *Cause) Title() string {
 	return "commit " + c.Commit[:min(len(c.Commit), shortHashLen)]
 }
 
-// Behind reports whether applying the diff undoes a change that the base has and this branch lacks.
-func (d *Diff) Behind() bool { return d.Cause != nil && d.Cause.Side == Behind }
+// Behind reports whether applying the diff undoes work that was applied from a commit which this checkout lacks.
+func (d *Diff) Behind() bool { return d.Undoes != nil || d.Cause != nil && d.Cause.Side == Behind }

@@ -45,6 +45,8 @@ type Review struct {
 	Base string
 	// ToConfirm is a sentence that says what would confirm the edits that are [Diff.Unconfirmed].
 	ToConfirm string
+	// LastApply is the last apply that the baseline has recorded, for a review of one root.
+	LastApply *Apply
 	// AwaitsHistory is set on a first review that was made without waiting for git.
 	AwaitsHistory bool
 }

@@ -1,5 +1,7 @@
 package model
 
+import "time"
+
 // DiffID names a diff within a [Review].
 type DiffID string
 
@@ -52,6 +54,16 @@ type Diff struct {
 	Ruling Ruling
 	// Cause is the change behind the diff, where history names one. A knock-on has that of its first cause.
 	Cause *Cause
+	// Undoes is the apply whose work the diff would undo, because this checkout does not contain it.
+	Undoes *Apply
+
+	// Since is when an earlier run first saw the outside change. It is zero for a new one.
+	Since time.Time
+	// Open is set on an outside change that the plan leaves alone and that nobody has dealt with.
+	// DealtWith is set on one that reverts such a change, or that the operator has vouched for.
+	Open, DealtWith bool
+	// Saved says what was done outside, where an apply has saved an open change into state and the old value is lost.
+	Saved Direction
 }
 
 // Sensitive reports whether the diff's values are hidden as a whole.
@@ -105,6 +117,8 @@ func (d *Diff) Outside() Direction {
 		before = d.Desired
 	}
 	switch {
+	case d.Saved != "":
+		return d.Saved
 	case before.Equal(d.Live), d.Noise() && before.Empty() && d.Live.Empty():
 		return ""
 	case before.Unset():

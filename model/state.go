@@ -18,3 +18,12 @@ func ByAddress(changes []Change) map[Address]*Change {
 	}
 	return found
 }
+
+// UnchangedObject returns the change that an instance in [Plan.Unchanged] would have, if its values are at hand.
+func (p *Plan) UnchangedObject(address Address) (change Change, known bool) {
+	if p.Objects == nil {
+		return change, false
+	}
+	v := p.Objects.Object(address)
+	return Change{Address: address, Action: NoOp, Previous: v, Live: v, Desired: v}, !v.Unset()
+}

@@ -171,6 +171,9 @@ func (t *term) holds(d *Diff) bool {
 	case LiveFacet:
 		return t.inValue(&d.Live)
 	case EditFacet:
+		if d.Behind() {
+			return t.pattern.matches(string(Behind))
+		}
 		return d.Cause != nil && d.Cause.Side != "" && t.pattern.matches(string(d.Cause.Side))
 	case IsFacet:
 		return d.Asks(Choice{}, d.Decide(Choice{}))

@@ -11,7 +11,8 @@ import (
 // objects keeps unchanged instances and data sources as JSON. That is a fraction
 // of the size of their values, of which few are ever asked for.
 type objects struct {
-	wanted func(model.Address) bool
+	wanted   func(model.Address) bool
+	targeted bool
 	// driftedNames has the ids and names of the objects in which a list or a document has drifted, which may be a copy of other resources.
 	driftedNames map[string]bool
 	// nameLengths spares most strings the lookup there. Lengths wrap around.
@@ -85,6 +86,16 @@ func (o *objects) add(address model.Address, r *record) {
 		text.mask = string(r.beforeMask)
 	}
 	o.texts[address] = text
+}
+
+// addUntargeted adds a managed object of the prior state, unless the plan has had a change for it.
+func (o *objects) addUntargeted(r *record) {
+	if o == nil || !o.targeted {
+		return
+	}
+	if address, err := model.ParseAddress(string(r.stateAddress)); err == nil && o.texts[address].values == "" {
+		o.add(address, r)
+	}
 }
 
 // Object implements [model.Objects].

@@ -17,6 +17,8 @@ type Options struct {
 	// Objects picks, of the other instances and the data sources, those that Plan.Objects can look up.
 	// It then also has those that name an object with a drifted list or document. With nil there is no Plan.Objects.
 	Objects func(model.Address) bool
+	// Targeted makes Plan.Objects have what only the prior state lists too: the instances outside the targets.
+	Targeted bool
 }
 
 // Read reads the output of `show -json`, also as UTF-16, as gzip, or among the
@@ -54,6 +56,7 @@ func readDocuments(s *stream, opts Options, decoders *decoders) ([]*planReader, 
 		d := &planReader{valueReader: values, keep: opts.Keep, decoders: decoders}
 		if opts.Objects != nil {
 			d.objects = newObjects(opts.Objects)
+			d.objects.targeted = opts.Targeted
 		}
 		d.read()
 		switch mistake := d.keys.mistake(); {

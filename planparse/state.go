@@ -61,6 +61,8 @@ func (d *planReader) readStateResource() tfjson.ResourceMode {
 			d.objects.add(address, r)
 			d.plan.DataSources = append(d.plan.DataSources, address)
 		}
+	} else {
+		d.objects.addUntargeted(r)
 	}
 	// Without masks, a managed resource has been searched as a change already.
 	onlyInState := mode == tfjson.DataResourceMode && (r.unmasked() || credential.LikelyIn(r.before))

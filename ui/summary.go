@@ -73,6 +73,9 @@ func (s *summary) draw(width, height, listRows int) []line {
 	}
 	s.addNames(driftTone.of(view.Undoes.Does(len(s.Undone))), "Undoes no outside change", model.Drift, s.Undone, width-1, undoneRows)
 	s.addNames(editTone.of("Applies "+phrase.Count(len(s.Own), "edit")+s.whose()), "Applies no edit", model.Edit, s.Own, width-1, ownRows)
+	if note := s.LastApplyNote(); note != "" {
+		s.rows = append(s.rows, line{faint.of(note)})
+	}
 	for i, row := range indented(s.rows, 1) {
 		s.rows[i] = row.clip(width + 1)
 	}

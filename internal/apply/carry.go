@@ -18,6 +18,8 @@ type carried struct {
 	baseline *baseline.Baseline
 	// text is the input of the baseline's resource.
 	text string
+	// lacksResource is set for a checkout from before `tfsift init`, whose plan would delete the resource.
+	lacksResource bool
 }
 
 // baselineToCarry returns nothing where no plan can update the resource, or where the plan is an exact one already.
@@ -26,15 +28,16 @@ func (d Decisions) baselineToCarry() (carried, error) {
 	if !root.Store().InState() || root.GivenArgs().On(engine.ModeFlags...) || IsExact(root) {
 		return carried{}, nil
 	}
-	b, err := root.LoadBaselineToStore()
+	b, err := root.Store().Load()
 	if err != nil {
 		return carried{}, err
 	}
-	text := b.ExpectInState(d.recording(true))
-	if stored := root.Plan.Baseline.Stored; b.IsStoredAs(stored) {
-		text = stored
+	b.Expect(d.recording(true), true)
+	c := carried{baseline: b, text: root.Plan.Baseline.Stored, lacksResource: !root.Plan.Baseline.Declared}
+	if !b.AddsNothingTo(c.text) {
+		c.text = b.EncodeForState()
 	}
-	return carried{b, text}, nil
+	return c, nil
 }
 
 // IsExact reports whether tfsift made the root's plan. Its pins look like configured values, so the baseline must not learn from it.
@@ -54,6 +57,9 @@ func (c carried) addTo(replan *rootmodule.Replan, sources *tfconfig.Sources) {
 		return
 	}
 	replan.Overlay.Files = append(replan.Overlay.Files, overlay.Baseline(sources, c.text))
+	if c.lacksResource {
+		replan.Overlay.Files = append(replan.Overlay.Files, overlay.NewFile(sources, baseline.ResourceFile))
+	}
 	if replan.Inputs.Args.On("target", "target-file") {
 		replan.Inputs.Args = append(replan.Inputs.Args, engine.ValueArg("target", model.BaselineAddress.String()))
 	}
@@ -68,7 +74,8 @@ func StoreBaseline(ctx context.Context, root *rootmodule.Root, b *baseline.Basel
 
 // storeBaseline replaces the baseline that state should have by now, or the reviewed one if an apply has failed to store that.
 func storeBaseline(ctx context.Context, root *rootmodule.Root, b *baseline.Baseline, expected string) error {
-	if b.IsStoredAs(expected) {
+	text := b.EncodeForState()
+	if text == expected {
 		return nil
 	}
 	expect := func(lineage, stored string) error {
@@ -81,7 +88,7 @@ func storeBaseline(ctx context.Context, root *rootmodule.Root, b *baseline.Basel
 		return nil
 	}
 	in := root.Inputs()
-	err := root.Engine.StoreBaseline(ctx, engine.BaselineWrite{Text: b.EncodeForState(), Expect: expect, Args: in.Args, Env: in.Env})
+	err := root.Engine.StoreBaseline(ctx, engine.BaselineWrite{Text: text, Expect: expect, Args: in.Args, Env: in.Env})
 	return engine.Redacted(err, root.Plan.Secrets)
 }
 

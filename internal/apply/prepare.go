@@ -76,9 +76,9 @@ func prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error)
 	if refreshes {
 		c.notes = append(c.notes, "This plan only refreshes: it changes no object, and records every outside change in state.")
 	}
-	removesBaseline := root.Plan.Baseline.Action == model.Delete && selection.IgnoresNothing()
-	reviewedWouldDo := selection.IgnoresNothing() && root.SavedFile != ""
-	c.changesNothing = selection.AppliesNothing() && !opts.EvenIfEmpty && !refreshes && !removesBaseline
+	losesBaseline := root.Plan.Baseline.Action == model.Delete && !root.GivenArgs().On("destroy")
+	reviewedWouldDo := selection.IgnoresNothing() && root.SavedFile != "" && !losesBaseline
+	c.changesNothing = selection.AppliesNothing() && !opts.EvenIfEmpty && !refreshes && !d.removesBaseline()
 	// The engine applies a plan with no changes too, which stores what it has read and an edit of depends_on.
 	needsNoPlan := c.changesNothing && !reviewedWouldDo && !refreshOf(root).editsDependencies
 	if needsNoPlan && !selection.NeedsProof() {

@@ -8,17 +8,13 @@ import (
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/align/document"
-	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/credential"
-	"github.com/tfsift/tfsift/internal/origin"
-	"github.com/tfsift/tfsift/internal/persist"
 	"github.com/tfsift/tfsift/internal/rootmodule"
-	"github.com/tfsift/tfsift/internal/tfconfig/eval"
 	"github.com/tfsift/tfsift/model"
 )
 
 // readBack returns the root module as a plan would now find it. Only what was applied is asked about.
-func (p *Plan) readBack(ctx context.Context, failure error, progress io.Writer) (baseline.View, error) {
+func (p *Plan) readBack(ctx context.Context, failure error, progress io.Writer) (*rootmodule.Root, error) {
 	root, applied := p.decisions.Root, appliedChanges(p.planned.Plan)
 	var current []model.Change
 	known := false
@@ -29,20 +25,11 @@ func (p *Plan) readBack(ctx context.Context, failure error, progress io.Writer) 
 		fmt.Fprintln(progress, "Reading back what was applied, for the baseline.")
 		refreshed, err := p.refresh(ctx, applied, failure)
 		if err != nil {
-			return baseline.View{}, err
+			return nil, err
 		}
 		current = refreshed.Plan.Changes
 	}
-	plan := *root.Plan
-	plan.Changes = slices.Concat(current, p.untouched(applied, current))
-	after := *root
-	after.Plan, after.Config = &plan, eval.New(root.Sources, &plan)
-	var err error
-	after.Classifier, err = origin.New(origin.Input{Plan: after.Plan, Config: after.Config, Schemas: root.Schemas, Equivalences: root.Rules.Equivalences})
-	if err != nil {
-		return baseline.View{}, err
-	}
-	return persist.View(&after), nil
+	return root.After(slices.Concat(current, p.untouched(applied, current))), nil
 }
 
 func appliedChanges(plan *model.Plan) []model.Change {

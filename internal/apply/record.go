@@ -5,20 +5,18 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tfsift/tfsift/internal/baseline"
-	"github.com/tfsift/tfsift/internal/persist"
 	"github.com/tfsift/tfsift/model"
 )
 
 // recording returns the review with its decisions. Only a choice
 // that was made for one diff answers a rule's question about it.
 func (d Decisions) recording(applies bool) baseline.Recording {
-	recording := persist.Recording(d.Root, d.Root.Rules)
-	if recording.Reviewed = d.Root.Baseline; d.Root.Store().InState() {
-		recording.Rules = nil
-	}
+	recording := d.Root.Recording()
+	recording.Reviewed, recording.Checkout = d.Root.Baseline, d.Root.Checkout()
 	for i := range recording.Diffs {
 		v := &recording.Diffs[i]
 		v.Applied = applies && d.Of[i] != model.Ignore
@@ -29,10 +27,15 @@ func (d Decisions) recording(applies bool) baseline.Recording {
 	return recording
 }
 
-// teachesNothing is true of a plan that tfsift made earlier, and of a destroy that takes the baseline with it or finds none.
-func (p *Plan) teachesNothing() bool {
+// skipsBaseline is true of a plan that tfsift made earlier, and of a destroy that takes the baseline with it or finds none.
+func (p *Plan) skipsBaseline() bool {
 	root := p.decisions.Root
-	return IsExact(root) || root.GivenArgs().On("destroy") && (root.Store().InState() || root.Baseline.Len() == 0)
+	return IsExact(root) || p.decisions.removesBaseline() || root.GivenArgs().On("destroy") && root.Baseline.Len() == 0
+}
+
+// removesBaseline reports whether all is destroyed. Nothing less removes the baseline's resource.
+func (d Decisions) removesBaseline() bool {
+	return d.Root.GivenArgs().On("destroy") && d.Root.Plan.Baseline.Action == model.Delete && !slices.Contains(d.Of, model.Ignore)
 }
 
 // store knows the state's lineage also where the reviewed plan came as JSON.
@@ -46,10 +49,10 @@ func (p *Plan) store() baseline.Store {
 
 // recordSaved notes in the file each state that applying the plan can lead to, unless the plan carries that.
 func (p *Plan) recordSaved(stderr io.Writer) []model.FileEdit {
-	if p.carried.text != "" || p.teachesNothing() {
+	if p.carried.text != "" || p.skipsBaseline() {
 		return nil
 	}
-	edit, err := p.store().UpdateFile(func(b *baseline.Baseline) { b.Expect(p.decisions.recording(true)) })
+	edit, err := p.store().UpdateFile(func(b *baseline.Baseline) { b.Expect(p.decisions.recording(true), false) })
 	if warnUnrecorded(stderr, err); err != nil {
 		return nil
 	}
@@ -58,29 +61,40 @@ func (p *Plan) recordSaved(stderr io.Writer) []model.FileEdit {
 
 // recordUnapplied updates the baseline with the answers, and with state as it was reviewed.
 func (p *Plan) recordUnapplied(ctx context.Context, stderr io.Writer) {
-	if !p.teachesNothing() {
+	if !p.skipsBaseline() {
 		recording := p.decisions.recording(false)
-		warnUnrecorded(stderr, p.update(ctx, p.store(), func(b *baseline.Baseline) { b.RecordApply(recording, recording.View, nil) }))
+		warnUnrecorded(stderr, p.update(ctx, p.store(), func(b *baseline.Baseline) { b.RecordEmptyApply(recording) }))
 	}
 }
 
 // recordApply updates the baseline from what the objects are now, because only the
 // provider can say what an apply really did. Without that, what was expected stands.
 func (p *Plan) recordApply(ctx context.Context, failure error, output Output) {
-	if ctx.Err() != nil || p.teachesNothing() {
+	if ctx.Err() != nil || p.skipsBaseline() {
 		return
 	}
 	after, err := p.readBack(ctx, failure, output.Progress)
-	if err == nil {
-		store := p.store()
-		if !store.InState() && store.IsNew() {
-			// The apply has just given the state its lineage.
-			state, _ := p.decisions.Root.Engine.State(ctx, p.decisions.Root.Inputs().Env)
-			store.Plan, store.Lineage = after.Plan, state.Lineage
-		}
-		err = p.update(ctx, store, func(b *baseline.Baseline) { b.RecordApply(p.decisions.recording(true), after, failure) })
+	if err != nil {
+		warnUnrecorded(output.Stderr, err)
+		return
 	}
-	warnUnrecorded(output.Stderr, err)
+	store := p.store()
+	if !store.InState() && store.Plan.StateIsEmpty() {
+		// The apply has just given the state its lineage.
+		state, _ := p.decisions.Root.Engine.State(ctx, p.decisions.Root.Inputs().Env)
+		store.Plan, store.Lineage = after.Plan, state.Lineage
+	}
+	warnUnrecorded(output.Stderr, p.update(ctx, store, func(b *baseline.Baseline) {
+		if p.carried.text == "" {
+			b.Expect(p.decisions.recording(true), true)
+		}
+		outcome := baseline.Failed
+		if failure == nil {
+			outcome = baseline.Succeeded
+			b.Succeed(addressesOf(appliedChanges(p.planned.Plan)))
+		}
+		b.Record(after.ReadBack(b, outcome))
+	}))
 }
 
 // update changes the baseline where it lives.
@@ -92,7 +106,7 @@ func (p *Plan) update(ctx context.Context, store baseline.Store, edit func(*base
 	root, current := p.decisions.Root, p.carried
 	if current.text == "" {
 		current.text = root.Plan.Baseline.Stored
-		if current.baseline, err = root.LoadBaselineToStore(); err != nil {
+		if current.baseline, err = store.Load(); err != nil {
 			return err
 		}
 	}

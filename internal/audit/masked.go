@@ -71,7 +71,7 @@ func unmask(r *rootmodule.Root, planned map[model.Address]model.Value) (baseline
 	if err != nil {
 		return baseline.Recording{}, err
 	}
-	recording := baseline.Recording{View: baseline.View{Plan: &unmasked, Aligner: classifier.Aligner}}
+	recording := baseline.Recording{Plan: &unmasked, Aligner: classifier.Aligner, Now: r.Options().Now()}
 	for _, d := range classifier.Diffs() {
 		recording.Diffs = append(recording.Diffs, baseline.Decided{Diff: &d})
 	}

@@ -1,30 +1,43 @@
-// Package baseline remembers what the configuration asked for and what state stored. That tells an
-// edit from an outside change after an apply has saved the change into state.
+// Package baseline is tfsift's record of each apply: what the configuration asked for, what state stored,
+// from which commit, and how it ended. That tells an edit from an outside change that an apply has saved into state.
 //
-// A [Store] loads a [Baseline] from state and from the file. [Baseline.Recall] answers for one diff, and a
-// [Recording] brings it up to date. docs/baseline.md describes the stored formats.
+// Where all is in step, state has the asked values already, and one fingerprint of each attribute shows that
+// state is as it was. Only the leaves where the two differ have entries of their own.
+//
+// A [Store] loads a [Baseline]. [Baseline.Of] answers for one object, and a [Recording] brings the baseline
+// up to date. docs/formats.md describes how it is stored.
 package baseline
 
 import (
 	"crypto/rand"
-	"sync"
 
 	"github.com/tfsift/tfsift/model"
 )
 
 // Baseline has the records of one state.
 type Baseline struct {
-	// Warnings are sentences on records that exist and do not count, or that the plan would lose.
+	contents
+	// Warnings are sentences on records that the plan would lose.
 	Warnings []string
 
-	records records
 	// salt goes into the fingerprints of secrets that are made from now on.
 	salt string
-	// took identifies the latest records from the file that have gone into state.
-	took fingerprint
+	// unpacked gives the records of each block that state has in columns.
+	unpacked map[model.Block]func() records
+	// upToDate is set where every object in state has a record, so that one with none was never created.
+	upToDate bool
+}
 
-	decoded sync.Map // from a record to its snapshots
-	surveys sync.Map // from a surveyKey to the function that gives its survey
+// contents is what both stores keep of one state.
+type contents struct {
+	// Whole is set once a plan of the whole root module has been recorded.
+	Whole bool     `json:"whole,omitempty"`
+	Last  applyKey `json:"last_apply,omitempty"`
+	// Applies has the last apply, and those that a record names.
+	Applies map[applyKey]model.Apply `json:"applies,omitempty"`
+	// Variables has those that the last apply was given from outside git, unless they are secret.
+	Variables map[place]fingerprint `json:"variables,omitempty"`
+	Objects   records               `json:"objects,omitempty"`
 }
 
 // records has one record for each instance, by its address in state.
@@ -34,63 +47,50 @@ type records map[string]record
 // one came true, as before and after an apply that may fail. The values in state then decide.
 type snapshot struct {
 	id fingerprint
-	// leaves has the entries by place. An attribute is recorded with all that is in it.
+	// leaves has an entry for each attribute, and for the places in it that are not in step.
 	leaves map[place]entry
-	// complete is set where every attribute is recorded. One without an entry was blank and in sync.
+	// by is the apply that last changed the object, or took it over.
+	by applyKey
+	// complete is set where an attribute without an entry was blank or read-only. Only formats 1 and 2 have others.
 	complete bool
-	// expected is set for the result that a plan promised and that nobody has read back.
-	expected bool
-	// fallback is set for a snapshot that counts only where the others have no record.
-	fallback bool
-}
-
-// entry is the record of one leaf or branch.
-type entry struct {
-	asked, stored fingerprint
-	// rewritten is what the provider made of the asked value when it was applied.
-	rewritten fingerprint
-	// branch is set where the places below have entries too, so that one without an entry was absent.
-	branch bool
+	// missing is set where state has no such object. With no entry, an apply destroyed it.
+	missing bool
+	// planned is set for the result that a plan promised and that nobody has read back. With renewed, that is a new object.
+	planned, renewed bool
 }
 
 // Len returns the number of instances that have a record.
-func (b *Baseline) Len() int { return len(b.records) }
+func (b *Baseline) Len() int { return len(b.Objects) }
 
 func newSalt() string {
 	const length = 16 // 80 bits
 	return rand.Text()[:length]
 }
 
-// snapshots returns all that is recorded at an address. The caller must not change them.
+// snapshots returns all that is recorded at an address.
 func (b *Baseline) snapshots(address string) []*snapshot {
-	text, found := b.records[address]
-	if !found {
-		return nil
-	}
-	decoded, done := b.decoded.Load(text)
-	if !done {
-		decoded, _ = b.decoded.LoadOrStore(text, text.decode())
-	}
-	return decoded.([]*snapshot)
-}
-
-// find returns the snapshots of the change's remote object.
-func (b *Baseline) find(change *model.Change) (found []*snapshot) {
-	if change.Deposed != "" {
-		return nil
-	}
-	for _, s := range b.snapshots(addressInState(change)) {
-		if s.describes(change) {
-			found = append(found, s)
+	text := b.Objects[address]
+	if text.isPacked() {
+		parsed, _ := model.ParseAddress(address) // the zero address has no columns
+		if unpack := b.unpacked[parsed.Block()]; unpack != nil {
+			text = unpack()[address]
 		}
 	}
-	return found
+	return text.decode()
 }
 
 // describes reports whether the snapshot is of the object that state has. A plan does not know the id of one that it creates.
-func (s *snapshot) describes(change *model.Change) bool {
-	if s.id == unsettled {
-		return s.expected && !change.Previous.Unset()
+func (s *snapshot) describes(stored model.Value) bool {
+	if s.missing || stored.Unset() {
+		return s.missing == stored.Unset()
 	}
-	return s.id.is(change.Previous.Get("id"))
+	return s.id == unsettled || s.id.is(stored.Get("id"))
+}
+
+// addressInState returns where state has the object before the plan moves it.
+func addressInState(change *model.Change) string {
+	if change.MovedFrom.IsZero() {
+		return change.Address.String()
+	}
+	return change.MovedFrom.String()
 }

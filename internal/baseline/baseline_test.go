@@ -72,11 +72,17 @@ func (b *bench) change(previous, live, desired string) model.Change {
 	return c
 }
 
+func (b *bench) input(change model.Change) origin.Input {
+	in := origin.Input{Plan: &model.Plan{Changes: []model.Change{change}}}
+	if b.ignored != nil {
+		in.Config = b
+	}
+	return in
+}
+
 func (b *bench) review(change model.Change) baseline.Recording {
 	b.t.Helper()
-	recording := b.stores.review(origin.Input{Plan: &model.Plan{Changes: []model.Change{change}}}, b.rules)
-	recording.Config = b
-	return recording
+	return b.stores.review(b.input(change), b.rules)
 }
 
 // decide is review in which all is applied that no rule keeps, or with Ignore nothing. A question gets that answer.
@@ -93,8 +99,8 @@ func (b *bench) decide(change model.Change, decision model.Decision) baseline.Re
 
 func (b *bench) record(previous, live, desired string) {
 	recording := b.review(b.change(previous, live, desired))
-	recording.Rules = nil
-	b.write(recording.Plan, func(records *baseline.Baseline) { records.Record(recording) })
+	recording.After = baseline.Unseen
+	b.recordAsIs(recording)
 }
 
 func (b *bench) apply(before model.Change, decision model.Decision, after model.Change, failure error) {
@@ -102,9 +108,8 @@ func (b *bench) apply(before model.Change, decision model.Decision, after model.
 }
 
 func (b *bench) finish(recording baseline.Recording, after model.Change, failure error) {
-	later := b.review(after)
 	b.expect(recording)
-	b.write(later.Plan, func(records *baseline.Baseline) { records.RecordApply(recording, later.View, failure) })
+	b.readBack(recording, b.input(after), failure)
 }
 
 // shows checks the origin and the standing of each planned diff.
@@ -140,17 +145,17 @@ func TestWhatAnApplyLeavesInTheBaseline(t *testing.T) {
 		{"ignored drift stays drift", [3]string{a, b, a}, model.Ignore, [3]string{b, b, a}, nil, "v drift", "v drift holds"},
 		{"and when it drifts again", [3]string{a, b, a}, model.Ignore, [3]string{b, c, a}, nil, "v drift", "v drift holds"},
 		{"an ignored edit stays an edit", [3]string{a, a, b}, model.Ignore, [3]string{a, a, b}, nil, "v config", "v config asks"},
-		{"an ignored conflict stays one", [3]string{a, c, b}, model.Ignore, [3]string{c, c, b}, nil, "v conflict", "v conflict lapsed"},
-		{"rewritten at apply", [3]string{a, a, b}, model.Undecided, [3]string{c, c, b}, nil, "v normalization?", "v normalization holds"},
-		{"rewritten on the first read", [3]string{a, a, b}, model.Undecided, [3]string{b, c, b}, nil, "v normalization?", "v normalization holds"},
-		{"rewritten at create", [3]string{"-", "-", b}, model.Undecided, [3]string{c, c, b}, nil, "v normalization?", "v normalization holds"},
+		{"an unproven conflict stays in question", [3]string{a, c, b}, model.Ignore, [3]string{c, c, b}, nil, "v config", "v config asks"},
+		{"rewritten at apply", [3]string{a, a, b}, model.Undecided, [3]string{c, c, b}, nil, "v normalization?", "v normalization? holds"},
+		{"rewritten on the first read", [3]string{a, a, b}, model.Undecided, [3]string{b, c, b}, nil, "v normalization?", "v normalization? holds"},
+		{"rewritten at create", [3]string{"-", "-", b}, model.Undecided, [3]string{c, c, b}, nil, "v normalization?", "v normalization? holds"},
 		{"added by the platform at create", [3]string{"-", "-", "'v': null"}, model.Undecided, [3]string{"'v': null", c, "'v': null"}, nil, "v drift", "v drift holds"},
-		{"no effect", [3]string{a, a, b}, model.Undecided, [3]string{a, a, b}, nil, "v config", "v config asks"},
+		{"no effect", [3]string{a, a, b}, model.Undecided, [3]string{a, a, b}, nil, "v config", "v config lapsed"},
 		{"no effect but in state", [3]string{a, a, b}, model.Undecided, [3]string{b, a, b}, nil, "v config", "v config lapsed"},
-		{"likely normalization, applied", [3]string{hour, hour, minutes}, model.Undecided, [3]string{minutes, hour, minutes}, nil, "v normalization?", "v normalization holds"},
+		{"likely normalization, applied", [3]string{hour, hour, minutes}, model.Undecided, [3]string{minutes, hour, minutes}, nil, "v normalization?", "v normalization? holds"},
 		{"failed, but stored in state", [3]string{a, a, b}, model.Undecided, [3]string{b, a, b}, failed, "v config", "v config lapsed"},
 		{"failed, and changed outside since", [3]string{a, a, b}, model.Undecided, [3]string{a, c, b}, failed, "v conflict", "v conflict asks"},
-		{"edited again since the review", [3]string{"-", "-", b}, model.Undecided, [3]string{b, b, c}, nil, "v config", "v config asks"},
+		{"edited again since the review", [3]string{"-", "-", b}, model.Undecided, [3]string{b, b, c}, nil, "v config", "v config lapsed"},
 	} {
 		t.Run(test.reason, func(t *testing.T) {
 			bench := newBench(t)
@@ -166,7 +171,7 @@ func TestWhatAnApplyLeavesInTheBaseline(t *testing.T) {
 func TestARewrittenValueLetsTheNextEditAndDriftThrough(t *testing.T) {
 	b := newBench(t, "path:v origin:normalization")
 	b.apply(b.change("-", "-", "'v': 'a'"), model.Undecided, b.change("'v': 'a'", "'v': 'x'", "'v': 'a'"), nil)
-	b.shows(b.change("'v': 'x'", "'v': 'x'", "'v': 'a'"), "v normalization holds")
+	b.shows(b.change("'v': 'x'", "'v': 'x'", "'v': 'a'"), "v normalization? holds")
 	b.shows(b.change("'v': 'x'", "'v': 'x'", "'v': 'b'"), "v config lapsed")
 	b.shows(b.change("'v': 'x'", "'v': 'y'", "'v': 'a'"), "v drift")
 
@@ -176,11 +181,11 @@ func TestARewrittenValueLetsTheNextEditAndDriftThrough(t *testing.T) {
 	b.shows(alias, "v config lapsed")
 	alias.Action, alias.ReplacePaths = model.Replace, []model.Path{model.AttributePath("v")}
 	b.apply(alias, model.Undecided, alias, nil)
-	b.shows(alias, "v normalization holds")
+	b.shows(alias, "v normalization? holds")
 }
 
 func TestAQuestionIsAskedOnce(t *testing.T) {
-	for answer, want := range map[model.Decision]string{model.Ignore: "v drift holds", model.Accept: "v config lapsed", model.Undecided: "v config asks"} {
+	for answer, want := range map[model.Decision]string{model.Ignore: "v drift holds", model.Accept: "v config lapsed", model.Undecided: "v drift? asks"} {
 		b := newBench(t, "path:v")
 		b.record("'v': 1", "'v': 1", "'v': 1")
 		absorbed := b.change("'v': 2", "'v': 2", "'v': 1")
@@ -219,7 +224,7 @@ func TestARecordCountsOnlyForItsWorkspaceAndObject(t *testing.T) {
 	moving.MovedFrom = absorbed.Address
 	b.apply(moving, model.Undecided, renamed, nil)
 	b.shows(renamed, "v drift holds")
-	b.shows(absorbed, "v config asks")
+	b.shows(absorbed, "v drift holds") // as after `state mv`
 }
 
 func TestWhatThePlanLeavesAloneIsNotAskedFor(t *testing.T) {
@@ -250,8 +255,8 @@ func TestARuleOnADeletedObjectLetsAnEditOfItsBlockThrough(t *testing.T) {
 			return c
 		}
 		b.shows(deleted("'v': 1", "'v': 1"), "drift holds")
-		b.shows(deleted("'v': 1", "'v': 2"), "conflict? asks")
-		b.shows(deleted("'v': 1", "'v': null"), "conflict? asks")
+		b.shows(deleted("'v': 1", "'v': 2"), "conflict asks")
+		b.shows(deleted("'v': 1", "'v': null"), "conflict asks")
 
 		b.keep("thing-1", 8)
 		b.shows(deleted("'v': 8", "'v': 1"), "drift holds")

@@ -7,36 +7,52 @@ import (
 )
 
 // deletedObject returns the record of an object that was deleted outside, and that state still has.
-func (t *transition) deletedObject() []*snapshot {
-	e, found := t.uneditedCreate()
-	if !found {
-		return t.old
+func (r *recorder) deletedObject() []*snapshot {
+	create, found := r.create()
+	if !found || !create.isNoEdit() {
+		return r.snapshots
 	}
-	others := slices.DeleteFunc(slices.Clone(t.old), func(s *snapshot) bool {
+	others := slices.DeleteFunc(slices.Clone(r.snapshots), func(s *snapshot) bool {
 		_, isWhole := s.leaves[wholeObject]
 		return isWhole
 	})
-	id := t.baseline.printOf(t.is.Previous.Get("id"), secretsOf(t.was))
-	return append(others, &snapshot{id: id, leaves: map[place]entry{wholeObject: e}})
+	e := r.createEntry(create, r.change.Previous)
+	return append(others, &snapshot{id: r.idOf(r.change.Previous), leaves: map[place]entry{wholeObject: e}, by: r.by()})
 }
 
-// missingObject is the record of such an object once state has forgotten it, when its create would look like a new resource.
-func (t *transition) missingObject() *snapshot {
-	e, found := t.uneditedCreate()
+// missingObject returns the record of an object that state lacks and the configuration has. A new resource needs none.
+func (r *recorder) missingObject() []*snapshot {
+	create, found := r.create()
 	if !found {
 		return nil
 	}
-	return &snapshot{id: absent, leaves: map[place]entry{wholeObject: e}}
+	isNew := !create.DeletedOutside() && create.Origin == model.Edit && create.Certain
+	switch isUnanswered := create.Answer == model.Undecided && !create.isNoEdit(); {
+	case isNew, create.Answer == model.Accept, r.After.isWitnessed() && !create.isNoEdit() && len(r.snapshots) == 0:
+		return slices.DeleteFunc(slices.Clone(r.snapshots), func(s *snapshot) bool { return len(s.leaves) > 0 })
+	case isUnanswered && !create.DeletedOutside() && len(r.recorded) > 0:
+		return r.recorded
+	}
+	e := r.createEntry(create, model.Value{})
+	return []*snapshot{{id: absent, missing: true, leaves: map[place]entry{wholeObject: e}, by: r.by()}}
 }
 
-// uneditedCreate returns the entry for the whole of an object that was deleted outside and is left so.
-func (t *transition) uneditedCreate() (e entry, found bool) {
-	create, found := t.planned[wholeObject]
-	wasApplied := create.Applied && t.reached >= applied
-	if !found || create.Action != model.Create || wasApplied || create.MayBeEdit() {
-		return entry{}, false
+func (r *recorder) create() (create Decided, found bool) {
+	at := slices.IndexFunc(r.diffs, func(d Decided) bool { return d.Planned && d.Event() && d.Action == model.Create })
+	if at < 0 {
+		return create, false
 	}
-	whole := model.Leaf{Previous: t.is.Previous, Desired: create.Desired}
-	e = entry{asked: askedPrint(create.Live, create.Desired), stored: quickPrint(whole.Previous)}
-	return t.baseline.concealed(leafEntry{entry: e, leaf: whole}, secretsOf(t.was)), true
+	return r.diffs[at], true
+}
+
+// createEntry returns the entry for the whole of an object that was deleted outside.
+func (r *recorder) createEntry(create Decided, stored model.Value) entry {
+	e := entry{stored: quickPrint(stored), since: r.firstSeen(r.recall(create.Diff).entry)}
+	switch {
+	case create.isNoEdit():
+		e.asked = askedPrint(create.Live, create.Desired)
+	case create.Certain:
+		e.asked = mixed
+	}
+	return r.concealed(e, stored, create.Desired)
 }

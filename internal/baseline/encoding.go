@@ -4,12 +4,13 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
 // record is the snapshots of one instance as both stores keep them. It is decoded only when a diff asks for it.
 //
-//	ID,complete ATTRIB=STORED ATTRIB:STORED,ASKED .MEMBER=STORED,ASKED,REWRITTEN | ID,expected ...
+//	ID,complete,by=APPLY ATTRIB=STORED ATTRIB:STORED,ASKED .MEMBER=STORED,ASKED,REWRITTEN;s=SINCE | ID,planned ...
 //
 // Each dot repeats one step of the place before it, and a colon marks a branch. ASKED is left out where it is STORED.
 type record string
@@ -17,9 +18,11 @@ type record string
 const (
 	snapshotSeparator = " | "
 
-	completeFlag, expectedFlag, fallbackFlag = "complete", "expected", "fallback"
-	// amendsFlag is only in the file. It is followed by the fingerprint of the baseline that state had when the snapshot was made.
-	amendsFlag = "amends="
+	completeFlag, missingFlag, plannedFlag, renewedFlag = "complete", "missing", "planned", "renewed"
+	byFlag                                              = "by="
+
+	unverifiedNote, priorNote, wasNote, sinceNote, vouchedNote = "u", "p", "w", "s", "v"
+	timeBase                                                   = 36
 )
 
 func encode(snapshots ...*snapshot) record {
@@ -49,23 +52,11 @@ func (r record) split() []string {
 	return strings.Split(string(r), snapshotSeparator)
 }
 
-// withFlag returns a snapshot's text with one more word in its head.
-func withFlag(snapshot, flag string) string {
-	head, _, _ := strings.Cut(snapshot, " ")
-	if strings.Contains(head, ","+flag) {
-		return snapshot
-	}
-	return head + "," + flag + snapshot[len(head):]
-}
+func (r record) isPacked() bool { return strings.Contains(string(r), string(packed)) }
 
-// cutAmends returns a snapshot's text without the amendsFlag, which is the last word of its head.
-func cutAmends(snapshot string) (rest string, amends fingerprint) {
-	head, _, _ := strings.Cut(snapshot, " ")
-	others, value, found := strings.Cut(head, ","+amendsFlag)
-	if !found {
-		return snapshot, unsettled
-	}
-	return others + snapshot[len(head):], fingerprint(value)
+// hasOpenChange looks for an old value that is followed by a time, as only an open change has.
+func (r record) hasOpenChange() bool {
+	return strings.Contains(string(r), ";"+wasNote+"=") && strings.Contains(string(r), ";"+sinceNote+"=")
 }
 
 func (s *snapshot) encode() string {
@@ -77,8 +68,10 @@ func (s *snapshot) encode() string {
 		}
 	}
 	flag(completeFlag, s.complete)
-	flag(expectedFlag, s.expected)
-	flag(fallbackFlag, s.fallback)
+	flag(missingFlag, s.missing)
+	flag(plannedFlag, s.planned)
+	flag(renewedFlag, s.renewed)
+	flag(byFlag+string(s.by), s.by != "")
 	var last place
 	for _, at := range slices.Sorted(maps.Keys(s.leaves)) {
 		text.WriteByte(' ')
@@ -96,17 +89,27 @@ func (s *snapshot) encode() string {
 }
 
 func (e entry) encode() string {
-	text := "=" + e.stored
+	text := "=" + string(e.stored)
 	if e.branch {
-		text = ":" + e.stored
+		text = ":" + string(e.stored)
 	}
 	switch {
 	case e.rewritten != unsettled:
-		text += "," + e.asked + "," + e.rewritten
+		text += "," + string(e.asked) + "," + string(e.rewritten)
 	case e.asked != e.stored:
-		text += "," + e.asked
+		text += "," + string(e.asked)
 	}
-	return string(text)
+	note := func(name, value string, set bool) {
+		if set {
+			text += ";" + name + "=" + value
+		}
+	}
+	note(unverifiedNote, "", e.unverified)
+	note(priorNote, string(e.prior), e.prior != unsettled)
+	note(wasNote, string(e.was), e.was != unsettled)
+	note(sinceNote, strconv.FormatInt(e.since, timeBase), e.since != 0)
+	note(vouchedNote, string(e.vouched), e.vouched != unsettled)
+	return text
 }
 
 // looksWhole reports whether the record could be one that encode wrote. It is quick, and finds what an editor or a paste does to one.
@@ -129,29 +132,34 @@ var validHead = regexp.MustCompile(`^([ane]|(\d\$\w+\$)?[\w-]{6}|,[a-z]+)(,[\w=-
 
 func isForeign(c rune) bool {
 	isAlphanumeric := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
-	return !isAlphanumeric && !strings.ContainsRune(" .=:,$-_", c)
+	return !isAlphanumeric && !strings.ContainsRune(" .=:,;$-_", c)
 }
 
 // decode accepts any text. What is damaged matches no value.
 func (r record) decode() (snapshots []*snapshot) {
-	for _, text := range r.split() {
-		head, leaves, _ := strings.Cut(text, " ")
-		s := decodeHead(head)
-		s.leaves = make(map[place]entry, strings.Count(leaves, " ")+1)
-		var last place
-		for word := range strings.FieldsSeq(leaves) {
-			rest := strings.TrimLeft(word, ".")
-			shared, sign := stepLength*(len(word)-len(rest)), strings.IndexAny(rest, "=:")
-			if sign < 0 || shared > len(last) {
-				s.complete = false
-				continue
-			}
-			last = last[:shared] + place(rest[:sign])
-			s.leaves[last] = decodeEntry(rest[sign:])
-		}
-		snapshots = append(snapshots, s)
+	texts := r.split()
+	for _, text := range texts {
+		snapshots = append(snapshots, decodeSnapshot(text))
 	}
-	return snapshots
+	return fromFormat2(texts, snapshots)
+}
+
+func decodeSnapshot(text string) *snapshot {
+	head, leaves, _ := strings.Cut(text, " ")
+	s := decodeHead(head)
+	s.leaves = make(map[place]entry, strings.Count(leaves, " ")+1)
+	var last place
+	for word := range strings.FieldsSeq(leaves) {
+		rest := strings.TrimLeft(word, ".")
+		shared, sign := stepLength*(len(word)-len(rest)), strings.IndexAny(rest, "=:")
+		if sign < 0 || shared > len(last) {
+			s.complete = false
+			continue
+		}
+		last = last[:shared] + place(rest[:sign])
+		s.leaves[last] = decodeEntry(rest[sign:])
+	}
+	return s
 }
 
 // heads returns the record's snapshots without their leaves.
@@ -164,16 +172,48 @@ func (r record) heads() (snapshots []*snapshot) {
 }
 
 func decodeHead(head string) *snapshot {
-	words := strings.Split(head, ",")
-	has := func(flag string) bool { return slices.Contains(words[1:], flag) }
-	return &snapshot{id: fingerprint(words[0]), complete: has(completeFlag), expected: has(expectedFlag), fallback: has(fallbackFlag)}
+	id, _, _ := strings.Cut(head, ",")
+	by, _ := flagOf(head, byFlag)
+	return &snapshot{
+		id: fingerprint(id), by: applyKey(by), complete: hasFlag(head, completeFlag), missing: hasFlag(head, missingFlag),
+		planned: hasFlag(head, plannedFlag), renewed: hasFlag(head, renewedFlag),
+	}
+}
+
+// flagOf returns the rest of the word in a snapshot's head that starts with the flag.
+func flagOf(snapshot, flag string) (value string, found bool) {
+	head, _, _ := strings.Cut(snapshot, " ")
+	_, value, found = strings.Cut(head, ","+flag)
+	value, _, _ = strings.Cut(value, ",")
+	return value, found
+}
+
+func hasFlag(snapshot, flag string) bool {
+	_, found := flagOf(snapshot, flag)
+	return found
 }
 
 func decodeEntry(text string) entry {
-	stored, rest, differs := strings.Cut(text[1:], ",")
+	prints, notes, _ := strings.Cut(text[1:], ";")
+	stored, rest, differs := strings.Cut(prints, ",")
 	asked, rewritten, _ := strings.Cut(rest, ",")
 	if !differs {
 		asked = stored
 	}
-	return entry{asked: fingerprint(asked), stored: fingerprint(stored), rewritten: fingerprint(rewritten), branch: text[0] == ':'}
+	e := entry{asked: fingerprint(asked), stored: fingerprint(stored), rewritten: fingerprint(rewritten), branch: text[0] == ':'}
+	for note := range strings.SplitSeq(notes, ";") {
+		switch name, value, _ := strings.Cut(note, "="); name {
+		case unverifiedNote:
+			e.unverified = true
+		case priorNote:
+			e.prior = fingerprint(value)
+		case wasNote:
+			e.was = fingerprint(value)
+		case sinceNote:
+			e.since, _ = strconv.ParseInt(value, timeBase, 64) // a damaged time is none
+		case vouchedNote:
+			e.vouched = fingerprint(value)
+		}
+	}
+	return e
 }

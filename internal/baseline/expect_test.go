@@ -21,7 +21,7 @@ func TestEachOutcomeOfAPlanThatNobodyReadsBack(t *testing.T) {
 		}
 		for _, outcome := range []struct{ reason, state, live, desired, want string }{
 			{"applied, then rolled back in the configuration", "'v': 2, 'w': 3", "'v': 2, 'w': 3", "'v': 1, 'w': 1", "v drift holds; w config lapsed"},
-			{"applied, then changed outside", "'v': 2, 'w': 3", "'v': 2, 'w': 5", desired, "v drift holds; w drift holds"},
+			{"applied or failed, then changed outside", "'v': 2, 'w': 3", "'v': 2, 'w': 5", desired, "v drift holds; w config? asks"},
 			{"failed before it reached the object", "'v': 2, 'w': 7", "'v': 2, 'w': 7", desired, "v drift holds; w conflict lapsed"},
 			{"failed and stored all the same, or undone outside", "'v': 2, 'w': 3", "'v': 2, 'w': 7", desired, "v drift holds; w config? asks"},
 		} {
@@ -74,12 +74,11 @@ func TestTheFileCountsBesideStateOnlyWhileItIsNewer(t *testing.T) {
 	plan = b.change("'v': 1, 'w': 5", "'v': 1, 'w': 5", "'v': 2, 'w': 5")
 	b.shows(plan, "v config lapsed")
 
-	// What state knows nothing of is filled in all the same, and is then in state.
-	*b.content, b.stored = nil, ""
+	// An answer waits for as long as state has the record that it amends, and the next apply takes it in.
+	*b.content = nil
 	vouch(plan)
 	file, *b.content = *b.content, nil
-	b.record("'v': 1, 'w': 5", "'v': 1, 'w': 5", "'v': 2, 'w': 5")
-	b.shows(plan, "v config asks")
+	b.record("'v': 1, 'w': 5", "'v': 1, 'w': 5", "'v': 1, 'w': 5")
 	*b.content = file
 	b.shows(plan, "v drift holds")
 	b.expect(b.decide(plan, model.Undecided))
@@ -88,8 +87,8 @@ func TestTheFileCountsBesideStateOnlyWhileItIsNewer(t *testing.T) {
 
 	// The file stays in the repository, and never counts again.
 	*b.content = file
-	b.record("'v': 1, 'w': 5", "'v': 1, 'w': 5", "'v': 1, 'w': 5")
-	b.shows(plan, "v config lapsed")
+	b.record("'v': 1, 'w': 6", "'v': 1, 'w': 6", "'v': 1, 'w': 6")
+	b.shows(b.change("'v': 1, 'w': 6", "'v': 1, 'w': 6", "'v': 2, 'w': 6"), "v config lapsed")
 }
 
 func TestARecordInStateThatCannotBeTrustedIsRefused(t *testing.T) {
@@ -97,7 +96,7 @@ func TestARecordInStateThatCannotBeTrustedIsRefused(t *testing.T) {
 	b.inState = true
 	b.record("'v': 1", "'v': 1", "'v': 1")
 	for stored, want := range map[string]string{
-		"tfsift:3:abc":              "from a newer tfsift",
+		"tfsift:4:abc":              "from a newer tfsift",
 		b.stored[:len(b.stored)-8]:  "is damaged",
 		model.BaselinePrefix + "2:": "is damaged",
 	} {

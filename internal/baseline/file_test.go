@@ -27,7 +27,7 @@ func TestABaselineInFormatOneStillOpens(t *testing.T) {
 	*b.content = b.readFile("1/" + baseline.FileName)
 	const stored = "'size': 8, 'secret': 'rotated', 'tags': {'CostCenter': '4711'}, 'image': 'digest'"
 	const desired = "'size': 3, 'secret': 'first', 'tags': {'Team': 'web'}, 'image': 'app:1'"
-	const want = `image normalization holds; secret drift holds; size drift holds; tags["CostCenter"] drift holds; tags["Team"] config lapsed`
+	const want = `image normalization? holds; secret drift holds; size drift holds; tags["CostCenter"] drift holds; tags["Team"] config lapsed`
 	b.shows(b.change(stored, stored, desired), want)
 	b.record(stored, stored, desired)
 	b.shows(b.change(stored, stored, desired), want)
@@ -50,7 +50,7 @@ func TestTheFirstReleasesFileIsMigratedWhole(t *testing.T) {
 	}
 	recording := review()
 	b.writeFile(plans[0], func(records *baseline.Baseline) { records.Record(recording) })
-	if text := string(*b.content); !strings.Contains(text, `"format_version": 2`) || strings.Contains(text, "audit") {
+	if text := string(*b.content); !strings.Contains(text, `"format_version": 3`) || strings.Contains(text, "audit") {
 		t.Errorf("it was written back as\n%s", text)
 	}
 	review()
@@ -62,8 +62,8 @@ func TestTheFirstReleasesFileIsMigratedWhole(t *testing.T) {
 
 func TestABaselineThatCannotBeTrustedIsRefused(t *testing.T) {
 	for content, want := range map[string]string{
-		`{"format_version": 3, "states": {}}`:       ": format_version 3 is from a newer tfsift",
-		`{"format_version": "3"}`:                   ": format_version 3 is from a newer tfsift",
+		`{"format_version": 4, "states": {}}`:       ": format_version 4 is from a newer tfsift",
+		`{"format_version": "4"}`:                   ": format_version 4 is from a newer tfsift",
 		"{\n\"format_version\": 1,\n<<<<<<< HEAD\n": ":3: the baseline has a merge conflict; run `tfsift merge`",
 		"{\n\"format_version\": 2,\n]":              ":3: the baseline is damaged",
 		`{"format_version": 2, "salt": "a", "states": [{"objects": {"t.a": "WXvQ9Q\u00a0fbJvn=dvDb5M"}}]}`: ": the record of t.a is damaged",
@@ -133,19 +133,20 @@ func TestEnvironmentsInOneDirectoryKeepTheirOwnRecords(t *testing.T) {
 	}
 }
 
-func TestPlanJSONThatFitsTwoStatesGetsNeitherAndAWarning(t *testing.T) {
+func TestPlanJSONThatFitsTwoStatesAsksWhereTheyDisagree(t *testing.T) {
 	b := newBench(t, "path:v")
-	var plan model.Change
-	for _, b.lineage = range []string{"one", "two"} {
-		plan = b.keep("same", 8)
-	}
+	b.lineage = "one"
+	plan := b.keep("same", 8)
+	b.lineage = "two"
+	b.keep("same", 8)
+	b.lineage = ""
+	b.shows(plan, "v drift holds")
+
+	b.lineage = "two"
+	b.record("'id': 'same', 'v': 8", "'id': 'same', 'v': 8", "'id': 'same', 'v': 8")
 	b.lineage = ""
 	b.shows(plan, "v config asks")
-	recording := b.review(plan)
-	if len(recording.Reviewed.Warnings) != 1 {
-		t.Errorf("the warnings are %q", recording.Reviewed.Warnings)
-	}
-	if _, err := b.store(recording.Plan).Edited(*b.content, func(*baseline.Baseline) {}); err == nil {
+	if _, err := b.store(b.review(plan).Plan).Edited(*b.content, func(*baseline.Baseline) {}); err == nil {
 		t.Error("it was written to one of them")
 	}
 }

@@ -21,10 +21,12 @@ const (
 	null      fingerprint = "n"
 	// empty is a string, list or map with nothing in it.
 	empty fingerprint = "e"
-	// mixed is what was asked of a branch in which only some edits were applied. It is no value's fingerprint.
+	// mixed stands for a value that is known to be none of those at hand, such as a map in which only some edits were applied.
 	mixed fingerprint = "m"
-	// doubted is what was asked of a leaf whose edit may have failed. It is no value's fingerprint either.
-	doubted fingerprint = "d"
+	// anyValue is what is stored of a list whose order alone is recorded. The attribute's fingerprint holds it.
+	anyValue fingerprint = "p"
+	// packed stands for a fingerprint that is part of a column.
+	packed fingerprint = "*"
 )
 
 const (
@@ -81,9 +83,6 @@ func (f fingerprint) blank() bool { return f == absent || f == null || f == empt
 func (f fingerprint) zero() bool { return f.blank() || f == falsePrint || f == zeroPrint }
 
 func (f fingerprint) slow() bool { return strings.Contains(string(f), "$") }
-
-// known reports whether something is on record, if only that it is none of the values at hand.
-func (f fingerprint) known() bool { return f != unsettled && f != doubted }
 
 // is reports whether f was made from v.
 func (f fingerprint) is(v model.Value) bool { return !v.HoldsUnknown() && f.isWithUnknowns(v) }

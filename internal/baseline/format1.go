@@ -37,7 +37,7 @@ func migrateFormat1(text []byte, salt string) ([]*section, error) {
 	}
 	sections := []*section{}
 	for _, workspace := range slices.Sorted(maps.Keys(old.Workspaces)) {
-		s := &section{Workspace: workspace, Objects: records{}}
+		s := &section{Workspace: workspace, contents: contents{Objects: records{}}}
 		for address, object := range old.Workspaces[workspace] {
 			if object != nil && migratePrint(object.ID, salt) != unsettled {
 				s.Objects[address] = object.migrate(salt)
@@ -50,7 +50,7 @@ func migrateFormat1(text []byte, salt string) ([]*section, error) {
 
 func (o *format1Object) migrate(salt string) record {
 	id := migratePrint(o.ID, salt)
-	now, next := &snapshot{id: id, leaves: map[place]entry{}}, &snapshot{id: id, leaves: map[place]entry{}, expected: true}
+	now, next := &snapshot{id: id, leaves: map[place]entry{}}, &snapshot{id: id, leaves: map[place]entry{}}
 	for text, e := range o.Leaves {
 		path, err := model.ParsePath(text)
 		if err != nil {
@@ -66,11 +66,12 @@ func (o *format1Object) migrate(salt string) record {
 	if maps.Equal(now.leaves, next.leaves) {
 		return encode(now)
 	}
+	next.markEdits(now)
 	return encode(now, next)
 }
 
 func (e format1Entry) migrate(salt string) entry {
-	return entry{migratePrint(e.Asked, salt), migratePrint(e.Stored, salt), migratePrint(e.Rewritten, salt), e.Branch}
+	return entry{asked: migratePrint(e.Asked, salt), stored: migratePrint(e.Stored, salt), rewritten: migratePrint(e.Rewritten, salt), branch: e.Branch}
 }
 
 func migratePrint(old, salt string) fingerprint {

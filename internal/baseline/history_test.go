@@ -88,12 +88,9 @@ type world struct {
 	settled cells
 	earlier map[cell][]int
 	fresh   int
-	// halfRemoved has the blocks whose removal was left unapplied. Such a block is recorded
-	// as one value, so putting it back with other fields is a fair question.
-	halfRemoved map[cell]bool
-
-	// failedOver has the remote object as it was when an apply that nobody read back failed, and stored its edits.
-	failedOver cells
+	// recordedWhole has the blocks that only the configuration or only the object had. Such a block
+	// is recorded as one value, so once both have it and it is edited, its fields are a fair question.
+	recordedWhole map[cell]bool
 
 	baseline baselineCopy
 	copies   []baselineCopy
@@ -110,7 +107,7 @@ func newWorld(s stores, seed uint64, log *[]string) *world {
 	selector, err := model.ParseSelector(selectors[seed%uint64(len(selectors))])
 	w := &world{
 		stores: s, random: rand.New(rand.NewPCG(seed, 5)), rules: rules.NewSet(model.Rule{Name: "all", Selector: selector}),
-		log: log, config: cells{}, earlier: map[cell][]int{}, halfRemoved: map[cell]bool{},
+		log: log, config: cells{}, earlier: map[cell][]int{}, recordedWhole: map[cell]bool{},
 	}
 	w.must(err)
 	w.note("seed ", seed)
@@ -194,7 +191,9 @@ func (w *world) staleBaseline() {
 	*w.content, w.stored = w.baseline.content, w.baseline.stored
 }
 
-func (w *world) review() baseline.Recording {
+func (w *world) review() baseline.Recording { return w.stores.review(w.input(), w.rules) }
+
+func (w *world) input() origin.Input {
 	address, err := model.ParseAddress("sim_thing.a")
 	w.must(err)
 	change := model.Change{Address: address, Provider: "sim", Action: model.Update, Previous: w.state.value(), Live: w.remote.value(), Desired: w.config.value()}
@@ -205,7 +204,7 @@ func (w *world) review() baseline.Recording {
 		return &model.Shape{Form: model.SetForm, Settable: true, Element: element}
 	}
 	schemas := model.Schemas{"sim_thing": {Form: model.ObjectForm, Fields: map[string]*model.Shape{"users": set(nil), "rule": set(nil)}}}
-	return w.stores.review(origin.Input{Plan: &model.Plan{Changes: []model.Change{change}}, Schemas: schemas}, w.rules)
+	return origin.Input{Plan: &model.Plan{Changes: []model.Change{change}}, Schemas: schemas}
 }
 
 func (w *world) now() moment { return moment{maps.Clone(w.settled), maps.Clone(w.state)} }
@@ -219,6 +218,7 @@ func (w *world) saved(others ...moment) {
 func (w *world) record() {
 	w.note("tfsift record")
 	recording := w.review()
+	recording.After = baseline.Unseen
 	w.write(recording.Plan, func(b *baseline.Baseline) { b.Record(recording) })
 	w.saved()
 }
@@ -240,7 +240,7 @@ func (w *world) decide(verdicts []baseline.Decided) map[cell]outcome {
 		case o.asked:
 			if v.By == model.ByBaseline && !v.Certain {
 				w.doubts++
-			} else if !slices.ContainsFunc(inside, func(c cell) bool { return w.halfRemoved[c] }) {
+			} else if !slices.ContainsFunc(inside, func(c cell) bool { return w.recordedWhole[c] }) {
 				w.questions++
 			}
 			v.Answer = model.Ignore
@@ -266,11 +266,6 @@ func (w *world) pending(c cell) bool { return w.config[c] != w.settled[c] }
 func (w *world) traceless(c cell) bool {
 	return w.state[c] == w.config[c] ||
 		slices.ContainsFunc(w.baseline.moments, func(m moment) bool { return m.settled[c] == w.config[c] && m.state[c] == w.state[c] })
-}
-
-// looksApplied reports whether state has an edit that failed, and the object has changed outside since, as it might after a success.
-func (w *world) looksApplied(c cell) bool {
-	return w.failedOver != nil && w.state[c] != w.failedOver[c] && w.remote[c] != w.failedOver[c]
 }
 
 // applyMode says what else is part of a history.
@@ -299,9 +294,6 @@ func (w *world) apply(mode applyMode) {
 	if w.absorb(); fails && storesAnyway {
 		w.state = maps.Clone(planned.state)
 	}
-	if w.failedOver = nil; fails && mode.unread {
-		w.failedOver = maps.Clone(w.remote)
-	}
 	if mode.unread {
 		w.saved(reviewed, refreshed, planned)
 		return
@@ -310,27 +302,27 @@ func (w *world) apply(mode applyMode) {
 	if fails {
 		failure = errors.New("the provider failed")
 	}
-	after := w.review()
-	w.write(after.Plan, func(b *baseline.Baseline) { b.RecordApply(recording, after.View, failure) })
+	w.readBack(recording, w.input(), failure)
 	w.saved()
 }
 
 func (w *world) applyCell(c cell, o outcome, mode applyMode, fails bool) {
 	switch {
 	case w.remote[c] == w.config[c], o.left:
-	case !w.pending(c) && o.applied && !mode.disturbed && !w.looksApplied(c):
+	case !w.pending(c) && o.applied && !mode.disturbed:
 		w.failf("the outside change to %s was reverted", c)
 	case o.applied && !fails:
 		w.remote[c] = w.config[c]
 		w.edits++
 	case o.applied:
-	case w.pending(c) && !w.looksApplied(c) && (!mode.disturbed || !w.traceless(c)):
+	case w.pending(c) && (!mode.disturbed || !w.traceless(c)):
 		w.failf("the edit of %s was swallowed without a question", c)
 	default:
 		w.settled[c] = w.config[c]
 		w.kept++
 	}
-	w.halfRemoved[c] = strings.HasPrefix(string(c), "rule") && w.pending(c) && (w.config[c] == 0 || w.halfRemoved[c])
+	isOnOneSide := (w.config[c] == 0) != (w.remote[c] == 0)
+	w.recordedWhole[c] = strings.HasPrefix(string(c), "rule") && w.config[c] != w.remote[c] && (isOnOneSide || w.recordedWhole[c])
 }
 
 const historyLength = 40

@@ -1,52 +1,79 @@
 package baseline
 
 import (
+	"maps"
 	"slices"
-	"strings"
 
+	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/model"
 )
 
-// maskedStill returns what was asked of a masked leaf, if the configuration is seen to ask for that still.
-// No apply ships a masked edit, so it does not matter that plain applies have changed state since.
-func (t *transition) maskedStill(now model.Leaf) fingerprint {
-	if len(t.old) == 0 || t.is.DriftOnly || !masked(t.now, t.is, now.Path) {
-		return unsettled
+// A plan shows no diff where ignore_changes masks the configuration, nor in an object that it only refreshes or
+// destroys. There, that nothing differs does not mean that state has what was asked for, and the old record stands.
+
+// masks returns the places at which the plan says nothing about the configuration. The whole path stands for all.
+func (r *recorder) masks() []model.Path {
+	switch {
+	case r.change.DriftOnly || !align.HasAttributeDiffs(r.change) && r.change.Action != model.NoOp:
+		return []model.Path{{}}
+	case r.Config == nil || r.change.Action == model.Replace:
+		return nil
 	}
-	configured := t.now.Config.Setting(t.is.Address, now.Path).Value
-	if !t.known.StillAsks(t.was, &model.Diff{Path: now.Path, Live: now.Live, Desired: configured}) {
-		return unsettled
+	declared, _ := r.Config.Declaration(r.change.Address.Block())
+	if declared.IgnoreAll {
+		return []model.Path{{}}
 	}
-	return quickPrint(configured)
+	return declared.IgnoreChanges
 }
 
-// noteMaskedAbsences adds the places under ignore_changes that the object lacks, such as a tag that was
-// removed outside. The plan has no leaf for them, and without an entry they would count as never configured.
-func (t *transition) noteMaskedAbsences(s *snapshot) {
-	if t.now.Config == nil || t.renewed {
-		return
+// mayBeMasked also holds where the sources are not at hand, so that ignore_changes cannot be seen.
+func (r *recorder) mayBeMasked(path model.Path) bool {
+	if r.Config != nil {
+		if declared, _ := r.Config.Declaration(r.change.Address.Block()); declared.Partial {
+			return true
+		}
 	}
-	declared, _ := t.now.Config.Declaration(t.is.Address.Block())
-	isMasked := func(at place) bool {
-		return declared.IgnoreAll || slices.ContainsFunc(declared.IgnoreChanges, func(written model.Path) bool {
-			return strings.HasPrefix(string(at), string(placeOf(written)))
-		})
-	}
-	lacks := func(at place) bool {
-		_, listed := s.leaves[at]
-		return !listed && len(at) > stepLength
-	}
-	for _, old := range t.old {
-		for at, e := range old.leaves {
-			if lacks(at) && e.stored == absent && isMasked(at) {
-				s.leaves[at] = e
+	return slices.ContainsFunc(r.masks(), func(mask model.Path) bool { return mask.Reaches(path) })
+}
+
+// maskedLeaves returns the outermost place that each mask reaches. A key that the object lacks has no values.
+func (r *recorder) maskedLeaves() (leaves []model.Leaf) {
+	for _, mask := range r.masks() {
+		count := len(leaves)
+		for _, leaf := range r.allLeaves() {
+			if len(leaf.Path.Steps()) == max(len(mask.Steps()), 1) && mask.Reaches(leaf.Path) {
+				leaves = append(leaves, leaf)
 			}
 		}
-	}
-	for _, written := range declared.IgnoreChanges {
-		_, recorded := s.leaves[placeOf(written).attribute()]
-		if at := placeOf(written); lacks(at) && (recorded || s.complete) && t.now.Config.Setting(t.is.Address, written).Presence != model.NotWritten {
-			s.leaves[at] = entry{stored: absent}
+		if len(leaves) == count && !mask.IsWhole() {
+			leaves = append(leaves, model.Leaf{Path: mask})
 		}
+	}
+	return leaves
+}
+
+// keepMasked carries the old record of each masked place on, unless the configuration is seen to ask for the live value.
+func (r *recorder) keepMasked(s *draft) {
+	for _, leaf := range r.maskedLeaves() {
+		d := diffAt(leaf)
+		if d.Desired = model.UnknownValue(); r.Config != nil && r.change.Action != model.Delete {
+			d.Desired = r.Config.Setting(r.change.Address, leaf.Path).Value
+		}
+		isConfigured := d.Desired.Equal(d.Live) || d.Desired.Empty() && d.Live.Empty()
+		if isConfigured && !r.change.DriftOnly || r.isReadOnly(leaf.Path.Attribute()) {
+			continue
+		}
+		// No apply ships a masked edit, so what was asked still holds where plain applies have changed state since.
+		old := r.recall(d)
+		e := entry{asked: old.asked, rewritten: old.rewritten, unverified: old.unverified, since: old.since}
+		if old.memory.Knows() && old.from != nil {
+			attribute := r.survey(old.from, leaf.Path)
+			inside := entriesBelow(attribute.entries, placeOf(leaf.Path))
+			maps.DeleteFunc(inside, func(_ place, e entry) bool { return e.isPlain() || e.isOpen() })
+			maps.Copy(s.leaves, inside)
+			e.branch = leaf.Branch && (old.branch || old.inStep())
+		}
+		d.Desired = model.UnknownValue() // the plan's desired value is not the asked one
+		r.add(s, d, e)
 	}
 }

@@ -22,51 +22,38 @@ func Merge(name string, base, ours, theirs []byte) ([]byte, error) {
 		return nil, err
 	}
 	merged.Salt = cmp.Or(merged.Salt, theirFile.Salt, newSalt())
-	unpaired := slices.Clone(merged.States)
 	for _, their := range theirFile.States {
-		our := their.counterpart(unpaired)
-		if our == nil {
-			merged.States = append(merged.States, their)
-			continue
-		}
-		unpaired = slices.DeleteFunc(unpaired, func(s *section) bool { return s == our })
-		common := cmp.Or(their.counterpart(baseFile.States), &section{})
-		our.Lineage, our.Objects = cmp.Or(our.Lineage, their.Lineage), mergeRecords(common.Objects, our.Objects, their.Objects)
+		our := merged.section(their.Workspace, their.Lineage)
+		our.contents = mergeContents(baseFile.section(their.Workspace, their.Lineage).contents, our.contents, their.contents)
+		our.Answers = mergeAnswers(our.Answers, their.Answers)
 	}
 	return merged.encode(), nil
 }
 
-// counterpart returns the section among others that is of the same state, or nil.
-func (s *section) counterpart(others []*section) *section {
-	var likely []*section
-	for _, other := range others {
-		switch {
-		case other.Workspace != s.Workspace:
-		case s.Lineage != "" && s.Lineage == other.Lineage:
-			return other
-		case (s.Lineage == "" || other.Lineage == "") && s.fitOfSection(other).convincing():
-			likely = append(likely, other)
-		}
+// mergeContents takes the later of the two last applies.
+func mergeContents(base, ours, theirs contents) contents {
+	merged := ours
+	if theirs.Applies[theirs.Last].Time.After(ours.Applies[ours.Last].Time) {
+		merged = theirs
 	}
-	if len(likely) != 1 {
-		return nil
-	}
-	return likely[0]
+	merged.Whole = ours.Whole || theirs.Whole
+	merged.Objects, merged.Applies = mergeRecords(base.Objects, ours.Objects, theirs.Objects), map[applyKey]model.Apply{}
+	maps.Copy(merged.Applies, ours.Applies)
+	maps.Copy(merged.Applies, theirs.Applies)
+	return merged
 }
 
-func (s *section) fitOfSection(other *section) (f fit) {
-	for address, text := range s.Objects {
-		theirs := other.Objects[address].heads()
-		sameObject := func(a *snapshot) bool {
-			return slices.ContainsFunc(theirs, func(b *snapshot) bool { return a.id == b.id })
+// mergeAnswers keeps ours where the two amend different records, since at most one of them still counts.
+func mergeAnswers(ours, theirs map[string]amendment) map[string]amendment {
+	merged := map[string]amendment{}
+	maps.Copy(merged, theirs)
+	for address, a := range ours {
+		if other := theirs[address]; other.Amends == a.Amends {
+			a.Record = join(append(a.Record.split(), other.Record.split()...)...)
 		}
-		if slices.ContainsFunc(text.heads(), sameObject) {
-			f.same++
-		} else if len(theirs) > 0 {
-			f.other++
-		}
+		merged[address] = a
 	}
-	return f
+	return merged
 }
 
 func mergeRecords(base, ours, theirs records) records {

@@ -60,3 +60,6 @@ func nearestAbove[V any](members map[place]V, at place) (nearest V, found bool) 
 	}
 	return nearest, found
 }
+
+// isBelow reports whether p lies inside another place.
+func (p place) isBelow(other place) bool { return len(p) > len(other) && p[:len(other)] == other }

@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"slices"
+	"time"
 
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
@@ -13,9 +14,13 @@ func (s Store) Elsewhere() (addresses []model.Address, err error) {
 	if err != nil {
 		return nil, err
 	}
+	own := s.sections(c.file)
 	for _, other := range c.file.States {
+		if len(own) == 1 && own[0] == other {
+			continue
+		}
 		for text := range other.Objects {
-			if address, err := model.ParseAddress(text); err == nil && other != c.match.section {
+			if address, err := model.ParseAddress(text); err == nil {
 				addresses = append(addresses, address)
 			}
 		}
@@ -23,25 +28,32 @@ func (s Store) Elsewhere() (addresses []model.Address, err error) {
 	return addresses, nil
 }
 
-// Prune forgets the instances that are gone, and the records of objects that have been replaced
-// since. It returns their addresses. The plan must not be targeted.
-func (b *Baseline) Prune(plan *model.Plan) []string {
-	inventory, alive := rules.NewInventory(plan, nil), map[string]bool{}
+// Prune forgets the instances that are gone, and returns their addresses. The plan must not be targeted.
+func (b *Baseline) Prune(plan *model.Plan, now time.Time) []string {
+	inventory, listed := rules.NewInventory(plan, nil), map[string]bool{}
 	for _, address := range plan.Unchanged {
-		alive[address.String()] = true
+		listed[address.String()] = true
 	}
 	for i := range plan.Changes {
-		if change := &plan.Changes[i]; len(b.find(change)) > 0 {
-			alive[addressInState(change)] = true
-		}
+		listed[addressInState(&plan.Changes[i])] = true
 	}
 	var dead []string
-	for text := range b.records {
-		if address, err := model.ParseAddress(text); err != nil || !alive[text] && !inventory.Dormant(address.Block()) {
+	for text, record := range b.Objects {
+		if listed[text] || b.isRecentDestroy(record, now) {
+			continue
+		}
+		if address, err := model.ParseAddress(text); err != nil || !inventory.Dormant(address.Block()) || !plan.MayBeTargeted {
 			dead = append(dead, text)
+			delete(b.Objects, text)
 		}
 	}
-	b.replace(dead, nil)
 	slices.Sort(dead)
 	return dead
+}
+
+func (b *Baseline) isRecentDestroy(text record, now time.Time) bool {
+	return slices.ContainsFunc(text.heads(), func(s *snapshot) bool {
+		by := b.apply(s.by)
+		return s.missing && by != nil && by.Commit != "" && now.Sub(by.Time) < rememberDestroys
+	})
 }

@@ -4,20 +4,42 @@ import (
 	"cmp"
 	"runtime"
 	"slices"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tfsift/tfsift/internal/align"
-	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
 )
 
-// View is a plan, with what is needed to tell what it asks for.
-type View struct {
+// Recording is a reviewed plan that the baseline is to learn from.
+type Recording struct {
 	Plan    *model.Plan
 	Aligner *align.Aligner
 	// Config may be nil.
 	Config model.Config
+	// Diffs has one for each diff of the plan.
+	Diffs []Decided
+	// Reviewed is the baseline that the plan was reviewed with, if that is not the one being changed.
+	Reviewed *Baseline
+	// Only, if set, picks the instances to record.
+	Only func(model.Address) bool
+	// Whole is set where the plan shows all that state has, and all of that is recorded.
+	Whole bool
+	Now   time.Time
+	// Checkout is nil where the recording does not say which commit the objects are in step with.
+	Checkout *Checkout
+	// After says what is known of the last apply, if the plan is to read that back.
+	After Outcome
+}
+
+// Checkout is what an apply is made from.
+type Checkout struct {
+	model.Apply
+	// Variables has those that come from outside git.
+	Variables map[string]model.Value
+	// Contains reports whether the checkout is known to have the work of an earlier apply. It is called from several goroutines.
+	Contains func(*model.Apply) bool
 }
 
 // Decided is a diff with what became of it.
@@ -28,63 +50,44 @@ type Decided struct {
 	// Adopted is set where the configuration has been edited since, to ask for the live value.
 	Adopted bool
 	// Answer is the operator's word on a diff that may be an edit: Accept if it is one, and Ignore if it is none.
+	// Ignore also deals with an outside change that the plan leaves alone.
 	Answer model.Decision
 }
 
-// MayBeEdit is false where the verdict or the operator says that the diff is no edit.
-func (d Decided) MayBeEdit() bool {
-	if d.KnockOn() {
-		return !d.revertsToPrevious()
-	}
-	return d.Treatment() != model.NotAnEdit && (d.Answer != model.Ignore || d.Behind())
+// isNoEdit goes by the verdict and the operator's word. Newer work that is kept stays in question until it is merged.
+func (d Decided) isNoEdit() bool {
+	return d.Treatment() == model.NotAnEdit || d.Answer == model.Ignore && !d.Behind()
 }
 
-// revertsToPrevious is true of a knock-on that has drifted along with its cause, as tags_all does with tags.
-func (d Decided) revertsToPrevious() bool {
-	return d.Origin == model.Drift && d.Previous.Equal(d.Desired)
-}
-
-// Recording is a reviewed plan that the baseline is to learn from.
-type Recording struct {
-	View
-	// Diffs has one for each diff of the plan.
-	Diffs []Decided
-	// Rules says which attributes to record, besides those that are recorded already. Nil is all of them.
-	Rules *rules.Set
-	// Reviewed is the baseline that the plan was reviewed with, if that is not the one being changed.
-	Reviewed *Baseline
-}
-
-// Record notes state as the plan found it. Nothing has been applied. With rules, it leaves other instances alone.
+// Record notes state as the plan found it. Nothing has been applied.
 func (b *Baseline) Record(r Recording) {
-	b.update(r, r.View, func(t transition) []placed {
-		if r.Rules != nil && len(r.Rules.Reaching(t.is.Address)) == 0 {
-			return t.unchanged()
-		}
-		return placeAt(addressInState(t.is), t.snapshots()...)
-	})
+	b.update(r, func(rec *recorder) []placed { return placeAt(addressInState(rec.change), rec.asReviewed()...) })
+	if r.After == Unseen {
+		b.noteLatestApply()
+	}
 }
 
-// RecordApply notes what an apply did, as seen by a plan that was made after it.
-// It adds the attributes that were left unapplied, and those that the provider rewrote.
-func (b *Baseline) RecordApply(r Recording, after View, failure error) {
-	b.update(r, after, func(t transition) []placed {
-		if t.reached = applied; failure != nil {
-			t.reached = failed
-		}
-		return placeAt(addressInState(t.is), t.snapshots()...)
-	})
+// RecordEmptyApply is Record for an apply that had nothing to do.
+func (b *Baseline) RecordEmptyApply(r Recording) {
+	b.noteApply(r)
+	b.Record(r)
 }
 
-// stage is how far a plan has come.
-type stage uint8
+// Expect notes each state that a checked plan can lead to: it is never applied, it fails or is killed
+// before it reaches an object, or it succeeds. So nothing has to be written after the apply.
+// With started, the first is ruled out, as it is for a plan that itself stores the baseline.
+func (b *Baseline) Expect(r Recording, started bool) {
+	if started {
+		b.noteApply(r)
+	}
+	b.update(r, func(rec *recorder) []placed { return rec.outcomes(started) })
+}
 
-const (
-	reviewed stage = iota
-	saved
-	applied
-	failed
-)
+func (b *Baseline) noteApply(r Recording) {
+	if r.Checkout != nil {
+		b.Last, b.Variables = b.addApply(r.Checkout.Apply), variablePrints(r.Checkout.Variables)
+	}
+}
 
 // placed is a snapshot with the address that state has its object at.
 type placed struct {
@@ -100,92 +103,77 @@ func placeAt(address string, snapshots ...*snapshot) []placed {
 	return all
 }
 
-// update replaces the record of each instance that now has with what describe makes of it.
-func (b *Baseline) update(r Recording, now View, describe func(transition) []placed) {
-	decided := map[model.Address][]Decided{}
-	for _, d := range r.Diffs {
-		if (d.Planned || d.Adopted) && d.Deposed == "" {
-			decided[d.Address] = append(decided[d.Address], d)
-		}
+// update replaces the record of each instance in the plan with what describe makes of it.
+func (b *Baseline) update(r Recording, describe func(*recorder) []placed) {
+	var this applyKey
+	if r.Checkout != nil {
+		this = b.addApply(r.Checkout.Apply)
 	}
-	if r.Rules == nil && now.Plan == r.Plan {
-		r.Plan = withUnchanged(r.Plan)
-		now.Plan = r.Plan
-	}
-	before, current := byAddress(r.Plan), byAddress(now.Plan)
-	var outdated []string
+	decided, changes := r.byAddress(), r.changes()
 	// A move may take another instance's address, so all are read before any is written.
-	results := make([][]placed, len(now.Plan.Changes))
+	results := make([][]placed, len(changes))
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range now.Plan.Changes {
-		change := &now.Plan.Changes[i]
-		if current[change.Address] != change {
-			continue
-		}
-		t := transition{
-			baseline: b, known: cmp.Or(r.Reviewed, b), rules: r.Rules, diffs: decided[change.Address],
-			before: r.View, now: now, was: cmp.Or(before[change.Address], change), is: change,
-		}
-		outdated = append(outdated, addressInState(t.was), addressInState(t.is))
+	for i, change := range changes {
 		workers.Go(func() error {
-			results[i] = describe(t)
+			known := cmp.Or(r.Reviewed, b).Of(r.Aligner, change)
+			results[i] = describe(&recorder{Object: known, Recording: &r, salt: b.salt, this: this, diffs: decided[change.Address]})
 			return nil
 		})
 	}
 	_ = workers.Wait() // none fails
-	for address, change := range before {
-		if current[address] == nil && leavesState(change) {
-			outdated = append(outdated, addressInState(change))
-		}
+	if r.Whole {
+		b.Whole = true
+		b.Prune(r.Plan, r.Now)
 	}
-	b.replace(outdated, slices.Concat(results...))
-}
-
-// withUnchanged returns the plan with a change for each instance whose values were not read at first.
-func withUnchanged(plan *model.Plan) *model.Plan {
-	if plan.Objects == nil || len(plan.Unchanged) == 0 {
-		return plan
-	}
-	whole := *plan
-	whole.Changes = slices.Grow(slices.Clip(plan.Changes), len(plan.Unchanged))
-	for _, address := range plan.Unchanged {
-		if v := plan.Objects.Object(address); !v.Unset() {
-			whole.Changes = append(whole.Changes, model.Change{Address: address, Action: model.NoOp, Previous: v, Live: v, Desired: v})
-		}
-	}
-	return &whole
-}
-
-func leavesState(change *model.Change) bool {
-	deletedOutside := change.DriftOnly && change.Live.Unset()
-	return change.Action == model.Delete || change.Action == model.Forget || deletedOutside
-}
-
-func byAddress(plan *model.Plan) map[model.Address]*model.Change {
-	changes := make(map[model.Address]*model.Change, len(plan.Changes))
-	for i := range plan.Changes {
-		if c := &plan.Changes[i]; c.Address.Mode() == model.Managed && c.Deposed == "" && c.Deferred == "" {
-			changes[c.Address] = c
-		}
-	}
-	return changes
-}
-
-func addressInState(change *model.Change) string {
-	return cmp.Or(change.MovedFrom, change.Address).String()
-}
-
-func (b *Baseline) replace(outdated []string, snapshots []placed) {
-	for _, address := range outdated {
-		delete(b.records, address)
+	for _, change := range changes {
+		delete(b.Objects, addressInState(change))
 	}
 	byAddress := map[string][]*snapshot{}
-	for _, s := range snapshots {
+	for _, s := range slices.Concat(results...) {
 		byAddress[s.address] = append(byAddress[s.address], s.snapshot)
 	}
 	for address, all := range byAddress {
-		b.records[address] = encode(all...)
+		b.Objects[address] = encode(all...)
 	}
-	b.surveys.Clear()
+}
+
+// byAddress returns the diffs of each current object. A knock-on is no edit if none of its causes is.
+func (r Recording) byAddress() map[model.Address][]Decided {
+	noEdits := map[model.DiffID]bool{}
+	for _, d := range r.Diffs {
+		noEdits[d.ID] = d.isNoEdit()
+	}
+	decided := map[model.Address][]Decided{}
+	for _, d := range r.Diffs {
+		followsNoEdit := d.KnockOn() && !slices.ContainsFunc(d.CausedBy, func(id model.DiffID) bool { return !noEdits[id] })
+		if followsNoEdit && !d.MayHideEdit {
+			d.Answer = model.Ignore
+		}
+		if d.Deposed == "" {
+			decided[d.Address] = append(decided[d.Address], d)
+		}
+	}
+	return decided
+}
+
+// changes returns one for each instance that is to be recorded, also where the plan leaves it as it is.
+func (r Recording) changes() (changes []*model.Change) {
+	isWanted := func(address model.Address) bool {
+		return address.Mode() == model.Managed && (r.Only == nil || r.Only(address))
+	}
+	for i := range r.Plan.Changes {
+		if c := &r.Plan.Changes[i]; isWanted(c.Address) && c.Deposed == "" && c.Deferred == "" {
+			changes = append(changes, c)
+		}
+	}
+	for _, address := range r.Plan.Unchanged {
+		if !isWanted(address) {
+			continue
+		}
+		if change, known := r.Plan.UnchangedObject(address); known {
+			changes = append(changes, &change)
+		}
+	}
+	return changes
 }

@@ -19,9 +19,12 @@ type stores struct {
 	// inState stands for tfsift.tf, and stored is what its resource has.
 	inState bool
 	stored  string
+	now     time.Time
 }
 
-func newStores(t testing.TB) stores { return stores{t: t, workspace: "default", content: new([]byte)} }
+func newStores(t testing.TB) stores {
+	return stores{t: t, workspace: "default", content: new([]byte), now: time.Date(2030, 1, 31, 9, 0, 0, 0, time.UTC)}
+}
 
 func (s *stores) must(err error) {
 	s.t.Helper()
@@ -45,20 +48,39 @@ func (s *stores) load(plan *model.Plan) *baseline.Baseline {
 // review takes a plan through the real classifier and rules.
 func (s *stores) review(in origin.Input, ruleSet *rules.Set) baseline.Recording {
 	s.t.Helper()
-	b := s.load(in.Plan)
+	return s.reviewWith(s.load(in.Plan), in, ruleSet)
+}
+
+func (s *stores) reviewWith(b *baseline.Baseline, in origin.Input, ruleSet *rules.Set) baseline.Recording {
+	s.t.Helper()
 	in.Baseline = b
 	classifier, err := origin.New(in)
 	s.must(err)
 	diffs := classifier.Diffs()
 	ruleSet.Judge(diffs, time.Now())
-	r := baseline.Recording{View: baseline.View{Plan: in.Plan, Aligner: classifier.Aligner}, Rules: ruleSet, Reviewed: b}
+	r := baseline.Recording{Plan: in.Plan, Aligner: classifier.Aligner, Config: in.Config, Reviewed: b, Whole: true, Now: s.now}
 	for i := range diffs {
 		r.Diffs = append(r.Diffs, baseline.Decided{Diff: &diffs[i]})
 	}
-	if s.inState {
-		r.Rules = nil
-	}
 	return r
+}
+
+// readBack records what an apply has left, as tfsift does once the engine has ended.
+func (s *stores) readBack(applied baseline.Recording, after origin.Input, failure error) {
+	s.t.Helper()
+	s.write(after.Plan, func(b *baseline.Baseline) {
+		b.Expect(applied, true)
+		outcome := baseline.Failed
+		if failure == nil {
+			outcome = baseline.Succeeded
+			for _, c := range applied.Plan.Changes {
+				b.Succeed([]model.Address{c.Address})
+			}
+		}
+		recording := s.reviewWith(b, after, rules.NewSet())
+		recording.After = outcome
+		b.Record(recording)
+	})
 }
 
 func (s *stores) writeFile(plan *model.Plan, edit func(*baseline.Baseline)) {
@@ -84,9 +106,9 @@ func (s *stores) write(plan *model.Plan, edit func(*baseline.Baseline)) {
 func (s *stores) expect(r baseline.Recording) {
 	s.t.Helper()
 	if s.inState {
-		s.stored = s.load(r.Plan).ExpectInState(r)
+		s.write(r.Plan, func(b *baseline.Baseline) { b.Expect(r, true) })
 	} else {
-		s.writeFile(r.Plan, func(b *baseline.Baseline) { b.Expect(r) })
+		s.writeFile(r.Plan, func(b *baseline.Baseline) { b.Expect(r, false) })
 	}
 }
 
@@ -94,4 +116,9 @@ func onBothStores(t *testing.T, test func(t *testing.T, inState bool)) {
 	t.Helper()
 	t.Run("file", func(t *testing.T) { test(t, false) })
 	t.Run("state", func(t *testing.T) { test(t, true) })
+}
+
+func (s *stores) recordAsIs(r baseline.Recording) {
+	s.t.Helper()
+	s.write(r.Plan, func(b *baseline.Baseline) { b.Record(r) })
 }

@@ -22,9 +22,9 @@ func TestWhatTheServerDropsAtCreationIsNoEdit(t *testing.T) {
 		failure error
 		want    string
 	}{
-		"created":       {[3]string{"-", "-", asked}, nil, `v["key"] normalization holds`},
+		"created":       {[3]string{"-", "-", asked}, nil, `v["key"] normalization? holds`},
 		"only updated":  {[3]string{stored, stored, asked}, nil, `v["key"] config lapsed`},
-		"create failed": {[3]string{"-", "-", asked}, errors.New("failed"), `v["key"] config asks`},
+		"create failed": {[3]string{"-", "-", asked}, errors.New("failed"), `v["key"] config lapsed`},
 	} {
 		t.Run(reason, func(t *testing.T) {
 			b := newBench(t, "path:v")

@@ -9,12 +9,10 @@ import (
 // secretTexts has an instance's sensitive strings. A plan's reader marks the copies of long ones only.
 type secretTexts map[string]bool
 
-func secretsOf(changes ...*model.Change) secretTexts {
+func secretsOf(c *model.Change) secretTexts {
 	secrets := secretTexts{}
-	for _, c := range changes {
-		for _, v := range [...]model.Value{c.Previous, c.Live, c.Desired} {
-			secrets.add(v)
-		}
+	for _, v := range [...]model.Value{c.Previous, c.Live, c.Desired} {
+		secrets.add(v)
 	}
 	return secrets
 }
@@ -43,19 +41,21 @@ func (s secretTexts) in(v model.Value) bool {
 		slices.ContainsFunc(v.Entries(), func(e model.Entry) bool { return s.in(e.Value) })
 }
 
-// concealed returns the entry as it may be stored. Once a leaf is secret, so is all that it held before.
-func (b *Baseline) concealed(e leafEntry, secrets secretTexts) entry {
-	wasSecret := e.asked.slow() || e.rewritten.slow()
-	if wasSecret || slices.ContainsFunc([]model.Value{e.leaf.Previous, e.leaf.Live, e.leaf.Desired}, secrets.in) {
-		e.asked, e.stored, e.rewritten = e.asked.concealed(b.salt), e.stored.concealed(b.salt), e.rewritten.concealed(b.salt)
+// concealed returns the entry of some values as it may be stored. Once a place is secret, so is all that it held before.
+func (r *recorder) concealed(e entry, values ...model.Value) entry {
+	if r.secrets == nil {
+		r.secrets = secretsOf(r.change)
 	}
-	return e.entry
+	if e.asked.slow() || e.rewritten.slow() || e.prior.slow() || slices.ContainsFunc(values, r.secrets.in) {
+		for _, f := range []*fingerprint{&e.asked, &e.stored, &e.rewritten, &e.prior, &e.was, &e.vouched} {
+			*f = f.concealed(r.salt)
+		}
+	}
+	return e
 }
 
-// printOf returns a value's fingerprint as it may be stored.
-func (b *Baseline) printOf(v model.Value, secrets secretTexts) fingerprint {
-	if secrets.in(v) {
-		return quickPrint(v).concealed(b.salt)
-	}
-	return quickPrint(v)
+// idOf returns the fingerprint of an object's id as it may be stored.
+func (r *recorder) idOf(object model.Value) fingerprint {
+	id := object.Get("id")
+	return r.concealed(entry{stored: quickPrint(id)}, id).stored
 }

@@ -71,7 +71,7 @@ func BenchmarkReading5000(b *testing.B) {
 		for i := range in.Plan.Changes {
 			c := &in.Plan.Changes[i]
 			id := c.Previous.Get("id")
-			records.Recall(c, &model.Diff{Path: model.AttributePath("id"), Previous: id, Live: id, Desired: id})
+			records.Of(recording.Aligner, c).Recall(&model.Diff{Path: model.AttributePath("id"), Previous: id, Live: id, Desired: id})
 		}
 	}
 }

@@ -3,6 +3,7 @@ package baseline
 import (
 	"compress/zlib"
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -31,52 +32,74 @@ resource "terraform_data" "tfsift" {
 // maxUnpacked is room for about a million instances.
 const maxUnpacked = 512 << 20
 
+// stored is what state keeps.
+type stored struct {
+	Salt string `json:"salt"`
+	contents
+	Columns map[string]columns `json:"columns,omitempty"`
+
+	version int
+	// took is the fingerprint of the file's records that format 2 took in last.
+	took fingerprint
+}
+
 // EncodeForState returns the input of the baseline's resource: tfsift:VERSION: and then, packed with
-// zlib and base64, a line with the salt and what was taken from the file, and a line for each instance.
+// zlib and base64, a line of JSON about the whole state, and a line for each instance.
 func (b *Baseline) EncodeForState() string {
+	b.dropUnusedApplies()
+	objects, columns := b.pack()
+	head := stored{Salt: b.salt, contents: b.contents, Columns: columns}
+	head.Objects = nil
 	var text strings.Builder
 	text.WriteString(model.BaselinePrefix + strconv.Itoa(formatVersion) + ":")
 	encoder := base64.NewEncoder(base64.StdEncoding, &text)
 	packer, _ := zlib.NewWriterLevel(encoder, zlib.BestCompression) // fails only on a bad level
-	fmt.Fprintf(packer, "%s\t%s\n", b.salt, b.took)
-	for _, address := range slices.Sorted(maps.Keys(b.records)) {
-		fmt.Fprintf(packer, "%s\t%s\n", address, b.records[address])
+	_ = json.NewEncoder(packer).Encode(head)                        // writing to memory cannot fail
+	for _, address := range slices.Sorted(maps.Keys(objects)) {
+		fmt.Fprintf(packer, "%s\t%s\n", address, objects[address])
 	}
-	_ = errors.Join(packer.Close(), encoder.Close()) // writing to memory cannot fail
+	_ = errors.Join(packer.Close(), encoder.Close())
 	return text.String()
 }
 
-// decodeState reads what EncodeForState wrote. No text is an empty baseline.
-func decodeState(stored string) (*Baseline, error) {
-	b := &Baseline{records: records{}}
-	if stored == "" {
-		return b, nil
+// decodeState reads what EncodeForState wrote, or format 2. No text is an empty baseline.
+func decodeState(input string) (s stored, err error) {
+	if s.Objects = (records{}); input == "" {
+		return s, nil
 	}
-	version, packed, _ := strings.Cut(strings.TrimPrefix(stored, model.BaselinePrefix), ":")
-	if number, err := strconv.Atoi(version); err == nil && number > formatVersion {
-		return nil, fmt.Errorf("the baseline in %s: %w", model.BaselineAddress, rules.CheckVersion(version, formatVersion))
+	version, packed, _ := strings.Cut(strings.TrimPrefix(input, model.BaselinePrefix), ":")
+	if s.version, _ = strconv.Atoi(version); s.version > formatVersion {
+		return s, fmt.Errorf("the baseline in %s: %w", model.BaselineAddress, rules.CheckVersion(version, formatVersion))
 	}
 	var text strings.Builder
 	unpacker, err := zlib.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(packed)))
 	if err == nil {
 		_, err = io.Copy(&text, io.LimitReader(unpacker, maxUnpacked))
 	}
-	if err != nil || text.Len() == maxUnpacked {
-		return nil, fmt.Errorf("the baseline in %s is damaged; restore an earlier state, or empty it with "+
-			"`terraform apply -replace=%[1]s -target=%[1]s` and run `tfsift record`", model.BaselineAddress)
-	}
 	head, lines, _ := strings.Cut(text.String(), "\n")
-	salt, took, _ := strings.Cut(head, "\t")
-	b.salt, b.took = salt, fingerprint(took)
+	if s.version < formatVersion {
+		salt, took, _ := strings.Cut(head, "\t")
+		s.Salt, s.took = salt, fingerprint(took)
+	} else if err == nil {
+		err = json.Unmarshal([]byte(head), &s)
+	}
+	if err != nil || text.Len() == maxUnpacked {
+		return s, fmt.Errorf("the baseline in %s is damaged; restore an earlier state, or remove it with "+
+			"`terraform state rm %[1]s` and run `tfsift record`", model.BaselineAddress)
+	}
 	for line := range strings.Lines(lines) {
 		address, text, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
-		b.records[address] = record(text)
+		s.Objects[address] = record(text)
 	}
-	return b, nil
+	return s, nil
 }
 
-// IsStoredAs reports whether state, whose resource has the given input, already has all that b has.
-func (b *Baseline) IsStoredAs(stored string) bool {
-	other, err := decodeState(stored)
-	return err == nil && stored != "" && b.took == other.took && maps.Equal(b.records, other.records)
+// AddsNothingTo reports whether state, whose resource has the given input, already has all that b has, but for the time of the last apply.
+func (b *Baseline) AddsNothingTo(input string) bool {
+	other, err := decodeState(input)
+	objects, columns := b.pack()
+	ours, theirs := b.Applies[b.Last], other.Applies[other.Last]
+	sameCheckout := ours.Commit == theirs.Commit && ours.Dirty == theirs.Dirty && maps.Equal(b.Variables, other.Variables)
+	sameRecords := maps.Equal(objects, other.Objects) && maps.EqualFunc(columns, other.Columns, maps.Equal)
+	return err == nil && other.version == formatVersion && b.Whole == other.Whole && sameCheckout && sameRecords
 }

@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"slices"
 
 	"github.com/tfsift/tfsift/internal/safefile"
 	"github.com/tfsift/tfsift/model"
 )
 
-// Store is where the baseline of one state is kept: in that state, in the file, or in both.
-// Only the engine can write to state, so that is done with [Baseline.EncodeForState] and a plan.
+// Store is where the baseline of one state is kept. That is state itself whenever it holds one, and the file then has
+// only answers that wait for the next apply. Otherwise it is the file. Package apply writes to state.
 type Store struct {
 	// Dir is the root module.
 	Dir       string
@@ -22,8 +23,8 @@ type Store struct {
 	Plan *model.Plan
 }
 
-// InState reports whether the configuration has the resource in which state keeps the baseline.
-func (s Store) InState() bool { return s.Plan.Baseline.Declared }
+// InState reports whether state has the baseline, or the configuration asks for it to.
+func (s Store) InState() bool { return s.Plan.Baseline.Declared || s.Plan.Baseline.Stored != "" }
 
 // File returns the path of the baseline's file, which may be missing.
 func (s Store) File() string { return filepath.Join(s.Dir, FileName) }
@@ -43,7 +44,7 @@ func (s Store) read() (opened, error) {
 }
 
 // UpdateFile changes the baseline as it is on disk now, which another process may have written since
-// it was loaded. The file gets what state does not have. The result is what it takes to undo that.
+// it was loaded. The result is what it takes to undo that.
 func (s Store) UpdateFile(edit func(*Baseline)) (model.FileEdit, error) {
 	done := model.FileEdit{File: s.File()}
 	err := safefile.Update(done.File, func(content []byte) (_ []byte, err error) {
@@ -63,115 +64,184 @@ func (s Store) ProposeFile(edit func(*Baseline)) (proposed model.FileEdit, err e
 	return proposed, err
 }
 
+// opened is what the two stores have, and the baseline that they make together.
+type opened struct {
+	file     *file
+	inState  records
+	baseline *Baseline
+}
+
+func (s Store) open(content []byte) (c opened, err error) {
+	if c.file, err = parseFile(s.File(), content); err != nil {
+		return opened{}, err
+	}
+	stored, err := decodeState(s.Plan.Baseline.Stored)
+	if err != nil {
+		return opened{}, err
+	}
+	b := &Baseline{contents: stored.contents, salt: cmp.Or(stored.Salt, c.file.Salt, newSalt()), Warnings: s.lossWarnings()}
+	c.baseline, c.inState = b, maps.Clone(b.Objects)
+	b.unpackWith(stored.Columns, s.Plan)
+	sections := s.sections(c.file)
+	for _, own := range sections {
+		switch {
+		case s.Plan.Baseline.Stored == "":
+			b.takeSection(own, len(sections) == 1 || own.Lineage == s.Lineage && own.Lineage != "")
+		case stored.version < formatVersion:
+			b.takeFormat2File(own.Objects, s.Plan.Baseline.Stored, stored.took)
+		}
+	}
+	for _, own := range sections {
+		for address, a := range own.Answers {
+			if a.Amends == c.inState[address].print() {
+				b.Objects[address] = a.Record
+			}
+		}
+	}
+	b.followObjects(s.Plan)
+	return c, nil
+}
+
+// sections returns those that may be of this state. Plan JSON names none, so there all of the workspace count:
+// each record is only of the object with its id, and where two disagree, tfsift asks.
+func (s Store) sections(f *file) []*section {
+	lineage := s.lineage(f)
+	return slices.DeleteFunc(slices.Clone(f.States), func(other *section) bool {
+		mayBeOurs := other.Lineage == "" || other.Lineage == lineage || lineage == "" && !s.Plan.StateIsEmpty()
+		return other.Workspace != s.Workspace || !mayBeOurs
+	})
+}
+
+// lineage is empty for a new state, which gets its own when it is first written.
+func (s Store) lineage(f *file) string {
+	if s.Plan.StateIsEmpty() && !slices.ContainsFunc(f.States, func(other *section) bool { return other.Lineage == s.Lineage }) {
+		return ""
+	}
+	return s.Lineage
+}
+
+// takeSection adds a section's records. What it says of the whole state counts only if it is surely this state's.
+func (b *Baseline) takeSection(own *section, isOurs bool) {
+	b.contents = mergeContents(contents{}, b.contents, contents{Applies: own.Applies, Objects: own.Objects})
+	if isOurs {
+		b.Whole, b.Last, b.Variables = own.Whole, own.Last, own.Variables
+	}
+}
+
+func (s Store) lossWarnings() []string {
+	switch resource := s.Plan.Baseline; {
+	case resource.Stored == "" || resource.Planned != "":
+	case resource.Action == model.Replace:
+		return []string{"This plan replaces " + model.BaselineAddress.String() + ", which empties the baseline unless tfsift applies it."}
+	case !resource.Declared:
+		return []string{"State has a baseline, and this checkout lacks " + ResourceFileName + ". tfsift keeps it, but a plain apply would delete it."}
+	}
+	return nil
+}
+
 // edited returns the file's new content. A missing file stays so unless there is something to record.
 func (s Store) edited(content []byte, edit func(*Baseline)) ([]byte, error) {
 	c, err := s.open(content)
 	if err != nil {
 		return nil, err
 	}
-	if c.match.ambiguous {
-		return nil, fmt.Errorf("%s, so nothing was recorded; give tfsift a saved plan, or no plan, in place of plan JSON", ambiguity)
-	}
+	before := maps.Clone(c.baseline.Objects)
 	edit(c.baseline)
-	if s.rewrite(c); content == nil && len(c.match.section.Objects) == 0 {
+	switch lineage := s.lineage(c.file); {
+	case s.Plan.Baseline.Stored != "":
+		s.writeAnswers(c, before)
+	case lineage != "":
+		s.writeSection(c, c.file.section(s.Workspace, lineage))
+	default:
+		own, err := s.sectionByObjects(c.file)
+		if err != nil {
+			return nil, err
+		}
+		s.writeSection(c, own)
+	}
+	c.file.Salt = cmp.Or(c.file.Salt, c.baseline.salt)
+	if content == nil && !slices.ContainsFunc(c.file.States, (*section).hasRecords) {
 		return nil, nil
 	}
 	return c.file.encode(), nil
 }
 
-// opened is what the two stores have, and the baseline that they make together.
-type opened struct {
-	file     *file
-	match    match
-	inState  records
-	baseline *Baseline
-}
-
-const ambiguity = FileName + " has records of several states that fit this plan, which does not say which state it is from"
-
-func (s Store) open(content []byte) (c opened, err error) {
-	if c.file, err = parseFile(s.File(), content); err != nil {
-		return opened{}, err
+// writeAnswers puts the records that an edit has changed into the file, each with the record in state that it amends.
+func (s Store) writeAnswers(c opened, before records) {
+	own := c.file.section(s.Workspace, s.Lineage)
+	if own.Answers == nil {
+		own.Answers = map[string]amendment{}
 	}
-	b, err := decodeState(s.Plan.Baseline.Stored)
-	if err != nil {
-		return opened{}, err
-	}
-	c.baseline, c.inState, c.match = b, maps.Clone(b.records), s.match(c.file)
-	b.salt = cmp.Or(b.salt, c.file.Salt, newSalt())
-	if c.match.ambiguous {
-		b.Warnings = append(b.Warnings, ambiguity+". None of them counts; give tfsift a saved plan in place of plan JSON.")
-	}
-	if resource := s.Plan.Baseline; resource.Stored != "" && resource.Planned == "" {
-		b.Warnings = append(b.Warnings, s.lossWarnings()...)
-	}
-	own := c.match.section
-	if own == nil || len(own.Objects) == 0 {
-		return c, nil
-	}
-	if s.InState() || s.Plan.Baseline.Stored != "" {
-		identity := own.print()
-		if identity == b.took {
-			return c, nil // state has these records, or later ones
+	for _, other := range s.sections(c.file) {
+		if other.Lineage == s.Lineage {
+			maps.DeleteFunc(other.Answers, func(address string, a amendment) bool { return a.Amends != c.inState[address].print() })
 		}
-		b.took = identity
 	}
-	b.take(own, s.statePrint())
-	return c, nil
+	unchanged := &Baseline{contents: contents{Objects: before}, unpacked: c.baseline.unpacked}
+	for address, text := range c.baseline.Objects {
+		if text != before[address] && text != encode(unchanged.snapshots(address)...) {
+			own.Answers[address] = amendment{Amends: c.inState[address].print(), Record: text}
+		}
+	}
 }
 
-func (s Store) lossWarnings() []string {
-	switch resource := s.Plan.Baseline; {
-	case resource.Action == model.Replace:
-		return []string{"This plan replaces " + model.BaselineAddress.String() + ", which empties the baseline unless tfsift applies it."}
-	case !resource.Declared:
-		return []string{"State has a baseline, and the configuration lacks " + ResourceFileName + ", so a plain apply deletes it. Run `tfsift init` to keep it."}
-	}
-	return nil
-}
-
-// statePrint identifies the baseline that state has.
-func (s Store) statePrint() fingerprint {
-	if s.Plan.Baseline.Stored == "" {
-		return unsettled
-	}
-	return textPrint(s.Plan.Baseline.Stored)
-}
-
-// take adds the file's records to those from state. Records that amend exactly what state has
-// replace it. Others are older than state's, or were made beside them, so they only fill gaps.
-func (b *Baseline) take(own *section, state fingerprint) {
-	for address, text := range own.Objects {
-		var current, others []string
-		for _, text := range text.split() {
-			if text, amends := cutAmends(text); amends == state {
-				current = append(current, text)
-			} else {
-				others = append(others, withFlag(text, fallbackFlag))
+// writeSection gives a section the records of this state's objects, and takes them from the section that names no state.
+func (s Store) writeSection(c opened, own *section) {
+	state, b := indexState(s.Plan), c.baseline
+	written := b.contents
+	written.Objects = maps.Clone(b.Objects)
+	for _, other := range s.sections(c.file) {
+		for address, text := range other.Objects {
+			switch isOurs := text.isOf(state.change(address).Previous); {
+			case other == own:
+			case isOurs && other.Lineage == "":
+				delete(other.Objects, address)
+			case !isOurs && written.Objects[address] == text:
+				delete(written.Objects, address)
 			}
 		}
-		if len(current) == 0 {
-			current = b.records[address].split()
+	}
+	if own.Lineage == "" {
+		keepOtherObjects(written.Objects, own.Objects, state)
+	}
+	own.contents = written
+}
+
+// keepOtherObjects is for the section that names no state, which environments share while they are only seen as plan JSON.
+func keepOtherObjects(written, before records, state stateIndex) {
+	for address, text := range written {
+		object, snapshots := state.change(address).Previous, text.split()
+		for _, other := range before[address].split() {
+			if head := record(other).heads()[0]; !object.Unset() && !head.missing && !head.describes(object) {
+				snapshots = append(snapshots, other)
+			}
 		}
-		b.records[address] = join(append(current, others...)...)
+		written[address] = join(snapshots...)
 	}
 }
 
-// rewrite puts the baseline's records into the file's section for this state.
-func (s Store) rewrite(c opened) {
-	own, state := c.match.section, s.statePrint()
-	own.Lineage, own.Objects = cmp.Or(s.lineage(), own.Lineage), records{}
-	for address, text := range c.baseline.records {
-		if s.InState() && c.inState[address] == text {
-			continue
-		}
-		snapshots := text.split()
-		for i := range snapshots {
-			if state != unsettled {
-				snapshots[i] = withFlag(snapshots[i], amendsFlag+string(state))
-			}
-		}
-		own.Objects[address] = join(snapshots...)
+// sectionByObjects returns the one section that has records of this plan's objects, or else the one that names no state.
+func (s Store) sectionByObjects(f *file) (*section, error) {
+	state := indexState(s.Plan)
+	holders := slices.DeleteFunc(s.sections(f), func(other *section) bool {
+		return other.Lineage == "" || !slices.ContainsFunc(state.addresses, func(address model.Address) bool {
+			return other.Objects[address.String()].isOf(state.change(address.String()).Previous)
+		})
+	})
+	switch len(holders) {
+	case 0:
+		return f.section(s.Workspace, ""), nil
+	case 1:
+		return holders[0], nil
 	}
-	c.file.Salt = cmp.Or(c.file.Salt, c.baseline.salt)
+	return nil, fmt.Errorf("%s has records of several states with this plan's objects, and plan JSON does not say which state it is from, "+
+		"so nothing was recorded; give tfsift a saved plan, or no plan", FileName)
 }
+
+// isOf reports whether the record describes an object that state has.
+func (r record) isOf(stored model.Value) bool {
+	return !stored.Unset() && slices.ContainsFunc(r.heads(), func(s *snapshot) bool { return s.describes(stored) })
+}
+
+// print identifies a record. That of none is not empty.
+func (r record) print() fingerprint { return textPrint(string(r)) }

@@ -55,6 +55,9 @@ func (a *app) withDecisions(cmd *cobra.Command, args []string, selection *model.
 		for _, warning := range loaded.Warnings {
 			fmt.Fprintln(a.Stderr, "Warning:", printableLines(warning))
 		}
+		if loaded.LastApply != nil {
+			fmt.Fprintf(a.Stderr, "Last applied %s.\n", loaded.LastApply)
+		}
 		choices, err := loaded.Choose(*selection)
 		if err != nil {
 			return err

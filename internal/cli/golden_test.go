@@ -3,6 +3,7 @@
 package cli_test
 
 import (
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -12,6 +13,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -36,6 +39,7 @@ func TestGolden(t *testing.T) {
 				c.expect("overrides.txt", c.secondPlan("--ignore", "origin:drift")+c.secondPlan("--accept", "origin:drift"))
 				c.expect("commands.txt", c.transcript("command", "--ignore", "origin:drift", "--targets-only"))
 				c.expect("baseline.json", c.baseline())
+				c.keepsOrigins(report)
 				c.expect("exports.txt", c.exports())
 			})
 		}
@@ -112,7 +116,24 @@ func (c goldenCase) baseline() string {
 	c.tfsift("record")
 	content, err := os.ReadFile(c.baselineFile())
 	c.must(err)
-	return string(content)
+	return firstSeen.ReplaceAllString(string(content), ";s=TIME")
+}
+
+// keepsOrigins checks that `record`, which was given no answer, has not turned a guess into something else.
+func (c goldenCase) keepsOrigins(reportBefore string) {
+	type report struct {
+		Diffs []struct {
+			ID, Origin string
+			Certain    bool
+			CausedBy   []string `json:"caused_by"`
+		}
+	}
+	var before, after report
+	reportAfter, _ := c.tfsift("report", "--format", "json")
+	c.must(errors.Join(json.Unmarshal([]byte(reportBefore), &before), json.Unmarshal([]byte(reportAfter), &after)))
+	if difference := cmp.Diff(before, after); difference != "" {
+		c.t.Errorf("recording has changed the verdicts:\n%s", difference)
+	}
 }
 
 func (c goldenCase) exports() (all string) {
@@ -138,3 +159,6 @@ func (c goldenCase) expect(name, got string) {
 		c.t.Errorf("%s differs; if that is meant, run go test ./internal/cli -run Golden -update\n%s", name, udiff.Unified("golden", "now", string(want), got))
 	}
 }
+
+// firstSeen matches the time at which an outside change was recorded.
+var firstSeen = regexp.MustCompile(`;s=\w+`)

@@ -6,43 +6,47 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfsift/tfsift/internal/persist"
+	"github.com/tfsift/tfsift/internal/review"
 )
 
-const firstSteps = `
+const recordNext = `
 Next, in each workspace or environment:
-
   1. tfsift record
-     Stores the baseline, and lists the diffs that nothing proves to be edits, such as
-     drift that earlier applies saved into state and values that ignore_changes masks.
-  2. tfsift record --not-edited
-     Once you have read that list: vouches that none of it is an edit of yours.
-  3. tfsift rule add origin:drift --reason 'Keep changes made outside Terraform'
-     Or a narrower rule. "tfsift check" then passes on what you have vouched for.
+     Stores the baseline, and lists what needs an answer from you.
+`
 
-Commit tfsift.tf and .tfsift.hcl. From then on "tfsift apply", and any plan from
-"tfsift plan --out", keep the baseline up to date, with nothing more to commit.
+const commitNext = `
+Commit tfsift.tf. From then on every apply through tfsift keeps the baseline up to date.
 `
 
 func (a *app) initCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "init",
+		Use:   "init [-- ENGINE-ARGS...]",
 		Short: "Keep the baseline in state, so that no pipeline has to commit it",
-		Long: `Write tfsift.tf, which declares one terraform_data resource, and say what to do next.
-State keeps the baseline in that resource. This command changes no state, and needs
-Terraform 1.4 or later, or OpenTofu.`,
-		Example: "  tfsift init -C envs/prod",
-		Args:    cobra.NoArgs,
+		Long: `Write tfsift.tf, which declares one terraform_data resource. State keeps the baseline in it.
+At a terminal this goes on, after asking: it plans once, records the baseline, and lists
+what needs an answer. With no terminal it changes no state. It needs Terraform 1.4 or later, or OpenTofu.`,
+		Example: "  tfsift init -C envs/prod -- -var-file=prod.tfvars",
+		Args:    argsBeforeDash(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			file, written, err := persist.Init(cmd.Context(), a.options(cmd, args))
 			if err != nil {
 				return err
 			}
 			if written {
-				a.say("Wrote %s. No state was changed; until the first step, a plan adds one resource.", file)
+				a.say("Wrote %s.", file)
 			} else {
 				a.say("%s already declares the baseline's resource.", file)
 			}
-			fmt.Fprint(a.Stdout, firstSteps)
+			if a.canAsk() && a.agrees(cmd.Context(), "Plan now, and record the baseline in state? No infrastructure is changed.") {
+				err = a.record(cmd, args, review.RecordOptions{})
+			} else {
+				fmt.Fprint(a.Stdout, "No state was changed.\n"+recordNext)
+			}
+			if err != nil {
+				return fmt.Errorf("%w\nOnce that is mended, run `tfsift record`", err)
+			}
+			fmt.Fprint(a.Stdout, commitNext)
 			return nil
 		},
 	}

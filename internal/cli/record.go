@@ -22,7 +22,9 @@ func (a *app) recordCommand() *cobra.Command {
 It goes into state if the root module has tfsift.tf, and else into .tfsift.baseline.json.
 
 A diff that may be an edit is left out and listed, and so is a value that ignore_changes masks.
---not-edited records those as changes made outside Terraform, unless there is evidence of an edit.`,
+--not-edited records those as changes made outside Terraform, unless there is evidence of an edit.
+It also deals with the outside changes that a plan leaves alone, so that ` + "`check`" + ` passes on them.
+Run it after Terraform has applied a plan from ` + "`tfsift plan --out`" + `, to read back how that ended.`,
 		Example: `  terraform apply && tfsift record
   tfsift record --not-edited --select 'type:aws_autoscaling_group'`,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
@@ -34,23 +36,27 @@ A diff that may be an edit is left out and listed, and so is a value that ignore
 					return err
 				}
 			}
-			opts := a.options(cmd, args)
-			opts.KeepUnchanged = true
-			return a.withReview(cmd.Context(), opts, func(session *review.Session, _ *model.Review) error {
-				meter := a.startMeter()
-				vouch.Progress = meter.update
-				results, err := session.Record(cmd.Context(), vouch)
-				meter.stop()
-				for _, r := range results {
-					a.printRecorded(r)
-				}
-				return err
-			})
+			return a.record(cmd, args, vouch)
 		},
 	}
 	cmd.Flags().BoolVar(&vouch.NotEdited, "not-edited", false, "vouch that the diffs which nothing proves to be edits are none")
 	cmd.Flags().StringVar(&selector, "select", "", "vouch only for what `SELECTOR` matches")
 	return cmd
+}
+
+func (a *app) record(cmd *cobra.Command, args []string, vouch review.RecordOptions) error {
+	opts := a.options(cmd, args)
+	opts.KeepUnchanged = true
+	return a.withReview(cmd.Context(), opts, func(session *review.Session, _ *model.Review) error {
+		meter := a.startMeter()
+		vouch.Progress = meter.update
+		results, err := session.Record(cmd.Context(), vouch)
+		meter.stop()
+		for _, r := range results {
+			a.printRecorded(r)
+		}
+		return err
+	})
 }
 
 func (a *app) printRecorded(r review.Recorded) {
@@ -63,7 +69,9 @@ func (a *app) printRecorded(r review.Recorded) {
 		a.say("This root module is not initialised here, so state was not written. Commit the file, and the next `tfsift apply` stores it.")
 	}
 	a.listValues("Recorded as changed outside Terraform, not edited", r.Vouched,
-		"An apply still undoes them. To keep them: tfsift rule add SELECTOR --reason TEXT")
+		"`tfsift apply --ignore origin:drift` keeps them. To keep one in every apply, add a rule that names its address and path.")
+	a.listValues("Changed outside Terraform, and left alone by the plan", r.Open,
+		"`tfsift check` fails on them until they are reverted, adopted, covered by a rule, or vouched for with --not-edited.")
 	a.listValues("Left out, because nothing shows whether they are your edits", r.Unproven,
 		"If none is: tfsift record --not-edited. Add --select SELECTOR to vouch for some.")
 	a.listValues("Left out, because there is evidence of an edit", r.Edits, "`tfsift report` and `tfsift audit` give the evidence.")
@@ -79,6 +87,10 @@ func (a *app) listValues(heading string, diffs []*model.Diff, advice string) {
 	for _, d := range diffs {
 		if d.Event() {
 			a.say("  %s: deleted outside Terraform", view.Name(d))
+			continue
+		}
+		if !d.Planned {
+			a.say("  %s: live %s", view.Name(d), d.Live.Brief(valueWidth))
 			continue
 		}
 		a.say("  %s: live %s, configured %s", view.Name(d), d.Live.Brief(valueWidth), d.Desired.Brief(valueWidth))

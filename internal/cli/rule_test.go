@@ -97,7 +97,7 @@ func TestARuleThatIsRefusedWritesNothing(t *testing.T) {
 
 	for _, name := range []string{".tfsift.hcl", ".tfsift.baseline.json"} {
 		r := newRuleRoot(t)
-		newer := map[bool]string{true: "format_version = 2\n", false: `{"format_version": 3}`}[name == ".tfsift.hcl"]
+		newer := map[bool]string{true: "format_version = 2\n", false: `{"format_version": 4}`}[name == ".tfsift.hcl"]
 		r.write(name, newer)
 		r.add(1, "upgrade tfsift", "path:size")
 		r.run(1, "upgrade tfsift", "record", "plan.json")

@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/baseline"
-	"github.com/tfsift/tfsift/internal/persist"
-	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/edit"
 	"github.com/tfsift/tfsift/internal/tfconfig/match"
@@ -24,14 +22,13 @@ func (r request) recordAdopted(x *draft, written []*model.Diff) *model.FileEdit 
 	for _, d := range written {
 		ids[d.ID], addresses[d.Address] = true, true
 	}
-	recording, plan := persist.Recording(r.root, rules.NewSet()), *r.root.Plan
-	plan.Changes = slices.DeleteFunc(slices.Clone(plan.Changes), func(c model.Change) bool { return !addresses[c.Address] })
-	recording.Plan = &plan
+	recording := r.root.Recording()
+	recording.Whole, recording.Only = false, func(address model.Address) bool { return addresses[address] }
 	for i := range recording.Diffs {
 		recording.Diffs[i].Adopted = ids[recording.Diffs[i].ID]
 	}
 	// The next apply may or may not be tfsift's, so both states that can follow are recorded.
-	switch record, err := r.root.Store().ProposeFile(func(b *baseline.Baseline) { b.Expect(recording) }); {
+	switch record, err := r.root.Store().ProposeFile(func(b *baseline.Baseline) { b.Expect(recording, false) }); {
 	case err != nil:
 		x.note("The baseline cannot record what is adopted, so apply it before you edit those values again: %v.", err)
 	case !bytes.Equal(record.Before, record.After):

@@ -134,3 +134,11 @@ func (h *History) namedVariablesFile(name string) *content {
 	}
 	return nil
 }
+
+// Untracked returns the plan's variables that git does not have. Outside a repository there are none.
+func (h *History) Untracked() map[string]model.Value {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.open()
+	return h.untracked
+}

@@ -8,11 +8,10 @@ import (
 
 // recall notes what the baseline knows about an attribute's diff, or about the create of an object that state lacks.
 func (f *finding) recall() {
-	records := f.resource.in.Baseline
-	if records == nil || !f.Planned || f.node == nil && !f.isNewObject() {
+	if !f.Planned || f.node == nil && !f.isNewObject() {
 		return
 	}
-	f.memory = records.Recall(f.change, &f.Diff)
+	f.memory = f.resource.record.Recall(&f.Diff)
 	switch {
 	case f.memory == baseline.StaleUnedited && f.resource.in.Masked:
 		// No apply ships a masked edit, so it does not matter that plain applies have changed state since.
@@ -78,6 +77,8 @@ func (f *finding) rememberedUnedited() model.Verdict {
 
 func (f *finding) rememberedEdit() model.Verdict {
 	switch {
+	case f.Event():
+		return certain(model.Edit, "The configuration has it, and the baseline shows that the last apply did not.")
 	case !f.changedOutside():
 		return certain(model.Edit, "The configuration has changed since the baseline was recorded.")
 	case f.node.Likeness.Identical(align.Edited):

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -15,11 +16,19 @@ func baselineAfter(t *testing.T, reviewed model.Change, decision model.Decision,
 		t.Fatal(err)
 	}
 	before, after := input(t, "", reviewed), input(t, "", readBack)
-	recording := baseline.Recording{View: baseline.View{Plan: before.Plan, Aligner: classifier(t, before).Aligner}}
-	for _, d := range classifier(t, before).Diffs() {
-		recording.Diffs = append(recording.Diffs, baseline.Decided{Diff: &d, Applied: decision == model.Accept})
+	recording := func(in origin.Input, applied bool) baseline.Recording {
+		r := baseline.Recording{Plan: in.Plan, Aligner: classifier(t, in).Aligner}
+		for _, d := range classifier(t, in).Diffs() {
+			r.Diffs = append(r.Diffs, baseline.Decided{Diff: &d, Applied: applied})
+		}
+		return r
 	}
-	records.RecordApply(recording, baseline.View{Plan: after.Plan, Aligner: classifier(t, after).Aligner}, nil)
+	records.Expect(recording(before, decision == model.Accept), true)
+	records.Succeed([]model.Address{reviewed.Address})
+	after.Baseline = records
+	afterwards := recording(after, false)
+	afterwards.After = baseline.Succeeded
+	records.Record(afterwards)
 	return records
 }
 
@@ -50,7 +59,7 @@ func TestBaselineCorrectsWhatAPlanShows(t *testing.T) {
 		in := input(t, "", test.change)
 		in.Baseline = test.records
 		d := expect(t, in, ":v "+test.want)[0]
-		if got := test.records.Recall(&test.change, &d); got != test.memory {
+		if got := test.records.Of(classifier(t, in).Aligner, &test.change).Recall(&d); got != test.memory {
 			t.Errorf("the memory of %v is %v, want %v", test.change, got, test.memory)
 		}
 	}
@@ -64,7 +73,7 @@ func TestIgnoreChangesByPositionReachesANamedItem(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	records.Record(baseline.Recording{View: baseline.View{Plan: masked.Plan, Config: masked.Config, Aligner: classifier(t, masked).Aligner}})
+	records.Record(baseline.Recording{Plan: masked.Plan, Config: masked.Config, Aligner: classifier(t, masked).Aligner})
 
 	// Had the live 50 been recorded as configured, the 10 would now be a proven edit.
 	in := input(t, "", inPlace("acme_thing.a", live, "=", `{disk: [{name: data, size: 10}]}`))

@@ -53,6 +53,7 @@ func (r *resolver) resolve(f *finding) {
 	}
 	f.askGit()
 	f.decide(afterTracing)
+	f.noteAge()
 	if !f.Origin.IsEdit() && !f.Behind() {
 		f.Cause = nil
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/internal/align/document"
+	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -89,10 +90,10 @@ type childIndex map[string][]*child
 
 var parentIdentifiers = [...]string{"id", "name", "arn"}
 
-func indexChildren(plan *model.Plan) childIndex {
+func indexChildren(plan *model.Plan, changes []model.Change, records *baseline.Baseline) childIndex {
 	index := childIndex{}
-	for i := range plan.Changes {
-		if c := &plan.Changes[i]; c.Previous != c.Live {
+	for i := range changes {
+		if c := &changes[i]; c.Previous != c.Live || records.HasOpenChanges(c.Address) {
 			for _, attribute := range parentIdentifiers {
 				index[c.Live.Get(attribute).Reveal()] = nil
 			}

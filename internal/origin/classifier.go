@@ -22,6 +22,10 @@ type Input struct {
 	Equivalences []model.Equivalence
 	Baseline     *baseline.Baseline
 	History      *history.History
+	// Checkout tells whether the commits that the baseline names are contained in the files at hand.
+	Checkout *history.Checkout
+	// ReadsChangedVariable picks the diffs that are never put down to a checkout that is behind.
+	ReadsChangedVariable func(*model.Diff) bool
 	// Masked is set for a plan of what ignore_changes hides.
 	Masked bool
 	// Isolated is the plan that a [Question] asked for.
@@ -34,6 +38,7 @@ type Classifier struct {
 	in Input
 	// configBefore returns the configuration as it evaluates on the previous state, or nil.
 	configBefore    func() model.Config
+	changes         func() []model.Change
 	children        func() childIndex
 	stateIsEmpty    func() bool
 	isolatedChanges func() map[model.Address]*model.Change
@@ -45,9 +50,11 @@ func New(in Input) (*Classifier, error) {
 	if err != nil {
 		return nil, err
 	}
+	changes := sync.OnceValue(in.withOpenChanges)
 	return &Classifier{
+		changes: changes,
 		Aligner: aligner, in: in, configBefore: sync.OnceValue(in.configBefore), isolatedChanges: sync.OnceValue(in.isolatedChanges),
-		children: sync.OnceValue(func() childIndex { return indexChildren(in.Plan) }), stateIsEmpty: sync.OnceValue(in.Plan.StateIsEmpty),
+		children: sync.OnceValue(func() childIndex { return indexChildren(in.Plan, changes(), in.Baseline) }), stateIsEmpty: sync.OnceValue(in.Plan.StateIsEmpty),
 	}, nil
 }
 
@@ -73,9 +80,10 @@ func (c *Classifier) Diffs() []model.Diff {
 
 // Classify returns [Classifier.Diffs], and what the engine could be asked about them.
 func (c *Classifier) Classify() ([]model.Diff, *Question) {
-	resources := make([]resource, len(c.in.Plan.Changes))
+	changes := c.changes()
+	resources := make([]resource, len(changes))
 	inParallel(len(resources), func(i int) {
-		resources[i] = resource{Classifier: c, change: &c.in.Plan.Changes[i]}
+		resources[i] = resource{Classifier: c, change: &changes[i], record: c.in.Baseline.Of(c.Aligner, &changes[i])}
 		resources[i].classify()
 	})
 	changed := indexResources(resources)
@@ -91,6 +99,7 @@ func (c *Classifier) Classify() ([]model.Diff, *Question) {
 			causes.resolve(f)
 			diffs = append(diffs, f.Diff)
 		}
+		diffs = append(diffs, resources[i].openDiffs()...)
 	}
 	c.suggestFixes(diffs)
 	return diffs, causes.open

@@ -74,7 +74,11 @@ func (f *finding) writesThirdValue() bool {
 
 // ignored reports whether the block's ignore_changes covers f's place, or a part of it.
 func (f *finding) ignored() bool {
-	declaration := f.resource.declaration(f.Address)
+	return f.resource.ignores(f.Path)
+}
+
+func (r *resource) ignores(path model.Path) bool {
+	declaration := r.declaration(r.change.Address)
 	return declaration.IgnoreAll ||
-		slices.ContainsFunc(declaration.IgnoreChanges, func(entry model.Path) bool { return entry.Overlaps(f.Path) })
+		slices.ContainsFunc(declaration.IgnoreChanges, func(entry model.Path) bool { return entry.Overlaps(path) })
 }

@@ -29,12 +29,7 @@ func fromDeletedObject(f *finding) model.Verdict {
 // compareWithDeleted returns the memory that speaks most for an edit, and the place that it is about.
 func (f *finding) compareWithDeleted() (memory baseline.Memory, where string) {
 	r := f.resource
-	recall := func(d *model.Diff) baseline.Memory {
-		if r.in.Baseline == nil {
-			return baseline.Unrecorded
-		}
-		return r.in.Baseline.Recall(r.change, d)
-	}
+	recall := r.record.Recall
 	if whole := recall(&f.Diff); whole.Knows() {
 		return whole, "its block"
 	}

@@ -142,11 +142,10 @@ func (f *finding) attributeOf(object model.Value) model.Value {
 
 // recallAlone asks the baseline about the value that f's expression gives without its causes.
 func (f *finding) recallAlone(alone isolated) baseline.Memory {
-	records := f.resource.in.Baseline
-	if records == nil || f.node == nil || alone.place == nil {
+	if f.node == nil || alone.place == nil {
 		return baseline.Unrecorded
 	}
-	return records.Recall(f.change, f.asIf(alone))
+	return f.resource.record.Recall(f.asIf(alone))
 }
 
 // asIf returns f's diff with the desired value that it has without its causes.

@@ -13,7 +13,7 @@ func (f *finding) askGit() {
 	past := f.resource.in.History
 	switch {
 	case f.KnockOn():
-		f.Cause = f.roots[0].Cause
+		f.Cause, f.Undoes = f.roots[0].Cause, f.roots[0].Undoes
 		return
 	case past == nil || !f.Planned || !f.hasPastValue():
 		return
@@ -23,7 +23,14 @@ func (f *finding) askGit() {
 	case f.looksEdited():
 		f.git = past.Explain(f.historyQuestion())
 	}
-	f.Cause = f.git.Cause
+	if f.git.Finding == history.Edited && f.wasAppliedBefore() {
+		f.git.Finding = history.EditedOrRolledBack
+	}
+	if f.Cause = f.git.Cause; !f.Behind() {
+		if f.Undoes = f.undoneApply(); f.Undoes != nil {
+			f.Cause = nil
+		}
+	}
 }
 
 // looksEdited reports whether the configuration differs from state at f, and the baseline does not show it to be unedited.
@@ -55,6 +62,8 @@ func fromHistory(f *finding) model.Verdict {
 	switch found := f.git.Finding; {
 	case f.KnockOn() || !f.Planned:
 		return noOpinion
+	case f.Undoes != nil:
+		return by(model.ByBaseline, uncertain(model.Drift, "This object was last applied "+f.Undoes.String()+", which this checkout may not contain; the plan would undo that."))
 	case found == history.Behind, found == history.BehindAndEdited:
 		// The plan and the baseline are right that the configuration differs, but not that this checkout changed it.
 		return by(model.ByGit, f.behind(found == history.BehindAndEdited))

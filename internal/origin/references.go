@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/tfsift/tfsift/internal/align"
-	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -150,7 +149,7 @@ func (c changedResources) trace(r *resource) {
 			} else {
 				f.traceUnknown(read)
 			}
-		case len(f.setting.Reads) > 0 && !f.changedOutside() && !f.node.Likeness.Proven(align.Planned) && f.memory != baseline.Unedited:
+		case len(f.setting.Reads) > 0 && !f.changedOutside() && !f.node.Likeness.Proven(align.Planned):
 			f.traceKnown(c.read(f.setting.Reads).known)
 		}
 	}

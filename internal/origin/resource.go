@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/tfsift/tfsift/internal/align"
+	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -12,6 +13,8 @@ import (
 type resource struct {
 	*Classifier
 	change *model.Change
+	// record is what the baseline has on the object.
+	record *baseline.Object
 	// events are the findings about the whole object, and attributes the rest, in the order of their names.
 	events, attributes []*finding
 	// findings is both, once the change is classified.

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/internal/safefile"
@@ -43,8 +42,7 @@ func EditRule(roots []*rootmodule.Root, rule, next model.Rule) error {
 	if err := editRules(r.Dir, &edits, func(file *rules.File) error { return file.Edit(next) }); err != nil {
 		return err
 	}
-	recording := Recording(r, rules.NewSet(next))
-	if err := editBaseline(r, &edits, func(b *baseline.Baseline) { b.Record(recording) }); err != nil {
+	if err := recordFor(next, r, r.Recording(), &edits); err != nil {
 		return errors.Join(err, safefile.Undo(edits))
 	}
 	return nil

@@ -53,7 +53,7 @@ func Prune(r *rootmodule.Root) (pruned Pruned, err error) {
 	if err != nil {
 		return pruned, err
 	}
-	return pruned, editBaseline(r, nil, func(b *baseline.Baseline) { pruned.Instances = b.Prune(r.Plan) })
+	return pruned, editBaseline(r, nil, func(b *baseline.Baseline) { pruned.Instances = b.Prune(r.Plan, r.Options().Now()) })
 }
 
 // sharesRules reports whether a directory below dir is a root module: it is initialised, or has files of ours.

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/internal/safefile"
@@ -77,7 +76,7 @@ func addRule(r *rootmodule.Root, rule model.Rule, notEdited bool, edits *[]model
 	alone := rules.NewSet(saved)
 	judged := slices.Clone(r.Diffs)
 	alone.Judge(judged, r.Options().Now())
-	recording := Recording(r, alone)
+	recording := r.Recording()
 	overrules := notEdited && picksOnly(saved.Selector, judged)
 	for i, d := range judged {
 		inQuestion := d.Ruling.Standing == model.Asks && d.Treatment() == model.Unproven
@@ -85,7 +84,7 @@ func addRule(r *rootmodule.Root, rule model.Rule, notEdited bool, edits *[]model
 			recording.Diffs[i].Answer = model.Ignore
 		}
 	}
-	return saved, editBaseline(r, edits, func(b *baseline.Baseline) { b.Record(recording) })
+	return saved, recordFor(saved, r, recording, edits)
 }
 
 // picksOnly reports whether a selector names a path, and its rule covers a single planned diff.

@@ -3,6 +3,7 @@ package report
 import (
 	"iter"
 	"strconv"
+	"time"
 
 	"github.com/tfsift/tfsift/model"
 )
@@ -16,6 +17,7 @@ func writeJSON(out *output, r Report) {
 		optional("filter", r.Filter.String()).
 		optional("base", r.Review.Base).
 		optional("to_confirm", r.Review.ToConfirm).
+		apply("last_apply", r.Review.LastApply).
 		key("warnings")
 	writeArray(out, r.entries(), append(appendStrings(line, r.Review.Warnings).key("diffs"), '['), "]}", jsonLine.diff)
 }
@@ -53,6 +55,9 @@ func (l jsonLine) diff(e entry) jsonLine {
 	if e.Certain {
 		l = l.text("proven_by", string(e.By))
 	}
+	if !e.Since.IsZero() {
+		l = l.text("since", e.Since.Format(time.RFC3339))
+	}
 	if e.Bookkeeping {
 		l = l.flag("bookkeeping", true)
 	}
@@ -66,6 +71,7 @@ func (l jsonLine) diff(e entry) jsonLine {
 		text("decision", e.decision.String()).
 		ruling(e).
 		edit(e.Cause).
+		apply("undoes", e.Undoes).
 		text("evidence", e.Evidence).
 		optional("hint", e.Hint).
 		optional("fix", e.Fix).
@@ -73,6 +79,15 @@ func (l jsonLine) diff(e entry) jsonLine {
 	if e.Source.Line > 0 {
 		l = strconv.AppendInt(l.key("line"), int64(e.Source.Line), 10)
 	}
+	return append(l, '}')
+}
+
+func (l jsonLine) apply(name string, a *model.Apply) jsonLine {
+	if a == nil {
+		return l
+	}
+	l = append(l.key(name), `{"time":`...).quoted(a.Time.Format(time.RFC3339))
+	l = l.optional("commit", a.Commit).optional("branch", model.Printable(a.Branch)).flag("dirty", a.Dirty).text("by", model.Printable(a.By))
 	return append(l, '}')
 }
 

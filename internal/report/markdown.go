@@ -30,6 +30,9 @@ func writeMarkdown(out *output, r Report) {
 	alarms := newSection("", w.alarms(), func(alarm string) string { return "- **Warning:** " + alarm })
 	warnings := newSection("", w.Warnings, func(warning string) string { return "- **Warning:** " + w.prose(warning) })
 	headline := "**" + w.headline() + "**\n"
+	if note := w.LastApplyNote(); note != "" {
+		headline += "\n" + w.prose(note) + "\n"
+	}
 	if note := w.UnconfirmedNote(w.summary); note != "" {
 		headline += "\n" + w.prose(note) + "\n"
 	}

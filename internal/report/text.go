@@ -18,6 +18,9 @@ func writeText(out *output, r Report) {
 	w := wording{newDigest(r), plain}
 	writeTextNotices(out, w)
 	out.lines(w.headline())
+	if note := w.LastApplyNote(); note != "" {
+		out.lines(w.prose(note))
+	}
 	if note := w.UnconfirmedNote(w.summary); note != "" {
 		out.lines(w.prose(note))
 	}

@@ -26,6 +26,8 @@ func Findings(review *model.Review, failOn []model.Origin) []*model.Diff {
 
 func fails(d *model.Diff, failOn []model.Origin) bool {
 	switch {
+	case d.DealtWith:
+		return false
 	case d.Bookkeeping:
 		// Whatever real change moved it is a finding of its own.
 		return false

@@ -31,6 +31,8 @@ type Recorded struct {
 	// Vouched has the diffs that are now recorded as no edits, Unproven those that could be, and Edits those with evidence of an edit.
 	// They include what ignore_changes masks.
 	Vouched, Unproven, Edits []*model.Diff
+	// Open has the outside changes that the plan leaves alone, and that nobody has dealt with.
+	Open []*model.Diff
 }
 
 // Record writes each root's baseline for everything that is in sync, and for what the operator vouches for.
@@ -52,7 +54,8 @@ func record(ctx context.Context, root *rootmodule.Root, opts RecordOptions) (res
 	if apply.IsExact(root) {
 		return result, errors.New("tfsift made this plan, so it does not show what the configuration asks for; record from a plain plan, or give none")
 	}
-	planned := persist.Recording(root, nil)
+	planned := root.Recording()
+	planned.After = baseline.Unseen
 	masked, err := audit.Recording(ctx, root, opts.NotEdited, opts.Progress)
 	if err != nil {
 		return result, err
@@ -75,7 +78,7 @@ func record(ctx context.Context, root *rootmodule.Root, opts RecordOptions) (res
 		_, err = store.UpdateFile(edit)
 		return result, err
 	}
-	b, err := root.LoadBaselineToStore()
+	b, err := store.Load()
 	if err != nil {
 		return result, err
 	}
@@ -89,6 +92,10 @@ func (r *Recorded) sort(d *baseline.Decided, opts RecordOptions) {
 	isVouchedFor := opts.NotEdited && opts.Select.Matches(d.Diff)
 	isNamed := isVouchedFor && opts.Select.Has(model.PathFacet) && !d.Behind()
 	switch treatment := d.Treatment(); {
+	case d.Open && isVouchedFor:
+		d.Answer, r.Vouched = model.Ignore, append(r.Vouched, d.Diff)
+	case d.Open && d.Ruling.Standing != model.Holds:
+		r.Open = append(r.Open, d.Diff)
 	case treatment == model.NotAnEdit || !hasLiveValueToKeep(d.Diff):
 	case treatment == model.AnEdit, treatment == model.Suspected && !isNamed:
 		r.Edits = append(r.Edits, d.Diff)

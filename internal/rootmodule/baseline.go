@@ -4,16 +4,20 @@ import (
 	"fmt"
 
 	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/origin"
+	"github.com/tfsift/tfsift/internal/tfconfig/eval"
+	"github.com/tfsift/tfsift/model"
 )
 
-// LoadBaselineToStore returns a copy of the root's baseline that may be changed and then stored in state.
-// Where the plan is known to show all that state has, it forgets the objects that are gone.
-func (r *Root) LoadBaselineToStore() (*baseline.Baseline, error) {
-	b, err := r.Store().Load()
-	if isWhole := !r.Partial() && !r.Plan.MayBeTargeted; err == nil && isWhole {
-		b.Prune(r.Plan)
+// Recording returns the root's review as the baseline learns from it, with nothing applied and nothing answered.
+func (r *Root) Recording() baseline.Recording {
+	diffs := make([]baseline.Decided, len(r.Diffs))
+	for i := range diffs {
+		diffs[i].Diff = &r.Diffs[i]
 	}
-	return b, err
+	showsAllOfState := !r.Partial() && !r.GivenArgs().On(engine.ModeFlags...) && !r.Plan.Errored
+	return baseline.Recording{Plan: r.Plan, Config: r.Config, Aligner: r.Classifier.Aligner, Diffs: diffs, Whole: showsAllOfState, Now: r.Options().Now()}
 }
 
 // Unplanned returns the root module with its engine and sources, and no plan.
@@ -28,4 +32,26 @@ func Unplanned(opts Options) (*Root, error) {
 	root := NewLoader(opts).newRoot(dir, "")
 	root.Sources = root.LoadSources(dir)
 	return &root, nil
+}
+
+// After returns the root as it is once an apply has left the given changes. It has no diffs yet.
+func (r *Root) After(changes []model.Change) *Root {
+	after, plan := *r, *r.Plan
+	plan.Changes = changes
+	after.Plan, after.Config, after.Diffs = &plan, eval.New(r.Sources, &plan), nil
+	return &after
+}
+
+// ReadBack classifies the changes of a root from [Root.After] by a baseline that expects them, for that baseline to learn from.
+func (r *Root) ReadBack(records *baseline.Baseline, outcome baseline.Outcome) baseline.Recording {
+	// It fails only on equivalences that the review has already accepted.
+	r.Classifier, _ = origin.New(origin.Input{
+		Root: r.Name, Plan: r.Plan, Config: r.Config, Schemas: r.Schemas, Equivalences: r.Rules.Equivalences, Baseline: records,
+	})
+	r.Diffs = r.Classifier.Diffs()
+	r.judge()
+	recording, readBack := r.Recording(), model.ByAddress(r.Plan.Changes)
+	recording.After, recording.Whole = outcome, false
+	recording.Only = func(address model.Address) bool { return readBack[address] != nil }
+	return recording
 }

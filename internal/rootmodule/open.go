@@ -42,6 +42,7 @@ func (l *Loader) Open(ctx context.Context, progress func(model.Progress)) ([]*Ro
 	nameRoots(roots)
 	for _, r := range roots {
 		r.past = r.newPast()
+		r.openCheckout()
 	}
 	l.opened, l.unplanned = true, l.opts.unplannedRoots(roots)
 	return roots, nil

@@ -8,10 +8,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"sync"
 
 	"github.com/tfsift/tfsift/internal/engine"
-	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/eval"
 	"github.com/tfsift/tfsift/internal/twin"
@@ -75,7 +73,8 @@ func (r *Root) ReadsTofuFiles() bool {
 func (l *Loader) readJSON(stream io.Reader, template Root) ([]*Root, error) {
 	// Only what is declared can be read by an expression.
 	declared := func(address model.Address) bool { return template.Sources.Declares(address.Block()) }
-	plans, err := planparse.Read(stream, planparse.Options{Objects: declared, Keep: l.keeper(&template)})
+	isTargeted := template.Saved != nil && len(template.Saved.Targets)+len(template.Saved.Excludes) > 0
+	plans, err := planparse.Read(stream, planparse.Options{Objects: declared, Targeted: isTargeted, Keep: l.keeper(&template)})
 	if err != nil {
 		return nil, err
 	}
@@ -100,15 +99,8 @@ func (l *Loader) keeper(r *Root) func(model.Address) bool {
 	if r.keep != nil {
 		return r.keep
 	}
-	// A saved plan may be applied, and then the baseline needs what rules cover. A wrong file is reported later.
-	ruleSet := sync.OnceValue(func() *rules.Set {
-		if set, err := rules.Load(r.RulesDir()); err == nil && r.SavedFile != "" {
-			return set
-		}
-		return rules.NewSet()
-	})
 	return func(address model.Address) bool {
-		return l.opts.KeepUnchanged || r.Sources.Ignoring(address.Block()) || len(ruleSet().Reaching(address)) > 0
+		return l.opts.KeepUnchanged || r.Sources.Ignoring(address.Block())
 	}
 }
 

@@ -42,8 +42,10 @@ type Root struct {
 	Classifier *origin.Classifier
 	Diffs      []model.Diff
 
-	loader *Loader
-	past   *past
+	loader           *Loader
+	past             *past
+	checkout         *history.Checkout
+	describeCheckout func() *baseline.Checkout
 	// keep, if set, picks the unchanged instances whose values are read.
 	keep func(model.Address) bool
 	// prevented is the failure of the plan that was asked for, where Plan was made without prevent_destroy.
@@ -96,6 +98,7 @@ func (r *Root) classify(past *history.History) error {
 	classifier, err := origin.New(origin.Input{
 		Root: r.Name, Plan: r.Plan, Config: r.Config, Schemas: schemas,
 		Equivalences: ruleSet.Equivalences, Baseline: records, History: past, Isolated: r.Isolation.plan(),
+		Checkout: r.checkout, ReadsChangedVariable: r.readsChangedVariable(records),
 	})
 	if err != nil {
 		return err
@@ -103,10 +106,15 @@ func (r *Root) classify(past *history.History) error {
 	diffs, question := classifier.Classify()
 	r.Isolation.Question.Store(question)
 	r.Schemas, r.Rules, r.Baseline, r.Classifier, r.Diffs = schemas, ruleSet, records, classifier, diffs
+	r.judge()
+	return nil
+}
+
+// judge gives the diffs their rulings.
+func (r *Root) judge() {
 	workspace := r.Workspace()
 	for i := range r.Diffs {
 		r.Diffs[i].Workspace = workspace
 	}
-	ruleSet.Judge(r.Diffs, r.Options().Now())
-	return nil
+	r.Rules.Judge(r.Diffs, r.Options().Now())
 }

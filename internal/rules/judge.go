@@ -63,7 +63,7 @@ func judge(rule *model.Rule, scope *scope, d *model.Diff, follows bool, now time
 		ruling.Standing, ruling.Why = model.Holds, "The plan does nothing about it."
 	case rule.Always && (!d.Event() || scope.namesEvents) && (follows || treatment != model.NotAnEdit):
 		ruling.Standing, ruling.Why = model.Holds, "The rule is marked always, so it keeps the live value even against an edit."
-	case follows && !d.MayHideEdit, d.Path.IsWhole() && treatment == model.AnEdit && !d.DeletedOutside():
+	case follows && !d.MayHideEdit, d.Path.IsWhole() && treatment == model.AnEdit && d.Origin == model.Edit:
 		// Nothing was changed outside here, so the rule has nothing to keep.
 		return model.Ruling{}
 	case treatment == model.NotAnEdit:

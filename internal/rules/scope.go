@@ -82,7 +82,7 @@ func (s *scope) coversKnockOn(d *model.Diff) bool {
 
 // mayHaveCovered reports whether the selector would match an edit or a conflict, were the configuration unchanged.
 func (s *scope) mayHaveCovered(d *model.Diff) bool {
-	if !d.Origin.IsEdit() && !d.MayBe(model.Drift) {
+	if !d.Origin.IsEdit() && !d.Or.Has(model.Drift) {
 		return false
 	}
 	unedited := *d

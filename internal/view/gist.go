@@ -12,8 +12,11 @@ type Gist struct{ From, To string }
 
 // Sides returns what a diff changes: the plan's part or, where it has none, what happened outside.
 func Sides(d *model.Diff) (from, to model.Value) {
-	if d.Planned {
+	switch {
+	case d.Planned:
 		return d.Live, d.Desired
+	case d.Saved == model.Added:
+		return model.Value{}, d.Live
 	}
 	return d.Previous, d.Live
 }
@@ -21,6 +24,9 @@ func Sides(d *model.Diff) (from, to model.Value) {
 // GistOf returns a diff's sides. Of a large value it has the parts that the other side and the path do not.
 func GistOf(d *model.Diff) Gist {
 	from, to := Sides(d)
+	if d.Saved != "" && !from.Unset() {
+		return Gist{"(not recorded)", gist(to, model.Value{}, d.Path.String())}
+	}
 	if from.Empty() && to.Empty() {
 		return Gist{nullIfUnset(from), nullIfUnset(to)}
 	}

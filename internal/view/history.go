@@ -24,12 +24,31 @@ func (x *Index) UnconfirmedNote(s Summary) string {
 	return strings.TrimSpace(phrase.Count(count, "edit") + are + " drift that an earlier apply saved into state. " + x.ToConfirm)
 }
 
-// BehindNote warns of the changes that a branch would undo because it is behind. It is empty if there are none.
+// BehindNote warns of the changes that a checkout would undo because it is behind, and says whose they are. It is empty if there are none.
 func (x *Index) BehindNote(s Summary) string {
 	if s.Behind == 0 {
 		return ""
 	}
-	return "This branch is behind " + x.baseName() + ": an apply would undo " + phrase.Count(s.Behind, "change") + " made there. Merge or rebase first."
+	changes := phrase.Count(s.Behind, "change")
+	var applies []string
+	for i := range x.Diffs {
+		if undone := x.Diffs[i].Undoes; undone != nil && !slices.Contains(applies, undone.String()) {
+			applies = append(applies, undone.String())
+		}
+	}
+	if len(applies) == 0 {
+		return "This branch is behind " + x.baseName() + ": an apply would undo " + changes + " made there. Merge or rebase first."
+	}
+	const maxApplies = 2
+	return "This checkout is behind: it would undo " + changes + " applied " + phrase.Names(maxApplies, applies) + ". Merge or rebase first."
+}
+
+// LastApplyNote says where the last apply came from. It is empty where the baseline does not know.
+func (x *Index) LastApplyNote() string {
+	if x.LastApply == nil {
+		return ""
+	}
+	return "Last applied " + x.LastApply.String() + "."
 }
 
 func (x *Index) baseName() string { return cmp.Or(model.Printable(x.Base), "its base") }

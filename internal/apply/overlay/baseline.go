@@ -20,6 +20,11 @@ func Baseline(s *tfconfig.Sources, baseline string) model.FileEdit {
 	return model.FileEdit{File: filepath.Join(s.Root().EngineDir(), baselineFile), After: text}
 }
 
+// NewFile returns an ordinary file of the root module, for the declaration that an override needs.
+func NewFile(s *tfconfig.Sources, text string) model.FileEdit {
+	return model.FileEdit{File: filepath.Join(s.Root().EngineDir(), "~tfsift_baseline.tf"), After: []byte(text)}
+}
+
 // In reports whether the sources of a saved plan have an overlay's overrides.
 func In(s *tfconfig.Sources) bool {
 	for _, m := range s.Modules {

@@ -1,0 +1,111 @@
+package baseline
+
+import (
+	"encoding/json"
+	"maps"
+	"time"
+
+	"github.com/tfsift/tfsift/internal/credential"
+	"github.com/tfsift/tfsift/model"
+)
+
+// applyKey names an apply in the records. It is a hash, so that the files of two branches can be merged.
+type applyKey string
+
+// rememberDestroys is how long the baseline keeps who destroyed an object.
+const rememberDestroys = 90 * 24 * time.Hour
+
+// LastApply returns the last apply that tfsift recorded, or nil. The baseline may be nil.
+func (b *Baseline) LastApply() *model.Apply {
+	if b == nil {
+		return nil
+	}
+	return b.apply(b.Last)
+}
+
+// AppliedBy returns the apply that last changed the object or took it over, or nil.
+func (o *Object) AppliedBy() *model.Apply {
+	if len(o.snapshots) == 0 {
+		return nil
+	}
+	return o.baseline.apply(o.by())
+}
+
+// by prefers the result of a plan, unless state shows that it never came about.
+func (o *Object) by() (key applyKey) {
+	for i, s := range o.snapshots {
+		if i == 0 || o.cameTrue(s) {
+			key = s.by
+		}
+	}
+	return key
+}
+
+// cameTrue reports whether state has each edit that a snapshot has yet to see verified.
+func (o *Object) cameTrue(s *snapshot) bool {
+	for _, attribute := range o.change.Previous.Entries() {
+		e := s.leaves[attributePlace(attribute.Key)]
+		if first := o.snapshots[0].leaves[attributePlace(attribute.Key)]; e.stored != unsettled && first.fits(attribute.Value) && !e.fits(attribute.Value) {
+			return false
+		}
+	}
+	return true
+}
+
+func (b *Baseline) apply(key applyKey) *model.Apply {
+	if found, exists := b.Applies[key]; exists {
+		return &found
+	}
+	return nil
+}
+
+func (b *Baseline) addApply(apply model.Apply) applyKey {
+	text, _ := json.Marshal(apply) // strings and times always marshal
+	key := applyKey(textPrint(string(text)))
+	if b.Applies == nil {
+		b.Applies = map[applyKey]model.Apply{}
+	}
+	b.Applies[key] = apply
+	return key
+}
+
+// noteLatestApply finds the apply of a saved plan that the file expected, and that state has turned out to have.
+func (b *Baseline) noteLatestApply() {
+	b.dropUnusedApplies()
+	for key, apply := range b.Applies {
+		if apply.Time.After(b.Applies[b.Last].Time) {
+			b.Last = key
+		}
+	}
+}
+
+// dropUnusedApplies keeps the last apply, and those that a record names.
+func (c *contents) dropUnusedApplies() {
+	used := map[applyKey]bool{c.Last: true}
+	for _, text := range c.Objects {
+		for _, s := range text.heads() {
+			used[s.by] = true
+		}
+	}
+	maps.DeleteFunc(c.Applies, func(key applyKey, _ model.Apply) bool { return !used[key] })
+}
+
+// ChangedVariables returns the names of the given variables that the last apply is not known to have had too.
+func (b *Baseline) ChangedVariables(given map[string]model.Value) (names []string) {
+	for name, value := range given {
+		if !b.Variables[attributePlace(name)].is(value) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func variablePrints(given map[string]model.Value) map[place]fingerprint {
+	prints := map[place]fingerprint{}
+	for name, value := range given {
+		if marked := credential.Mark(name, value); !marked.HoldsSecret() && !marked.HoldsCredential() && !credential.Named(name) {
+			prints[attributePlace(name)] = quickPrint(value)
+		}
+	}
+	return prints
+}

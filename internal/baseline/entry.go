@@ -1,0 +1,86 @@
+package baseline
+
+import "github.com/tfsift/tfsift/model"
+
+// entry is the record of one attribute, or of a place in one.
+type entry struct {
+	asked, stored fingerprint
+	// rewritten is what the provider made of the asked value when it was applied.
+	rewritten fingerprint
+	// branch is set where the places below it are in step, unless they have entries of their own.
+	branch bool
+	// unverified is set while nobody knows whether the edit to the asked value reached the object.
+	unverified bool
+	// prior is what was asked for before that edit.
+	prior fingerprint
+	// was is the live value before that edit, or before an outside change that the plan leaves alone.
+	was fingerprint
+	// since is the Unix time at which an outside change was first seen.
+	since int64
+	// vouched is the live value of an outside change that the operator has dealt with, while state lacks it.
+	vouched fingerprint
+}
+
+// inStepWith returns the entry of a place at which state has what was asked for.
+func inStepWith(value fingerprint) entry { return entry{asked: value, stored: value} }
+
+// isPlain reports whether the entry says no more than that the place is in step.
+func (e entry) isPlain() bool {
+	e.branch = false
+	return e == inStepWith(e.stored) && e.stored != unsettled
+}
+
+// inStep reports whether state held what was asked for, or the provider's normalization of it.
+func (e entry) inStep() bool {
+	bothBlank := e.stored.blank() && e.asked.blank()
+	return e.asked != unsettled && (e.stored == e.asked || e.stored == e.rewritten || bothBlank)
+}
+
+// fits reports whether the entry describes a state that has the given value.
+func (e entry) fits(stored model.Value) bool {
+	bothBlank := e.stored.blank() && stored.Empty()
+	return e.stored == anyValue || e.stored.is(stored) || e.rewritten.is(stored) || bothBlank
+}
+
+// compare returns what the entry says about a diff at its place.
+func (e entry) compare(d *model.Diff) Memory {
+	switch fits, unedited := e.fits(d.Previous), stillAsks(e.asked, d); {
+	case !fits && unedited:
+		return StaleUnedited
+	case !fits:
+		return Stale
+	case unedited && e.rewritten.is(d.Live):
+		return Rewritten
+	case e.unverified && (unedited || e.asked == unsettled), e.unverified && stillAsks(e.prior, d) && !e.asked.is(d.Live):
+		return MaybeFailed
+	case e.asked == unsettled:
+		return Unrecorded
+	case unedited:
+		return Unedited
+	case e.inStep(), e.asked.is(d.Live):
+		return Edited
+	}
+	return EditedAgain
+}
+
+// stillAsks reports whether the diff's desired value is the asked one.
+func stillAsks(asked fingerprint, d *model.Diff) bool {
+	if !d.Desired.Unset() || inDocument(d.Path) {
+		return asked.isAsked(d.Live, d.Desired)
+	}
+	return asked == absent || asked == null || asked.zero() && plansNullAgain(d)
+}
+
+func inDocument(path model.Path) bool {
+	steps := path.Steps()
+	return len(steps) > 0 && steps[len(steps)-1].InDocument
+}
+
+// plansNullAgain reports whether the desired null may be that of an argument that was never written.
+// Providers plan their zero value for one until it drifts, or the object or block is planned anew.
+func plansNullAgain(d *model.Diff) bool {
+	newObject := d.Action == model.Replace && !d.ForcesReplacement
+	newBlock := len(d.Path.Steps()) > 1 && d.Live.Empty()
+	drifted := !quickPrint(d.Live).zero()
+	return d.Desired.Kind() == model.Null && (newObject || newBlock || drifted)
+}

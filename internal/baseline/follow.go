@@ -1,0 +1,108 @@
+package baseline
+
+import (
+	"slices"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// stateIndex has the managed objects that a plan found, by their address in state.
+type stateIndex struct {
+	plan      *model.Plan
+	changes   map[string]*model.Change
+	addresses []model.Address
+}
+
+func indexState(plan *model.Plan) stateIndex {
+	x := stateIndex{plan: plan, changes: map[string]*model.Change{}}
+	for i := range plan.Changes {
+		if c := &plan.Changes[i]; c.Address.Mode() == model.Managed && c.Deposed == "" && !c.Previous.Unset() && !c.Importing {
+			x.changes[addressInState(c)] = c
+			if c.MovedFrom.IsZero() {
+				x.addresses = append(x.addresses, c.Address)
+			} else {
+				x.addresses = append(x.addresses, c.MovedFrom)
+			}
+		}
+	}
+	for _, address := range plan.Unchanged {
+		if address.Mode() == model.Managed {
+			x.addresses = append(x.addresses, address)
+		}
+	}
+	return x
+}
+
+// change has no values where the plan lacks them.
+func (x stateIndex) change(address string) model.Change {
+	if c := x.changes[address]; c != nil {
+		return *c
+	}
+	parsed, _ := model.ParseAddress(address) // the zero address has no object
+	change, _ := x.plan.UnchangedObject(parsed)
+	return change
+}
+
+// followObjects moves each record to the address at which state now has an object of its type and id, as after `state mv`.
+// It notes whether every object then has a record.
+func (b *Baseline) followObjects(plan *model.Plan) {
+	if len(b.Objects) == 0 {
+		b.upToDate = b.Whole && len(indexState(plan).addresses) == 0
+		return
+	}
+	state := indexState(plan)
+	var unrecorded []model.Address
+	inUse := map[string]bool{}
+	for _, address := range state.addresses {
+		text, change := b.Objects[address.String()], state.changes[address.String()]
+		isOwn := func(s *snapshot) bool { return change == nil || s.id == packed || s.describes(change.Previous) }
+		if inUse[address.String()] = slices.ContainsFunc(text.heads(), isOwn); !inUse[address.String()] {
+			unrecorded = append(unrecorded, address)
+		}
+	}
+	moved := records{}
+	if len(unrecorded) > 0 {
+		spare := b.spareRecords(inUse)
+		for _, address := range unrecorded {
+			if from, found := onlyRecordOf(spare[address.Type()], state.change(address.String()).Previous); found {
+				moved[address.String()] = encode(b.snapshots(from)...)
+			}
+		}
+	}
+	for address, text := range moved {
+		b.Objects[address] = text
+	}
+	b.upToDate = b.Whole && len(moved) == len(unrecorded)
+}
+
+// spareRecord is one that describes no object at its own address.
+type spareRecord struct {
+	address string
+	id      fingerprint
+}
+
+func (b *Baseline) spareRecords(inUse map[string]bool) map[string][]spareRecord {
+	byType := map[string][]spareRecord{}
+	for text, record := range b.Objects {
+		if inUse[text] {
+			continue
+		}
+		if address, err := model.ParseAddress(text); err == nil && record != "" {
+			byType[address.Type()] = append(byType[address.Type()], spareRecord{text, record.heads()[0].id})
+		}
+	}
+	return byType
+}
+
+func onlyRecordOf(spare []spareRecord, object model.Value) (address string, found bool) {
+	id := object.Get("id")
+	if id.Empty() {
+		return "", false
+	}
+	quick := quickPrint(id)
+	fitting := slices.DeleteFunc(slices.Clone(spare), func(s spareRecord) bool { return s.id != quick && (!s.id.slow() || !s.id.is(id)) })
+	if len(fitting) != 1 {
+		return "", false
+	}
+	return fitting[0].address, true
+}

@@ -1,0 +1,81 @@
+package baseline
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// An apply saves an outside change that its plan leaves alone, such as a port that was opened
+// by hand, and no later plan shows it. The baseline keeps it open until someone deals with it.
+
+// OpenChange is such a change. Its old value is not known.
+type OpenChange struct {
+	// Leaf is the place that was changed. For something that was removed, it is the place that held it.
+	model.Leaf
+	Direction model.Direction
+	Since     time.Time
+
+	at place
+	entry
+}
+
+func (e entry) isOpen() bool { return e.since != 0 && e.was != unsettled }
+
+// HasOpenChanges reports whether the record of an instance has any. It is quick.
+func (b *Baseline) HasOpenChanges(address model.Address) bool {
+	return b != nil && b.Objects[address.String()].hasOpenChange()
+}
+
+// OpenChanges returns those that have not been reverted.
+func (o *Object) OpenChanges() (open []OpenChange) {
+	if len(o.snapshots) == 0 || o.change.Live.Unset() || !o.baseline.Objects[addressInState(o.change)].hasOpenChange() {
+		return nil
+	}
+	s := o.snapshots[len(o.snapshots)-1]
+	for _, attribute := range o.change.Live.Entries() {
+		entries := o.survey(s, model.AttributePath(attribute.Key)).entries
+		for _, at := range slices.Sorted(maps.Keys(entries)) {
+			if change, isOpen := o.openChange(at, entries[at]); isOpen {
+				open = append(open, change)
+			}
+		}
+	}
+	return open
+}
+
+func (o *Object) openChange(at place, e entry) (change OpenChange, isOpen bool) {
+	if !e.isOpen() {
+		return change, false
+	}
+	change = OpenChange{Since: time.Unix(e.since, 0).UTC(), at: at, entry: e}
+	leaf, exists := o.allLeaves()[at]
+	if exists {
+		if change.Leaf, change.Direction = leaf, model.Changed; e.was.blank() {
+			change.Direction = model.Added
+		}
+		return change, !e.isRevertedBy(leaf.Live)
+	}
+	_, change.Leaf = o.around(at)
+	change.Direction = model.Removed
+	isBack := entry{stored: e.was}.isSomewhereIn(change.Live)
+	return change, e.stored == absent && !change.Path.IsWhole() && !isBack
+}
+
+func (e entry) isRevertedBy(live model.Value) bool { return entry{stored: e.was}.fits(live) }
+
+// Since returns when an earlier run first saw the outside change that a diff is about, or the zero time.
+func (o *Object) Since(d *model.Diff) time.Time {
+	if since := o.recall(d).since; since != 0 {
+		return time.Unix(since, 0).UTC()
+	}
+	return time.Time{}
+}
+
+// DealtWith reports whether a new outside change only reverts an open one, or is one that the operator has vouched for.
+func (o *Object) DealtWith(d *model.Diff) bool {
+	known := o.recall(d)
+	return known.vouched.is(d.Live) || known.isOpen() && known.isRevertedBy(d.Live)
+}

@@ -1,0 +1,103 @@
+package baseline_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+const ownRule, openedRule = "{'name': 'https', 'port': 443}", "{'name': 'ssh', 'port': 22}"
+
+// group is an object whose rules the configuration leaves to the provider.
+func group(release int, rules ...string) string {
+	return fmt.Sprintf("'release': %d, 'rule': [%s]", release, strings.Join(rules, ", "))
+}
+
+// release applies an edit of the release number, which saves the live rules into state.
+func (b *bench) release(number int, stored, live []string) {
+	after := group(number, live...)
+	b.apply(b.change(group(number-1, stored...), group(number-1, live...), after), model.Undecided, b.change(after, after, after), nil)
+}
+
+// alarms returns the outside changes that would fail a check, with the day on which each was first seen.
+func (b *bench) alarms(number int, stored, live []string) string {
+	var found []string
+	for _, d := range b.review(b.change(group(number, stored...), group(number, live...), group(number, live...))).Diffs {
+		if d.Origin == model.Drift && !d.DealtWith && d.Ruling.Standing != model.Holds {
+			found = append(found, strings.TrimSuffix(fmt.Sprint(d.Path, " ", d.Outside(), " ", d.Since.Format("01-02")), " 01-01"))
+		}
+	}
+	return strings.Join(found, "; ")
+}
+
+func TestAnOutsideChangeStaysOpenUntilItIsDealtWith(t *testing.T) {
+	closed, opened := []string{ownRule}, []string{ownRule, openedRule}
+	for _, test := range []struct {
+		reason        string
+		before, after []string
+		want          string
+	}{
+		{"added", closed, opened, `rule["ssh"] added 01-31`},
+		{"removed", opened, closed, `rule removed 01-31`},
+		{"changed", closed, []string{"{'name': 'https', 'port': 80}"}, `rule["https"].port changed 01-31`},
+	} {
+		t.Run(test.reason, func(t *testing.T) {
+			onBothStores(t, func(t *testing.T, inState bool) {
+				b := newBench(t)
+				b.inState = inState
+				b.record(group(1, test.before...), group(1, test.before...), group(1, test.before...))
+				b.release(2, test.before, test.after)
+				b.now = b.now.Add(72 * time.Hour)
+				b.release(3, test.after, test.after)
+				if got := b.alarms(3, test.after, test.after); got != test.want {
+					t.Errorf("two releases later the alarms are %q, want %q", got, test.want)
+				}
+				if got := b.alarms(3, test.after, test.before); got != "" {
+					t.Errorf("once it is reverted, the alarms are %q", got)
+				}
+				b.release(4, test.after, test.before)
+				if got := b.alarms(4, test.before, test.before); got != "" {
+					t.Errorf("a release after the revert, the alarms are %q", got)
+				}
+			})
+		})
+	}
+}
+
+func TestVouchingEndsAnAlarmAndNoLaterOne(t *testing.T) {
+	closed, opened := []string{ownRule}, []string{ownRule, openedRule}
+	for _, stored := range [][]string{closed, opened} {
+		b := newBench(t)
+		b.record(group(1, closed...), group(1, closed...), group(1, closed...))
+		b.release(2, closed, stored)
+		recording := b.review(b.change(group(2, stored...), group(2, opened...), group(2, opened...)))
+		recording.Diffs[0].Answer = model.Ignore
+		b.recordAsIs(recording)
+		if got := b.alarms(2, stored, opened); got != "" {
+			t.Errorf("after vouching the alarms are %q", got)
+		}
+		b.release(3, stored, opened)
+		const want = `rule["rdp"] added`
+		if got := b.alarms(3, opened, append(opened, "{'name': 'rdp', 'port': 3389}")); got != want {
+			t.Errorf("the alarms are %q, want %q", got, want)
+		}
+	}
+}
+
+func TestAnAlarmReturnsWhenItsRuleEnds(t *testing.T) {
+	closed, opened := []string{ownRule}, []string{ownRule, openedRule}
+	b := newBench(t, "path:rule outside:added")
+	b.rules.Rules[0].Expires = time.Now().AddDate(1, 0, 0)
+	b.record(group(1, closed...), group(1, closed...), group(1, closed...))
+	b.release(2, closed, opened)
+	if got := b.alarms(2, opened, opened); got != "" {
+		t.Errorf("under the rule the alarms are %q", got)
+	}
+	b.rules.Rules[0].Expires = time.Now().AddDate(-1, 0, 0)
+	if got, want := b.alarms(2, opened, opened), `rule["ssh"] added 01-31`; got != want {
+		t.Errorf("after its last day the alarms are %q, want %q", got, want)
+	}
+}

@@ -1,0 +1,129 @@
+package baseline
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/internal/align"
+	"github.com/tfsift/tfsift/model"
+)
+
+// recorder makes the new snapshots of one instance. Its Object has the old ones.
+type recorder struct {
+	*Object
+	*Recording
+	salt string
+	// this is the apply that is being recorded, if any.
+	this    applyKey
+	diffs   []Decided
+	secrets secretTexts
+}
+
+// asReviewed returns the snapshots of the object as state has it.
+func (r *recorder) asReviewed() []*snapshot {
+	switch {
+	case r.change.Previous.Unset():
+		return r.missingObject()
+	case r.change.Live.Unset():
+		return r.deletedObject()
+	}
+	return []*snapshot{r.object(r.change.Previous, align.Previous)}
+}
+
+// refreshed returns them as they are once an apply has saved what its refresh found.
+func (r *recorder) refreshed() []*snapshot {
+	if r.change.Live.Unset() {
+		return r.missingObject()
+	}
+	return []*snapshot{r.object(r.change.Live, align.Live)}
+}
+
+// outcomes returns the snapshots of an instance in the order in which an apply passes them.
+// An apply refreshes at least what it changes. With targets, it may leave the rest of state as it was reviewed.
+func (r *recorder) outcomes(started bool) (all []placed) {
+	moves := r.applies(func(d Decided) bool { return d.Action == model.Move })
+	changes := r.applies(func(d Decided) bool { return d.Action != model.Move && d.Action != model.Import })
+	from, to := addressInState(r.change), addressInState(r.change)
+	if moves {
+		to = r.change.Address.String()
+	}
+	isRefreshed := started && (moves || changes)
+	if !isRefreshed {
+		all = placeAt(from, r.asReviewed()...)
+	}
+	if isRefreshed || moves || !r.change.Previous.Equal(r.change.Live) {
+		all = append(all, placeAt(to, r.refreshed()...)...)
+	}
+	if changes {
+		all = append(all, placeAt(to, r.result()...)...)
+	}
+	return all
+}
+
+func (r *recorder) applies(matches func(Decided) bool) bool {
+	return slices.ContainsFunc(r.diffs, func(d Decided) bool { return d.Planned && d.Applied && matches(d) })
+}
+
+// result returns the snapshot of what the plan leaves if it succeeds.
+func (r *recorder) result() []*snapshot {
+	if r.change.Action == model.Delete || r.change.Action == model.Forget {
+		return []*snapshot{{id: absent, missing: true, planned: true, by: r.this}}
+	}
+	ignored := map[model.DiffID]bool{}
+	for _, d := range r.diffs {
+		ignored[d.ID] = !d.Applied
+	}
+	merged, err := r.aligner.Merge(r.change, func(id model.DiffID) bool { return ignored[id] })
+	if err != nil {
+		return nil // no plan passes the check with values that cannot be combined
+	}
+	s := r.object(withSortedSets(merged, r.aligner.Shape(r.change)), align.Desired)
+	s.planned, s.renewed = true, r.renews()
+	if !r.keepsNewerWork() {
+		s.by = r.this
+	}
+	return []*snapshot{s}
+}
+
+// withSortedSets puts the sets of strings in a merged value into the order in which state has them.
+func withSortedSets(v model.Value, shape *model.Shape) model.Value {
+	if shape == nil || v.Len() == 0 || v.Sensitive() {
+		return v
+	}
+	if v.Kind() == model.Map {
+		entries := slices.Clone(v.Entries())
+		for i, e := range entries {
+			entries[i].Value = withSortedSets(e.Value, shape.Member(model.Step{Kind: model.FieldStep, Name: e.Key}))
+		}
+		return model.MapValue(entries...)
+	}
+	items := slices.Clone(v.Items())
+	for i, item := range items {
+		items[i] = withSortedSets(item, shape.Element)
+	}
+	if shape.Is(model.SetForm) && items[0].Kind() == model.String {
+		slices.SortStableFunc(items, func(a, b model.Value) int { return strings.Compare(a.Reveal(), b.Reveal()) })
+	}
+	return model.ListValue(items...)
+}
+
+func (r *recorder) renews() bool {
+	return r.applies(func(d Decided) bool { return d.Replaces() || d.Action == model.Create })
+}
+
+func (r *recorder) keepsNewerWork() bool {
+	return slices.ContainsFunc(r.diffs, func(d Decided) bool { return d.Behind() && !d.Applied })
+}
+
+// owner returns the apply that an unchanged object is put down to. A checkout that finds it in
+// step takes it over, unless it contains that apply anyway. So a squash raises no question later.
+func (r *recorder) owner() applyKey {
+	waits := slices.ContainsFunc(r.diffs, func(d Decided) bool { return d.Planned && !d.KnockOn() && !d.isNoEdit() })
+	if r.Checkout == nil || r.Checkout.Dirty || waits || r.change.DriftOnly {
+		return r.by()
+	}
+	if earlier := r.AppliedBy(); earlier != nil && r.Checkout.Contains(earlier) {
+		return r.by()
+	}
+	return r.this
+}

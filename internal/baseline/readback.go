@@ -1,0 +1,86 @@
+package baseline
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// Outcome is what is known of the apply that a plan follows.
+type Outcome uint8
+
+// The outcomes.
+const (
+	// NotReadBack is for a plan that may come any time after it.
+	NotReadBack Outcome = iota
+	// Unseen is for the plan of `tfsift record`, which a pipeline runs after the engine has applied a saved plan.
+	Unseen
+	Succeeded
+	Failed
+)
+
+// isWitnessed reports whether tfsift ran the apply just now, so that it saw every change of state.
+func (o Outcome) isWitnessed() bool { return o == Succeeded || o == Failed }
+
+// tainted is the engines' reason for replacing an object whose create failed half way.
+const tainted model.Reason = "replace_because_tainted"
+
+// Succeed notes that the expected plan was applied in full. Only its results are left of the objects that it changed.
+func (b *Baseline) Succeed(changed []model.Address) {
+	for _, address := range changed {
+		all := b.snapshots(address.String())
+		if last := len(all) - 1; last >= 0 && all[last].planned {
+			all[last].planned = !all[last].missing
+			b.Objects[address.String()] = encode(all[last])
+		}
+	}
+}
+
+// readBack returns the entry of a diff that is what became of the last apply, if it is.
+func (r *recorder) readBack(d Decided, old answer) (e entry, isResult bool) {
+	at := slices.IndexFunc(r.snapshots, func(s *snapshot) bool { return s.planned })
+	wasNeverReached := slices.ContainsFunc(r.snapshots, func(s *snapshot) bool { return !s.planned && r.survey(s, d.Path).stateKept })
+	if r.After == NotReadBack || at < 0 || wasNeverReached || d.Desired.HoldsUnknown() || d.Answer != model.Undecided || r.change.Reason == tainted {
+		return e, false
+	}
+	result := r.snapshots[at]
+	planned, _ := r.entryIn(result, d.Diff)
+	wasApplied := planned.unverified || result.renewed && (planned.inStep() || planned.stored == unsettled)
+	wasUnknown := wasApplied && planned.asked == unsettled && planned.stored == unsettled && r.After.isWitnessed()
+	if !stillAsks(planned.asked, d.Diff) && !wasUnknown || planned.stored == mixed || old.memory == Rewritten {
+		return e, false
+	}
+	e.asked = quickPrint(d.Desired)
+	isAddedByPlatform := d.Desired.Empty() && !inDocument(d.Path) && !planned.was.is(d.Live)
+	switch {
+	case !wasApplied, isAddedByPlatform && r.After == Succeeded:
+		return e, r.After.isWitnessed()
+	case r.tookEffect(d, planned, result.renewed) && !isAddedByPlatform:
+		e.rewritten = quickPrint(d.Live)
+	case r.After == Failed && planned.prior == unsettled && !result.renewed && d.Previous.Equal(d.Live):
+		return e, false // it was not proven to be an edit, and a failure proves nothing
+	case r.After.isWitnessed() && (planned.was.is(d.Live) || d.Live.Empty()):
+		e.asked = cmp.Or(planned.prior, quickPrint(d.Live)) // the edit is still to be made, even if state has it
+		if r.After == Succeeded && !result.renewed {
+			e.rewritten = quickPrint(d.Live) // should a new object read like this too, the provider rewrites the value
+		}
+	default:
+		return e, false
+	}
+	return e, true
+}
+
+// tookEffect reports whether the object took what was applied, although it does not read back as that.
+func (r *recorder) tookEffect(d Decided, planned entry, renewed bool) bool {
+	switch {
+	case planned.was.is(d.Live):
+		return false
+	case renewed && r.After != Failed:
+		return true // it was made from the value, so even one that it lacks was dropped by the server
+	case d.Live.Empty() || planned.was == unsettled:
+		return false
+	}
+	// A provider that has read an object after its update stores what it found.
+	return r.After == Succeeded || d.Previous.Equal(d.Live)
+}

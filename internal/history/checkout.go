@@ -1,0 +1,177 @@
+package history
+
+import (
+	"cmp"
+	"os"
+	"os/user"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tfsift/tfsift/internal/history/git"
+	"github.com/tfsift/tfsift/model"
+)
+
+// Checkout compares the files at hand with the commits that the baseline names. It starts
+// git only when it is asked something, and is safe for concurrent use. A nil Checkout is in no repository.
+type Checkout struct {
+	open   func() (*git.Repository, git.Hash)
+	branch func() string
+	by     func() string
+	dirty  func() bool
+
+	mu       sync.Mutex
+	ancestry map[[2]git.Hash]bool
+	times    map[git.Hash]time.Time
+}
+
+// These name the branch and the person in GitHub Actions, GitLab CI and Atlantis, whose checkouts do not.
+var (
+	branchVariables = []string{"GITHUB_HEAD_REF", "CI_MERGE_REQUEST_SOURCE_BRANCH_NAME", "CI_COMMIT_BRANCH", "HEAD_BRANCH_NAME"}
+	userVariables   = []string{"GITHUB_ACTOR", "GITLAB_USER_LOGIN", "USER_NAME"}
+)
+
+// NewCheckout returns the checkout that holds a root module. The other directories are those of its local modules.
+func NewCheckout(dir string, modules ...string) *Checkout {
+	c := &Checkout{ancestry: map[[2]git.Hash]bool{}, times: map[git.Hash]time.Time{}}
+	c.open = sync.OnceValues(func() (*git.Repository, git.Hash) {
+		repo, err := git.Open(dir)
+		if err != nil {
+			return nil, ""
+		}
+		head, _ := repo.Resolve("HEAD") // empty before the first commit
+		return repo, head
+	})
+	c.branch = sync.OnceValue(func() string { return cmp.Or(firstSet(branchVariables), c.repo().Branch()) })
+	c.by = sync.OnceValue(func() string {
+		if name := firstSet(userVariables); name != "" || c.repo() == nil {
+			return cmp.Or(name, login())
+		}
+		return cmp.Or(c.repo().User(), login())
+	})
+	c.dirty = sync.OnceValue(func() bool { return isDirty(c.repo(), append(modules, dir)) })
+	return c
+}
+
+func firstSet(variables []string) (value string) {
+	for _, name := range variables {
+		value = cmp.Or(value, os.Getenv(name))
+	}
+	return value
+}
+
+func login() string {
+	if current, err := user.Current(); err == nil {
+		return current.Username
+	}
+	return ""
+}
+
+func (c *Checkout) repo() *git.Repository {
+	repo, _ := c.open()
+	return repo
+}
+
+// head is empty where there is no commit to speak of.
+func (c *Checkout) head() git.Hash {
+	if c == nil {
+		return ""
+	}
+	_, head := c.open()
+	return head
+}
+
+// isDirty passes over the files that the engine and tfsift write, and untracked ones that are no configuration.
+func isDirty(repo *git.Repository, dirs []string) bool {
+	var paths []string
+	for _, dir := range dirs {
+		absolute, _ := filepath.Abs(dir) // without a working directory, git was not found either
+		resolved, _ := filepath.EvalSymlinks(absolute)
+		if inside, err := filepath.Rel(repo.Checkout().Top, resolved); err == nil && filepath.IsLocal(inside) {
+			paths = append(paths, filepath.ToSlash(inside))
+		}
+	}
+	isEdit := func(file string) bool {
+		name := path.Base(file)
+		isGenerated := strings.Contains("/"+file, "/.terra") || strings.Contains(name, ".tfstate")
+		return !isGenerated && !strings.HasPrefix(strings.TrimPrefix(name, "."), "tfsift.")
+	}
+	changed, untracked := repo.Uncommitted(paths...)
+	return slices.ContainsFunc(changed, isEdit) || slices.ContainsFunc(untracked, func(file string) bool { return isSourceFile(path.Base(file)) && isEdit(file) })
+}
+
+// Apply describes one that is made from this checkout.
+func (c *Checkout) Apply(now time.Time) model.Apply {
+	apply := model.Apply{By: cmp.Or(firstSet(userVariables), login()), Time: now.UTC().Truncate(time.Second)}
+	if head := c.head(); head != "" {
+		apply.Commit, apply.CommitTime = string(head), c.timeOf(head)
+		apply.By, apply.Branch, apply.Dirty = c.by(), c.branch(), c.dirty()
+	}
+	return apply
+}
+
+// Contains reports whether the checkout has the work of an earlier apply. A shallow clone goes by the branch.
+func (c *Checkout) Contains(earlier *model.Apply) bool {
+	switch {
+	case c.head() == "":
+		return true
+	case earlier.Dirty || earlier.Commit == "":
+		return false
+	case c.repo().Checkout().Shallow && earlier.Branch == c.branch():
+		return true
+	}
+	return c.isAncestor(git.Hash(earlier.Commit), c.head())
+}
+
+// IsBehind reports whether the checkout may lack the work of the apply that last changed an object.
+// A shallow clone cannot know. It is behind if it is older than the last apply's commit, or would destroy what another branch applied.
+func (c *Checkout) IsBehind(changed, last *model.Apply, destroys bool) bool {
+	switch {
+	case changed.Commit == "" || c.head() == "":
+		return false
+	case changed.Dirty && changed.By != c.by() && !c.dirty():
+		return true // someone else's work that is in no commit
+	case c.isAncestor(git.Hash(changed.Commit), c.head()):
+		return false
+	case !c.repo().Checkout().Shallow:
+		return true
+	}
+	isOlder := last != nil && c.timeOf(c.head()).Before(last.CommitTime)
+	return isOlder || destroys && changed.Branch != "" && changed.Branch != c.branch()
+}
+
+// MayHaveApplied reports whether an apply may have had a commit of this checkout. If the clone lacks the apply's own commit, their times decide.
+func (c *Checkout) MayHaveApplied(apply *model.Apply, commit string) bool {
+	switch {
+	case apply == nil || apply.Commit == "" || commit == "" || c.head() == "":
+		return false
+	case c.timeOf(git.Hash(apply.Commit)).IsZero():
+		return !c.timeOf(git.Hash(commit)).After(apply.CommitTime)
+	}
+	return c.isAncestor(git.Hash(commit), git.Hash(apply.Commit))
+}
+
+func (c *Checkout) isAncestor(commit, of git.Hash) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	is, known := c.ancestry[[2]git.Hash{commit, of}]
+	if !known {
+		is = commit == of || c.repo().IsAncestor(commit, of)
+		c.ancestry[[2]git.Hash{commit, of}] = is
+	}
+	return is
+}
+
+func (c *Checkout) timeOf(commit git.Hash) time.Time {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	made, known := c.times[commit]
+	if !known {
+		made = c.repo().CommitTime(commit)
+		c.times[commit] = made
+	}
+	return made
+}

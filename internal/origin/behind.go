@@ -1,0 +1,36 @@
+package origin
+
+import (
+	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/internal/history"
+	"github.com/tfsift/tfsift/model"
+)
+
+// undoneApply returns the apply whose work the diff would undo only because this checkout lacks it, or nil.
+// The baseline is right that the configuration differs from what was applied, but not that this checkout changed it.
+func (f *finding) undoneApply() *model.Apply {
+	in, changed := f.resource.in, f.resource.record.AppliedBy()
+	isRemovedBlock := f.Event() && f.Action == model.Delete && f.change.Reason != ""
+	if changed == nil || !f.memory.IsEdited() && !isRemovedBlock || !f.Origin.IsEdit() {
+		return nil
+	}
+	if !in.Checkout.IsBehind(changed, in.Baseline.LastApply(), f.Destroys()) || f.isEditedSince(changed) {
+		return nil
+	}
+	if in.ReadsChangedVariable != nil && in.ReadsChangedVariable(&f.Diff) {
+		return nil
+	}
+	return changed
+}
+
+// isEditedSince reports whether a commit here asked for what was applied, as after a squash, and a later change for the desired value.
+func (f *finding) isEditedSince(apply *model.Apply) bool {
+	isEdit := f.git.Finding == history.Edited || f.git.Finding == history.EditedOrRolledBack
+	return isEdit && f.git.Cause != nil && !f.resource.in.Checkout.MayHaveApplied(apply, f.git.Cause.Commit)
+}
+
+// wasAppliedBefore reports whether the edit that git has found was in the last apply, after which state has changed unseen.
+func (f *finding) wasAppliedBefore() bool {
+	in := f.resource.in
+	return f.memory == baseline.Stale && f.git.Cause != nil && in.Checkout.MayHaveApplied(in.Baseline.LastApply(), f.git.Cause.Commit)
+}

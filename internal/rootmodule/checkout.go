@@ -1,0 +1,62 @@
+package rootmodule
+
+import (
+	"maps"
+	"sync"
+
+	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/internal/history"
+	"github.com/tfsift/tfsift/internal/tfconfig/eval"
+	"github.com/tfsift/tfsift/model"
+)
+
+// newCheckout returns nil where git is left alone, or only recorded.
+func (r *Root) newCheckout() *history.Checkout {
+	if opts := r.Options(); opts.NoHistory || opts.Repository != nil {
+		return nil
+	}
+	var modules []string
+	for _, module := range r.Sources.Modules {
+		if !module.Remote {
+			modules = append(modules, module.Dir)
+		}
+	}
+	return history.NewCheckout(r.RulesDir(), modules...)
+}
+
+// Checkout describes what an apply of this root is made from. The result is the same at each call.
+func (r *Root) Checkout() *baseline.Checkout { return r.describeCheckout() }
+
+func (r *Root) openCheckout() {
+	r.checkout = r.newCheckout()
+	r.describeCheckout = sync.OnceValue(func() *baseline.Checkout {
+		return &baseline.Checkout{Apply: r.checkout.Apply(r.Options().Now()), Variables: r.givenVariables(), Contains: r.checkout.Contains}
+	})
+}
+
+// givenVariables returns those that come from outside git.
+func (r *Root) givenVariables() map[string]model.Value {
+	if r.past == nil || len(r.Plan.Variables) == 0 {
+		return nil
+	}
+	defer r.past.Release()
+	return r.past.Untracked()
+}
+
+// readsChangedVariable returns the test for a diff that depends on a variable which the last apply was given with another value.
+func (r *Root) readsChangedVariable(records *baseline.Baseline) func(*model.Diff) bool {
+	withoutThem := sync.OnceValue(func() *eval.Config {
+		plan := *r.Plan
+		plan.Variables = maps.Clone(plan.Variables)
+		for _, name := range records.ChangedVariables(r.givenVariables()) {
+			plan.Variables[name] = model.UnknownValue()
+		}
+		return eval.New(r.Sources, &plan)
+	})
+	return func(d *model.Diff) bool {
+		if d.Event() {
+			return withoutThem().Has(d.Address) != r.Config.Has(d.Address)
+		}
+		return !withoutThem().Setting(d.Address, d.Path).Value.Equal(r.Config.Setting(d.Address, d.Path).Value)
+	}
+}
