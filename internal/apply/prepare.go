@@ -78,7 +78,8 @@ func prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error)
 	}
 	losesBaseline := root.Plan.Baseline.Action == model.Delete && !root.GivenArgs().On("destroy")
 	reviewedWouldDo := selection.IgnoresNothing() && root.SavedFile != "" && !losesBaseline
-	c.changesNothing = selection.AppliesNothing() && !opts.EvenIfEmpty && !refreshes && !d.removesBaseline()
+	savesDrift := refreshes && !refreshOf(root).foundNothing
+	c.changesNothing = selection.AppliesNothing() && !opts.EvenIfEmpty && !savesDrift && !d.removesBaseline()
 	// The engine applies a plan with no changes too, which stores what it has read and an edit of depends_on.
 	needsNoPlan := c.changesNothing && !reviewedWouldDo && !refreshOf(root).editsDependencies
 	if needsNoPlan && !selection.NeedsProof() {
