@@ -46,6 +46,20 @@ func (r differentialRound) excuse(way way, got *releaseResult, want releaseResul
 	if way == byTfsift || strings.Contains(enginesOutput, "but then encountered a problem") {
 		got.Summaries = want.Summaries
 	}
+	if way != byTfsift || !r.has(savedPlan) {
+		return
+	}
+	// The plain engine applies our plan. Where that changes only the baseline, it still makes a backup, which equals the new state.
+	for file, backup := range got.States {
+		for state, content := range got.States {
+			if strings.HasSuffix(file, ".backup") && strings.HasSuffix(state, ".tfstate") && slices.Equal(backup, content) {
+				delete(got.States, file)
+				if earlier, exists := want.States[file]; exists {
+					got.States[file] = earlier
+				}
+			}
+		}
+	}
 }
 
 // way is a way to run a release.
