@@ -56,6 +56,9 @@ type Diff struct {
 	Cause *Cause
 	// Undoes is the apply whose work the diff would undo, because this checkout does not contain it.
 	Undoes *Apply
+	// Rename and Shift are set where the object is still wanted at another address. Hint says so, for a shift on one diff only.
+	Rename *Rename
+	Shift  *Shift
 
 	// Since is when an earlier run first saw the outside change. It is zero for a new one.
 	Since time.Time

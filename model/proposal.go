@@ -26,6 +26,7 @@ const (
 	AsIgnoreChanges ExportStyle = "ignore-changes"
 	AsGuard         ExportStyle = "guard"
 	AsAdopt         ExportStyle = "adopt"
+	AsMoved         ExportStyle = "moved"
 )
 
 // CheckedPlan is a saved plan that was found to do exactly what was accepted.
