@@ -54,6 +54,8 @@ type Diff struct {
 	Ruling Ruling
 	// Cause is the change behind the diff, where history names one. A knock-on has that of its first cause.
 	Cause *Cause
+	// Input is set where the origin is, or may be, a changed input. A knock-on has that of its first cause.
+	Input *ChangedInput
 	// Undoes is the apply whose work the diff would undo, because this checkout does not contain it.
 	Undoes *Apply
 	// Rename and Shift are set where the object is still wanted at another address. Hint says so, for a shift on one diff only.

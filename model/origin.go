@@ -12,24 +12,25 @@ type Origin uint8
 const (
 	Conflict      Origin = iota // changed outside and in the configuration, to different values
 	Edit                        // the operator asked for it
+	Input                       // the configuration is as it was, and something that it reads has changed
 	Drift                       // changed outside
 	Normalization               // two spellings of one meaning
 )
 
 var (
-	originNames    = []string{"conflict", "config", "drift", "normalization"}
-	originHeadings = []string{"Conflict", "Config edit", "External drift", "Provider normalization"}
+	originNames    = []string{"conflict", "config", "input", "drift", "normalization"}
+	originHeadings = []string{"Conflict", "Config edit", "Changed input", "External drift", "Provider normalization"}
 )
 
 // Origins returns every origin, in the order in which they are shown.
-func Origins() []Origin { return []Origin{Conflict, Edit, Drift, Normalization} }
+func Origins() []Origin { return []Origin{Conflict, Edit, Input, Drift, Normalization} }
 
 // ParseOrigin reads an origin's name.
 func ParseOrigin(name string) (Origin, error) {
 	if i := slices.Index(originNames, name); i >= 0 {
 		return Origin(i), nil
 	}
-	return 0, fmt.Errorf("%s is not an origin; use conflict, config, drift or normalization", appendQuoted(nil, name))
+	return 0, fmt.Errorf("%s is not an origin; use conflict, config, input, drift or normalization", appendQuoted(nil, name))
 }
 
 // String returns the name that selectors and reports use.

@@ -103,6 +103,7 @@ func explainSection(section view.Section) string {
 	return [...]string{
 		model.Conflict:      "These were changed outside and in the configuration, to different values. Accepting overwrites the outside change.",
 		model.Edit:          "The configuration asks for these. Ignoring one leaves it unapplied, this time.",
+		model.Input:         "Nobody edited these: something that the configuration reads has changed. Ignoring one keeps the old value.",
 		model.Drift:         "These were changed outside Terraform. Accepting undoes the outside change; ignoring keeps it.",
 		model.Normalization: "The provider writes these values its own way. One with a ? may be a real change, so ignoring the group skips it.",
 	}[section.Origin()]

@@ -63,7 +63,7 @@ const sectionTagWidth = len("conflict ")
 
 // sectionTag says a diff's origin in one short word.
 func sectionTag(d *model.Diff) line {
-	word := [...]string{model.Conflict: "conflict", model.Edit: "edit", model.Drift: "drift", model.Normalization: "provider"}[d.Origin]
+	word := [...]string{model.Conflict: "conflict", model.Edit: "edit", model.Input: "input", model.Drift: "drift", model.Normalization: "provider"}[d.Origin]
 	if d.Behind() {
 		word = "behind"
 	}

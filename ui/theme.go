@@ -29,6 +29,7 @@ const (
 	addedWord
 	conflictTone
 	editTone
+	inputTone
 	driftTone
 	normalizationTone
 	toneCount
@@ -116,6 +117,7 @@ func (p palette) styles() [toneCount]lipgloss.Style {
 		addedWord:         marker(p.green, p.greenTint),
 		conflictTone:      ink(p.magenta).Bold(true),
 		editTone:          ink(p.blue).Bold(true),
+		inputTone:         ink(p.blue).Bold(true),
 		driftTone:         ink(p.yellow).Bold(true),
 		normalizationTone: ink(p.cyan).Bold(true),
 	}

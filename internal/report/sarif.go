@@ -89,6 +89,10 @@ var originTexts = map[model.Origin]struct{ description, help string }{
 		"Asked for in the configuration, a variable or an option.",
 		"The edit has not been applied. Apply it, or take it back.",
 	},
+	model.Input: {
+		"The configuration is unedited, and something that it reads has changed.",
+		"To take the new value, apply. To hold it back until you choose, add a rule with `tfsift rule add`.",
+	},
 	model.Drift: {
 		"Changed outside, whether or not the plan undoes it.",
 		"To keep the change, write it into the configuration, or add a rule with `tfsift rule add`. To undo it, apply.",

@@ -43,6 +43,7 @@ func (s Section) Gloss() string {
 	return [...]string{
 		model.Conflict:      "changed outside and in the configuration",
 		model.Edit:          "the configuration asks for these",
+		model.Input:         "nobody edited these; something that they read has changed",
 		model.Drift:         "changed outside Terraform",
 		model.Normalization: "the same value, written another way",
 	}[s.Origin()]
