@@ -47,6 +47,8 @@ type Review struct {
 	ToConfirm string
 	// LastApply is the last apply that the baseline has recorded, for a review of one root.
 	LastApply *Apply
+	// Workspace is the workspace of a review of one root.
+	Workspace string
 	// AwaitsHistory is set on a first review that was made without waiting for git.
 	AwaitsHistory bool
 }
@@ -148,7 +150,6 @@ func (f follower) follow(decisions []Decision) Decision {
 }
 
 // Outcome sorts the planned diffs by what an apply would mean for them.
-// Knock-ons are left out unless they destroy something.
 type Outcome struct {
 	// Destroys delete or replace an object. One that also undoes an outside change is in Reverts too.
 	Destroys []*Diff
@@ -156,7 +157,9 @@ type Outcome struct {
 	Reverts []*Diff
 	// Changes are the other diffs that are applied.
 	Changes []*Diff
-	// Left are the diffs that are ignored.
+	// KnockOns are applied because others are. One that destroys something is in Destroys instead.
+	KnockOns []*Diff
+	// Left are the diffs that are ignored, without their knock-ons.
 	Left []*Diff
 }
 
@@ -165,7 +168,11 @@ func (r *Review) Outcome(decisions []Decision) Outcome {
 	var o Outcome
 	for i := range r.Diffs {
 		switch d := &r.Diffs[i]; {
-		case !d.Planned, d.KnockOn() && !d.Destroys() && !d.Replaces():
+		case !d.Planned:
+		case d.KnockOn() && !d.Destroys() && !d.Replaces():
+			if decisions[i] != Ignore {
+				o.KnockOns = append(o.KnockOns, d)
+			}
 		case decisions[i] == Ignore:
 			o.Left = append(o.Left, d)
 		case !d.Destroys() && !d.Reverts():

@@ -162,22 +162,22 @@ func (d *Diff) EffectParts(decision Decision) (words string, value *Value) {
 		return "restore", &d.Desired
 	case d.Live.Unset():
 		return "add", &d.Desired
-	case undoes:
+	case undoes && d.Desired.Equal(d.Previous):
 		return "revert to", &d.Desired
 	}
 	return "set to", &d.Desired
 }
 
 func (d *Diff) eventEffect(decision Decision) string {
-	verb := string(d.Action)
+	words := string(d.Action) + " it"
 	switch {
 	case d.Action == Delete:
-		verb = "destroy"
-	case d.Action == Create && d.Origin == Drift && !d.KnockOn():
-		verb = "recreate"
+		words = "destroy it"
+	case d.DeletedOutside():
+		words = "create it again"
 	}
 	if decision == Ignore {
-		return "do not " + verb + " it"
+		return "do not " + words
 	}
-	return verb + " it"
+	return words
 }

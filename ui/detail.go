@@ -28,7 +28,7 @@ func (p *reviewPage) detailTitle() line {
 
 // verdict says a diff's origin, and what the plan does to its resource.
 func verdict(d *model.Diff) line {
-	section := view.SectionOf(d)
+	section := view.OriginSection(d)
 	title := line{sectionTone(section).of(section.Title())}
 	if !d.Certain {
 		title = append(title, caution.of(" "+guessMark+" a best guess"))
@@ -127,14 +127,14 @@ func (l *list) hunks(s *sheet, diff int, wanted []int) []view.Line {
 	// A hunk says where it stands, unless that goes without saying.
 	for i, line := range lines {
 		if starts := i == 0 || lines[i-1].Diff != line.Diff || !lines[i-1].Changed(); starts && line.Changed() && line.Diff != none {
-			lines[i].Note = l.hunkNote(line.Diff, view.SectionOf(&l.Diffs[diff]))
+			lines[i].Note = l.hunkNote(line.Diff, view.OriginSection(&l.Diffs[diff]))
 		}
 	}
 	return s.excerpt(lines, isWanted)
 }
 
 func (l *list) hunkNote(diff int, around view.Section) string {
-	section, decision := view.SectionOf(&l.Diffs[diff]), l.decisions[diff]
+	section, decision := view.OriginSection(&l.Diffs[diff]), l.decisions[diff]
 	note := [...]string{model.Accept: "accepted", model.Ignore: "ignored"}[decision]
 	switch {
 	case section == around:

@@ -80,7 +80,7 @@ func (l *list) describeGroup(s *sheet, n int) {
 	case bandNode:
 		s.add(plain.of(bandExplanations[node.band]))
 	default:
-		s.add(plain.of(explainSection(view.SectionOf(d))))
+		s.add(plain.of(explainSection(view.OriginSection(d))))
 	}
 	if t := l.tallyOf(n); t.decidable() > 0 {
 		s.space()

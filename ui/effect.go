@@ -67,7 +67,7 @@ func sectionTag(d *model.Diff) line {
 	if d.Behind() {
 		word = "behind"
 	}
-	return line{sectionTone(view.SectionOf(d)).of(word)}.fit(sectionTagWidth)
+	return line{sectionTone(view.OriginSection(d)).of(word)}.fit(sectionTagWidth)
 }
 
 // changeOf shows a diff's old and new value, or the value that stays, after whatever must not be missed about it.

@@ -89,7 +89,7 @@ func (l *list) keyOf(n int) nodeKey {
 	d := l.diffOf(n)
 	key := nodeKey{kind: l.nodes[n].kind}
 	if l.grouping.hasSections() && key.kind != diffNode {
-		key.section = view.SectionOf(d)
+		key.section = view.OriginSection(d)
 	}
 	switch key.kind {
 	case sectionNode:

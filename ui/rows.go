@@ -124,7 +124,7 @@ func (l *list) heading(n int) line {
 	d, size := l.diffOf(n), counted(l.tallyOf(n).decidable())
 	switch l.nodes[n].kind {
 	case sectionNode:
-		section := view.SectionOf(d)
+		section := view.OriginSection(d)
 		return line{sectionTone(section).of(section.Title()), size, faint.of("  " + section.Gloss())}
 	case causeNode:
 		// A bare count would run into the line number.

@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/tfsift/tfsift/internal/apply"
+	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -116,7 +118,7 @@ func (a *app) apply(ctx context.Context, decisions apply.Decisions, flags exactF
 	case flags.unattended:
 	case !a.canAsk():
 		return errors.New("nothing was applied: there is no terminal to ask at; pass --auto-approve to apply this")
-	case !a.agrees(ctx, "Apply this?"):
+	case !a.approves(ctx, decisions.Root, plan.Checked):
 		return errors.New("nothing was applied")
 	}
 	return plan.Apply(ctx, a.Stdout, a.Stderr)
@@ -146,19 +148,34 @@ func (a *app) prepare(ctx context.Context, decisions apply.Decisions, flags exac
 	return plan, plan.Refuse(flags.refuse)
 }
 
-// agrees asks at the terminal. An interrupt is a no.
+// approves asks whether to apply a plan. One that destroys anything takes the whole word.
+func (a *app) approves(ctx context.Context, root *rootmodule.Root, plan *model.CheckedPlan) bool {
+	dir, _ := filepath.Abs(root.Dir) // only a name
+	question := model.Printable("Directory " + filepath.Base(dir) + ", workspace " + root.Workspace() + ". Apply this?")
+	if len(plan.Outcome.Destroys) == 0 {
+		return a.agrees(ctx, question)
+	}
+	return a.ask(ctx, question+" Type yes: ") == "yes"
+}
+
 func (a *app) agrees(ctx context.Context, question string) bool {
-	fmt.Fprint(a.Stdout, question, " Type yes or y: ")
+	word := a.ask(ctx, question+" Type yes or y: ")
+	return word == "yes" || word == "y"
+}
+
+// ask reads one word at the terminal, in lower case. It is empty after an interrupt.
+func (a *app) ask(ctx context.Context, prompt string) string {
+	fmt.Fprint(a.Stdout, prompt)
 	answer := make(chan string, 1)
 	go func() {
-		line, _ := bufio.NewReader(a.Stdin).ReadString('\n') // the end of input is a no
+		line, _ := bufio.NewReader(a.Stdin).ReadString('\n') // the end of input is no answer
 		answer <- strings.ToLower(strings.TrimSpace(line))
 	}()
 	select {
 	case <-ctx.Done():
 		fmt.Fprintln(a.Stdout)
-		return false
+		return ""
 	case word := <-answer:
-		return word == "yes" || word == "y"
+		return word
 	}
 }

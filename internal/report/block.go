@@ -168,7 +168,7 @@ func (w wording) objects(it *item) (names []string) {
 		return nil
 	case it.sameAs != nil:
 		earlier := &w.Diffs[it.sameAs.first()]
-		place := view.SectionOf(earlier).Title()
+		place := view.OriginSection(earlier).Title()
 		if !earlier.Path.IsWhole() {
 			place = w.code(earlier.Path.Attribute()) + " under " + place
 		}

@@ -113,7 +113,7 @@ func (s *Session) classify(roots []*rootmodule.Root) (*model.Review, error) {
 		review.Warnings = slices.Concat(review.Warnings, r.Warnings(), r.HistoryWarnings(), r.Printable(r.Isolation.Warnings()), audit.Warnings(r))
 		if len(roots) == 1 {
 			review.Diffs = r.Diffs // not copied, since there may be very many
-			review.LastApply = r.Baseline.LastApply()
+			review.LastApply, review.Workspace = r.Baseline.LastApply(), model.Printable(r.Workspace())
 		} else {
 			review.Diffs = append(review.Diffs, r.Diffs...)
 		}

@@ -101,7 +101,7 @@ func (x *Index) hunkLines(diffs []int, context int) []Line {
 	for i, l := range lines {
 		lines[i].Depth++
 		if l.Changed() && !changed[l.Diff] && l.Diff != None && !wanted[l.Diff] {
-			lines[i].Note = strings.ToLower(SectionOf(&x.Diffs[l.Diff]).Title())
+			lines[i].Note = strings.ToLower(OriginSection(&x.Diffs[l.Diff]).Title())
 		}
 		changed[l.Diff] = changed[l.Diff] || l.Changed()
 	}

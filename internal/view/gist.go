@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -71,7 +72,11 @@ func gist(v, other model.Value, named string) string {
 		return text
 	}
 	own := ownParts(v, other)
-	if unnamed := slices.DeleteFunc(slices.Clone(own), func(part string) bool { return strings.Contains(named, "["+part+"]") }); len(unnamed) > 0 {
+	isNamed := func(part string) bool {
+		_, value, _ := strings.Cut(part, " = ")
+		return strings.Contains(named, "["+cmp.Or(value, part)+"]")
+	}
+	if unnamed := slices.DeleteFunc(slices.Clone(own), isNamed); len(unnamed) > 0 {
 		own = unnamed
 	}
 	if len(own) == 0 {
@@ -97,7 +102,7 @@ func ownParts(v, other model.Value) []string {
 	})
 }
 
-// appendParts lists the scalars that say something in a value, and the lines of its texts.
+// appendParts lists the scalars that say something in a value, those of a map with their keys, and the lines of its texts.
 func appendParts(parts []string, v model.Value) []string {
 	text, _ := textOf(v)
 	if parsed, isJSON := parseJSON(text); isJSON {
@@ -116,8 +121,19 @@ func appendParts(parts []string, v model.Value) []string {
 			parts = appendParts(parts, item)
 		}
 		for _, entry := range v.Entries() {
-			parts = appendParts(parts, entry.Value)
+			parts = appendEntry(parts, entry)
 		}
+	}
+	return parts
+}
+
+// appendEntry lists a short entry as `port = 22`, and a long one by its parts.
+func appendEntry(parts []string, entry model.Entry) []string {
+	var l layout
+	first := len(parts)
+	parts = appendParts(parts, entry.Value)
+	if text, short := l.inline(entry.Value, true); short && len(parts) > first {
+		return append(parts[:first], l.key(entry.Key)+" = "+text)
 	}
 	return parts
 }

@@ -7,46 +7,9 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// Section is a part of a review that has a heading. Sections sort in the order in which they are shown.
-type Section uint8
-
-// Behind is the section of the changes that a branch would undo because it lacks them. Each origin has one after it.
-const Behind Section = 0
-
-// SectionCount is the number of sections.
-const SectionCount = Section(model.Normalization) + 2
-
-// SectionOf returns the section that a diff is listed in.
-func SectionOf(d *model.Diff) Section {
-	if d.Behind() {
-		return Behind
-	}
-	return Section(d.Origin) + 1
-}
-
 // Origin returns the origin whose colour the section has.
-func (s Section) Origin() model.Origin { return model.Origin(max(s, 1) - 1) }
-
-// Title is the section's heading.
-func (s Section) Title() string {
-	if s == Behind {
-		return "Branch is behind"
-	}
-	return s.Origin().Heading()
-}
-
-// Gloss says in a few words what the title means.
-func (s Section) Gloss() string {
-	if s == Behind {
-		return "an apply undoes newer work"
-	}
-	return [...]string{
-		model.Conflict:      "changed outside and in the configuration",
-		model.Edit:          "the configuration asks for these",
-		model.Input:         "nobody edited these; something that they read has changed",
-		model.Drift:         "changed outside Terraform",
-		model.Normalization: "the same value, written another way",
-	}[s.Origin()]
+func (s Section) Origin() model.Origin {
+	return model.Origin(max(slices.Index(originSections[:], s), 0))
 }
 
 // Band orders the diffs of one section by how much they need attention.
@@ -69,9 +32,6 @@ type Group struct {
 	Count int
 	Bands [BandCount][]int
 }
-
-// KnockOns has the diffs that are listed under each cause.
-type KnockOns map[int][]int
 
 // Nest puts each knock-on under the first of its causes that is among diffs and together with it. It returns the other diffs.
 func (x *Index) Nest(diffs []int, together func(cause, knockOn int) bool) (tops []int, knockOns KnockOns) {
@@ -100,11 +60,11 @@ func (x *Index) Nest(diffs []int, together func(cause, knockOn int) bool) (tops 
 func (x *Index) Groups(diffs []int) (groups []Group, knockOns KnockOns) {
 	// What a replacement resets goes with it, whatever its own origin is.
 	tops, knockOns := x.Nest(diffs, func(cause, knockOn int) bool {
-		return SectionOf(&x.Diffs[cause]) == SectionOf(&x.Diffs[knockOn]) || x.Traits[knockOn].Has(Following) && isReset(&x.Diffs[knockOn])
+		return OriginSection(&x.Diffs[cause]) == OriginSection(&x.Diffs[knockOn]) || x.Traits[knockOn].Has(Following) && isReset(&x.Diffs[knockOn])
 	})
 	var bySection [SectionCount]*Group
 	for _, diff := range tops {
-		section := SectionOf(&x.Diffs[diff])
+		section := OriginSection(&x.Diffs[diff])
 		if bySection[section] == nil {
 			bySection[section] = &Group{Section: section}
 		}
@@ -112,8 +72,8 @@ func (x *Index) Groups(diffs []int) (groups []Group, knockOns KnockOns) {
 		group.Bands[band] = append(group.Bands[band], diff)
 		group.Count += x.CountDecidable([]int{diff}, knockOns)
 	}
-	for _, group := range bySection {
-		if group != nil {
+	for _, section := range append([]Section{Behind}, originSections[:]...) {
+		if group := bySection[section]; group != nil {
 			groups = append(groups, *group)
 		}
 	}

@@ -102,6 +102,7 @@ const (
 	Doubtful
 
 	behind
+	guessed
 	unconfirmed
 	adding
 	updating
@@ -128,6 +129,7 @@ func (x *Index) traitsOf(d *model.Diff) (traits Trait) {
 	set(Own, d.Planned && !d.KnockOn() && (d.Origin == model.Edit || d.Origin == model.Conflict))
 	set(Doubtful, d.Origin == model.Normalization && !d.Certain)
 	set(behind, d.Behind() && traits.Has(Decidable))
+	set(guessed, !d.Certain)
 	set(unconfirmed, d.Unconfirmed() && traits.Has(Own))
 	set(actionTrait(d), d.Planned)
 	return traits

@@ -110,7 +110,7 @@ func (x *Index) reason(diff int) string {
 		first, size := utf8.DecodeRuneInString(d.Evidence)
 		return strings.TrimSuffix(string(unicode.ToLower(first))+d.Evidence[size:], ".") + x.lostWith(diff)
 	}
-	origin := strings.ToLower(SectionOf(d).Title())
+	origin := strings.ToLower(OriginSection(d).Title())
 	if !d.Certain {
 		origin += "?"
 	}

@@ -15,6 +15,7 @@ const (
 	Destroys Heading = iota
 	Undoes
 	Makes
+	Follows
 	Ignores
 )
 
@@ -22,6 +23,7 @@ var headingWords = [...]struct{ does, do, noun string }{
 	Destroys: {"Destroys", "destroy", "resource"},
 	Undoes:   {"Undoes", "undo", "outside change"},
 	Makes:    {"Makes", "make", "change"},
+	Follows:  {"Also changes", "also change", "dependent object"},
 	Ignores:  {"Ignores", "ignore", "diff"},
 }
 
@@ -50,12 +52,28 @@ func OutcomeLists(o model.Outcome) (lists []OutcomeList) {
 	if len(o.Destroys)+len(o.Reverts) > 0 {
 		makes = "Makes " + phrase.Count(len(o.Changes), "other change")
 	}
+	dependents := dependentsOf(o)
 	return slices.DeleteFunc([]OutcomeList{
 		{Destroys, Destroys.Does(DestroyedCount(o)), o.Destroys, model.Accept},
 		{Undoes, Undoes.Does(len(o.Reverts)), o.Reverts, model.Accept},
 		{Makes, makes, o.Changes, model.Accept},
+		{Follows, Follows.Does(len(dependents)), dependents, model.Accept},
 		{Ignores, Ignores.Does(len(o.Left)), o.Left, model.Ignore},
 	}, func(list OutcomeList) bool { return len(list.Diffs) == 0 })
+}
+
+// dependentsOf returns one knock-on of each resource or output that changes only because others do.
+func dependentsOf(o model.Outcome) (dependents []*model.Diff) {
+	isListed := map[object]bool{}
+	for _, d := range slices.Concat(o.Destroys, o.Reverts, o.Changes) {
+		isListed[objectOf(d)] = true
+	}
+	for _, d := range o.KnockOns {
+		if !isListed[objectOf(d)] && d.Address.Mode() != model.Data {
+			isListed[objectOf(d)], dependents = true, append(dependents, d)
+		}
+	}
+	return dependents
 }
 
 // DestroyedCount counts the objects that an outcome destroys. Several diffs may force one replacement.

@@ -17,6 +17,8 @@ const (
 	Hunks
 	// Resets only come with a replacement: the new object starts blank, or with values that are not known yet.
 	Resets
+	// Reasons are the diffs that force one replacement.
+	Reasons
 )
 
 // Change is diffs of one object that read as one.
@@ -42,8 +44,9 @@ func (r Row) Firsts() []int {
 const minAlike = 3
 
 // Rows folds diffs. The rows of several objects come first, and the others keep their order.
-func (x *Index) Rows(diffs []int) (rows []Row) {
-	changes := x.Changes(diffs)
+func (x *Index) Rows(diffs []int) []Row { return x.fold(x.Changes(diffs)) }
+
+func (x *Index) fold(changes []Change) (rows []Row) {
 	folded := map[int]bool{}
 	if len(changes) >= minAlike {
 		for _, alike := range GroupBy(changes, x.likenessOf) {

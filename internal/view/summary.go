@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/tfsift/tfsift/internal/phrase"
@@ -41,6 +42,39 @@ type Summary struct {
 	Unconfirmed []int
 	// Behind counts the undone changes that the base has and this branch lacks.
 	Behind int
+	// Outside counts the other undone changes, and Guessed those of them whose origin is not proven.
+	Outside, Guessed int
+	// Replaced counts the destroyed objects that are created again.
+	Replaced int
+}
+
+// Verdict says what is dangerous about an apply: "Destroys 1 · undoes 12 outside changes, and maybe 6 more".
+func (s Summary) Verdict() string {
+	var parts []string
+	if s.Behind > 0 {
+		parts = append(parts, "undoes "+phrase.Count(s.Behind, "newer change"))
+	}
+	switch destroyed := s.Totals.Destroy; {
+	case destroyed > s.Replaced:
+		parts = append(parts, "destroys "+phrase.Number(destroyed))
+	case destroyed > 0:
+		parts = append(parts, "replaces "+phrase.Number(destroyed))
+	}
+	switch proven := s.Outside - s.Guessed; {
+	case proven > 0 && s.Guessed > 0:
+		parts = append(parts, "undoes "+phrase.Count(proven, "outside change")+", and maybe "+phrase.Number(s.Guessed)+" more")
+	case proven > 0:
+		parts = append(parts, "undoes "+phrase.Count(proven, "outside change"))
+	case s.Guessed > 0:
+		parts = append(parts, "may undo "+phrase.Count(s.Guessed, "outside change"))
+	}
+	verdict := cmp.Or(strings.Join(parts, " · "), "nothing destroyed or undone")
+	return strings.ToUpper(verdict[:1]) + verdict[1:]
+}
+
+// Short returns "+5 ~15 -3", for where a line has no room for the words.
+func (t Totals) Short() string {
+	return "+" + phrase.Number(t.Add) + " ~" + phrase.Number(t.Change) + " -" + phrase.Number(t.Destroy)
 }
 
 // Summarize sums up the diffs that are applied.
@@ -63,8 +97,13 @@ func (x *Index) Summarize(applied func(diff int) bool) (s Summary) {
 		if traits.Has(Undoing) && traits.Has(Own) {
 			s.Conflicts++
 		}
-		if traits.Has(behind) {
+		switch {
+		case traits.Has(behind):
 			s.Behind++
+		case traits.Has(Undoing) && traits.Has(guessed):
+			s.Outside, s.Guessed = s.Outside+1, s.Guessed+1
+		case traits.Has(Undoing):
+			s.Outside++
 		}
 		if traits.Has(unconfirmed) {
 			s.Unconfirmed = append(s.Unconfirmed, diff)
@@ -72,6 +111,9 @@ func (x *Index) Summarize(applied func(diff int) bool) (s Summary) {
 	}
 	for _, traits := range byObject {
 		s.Totals.add(traits)
+		if traits.Has(Destroying) && traits.Has(adding) {
+			s.Replaced++
+		}
 	}
 	return s
 }
