@@ -18,7 +18,7 @@ func TestPlanArgsTakeWhatTheEnvironmentAdds(t *testing.T) {
 	t.Setenv("TF_CLI_ARGS_apply", "-target=t.n -backup=-")
 	for toApply, want := range map[bool][]string{
 		false: {"-lock=false", "-var=x=1", "-var-file=a b", "-var=x=2"},
-		true:  {"-lock=false", "-var=x=1", "-target=t.n", "-var-file=a b", "-var=x=2"},
+		true:  {"-lock=false", "-var=x=1", "-target=t.n", "-backup=-", "-var-file=a b", "-var=x=2"},
 	} {
 		if args, err := PlanArgs([]string{"-var", "x=2"}, toApply); err != nil || !slices.Equal(args.Words(), want) {
 			t.Errorf("to apply: %t; got %q and %v, want %q", toApply, args.Words(), err, want)

@@ -125,8 +125,8 @@ func TestHistoryGroupsByCauseAndPutsWhatIsBehindFirst(t *testing.T) {
 				t.Fatalf("%q is missing or out of order in:\n%s", next, got)
 			}
 		}
-		if strings.Contains(got, "?") {
-			t.Errorf("an unconfirmed edit has a ?:\n%s", got)
+		if strings.Count(got, "? Changed outside.") != 1 {
+			t.Errorf("want a ? on the one guess alone:\n%s", got)
 		}
 	}
 }
