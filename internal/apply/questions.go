@@ -42,6 +42,11 @@ func (q *Questions) Prompt() string {
 	return "Before anything is applied: " + q.list() + "\nDo you want to " + q.goOn() + "?"
 }
 
+// BeforeApproval is what an operator reads before an approval that answers the questions too.
+func (q *Questions) BeforeApproval() string {
+	return "Before anything is applied: " + q.list() + "\nIf you approve, tfsift will " + q.goOn() + "."
+}
+
 func (q *Questions) goOn() string {
 	switch {
 	case len(q.surprises) == 0:

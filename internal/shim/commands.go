@@ -34,7 +34,7 @@ func (s *standIn) plan(ctx context.Context) (exitCode int, err error) {
 		}
 		var plan *apply.Plan
 		if out != "" || ignoresAny(decisions) || len(decisions.Questions) > 0 {
-			if plan, err = s.prepare(ctx, decisions); err != nil {
+			if plan, err = s.prepare(ctx, decisions, false); err != nil {
 				return err
 			}
 		}
@@ -70,7 +70,8 @@ func (s *standIn) apply(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		plan, err := s.prepare(ctx, decisions)
+		needsApproval := !s.call.flags.On("auto-approve")
+		plan, err := s.prepare(ctx, decisions, needsApproval && s.isAtTerminal())
 		if err != nil {
 			return err
 		}
@@ -78,7 +79,7 @@ func (s *standIn) apply(ctx context.Context) error {
 		if err == nil {
 			err = s.refuse(root, plan)
 		}
-		if err == nil && hasChanges && !s.call.flags.On("auto-approve") {
+		if hasDecision := hasChanges || s.questions != nil; err == nil && needsApproval && hasDecision {
 			err = s.approve(ctx, root.Workspace())
 		}
 		if err != nil {
@@ -104,7 +105,7 @@ func (s *standIn) applyFile(ctx context.Context, file string) error {
 		if err != nil {
 			return err
 		}
-		plan, err := s.prepare(ctx, decisions)
+		plan, err := s.prepare(ctx, decisions, false)
 		if err != nil {
 			return err
 		}

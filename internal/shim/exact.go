@@ -54,6 +54,8 @@ func (s *standIn) keepEvent(out, line string) {
 // ArgsVariable gives the shim what `tfsift apply` takes as flags.
 const ArgsVariable = "TFSIFT_ARGS"
 
+const flagsAdvice = "These flags go into " + ArgsVariable + ", in the environment"
+
 // decide returns what the rules and the selection make of the plan.
 func (s *standIn) decide(root *rootmodule.Root, loaded *model.Review) (apply.Decisions, error) {
 	choices, err := loaded.Choose(s.Selection)
@@ -74,8 +76,8 @@ func countKept(d apply.Decisions) int {
 	return len(all.Outcome(d.Of).Left)
 }
 
-// prepare makes the exact plan, and checks it.
-func (s *standIn) prepare(ctx context.Context, d apply.Decisions) (*apply.Plan, error) {
+// prepare makes the exact plan, and checks it. Its questions stop the run, unless they can be part of the approval.
+func (s *standIn) prepare(ctx context.Context, d apply.Decisions, canAsk bool) (*apply.Plan, error) {
 	var candidate *apply.Candidate
 	err := engine.Await(ctx, func() (err error) {
 		candidate, err = apply.Prepare(ctx, d, apply.Options{EvenIfEmpty: true, JustPlanned: true, Progress: func(model.Progress) {}})
@@ -85,10 +87,14 @@ func (s *standIn) prepare(ctx context.Context, d apply.Decisions) (*apply.Plan, 
 		return nil, err
 	}
 	return candidate.ApproveOrAsk(func(open *apply.Questions) error {
-		if open.Token == s.Confirm {
-			return nil
+		switch {
+		case open.Token == s.Confirm:
+		case canAsk:
+			s.questions = open
+		default:
+			return fmt.Errorf("%w\n%s", open, flagsAdvice)
 		}
-		return fmt.Errorf("%w\nThese flags go into %s, in the environment", open, ArgsVariable)
+		return nil
 	})
 }
 
@@ -103,7 +109,7 @@ func (s *standIn) refuse(reviewed *rootmodule.Root, plan *apply.Plan) error {
 // showPlan prints the exact plan, with the warnings of the one that was typed, and reports whether it has changes.
 func (s *standIn) showPlan(ctx context.Context, d apply.Decisions, plan *apply.Plan) (hasChanges bool, err error) {
 	exact := d.Root
-	if plan != nil && (ignoresAny(d) || s.Confirm != "") {
+	if plan != nil && (ignoresAny(d) || s.Confirm != "" || s.questions != nil) {
 		exact = plan.Planned()
 	}
 	shown := s.first

@@ -66,6 +66,9 @@ func (s *standIn) approve(ctx context.Context, workspace string) error {
 		question = "Would you like to update the " + product + " state" + strings.Replace(where, " in workspace", " for", 1) + " to reflect these detected changes?"
 		effect = product + " will write these changes to the state without modifying any real infrastructure." + noUndo
 	}
+	if s.questions != nil {
+		s.print("\n" + s.questions.BeforeApproval() + "\n" + flagsAdvice + ".\n")
+	}
 	s.print(s.styled(bold, "\n"+question) + "\n  " + effect + "\n\n  " + s.styled(bold, strings.TrimSpace(promptEnd)) + " ")
 	answer, err := s.readAnswer(ctx, false)
 	s.print("\n")
@@ -77,6 +80,12 @@ func (s *standIn) approve(ctx context.Context, workspace string) error {
 		return spoken{exitError}
 	}
 	return nil
+}
+
+// isAtTerminal reports whether a person answers. A yes from a pipe was written before the questions were known.
+func (s *standIn) isAtTerminal() bool {
+	keyboard, isFile := s.Stdin.(*os.File)
+	return isFile && term.IsTerminal(keyboard.Fd())
 }
 
 // readAnswer reads a line, or gives up when ctx ends. A terminal does not show a secret one.

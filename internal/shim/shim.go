@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/tfsift/tfsift/internal/apply"
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/rules"
@@ -93,6 +94,8 @@ type standIn struct {
 	firstFailure *engine.Failure
 	// events has the lines of `plan -json` that describe the changes of each later plan, by its file.
 	events map[string][]string
+	// questions are those that the approval answers.
+	questions *apply.Questions
 }
 
 // locate finds the root module, and reports whether the shim has anything to add there.
