@@ -32,15 +32,14 @@ func (c Choice) beatsRules() bool { return c.Decision == Accept && !c.Bulk }
 // Choices has the operator's choices, by diff.
 type Choices map[DiffID]Choice
 
-// FailedPlanWarning ends a warning for each plan that makes a [Review] errored.
-const FailedPlanWarning = "Planning stopped with an error, so this plan may lack changes and cannot be applied."
-
 // Review is the classified diffs of one plan, or of several.
 type Review struct {
 	Diffs []Diff
 	// Warnings are printable sentences that belong above the diffs.
 	Warnings []string
 	Errored  bool
+	// FailedPlans counts the first of the warnings, each of which names a plan that failed.
+	FailedPlans int
 	// Base is the branch that this one would merge into, where history could compare the two.
 	Base string
 	// ToConfirm is a sentence that says what would confirm the edits that are [Diff.Unconfirmed].

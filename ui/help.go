@@ -39,7 +39,7 @@ var (
 	firstMarks = []helpEntry{
 		{undecidedMark + " " + acceptedMark + " " + ignoredMark, "undecided, accepted, ignored"},
 		{mixedMark, "decided in different ways"},
-		{questionMark, "a rule asks you, or a warning"},
+		{questionMark, "a question for you, or a warning"},
 		{guessMark, "the origin is a best guess"},
 		{knockOnMark + " +2", "knock-ons: follow their cause"},
 		{idleMark, "the plan leaves it alone"},

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/model"
@@ -150,20 +149,15 @@ func (p *reviewPage) showWarnings() {
 }
 
 // warnings has the failed plans first. Of several plans, a warning names its own.
-func (p *reviewPage) warnings() []span {
-	const failed = "The plan failed, so it is incomplete and cannot be applied."
-	var failures, others []span
-	for _, warning := range p.list.Warnings {
-		if root, isFailure := strings.CutSuffix(warning, model.FailedPlanWarning); isFailure {
-			failures = append(failures, danger.of(root+failed))
+func (p *reviewPage) warnings() (all []span) {
+	for i, warning := range p.list.Warnings {
+		if i < p.list.FailedPlans {
+			all = append(all, danger.of(warning))
 		} else {
-			others = append(others, caution.of(warning))
+			all = append(all, caution.of(warning))
 		}
 	}
-	if p.list.Errored && len(failures) == 0 {
-		failures = []span{danger.of(failed)}
-	}
-	return append(failures, others...)
+	return all
 }
 
 // drawWarnings shows the first warnings, in at most height rows.

@@ -145,13 +145,6 @@ func TestEmptyAndErroredPlans(t *testing.T) {
 		w = serving(stack())
 		w.errored, w.warnings = true, slices.Repeat([]string{"A check failed."}, 9)
 		open(t, w, at).shows("The plan failed", "w to read all 10").press("r").shows("Fix the error")
-
-		w = serving(stack())
-		w.errored, w.warnings = true, []string{"A check failed.", "prod: " + model.FailedPlanWarning}
-		s := open(t, w, at).press("w").shows("Warnings", "prod: The plan failed", "A check failed.")
-		if count := strings.Count(s.text(), "cannot be applied"); count != 1 {
-			t.Errorf("the failure is announced %d times:\n%s", count, s.text())
-		}
 	})
 }
 

@@ -60,6 +60,9 @@ func (w *fakeWorkflow) Load(ctx context.Context, progress func(model.Progress)) 
 
 func (w *fakeWorkflow) judged() *model.Review {
 	review := &model.Review{Diffs: slices.Clone(w.diffs), Warnings: w.warnings, Errored: w.errored, AwaitsHistory: w.awaitsHistory}
+	if w.errored {
+		review.Warnings, review.FailedPlans = append([]string{"The plan failed."}, w.warnings...), 1
+	}
 	for _, rule := range w.rules {
 		for i := range review.Diffs {
 			if d := &review.Diffs[i]; rule.Selector.Matches(d) {

@@ -101,6 +101,8 @@ func (s *Session) Refine(ctx context.Context) (found bool) {
 // Reclassify reviews the loaded plans again, with the rules, baseline and schemas as they are now.
 func (s *Session) Reclassify() (*model.Review, error) { return s.classify(s.roots) }
 
+const failedPlan = "Planning stopped with an error, so this plan may lack changes and cannot be applied."
+
 // classify makes a new review of roots, and leaves the earlier one unchanged for whoever still shows it.
 func (s *Session) classify(roots []*rootmodule.Root) (*model.Review, error) {
 	review := &model.Review{Warnings: append(s.loader.UnplannedWarnings(), rootmodule.JSONWarnings(roots)...)}
@@ -108,7 +110,10 @@ func (s *Session) classify(roots []*rootmodule.Root) (*model.Review, error) {
 		if err := r.Classify(); err != nil {
 			return nil, err
 		}
-		review.Errored = review.Errored || r.Plan.Errored
+		if r.Plan.Errored {
+			review.Warnings = slices.Insert(review.Warnings, review.FailedPlans, r.Printable([]string{failedPlan})...)
+			review.Errored, review.FailedPlans = true, review.FailedPlans+1
+		}
 		review.AwaitsHistory, review.ToConfirm = review.AwaitsHistory || r.AwaitsHistory(), cmp.Or(review.ToConfirm, r.ToConfirm())
 		review.Warnings = slices.Concat(review.Warnings, r.Warnings(), r.HistoryWarnings(), r.Printable(r.Isolation.Warnings()), audit.Warnings(r))
 		if len(roots) == 1 {

@@ -18,7 +18,7 @@ var modeWarnings = map[planparse.Mode]string{
 
 // Warnings returns what the operator should know before reading the root's diffs.
 func (r *Root) Warnings() []string {
-	return r.Printable(slices.Concat(r.planWarnings(), r.preventDestroyWarnings(), r.Baseline.Warnings, r.Sources.Warnings(), r.workspaceWarnings(), rules.Warnings(r.Diffs)))
+	return r.Printable(slices.Concat(rules.Warnings(r.Diffs), r.planWarnings(), r.preventDestroyWarnings(), r.Baseline.Warnings, r.Sources.Warnings(), r.workspaceWarnings()))
 }
 
 // JSONWarnings says once, for all roots, what their plan JSON cannot tell.
@@ -62,9 +62,6 @@ func (r *Root) Printable(warnings []string) []string {
 
 func (r *Root) planWarnings() []string {
 	var warnings []string
-	if r.Plan.Errored {
-		warnings = append(warnings, model.FailedPlanWarning)
-	}
 	if r.Partial() && !r.Plan.Errored {
 		warnings = append(warnings, "This plan is incomplete: it is targeted or defers changes, so it may not show all that differs, and does not prove the absence of drift.")
 	}
