@@ -39,7 +39,7 @@ func (s situation) hasNotes(want string) {
 	}
 }
 
-func TestHistoryAloneKeepsAHotfixAndAsksAboutARollback(t *testing.T) {
+func TestHistoryAloneShipsAnEditAndAsksAboutSavedDrift(t *testing.T) {
 	inSituation(t, func(s situation) {
 		release := func(note string) enginetest.Result {
 			s.note(note)
@@ -52,7 +52,9 @@ func TestHistoryAloneKeepsAHotfixAndAsksAboutARollback(t *testing.T) {
 		release("2").Exits(0)
 		s.Change("web", func(web *enginetest.Thing) { web.Note = "hotfix" })
 		s.Run("apply", "-refresh-only", "-auto-approve")
-		release("3").Exits(0).Says("fake_thing.web:note is left as it is")
+		asked := release("3").Exits(1).Says(`Best guess: keep "hotfix"`, "tfsift init")
+		s.hasNotes("hotfix 2")
+		s.apply("--ignore", "origin:drift", "--confirm", confirmToken.FindStringSubmatch(asked.Output())[1]).Exits(0)
 		s.hasNotes("hotfix 3")
 
 		s.Change("web", func(web *enginetest.Thing) { web.Note = "old" })

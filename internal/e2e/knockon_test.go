@@ -64,7 +64,7 @@ func TestASelectionAsksBeforeAnUnknownValueOverwritesAHotfix(t *testing.T) {
 		// The second time, state has the hotfix too, and only the baseline knows what it is.
 		for _, notes := range [][2]string{{"first", "second"}, {"second", "third"}} {
 			s.Write("main.tf", strings.ReplaceAll(s.Read("main.tf"), notes[0], notes[1]))
-			s.apply("--ignore", "origin:drift").Exits(1).Says("--ignore '" + tags + "'")
+			s.apply("--ignore", "origin:drift").Exits(1).Says("--ignore '" + tags + " is:question'")
 			token := confirmToken.FindStringSubmatch(s.apply("--ignore", tags).Exits(1).Output())
 			s.apply("--ignore", tags, "--confirm", token[1]).Exits(0)
 			if web := s.Thing("web"); web.Note != notes[1] || web.Tags["cost"] != "4711" {
