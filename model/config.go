@@ -13,6 +13,12 @@ type Config interface {
 	Declaration(Block) (Declaration, bool)
 	// OnPreviousState returns the configuration as it evaluates on the state before the refresh, or nil.
 	OnPreviousState() Config
+	// OnAnswers returns it as it evaluates where data sources and unchanged instances have other values, or nil.
+	OnAnswers(Objects) Config
+	// Has says whether the configuration asks for an instance or output.
+	Has(Address) Presence
+	// Formulas returns those of an instance or output that read an input, each before those of its parts.
+	Formulas(Address) []Formula
 }
 
 // Presence says whether the configuration sets something.

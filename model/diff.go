@@ -101,7 +101,8 @@ func (d *Diff) Destroys() bool {
 
 // Reverts reports whether applying the diff undoes or overwrites an outside change.
 func (d *Diff) Reverts() bool {
-	return d.Planned && !d.KnockOn() && d.Address.mode != Output && (d.Origin == Drift || d.Origin == Conflict)
+	overwrites := d.Origin == Drift || d.Origin == Conflict || d.Origin == Input && d.Certain && d.Or.Has(Drift)
+	return d.Planned && !d.KnockOn() && d.Address.mode != Output && overwrites
 }
 
 // Direction says what was done to a leaf outside.

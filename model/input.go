@@ -19,3 +19,55 @@ type ChangedInput struct {
 	// Old and New are its answers. Both are unset where they are not known.
 	Old, New Value
 }
+
+// Formula stands for how a value is written, with each input left open. While it stays the same, only an input can change the value.
+type Formula struct {
+	// Names lead from the instance to the expression, as tags and Owner do. The formula of count and for_each has none.
+	Names []string
+	// Split is set where each key in the value has a formula of its own, or reads no input.
+	Split  bool
+	Digest Digest
+	// Inputs has what it reads. A data source comes after the inputs that its arguments read.
+	Inputs []InputRead
+	// Secret is set where a secret went into the digest.
+	Secret bool
+	// Partial is set where the value also depends on something that is not at hand, so that the digest proves nothing.
+	Partial bool
+}
+
+// InputRead is one input that an expression reads.
+type InputRead struct {
+	Kind InputKind
+	// Source is as in [ChangedInput].
+	Source string
+	// Answer is the part that is read of a data source.
+	Answer Reference
+}
+
+// Reach compares a path with the formula's names. It returns how many steps lie below the formula's
+// expression, which is negative for a path that ends above it, and false for a path that leads elsewhere.
+func (f *Formula) Reach(path Path) (below int, related bool) {
+	steps := path.steps
+	if len(f.Names) == 0 || len(steps) == 0 {
+		return 0, len(f.Names) == len(steps)
+	}
+	for _, name := range f.Names {
+		// Names leave out the index of a single nested block.
+		for len(steps) > 0 && !steps[0].IsNamed() {
+			steps = steps[1:]
+		}
+		if len(steps) == 0 {
+			return -1, true
+		}
+		if steps[0].Name != name {
+			return 0, false
+		}
+		steps = steps[1:]
+	}
+	return len(steps), true
+}
+
+// IsDue reports whether the diff is a rotation or renewal that is due.
+func (d *Diff) IsDue() bool {
+	return d.Planned && !d.KnockOn() && d.Origin == Input && d.Input != nil && d.Input.Kind == Clock
+}

@@ -176,3 +176,6 @@ func (s Step) names(step Step) bool {
 	}
 	return strconv.Itoa(s.Index) == step.Name
 }
+
+// IsNamed reports whether the step leads to a field or a key, and not to an item.
+func (s Step) IsNamed() bool { return s.Kind == FieldStep || s.Kind == KeyStep }

@@ -1,5 +1,7 @@
 package model
 
+import "time"
+
 // Action is what a plan does to a resource or an output. An action that this
 // version does not know keeps the engine's own words.
 type Action string
@@ -34,6 +36,8 @@ type Reason string
 // Plan is what one run of an engine proposes.
 type Plan struct {
 	EngineVersion string
+	// Time is when it was made. Terraform before 1.5 does not say.
+	Time time.Time
 	// OpenTofu is set where the plan shows that OpenTofu made it, and not Terraform.
 	OpenTofu bool
 	Errored  bool

@@ -1,6 +1,6 @@
 package model
 
-// Schemas has the shape of each managed resource type, by type name. A type may be missing.
+// Schemas has the shape of each managed resource type, by type name, and of each data source, as data.TYPE. A type may be missing.
 type Schemas map[string]*Shape
 
 // Form is what a provider's schema says a value is.

@@ -82,7 +82,12 @@ func (s Selection) choiceForAnyOrigin(d *Diff, follows bool) Choice {
 			guessed = choice
 		}
 	}
+	holdsBack := func(selector Selector) bool { return selector.Matches(d) && selector.MayHoldBack(d) }
 	switch {
+	case guessed.Decision == Ignore && d.Ruling.Standing != Holds && d.IsDue() && !slices.ContainsFunc(s.Ignore, holdsBack):
+		return Choice{Decision: Ignore, Asks: true}
+	case d.Certain && s.matching(d).Decision == Ignore:
+		return guessed
 	case keeps && applies && follows:
 		return Choice{} // the question is about its cause
 	case keeps && applies:

@@ -103,6 +103,18 @@ func (s Selector) Has(facet Facet) bool {
 	return slices.ContainsFunc(s.terms, func(t term) bool { return t.facet == facet && !t.negated })
 }
 
+// NamesOrigin reports whether the selector asks for an origin in so many words.
+func (s Selector) NamesOrigin(origin Origin) bool {
+	return slices.ContainsFunc(s.terms, func(t term) bool {
+		return t.facet == OriginFacet && !t.negated && slices.Equal(t.pattern, glob{origin.String()})
+	})
+}
+
+// MayHoldBack is false for a rotation or renewal that is due, unless the selector has origin:input or a path.
+func (s Selector) MayHoldBack(d *Diff) bool {
+	return !d.IsDue() || s.NamesOrigin(Input) || s.Has(PathFacet)
+}
+
 // Only returns the selector made of the terms on the given facets.
 func (s Selector) Only(facets ...Facet) Selector {
 	return Selector{slices.DeleteFunc(slices.Clone(s.terms), func(t term) bool { return !slices.Contains(facets, t.facet) })}

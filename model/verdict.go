@@ -9,6 +9,7 @@ type Verdict struct {
 	By Source
 	// Or has the other origins that the evidence leaves open. A certain conflict has drift
 	// here if its value has hidden parts, since the outside change may concern another part than the edit.
+	// So has a certain input that overwrites an outside change.
 	Or OriginSet
 	// MayHideEdit is set on a knock-on whose own expression is not shown to be unedited.
 	MayHideEdit bool

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"time"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
@@ -48,6 +49,8 @@ func (d *planReader) read() {
 			d.readFormatVersion()
 		case "terraform_version":
 			d.plan.EngineVersion = model.Printable(d.text())
+		case "timestamp":
+			d.plan.Time, _ = time.Parse(time.RFC3339, d.text()) // it stays zero, as for an older engine
 		case "errored":
 			d.plan.Errored, d.engine.hasErrored = d.truth(), true
 		case "applyable":

@@ -52,11 +52,12 @@ func readSchemaDocument(s *stream) (schemas model.Schemas, ok bool) {
 
 func readProvider(s *stream, schemas model.Schemas) {
 	for key := range s.members() {
-		if string(key) != "resource_schemas" {
+		prefix, isWanted := map[string]string{"resource_schemas": "", "data_source_schemas": "data."}[string(key)]
+		if !isWanted {
 			continue
 		}
 		for key := range s.members() {
-			name := string(key)
+			name := prefix + string(key)
 			var schema tfjson.Schema
 			if json.Unmarshal(s.raw(), &schema) == nil && schema.Block != nil {
 				schemas[name] = blockShape(schema.Block)

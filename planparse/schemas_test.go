@@ -30,7 +30,7 @@ func TestReadSchemas(t *testing.T) {
 	object := func(members fields) *model.Shape {
 		return &model.Shape{Form: model.ObjectForm, Settable: true, Fields: members}
 	}
-	expect(t, schemas, model.Schemas{"t_thing": object(fields{
+	expect(t, schemas, model.Schemas{"data.t_data": object(fields{}), "t_thing": object(fields{
 		"id":       id,
 		"input":    {Form: model.DynamicForm, Settable: true, Required: true, Sensitive: true},
 		"rules":    holding(model.SetForm, object(fields{"ports": holding(model.ListForm, holding(model.ScalarForm, nil))})),

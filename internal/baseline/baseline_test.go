@@ -39,7 +39,10 @@ func (b *bench) Setting(model.Address, model.Path) model.Setting {
 	return model.Setting{Value: model.UnknownValue()}
 }
 
-func (b *bench) OnPreviousState() model.Config { return nil }
+func (b *bench) OnPreviousState() model.Config          { return nil }
+func (b *bench) OnAnswers(model.Objects) model.Config   { return nil }
+func (b *bench) Has(model.Address) model.Presence       { return model.MayBeWritten }
+func (b *bench) Formulas(model.Address) []model.Formula { return nil }
 
 func (b *bench) Declaration(model.Block) (model.Declaration, bool) {
 	return model.Declaration{IgnoreChanges: b.ignored}, true

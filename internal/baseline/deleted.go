@@ -1,7 +1,10 @@
 package baseline
 
 import (
+	"maps"
 	"slices"
+
+	"github.com/tfsift/tfsift/internal/align"
 
 	"github.com/tfsift/tfsift/model"
 )
@@ -26,12 +29,32 @@ func (r *recorder) missingObject() []*snapshot {
 	if !found {
 		return nil
 	}
+	own := &snapshot{id: absent, missing: true}
+	r.addFormulas(own, align.Previous)
+	maps.DeleteFunc(own.formulas, func(at place, _ fingerprint) bool { return at != keysPlace })
+	var all []*snapshot
+	if !create.isInput() {
+		all = r.missingByEditOrDrift(create)
+	}
+	if len(all) == 0 && len(own.formulas)+len(own.held) > 0 {
+		return []*snapshot{own}
+	}
+	for i, s := range all {
+		if s.missing {
+			withKeys := *s
+			withKeys.formulas, withKeys.held, all[i] = own.formulas, nil, &withKeys
+		}
+	}
+	return all
+}
+
+func (r *recorder) missingByEditOrDrift(create Decided) []*snapshot {
 	isNew := !create.DeletedOutside() && create.Origin == model.Edit && create.Certain
 	switch isUnanswered := create.Answer == model.Undecided && !create.isNoEdit(); {
 	case isNew, create.Answer == model.Accept, r.After.isWitnessed() && !create.isNoEdit() && len(r.snapshots) == 0:
 		return slices.DeleteFunc(slices.Clone(r.snapshots), func(s *snapshot) bool { return len(s.leaves) > 0 })
 	case isUnanswered && !create.DeletedOutside() && len(r.recorded) > 0:
-		return r.recorded
+		return slices.Clone(r.recorded)
 	}
 	e := r.createEntry(create, model.Value{})
 	return []*snapshot{{id: absent, missing: true, leaves: map[place]entry{wholeObject: e}, by: r.by()}}

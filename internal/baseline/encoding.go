@@ -10,7 +10,7 @@ import (
 
 // record is the snapshots of one instance as both stores keep them. It is decoded only when a diff asks for it.
 //
-//	ID,complete,by=APPLY ATTRIB=STORED ATTRIB:STORED,ASKED .MEMBER=STORED,ASKED,REWRITTEN;s=SINCE | ID,planned ...
+//	ID,complete,by=APPLY ATTRIB=STORED ATTRIB:STORED,ASKED .MEMBER=STORED,ASKED,REWRITTEN;s=SINCE NAMES~FORMULA PLACE^HELD | ID,planned ...
 //
 // Each dot repeats one step of the place before it, and a colon marks a branch. ASKED is left out where it is STORED.
 type record string
@@ -19,7 +19,10 @@ const (
 	snapshotSeparator = " | "
 
 	completeFlag, missingFlag, plannedFlag, renewedFlag = "complete", "missing", "planned", "renewed"
+	noSourcesFlag                                       = "nosources"
 	byFlag                                              = "by="
+
+	formulaSign, heldSign = "~", "^"
 
 	unverifiedNote, priorNote, wasNote, sinceNote, vouchedNote = "u", "p", "w", "s", "v"
 	timeBase                                                   = 36
@@ -71,6 +74,7 @@ func (s *snapshot) encode() string {
 	flag(missingFlag, s.missing)
 	flag(plannedFlag, s.planned)
 	flag(renewedFlag, s.renewed)
+	flag(noSourcesFlag, s.noSources)
 	flag(byFlag+string(s.by), s.by != "")
 	var last place
 	for _, at := range slices.Sorted(maps.Keys(s.leaves)) {
@@ -85,6 +89,13 @@ func (s *snapshot) encode() string {
 		text.WriteString(string(rest) + s.leaves[at].encode())
 		last = at
 	}
+	list := func(sign string, prints map[place]fingerprint) {
+		for _, at := range slices.Sorted(maps.Keys(prints)) {
+			text.WriteString(" " + string(at) + sign + string(prints[at]))
+		}
+	}
+	list(formulaSign, s.formulas)
+	list(heldSign, s.held)
 	return text.String()
 }
 
@@ -120,7 +131,7 @@ func (r record) looksWhole() bool {
 			return false
 		}
 		for word := range strings.FieldsSeq(leaves) {
-			if sign := strings.IndexAny(word, "=:"); sign < 0 || len(strings.TrimLeft(word[:sign], "."))%stepLength != 0 {
+			if sign := strings.IndexAny(word, "=:~^"); sign < 0 || len(strings.TrimLeft(word[:sign], "."))%stepLength != 0 {
 				return false
 			}
 		}
@@ -132,7 +143,7 @@ var validHead = regexp.MustCompile(`^([ane]|(\d\$\w+\$)?[\w-]{6}|,[a-z]+)(,[\w=-
 
 func isForeign(c rune) bool {
 	isAlphanumeric := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
-	return !isAlphanumeric && !strings.ContainsRune(" .=:,;$-_", c)
+	return !isAlphanumeric && !strings.ContainsRune(" .=:~^,;$-_", c)
 }
 
 // decode accepts any text. What is damaged matches no value.
@@ -149,7 +160,16 @@ func decodeSnapshot(text string) *snapshot {
 	s := decodeHead(head)
 	s.leaves = make(map[place]entry, strings.Count(leaves, " ")+1)
 	var last place
+	s.formulas, s.held = map[place]fingerprint{}, map[place]fingerprint{}
 	for word := range strings.FieldsSeq(leaves) {
+		if at, formula, found := strings.Cut(word, formulaSign); found {
+			s.formulas[place(at)] = fingerprint(formula)
+			continue
+		}
+		if at, desired, found := strings.Cut(word, heldSign); found {
+			s.held[place(at)] = fingerprint(desired)
+			continue
+		}
 		rest := strings.TrimLeft(word, ".")
 		shared, sign := stepLength*(len(word)-len(rest)), strings.IndexAny(rest, "=:")
 		if sign < 0 || shared > len(last) {
@@ -176,7 +196,7 @@ func decodeHead(head string) *snapshot {
 	by, _ := flagOf(head, byFlag)
 	return &snapshot{
 		id: fingerprint(id), by: applyKey(by), complete: hasFlag(head, completeFlag), missing: hasFlag(head, missingFlag),
-		planned: hasFlag(head, plannedFlag), renewed: hasFlag(head, renewedFlag),
+		planned: hasFlag(head, plannedFlag), renewed: hasFlag(head, renewedFlag), noSources: hasFlag(head, noSourcesFlag),
 	}
 }
 

@@ -58,6 +58,7 @@ func (r *recorder) object(stored model.Value, side align.Side) *snapshot {
 			s.leaves[at] = e
 		}
 	}
+	r.addFormulas(s.snapshot, side)
 	return s.snapshot
 }
 
@@ -147,6 +148,12 @@ func (r *recorder) stillThere(d Decided, old answer) entry {
 	switch {
 	case d.Adopted:
 		return entry{asked: quickPrint(d.Live)}
+	case d.isInput() && !d.KnockOn():
+		// What was asked for stays the old answer, so that the new one is no outside change.
+		if !old.memory.Knows() {
+			return entry{asked: quickPrint(d.Previous)}
+		}
+		return entry{asked: old.asked, rewritten: old.rewritten}
 	case d.isNoEdit() && desired != unsettled:
 		e := entry{asked: desired}
 		if old.memory.IsUnedited() {
@@ -184,7 +191,7 @@ func (r *recorder) addApplied(s *draft, d Decided, renewed bool) {
 	case renewed && old.rewritten.is(d.Live):
 		e.rewritten = old.rewritten // two tags may name one image
 	}
-	if e.unverified = !d.isNoEdit() || d.Answer == model.Accept; e.unverified {
+	if e.unverified = !d.isNoEdit() || d.Origin == model.Input || d.Answer == model.Accept; e.unverified {
 		if e.was = quickPrint(d.Live); old.memory.IsEdited() {
 			e.prior = old.asked
 		}

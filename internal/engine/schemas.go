@@ -55,6 +55,9 @@ func (c *SchemaCache) Lookup(dir string, plan *model.Plan) model.Schemas {
 	for i := range plan.Changes {
 		types[plan.Changes[i].Address.Type()] = true
 	}
+	for _, address := range plan.DataSources {
+		types[address.Type()] = true
+	}
 	document, _ := unpackSchemas(archive, types)
 	schemas, _ := planparse.ReadSchemas(bytes.NewReader(document))
 	return schemas

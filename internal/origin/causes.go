@@ -51,8 +51,14 @@ func (r *resolver) resolve(f *finding) {
 	if len(f.follows) > 0 && !f.hasOwnDrift() {
 		r.listCauses(f)
 	}
+	if len(f.follows) > 0 && (f.KnockOn() || f.Input == nil) {
+		f.Input = f.leadingCause().Input
+	}
 	f.askGit()
 	f.decide(afterTracing)
+	if !f.MayBe(model.Input) {
+		f.Input = nil
+	}
 	f.noteAge()
 	if !f.Origin.IsEdit() && !f.Behind() {
 		f.Cause = nil
@@ -108,6 +114,9 @@ func fromCauses(f *finding) model.Verdict {
 	happened := "Changed outside Terraform and saved into state"
 	if f.changedOutside() {
 		happened = f.whatHappened()
+	}
+	if cause := f.leadingCause(); cause.Origin == model.Input {
+		return certainIf(f.alone.outcome == vanishes && cause.Certain, model.Input, "It follows from "+f.rootCauses()[0].title(f)+", and overwrites a change that was made outside Terraform.")
 	}
 	if cause := f.leadingCause().Origin; cause == model.Drift || cause == model.Normalization {
 		return certainIf(f.alone.outcome == vanishes && f.changedOutside(), model.Drift, happened+"; the plan overwrites it with a value that follows from another change.")

@@ -30,6 +30,8 @@ type Input struct {
 	Masked bool
 	// Isolated is the plan that a [Question] asked for.
 	Isolated *model.Plan
+	// OldAnswers returns what the data sources answered before this plan. It is called often, and from several goroutines.
+	OldAnswers func() map[model.Address]model.Value
 }
 
 // Classifier reads the changes of one plan. It is safe for concurrent use.
@@ -37,11 +39,13 @@ type Classifier struct {
 	*align.Aligner
 	in Input
 	// configBefore returns the configuration as it evaluates on the previous state, or nil.
-	configBefore    func() model.Config
-	changes         func() []model.Change
-	children        func() childIndex
-	stateIsEmpty    func() bool
-	isolatedChanges func() map[model.Address]*model.Change
+	configBefore       func() model.Config
+	configOnOldAnswers func() model.Config
+	instancesInState   func() map[model.Block]model.Address
+	changes            func() []model.Change
+	children           func() childIndex
+	stateIsEmpty       func() bool
+	isolatedChanges    func() map[model.Address]*model.Change
 }
 
 // New returns a classifier. It fails only on an equivalence that is not valid.
@@ -52,7 +56,7 @@ func New(in Input) (*Classifier, error) {
 	}
 	changes := sync.OnceValue(in.withOpenChanges)
 	return &Classifier{
-		changes: changes,
+		changes: changes, configOnOldAnswers: sync.OnceValue(in.configOnOldAnswers), instancesInState: sync.OnceValue(in.instancesInState),
 		Aligner: aligner, in: in, configBefore: sync.OnceValue(in.configBefore), isolatedChanges: sync.OnceValue(in.isolatedChanges),
 		children: sync.OnceValue(func() childIndex { return indexChildren(in.Plan, changes(), in.Baseline) }), stateIsEmpty: sync.OnceValue(in.Plan.StateIsEmpty),
 	}, nil

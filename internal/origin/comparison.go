@@ -12,9 +12,10 @@ import (
 type otherValue uint8
 
 const (
-	currentValue  otherValue = iota // its expression, evaluated on the plan's values
-	previousValue                   // its expression, evaluated on the previous state
-	isolatedValue                   // what the engine plans without the causes
+	currentValue    otherValue = iota // its expression, evaluated on the plan's values
+	previousValue                     // its expression, evaluated on the previous state
+	oldAnswersValue                   // its expression, evaluated on the old answers of data sources
+	isolatedValue                     // what the engine plans without the causes
 )
 
 type comparisonKey struct {

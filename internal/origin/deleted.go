@@ -36,7 +36,7 @@ func (f *finding) compareWithDeleted() (memory baseline.Memory, where string) {
 	memory = baseline.Unedited
 	for _, step := range r.Differences(r.change, r.change.Previous, r.change.Desired) {
 		// The provider's default tags are no part of the block.
-		if mirror.Is(step.Path.Attribute()) {
+		if mirror.Is(step.Path.Attribute()) || r.onlyInputChanged(step) {
 			continue
 		}
 		asked, mayBeEdited := r.askedOfNewObject(step)
@@ -78,4 +78,9 @@ func (r *resource) askedOfNewObject(step align.Difference) (asked model.Value, m
 	}
 	// A data source that is read during the apply hides any edit of its own arguments.
 	return step.To, slices.ContainsFunc(setting.Reads, func(read model.Reference) bool { return read.Block.Mode == model.Data })
+}
+
+func (r *resource) onlyInputChanged(step align.Difference) bool {
+	formula, _ := r.formulaAt(step.Path)
+	return formula != nil && r.record.RecallFormula(&model.Diff{Path: step.Path, Previous: step.From}, formula) == baseline.Unedited
 }

@@ -19,8 +19,12 @@ func (f *finding) otherOrigins() model.OriginSet {
 		return f.leadingCause().Or
 	case f.Origin == model.Conflict && f.node != nil && f.hasHiddenParts():
 		return model.SetOf(model.Drift)
+	case f.Origin == model.Input && f.Certain && f.overwritesOutsideChange():
+		return model.SetOf(model.Drift)
 	case f.Certain:
 		return 0
+	case f.Input != nil:
+		return (f.possibleOrigins() | model.SetOf(model.Input, f.editOrigin())).Without(f.Origin)
 	}
 	return f.possibleOrigins().Without(f.Origin)
 }

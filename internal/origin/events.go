@@ -11,6 +11,9 @@ const (
 	readConfigUnknown model.Reason = "read_because_config_unknown"
 )
 
+// repetitionReasons has those for a delete that count, for_each or enabled has brought about.
+var repetitionReasons = []model.Reason{"delete_because_count_index", "delete_because_each_key", "delete_because_no_module", "delete_because_enabled_false"}
+
 // reasonEvidence puts an engine's reason for an action into words.
 var reasonEvidence = map[model.Reason]string{
 	"replace_because_tainted":           "The object is tainted, by the operator or by a create that failed part-way.",

@@ -158,6 +158,7 @@ func (f *finding) asIf(alone isolated) *model.Diff {
 // fromExpression judges a diff that reads something which changes, and is not a knock-on of that.
 func fromExpression(f *finding) model.Verdict {
 	switch {
+	case f.Origin == model.Input:
 	case f.alone.outcome == remains:
 		return f.ownChange()
 	case f.newReference:

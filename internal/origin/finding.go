@@ -22,6 +22,8 @@ type finding struct {
 	// memory and git are what the baseline and history say about it.
 	memory baseline.Memory
 	git    history.Answer
+	// inputs is set where its expression reads an input, which may account for it.
+	inputs *inputFacts
 	// mayHaveFailed is set where state may hold an edit that never reached the object.
 	mayHaveFailed bool
 	// unchecked is set where it seems to follow from what it reads, and nothing shows that its own expression is unedited.

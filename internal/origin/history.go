@@ -35,7 +35,8 @@ func (f *finding) askGit() {
 
 // looksEdited reports whether the configuration differs from state at f, and the baseline does not show it to be unedited.
 func (f *finding) looksEdited() bool {
-	return f.Origin.IsEdit() || f.Origin == model.Normalization && !f.Certain && !f.memory.Knows() && !f.changedOutside()
+	mayBeRealChange := f.Origin == model.Normalization && !f.memory.Knows() && !f.changedOutside()
+	return f.Origin.IsEdit() || !f.Certain && (mayBeRealChange || f.Origin == model.Input)
 }
 
 // hasPastValue is false for an event that no earlier commit can explain, such as a tainted object's replacement.
@@ -70,15 +71,25 @@ func fromHistory(f *finding) model.Verdict {
 	case found == history.MayHaveFailed:
 		return by(model.ByGit, uncertain(model.Edit, "State has the edit of "+f.causeTitle()+
 			" and the object has the value from before it: either that apply failed, or someone undid it outside Terraform."))
-	case f.Certain || f.memory.Knows() && !f.Desired.Unknown() || !f.looksEdited():
+	case f.Certain || f.isKnownToBaseline() || !f.looksEdited():
 		return noOpinion
 	case f.asksWhatWasRecorded():
 		return by(model.ByBaseline, uncertain(model.Drift,
 			"The configuration asks for what the baseline recorded, and state has changed since, where tfsift did not see it."))
-	case found == history.NothingKnown, f.Origin == model.Normalization && found != history.Edited:
+	case f.Origin == model.Input && found == history.ProbablyEdited:
+		return by(model.ByGit, uncertain(model.Edit, "It reads "+f.Input.Source+", and what it is made from was edited by "+f.causeTitle()+"."))
+	case found == history.NothingKnown, !f.Origin.IsEdit() && found != history.Edited:
 		return noOpinion
 	}
 	return by(model.ByGit, f.byHistory())
+}
+
+// isKnownToBaseline reports whether the baseline has had its say, so that git has none. Where an input is read, that takes the formula.
+func (f *finding) isKnownToBaseline() bool {
+	if f.Input != nil {
+		return f.inputs != nil && f.inputs.recorded == baseline.Edited
+	}
+	return f.memory.Knows() && !f.Desired.Unknown()
 }
 
 // asksWhatWasRecorded reports whether state has moved on unseen, while the configuration has not.

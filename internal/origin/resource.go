@@ -22,6 +22,8 @@ type resource struct {
 	// tree is where the attributes' findings lie.
 	tree        *align.Node
 	comparisons map[comparisonKey]*comparison
+	// formulaList has those of the object that read an input, once they are asked for.
+	formulaList *[]model.Formula
 	// responses is about the attribute that was last asked about.
 	responses responses
 }

@@ -16,9 +16,9 @@ func (r *resource) explainAction() {
 	var drivers []*finding
 	switch r.change.Action {
 	case model.Replace:
-		drivers = r.forcing()
+		drivers = r.forcing(r.addRenewal())
 	case model.Update:
-		drivers = r.updating()
+		drivers = append(r.addRenewal(), r.updating()...)
 	default:
 		return
 	}
@@ -75,8 +75,8 @@ func (r *resource) updating() []*finding {
 	return nil
 }
 
-// forcing marks and returns what forces a replacement.
-func (r *resource) forcing() (drivers []*finding) {
+// forcing marks what forces a replacement, and adds it to the drivers.
+func (r *resource) forcing(drivers []*finding) []*finding {
 	if evidence := reasonEvidence[r.change.Reason]; evidence != "" {
 		drivers = append(drivers, r.addEvent(model.Replace, true, certainIf(r.change.Reason != replaceByTriggers, model.Edit, evidence)))
 	}

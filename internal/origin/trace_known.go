@@ -11,9 +11,6 @@ import (
 // traceKnown links a known value to the changes that it reads.
 func (f *finding) traceKnown(found []upstream) {
 	if len(found) == 0 {
-		if at := slices.IndexFunc(f.setting.Reads, readsOutsideWorld); at >= 0 && f.Origin == model.Edit && len(f.follows) == 0 {
-			f.Hint, f.doubtful = "It reads "+f.setting.Reads[at].Block.String()+", whose answer may have changed with no edit.", true
-		}
 		return
 	}
 	if causes := explaining(f.node, found); len(causes) > 0 {
@@ -66,11 +63,6 @@ func (f *finding) mayDeriveFrom(u upstream) bool {
 func isDigest(v model.Value) bool {
 	const shortest = 32
 	return len(v.Reveal()) >= shortest && strings.Trim(v.Reveal(), "0123456789abcdef") == ""
-}
-
-// readsOutsideWorld is false for the data sources that only render their arguments as a document.
-func readsOutsideWorld(ref model.Reference) bool {
-	return ref.Block.Mode == model.Data && !strings.HasSuffix(ref.Block.Type, "_document")
 }
 
 // explaining returns the findings whose changes turn a leaf's live value into its desired one, or nothing.

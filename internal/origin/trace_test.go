@@ -93,7 +93,7 @@ func TestKnockOns(t *testing.T) {
 		{"with no configuration, an old identifier gives a guess", "", change("acme_thing.up", model.Create, `{id: id-12345678}`, "", `{id: "?"}`),
 			[3]string{`{v: id-12345678, w: 1}`, "=", `{v: "?", w: 1}`}, []string{"acme_thing.up: drift", ":v drift? <- acme_thing.up:"}},
 		{"a function that is never known is no knock-on", reader("timestamp()"), renamed, [3]string{`{v: then}`, "=", `{v: "?"}`},
-			[]string{"acme_thing.up:name config", ":v config?"}},
+			[]string{"acme_thing.up:name config", ":v input?"}},
 		{"what a normalization does to another resource is never certain", reader("acme_thing.up.id"),
 			replacement("acme_thing.up", `{id: id-1, list: []}`, `{id: "?", list: null}`, "replace_because_cannot_update", "list"),
 			[3]string{`{v: id-1}`, "=", `{v: "?"}`},

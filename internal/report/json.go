@@ -72,6 +72,7 @@ func (l jsonLine) diff(e entry) jsonLine {
 		ruling(e).
 		edit(e.Cause).
 		apply("undoes", e.Undoes).
+		input(e.Input).
 		text("evidence", e.Evidence).
 		optional("hint", e.Hint).
 		optional("fix", e.Fix).
@@ -89,6 +90,14 @@ func (l jsonLine) apply(name string, a *model.Apply) jsonLine {
 	l = append(l.key(name), `{"time":`...).quoted(a.Time.Format(time.RFC3339))
 	l = l.optional("commit", a.Commit).optional("branch", model.Printable(a.Branch)).flag("dirty", a.Dirty).text("by", model.Printable(a.By))
 	return append(l, '}')
+}
+
+func (l jsonLine) input(input *model.ChangedInput) jsonLine {
+	if input == nil {
+		return l
+	}
+	l = append(l.key("input"), `{"kind":`...).quoted(string(input.Kind)).text("source", input.Source)
+	return append(l.value("old", input.Old).value("new", input.New), '}')
 }
 
 func (l jsonLine) edit(c *model.Cause) jsonLine {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/tfconfig"
@@ -110,6 +111,7 @@ func (l *Loader) readSaved(ctx context.Context, template Root, progress func(mod
 	if template.Saved, err = inspectSaved(template.SavedFile); err != nil {
 		return nil, err
 	}
+	template.oldAnswers = sync.OnceValue(func() map[model.Address]model.Value { return planparse.OldAnswers(template.SavedFile) })
 	template.Engine = l.engine(template.Dir, engine.Kind(template.Saved.Engine))
 	if template.Saved.Sources == nil {
 		template.Sources = template.LoadSources(template.Dir)

@@ -46,6 +46,8 @@ type Root struct {
 	past             *past
 	checkout         *history.Checkout
 	describeCheckout func() *baseline.Checkout
+	// oldAnswers is set for a saved plan.
+	oldAnswers func() map[model.Address]model.Value
 	// keep, if set, picks the unchanged instances whose values are read.
 	keep func(model.Address) bool
 	// prevented is the failure of the plan that was asked for, where Plan was made without prevent_destroy.
@@ -98,7 +100,7 @@ func (r *Root) classify(past *history.History) error {
 	classifier, err := origin.New(origin.Input{
 		Root: r.Name, Plan: r.Plan, Config: r.Config, Schemas: schemas,
 		Equivalences: ruleSet.Equivalences, Baseline: records, History: past, Isolated: r.Isolation.plan(),
-		Checkout: r.checkout, ReadsChangedVariable: r.readsChangedVariable(records),
+		OldAnswers: r.oldAnswers, Checkout: r.checkout, ReadsChangedVariable: r.readsChangedVariable(records),
 	})
 	if err != nil {
 		return err

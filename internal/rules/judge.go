@@ -66,6 +66,10 @@ func judge(rule *model.Rule, scope *scope, d *model.Diff, follows bool, now time
 	case follows && !d.MayHideEdit, d.Path.IsWhole() && treatment == model.AnEdit && d.Origin == model.Edit:
 		// Nothing was changed outside here, so the rule has nothing to keep.
 		return model.Ruling{}
+	case d.Origin == model.Input && !scope.nature.Matches(d):
+		ruling.Standing, ruling.Why = model.Asks, "The rule keeps outside changes, and a changed input may overwrite one here."
+	case !rule.Selector.MayHoldBack(d):
+		ruling.Standing, ruling.Why = model.Asks, "A rotation or renewal is due, which only a rule with origin:input holds back."
 	case treatment == model.NotAnEdit:
 		ruling.Standing, ruling.Why = model.Holds, "The configuration has not been edited."
 	case treatment == model.AnEdit:

@@ -39,7 +39,7 @@ func (s *scope) covers(d *model.Diff) bool {
 		return false
 	case d.Event():
 		takesEvents := s.namesEvents || !s.onAttributes
-		return takesEvents && !d.KnockOn() && (s.nature.Matches(d) || d.Action == model.Create && s.mayHaveCovered(d))
+		return takesEvents && !d.KnockOn() && (s.nature.Matches(d) || s.coversAsInput(d) || d.Action == model.Create && s.mayHaveCovered(d))
 	case d.Address.Mode() == model.Output:
 		return (s.namesPath || !d.KnockOn() || s.place.Has(model.AddressFacet)) && s.nature.Matches(d)
 	case d.Planned && (d.Action == model.Create || d.Action == model.Delete || d.Action == model.Forget):
@@ -47,7 +47,17 @@ func (s *scope) covers(d *model.Diff) bool {
 	case d.KnockOn() && !s.coversKnockOn(d):
 		return false
 	}
-	return s.nature.Matches(d) || s.mayHaveCovered(d)
+	return s.nature.Matches(d) || s.coversAsInput(d) || s.mayHaveCovered(d)
+}
+
+// coversAsInput reports whether the selector matches a diff if that is the changed input that it may be.
+func (s *scope) coversAsInput(d *model.Diff) bool {
+	if !d.Or.Has(model.Input) {
+		return false
+	}
+	input := *d
+	input.Origin = model.Input
+	return s.nature.Matches(&input)
 }
 
 // coversPartOf reports whether an unknown value would overwrite a part that the rule may be keeping.

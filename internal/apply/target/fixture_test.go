@@ -96,7 +96,10 @@ func (dependencies) Setting(model.Address, model.Path) model.Setting {
 	return model.Setting{Value: model.UnknownValue()}
 }
 
-func (dependencies) OnPreviousState() model.Config { return nil }
+func (dependencies) OnPreviousState() model.Config          { return nil }
+func (dependencies) OnAnswers(model.Objects) model.Config   { return nil }
+func (dependencies) Has(model.Address) model.Presence       { return model.MayBeWritten }
+func (dependencies) Formulas(model.Address) []model.Formula { return nil }
 
 func (d dependencies) Declaration(b model.Block) (model.Declaration, bool) {
 	var declaration model.Declaration

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"crypto/sha256"
 	"io/fs"
 	"maps"
 
@@ -44,20 +43,16 @@ func (c *Config) BodyIn(module []model.ModuleStep, key tfconfig.Key) Body {
 func (b Body) Formula(member string) Formula {
 	b.config.mu.Lock()
 	defer b.config.mu.Unlock()
-	sum := sha256.New()
-	b.config.addMembers(sum, b.Block, []string{member}, b.scope)
-	return Formula(sum.Sum(nil))
+	return b.config.memberTerm(body{b.Block, b.scope}, member).digest
 }
 
 // KeysFormula returns the formula of the keys that the block's for_each gives.
 func (b Body) KeysFormula() Formula {
-	forEach := b.Argument("for_each")
-	if forEach.Syntax == nil || forEach.Value().Kind() != model.Map {
-		return b.Formula("for_each")
+	forEach := b.Block.Attributes["for_each"]
+	if forEach == nil {
+		return Formula{}
 	}
-	sum := sha256.New()
-	for _, entry := range forEach.Value().Entries() {
-		sum.Write([]byte(entry.Key + "\x00"))
-	}
-	return Formula(sum.Sum(nil))
+	b.config.mu.Lock()
+	defer b.config.mu.Unlock()
+	return b.config.keysOfTerm(spotOf(forEach, b.scope)).digest
 }

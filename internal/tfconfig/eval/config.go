@@ -49,6 +49,13 @@ func (c *Config) OnPreviousState() model.Config {
 	return New(c.sources, &before)
 }
 
+// OnAnswers implements [model.Config]. It is for a Config from [New].
+func (c *Config) OnAnswers(answers model.Objects) model.Config {
+	other := *c.plan
+	other.Objects = answers
+	return New(c.sources, &other)
+}
+
 func newConfig(plan *model.Plan, root *plannedModule, open func(dir string) fs.FS) *Config {
 	return &Config{
 		plan: plan, library: funcs.Library{Open: open}, root: newModuleInstance(root),

@@ -14,10 +14,12 @@ import (
 
 // evaluator holds what evaluation remembers.
 type evaluator struct {
-	scopes    map[instanceKey]*scope
-	evaluated map[scopedExpr]cty.Value
-	uses      map[hclsyntax.Expression]*uses
-	formulas  map[scopedExpr]Formula
+	scopes     map[instanceKey]*scope
+	evaluated  map[scopedExpr]cty.Value
+	uses       map[hclsyntax.Expression]*uses
+	terms      map[traceKey]term
+	members    map[traceKey]map[string]spot
+	readsInput map[model.Block]bool
 	// keySets has the keys of each repeated block, as addresses write them. A set is nil where they are unknown.
 	keySets map[instanceKey]map[string]bool
 }
@@ -25,7 +27,8 @@ type evaluator struct {
 func newEvaluator() evaluator {
 	return evaluator{
 		scopes: map[instanceKey]*scope{}, evaluated: map[scopedExpr]cty.Value{}, uses: map[hclsyntax.Expression]*uses{},
-		formulas: map[scopedExpr]Formula{}, keySets: map[instanceKey]map[string]bool{},
+		terms: map[traceKey]term{}, members: map[traceKey]map[string]spot{}, readsInput: map[model.Block]bool{},
+		keySets: map[instanceKey]map[string]bool{},
 	}
 }
 

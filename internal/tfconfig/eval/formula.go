@@ -1,116 +1,188 @@
 package eval
 
 import (
-	"crypto/sha256"
-	"hash"
-	"strings"
+	"maps"
+	"slices"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
+	"github.com/tfsift/tfsift/internal/mirror"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
 )
 
-// Formula stands for how a value is computed, where the value itself is unknown. It covers the
-// expression and the locals, variables, outputs, data sources and files that it uses, but not layout.
-// Two revisions with one formula give one value.
-type Formula [sha256.Size]byte
+// Formula is the digest of a [model.Formula]. Two revisions with one formula give one value from the same inputs.
+type Formula = model.Digest
 
 // Formula returns the formula of an instance's top-level attribute, or of all its arguments if attribute is empty.
 func (c *Config) Formula(address model.Address, attribute string) Formula {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	in, sum := c.instanceOf(address), sha256.New()
-	if b := in.module.block(address.Block()); b != nil {
-		names := b.MemberNames()
-		if attribute != "" {
-			names = []string{attribute}
-		}
-		c.addMembers(sum, b, names, c.scopeOf(in, b, address.Key()))
+	b, found := c.bodyOf(address)
+	switch {
+	case !found:
+		return Formula{}
+	case attribute == "":
+		return c.bodyTerm(b).digest
 	}
-	return Formula(sum.Sum(nil))
+	return c.memberTerm(b, attribute).digest
 }
 
-func (c *Config) addMembers(sum hash.Hash, b *tfconfig.Block, names []string, s *scope) {
-	for _, name := range names {
-		sum.Write([]byte(name + "{"))
-		c.addAttribute(sum, b.Attributes[name], s)
-		for _, nested := range b.Nested(name) {
-			c.addMembers(sum, nested, nested.MemberNames(), s)
+func (c *Config) bodyOf(address model.Address) (b body, found bool) {
+	in := c.instanceOf(address)
+	block := in.module.block(address.Block())
+	return body{block, c.scopeOf(in, block, address.Key())}, block != nil
+}
+
+// Formulas implements [model.Config].
+func (c *Config) Formulas(address model.Address) []model.Formula {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	b, found := c.bodyOf(address)
+	if !found || !c.mayReadInput(address.Block()) {
+		return nil
+	}
+	list := formulaList{Config: c, outlined: b.block.Outlined}
+	if address.Mode() == model.Output {
+		list.add([]string{"value"}, c.memberTerm(b, "value"), false)
+		for i := range list.all {
+			list.all[i].Names = nil
 		}
-		sum.Write([]byte("}"))
+		return list.all
+	}
+	list.add(nil, c.keysTerm(address), false)
+	list.addBody(nil, b)
+	list.addDefaults(b, address.Type())
+	return list.all
+}
+
+// mayReadInput spares most blocks the work. Their instances are asked about one by one, and may be many.
+func (c *Config) mayReadInput(name model.Block) bool {
+	reads, known := c.readsInput[name]
+	if !known {
+		in := c.root.anyInstance(name.Module)
+		b := body{in.module.block(name), c.scopeOf(in, in.module.block(name), model.UnknownValue())}
+		list := formulaList{Config: c}
+		list.add(nil, combine("", c.bodyTerm(b), c.repetitionsTerm(in, b.block)), false)
+		list.addDefaults(b, name.Type)
+		reads = len(list.all) > 0
+		c.readsInput[name] = reads
+	}
+	return reads
+}
+
+// formulaList gathers the formulas that read an input, each before those of its parts.
+type formulaList struct {
+	*Config
+	outlined bool
+	all      []model.Formula
+}
+
+func (l *formulaList) add(names []string, t term, split bool) (readsInput bool) {
+	if len(t.inputs) == 0 {
+		return false
+	}
+	l.all = append(l.all, model.Formula{Names: names, Split: split, Digest: t.digest, Inputs: t.inputs, Secret: t.secret, Partial: t.partial || l.outlined})
+	return true
+}
+
+func (l *formulaList) addBody(above []string, b body) {
+	for _, name := range b.block.MemberNames() {
+		names, nested := slices.Concat(above, []string{name}), b.block.Nested(name)
+		isSingle := len(nested) == 1 && !nested[0].IsDynamic()
+		if a := b.block.Attributes[name]; a != nil {
+			l.addValue(names, spotOf(a, b.scope))
+		} else if l.add(names, l.memberTerm(b, name), isSingle) && isSingle {
+			l.addBody(names, body{nested[0], b.scope})
+		}
 	}
 }
 
-func (c *Config) addAttribute(sum hash.Hash, a *tfconfig.Attribute, s *scope) {
-	if a == nil {
+func (l *formulaList) addValue(names []string, s spot) {
+	t := l.term(s)
+	if len(t.inputs) == 0 {
 		return
 	}
-	id := scopedExpr{a.Expr, c.outermost(a.Expr, s)}
-	formula, started := c.formulas[id]
-	if !started {
-		c.formulas[id] = formula // ends cycles
-		formula = c.formulaOf(a, id.scope)
-		c.formulas[id] = formula
+	members := l.membersOf(s)
+	l.add(names, t, members != nil)
+	for _, key := range slices.Sorted(maps.Keys(members)) {
+		l.addValue(slices.Concat(names, []string{key}), members[key])
 	}
-	sum.Write(formula[:])
 }
 
-func (c *Config) formulaOf(a *tfconfig.Attribute, s *scope) Formula {
-	if v := fromCty(c.eval(a.Expr, s)); !v.HoldsUnknown() {
-		return sha256.Sum256([]byte(v.RevealJSON()))
-	}
-	sum := sha256.New()
-	tokens, _ := hclsyntax.LexExpression([]byte(a.TextOf(a.Expr)+"\n"), "", hcl.InitialPos) // it was parsed before
-	for _, token := range tokens {
-		if token.Type != hclsyntax.TokenComment && token.Type != hclsyntax.TokenNewline && token.Type != hclsyntax.TokenComma {
-			sum.Write(token.Bytes)
-			sum.Write([]byte{0})
+// addDefaults adds what the provider's block gives to a map such as tags_all.
+func (l *formulaList) addDefaults(b body, resourceType string) {
+	provider, _ := l.providerOf(b, resourceType)
+	for _, name := range slices.Sorted(maps.Keys(mirror.ByAttribute)) {
+		block := provider.block
+		for _, step := range mirror.ByAttribute[name].Defaults {
+			if block == nil || step.Name == "" {
+				continue
+			}
+			if a := block.Attributes[step.Name]; a != nil {
+				l.addValue([]string{name}, spotOf(a, provider.scope))
+			}
+			block = block.First(step.Name)
 		}
 	}
-	for _, reference := range c.usesOf(a.Expr).references {
-		c.addReference(sum, reference, s)
-	}
-	tfconfig.AnyNode(a.Expr, func(node hclsyntax.Node) bool {
-		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && strings.HasSuffix(call.Name, "templatefile") && len(call.Args) > 0 {
-			template, _ := c.library.Read(fromCty(c.eval(call.Args[0], s)).Reveal())
-			sum.Write(template)
-		}
-		return false
-	})
-	return Formula(sum.Sum(nil))
 }
 
-func (c *Config) addReference(sum hash.Hash, reference []model.Step, s *scope) {
-	in := s.in
-	sym, rest := symbolOf(reference)
-	switch bound, name := s.lookup(reference[0].Name), sym.block.Name; {
-	case bound != nil && fromCty(bound.value).HoldsUnknown():
-		c.addAttribute(sum, bound.member.attribute, bound.member.scope)
-	case bound != nil:
-		sum.Write([]byte(fromCty(bound.value).RevealJSON()))
-	case sym.kind == localSymbol:
-		c.addAttribute(sum, in.module.local(name), in.top)
-	case sym.kind == variableSymbol:
-		if at, given := c.argument(in, name); given {
-			c.addAttribute(sum, at.attribute, at.scope)
-		}
-		sum.Write([]byte(fromCty(c.symbolValue(in, symbolUse{symbol: sym})).RevealJSON()))
-	case sym.kind == resourceSymbol && sym.block.Mode == model.Data && in.module.block(sym.block) != nil:
-		// A policy document, for one, is no more than its arguments.
-		b := in.module.block(sym.block)
-		key, _ := splitKey(b, rest)
-		c.addMembers(sum, b, b.MemberNames(), c.scopeOf(in, b, key))
-	case sym.kind == moduleSymbol && in.module.child(name).call != nil:
-		key, _ := splitKey(in.module.child(name).call, rest)
-		child := in.child(name, key)
-		outputs := []string{child.module.outputIn(rest)}
-		if outputs[0] == "" {
-			outputs = child.module.outputNames()
-		}
-		for _, output := range outputs {
-			c.addAttribute(sum, child.module.output(output), child.top)
+// keysTerm stands for all that decides which instances a block has. It is the same for each of them.
+func (c *Config) keysTerm(address model.Address) term {
+	in := c.root.anyInstance(address.Block().Module)
+	return c.repetitionsTerm(in, in.module.block(address.Block()))
+}
+
+// repetitionsTerm covers count, for_each and enabled, of a block and of the module calls around it.
+func (c *Config) repetitionsTerm(in *moduleInstance, b *tfconfig.Block) term {
+	var levels []term
+	for ; in != nil && b != nil; in, b = in.parent, in.module.call {
+		for _, a := range []*tfconfig.Attribute{b.Repetition(), b.Lifecycle("enabled")} {
+			if a != nil {
+				levels = append(levels, c.keysOfTerm(spotOf(a, in.top)))
+			}
 		}
 	}
+	return combine("keys", levels...)
+}
+
+// keysOfTerm leaves out the values of a map that is written key by key.
+func (c *Config) keysOfTerm(s spot) term {
+	if members := c.membersOf(s); members != nil {
+		return labelled(slices.Sorted(maps.Keys(members))...)
+	}
+	return c.term(s)
+}
+
+func (c *Config) bodyTerm(b body) term {
+	var members []term
+	for _, name := range b.block.MemberNames() {
+		members = append(members, combine(name, c.memberTerm(b, name)))
+	}
+	return combine("block", members...)
+}
+
+// memberTerm covers an argument, or the nested blocks of one type.
+func (c *Config) memberTerm(b body, name string) term {
+	if a := b.block.Attributes[name]; a != nil {
+		return c.term(spotOf(a, b.scope))
+	}
+	var blocks []term
+	for _, nested := range b.block.Nested(name) {
+		forEach := nested.Attributes["for_each"]
+		if !nested.IsDynamic() || forEach == nil {
+			blocks = append(blocks, c.bodyTerm(body{nested, b.scope}))
+			continue
+		}
+		var generated expansion
+		collection := spotOf(forEach, b.scope)
+		if t := c.term(collection); t.isFixed {
+			c.generate(&generated, nested, collection)
+		} else {
+			blocks = append(blocks, combine("dynamic", t))
+			generated.addAny(nested, collection)
+		}
+		for _, one := range generated.bodies {
+			blocks = append(blocks, c.bodyTerm(one))
+		}
+	}
+	return combine("blocks", blocks...)
 }

@@ -85,16 +85,21 @@ func (c *Config) traceInherited(b body, resourceType string, steps []model.Step)
 	return trace{value: overlay(defaults.value, own.value), source: own.source}.also(own, defaults), true
 }
 
-func (c *Config) traceProvider(b body, resourceType string, steps []model.Step) trace {
+// providerOf returns the block that configures a resource's provider, which is nil if there is none, and whether that is certain.
+func (c *Config) providerOf(b body, resourceType string) (provider body, atHand bool) {
 	in := b.scope.in
 	m, name := in.module.provider(providerName(b.block, resourceType))
 	for in.module != m {
 		in = in.parent
 	}
-	switch provider := m.written.Find(tfconfig.ProviderKey.Named(name)); {
-	case provider != nil:
-		return c.traceBody(body{provider, in.top}, steps)
-	case b.block.Outlined || !m.atHand():
+	return body{m.written.Find(tfconfig.ProviderKey.Named(name)), in.top}, !b.block.Outlined && m.atHand()
+}
+
+func (c *Config) traceProvider(b body, resourceType string, steps []model.Step) trace {
+	switch provider, atHand := c.providerOf(b, resourceType); {
+	case provider.block != nil:
+		return c.traceBody(provider, steps)
+	case !atHand:
 		return untraceable()
 	}
 	return trace{value: absent}

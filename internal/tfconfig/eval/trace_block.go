@@ -89,21 +89,30 @@ func (c *Config) expand(parent body, kind string) *expansion {
 }
 
 func (c *Config) generate(x *expansion, dynamic *tfconfig.Block, forEach spot) {
-	iterator, content := dynamic.Produces(), dynamic.First("content")
-	if a := dynamic.Attributes["iterator"]; a != nil {
-		iterator = hcl.ExprAsKeyword(a.Expr)
-	}
 	t := c.followShared(forEach)
 	x.generators = x.generators.also(t)
 	members, marks := orUnknown(t.value).Unmark()
 	if !members.IsKnown() || members.IsNull() || !members.CanIterateElements() {
-		x.open = true
-		x.bodies = append(x.bodies, body{content, forEach.scope.bindIterator(iterator, cty.DynamicVal, cty.DynamicVal, forEach)})
+		x.addAny(dynamic, forEach)
 		return
 	}
 	for key, value := range members.Elements() {
-		x.bodies = append(x.bodies, body{content, forEach.scope.bindIterator(iterator, key.WithMarks(marks), value.WithMarks(marks), forEach)})
+		x.add(dynamic, forEach, key.WithMarks(marks), value.WithMarks(marks))
 	}
+}
+
+// addAny adds one body that stands for all those of a dynamic block.
+func (x *expansion) addAny(dynamic *tfconfig.Block, forEach spot) {
+	x.open = true
+	x.add(dynamic, forEach, cty.DynamicVal, cty.DynamicVal)
+}
+
+func (x *expansion) add(dynamic *tfconfig.Block, forEach spot, key, value cty.Value) {
+	iterator := dynamic.Produces()
+	if a := dynamic.Attributes["iterator"]; a != nil {
+		iterator = hcl.ExprAsKeyword(a.Expr)
+	}
+	x.bodies = append(x.bodies, body{dynamic.First("content"), forEach.scope.bindIterator(iterator, key, value, forEach)})
 }
 
 func (c *Config) traceNested(x *expansion, steps []model.Step) trace {

@@ -33,6 +33,12 @@ func (l Library) stat(name string) (fs.FileInfo, error) {
 	return fs.Stat(l.Open(path.Dir(name)), path.Base(name))
 }
 
+// Exists reports whether a function's argument names a file or directory that is at hand.
+func (l Library) Exists(name string) bool {
+	_, err := l.stat(name)
+	return err == nil
+}
+
 // Read returns the file that a function's argument names, if it is at hand.
 func (l Library) Read(name string) (content []byte, ok bool) {
 	if info, err := l.stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > maxFileSize {

@@ -1,0 +1,186 @@
+package baseline
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/internal/align"
+	"github.com/tfsift/tfsift/model"
+)
+
+// A new desired value is an edit, unless the expression reads an input such as a data source.
+// There the baseline also records how the value is written, which only an edit changes.
+
+func formulaPlace(f *model.Formula) place { return attributePlace(strings.Join(f.Names, "\x00")) }
+
+// keysPlace is that of the formula of count and for_each.
+var keysPlace = formulaPlace(&model.Formula{})
+
+func formulaValue(f *model.Formula) model.Value { return model.StringValue(string(f.Digest[:])) }
+
+// RecallFormula says whether the expression of a diff is written as it was recorded: [Unedited], [Edited],
+// [StaleUnedited] where state has changed unseen since, or else [Unrecorded].
+func (o *Object) RecallFormula(d *model.Diff, f *model.Formula) Memory {
+	if fitting := o.fittingState(d); len(fitting) > 0 {
+		return compareFormula(fitting, f)
+	}
+	if compareFormula(o.snapshots, f) == Unedited {
+		return StaleUnedited
+	}
+	return Unrecorded
+}
+
+// RecallKeys is RecallFormula for an instance that has no record. Another instance of its block answers for it.
+func (b *Baseline) RecallKeys(sibling model.Address, keys *model.Formula) Memory {
+	if b == nil {
+		return Unrecorded
+	}
+	return compareFormula(b.snapshots(sibling.String()), keys)
+}
+
+// HasFormulaOfKeys reports whether the instance has a record of its own on that.
+func (o *Object) HasFormulaOfKeys() bool {
+	return slices.ContainsFunc(o.recorded, func(s *snapshot) bool { _, has := s.formulas[keysPlace]; return has })
+}
+
+// fittingState returns the snapshots that have a diff's place as state has it, or else those that a plan left unknown there.
+func (o *Object) fittingState(d *model.Diff) (fitting []*snapshot) {
+	if d.Path.IsWhole() {
+		return o.snapshots
+	}
+	var unknown []*snapshot
+	for _, s := range o.snapshots {
+		if e, recorded := o.entryIn(s, d); recorded && e.fits(d.Previous) {
+			fitting = append(fitting, s)
+		} else if s.planned && o.survey(s, d.Path).top.stored == unsettled {
+			unknown = append(unknown, s)
+		}
+	}
+	if len(fitting) == 0 {
+		return unknown
+	}
+	return fitting
+}
+
+// compareFormula needs one snapshot with the same formula to rule out an edit, and all with another to prove one.
+func compareFormula(snapshots []*snapshot, f *model.Formula) Memory {
+	differing := 0
+	for _, s := range snapshots {
+		switch recorded, listed := s.formulas[formulaPlace(f)]; {
+		case !listed && s.hasFormulas(), recorded == mixed:
+			differing++
+		case f.Partial || recorded == unsettled:
+		case recorded.is(formulaValue(f)):
+			return Unedited
+		default:
+			differing++
+		}
+	}
+	if differing > 0 && differing == len(snapshots) {
+		return Edited
+	}
+	return Unrecorded
+}
+
+// hasFormulas reports whether an expression without a formula read no input.
+func (s *snapshot) hasFormulas() bool { return s.complete && !s.noSources }
+
+// HeldBack reports whether the last apply left a changed input unapplied at a diff's place, and whether that gave this same value.
+func (o *Object) HeldBack(d *model.Diff) (held, same bool) {
+	for _, s := range o.fittingState(d) {
+		if desired, listed := s.held[placeOf(d.Path)]; listed {
+			held, same = true, same || d.Path.IsWhole() || desired.is(d.Desired)
+		}
+	}
+	return held, same
+}
+
+// isInput goes by the verdict, or by the rule that the operator has vouched for.
+func (d Decided) isInput() bool {
+	isVouched := d.Answer == model.Ignore && d.MayBe(model.Input) && d.Ruling.Rule != nil && d.Ruling.Rule.Selector.NamesOrigin(model.Input)
+	keepsOutsideChange := d.Answer == model.Ignore && d.Certain && d.Or.Has(model.Drift)
+	return d.isNoEdit() && d.Origin == model.Input && !keepsOutsideChange || isVouched
+}
+
+// addFormulas notes how each expression that reads an input is written, and the changed inputs that are held back.
+func (r *recorder) addFormulas(s *snapshot, side align.Side) {
+	s.formulas, s.held = map[place]fingerprint{}, map[place]fingerprint{}
+	var waiting []Decided
+	for _, d := range r.diffs {
+		isUnapplied := d.Planned && !d.Adopted && (!d.Applied || side != align.Desired)
+		if isUnapplied && d.isInput() && !d.KnockOn() {
+			s.held[placeOf(d.Path)] = r.concealed(entry{asked: quickPrint(d.Desired)}, d.Desired).asked
+		} else if isUnapplied && !d.isNoEdit() {
+			waiting = append(waiting, d)
+		}
+	}
+	if r.Config == nil {
+		s.noSources = true
+		return
+	}
+	declared, _ := r.Config.Declaration(r.change.Address.Block())
+	s.noSources = declared.Partial
+	isNewObject := r.change.Live.Unset() || side == align.Desired && r.renews()
+	for _, f := range r.formulas() {
+		isMasked := !isNewObject && slices.ContainsFunc(r.masks(), func(mask model.Path) bool { return mask.IsWhole() || isRelated(&f, mask) })
+		// With targets, a new instance of the block may be missing from the plan.
+		isPartlySeen := len(f.Names) == 0 && !r.Whole
+		s.formulas[formulaPlace(&f)] = r.formulaPrint(&f, waiting, isMasked || isPartlySeen)
+	}
+	if r.change.DriftOnly && len(r.snapshots) > 0 {
+		maps.Copy(s.held, r.snapshots[0].held)
+	}
+}
+
+func isRelated(f *model.Formula, path model.Path) bool {
+	_, related := f.Reach(path)
+	return related
+}
+
+// formulaPrint returns the current formula if all of its edits are applied, and else the recorded one.
+func (r *recorder) formulaPrint(f *model.Formula, waiting []Decided, mayHideEdit bool) fingerprint {
+	isProvenEdit, isStale := false, false
+	for _, d := range waiting {
+		if isRelated(f, d.Path) {
+			mayHideEdit = true
+			isProvenEdit = isProvenEdit || d.Treatment() == model.AnEdit || d.Answer == model.Accept
+			isStale = isStale || len(r.fittingState(d.Diff)) == 0
+		}
+	}
+	if !mayHideEdit {
+		return r.currentPrint(f)
+	}
+	for _, s := range slices.Backward(r.snapshots) {
+		recorded := s.formulas[formulaPlace(f)]
+		hidesProvenEdit := isProvenEdit && recorded.is(formulaValue(f))
+		if recorded != unsettled && !isStale && !hidesProvenEdit {
+			return recorded
+		}
+	}
+	if isProvenEdit {
+		return mixed
+	}
+	return unsettled
+}
+
+func (r *recorder) currentPrint(f *model.Formula) fingerprint {
+	if f.Partial {
+		return unsettled
+	}
+	current := quickPrint(formulaValue(f))
+	if f.Secret {
+		return current.concealed(r.salt)
+	}
+	if len(f.Names) == 0 {
+		return current
+	}
+	return r.concealed(entry{asked: current}, r.change.Live.Get(f.Names[0]), r.change.Desired.Get(f.Names[0])).asked
+}
+
+func (r *recorder) formulas() []model.Formula {
+	if r.Config == nil {
+		return nil
+	}
+	return r.Config.Formulas(r.change.Address)
+}

@@ -1,0 +1,198 @@
+package origin
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/internal/align"
+	"github.com/tfsift/tfsift/internal/credential"
+	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/model"
+)
+
+// answerFacts is what the old answers in a saved plan show about one diff.
+type answerFacts struct {
+	// changed is the first data source that has another answer, if any.
+	changed *model.ChangedInput
+	// Where the old answers give what state has, either moved is set, or edited names a data source whose arguments were edited.
+	moved  bool
+	edited string
+}
+
+// oldAnswers has the plan's objects, with each data source as it was before. One that reads files stays as it is, since those are the operator's.
+type oldAnswers struct {
+	now model.Objects
+	old map[model.Address]model.Value
+}
+
+func (a oldAnswers) Object(address model.Address) model.Value {
+	if address.Mode() != model.Data || tfconfig.NatureOf(address.Type()) == tfconfig.ReadsFiles {
+		return a.now.Object(address)
+	}
+	return a.old[address]
+}
+
+// configOnOldAnswers returns nil where the plan does not have them.
+func (in Input) configOnOldAnswers() model.Config {
+	if in.OldAnswers == nil || in.Config == nil || in.Plan.Objects == nil || len(in.OldAnswers()) == 0 {
+		return nil
+	}
+	return in.Config.OnAnswers(oldAnswers{in.Plan.Objects, in.OldAnswers()})
+}
+
+func (f *finding) readAnswers(formula *model.Formula) (facts answerFacts) {
+	r := f.resource
+	if !slices.ContainsFunc(formula.Inputs, func(input model.InputRead) bool { return input.Kind == model.DataSource }) || r.configOnOldAnswers() == nil {
+		return facts
+	}
+	mayBeEdited := formula.Partial
+	for _, input := range formula.Inputs {
+		for _, address := range r.dataInstances(input.Answer) {
+			old, now := r.in.OldAnswers()[address], r.in.Plan.Objects.Object(address)
+			if old.Unset() || now.Unset() || partOf(old, input.Answer.Path).Equal(partOf(now, input.Answer.Path)) {
+				continue
+			}
+			switch r.argumentsOf(address, old, now) {
+			case remains:
+				facts.edited = address.String()
+			case undecided:
+				mayBeEdited = true
+			case vanishes:
+			}
+			if facts.changed == nil {
+				facts.changed = f.describeAnswer(input, partOf(old, input.Answer.Path), partOf(now, input.Answer.Path))
+			}
+		}
+	}
+	if facts.changed == nil || !f.oldAnswersGiveState() {
+		return answerFacts{changed: facts.changed}
+	}
+	facts.moved = facts.edited == "" && !mayBeEdited
+	return facts
+}
+
+func (c *Classifier) dataInstances(read model.Reference) []model.Address {
+	if !read.Instance.IsZero() {
+		return []model.Address{read.Instance}
+	}
+	return slices.DeleteFunc(slices.Clone(c.in.Plan.DataSources), func(address model.Address) bool {
+		return address.Block() != read.Block || !strings.HasPrefix(address.String(), read.Within)
+	})
+}
+
+func partOf(v model.Value, path model.Path) model.Value {
+	for _, step := range path.Steps() {
+		if step.Kind == model.IndexStep {
+			v = v.Item(step.Index)
+		} else {
+			v = v.Get(step.Name)
+		}
+	}
+	return v
+}
+
+func (f *finding) oldAnswersGiveState() bool {
+	before := f.resource.configOnOldAnswers()
+	if f.Event() {
+		inState := map[model.Action]model.Presence{model.Create: model.NotWritten, model.Delete: model.Written}
+		return before.Has(f.Address) == inState[f.Action]
+	}
+	return f.compareWith(oldAnswersValue, align.Previous, func() model.Value {
+		return credential.Mark(f.Path.Attribute(), before.Setting(f.Address, f.attributePath()).Value)
+	}).outcome == vanishes
+}
+
+// argumentsOf says whether the change of a data source's arguments vanishes with the old answers of those that they read.
+func (c *Classifier) argumentsOf(address model.Address, old, now model.Value) (found outcome) {
+	shape := c.in.Schemas["data."+address.Type()]
+	for _, attribute := range now.Entries() {
+		was := old.Get(attribute.Key)
+		if was.Equal(attribute.Value) || was.Empty() && attribute.Value.Empty() {
+			continue
+		}
+		setting := c.configOnOldAnswers().Setting(address, model.AttributePath(attribute.Key))
+		field := shape.Member(model.Step{Name: attribute.Key})
+		switch {
+		case setting.Presence == model.NotWritten:
+			found = max(found, unwrittenChange(field, attribute))
+		case setting.Value.HoldsUnknown():
+			found = max(found, undecided)
+		case len(setting.Reads) == 0:
+			found = max(found, writtenChange(field))
+		case !gives(setting.Value, was):
+			found = max(found, undecided)
+		}
+	}
+	return found
+}
+
+// writtenChange is for an argument that reads nothing. A provider may add to one that it also computes.
+func writtenChange(field *model.Shape) outcome {
+	if field != nil && field.Computed && field.Form != model.ScalarForm {
+		return undecided
+	}
+	return remains
+}
+
+// unwrittenChange is for a part of the answer, unless it is an argument that an edit has removed.
+func unwrittenChange(field *model.Shape, now model.Entry) outcome {
+	switch {
+	case now.Key == "id", field != nil && !field.Settable && !field.Block, field == nil && !now.Value.Empty():
+		return vanishes
+	case field != nil && !field.Computed:
+		return remains
+	}
+	return undecided
+}
+
+// gives reports whether a written value is the stored one, but for types, order and what is left blank.
+func gives(written, stored model.Value) bool {
+	switch {
+	case written.Kind() == model.Map && stored.Kind() == model.Map:
+		keys := map[string]bool{}
+		for _, e := range slices.Concat(written.Entries(), stored.Entries()) {
+			keys[e.Key] = true
+		}
+		return !slices.ContainsFunc(slices.Collect(maps.Keys(keys)), func(key string) bool { return !gives(written.Get(key), stored.Get(key)) })
+	case written.Kind() == model.List && written.Len() == stored.Len():
+		return !slices.ContainsFunc(stored.Items(), func(item model.Value) bool {
+			return !slices.ContainsFunc(written.Items(), func(other model.Value) bool { return gives(other, item) })
+		})
+	}
+	return written.Empty() && stored.Empty() || align.AsString(written).Equal(align.AsString(stored))
+}
+
+// describeAnswer leaves the answers out where either may be a secret. Whatever is only hashed may well be one.
+func (f *finding) describeAnswer(input model.InputRead, old, now model.Value) *model.ChangedInput {
+	changed := &model.ChangedInput{Kind: model.DataSource, Source: model.Printable(input.Source)}
+	steps := input.Answer.Path.Steps()
+	if len(steps) == 0 || f.Sensitive() || f.Desired.HoldsUnknown() || !f.Event() && !showsIn(f.Desired, now) {
+		return changed
+	}
+	mark := func(v model.Value) model.Value {
+		return credential.Mark(steps[len(steps)-1].Name, f.resource.in.Plan.Secrets.Mark(v))
+	}
+	old, now = mark(old), mark(now)
+	whole := f.resource.in.Plan.Objects.Object(input.Answer.Instance).Get(steps[0].Name)
+	if !slices.ContainsFunc([]model.Value{old, now, whole}, func(v model.Value) bool { return v.HoldsSecret() || v.HoldsCredential() }) {
+		changed.Old, changed.New = old, now
+	}
+	return changed
+}
+
+// showsAnswer reports whether the desired value has a data source's present answer in it.
+func (f *finding) showsAnswer(input model.InputRead) bool {
+	objects := f.resource.in.Plan.Objects
+	if objects == nil {
+		return false
+	}
+	answer := partOf(objects.Object(input.Answer.Instance), input.Answer.Path)
+	return answer.Scalar() && showsIn(f.Desired, answer) && !showsIn(f.Previous, answer)
+}
+
+// showsIn reports whether a value is an answer, has it in its text, or is one of its items.
+func showsIn(v, answer model.Value) bool {
+	isInText := answer.Scalar() && strings.Contains(v.Reveal(), answer.Reveal())
+	return isInText || v.Equal(answer) || answer.Collection() && (v.Unset() || slices.ContainsFunc(answer.Items(), v.Equal))
+}

@@ -1,0 +1,202 @@
+package origin
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/model"
+)
+
+// An expression that reads an input gives a new value either because it was edited, or because the input has changed.
+// The baseline tells which by how the expression was written, and a saved plan by the old answers of its data sources.
+
+// inputFacts is what is known about an expression that reads an input.
+type inputFacts struct {
+	*model.Formula
+	// hasOtherParts is set where the formula also covers values beside this one, as that of a list does.
+	hasOtherParts bool
+	recorded      baseline.Memory
+	// held is set where the last apply held a changed input back here, and heldSame where that gave this very value.
+	held, heldSame bool
+	answers        answerFacts
+}
+
+// readInputs notes what is known of the inputs behind a diff that looks like an edit.
+func (f *finding) readInputs() {
+	if !f.Planned || !f.mayFollowInput() {
+		return
+	}
+	r := f.resource
+	formula, below := r.formulaAt(f.Path)
+	if formula == nil {
+		return
+	}
+	facts := &inputFacts{Formula: formula, hasOtherParts: below > 0 || f.Event(), recorded: r.record.RecallFormula(&f.Diff, formula)}
+	if f.isNewObject() && !r.record.HasFormulaOfKeys() {
+		facts.recorded = r.in.Baseline.RecallKeys(r.instancesInState()[f.Address.Block()], formula)
+	}
+	facts.held, facts.heldSame = r.record.HeldBack(&f.Diff)
+	facts.answers = f.readAnswers(formula)
+	if f.isOwnPartFixed(facts) && facts.recorded != baseline.Unedited && !facts.answers.moved && !facts.heldSame {
+		return
+	}
+	f.inputs, f.Input = facts, f.changedInput(facts)
+}
+
+// formulaAt returns that of the narrowest expression around a place, if it reads an input, and how far the place lies below it.
+func (r *resource) formulaAt(path model.Path) (narrowest *model.Formula, below int) {
+	formulas := r.formulas()
+	for i := range formulas {
+		if steps, related := formulas[i].Reach(path); related && steps >= 0 {
+			narrowest, below = &formulas[i], steps
+		}
+	}
+	if narrowest == nil || !narrowest.Split {
+		return narrowest, below
+	}
+	if steps := path.Steps(); slices.ContainsFunc(steps[len(steps)-below:], model.Step.IsNamed) {
+		return nil, 0
+	}
+	return narrowest, below
+}
+
+func (f *finding) mayFollowInput() bool {
+	switch {
+	case f.node != nil:
+		looksEdited := f.Origin.IsEdit() || f.Origin == model.Drift && f.Desired.HoldsUnknown()
+		return looksEdited && !f.computed() && !f.change.Importing && f.memory != baseline.MaybeFailed
+	case f.Address.Mode() == model.Output:
+		return f.Action == model.Update
+	case f.Action == model.Delete:
+		return slices.Contains(repetitionReasons, f.change.Reason)
+	}
+	return f.isNewObject() && f.Origin == model.Edit && !f.resource.stateIsEmpty()
+}
+
+// isOwnPartFixed reports whether f is a part of a list or document in which only other parts read a data source.
+func (f *finding) isOwnPartFixed(facts *inputFacts) bool {
+	readsOnlyData := !slices.ContainsFunc(facts.Inputs, func(input model.InputRead) bool { return input.Kind != model.DataSource })
+	readsData := slices.ContainsFunc(f.setting.Reads, func(read model.Reference) bool { return read.Block.Mode == model.Data })
+	isInPlace := f.node != nil && !f.Live.Unset() && !f.Desired.Unset()
+	return facts.hasOtherParts && isInPlace && readsOnlyData && !readsData && !f.setting.Partial
+}
+
+// changedInput names the input that has most likely changed.
+func (f *finding) changedInput(facts *inputFacts) *model.ChangedInput {
+	if facts.answers.changed != nil {
+		return facts.answers.changed
+	}
+	first := facts.Inputs[0]
+	for _, input := range facts.Inputs {
+		isSure := input.Kind == model.Function && f.Desired.HoldsUnknown() || input.Kind == model.Machine && first.Kind != model.Function
+		if isSure || input.Kind == model.DataSource && f.showsAnswer(input) && first.Kind == model.DataSource {
+			first = input
+		}
+	}
+	return &model.ChangedInput{Kind: first.Kind, Source: model.Printable(first.Source)}
+}
+
+// fromInputs tells a changed input from an edit.
+func fromInputs(f *finding) model.Verdict {
+	if f.readInputs(); f.inputs == nil {
+		return noOpinion
+	}
+	switch facts := f.inputs; {
+	case facts.recorded == baseline.Unedited:
+		return by(model.ByBaseline, certain(model.Input, f.inputEvidence("the baseline shows that the configuration is unedited")))
+	case facts.heldSame && !f.Destroys():
+		return by(model.ByBaseline, certain(model.Input, f.inputEvidence("the last apply held this same value back")))
+	case facts.answers.moved && (facts.recorded != baseline.Edited || facts.hasOtherParts):
+		return certain(model.Input, f.inputEvidence("the old answer gives what state has"))
+	case facts.answers.edited != "":
+		return certain(f.editOrigin(), "The arguments of "+facts.answers.edited+" have changed, and with them its answer.")
+	case facts.recorded == baseline.Edited:
+		return by(model.ByBaseline, f.editBesideInput())
+	case facts.recorded == baseline.StaleUnedited && f.memory != baseline.StaleUnedited:
+		return by(model.ByBaseline, uncertain(model.Input, f.inputEvidence("the configuration is as the baseline recorded it, but state has changed since")))
+	case f.Input.Kind == model.Function && f.Desired.HoldsUnknown():
+		return uncertain(model.Input, f.inputEvidence("nothing shows whether the expression was edited too"))
+	}
+	f.Hint = "It reads " + f.Input.Source + ", which may have changed with no edit."
+	if f.Certain {
+		return uncertain(f.Origin, "The configuration gives another value than it did at the last apply.")
+	}
+	return noOpinion
+}
+
+func (f *finding) editOrigin() model.Origin {
+	if f.overwritesOutsideChange() {
+		return model.Conflict
+	}
+	return model.Edit
+}
+
+func (f *finding) overwritesOutsideChange() bool {
+	return f.changedOutside() || f.memory == baseline.EditedAgain
+}
+
+// editBesideInput is for an edited expression. If its input has changed too, the edit alone may not destroy anything.
+func (f *finding) editBesideInput() model.Verdict {
+	const edited = "The expression has changed since the baseline was recorded"
+	inputChangedToo := f.inputs.held || f.inputs.answers.changed != nil
+	if !inputChangedToo {
+		return certain(f.editOrigin(), edited+".")
+	}
+	destroys := f.Action == model.Delete || slices.ContainsFunc(f.change.ReplacePaths, func(path model.Path) bool { return path.Attribute() == f.Path.Attribute() })
+	return certainIf(!destroys, f.editOrigin(), edited+", and "+f.Input.Source+" has a new answer too.")
+}
+
+func (f *finding) inputEvidence(proof string) string {
+	const width = 40
+	input := f.Input
+	what := map[model.InputKind]string{
+		model.DataSource: " has a new answer", model.Function: " gives another value in every run", model.Machine: " is different on this machine",
+	}[input.Kind]
+	if !input.Old.Unset() || !input.New.Unset() {
+		what += ", " + input.Old.Brief(width) + " → " + input.New.Brief(width)
+	}
+	if f.overwritesOutsideChange() {
+		what += ", which overwrites a change that was made outside Terraform"
+	}
+	return input.Source + what + "; " + proof + "."
+}
+
+// fromLineEndings is for a text that differs in nothing else. Only git can show that somebody meant it.
+func fromLineEndings(f *finding) model.Verdict {
+	previous, desired := f.Previous.Reveal(), f.Desired.Reveal()
+	differsInEndings := previous != desired && strings.ReplaceAll(previous, "\r\n", "\n") == strings.ReplaceAll(desired, "\r\n", "\n")
+	isSaved := f.Origin == model.Drift && f.memory.IsUnedited()
+	if !differsInEndings || !f.Planned || f.changedOutside() || f.inputs != nil || f.Origin != model.Edit && !isSaved {
+		return noOpinion
+	}
+	f.Input = &model.ChangedInput{Kind: model.Machine, Source: "line endings"}
+	if held, _ := f.resource.record.HeldBack(&f.Diff); held || isSaved {
+		return by(model.ByBaseline, certain(model.Input, "Only the line endings differ, and the baseline shows that this is no edit."))
+	}
+	return uncertain(model.Input, "Only the line endings differ, as they do between checkouts on Windows and elsewhere.")
+}
+
+func (r *resource) formulas() []model.Formula {
+	if r.formulaList == nil {
+		r.formulaList = new([]model.Formula)
+		if r.in.Config != nil {
+			*r.formulaList = r.in.Config.Formulas(r.change.Address)
+		}
+	}
+	return *r.formulaList
+}
+
+// instancesInState returns one for each block.
+func (in Input) instancesInState() map[model.Block]model.Address {
+	found := map[model.Block]model.Address{}
+	for _, change := range in.Plan.Changes {
+		if !change.Previous.Unset() {
+			found[change.Address.Block()] = change.Address
+		}
+	}
+	for _, address := range in.Plan.Unchanged {
+		found[address.Block()] = address
+	}
+	return found
+}
