@@ -115,6 +115,7 @@ func (e entry) isUnder(entries map[string]bool) bool {
 func (x *draft) ignore(keeps []keptPlace, others []*model.Diff) {
 	pending := byAddress(others)
 	for _, k := range x.gather(keeps, x.own) {
+		x.spareEdits(k, pending)
 		if entries := x.explain(k, pending); k.block.File == nil {
 			x.showLifecycle(k.name, entries)
 		} else {
@@ -159,18 +160,37 @@ func (x *draft) explain(k *keptBlock, pending map[model.Address][]*model.Diff) (
 			x.note("No provider schema was at hand to tell maps from objects and lists from sets. Check the entries with a plan, or export again after `init`.")
 		}
 	}
-	var masked []string
-	for _, address := range instances {
+	if masked := x.maskedBy(added, k, pending); len(masked) > 0 {
+		x.note("%s: this also masks planned changes that no rule keeps, so apply them first: %s.", k.name, listIDs(masked))
+	}
+	return texts
+}
+
+// spareEdits drops each entry that would mask an edit: of another instance, or of another part of the same value.
+func (x *draft) spareEdits(k *keptBlock, pending map[model.Address][]*model.Diff) {
+	isOther := func(d *model.Diff) bool { return d.Treatment() != model.AnEdit }
+	for _, text := range slices.Sorted(maps.Keys(k.entries)) {
+		if edits := slices.DeleteFunc(x.maskedBy(map[string]bool{text: true}, k, pending), isOther); len(edits) > 0 {
+			x.note("%s: %s is not exported: ignore_changes would mask your edit of %s. Apply that, and export again.", k.name, text, listIDs(edits))
+			delete(k.entries, text)
+		}
+	}
+}
+
+// maskedBy returns the pending diffs of a block's instances that lie under the entries.
+func (x *draft) maskedBy(entries map[string]bool, k *keptBlock, pending map[model.Address][]*model.Diff) (masked []*model.Diff) {
+	for _, address := range x.instancesOf(k.block) {
 		for _, d := range pending[address] {
-			if len(added) > 0 && x.entryFor(address, k.block, d.Path).isUnder(added) {
-				masked = append(masked, string(d.ID))
+			if x.entryFor(address, k.block, d.Path).isUnder(entries) {
+				masked = append(masked, d)
 			}
 		}
 	}
-	if len(masked) > 0 {
-		x.note("%s: this also masks planned changes that no rule keeps, so apply them first: %s.", k.name, phrase.Names(listed, masked))
-	}
-	return texts
+	return masked
+}
+
+func listIDs(diffs []*model.Diff) string {
+	return phrase.List(listed, diffs, func(d *model.Diff) string { return string(d.ID) })
 }
 
 func addressesOf(keeps []keptPlace) []model.Address {

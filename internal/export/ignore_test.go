@@ -152,6 +152,16 @@ module "far" { source = "git::https://user:hunter2@example.com/m" }
 	}
 }
 
+func TestNoEntryMasksAProvenEdit(t *testing.T) {
+	const source = configtest.Header + "{\n  count = 2\n}\n"
+	edit := &model.Diff{ID: "x.a[1]:v", Address: configtest.Address("x.a[1]"), Path: configtest.Path("v"), Planned: true}
+	edit.Verdict = model.Verdict{Origin: model.Edit, Certain: true}
+	configtest.Files{"a.tf": source}.Write(t)
+	proposal := exported(t, planOf("{}", "{}", "x.a[0]", "x.a[1]"), func(x *draft) { x.ignore(keepsOf("x.a[0]", "v"), []*model.Diff{edit}) })
+	wantFile(t, "a.tf", source)
+	wantNote(t, proposal, "would mask your edit of x.a[1]:v")
+}
+
 func TestGuard(t *testing.T) {
 	guarding := func(x *draft) { x.guard(keepsOf("x.a[0]", "image", "zone"), nil) }
 	configtest.Files{"a.tf": configtest.Header + "{\n  count = 1\n  image = \"app:v1\" # pinned\n  zone  = var.zone\n} # done\n\n# next\n"}.Write(t)
