@@ -33,7 +33,7 @@ type providerVersions string
 // NewSchemaCache returns a cache in cacheDir, or only in memory if that is empty.
 func NewSchemaCache(cacheDir string) *SchemaCache {
 	cache := &SchemaCache{archives: map[providerVersions]*zip.Reader{}}
-	if cacheDir != "" {
+	if cacheDir != "" && !bypassesLockFile() {
 		cache.dir = filepath.Join(cacheDir, "schemas-2")
 	}
 	return cache
