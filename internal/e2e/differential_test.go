@@ -6,13 +6,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/creack/pty"
 
 	"github.com/tfsift/tfsift/internal/enginetest"
 )
@@ -131,7 +128,7 @@ func (r differentialRound) play(way way) (result releaseResult, output string) {
 	script := r.script(way)
 	var ran enginetest.Result
 	if answer := r.answer(); answer != "" {
-		ran = r.atTerminal(script, answer)
+		ran = r.AtTerminal(script, answer)
 	} else {
 		ran = r.Shell(script)
 	}
@@ -187,22 +184,6 @@ func (r differentialRound) variableFlags() string {
 		}
 		return ""
 	})
-}
-
-// atTerminal runs a script at a terminal, with an answer typed ahead.
-func (r differentialRound) atTerminal(script, answer string) enginetest.Result {
-	cmd := r.Command("sh", "-c", script)
-	terminal, err := pty.Start(cmd)
-	if err != nil {
-		r.t.Fatal(err)
-	}
-	defer terminal.Close()
-	if _, err := io.WriteString(terminal, answer); err != nil {
-		r.t.Fatal(err)
-	}
-	shown, _ := io.ReadAll(terminal) // it fails when the script has ended
-	_ = cmd.Wait()                   // the exit code says it all
-	return enginetest.Result{Stdout: strings.ReplaceAll(string(shown), "\r", ""), Code: cmd.ProcessState.ExitCode()}
 }
 
 // releaseResult is what must not depend on the way that a release was run.

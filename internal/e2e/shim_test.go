@@ -197,3 +197,50 @@ func TestShimFindsTheRealEngine(t *testing.T) {
 	s.Shell("PATH=" + shim + " terraform version").Exits(1).Says("the real terraform is not on PATH")
 	s.Tfsift("shim", "manager").Exits(1).Says("is not tfsift's")
 }
+
+func TestShimHidesAnIDThatOnlyThePlanKnowsToBeSecret(t *testing.T) {
+	t.Parallel()
+	s := enginetest.New(t, enginetest.Terraform)
+	useShim(t, s)
+	s.Up(webWith("") + `resource "fake_thing" "user" {
+  name   = "user"
+  secret = fake_thing.web.id
+}`)
+	s.Write(".tfsift.hcl", autoscalerRule)
+	id := s.Thing("web").ID
+	s.Shell("$TF plan -no-color").Exits(0).Says("fake_thing.web: Refreshing state... [id=(sensitive)]").Omits(id)
+	s.Shell("$TF plan -json").Exits(0).Says(`"refresh_start"`).Omits(id)
+}
+
+func TestAProvisionersTerraformObeysItsOwnRules(t *testing.T) {
+	t.Parallel()
+	s := enginetest.New(t, enginetest.Terraform)
+	useShim(t, s)
+	s.Write("inner/main.tf", scaledStack)
+	s.Shell("cd inner && $REAL init && $REAL apply -auto-approve -var note=1").Exits(0)
+	s.Write("inner/.tfsift.hcl", autoscalerRule)
+	scale(s, "web", 8)
+	s.Write("main.tf", `resource "terraform_data" "release" {
+  provisioner "local-exec" { command = "terraform -chdir=inner apply -auto-approve -var note=2" }
+}`)
+	s.Shell(`$TF init && TFSIFT_ARGS="--accept address:terraform_data.release" $TF apply -auto-approve`).Exits(0)
+	wantWeb(t, s, 8, "2")
+}
+
+func TestOnlyAPersonAnswersTheShimsQuestions(t *testing.T) {
+	t.Parallel()
+	s := enginetest.New(t, enginetest.Terraform)
+	useShim(t, s)
+	s.Up(scaledStack, "-var=note=1")
+	scale(s, "web", 8)
+	s.Run("apply", "-refresh-only", "-auto-approve", "-var=note=1")
+	s.Write(".tfsift.hcl", autoscalerRule)
+	const apply = "$TF apply -no-color -var note=2"
+
+	s.Shell("echo yes | "+apply).Exits(1).Says("needs your answer", "TFSIFT_ARGS")
+	s.AtTerminal(apply+" -auto-approve", "yes\n").Exits(1).Says("needs your answer")
+	s.AtTerminal(apply, "no\n").Exits(1).Says("needs your answer", "Apply cancelled")
+	wantWeb(t, s, 8, "1")
+	s.AtTerminal(apply, "yes\n").Exits(0).Says("Best guess: set to 3", "If you approve")
+	wantWeb(t, s, 3, "2")
+}

@@ -7,8 +7,15 @@ import (
 )
 
 // ShimOff is the environment setting under which the shim only passes calls on.
-// Every engine that we start has it, because Terragrunt or a version manager may call the shim in turn.
+// A Terragrunt that we start has it, because that may call the shim in turn.
 const ShimOff = "TFSIFT_SHIM=off"
+
+// dirVariable names the directory for which we started an engine.
+const dirVariable = "TFSIFT_ENGINE_DIR"
+
+// IsRunningIn reports whether this process is an engine that tfsift started for dir, as when a version manager calls the shim in turn.
+// A provisioner's call is for another root module, which has rules of its own.
+func IsRunningIn(dir string) bool { return isSameFile(dir, os.Getenv(dirVariable)) }
 
 // OnPath returns each program of that name on PATH, in order, except the shim's links to this program.
 func OnPath(name string) (programs []string) {
@@ -23,9 +30,13 @@ func OnPath(name string) (programs []string) {
 // IsSelf reports whether a file is the running program, or a link to it.
 func IsSelf(file string) bool {
 	self, _ := os.Executable() // with no path, the Stat fails
-	selfInfo, selfErr := os.Stat(self)
-	info, err := os.Stat(file)
-	return selfErr == nil && err == nil && os.SameFile(info, selfInfo)
+	return isSameFile(self, file)
+}
+
+func isSameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 // Self returns the running program's path, as it was started. A package manager keeps that one across upgrades, and moves its target.

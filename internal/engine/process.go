@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -94,7 +95,7 @@ func (e Engine) start(ctx context.Context, args []string, call invocation) error
 		return ErrInterrupted
 	}
 	exitCode, err := e.launcher().Run(ctx, Process{
-		Program: e.Program, Args: args, Dir: e.Dir, Env: slices.Concat(e.environment(), call.defaults, call.env),
+		Program: e.Program, Args: args, Dir: e.Dir, Env: slices.Concat(e.environment(call), call.defaults, call.env),
 		DelaysInterrupt: e.Kind == Terragrunt, Stdin: call.stdin, Stdout: call.stdout, Stderr: call.stderr,
 	})
 	switch {
@@ -110,10 +111,11 @@ func (e Engine) start(ctx context.Context, args []string, call invocation) error
 	return failure
 }
 
-func (e Engine) environment() []string {
-	env := []string{"TF_IN_AUTOMATION=1", ShimOff}
+func (e Engine) environment(call invocation) []string {
+	dir, _ := filepath.Abs(cmp.Or(call.configDir, e.Dir)) // with no working directory, the engine fails too
+	env := []string{"TF_IN_AUTOMATION=1", dirVariable + "=" + dir}
 	if e.Kind == Terragrunt {
-		env = append(env, "TG_TF_FORWARD_STDOUT=true", "TG_NON_INTERACTIVE=true", "TG_NO_COLOR=true")
+		env = append(env, ShimOff, "TG_TF_FORWARD_STDOUT=true", "TG_NON_INTERACTIVE=true", "TG_NO_COLOR=true")
 		// Terragrunt runs these by itself, and they would lose the general arguments.
 		for _, subcommand := range []string{"init", "output"} {
 			words, _ := EnvironmentWords(subcommand) // the engine would refuse them too

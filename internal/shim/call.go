@@ -86,8 +86,9 @@ func (c *call) takeGlobal(words []string) (rest []string) {
 
 // dropEnvironment drops the default arguments, which are among the flags now.
 // Else those for plan would steer the plans of an apply, and those for apply would be given twice.
+// Our own are for this root module, and not for one that a provisioner applies.
 func dropEnvironment() error {
-	err := os.Unsetenv(engine.ArgsVariable)
+	err := errors.Join(os.Unsetenv(engine.ArgsVariable), os.Unsetenv(ArgsVariable))
 	for _, c := range commands {
 		err = errors.Join(err, os.Unsetenv(engine.ArgsVariable+"_"+string(c)))
 	}

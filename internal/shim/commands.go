@@ -71,7 +71,8 @@ func (s *standIn) apply(ctx context.Context) error {
 			return err
 		}
 		needsApproval := !s.call.flags.On("auto-approve")
-		plan, err := s.prepare(ctx, decisions, needsApproval && s.isAtTerminal())
+		// A yes from a pipe was written before the questions were known.
+		plan, err := s.prepare(ctx, decisions, needsApproval && s.readsTerminal)
 		if err != nil {
 			return err
 		}

@@ -34,7 +34,9 @@ func (s *standIn) withReview(ctx context.Context, saved []string, use func(*root
 		return err
 	})
 	if err == nil {
-		err = use(session.Roots()[0], loaded)
+		root := session.Roots()[0]
+		s.print(root.Plan.Secrets.ByLine().Redact(s.first.progress))
+		err = use(root, loaded)
 	}
 	var failure *engine.Failure
 	if errors.As(err, &failure) && failure == s.firstFailure {

@@ -18,9 +18,9 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// transcript is what the engine printed of a plan, but for its progress.
+// transcript is what the engine printed of a plan, and has not been passed on.
 type transcript struct {
-	changes, diagnostics, stderr string
+	progress, changes, diagnostics, stderr string
 	// events is what it wrote for -json-into.
 	events []byte
 	// hasChanges is the engine's own judgement, as -detailed-exitcode gives it. A wrapper may have lost that.
@@ -60,6 +60,7 @@ func (s *standIn) planAsTyped(ctx context.Context, e engine.Engine, out string) 
 	given := credential.NewSecrets()
 	rootmodule.AddGivenSecrets(given, e, tfconfig.Load(s.dir, tfconfig.Options{OpenTofu: s.Engine == engine.OpenTofu}), s.call.planFlags())
 	stdout := &sorter{dialect: s.dialect, live: s.out, secrets: given.ByLine(), answer: func(subject string) { s.answerEngine(ctx, subject, typed) }}
+	stdout.holdsIDs = !s.writesTerminal
 	var stderr strings.Builder
 	flags := slices.Concat(engine.Args{{Name: "detailed-exitcode"}, engine.ValueArg("out", out)}, s.call.planFlags())
 	eventsFile := out + ".events"
@@ -68,7 +69,10 @@ func (s *standIn) planAsTyped(ctx context.Context, e engine.Engine, out string) 
 	}
 	err = e.Run(ctx, engine.Streams{Stdin: stdin, Stdout: stdout, Stderr: &stderr}, "plan", flags)
 	stdout.flush()
-	s.first = transcript{changes: stdout.held[changes].String(), diagnostics: stdout.held[diagnostics].String(), stderr: stderr.String()}
+	s.first = transcript{
+		progress: stdout.held[progress].String(), changes: stdout.held[changes].String(),
+		diagnostics: stdout.held[diagnostics].String(), stderr: stderr.String(),
+	}
 	s.first.events, _ = os.ReadFile(eventsFile) // there is none without the flag
 
 	var failure *engine.Failure
@@ -82,7 +86,7 @@ func (s *standIn) planAsTyped(ctx context.Context, e engine.Engine, out string) 
 		return err
 	}
 	// The loader redacts these.
-	failure.Stdout, failure.Output = s.first.ofFailure(s.dialect), s.first.stderr
+	failure.Stdout, failure.Output = s.first.progress+s.first.ofFailure(s.dialect), s.first.stderr
 	s.firstFailure = failure
 	return failure
 }
@@ -117,6 +121,8 @@ type sorter struct {
 	live    io.Writer
 	// secrets are those that are known before the plan is. An id in the progress may hold one.
 	secrets *model.Secrets
+	// holdsIDs is set where the output may be published. From the first id on, the progress then waits for the plan's secrets.
+	holdsIDs bool
 	// answer is called when the engine waits at a prompt, with what it asks for, such as var.region.
 	answer func(subject string)
 
@@ -136,7 +142,7 @@ func (s *sorter) Write(chunk []byte) (int, error) {
 		}
 	}
 	// Any prompt counts, also one whose opening we do not know, or the engine would wait unseen for ever.
-	if s.part != changes && s.dialect.message(s.partial) == "  "+promptEnd {
+	if s.part != changes && s.isPrompting() {
 		s.part = progress
 		s.flush()
 		s.answer(s.subject)
@@ -158,14 +164,24 @@ func (s *sorter) takeLine() {
 	s.flush()
 }
 
+// objectID matches the end of "a.b: Refreshing state... [id=1]".
+var objectID = regexp.MustCompile(` \[\w+=`)
+
+func (s *sorter) isPrompting() bool { return s.dialect.message(s.partial) == "  "+promptEnd }
+
 func (s *sorter) flush() {
+	var to io.Writer = &s.held[s.part]
 	if s.part == progress {
-		if address, _, found := strings.Cut(s.dialect.message(s.partial), ": "); found {
+		message := s.dialect.message(s.partial)
+		if address, _, found := strings.Cut(message, ": "); found {
 			s.secrets.Publish(address)
 		}
-		_, _ = io.WriteString(s.live, s.blanks+s.secrets.Redact(s.partial)) // a closed output is no reason to stop an engine
-	} else {
-		s.held[s.part].WriteString(s.blanks + s.partial)
+		s.partial = s.secrets.Redact(s.partial)
+		followsID := s.held[progress].Len() > 0 || objectID.MatchString(message)
+		if !s.holdsIDs || !followsID || s.isPrompting() {
+			to = s.live
+		}
 	}
+	_, _ = io.WriteString(to, s.blanks+s.partial) // a closed output is no reason to stop an engine
 	s.blanks, s.partial = "", ""
 }

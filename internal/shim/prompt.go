@@ -82,10 +82,11 @@ func (s *standIn) approve(ctx context.Context, workspace string) error {
 	return nil
 }
 
-// isAtTerminal reports whether a person answers. A yes from a pipe was written before the questions were known.
-func (s *standIn) isAtTerminal() bool {
-	keyboard, isFile := s.Stdin.(*os.File)
-	return isFile && term.IsTerminal(keyboard.Fd())
+// atTerminal reports which of the streams are a terminal.
+func atTerminal(streams engine.Streams) (stdin, stdout bool) {
+	in, _ := streams.Stdin.(*os.File)
+	out, _ := streams.Stdout.(*os.File)
+	return term.IsTerminal(in.Fd()), term.IsTerminal(out.Fd())
 }
 
 // readAnswer reads a line, or gives up when ctx ends. A terminal does not show a secret one.

@@ -54,6 +54,7 @@ func Run(opts Options) (exitCode int, err error) {
 	}
 	s := &standIn{Options: opts, call: call, program: program, answers: bufio.NewReader(opts.Stdin), events: map[string][]string{}}
 	s.dialect = dialectOf(call)
+	s.readsTerminal, s.writesTerminal = atTerminal(opts.Streams)
 	needed, err := s.locate()
 	if err == nil && !needed {
 		return handOver(program, opts.Args)
@@ -86,6 +87,8 @@ type standIn struct {
 	// dir is where the engine works, and rulesDir is where the operator keeps that root module.
 	dir, rulesDir string
 
+	readsTerminal, writesTerminal bool
+
 	dialect dialect
 	out     *recordFilter
 	answers *bufio.Reader
@@ -103,6 +106,9 @@ func (s *standIn) locate() (needed bool, err error) {
 	// With no symbolic link left in it, .. means to us what it means to the engine.
 	if s.dir, err = realDir(s.call.chdir); err != nil {
 		return false, nil //nolint:nilerr // the engine cannot work there either, and says so
+	}
+	if engine.IsRunningIn(s.dir) {
+		return false, nil
 	}
 	if s.rulesDir, err = unitOf(s.dir); err != nil {
 		return false, err
