@@ -155,6 +155,10 @@ func (s Selector) isOnly(facets ...Facet) bool { return len(s.Only(facets...).te
 
 // choice returns what the selection says of a diff. One that follows the decision on its causes needs no choice of its own.
 func (s Selection) choice(d *Diff, follows bool) Choice {
+	if follows {
+		// Its causes are ignored by their own origins. If one of them is an accepted edit, it must go along with that.
+		s.Ignore = slices.DeleteFunc(slices.Clone(s.Ignore), func(selector Selector) bool { return selector.isOnly(OriginFacet) })
+	}
 	choice := s.matching(d)
 	if choice.Decision == Undecided && len(s.Accept) > 0 && !follows {
 		return Choice{Decision: Ignore, Bulk: true}

@@ -137,6 +137,16 @@ func TestAcceptingDriftAsksAboutAKnockOnThatMayHideAnEdit(t *testing.T) {
 	}
 }
 
+func TestAKnockOnOfIgnoredDriftAndAnAcceptedEditIsApplied(t *testing.T) {
+	drift, edit, reader := guess("drift", Drift), guess("edit", Edit), guess("reader", Drift)
+	reader.CausedBy = []DiffID{drift.ID, edit.ID}
+	for ignore, want := range map[string]string{"origin:drift": "keep apply apply", "origin:drift;address:a.reader": "keep apply keep"} {
+		if got := outcomes(t, Selection{Ignore: selectorsIn(t, ignore)}, drift, edit, reader); got != want {
+			t.Errorf("--ignore %s: got %s, want %s", ignore, got, want)
+		}
+	}
+}
+
 // selectorsIn reads selectors that semicolons separate.
 func selectorsIn(t *testing.T, texts string) (selectors []Selector) {
 	for text := range strings.FieldsFuncSeq(texts, func(r rune) bool { return r == ';' }) {
