@@ -115,13 +115,33 @@ func fromCauses(f *finding) model.Verdict {
 	if f.changedOutside() {
 		happened = f.whatHappened()
 	}
-	if cause := f.leadingCause(); cause.Origin == model.Input {
-		return certainIf(f.alone.outcome == vanishes && cause.Certain, model.Input, "It follows from "+f.rootCauses()[0].title(f)+", and overwrites a change that was made outside Terraform.")
+	asStored := f.Diff
+	asStored.Desired = f.Previous
+	memory := f.resource.record.Recall(&asStored)
+	if f.alone.outcome == vanishes && memory == baseline.Edited && f.changedOutside() {
+		return by(model.ByBaseline, certain(model.Edit, "State has your last edit, and the baseline shows that it never reached the object."))
 	}
-	if cause := f.leadingCause().Origin; cause == model.Drift || cause == model.Normalization {
-		return certainIf(f.alone.outcome == vanishes && f.changedOutside(), model.Drift, happened+"; the plan overwrites it with a value that follows from another change.")
+	isUnedited := f.alone.outcome == vanishes && !memory.IsEdited() && memory != baseline.MaybeFailed
+	return f.overwrittenBy(f.follows, happened, isUnedited && (f.changedOutside() || f.leadingCause().Origin == model.Input))
+}
+
+// overwrittenBy judges an outside change that the plan overwrites with a value that follows from other changes.
+func (f *finding) overwrittenBy(causes []*finding, happened string, isUnedited bool) model.Verdict {
+	for _, cause := range causes {
+		for _, root := range cause.roots {
+			if root.Planned && root.mayBeEdit() {
+				return uncertain(model.Conflict, happened+", and "+root.title(f)+" gives it a new value too.")
+			}
+		}
 	}
-	return uncertain(model.Conflict, happened+", and "+f.rootCauses()[0].title(f)+" gives it a new value too.")
+	if cause := slices.MinFunc(causes, weightier); cause.Origin == model.Input {
+		return certainIf(isUnedited && cause.Certain, model.Input, "It follows from "+cause.roots[0].title(f)+", and overwrites a change that was made outside Terraform.")
+	}
+	return certainIf(isUnedited, model.Drift, happened+"; the plan overwrites it with a value that follows from another change.")
+}
+
+func (f *finding) mayBeEdit() bool {
+	return f.Origin.IsEdit() || f.Origin != model.Normalization && slices.ContainsFunc(f.Or.List(), model.Origin.IsEdit)
 }
 
 // weightier orders findings by how much they need attention. An uncertain

@@ -183,7 +183,7 @@ func (f *finding) ownChange() model.Verdict {
 	v := certainIf(memory.IsEdited(), model.Edit, "Its own expression has changed: "+remainder)
 	switch {
 	case memory == baseline.Unedited:
-		v = certain(model.Drift, "Changed outside Terraform and saved into state: "+remainder)
+		v = f.overwrittenBy(f.alsoReads, "Changed outside Terraform and saved into state", true)
 	case f.changedOutside() || memory == baseline.EditedAgain:
 		v = certainIf(memory.IsEdited(), model.Conflict, "Changed outside Terraform, and in the configuration too: "+remainder)
 	}

@@ -1,6 +1,7 @@
 package origin_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -188,6 +189,48 @@ func TestFromJSONAloneOnlyAValueThatIsPassedOnIsCertain(t *testing.T) {
 		diffs, question := classifier(t, origin.Input{Plan: plan, Config: eval.New(tfconfig.Load(t.TempDir(), tfconfig.Options{}), plan)}).Classify()
 		if got := describeReader(diffs, "output.o"); got != test.want || question.Open() != (got != "knock-on") {
 			t.Errorf("%s to %s: got %q, want %q", test.before, test.after, got, test.want)
+		}
+	}
+}
+
+func TestWhatReadsAnAdoptedHotfixIsAnEdit(t *testing.T) {
+	const config = `resource "acme_thing" "up" { size = 2 }
+resource "acme_thing" "down" { v = "size-${acme_thing.up.size}" }`
+	expect(t, input(t, config, resizedOutside, inPlace("acme_thing.down", `{v: size-1}`, "=", `{v: size-2}`)), "acme_thing.up:size drift unplanned", ":v config")
+}
+
+func TestAReaderOfACounterFollowsTheUpdatesBesideAReplacement(t *testing.T) {
+	const config = `resource "acme_thing" "up" {}
+resource "acme_thing" "down" { v = acme_thing.up.revision }`
+	up := replacement("acme_thing.up", `{zone: moved, size: 1, revision: 1}`, `{zone: east, size: 2, revision: "?"}`, "", "zone")
+	up.Previous = value(`{zone: east, size: 1, revision: 1}`)
+	diffs := classifier(t, input(t, config, up, inPlace("acme_thing.down", `{v: 1}`, "=", `{v: "?"}`))).Diffs()
+	if reader := diffs[len(diffs)-1]; !slices.Contains(reader.CausedBy, "acme_thing.up:size") {
+		t.Errorf("got %s, which would be ignored with the zone", verdict(reader))
+	}
+}
+
+func TestAnOutsideChangeUnderAnUnknownValueIsProvenDriftOnlyIfNoEditReachesIt(t *testing.T) {
+	reader := func(previous, live, desired string) model.Change {
+		return inPlace("acme_thing.down", "{id: x, v: "+previous+"}", "{id: x, v: "+live+"}", "{id: x, v: "+desired+"}")
+	}
+	keptHotfix := baselineAfter(t, reader("id-1", "hotfix", "id-1"), model.Ignore, reader("hotfix", "hotfix", "id-1"))
+	neverReadBack := baselineAfter(t, reader("old", "old", "id-1"), model.Accept, resizedOutside)
+	replaced := replacement("acme_thing.up", `{id: id-1, zone: east}`, `{id: "?", zone: west}`, "", "zone")
+	for name, test := range map[string]struct {
+		records    *baseline.Baseline
+		up, reader model.Change
+		mayBeEdit  bool
+	}{
+		"drift upstream":   {keptHotfix, recreatedOutside, reader("hotfix", "hotfix", `"?"`), false},
+		"an edit upstream": {keptHotfix, replaced, reader("hotfix", "hotfix", `"?"`), true},
+		"a failed edit":     {neverReadBack, recreatedOutside, reader("id-1", "old", `"?"`), true},
+	} {
+		in := input(t, reading("acme_thing.up.id"), test.up, test.reader)
+		in.Baseline = test.records
+		diffs := classifier(t, in).Diffs()
+		if d := diffs[len(diffs)-1]; d.MayBeEdit() != test.mayBeEdit {
+			t.Errorf("%s: got %s: %s", name, verdict(d), d.Evidence)
 		}
 	}
 }

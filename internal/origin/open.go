@@ -48,9 +48,10 @@ func firstSeen(since time.Time) string {
 }
 
 // isSettled reports whether the configuration deals with a place that the plan leaves alone, by ignore_changes or by asking for the live value.
-func (r *resource) isSettled(path model.Path) bool {
-	isAdopted := r.setting(r.change.Address, path).Presence == model.Written && !twin.Has(r.change.Address, path.Attribute()) && !r.change.DriftOnly
-	return isAdopted || r.ignores(path)
+func (r *resource) isSettled(path model.Path) bool { return r.adopts(path) || r.ignores(path) }
+
+func (r *resource) adopts(path model.Path) bool {
+	return r.setting(r.change.Address, path).Presence == model.Written && !twin.Has(r.change.Address, path.Attribute()) && !r.change.DriftOnly
 }
 
 // openDiffs returns the outside changes that an earlier apply saved into state, and that nobody has dealt with.

@@ -95,7 +95,7 @@ func (c changedResources) read(references []model.Reference) *reading {
 	if known, ok := c.readings.Load(key.String()); ok {
 		return known.(*reading)
 	}
-	found := c.lookUp(references)
+	found := slices.DeleteFunc(c.lookUp(references), upstream.isAdopted)
 	known := slices.DeleteFunc(slices.Clone(found), func(u upstream) bool { return !u.takesNewValue() })
 	r := &reading{found: found, known: known, unknownCauses: unknownCauses(found)}
 	c.readings.Store(key.String(), r)

@@ -49,6 +49,11 @@ func (u upstream) takesNewValue() bool {
 	return !u.Event() && !u.Desired.Unknown() && !u.Previous.Equal(u.Desired)
 }
 
+// isAdopted reports whether the configuration asks for a value that has changed outside. What reads it then changes by that edit.
+func (u upstream) isAdopted() bool {
+	return !u.Planned && !u.Event() && u.Origin == model.Drift && u.resource.adopts(u.Path) && !u.ignored()
+}
+
 // mayDeriveFrom reports whether f may be a function, such as a hash, of an edit upstream. Its origin is
 // the same either way. Where either of the edit's values shows in f, what else differs is an edit of f's own.
 func (f *finding) mayDeriveFrom(u upstream) bool {
