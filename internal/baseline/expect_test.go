@@ -106,3 +106,47 @@ func TestARecordInStateThatCannotBeTrustedIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAValueThatIsUnknownInEveryPlanIsLearnedFromItsApply(t *testing.T) {
+	b := newBench(t, "path:v")
+	unknownAfter := func(stored string) model.Change {
+		c := b.change(stored, stored, "'v': 0")
+		c.Desired = c.Desired.With("v", model.UnknownValue())
+		return c
+	}
+	b.apply(unknownAfter("'v': 1"), model.Accept, unknownAfter("'v': 2"), nil)
+	b.shows(b.change("'v': 2", "'v': 2", "'v': 3"), "v config lapsed")
+}
+
+// writesAll is a configuration that sets every attribute.
+type writesAll struct{ *bench }
+
+func (writesAll) Setting(model.Address, model.Path) model.Setting {
+	return model.Setting{Presence: model.Written, Value: model.UnknownValue()}
+}
+
+func TestAnApplyThatAdoptsAHotfixTakesTheObjectOver(t *testing.T) {
+	for reason, test := range map[string]struct {
+		first, second [3]string
+		want          string
+	}{
+		"a new hotfix":         {[3]string{"1", "1", "1"}, [3]string{"1", "2", "2"}, "branch"},
+		"one that state has":   {[3]string{"1", "2", "1"}, [3]string{"2", "2", "2"}, "branch"},
+		"one that is reverted": {[3]string{"1", "2", "1"}, [3]string{"2", "1", "1"}, "main"},
+	} {
+		b := newBench(t)
+		b.inState = true
+		var last model.Change
+		for i, values := range [][3]string{test.first, test.second} {
+			last = b.change("'v': "+values[0], "'v': "+values[1], "'v': "+values[2])
+			recording := b.decide(last, model.Ignore)
+			recording.Config = writesAll{b}
+			recording.Checkout = &baseline.Checkout{Apply: model.Apply{Branch: []string{"main", "branch"}[i]}, Contains: func(*model.Apply) bool { return true }}
+			b.expect(recording)
+		}
+		recording := b.review(last)
+		if got := recording.Reviewed.Of(recording.Aligner, &last).AppliedBy().Branch; got != test.want {
+			t.Errorf("after %s, the object is put down to %s", reason, got)
+		}
+	}
+}

@@ -122,8 +122,24 @@ func (r *recorder) owner() applyKey {
 	if r.Checkout == nil || r.Checkout.Dirty || waits || r.change.DriftOnly {
 		return r.by()
 	}
-	if earlier := r.AppliedBy(); earlier != nil && r.Checkout.Contains(earlier) {
+	if earlier := r.AppliedBy(); earlier != nil && r.Checkout.Contains(earlier) && !r.adoptsOutsideChange() {
 		return r.by()
 	}
 	return r.this
+}
+
+// adoptsOutsideChange reports whether the configuration has been edited to ask for what the object has already.
+func (r *recorder) adoptsOutsideChange() bool {
+	last := r.snapshots[len(r.snapshots)-1]
+	for _, attribute := range r.change.Desired.Entries() {
+		recorded, path := last.leaves[attributePlace(attribute.Key)], model.AttributePath(attribute.Key)
+		wasInStep := (recorded.isPlain() || recorded == entry{}) && r.change.Previous.Get(attribute.Key).Equal(attribute.Value)
+		if wasInStep || r.Config == nil || recorded.asked.is(attribute.Value) || r.mayBeMasked(path) {
+			continue
+		}
+		if r.Config.Setting(r.change.Address, path).Presence == model.Written {
+			return true
+		}
+	}
+	return false
 }

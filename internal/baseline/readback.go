@@ -41,11 +41,19 @@ func (b *Baseline) Succeed(changed []model.Address) {
 func (r *recorder) readBack(d Decided, old answer) (e entry, isResult bool) {
 	at := slices.IndexFunc(r.snapshots, func(s *snapshot) bool { return s.planned })
 	wasNeverReached := slices.ContainsFunc(r.snapshots, func(s *snapshot) bool { return !s.planned && r.survey(s, d.Path).stateKept })
-	if r.After == NotReadBack || at < 0 || wasNeverReached || d.Desired.HoldsUnknown() || d.Answer != model.Undecided || r.change.Reason == tainted {
+	if r.After == NotReadBack || at < 0 || wasNeverReached || r.change.Reason == tainted {
 		return e, false
 	}
 	result := r.snapshots[at]
 	planned, _ := r.entryIn(result, d.Diff)
+	if d.Desired.HoldsUnknown() {
+		// A value that waits for a kept change is unknown in every plan. The apply has just worked it out.
+		wasWorkedOut := planned.asked == unsettled && planned.stored == unsettled && r.After.isWitnessed()
+		return entry{asked: quickPrint(d.Previous)}, wasWorkedOut && d.Previous.Equal(d.Live)
+	}
+	if d.Answer != model.Undecided {
+		return e, false
+	}
 	wasApplied := planned.unverified || result.renewed && (planned.inStep() || planned.stored == unsettled)
 	wasUnknown := wasApplied && planned.asked == unsettled && planned.stored == unsettled && r.After.isWitnessed()
 	if !stillAsks(planned.asked, d.Diff) && !wasUnknown || planned.stored == mixed || old.memory == Rewritten {
