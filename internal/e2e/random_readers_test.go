@@ -6,338 +6,396 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"math/rand/v2"
-	"reflect"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/tfsift/tfsift/internal/enginetest"
 )
 
-// TestRandomReaders plays releases of a root module whose things read one another, directly and through locals,
-// data sources and modules. It draws edits and outside changes, applies one kind without the other, and reads the
-// remote objects and the outputs. What they should be follows from the draw alone.
-func TestRandomReaders(t *testing.T) {
-	playRounds(t, func(t *testing.T, s *enginetest.Stack, random *rand.Rand) {
-		r := readersRound{t: t, Stack: s, graph: drawGraph(random), intent: intent(random.IntN(3)), lastSeen: map[string]enginetest.Thing{}}
-		r.setUp()
-		for range 1 + random.IntN(2) {
-			if !r.release() {
-				break
-			}
-		}
-	})
-}
-
-// intent is what the operator wants of each release.
-type intent int
-
-const (
-	shipEditsByFlag intent = iota
-	shipEditsUnderRule
-	revertDriftOnly
+var (
+	mixed      = profile{name: "mixed", steps: 4, stores: []store{noStore, fileStore, stateStore}, plain: true, branches: true}
+	onlyTfsift = profile{name: "only-tfsift", steps: 12, stores: []store{stateStore}}
+	plainToo   = profile{name: "plain-too", steps: 13, stores: []store{stateStore}, plain: true}
+	profiles   = []profile{mixed, onlyTfsift, plainToo}
 )
 
-var selections = map[intent][]string{
-	shipEditsByFlag: {"--ignore", "origin:drift"},
-	revertDriftOnly: {"--accept", "origin:drift"},
+// usualSeeds are the rounds that are played without TFSIFT_ROUNDS.
+var usualSeeds = map[string][]int{mixed.name: {5, 47, 126, 151}}
+
+// TestRandomReaders plays a team's releases of a root module whose things read one another, each from a fresh clone.
+// The draw alone says which values are right and which questions are allowed. Of what tfsift prints, the test reads only
+// what it asks about, in order to check that it may, and to give the draw's answer.
+func TestRandomReaders(t *testing.T) {
+	t.Parallel()
+	engines := []enginetest.Engine{enginetest.Terraform, enginetest.Tofu}
+	for _, p := range profiles {
+		t.Run(p.name, func(t *testing.T) {
+			t.Parallel()
+			counts := &tally{counts: map[string]int{}}
+			t.Cleanup(func() { t.Log(counts) })
+			for _, seed := range seedsOf(t, p) {
+				t.Run(fmt.Sprintf("seed-%d", seed), func(t *testing.T) {
+					t.Parallel()
+					m := &player{t: t, Stack: enginetest.New(t, engines[seed%2]), round: drawRound(p, seed), tally: counts}
+					m.play()
+				})
+			}
+		})
+	}
 }
 
-type readersRound struct {
+func seedsOf(t *testing.T, p profile) (seeds []int) {
+	for seed := range enginetest.Rounds(t, 0) {
+		seeds = append(seeds, seed)
+	}
+	if seeds == nil {
+		return usualSeeds[p.name]
+	}
+	return seeds
+}
+
+func TestTheUsualSeedsCoverEveryKindOfEvent(t *testing.T) {
+	missing := map[string]bool{}
+	for seed := range 200 {
+		maps.Copy(missing, drawRound(mixed, seed).covers)
+	}
+	for _, p := range profiles {
+		for _, seed := range usualSeeds[p.name] {
+			for event := range drawRound(p, seed).covers {
+				delete(missing, event)
+			}
+		}
+	}
+	if len(missing) > 0 {
+		t.Errorf("no usual seed has these: %q", slices.Sorted(maps.Keys(missing)))
+	}
+}
+
+// tally counts what happened in the rounds of one profile.
+type tally struct {
+	mutex  sync.Mutex
+	counts map[string]int
+}
+
+func (c *tally) count(what string) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.counts[what]++
+}
+
+func (c *tally) String() (text string) {
+	for _, what := range slices.Sorted(maps.Keys(c.counts)) {
+		text += fmt.Sprintf("\n%5d %s", c.counts[what], what)
+	}
+	return text
+}
+
+// player plays one round.
+type player struct {
 	t *testing.T
 	*enginetest.Stack
-	*graph
-	intent intent
-	// lastSeen has each thing as the last release left it. That is what the readers of a deleted one get.
-	lastSeen map[string]enginetest.Thing
-	// confirmed has the differences that the operator has confirmed in this release, and kept the selectors that they answered with --ignore.
-	confirmed string
-	kept      []string
-	// unsettled has the things that were missing before this release, or had an edit waiting in themselves or in what they read.
-	unsettled map[string]bool
+	*round
+	*tally
+	repository string
+	// story tells the steps so far, for the log.
+	story string
+	// file is the baseline file that the next commit gets.
+	file string
+	// ids has the model's name for each id, and creates counts the ids of each thing.
+	ids     map[string]string
+	creates map[string]int
 }
 
-// setUp applies the graph, and leaves tfsift no evidence, a baseline, or a git history.
-func (r readersRound) setUp() {
-	r.Write("echo/main.tf", echoModule)
-	r.Write("main.tf", r.configuration())
-	r.useState("own")
-	r.Run("apply", "-input=false", "-auto-approve")
-	switch r.random.IntN(3) {
-	case 0:
-		r.Tfsift("record").Exits(0)
-	case 1:
-		enginetest.Require(r.t, "git")
-		r.Shell("git init -q && git add main.tf echo && git -c user.name=Test -c user.email=test@example.test commit -qm Start").Exits(0)
-	}
-	if r.intent == shipEditsUnderRule {
-		r.Tfsift("rule", "add", "origin:drift", "--reason", "Outside changes stay").Exits(0)
-	}
-}
-
-func (r readersRound) useState(name string) {
-	r.Run("init", "-input=false", "-reconfigure", "-backend-config=path="+name+".tfstate")
-}
-
-// release reports whether another can follow.
-func (r readersRound) release() bool {
-	maps.Copy(r.lastSeen, r.Things())
-	r.drawChanges()
-	was := r.snapshot()
-	if r.intent == shipEditsUnderRule && slices.ContainsFunc(r.slots, (*slot).edited) {
-		r.checkFails()
-	}
-	if r.oneIn(8) {
-		r.applyFromAnotherState()
-		return false
-	}
-	result := r.apply(was)
-	now := r.snapshot()
-	r.t.Logf("%s\nbefore: %v\nafter: %v\n%s", r.Read("main.tf"), was, now, result.Output())
-	if result.Code != 0 {
-		if len(was.things) == len(thingNames) {
-			r.t.Error("tfsift refused, although no object is missing that an accepted change could wait for")
+func (m *player) play() {
+	m.setUp()
+	m.count("rounds")
+	m.story = fmt.Sprint(m.Engine, ", ", m.store)
+	for i, s := range m.steps {
+		m.story += fmt.Sprintf("\nstep %d: %s, %s, at %s of %s, shallow %v, outside %v, fails %q (stored %v)%s",
+			i, s.method, s.intent, s.head.tag, s.head.branch, s.shallow, s.outside, s.fails, s.storesFailure, m.editsOf(s))
+		m.prepare(s, i)
+		output := m.runStep(s)
+		goesOn := m.compare(s)
+		if m.t.Failed() {
+			m.t.Fatalf("%s\n%s\n%s", m.story, m.Read("main.tf"), output)
 		}
-		r.t.Log("outcome: refused")
-		return false
-	}
-	r.t.Log("outcome: applied")
-	r.unsettled = r.unsettledThings(was)
-	for _, thing := range thingNames {
-		r.compareThing(thing, was, now)
-	}
-	for _, s := range r.slotsOf(outputs) {
-		// A plan with targets leaves out an output that reads a missing object.
-		if len(now.things) == len(thingNames) || now.outputs[s.field] != was.outputs[s.field] {
-			r.compareSlot(s, was, now)
+		if !goesOn {
+			return
+		}
+		if content, err := os.ReadFile(filepath.Join(m.Dir, baselineFile)); err == nil && m.store == fileStore && s.reachesMain {
+			m.file = string(content)
 		}
 	}
-	return !r.t.Failed() && len(now.things) == len(thingNames)
 }
 
-func (r readersRound) drawChanges() {
-	for _, s := range r.slots {
-		if s.written.text != "" && r.oneIn(map[bool]int{true: 4, false: 16}[s.written.thing != ""]) {
-			r.edit(s)
-			r.t.Logf("edited: %s, from %s", s, s.applied.hcl())
-		}
-		if s.thing != outputs && r.oneIn(8) {
-			s.drifted = true
-			r.Change(s.thing, func(thing *enginetest.Thing) { setField(thing, s.field, r.newText("outside")) })
+func (m *player) editsOf(s *step) (text string) {
+	for _, c := range s.commits {
+		for _, p := range m.places {
+			if c.parent != nil && c.written[p] != c.parent.written[p] {
+				text += fmt.Sprintf("\n  %s edits %s from %s to %s", c.tag, p, c.parent.written[p].hcl(), c.written[p].hcl())
+			}
 		}
 	}
-	if r.oneIn(6) {
-		r.Remove(pick(r.random, thingNames))
+	return text
+}
+
+func (m *player) setUp() {
+	enginetest.Require(m.t, "git")
+	m.repository, m.ids, m.creates = m.Dir, map[string]string{}, map[string]int{}
+	// The first three save half the time. A pipeline's own variables would name its branch.
+	m.Env = append(m.Env, "TF_DISABLE_PLUGIN_TLS=1", "GOGC=off", "GOMAXPROCS=1", "GITHUB_HEAD_REF=", "GIT_CONFIG_GLOBAL="+os.DevNull,
+		"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.test", "GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.test")
+	m.Write("echo/main.tf", echoModule)
+	m.Write("main.tf", m.mainTF(m.steps[0].head.written))
+	if m.store == stateStore {
+		m.Tfsift("init").Exits(0)
 	}
-	r.Write("main.tf", r.configuration())
-}
-
-// checkFails demands that no rule swallows an edit, with an engine and from plan JSON alone.
-func (r readersRound) checkFails() {
-	r.Run("plan", "-out=tfplan")
-	r.Write("../elsewhere/plan.json", r.Run("show", "-json", "tfplan"))
-	r.Write("../elsewhere/.tfsift.hcl", r.Read(".tfsift.hcl"))
-	r.Tfsift("check", "tfplan").Exits(2)
-	r.Tfsift("check", "-C", "../elsewhere", "plan.json").Exits(2)
-}
-
-// applyFromAnotherState applies a saved plan after the directory was initialised for a twin of its state.
-func (r readersRound) applyFromAnotherState() {
-	r.Run("plan", "-out=tfplan")
-	twin := regexp.MustCompile(`"lineage": ?"[^"]*"`).ReplaceAllString(r.Read("own.tfstate"), `"lineage":"twin"`)
-	r.Write("twin.tfstate", twin)
-	r.useState("twin")
-	result := r.Tfsift(append([]string{"apply", "tfplan", "--auto-approve"}, selections[r.intent]...)...)
-	if r.Read("twin.tfstate") != twin {
-		r.t.Errorf("the plan was applied to another state:\n%s", result.Output())
+	if m.hasRule {
+		m.Write(".tfsift.hcl", "rule \"outside\" {\n  selector = \"origin:drift\"\n  reason = \"Outside changes stay\"\n}\n")
 	}
-	r.t.Log("outcome: another state")
+	m.Write(".gitignore", ".terraform/\n")
+	m.Run("init", "-input=false")
+	m.Shell("git init -q -b main").Exits(0)
 }
 
-var confirmToken = regexp.MustCompile(`--confirm (\S+)`)
+// prepare makes a step's commits and outside changes, and goes into a fresh clone.
+func (m *player) prepare(s *step, number int) {
+	m.Dir = m.repository
+	for _, c := range s.commits {
+		if c.parent != nil {
+			m.Shell("git checkout -q -B " + c.branch + " " + c.parent.tag).Exits(0)
+		}
+		m.Write("main.tf", m.mainTF(c.written))
+		if m.file != "" {
+			m.Write(baselineFile, m.file)
+		}
+		m.Shell(fmt.Sprintf(`export GIT_COMMITTER_DATE='%d +0000'; git add -A && git commit -q --allow-empty --date "$GIT_COMMITTER_DATE" -m %s && git tag %[2]s`,
+			1_700_000_000+c.number*3600, c.tag)).Exits(0)
+	}
+	from, depth := s.head.tag, ""
+	if slices.Contains(s.commits, s.head) {
+		from = s.head.branch
+	}
+	if s.shallow {
+		depth = "--depth 1"
+	}
+	m.Shell(fmt.Sprintf(`git clone -q %s --branch %s "file://$PWD" ../clone-%d && cp -RP .terraform ../clone-%[3]d`, depth, from, number)).Exits(0)
+	m.Dir = filepath.Join(m.repository, "..", fmt.Sprint("clone-", number))
+	for p, value := range s.outside {
+		if p == extra {
+			m.Remove(p.thing)
+		} else {
+			m.Change(p.thing, func(thing *enginetest.Thing) { setField(thing, p.field, value) })
+		}
+	}
+}
 
-// apply answers tfsift's questions truthfully, and confirms what it shows. A refusal must change nothing.
-func (r *readersRound) apply(was snapshot) enginetest.Result {
-	args := append([]string{"apply", "--auto-approve"}, selections[r.intent]...)
-	for {
-		result := r.Tfsift(args...)
-		if result.Code == 0 {
+func setField(thing *enginetest.Thing, field, value string) {
+	switch {
+	case field == "zone":
+		thing.Zone = value
+	case field == "note":
+		thing.Note = value
+	case value == "":
+		delete(thing.Tags, field)
+	default:
+		thing.Tags[field] = value
+	}
+}
+
+var selections = map[intent][]string{keepByFlag: {"--ignore", "origin:drift"}, revertDrift: {"--accept", "origin:drift"}}
+
+const outage = "the cloud is down"
+
+// runStep returns what was printed, for the log.
+func (m *player) runStep(s *step) string {
+	if s.fails != "" {
+		defer m.Fail(enginetest.Writing, s.fails, outage)()
+	}
+	if s.storesFailure {
+		defer m.StoreFailures()()
+	}
+	apply := func(args ...string) enginetest.Result {
+		return m.Finish(m.Command(string(m.Engine), append([]string{"apply", "-input=false", "-no-color"}, args...)...))
+	}
+	var result enginetest.Result
+	var output string
+	switch s.method {
+	case engineRefresh:
+		result = apply("-auto-approve", "-refresh-only")
+	case engineApply:
+		result = apply("-auto-approve")
+	case tfsiftApply:
+		result = m.release(s, "apply", "--auto-approve")
+	default:
+		output = m.release(s, "plan", "--out", "../exact.tfplan").Exits(0).Output()
+		result = apply("../exact.tfplan")
+	}
+	if failed := result.Code != 0; failed != (s.fails != "") && !s.hasBlindSpot() {
+		m.t.Errorf("the exit code is %d", result.Code)
+	}
+	if s.method == recordedPlan {
+		m.Tfsift("record").Exits(0)
+	}
+	return output + result.Output()
+}
+
+func (e expectation) hasBlindSpot() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(e.untraceable)), func(b blindSpot) bool { return b != "" })
+}
+
+var (
+	// A question names a diff, and has the selector that answers it. A difference that the check found has none.
+	question     = regexp.MustCompile(`(?m)^  (?:fake_thing\.(\w+)|output\.(\w+))(?::(\w+)(?:\["(\w+)"\])?)?[ ,:].*(?:\n    to .*: --ignore '(.*)')?`)
+	confirmToken = regexp.MustCompile(`--confirm (\S+)`)
+)
+
+// release runs tfsift until it has no more questions.
+func (m *player) release(s *step, command ...string) enginetest.Result {
+	args, asked := slices.Concat(command, selections[s.intent]), map[place]bool{}
+	defer func() { m.checkQuestions(s, asked) }()
+	for range 4 {
+		things := m.Things
+		if len(m.ids) == 0 {
+			things = func() map[string]enginetest.Thing { return nil } // there is no cloud yet
+		}
+		before := fmt.Sprint(things())
+		result := m.Tfsift(args...)
+		token := confirmToken.FindStringSubmatch(result.Stderr)
+		if result.Code == 0 || token == nil {
 			return result
 		}
-		if now := r.snapshot(); !reflect.DeepEqual(now, was) {
-			r.t.Fatalf("tfsift refused, and yet changed\n%v\nto\n%v\n%s", was, now, result.Output())
+		if fmt.Sprint(things()) != before {
+			m.t.Fatal("tfsift asked, and yet changed an object")
 		}
-		token, answers := confirmToken.FindStringSubmatch(result.Output()), r.answers(result.Output())
-		switch {
-		case token != nil && r.confirmed == "":
-			args, r.confirmed = append(args, "--confirm", token[1]), result.Output()
-			r.t.Logf("asked: to confirm\n%s", result.Output())
-		case len(answers) > 0 && !slices.Contains(args, answers[1]):
-			args = append(args, answers...)
-			r.t.Logf("asked: what to keep\n%s", result.Output())
-		default:
-			return result
-		}
+		args = append(args, m.answers(s, result.Stderr, token[1], asked)...)
 	}
+	m.t.Fatal("the answers do not end the questions")
+	return enginetest.Result{}
 }
 
-var question = regexp.MustCompile(`--ignore '(address:[^']*)'`)
-
-// answers keeps what the operator does not want changed, even if something else in the same map must wait for that.
-func (r *readersRound) answers(questions string) (args []string) {
-	for _, match := range question.FindAllStringSubmatch(questions, -1) {
-		selector := match[1]
-		slots := slices.DeleteFunc(slices.Clone(r.slots), func(s *slot) bool { return !s.pickedBy(selector) })
-		if slices.ContainsFunc(slots, r.shouldStay) {
-			args, r.kept = append(args, "--ignore", selector), append(r.kept, selector)
+// answers returns the draw's answers, and notes what was asked. Differences are confirmed only once they no longer rest on a guess.
+func (m *player) answers(s *step, text, token string, asked map[place]bool) (args []string) {
+	matches := question.FindAllStringSubmatch(text, -1)
+	hasQuestions := slices.ContainsFunc(matches, func(match []string) bool { return match[5] != "" })
+	for _, match := range matches {
+		selector := match[5]
+		if hasQuestions && selector == "" {
 			continue
 		}
-		if args = append(args, "--accept", selector); r.intent != revertDriftOnly {
-			args = append(args, "--accept", "address:*")
+		places := m.placesNamed(match[1], match[2], match[3], match[4])
+		if !slices.ContainsFunc(places, func(p place) bool { return s.mayAsk[p] != "" || s.untraceable[p] != "" }) && !s.hasBlindSpot() {
+			m.t.Errorf("this question is not allowed:\n%s", match[0])
 		}
+		for _, p := range places {
+			asked[p] = true
+		}
+		if selector == "" {
+			continue
+		}
+		answer := "--accept"
+		if slices.ContainsFunc(places, func(p place) bool { return s.keeps[p] }) {
+			answer = "--ignore"
+		}
+		args = append(args, answer, selector)
+	}
+	if len(matches) == 0 {
+		m.t.Fatal("the question names no diff")
+	}
+	if !hasQuestions {
+		return []string{"--confirm", token}
 	}
 	return args
 }
 
-func (r readersRound) shouldStay(s *slot) bool {
-	if r.intent == revertDriftOnly {
-		return s.edited()
+// placesNamed returns those of a diff: a tag, an attribute, an output, or all of a map or thing.
+func (m *player) placesNamed(thing, output, attribute, key string) []place {
+	if output != "" {
+		return []place{{outputs, output}}
 	}
-	return s.drifted && !s.edited()
+	return slices.DeleteFunc(m.placesOf(thing), func(p place) bool {
+		if attribute == "tags" {
+			return !p.isTag() || key != "" && key != p.field
+		}
+		return attribute != "" && attribute != p.field
+	})
 }
 
-func (r readersRound) unsettledThings(was snapshot) map[string]bool {
-	unsettled := map[string]bool{}
-	for _, s := range r.slots {
-		_, exists := was.things[s.thing]
-		unsettled[s.thing] = unsettled[s.thing] || !exists || s.edited() || unsettled[s.written.thing]
+func (m *player) checkQuestions(s *step, asked map[place]bool) {
+	for p, why := range s.mustAsk {
+		if !asked[p] && !s.hasBlindSpot() {
+			m.t.Errorf("tfsift did not ask about %s, although %s", p, why)
+		}
 	}
-	return unsettled
+	m.count("releases")
+	reasons := map[reason]bool{}
+	for p := range asked {
+		reasons[s.mayAsk[p]] = true
+	}
+	delete(reasons, "")
+	for why := range reasons {
+		m.count("releases asked because " + string(why))
+	}
+	if len(asked) > 0 {
+		m.count("releases asked")
+	}
+	if reasons[undoesNewerWork] || reasons[unknownOutcome] || reasons[unprovenOrigin] {
+		m.count("releases asked about an origin")
+	}
 }
 
-// snapshot is the remote objects and the outputs at one time.
-type snapshot struct {
-	things  map[string]enginetest.Thing
-	outputs map[string]string
+// compare checks every value, and reports whether the round can go on. It cannot once a blind spot has led it away from the draw.
+func (m *player) compare(s *step) bool {
+	got := m.observe()
+	for _, p := range m.places {
+		if want, isChecked := s.want[p]; isChecked && got[p] != want {
+			if s.untraceable[p] == "" {
+				break
+			}
+			m.t.Logf("%s is %q, not %q: %s\n%s", p, got[p], want, s.untraceable[p], m.story)
+			m.count("wrong values because " + string(s.untraceable[p]))
+			return false
+		}
+	}
+	for p, want := range s.want {
+		if got[p] != want {
+			m.t.Errorf("%s is %q, want %q", p, got[p], want)
+		}
+	}
+	return true
 }
 
-func (r readersRound) snapshot() snapshot {
+// observe reads the remote objects and the outputs, with the model's names for the ids.
+func (m *player) observe() values {
+	got := values{}
+	for name, thing := range m.Things() {
+		if m.ids[thing.ID] == "" {
+			m.creates[name]++
+			m.ids[thing.ID] = name + "#" + strconv.Itoa(m.creates[name])
+		}
+		fields := map[string]string{"name": name, "id": thing.ID, "revision": thing.ID + "." + strconv.Itoa(thing.Revision), "zone": thing.Zone, "note": thing.Note}
+		maps.Copy(fields, thing.Tags)
+		for field, value := range fields {
+			got[place{name, field}] = value
+		}
+	}
 	var state struct {
 		Outputs map[string]struct{ Value string }
 	}
-	if err := json.Unmarshal([]byte(r.Read("own.tfstate")), &state); err != nil {
-		r.t.Fatal(err)
+	if err := json.NewDecoder(strings.NewReader(m.Read("../shared.tfstate"))).Decode(&state); err != nil {
+		m.t.Fatal(err)
 	}
-	taken := snapshot{r.Things(), map[string]string{}}
 	for name, output := range state.Outputs {
-		taken.outputs[name] = output.Value
+		got[place{outputs, name}] = output.Value
 	}
-	return taken
-}
-
-func (w snapshot) String() (text string) {
-	for _, name := range slices.Sorted(maps.Keys(w.things)) {
-		thing := w.things[name]
-		text += fmt.Sprintf("\n  %s: %s, revision %d, zone %s, note %s, tags %v", name, thing.ID, thing.Revision, thing.Zone, thing.Note, thing.Tags)
+	for p, value := range got {
+		got[p] = thingID.ReplaceAllStringFunc(value, func(id string) string { return m.ids[id] })
 	}
-	return text + fmt.Sprintf("\n  outputs: %v", w.outputs)
-}
-
-func (w snapshot) of(s *slot) string {
-	if s.thing == outputs {
-		return w.outputs[s.field]
-	}
-	return fieldOf(w.things[s.thing], s.field)
-}
-
-func (r readersRound) compareThing(name string, was, now snapshot) {
-	old, existed := was.things[name]
-	thing, exists := now.things[name]
-	slots := r.slotsOf(name)
-	if !existed {
-		// An operator who confirms a create that an accepted change depends on has asked for it.
-		if !strings.Contains(r.confirmed, "fake_thing."+name+" (create)") {
-			r.compareDeleted(name, exists)
-		}
-		for _, s := range slots {
-			s.drifted, s.applied = false, s.written
-		}
-	}
-	if !exists {
-		if existed {
-			r.t.Errorf("%s was destroyed", name)
-		}
-		return
-	}
-	for _, s := range slots {
-		r.compareSlot(s, was, now)
-	}
-	// What reads an unknown value may be written or replaced, and come out the same.
-	readsNothing := !slices.ContainsFunc(slots, func(s *slot) bool { return s.written.thing != "" })
-	unchanged := old.Zone == thing.Zone && old.Note == thing.Note && maps.Equal(old.Tags, thing.Tags)
-	if readsNothing && unchanged && (old.ID != thing.ID || old.Revision != thing.Revision) {
-		r.t.Errorf("%s was written to, although nothing in it was accepted", name)
-	}
-}
-
-// compareDeleted checks an object that was deleted outside. To create it again is an edit if its block was edited.
-func (r readersRound) compareDeleted(name string, recreated bool) {
-	slots := r.slotsOf(name)
-	edited := slices.ContainsFunc(slots, (*slot).edited)
-	if !edited && slices.ContainsFunc(slots, func(s *slot) bool { return s.written.thing != "" }) {
-		return // an edit of what it reads may count as its own
-	}
-	if want := edited != (r.intent == revertDriftOnly); recreated != want {
-		r.t.Errorf("%s was deleted outside, edited is %v, and created again is %v", name, edited, recreated)
-	}
-}
-
-// compareSlot checks a slot's value, and notes what the release did to it.
-func (r readersRound) compareSlot(s *slot, was, now snapshot) {
-	valueIn := func(w snapshot) string {
-		things := maps.Clone(r.lastSeen)
-		maps.Copy(things, w.things)
-		return s.written.value(things)
-	}
-	got, live, computed := now.of(s), was.of(s), valueIn(now)
-	sourceChanged := computed != valueIn(was)
-	allowed := []string{computed, live}
-	switch {
-	case r.wasConfirmed(s):
-	case slices.ContainsFunc(r.kept, s.pickedBy):
-		allowed = []string{live}
-	case r.intent == revertDriftOnly && !s.edited() && r.mayConflict(s):
-	case r.intent != revertDriftOnly && s.drifted && !s.edited() && sourceChanged && s.written.field == "note":
-		// The plan shows that the configuration now asks for a third value. That is a conflict, and not drift.
-	case r.shouldStay(s):
-		allowed = []string{live}
-	case s.edited(), s.drifted, sourceChanged && !r.wasConfirmed(&slot{thing: s.written.thing, field: s.written.field}):
-		allowed = []string{computed}
-	default:
-		// A reader of a value that was kept, or that changed beyond the review, may follow it or stay.
-	}
-	if !slices.Contains(allowed, got) {
-		r.t.Errorf("%s went from %q to %q, want one of %q", s, live, got, allowed)
-	}
-	if got == computed {
-		s.applied, s.drifted = s.written, false
-	}
-}
-
-// wasConfirmed reports whether the operator has agreed to whatever the new plan does to a slot, or to its whole map.
-func (r readersRound) wasConfirmed(s *slot) bool {
-	attribute, _, _ := strings.Cut(s.id(), "[")
-	return regexp.MustCompile("(" + regexp.QuoteMeta(s.id()) + "|" + regexp.QuoteMeta(attribute) + ")[:,]").MatchString(r.confirmed)
-}
-
-// mayConflict reports whether a slot's diff may hold an edit too: one of what it reads, or of a tag that turns unknown with it.
-func (r readersRound) mayConflict(s *slot) bool {
-	if !s.isTag() || !r.unknownMap[s.thing] {
-		return r.unsettled[s.written.thing]
-	}
-	tags := slices.DeleteFunc(r.slotsOf(s.thing), func(s *slot) bool { return !s.isTag() })
-	return slices.ContainsFunc(tags, func(tag *slot) bool { return tag.written.thing != "" }) &&
-		slices.ContainsFunc(tags, func(tag *slot) bool { return tag.edited() || r.unsettled[tag.written.thing] })
+	return got
 }

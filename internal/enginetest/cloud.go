@@ -129,6 +129,12 @@ func (s *Stack) Fail(op Operation, name, message string) (mend func()) {
 	return s.steer(".fail-"+string(op)+"-"+name, message)
 }
 
+// StoreFailures makes the provider write an update that fails into state all the same, until undo is called.
+func (s *Stack) StoreFailures() (undo func()) {
+	s.t.Helper()
+	return s.steer(".store-failures", "")
+}
+
 // Stall makes an operation on the named thing wait until release is called.
 func (s *Stack) Stall(op Operation, name string) (release func()) {
 	s.t.Helper()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -51,8 +52,15 @@ func (things) Create(ctx context.Context, req resource.CreateRequest, resp *reso
 	write(ctx, req.Plan, &resp.State, &resp.Diagnostics)
 }
 
+// Update stores a failed update in state while the file CLOUD.store-failures exists, as many providers do.
 func (things) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	write(ctx, req.Plan, &resp.State, &resp.Diagnostics)
+	if resp.Diagnostics.HasError() && exists(os.Getenv("FAKE_CLOUD")+".store-failures") {
+		var revision int64
+		resp.Diagnostics.Append(req.State.GetAttribute(ctx, path.Root("revision"), &revision)...)
+		resp.State.Raw = req.Plan.Raw
+		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("revision"), revision)...)
+	}
 }
 
 func write(ctx context.Context, plan tfsdk.Plan, state *tfsdk.State, diags *diag.Diagnostics) {

@@ -1,0 +1,251 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+)
+
+// This file draws what a team does. Like the model, it runs no program, so a whole round is known before it is played.
+
+// profile says what may happen in a round.
+type profile struct {
+	name   string
+	steps  int
+	stores []store
+	// plain adds applies and refreshes that tfsift does not see, and saved plans that nobody records.
+	plain bool
+	// branches adds applies from a branch, and from an old commit.
+	branches bool
+}
+
+// store is where the baseline is kept.
+type store string
+
+const (
+	noStore    store = "no baseline"
+	fileStore  store = "baseline in the file"
+	stateStore store = "baseline in state"
+)
+
+// method is how a step is run.
+type method string
+
+const (
+	tfsiftApply    method = "tfsift apply"
+	recordedPlan   method = "saved plan with record"
+	unrecordedPlan method = "saved plan without record"
+	engineApply    method = "plain apply"
+	engineRefresh  method = "plain refresh"
+)
+
+func (m method) isRelease() bool { return m != engineApply && m != engineRefresh }
+
+// intent is what the operator wants of a step.
+type intent string
+
+const (
+	keepByFlag  intent = "keep drift by a selection"
+	keepByRule  intent = "keep drift by a rule"
+	revertDrift intent = "only revert drift"
+	applyAll    intent = "apply all"
+)
+
+type commit struct {
+	tag, branch string
+	number      int
+	parent      *commit
+	// squashOf is the branch's commit that this one repeats.
+	squashOf *commit
+	written  configuration
+	// file is what its baseline file has.
+	file records
+}
+
+// history returns the commit and its ancestors.
+func (c *commit) history() (all []*commit) {
+	for ; c != nil; c = c.parent {
+		all = append(all, c)
+	}
+	return all
+}
+
+// step is one run from a fresh clone, with what comes before it.
+type step struct {
+	commits []*commit
+	outside values
+	head    *commit
+	shallow bool
+	method  method
+	intent  intent
+	// fails is the thing whose update fails, and storesFailure says that state takes that update all the same.
+	fails         string
+	storesFailure bool
+	// reachesMain is set if the baseline file that the run leaves gets committed there.
+	reachesMain bool
+	expectation
+}
+
+// round is a team's history.
+type round struct {
+	*graph
+	profile profile
+	store   store
+	hasRule bool
+	steps   []*step
+	// covers has the kinds of event that were drawn.
+	covers map[string]bool
+
+	model   *teamModel
+	main    *commit
+	commits int
+}
+
+func drawRound(p profile, seed int) *round {
+	random := rand.New(rand.NewPCG(uint64(seed), uint64(p.steps)))
+	g, first := drawGraph(random)
+	r := &round{graph: g, profile: p, store: pick(random, p.stores), hasRule: g.oneIn(3), covers: map[string]bool{}}
+	r.model = newTeamModel(g, r.store)
+	s := &step{method: tfsiftApply, intent: r.usualIntent(), reachesMain: true}
+	if r.store == noStore {
+		s.method = engineApply
+	}
+	if r.store == fileStore {
+		s.method = recordedPlan
+	}
+	r.main = r.commit(s, "main", first)
+	s.expectation, r.steps = r.model.run(s), []*step{s}
+	for range p.steps {
+		r.drawStep()
+	}
+	return r
+}
+
+func (r *round) usualIntent() intent {
+	if r.hasRule {
+		return keepByRule
+	}
+	return keepByFlag
+}
+
+// commit adds one on top of main, and makes it the step's head.
+func (r *round) commit(s *step, branch string, written configuration) *commit {
+	r.commits++
+	s.head = &commit{tag: "c" + strconv.Itoa(r.commits), number: r.commits, branch: branch, parent: r.main, written: written, file: r.model.records}
+	s.commits = append(s.commits, s.head)
+	return s.head
+}
+
+func (r *round) drawStep() {
+	s := &step{shallow: r.oneIn(2), method: r.drawMethod(), intent: r.usualIntent(), outside: r.drawOutsideChanges(), reachesMain: true}
+	maps.Copy(r.model.live, s.outside)
+	switch last := r.steps[len(r.steps)-1]; {
+	case last.head.branch != "main" && last.reachesMain:
+		r.main = r.commit(s, "main", last.head.written)
+		r.main.squashOf = last.head
+		r.covers["branch squashed"] = true
+	case last.head.branch != "main":
+		r.covers["branch abandoned"] = true
+	}
+	switch mayLeaveMain := r.profile.branches && s.method.isRelease(); {
+	case mayLeaveMain && r.oneIn(5):
+		r.commit(s, "branch-"+strconv.Itoa(r.commits), r.drawEdits())
+		s.reachesMain = r.oneIn(2)
+	case mayLeaveMain && r.main.parent != nil && r.oneIn(6):
+		s.head, s.reachesMain = pick(r.random, r.main.parent.history()), false
+		r.covers["rollback by checkout"] = true
+	case r.main.parent != nil && r.oneIn(7):
+		r.main = r.commit(s, "main", r.main.parent.written)
+		r.covers["rollback by revert"] = true
+	default:
+		r.main = r.commit(s, "main", r.drawEdits())
+	}
+	r.drawIntent(s)
+	if review := r.model.review(s); review.appliesNothing() && review.mayNeedPlan() {
+		s.method = recordedPlan
+	}
+	r.drawFailure(s)
+	s.expectation, r.steps = r.model.run(s), append(r.steps, s)
+	r.covers[string(s.method)], r.covers[map[bool]string{true: "shallow clone", false: "full clone"}[s.shallow]] = true, true
+	for p, isKept := range s.keeps {
+		if isKept {
+			r.covers[string(s.intent)], r.covers[string(r.store)] = true, true
+		}
+		r.covers[string(s.mustAsk[p])] = true
+	}
+}
+
+func (r *round) drawMethod() method {
+	methods := []method{tfsiftApply, tfsiftApply, tfsiftApply, tfsiftApply, tfsiftApply, tfsiftApply, recordedPlan, unrecordedPlan, engineApply, engineRefresh}
+	if !r.profile.plain {
+		methods = methods[:slices.Index(methods, unrecordedPlan)]
+	}
+	return methods[r.random.IntN(len(methods))]
+}
+
+func (r *round) drawIntent(s *step) {
+	switch {
+	case !s.method.isRelease(), !r.hasRule && r.oneIn(8):
+		s.intent = applyAll
+	case !r.hasRule && r.oneIn(7) && r.model.review(s).canRevertDrift():
+		s.intent = revertDrift
+	}
+}
+
+func (r *round) drawFailure(s *step) {
+	isSeen := s.method == tfsiftApply
+	if s.method == engineRefresh || !isSeen && !r.profile.plain || !r.oneIn(4) {
+		return
+	}
+	if s.fails = r.model.review(s).lastUpdate(); s.fails != "" {
+		s.storesFailure = r.oneIn(2)
+		r.covers[map[bool]string{true: "failed apply that state stores", false: "failed apply"}[s.storesFailure]] = true
+	}
+}
+
+// drawOutsideChanges changes about one value of a step: to a new one, or back to one that a commit asked for.
+func (r *round) drawOutsideChanges() values {
+	changes := values{}
+	for _, p := range r.places {
+		if p.thing == outputs || !r.oneIn(20) {
+			continue
+		}
+		earlier := pick(r.random, r.main.history()).written[p]
+		switch {
+		case p == extra && r.model.live[p] != "":
+			changes[p], r.covers["object deleted outside"] = "", true
+		case p == extra:
+		case earlier.isLiteral() && earlier.text != r.model.live[p] && !r.oneIn(3):
+			changes[p], r.covers["rollback by hand"] = earlier.text, true
+		default:
+			changes[p] = r.newText("outside")
+		}
+	}
+	return changes
+}
+
+// drawEdits changes about two expressions of main's.
+func (r *round) drawEdits() configuration {
+	written := maps.Clone(r.main.written)
+	for _, p := range r.places {
+		switch e, live := written[p], r.model.live[p]; {
+		case p == extra:
+			if r.oneIn(6) {
+				written[p] = expression{text: map[string]string{"": extra.thing}[e.text]}
+			}
+		case p.thing != outputs && r.model.isDrifted(p) && r.oneIn(5):
+			written[p], r.covers["hotfix adopted"] = expression{text: live}, true
+		case !r.oneIn(map[bool]int{true: 40, false: 12}[p.field == "zone"]):
+		case r.oneIn(4):
+			written[p] = pick(r.random, r.main.history()).written[p]
+		case e.text != "" && len(sourcesOf(p)) > 0 && r.oneIn(4):
+			written[p] = expression{e.text, pick(r.random, sourcesOf(p))}
+		default:
+			written[p] = expression{r.newText("edit"), e.reads}
+		}
+	}
+	return written
+}

@@ -1,0 +1,195 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"maps"
+	"slices"
+)
+
+// This file says what can be known from the plan, the baseline and git, and so which questions are allowed.
+
+// reason is why a question is allowed.
+type reason string
+
+const (
+	// No evidence could spare these two: they are choices.
+	opaqueConflict reason = "an edit and an outside change in one unknown value"
+	readsKeptValue reason = "a reader of a kept value changes beyond the review"
+
+	undoesNewerWork reason = "the checkout lacks what was applied"
+	unknownOutcome  reason = "an apply may have failed"
+	unprovenOrigin  reason = "neither the baseline nor git has proof"
+)
+
+// blindSpot is a history that leaves the same plan, baseline and commits as another, in which the other value is right.
+type blindSpot string
+
+const (
+	stateCameBack   blindSpot = "state left the recorded value and came back to it, both unseen"
+	editOnlyInState blindSpot = "state has an edit that the object lacks, and nothing recorded the apply"
+	savedRollback   blindSpot = "state has saved a rollback by hand, which git takes for an edit that waits"
+)
+
+// record is what the baseline has on a place.
+type record struct {
+	stored  string
+	written expression
+	// before is set while nobody has read the apply back. It is the record that holds if that apply failed.
+	before *record
+}
+
+// records is never changed, since commits share it.
+type records map[place]record
+
+type evidence struct {
+	// records is the baseline in state, or in main's file.
+	records records
+	// changedBy has the commit of the release that last changed each thing or found it in step.
+	changedBy map[string]*commit
+	// lastRelease is the last that the baseline has, and lastApplied the last commit whose edits were all applied.
+	lastRelease, lastApplied *commit
+}
+
+func (r review) baseline() records {
+	if r.store == fileStore {
+		return r.head.file
+	}
+	return r.records
+}
+
+// leaveEvidence notes what a step records. It is called before the model takes the step's values.
+func (r review) leaveEvidence(before map[place]request, result, stored values) {
+	if r.lastApplied = nil; r.fails == "" && r.intent != revertDrift {
+		r.lastApplied = r.head
+	}
+	if !r.method.isRelease() || r.store == noStore || r.store == fileStore && !r.reachesMain {
+		return
+	}
+	isReadBack := r.method == tfsiftApply || r.method == recordedPlan && r.fails == ""
+	r.records, r.lastRelease = records{}, r.head
+	for _, p := range r.places {
+		r.records[p] = record{stored: stored[p], written: r.applied[p].written}
+		if !isReadBack && result[p] != r.live[p] {
+			r.records[p] = record{result[p], r.head.written[p], &record{stored: r.live[p], written: before[p].written}}
+		}
+		waits := p.thing == r.fails || r.intent == revertDrift
+		if !waits || result[p] != r.live[p] && r.contains(r.changedBy[p.thing]) {
+			r.changedBy[p.thing] = r.head
+		}
+	}
+}
+
+func (r review) allowances() expectation {
+	e := expectation{keeps: maps.Clone(r.kept), mayAsk: map[place]reason{}, mustAsk: map[place]reason{}, untraceable: map[place]blindSpot{}}
+	if !r.method.isRelease() || len(r.stored) == 0 {
+		return e
+	}
+	for _, p := range r.places {
+		if r.isPlanned(p) && r.intent != applyAll {
+			e.mayAsk[p], e.untraceable[p] = r.doubt(p)
+		}
+		getsThirdValue := !isUnknown(r.desired[p]) && r.exact[p] != r.desired[p]
+		onlyFollowsKeptValues := r.intent != applyAll && r.intent != revertDrift && !r.edited[p]
+		isBeyondReview := r.exact[p] != r.live[p] && (getsThirdValue || onlyFollowsKeptValues)
+		switch {
+		case r.intent != applyAll && r.isDrifted(p) && isUnknown(r.desired[p]) && !r.kept[p] && r.intent != revertDrift:
+			e.mayAsk[p], e.mustAsk[p] = opaqueConflict, opaqueConflict
+		case isBeyondReview && p.thing != outputs:
+			e.mayAsk[p] = readsKeptValue
+		case r.isPlanned(p) && r.isSeenToBeBehind(p):
+			e.mayAsk[p], e.mustAsk[p] = undoesNewerWork, undoesNewerWork
+		case r.isPlanned(p) && r.mayBeBehind(p):
+			e.mayAsk[p] = undoesNewerWork
+		}
+	}
+	return e
+}
+
+// doubt returns why a planned change cannot be proven, or else why its proof is false.
+func (r review) doubt(p place) (reason, blindSpot) {
+	written, stored := r.head.written[p], r.stored[p]
+	recorded, isRecorded := r.baseline()[p]
+	if recorded.before != nil && recorded.stored != stored {
+		recorded = *recorded.before
+	}
+	switch isKnown := isRecorded && recorded.stored == stored; {
+	case isKnown && recorded.before != nil && r.live[p] != stored:
+		return unknownOutcome, ""
+	case isKnown && (recorded.written != written) != r.isOwnEdit(p):
+		return "", stateCameBack
+	case isKnown:
+		return "", ""
+	case stored == r.desired[p]:
+		return r.doubtOfOutsideChange(p, isRecorded && recorded.stored == r.live[p])
+	case isRecorded && recorded.written == written:
+		return unprovenOrigin, ""
+	case r.isOrdinaryEdit(p):
+		return "", ""
+	case !r.edited[p] && r.gitHas(p, stored):
+		return unprovenOrigin, savedRollback
+	}
+	return unprovenOrigin, ""
+}
+
+// doubtOfOutsideChange is for an object that differs from both state and the configuration, as it also does after a failed apply.
+func (r review) doubtOfOutsideChange(p place, hasRecordedValue bool) (reason, blindSpot) {
+	history := r.visibleHistory()
+	beforeEdit := slices.IndexFunc(history, func(c *commit) bool { return c.written[p] != r.head.written[p] })
+	switch {
+	case hasRecordedValue, beforeEdit >= 0 && history[beforeEdit].written[p].value(r.live) == r.live[p]:
+		return unknownOutcome, ""
+	case !r.head.written[p].isLiteral() && !r.shallow && !r.isDrifted(p):
+		return unknownOutcome, editOnlyInState // the edit is one of what it reads, and git need not find it
+	case r.edited[p] || !r.isDrifted(p):
+		return "", editOnlyInState
+	}
+	return "", ""
+}
+
+// isOrdinaryEdit reports whether a full clone's last commit changes a literal, and all before it was applied.
+func (r review) isOrdinaryEdit(p place) bool {
+	parent := r.head.parent
+	return !r.shallow && parent != nil && parent == r.lastApplied && r.head.written[p].isLiteral() && !isUnknown(r.desired[p]) &&
+		r.routes[p] != throughData && parent.written[p] == expression{text: r.stored[p]} && r.live[p] == r.stored[p]
+}
+
+func (r review) visibleHistory() []*commit {
+	if r.shallow {
+		return []*commit{r.head}
+	}
+	return r.head.history()
+}
+
+func (r review) gitHas(p place, value string) bool {
+	return slices.ContainsFunc(r.visibleHistory(), func(c *commit) bool { return c.written[p].value(r.stored) == value })
+}
+
+// contains reports whether the checkout has a commit's work, be it squashed.
+func (r review) contains(work *commit) bool {
+	return work == nil || slices.ContainsFunc(r.head.history(), func(c *commit) bool { return c == work || c.squashOf == work })
+}
+
+// mayBeBehind reports whether an edit is of an object whose last change the checkout lacks, or cannot be known to have.
+func (r review) mayBeBehind(p place) bool {
+	last := r.changedBy[p.thing]
+	if last == nil || !r.edited[p] {
+		return false
+	}
+	destroys := r.replaces(p.thing, r.desired) || p == extra && r.desired[p] == ""
+	looksBehind := r.head.number < r.lastRelease.number || destroys && last.branch != r.head.branch
+	return !r.contains(last) || r.shallow && looksBehind
+}
+
+// isSeenToBeBehind reports whether the baseline in state shows that the step would undo an edit which the checkout lacks.
+func (r review) isSeenToBeBehind(p place) bool {
+	work, recorded := r.applied[p].in, r.records[p]
+	if r.store != stateStore || p.thing == outputs || !r.isOwnEdit(p) || r.kept[p] || r.contains(work) || r.contains(r.changedBy[p.thing]) {
+		return false
+	}
+	isInStep := recorded.stored == r.stored[p] && recorded.written == r.applied[p].written && !r.isDrifted(p)
+	if r.shallow {
+		return isInStep && r.head.number < r.lastRelease.number
+	}
+	return isInStep && !r.gitHas(p, r.stored[p])
+}

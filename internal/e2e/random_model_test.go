@@ -1,0 +1,276 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// This file says which values are right. It goes by what the team did, and not by what anyone could know of that.
+
+// expectation is what a step must come to.
+type expectation struct {
+	want values
+	// keeps has the places whose planned change the operator does not want.
+	keeps map[place]bool
+	// mayAsk has the places about which a question is allowed, and mustAsk those where it is needed.
+	mayAsk, mustAsk map[place]reason
+	// untraceable has the places where all the evidence points the wrong way.
+	untraceable map[place]blindSpot
+}
+
+// request is what an apply asked for at a place.
+type request struct {
+	written expression
+	// value is what that gave. Reviewed is what it would have given, had nothing that it reads been kept.
+	value, reviewed string
+	// in is the commit that first had it applied.
+	in *commit
+}
+
+type teamModel struct {
+	*graph
+	store store
+	// live is the remote objects, and stored is state.
+	live, stored values
+	applied      map[place]request
+	// creates and writes count them for each thing, and so give its id and revision.
+	creates, writes map[string]int
+	// outputsInDoubt is set from a failed apply or a refresh, which store some outputs, until all are applied again.
+	outputsInDoubt bool
+	evidence
+}
+
+func newTeamModel(g *graph, s store) *teamModel {
+	m := &teamModel{graph: g, store: s, live: values{}, stored: values{}, applied: map[place]request{}, creates: map[string]int{}, writes: map[string]int{}}
+	m.changedBy = map[string]*commit{}
+	for _, thing := range thingNames {
+		m.live[place{thing, "name"}] = thing
+	}
+	return m
+}
+
+func (m *teamModel) isDrifted(p place) bool { return m.live[p] != m.applied[p].value }
+
+// unknown stands for a value that is known only after apply.
+const unknown = "?"
+
+func isUnknown(value string) bool { return strings.Contains(value, unknown) }
+
+// review is a step's plan, with the truth about each change.
+type review struct {
+	*teamModel
+	*step
+	// desired is the plain engine's plan, and exact the one that leaves out what is kept.
+	desired, exact values
+	// edited has the places to which an edit gives another value: their own, or one of what they read.
+	edited, kept map[place]bool
+}
+
+func (m *teamModel) review(s *step) review {
+	r := review{teamModel: m, step: s, edited: map[place]bool{}, kept: map[place]bool{}}
+	r.desired = r.plan()
+	for _, p := range m.places {
+		r.edited[p] = r.isOwnEdit(p) || r.readsEdit(p)
+	}
+	for _, p := range m.places {
+		r.kept[p] = r.isPlanned(p) && r.wantsToKeep(p)
+	}
+	r.exact = r.plan()
+	for p := range r.kept {
+		// No plan can keep one key of a map that is unknown. The operator then takes the edit.
+		r.kept[p] = r.kept[p] && !isUnknown(r.exact[p])
+	}
+	return r
+}
+
+func (r review) isPlanned(p place) bool { return r.desired[p] != r.live[p] }
+func (r review) isOwnEdit(p place) bool { return r.head.written[p] != r.applied[p].written }
+
+func (r review) readsEdit(p place) bool {
+	written, last := r.head.written[p], r.applied[p]
+	if !isUnknown(r.desired[p]) {
+		return r.desired[p] != last.value && r.desired[p] != last.reviewed
+	}
+	changesByEdit := func(p place) bool { return r.edited[p] && r.isPlanned(p) }
+	source := written.reads
+	switch {
+	case written.isLiteral():
+		return false
+	case source.field != "note" && written.value(r.live) != last.value:
+		return true
+	case source.field == "revision" || r.routes[p] == throughData:
+		return slices.ContainsFunc(r.placesOf(source.thing), changesByEdit)
+	case source.field == "id":
+		return changesByEdit(place{source.thing, "zone"})
+	}
+	return changesByEdit(source)
+}
+
+// wantsToKeep is the operator's wish. An edit beats an outside change, and a reader follows what it reads.
+func (r review) wantsToKeep(p place) bool {
+	switch r.intent {
+	case applyAll:
+		return false
+	case revertDrift:
+		followsItsSource := !r.isDrifted(p) && !r.isOwnEdit(p) && r.isPlanned(r.head.written[p].reads)
+		return r.edited[p] && !followsItsSource
+	}
+	// A reader that has followed a hotfix has an outside value of its own once the hotfix is gone.
+	isLeftOver := p.thing != outputs && !isUnknown(r.desired[p]) && !r.isPlanned(r.head.written[p].reads)
+	return !r.edited[p] && (r.isDrifted(p) || isLeftOver)
+}
+
+// canRevertDrift is false where an unknown value holds both an edit and an outside change, so that no value is the right one.
+func (r review) canRevertDrift() bool {
+	return !r.outputsInDoubt && !slices.ContainsFunc(r.places, func(p place) bool {
+		return isUnknown(r.desired[p]) && (r.isDrifted(p) && r.edited[p] || p.isTag() && r.unknownMap[p.thing])
+	})
+}
+
+// plan returns what the engine plans.
+func (r review) plan() values {
+	planned := maps.Clone(r.live)
+	for _, thing := range append(slices.Clone(thingNames), extra.thing, outputs) {
+		places := r.placesOf(thing)
+		for _, p := range places {
+			written := r.head.written[p]
+			switch {
+			case r.kept[p]:
+			case r.routes[p] == throughData && planned[place{written.reads.thing, "revision"}] == unknown:
+				planned[p] = unknown // a data source waits for any change of what it reads
+			default:
+				planned[p] = written.value(planned)
+			}
+		}
+		if r.unknownMap[thing] && slices.ContainsFunc(places, func(p place) bool { return p.isTag() && isUnknown(planned[p]) }) {
+			for _, name := range tagNames {
+				planned[place{thing, name}] = unknown
+			}
+		}
+		if r.replaces(thing, planned) {
+			planned[place{thing, "id"}] = unknown
+		}
+		if r.changes(thing, planned) {
+			planned[place{thing, "revision"}] = unknown
+		}
+	}
+	return planned
+}
+
+func (r review) replaces(thing string, to values) bool {
+	return to[place{thing, "zone"}] != r.live[place{thing, "zone"}]
+}
+
+func (r review) changes(thing string, to values) bool {
+	return slices.Contains(thingNames, thing) && slices.ContainsFunc(r.placesOf(thing), func(p place) bool { return to[p] != r.live[p] })
+}
+
+// result returns what a successful apply leaves.
+func (r review) result() values {
+	result := maps.Clone(r.live)
+	for _, thing := range append(slices.Clone(thingNames), extra.thing, outputs) {
+		for _, p := range r.placesOf(thing) {
+			if !r.kept[p] {
+				result[p] = r.head.written[p].value(result)
+			}
+		}
+		if r.changes(thing, result) {
+			creates, writes := r.countsAfter(thing, result)
+			result[place{thing, "id"}] = thing + "#" + strconv.Itoa(creates)
+			result[place{thing, "revision"}] = result[place{thing, "id"}] + "." + strconv.Itoa(writes)
+		}
+	}
+	return result
+}
+
+func (r review) countsAfter(thing string, result values) (creates, writes int) {
+	if r.replaces(thing, result) {
+		return r.creates[thing] + 1, 1
+	}
+	return r.creates[thing], r.writes[thing] + 1
+}
+
+// appliesNothing reports whether all that is planned is ignored. State then stays as it is.
+func (r review) appliesNothing() bool {
+	isAccepted := func(p place) bool { return r.isPlanned(p) && !r.kept[p] && r.edited[p] == (r.intent != revertDrift) }
+	isKept := func(p place) bool { return r.kept[p] }
+	return r.method == tfsiftApply && slices.ContainsFunc(r.places, isKept) && !slices.ContainsFunc(r.places, isAccepted)
+}
+
+// mayNeedPlan reports whether an apply of nothing would still move the readers of kept values, or store other dependencies.
+func (r review) mayNeedPlan() bool {
+	readsAnother := func(p place) bool { return r.head.written[p].reads != r.applied[p].written.reads }
+	return !maps.Equal(r.exact, r.live) || slices.ContainsFunc(r.places, readsAnother)
+}
+
+// lastUpdate returns a thing whose failure holds up no other, or nothing.
+func (r review) lastUpdate() (last string) {
+	result := r.result()
+	for _, thing := range thingNames {
+		if r.replaces(thing, result) {
+			return ""
+		}
+		if r.changes(thing, result) {
+			last = thing
+		}
+	}
+	return last
+}
+
+// run returns what a step must come to, and moves the model on to that.
+func (m *teamModel) run(s *step) expectation {
+	if s.method == engineRefresh {
+		m.stored, m.outputsInDoubt = maps.Clone(m.live), true
+		return expectation{want: m.checkable()}
+	}
+	r := m.review(s)
+	e, result := r.allowances(), r.result()
+	live, stored := maps.Clone(result), maps.Clone(result)
+	for p := range result {
+		if p.thing != s.fails {
+			continue
+		}
+		if live[p] = m.live[p]; !s.storesFailure {
+			stored[p] = m.live[p]
+		}
+	}
+	if r.kept[extra] && live[extra] == "" {
+		stored[extra] = m.stored[extra] // a plan with targets does not refresh it
+	}
+	if r.appliesNothing() {
+		stored = m.stored
+	}
+	for _, thing := range thingNames {
+		if r.changes(thing, live) {
+			m.creates[thing], m.writes[thing] = r.countsAfter(thing, live)
+		}
+	}
+	before := maps.Clone(m.applied)
+	for _, p := range m.places {
+		if last := before[p]; r.kept[p] && !r.edited[p] && !r.isDrifted(p) {
+			m.applied[p] = request{last.written, r.desired[p], r.desired[p], last.in}
+		}
+		if r.kept[p] || live[p] != result[p] {
+			continue
+		}
+		applied := request{s.head.written[p], live[p], r.desired[p], before[p].in}
+		if applied.written != before[p].written {
+			applied.in = s.head
+		}
+		m.applied[p] = applied
+	}
+	r.leaveEvidence(before, result, stored)
+	m.live, m.stored, m.outputsInDoubt = live, stored, s.fails != ""
+	e.want = m.checkable()
+	return e
+}
+
+func (m *teamModel) checkable() values {
+	want := maps.Clone(m.live)
+	maps.DeleteFunc(want, func(p place, _ string) bool { return p.thing == outputs && m.outputsInDoubt })
+	return want
+}
