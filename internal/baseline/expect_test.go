@@ -1,6 +1,7 @@
 package baseline_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -116,6 +117,14 @@ func TestAValueThatIsUnknownInEveryPlanIsLearnedFromItsApply(t *testing.T) {
 	}
 	b.apply(unknownAfter("'v': 1"), model.Accept, unknownAfter("'v': 2"), nil)
 	b.shows(b.change("'v': 2", "'v': 2", "'v': 3"), "v config lapsed")
+
+	storedAllTheSame := unknownAfter("'v': 2")
+	storedAllTheSame.Previous = storedAllTheSame.Previous.With("v", model.NumberValue("3"))
+	recording := b.decide(unknownAfter("'v': 2"), model.Accept)
+	b.expect(recording)
+	b.shows(b.change("'v': 3", "'v': 2", "'v': 3"), "v config? asks")
+	b.readBack(recording, b.input(storedAllTheSame), errors.New("failed"))
+	b.shows(b.change("'v': 3", "'v': 2", "'v': 3"), "v config lapsed")
 }
 
 // writesAll is a configuration that sets every attribute.

@@ -49,6 +49,9 @@ func (r *recorder) readBack(d Decided, old answer) (e entry, isResult bool) {
 	if d.Desired.HoldsUnknown() {
 		// A value that waits for a kept change is unknown in every plan. The apply has just worked it out.
 		wasWorkedOut := planned.asked == unsettled && planned.stored == unsettled && r.After.isWitnessed()
+		if r.After == Failed && planned.unverified {
+			return entry{asked: quickPrint(d.Live)}, wasWorkedOut // state may have the edit although the object does not
+		}
 		return entry{asked: quickPrint(d.Previous)}, wasWorkedOut && d.Previous.Equal(d.Live)
 	}
 	if d.Answer != model.Undecided {
