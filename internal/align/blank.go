@@ -16,3 +16,9 @@ func (a *Aligner) Blankness(change *model.Change, n *Node, s Side) equiv.Blankne
 	b := a.builder(change)
 	return b.catalogue.Blankness(b.site(n.Place), n.Values[s])
 }
+
+// InDisabledBlock reports whether n is a field of a nested block that is switched off, and stays so.
+func (n *Node) InDisabledBlock() bool {
+	isField := len(n.Steps) > 1 && n.Last().Kind == model.FieldStep && !n.InDocument() && n.parent != nil
+	return isField && equiv.IsSwitchedOff(n.parent.Values[Live]) && equiv.IsSwitchedOff(n.parent.Values[Desired])
+}

@@ -29,6 +29,8 @@ func fromDefaults(f *finding) model.Verdict {
 		return uncertain(model.Normalization, "The configuration does not set it, and the stored value seems to mean the same as none.")
 	case saysNothing(align.Live) && f.unwritten() && blankness(align.Desired) == equiv.Blank:
 		return uncertain(model.Normalization, "State has no value, and the provider seems to plan its own default, which means the same as none.")
+	case n.Values[align.Live].Zero() && !n.Values[align.Desired].HoldsUnknown() && n.InDisabledBlock():
+		return uncertain(model.Normalization, "The block is switched off, and the server seems to keep no settings for it.")
 	}
 	return noOpinion
 }

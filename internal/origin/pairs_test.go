@@ -12,7 +12,7 @@ import (
 )
 
 // misjudgedPairs are the pairs that tfsift is known to get wrong. docs/equivalences.md has the figures.
-var misjudgedPairs = strings.Fields("a14 a17 a22 a31 a33 a42 a43 a48 b01 b03 b04 b10 b19")
+var misjudgedPairs = strings.Fields("a14 a17 a33 a48 b01 b10 b19")
 
 // TestPairsFromBugReports reads what state and the configuration held in public reports. The labels are a model's.
 func TestPairsFromBugReports(t *testing.T) {

@@ -14,8 +14,8 @@ type Blankness uint8
 // The ways to be blank, from the least so.
 const (
 	NotBlank Blankness = iota
-	// SwitchedOff is a block that is disabled, whatever else it holds.
-	SwitchedOff
+	// BlankIfStored is a word such as OFF or AUTO, or a block that is disabled. Whoever asks for one means it.
+	BlankIfStored
 	// Blank is false, 0, a placeholder such as NONE, or a block of nothing but those.
 	Blank
 )
@@ -25,7 +25,7 @@ const (
 func (c *Catalogue) Blankness(s Site, v model.Value) Blankness {
 	p := c.locate(s)
 	// A limit of 0 may allow nothing, where none allows all. In a block of zeros, it is one more.
-	isZeroLimit := v.Kind() == model.Number && limitName.MatchString(snakeCase(s.Steps[len(s.Steps)-1].Name))
+	isZeroLimit := strings.HasPrefix(v.Reveal(), "0") && limitName.MatchString(snakeCase(s.Steps[len(s.Steps)-1].Name))
 	// The catalogue has compared null with what is empty already.
 	if isZeroLimit || v.Empty() {
 		return NotBlank
@@ -36,8 +36,10 @@ func (c *Catalogue) Blankness(s Site, v model.Value) Blankness {
 var (
 	limitName   = regexp.MustCompile(`(^|_)(max|maximum|limit|quota|replicas)(_|$)`)
 	placeholder = regexp.MustCompile(`^(\s+|-1|(?i:none|null|default|not_?(set|specified)|(\w+_)?(unset|unspecified))|[A-Z_]+_(DEFAULT|NONE)|\{\}|\[\])$`)
-	switchName  = regexp.MustCompile(`^(enabled?|is_enabled|state|status|mode)$`)
-	offWords    = []string{"false", "disabled", "off"}
+	inertWord   = regexp.MustCompile(`^(?i:(\w+_)?(off|disabled|inherit(ed)?|unknown|undefined)|auto(matic)?|false|n/a|not_?configured|unlimited|` +
+		`0(\.0+|m?s|m|h|d)?|pt?0[smhd]|00:00:00|0001-01-01T00:00:00Z|0{8}(-0{4}){3}-0{12})$`)
+	switchName = regexp.MustCompile(`^(enabled?|is_enabled|state|status|mode)$`)
+	offWords   = []string{"false", "disabled", "off"}
 )
 
 func (p place) blankness(v model.Value) Blankness {
@@ -61,8 +63,17 @@ func (p place) blankness(v model.Value) Blankness {
 		return NotBlank
 	case v.Empty(), !p.hasDefault() && (v.Zero() || placeholder.MatchString(v.Reveal())):
 		return Blank
+	case !p.hasDefault() && inertWord.MatchString(v.Reveal()):
+		return BlankIfStored
 	}
 	return NotBlank
+}
+
+// IsSwitchedOff reports whether a block has a field such as `enabled = false`.
+func IsSwitchedOff(block model.Value) bool { return slices.ContainsFunc(block.Entries(), switchesOff) }
+
+func switchesOff(field model.Entry) bool {
+	return switchName.MatchString(snakeCase(field.Key)) && slices.Contains(offWords, strings.ToLower(field.Value.Reveal()))
 }
 
 func (p place) blockBlankness(block model.Value) Blankness {
@@ -73,12 +84,10 @@ func (p place) blockBlankness(block model.Value) Blankness {
 		if !isUnwritten && at.same(field.Value, model.NullValue()).Strength < Likely {
 			least = min(least, at.blankness(field.Value))
 		}
-		if switchName.MatchString(snakeCase(field.Key)) && !at.state.bytes {
-			isOff = isOff || slices.Contains(offWords, strings.ToLower(field.Value.Reveal()))
-		}
+		isOff = isOff || switchesOff(field) && !at.state.bytes
 	}
 	if isOff {
-		return max(least, SwitchedOff)
+		return max(least, BlankIfStored)
 	}
 	return least
 }

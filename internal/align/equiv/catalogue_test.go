@@ -215,3 +215,32 @@ func describe(l line) string {
 
 // breakable lets a long list wrap in a table's cell.
 func breakable(cell string) string { return strings.ReplaceAll(cell, ",", ", ") }
+
+// TestEachDefaultRefusesItsLookAlikes tries every line that names what a server fills in: with that value, with another
+// one in state, and against a value that the configuration asks for.
+func TestEachDefaultRefusesItsLookAlikes(t *testing.T) {
+	c, concrete := builtInCatalogue(t), strings.NewReplacer("**", "deep", "*", "x")
+	for _, s := range builtInSections() {
+		for _, l := range s.lines {
+			if s.file != "catalogue/defaults.txt" || !slices.Contains([]string{"default", "implied", "added"}, l.name) {
+				continue
+			}
+			at := Site{Type: concrete.Replace(expandAll(s.types)[0])}
+			for _, name := range strings.FieldsFunc(concrete.Replace(expandAll(l.paths)[0]), func(r rune) bool { return r == '.' }) {
+				at.Steps = append(at.Steps, model.Step{Kind: model.FieldStep, Name: name})
+			}
+			first, _, _ := strings.Cut(l.argument, "|")
+			filled, other := model.StringValue(first), model.StringValue("other")
+			if l.name == "added" {
+				at.Steps = append(at.Steps, model.Step{Kind: model.IndexStep})
+				if field, text, ok := strings.Cut(first, "="); ok {
+					filled, other = model.MapValue().With(field, model.StringValue(text)), model.MapValue().With(field, other)
+				}
+			}
+			matches := func(stored, asked model.Value) bool { return c.Same(at, stored, asked).Strength >= Likely }
+			if none := model.NullValue(); !matches(filled, none) || matches(other, none) || matches(filled, other) {
+				t.Errorf("%s at %s of %s", describe(l), model.NewPath(at.Steps...), at.Type)
+			}
+		}
+	}
+}

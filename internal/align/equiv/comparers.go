@@ -11,10 +11,11 @@ var (
 	dottedKeys = &comparer{name: "dotted-keys", about: "`{\"a.b\": 1}` against `{\"a\": {\"b\": 1}}`", why: "The keys are the same, nested or joined with dots."}
 	ordered    = &comparer{name: "ordered", about: "Nothing: the list's order has a meaning", reachesBytes: true}
 	rawBytes   = &comparer{name: "bytes", about: "Nothing: every byte counts, here and below"}
+	rawEscapes = &comparer{name: "escapes", about: "Nothing: the reader tells `\\u003e` from `>`"}
 	unsetValue = &comparer{name: "unset", about: "Nothing by itself: here a [default](#defaults-and-unset-values) may be taken for unset", reachesBytes: true}
 	defaulted  = &comparer{
 		name: "default", parameter: parameter{example: "30"}, test: serverDefault,
-		about: "The server stores this value where the configuration sets none", why: "The server filled in its default.",
+		about: "The server stores this value, or one of `a\\|b`, where the configuration sets none", why: "The server filled in its default.",
 	}
 	implied = &comparer{
 		name: "implied", parameter: parameter{example: "true"}, test: impliedValue,
@@ -23,7 +24,7 @@ var (
 )
 
 var comparers = byName(
-	jsonLayout, yamlLayout, anyOrder, asSet, oneOrList, keyCase, dottedKeys, ordered, rawBytes, unsetValue, defaulted, implied,
+	jsonLayout, yamlLayout, anyOrder, asSet, oneOrList, keyCase, dottedKeys, ordered, rawBytes, rawEscapes, unsetValue, defaulted, implied,
 
 	&comparer{name: "empty", parameter: parameter{choices: []string{"", "stored", "asked"}}, test: nullAgainstEmpty, reachesBytes: true,
 		about: "Null against an empty string, list or map; the argument names the side that is empty", why: "One is null and the other is empty."},
@@ -33,6 +34,12 @@ var comparers = byName(
 		about: "False stored for an argument that is null", why: "The server reports false for an argument that the configuration does not set."},
 	&comparer{name: "generated", test: serverOwned,
 		about: "The server stores a value of its own where the configuration sets none", why: "The server sets this value itself."},
+	&comparer{name: "added", parameter: parameter{example: "name=sys*"}, test: addedItem,
+		about: "The server adds list items that match this pattern, or whose field does. Never certain", why: "The server adds this item itself."},
+	&comparer{name: "all", parameter: parameter{example: "SELECT INSERT"}, test: expandedAll,
+		about: "A list with at least these items stored for `[\"ALL\"]`. Never certain", why: "The server lists all that ALL stands for."},
+	&comparer{name: "disabled", test: droppedWhileOff,
+		about: "Nothing stored for a block that is switched off. Never certain", why: "The server keeps no settings for what is switched off."},
 	&comparer{name: "echoes", parameter: parameter{example: "port"}, test: echoedSibling,
 		about: "The server stores a copy of this neighbour where the configuration sets nothing", why: "The server copied the value from the field beside it."},
 	&comparer{name: "filled", parameter: parameter{choices: []string{"", "asked"}}, test: filledBlock,
@@ -42,7 +49,7 @@ var comparers = byName(
 	&comparer{name: "lower-case", parameter: parameter{choices: []string{"", "no-spaces"}}, test: texts(storedInLowerCase),
 		about: "The server stores the text in lower case; with `no-spaces`, also without spaces", why: "The server stores this text in lower case."},
 	&comparer{name: "keyword", test: texts(sameKeyword),
-		about: "Case of a word that one side writes in capitals: `PERMIT`, `permit`. Never certain", why: "It is the same keyword, in another letter case."},
+		about: "Case of a common keyword, or of a word that one side writes in capitals: `PERMIT`, `permit`. Never certain", why: "It is the same keyword, in another letter case."},
 	&comparer{name: "label", test: inOneForm(bareLabel),
 		about: "Case, spaces, `-` and `_` in a name: `West Europe`, `westeurope`", why: "It is the same name, apart from letter case, spaces, hyphens and underscores."},
 	&comparer{name: "trim", test: inOneForm(trimmed),
@@ -80,8 +87,8 @@ var comparers = byName(
 		about: "Bare `yes`, `no`, `on` and `off`, as Helm reads them", why: "It is the same boolean, written differently."},
 	&comparer{name: "duration", parameter: parameter{choices: []string{"", "ms", "s", "m", "h", "d"}}, test: texts(sameDuration),
 		about: "`90m`, `1h30m0s`, `PT1H30M`, `01:30:00`, `2w`; the argument is a bare number's unit", why: "It is the same duration, written differently."},
-	&comparer{name: "quantity", test: texts(sameQuantity),
-		about: "Kubernetes quantities: `500m`, `0.5`; `1Gi`, `1024Mi`", why: "It is the same quantity, in another unit."},
+	&comparer{name: "quantity", parameter: parameter{choices: []string{"", "binary"}}, test: texts(sameQuantity),
+		about: "Kubernetes quantities: `500m`, `0.5`; `1Gi`, `1024Mi`; with `binary`, not `1G`, which may be either", why: "It is the same quantity, in another unit."},
 	&comparer{name: "size", parameter: parameter{choices: []string{"", "b", "k", "m", "g"}}, test: texts(sameSize),
 		about: "`1GB`, `1024mb`; given a bare number's unit, also `1g`", why: "It is the same size, in another unit."},
 	&comparer{name: "timestamp", parameter: parameter{choices: []string{"", "1s", "1m"}}, test: texts(sameInstant),
@@ -105,6 +112,7 @@ var comparers = byName(
 	&comparer{name: "email", test: inOneForm(emailAddress), about: "Case of an e-mail address", why: "It is the same e-mail address, in another letter case."},
 	&comparer{name: "ldap-dn", test: inOneForm(distinguishedName), about: "Case and spaces in a distinguished name", why: "It is the same distinguished name."},
 
+	&comparer{name: "json-comments", test: inOneForm(withoutComments), about: "Layout, comments and final commas of JSON", why: "The JSON has the same data, apart from comments and layout."},
 	&comparer{name: "xml", test: inOneForm(xmlTokens), about: "Indentation, quotes and attribute order of XML", why: "The XML is the same, apart from formatting."},
 	&comparer{name: "pem", test: texts(samePEM), about: "Wrapping of PEM text; uncertainly, its missing header", why: "It is the same key or certificate, with other line breaks."},
 	&comparer{name: "ssh-key", test: texts(sameSSHKey), about: "Whitespace around a public key; uncertainly, its dropped comment", why: "It is the same SSH key."},

@@ -198,6 +198,27 @@ var examples = []example{
 	{"quantity", "1536Mi", "1.5Gi", Proven},
 	{"quantity", "1e3", "1k", Proven},
 	{"quantity", "1G", "1Gi", Different},
+	{"quantity(binary)", "2048Mi", "2Gi", Proven},
+	{"quantity(binary)", "3000M", "3G", Different},
+	{"added(sys-*)", `=["sys-a"]`, `=["own"]`, Different},
+	{"all(READ WRITE)", `=["GRANT","READ","WRITE"]`, `=["all"]`, Likely},
+	{"all(READ WRITE)", `=["READ"]`, `=["ALL"]`, Different},
+	{"all(READ WRITE)", `=["READ","WRITE"]`, `=["READ"]`, Different},
+	{"default(a|b)", "b", "=null", Proven},
+	{"default(a|b)", "a", "b", Different},
+	{"disabled", "=[]", `=[{"enabled":false,"bucket":"b"}]`, Likely},
+	{"disabled", "=[]", `=[{"enabled":true,"bucket":"b"}]`, Different},
+	{"json-comments", `{"a":["x"],"b":1}`, "// Why.\n{\"b\": 1, /* c */ \"a\": [\"x\",],}", Proven},
+	{"json-comments", "{\"a\": [ // \"x\"\n]}", `{"a": ["x"]}`, Different},
+	{"json-comments", `{"a":"http://x"}`, `{"a":"http://y"}`, Different},
+	{"json-comments", `{"a":"x,]"}`, `{"a":"x]"}`, Different},
+	{"keyword", "enabled", "Enabled", Likely},
+	{"keyword", "enabled", "Disabled", Different},
+	{"last-segment", "/tenants/t/roles/r", "/roles/r", Likely},
+	{"last-segment", "/tenants/t/roles/r", "/roles/s", Different},
+	{"spacing", "any {a = 1, b > 2}", "any { a=1 ,b>2 }", Proven},
+	{"spacing", "a = 'x = y'", "a='x=y'", Different},
+	{"escapes", `{"a":">"}`, `{"a":"\u003e"}`, Different},
 	{"quantity", "512m", "512M", Different},
 	{"size", "1GB", "1024mb", Proven},
 	{"size", "1G", "1024M", Different},
@@ -345,7 +366,7 @@ func TestComparers(t *testing.T) {
 }
 
 func TestEveryComparerHasANormalizationAndALookAlike(t *testing.T) {
-	matches, refuses := map[*comparer]bool{ordered: true, rawBytes: true, unsetValue: true}, map[*comparer]bool{unsetValue: true}
+	matches, refuses := map[*comparer]bool{ordered: true, rawBytes: true, rawEscapes: true, unsetValue: true, comparers["added"]: true}, map[*comparer]bool{unsetValue: true}
 	for _, e := range examples {
 		name, _, _ := strings.Cut(e.comparer, "(")
 		if e.want >= Likely {

@@ -47,7 +47,7 @@ func (p place) match(stored, asked model.Value, whole bool) Match {
 	case both(model.Map):
 		return p.maps(stored, asked, whole)
 	case both(model.List) && stored.Len() > 0 && asked.Len() > 0:
-		return p.lists(stored, asked, whole)
+		return p.lists(stored, asked, whole).or(p.direct(stored, asked))
 	case both(model.String):
 		return p.strings(stored, asked)
 	case (stored.Kind() == model.List) != (asked.Kind() == model.List) && !stored.Unset() && !asked.Unset():
@@ -87,6 +87,9 @@ func (p place) documents(stored, asked string) (m Match, parsed bool) {
 	} else if max(asJSON.strength, asYAML.strength) < Likely {
 		return Match{}, false
 	}
+	if p.find(rawEscapes).strength != Different && strings.Count(stored, `\u`) != strings.Count(asked, `\u`) {
+		return Match{}, false
+	}
 	a, formatA, ok := parse(stored)
 	if !ok {
 		return Match{}, false
@@ -104,7 +107,7 @@ func (p place) documents(stored, asked string) (m Match, parsed bool) {
 	if isNested || !slices.Equal(fractions(a), fractions(b)) {
 		layout.Strength = min(layout.Strength, Likely)
 	}
-	p.inDocument, p.isAttribute, p.isItem = true, false, false
+	p.inDocument, p.inWholeText, p.isAttribute, p.isItem = true, true, false, false
 	return p.same(a, b).and(layout), true
 }
 

@@ -79,10 +79,10 @@ func sameAmount(stored, asked string, read func(string) *big.Rat) Strength {
 	return provenIf(b != nil && a.Cmp(b) == 0)
 }
 
-func sameQuantity(stored, asked, _ string) Strength {
+func sameQuantity(stored, asked, units string) Strength {
 	return sameAmount(stored, asked, func(text string) *big.Rat {
 		parts := quantityFormat.FindStringSubmatch(text)
-		if parts == nil {
+		if parts == nil || units == "binary" && strings.ContainsAny(parts[4], "kMGTPE") {
 			return nil
 		}
 		r := rational(parts[1] + parts[2] + decimalExponents[parts[4]] + parts[5])

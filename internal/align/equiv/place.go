@@ -28,6 +28,8 @@ type place struct {
 	isAttribute, isItem bool
 	// These say what the place lies within: a document, a map's key, bytes, a sensitive value.
 	inDocument, underKey, inBytes, secret bool
+	// inWholeText is set where two documents are compared as wholes, so that a match makes one diff of all their fields.
+	inWholeText bool
 }
 
 func (c *Catalogue) locate(s Site) place {
@@ -79,6 +81,8 @@ func (p place) strengthOf(e *entry) Strength {
 		return Different
 	case e.byUser:
 		return e.strength
+	case p.inWholeText && e.guessesByName(): // the field keeps its own diff, which a rule may name
+		return Different
 	case !e.when.holds(p.resource) || slices.ContainsFunc(p.state.bans, bans):
 		return Different
 	case e.broad && (p.inDocument || p.underKey): // the user chose these names, not the provider

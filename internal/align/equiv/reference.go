@@ -160,7 +160,7 @@ func anyPrincipal(p pair) Strength {
 
 func lastSegment(stored, asked, _ string) Strength {
 	long, short := longerFirst(stored, asked)
-	return likelyIf(short != "" && strings.HasSuffix(long, "/"+short))
+	return likelyIf(short != "" && strings.HasSuffix(long, "/"+strings.TrimPrefix(short, "/")))
 }
 
 // imageParts returns an image's repository without Docker Hub's defaults, its tag and its digest.

@@ -16,7 +16,7 @@ var verbatim = [][2]string{
 // unsureQuoting finds the ways of quoting on which dialects disagree, so that a string's end cannot be found.
 var unsureQuoting = regexp.MustCompile(`\\['"]|'''|"""|\$\w*\$`)
 
-// respaced leaves one space for each gap, and none inside parentheses or around commas.
+// respaced leaves one space for each gap, and none inside parentheses and braces, or around commas and comparisons.
 func respaced(text, _ string) (string, bool) {
 	if unsureQuoting.MatchString(text) {
 		return "", false
@@ -30,8 +30,8 @@ func respaced(text, _ string) (string, bool) {
 			gap = true
 			continue
 		}
-		afterOpening := len(out) == 0 || strings.ContainsRune("(,\n", rune(out[len(out)-1]))
-		if gap && !afterOpening && token != ")" && token != "," {
+		afterOpening := len(out) == 0 || strings.ContainsRune("({,=<>\n", rune(out[len(out)-1]))
+		if gap && !afterOpening && !strings.Contains(")},=<>", token) {
 			out = append(out, ' ')
 		}
 		out, gap = append(out, token...), false

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tfsift/tfsift/internal/align/document"
 )
 
 const asciiSpace = " \t\r\n"
@@ -12,7 +14,13 @@ var (
 	labelMarks    = strings.NewReplacer(" ", "", "-", "", "_", "")
 	labelFormat   = regexp.MustCompile(`^[A-Za-z][\w -]{0,80}$`)
 	keywordFormat = regexp.MustCompile(`^([A-Za-z][a-z][a-z0-9]*[_-]?){1,6}$`)
-	codeFormat    = regexp.MustCompile(`^[A-Za-z]{2,3}([-_][A-Za-z]{2})?$`)
+	// A comment or a final comma is looked for outside strings, which the first alternative passes over.
+	jsonComment    = regexp.MustCompile(`("(?:[^"\\]|\\.)*")|//.*|/\*(?s:.*?)\*/`)
+	finalComma     = regexp.MustCompile(`("(?:[^"\\]|\\.)*")|,\s*([\]}])`)
+	commonKeywords = strings.Fields(`allow deny accept reject drop block enabled disabled active inactive on off yes no none all any auto
+		automatic manual default basic standard premium free public private internal external static dynamic inbound outbound
+		low medium high critical error warning info debug hourly daily weekly monthly linux windows ipv4 ipv6 required optional`)
+	codeFormat = regexp.MustCompile(`^[A-Za-z]{2,3}([-_][A-Za-z]{2})?$`)
 )
 
 func lowered(text, _ string) (string, bool) { return foldCase(text), true }
@@ -27,7 +35,8 @@ func storedInLowerCase(stored, asked, spaces string) Strength {
 
 func sameKeyword(stored, asked, _ string) Strength {
 	shouts := func(a, b string) bool { return a == strings.ToUpper(b) && keywordFormat.MatchString(b) }
-	return likelyIf(shouts(stored, asked) || shouts(asked, stored))
+	isCommon := foldCase(stored) == foldCase(asked) && slices.Contains(commonKeywords, foldCase(asked))
+	return likelyIf(isCommon || shouts(stored, asked) || shouts(asked, stored))
 }
 
 func bareLabel(text, _ string) (string, bool) {
@@ -88,4 +97,9 @@ func synonymous(stored, asked, groups string) Strength {
 		}
 	}
 	return Different
+}
+
+func withoutComments(text, _ string) (string, bool) {
+	v, format, ok := document.Parse(finalComma.ReplaceAllString(jsonComment.ReplaceAllString(text, "$1 "), "$1$2"))
+	return v.RevealJSON(), ok && format == document.JSON
 }

@@ -2,6 +2,7 @@ package equiv
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tfsift/tfsift/internal/align/document"
 	"github.com/tfsift/tfsift/model"
@@ -61,7 +62,7 @@ func switchedOff(p pair) Strength {
 // is reports whether v is the value that a catalogue's argument writes.
 func is(v model.Value, argument string) bool {
 	if v.Scalar() {
-		return v.Reveal() == argument
+		return slices.Contains(strings.Split(argument, "|"), v.Reveal())
 	}
 	written, _, ok := document.Parse(argument)
 	return ok && v.Equal(written)
@@ -81,6 +82,29 @@ func impliedValue(p pair) Strength {
 }
 
 func serverOwned(p pair) Strength { return provenIf(p.leftOut(p.asked)) }
+
+func addedItem(p pair) Strength {
+	item, pattern := p.stored, p.argument
+	if field, rest, ok := strings.Cut(pattern, "="); ok {
+		item, pattern = item.Get(field), rest
+	}
+	matches := func(choice string) bool { return newGlob(choice).matches(item.Reveal()) }
+	return likelyIf(p.at.isItem && p.asked.Unset() && item.Scalar() && slices.ContainsFunc(strings.Split(pattern, "|"), matches))
+}
+
+func expandedAll(p pair) Strength {
+	isAll := p.asked.Kind() == model.List && p.asked.Len() == 1 && slices.Contains([]string{"all", "all privileges"}, foldCase(p.asked.Item(0).Reveal()))
+	isMissing := func(word string) bool { return !slices.ContainsFunc(p.stored.Items(), model.StringValue(word).Equal) }
+	return likelyIf(isAll && !slices.ContainsFunc(strings.Fields(p.argument), isMissing))
+}
+
+func droppedWhileOff(p pair) Strength {
+	block := p.asked
+	if block.Kind() == model.List && block.Len() == 1 {
+		block = block.Item(0)
+	}
+	return likelyIf(p.stored.Empty() && IsSwitchedOff(block))
+}
 
 func echoedSibling(p pair) Strength {
 	return provenIf(p.leftOut(p.asked) && p.stored.Equal(p.at.siblings.Get(p.argument)))
@@ -114,6 +138,14 @@ func (p place) asFilling(v model.Value, byServer bool) Strength {
 	return likelyIf(byServer && isZeroOrFalse(v) && !p.hasDefault())
 }
 
+// hasDefault reports whether the catalogue knows the default at p.
 func (p place) hasDefault() bool {
-	return p.find(defaulted).strength != Different || p.find(implied).strength != Different
+	return slices.ContainsFunc(p.state.entries, func(e entry) bool {
+		return (e.comparer == defaulted || e.comparer == implied) && !e.guessesByName() && p.strengthOf(&e) != Different
+	})
+}
+
+// guessesByName reports whether e only says what servers usually fill in under some name, wherever it stands.
+func (e *entry) guessesByName() bool {
+	return e.broad && e.strength == Likely && slices.Contains([]string{"default", "implied", "generated"}, e.name)
 }
