@@ -183,6 +183,16 @@ func TestAPlanThatReportsAnErrorFailsWhateverItsExitCode(t *testing.T) {
 	}
 }
 
+func TestAPipeThatTheEngineOpensByItselfIsRefused(t *testing.T) {
+	e := scripted(t, "exit 0")
+	if err := syscall.Mkfifo(filepath.Join(e.Dir, "a.auto.tfvars"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if err := e.Run(t.Context(), Streams{}, "plan", nil); err == nil || !strings.Contains(err.Error(), "-var-file") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestVariablesComeThroughAPipeAsOftenAsTheyAreRead(t *testing.T) {
 	engine := scripted(t, `pipe=${2#-var-file=}; [ -p "$pipe" ] && cat "$pipe" "$pipe" >got`)
 	variables := strings.Repeat("a = 1\n", 100_000)

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -94,6 +95,9 @@ func (f *feed) close() {
 
 // feedFiles returns a call's flags with a served file for its variables, and for each that was piped to us.
 func (e Engine) feedFiles(ctx context.Context, call invocation, to *feed) (Args, error) {
+	if err := e.checkAutomaticFiles(); err != nil {
+		return nil, err
+	}
 	flags := slices.Clone(call.flags)
 	for i, arg := range flags {
 		name, content, isServed := "tfsift.tfvars", []byte(call.variables), true
@@ -112,4 +116,21 @@ func (e Engine) feedFiles(ctx context.Context, call invocation, to *feed) (Args,
 		}
 	}
 	return flags, nil
+}
+
+// automaticFile matches the names of the variables files that each run of an engine opens by itself.
+var automaticFile = regexp.MustCompile(`^(terraform|.*\.auto)\.tfvars(\.json)?$`)
+
+// checkAutomaticFiles refuses one that is a named pipe, since the second run would wait for ever.
+func (e Engine) checkAutomaticFiles() error {
+	entries, _ := os.ReadDir(e.Dir) // the engine reports what cannot be read
+	for _, entry := range entries {
+		if !automaticFile.MatchString(entry.Name()) {
+			continue
+		}
+		if info, err := os.Stat(filepath.Join(e.Dir, entry.Name())); err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
+			return fmt.Errorf("%q is a named pipe, which can be read only once; give it another name, and pass it with -var-file", entry.Name())
+		}
+	}
+	return nil
 }
