@@ -102,8 +102,10 @@ func (q *Questions) howToAvoid() string {
 		return "If this checkout is only out of date, merge or rebase first."
 	case !slices.ContainsFunc(questions, lacksEvidence):
 		return ""
-	case root.Store().InState():
+	case root.Plan.Baseline.Stored != "":
 		return "Your answers are remembered. To avoid questions, make every apply with tfsift, and run `tfsift record` after Terraform has applied a saved plan."
+	case root.Store().InState():
+		return "State has no baseline yet. The apply that you answer for stores one, and that ends these questions."
 	}
 	return "To end these questions for good, run `tfsift init` and commit " + baseline.ResourceFileName + ": state then remembers what each apply asked for."
 }
