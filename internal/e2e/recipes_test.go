@@ -203,6 +203,7 @@ func TestAtlantisRecipe(t *testing.T) {
 		return script
 	}
 	s.Env = append(s.Env, "WORKSPACE=default", "PLANFILE="+filepath.Join(s.Dir, "..", "job", "default.tfplan"))
+	s.job("--depth 1 --branch edit", `COMMENT_ARGS='\-\t\a\r\g\e\t,\x\.\y\[\"\a\ \b\"\]'`+"\n"+stage("plan")).Exits(0).Says("No changes.")
 	s.job("--depth 1 --branch edit", stage("plan")+stage("apply")).Exits(0).
 		Says("Plan: 0 to add, 1 to change, 0 to destroy.", "Apply complete! Resources: 0 added, 1 changed, 0 destroyed.").
 		Omits("terraform_data", "size", "Warning")
