@@ -92,7 +92,7 @@ func (s Selection) choiceForAnyOrigin(d *Diff, follows bool) Choice {
 		return Choice{} // the question is about its cause
 	case keeps && applies:
 		return Choice{Decision: d.guess(guessed), Asks: true}
-	case keeps && d.Ruling.Standing == Asks && guessed.Decision != Ignore:
+	case keeps && d.Ruling.Standing == Asks && d.MayBeEdit() && guessed.Decision != Ignore:
 		return Choice{Decision: Ignore, Bulk: true}
 	}
 	return guessed

@@ -66,7 +66,7 @@ func (q *Questions) list() string {
 		answer := shellescape.Quote(question.Answer().String())
 		fmt.Fprintf(&text, "\n  %s: %s Best guess: %s.\n    to %s: --ignore %s\n    to %s: --accept %[5]s",
 			target.Name(question.Diff), reasonToAsk(question.Diff), question.Effect(question.Guess, effectWidth),
-			question.Effect(model.Ignore, effectWidth), answer, question.Effect(model.Accept, effectWidth))
+			strings.TrimPrefix(question.Effect(model.Ignore, effectWidth), "do "), answer, question.Effect(model.Accept, effectWidth))
 	}
 	switch {
 	case len(q.surprises) == 0:

@@ -140,5 +140,6 @@ func (w *refusalWatch) Write(lines []byte) (int, error) {
 // answers reports whether a choice says that an unproven diff is an edit, or is none.
 func answers(choice model.Choice, d *model.Diff) bool {
 	answersRule := d.Ruling.Standing == model.Asks && !choice.Bulk
-	return !d.Certain && (choice.Answers || answersRule)
+	isOpen := !d.Certain || d.Origin == model.Input && d.Or.Has(model.Drift)
+	return isOpen && (choice.Answers || answersRule)
 }

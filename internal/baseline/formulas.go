@@ -90,7 +90,7 @@ func (s *snapshot) hasFormulas() bool { return s.complete && !s.noSources }
 func (o *Object) HeldBack(d *model.Diff) (held, same bool) {
 	for _, s := range o.fittingState(d) {
 		if desired, listed := s.held[placeOf(d.Path)]; listed {
-			held, same = true, same || d.Path.IsWhole() || desired.is(d.Desired)
+			held, same = true, same || !d.Path.IsWhole() && desired.is(d.Desired)
 		}
 	}
 	return held, same
@@ -123,10 +123,11 @@ func (r *recorder) addFormulas(s *snapshot, side align.Side) {
 	s.noSources = declared.Partial
 	isNewObject := r.change.Live.Unset() || side == align.Desired && r.renews()
 	for _, f := range r.formulas() {
-		isMasked := !isNewObject && slices.ContainsFunc(r.masks(), func(mask model.Path) bool { return mask.IsWhole() || isRelated(&f, mask) })
-		// With targets, a new instance of the block may be missing from the plan.
-		isPartlySeen := len(f.Names) == 0 && !r.Whole
-		s.formulas[formulaPlace(&f)] = r.formulaPrint(&f, waiting, isMasked || isPartlySeen)
+		mayHideEdit := !isNewObject && slices.ContainsFunc(r.masks(), func(mask model.Path) bool { return mask.IsWhole() || isRelated(&f, mask) })
+		if _, isHeld := s.held[wholeObject]; len(f.Names) == 0 {
+			mayHideEdit = !r.Whole && !isHeld // with targets, a new instance of the block may be missing from the plan
+		}
+		s.formulas[formulaPlace(&f)] = r.formulaPrint(&f, waiting, mayHideEdit)
 	}
 	if r.change.DriftOnly && len(r.snapshots) > 0 {
 		maps.Copy(s.held, r.snapshots[0].held)

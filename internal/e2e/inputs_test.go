@@ -23,8 +23,8 @@ func (s situation) publish(name, image string, zones ...string) {
 // upWithBaseline creates the stack through tfsift, with the baseline in state.
 func (s situation) upWithBaseline(mainTF string) {
 	s.t.Helper()
-	s.Up(upstream)
 	s.Write("main.tf", upstream+mainTF)
+	s.Run("init", "-input=false")
 	s.Tfsift("init").Exits(0)
 	s.apply().Exits(0)
 }
@@ -98,6 +98,8 @@ func TestAnInputDoesNotOverwriteAHotfixUnasked(t *testing.T) {
 		s.apply("--ignore", "origin:drift", "--ignore", "origin:input").Exits(0)
 		s.addRule("origin:drift path:note")
 		s.apply().Exits(1)
+		s.apply("--ignore", "path:note is:question").Exits(0)
+		s.checks(0, "note drift ignore")
 		s.hasNotes("hotfix 1")
 	})
 }
@@ -124,11 +126,15 @@ func TestCreatesAndDeletesThatFollowAnInput(t *testing.T) {
 			remoteIs(s, names(), "a b")
 		}
 
-		// The edit may be what removes a, so that takes an answer.
 		s.Edit("main.tf", "[]", `["mine"]`)
-		s.apply().Exits(1).Says(`zone["a"]`)
-		s.apply("--ignore", `address:fake_thing.zone["a"] is:question`).Exits(0)
+		s.apply().Exits(0)
 		remoteIs(s, names(), "a b mine")
+
+		// Once state has the new answer, nothing shows whether the next edit is what removes a.
+		s.Run("apply", "-refresh-only", "-auto-approve")
+		s.Tfsift("check").Exits(0)
+		s.Edit("main.tf", `["mine"]`, `["mine", "b"]`)
+		s.apply().Exits(1).Says(`zone["a"]`, `zone["c"]`)
 	})
 }
 

@@ -15,6 +15,8 @@ import (
 type answerFacts struct {
 	// changed is the first data source that has another answer, if any.
 	changed *model.ChangedInput
+	// sameArguments is set where each data source is asked what it was asked before.
+	sameArguments bool
 	// Where the old answers give what state has, either moved is set, or edited names a data source whose arguments were edited.
 	moved  bool
 	edited string
@@ -43,33 +45,45 @@ func (in Input) configOnOldAnswers() model.Config {
 
 func (f *finding) readAnswers(formula *model.Formula) (facts answerFacts) {
 	r := f.resource
-	if !slices.ContainsFunc(formula.Inputs, func(input model.InputRead) bool { return input.Kind == model.DataSource }) || r.configOnOldAnswers() == nil {
+	readsData := slices.ContainsFunc(formula.Inputs, func(input model.InputRead) bool { return input.Kind == model.DataSource })
+	if facts.sameArguments = !formula.Partial; !readsData {
 		return facts
 	}
-	mayBeEdited := formula.Partial
+	if r.configOnOldAnswers() == nil {
+		return answerFacts{}
+	}
 	for _, input := range formula.Inputs {
 		for _, address := range r.dataInstances(input.Answer) {
-			old, now := r.in.OldAnswers()[address], r.in.Plan.Objects.Object(address)
-			if old.Unset() || now.Unset() || partOf(old, input.Answer.Path).Equal(partOf(now, input.Answer.Path)) {
-				continue
-			}
-			switch r.argumentsOf(address, old, now) {
-			case remains:
-				facts.edited = address.String()
-			case undecided:
-				mayBeEdited = true
-			case vanishes:
-			}
-			if facts.changed == nil {
-				facts.changed = f.describeAnswer(input, partOf(old, input.Answer.Path), partOf(now, input.Answer.Path))
-			}
+			f.compareAnswers(&facts, input, address)
 		}
 	}
 	if facts.changed == nil || !f.oldAnswersGiveState() {
-		return answerFacts{changed: facts.changed}
+		facts.edited = ""
+		return facts
 	}
-	facts.moved = facts.edited == "" && !mayBeEdited
+	facts.moved = facts.sameArguments
 	return facts
+}
+
+// compareAnswers adds what one instance of a data source shows.
+func (f *finding) compareAnswers(facts *answerFacts, input model.InputRead, address model.Address) {
+	r := f.resource
+	old, now := r.in.OldAnswers()[address], r.in.Plan.Objects.Object(address)
+	if old.Unset() || now.Unset() {
+		facts.sameArguments = false
+		return
+	}
+	arguments := r.argumentsOf(address, old, now)
+	facts.sameArguments = facts.sameArguments && arguments == vanishes
+	if old, now = partOf(old, input.Answer.Path), partOf(now, input.Answer.Path); old.Equal(now) {
+		return
+	}
+	if arguments == remains {
+		facts.edited = address.String()
+	}
+	if facts.changed == nil {
+		facts.changed = f.describeAnswer(input, old, now)
+	}
 }
 
 func (c *Classifier) dataInstances(read model.Reference) []model.Address {

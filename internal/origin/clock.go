@@ -60,9 +60,8 @@ func (r *resource) addRenewal() []*finding {
 		isNewEndDate := endDate.MatchString(f.Path.String()) && f.setting.Presence != model.Written && !f.Desired.Unset()
 		return f.computed() || isFlag(f) || isNewEndDate
 	})
-	isFlagged := slices.ContainsFunc(r.attributes, func(f *finding) bool {
-		forcesReplacement := slices.ContainsFunc(r.change.ReplacePaths, f.Path.Covers)
-		return isFlag(f) && (f.Live.Equal(model.BoolValue(true)) || forcesReplacement)
+	isFlagged := slices.ContainsFunc(renewalFlags, func(flag string) bool {
+		return r.change.Live.Get(flag).Equal(model.BoolValue(true)) || slices.ContainsFunc(r.change.ReplacePaths, model.AttributePath(flag).Covers)
 	})
 	hasWindow := slices.ContainsFunc(r.change.Desired.Entries(), func(e model.Entry) bool { return renewalWindow.MatchString(e.Key) && !e.Value.Zero() })
 	hasNoOtherReason := len(renewed) > 0 && !slices.ContainsFunc(planned, func(f *finding) bool { return f.drives() && !slices.Contains(renewed, f) })

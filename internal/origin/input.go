@@ -105,7 +105,7 @@ func fromInputs(f *finding) model.Verdict {
 	switch facts := f.inputs; {
 	case facts.recorded == baseline.Unedited:
 		return by(model.ByBaseline, certain(model.Input, f.inputEvidence("the baseline shows that the configuration is unedited")))
-	case facts.heldSame && !f.Destroys():
+	case facts.heldSame && facts.hasOtherParts && facts.answers.sameArguments:
 		return by(model.ByBaseline, certain(model.Input, f.inputEvidence("the last apply held this same value back")))
 	case facts.answers.moved && (facts.recorded != baseline.Edited || facts.hasOtherParts):
 		return certain(model.Input, f.inputEvidence("the old answer gives what state has"))
@@ -144,7 +144,8 @@ func (f *finding) editBesideInput() model.Verdict {
 		return certain(f.editOrigin(), edited+".")
 	}
 	destroys := f.Action == model.Delete || slices.ContainsFunc(f.change.ReplacePaths, func(path model.Path) bool { return path.Attribute() == f.Path.Attribute() })
-	return certainIf(!destroys, f.editOrigin(), edited+", and "+f.Input.Source+" has a new answer too.")
+	wasHeldAlready := f.Event() && f.inputs.held
+	return certainIf(!destroys && !wasHeldAlready, f.editOrigin(), edited+", and "+f.Input.Source+" has a new answer too.")
 }
 
 func (f *finding) inputEvidence(proof string) string {

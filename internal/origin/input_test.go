@@ -1,0 +1,76 @@
+package origin_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+func TestRotationsAndRenewals(t *testing.T) {
+	const token = `resource "acme_token" "a" { name = "a" }`
+	flagged := replacement("acme_token.a", `{id: x, name: a, ready_for_renewal: false}`, `{id: "?", name: a, ready_for_renewal: "?"}`, "", "ready_for_renewal")
+	flagged.Live = value(`{id: x, name: a, ready_for_renewal: true}`)
+	for _, test := range []struct {
+		reason, config string
+		change         model.Change
+		want           []string
+	}{
+		{"time_rotating is dropped only when it is due", "", change("time_rotating.a", model.Create, `{days: 1}`, "", `{days: 1}`), []string{": input"}},
+		{"a token that has expired", "", change("acme_token.a", model.Create, `{expires_at: "2024-05-01"}`, "", `{expires_at: "?"}`), []string{": input"}},
+		{"one that had time left was deleted", "", change("acme_token.a", model.Create, `{expires_at: "2024-07-01"}`, "", `{expires_at: "?"}`), []string{": drift"}},
+		{"and so was one that never expires", "", change("acme_token.a", model.Create, `{expires_at: "0001-01-01T00:00:00Z"}`, "", `{expires_at: "?"}`), []string{": drift"}},
+		{"the refresh sets a flag", token, flagged,
+			[]string{": input", ":id input <- :", ":ready_for_renewal input <- :"}},
+		{"the plan moves the end date", token, inPlace("acme_token.a", `{expires_at: "2024-06-02", min_days_remaining: 7}`, "=", `{expires_at: "2024-09-01", min_days_remaining: 7}`),
+			[]string{": input?", ":expires_at input? <- :"}},
+		{"an edit of such a resource is no renewal", token, inPlace("acme_token.a", `{id: x, min_days_remaining: 7, name: b}`, "=", `{id: "?", min_days_remaining: 7, name: a}`),
+			[]string{":id config <- :name", ":name config"}},
+	} {
+		t.Run(test.reason, func(t *testing.T) {
+			in := input(t, test.config, test.change)
+			in.Plan.Time = time.Date(2024, time.June, 1, 0, 0, 0, 0, time.UTC)
+			expect(t, in, test.want...)
+		})
+	}
+}
+
+// unchanged stands in for the objects of a plan.
+type unchanged map[model.Address]model.Value
+
+func (u unchanged) Object(address model.Address) model.Value { return u[address] }
+
+func TestOldAnswersProveAChangedInput(t *testing.T) {
+	const reader = "resource \"acme_thing\" \"a\" { v = \"on ${data.acme_image.os.id}\" }\n"
+	const jammy = reader + `data "acme_image" "os" { name = "jammy" }`
+	optional := &model.Shape{Form: model.ScalarForm, Settable: true, Computed: true}
+	for _, test := range []struct{ reason, config, old, now, stored, want string }{
+		{"the old answer gives what state has", jammy, `{name: jammy, id: one}`, `{name: jammy, id: two}`, "on one", ":v input"},
+		{"its argument was edited", jammy, `{name: focal, id: one}`, `{name: jammy, id: two}`, "on one", ":v config"},
+		{"a pin may have been removed", jammy, `{name: jammy, version: 1, id: one}`, `{name: jammy, version: 2, id: two}`, "on one", ":v config"},
+		{"the expression was edited too", jammy, `{name: jammy, id: one}`, `{name: jammy, id: two}`, "at one", ":v config"},
+		{"a program may read the checkout", `resource "acme_thing" "a" { v = "on ${data.external.os.id}" }` + "\n" + `data "external" "os" {}`, `{id: one}`, `{id: two}`, "on one", ":v config"},
+	} {
+		t.Run(test.reason, func(t *testing.T) {
+			in := input(t, test.config, inPlace("acme_thing.a", "{v: "+test.stored+"}", "=", `{v: on two}`))
+			image, script := address("data.acme_image.os"), address("data.external.os")
+			in.Plan.Objects = unchanged{image: value(test.now), script: value(test.now)}
+			in.OldAnswers = func() map[model.Address]model.Value {
+				return unchanged{image: value(test.old), script: value(test.old)}
+			}
+			in.Schemas = model.Schemas{"data.acme_image": {Form: model.ObjectForm, Fields: map[string]*model.Shape{"version": optional}}}
+			d := expect(t, in, test.want)[0]
+			isProven := test.want == ":v input" || test.reason == "its argument was edited"
+			if d.Certain != isProven || !isProven && !d.Or.Has(model.Input) {
+				t.Errorf("the verdict is %+v", d.Verdict)
+			}
+		})
+	}
+}
+
+func TestLineEndingsMayBeTheCheckouts(t *testing.T) {
+	d := expect(t, input(t, "", inPlace("acme_thing.a", `{v: "a\r\nb\r\n"}`, "=", `{v: "a\nb\n"}`)), ":v input?")[0]
+	if !d.MayBeEdit() || d.Input.Kind != model.Machine {
+		t.Errorf("the verdict is %+v, from %+v", d.Verdict, d.Input)
+	}
+}
