@@ -39,6 +39,7 @@ var packages = []string{
 	"internal/history",
 	"internal/baseline",
 	"internal/origin",
+	"internal/rename",
 	"internal/rootmodule",
 	"internal/persist",
 	"internal/apply/overlay",
@@ -73,7 +74,7 @@ var confined = map[string][]string{
 }
 
 // pure packages touch no file.
-var pure = []string{"model", "planparse", "internal/credential", "internal/phrase", "internal/align", "internal/origin", "internal/apply/target"}
+var pure = []string{"model", "planparse", "internal/credential", "internal/phrase", "internal/align", "internal/origin", "internal/rename", "internal/apply/target"}
 
 // tools are not part of the program, so they may import anything, and no package may import them.
 var tools = []string{"internal/tools", "internal/enginetest", "internal/history/gittest", "internal/tfconfig/configtest"}

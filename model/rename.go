@@ -3,7 +3,7 @@ package model
 // Rename is a delete and a create that seem to be one object, which a moved block would keep. Both diffs have it.
 type Rename struct {
 	From, To Address
-	// Edited names the arguments that differ. Where there are any, the object is known by the name in its id.
+	// Edited names the arguments that differ.
 	Edited []string
 }
 

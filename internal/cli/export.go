@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -36,7 +37,7 @@ func (a *app) exportCommand() *cobra.Command {
 				if _, err := review.Choose(model.Selection{Ignore: selectors}); err != nil {
 					return err // a selector that matches nothing
 				}
-				proposal, err := export.Propose(root, model.ExportStyle(style), selectors...)
+				proposal, err := a.propose(cmd.Context(), root, model.ExportStyle(style), selectors)
 				if err != nil {
 					return err
 				}
@@ -49,6 +50,15 @@ func (a *app) exportCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&write, "write", false, "edit the files in place, instead of printing a patch")
 	completeWith(cmd, "as", export.Names()...)
 	return cmd
+}
+
+func (a *app) propose(ctx context.Context, root *rootmodule.Root, style model.ExportStyle, selectors []model.Selector) (model.Proposal, error) {
+	if style != model.AsMoved {
+		return export.Propose(root, style, selectors...)
+	}
+	meter := a.startMeter()
+	defer meter.stop()
+	return export.CheckedMoves(ctx, root, meter.update, selectors...)
 }
 
 func describeStyles() (text string) {

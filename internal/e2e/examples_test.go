@@ -143,3 +143,23 @@ func TestExampleOfEmptyForNull(t *testing.T) {
 	cloud.call(http.MethodPatch, subscription+"/resourceGroups/MyResourceGroup", `{"tags": {"by": "hand"}}`)
 	e.runNextBlock()
 }
+
+func TestExampleOfTheRename(t *testing.T) {
+	e := openExample(t, "The rename", "rename")
+	moto := startMoto(t, e.Stack)
+	ids := func() string {
+		answer := moto.query("iam", "Action=ListPolicies&Scope=Local") + moto.query("iam", "Action=GetUser&UserName=cy")
+		return strings.Join(regexp.MustCompile(`<(Policy|User)Id>\w+`).FindAllString(answer, -1), " ")
+	}
+	e.up()
+	before := ids()
+	e.Write("main.tf", strings.NewReplacer(`"old"`, `"orders"`, ".old.", ".orders.", `"bo", `, "").Replace(e.Read("main.tf")))
+	e.runNextBlock()
+
+	e.Edit("main.tf", "count = length(local.users)", "for_each = toset(local.users)", "local.users[count.index]", "each.key")
+	e.runNextBlock()
+	if after := ids(); after != before || len(strings.Fields(before)) != 2 {
+		t.Errorf("the policy and Cy's user were %q, and are %q", before, after)
+	}
+	wantRemote(t, moto.query("iam", "Action=ListUsers"), []string{">ann<", ">cy<"}, []string{">bo<"})
+}

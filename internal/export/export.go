@@ -19,6 +19,7 @@ var Styles = []Style{
 	{model.AsIgnoreChanges, "adds ignore_changes to each resource's lifecycle, which masks later edits too", asIgnoreChanges},
 	{model.AsGuard, "adds ignore_changes and a terraform_data resource, so that an edit still ships, by replacement", asGuard},
 	{model.AsAdopt, "writes the live values into the configuration, so that there is no diff", asAdopt},
+	{model.AsMoved, "adds moved blocks for what was only renamed, so that it is not destroyed", asMoved},
 }
 
 // Style is a way to write what is kept as plain Terraform.
@@ -50,25 +51,32 @@ func StyleNamed(name model.ExportStyle) (Style, error) {
 type request struct {
 	root      *rootmodule.Root
 	selectors []model.Selector
+	// refuted has the renames that the engine has shown to be none.
+	refuted map[*model.Rename]bool
 }
 
-// Propose returns the edits that export the diffs that the selectors pick or, without any, the rules.
+// Propose returns the edits that export the diffs that the selectors pick or, without any, the rules or renames.
 func Propose(root *rootmodule.Root, name model.ExportStyle, selectors ...model.Selector) (model.Proposal, error) {
 	style, err := StyleNamed(name)
 	if err != nil {
 		return model.Proposal{}, err
 	}
+	proposal, err := request{root: root, selectors: selectors}.propose(style.write)
+	if name != model.AsMoved && len(root.Rules.Rules)+len(selectors) == 0 {
+		proposal.Notes = append(proposal.Notes, "There are no rules. Pick diffs with --select, or add a rule with `tfsift rule add` or with p in the review.")
+	}
+	return proposal, err
+}
+
+func (r request) propose(write func(request, *draft) error) (model.Proposal, error) {
 	// The files are read again, since a saved plan's copy of them is not what gets edited.
-	sources := root.LoadSources(root.Dir)
-	x := newDraft(sources, root.Plan, root.Schemas)
+	sources := r.root.LoadSources(r.root.Dir)
+	x := newDraft(sources, r.root.Plan, r.root.Schemas)
 	for _, warning := range sources.Warnings() {
 		x.note("%s", warning)
 	}
-	if err := style.write(request{root, selectors}, x); err != nil {
+	if err := write(r, x); err != nil {
 		return model.Proposal{}, err
-	}
-	if len(root.Rules.Rules)+len(selectors) == 0 {
-		x.note("There are no rules. Pick diffs with --select, or add a rule with `tfsift rule add` or with p in the review.")
 	}
 	return x.proposal()
 }

@@ -73,6 +73,8 @@ func (l jsonLine) diff(e entry) jsonLine {
 		edit(e.Cause).
 		apply("undoes", e.Undoes).
 		input(e.Input).
+		rename(e.Rename).
+		shift(e.Shift).
 		text("evidence", e.Evidence).
 		optional("hint", e.Hint).
 		optional("fix", e.Fix).
@@ -98,6 +100,22 @@ func (l jsonLine) input(input *model.ChangedInput) jsonLine {
 	}
 	l = append(l.key("input"), `{"kind":`...).quoted(string(input.Kind)).text("source", input.Source)
 	return append(l.value("old", input.Old).value("new", input.New), '}')
+}
+
+func (l jsonLine) rename(r *model.Rename) jsonLine {
+	if r == nil {
+		return l
+	}
+	l = append(l.key("rename"), `{"from":`...).quoted(r.From.String()).text("to", r.To.String())
+	return append(appendStrings(l.key("edited"), r.Edited), '}')
+}
+
+func (l jsonLine) shift(s *model.Shift) jsonLine {
+	if s == nil {
+		return l
+	}
+	l = strconv.AppendInt(append(l.key("shift"), `{"moved":`...), int64(s.Moved), 10)
+	return append(l.value("removed", model.ListValue(s.Removed...)).value("added", model.ListValue(s.Added...)), '}')
 }
 
 func (l jsonLine) edit(c *model.Cause) jsonLine {

@@ -54,6 +54,15 @@ func (s *Session) Export(style model.ExportStyle) (model.Proposal, error) {
 	return export.Propose(root, style)
 }
 
+// Moves proposes the moved blocks for the plan's renames, and has the engine check them.
+func (s *Session) Moves(ctx context.Context, progress func(model.Progress)) (model.Proposal, error) {
+	root, err := s.Single("export")
+	if err != nil {
+		return model.Proposal{}, err
+	}
+	return export.CheckedMoves(ctx, root, progress)
+}
+
 // Write makes a proposal's edits: all of them, or none if a file has changed since it was read.
 func (s *Session) Write(proposal model.Proposal) error { return safefile.ReplaceAll(proposal.Edits) }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/history"
 	"github.com/tfsift/tfsift/internal/origin"
+	"github.com/tfsift/tfsift/internal/rename"
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/eval"
@@ -107,6 +108,7 @@ func (r *Root) classify(past *history.History) error {
 	}
 	diffs, question := classifier.Classify()
 	r.Isolation.Question.Store(question)
+	rename.Mark(diffs, rename.Input{Plan: r.Plan, Schemas: schemas, Configure: func(p *model.Plan) model.Config { return eval.New(r.Sources, p) }})
 	r.Schemas, r.Rules, r.Baseline, r.Classifier, r.Diffs = schemas, ruleSet, records, classifier, diffs
 	r.judge()
 	return nil

@@ -42,6 +42,17 @@ func (s Splice) Line() int { return bytes.Count(s.File.Text[:s.start], []byte("\
 
 func insert(f *tfconfig.File, at int, text string) Splice { return Splice{f, span{at, at}, text} }
 
+// Append puts top-level blocks at the end of a file in native syntax, after a blank line.
+func Append(f *tfconfig.File, blocks string) Splice {
+	switch {
+	case bytes.HasSuffix(f.Text, []byte("\n")):
+		blocks = "\n" + blocks
+	case len(f.Text) > 0:
+		blocks = "\n\n" + blocks
+	}
+	return insert(f, len(f.Text), blocks+"\n")
+}
+
 // Apply returns the file with the splices made, parsed again. Insertions at one place keep their order.
 func Apply(f *tfconfig.File, splices []Splice) (*tfconfig.File, error) {
 	slices.SortStableFunc(splices, func(a, b Splice) int { return cmp.Or(a.start-b.start, a.end-b.end) })
