@@ -64,7 +64,7 @@ func TestSelection(t *testing.T) {
 
 func TestSelectorThatMatchesNothingIsAnError(t *testing.T) {
 	_, err := stack(t).Choose(model.Selection{Ignore: selectors(t, "address:a.wbe")})
-	if err == nil || !strings.Contains(err.Error(), "'address:a.wbe' matches no diff") {
+	if err == nil || !strings.Contains(err.Error(), "'address:a.wbe' matches no change") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -19,7 +19,7 @@ func (r *Review) Choose(s Selection) (Choices, error) {
 		}
 		place := selector.Without(IsFacet)
 		if !place.isOnly(OriginFacet, OutsideFacet, ActionFacet, EditFacet) && !r.anyMatches(place) {
-			return nil, fmt.Errorf("the selector '%s' matches no diff; `tfsift report` lists their addresses and paths", selector)
+			return nil, fmt.Errorf("the selector '%s' matches no change; `tfsift report` lists their addresses and paths", selector)
 		}
 	}
 	s, answers := s.splitAnswers()

@@ -114,7 +114,7 @@ func (d Decisions) doubtfulStartingValues() (surprises []model.Diff) {
 		}
 		surprise := *diff
 		surprise.Planned, surprise.Evidence = false, fmt.Sprintf("The object is replaced, and the new one would get the live value %s, not the configured %s. "+
-			"That is right for an outside change, and wrong if it is only what the provider reads back. To use the configured value, accept this diff.",
+			"That is right for an outside change, and wrong if it is only what the provider reads back. To use the configured value, accept this change.",
 			diff.Live.Brief(effectWidth), diff.Desired.Brief(effectWidth))
 		surprises = append(surprises, surprise)
 	}

@@ -37,11 +37,11 @@ func (f *exactFlags) addTo(cmd *cobra.Command) {
 func (a *app) planCommand() *cobra.Command {
 	var flags exactFlags
 	cmd := &cobra.Command{
-		Use:   "plan [PLAN] [--accept SELECTOR]... [--ignore SELECTOR]... --out FILE [-- ENGINE-ARGS...]",
-		Short: "Write a saved plan that does exactly what was selected",
-		Long: `Plan again without the ignored diffs, check that the new plan does
-exactly what was accepted, and save it. Plain terraform apply FILE applies it.
-If this fails, a saved plan that was at FILE is removed.`,
+		Use:   "plan [PLAN] [--accept SELECTOR]... [--ignore SELECTOR]... --out FILE " + terraformFlags,
+		Short: "Save a plan of only some changes",
+		Long: `It chooses changes as apply does, checks that the new plan does exactly those, and saves
+it for terraform apply. If that fails, a saved plan that was at FILE is removed.
+To only look at a plan, run tfsift or tfsift report. For SELECTOR: tfsift help selectors`,
 		Example: `  tfsift plan --ignore origin:drift --out exact.tfplan
   terraform apply exact.tfplan`,
 		Args: argsBeforeDash(cobra.MaximumNArgs(1)),
@@ -84,14 +84,14 @@ func discardOutFile(args []string) error {
 func (a *app) applyCommand() *cobra.Command {
 	var flags exactFlags
 	cmd := &cobra.Command{
-		Use:   "apply [PLAN] [--accept SELECTOR]... [--ignore SELECTOR]... [-- ENGINE-ARGS...]",
-		Short: "Apply exactly what was selected",
-		Long: `Plan again without the ignored diffs, check that the new plan does
-exactly what was accepted, and apply it. Diffs that no selector and no rule
-decides are applied. If the new plan does anything else, nothing is applied.`,
-		Example: `  tfsift apply --ignore origin:drift
-  tfsift apply --refuse action:destroy --auto-approve
-  tfsift apply tfplan --accept 'address:aws_vpc.main path:tags["Name"]' --auto-approve`,
+		Use:   "apply [PLAN] [--accept SELECTOR]... [--ignore SELECTOR]... " + terraformFlags,
+		Short: "Apply only some changes",
+		Long: `With no --accept, all is applied that is not ignored or kept by a rule. With one, only
+what is accepted. tfsift plans again without the rest, and applies nothing unless the
+new plan does exactly that. For SELECTOR: tfsift help selectors`,
+		Example: `  tfsift apply --ignore origin:drift                    keep what was changed outside
+  tfsift apply --accept 'address:module.web.*'          apply only this module
+  tfsift apply --refuse action:destroy --auto-approve   in a pipeline`,
 		Args: argsBeforeDash(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withDecisions(cmd, args, flags.selection, func(decisions apply.Decisions) error {

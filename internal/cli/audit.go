@@ -14,13 +14,11 @@ import (
 
 func (a *app) auditCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "audit [PLAN] [-- ENGINE-ARGS...]",
-		Short: "List the edits that ignore_changes is masking",
-		Long: `List what the ignore_changes entries are hiding, with the configured and the live
-value, and tell edits from the outside changes and normalizations that they keep on purpose.
-It changes no file and no state.
-
-Exit with 2 if an edit is masked or may be, with 0 if none is, and with 1 on an error.`,
+		Use:   "audit [PLAN] " + terraformFlags,
+		Short: "List the edits that ignore_changes hides",
+		Long: `It shows the configured and the live value behind each ignore_changes entry, and
+tells your edits from the drift that the entry is there to keep. It changes nothing.
+It exits with 2 if an edit is hidden or may be, with 0 if none is, and with 1 on an error.`,
 		Example: `  tfsift audit
   tfsift -C envs/prod audit -- -var-file=prod.tfvars`,
 		Args: argsBeforeDash(cobra.MaximumNArgs(1)),

@@ -20,16 +20,15 @@ func (a *app) checkCommand() *cobra.Command {
 	var failOn originsFlag
 	var requireFull bool
 	cmd := &cobra.Command{
-		Use:   "check [PLAN...] [-- ENGINE-ARGS...]",
-		Short: "Exit with 2 if a plan has a real change",
-		Long: `Print the report, and exit with
-  0  if all diffs are formatting only (certain normalization), or drift that a rule covers,
-  2  if anything else is, or a rule needs an answer,
+		Use:   "check [PLAN...] " + terraformFlags,
+		Short: "Exit with 2 if the plan has a real change",
+		Long: `It prints the report, and exits with
+  0  if each change is proven to be formatting only, or is kept by a rule,
+  2  if there is any other change, or a rule needs an answer,
   1  on any error, and for a plan that failed.
-A root module in a directory argument that has no plan is named, and so is a plan without a full refresh.`,
-		Example: `  tfsift check
-  tfsift check --fail-on drift,conflict plans/
-  tfsift check --fail-on drift,conflict --require-full-plans live`,
+It names each root module that has no plan, or one without a full refresh.`,
+		Example: `  tfsift check                                   in place of plan -detailed-exitcode
+  tfsift check --fail-on drift,conflict plans/   a nightly drift alarm`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts := a.options(cmd, args)
 			return a.withReview(cmd.Context(), opts, func(session *review.Session, loaded *model.Review) error {
@@ -95,6 +94,6 @@ func (a *app) judge(loaded *model.Review, failOn []model.Origin, filter model.Se
 		fmt.Fprintln(a.Stderr, printableLines(pass))
 		return nil
 	}
-	fmt.Fprintf(a.Stderr, "Check failed on %s.\n", phrase.Count(len(findings), "diff"))
+	fmt.Fprintf(a.Stderr, "Check failed on %s.\n", phrase.Count(len(findings), "change"))
 	return errFindings
 }

@@ -49,8 +49,12 @@ func Run(args []string, env Environment) int {
 		env.Stdout = output
 	}
 	command := Command(env)
-	command.SetArgs(args)
-	ran, err := command.ExecuteContextC(ctx)
+	ran := command
+	args, err := readTerraformFlags(command, args)
+	if err == nil {
+		command.SetArgs(args)
+		ran, err = command.ExecuteContextC(ctx)
+	}
 	if output.err != nil && (err == nil || errors.Is(err, errFindings)) {
 		err = fmt.Errorf("the command ran to its end, but its output could not be written: %w", output.err)
 	}
@@ -103,31 +107,19 @@ func Command(env Environment) *cobra.Command {
 	root.SetIn(env.Stdin)
 	root.SetOut(env.Stdout)
 	root.SetErr(env.Stderr)
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		// The flag's text is left out past its name, because a misplaced -var may hold a secret.
-		problem, _, _ := strings.Cut(err.Error(), "=")
-		return fmt.Errorf("%s; see `%s --help`, and put the arguments for terraform plan after --", problem, cmd.CommandPath())
-	})
+	root.SetFlagErrorFunc(explainFlagError)
 	flags := root.PersistentFlags()
-	flags.StringVarP(&a.dir, "chdir", "C", "", "the root module's `DIR` (default .)")
+	flags.StringVarP(&a.dir, "chdir", "C", "", "the root module's `DIR` (default: this one)")
 	flags.StringVar(&a.engine, "engine", "", "terraform, tofu, terragrunt or the `PATH` of one (default: detected)")
 	flags.StringVar(&a.base, "base", "", "the branch, or other git `REF`, that a pull request would merge into")
 	flags.BoolVar(&a.noHistory, "no-history", false, "do not read git history")
-	root.AddCommand(
-		a.demoCommand(),
-		a.reportCommand(),
-		a.checkCommand(),
-		a.ruleCommand(),
-		a.initCommand(),
-		a.recordCommand(),
-		a.mergeCommand(),
-		a.exportCommand(),
-		a.auditCommand(),
-		a.commandCommand(),
-		a.planCommand(),
-		a.applyCommand(),
-		a.shimCommand(),
-	)
+	setUpHelp(root)
+	addJob(root, "Review:", a.demoCommand(), a.reportCommand(), a.checkCommand(), a.auditCommand())
+	addJob(root, "Apply:", a.applyCommand(), a.planCommand(), a.commandCommand())
+	addJob(root, "Keep:", a.ruleCommand(), a.exportCommand())
+	addJob(root, "Set up:", a.initCommand(), a.recordCommand(), a.mergeCommand(), a.shimCommand())
+	root.SetCompletionCommandGroupID("Set up:")
+	root.AddCommand(selectorsTopic())
 	return root
 }
 

@@ -25,11 +25,11 @@ func (f *shellFlag) Set(name string) error {
 func (a *app) commandCommand() *cobra.Command {
 	opts := script.Options{Shell: script.POSIX}
 	cmd := &cobra.Command{
-		Use:   "command [PLAN] [--accept SELECTOR]... [--ignore SELECTOR]... [-- ENGINE-ARGS...]",
-		Short: "Print a script that applies a selection",
-		Long: `Print a plain targeted apply where that does exactly what was selected.
-Otherwise print the tfsift plan command, and the terraform apply of its result.
-With nothing to apply there is no command. Plan JSON is enough; terraform is not run.`,
+		Use:   "command [PLAN] [--accept SELECTOR]... [--ignore SELECTOR]... " + terraformFlags,
+		Short: "Print the commands that would apply only some changes",
+		Long: `It prints terraform apply with -target where that does exactly what was chosen, and
+else tfsift plan and the terraform apply of its result. Plan JSON is enough.
+For SELECTOR: tfsift help selectors`,
 		Example: `  tfsift command plan.json --accept origin:config
   tfsift command --ignore origin:drift --targets-only --shell powershell`,
 		Args: argsBeforeDash(cobra.MaximumNArgs(1)),

@@ -20,10 +20,9 @@ const demoCase = "testdata/cases/monday-a"
 func (a *app) demoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "demo",
-		Short: "Review a built-in plan; needs no Terraform and changes none of your files",
-		Long: `Review the recorded plan of an AWS stack on a Monday morning: a weekend's
-hotfixes, a tagging policy, a merged branch and some provider normalizations.
-Rules and exports go to a temporary copy that is removed at the end.`,
+		Short: "Review a built-in plan; needs no Terraform",
+		Long: `The plan is of an AWS stack on a Monday morning: a weekend's hotfixes, a tagging
+policy and a merged branch. None of your files is changed.`,
 		Example: "  tfsift demo",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

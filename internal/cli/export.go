@@ -19,13 +19,13 @@ func (a *app) exportCommand() *cobra.Command {
 	var selectors []model.Selector
 	var write bool
 	cmd := &cobra.Command{
-		Use:   "export [PLAN] [-- ENGINE-ARGS...]",
-		Short: "Turn the rules, or selected diffs, into plain Terraform",
-		Long: "Turn the rules into plain Terraform, for pipelines that do not run tfsift.\n" +
-			"With --select, export those diffs instead: that needs no rule.\n\n" + describeStyles() +
-			"\nThe patch goes to standard output, and the notes on it to standard error.",
-		Example: `  tfsift export plan.json | git apply
-  tfsift export --as adopt --select origin:drift --write -- -var-file=prod.tfvars`,
+		Use:   "export [PLAN] " + terraformFlags,
+		Short: "Write rules, hotfixes or renames as plain Terraform",
+		Long: "The styles of --as:\n" + describeStyles() +
+			"\nThe patch goes to standard output, and the notes on it to standard error.\nFor SELECTOR: tfsift help selectors",
+		Example: `  tfsift export | git apply                                the rules, as ignore_changes
+  tfsift export --as adopt --select origin:drift --write   write hotfixes into the configuration
+  tfsift export --as moved --write                         keep what was only renamed`,
 		Args: argsBeforeDash(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if _, err := export.StyleNamed(model.ExportStyle(style)); err != nil {
@@ -46,7 +46,7 @@ func (a *app) exportCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&style, "as", export.Names()[0], "the `STYLE`: "+strings.Join(export.Names(), ", "))
-	cmd.Flags().Var((*selectorsFlag)(&selectors), "select", "export the diffs that match `SELECTOR`, instead of the rules; may be repeated")
+	cmd.Flags().Var((*selectorsFlag)(&selectors), "select", "export the changes that match `SELECTOR`, instead of the rules; may be repeated")
 	cmd.Flags().BoolVar(&write, "write", false, "edit the files in place, instead of printing a patch")
 	completeWith(cmd, "as", export.Names()...)
 	return cmd

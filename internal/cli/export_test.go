@@ -83,7 +83,7 @@ func TestExportOfSelectedDiffs(t *testing.T) {
 			if written, _ := os.ReadFile(filepath.Join(r.dir, "main.tf")); !strings.Contains(string(written), c.writes) {
 				t.Errorf("got\n%s", written)
 			}
-			r.run(1, "matches no diff", "export", "plan.json", "--select", "path:sise")
+			r.run(1, "matches no change", "export", "plan.json", "--select", "path:sise")
 		})
 	}
 }

@@ -50,7 +50,7 @@ func parseSelector(text string) (model.Selector, error) {
 // addSelectionFlags adds --accept and --ignore, which fill the returned selection.
 func addSelectionFlags(cmd *cobra.Command) *model.Selection {
 	var selection model.Selection
-	cmd.Flags().Var((*selectorsFlag)(&selection.Accept), "accept", "apply what `SELECTOR` matches, and ignore the rest, unless it has is:question; may be repeated")
+	cmd.Flags().Var((*selectorsFlag)(&selection.Accept), "accept", "apply only what `SELECTOR` matches, unless it has is:question; may be repeated")
 	cmd.Flags().Var((*selectorsFlag)(&selection.Ignore), "ignore", "keep the live value of what `SELECTOR` matches; may be repeated")
 	return &selection
 }

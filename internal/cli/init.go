@@ -21,12 +21,15 @@ Commit tfsift.tf. From then on every apply through tfsift keeps the baseline up 
 
 func (a *app) initCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "init [-- ENGINE-ARGS...]",
-		Short: "Keep the baseline in state, so that no pipeline has to commit it",
-		Long: `Write tfsift.tf, which declares one terraform_data resource. State keeps the baseline in it.
-At a terminal this goes on, after asking: it plans once, records the baseline, and lists
-what needs an answer. With no terminal it changes no state. It needs Terraform 1.4 or later, or OpenTofu.`,
-		Example: "  tfsift init -C envs/prod -- -var-file=prod.tfvars",
+		Use:   "init " + terraformFlags,
+		Short: "Have state keep the baseline: the record of each apply",
+		Long: `Any apply writes drift into state, where it then looks like an edit. The baseline tells
+the two apart: it records what the configuration asked for, and what was applied.
+
+This writes tfsift.tf, with one terraform_data resource that holds the baseline in state.
+At a terminal it goes on, after asking, to record it. It does not run terraform init.
+It needs Terraform 1.4 or later, or OpenTofu.`,
+		Example: `  tfsift init -C envs/prod -var-file=prod.tfvars`,
 		Args:    argsBeforeDash(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			file, written, err := persist.Init(cmd.Context(), a.options(cmd, args))

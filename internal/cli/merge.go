@@ -15,9 +15,9 @@ import (
 func (a *app) mergeCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "merge [BASE OURS THEIRS]",
-		Short: "Resolve a merge conflict in .tfsift.baseline.json, keeping both sides' records",
-		Long: `Resolve the conflict that git has marked in the root module's .tfsift.baseline.json.
-It needs no plan. With three files it works as git's merge driver, and writes the result to OURS.`,
+		Short: "Resolve a merge conflict in .tfsift.baseline.json",
+		Long: `It keeps both sides' records, and needs no plan.
+With three files it works as git's merge driver, and writes the result to OURS.`,
 		Example: `  tfsift merge && git add .tfsift.baseline.json
   git config merge.tfsift.driver 'tfsift merge %O %A %B'`,
 		RunE: func(_ *cobra.Command, files []string) error {

@@ -23,7 +23,7 @@ func obeyCommand(roots []*rootmodule.Root, opts rootmodule.Options) string {
 	}
 	command := shellescape.QuoteCommand(append(words, "--out", "tfsift.tfplan"))
 	if len(opts.EngineArgs) > 0 {
-		command += " -- ENGINE-ARGS"
+		command += " -- TERRAFORM-FLAGS"
 	}
 	return command
 }

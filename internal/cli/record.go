@@ -16,21 +16,20 @@ func (a *app) recordCommand() *cobra.Command {
 	var vouch review.RecordOptions
 	var selector string
 	cmd := &cobra.Command{
-		Use:   "record [PLAN...] [--not-edited [--select SELECTOR]] [-- ENGINE-ARGS...]",
-		Short: "Remember the current configuration, to tell later edits from drift",
-		Long: `Write the baseline: fingerprints of what the configuration asks for and of what state has.
-It goes into state if the root module has tfsift.tf, and else into .tfsift.baseline.json.
+		Use:   "record [PLAN...] [--not-edited [--select SELECTOR]] " + terraformFlags,
+		Short: "Update the baseline without applying",
+		Long: `The baseline goes into state if the root module has tfsift.tf, and else into
+.tfsift.baseline.json. Run this after Terraform has applied a plan from tfsift plan.
 
-A diff that may be an edit is left out and listed, and so is a value that ignore_changes masks.
---not-edited records those as changes made outside Terraform, unless there is evidence of an edit.
-It also deals with the outside changes that a plan leaves alone, so that ` + "`check`" + ` passes on them.
-Run it after Terraform has applied a plan from ` + "`tfsift plan --out`" + `, to read back how that ended.`,
+A change that may be an edit is listed and not recorded, and so is a value that
+ignore_changes hides. --not-edited marks those as made outside Terraform, unless there
+is evidence of an edit. It also lets check pass on the drift that a plan leaves alone.`,
 		Example: `  terraform apply && tfsift record
   tfsift record --not-edited --select 'type:aws_autoscaling_group'`,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if cmd.Flags().Changed("select") {
 				if !vouch.NotEdited {
-					return errors.New("--select picks what --not-edited vouches for; give both, or neither")
+					return errors.New("--select picks what --not-edited marks; give both, or neither")
 				}
 				if vouch.Select, err = parseSelector(selector); err != nil {
 					return err
@@ -39,8 +38,8 @@ Run it after Terraform has applied a plan from ` + "`tfsift plan --out`" + `, to
 			return a.record(cmd, args, vouch)
 		},
 	}
-	cmd.Flags().BoolVar(&vouch.NotEdited, "not-edited", false, "vouch that the diffs which nothing proves to be edits are none")
-	cmd.Flags().StringVar(&selector, "select", "", "vouch only for what `SELECTOR` matches")
+	cmd.Flags().BoolVar(&vouch.NotEdited, "not-edited", false, "mark the changes of unsure origin as made outside Terraform")
+	cmd.Flags().StringVar(&selector, "select", "", "mark only what `SELECTOR` matches")
 	return cmd
 }
 
@@ -60,7 +59,7 @@ func (a *app) record(cmd *cobra.Command, args []string, vouch review.RecordOptio
 }
 
 func (a *app) printRecorded(r review.Recorded) {
-	if objects := phrase.Count(r.Instances, "object"); r.File == "" {
+	if objects := phrase.Count(r.Instances, "resource"); r.File == "" {
 		a.say("Recorded %s in state (%s).", objects, model.BaselineAddress)
 	} else {
 		a.say("Recorded %s in %s.", objects, r.File)
@@ -71,9 +70,9 @@ func (a *app) printRecorded(r review.Recorded) {
 	a.listValues("Recorded as changed outside Terraform, not edited", r.Vouched,
 		"`tfsift apply --ignore origin:drift` keeps them. To keep one in every apply, add a rule that names its address and path.")
 	a.listValues("Changed outside Terraform, and left alone by the plan", r.Open,
-		"`tfsift check` fails on them until they are reverted, adopted, covered by a rule, or vouched for with --not-edited.")
+		"`tfsift check` fails on them until they are reverted, adopted, covered by a rule, or marked with --not-edited.")
 	a.listValues("Left out, because nothing shows whether they are your edits", r.Unproven,
-		"If none is: tfsift record --not-edited. Add --select SELECTOR to vouch for some.")
+		"If none is: tfsift record --not-edited. Add --select SELECTOR to mark only some.")
 	a.listValues("Left out, because there is evidence of an edit", r.Edits, "`tfsift report` and `tfsift audit` give the evidence.")
 }
 
@@ -83,7 +82,7 @@ func (a *app) listValues(heading string, diffs []*model.Diff, advice string) {
 	if len(diffs) == 0 {
 		return
 	}
-	fmt.Fprintf(a.Stdout, "\n%s (%s):\n", heading, phrase.Count(len(diffs), "diff"))
+	fmt.Fprintf(a.Stdout, "\n%s (%s):\n", heading, phrase.Count(len(diffs), "change"))
 	for _, d := range diffs {
 		if d.Event() {
 			a.say("  %s: deleted outside Terraform", view.Name(d))

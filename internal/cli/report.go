@@ -21,7 +21,7 @@ type reportFlags struct {
 func (f *reportFlags) addTo(cmd *cobra.Command) {
 	f.format.Format = report.Text
 	cmd.Flags().Var(&f.format, "format", "the report's `FORMAT`: "+strings.Join(report.Formats(), ", "))
-	cmd.Flags().Var(&f.filters, "filter", "leave out the diffs that `SELECTOR` does not match")
+	cmd.Flags().Var(&f.filters, "filter", "show only the changes that `SELECTOR` matches")
 	completeWith(cmd, "format", report.Formats()...)
 }
 
@@ -34,9 +34,9 @@ func (f *reportFlags) filter() model.Selector {
 func (a *app) reportCommand() *cobra.Command {
 	var flags reportFlags
 	cmd := &cobra.Command{
-		Use:   "report [PLAN...] [-- ENGINE-ARGS...]",
-		Short: "Print the diffs and their origins",
-		Long:  "Print the diffs and their origins. The exit code is 0 whenever the report could be printed.",
+		Use:   "report [PLAN...] " + terraformFlags,
+		Short: "Print the review as text, Markdown, JSON or SARIF",
+		Long:  `The exit code is 0 whenever the report could be printed. For a gate, use check.`,
 		Example: `  tfsift report plan.json
   tfsift report --format markdown plans/ > comment.md
   tfsift report --format json --filter 'origin:drift type:aws_iam_*'`,

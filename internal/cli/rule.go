@@ -16,18 +16,14 @@ import (
 func (a *app) ruleCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rule",
-		Short: "Keep outside changes for good, and let your own edits through",
-		Long: `A rule keeps the outside changes and normalization that its selector covers.
-When you edit the same value in the configuration, the rule lets the edit
-through, and keeps outside changes again afterwards.
+		Short: "Keep a change made outside Terraform, on every run",
+		Long: `A rule keeps the live values that its selector covers. Unlike ignore_changes, it lets
+your own edit of such a value through. For SELECTOR: tfsift help selectors
 
-Rules live in .tfsift.hcl, beside the root module or above it in the repository.
-.tfsift.baseline.json remembers what the configuration asked for. Commit both,
-and see "tfsift init" for a baseline that no apply has to commit.
-
-A selector is terms that must all hold; * is wild, and ! negates:
-  address:module.web.*   type:aws_iam_*   path:tags["CostCenter"]
-  origin:drift           outside:added    value:vol3   action:replace`,
+Rules are in .tfsift.hcl, beside the root module or above it in the repository. Commit
+that, and .tfsift.baseline.json if it is written: see tfsift help init.`,
+		Example: `  tfsift rule add 'path:tags outside:added' --reason 'The tagging policy adds these'
+  tfsift rule list`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
@@ -79,7 +75,7 @@ func (a *app) printRule(rule *model.Rule) {
 func (a *app) ruleRemoveCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "remove NAME|SELECTOR...",
-		Short: "Delete rules, by name or by their selector",
+		Short: "Remove rules, by name or by their selector",
 		Example: `  tfsift rule remove rolled-image
   tfsift rule remove 'type:aws_* path:tags outside:added'`,
 		Args: argsBeforeDash(cobra.MinimumNArgs(1)),
@@ -106,10 +102,10 @@ func (a *app) ruleRemoveCommand() *cobra.Command {
 
 func (a *app) rulePruneCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "prune [PLAN] [-- ENGINE-ARGS...]",
-		Short: "Delete the rules and baseline entries that are of no more use",
-		Long: `Delete the rules that have expired, those whose resources or attributes are gone,
-and what the baseline has on objects that are gone. A rule stays if it only has
+		Use:   "prune [PLAN] " + terraformFlags,
+		Short: "Remove the rules and records that are of no more use",
+		Long: `It removes the rules that have expired, those whose resources or attributes are gone,
+and what the baseline has on resources that are gone. A rule stays if it only has
 nothing to keep today. Files in parent directories are left alone.`,
 		Example: "  tfsift rule prune",
 		Args:    argsBeforeDash(cobra.MaximumNArgs(1)),
@@ -139,7 +135,7 @@ func (a *app) printPruned(pruned persist.Pruned, err error) error {
 		a.say("Removed rule %s, %s: %s", rule.Name, why, rule.Selector)
 	}
 	if len(pruned.Instances) > 0 {
-		fmt.Fprintf(a.Stdout, "The baseline forgot %s:\n  %s\n", count(len(pruned.Instances), "object"), printableLines(strings.Join(pruned.Instances, "\n  ")))
+		fmt.Fprintf(a.Stdout, "The baseline forgot %s:\n  %s\n", count(len(pruned.Instances), "resource"), printableLines(strings.Join(pruned.Instances, "\n  ")))
 	}
 	if len(pruned.Rules)+len(pruned.Instances) == 0 {
 		fmt.Fprintln(a.Stdout, "Nothing to prune.")

@@ -20,13 +20,13 @@ func (a *app) ruleAddCommand() *cobra.Command {
 	var expires string
 	var notEdited bool
 	cmd := &cobra.Command{
-		Use:   "add SELECTOR [PLAN] --reason TEXT [-- ENGINE-ARGS...]",
-		Short: "Save a rule, and record the baseline for what it covers",
-		Long: `Save a rule in .tfsift.hcl, and record the baseline for what it covers.
-If a rule with this selector is there already, it takes the new reason and options.
+		Use:   "add SELECTOR [PLAN] --reason TEXT " + terraformFlags,
+		Short: "Save a rule in .tfsift.hcl",
+		Long: `If a rule with this selector is there already, it takes the new reason and options.
+For SELECTOR: tfsift help selectors
 
 Drift that an apply has written into state looks like an edit. The rule keeps such
-a diff only once you have confirmed that it is none, here or with --not-edited.`,
+a change only once you have confirmed that it is drift, here or with --not-edited.`,
 		Example: `  tfsift rule add 'address:module.web.* path:source_image_id' --reason 'The pipeline rolls it'
   tfsift rule add 'path:tags outside:added' plan.json --reason 'Tagging policy' --expires 2030-01-31
   tfsift rule add 'type:docker_container path:image' --reason 'Read back as a digest' --not-edited`,
@@ -55,7 +55,7 @@ a diff only once you have confirmed that it is none, here or with --not-edited.`
 	flags.StringVar(&rule.Name, "name", "", "the rule's `NAME` (default: made from the selector)")
 	flags.StringVar(&expires, "expires", "", "the last `DATE` on which the rule applies, as YYYY-MM-DD")
 	flags.BoolVar(&rule.Always, "always", false, "keep the live value against edits of the configuration too, as ignore_changes does")
-	flags.BoolVar(&notEdited, "not-edited", false, "confirm that the covered diffs are not edits of yours")
+	flags.BoolVar(&notEdited, "not-edited", false, "confirm that the covered changes were made outside Terraform")
 	return cmd
 }
 
@@ -71,7 +71,7 @@ func (a *app) addRule(ctx context.Context, session *review.Session, rule model.R
 	}
 	covered := persist.Covered(loaded, saved)
 	if len(covered) == 0 {
-		fmt.Fprintln(a.Stdout, "\nIt covers no diff today. What is in sync is recorded, so it will keep later outside changes.")
+		fmt.Fprintln(a.Stdout, "\nIt covers no change today. What is in sync is recorded, so it will keep later outside changes.")
 	}
 	a.printCovered("It keeps", covered[model.Holds], model.Ignore)
 	a.printCovered("The configuration changed, so it lets through", covered[model.Lapsed], model.Accept)
@@ -89,7 +89,7 @@ func (a *app) addRule(ctx context.Context, session *review.Session, rule model.R
 func (a *app) printCovered(heading string, diffs []*model.Diff, decision model.Decision) {
 	const maxListed, valueWidth = 20, 40
 	if len(diffs) > 0 {
-		fmt.Fprintf(a.Stdout, "\n%s %s:\n", heading, count(len(diffs), "diff"))
+		fmt.Fprintf(a.Stdout, "\n%s %s:\n", heading, count(len(diffs), "change"))
 	}
 	for _, d := range diffs[:min(len(diffs), maxListed)] {
 		a.say("  %s  (%s)", d.ID, d.Effect(decision, valueWidth))

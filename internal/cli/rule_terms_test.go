@@ -29,7 +29,7 @@ func TestARuleWithARangeRaisesTheAlarmOutsideIt(t *testing.T) {
 func TestARuleOfOneWorkspaceStaysOutOfOthers(t *testing.T) {
 	r := newRuleRoot(t)
 	r.write("plan.json", driftOf("size", "3", "8"))
-	r.add(0, "covers no diff today", "workspace:prod path:size")
+	r.add(0, "covers no change today", "workspace:prod path:size")
 	r.run(2, `took it to be "default"`, "check", "plan.json")
 	t.Setenv("TF_WORKSPACE", "staging")
 	r.run(2, "size", "check", "plan.json")
@@ -45,7 +45,7 @@ func TestARuleOnAddedElementsStaysOutOfTheOthers(t *testing.T) {
 	)
 	r := newRuleRoot(t)
 	r.write("plan.json", driftOf("security_rule", "["+own+"]", "["+widened+","+foreign+"]"))
-	r.add(0, `It keeps 1 diff:`+"\n"+`  t.web:security_rule["scanner"]`, "path:security_rule outside:added")
+	r.add(0, `It keeps 1 change:`+"\n"+`  t.web:security_rule["scanner"]`, "path:security_rule outside:added")
 	r.run(2, "0.0.0.0/0", "check", "plan.json")
 	r.add(0, `sources["0.0.0.0/0"]`, "path:security_rule[*].sources outside:added")
 	r.run(0, "", "check", "plan.json")
@@ -61,7 +61,7 @@ func TestARuleNeverHangsOnAPosition(t *testing.T) {
 	r.write(".tfsift.hcl", "rule \"old\" {\nselector = \"path:rule[\\\"#1\\\"].action\"\nreason = \"r\"\n}\n")
 	r.run(2, "picks the item by its position", "check", "plan.json")
 
-	r.add(0, "It keeps 1 diff", `path:rule["block"].action`)
+	r.add(0, "It keeps 1 change", `path:rule["block"].action`)
 	r.run(0, "", "check", "plan.json")
 	r.write("plan.json", driftOf("rule", items("ban", "block", "log"), items("allow", "block", "log")))
 	r.run(2, "allow", "check", "plan.json")

@@ -70,7 +70,7 @@ func TestARulesLife(t *testing.T) {
 		t.Errorf("adding it again changed the files to\n%s", r.files())
 	}
 	r.add(0, "--not-edited", "path:image", "--name", "digest")
-	r.run(2, "Check failed on 1 diff", "check", "plan.json")
+	r.run(2, "Check failed on 1 change", "check", "plan.json")
 	r.add(0, `t.web:image  (keep "one")`, "path:image", "--not-edited")
 	r.run(0, `"rule":"digest"`, "check", "plan.json", "--format", "json")
 
@@ -84,8 +84,8 @@ func TestARulesLife(t *testing.T) {
 
 func TestARuleThatIsRefusedWritesNothing(t *testing.T) {
 	r := newRuleRoot(t)
-	r.add(1, "matches no diff, resource or attribute", "address:t.wbe")
-	r.add(1, "matches no diff, resource or attribute", "address:t.quiet path:size")
+	r.add(1, "matches no change, resource or attribute", "address:t.wbe")
+	r.add(1, "matches no change, resource or attribute", "address:t.quiet path:size")
 	r.add(1, "the selector is empty", " ")
 	r.add(1, "is not a date", "path:size", "--expires", "soon")
 	r.add(1, "needs a --reason", "path:size", "--reason", " ")
@@ -110,9 +110,9 @@ func TestARuleThatIsRefusedWritesNothing(t *testing.T) {
 
 func TestRecordLeavesAPossibleEditOut(t *testing.T) {
 	r := newRuleRoot(t)
-	r.run(0, "nothing shows whether they are your edits (1 diff)", "record", "plan.json")
+	r.run(0, "nothing shows whether they are your edits (1 change)", "record", "plan.json")
 	once := r.files()
-	if r.run(0, "Recorded 2 objects", "record", "plan.json"); r.files() != once || strings.Contains(once, "correct-horse") {
+	if r.run(0, "Recorded 2 resources", "record", "plan.json"); r.files() != once || strings.Contains(once, "correct-horse") {
 		t.Errorf("the baseline went from\n%s\nto\n%s", once, r.files())
 	}
 	r.add(0, "cannot tell an edit", "path:image")
@@ -120,14 +120,14 @@ func TestRecordLeavesAPossibleEditOut(t *testing.T) {
 
 func TestPruneSparesWhatIsOnlyQuiet(t *testing.T) {
 	r := newRuleRoot(t)
-	r.add(0, "covers no diff today", `address:t.quiet path:tags["Owner"] outside:added`, "--name", "quiet")
+	r.add(0, "covers no change today", `address:t.quiet path:tags["Owner"] outside:added`, "--name", "quiet")
 	r.add(0, "Saved", "address:t.web", "--name", "gone")
 	r.add(0, "Saved", "path:key", "--name", "old", "--expires", "2020-01-31")
 	r.run(0, "Removed rule old, which expired", "rule", "prune")
 	r.run(0, "Nothing to prune", "rule", "prune", "plan.json")
 
 	r.write("plan.json", strings.NewReplacer("t.web", "t.new", `"web"`, `"new"`).Replace(rulePlan))
-	r.run(0, "Removed rule gone, which can match nothing any more: address:t.web\nThe baseline forgot 1 object:\n  t.web\n", "rule", "prune", "plan.json")
+	r.run(0, "Removed rule gone, which can match nothing any more: address:t.web\nThe baseline forgot 1 resource:\n  t.web\n", "rule", "prune", "plan.json")
 	r.run(0, "quiet", "rule", "list")
 
 	r.write("plan.json", `{"format_version": "1.2", "terraform_version": "1.9.0", "complete": false, "resource_changes": []}`)

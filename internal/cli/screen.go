@@ -16,19 +16,15 @@ import (
 
 func (a *app) reviewCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "tfsift [PLAN...] [-- ENGINE-ARGS...]",
-		Short: "Review a Terraform or OpenTofu plan by who caused each diff",
-		Long: `tfsift groups each attribute's diff by its origin: a conflict, an edit of the
-configuration, drift, or provider normalization. Accept it, ignore it or keep a
-rule for it, and tfsift applies exactly that.
-
-PLAN is plan JSON, a saved plan, - for standard input, or a directory of plans.
-With none, tfsift runs the plan, with the arguments that follow --.
-With no terminal, it prints the text report.`,
-		Example: `  tfsift demo
-  tfsift -C envs/prod -- -var-file=prod.tfvars
+		Use:   "tfsift [PLAN...] " + terraformFlags,
+		Short: "Review a Terraform plan: see which changes are yours, and apply only those you want",
+		Long:  `With no terminal, it prints the text report. To choose changes: tfsift help selectors`,
+		Example: `  tfsift demo                  try it; needs no Terraform
+  tfsift                       plan this directory, and review it
+  tfsift -var-file=x.tfvars    the same, with flags for terraform plan
+  tfsift tfplan                review a saved plan, plan JSON, or a directory of them
   terraform show -json tfplan | tfsift -`,
-		Args: cobra.ArbitraryArgs,
+		Args: a.plansOrMistypedCommand,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir, _ := filepath.Abs(a.dir) // only a title
 			return a.review(cmd.Context(), a.options(cmd, args), filepath.Base(dir))

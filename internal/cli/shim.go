@@ -18,8 +18,8 @@ import (
 func (a *app) shimCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "shim DIR",
-		Short: "Put stand-ins for terraform and tofu that obey the rules in DIR",
-		Long: `Link terraform and tofu in DIR to tfsift. First on PATH, or as Terragrunt's TG_TF_PATH,
+		Short: "Make plain terraform and tofu commands obey the rules",
+		Long: `It links terraform and tofu in DIR to tfsift. First on PATH, or as Terragrunt's TG_TF_PATH,
 they stand in for the real ones: plan, apply and destroy obey the rules, and all else passes through.`,
 		Example: `  tfsift shim ~/.tfsift/bin
   PATH=~/.tfsift/bin:$PATH terragrunt run --all apply`,

@@ -32,7 +32,7 @@ func effect(d *model.Diff, decision model.Decision) string {
 	case decision == model.Ignore && d.Ruling.Standing == model.Holds && d.Ruling.Rule != nil:
 		return text + " (rule " + model.Printable(d.Ruling.Rule.Name) + ")"
 	case decision != model.Ignore && d.ForcesReplacement:
-		return text + ", which replaces the object"
+		return text + ", which replaces the resource"
 	}
 	return text
 }

@@ -147,7 +147,7 @@ func TestDayOneTakesThreeCommands(t *testing.T) {
 		s.Tfsift("check").Exits(0).Omits("ignore_changes")
 
 		s.Edit("main.tf", "size = 2", "size = 3", "timeout 10", "timeout 20")
-		s.Tfsift("record", "--not-edited").Exits(0).Says("evidence of an edit (2 diffs)")
+		s.Tfsift("record", "--not-edited").Exits(0).Says("evidence of an edit (2 changes)")
 		s.Tfsift("check").Exits(2).Says("ignore_changes is masking an edit of size")
 	})
 }

@@ -112,7 +112,7 @@ func TestRulesKeepPartsOfMapsDocumentsAndBlocks(t *testing.T) {
     name = "data"
     size = 10
   }`))
-		s.addRule("type:fake_* outside:added").Says("covers no diff today")
+		s.addRule("type:fake_* outside:added").Says("covers no change today")
 		s.Change("web", func(x *enginetest.Thing) {
 			x.Tags["CostCenter"], x.Policy = "4711", `{"parameters":{"$connections":{"bus":"id"},"retries":1}}`
 			x.Disks[0].Size = 20

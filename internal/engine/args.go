@@ -26,6 +26,9 @@ var valueFlags = []string{
 	"out", "generate-config-out", "json-into", "lock-timeout", "parallelism", "state", "state-out", "backup", "deprecation",
 }
 
+// TakesValue reports whether a flag does.
+func TakesValue(name string) bool { return slices.Contains(valueFlags, name) }
+
 // Groups of flags, by name.
 var (
 	VariableFlags = []string{"var", "var-file"}

@@ -71,7 +71,7 @@ func restoreModules(planFile string, redirected redirections) error {
 	}
 	saved, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
 	if err != nil {
-		return fmt.Errorf("cannot ignore a diff in a module that is installed at an absolute path while plans are encrypted; "+
+		return fmt.Errorf("cannot ignore a change in a module that is installed at an absolute path while plans are encrypted; "+
 			"run init with a relative TF_DATA_DIR: %w", err)
 	}
 	var restored bytes.Buffer

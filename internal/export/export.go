@@ -18,7 +18,7 @@ import (
 var Styles = []Style{
 	{model.AsIgnoreChanges, "adds ignore_changes to each resource's lifecycle, which masks later edits too", asIgnoreChanges},
 	{model.AsGuard, "adds ignore_changes and a terraform_data resource, so that an edit still ships, by replacement", asGuard},
-	{model.AsAdopt, "writes the live values into the configuration, so that there is no diff", asAdopt},
+	{model.AsAdopt, "writes the live values into the configuration, so that the plan leaves them", asAdopt},
 	{model.AsMoved, "adds moved blocks for what was only renamed, so that it is not destroyed", asMoved},
 }
 
@@ -63,7 +63,7 @@ func Propose(root *rootmodule.Root, name model.ExportStyle, selectors ...model.S
 	}
 	proposal, err := request{root: root, selectors: selectors}.propose(style.write)
 	if name != model.AsMoved && len(root.Rules.Rules)+len(selectors) == 0 {
-		proposal.Notes = append(proposal.Notes, "There are no rules. Pick diffs with --select, or add a rule with `tfsift rule add` or with p in the review.")
+		proposal.Notes = append(proposal.Notes, "There are no rules. Pick changes with --select, or add a rule with `tfsift rule add` or with p in the review.")
 	}
 	return proposal, err
 }

@@ -54,7 +54,7 @@ func (r request) keptByRules(x *draft) (keeps []keptPlace, others []*model.Diff)
 		own := x.keepsOf(rule, ruled[rule], instances)
 		switch {
 		case len(own) == 0 && len(ruled[rule]) == 0:
-			x.note("Rule %s is not exported: it keeps no diff of this plan, and names no attribute of a resource here.", rule.Name)
+			x.note("Rule %s is not exported: it keeps no change of this plan, and names no attribute of a resource here.", rule.Name)
 		case len(own) > 0 && !rule.Expires.IsZero():
 			x.note("Rule %s expires, but its export does not.", rule.Name)
 		}

@@ -67,7 +67,7 @@ func (r *resource) openDiffs() (diffs []model.Diff) {
 		d.Source = r.setting(d.Address, d.Path).Source
 		what := map[model.Direction]string{model.Added: "Added", model.Changed: "Changed", model.Removed: "Something in it was removed"}[d.Saved]
 		d.Verdict = by(model.ByBaseline, certain(model.Drift, what+" outside Terraform, and an apply saved that into state."+firstSeen(d.Since)))
-		d.Hint = "It stays open until it is reverted, written into the configuration, covered by a rule, or vouched for with `tfsift record --not-edited`."
+		d.Hint = "It stays open until it is reverted, written into the configuration, covered by a rule, or marked with `tfsift record --not-edited`."
 		diffs = append(diffs, d)
 	}
 	return diffs

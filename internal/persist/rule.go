@@ -36,7 +36,7 @@ func AddRule(all []*rootmodule.Root, rule model.Rule, notEdited bool) (AddedRule
 		}
 	}
 	if len(roots) == 0 {
-		return AddedRule{}, fmt.Errorf("the selector '%s' matches no diff, resource or attribute; `tfsift report` lists addresses and paths", asked)
+		return AddedRule{}, fmt.Errorf("the selector '%s' matches no change, resource or attribute; `tfsift report` lists addresses and paths", asked)
 	}
 	var added AddedRule
 	for _, r := range roots {

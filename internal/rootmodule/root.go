@@ -108,7 +108,7 @@ func (r *Root) classify(past *history.History) error {
 	}
 	diffs, question := classifier.Classify()
 	r.Isolation.Question.Store(question)
-	rename.Mark(diffs, rename.Input{Plan: r.Plan, Schemas: schemas, Configure: func(p *model.Plan) model.Config { return eval.New(r.Sources, p) }})
+	rename.Mark(diffs, rename.Input{Plan: r.Plan, Schemas: schemas, Configure: r.Config.OnPlan})
 	r.Schemas, r.Rules, r.Baseline, r.Classifier, r.Diffs = schemas, ruleSet, records, classifier, diffs
 	r.judge()
 	return nil

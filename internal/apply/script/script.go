@@ -106,7 +106,7 @@ func (w *writer) selection(d apply.Decisions, given *model.Selection) *model.Sel
 	case given != nil:
 		return given
 	case w.root.File == "":
-		w.say("This plans anew, so it names each accepted diff, and ignores any that is new. For a plan in a file, the selection is shorter.")
+		w.say("This plans anew, so it names each accepted change, and ignores any that is new. For a plan in a file, the selection is shorter.")
 		return selectorsFor(d)
 	}
 	return shortestSelection(d)

@@ -46,15 +46,18 @@ func (c *Config) OnPreviousState() model.Config {
 	for i := range before.Changes {
 		before.Changes[i].Desired = before.Changes[i].Previous
 	}
-	return New(c.sources, &before)
+	return c.OnPlan(&before)
 }
 
 // OnAnswers implements [model.Config]. It is for a Config from [New].
 func (c *Config) OnAnswers(answers model.Objects) model.Config {
 	other := *c.plan
 	other.Objects = answers
-	return New(c.sources, &other)
+	return c.OnPlan(&other)
 }
+
+// OnPlan returns the same configuration with another plan. It is for a Config from [New].
+func (c *Config) OnPlan(plan *model.Plan) model.Config { return New(c.sources, plan) }
 
 func newConfig(plan *model.Plan, root *plannedModule, open func(dir string) fs.FS) *Config {
 	return &Config{

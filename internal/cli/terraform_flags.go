@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/tfsift/tfsift/internal/engine"
+)
+
+// terraformFlags ends the usage of each command that can run a plan.
+const terraformFlags = "[-- TERRAFORM-FLAGS...]"
+
+func runsPlans(cmd *cobra.Command) bool { return strings.HasSuffix(cmd.Use, terraformFlags) }
+
+// passedOn are the flags of terraform plan that mean the same here, and so need no -- before them.
+var passedOn = slices.Concat(engine.PlanningFlags, engine.RunFlags, []string{"input", "generate-config-out"})
+
+// counterparts has the command that does the job of each of Terraform's other flags.
+var counterparts = map[string]string{
+	"out":               "tfsift plan --out FILE",
+	"auto-approve":      "tfsift apply --auto-approve",
+	"detailed-exitcode": "tfsift check",
+	"json":              "tfsift report --format json",
+}
+
+// readTerraformFlags rewrites a command line that is written as for Terraform. It moves the flags of the plan behind --, and gives
+// every other long flag two dashes: -out=FILE is --out=FILE. Its errors leave values out, because a -var may hold a secret.
+func readTerraformFlags(root *cobra.Command, words []string) ([]string, error) {
+	if len(words) > 0 && strings.HasPrefix(words[0], cobra.ShellCompRequestCmd) {
+		return words, nil
+	}
+	var ours []string
+	var theirs engine.Args
+	for len(words) > 0 && words[0] != "--" {
+		word, length := words[0], 1
+		name, _, hasValue := strings.Cut(strings.TrimLeft(word, "-"), "=")
+		isShort := slices.Contains([]string{"-", "-h", "-v"}, word) || strings.HasPrefix(word, "-C")
+		if word == "-C" || !hasValue && strings.HasPrefix(word, "-") && (takesValue(root, name) || engine.TakesValue(name)) {
+			length = min(2, len(words))
+		}
+		switch {
+		case isShort || !strings.HasPrefix(word, "-"):
+			ours = append(ours, words[:length]...)
+		case slices.Contains(passedOn, name):
+			theirs = append(theirs, engine.ParseArgs(words[:length])...)
+		default:
+			ours = append(append(ours, "--"+strings.TrimLeft(word, "-")), words[1:length]...)
+		}
+		words = words[length:]
+	}
+	if len(theirs) == 0 {
+		return append(ours, words...), nil
+	}
+	all := slices.Concat(ours, []string{"--"}, theirs.Words(), words[min(1, len(words)):])
+	if cmd, _, _ := root.Find(ours); !runsPlans(cmd) {
+		return all, fmt.Errorf("-%s is a flag of terraform plan, which `%s` does not run; leave it out", theirs[0].Name, cmd.CommandPath())
+	}
+	return all, nil
+}
+
+// takesValue reports whether any command has a flag of that name which takes the next word.
+func takesValue(cmd *cobra.Command, name string) bool {
+	flag := cmd.LocalFlags().Lookup(name)
+	return flag != nil && flag.NoOptDefVal == "" || slices.ContainsFunc(cmd.Commands(), func(sub *cobra.Command) bool { return takesValue(sub, name) })
+}
+
+// explainFlagError says where a flag goes that the command does not have.
+func explainFlagError(cmd *cobra.Command, err error) error {
+	var unknown *pflag.NotExistError
+	var invalid *pflag.InvalidValueError
+	switch {
+	case errors.As(err, &invalid) && invalid.GetFlag().Value.Type() == "SELECTOR":
+		return fmt.Errorf("--%s: %w; see `tfsift help selectors`", invalid.GetFlag().Name, invalid.Unwrap())
+	case errors.As(err, &invalid):
+		return fmt.Errorf("--%s: %w", invalid.GetFlag().Name, invalid.Unwrap())
+	case !errors.As(err, &unknown):
+		problem, _, _ := strings.Cut(err.Error(), "=")
+		return fmt.Errorf("%s; see `%s --help`", problem, cmd.CommandPath())
+	}
+	name := unknown.GetSpecifiedName()
+	advice := "see `" + cmd.CommandPath() + " --help`"
+	if command, known := counterparts[name]; known {
+		advice = "for that, run `" + command + "`"
+	} else if runsPlans(cmd) {
+		advice += ", or put it after -- if it is for terraform plan"
+	}
+	return fmt.Errorf("`%s` has no flag --%s; %s", cmd.CommandPath(), name, advice)
+}
