@@ -50,6 +50,9 @@ var packages = []string{
 	"internal/export",
 	"internal/view",
 	"internal/report",
+	"ui/internal/text",
+	"ui/internal/board",
+	"ui/internal/render",
 	"ui",
 	"internal/review",
 	"internal/shim",
@@ -60,7 +63,7 @@ var packages = []string{
 // confined names, for a library, the only packages that may import it. tfsift makes no
 // network call of its own, so net only parses addresses, and answers the engine on a Unix socket.
 var confined = map[string][]string{
-	"charm.land":                          {"ui"},
+	"charm.land":                          {"ui", "ui/internal/text"},
 	"github.com/hashicorp/terraform-json": {"planparse", "internal/schemaserver"},
 	"github.com/spf13/cobra":              {"internal/cli"},
 	"os/exec":                             {"internal/engine", "internal/history/git", "ui"},

@@ -18,10 +18,12 @@ await() {
 
 go build -o "$work/tfsift" .
 terminal start-server \; set -g status off \; set -g window-style bg=black \; \
-  new-session -d -x 160 -y 43 "$work/tfsift demo"
-await 'left to decide'
-# Accept the edits, keep the incident's firewall rule, and go back to the conflict.
-terminal send-keys ] a j i g j
-await '1 ignored'
+  new-session -d -x 110 -y 37 "$work/tfsift demo"
+await 'abca613'
+# Keep the incident's firewall rule, and stop on the log group's retention.
+terminal send-keys / ssh Enter i / C-u 365 Enter
+await '/ 365'
+terminal send-keys Escape
+await 'keeps ingress'
 sleep 0.5
 terminal capture-pane -p -e -N | go run ./internal/tools/picture >docs/screen.svg

@@ -7,13 +7,15 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/ui/internal/board"
+	"github.com/tfsift/tfsift/ui/internal/text"
 )
 
 // page is what fills the screen between the title and the key hints.
 type page interface {
 	keys() []binding
 	// draw returns at most height rows.
-	draw(width, height int) []line
+	draw(width, height int) []text.Line
 }
 
 // form is a page that takes text: it gets the input that none of its keys claims.
@@ -26,15 +28,15 @@ type form interface {
 type app struct {
 	ctx      context.Context
 	workflow Workflow
-	title    string
+	opts     Options
 	terminal terminal
 
-	// review is nil until the first plan has loaded.
-	review *reviewPage
-	// home is the page that a dialog goes back to: the review, or a resource that is shown whole.
-	page, home page
+	// board and list are nil until the first plan has loaded.
+	board *board.Board
+	list  *listPage
+	page  page
 	// notice is shown until the next key.
-	notice line
+	notice text.Line
 
 	calls      queue
 	job        *job
@@ -44,11 +46,11 @@ type app struct {
 	commands   []tea.Cmd
 
 	leaving bool
-	parting parting
+	exit    exitState
 }
 
-func newApp(ctx context.Context, w Workflow, title string) *app {
-	return &app{ctx: ctx, workflow: w, title: title, terminal: newTerminal()}
+func newApp(ctx context.Context, w Workflow, opts Options) *app {
+	return &app{ctx: ctx, workflow: w, opts: opts, terminal: newTerminal()}
 }
 
 func (a *app) Init() tea.Cmd {
@@ -65,8 +67,6 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		a.press(msg)
 	case tea.PasteMsg:
 		a.typedAhead = append(a.typedAhead, msg)
-	case tea.MouseWheelMsg:
-		a.wheel(msg)
 	default:
 		a.terminal.hear(msg)
 	}
@@ -98,18 +98,9 @@ func (a *app) press(key tea.KeyPressMsg) {
 	}
 }
 
-func (a *app) wheel(msg tea.MouseWheelMsg) {
-	switch msg.Button {
-	case tea.MouseWheelUp:
-		a.press(tea.KeyPressMsg{Code: tea.KeyUp})
-	case tea.MouseWheelDown:
-		a.press(tea.KeyPressMsg{Code: tea.KeyDown})
-	}
-}
-
 // interrupt stops the job, or with none leaves.
 func (a *app) interrupt() {
-	a.typedAhead, a.parting.plan = nil, nil
+	a.typedAhead, a.exit.plan = nil, nil
 	if a.job == nil {
 		a.quit()
 	} else {
@@ -135,7 +126,7 @@ func (a *app) settle() {
 	case a.job != nil:
 	case a.leaving:
 		a.emit(tea.Quit)
-	case a.refinement.ready && a.page == a.review && !a.review.list.selection.active():
+	case a.refinement.ready && a.page == a.list && a.board.Selected() == 0:
 		a.reclassify()
 	}
 }
@@ -155,19 +146,19 @@ func (a *app) dispatch(input tea.Msg) {
 	}
 }
 
-func (a *app) back() { a.page = a.home }
+func (a *app) back() { a.page = a.list }
 
 // say adds a sentence to the notice.
-func (a *app) say(t tone, sentence string) {
+func (a *app) say(t text.Tone, sentence string) {
 	if a.notice != nil {
-		a.notice = append(a.notice, gap(1))
+		a.notice = append(a.notice, text.Gap(1))
 	}
-	a.notice = append(a.notice, t.of(sentence))
+	a.notice = append(a.notice, t.Of(sentence))
 }
 
 // failure returns the callback that shows an error in full.
 func (a *app) failure(title string, err error) callback {
 	return func() {
-		a.page = a.newReader(danger.of(title), func(width int) []line { return paragraphs(plain, err.Error(), width) })
+		a.read(text.Danger.Of(title), func(width int) []text.Line { return text.Paragraphs(text.Plain, err.Error(), width) })
 	}
 }

@@ -8,8 +8,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/ui/internal/board"
+	"github.com/tfsift/tfsift/ui/internal/text"
 )
 
 // manyDiffs has five diffs to a resource: an edit, its knock-on, drift of its own, drift that all share, and a normalization.
@@ -27,13 +28,13 @@ func manyDiffs(total int) []model.Diff {
 
 // loaded returns an app with no terminal, which takes messages directly.
 func loaded(ctx context.Context, diffs []model.Diff, at size) *app {
-	return showing(ctx, newIndex(&model.Review{Diffs: diffs}, nil), at)
+	return showing(ctx, board.NewIndex(&model.Review{Diffs: diffs}, nil), at)
 }
 
-func showing(ctx context.Context, x *index, at size) *app {
+func showing(ctx context.Context, x *board.Index, at size) *app {
 	w := serving(x.Diffs)
 	close(w.refined)
-	a := newApp(ctx, w, "stack")
+	a := newApp(ctx, w, Options{Title: "stack"})
 	a.terminal.hear(tea.WindowSizeMsg{Width: at.width, Height: at.height})
 	a.showFirst(x, nil)
 	a.View()
@@ -53,8 +54,9 @@ func hit(a *app, key rune) {
 // benchmarkKeys reports the time for one key, on average over a cycle of keys that leaves things as they were.
 func benchmarkKeys(b *testing.B, diffs []model.Diff, first, cycle string) {
 	a, keys := loaded(b.Context(), diffs, large), []rune(cycle)
-	if strings.HasPrefix(first, "/") {
-		a.review.list.texts = newSearchTexts(a.review.list.Index) // the screen does this in the background
+	if typed, isFilter := strings.CutPrefix(first, "/"); isFilter {
+		a.board.PrepareSearch() // the screen does this in the background
+		a.page, first = &filterPage{app: a, input: text.NewInput("")}, typed
 	}
 	for _, key := range first {
 		hit(a, key)
@@ -72,10 +74,10 @@ func BenchmarkKey(b *testing.B) {
 		{"ends", "", "Gg"},
 		{"next_group", "", "]"},
 		{"decide", "", "ai"},
-		{"undo_redo", "a", "uU"},
+		{"undo", "", "au"},
 		{"decide_all", "", "AuIu"},
-		{"fold_all", "", "HL"},
-		{"regroup", "", "b"},
+		{"fold", "g", "hl"},
+		{"detail", "", "\r"},
 		{"show_resource", "", "s"},
 	} {
 		b.Run(c.name, func(b *testing.B) { benchmarkKeys(b, diffs, c.first, c.cycle) })
@@ -96,9 +98,10 @@ func BenchmarkFilterKeystroke(b *testing.B) {
 
 // BenchmarkSearchTexts is the wait at the first press of /, during which keys are kept.
 func BenchmarkSearchTexts(b *testing.B) {
-	x := view.NewIndex(&model.Review{Diffs: manyDiffs(100_000)}, nil)
+	x := board.NewIndex(&model.Review{Diffs: manyDiffs(100_000)}, nil)
 	for b.Loop() {
-		newSearchTexts(x)
+		fresh := *x
+		fresh.PrepareSearch()
 	}
 }
 
@@ -135,6 +138,6 @@ func BenchmarkKeyAmongInstances(b *testing.B) {
 		diffs = append(diffs, d)
 	}
 	b.Run("closed", func(b *testing.B) { benchmarkKeys(b, diffs, "jk", "jk") })
-	b.Run("open", func(b *testing.B) { benchmarkKeys(b, diffs, "LG", "k") })
-	b.Run("decide", func(b *testing.B) { benchmarkKeys(b, diffs, "Ljj", "ai") })
+	b.Run("open", func(b *testing.B) { benchmarkKeys(b, diffs, "GlG", "k") })
+	b.Run("decide", func(b *testing.B) { benchmarkKeys(b, diffs, "ljj", "ai") })
 }

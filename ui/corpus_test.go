@@ -10,11 +10,12 @@ import (
 	"testing"
 	"unicode"
 
-	tea "charm.land/bubbletea/v2"
-
 	"github.com/tfsift/tfsift/internal/review"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/ui/internal/board"
+	"github.com/tfsift/tfsift/ui/internal/render"
+	"github.com/tfsift/tfsift/ui/internal/text"
 )
 
 const cases = "../testdata/cases"
@@ -33,22 +34,17 @@ func recorded(t *testing.T, name string) (session *review.Session, dir string) {
 }
 
 func TestMondayFromReviewToRuleAndExport(t *testing.T) {
-	atBothSizes(t, func(t *testing.T, at size) {
-		session, dir := recorded(t, "monday-a")
-		s := open(t, session, at).shows("Destroys 1 resource - aws_iam_user.contractor: its block was removed", "outside changes", "Applies 1")
-		for _, origin := range model.Origins() {
-			s.shows(origin.Heading())
-		}
-		s.find("aws_vpc.main").at(`- "cc-4711"`).press("pset by finance", enter).at(`rule: keep "cc-4711"`)
-		s.press("u").at(`- "cc-4711"`).press("U").at("rule: keep")
-		s.press("x").shows(`ignore_changes = [tags["CostCenter"]]`).quit()
-		if rules, err := os.ReadFile(filepath.Join(dir, ".tfsift.hcl")); !strings.Contains(string(rules), "set by finance") {
-			t.Errorf("the rules are %q (%v)", rules, err)
-		}
-	})
+	session, dir := recorded(t, "monday-a")
+	s := open(t, session, small).at("- aws_iam_user.contractor removed from the configuration").shows("External drift", `removes ingress["incident-ssh"]`)
+	s.find("0bbb2222").press("x").shows("Adopt this").press(esc)
+	s.find("CostCenter").press("pset by finance", down, down, enter).shows("= ~ aws_vpc.main", "= ~ aws_subnet.private[0]")
+	s.press("x").shows(`ignore_changes = [tags["CostCenter"]]`).quit()
+	if rules, err := os.ReadFile(filepath.Join(dir, ".tfsift.hcl")); !strings.Contains(string(rules), "set by finance") {
+		t.Errorf("the rules are %q (%v)", rules, err)
+	}
 }
 
-// TestEveryRecordedRow draws each row of each case with all its detail, in every grouping, and each whole resource.
+// TestEveryRecordedRow draws each row of each case with all its detail and its whole resource, and the confirm step.
 func TestEveryRecordedRow(t *testing.T) {
 	entries, err := os.ReadDir(cases)
 	if err != nil {
@@ -66,82 +62,64 @@ func TestEveryRecordedRow(t *testing.T) {
 				t.Fatalf("cannot read the truth: %v", err)
 			}
 			for _, at := range []size{{minWidth, minHeight}, small, large} {
-				drawn := drawEveryRow(t, newIndex(loadedReview, session.Aligners()), at)
+				drawn := drawEveryRow(t, board.NewIndex(loadedReview, session.Aligners()), at)
 				for _, secret := range truth.Secrets {
 					if strings.Contains(drawn, secret) {
 						t.Errorf("%q is on the screen", secret)
 					}
 				}
-				wantMarksExplained(t, drawn)
+				wantFewMarks(t, drawn)
 			}
 		})
 	}
 }
 
-func wantMarksExplained(t *testing.T, drawn string) {
+func wantFewMarks(t *testing.T, drawn string) {
 	t.Helper()
-	explained := "─━│┬"
-	for _, row := range firstHelpPage(small.width - 2)[:small.height-3] {
-		explained += row.String()
-	}
 	for _, r := range drawn {
-		if r > '~' && !unicode.In(r, unicode.White_Space, unicode.Letter) && !strings.ContainsRune(explained, r) {
-			t.Fatalf("the first page of the help does not explain %q", r)
+		if r > '~' && !unicode.In(r, unicode.White_Space, unicode.Letter) && !strings.ContainsRune("─›✓▸…→↓↑·", r) {
+			t.Fatalf("%q is a mark that nothing explains", r)
 		}
 	}
 }
 
-func drawEveryRow(t *testing.T, x *index, at size) string {
+func drawEveryRow(t *testing.T, x *board.Index, at size) string {
 	t.Helper()
 	var drawn strings.Builder
-	a, diffs := showing(t.Context(), x, at), x.Diffs
-	draw := func(more []line) {
+	a, listed := showing(t.Context(), x, at), map[int]bool{}
+	draw := func(more ...text.Line) {
 		frame := a.frame(at.width, at.height)
 		for _, row := range append(frame, more...) {
-			if drawn.WriteString(row.String() + "\n"); row.width() > at.width || len(frame) != at.height {
+			if drawn.WriteString(row.String() + "\n"); row.Width() > at.width || len(frame) != at.height {
 				t.Fatalf("%d rows with %q do not fit %v", len(frame), row, at)
 			}
 		}
 	}
-	a.review.widenContext(len(contextSteps))
-	for range groupingCount {
-		hit(a, 'L')
-		hit(a, 'g')
-		shown := 0
-		for _, n := range a.review.list.rows {
-			if a.review.list.nodes[n].kind == diffNode {
-				shown++
-			}
-			a.View()
-			draw(a.review.detail.rows)
-			if a.review.list.grouping == byResource && a.review.list.nodes[n].depth == 0 {
-				hit(a, 's')
-				for range a.page.(*resourcePage).lines {
-					draw(nil)
-					hit(a, 'j')
-				}
-				hit(a, 's')
-			}
-			a.Update(tea.KeyPressMsg{Code: tea.KeyDown})
+	hit(a, 'g')
+	for row, count := 0, min(len(x.Diffs), 1); row < count; row++ {
+		hit(a, 'l')
+		count, _ = a.board.Rows()
+		n := a.board.Current()
+		node := x.Node(n)
+		if node.Kind == board.DiffRow {
+			listed[node.Diff] = true
 		}
-		if shown != len(diffs) {
-			t.Errorf("%d of %d diffs have a row by %s", shown, len(diffs), a.review.list.grouping)
-		}
-		hit(a, 'b')
+		draw(slices.Concat(render.Detail(&a.board.State, n, at.width, false), render.Resource(&a.board.State, node.Diff, false).Draw(at.width))...)
+		hit(a, 'j')
 	}
-	texts := newSearchTexts(x.Index)
-	return drawn.String() + strings.Join(slices.Concat(texts.own, texts.shared), "\n")
+	if len(listed) != len(x.Diffs) {
+		t.Errorf("%d of %d diffs have a row", len(listed), len(x.Diffs))
+	}
+	destroys, rest := render.Outcome(x.Outcome(a.board.Decisions(board.NotIgnored)), at.width)
+	draw(append(destroys, rest...)...)
+	return drawn.String()
 }
 
-func TestDecidingInTheWholeResource(t *testing.T) {
-	atBothSizes(t, func(t *testing.T, at size) {
-		session, _ := recorded(t, "jsonpolicy-a")
-		s := open(t, session, at).shows("6 left").find("BreakGlass").press("s").shows("~ aws_iam_policy.app", "○ drift - 3 {")
-		s.press("g").shows(`arn = "arn:aws:iam::123456789012:policy/app"`).press("i").shows("This line has no diff")
-		s.press("ni").at(`○ edit + 6 "s3:ListBucket"`).shows("= drift").press("a").shows("All of this resource is decided", "4 left")
-		s.press("u").at("○ edit").press("/logs:put", enter).shows(`"Statement": [`, "logs:PutLogEvents").lacks("ListBucket")
-		s.press(esc, esc).shows("match BreakGlass", "5 left")
-	})
+func TestTheWholeResourceHasUnchangedAttributesAndEachOrigin(t *testing.T) {
+	session, _ := recorded(t, "jsonpolicy-a")
+	s := open(t, session, large).shows("? keys").find("BreakGlass").press("is")
+	s.shows(`arn = "arn:aws:iam::123456789012:policy/app"`, "{ # external drift, ignored", `"s3:ListBucket" # config edit`)
+	s.press("/logs:put", enter).shows(`"Statement": [`, "logs:PutLogEvents").lacks("ListBucket").press(esc).shows("/ BreakGlass")
 }
 
 func TestEditingARuleKeepsItsFileAsItIs(t *testing.T) {
@@ -151,19 +129,19 @@ func TestEditingARuleKeepsItsFileAsItIs(t *testing.T) {
 	if err := os.WriteFile(file, fmt.Appendf(nil, rules, "address:aws_vpc.main path:tags"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	s := open(t, session, small).shows("19 left").press("P").at("cost 1 diff Finance")
-	s.press("e", ctrlU, "path:tags.CostCenter", enter).at("cost 2 diffs").shows("18 left")
+	s := open(t, session, small).shows("= ~ aws_vpc.main").press("P").at("cost 1 change Finance")
+	s.press("e", tab, tab, ctrlU, "path:tags.CostCenter", enter).at("cost 2 changes")
 	if got, _ := os.ReadFile(file); string(got) != fmt.Sprintf(rules, "path:tags.CostCenter") {
 		t.Errorf("the file is:\n%s", got)
 	}
-	s.press("dy").shows("There are no rules yet", "20 left")
+	s.press("dy").shows("Removed the rule cost").lacks("(rule)")
 }
 
 func TestCommandsHaveTheShortestSelection(t *testing.T) {
 	session, _ := recorded(t, "sets-a")
-	s := open(t, session, size{400, 45}).shows("12 left").find("origin:drift").press("Ic").shows("--out").lacks("--ignore origin:drift --out") // that would ask about the edits
+	s := open(t, session, size{400, 45}).shows("? keys").find("origin:drift").press("Ic").shows("--out").lacks("--ignore origin:drift --out") // that would ask about the edits
 	s.press(esc, esc, "D").find("mysql").press("ic").shows(`--ignore 'path:ingress["mysql"]' --out`)
 
 	session, _ = recorded(t, "destroy-a")
-	open(t, session, large).shows("left to decide").press("c").shows("Plan JSON does not carry -destroy")
+	open(t, session, large).shows("? keys").press("c").shows("Plan JSON does not carry -destroy")
 }

@@ -12,25 +12,25 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/ui/internal/render"
+	"github.com/tfsift/tfsift/ui/internal/text"
 )
 
-// edit opens the source of the cursor's diff.
-func (p *reviewPage) edit() {
-	a, n := p.app, p.list.current()
+// edit opens the source of a diff.
+func (a *app) edit(d *model.Diff) {
 	editor := cmp.Or(strings.TrimSpace(os.Getenv("EDITOR")), strings.TrimSpace(os.Getenv("VISUAL")))
 	switch {
-	case n == none:
-	case p.list.diffOf(n).Source.File == "":
-		a.say(plain, "The file is not known for this diff. Name the configuration's directory with -C.")
+	case d.Source.File == "":
+		a.say(text.Plain, "The file is not known for this change. Name the configuration's directory with -C.")
 	case editor == "":
-		a.say(plain, "Set $EDITOR to open "+shortLocation(p.list.diffOf(n).Source)+".")
+		a.say(text.Plain, "Set $EDITOR to open "+render.Location(d.Source)+".")
 	default:
-		a.emit(tea.ExecProcess(editorCommand(editor, p.list.diffOf(n).Source), func(err error) tea.Msg {
+		a.emit(tea.ExecProcess(editorCommand(editor, d.Source), func(err error) tea.Msg {
 			return callback(func() {
 				if err != nil {
-					a.say(caution, "$EDITOR failed: "+err.Error())
+					a.say(text.Caution, "$EDITOR failed: "+err.Error())
 				} else {
-					a.say(plain, "If you changed the configuration, R plans again.")
+					a.say(text.Plain, "If you changed the configuration, R plans again.")
 				}
 			})
 		}))
@@ -63,14 +63,4 @@ func editorArguments(program string, at model.Location) []string {
 		return []string{file}
 	}
 	return []string{"+" + line, file}
-}
-
-// shortLocation names a file below the working directory from there.
-func shortLocation(at model.Location) string {
-	if here, err := os.Getwd(); err == nil {
-		if relative, err := filepath.Rel(here, at.File); err == nil && filepath.IsLocal(relative) {
-			at.File = relative
-		}
-	}
-	return at.String()
 }

@@ -2,57 +2,47 @@ package ui
 
 import (
 	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/tfsift/tfsift/internal/phrase"
+	"github.com/tfsift/tfsift/ui/internal/render"
+	"github.com/tfsift/tfsift/ui/internal/text"
 )
 
 // The smallest terminal in which anything useful fits.
 const minWidth, minHeight = 40, 12
 
+// titled is a page with a title line of its own.
+type titled interface{ title(width int) text.Line }
+
 func (a *app) View() tea.View {
-	v := tea.NewView(a.terminal.theme.render(a.frame(a.terminal.width, a.terminal.height)))
+	v := tea.NewView(a.terminal.theme.Render(a.frame(a.terminal.width, a.terminal.height)))
 	v.AltScreen = true
-	if a.terminal.capturesMouse {
-		v.MouseMode = tea.MouseModeCellMotion
-	}
 	return v
 }
 
-func (a *app) frame(width, height int) []line {
+func (a *app) frame(width, height int) []text.Line {
 	if width < minWidth || height < minHeight {
-		return paragraphs(plain, "The terminal is too small. Enlarge it, or press q.", width)
+		return text.Paragraphs(text.Plain, "The terminal is too small. Enlarge it, or press ctrl+c.", width)
 	}
 	// The status lies over the page's last rows, so that nothing jumps when it comes and goes.
-	body := filled(a.page.draw(width, height-2), height-2)
+	body := text.Filled(a.page.draw(width, height-2), height-2)
 	status := a.status(width)
 	copy(body[max(len(body)-len(status), 0):], status)
-	return slices.Concat([]line{a.titleBar(width)}, body, []line{hints(a.page.keys(), width)})
+	return slices.Concat([]text.Line{a.titleLine(width)}, body, []text.Line{footer(a.page.keys(), width)})
 }
 
-// titleBar has the totals between the name and the progress. Where it is narrow, the progress and then the title give way.
-func (a *app) titleBar(width int) line {
-	name := line{keycap.of(" tfsift  ")}
-	var totals, progress line
-	if a.review != nil && len(a.review.list.Diffs) > 0 {
-		s := a.review.summary
-		totals, progress = line{plain.of(s.Totals.String())}, s.progress(true)
-		if name.width()+min(len(a.title), 20)+totals.width()+progress.width()+5 > width {
-			progress = s.progress(false)
-		}
-		if name.width()+totals.width()+progress.width() >= width && s.tally.open > 0 {
-			progress = line{strong.of(phrase.Number(int(s.tally.open)) + " left ")}
-		}
+func (a *app) titleLine(width int) text.Line {
+	if p, hasOwn := a.page.(titled); hasOwn {
+		return p.title(width)
 	}
-	if room := width - name.width() - totals.width() - progress.width() - 5; room >= min(len(a.title), 8) && a.title != "" {
-		name = name.with(faint.of(keepEnd(a.title, room)), gap(3))
+	if a.board == nil {
+		return text.Line{text.Gap(1), text.Strong.Of(a.opts.Title)}.Clip(width)
 	}
-	return spread(name.with(totals...), progress, width)
+	return render.Title(a.opts.Title, a.board.Workspace, a.board.Summary(), width)
 }
 
-func (a *app) status(width int) []line {
+func (a *app) status(width int) []text.Line {
 	status := a.notice
 	if a.job != nil && a.job.brief && a.job.noticeable() {
 		status = a.job.status()
@@ -60,83 +50,9 @@ func (a *app) status(width int) []line {
 	if status == nil {
 		return nil
 	}
-	return hang(line{keycap.of(" » ")}, status, width-1)
-}
-
-// keepEnd shortens text to width cells, at its start.
-func keepEnd(text string, width int) string {
-	whole := line{plain.of(text)}
-	excess := whole.width() - width
-	if excess <= 0 {
-		return text
+	rows := text.Indented(status.Wrap(width-2), 1)
+	for i := range rows {
+		rows[i] = rows[i].Fit(width).Light()
 	}
-	_, end := whole.cut(excess + 1)
-	return "…" + end.String()
-}
-
-// filled returns exactly height rows.
-func filled(rows []line, height int) []line {
-	out := make([]line, max(height, 0))
-	copy(out, rows)
-	return out
-}
-
-func indented(rows []line, by int) []line {
-	out := make([]line, len(rows))
-	for i, row := range rows {
-		out[i] = line{gap(by)}.with(row...)
-	}
-	return out
-}
-
-// rule is the horizontal line above a pane, with a title and a remark in it. It is heavy where the pane has the focus.
-func rule(title, remark line, width int, focused bool) line {
-	ink, stroke := border, "─"
-	if focused {
-		ink, stroke = accent, "━"
-	}
-	right := line{ink.of(stroke)}
-	if remark != nil {
-		right = slices.Concat(line{gap(1)}, remark, line{gap(1)}, right)
-	}
-	left := line{ink.of(stroke)}
-	if title != nil {
-		left = slices.Concat(left, line{gap(1)}, title.clip(width-right.width()-3), line{gap(1)})
-	}
-	return left.with(ink.of(strings.Repeat(stroke, max(width-left.width()-right.width(), 0)))).with(right...).clip(width)
-}
-
-// centered puts rows in the middle of an area, as one block.
-func centered(rows []line, width, height int) []line {
-	widest := 0
-	for _, row := range rows {
-		widest = max(widest, row.width())
-	}
-	return append(make([]line, max(height-len(rows), 0)*2/5), indented(rows, (width-widest)/2)...)
-}
-
-// dialogWidth is the width of the text in a dialog.
-func dialogWidth(screenWidth int) int { return min(screenWidth-6, 104) }
-
-// dialog draws rows in a box over a faded page.
-func dialog(behind []line, title string, rows []line, width, height int) []line {
-	inner := dialogWidth(width)
-	top := line{accent.of("╭─ "), strong.of(title), gap(1)}.clip(inner)
-	box := []line{top.with(accent.of(strings.Repeat("─", inner+3-top.width()) + "╮"))}
-	for _, row := range rows[:min(len(rows), height-2)] {
-		box = append(box, slices.Concat(line{accent.of("│ ")}, row.fit(inner), line{accent.of(" │")}))
-	}
-	box = append(box, line{accent.of("╰" + strings.Repeat("─", inner+2) + "╯")})
-
-	out := filled(behind, height)
-	left, first := (width-inner-4)/2, (height-len(box))*2/5
-	for y := range out {
-		out[y] = line{border.of(out[y].String())}
-		if y >= first && y < first+len(box) {
-			before, _ := out[y].cut(left - 1)
-			_, after := out[y].cut(left + inner + 5)
-			out[y] = slices.Concat(before.fit(left), box[y-first], line{gap(1)}, after).clip(width)
-		}
-	}
-	return out
+	return rows
 }

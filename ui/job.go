@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/ui/internal/text"
 )
 
 // job is the work that the operator is waiting for. There is at most one.
@@ -63,15 +64,15 @@ func (a *app) animate(j *job) {
 func (j *job) noticeable() bool { return !j.brief || time.Since(j.started) > 300*time.Millisecond }
 
 // status says how far the job has come.
-func (j *job) status() line {
+func (j *job) status() text.Line {
 	p, elapsed := j.progress.Load(), time.Since(j.started)
 	frames := spinner.Line.Frames
-	status := line{keycap.of(frames[int(elapsed/spinner.Line.FPS)%len(frames)] + " "), strong.of(p.Step)}
+	status := text.Line{text.Keycap.Of(frames[int(elapsed/spinner.Line.FPS)%len(frames)] + " "), text.Strong.Of(p.Step)}
 	if j.stopping {
-		status[1] = caution.of("Stopping, and waiting for the work to end")
+		status[1] = text.Caution.Of("Stopping, and waiting for the work to end")
 	}
 	if p.Resources > 0 {
-		status = append(status, faint.of(" · "), plain.of(phrase.Count(p.Resources, "resource")))
+		status = append(status, text.Faint.Of(" · "), text.Plain.Of(phrase.Count(p.Resources, "resource")))
 	}
-	return append(status, faint.of(" · "), plain.of(elapsed.Truncate(time.Second).String()))
+	return append(status, text.Faint.Of(" · "), text.Plain.Of(elapsed.Truncate(time.Second).String()))
 }

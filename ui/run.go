@@ -20,22 +20,22 @@ func Run(ctx context.Context, w Workflow, opts Options) error {
 	if opts.Output == nil {
 		opts.Output = os.Stdout
 	}
-	parting, err := show(ctx, w, opts)
-	parting.print(opts.Output)
-	if err = cmp.Or(err, parting.loadErr); err != nil || parting.plan == nil {
+	exit, err := show(ctx, w, opts)
+	exit.print(opts.Output)
+	if err = cmp.Or(err, exit.loadErr); err != nil || exit.plan == nil {
 		return err
 	}
-	return w.Apply(ctx, parting.plan, opts.Output, opts.Output)
+	return w.Apply(ctx, exit.plan, opts.Output, opts.Output)
 }
 
-func show(ctx context.Context, w Workflow, opts Options) (*parting, error) {
+func show(ctx context.Context, w Workflow, opts Options) (*exitState, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithOutput(opts.Output)}
 	if opts.Input != nil {
 		options = append(options, tea.WithInput(opts.Input))
 	}
-	a := newApp(ctx, w, opts.Title)
+	a := newApp(ctx, w, opts)
 	_, err := tea.NewProgram(a, options...).Run()
 	if !a.leaving && (err == nil || ctx.Err() != nil || errors.Is(err, tea.ErrInterrupted)) {
 		err = errors.New("the review was interrupted, and nothing was applied")
@@ -44,11 +44,11 @@ func show(ctx context.Context, w Workflow, opts Options) (*parting, error) {
 	cancel()
 	a.calls.wait()
 	a.refinement.queue.wait()
-	return &a.parting, err
+	return &a.exit, err
 }
 
-// parting is what is left to do once the screen has closed.
-type parting struct {
+// exitState is what is left to do once the screen has closed.
+type exitState struct {
 	// commands and export are the latest previews.
 	commands, export string
 	// commandsStale is set where the decisions changed after the preview.
@@ -62,16 +62,16 @@ type parting struct {
 	saveErr error
 }
 
-func (p *parting) print(out io.Writer) {
-	texts := []string{p.export, p.commands}
+func (e *exitState) print(out io.Writer) {
+	texts := []string{e.export, e.commands}
 	switch {
-	case p.plan != nil:
-		texts[1] = p.summary
-	case p.commandsStale && p.commands != "":
-		texts[1] = "# Out of date: the plan or the decisions changed after this preview.\n" + p.commands
+	case e.plan != nil:
+		texts[1] = e.summary
+	case e.commandsStale && e.commands != "":
+		texts[1] = "# Out of date: the plan or the decisions changed after this preview.\n" + e.commands
 	}
-	if p.saveErr != nil {
-		texts = append(texts, saveFailure(p.saveErr))
+	if e.saveErr != nil {
+		texts = append(texts, saveFailure(e.saveErr))
 	}
 	for _, text := range texts {
 		for row := range strings.Lines(text) {

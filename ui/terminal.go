@@ -6,6 +6,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/tfsift/tfsift/ui/internal/text"
 )
 
 // alternateScroll makes the wheel send arrow keys, so the mouse stays free for selecting text.
@@ -15,14 +17,13 @@ const alternateScroll = ansi.DECMode(1007)
 type terminal struct {
 	width, height int
 	profile       colorprofile.Profile
-	background    background
-	theme         *theme
+	background    text.Background
+	theme         *text.Theme
 	// scrolledBefore is set where alternateScroll was on already, and so must stay on.
 	scrolledBefore bool
-	capturesMouse  bool
 }
 
-func newTerminal() terminal { return terminal{theme: newTheme(palette{})} }
+func newTerminal() terminal { return terminal{theme: text.NewTheme(text.UnknownBackground, false)} }
 
 // greet asks the terminal about itself, and turns the wheel on.
 func greet() tea.Cmd {
@@ -49,22 +50,20 @@ func (t *terminal) hear(msg tea.Msg) {
 		t.scrolledBefore = t.scrolledBefore || msg.Mode == alternateScroll && msg.Value.IsSet()
 	case tea.ColorProfileMsg:
 		t.profile = msg.Profile
-		t.theme = newTheme(t.palette())
+		t.theme = t.newTheme()
 	case tea.BackgroundColorMsg:
-		t.background = lightBackground
+		t.background = text.LightBackground
 		if msg.IsDark() {
-			t.background = darkBackground
+			t.background = text.DarkBackground
 		}
-		t.theme = newTheme(t.palette())
+		t.theme = t.newTheme()
 	}
 }
 
-func (t *terminal) palette() palette {
-	switch {
-	case t.profile < colorprofile.ANSI, os.Getenv("NO_COLOR") != "":
-		return palette{}
-	case t.profile == colorprofile.ANSI:
-		return palettes[unknownBackground]
+func (t *terminal) newTheme() *text.Theme {
+	background := t.background
+	if t.profile == colorprofile.ANSI {
+		background = text.UnknownBackground
 	}
-	return palettes[t.background]
+	return text.NewTheme(background, t.profile >= colorprofile.ANSI && os.Getenv("NO_COLOR") == "")
 }

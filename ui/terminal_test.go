@@ -24,7 +24,8 @@ const (
 	ctrlC = "\x03"
 	ctrlE = "\x05"
 	ctrlU = "\x15"
-	ctrlR = "\x12"
+	up    = "\x1b[A"
+	down  = "\x1b[B"
 	// esc is in the form that no following key can be mistaken for a part of.
 	esc = "\x1b[27u"
 )
@@ -159,8 +160,8 @@ func (s *screen) at(text string) *screen {
 	s.t.Helper()
 	return s.until(fmt.Sprintf("the cursor on %q", text), func() bool {
 		for row := range strings.Lines(s.text()) {
-			if list, _, _ := strings.Cut(row, "│"); strings.HasPrefix(list, "›") {
-				return strings.Contains(squeezed(list), text)
+			if strings.HasPrefix(row, "›") {
+				return strings.Contains(squeezed(row), text)
 			}
 		}
 		return false
@@ -170,7 +171,7 @@ func (s *screen) at(text string) *screen {
 // find filters the list, which puts the cursor on the first match.
 func (s *screen) find(selector string) *screen {
 	s.t.Helper()
-	return s.press("/", ctrlU, selector, enter).shows("match " + selector)
+	return s.press("/", ctrlU, selector, enter).shows("/ " + selector).lacks("enter done")
 }
 
 // end waits for [Run] to return.
@@ -192,7 +193,7 @@ func (s *screen) end() error {
 
 func (s *screen) quit() {
 	s.t.Helper()
-	if err := s.press("q").end(); err != nil {
+	if err := s.press(ctrlC).end(); err != nil {
 		s.t.Fatal(err)
 	}
 }

@@ -1,5 +1,5 @@
-// Package ui is tfsift's review screen: keys and drawing. It does no work of
-// its own on plans, files or engines, and asks a [Workflow] for all of that.
+// Package ui is tfsift's review screen: the loop, and a page_*.go for each page. The decisions are in package
+// board and the drawing is in render. It asks a [Workflow] for all work on plans, files and engines.
 package ui
 
 import (
@@ -45,8 +45,8 @@ type Workflow interface {
 
 	// Commands proposes a script that applies the choices.
 	Commands(choices model.Choices) (model.Proposal, error)
-	// Export proposes the edits that turn the rules into plain Terraform.
-	Export(style model.ExportStyle) (model.Proposal, error)
+	// Export proposes the edits that turn the selected diffs, or without selectors the rules, into plain Terraform.
+	Export(style model.ExportStyle, selectors ...model.Selector) (model.Proposal, error)
 	// Write makes a proposal's edits.
 	Write(proposal model.Proposal) error
 
@@ -67,4 +67,6 @@ type Options struct {
 	Output io.Writer
 	// Title names what is reviewed, such as the root module's directory.
 	Title string
+	// Demo is set where the workflow has no engine, so that the screen claims no check.
+	Demo bool
 }

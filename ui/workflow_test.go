@@ -19,10 +19,11 @@ import (
 type fakeWorkflow struct {
 	mu sync.Mutex
 	// plans has the diffs of each Load in turn.
-	plans    [][]model.Diff
-	diffs    []model.Diff
-	warnings []string
-	errored  bool
+	plans     [][]model.Diff
+	diffs     []model.Diff
+	warnings  []string
+	errored   bool
+	lastApply *model.Apply
 	// awaitsHistory holds until Reclassify.
 	awaitsHistory bool
 	// refined delivers the diffs as they are with schemas.
@@ -59,7 +60,7 @@ func (w *fakeWorkflow) Load(ctx context.Context, progress func(model.Progress)) 
 }
 
 func (w *fakeWorkflow) judged() *model.Review {
-	review := &model.Review{Diffs: slices.Clone(w.diffs), Warnings: w.warnings, Errored: w.errored, AwaitsHistory: w.awaitsHistory}
+	review := &model.Review{Diffs: slices.Clone(w.diffs), Warnings: w.warnings, Errored: w.errored, AwaitsHistory: w.awaitsHistory, Workspace: "staging", LastApply: w.lastApply}
 	if w.errored {
 		review.Warnings, review.FailedPlans = append([]string{"The plan failed."}, w.warnings...), 1
 	}
@@ -113,11 +114,16 @@ func (w *fakeWorkflow) UndoRule(_ context.Context, rule model.Rule) (*model.Revi
 }
 
 func (w *fakeWorkflow) Commands(choices model.Choices) (model.Proposal, error) {
-	return model.Proposal{Text: fmt.Sprintf("terraform apply -choices=%d\n", len(choices)), Notes: []string{"It drags in the network."}}, nil
+	w.prepared = choices
+	return model.Proposal{Text: fmt.Sprintf("# It drags in the network.\nterraform apply -choices=%d\n", len(choices))}, nil
 }
 
-func (w *fakeWorkflow) Export(style model.ExportStyle) (model.Proposal, error) {
-	return model.Proposal{Text: "+patch for " + string(style) + "\n", Edits: []model.FileEdit{{File: string(style) + ".tf"}}}, nil
+func (w *fakeWorkflow) Export(style model.ExportStyle, selectors ...model.Selector) (model.Proposal, error) {
+	return model.Proposal{Text: fmt.Sprintln("+patch for", style, selectors), Edits: []model.FileEdit{{File: string(style) + ".tf"}}}, nil
+}
+
+func (w *fakeWorkflow) Moves(context.Context, func(model.Progress)) (model.Proposal, error) {
+	return w.Export("moved")
 }
 
 func (w *fakeWorkflow) Write(proposal model.Proposal) error {
@@ -167,7 +173,7 @@ var (
 	ignored, ignoredInBulk   = model.Choice{Decision: model.Ignore}, model.Choice{Decision: model.Ignore, Bulk: true}
 )
 
-func text(s string) model.Value { return model.StringValue(s) }
+func str(s string) model.Value { return model.StringValue(s) }
 
 func newDiff(origin model.Origin, address, path string, previous, live, desired model.Value) model.Diff {
 	d := model.Diff{
@@ -185,32 +191,30 @@ func newDiff(origin model.Origin, address, path string, previous, live, desired 
 }
 
 func drifted(address, path, configured, live string) model.Diff {
-	return newDiff(model.Drift, address, path, text(configured), text(live), text(configured))
+	return newDiff(model.Drift, address, path, str(configured), str(live), str(configured))
 }
 
 func edited(address, path, live, desired string) model.Diff {
-	return newDiff(model.Edit, address, path, text(live), text(live), text(desired))
+	return newDiff(model.Edit, address, path, str(live), str(live), str(desired))
 }
 
 func normalized(address, path, live, desired string) model.Diff {
-	return newDiff(model.Normalization, address, path, text(live), text(live), text(desired))
+	return newDiff(model.Normalization, address, path, str(live), str(live), str(desired))
 }
 
 // stack has one diff of each sort.
 func stack() []model.Diff {
-	conflict := newDiff(model.Conflict, "vm.web", "size", text("small"), text("huge"), text("medium"))
-	gone := newDiff(model.Edit, "user.old", "", model.MapValue(), model.MapValue(), model.Value{})
-	gone.Action = model.Delete
+	conflict := newDiff(model.Conflict, "vm.web", "size", str("small"), str("huge"), str("medium"))
 	image := drifted("pool.app", "image", "v1", "v2")
 	image.Source, image.Fix = model.Location{File: "main.tf", Line: 7}, "Pin the image."
-	version := newDiff(model.Drift, "pool.app", "version", text("4"), text("5"), model.UnknownValue())
+	version := newDiff(model.Drift, "pool.app", "version", str("4"), str("5"), model.UnknownValue())
 	version.CausedBy = []model.DiffID{image.ID}
-	unplanned := newDiff(model.Drift, "job.sync", "state", text("on"), text("off"), text("off"))
+	unplanned := newDiff(model.Drift, "job.sync", "state", str("on"), str("off"), str("off"))
 	unplanned.Planned = false
 	guess := normalized("mail.ops", "to", "ops@a", "Ops@A")
 	guess.Certain = false
 	return []model.Diff{
-		conflict, edited("queue.jobs", "ttl", "30", "60"), gone, image, version,
+		conflict, edited("queue.jobs", "ttl", "30", "60"), deleted("user.old"), image, version,
 		drifted("net.main", `tags["Team"]`, "a", "b"), unplanned, guess, normalized("role.ci", "policy", "{}", "{ }"),
 	}
 }
@@ -228,4 +232,32 @@ func (w *fakeWorkflow) EditRule(_ context.Context, rule, next model.Rule) (*mode
 
 func (w *fakeWorkflow) DeleteRule(ctx context.Context, rule model.Rule) (*model.Review, error) {
 	return w.UndoRule(ctx, rule)
+}
+
+// created is a new resource with the given attributes, as name and value in turn.
+func created(address string, attributes ...string) model.Diff {
+	var entries []model.Entry
+	for pair := range slices.Chunk(attributes, 2) {
+		entries = append(entries, model.Entry{Key: pair[0], Value: str(pair[1])})
+	}
+	d := newDiff(model.Edit, address, "", model.Value{}, model.Value{}, model.MapValue(entries...))
+	d.Action = model.Create
+	return d
+}
+
+func deleted(address string) model.Diff {
+	d := newDiff(model.Edit, address, "", model.MapValue(), model.MapValue(), model.Value{})
+	d.Action, d.Evidence = model.Delete, "Its block was removed from the configuration."
+	return d
+}
+
+func replacing(d model.Diff) model.Diff {
+	d.Action, d.ForcesReplacement = model.Replace, true
+	return d
+}
+
+// following makes d a knock-on of cause.
+func following(cause, d model.Diff) model.Diff {
+	d.Origin, d.CausedBy = cause.Origin, []model.DiffID{cause.ID}
+	return d
 }

@@ -40,5 +40,5 @@ func (a *app) review(ctx context.Context, opts rootmodule.Options, title string)
 	opts.ToApply, opts.Launcher = true, engine.WithoutTerminal{}
 	session := review.New(opts)
 	defer session.Close()
-	return ui.Run(ctx, session, ui.Options{Output: a.Stdout, Title: title})
+	return ui.Run(ctx, session, ui.Options{Output: a.Stdout, Title: title, Demo: opts.Recorded})
 }

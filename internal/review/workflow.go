@@ -45,13 +45,13 @@ func (s *Session) UndoRule(_ context.Context, rule model.Rule) (*model.Review, e
 	return nil, fmt.Errorf("the rule %q was not added here; use `tfsift rule remove`", rule.Name)
 }
 
-// Export proposes the edits that turn the rules into plain Terraform.
-func (s *Session) Export(style model.ExportStyle) (model.Proposal, error) {
+// Export proposes the edits that turn the selected diffs, or without selectors the rules, into plain Terraform.
+func (s *Session) Export(style model.ExportStyle, selectors ...model.Selector) (model.Proposal, error) {
 	root, err := s.Single("export")
 	if err != nil {
 		return model.Proposal{}, err
 	}
-	return export.Propose(root, style)
+	return export.Propose(root, style, selectors...)
 }
 
 // Moves proposes the moved blocks for the plan's renames, and has the engine check them.
@@ -72,8 +72,15 @@ func (s *Session) Commands(choices model.Choices) (model.Proposal, error) {
 	if err != nil {
 		return model.Proposal{}, err
 	}
-	return script.Propose(decisions, script.Options{Shell: script.NativeShell()}), nil
+	proposal := script.Propose(decisions, script.Options{Shell: script.NativeShell()})
+	if s.isDemo() {
+		proposal.Notes = append(proposal.Notes, "This is the demo: its files are removed when you quit, so the command is only an example.")
+	}
+	return proposal, nil
 }
+
+// isDemo reports whether the plan is a recording, with no infrastructure behind it.
+func (s *Session) isDemo() bool { return len(s.roots) == 1 && s.roots[0].Options().Recorded }
 
 func (s *Session) decide(work string, choices model.Choices) (apply.Decisions, error) {
 	root, err := s.Single(work)
@@ -102,6 +109,9 @@ func (r *refusedPlan) isConfirmed(choices model.Choices, confirmed []model.Diff)
 // The surprises in confirmed are tolerated, provided that they have the same values again.
 // The result has no file if there is nothing to apply.
 func (s *Session) Prepare(ctx context.Context, choices model.Choices, confirmed []model.Diff, progress func(model.Progress)) (*model.CheckedPlan, error) {
+	if s.isDemo() {
+		return &model.CheckedPlan{File: "demo", Outcome: s.review.Outcome(s.review.Decide(choices))}, nil
+	}
 	candidate, err := s.candidate(ctx, choices, confirmed, progress)
 	if err != nil {
 		return nil, err
@@ -128,6 +138,10 @@ func (s *Session) candidate(ctx context.Context, choices model.Choices, confirme
 
 // Apply applies the plan that Prepare returned last.
 func (s *Session) Apply(ctx context.Context, checked *model.CheckedPlan, stdout, stderr io.Writer) error {
+	if s.isDemo() {
+		_, err := fmt.Fprintln(stdout, "This is the demo, so nothing was applied.")
+		return err
+	}
 	plan := s.prepared
 	if plan == nil || plan.Checked != checked {
 		return errors.New("this plan is not the one that was checked last, so nothing was applied")

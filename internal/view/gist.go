@@ -152,7 +152,20 @@ func (g Gist) Fit(width int) Gist {
 	case from <= most && (to > most || from < width/2):
 		fromWidth = from
 	}
-	return Gist{Shorten(g.From, fromWidth, g.To), Shorten(g.To, width-fromWidth, g.From)}
+	return Gist{shortenValue(g.From, fromWidth, g.To), shortenValue(g.To, width-fromWidth, g.From)}
+}
+
+// shortenValue leaves a string both of its quotes, or where those would crowd it out, neither.
+func shortenValue(text string, width int, rival string) string {
+	const leastForQuotes = 12
+	if Width(text) <= width || len(text) < 2 || text[0] != '"' || text[len(text)-1] != '"' {
+		return Shorten(text, width, rival)
+	}
+	text, rival = text[1:len(text)-1], strings.Trim(rival, `"`)
+	if width < leastForQuotes && Width(text) > width {
+		return Shorten(text, width, rival)
+	}
+	return `"` + Shorten(text, width-2, rival) + `"`
 }
 
 // Brief returns `old → new`, `+ new` or `- old` in about width characters.

@@ -175,3 +175,6 @@ func GroupBy[Item any, Key comparable](items []Item, keyOf func(Item) Key) [][]I
 	}
 	return groups
 }
+
+// DiffsOfObject returns all the diffs of a diff's object. The caller must not change them.
+func (x *Index) DiffsOfObject(diff int) []int { return x.diffsOf()[x.Objects[diff]] }

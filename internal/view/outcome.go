@@ -78,3 +78,17 @@ func dependentsOf(o model.Outcome) (dependents []*model.Diff) {
 
 // DestroyedCount counts the objects that an outcome destroys. Several diffs may force one replacement.
 func DestroyedCount(o model.Outcome) int { return len(GroupBy(o.Destroys, objectOf)) }
+
+// TotalsOf counts the objects that an outcome changes.
+func TotalsOf(o model.Outcome) (totals Totals) {
+	byObject := map[object]Trait{}
+	for _, d := range slices.Concat(o.Destroys, o.Reverts, o.Changes, o.KnockOns) {
+		if byObject[objectOf(d)] |= actionTrait(d); d.Destroys() {
+			byObject[objectOf(d)] |= Destroying
+		}
+	}
+	for _, traits := range byObject {
+		totals.add(traits)
+	}
+	return totals
+}

@@ -62,7 +62,7 @@ func (s Section) Gloss() string {
 	return [SectionCount]string{
 		Behind:        "an apply undoes newer work",
 		Conflicts:     "your edit overwrites an outside change",
-		Drift:         "changed outside Terraform; an apply undoes these",
+		Drift:         "changed outside; an apply undoes these",
 		Inputs:        "no edit; something that these read has changed",
 		Edits:         "the configuration asks for these",
 		Normalization: "the same value, written another way",

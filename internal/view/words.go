@@ -187,6 +187,8 @@ func leafText(d *model.Diff, width int) string {
 	g := GistOf(d)
 	isUndone := d.Origin == model.Drift && !d.KnockOn()
 	switch {
+	case d.Desired.Unknown() && Width(placeOf(d)+Arrow+g.To) <= width && !d.Sensitive():
+		return placeOf(d) + Arrow + g.To
 	case g.To == "":
 		return withValue("removes ", d, g.From, width)
 	case g.From == "" && isUndone:
@@ -198,7 +200,12 @@ func leafText(d *model.Diff, width int) string {
 	case d.Sensitive():
 		return withValue("changes ", d, g.To, width)
 	}
-	return beside(placeOf(d), g, width)
+	// Values that would be cut to a few letters say less than the whole name of their place.
+	place, values := shortPlace(d, width*2/3), Width(g.From+Arrow+g.To)
+	if room := width - Width(place) - 1; values > room && (room < leastValues || d.Desired.Unknown()) {
+		return "changes " + shortPlace(d, width-len("changes "))
+	}
+	return beside(shortPlace(d, max(Width(place), width-1-values)), g, width)
 }
 
 func keptText(d *model.Diff, width int) string {
@@ -242,6 +249,15 @@ func placeOf(d *model.Diff) string {
 	return cmp.Or(d.Path.String(), "value")
 }
 
+// shortPlace drops the middle steps of a long path first: policy…["Allow s3:*"].
+func shortPlace(d *model.Diff, width int) string {
+	place, steps := placeOf(d), d.Path.Steps()
+	if Width(place) > width && len(steps) > 2 && !InText(d) {
+		place = d.Path.Attribute() + ellipsis + model.NewPath(steps[len(steps)-1]).String()
+	}
+	return Shorten(model.Printable(place), width)
+}
+
 // withValue returns `verb place = value`. The value is left out where the place names it, or where little of it would fit.
 func withValue(verb string, d *model.Diff, value string, width int) string {
 	const least = 12
@@ -249,7 +265,7 @@ func withValue(verb string, d *model.Diff, value string, width int) string {
 		place := " in " + Shorten(placeOf(d), width/3)
 		return verb + Shorten(value, width-len(verb)-Width(place)) + place
 	}
-	text, link := verb+Shorten(placeOf(d), width-len(verb)), " = "
+	text, link := verb+shortPlace(d, width-len(verb)), " = "
 	if d.Sensitive() {
 		link = " "
 	}
@@ -261,8 +277,10 @@ func withValue(verb string, d *model.Diff, value string, width int) string {
 	return text + link + Shorten(value, room)
 }
 
-// beside returns `place old → new`. The place gives way to the values, down to half of the width.
+const leastValues = 18
+
+// beside returns `place old → new`. The values give way to the place, down to leastValues cells.
 func beside(place string, g Gist, width int) string {
-	place = Shorten(place, max(width/2, width-1-Width(g.From+Arrow+g.To)))
+	place = Shorten(place, max(width-leastValues, width/2, width-1-Width(g.From+Arrow+g.To)))
 	return place + " " + g.Brief(width-1-Width(place))
 }

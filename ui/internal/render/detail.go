@@ -1,0 +1,341 @@
+package render
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tfsift/tfsift/internal/phrase"
+	"github.com/tfsift/tfsift/internal/view"
+	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/ui/internal/board"
+	"github.com/tfsift/tfsift/ui/internal/text"
+)
+
+// maxListed bounds a list that only gives an idea of what a row covers.
+const maxListed = 50
+
+// DetailTitle names a node by its true address, in about width cells.
+func DetailTitle(s *board.State, n, width int) text.Line {
+	node := s.Node(n)
+	d := &s.Diffs[node.Diff]
+	name, path := view.ObjectName(d), d.Path
+	if document, inside := view.DocumentPath(path); inside {
+		path = document
+	}
+	switch {
+	case node.Kind == board.Heading:
+		return text.Line{sectionTone(node.Section).Of(node.Section.Title())}
+	case node.Kind == board.Folded && len(node.Row) > 1:
+		name = node.Label.String()
+	}
+	rest := text.Plain.Of(" " + path.String())
+	switch {
+	case d.Destroys():
+		rest = text.Danger.Of(" " + view.Fate(d))
+	case d.Event():
+		rest = text.Plain.Of(" " + view.Fate(d))
+	case path.IsWhole():
+		rest = text.Span{}
+	}
+	return text.Line{text.Strong.Of(view.Shorten(name, max(width-view.Width(rest.Text()), width*2/3))), rest}
+}
+
+// detail writes all about one row: the consequence first, then the reason, the values, and what else it touches.
+type detail struct {
+	text.Sheet
+	*board.State
+	// subject is the row's first diff.
+	subject int
+}
+
+// Detail describes a node. A compact one is for the few rows below the list, so it has no unchanged line and no empty one.
+func Detail(s *board.State, n, width int, compact bool) []text.Line {
+	node := s.Node(n)
+	t := detail{text.Sheet{Width: width, Compact: compact}, s, node.Diff}
+	switch node.Kind {
+	case board.Heading:
+		t.Add(text.Plain.Of(explanations[node.Section]))
+	case board.DiffRow:
+		t.describe(view.Change{Diffs: []int{node.Diff}})
+		t.around(node.Diff)
+	default:
+		t.describeFolded(node.Group)
+	}
+	if source := s.Diffs[node.Diff].Source; source.File != "" && node.Kind != board.Heading {
+		t.Space()
+		t.Note("source", Location(source))
+	}
+	return t.Sheet.Rows
+}
+
+var explanations = [view.SectionCount]string{
+	view.Behind:        "These were applied from a commit that this checkout does not have. Merge or rebase first, or ignore them.",
+	view.Destroy:       "An apply destroys these, or replaces them with new objects. Each row says why.",
+	view.Conflicts:     "These were changed outside Terraform and in the configuration, to different values.",
+	view.Drift:         "These were changed outside Terraform. Accepting undoes the outside change; ignoring keeps it.",
+	view.Inputs:        "Nobody edited these. A data source, the clock or the machine gives another answer; ignoring keeps the old value.",
+	view.Edits:         "The configuration asks for these. Ignoring one leaves it unapplied, this time.",
+	view.Normalization: "The provider writes these values its own way. An unsure one may be a real change, so ignoring them all skips it.",
+	view.LeftAlone:     "These were changed outside Terraform, and the plan does nothing about them. A rule says that one may stay.",
+}
+
+func (t *detail) describe(change view.Change) {
+	first := &t.Diffs[change.Diffs[0]]
+	if losses := lossesAfter(t.State, change.Diffs[0]); len(losses) > 0 {
+		name := func(same []int) string { return view.ObjectName(&t.Diffs[same[0]]) }
+		verb := map[bool]string{true: "replaces ", false: "destroys "}[t.Diffs[losses[0]].Replaces()]
+		t.Add(text.Danger.Of("Because of this, an apply " + verb + phrase.List(3, view.GroupBy(losses, t.ObjectOf), name) + "."))
+	}
+	if first.Rename != nil || first.Shift != nil {
+		t.Add(text.Alert.Of(cmp.Or(first.Hint, view.WordsOf(first, model.Undecided, t.Width).Text)))
+	}
+	if t.Asks(change.Diffs[0]) {
+		t.Add(text.Alert.Of("Answer with a or i. "), text.Plain.Of(first.Ruling.Why))
+	}
+	if first.Replaces() {
+		t.chain(change.Diffs)
+	} else {
+		t.Add(t.reason(first)...)
+		t.Space()
+		t.values(change)
+	}
+	t.Space()
+	t.advice(change.Diffs[0])
+}
+
+var originNouns = [...]string{
+	model.Conflict: "a conflict", model.Edit: "an edit", model.Input: "a changed input", model.Drift: "an outside change", model.Normalization: "normalization",
+}
+
+// reason has the evidence, with the commit, and says what else a guess may be.
+func (t *detail) reason(d *model.Diff) text.Line {
+	evidence := d.Evidence
+	if c := d.Cause; c != nil && !d.KnockOn() {
+		if strings.Contains(evidence, c.Title()) {
+			evidence = strings.Replace(evidence, c.Title(), t.commit(c), 1)
+		} else {
+			evidence += " See " + t.commit(c) + "."
+		}
+	}
+	if d.Undoes != nil && !strings.Contains(evidence, d.Undoes.String()) {
+		evidence += " It was applied " + d.Undoes.String() + "."
+	}
+	if d.Certain {
+		return text.Line{text.Plain.Of(evidence)}
+	}
+	var others []string
+	for _, origin := range d.Or.List() {
+		others = append(others, originNouns[origin])
+	}
+	doubt := "Origin unsure. "
+	if len(others) > 0 {
+		doubt = "Origin unsure: it may be " + strings.Join(others, " or ") + ". "
+	}
+	return text.Line{text.Caution.Of(doubt), text.Plain.Of(evidence)}
+}
+
+// commit returns `commit 1a2b3c4 "Resize" (Ann, prod.tfvars:3, on this branch)`.
+func (t *detail) commit(c *model.Cause) string {
+	title, facts := c.Title(), c.Where()
+	if c.Commit != "" {
+		title, facts = title+" "+model.StringValue(c.Subject).String(), c.Author+", "+facts
+	}
+	sides := map[model.Side]string{model.OnBranch: ", on this branch", model.OnBase: ", on " + t.Base + " but never applied", model.Behind: ", only on " + t.Base}
+	return title + " (" + facts + sides[c.Side] + ")"
+}
+
+// chain tells a replacement from its cause to the attribute that forces it.
+func (t *detail) chain(diffs []int) {
+	var told []int
+	steps := 0
+	step := func(spans ...text.Span) {
+		steps++
+		t.Append(text.Hang(text.Line{text.Faint.Of(strconv.Itoa(steps) + ". ")}, spans, t.Width)...)
+	}
+	for _, diff := range diffs[:min(len(diffs), maxListed)] {
+		d, causes := &t.Diffs[diff], t.Causes(diff)
+		for _, cause := range causes[:min(len(causes), maxListed)] {
+			if slices.Contains(told, cause) {
+				continue
+			}
+			c := &t.Diffs[cause]
+			told = append(told, cause)
+			if c.DeletedOutside() {
+				step(text.Strong.Of(view.ObjectName(c)), text.Plain.Of(" was deleted outside Terraform."))
+				step(text.Plain.Of("An apply creates it again, with new values."))
+				continue
+			}
+			step(text.Line{text.Strong.Of(view.ObjectName(c)), text.Plain.Of(" " + view.WordsOf(c, model.Undecided, t.Width).Text + ". ")}.With(t.reason(c)...)...)
+		}
+		switch path := text.Strong.Of(d.Path.String()); {
+		case len(causes) > 0 && d.Event():
+			step(t.reason(d)...)
+		case len(causes) > 0:
+			step(path, text.Plain.Of(" follows from that, and forces replacement:"))
+		case d.Event():
+			t.Add(t.reason(d)...)
+		default:
+			t.Add(text.Line{path, text.Plain.Of(" forces replacement. ")}.With(t.reason(d)...)...)
+		}
+		if !d.Event() {
+			t.values(view.Change{Diffs: []int{diff}})
+		}
+		t.Space()
+	}
+	t.Add(text.Plain.Of([...]string{
+		model.DeleteThenCreate: "It is destroyed first, and then created.",
+		model.CreateThenDelete: "The new object is created first, and then the old one is destroyed.",
+		model.CreateAndForget:  "The old object stays, and is no longer managed.",
+	}[t.Diffs[diffs[0]].Replacement]))
+	for _, cause := range told {
+		t.list("Also changes because of "+view.ObjectName(&t.Diffs[cause]), t.elsewhere(t.Followers(cause)))
+	}
+}
+
+// advice has all that helps to decide.
+func (t *detail) advice(diff int) {
+	t.Space()
+	d := &t.Diffs[diff]
+	if element, unchanged := t.Element(diff); unchanged != "" {
+		t.Field(text.Faint.Of("in"), text.Plain.Of(element.String()), text.Faint.Of(" with "+unchanged))
+	}
+	if in := d.Input; in != nil && !(in.Old.Unset() && in.New.Unset()) {
+		t.Note("input", in.Source+" "+in.Old.String()+view.Arrow+in.New.String())
+	}
+	if !d.Since.IsZero() {
+		t.Note("since", d.Since.Format(time.DateOnly))
+	}
+	if rule := d.Ruling.Rule; rule != nil {
+		t.Field(text.Faint.Of("rule"), text.Strong.Of(rule.Name), text.Plain.Of(" "+view.StandingWords(d.Ruling.Standing)+". "+d.Ruling.Why))
+		Rule(&t.Sheet, rule)
+	}
+	if d.Rename == nil && d.Shift == nil {
+		t.Note("hint", d.Hint)
+	}
+	t.Note("fix", d.Fix)
+	if d.Unconfirmed() && !t.AwaitsHistory {
+		t.Note("to prove", t.ToConfirm)
+	}
+	if CanReveal(d) {
+		t.Field(text.Faint.Of("hidden"), text.Plain.Of("It looks like a credential. S shows it."))
+	}
+}
+
+// around lists a diff's causes, its knock-ons, and the other diffs of its object.
+func (t *detail) around(diff int) {
+	causes, followers := t.Causes(diff), t.Followers(diff)
+	if !t.Diffs[diff].Replaces() {
+		t.list("Follows from", causes)
+	}
+	t.list("Also changes because of this", followers)
+	var planned, lost, alone []int
+	for _, other := range t.DiffsOfObject(diff) {
+		switch d := &t.Diffs[other]; {
+		case other == diff, d.KnockOn() && !d.Destroys(), slices.Contains(causes, other):
+		case d.Planned:
+			planned = append(planned, other)
+		case view.LostWithObject(d):
+			lost = append(lost, other)
+		default:
+			alone = append(alone, other)
+		}
+	}
+	t.list("Changed outside, and lost with it", lost)
+	t.list("Other changes of this resource", planned)
+	t.list(view.LeftAlone.Title(), alone)
+}
+
+// elsewhere returns those of diffs that are not about the row's object.
+func (t *detail) elsewhere(diffs []int) []int {
+	return slices.DeleteFunc(diffs, func(other int) bool { return t.Objects[other] == t.Objects[t.subject] })
+}
+
+func (t *detail) list(title string, diffs []int) {
+	if len(diffs) == 0 {
+		return
+	}
+	t.Space()
+	t.Add(text.Strong.Of(title))
+	listed := Pointers(t.State, diffs[:min(len(diffs), maxListed)])
+	c := columnsFor(t.Width, listed)
+	if len(t.elsewhere(slices.Clone(diffs))) == 0 {
+		c.name, c.words = 0, c.name+c.words // the title has the name
+	}
+	for i, d := range listed {
+		t.Append(c.entries([]*model.Diff{d}, t.Decision(diffs[i]), 1)...)
+	}
+	t.more(len(diffs))
+}
+
+func (t *detail) more(total int) {
+	if total > maxListed {
+		t.Add(text.Gap(2), text.Faint.Of(phrase.More(total-maxListed)))
+	}
+}
+
+func (t *detail) describeFolded(g *board.Group) {
+	first := g.Row[0]
+	if len(g.Variants.Names) > 0 {
+		t.describeVariants(g.Variants)
+		return
+	}
+	t.describe(first)
+	if len(g.Row) == 1 {
+		t.list("Also changes because of this", t.Followers(first.Diffs[0]))
+		return
+	}
+	t.Space()
+	t.Add(text.Strong.Of("The same on " + phrase.Count(len(g.Row), "resource")))
+	for _, change := range g.Row[:min(len(g.Row), maxListed)] {
+		t.Add(text.Gap(2), text.Plain.Of(view.ObjectName(&t.Diffs[change.Diffs[0]])))
+	}
+	t.more(len(g.Row))
+}
+
+// describeVariants shows what tells created or destroyed instances apart, the odd ones first.
+func (t *detail) describeVariants(v view.Variants) {
+	t.Add(t.reason(&t.Diffs[v.Diffs[0]])...)
+	t.Space()
+	for i, diff := range v.Diffs[:min(len(v.Diffs), maxListed)] {
+		t.Add(text.Strong.Of(view.ObjectName(&t.Diffs[diff])))
+		t.Append(Listing(v.Own(i)).Draw(t.Width)...)
+	}
+	t.more(len(v.Diffs))
+	t.Space()
+	t.Add(text.Strong.Of("All of them"))
+	t.Append(Listing(v.Shared()).Draw(t.Width)...)
+}
+
+// Rule adds the fields of a rule.
+func Rule(s *text.Sheet, r *model.Rule) {
+	s.Note("reason", r.Reason)
+	s.Note("selector", r.Selector.String())
+	if !r.Expires.IsZero() {
+		s.Note("until", r.Expires.Format(time.DateOnly))
+	}
+	if r.Always {
+		s.Field(text.Faint.Of("always"), text.Caution.Of("It keeps the live value even against your own edits."))
+	}
+	s.Note("saved in", Location(r.Source))
+}
+
+// Location names a file below the working directory from there.
+func Location(at model.Location) string {
+	if here, err := os.Getwd(); err == nil {
+		if relative, err := filepath.Rel(here, at.File); err == nil && filepath.IsLocal(relative) {
+			at.File = relative
+		}
+	}
+	return at.String()
+}
+
+// CanReveal reports whether a diff has a value that is hidden only because it looks like a credential.
+func CanReveal(d *model.Diff) bool {
+	values := model.ListValue(d.Previous, d.Live, d.Desired)
+	return values.HoldsCredential() && values.RevealCredentials().String() != values.String()
+}
