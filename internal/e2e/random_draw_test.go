@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -54,6 +55,8 @@ const (
 	applyAll    intent = "apply all"
 )
 
+func (i intent) keepsDrift() bool { return i == keepByFlag || i == keepByRule }
+
 type commit struct {
 	tag, branch string
 	number      int
@@ -77,10 +80,13 @@ func (c *commit) history() (all []*commit) {
 type step struct {
 	commits []*commit
 	outside values
-	head    *commit
-	shallow bool
-	method  method
-	intent  intent
+	// answer is that of the data source. With holdsInputs, a selection or rule that keeps drift also holds a new answer back.
+	answer      string
+	holdsInputs bool
+	head        *commit
+	shallow     bool
+	method      method
+	intent      intent
 	// fails is the thing whose update fails, and storesFailure says that state takes that update all the same.
 	fails         string
 	storesFailure bool
@@ -104,12 +110,16 @@ type round struct {
 	commits int
 }
 
+// answers are those that the data source gives. They recur, as when an image is withdrawn.
+var answers = []string{"image1", "image2", "image3", "image4"}
+
 func drawRound(p profile, seed int) *round {
 	random := rand.New(rand.NewPCG(uint64(seed), uint64(p.steps)))
 	g, first := drawGraph(random)
 	r := &round{graph: g, profile: p, store: pick(random, p.stores), hasRule: g.oneIn(3), covers: map[string]bool{}}
 	r.model = newTeamModel(g, r.store)
-	s := &step{method: tfsiftApply, intent: r.usualIntent(), reachesMain: true}
+	s := &step{method: tfsiftApply, intent: r.usualIntent(), answer: answers[0], holdsInputs: g.oneIn(2), reachesMain: true}
+	r.model.live[latest] = s.answer
 	if r.store == noStore {
 		s.method = engineApply
 	}
@@ -141,8 +151,16 @@ func (r *round) commit(s *step, branch string, written configuration) *commit {
 
 func (r *round) drawStep() {
 	s := &step{shallow: r.oneIn(2), method: r.drawMethod(), intent: r.usualIntent(), outside: r.drawOutsideChanges(), reachesMain: true}
+	last := r.steps[len(r.steps)-1]
+	if s.answer, s.holdsInputs = last.answer, last.holdsInputs; r.oneIn(3) {
+		s.answer = pick(r.random, answers)
+	}
+	if !r.hasRule && r.oneIn(4) {
+		s.holdsInputs = !s.holdsInputs
+	}
 	maps.Copy(r.model.live, s.outside)
-	switch last := r.steps[len(r.steps)-1]; {
+	r.model.live[latest] = s.answer
+	switch {
 	case last.head.branch != "main" && last.reachesMain:
 		r.main = r.commit(s, "main", last.head.written)
 		r.main.squashOf = last.head
@@ -168,13 +186,19 @@ func (r *round) drawStep() {
 		s.method = recordedPlan
 	}
 	r.drawFailure(s)
-	s.expectation, r.steps = r.model.run(s), append(r.steps, s)
-	r.covers[string(s.method)], r.covers[map[bool]string{true: "shallow clone", false: "full clone"}[s.shallow]] = true, true
-	for p, isKept := range s.keeps {
-		if isKept {
+	review := r.model.review(s)
+	for _, p := range r.places {
+		if review.kept[p] {
 			r.covers[string(s.intent)], r.covers[string(r.store)] = true, true
 		}
-		r.covers[string(s.mustAsk[p])] = true
+		if s.method.isRelease() && review.hasNewAnswer(p) && p.thing != outputs {
+			r.covers[fmt.Sprintf("new answer: edited %v, held %v", review.isOwnEdit(p), review.holds())] = true
+		}
+	}
+	s.expectation, r.steps = r.model.run(s), append(r.steps, s)
+	r.covers[string(s.method)], r.covers[fmt.Sprint("shallow clone: ", s.shallow)] = true, true
+	for _, why := range s.mustAsk {
+		r.covers[string(why)] = true
 	}
 }
 
@@ -202,7 +226,7 @@ func (r *round) drawFailure(s *step) {
 	}
 	if s.fails = r.model.review(s).lastUpdate(); s.fails != "" {
 		s.storesFailure = r.oneIn(2)
-		r.covers[map[bool]string{true: "failed apply that state stores", false: "failed apply"}[s.storesFailure]] = true
+		r.covers[fmt.Sprint("failed apply: stored ", s.storesFailure)] = true
 	}
 }
 
@@ -238,10 +262,12 @@ func (r *round) drawEdits() configuration {
 			}
 		case p.thing != outputs && r.model.isDrifted(p) && r.oneIn(5):
 			written[p], r.covers["hotfix adopted"] = expression{text: live}, true
+		case e.reads == latest && r.oneIn(6):
+			written[p] = expression{r.newText("edit"), latest}
 		case !r.oneIn(map[bool]int{true: 40, false: 12}[p.field == "zone"]):
 		case r.oneIn(4):
 			written[p] = pick(r.random, r.main.history()).written[p]
-		case e.text != "" && len(sourcesOf(p)) > 0 && r.oneIn(4):
+		case e.text != "" && r.oneIn(4):
 			written[p] = expression{e.text, pick(r.random, sourcesOf(p))}
 		default:
 			written[p] = expression{r.newText("edit"), e.reads}

@@ -13,9 +13,11 @@ import (
 type reason string
 
 const (
-	// No evidence could spare these two: they are choices.
-	opaqueConflict reason = "an edit and an outside change in one unknown value"
-	readsKeptValue reason = "a reader of a kept value changes beyond the review"
+	// No evidence could spare these: they are choices.
+	opaqueConflict  reason = "an edit and an outside change in one unknown value"
+	readsKeptValue  reason = "a reader of a kept value changes beyond the review"
+	inputOverDrift  reason = "a new answer overwrites an outside change"
+	inputBesideEdit reason = "an edit and a new answer together force a replacement"
 
 	undoesNewerWork reason = "the checkout lacks what was applied"
 	unknownOutcome  reason = "an apply may have failed"
@@ -90,11 +92,15 @@ func (r review) allowances() expectation {
 			e.mayAsk[p], e.untraceable[p] = r.doubt(p)
 		}
 		getsThirdValue := !isUnknown(r.desired[p]) && r.exact[p] != r.desired[p]
-		onlyFollowsKeptValues := r.intent != applyAll && r.intent != revertDrift && !r.edited[p]
+		onlyFollowsKeptValues := r.intent.keepsDrift() && !r.edited[p]
 		isBeyondReview := r.exact[p] != r.live[p] && (getsThirdValue || onlyFollowsKeptValues)
 		switch {
 		case r.intent != applyAll && r.isDrifted(p) && isUnknown(r.desired[p]) && !r.kept[p] && r.intent != revertDrift:
 			e.mayAsk[p], e.mustAsk[p] = opaqueConflict, opaqueConflict
+		case r.intent != applyAll && r.isDrifted(p) && r.isPlanned(p) && r.hasNewAnswer(p) && !r.isOwnEdit(p) && !r.holds():
+			e.mayAsk[p], e.mustAsk[p] = inputOverDrift, inputOverDrift
+		case r.intent != applyAll && r.hasNewAnswer(p) && r.isOwnEdit(p) && p.field == "zone":
+			e.mayAsk[p] = inputBesideEdit
 		case isBeyondReview && p.thing != outputs:
 			e.mayAsk[p] = readsKeptValue
 		case r.isPlanned(p) && r.isSeenToBeBehind(p):
@@ -178,7 +184,10 @@ func (r review) mayBeBehind(p place) bool {
 	}
 	destroys := r.replaces(p.thing, r.desired) || p == extra && r.desired[p] == ""
 	looksBehind := r.head.number < r.lastRelease.number || destroys && last.branch != r.head.branch
-	return !r.contains(last) || r.shallow && looksBehind
+	// After a squash, only a commit that git can evaluate shows that the work is here.
+	gitCannotExplain := !r.head.written[p].isLiteral() || !r.applied[p].written.isLiteral() || r.routes[p] == throughData
+	isSquashed := !slices.Contains(r.head.history(), last)
+	return !r.contains(last) || r.shallow && looksBehind || !r.shallow && isSquashed && gitCannotExplain
 }
 
 // isSeenToBeBehind reports whether the baseline in state shows that the step would undo an edit which the checkout lacks.

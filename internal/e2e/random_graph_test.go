@@ -27,6 +27,8 @@ var (
 	readable = []string{"name", "id", "note", "revision"}
 	// extra is whether the thing of that name exists. Its block comes and goes, and it is deleted outside.
 	extra = place{"extra", "name"}
+	// latest is the answer of a data source, which moves with no edit.
+	latest = place{"latest", "image"}
 )
 
 const outputs = "output"
@@ -50,6 +52,8 @@ func (e expression) hcl() string {
 	switch {
 	case e.isLiteral():
 		return strconv.Quote(e.text)
+	case e.reads == latest:
+		return fmt.Sprintf(`"%s:${data.terraform_remote_state.latest.outputs.image}"`, e.text)
 	case e.reads.field == "revision": // with the id, no two writes give the same value
 		return fmt.Sprintf(`"%s:${fake_thing.%s.id}.${fake_thing.%[2]s.revision}"`, e.text, e.reads.thing)
 	}
@@ -73,6 +77,19 @@ var (
 	}
 )
 
+const preamble = `terraform {
+  backend "local" {
+    path = "../shared.tfstate"
+  }
+}
+data "terraform_remote_state" "latest" {
+  backend = "local"
+  config  = { path = "../latest.tfstate" }
+}
+`
+
+const latestState = `{"version": 4, "terraform_version": "1.4.0", "serial": 1, "lineage": "latest", "outputs": {"image": {"type": "string", "value": %q}}}`
+
 const echoModule = "variable \"text\" {}\noutput \"text\" {\n  value = var.text\n}\n"
 
 // graph is the shape of a random root module, which no edit changes.
@@ -94,7 +111,7 @@ func drawGraph(random *rand.Rand) (*graph, configuration) {
 	}
 	draw := func(p place, readsOnceIn int) {
 		add(p, expression{text: g.newText("v")})
-		if len(sourcesOf(p)) == 0 || !g.oneIn(readsOnceIn) {
+		if !g.oneIn(readsOnceIn) {
 			return
 		}
 		first[p], g.routes[p] = expression{first[p].text, pick(random, sourcesOf(p))}, pick(random, knownRoutes)
@@ -130,7 +147,7 @@ func sourcesOf(p place) (sources []place) {
 			sources = append(sources, place{thing, field})
 		}
 	}
-	return sources
+	return append(sources, latest)
 }
 
 func (g *graph) oneIn(n int) bool { return g.random.IntN(n) == 0 }
@@ -175,5 +192,5 @@ func (g *graph) mainTF(c configuration) string {
 	for _, p := range g.placesOf(outputs) {
 		fmt.Fprintf(&blocks, "output %q {\n  value = %s\n}\n", p.field, use(p))
 	}
-	return "terraform {\n  backend \"local\" {\n    path = \"../shared.tfstate\"\n  }\n}\n" + declarations.String() + blocks.String()
+	return preamble + declarations.String() + blocks.String()
 }

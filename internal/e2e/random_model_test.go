@@ -27,6 +27,8 @@ type request struct {
 	written expression
 	// value is what that gave. Reviewed is what it would have given, had nothing that it reads been kept.
 	value, reviewed string
+	// answer is the one that the data source gave.
+	answer string
 	// in is the commit that first had it applied.
 	in *commit
 }
@@ -66,6 +68,8 @@ type review struct {
 	*step
 	// desired is the plain engine's plan, and exact the one that leaves out what is kept.
 	desired, exact values
+	// asked is desired, but for the new answers that the step holds back.
+	asked values
 	// edited has the places to which an edit gives another value: their own, or one of what they read.
 	edited, kept map[place]bool
 }
@@ -73,6 +77,9 @@ type review struct {
 func (m *teamModel) review(s *step) review {
 	r := review{teamModel: m, step: s, edited: map[place]bool{}, kept: map[place]bool{}}
 	r.desired = r.plan()
+	if r.asked = r.desired; r.holds() {
+		r.asked = r.planWithOldAnswers()
+	}
 	for _, p := range m.places {
 		r.edited[p] = r.isOwnEdit(p) || r.readsEdit(p)
 	}
@@ -90,10 +97,29 @@ func (m *teamModel) review(s *step) review {
 func (r review) isPlanned(p place) bool { return r.desired[p] != r.live[p] }
 func (r review) isOwnEdit(p place) bool { return r.head.written[p] != r.applied[p].written }
 
+func (r review) holds() bool { return r.holdsInputs && r.intent.keepsDrift() }
+
+func (r review) hasNewAnswer(p place) bool {
+	return r.head.written[p].reads == latest && r.applied[p].written.reads == latest && r.applied[p].answer != r.answer
+}
+
+// planWithOldAnswers returns the plan in which only an edited expression gets the data source's new answer.
+func (r review) planWithOldAnswers() values {
+	s, head := *r.step, *r.head
+	r.step, s.head, head.written = &s, &head, maps.Clone(head.written)
+	for p, written := range head.written {
+		if written.reads == latest && !r.isOwnEdit(p) {
+			head.written[p] = expression{text: written.value(values{latest: r.applied[p].answer})}
+		}
+	}
+	return r.plan()
+}
+
+// readsEdit counts a new answer as an edit, unless the step holds it back.
 func (r review) readsEdit(p place) bool {
 	written, last := r.head.written[p], r.applied[p]
 	if !isUnknown(r.desired[p]) {
-		return r.desired[p] != last.value && r.desired[p] != last.reviewed
+		return r.asked[p] != last.value && r.asked[p] != last.reviewed
 	}
 	changesByEdit := func(p place) bool { return r.edited[p] && r.isPlanned(p) }
 	source := written.reads
@@ -121,7 +147,7 @@ func (r review) wantsToKeep(p place) bool {
 	}
 	// A reader that has followed a hotfix has an outside value of its own once the hotfix is gone.
 	isLeftOver := p.thing != outputs && !isUnknown(r.desired[p]) && !r.isPlanned(r.head.written[p].reads)
-	return !r.edited[p] && (r.isDrifted(p) || isLeftOver)
+	return !r.edited[p] && (r.isDrifted(p) || isLeftOver || r.hasNewAnswer(p))
 }
 
 // canRevertDrift is false where an unknown value holds both an edit and an outside change, so that no value is the right one.
@@ -251,13 +277,13 @@ func (m *teamModel) run(s *step) expectation {
 	}
 	before := maps.Clone(m.applied)
 	for _, p := range m.places {
-		if last := before[p]; r.kept[p] && !r.edited[p] && !r.isDrifted(p) {
-			m.applied[p] = request{last.written, r.desired[p], r.desired[p], last.in}
+		if last := before[p]; r.kept[p] && !r.edited[p] && !r.isDrifted(p) && !r.hasNewAnswer(p) {
+			m.applied[p] = request{last.written, r.asked[p], r.asked[p], last.answer, last.in}
 		}
 		if r.kept[p] || live[p] != result[p] {
 			continue
 		}
-		applied := request{s.head.written[p], live[p], r.desired[p], before[p].in}
+		applied := request{s.head.written[p], live[p], r.asked[p], s.answer, before[p].in}
 		if applied.written != before[p].written {
 			applied.in = s.head
 		}
@@ -271,6 +297,6 @@ func (m *teamModel) run(s *step) expectation {
 
 func (m *teamModel) checkable() values {
 	want := maps.Clone(m.live)
-	maps.DeleteFunc(want, func(p place, _ string) bool { return p.thing == outputs && m.outputsInDoubt })
+	maps.DeleteFunc(want, func(p place, _ string) bool { return p == latest || p.thing == outputs && m.outputsInDoubt })
 	return want
 }

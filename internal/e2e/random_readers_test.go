@@ -26,7 +26,7 @@ var (
 )
 
 // usualSeeds are the rounds that are played without TFSIFT_ROUNDS.
-var usualSeeds = map[string][]int{mixed.name: {5, 47, 126, 151}}
+var usualSeeds = map[string][]int{mixed.name: {4, 58, 82, 185, 195}}
 
 // TestRandomReaders plays a team's releases of a root module whose things read one another, each from a fresh clone.
 // The draw alone says which values are right and which questions are allowed. Of what tfsift prints, the test reads only
@@ -117,8 +117,8 @@ func (m *player) play() {
 	m.count("rounds")
 	m.story = fmt.Sprint(m.Engine, ", ", m.store)
 	for i, s := range m.steps {
-		m.story += fmt.Sprintf("\nstep %d: %s, %s, at %s of %s, shallow %v, outside %v, fails %q (stored %v)%s",
-			i, s.method, s.intent, s.head.tag, s.head.branch, s.shallow, s.outside, s.fails, s.storesFailure, m.editsOf(s))
+		m.story += fmt.Sprintf("\nstep %d: %s, %s, at %s of %s, shallow %v, %s (held %v), outside %v, fails %q (stored %v)%s",
+			i, s.method, s.intent, s.head.tag, s.head.branch, s.shallow, s.answer, s.holdsInputs, s.outside, s.fails, s.storesFailure, m.editsOf(s))
 		m.prepare(s, i)
 		output := m.runStep(s)
 		goesOn := m.compare(s)
@@ -157,7 +157,12 @@ func (m *player) setUp() {
 		m.Tfsift("init").Exits(0)
 	}
 	if m.hasRule {
-		m.Write(".tfsift.hcl", "rule \"outside\" {\n  selector = \"origin:drift\"\n  reason = \"Outside changes stay\"\n}\n")
+		const rule = "rule %q {\n  selector = \"origin:%[1]s\"\n  reason = \"It stays\"\n}\n"
+		rules := fmt.Sprintf(rule, "drift")
+		if m.steps[0].holdsInputs {
+			rules += fmt.Sprintf(rule, "input")
+		}
+		m.Write(".tfsift.hcl", rules)
 	}
 	m.Write(".gitignore", ".terraform/\n")
 	m.Run("init", "-input=false")
@@ -187,6 +192,7 @@ func (m *player) prepare(s *step, number int) {
 	}
 	m.Shell(fmt.Sprintf(`git clone -q %s --branch %s "file://$PWD" ../clone-%d && cp -RP .terraform ../clone-%[3]d`, depth, from, number)).Exits(0)
 	m.Dir = filepath.Join(m.repository, "..", fmt.Sprint("clone-", number))
+	m.Write("../latest.tfstate", fmt.Sprintf(latestState, s.answer))
 	for p, value := range s.outside {
 		if p == extra {
 			m.Remove(p.thing)
@@ -259,6 +265,9 @@ var (
 // release runs tfsift until it has no more questions.
 func (m *player) release(s *step, command ...string) enginetest.Result {
 	args, asked := slices.Concat(command, selections[s.intent]), map[place]bool{}
+	if s.intent == keepByFlag && s.holdsInputs {
+		args = append(args, "--ignore", "origin:input")
+	}
 	defer func() { m.checkQuestions(s, asked) }()
 	for range 4 {
 		things := m.Things
