@@ -25,7 +25,8 @@ type Baseline struct {
 	// unpacked gives the records of each block that state has in columns.
 	unpacked map[model.Block]func() records
 	// upToDate is set where every object in state has a record, so that one with none was never created.
-	upToDate bool
+	upToDate  bool
+	isInState bool
 }
 
 // contents is what both stores keep of one state.
@@ -37,7 +38,9 @@ type contents struct {
 	Applies map[applyKey]model.Apply `json:"applies,omitempty"`
 	// Variables has those that the last apply was given from outside git, unless they are secret.
 	Variables map[place]fingerprint `json:"variables,omitempty"`
-	Objects   records               `json:"objects,omitempty"`
+	// HeldOutputs has those at which a changed input was held back.
+	HeldOutputs map[place]fingerprint `json:"held_outputs,omitempty"`
+	Objects     records               `json:"objects,omitempty"`
 }
 
 // records has one record for each instance, by its address in state.

@@ -159,3 +159,25 @@ func TestAnApplyThatAdoptsAHotfixTakesTheObjectOver(t *testing.T) {
 		}
 	}
 }
+
+func TestAnObjectThatWentOutsideAndFromTheConfigurationIsNewWhenItReturns(t *testing.T) {
+	b := newBench(t, "origin:drift")
+	b.inState = true
+	b.record("'v': 1", "'v': 1", "'v': 1")
+	gone := b.change("'v': 1", "-", "-")
+	gone.Action, gone.DriftOnly = model.NoOp, true
+	b.expect(b.decide(gone, model.Undecided))
+	if d := b.review(b.change("-", "-", "'v': 1")).Diffs[0]; d.Treatment() != model.AnEdit {
+		t.Error(d.Evidence)
+	}
+}
+
+func TestAnUnknownEditOfOneKeyCastsNoDoubtOnAnother(t *testing.T) {
+	b := newBench(t, "path:v")
+	b.inState = true
+	const before, after = "'v': {'a': 1, 'b': 1}", "'v': {'a': 2, 'b': 1}"
+	plan := b.change(before, before, before)
+	plan.Action, plan.Desired = model.Update, plan.Desired.With("v", plan.Desired.Get("v").With("a", model.UnknownValue()))
+	b.expect(b.decide(plan, model.Accept))
+	b.shows(b.change(after, "'v': {'a': 2, 'b': 7}", after), `v["b"] drift holds`)
+}

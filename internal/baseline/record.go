@@ -109,6 +109,7 @@ func (b *Baseline) update(r Recording, describe func(*recorder) []placed) {
 	if r.Checkout != nil {
 		this = b.addApply(r.Checkout.Apply)
 	}
+	b.noteHeldOutputs(r)
 	decided, changes := r.byAddress(), r.changes()
 	// A move may take another instance's address, so all are read before any is written.
 	results := make([][]placed, len(changes))

@@ -80,6 +80,7 @@ func (s Store) open(content []byte) (c opened, err error) {
 		return opened{}, err
 	}
 	b := &Baseline{contents: stored.contents, salt: cmp.Or(stored.Salt, c.file.Salt, newSalt()), Warnings: s.lossWarnings()}
+	b.isInState = s.Plan.Baseline.Stored != ""
 	c.baseline, c.inState = b, maps.Clone(b.Objects)
 	b.unpackWith(stored.Columns, s.Plan)
 	sections := s.sections(c.file)
@@ -124,7 +125,7 @@ func (s Store) lineage(f *file) string {
 func (b *Baseline) takeSection(own *section, isOurs bool) {
 	b.contents = mergeContents(contents{}, b.contents, contents{Applies: own.Applies, Objects: own.Objects})
 	if isOurs {
-		b.Whole, b.Last, b.Variables = own.Whole, own.Last, own.Variables
+		b.Whole, b.Last, b.Variables, b.HeldOutputs = own.Whole, own.Last, own.Variables, own.HeldOutputs
 	}
 }
 

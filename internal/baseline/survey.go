@@ -68,7 +68,8 @@ func (a *survey) implied(at place, d *model.Diff) entry {
 	above, _ := nearestAbove(a.entries, at)
 	e := entry{stored: previous, unverified: above.unverified}
 	if !a.stateKept {
-		e.stored = unsettled
+		// An edit that has an entry of its own casts no doubt on the places beside it.
+		e.stored, e.unverified = unsettled, e.unverified && (len(a.entries) == 1 || len(a.unclear) > 0)
 	}
 	switch isPartOfException := !above.branch && !above.inStep(); {
 	case a.askKept:

@@ -107,14 +107,18 @@ func partOf(v model.Value, path model.Path) model.Value {
 }
 
 func (f *finding) oldAnswersGiveState() bool {
-	before := f.resource.configOnOldAnswers()
 	if f.Event() {
 		inState := map[model.Action]model.Presence{model.Create: model.NotWritten, model.Delete: model.Written}
-		return before.Has(f.Address) == inState[f.Action]
+		return f.resource.configOnOldAnswers().Has(f.Address) == inState[f.Action]
 	}
+	return f.onOldAnswers() == vanishes
+}
+
+// onOldAnswers says whether the diff of an attribute or an output vanishes with the old answers.
+func (f *finding) onOldAnswers() outcome {
 	return f.compareWith(oldAnswersValue, align.Previous, func() model.Value {
-		return credential.Mark(f.Path.Attribute(), before.Setting(f.Address, f.attributePath()).Value)
-	}).outcome == vanishes
+		return credential.Mark(f.Path.Attribute(), f.resource.configOnOldAnswers().Setting(f.Address, f.attributePath()).Value)
+	}).outcome
 }
 
 // argumentsOf says whether the change of a data source's arguments vanishes with the old answers of those that they read.

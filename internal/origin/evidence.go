@@ -15,6 +15,7 @@ var sources = []source{
 	{beforeTracing, attributes | creates, fromBaseline},
 	{beforeTracing, creates, fromDeletedObject},
 	{beforeTracing, attributes | events, fromInputs},
+	{beforeTracing, outputs, fromHeldOutputs},
 	{beforeTracing, attributes, fromLineEndings},
 	{beforeTracing, creates, fromClock},
 	{afterTracing, attributes, fromZeroValue},

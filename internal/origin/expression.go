@@ -142,7 +142,10 @@ func (f *finding) attributeOf(object model.Value) model.Value {
 
 // recallAlone asks the baseline about the value that f's expression gives without its causes.
 func (f *finding) recallAlone(alone isolated) baseline.Memory {
-	if f.node == nil || alone.place == nil {
+	switch {
+	case f.subject() == outputs:
+		return f.memory
+	case f.node == nil || alone.place == nil:
 		return baseline.Unrecorded
 	}
 	return f.resource.record.Recall(f.asIf(alone))

@@ -199,14 +199,15 @@ resource "acme_thing" "down" { v = "size-${acme_thing.up.size}" }`
 	expect(t, input(t, config, resizedOutside, inPlace("acme_thing.down", `{v: size-1}`, "=", `{v: size-2}`)), "acme_thing.up:size drift unplanned", ":v config")
 }
 
-func TestAReaderOfACounterFollowsTheUpdatesBesideAReplacement(t *testing.T) {
-	const config = `resource "acme_thing" "up" {}
-resource "acme_thing" "down" { v = acme_thing.up.revision }`
-	up := replacement("acme_thing.up", `{zone: moved, size: 1, revision: 1}`, `{zone: east, size: 2, revision: "?"}`, "", "zone")
-	up.Previous = value(`{zone: east, size: 1, revision: 1}`)
-	diffs := classifier(t, input(t, config, up, inPlace("acme_thing.down", `{v: 1}`, "=", `{v: "?"}`))).Diffs()
-	if reader := diffs[len(diffs)-1]; !slices.Contains(reader.CausedBy, "acme_thing.up:size") {
-		t.Errorf("got %s, which would be ignored with the zone", verdict(reader))
+func TestWhatWaitsForAnyWriteFollowsTheUpdatesBesideAReplacement(t *testing.T) {
+	up := replacement("acme_thing.up", `{id: id-1, zone: moved, size: 1, revision: 1}`, `{id: "?", zone: east, size: 2, revision: "?"}`, "", "zone")
+	up.Previous = value(`{id: id-1, zone: east, size: 1, revision: 1}`)
+	read := change("data.acme_document.d", model.Read, "", "", `{text: "?", json: "?"}`)
+	for _, expression := range []string{"acme_thing.up.revision", "data.acme_document.d.json"} {
+		diffs := classifier(t, input(t, reading(expression), up, read, inPlace("acme_thing.down", `{v: 1}`, "=", `{v: "?"}`))).Diffs()
+		if reader := diffs[len(diffs)-1]; !slices.Contains(reader.CausedBy, "acme_thing.up:size") {
+			t.Errorf("%s: got %s, which would be ignored with the zone", expression, verdict(reader))
+		}
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -72,5 +74,30 @@ func TestLineEndingsMayBeTheCheckouts(t *testing.T) {
 	d := expect(t, input(t, "", inPlace("acme_thing.a", `{v: "a\r\nb\r\n"}`, "=", `{v: "a\nb\n"}`)), ":v input?")[0]
 	if !d.MayBeEdit() || d.Input.Kind != model.Machine {
 		t.Errorf("the verdict is %+v, from %+v", d.Verdict, d.Input)
+	}
+}
+
+func TestAnOutputThatWasHeldBackStaysAChangedInput(t *testing.T) {
+	plan := func(prefix, old, stored string) origin.Input {
+		config := `data "acme_image" "os" {}` + "\n" + `output "o" { value = "` + prefix + ` ${data.acme_image.os.id}" }`
+		in, image := input(t, config, inPlace("output.o", stored, "=", prefix+" two")), address("data.acme_image.os")
+		in.Plan.Objects = unchanged{image: value(`{id: two}`)}
+		in.OldAnswers = func() map[model.Address]model.Value { return unchanged{image: value("{id: " + old + "}")} }
+		return in
+	}
+	store := baseline.Store{Dir: t.TempDir(), Plan: &model.Plan{}}
+	records, err := store.Load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	moved := plan("on", "one", "on one")
+	held := expect(t, moved, ": input")
+	records.Expect(baseline.Recording{Plan: moved.Plan, Config: moved.Config, Diffs: []baseline.Decided{{Diff: &held[0]}}, Whole: true}, true)
+	store.Plan.Baseline.Stored = records.EncodeForState()
+	for prefix, want := range map[string]string{"on": ": input", "at": ": config"} {
+		in := plan(prefix, "two", "on one")
+		if in.Baseline, err = store.Load(); err != nil || !expect(t, in, want)[0].Certain {
+			t.Errorf("%s is not proven (%v)", want, err)
+		}
 	}
 }

@@ -4,8 +4,28 @@ import (
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/align"
+	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/model"
 )
+
+// fromHeldOutputs settles an output that reads data sources, where their old answers do not explain its change.
+func fromHeldOutputs(f *finding) model.Verdict {
+	isOther := func(input model.InputRead) bool { return input.Kind != model.DataSource }
+	if f.Certain || f.inputs == nil || slices.ContainsFunc(f.inputs.Inputs, isOther) {
+		return noOpinion
+	}
+	memory := f.resource.in.Baseline.RecallOutput(&f.Diff, f.inputs.Formula)
+	switch {
+	case memory == baseline.Unedited:
+		return by(model.ByBaseline, certain(model.Input, f.inputEvidence("the last apply held this output back")))
+	case memory != baseline.Edited || f.resource.configOnOldAnswers() == nil:
+		return noOpinion
+	case f.inputs.answers.changed != nil && f.onOldAnswers() != remains:
+		return noOpinion
+	}
+	f.memory, f.Hint = memory, ""
+	return by(model.ByBaseline, certain(model.Edit, "No new answer of "+f.Input.Source+" explains the new value, and the last apply held none back."))
+}
 
 // transition is a change from one value to another.
 type transition struct{ from, to model.Digest }

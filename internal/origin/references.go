@@ -166,6 +166,17 @@ func plannedAmong(found []upstream) (sources []*finding) {
 	return sources
 }
 
+// updatesBeside returns the other changes of the objects that are replaced. They defer a read even if the replacement is held back.
+func updatesBeside(causes []*finding) (updates []*finding) {
+	seen := map[*resource]bool{}
+	for _, cause := range causes {
+		if r := cause.resource; !seen[r] {
+			updates, seen[r] = append(updates, r.updates...), true
+		}
+	}
+	return updates
+}
+
 // traceRead finds what defers the reading of a data source.
 func (c changedResources) traceRead(r *resource, f *finding) {
 	if r.change.Reason == readConfigUnknown || r.change.Reason == "" {
@@ -175,6 +186,7 @@ func (c changedResources) traceRead(r *resource, f *finding) {
 				f.follow(c.read(reads).unknownCauses...)
 			}
 		}
+		f.follow(updatesBeside(f.follows)...)
 	}
 	if len(f.follows) > 0 {
 		return

@@ -29,7 +29,9 @@ func (r *resource) explainAction() {
 	for _, f := range drivers {
 		f.drivesAction = true
 	}
-	updates := filter(r.attributes, func(f *finding) bool { return f.drives() && !f.drivesAction })
+	if r.change.Action == model.Replace {
+		r.updates = filter(r.attributes, func(f *finding) bool { return f.drives() && !f.drivesAction })
+	}
 	for _, f := range r.attributes {
 		switch {
 		case !f.Planned || f.drivesAction || len(f.follows) > 0:
@@ -37,8 +39,8 @@ func (r *resource) explainAction() {
 			f.tieFlip(drivers)
 		case f.computed() && (!f.changedOutside() || drifted || f.countsWrites()):
 			f.follow(drivers...)
-			if r.change.Action == model.Replace && f.countsWrites() {
-				f.follow(updates...) // it changes with those even if the replacement is held back
+			if f.countsWrites() {
+				f.follow(r.updates...) // it changes with those even if the replacement is held back
 			}
 			if f.mayBeArgument() {
 				f.link, f.doubtful = likelyLink, true
