@@ -3,8 +3,10 @@
 package e2e
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // This file says what can be known from the plan, the baseline and git, and so which questions are allowed.
@@ -16,6 +18,7 @@ const (
 	// No evidence could spare these: they are choices.
 	opaqueConflict  reason = "an edit and an outside change in one unknown value"
 	readsKeptValue  reason = "a reader of a kept value changes beyond the review"
+	destroysUsed    reason = "a kept value names an object that is destroyed"
 	inputOverDrift  reason = "a new answer overwrites an outside change"
 	inputBesideEdit reason = "an edit and a new answer together force a replacement"
 
@@ -28,7 +31,7 @@ const (
 type blindSpot string
 
 const (
-	stateCameBack   blindSpot = "state left the recorded value and came back to it, both unseen"
+	stateCameBack   blindSpot = "applies that tfsift did not see changed what was asked for, and left state as it was recorded"
 	editOnlyInState blindSpot = "state has an edit that the object lacks, and nothing recorded the apply"
 	savedRollback   blindSpot = "state has saved a rollback by hand, which git takes for an edit that waits"
 )
@@ -68,13 +71,18 @@ func (r review) leaveEvidence(before map[place]request, result, stored values) {
 	if !r.method.isRelease() || r.store == noStore || r.store == fileStore && !r.reachesMain {
 		return
 	}
-	isReadBack := r.method == tfsiftApply || r.method == recordedPlan && r.fails == ""
 	r.records, r.lastRelease = records{}, r.head
 	for _, p := range r.places {
-		r.records[p] = record{stored: stored[p], written: r.applied[p].written}
-		if !isReadBack && result[p] != r.live[p] {
-			r.records[p] = record{result[p], r.head.written[p], &record{stored: r.live[p], written: before[p].written}}
+		id, known := place{p.thing, "id"}, record{stored: stored[p], written: r.applied[p].written}
+		switch r.records[id] = (record{stored: stored[id]}); {
+		case r.method == unrecordedPlan && isUnknown(r.desired[p]):
+			known = record{unknown, r.head.written[p], &record{stored: r.live[p], written: before[p].written}}
+		case r.method == unrecordedPlan && result[p] != r.live[p]:
+			known = record{result[p], r.head.written[p], &record{stored: r.live[p], written: before[p].written}}
+		case r.method == recordedPlan && p.thing == r.fails && stored[p] != r.live[p]:
+			known = record{stored[p], r.head.written[p], &record{stored: unknown}}
 		}
+		r.records[p] = known
 		waits := p.thing == r.fails || r.intent == revertDrift
 		if !waits || result[p] != r.live[p] && r.contains(r.changedBy[p.thing]) {
 			r.changedBy[p.thing] = r.head
@@ -87,39 +95,85 @@ func (r review) allowances() expectation {
 	if !r.method.isRelease() || len(r.stored) == 0 {
 		return e
 	}
+	var earlierDoubt reason
 	for _, p := range r.places {
 		if r.isPlanned(p) && r.intent != applyAll {
 			e.mayAsk[p], e.untraceable[p] = r.doubt(p)
 		}
-		getsThirdValue := !isUnknown(r.desired[p]) && r.exact[p] != r.desired[p]
-		onlyFollowsKeptValues := r.intent.keepsDrift() && !r.edited[p]
-		isBeyondReview := r.exact[p] != r.live[p] && (getsThirdValue || onlyFollowsKeptValues)
-		switch {
-		case r.intent != applyAll && r.isDrifted(p) && isUnknown(r.desired[p]) && !r.kept[p] && r.intent != revertDrift:
-			e.mayAsk[p], e.mustAsk[p] = opaqueConflict, opaqueConflict
-		case r.intent != applyAll && r.isDrifted(p) && r.isPlanned(p) && r.hasNewAnswer(p) && !r.isOwnEdit(p) && !r.holds():
-			e.mayAsk[p], e.mustAsk[p] = inputOverDrift, inputOverDrift
-		case r.intent != applyAll && r.hasNewAnswer(p) && r.isOwnEdit(p) && p.field == "zone":
-			e.mayAsk[p] = inputBesideEdit
-		case isBeyondReview && p.thing != outputs:
-			e.mayAsk[p] = readsKeptValue
-		case r.isPlanned(p) && r.isSeenToBeBehind(p):
-			e.mayAsk[p], e.mustAsk[p] = undoesNewerWork, undoesNewerWork
-		case r.isPlanned(p) && r.mayBeBehind(p):
+		if r.isPlanned(p) && r.mayBeBehind(p) {
 			e.mayAsk[p] = undoesNewerWork
 		}
+		if earlierDoubt = cmp.Or(e.mayAsk[p], earlierDoubt); isUnknown(r.desired[p]) && r.holdsDrift(p) {
+			e.mayAsk[p] = earlierDoubt // whether its outside change stays depends on what it reads
+		}
+		e.mustAsk[p] = r.neededQuestion(p)
+		e.mayAsk[p] = cmp.Or(e.mustAsk[p], e.mayAsk[p], r.choice(p))
 	}
+	maps.DeleteFunc(e.mustAsk, func(_ place, why reason) bool { return why == "" })
 	return e
+}
+
+func (r review) neededQuestion(p place) reason {
+	switch overwritesDrift := r.intent.keepsDrift() && r.isPlanned(p) && r.isDrifted(p) && !r.kept[p]; {
+	case overwritesDrift && isUnknown(r.desired[p]):
+		return opaqueConflict
+	case overwritesDrift && r.hasNewAnswer(p) && !r.isOwnEdit(p):
+		return inputOverDrift
+	case r.isPlanned(p) && r.isSeenToBeBehind(p):
+		return undoesNewerWork
+	}
+	return ""
+}
+
+// choice returns why the operator may be asked about a place, however well its origin is known.
+func (r review) choice(p place) reason {
+	getsThirdValue := !isUnknown(r.desired[p]) && r.exact[p] != r.desired[p]
+	onlyFollowsKeptValues := r.intent.keepsDrift() && !r.edited[p]
+	answerMoved := r.head.written[p].reads == latest && (r.hasNewAnswer(p) || r.stored[latest] != r.answer)
+	isKeptUser := func(user place) bool {
+		return r.kept[user] && strings.Contains(r.live[user], r.live[place{p.thing, "id"}])
+	}
+	switch {
+	case r.intent == applyAll || p.thing == outputs:
+	case r.exact[p] != r.live[p] && (getsThirdValue || onlyFollowsKeptValues):
+		return readsKeptValue
+	case p.field == "zone" && r.replaces(p.thing, r.exact) && slices.ContainsFunc(r.places, isKeptUser):
+		return destroysUsed
+	case p.field == "zone" && answerMoved && r.isOwnEdit(p):
+		return inputBesideEdit
+	case r.intent == revertDrift && r.isDrifted(p) && r.hasNewAnswer(p):
+		return inputOverDrift
+	}
+	return ""
+}
+
+// recordOf returns the record that holds, now that state shows what became of a plan.
+func (r review) recordOf(p place) (recorded record, exists bool) {
+	recorded, exists = r.baseline()[p]
+	if recorded.before != nil && recorded.stored != r.stored[p] {
+		return *recorded.before, exists
+	}
+	return recorded, exists
 }
 
 // doubt returns why a planned change cannot be proven, or else why its proof is false.
 func (r review) doubt(p place) (reason, blindSpot) {
 	written, stored := r.head.written[p], r.stored[p]
-	recorded, isRecorded := r.baseline()[p]
-	if recorded.before != nil && recorded.stored != stored {
-		recorded = *recorded.before
-	}
-	switch isKnown := isRecorded && recorded.stored == stored; {
+	recorded, isRecorded := r.recordOf(p)
+	// The baseline has one fingerprint for each attribute, and none of an object that was replaced unseen.
+	isKnown := isRecorded && !slices.ContainsFunc(append(r.attributeOf(p), place{p.thing, "id"}), func(p place) bool {
+		recorded, _ := r.recordOf(p)
+		return recorded.stored != r.stored[p]
+	})
+	switch {
+	case p.thing == outputs && r.store == stateStore:
+		return "", ""
+	case p.thing == outputs && (written.reads == latest || r.routes[p] == throughData):
+		return unprovenOrigin, ""
+	case p.thing == outputs:
+		return "", ""
+	case r.baseline()[p].stored == unknown && r.live[p] != stored:
+		return unknownOutcome, ""
 	case isKnown && recorded.before != nil && r.live[p] != stored:
 		return unknownOutcome, ""
 	case isKnown && (recorded.written != written) != r.isOwnEdit(p):

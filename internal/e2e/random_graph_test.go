@@ -165,6 +165,11 @@ func (g *graph) placesOf(thing string) []place {
 	return slices.DeleteFunc(slices.Clone(g.places), func(p place) bool { return p.thing != thing })
 }
 
+// attributeOf returns the places of the attribute that p lies in.
+func (g *graph) attributeOf(p place) []place {
+	return slices.DeleteFunc(g.placesOf(p.thing), func(other place) bool { return other != p && (!other.isTag() || !p.isTag()) })
+}
+
 func (g *graph) mainTF(c configuration) string {
 	var declarations, blocks strings.Builder
 	use := func(p place) string {

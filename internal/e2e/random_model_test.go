@@ -81,18 +81,24 @@ func (m *teamModel) review(s *step) review {
 		r.asked = r.planWithOldAnswers()
 	}
 	for _, p := range m.places {
-		r.edited[p] = r.isOwnEdit(p) || r.readsEdit(p)
+		r.edited[p] = slices.ContainsFunc(r.sameDiff(p), func(p place) bool { return r.isOwnEdit(p) || r.readsEdit(p) })
 	}
 	for _, p := range m.places {
 		r.kept[p] = r.isPlanned(p) && r.wantsToKeep(p)
 	}
 	r.exact = r.plan()
-	for p := range r.kept {
-		// No plan can keep one key of a map that is unknown. The operator then takes the edit.
-		r.kept[p] = r.kept[p] && !isUnknown(r.exact[p])
-	}
 	return r
 }
+
+// sameDiff returns the places that are one diff with p. The tags of a map that is unknown can only be kept or applied together.
+func (r review) sameDiff(p place) []place {
+	if p.isTag() && r.unknownMap[p.thing] && isUnknown(r.desired[p]) {
+		return r.attributeOf(p)
+	}
+	return []place{p}
+}
+
+func (r review) holdsDrift(p place) bool { return slices.ContainsFunc(r.sameDiff(p), r.isDrifted) }
 
 func (r review) isPlanned(p place) bool { return r.desired[p] != r.live[p] }
 func (r review) isOwnEdit(p place) bool { return r.head.written[p] != r.applied[p].written }
@@ -126,6 +132,8 @@ func (r review) readsEdit(p place) bool {
 	switch {
 	case written.isLiteral():
 		return false
+	case source == latest:
+		return r.hasNewAnswer(p) && !r.holds()
 	case source.field != "note" && written.value(r.live) != last.value:
 		return true
 	case source.field == "revision" || r.routes[p] == throughData:
@@ -147,7 +155,7 @@ func (r review) wantsToKeep(p place) bool {
 	}
 	// A reader that has followed a hotfix has an outside value of its own once the hotfix is gone.
 	isLeftOver := p.thing != outputs && !isUnknown(r.desired[p]) && !r.isPlanned(r.head.written[p].reads)
-	return !r.edited[p] && (r.isDrifted(p) || isLeftOver || r.hasNewAnswer(p))
+	return !r.edited[p] && (r.holdsDrift(p) || isLeftOver || r.hasNewAnswer(p))
 }
 
 // canRevertDrift is false where an unknown value holds both an edit and an outside change, so that no value is the right one.
@@ -277,7 +285,7 @@ func (m *teamModel) run(s *step) expectation {
 	}
 	before := maps.Clone(m.applied)
 	for _, p := range m.places {
-		if last := before[p]; r.kept[p] && !r.edited[p] && !r.isDrifted(p) && !r.hasNewAnswer(p) {
+		if last := before[p]; r.kept[p] && !r.edited[p] && !r.isDrifted(p) && !r.hasNewAnswer(p) && !isUnknown(r.asked[p]) {
 			m.applied[p] = request{last.written, r.asked[p], r.asked[p], last.answer, last.in}
 		}
 		if r.kept[p] || live[p] != result[p] {
