@@ -181,3 +181,18 @@ func TestAnUnknownEditOfOneKeyCastsNoDoubtOnAnother(t *testing.T) {
 	b.expect(b.decide(plan, model.Accept))
 	b.shows(b.change(after, "'v': {'a': 2, 'b': 7}", after), `v["b"] drift holds`)
 }
+
+func TestAnIgnoredEditBesideAnUnknownKeyStillWaitsAfterAReplacement(t *testing.T) {
+	b := newBench(t, "path:v")
+	const before, after = "'v': {'a': 1}", "'v': {'a': 2}, 'id': 'new'"
+	b.record(before, before, before)
+	plan := b.change(before, before, "'v': {'b': 1}")
+	plan.Action, plan.Desired = model.Replace, plan.Desired.With("id", model.UnknownValue()).With("v", plan.Desired.Get("v").With("a", model.UnknownValue()))
+	recording := b.decide(plan, model.Accept)
+	for i, d := range recording.Diffs {
+		recording.Diffs[i].Applied = d.Path.String() != `v["b"]`
+	}
+	waiting := b.change(after, after, "'v': {'a': 2, 'b': 1}, 'id': 'new'")
+	b.finish(recording, waiting, nil)
+	b.shows(waiting, `v["b"] config lapsed`)
+}

@@ -86,7 +86,9 @@ func (r *recorder) add(s *draft, d *model.Diff, e entry) {
 			s.waiting[above] = true
 		}
 	}
-	if e.isPlain() {
+	// An attribute with an unknown part has no fingerprint, which would show that an edit in it still waits.
+	waitsUnseen := s.side == align.Desired && s.waiting[at] && r.change.Desired.Get(d.Path.Attribute()).HoldsUnknown()
+	if e.isPlain() && !waitsUnseen {
 		delete(s.leaves, at)
 		return
 	}
