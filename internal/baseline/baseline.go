@@ -54,8 +54,8 @@ type snapshot struct {
 	leaves map[place]entry
 	// formulas has those of the expressions that read an input, and held the desired value of each changed input that was held back.
 	formulas, held map[place]fingerprint
-	// noSources is set where the configuration's files were not at hand, so that formulas may be missing.
-	noSources bool
+	// hasFormulas is set where an expression without one read no input. That takes the configuration's files, and format 3.
+	hasFormulas bool
 	// by is the apply that last changed the object, or took it over.
 	by applyKey
 	// complete is set where an attribute without an entry was blank or read-only. Only formats 1 and 2 have others.

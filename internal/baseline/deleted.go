@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/align"
-
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -32,6 +31,7 @@ func (r *recorder) missingObject() []*snapshot {
 	own := &snapshot{id: absent, missing: true}
 	r.addFormulas(own, align.Previous)
 	maps.DeleteFunc(own.formulas, func(at place, _ fingerprint) bool { return at != keysPlace })
+	own.hasFormulas = false
 	var all []*snapshot
 	if !create.isInput() {
 		all = r.missingByEditOrDrift(create)

@@ -19,7 +19,7 @@ const (
 	snapshotSeparator = " | "
 
 	completeFlag, missingFlag, plannedFlag, renewedFlag = "complete", "missing", "planned", "renewed"
-	noSourcesFlag                                       = "nosources"
+	formulasFlag                                        = "formulas"
 	byFlag                                              = "by="
 
 	formulaSign, heldSign = "~", "^"
@@ -74,7 +74,7 @@ func (s *snapshot) encode() string {
 	flag(missingFlag, s.missing)
 	flag(plannedFlag, s.planned)
 	flag(renewedFlag, s.renewed)
-	flag(noSourcesFlag, s.noSources)
+	flag(formulasFlag, s.hasFormulas)
 	flag(byFlag+string(s.by), s.by != "")
 	var last place
 	for _, at := range slices.Sorted(maps.Keys(s.leaves)) {
@@ -196,7 +196,7 @@ func decodeHead(head string) *snapshot {
 	by, _ := flagOf(head, byFlag)
 	return &snapshot{
 		id: fingerprint(id), by: applyKey(by), complete: hasFlag(head, completeFlag), missing: hasFlag(head, missingFlag),
-		planned: hasFlag(head, plannedFlag), renewed: hasFlag(head, renewedFlag), noSources: hasFlag(head, noSourcesFlag),
+		planned: hasFlag(head, plannedFlag), renewed: hasFlag(head, renewedFlag), hasFormulas: hasFlag(head, formulasFlag),
 	}
 }
 

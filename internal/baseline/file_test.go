@@ -6,11 +6,14 @@ import (
 	"encoding/base64"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/origin"
+	"github.com/tfsift/tfsift/internal/tfconfig/configtest"
+	"github.com/tfsift/tfsift/internal/tfconfig/eval"
 	"github.com/tfsift/tfsift/model"
 	"github.com/tfsift/tfsift/planparse"
 )
@@ -212,5 +215,25 @@ func TestFormatTwoStillOpensInBothStores(t *testing.T) {
 			t.Errorf("the plan shows %s, want %s", got, want)
 		}
 		*b.content = b.readFile("2/" + baseline.FileName)
+	}
+}
+
+// In each of these, a role's period was kept against drift, shipped and then edited back, left waiting, or vouched for in the file.
+// Another role was deleted outside, a password was rotated, and a data source has a new answer.
+func TestTheSameReleasesReadAlikeInEachFormat(t *testing.T) {
+	const roles = "token_period drift holds; drift holds; token_period drift holds; token_period config lapsed; token_period config lapsed"
+	for format, input := range map[string]string{"2": "input config? asks", "3": "input input holds"} {
+		for _, store := range []string{"file", "state"} {
+			b, dir := newBench(t, "address:*"), format+"/"+store+"/"
+			plans, err := planparse.Read(bytes.NewReader(b.readFile(dir+"plan.json")), planparse.Options{})
+			b.must(err)
+			b.inState, b.stored, *b.content = store == "state", plans[0].Baseline.Stored, b.readFile(dir+baseline.FileName)
+			config := eval.New(configtest.Load("main.tf", b.readFile(dir+"main.tf")), plans[0])
+			review := b.stores.review(origin.Input{Plan: plans[0], Config: config}, b.rules)
+			review.Diffs = slices.DeleteFunc(review.Diffs, func(d baseline.Decided) bool { return d.KnockOn() })
+			if got, want := describe(review), input+"; data_json drift holds; "+roles; got != want {
+				t.Errorf("%s shows %s, want %s", dir, got, want)
+			}
+		}
 	}
 }

@@ -68,7 +68,7 @@ func compareFormula(snapshots []*snapshot, f *model.Formula) Memory {
 	differing := 0
 	for _, s := range snapshots {
 		switch recorded, listed := s.formulas[formulaPlace(f)]; {
-		case !listed && s.hasFormulas(), recorded == mixed:
+		case !listed && s.hasFormulas, recorded == mixed:
 			differing++
 		case f.Partial || recorded == unsettled:
 		case recorded.is(formulaValue(f)):
@@ -82,9 +82,6 @@ func compareFormula(snapshots []*snapshot, f *model.Formula) Memory {
 	}
 	return Unrecorded
 }
-
-// hasFormulas reports whether an expression without a formula read no input.
-func (s *snapshot) hasFormulas() bool { return s.complete && !s.noSources }
 
 // HeldBack reports whether the last apply left a changed input unapplied at a diff's place, and whether that gave this same value.
 func (o *Object) HeldBack(d *model.Diff) (held, same bool) {
@@ -116,11 +113,10 @@ func (r *recorder) addFormulas(s *snapshot, side align.Side) {
 		}
 	}
 	if r.Config == nil {
-		s.noSources = true
 		return
 	}
 	declared, _ := r.Config.Declaration(r.change.Address.Block())
-	s.noSources = declared.Partial
+	s.hasFormulas = !declared.Partial
 	isNewObject := r.change.Live.Unset() || side == align.Desired && r.renews()
 	for _, f := range r.formulas() {
 		mayHideEdit := !isNewObject && slices.ContainsFunc(r.masks(), func(mask model.Path) bool { return mask.IsWhole() || isRelated(&f, mask) })

@@ -6,25 +6,17 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
-	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/model"
 )
 
 // recordAddress is the resource that holds the baseline in state. The operator did not ask to change it, so it is neither shown nor counted.
 var recordAddress = model.BaselineAddress.String()
-
-func declaresRecord(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, baseline.ResourceFileName))
-	return err == nil
-}
 
 // tally is one of the numbers in a summary, such as "Plan: 1 to add, 0 to change, 0 to destroy."
 type tally struct {

@@ -16,6 +16,7 @@ import (
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/apply"
+	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/rules"
@@ -119,7 +120,19 @@ func (s *standIn) locate() (needed bool, err error) {
 	}
 	selects := len(s.Selection.Accept)+len(s.Selection.Ignore)+len(s.Refuse) > 0
 	hasWork := len(s.call.operands) > 0 || rootmodule.HasConfiguration(s.dir)
-	return hasWork && (selects || len(set.Rules) > 0 || declaresRecord(s.dir)), nil
+	return hasWork && (selects || len(set.Rules) > 0 || s.hasBaseline()), nil
+}
+
+// hasBaseline also asks state in a repository, where the checkout may be from before `tfsift init`. A plain apply would delete the baseline then.
+func (s *standIn) hasBaseline() bool {
+	if _, err := os.Stat(filepath.Join(s.dir, baseline.ResourceFileName)); err == nil {
+		return true
+	}
+	if _, inRepository := rootmodule.Above(s.rulesDir, ".git"); !inRepository {
+		return false
+	}
+	state, _ := engine.Named(s.program, s.dir).State(context.Background(), nil) // the engine will say what is wrong
+	return state.Attributes[model.BaselineAddress] != nil
 }
 
 func realDir(dir string) (string, error) {
