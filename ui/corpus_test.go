@@ -104,7 +104,7 @@ func drawEveryRow(t *testing.T, x *board.Index, at size) string {
 		if node.Kind == board.DiffRow {
 			listed[node.Diff] = true
 		}
-		draw(slices.Concat(render.Detail(&a.board.State, n, at.width, false), render.Resource(&a.board.State, node.Diff, false).Draw(at.width))...)
+		draw(slices.Concat(render.Detail(&a.board.State, n, at.width, at.height), render.Resource(&a.board.State, node.Diff, false).Draw(at.width))...)
 		hit(a, 'j')
 	}
 	if len(listed) != len(x.Diffs) {

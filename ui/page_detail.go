@@ -45,7 +45,7 @@ func (a *app) showDetail(n int) {
 		if title := render.DetailTitle(s, n, math.MaxInt32); title.Width() > width-titleMargin {
 			sheet.Add(title...)
 		}
-		return append(sheet.Rows, render.Detail(s, n, width, false)...)
+		return append(sheet.Rows, render.Detail(s, n, width, a.terminal.height)...)
 	}
 	a.read(text.Span{}, describe, append(a.rowKeys(),
 		binding{keys: "s", hint: "whole resource", spare: 2, run: func() { a.showResource(diff, false) }},

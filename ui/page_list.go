@@ -255,13 +255,12 @@ func (p *listPage) drawWith(filter text.Line, width, height int) []text.Line {
 }
 
 func (p *listPage) drawPreview(remark text.Line, width, height int) []text.Line {
-	const roomy = 10
 	n := p.board.Current()
 	if n == board.None {
 		return []text.Line{text.Divider(nil, nil, width), {text.Plain.Of(" Nothing matches.")}}
 	}
 	if size := [2]int{width, height}; n != p.previewed || size != p.previewSize {
-		rows := render.Detail(&p.board.State, n, width-2, height < roomy)
+		rows := render.Detail(&p.board.State, n, width-2, height)
 		p.preview, p.previewed, p.previewSize = text.Indented(rows[:min(len(rows), height)], 1), n, size
 	}
 	room := width - remark.Width() - 8

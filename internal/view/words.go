@@ -8,6 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/model"
 )
@@ -126,22 +128,22 @@ func diffText(d *model.Diff, decision model.Decision, width int) string {
 	case d.Origin == model.Input && d.Input != nil && !d.KnockOn():
 		return inputText(d, width)
 	case d.Event():
-		return Shorten(eventText(d), width)
+		return eventText(d, width)
 	case d.Replaces() && width >= roomy:
 		return "replaced: " + leafText(d, width-len("replaced: "))
 	}
 	return leafText(d, width)
 }
 
-func eventText(d *model.Diff) string {
+func eventText(d *model.Diff, width int) string {
 	_, from, isMove := strings.Cut(clause(d.Evidence), " here from ")
 	switch {
 	case d.DeletedOutside():
-		return "deleted outside; will be created again"
+		return "deleted outside; creates it again"
 	case d.Action == model.Move && isMove:
-		return "moved from " + from
+		return "moved from " + Shorten(from, width-len("moved from "))
 	case d.Destroys() && d.Evidence != "":
-		return strings.TrimPrefix(clause(d.Evidence), "its block was ")
+		return ansi.Truncate(strings.TrimPrefix(clause(d.Evidence), "its block was "), width, ellipsis)
 	}
 	return Fate(d)
 }
@@ -252,10 +254,17 @@ func placeOf(d *model.Diff) string {
 // shortPlace drops the middle steps of a long path first: policy…["Allow s3:*"].
 func shortPlace(d *model.Diff, width int) string {
 	place, steps := placeOf(d), d.Path.Steps()
-	if Width(place) > width && len(steps) > 2 && !InText(d) {
-		place = d.Path.Attribute() + ellipsis + model.NewPath(steps[len(steps)-1]).String()
+	if Width(place) <= width || len(steps) < 2 || InText(d) {
+		return Shorten(place, width)
 	}
-	return Shorten(model.Printable(place), width)
+	const leastEnd = 8
+	attribute := model.NewPath(steps[0]).String()
+	end := place[len(attribute):]
+	if len(steps) > 2 {
+		end = ellipsis + model.NewPath(steps[len(steps)-1]).String()
+	}
+	attribute = Shorten(attribute, width-min(Width(end), leastEnd))
+	return attribute + Shorten(end, width-Width(attribute))
 }
 
 // withValue returns `verb place = value`. The value is left out where the place names it, or where little of it would fit.

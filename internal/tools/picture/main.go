@@ -38,6 +38,10 @@ func main() {
 		size.Dx()*cellWidth+2*margin, size.Dy()*cellHeight+2*margin)
 	fmt.Printf(`<rect width="100%%" height="100%%" rx="8" fill="%s"/>`+"\n", paper)
 	for y, cells := range screen.Lines {
+		// tmux leaves out the cells that were only erased, so the cursor's bar would end with its text.
+		for x := 1; x < len(cells) && cells[0].Style.Bg != nil; x++ {
+			cells[x].Style.Bg = cells[0].Style.Bg
+		}
 		for x := 0; x < len(cells); {
 			end := x + 1
 			for end < len(cells) && cells[end].Style.Equal(&cells[x].Style) {

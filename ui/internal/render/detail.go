@@ -50,13 +50,14 @@ type detail struct {
 	text.Sheet
 	*board.State
 	// subject is the row's first diff.
-	subject int
+	subject, height int
 }
 
-// Detail describes a node. A compact one is for the few rows below the list, so it has no unchanged line and no empty one.
-func Detail(s *board.State, n, width int, compact bool) []text.Line {
+// Detail describes a node, for a pane in which height rows are in view. In a low pane it has no unchanged line and no empty one.
+func Detail(s *board.State, n, width, height int) []text.Line {
+	const roomy = 10
 	node := s.Node(n)
-	t := detail{text.Sheet{Width: width, Compact: compact}, s, node.Diff}
+	t := detail{text.Sheet{Width: width, Compact: height < roomy}, s, node.Diff, height}
 	switch node.Kind {
 	case board.Heading:
 		t.Add(text.Plain.Of(explanations[node.Section]))
@@ -100,12 +101,21 @@ func (t *detail) describe(change view.Change) {
 	if first.Replaces() {
 		t.chain(change.Diffs)
 	} else {
-		t.Add(t.reason(first)...)
+		t.beforeValues(t.reason(first), first)
 		t.Space()
 		t.values(change)
 	}
 	t.Space()
 	t.advice(change.Diffs[0])
+}
+
+// beforeValues adds a paragraph, cut short where it would push a diff's old and new value out of view.
+func (t *detail) beforeValues(paragraph text.Line, d *model.Diff) {
+	rows, room := paragraph.Wrap(t.Width), max(t.height-len(t.Sheet.Rows)-2, 1)
+	if len(rows) > room && t.Compact && !d.Event() {
+		rows = append(rows[:room-1], slices.Concat(rows[room-1:]...).Clip(t.Width))
+	}
+	t.Append(rows...)
 }
 
 var originNouns = [...]string{
@@ -180,7 +190,7 @@ func (t *detail) chain(diffs []int) {
 		case d.Event():
 			t.Add(t.reason(d)...)
 		default:
-			t.Add(text.Line{path, text.Plain.Of(" forces replacement. ")}.With(t.reason(d)...)...)
+			t.beforeValues(text.Line{path, text.Plain.Of(" forces replacement. ")}.With(t.reason(d)...), d)
 		}
 		if !d.Event() {
 			t.values(view.Change{Diffs: []int{diff}})

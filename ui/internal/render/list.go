@@ -68,7 +68,9 @@ func (c columns) draw(r row) text.Line {
 	label, space := r.label.Fit(c.name-r.indent, r.rivals...), text.Gap(min(c.name, columnGap))
 	name := text.Line{text.Gap(r.indent), text.Faint.Of(label.Module), nameInk.Of(label.Type + label.Name), text.Faint.Of(label.Count)}
 	note := text.Line{text.Faint.Of(r.words.Note)}
-	if !d.Certain || d.Ruling.Standing != model.Holds {
+	isOverruled := d.Planned && d.Ruling.Standing != model.Unruled && r.decision != model.Ignore
+	isGuess := d.MayHideEdit || !d.Certain && !d.KnockOn()
+	if isGuess || isOverruled || !d.Since.IsZero() {
 		note = text.Line{text.Caution.Of(r.words.Note)}
 	}
 	return slices.Concat(
