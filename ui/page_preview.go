@@ -140,7 +140,7 @@ func (a *app) previewMoves() {
 	}
 	a.page = loadingPage{a}
 	a.start("Checking the moved blocks", func(ctx context.Context, j *job) callback {
-		proposal, err := a.workflow.Export(model.AsMoved)
+		proposal, err := a.workflow.Moves(ctx, j.report)
 		return func() {
 			if a.back(); !j.stopping {
 				a.showPatch("Move instead of destroying", "Moved blocks keep the objects that were only renamed.", proposal, err)

@@ -47,6 +47,8 @@ type Workflow interface {
 	Commands(choices model.Choices) (model.Proposal, error)
 	// Export proposes the edits that turn the selected diffs, or without selectors the rules, into plain Terraform.
 	Export(style model.ExportStyle, selectors ...model.Selector) (model.Proposal, error)
+	// Moves proposes the moved blocks for the plan's renames, and has the engine check them.
+	Moves(ctx context.Context, progress func(model.Progress)) (model.Proposal, error)
 	// Write makes a proposal's edits.
 	Write(proposal model.Proposal) error
 
