@@ -3,8 +3,11 @@ package ui
 import (
 	"context"
 	"errors"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -130,5 +133,35 @@ func TestExportAdoptsTheHotfixUnderTheCursor(t *testing.T) {
 	s.press(tab).shows("+patch for ignore-changes []").press(tab).shows("+patch for guard []").press("w").shows("Wrote 1 file").quit()
 	if s.shows("+patch for guard"); len(w.written) != 1 || w.written[0].File != "guard.tf" {
 		t.Errorf("wrote %v", w.written)
+	}
+}
+
+// TestRandomKeysDestroyNothing presses any key but the y of yes, on every page.
+func TestRandomKeysDestroyNothing(t *testing.T) {
+	t.Setenv("EDITOR", "")
+	t.Setenv("VISUAL", "")
+	keys := append(strings.Split("aaiiAIDdupPsSemxwcrrRn][hljjjkgG/? ", ""), enter, enter, enter, esc, esc, esc, esc, tab, up, down, ctrlE)
+	for seed := range uint64(30) {
+		random, diffs := rand.New(rand.NewPCG(seed, 1)), append(stack(), chain()...)
+		w := serving(slices.Repeat([][]model.Diff{diffs}, 50)...)
+		s := open(t, w, small).at("user.old")
+		for range 150 {
+			s.press(keys[random.IntN(len(keys))])
+		}
+		s.press(esc, esc, esc, "q", "q").until("the end", func() bool {
+			select {
+			case <-s.ended:
+				return true
+			case <-time.After(20 * time.Millisecond):
+				s.press(esc, "q") // the first ones may have come while work was running
+				return false
+			}
+		})
+		if s.err != nil {
+			t.Fatalf("seed %d: %v", seed, s.err)
+		}
+		if review := w.judged(); w.applied > 0 && len(review.Outcome(review.Decide(w.prepared)).Destroys) > 0 {
+			t.Fatalf("seed %d destroyed something", seed)
+		}
 	}
 }

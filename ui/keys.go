@@ -59,16 +59,13 @@ type scroller interface {
 
 func scrollKeys(s scroller) []binding {
 	const far = 1 << 30
-	return []binding{
-		{keys: "down j", run: func() { s.ScrollBy(1) }},
-		{keys: "up k", run: func() { s.ScrollBy(-1) }},
-		{keys: "ctrl+d", run: func() { s.ScrollBy(max(s.PageRows()/2, 1)) }},
-		{keys: "ctrl+u", run: func() { s.ScrollBy(-max(s.PageRows()/2, 1)) }},
-		{keys: "pgdown", run: func() { s.ScrollBy(s.PageRows()) }},
-		{keys: "pgup", run: func() { s.ScrollBy(-s.PageRows()) }},
-		{keys: "home g", run: func() { s.ScrollBy(-far) }},
-		{keys: "end G", run: func() { s.ScrollBy(far) }},
-	}
+	return append(formScrollKeys(s),
+		binding{keys: "j", run: func() { s.ScrollBy(1) }},
+		binding{keys: "k", run: func() { s.ScrollBy(-1) }},
+		binding{keys: "ctrl+d", run: func() { s.ScrollBy(max(s.PageRows()/2, 1)) }},
+		binding{keys: "ctrl+u", run: func() { s.ScrollBy(-max(s.PageRows()/2, 1)) }},
+		binding{keys: "home g", run: func() { s.ScrollBy(-far) }},
+		binding{keys: "end G", run: func() { s.ScrollBy(far) }})
 }
 
 // formScrollKeys are those that type nothing.

@@ -204,7 +204,8 @@ func leafText(d *model.Diff, width int) string {
 	}
 	// Values that would be cut to a few letters say less than the whole name of their place.
 	place, values := shortPlace(d, width*2/3), Width(g.From+Arrow+g.To)
-	if room := width - Width(place) - 1; values > room && (room < leastValues || d.Desired.Unknown()) {
+	room := width - Width(place) - 1
+	if isCrowdedOut := values > room && (room < leastValues || d.Desired.Unknown()); isCrowdedOut || g.From == g.To {
 		return "changes " + shortPlace(d, width-len("changes "))
 	}
 	return beside(shortPlace(d, max(Width(place), width-1-values)), g, width)

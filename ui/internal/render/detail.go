@@ -180,7 +180,11 @@ func (t *detail) chain(diffs []int) {
 				step(text.Plain.Of("An apply creates it again, with new values."))
 				continue
 			}
-			step(text.Line{text.Strong.Of(view.ObjectName(c)), text.Plain.Of(" " + view.WordsOf(c, model.Undecided, t.Width).Text + ". ")}.With(t.reason(c)...)...)
+			cause := text.Line{text.Strong.Of(view.ObjectName(c)), text.Plain.Of(" " + view.WordsOf(c, model.Undecided, t.Width).String() + ". ")}
+			if !t.Compact {
+				cause = cause.With(t.reason(c)...)
+			}
+			step(cause...)
 		}
 		switch path := text.Strong.Of(d.Path.String()); {
 		case len(causes) > 0 && d.Event():

@@ -98,7 +98,7 @@ func Resource(s *board.State, diff int, reveal bool) Listing {
 }
 
 func isOneLine(d *model.Diff) bool {
-	return !d.Event() && !d.Live.Collection() && !d.Desired.Collection() && len(view.DiffLines(d, view.None)) == 1
+	return !d.Event() && d.Live.Len()+d.Desired.Len() == 0 && len(view.DiffLines(d, view.None)) == 1
 }
 
 // Values writes a diff's sides one below the other. The last applied value has a line only where it is a third one.
