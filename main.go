@@ -9,7 +9,7 @@ import (
 	"github.com/tfsift/tfsift/internal/cli"
 )
 
-//go:embed testdata/cases/monday-a/plan.json testdata/cases/monday-a/config testdata/demo
+//go:embed testdata/demo
 var demo embed.FS
 
 func main() {

@@ -105,13 +105,10 @@ func (p *applyPage) cancel() {
 	}
 }
 
-// transcriptWidth is wide enough for most addresses.
-const transcriptWidth = 160
-
 // transcript is what stays in the terminal, above Terraform's own output.
 func (p *applyPage) transcript() string {
 	var out strings.Builder
-	for _, row := range append(p.describe(transcriptWidth), nil) {
+	for _, row := range append(p.describe(p.terminal.width), nil) {
 		out.WriteString(strings.TrimRight(row.String(), " ") + "\n")
 	}
 	return out.String()

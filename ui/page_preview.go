@@ -2,6 +2,7 @@ package ui
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -44,7 +45,7 @@ func (a *app) previewCommands(extent board.Extent) {
 			}
 			return s.Rows
 		}
-		if destroyed := render.Destroyed(outcome, transcriptWidth); destroyed != "" && commands != "" {
+		if destroyed := render.Destroyed(outcome, math.MaxInt); destroyed != "" && commands != "" {
 			proposal.Notes = append(slices.Clip(proposal.Notes), destroyed)
 		}
 		return func() {

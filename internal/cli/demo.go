@@ -15,14 +15,15 @@ import (
 	"github.com/tfsift/tfsift/internal/rootmodule"
 )
 
-const demoCase = "testdata/cases/monday-a"
+const demoCase = "testdata/demo"
 
 func (a *app) demoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "demo",
 		Short: "Review a built-in plan; needs no Terraform",
 		Long: `The plan is of an AWS stack on a Monday morning: a weekend's hotfixes, a tagging
-policy and a merged branch. None of your files is changed.`,
+policy, a new image, and a merged branch that renames a table.
+None of your files is changed.`,
 		Example: "  tfsift demo",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -56,11 +57,11 @@ func (a *app) demoHistory(dir string) (git.Recording, error) {
 	recording := git.Recording{Top: filepath.Join(dir, "config")}
 	for i, subject := range demoSubjects {
 		number := strconv.Itoa(i + 1)
-		files := filepath.Join(dir, number)
+		files := filepath.Join(dir, "commits", number)
 		if err := os.CopyFS(files, os.DirFS(recording.Top)); err != nil {
 			return recording, err
 		}
-		if earlier, err := fs.ReadFile(a.Demo, "testdata/demo/"+number+"/main.tf"); err == nil { // the last commit has none
+		if earlier, err := fs.ReadFile(a.Demo, demoCase+"/"+number+"/main.tf"); err == nil { // the last commit has none
 			if err := os.WriteFile(filepath.Join(files, "main.tf"), earlier, 0o600); err != nil {
 				return recording, err
 			}

@@ -32,7 +32,7 @@ type Options struct {
 	CacheDir string
 	// KeepUnchanged loads the values of every instance, as the baseline needs.
 	KeepUnchanged bool
-	// Recorded marks a plan that has no infrastructure behind it, and so is never applied.
+	// Recorded marks a plan that has no infrastructure behind it, and so is never applied. It is JSON, and beside it is its saved plan.
 	Recorded bool
 	// Base names the branch that a pull request would merge into. NoHistory leaves git alone.
 	Base      string

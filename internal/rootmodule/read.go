@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 
 	"github.com/tfsift/tfsift/internal/engine"
@@ -32,6 +33,9 @@ func (l *Loader) readFile(ctx context.Context, in input, progress func(model.Pro
 	head, _ := stream.Peek(stream.Size()) // a short or failing input is the plan reader's to report
 	if !planparse.IsSaved(head) {
 		template.Sources = template.LoadSources(template.Dir)
+		if l.opts.Recorded {
+			template.takeOldAnswers(strings.TrimSuffix(in.file, ".json") + ".tfplan")
+		}
 		return l.readJSON(stream, template)
 	}
 	// What is applied must be what was reviewed, whatever happens to the user's file meanwhile.
@@ -39,6 +43,11 @@ func (l *Loader) readFile(ctx context.Context, in input, progress func(model.Pro
 		return nil, err
 	}
 	return l.readSaved(ctx, template, progress)
+}
+
+// takeOldAnswers names the saved plan that has what the data sources said before. It is read only if they are needed.
+func (r *Root) takeOldAnswers(savedFile string) {
+	r.oldAnswers = sync.OnceValue(func() map[model.Address]model.Value { return planparse.OldAnswers(savedFile) })
 }
 
 // openFile returns a reader that stops waiting when it is closed, which standard input itself does not.
@@ -111,7 +120,7 @@ func (l *Loader) readSaved(ctx context.Context, template Root, progress func(mod
 	if template.Saved, err = inspectSaved(template.SavedFile); err != nil {
 		return nil, err
 	}
-	template.oldAnswers = sync.OnceValue(func() map[model.Address]model.Value { return planparse.OldAnswers(template.SavedFile) })
+	template.takeOldAnswers(template.SavedFile)
 	template.Engine = l.engine(template.Dir, engine.Kind(template.Saved.Engine))
 	if template.Saved.Sources == nil {
 		template.Sources = template.LoadSources(template.Dir)

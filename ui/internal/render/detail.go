@@ -218,7 +218,7 @@ func (t *detail) advice(diff int) {
 	if element, unchanged := t.Element(diff); unchanged != "" {
 		t.Field(text.Faint.Of("in"), text.Plain.Of(element.String()), text.Faint.Of(" with "+unchanged))
 	}
-	if in := d.Input; in != nil && !(in.Old.Unset() && in.New.Unset()) {
+	if in := d.Input; in != nil && !in.New.Unset() && !strings.Contains(d.Evidence, in.Source) {
 		t.Note("input", in.Source+" "+in.Old.String()+view.Arrow+in.New.String())
 	}
 	if !d.Since.IsZero() {
