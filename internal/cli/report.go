@@ -2,10 +2,14 @@ package cli
 
 import (
 	"context"
+	"os"
 	"strings"
+	"time"
 
+	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
+	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/report"
 	"github.com/tfsift/tfsift/internal/review"
 	"github.com/tfsift/tfsift/internal/rootmodule"
@@ -60,7 +64,11 @@ func (a *app) printReport(session *review.Session, loaded *model.Review, opts ro
 	}
 	printed := report.Report{
 		Review: loaded, Aligners: session.Aligners(), Filter: flags.filter(),
-		ObeyCommand: obeyCommand(session.Roots(), opts), Sites: sites(session.Roots()), Version: version(),
+		ObeyCommand: obeyCommand(session.Roots(), opts), Sites: sites(session.Roots()), Version: version(), Now: time.Now(),
+	}
+	if screen, isFile := a.Stdout.(*os.File); isFile && isTerminal(screen) {
+		printed.Width, _, _ = term.GetSize(screen.Fd()) // 0 wraps nothing
+		printed.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && !engine.ParseArgs(opts.EngineArgs).On("no-color")
 	}
 	return report.Write(a.Stdout, flags.format.Format, printed)
 }

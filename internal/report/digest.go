@@ -1,175 +1,307 @@
 package report
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
+const (
+	// briefWidth is how many characters a change takes where it is only summed up.
+	briefWidth = 100
+	// fewNames is how many resources a sentence names.
+	fewNames = 3
+
+	erroredNotice = "The plan failed. What follows may be incomplete, and it cannot be applied."
+)
+
 // digest is a review arranged for reading from top to bottom. Text and Markdown only lay it out.
 type digest struct {
 	*view.Index
 	report Report
-	// shown has the diffs that pass the filter, and summary is about those of them that an apply would make.
-	shown     []int
-	summary   view.Summary
-	destroyed map[int]bool
-	chapters  []chapter
-	knockOns  view.KnockOns
-	// listed says where each list of several objects first stands.
-	listed map[string]*item
+	// shown counts the diffs that pass the filter, and summary is about those of them that an apply would make.
+	shown    int
+	summary  view.Summary
+	chapters []chapter
+	knockOns view.KnockOns
+	// nullOrEmpty has the commonest normalizations, which get one sentence for the plan.
+	nullOrEmpty []int
 }
 
-// chapter is the diffs of one section.
+// chapter is rows under one heading, those of one commit together.
 type chapter struct {
-	view.Group
-	lists []list
-}
-
-// list is the items of a chapter that need the same attention. The first list has no title, and any other may be folded away.
-type list struct {
-	title string
-	items []*item
-}
-
-// item is the rows of one object, or of one set of objects. With a cause, it heads the items that come from one changed line.
-type item struct {
-	rows []view.Row
-	// sameAs is an earlier item that has named these objects.
-	sameAs *item
-	nested bool
-
-	cause *model.Cause
-	count int
+	section      view.Section
+	title, gloss string
+	rows         []view.Row
+	// quiet is set where an apply changes nothing real.
+	quiet bool
 }
 
 func newDigest(r Report) *digest {
-	d := &digest{Index: view.NewIndex(r.Review, r.Aligners), report: r, destroyed: map[int]bool{}, listed: map[string]*item{}}
-	passes := make([]bool, len(d.Diffs))
+	d := &digest{Index: view.NewIndex(r.Review, r.Aligners), report: r}
+	var kept, others []int
+	applied := make([]bool, len(d.Diffs))
 	for diff := range d.Diffs {
-		if passes[diff] = r.Filter.Matches(&d.Diffs[diff]); passes[diff] {
-			d.shown = append(d.shown, diff)
+		switch {
+		case !r.Filter.Matches(&d.Diffs[diff]):
+		case d.isKept(diff):
+			kept = append(kept, diff)
+		default:
+			others, applied[diff] = append(others, diff), true
 		}
 	}
-	d.summary = d.Summarize(func(diff int) bool { return passes[diff] && !d.ignored(diff) })
-	for _, diff := range d.summary.Destroying {
-		d.destroyed[d.Objects[diff]] = true
+	d.shown, d.summary = len(kept)+len(others), d.Summarize(func(diff int) bool { return applied[diff] })
+	var listings []view.Listing
+	listings, d.knockOns = d.Sections(others)
+	var same []view.Row
+	for _, l := range listings {
+		if l.Section == view.Normalization {
+			l.Rows, same = d.splitNormalization(l.Rows)
+		}
+		d.add(chapter{l.Section, l.Section.Title(), l.Section.Gloss(), l.Rows, l.Section == view.LeftAlone})
 	}
-	var groups []view.Group
-	groups, d.knockOns = d.Groups(d.shown)
-	for _, group := range groups {
-		d.chapters = append(d.chapters, d.newChapter(group))
-	}
+	d.addKept(kept)
+	d.add(chapter{view.Normalization, view.Normalization.Title() + ", proven", view.Normalization.Gloss(), same, true})
 	return d
 }
 
-func (d *digest) ignored(diff int) bool {
+func (d *digest) isKept(diff int) bool {
 	return d.Diffs[diff].Planned && d.Ruled()[diff] == model.Ignore
 }
 
-// mayHideEdit is true of a knock-on that needs reading whatever becomes of its cause.
-func (d *digest) mayHideEdit(diff int) bool { return d.Diffs[diff].MayHideEdit }
+func (d *digest) first(row view.Row) *model.Diff { return &d.Diffs[row[0].Diffs[0]] }
 
-func (d *digest) newChapter(g view.Group) chapter {
-	var applied, ignored []int
-	for _, diff := range slices.Concat(g.Bands[view.Urgent], g.Bands[view.Usual]) {
-		if d.ignored(diff) && !slices.ContainsFunc(d.knockOns[diff], d.mayHideEdit) {
-			ignored = append(ignored, diff)
-		} else {
-			applied = append(applied, diff)
-		}
-	}
-	c := chapter{Group: g, lists: []list{{items: d.itemsByCause(applied)}}}
-	add := func(diffs []int, title string) {
-		if len(diffs) > 0 {
-			c.lists = append(c.lists, list{title, d.items(diffs)})
-		}
-	}
-	add(ignored, "Kept by a rule: "+phrase.Count(len(ignored), "diff"))
-	add(g.Bands[view.Unplanned], view.Unplanned.Title(len(g.Bands[view.Unplanned])))
-	add(g.Bands[view.Proven], view.Proven.Title(len(g.Bands[view.Proven])))
-	return c
-}
-
-func (d *digest) itemsByCause(diffs []int) (items []*item) {
-	for _, same := range d.ByCause(diffs) {
-		cause := d.Diffs[same[0]].Cause
-		if cause != nil {
-			items = append(items, &item{cause: cause, count: d.CountDecidable(same, d.knockOns)})
-		}
-		for _, it := range d.items(same) {
-			it.nested, items = cause != nil, append(items, it)
-		}
-	}
-	return items
-}
-
-// items puts what destroys first, and notes where a list of objects would be repeated.
-func (d *digest) items(diffs []int) []*item {
-	items := d.gather(diffs)
-	urgency := func(it *item) int { return int(min(d.BandOf(it.first(), d.knockOns), view.Usual)) }
-	slices.SortStableFunc(items, func(a, b *item) int { return urgency(a) - urgency(b) })
-	for _, it := range items {
-		if row := it.rows[0]; len(row) > 1 {
-			key := d.objectsKey(row)
-			if it.sameAs = d.listed[key]; it.sameAs == nil {
-				d.listed[key] = it
-			}
-		}
-	}
-	return items
-}
-
-// gather makes an item of the rows that are about the same objects.
-func (d *digest) gather(diffs []int) (items []*item) {
-	for _, rows := range view.GroupBy(d.Rows(diffs), d.objectsKey) {
-		items = append(items, &item{rows: rows})
-	}
-	return items
-}
-
-func (d *digest) objectsKey(row view.Row) string {
-	var key []byte
-	for _, change := range row {
-		key = append(strconv.AppendInt(key, int64(d.Objects[change.Diffs[0]]), 10), ' ')
-	}
-	return string(key)
-}
-
-func (it *item) first() int { return it.rows[0][0].Diffs[0] }
-
-// knockOnsOf returns the diffs that are listed under any of the given rows.
-func (d *digest) knockOnsOf(rows []view.Row) (knockOns []int) {
-	if len(d.knockOns) == 0 {
-		return nil
-	}
+func diffsOf(rows ...view.Row) (diffs []int) {
 	for _, row := range rows {
 		for _, change := range row {
-			for _, diff := range change.Diffs {
-				knockOns = append(knockOns, d.knockOns[diff]...)
-			}
+			diffs = append(diffs, change.Diffs...)
 		}
+	}
+	return diffs
+}
+
+// knockOnsOf returns the diffs that are listed under any of the given rows.
+func (d *digest) knockOnsOf(rows ...view.Row) (knockOns []int) {
+	for _, diff := range diffsOf(rows...) {
+		knockOns = append(knockOns, d.knockOns[diff]...)
 	}
 	slices.Sort(knockOns)
 	return knockOns
 }
 
-// anyGuess reports whether the legend of the ? is needed.
-func (d *digest) anyGuess() bool {
-	return slices.ContainsFunc(d.shown, func(diff int) bool {
-		return (!d.Diffs[diff].KnockOn() || d.mayHideEdit(diff)) && !d.Diffs[diff].Certain
-	})
+// splitNormalization parts the rows that may hold a real change from those that are proven not to.
+func (d *digest) splitNormalization(rows []view.Row) (doubtful, same []view.Row) {
+	mayBeReal := func(diff int) bool { return !d.Diffs[diff].Noise() || d.Diffs[diff].MayHideEdit }
+	for _, row := range rows {
+		own, knockOns, first := diffsOf(row), d.knockOnsOf(row), d.first(row)
+		isBlank := !first.Sensitive() && first.Previous.Empty() && first.Live.Empty() && first.Desired.Empty()
+		switch {
+		case slices.ContainsFunc(own, mayBeReal) || slices.ContainsFunc(knockOns, mayBeReal):
+			doubtful = append(doubtful, row)
+		case isBlank && len(knockOns) == 0 && len(own) == len(row):
+			d.nullOrEmpty = append(d.nullOrEmpty, own...)
+		default:
+			same = append(same, row)
+		}
+	}
+	return doubtful, same
 }
 
-// keptByRules counts the diffs that a plain apply of the plan would make in spite of a rule. The filter does not hide them.
+func (d *digest) addKept(diffs []int) {
+	kept := chapter{section: view.LeftAlone, title: "Kept by a rule", gloss: "tfsift does not apply these"}
+	listings, knockOns := d.Sections(diffs)
+	for _, l := range listings {
+		kept.rows = append(kept.rows, l.Rows...)
+	}
+	maps.Copy(d.knockOns, knockOns)
+	// An edit that is held back with its cause must be seen.
+	kept.quiet = !slices.ContainsFunc(diffs, func(diff int) bool { return d.Diffs[diff].MayHideEdit })
+	d.add(kept)
+}
+
+// add counts a chapter's changes or, under Destroy, its resources. It sorts the rows by commit: this branch's first, and last those with none.
+func (d *digest) add(c chapter) {
+	var rows []view.Row
+	for _, row := range c.rows {
+		for _, part := range view.GroupBy(row, func(change view.Change) model.Cause { return commitOf(&d.Diffs[change.Diffs[0]]) }) {
+			rows = append(rows, part)
+		}
+	}
+	commits := view.GroupBy(rows, func(row view.Row) model.Cause { return commitOf(d.first(row)) })
+	rank := func(rows []view.Row) int {
+		switch cause := d.first(rows[0]).Cause; {
+		case cause == nil:
+			return 2
+		case cause.Side == model.OnBase:
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(commits, func(a, b []view.Row) int { return rank(a) - rank(b) })
+	count := len(diffsOf(rows...))
+	if c.section == view.Destroy {
+		count = len(slices.Concat(rows...))
+	}
+	if c.rows, c.title = slices.Concat(commits...), c.title+" ("+phrase.Number(count)+")"; count > 0 {
+		d.chapters = append(d.chapters, c)
+	}
+}
+
+// commitOf is equal for the diffs of one commit. It is zero for those that have no cause.
+func commitOf(d *model.Diff) model.Cause {
+	if d.Cause == nil {
+		return model.Cause{}
+	}
+	commit := *d.Cause
+	commit.File, commit.Name, commit.Line = "", "", 1
+	return commit
+}
+
+func (c chapter) heading() string { return strings.TrimSuffix(c.title+": "+c.gloss, ": ") }
+
+// commitHeading introduces the chapter's i-th row, if that starts the rows of a commit or those that have none.
+func (d *digest) commitHeading(c chapter, i int) string {
+	first := d.first(c.rows[i])
+	switch {
+	case i > 0 && commitOf(first) == commitOf(d.first(c.rows[i-1])):
+	case first.Cause != nil:
+		return d.CauseStory(first.Cause)
+	case i > 0:
+		return "no commit found"
+	}
+	return ""
+}
+
+// words says in a few words what becomes of a row, as the screen does.
+func (d *digest) words(row view.Row) string {
+	first := d.first(row)
+	var notes []string
+	if age := view.Age(first, d.report.Now); age != "" {
+		notes = append(notes, age)
+	}
+	if first.Shift != nil && !first.Destroys() {
+		notes = append(notes, "count shift")
+	}
+	if hiding := slices.DeleteFunc(d.knockOnsOf(row), func(diff int) bool { return !d.Diffs[diff].MayHideEdit }); len(hiding) > 0 {
+		notes = append(notes, phrase.List(1, hiding, d.objectName)+" follows it, and may hide an edit")
+	}
+	if differ := d.Variants(row.Firsts()).Differences(); len(differ) > 0 {
+		notes = append(notes, "they differ in "+phrase.Names(fewNames, differ))
+	}
+	return d.RowWords(row, d.Ruled()[row[0].Diffs[0]], briefWidth, notes...).String()
+}
+
+func (d *digest) objectName(diff int) string { return view.ObjectName(&d.Diffs[diff]) }
+
+// destroying returns the rows that destroy something, also those of a checkout that is behind.
+func (d *digest) destroying() (rows []view.Row) {
+	for _, c := range d.chapters {
+		for _, row := range c.rows {
+			if d.first(row).Destroys() && !d.isKept(row[0].Diffs[0]) {
+				rows = append(rows, row)
+			}
+		}
+	}
+	return rows
+}
+
+// alarms come before all else.
+func (d *digest) alarms() []string {
+	alarms := []string{d.BehindNote(d.summary)}
+	if d.Errored {
+		alarms = append(alarms, erroredNotice)
+	}
+	return slices.DeleteFunc(alarms, func(alarm string) bool { return alarm == "" })
+}
+
+// warnings start with the rules that have expired, and end with a plan that does not obey the others.
+func (d *digest) warnings() []string {
+	if kept := d.keptByRules(); kept > 0 {
+		return append(slices.Clip(d.Warnings), fmt.Sprintf("Applied as it is, this plan would undo what rules keep (%s). For a plan that obeys them, run `%s`.",
+			phrase.Count(kept, "change"), d.report.ObeyCommand))
+	}
+	return d.Warnings
+}
+
+// keptByRules counts the changes that a plain apply of the plan would make in spite of a rule. The filter does not hide them.
 func (d *digest) keptByRules() (count int) {
 	for diff, traits := range d.Traits {
-		if traits.Has(view.Decidable) && d.ignored(diff) {
+		if traits.Has(view.Decidable) && d.isKept(diff) {
 			count++
 		}
 	}
 	return count
+}
+
+// place names the root module, and any workspace but the default one.
+func (d *digest) place() string {
+	if len(d.report.Sites) > 1 {
+		return phrase.Count(len(d.report.Sites), "root module")
+	}
+	place := cmp.Or(d.report.site(&model.Diff{}).Dir(), "Plan")
+	if d.Workspace != "" && d.Workspace != "default" {
+		place += " (workspace " + d.Workspace + ")"
+	}
+	return place
+}
+
+// verdict never reads as safe where the report shows only a part.
+func (d *digest) verdict() string {
+	switch filter := d.report.Filter; {
+	case d.Errored:
+		return "The plan failed"
+	case !filter.IsZero():
+		return fmt.Sprintf("%s, in the %s of %s that match `%s`", d.summary.Verdict(), phrase.Number(d.shown), phrase.Count(len(d.Diffs), "change"), filter)
+	case d.shown == 0:
+		return "The plan changes nothing, and shows no outside change"
+	}
+	return d.summary.Verdict()
+}
+
+func (d *digest) totals() string {
+	if d.keptByRules() > 0 {
+		return "Plan, with the rules obeyed: " + d.summary.Totals.String() + "."
+	}
+	return "Plan: " + d.summary.Totals.String() + "."
+}
+
+// advice says how to keep what an apply would undo.
+func (d *digest) advice() string {
+	isHotfix := func(diff int) bool { return d.Diffs[diff].Origin == model.Drift && !d.Diffs[diff].Behind() }
+	switch {
+	case slices.ContainsFunc(d.summary.Undone, isHotfix):
+		return "To keep the drift that an apply would undo, run `tfsift apply --ignore origin:drift`, " +
+			"or write it into the configuration with `tfsift export --as adopt --select origin:drift --write`."
+	case d.summary.Conflicts > 0:
+		return "To hold back the edits that would undo an outside change, run `tfsift apply --ignore origin:conflict`."
+	}
+	return ""
+}
+
+// renameAdvice says how to keep what is only renamed.
+func (d *digest) renameAdvice() string {
+	renamed := len(slices.DeleteFunc(slices.Clone(d.summary.Destroying), func(diff int) bool { return d.Diffs[diff].Rename == nil }))
+	if renamed == 0 {
+		return ""
+	}
+	return "To keep the " + phrase.Count(renamed, "renamed resource") + ", add moved blocks with `tfsift export --as moved --write`."
+}
+
+// footnotes are about the plan as a whole.
+func (d *digest) footnotes() []string {
+	notes := []string{d.LastApplyNote()}
+	if len(d.summary.Unconfirmed) > 0 {
+		notes = append(notes, "Edits of unsure origin may be drift that an earlier apply saved into state. "+d.ToConfirm)
+	}
+	if count := len(d.nullOrEmpty); count > 0 {
+		objects := phrase.List(fewNames, view.GroupBy(d.nullOrEmpty, d.ObjectOf), func(same []int) string { return d.objectName(same[0]) })
+		notes = slices.Insert(notes, 0, "Provider normalization: "+phrase.Count(count, "attribute")+" only went between null and empty, in "+objects+".")
+	}
+	return slices.DeleteFunc(notes, func(note string) bool { return note == "" })
 }

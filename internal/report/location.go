@@ -12,6 +12,8 @@ import (
 type Site interface {
 	// Name tells the root from all others, the same in every run.
 	Name() string
+	// Dir names the root module's directory for people.
+	Dir() string
 	// Source returns the committed line behind a diff, from the top of the repository, or else nowhere.
 	Source(*model.Diff) model.Location
 	// Anchor returns the file that stands for the whole root.
@@ -22,6 +24,7 @@ type Site interface {
 type unknownSite struct{}
 
 func (unknownSite) Name() string                        { return "" }
+func (unknownSite) Dir() string                         { return "" }
 func (unknownSite) Source(d *model.Diff) model.Location { return relative(d.Source) }
 func (unknownSite) Anchor() string                      { return "." }
 

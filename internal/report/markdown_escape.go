@@ -8,10 +8,6 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// Backslashes do not stop a forge from linking a mention, an issue or a URL. A
-// code span does, so all that is not a plain word goes into one.
-var markdown = style{code: codeSpan, prose: markdownProse, forGitHost: true}
-
 // longestText bounds a name or a sentence, so that one cannot crowd out the rest.
 const longestText = 1000
 
@@ -21,10 +17,13 @@ var (
 	// activeTag leaves a document's own tags readable in a code block.
 	activeTag = regexp.MustCompile(`<(!--|/?(?i:details|summary|script|img)\b)`)
 	// token is a phrase in backticks, or a word with whatever it quotes or is set to.
-	token      = regexp.MustCompile("`[^`]+`[.,;:)]*|" + `(?:"(?:\\.|[^"\\])*"| = |[^ ])+`)
-	plainWord  = regexp.MustCompile(`^(?:→|\(?[\pL\pN][\pL\pM\pN'’-]*\??\)?)$`)
-	listMarker = regexp.MustCompile(`^\d+[.)]$`)
-	ticketName = regexp.MustCompile(`\pL-\d`) // GH-12, and a repository's own autolinks
+	token        = regexp.MustCompile("\\(?`[^`]+`[.,;:)]*|" + `(?:"(?:\\.|[^"\\])*"| = |[^ ])+`)
+	quotedPhrase = regexp.MustCompile("^(\\(?)`([^`]+)`([.,;:)]*)$")
+	plainWord    = regexp.MustCompile(`^(?:→|·|\(?[\pL\pN][\pL\pM\pN'’-]*\??\)?)$`)
+	// spanJoiner makes one span of a value that has several words.
+	spanJoiner = strings.NewReplacer("` `", " ", "`, `", ", ")
+	listMarker   = regexp.MustCompile(`^\d+[.)]$`)
+	ticketName   = regexp.MustCompile(`\pL-\d`) // GH-12, and a repository's own autolinks
 )
 
 func codeSpan(text string) string {
@@ -40,19 +39,20 @@ func fenced(line string) string {
 	return activeTag.ReplaceAllString(strings.ReplaceAll(line, "```", `\u0060\u0060\u0060`), `\u003c$1`)
 }
 
+// markdownProse puts all but plain words into code spans. Backslashes would not stop a forge from linking a mention, an issue or a URL.
 func markdownProse(text string) string {
 	words := token.FindAllString(model.Printable(view.Shorten(text, longestText)), -1)
 	for i, word := range words {
 		core := strings.TrimRight(word, ".,;:?!")
 		punctuation := word[len(core):]
-		switch phrase, quoted := strings.CutPrefix(strings.TrimRight(core, ")"), "`"); {
+		switch quoted := quotedPhrase.FindStringSubmatch(word); {
 		case core == "", i == 0 && listMarker.MatchString(word):
 			words[i] = codeSpan(word)
-		case quoted && strings.HasSuffix(phrase, "`"):
-			words[i] = codeSpan(phrase[:len(phrase)-1]) + word[1+len(phrase):]
+		case quoted != nil:
+			words[i] = quoted[1] + codeSpan(quoted[2]) + quoted[3]
 		case !plainWord.MatchString(core) || ticketName.MatchString(core):
 			words[i] = codeSpan(core) + punctuation
 		}
 	}
-	return strings.Join(words, " ")
+	return spanJoiner.Replace(strings.Join(words, " "))
 }

@@ -27,31 +27,53 @@ func TestMarkdownFitsInAComment(t *testing.T) {
 		if len(got) >= gitHubLimit {
 			t.Errorf("%s: %d bytes", name, len(got))
 		}
-		wantAll(t, got, shortenedNotice, "An apply would undo", "### External drift (")
+		wantAll(t, got, shortenedNotice, "outside changes", "External drift (")
 	}
 }
 
 func TestMarkdownShortensTheLeastImportantFirst(t *testing.T) {
-	review := sample()
-	for _, d := range crowd(4000).Diffs {
-		d.Origin, d.ForcesReplacement = model.Normalization, false
-		review.Diffs = append([]model.Diff{d}, review.Diffs...)
+	review := crowd(4000)
+	for i := range review.Diffs {
+		review.Diffs[i].Origin, review.Diffs[i].ForcesReplacement = model.Normalization, false
 	}
+	review.Diffs = append(review.Diffs, sample().Diffs...)
 	got := render(t, Markdown, Report{Review: review})
-	wantAll(t, got, "Changed in both places.", "No longer configured.", "Proven to mean the same: 4,000 diffs", "more, left out", shortenedNotice)
+	wantAll(t, got, "Changed in both places.", "No longer configured.", "Provider normalization, proven (4,000)", "more rows left out", shortenedNotice)
 }
 
 func TestMarkdownProse(t *testing.T) {
 	for text, want := range map[string]string{
-		"It is plain, isn't it (yes)?":   "It is plain, isn't it (yes)?",
-		"Ask @team about #12 and GH-13.": "Ask `@team` about `#12` and `GH-13`.",
-		`Follows x_vm.a["two words"].`:   "Follows `x_vm.a[\"two words\"]`.",
-		"Write `tags = {}`.":             "Write `tags = {}`.",
-		`Write size = "a b", then plan.`: "Write `size = \"a b\"`, then plan.",
-		"See www.example.com :smile:":    "See `www.example.com` `:smile`:",
+		"It is plain, isn't it (yes)?":        "It is plain, isn't it (yes)?",
+		"Ask @team about #12 and GH-13.":      "Ask `@team` about `#12` and `GH-13`.",
+		`Follows x_vm.a["two words"].`:        "Follows `x_vm.a[\"two words\"]`.",
+		"Write `tags = {}`.":                  "Write `tags = {}`.",
+		`Write size = "a b", then plan.`:      "Write `size = \"a b\"`, then plan.",
+		"See www.example.com :smile:":         "See `www.example.com :smile`:",
+		"A baseline (`tfsift init`), or git.": "A baseline (`tfsift init`), or git.",
 	} {
 		if got := markdownProse(text); got != want {
 			t.Errorf("%s\n got %s\nwant %s", text, got, want)
 		}
+	}
+}
+
+func TestOneCommitDoesNotFillTheComment(t *testing.T) {
+	review := &model.Review{}
+	for i := range 300 {
+		review.Diffs = append(review.Diffs, drift(fmt.Sprintf("x_vm.service_%d", i), "image", func(d *model.Diff) {
+			d.Origin, d.Evidence, d.Desired = model.Edit, "Changed by commit 1a2b3c4.", str(fmt.Sprint("shop:", i))
+			d.Previous, d.Source = d.Live, model.Location{File: "main.tf", Line: i + 1}
+			d.Cause = &model.Cause{File: "main.tf", Line: i + 1, Commit: "1a2b3c4d", Author: "Ann", Subject: "Roll the shop"}
+			if i == 150 {
+				d.Action, d.ForcesReplacement = model.Replace, true
+			}
+		}))
+	}
+	got := render(t, Markdown, Report{Review: review})
+	open, folded, _ := strings.Cut(got, "<details>")
+	wantAll(t, open, "Replaces 1", "`x_vm.service_150` will be replaced", "Config edit (299)", "and 289 more")
+	wantAll(t, folded, `"shop:299"`, "main.tf:300")
+	if strings.Count(open, "\n") > 30 || strings.Count(got, "Roll the shop") > 3 || strings.Contains(got, shortenedNotice) {
+		t.Errorf("the comment is\n%s", got)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
@@ -64,6 +65,11 @@ type Report struct {
 	Sites map[string]Site
 	// Version is tfsift's own.
 	Version string
+	// Now is the time from which ages are counted.
+	Now time.Time
+	// Width is that of the terminal which shows a text report, or 0. Colour asks for colours there.
+	Width  int
+	Colour bool
 }
 
 // Write writes r to w.

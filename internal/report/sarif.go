@@ -155,7 +155,7 @@ func newInvocation(review *model.Review) sarifInvocation {
 }
 
 func newResult(e entry, site Site) sarifResult {
-	sentences := append([]string{view.Name(e.Diff) + ": " + e.Effect(e.decision, briefWidth) + "."}, plain.reasons(e.Diff)...)
+	sentences := append([]string{view.Name(e.Diff) + ": " + e.Effect(e.decision, briefWidth) + "."}, reasons(e.Diff)...)
 	return sarifResult{
 		RuleID:       e.Origin.String(),
 		Level:        e.level(),

@@ -1,116 +1,115 @@
 package report
 
 import (
+	"cmp"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
-// listWidth is where a list of addresses wraps. Nothing else does, so that a log can be searched.
-const listWidth = 100
+// colour is the parameters of an escape sequence. Only the terminal's own palette is used, so that any theme shows it.
+type colour string
 
-const textIndent = "    "
+const (
+	plain  colour = ""
+	bold   colour = "1"
+	faint  colour = "2"
+	red    colour = "31"
+	green  colour = "32"
+	yellow colour = "33"
+)
 
-var plain = style{code: model.Printable, prose: model.Printable}
+var (
+	signColours    = map[view.Sign]colour{view.Add: green, view.Remove: red, view.Update: yellow, view.Replace: red, view.CreateFirst: red}
+	sectionColours = [view.SectionCount]colour{view.Behind: red, view.Destroy: red, view.Conflicts: yellow, view.Drift: yellow}
+)
 
+func (c colour) bold() colour { return colour(strings.TrimSuffix("1;"+string(c), ";")) }
+
+type textWriter struct {
+	*digest
+	out *output
+}
+
+// writeText ends with the destroys and the verdict, which is what stays in view at a terminal.
 func writeText(out *output, r Report) {
-	w := wording{newDigest(r), plain}
-	writeTextNotices(out, w)
-	out.lines(w.headline())
-	if note := w.LastApplyNote(); note != "" {
-		out.lines(w.prose(note))
-	}
-	if note := w.UnconfirmedNote(w.summary); note != "" {
-		out.lines(w.prose(note))
-	}
-	if w.summary.Totals.Destroy > 0 {
-		out.lines("\n" + view.Destroys.Would(w.summary.Totals.Destroy) + ":\n  " + strings.Join(w.losses(), "\n  "))
-	}
-	if len(w.summary.Undone) > 0 {
-		out.lines("\n" + view.Undoes.Would(len(w.summary.Undone)) + ":")
-	}
-	for _, row := range w.undone() {
-		out.lines("  " + w.summedUp(row))
-	}
-	for _, c := range w.chapters {
-		writeTextChapter(out, w, c)
-	}
-	if w.anyGuess() {
-		out.lines("\n" + guessLegend)
-	}
-}
-
-func writeTextNotices(out *output, w wording) {
-	var notices []string
-	if w.Errored {
-		notices = append(notices, "Error: "+erroredNotice)
-	}
+	w := textWriter{newDigest(r), out}
 	for _, alarm := range w.alarms() {
-		notices = append(notices, "Warning: "+alarm)
+		w.say(0, red.bold(), "Warning: "+alarm)
 	}
-	for _, warning := range w.Warnings {
-		notices = append(notices, "Warning: "+w.prose(warning))
+	for _, warning := range w.warnings() {
+		w.say(0, yellow, "Warning: "+warning)
 	}
-	if len(notices) > 0 {
-		out.lines(strings.Join(notices, "\n") + "\n")
+	if len(w.alarms())+len(w.warnings()) > 0 {
+		out.lines("")
 	}
+	details := w.details(func(d *model.Diff) model.Location { return relative(d.Source) })
+	for _, c := range w.chapters {
+		w.chapter(c, details)
+	}
+	for _, note := range append(w.footnotes(), w.advice()) {
+		w.say(0, plain, note)
+	}
+	if rows := w.destroying(); len(rows) > 0 {
+		w.say(0, red.bold(), "An apply would destroy "+phrase.Count(w.summary.Totals.Destroy, "resource")+":")
+		for _, row := range rows {
+			w.say(1, red, string(view.SignOf(w.first(row)))+" "+w.Subject(row.Firsts())+": "+w.words(row))
+		}
+	}
+	w.say(0, plain, w.renameAdvice())
+	if w.shown > 0 {
+		w.say(0, plain, w.totals())
+	}
+	w.say(0, bold, w.place()+": "+w.verdict())
 }
 
-func writeTextChapter(out *output, w wording, c chapter) {
-	title := c.title() + ": " + c.Section.Gloss()
-	out.lines("\n" + title + "\n" + strings.Repeat("-", len(title)))
-	gap := ""
-	for _, l := range c.lists {
-		if l.title != "" {
-			out.lines(gap + l.title)
-			gap = ""
+func (w textWriter) chapter(c chapter, details *details) {
+	w.say(0, sectionColours[c.section].bold(), c.heading())
+	for i := range c.rows {
+		lines := details.row(c, i)
+		if i > 0 && len(lines) > 0 && lines[0].role == resource {
+			w.out.lines("")
 		}
-		for _, it := range l.items {
-			indent := ""
-			if it.nested || l.title != "" {
-				indent = "  "
+		w.say(1, faint, asHeading(w.commitHeading(c, i)))
+		for _, l := range lines {
+			switch indent := 1 + 2*l.indent; l.role {
+			case resource:
+				w.write(indent, signColours[l.Sign].bold(), strings.TrimSpace(l.String()))
+			case sentence:
+				w.say(indent, plain, l.Text)
+			case value:
+				w.write(indent, signColours[l.Sign], strings.TrimRight(l.String(), " "))
 			}
-			_, _ = out.WriteString(gap)
-			if writeTextBlock(out, w.block(it), indent); it.cause == nil {
-				gap = "\n"
-			} else {
-				gap = ""
-			}
 		}
 	}
-	if diffs := c.Bands[view.NullOrEmpty]; len(diffs) > 0 {
-		out.lines(gap + strings.Join(w.nullOrEmpty(diffs), "\n"+textIndent))
+	w.out.lines("")
+}
+
+func asHeading(heading string) string {
+	if heading == "" {
+		return ""
+	}
+	return strings.ToUpper(heading[:1]) + heading[1:] + ":"
+}
+
+// say writes a sentence, if there is one. Only a terminal gets it wrapped, so that a log can be searched.
+func (w textWriter) say(indent int, c colour, text string) {
+	text = model.Printable(text)
+	for hang := 0; text != ""; hang = 1 {
+		end, room := len(text), w.report.Width-2*(indent+hang)
+		if room > 0 && end > room {
+			end = cmp.Or(max(strings.LastIndexByte(text[:room], ' '), 0), max(strings.IndexByte(text, ' '), 0), end)
+		}
+		w.write(indent+hang, c, text[:end])
+		text = strings.TrimLeft(text[end:], " ")
 	}
 }
 
-func writeTextBlock(out *output, b block, indent string) {
-	out.lines(indent + b.title)
-	indent += textIndent
-	writeWrapped(out, indent+"On: ", b.objects)
-	for _, p := range b.parts {
-		for _, line := range p.lines {
-			out.lines(indent + strings.TrimRight(line.String(), " "))
-		}
-		for _, reason := range p.reasons {
-			out.lines(indent + reason)
-		}
+func (w textWriter) write(indent int, c colour, text string) {
+	if w.report.Colour && c != plain {
+		text = "\x1b[" + string(c) + "m" + string(defuse([]byte(text))) + "\x1b[m"
 	}
-	for _, below := range b.below {
-		writeTextBlock(out, below, indent)
-	}
-}
-
-func writeWrapped(out *output, label string, items []string) {
-	line := label
-	for i, item := range items {
-		if len(line) > len(label) && len(line)+len(item) > listWidth {
-			out.lines(strings.TrimSuffix(line, " "))
-			line = strings.Repeat(" ", len(label))
-		}
-		if line += item; i == len(items)-1 {
-			out.lines(line)
-		}
-		line += ", "
-	}
+	w.out.lines(strings.Repeat("  ", indent) + text)
 }

@@ -5,11 +5,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -47,8 +50,8 @@ func TestWhatARuleKeepsIsNotUndoneButAPlainApplyIsWarnedOf(t *testing.T) {
 	})
 	for _, format := range []Format{Text, Markdown} {
 		got := render(t, format, Report{Review: &model.Review{Diffs: []model.Diff{ruled}}, ObeyCommand: "tfsift plan tfplan --out exact"})
-		top, _, _ := strings.Cut(got, "Plan, with the rules obeyed: 0 to add, 0 to change, 0 to destroy")
-		if wantAll(t, top, "this plan would undo what rules keep (1 diff)", "tfsift plan tfplan --out exact"); top == got || strings.Contains(got, "An apply would") {
+		wantAll(t, got, "Plan, with the rules obeyed: 0 to add, 0 to change, 0 to destroy", "Nothing destroyed or undone", "Kept by a rule (1)")
+		if wantAll(t, got, "this plan would undo what rules keep (1 change)", "tfsift plan tfplan --out exact"); strings.Contains(got, "will be replaced") {
 			t.Errorf("%s counts what a rule keeps:\n%s", format, got)
 		}
 	}
@@ -77,7 +80,7 @@ func TestFoldedObjectsShowWhatDiffers(t *testing.T) {
 	}
 	for _, format := range []Format{Text, Markdown} {
 		got := render(t, format, Report{Review: review})
-		_, odd, _ := strings.Cut(got, "x_policy.team[2]")
+		_, odd, _ := strings.Cut(got, "x_policy.team[2] has")
 		odd, _, _ = strings.Cut(odd, "x_policy.team[0]")
 		if wantAll(t, odd, `grant = "sudo"`); strings.Count(got, "realm") != 1 {
 			t.Errorf("what all share is not said once:\n%s", got)
@@ -96,13 +99,13 @@ func TestNoListOfAddressesIsPrintedTwice(t *testing.T) {
 	}
 	for _, format := range []Format{Text, Markdown} {
 		got := render(t, format, Report{Review: review})
-		if wantAll(t, got, "the same 4 as for", "version"); strings.Count(got, "x_vm.web[3]") != 1 {
+		if wantAll(t, got, "the same 4 as under External drift", "version"); strings.Count(got, "x_vm.web[3]") != 1 {
 			t.Errorf("an address is not there once:\n%s", got)
 		}
 	}
 }
 
-func TestHistoryGroupsByCauseAndPutsWhatIsBehindFirst(t *testing.T) {
+func TestHistoryGroupsByCommitAndPutsWhatIsBehindFirst(t *testing.T) {
 	resize := &model.Cause{File: "prod.tfvars", Line: 3, Name: "var.size", Commit: "1a2b3c4d5e", Author: "Ann", Subject: "Resize", Side: model.OnBranch}
 	review := &model.Review{Base: "main", ToConfirm: "A full clone would confirm them.", Diffs: []model.Diff{
 		drift("x_vm.a", "size", func(d *model.Diff) { d.Origin, d.Cause = model.Edit, resize }),
@@ -117,16 +120,16 @@ func TestHistoryGroupsByCauseAndPutsWhatIsBehindFirst(t *testing.T) {
 		got := render(t, format, Report{Review: review})
 		rest := got
 		for _, next := range []string{
-			"This branch is behind main", "1 edit is unconfirmed", "A full clone", "x_job.e", "x_net.d", "Branch is behind (1)",
-			"Config edit (3)", "var.size in prod.tfvars:3", "causes 2 diffs: commit 1a2b3c4 by Ann", "on this branch", "x_vm.a", "x_disk.c", "x_db.b",
+			"This branch is behind main", "Branch is behind (1)", "x_job.e", "External drift (1)", "x_net.d", "Config edit (3)",
+			"1a2b3c4 by Ann", "on this branch", "x_vm.a", "x_disk.c", "x_db.b", "A full clone",
 		} {
 			var found bool
 			if _, rest, found = strings.Cut(rest, next); !found {
 				t.Fatalf("%q is missing or out of order in:\n%s", next, got)
 			}
 		}
-		if strings.Count(got, "? Changed outside.") != 1 {
-			t.Errorf("want a ? on the one guess alone:\n%s", got)
+		if wantAll(t, got, "var.size in prod.tfvars:3"); strings.Count(got, "Origin unsure.") != 1 || strings.Count(got, "Resize") != 1 {
+			t.Errorf("want the commit once, and a mark on the one guess alone:\n%s", got)
 		}
 	}
 }
@@ -151,7 +154,8 @@ func TestAKnockOnThatMayHideAnEditIsNotFoldedAway(t *testing.T) {
 		d.CausedBy, d.Certain, d.MayHideEdit, d.Evidence = []model.DiffID{cause.ID}, false, true, "It may be edited too."
 	})
 	got := render(t, Markdown, Report{Review: &model.Review{Diffs: []model.Diff{cause, reader}}})
-	if wantAll(t, got, "? It may be edited too.", guessLegend); strings.Contains(got, "<details>") || strings.Contains(got, "`x_policy.b` stays") {
+	open, _, _ := strings.Cut(got, "<details>")
+	if wantAll(t, got, "It may be edited too."); !strings.Contains(open, "may hide an edit") {
 		t.Errorf("it reads as settled:\n%s", got)
 	}
 }
@@ -174,4 +178,41 @@ func TestEachKindOfReplacementHasItsSignAndTotals(t *testing.T) {
 			d.Action, d.ForcesReplacement, d.Replacement = model.Replace, true, replacement
 		})}}}), want...)
 	}
+}
+
+func TestTextEndsWithTheDestroysAndTheVerdict(t *testing.T) {
+	review := sample()
+	review.Workspace, review.LastApply = "staging", &model.Apply{By: "Ann"}
+	lines := strings.Split(strings.TrimSpace(render(t, Text, Report{Review: review})), "\n")
+	wantAll(t, strings.Join(lines[len(lines)-8:], "\n"), "Last applied by Ann", "--ignore origin:drift", "would destroy 2 resources", "x_db.old", "x_vm.web")
+	wantAll(t, lines[len(lines)-1], "workspace staging", "Destroys 2", "undoes 5 outside changes")
+}
+
+func TestATerminalGetsColourAndWrappedSentences(t *testing.T) {
+	const width = 70
+	got := render(t, Text, Report{Review: sample(), Colour: true, Width: width})
+	wantAll(t, got, "\x1b[1;31m- x_db.old")
+	bare := regexp.MustCompile("\x1b.*?m").ReplaceAllString(got, "")
+	if difference := cmp.Diff(strings.Fields(render(t, Text, Report{Review: sample()})), strings.Fields(bare)); difference != "" {
+		t.Errorf("the words differ from those in a log:\n%s", difference)
+	}
+	for line := range strings.Lines(bare) {
+		if view.Width(line) > width+1 {
+			t.Errorf("too long: %s", line)
+		}
+	}
+}
+
+func TestAnOpenChangeHasItsAgeAndAnInputItsHeading(t *testing.T) {
+	now := time.Date(2030, 1, 31, 0, 0, 0, 0, time.UTC)
+	review := &model.Review{Diffs: []model.Diff{
+		drift("x_net.a", "port", func(d *model.Diff) { d.Since = now.AddDate(0, 0, -12) }),
+		drift("x_vm.b", "image", func(d *model.Diff) {
+			d.Origin, d.Input = model.Input, &model.ChangedInput{Kind: model.DataSource, Source: "data.x_image.latest.id", Old: str("v1"), New: str("v2")}
+		}),
+	}}
+	for _, format := range []Format{Text, Markdown} {
+		wantAll(t, render(t, format, Report{Review: review, Now: now}), "open 12 days", "2030-01-19", "Changed input (1)")
+	}
+	wantAll(t, render(t, Markdown, Report{Review: review}), `data.x_image.latest.id "v1"`)
 }

@@ -58,6 +58,14 @@ func resolved(path string) string {
 // Name tells the root, in its workspace, from all others in the repository.
 func (s *Site) Name() string { return s.name }
 
+// Dir names the root module's directory. At the top, that is its own name.
+func (s *Site) Dir() string {
+	if dir := s.fromTop(s.root.Dir); filepath.IsLocal(dir) && dir != "." {
+		return dir
+	}
+	return filepath.Base(resolved(s.root.Dir))
+}
+
 // Source returns the line behind a diff. In a downloaded module, that is the line that calls it. It may be nowhere.
 func (s *Site) Source(d *model.Diff) model.Location {
 	var calls []model.Location
