@@ -2,37 +2,48 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
-const effectWidth = 100
-
-// summary says in words what a checked plan does and leaves.
+// summary says what a checked plan does and leaves, with a line for each thing that a heading counts.
+// What rules keep is the same in every run, so it is only counted.
 func summary(plan *model.CheckedPlan) string {
+	const wordsWidth, namedRules = 200, 5
+	var rules []string
+	outcome := plan.Outcome
+	outcome.Left = slices.DeleteFunc(slices.Clone(outcome.Left), func(d *model.Diff) bool {
+		isKept := d.Ruling.Standing == model.Holds && d.Ruling.Rule != nil
+		if isKept {
+			rules = append(rules, d.Ruling.Rule.Name)
+		}
+		return isKept
+	})
 	var text strings.Builder
-	for _, list := range view.OutcomeLists(plan.Outcome) {
+	for _, list := range view.OutcomeLists(outcome) {
 		text.WriteString(list.Title + ":\n")
-		for _, d := range list.Diffs {
-			fmt.Fprintf(&text, "  %s: %s\n", view.Name(d), effect(d, list.Decision))
+		lineOf := func(d *model.Diff) string {
+			if list.Heading == view.Destroys {
+				return view.ObjectName(d)
+			}
+			return string(d.ID)
+		}
+		words := func(d *model.Diff) string { return view.WordsOf(d, list.Decision, wordsWidth).String() }
+		for _, same := range view.GroupBy(list.Diffs, lineOf) {
+			fmt.Fprintf(&text, "  %s: %s\n", view.ObjectName(same[0]), phrase.List(len(same), same, words))
 		}
 		text.WriteString("\n")
+	}
+	if kept := len(rules); kept > 0 {
+		slices.Sort(rules)
+		fmt.Fprintf(&text, "Rules keep %s (%s). `tfsift report` lists them.\n", phrase.Count(kept, "change"), model.Printable(phrase.Names(namedRules, slices.Compact(rules))))
 	}
 	for _, note := range plan.Notes {
 		text.WriteString("Note: " + note + "\n")
 	}
 	return printableLines(text.String())
-}
-
-func effect(d *model.Diff, decision model.Decision) string {
-	text := view.GistOf(d).Effect(d, decision, effectWidth)
-	switch {
-	case decision == model.Ignore && d.Ruling.Standing == model.Holds && d.Ruling.Rule != nil:
-		return text + " (rule " + model.Printable(d.Ruling.Rule.Name) + ")"
-	case decision != model.Ignore && d.ForcesReplacement:
-		return text + ", which replaces the resource"
-	}
-	return text
 }

@@ -47,7 +47,7 @@ func namesIn(t *testing.T, pattern string) []string {
 func TestNothingIsAppliedWithoutApproval(t *testing.T) {
 	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
 		driftedStack(s)
-		s.Tfsift("apply", "../tfplan").Exits(1).Says("--auto-approve", "size: set to 2", "Undoes 1 outside change", `note: remove "outside"`)
+		s.Tfsift("apply", "../tfplan").Exits(1).Says("--auto-approve", "→ 2", "Undoes 1 outside change", `removes note = "outside"`)
 		applyNow(s, "../tfplan", "--ignore", "address:*").Exits(0).Says("Nothing is left to apply", `keep "outside"`)
 		expect(t, "revision", s.Thing("a").Revision, 1)
 	})

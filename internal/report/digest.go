@@ -39,7 +39,7 @@ type chapter struct {
 	section      view.Section
 	title, gloss string
 	rows         []view.Row
-	// quiet is set where an apply changes nothing real.
+	// quiet is set where an apply changes nothing real, and nothing has been waiting for a person.
 	quiet bool
 }
 
@@ -64,7 +64,8 @@ func newDigest(r Report) *digest {
 		if l.Section == view.Normalization {
 			l.Rows, same = d.splitNormalization(l.Rows)
 		}
-		d.add(chapter{l.Section, l.Section.Title(), l.Section.Gloss(), l.Rows, l.Section == view.LeftAlone})
+		isOverdue := func(diff int) bool { return !d.Diffs[diff].Since.IsZero() }
+		d.add(chapter{l.Section, l.Section.Title(), l.Section.Gloss(), l.Rows, l.Section == view.LeftAlone && !slices.ContainsFunc(diffsOf(l.Rows...), isOverdue)})
 	}
 	d.addKept(kept)
 	d.add(chapter{view.Normalization, view.Normalization.Title() + ", proven", view.Normalization.Gloss(), same, true})
@@ -184,6 +185,9 @@ func (d *digest) words(row view.Row) string {
 	var notes []string
 	if age := view.Age(first, d.report.Now); age != "" {
 		notes = append(notes, age)
+	}
+	if first.Ruling.Standing == model.Asks {
+		notes = append(notes, "a rule needs your answer")
 	}
 	if first.Shift != nil && !first.Destroys() {
 		notes = append(notes, "count shift")

@@ -115,7 +115,7 @@ func (w *markdownWriter) names(row view.Row, limit int) string {
 
 // overview has a line for each row: edits by commit, and the others in a table.
 func (w *markdownWriter) overview(c chapter) *part {
-	heading, count, rest := "**"+c.title+":** "+c.gloss+"\n\n", len(c.rows), ""
+	heading, count, rest := "**"+c.title+"**"+strings.TrimPrefix(c.heading(), c.title)+"\n\n", len(c.rows), ""
 	if count > mostOpen {
 		count, rest = openRows, "\n_"+phrase.More(len(diffsOf(c.rows[openRows:]...)))+", under "+everyValue+"_\n"
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
@@ -206,7 +207,7 @@ func TestATerminalGetsColourAndWrappedSentences(t *testing.T) {
 func TestAnOpenChangeHasItsAgeAndAnInputItsHeading(t *testing.T) {
 	now := time.Date(2030, 1, 31, 0, 0, 0, 0, time.UTC)
 	review := &model.Review{Diffs: []model.Diff{
-		drift("x_net.a", "port", func(d *model.Diff) { d.Since = now.AddDate(0, 0, -12) }),
+		drift("x_net.a", "port", func(d *model.Diff) { d.Planned, d.Open, d.Since = false, true, now.AddDate(0, 0, -12) }),
 		drift("x_vm.b", "image", func(d *model.Diff) {
 			d.Origin, d.Input = model.Input, &model.ChangedInput{Kind: model.DataSource, Source: "data.x_image.latest.id", Old: str("v1"), New: str("v2")}
 		}),
@@ -214,5 +215,26 @@ func TestAnOpenChangeHasItsAgeAndAnInputItsHeading(t *testing.T) {
 	for _, format := range []Format{Text, Markdown} {
 		wantAll(t, render(t, format, Report{Review: review, Now: now}), "open 12 days", "2030-01-19", "Changed input (1)")
 	}
-	wantAll(t, render(t, Markdown, Report{Review: review}), `data.x_image.latest.id "v1"`)
+	open, _, _ := strings.Cut(render(t, Markdown, Report{Review: review, Now: now}), "<details>")
+	wantAll(t, open, `data.x_image.latest.id "v1"`, "open 12 days")
+}
+
+func TestADocumentIsPrintedOnce(t *testing.T) {
+	policy := func(a, b, c int) model.Value {
+		return model.MapValue(model.Entry{Key: "policy", Value: str(fmt.Sprintf(`{"a": %d, "b": %d, "c": %d, "untouched": true}`, a, b, c))})
+	}
+	plan := &model.Plan{Changes: []model.Change{
+		{Address: must(model.ParseAddress("x_policy.a")), Action: model.Update, Previous: policy(1, 1, 1), Live: policy(7, 1, 1), Desired: policy(1, 8, 9)},
+	}}
+	classifier := must(origin.New(origin.Input{Plan: plan}))
+	review := &model.Review{Diffs: classifier.Diffs()}
+	for i := 1; i < len(review.Diffs); i++ {
+		review.Diffs[i].Cause = &model.Cause{File: "main.tf", Line: i, Commit: fmt.Sprint("commit", i), Subject: fmt.Sprint("Subject ", i)}
+	}
+	for _, format := range []Format{Text, Markdown} {
+		got := render(t, format, Report{Review: review, Aligners: view.Aligners{"": classifier.Aligner}})
+		if wantAll(t, got, "External drift (1)", "Config edit (2)", "Subject 1", "Subject 2"); strings.Count(got, "untouched") != 1 {
+			t.Errorf("the document is not there once:\n%s", got)
+		}
+	}
 }
