@@ -48,7 +48,7 @@ func TestNothingIsAppliedWithoutApproval(t *testing.T) {
 	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
 		driftedStack(s)
 		s.Tfsift("apply", "../tfplan").Exits(1).Says("--auto-approve", "→ 2", "Undoes 1 outside change", `removes note = "outside"`)
-		applyNow(s, "../tfplan", "--ignore", "address:*").Exits(0).Says("Nothing is left to apply", `keep "outside"`)
+		applyNow(s, "../tfplan", "--ignore", "address:*").Exits(0).Says("Nothing is left to apply", `keeps note = "outside"`)
 		expect(t, "revision", s.Thing("a").Revision, 1)
 	})
 }

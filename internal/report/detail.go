@@ -161,7 +161,7 @@ func (w *details) change(row view.Row) (lines []view.Line) {
 	return lines
 }
 
-// knockOnLines gives the values of what a row makes the plan write. A copy that has already changed, or becomes unknown, only gets its few words.
+// knockOnLines gives the values of what a row makes the plan write. A copy that has already changed only gets its few words.
 func (w *details) knockOnLines(c chapter, cause view.Row) (lines []line) {
 	for _, row := range w.Rows(w.knockOnsOf(cause)) {
 		d, label := w.first(row), "Knock-on:"
@@ -172,11 +172,15 @@ func (w *details) knockOnLines(c chapter, cause view.Row) (lines []line) {
 		if isElsewhere {
 			label += " " + w.Subject(row.Firsts())
 		}
-		isCopy := !view.LostWithObject(d) && row[0].Kind != view.Resets && (!d.Planned || d.Desired.Unknown() || d.Event())
-		if isCopy {
+		if d.Event() {
+			label += " " + view.Fate(d)
+		}
+		if !d.Planned && !d.Event() && !view.LostWithObject(d) {
 			lines = append(lines, said(1, label+" "+w.words(row)))
+		} else if change := w.change(row); len(change) == 1 && !d.Event() {
+			lines = append(lines, said(1, label+" "+change[0].String()))
 		} else {
-			lines = append(append(lines, said(1, label)), values(2, w.change(row))...)
+			lines = append(append(lines, said(1, label)), values(2, change)...)
 		}
 		if d.MayHideEdit || d.Ruling.Rule != nil || d.Hint != "" || d.Fix != "" {
 			for _, reason := range reasons(d) {
