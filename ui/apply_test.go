@@ -46,7 +46,7 @@ func TestAnyOtherApplyTakesEnterAndNoStrayKeys(t *testing.T) {
 }
 
 func TestTheConfirmStepListsWhatOnlyFollows(t *testing.T) {
-	open(t, serving(chain()), small).at("job.release").press("r").shows("Checked", "2 to add, 1 to change, 1 to destroy", "Also changes 1 dependent object ~ policy.owner")
+	open(t, serving(chain()), small).at("job.release").press("r").shows("Checked", "2 to add, 1 to change, 1 to destroy", "Also changes 1 dependent resource ~ policy.owner")
 }
 
 func TestAcceptingSomeAsksWhetherTheRestIsMeant(t *testing.T) {

@@ -38,6 +38,9 @@ func summary(plan *model.CheckedPlan) string {
 		}
 		text.WriteString("\n")
 	}
+	if plan.File != "" {
+		text.WriteString("In all: " + view.TotalsOf(outcome).String() + ".\n")
+	}
 	if kept := len(rules); kept > 0 {
 		slices.Sort(rules)
 		fmt.Fprintf(&text, "Rules keep %s (%s). `tfsift report` lists them.\n", phrase.Count(kept, "change"), model.Printable(phrase.Names(namedRules, slices.Compact(rules))))

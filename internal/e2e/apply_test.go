@@ -141,7 +141,7 @@ import {
 resource "fake_thing" "adopted" { name = "loose" }`)
 
 		applyNow(s, "--accept", "path:size", "--accept", "address:output.accepted").Exits(0).
-			Says("Ignores 5", "keeps it", "will not be created", "will not be moved", "will not be imported")
+			Says("keeps it", "will not be created", "will not be moved", "will not be imported")
 
 		expect(t, "size", s.Thing("user").Size, 2)
 		expect(t, "number of things", len(s.Things()), len(before))

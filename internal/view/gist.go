@@ -179,33 +179,6 @@ func (g Gist) Brief(width int) string {
 	return g.From + Arrow + g.To
 }
 
-// Brief returns where in its object a diff is, and its change in about width characters. Either is empty if the other says it all.
-func Brief(d *model.Diff, width int) (place, change string) {
-	g := GistOf(d)
-	switch document, _ := DocumentPath(d.Path); {
-	case InText(d):
-		return document.String(), g.Brief(width)
-	case NamedByValue(d) && g.To == "":
-		return "", "- " + d.Path.String()
-	case NamedByValue(d):
-		return "", "+ " + d.Path.String()
-	}
-	return d.Path.String(), g.Brief(width)
-}
-
-// Effect says what a decision on the gist's diff does, such as "revert to 3", in about width characters.
-// Unlike [model.Diff.Effect], it keeps the part of a long value that tells it from the other side.
-func (g Gist) Effect(d *model.Diff, decision model.Decision, width int) string {
-	words, value := d.EffectParts(decision)
-	if value == nil {
-		return words
-	}
-	if value == &d.Live {
-		g.From, g.To = g.To, g.From
-	}
-	return words + " " + Shorten(g.To, width-len(words)-1, g.From)
-}
-
 // HasThirdValue reports whether a diff's previous value is worth showing beside the two sides of its change.
 func HasThirdValue(d *model.Diff) bool {
 	shownAlready := !d.Planned || d.Event() || d.Previous.Equal(d.Live) || d.Previous.Equal(d.Desired)

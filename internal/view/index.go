@@ -30,7 +30,6 @@ type Index struct {
 	Objects []int
 
 	objectCount int
-	losses      lossNumbers
 	diffsOf     func() [][]int
 	// ruled has the decisions before the operator has made any.
 	ruled      []model.Decision
@@ -65,7 +64,6 @@ func NewIndex(review *model.Review, aligners Aligners) *Index {
 	}
 	x.objectCount = len(numbers)
 	x.diffsOf = sync.OnceValue(func() [][]int { return GroupBy(x.All(), x.ObjectOf) })
-	x.losses = x.numberLosses()
 	return x
 }
 

@@ -66,9 +66,6 @@ func (l Line) Changed() bool { return l.Sign != Same }
 // Differs is [Line.Changed] without the lines that only open or close a changed value.
 func (l Line) Differs() bool { return l.Changed() && (l.Sign != Update || l.Becomes != "") }
 
-// InString reports whether the line is one of a document that stands in another value.
-func (l Line) InString() bool { return l.inString }
-
 // indent counts the spaces before the line's text, in a resource or in a document.
 func (l Line) indent() int { return 2*l.Depth + len(l.Text) - len(strings.TrimLeft(l.Text, " ")) }
 

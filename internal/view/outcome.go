@@ -19,22 +19,17 @@ const (
 	Ignores
 )
 
-var headingWords = [...]struct{ does, do, noun string }{
-	Destroys: {"Destroys", "destroy", "resource"},
-	Undoes:   {"Undoes", "undo", "outside change"},
-	Makes:    {"Makes", "make", "change"},
-	Follows:  {"Also changes", "also change", "dependent object"},
-	Ignores:  {"Ignores", "ignore", "diff"},
+var headingWords = [...]struct{ does, noun string }{
+	Destroys: {"Destroys", "resource"},
+	Undoes:   {"Undoes", "outside change"},
+	Makes:    {"Makes", "change"},
+	Follows:  {"Also changes", "dependent resource"},
+	Ignores:  {"Ignores", "change"},
 }
 
 // Does words the heading for n things: "Undoes 2 outside changes".
 func (h Heading) Does(n int) string {
 	return headingWords[h].does + " " + phrase.Count(n, headingWords[h].noun)
-}
-
-// Would words it for a plan that nobody has decided on: "An apply would undo 2 outside changes".
-func (h Heading) Would(n int) string {
-	return "An apply would " + headingWords[h].do + " " + phrase.Count(n, headingWords[h].noun)
 }
 
 // OutcomeList is the diffs under one heading of a checked plan.

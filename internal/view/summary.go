@@ -30,14 +30,14 @@ func (t Totals) String() string {
 	return strings.Join(parts, ", ")
 }
 
-// Summary answers what an apply would destroy, what it would undo, and which changes are the operator's own.
+// Summary answers what an apply would destroy, and what it would undo.
 type Summary struct {
 	Totals Totals
 	// Destroying has each diff that destroys its object. Totals.Destroy counts those objects.
 	Destroying []int
-	// A conflict is in both Undone and Own.
-	Undone, Own []int
-	Conflicts   int
+	// Undone has the conflicts too.
+	Undone    []int
+	Conflicts int
 	// Unconfirmed has the edits that nothing proves.
 	Unconfirmed []int
 	// Behind counts the undone changes that the base has and this branch lacks.
@@ -90,9 +90,6 @@ func (x *Index) Summarize(applied func(diff int) bool) (s Summary) {
 		}
 		if traits.Has(Undoing) {
 			s.Undone = append(s.Undone, diff)
-		}
-		if traits.Has(Own) {
-			s.Own = append(s.Own, diff)
 		}
 		if traits.Has(Undoing) && traits.Has(Own) {
 			s.Conflicts++

@@ -195,9 +195,9 @@ func TestADiffOfAWholeDocumentIsListedOnce(t *testing.T) {
 func TestChangesAreOtherOnlyAfterAHeading(t *testing.T) {
 	diffs := []*model.Diff{{}, {}}
 	for want, outcome := range map[string]model.Outcome{
-		"Makes 2 changes, Ignores 2 diffs":                 {Changes: diffs, Left: diffs},
-		"Makes 2 changes, Also changes 1 dependent object": {Changes: diffs, KnockOns: []*model.Diff{{}, {Address: address("x_dns.a")}, {Address: address("x_dns.a")}}},
-		"Undoes 2 outside changes, Makes 2 other changes":  {Reverts: diffs, Changes: diffs},
+		"Makes 2 changes, Ignores 2 changes":                 {Changes: diffs, Left: diffs},
+		"Makes 2 changes, Also changes 1 dependent resource": {Changes: diffs, KnockOns: []*model.Diff{{}, {Address: address("x_dns.a")}, {Address: address("x_dns.a")}}},
+		"Undoes 2 outside changes, Makes 2 other changes":    {Reverts: diffs, Changes: diffs},
 	} {
 		var titles []string
 		for _, list := range OutcomeLists(outcome) {

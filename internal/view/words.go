@@ -56,6 +56,7 @@ func (x *Index) RowWords(row Row, decision model.Decision, width int, notes ...s
 		case decision == model.Ignore || d.Rename != nil || d.Shift != nil:
 			return diffText(d, decision, width)
 		}
+		const mostReasons = 3
 		names := func(diff int) string { return cmp.Or(x.Diffs[diff].Path.String(), "the plan") }
 		return "replaced: " + Shorten(phrase.List(mostReasons, change.Diffs, names), width-len("replaced: "))
 	})
