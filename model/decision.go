@@ -25,6 +25,13 @@ type Choice struct {
 	Asks bool
 	// Answers is set where the choice settles a [Question]. The baseline remembers it.
 	Answers bool
+	// LeavesEdits is set where the selection that asked leaves edits out. To ignore the diff then does not say that it is no edit.
+	LeavesEdits bool
+}
+
+// Answered returns the choice that settles the question which this one left open.
+func (c Choice) Answered(decision Decision) Choice {
+	return Choice{Decision: decision, Answers: true, LeavesEdits: c.LeavesEdits}
 }
 
 func (c Choice) beatsRules() bool { return c.Decision == Accept && !c.Bulk }

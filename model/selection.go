@@ -61,7 +61,7 @@ func (r *Review) answer(answers Selection, choices Choices) {
 	}
 	for _, q := range r.Questions(choices) {
 		if decision := answers.matching(q.Diff).Decision; decision != Undecided {
-			choices[q.ID] = Choice{Decision: decision, Answers: true}
+			choices[q.ID] = choices[q.ID].Answered(decision)
 		}
 	}
 }
@@ -91,7 +91,7 @@ func (s Selection) choiceForAnyOrigin(d *Diff, follows bool) Choice {
 	case keeps && applies && follows:
 		return Choice{} // the question is about its cause
 	case keeps && applies:
-		return Choice{Decision: d.guess(guessed), Asks: true}
+		return Choice{Decision: d.guess(guessed), Asks: true, LeavesEdits: s.choice(d.as(Edit), follows).Decision == Ignore}
 	case keeps && d.Ruling.Standing == Asks && d.MayBeEdit() && guessed.Decision != Ignore:
 		return Choice{Decision: Ignore, Bulk: true}
 	}
@@ -137,7 +137,7 @@ func (r *Review) askAboutHiddenEdits(s Selection, choices Choices) {
 			decisions = r.Decide(choices)
 		}
 		if decisions[i] != Ignore && s.choice(d.as(Edit), false).Decision == Ignore {
-			choices[d.ID] = Choice{Decision: Accept, Asks: true}
+			choices[d.ID] = Choice{Decision: Accept, Asks: true, LeavesEdits: true}
 		}
 	}
 }

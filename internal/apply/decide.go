@@ -33,7 +33,7 @@ func Decide(root *rootmodule.Root, choices model.Choices) (Decisions, error) {
 	// A guess about a cause may bring up a question about its knock-on.
 	for open := review.Questions(d.Choices); len(open) > 0; open = review.Questions(d.Choices) {
 		for _, q := range open {
-			d.Choices[q.ID] = model.Choice{Decision: q.Guess, Answers: true}
+			d.Choices[q.ID] = d.Choices[q.ID].Answered(q.Guess)
 		}
 		d.Questions = append(d.Questions, open...)
 	}

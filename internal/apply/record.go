@@ -141,5 +141,5 @@ func (w *refusalWatch) Write(lines []byte) (int, error) {
 func answers(choice model.Choice, d *model.Diff) bool {
 	answersRule := d.Ruling.Standing == model.Asks && !choice.Bulk
 	isOpen := !d.Certain || d.Origin == model.Input && d.Or.Has(model.Drift)
-	return isOpen && (choice.Answers || answersRule)
+	return isOpen && !choice.LeavesEdits && (choice.Answers || answersRule)
 }
