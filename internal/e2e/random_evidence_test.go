@@ -27,11 +27,15 @@ const (
 	unprovenOrigin  reason = "neither the baseline nor git has proof"
 )
 
+func (r reason) isAboutOrigin() bool {
+	return r == undoesNewerWork || r == unknownOutcome || r == unprovenOrigin
+}
+
 // blindSpot is a history that leaves the same plan, baseline and commits as another, in which the other value is right.
 type blindSpot string
 
 const (
-	stateCameBack   blindSpot = "applies that tfsift did not see changed what was asked for, and left state as it was recorded"
+	unseenRequest   blindSpot = "applies of which no record is at hand changed what was asked for, and left state as it was"
 	editOnlyInState blindSpot = "state has an edit that the object lacks, and nothing recorded the apply"
 	savedRollback   blindSpot = "state has saved a rollback by hand, which git takes for an edit that waits"
 )
@@ -177,7 +181,7 @@ func (r review) doubt(p place) (reason, blindSpot) {
 	case isKnown && recorded.before != nil && r.live[p] != stored:
 		return unknownOutcome, ""
 	case isKnown && (recorded.written != written) != r.isOwnEdit(p):
-		return "", stateCameBack
+		return "", unseenRequest
 	case isKnown:
 		return "", ""
 	case stored == r.desired[p]:

@@ -77,6 +77,16 @@ func TestTheUsualSeedsCoverEveryKindOfEvent(t *testing.T) {
 	}
 }
 
+func TestTheDrawAllowsNoDoubtWhereTfsiftMakesEveryApply(t *testing.T) {
+	for seed := range 100 {
+		for i, s := range drawRound(onlyTfsift, seed).steps {
+			if s.hasBlindSpot() || slices.ContainsFunc(slices.Collect(maps.Values(s.mayAsk)), reason.isAboutOrigin) {
+				t.Errorf("step %d of seed %d allows %v and %v", i, seed, s.mayAsk, s.untraceable)
+			}
+		}
+	}
+}
+
 // tally counts what happened in the rounds of one profile.
 type tally struct {
 	mutex  sync.Mutex
@@ -354,7 +364,7 @@ func (m *player) checkQuestions(s *step, asked map[place]bool) {
 	if len(asked) > 0 {
 		m.count("releases asked")
 	}
-	if reasons[undoesNewerWork] || reasons[unknownOutcome] || reasons[unprovenOrigin] {
+	if slices.ContainsFunc(slices.Collect(maps.Keys(reasons)), reason.isAboutOrigin) {
 		m.count("releases asked about an origin")
 	}
 }
