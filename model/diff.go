@@ -52,8 +52,10 @@ type Diff struct {
 	Fix    string
 	Source Location
 	Ruling Ruling
-	// Cause is the change behind the diff, where history names one. A knock-on has that of its first cause.
+	// Cause is the change behind the diff, where history shows one. A knock-on has that of its first cause.
 	Cause *Cause
+	// EditedOnBranch is set where this branch edits the place, but is not shown to be the cause.
+	EditedOnBranch bool
 	// Input is set where the origin is, or may be, a changed input. A knock-on has that of its first cause.
 	Input *ChangedInput
 	// Undoes is the apply whose work the diff would undo, because this checkout does not contain it.

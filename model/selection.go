@@ -119,7 +119,7 @@ func (d *Diff) as(origin Origin) *Diff {
 	}
 	other := *d
 	if other.Origin = origin; !origin.IsEdit() && !d.Behind() {
-		other.Cause = nil
+		other.Cause, other.EditedOnBranch = nil, false
 	}
 	return &other
 }

@@ -174,6 +174,9 @@ func (t *term) holds(d *Diff) bool {
 		if d.Behind() {
 			return t.pattern.matches(string(Behind))
 		}
+		if d.EditedOnBranch {
+			return t.pattern.matches(string(OnBranch))
+		}
 		return d.Cause != nil && d.Cause.Side != "" && t.pattern.matches(string(d.Cause.Side))
 	case IsFacet:
 		return d.Asks(Choice{}, d.Decide(Choice{}))

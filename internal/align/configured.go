@@ -62,9 +62,11 @@ func (c *Configured) partsOf(n *Node) model.Value {
 		return v
 	}
 	v = c.At(n)
-	if n.Format != 0 && v.Kind() == model.String {
-		doc, _, _ := document.Parse(v.Reveal()) // what is no document has no fields
-		v = c.b.catalogue.Canonical(c.b.site(n.Place), doc)
+	if n.Format != 0 {
+		if v.Kind() == model.String {
+			v, _, _ = document.Parse(v.Reveal()) // what is no document has no fields
+		}
+		v = c.b.catalogue.Canonical(c.b.site(n.Place), v)
 	}
 	switch {
 	case n.Form == MapForm && v.Kind() == model.List && v.Len() == 1:

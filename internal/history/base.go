@@ -23,9 +23,9 @@ func (in *inquiry) behind() Answer {
 	case asksToo:
 		return Answer{} // as after a squash or a cherry-pick: the branch has the change, under another hash
 	case edited:
-		return Answer{BehindAndEdited, t.cause(made, in.hint(made))}
+		return Answer{BehindAndEdited, t.cause(made, in.Diff)}
 	}
-	return Answer{Behind, t.cause(made, in.hint(made))}
+	return Answer{Behind, t.cause(made, in.Diff)}
 }
 
 // onBranch reports whether the branch's own changes edit the place, and whether one of them asked for the value in state.

@@ -32,6 +32,11 @@ func TestTheBaseSplitsAPlan(t *testing.T) {
 		t.Error("after a squash:", got)
 	}
 
+	// No commit asked for 7, so nobody is named. The branch's edit can be selected all the same.
+	if d := classify(t, plan{objects: []object{sized("a", 7, 20)}}, rootmodule.Options{Dir: dir, Base: "main"}).Diffs[0]; d.Cause != nil || !d.EditedOnBranch {
+		t.Errorf("over another value: %+v", d)
+	}
+
 	git(t, dir, "checkout", "--quiet", "merged")
 	// That state holds the colleague's commit says nothing of a branch that was merged after it.
 	merged := plan{objects: []object{sized("a", 10, 20), sized("c", 2, 2)}}

@@ -178,7 +178,7 @@ func TestAnOutsideChangeBackToThePreviousCommitMayBeAFailedEdit(t *testing.T) {
 	commits := []files{mainTF(a10), mainTF(a20)}
 	live := func(n int) []object { return []object{{"fake_thing.a", size(20), size(n), size(20)}} }
 	run(t, map[string]scenario{
-		"the value from before the edit": {commits: commits, objects: live(10), want: "config? disputed fake_thing.a main.tf:2 @2"},
+		"the value from before the edit": {commits: commits, objects: live(10), want: "config? disputed"},
 		"another value":                  {commits: commits, objects: live(80), want: "drift"},
 		"a value from an older commit":   {commits: []files{mainTF(a30), mainTF(a10), mainTF(a20)}, objects: live(30), want: "drift"},
 		"never edited":                   {commits: []files{mainTF(a20), readme}, objects: live(10), want: "drift"},
@@ -211,9 +211,9 @@ func TestGitIsOnlyNeededForAnEdit(t *testing.T) {
 
 func TestNothingOfAnOldCommitButItsNamesIsShown(t *testing.T) {
 	var repo gittest.Repo
-	first := repo.Commit("main", "Add", mainTF(thing("a", `text = "old-password"`)))
+	first := repo.Commit("main", "Add", mainTF(thing("a", `text = "old-password"`)), repo.Commit("main", "Start", mainTF(thing("a", `text = "first"`))))
 	repo.Commit("main", "Rotate \x1b[2J\n\nIt was old-password.", mainTF(thing("a", `text = "new"`)), first)
-	edit := plan{objects: []object{{"fake_thing.a", `{"text": "other"}`, "", `{"text": "new"}`}}}
+	edit := plan{objects: []object{{"fake_thing.a", `{"text": "first"}`, "", `{"text": "new"}`}}}
 	d := classify(t, edit, rootmodule.Options{Dir: checkOut(t, &repo, "main")}).Diffs[0]
 	if shown := fmt.Sprint(d.Evidence, d.Hint, *d.Cause); strings.Contains(shown, "old-password") || d.Cause.Subject != model.Printable("Rotate \x1b[2J") || d.Cause.Author != gittest.Author {
 		t.Error(shown)

@@ -32,7 +32,10 @@ const (
 	ProviderUpgraded
 )
 
-// Answer is a finding with the change behind it. Cause is nil where no change stands behind the diff.
+// NamesLine reports whether the finding's cause is known to have given the place its value. Any other cause has only a commit.
+func (f Finding) NamesLine() bool { return NothingKnown < f && f < ProbablyEdited }
+
+// Answer is a finding with the change behind it. Cause is nil where there is none to name.
 type Answer struct {
 	Finding Finding
 	Cause   *model.Cause
@@ -45,6 +48,8 @@ type inquiry struct {
 	// disk is what the files on disk ask for.
 	disk *version
 }
+
+func (in *inquiry) cause(change step) *model.Cause { return in.timeline.cause(change, in.Diff) }
 
 // inquire returns nil where history has nothing to say.
 func (h *History) inquire(q Question) *inquiry {
@@ -88,7 +93,11 @@ func (h *History) Explain(q Question) Answer {
 
 // edited answers for a place that one change gave the desired value, after the same or an earlier one took it from the previous value.
 func (in *inquiry) edited(edit, left step) Answer {
-	answer := Answer{Edited, in.cause(edit)}
+	answer := Answer{Finding: Edited}
+	// A commit whose parent cannot be evaluated may only have rewritten the value.
+	if !edit.older.value.HoldsUnknown() {
+		answer.Cause = in.cause(edit)
+	}
 	canChangeOutside := in.Node != nil || in.Diff.Event() && in.Diff.Action == model.Create
 	if canChangeOutside && (in.h.appliedAfter(left.commit) || in.isAppliedToSameObject(left)) {
 		answer.Finding = EditedOrRolledBack
@@ -129,7 +138,7 @@ func (in *inquiry) neverAsked(hasUnknown, wasUnset bool) Answer {
 	case waits && firstSet && in.isWaitingOnSameObject(last) && !in.h.appliedSince(last.commit):
 		return Answer{Edited, in.cause(last)}
 	case waits && (hasUnknown || !sawAll):
-		return Answer{ProbablyEdited, in.cause(last)}
+		return Answer{ProbablyEdited, in.h.commitOnly(last.commit)}
 	case waits:
 		return Answer{EditedOverOther, in.cause(last)}
 	case sawAll && !hasUnknown:
@@ -199,14 +208,14 @@ func (in *inquiry) probableCause() Answer {
 func (in *inquiry) waitingChange(finding Finding, about topic, read func(*view, model.Address) reading) Answer {
 	t := in.h.timeline(read)
 	now := t.start(in.h.graph.disk, in.Diff.Address, about)
-	if now == nil || now.value.Empty() {
+	if now == nil || now.value.Empty() || about == trackedValues && !now.value.HoldsUnknown() {
 		return Answer{}
 	}
 	change, found := t.lastChange(now)
 	if !found || change.older.missing || in.h.appliedSince(change.commit) {
 		return Answer{}
 	}
-	return Answer{finding, t.cause(change, in.hint(change))}
+	return Answer{finding, in.h.commitOnly(change.commit)}
 }
 
 // isWrittenInGit reports whether the desired value comes from a file that git has, and not from inside an installed module.
@@ -224,8 +233,9 @@ func (in *inquiry) sawAll() bool {
 	if !in.isComplete() || !isKnown || !in.isSubjectToOutside() {
 		return false
 	}
-	tracked, exists := in.readTracked()
-	return exists && !tracked.value.HoldsUnknown()
+	tracked, address := in.trackedHead()
+	r, _ := in.readAsWritten(tracked, address)
+	return tracked.config.Has(address) == model.Written && !r.value.HoldsUnknown()
 }
 
 // isComplete reports whether the searches so far saw all commits, and there is a past to speak of.
@@ -234,13 +244,10 @@ func (in *inquiry) isComplete() bool {
 	return !in.incomplete && !g.repo.Checkout().Shallow && len(g.head.parents) > 0 && len(in.h.state.blocks) > 0
 }
 
-// readTracked returns what HEAD asks for, with all that is not in git unknown, and whether it has the instance at all.
-func (in *inquiry) readTracked() (r reading, exists bool) {
-	h := in.h
-	tracked := h.view(viewKey{h.graph.head, in.Diff.Address.Block(), trackedValues}, h.start)
-	address := addressIn(tracked, in.Diff.Address, in.disk.view)
-	r, _ = in.readAsWritten(tracked, address)
-	return r, tracked.config.Has(address) == model.Written
+// trackedHead returns HEAD with all that is not in git unknown, and the instance's address there.
+func (in *inquiry) trackedHead() (*view, model.Address) {
+	tracked := in.h.view(viewKey{in.h.graph.head, in.Diff.Address.Block(), trackedValues}, in.h.start)
+	return tracked, addressIn(tracked, in.Diff.Address, in.disk.view)
 }
 
 // IsUnedited reports whether nothing that a place reads in git has changed since its object was added, and it reads no
@@ -253,10 +260,12 @@ func (h *History) IsUnedited(q Question) bool {
 		return false
 	}
 	// That a later commit was applied is not enough here: the apply may have left this edit out.
-	edited := in.search(in.disk, func(change, _ step) bool { return !change.older.missing && !change.older.equal(in.now) })
+	in.timeline = h.timeline(in.readFormula)
+	now := in.start(h.graph.disk, q.Diff.Address, values)
+	edited := in.search(now, func(change, _ step) bool { return !change.older.missing && !change.older.equal(now.reading) })
 	if edited || !in.isComplete() || !in.isWrittenInGit() {
 		return false
 	}
-	tracked, exists := in.readTracked()
-	return exists && tracked.equal(in.now)
+	tracked, address := in.trackedHead()
+	return tracked.config.Has(address) == model.Written && in.readFormula(tracked, address).equal(now.reading)
 }

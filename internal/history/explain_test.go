@@ -1,6 +1,7 @@
 package history_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -54,11 +55,11 @@ func TestTheTable(t *testing.T) {
 		"an edit over fresh drift": {commits: []files{mainTF(a10), mainTF(a20)}, objects: []object{drifted}, want: "conflict fake_thing.a main.tf:2 @2"},
 		"a rollback before a later edit": {
 			commits: []files{mainTF(a10, b1), mainTF(a20, b1), mainTF(a20, b2)},
-			objects: []object{sized("a", 10, 20), sized("b", 2, 2)}, want: "config? disputed fake_thing.a main.tf:2 @2",
+			objects: []object{sized("a", 10, 20), sized("b", 2, 2)}, want: "config? disputed",
 		},
 		"a later edit that is itself being replaced": {
 			commits: []files{mainTF(a10, b1), mainTF(a20, b1), mainTF(a20, b2), mainTF(a20, thing("b", "size = 3"))},
-			objects: []object{sized("a", 10, 20), sized("b", 2, 3)}, want: "config? disputed fake_thing.a main.tf:2 @2; config fake_thing.b main.tf:5 @4",
+			objects: []object{sized("a", 10, 20), sized("b", 2, 3)}, want: "config? disputed; config fake_thing.b main.tf:5 @4",
 		},
 		"a later commit that only takes back": {
 			commits: []files{mainTF(a10, b1), mainTF(a20, b2), mainTF(a20, b1)},
@@ -71,12 +72,12 @@ func TestTheTable(t *testing.T) {
 		"never edited":            {commits: []files{mainTF(a20), readme}, objects: []object{sized("a", 80, 20)}, want: "drift? never asked"},
 		"added and never edited":  {commits: []files{mainTF(b1), mainTF(b1, a20)}, objects: []object{sized("a", 80, 20)}, want: "drift? never asked"},
 		"the last edit applied":   {commits: []files{mainTF(a10, b1), mainTF(a20, b2)}, objects: []object{sized("a", 80, 20), sized("b", 2, 2)}, want: "drift? never asked"},
-		"an edit may be waiting":  {commits: []files{mainTF(a10), mainTF(a20)}, objects: []object{sized("a", 80, 20)}, want: "config? disputed fake_thing.a main.tf:2 @2"},
+		"an edit may be waiting":  {commits: []files{mainTF(a10), mainTF(a20)}, objects: []object{sized("a", 80, 20)}, want: "config? disputed"},
 		"one commit is no past":   {commits: []files{mainTF(a20)}, objects: []object{sized("a", 80, 20)}, want: "config? unconfirmed"},
 		"files newer than a plan": {commits: []files{mainTF(a10), mainTF(a30)}, objects: []object{sized("a", 10, 20)}, want: "config? unconfirmed"},
 		"set over a zero":         {commits: []files{mainTF(thing("a")), mainTF(a20)}, objects: []object{sized("a", 0, 20)}, want: "config fake_thing.a main.tf:2 @2"},
 		"set over what may be a default": {
-			commits: []files{mainTF(thing("a")), mainTF(a20)}, objects: []object{sized("a", 5, 20)}, want: "config? disputed fake_thing.a main.tf:2 @2",
+			commits: []files{mainTF(thing("a")), mainTF(a20)}, objects: []object{sized("a", 5, 20)}, want: "config? disputed",
 		},
 		"removed": {
 			commits: []files{mainTF(thing("a", `name = "a"`, "size = 10")), mainTF(thing("a", `name = "a"`))},
@@ -236,28 +237,88 @@ func TestWhatIsNotInGitIsNeverRuledOut(t *testing.T) {
 			variables: `{"size": 30}`, objects: []object{sized("a", 80, 30)}, want: "config? unconfirmed",
 		},
 		"an untracked file": {
-			commits: []files{mainTF(thing("a", `size = file("size")`)), readme}, uncommitted: files{"size": "20"}, objects: hotfix, want: "config? disputed size:1 @",
+			commits: []files{mainTF(thing("a", `size = file("size")`)), readme}, uncommitted: files{"size": "20"}, objects: hotfix, want: "config? disputed",
 		},
 		"a data source": {
 			commits: []files{mainTF(thing("a", "size = data.fake_size.x.size"), block(`data "fake_size" "x"`)), readme}, objects: hotfix, want: "config? unconfirmed",
 		},
 		"an edit of a data source's argument": {
-			commits: []files{readsData(`"small"`), readsData(`"large"`), readme}, objects: hotfix, want: "config? disputed data.fake_size.x main.tf:5 @2",
+			commits: []files{readsData(`"small"`), readsData(`"large"`), readme}, objects: hotfix, want: "config? disputed",
 		},
 		"a module of one version":     {commits: []files{call("1.0.0"), readme}, uncommitted: installed, objects: inModule, want: "drift? never asked"},
 		"a module of a version range": {commits: []files{call("~> 1.0"), readme}, uncommitted: installed, objects: inModule, want: "drift? never asked"},
 		"an input of such a module":   {commits: []files{call("~> 1.0", "size = 20"), readme}, uncommitted: installed, objects: inModule, want: "drift? never asked"},
-		"a module's version bump":     {commits: []files{call("1.0.0"), call("2.0.0"), readme}, uncommitted: installed, objects: inModule, want: "config? disputed module.web main.tf:3 @2"},
+		"a module's version bump":     {commits: []files{call("1.0.0"), call("2.0.0"), readme}, uncommitted: installed, objects: inModule, want: "config? disputed"},
 		"an input edited with a bump": {commits: []files{call("1.0.0", "size = 80"), call("2.0.0", "size = 20")}, uncommitted: installed, objects: inModule, want: "config module.web main.tf:4 @2"},
 		"a provider's upgrade": {
-			commits: []files{mainTF(thing("a")), lock("1.0.0"), lock("2.0.0"), readme}, objects: hotfix, want: "config? disputed provider.fake .terraform.lock.hcl:2 @3",
+			commits: []files{mainTF(thing("a")), lock("1.0.0"), lock("2.0.0"), readme}, objects: hotfix, want: "config? disputed",
 		},
 		"an upgrade beside a written value": {commits: []files{mainTF(a20), lock("1.0.0"), lock("2.0.0")}, objects: hotfix, want: "drift? never asked"},
 		"a submodule's new commit": {
 			commits: []files{
 				{"main.tf": block(`module "web"`, `source = "./lib/web"`), "lib": gittest.Submodule + strings.Repeat("a", 40)},
 				{"lib": gittest.Submodule + strings.Repeat("b", 40)}, readme,
-			}, uncommitted: files{"lib/web/main.tf": a20}, objects: inModule, want: "config? disputed lib:1 @2",
+			}, uncommitted: files{"lib/web/main.tf": a20}, objects: inModule, want: "config? disputed",
+		},
+	})
+}
+
+func TestTheLineIsFoundByWhatTheValueReads(t *testing.T) {
+	net := block(`resource "fake_thing" "a"`, "count = var.on ? 1 : 0") + `variable "on" { default = true }` + "\n"
+	call := func(arguments ...string) string {
+		return block(`module "web"`, append([]string{`source = "./web"`}, arguments...)...)
+	}
+	listed := func(lines ...string) files {
+		return mainTF(thing("a", "policy = jsonencode({ Statement = [", strings.Join(lines, "\n"), "] })"))
+	}
+	statement := func(sid, action string) string { return "{\nSid = \"" + sid + "\"\nAction = \"" + action + "\"\n}" }
+	policy := func(statements string) string { return fmt.Sprintf(`{"policy": %q}`, `{"Statement":[`+statements+`]}`) }
+	const read, write, reread = `{"Action":"get","Sid":"r"}`, `{"Action":"put","Sid":"w"}`, `{"Action":"head","Sid":"r"}`
+	run(t, map[string]scenario{
+		"a deletion among rewritten neighbours": {
+			commits: []files{{"main.tf": call("a = 1", "b = 1", "on = true"), "web/main.tf": net}, mainTF(call("a = 2", "on = false"))},
+			objects: []object{object{"fake_thing.a[0]", size(1), "", "null"}.inWebModule()}, want: "config module.web main.tf:4 @2",
+		},
+		"a new module call": {
+			commits: []files{{"main.tf": b1, "web/main.tf": net}, mainTF(b1, call("port = 80", "on = true"))},
+			objects: []object{sized("b", 1, 1), object{"fake_thing.a[0]", "null", "", size(1)}.inWebModule()}, want: "config module.web main.tf:4 @2",
+		},
+		"a new item before an edited one": {
+			commits: []files{listed(statement("r", "get")), listed(statement("w", "put")+",", statement("r", "head"))},
+			objects: []object{{"fake_thing.a", policy(read), "", policy(write + "," + reread)}},
+			want:    "config fake_thing.a main.tf:3 @2; config fake_thing.a main.tf:9 @2",
+		},
+		"a new last item of a JSON file": {
+			commits: []files{
+				{"main.tf": thing("a", `policy = file("p.json")`), "p.json": "{\"Statement\": [\n" + read + "\n]}"},
+				{"p.json": "{\"Statement\": [\n" + read + ",\n" + write + "\n]}"},
+			},
+			objects: []object{{"fake_thing.a", policy(read), "", policy(read + "," + write)}}, want: "config p.json:3 @2",
+		},
+		"a removed item, after a neighbour was reformatted": {
+			commits: []files{mainTF(thing("a", `users = ["a", "b", "c"]`)), mainTF(thing("a", "users = [", `"a",`, `"c",`, "]"))},
+			objects: []object{{"fake_thing.a", `{"users": ["a", "b", "c"]}`, "", `{"users": ["a", "c"]}`}}, want: "config fake_thing.a main.tf:4 @2",
+		},
+	})
+}
+
+func TestAPolicyDocumentIsWorkedOut(t *testing.T) {
+	document := func(actions ...string) files {
+		return mainTF(thing("a", "policy = data.aws_iam_policy_document.a.json"), `data "fake_account" "a" {}`+"\n",
+			block(`data "aws_iam_policy_document" "a"`, "statement {", `sid = "s"`, "resources = [data.fake_account.a.id]", "actions = [", strings.Join(actions, ",\n"), "]", "}"))
+	}
+	policy := func(actions, more string) string {
+		return fmt.Sprintf(`{"policy": %q}`, `{"Version":"2012-10-17","Statement":[{"Sid":"s","Effect":"Allow","Action":[`+actions+`],"Resource":"x"}`+more+`]}`)
+	}
+	commits := []files{document(`"a"`), document(`"a"`, `"b"`), document(`"a"`, `"b"`, `"c"`)}
+	run(t, map[string]scenario{
+		"each edit has its commit": {
+			commits: commits, objects: []object{{"fake_thing.a", policy(`"a"`, ""), "", policy(`"c","b","a"`, "")}},
+			want: "config data.aws_iam_policy_document.a main.tf:12 @3; config data.aws_iam_policy_document.a main.tf:11 @2",
+		},
+		"a hotfix beside an unknown field has none": {
+			commits: commits, want: "drift? never asked",
+			objects: []object{{"fake_thing.a", policy(`"c","b","a"`, `,{"Sid":"hot","Effect":"Deny"}`), "", policy(`"c","b","a"`, "")}},
 		},
 	})
 }

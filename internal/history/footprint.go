@@ -9,8 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/tfsift/tfsift/internal/history/git"
-	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/textfile"
 )
 
 // footprint is what an evaluation has read of one commit. A parent that differs in nothing
@@ -34,9 +36,9 @@ type passage struct {
 	// id is the same in every commit, wherever the lines are.
 	id passageID
 	in *content
-	// line is the number of the first line.
-	line int
-	text []byte
+	// text is as the file stores it, and piece the same as it was parsed.
+	text  []byte
+	piece piece
 	// inLocals is set for a local value, whose lines could also be a resource's argument.
 	inLocals bool
 }
@@ -77,7 +79,7 @@ func (f *footprint) watchPath(name string) {
 func (f *footprint) readWhole(c *content) {
 	id := passageID{path: c.path}
 	if f != nil && f.passage(id) == nil {
-		f.passages = append(f.passages, &passage{id: id, in: c, line: 1, text: c.raw})
+		f.passages = append(f.passages, wholeFile(id, c))
 	}
 }
 
@@ -158,26 +160,19 @@ func endsInComment(text []byte) bool {
 	})
 }
 
-// passageOf returns the lines of a file from first to last. In JSON, where braces far away give lines their meaning, it is the whole file.
-func passageOf(id passageID, in *content, first, last int) *passage {
+func wholeFile(id passageID, in *content) *passage {
+	text := textfile.Decode(in.raw)
+	return &passage{id: id, in: in, text: in.raw, piece: piece{file: text, end: len(text)}}
+}
+
+// passageOf returns the lines that a block or an expression stands on. In JSON, where braces far away give lines their meaning, it is the whole file.
+func passageOf(id passageID, in *content, syntax hclsyntax.Node) *passage {
 	if in.file.IsJSON() || !bytes.Equal(in.file.Text, in.raw) {
-		return &passage{id: id, in: in, line: 1, text: in.raw}
+		return wholeFile(id, in)
 	}
-	start := bytes.LastIndexByte(in.raw[:first], '\n') + 1
-	end := len(in.raw)
-	if n := bytes.IndexByte(in.raw[last:], '\n'); n >= 0 {
-		end = last + n + 1
+	start, end := bytes.LastIndexByte(in.raw[:syntax.Range().Start.Byte], '\n')+1, len(in.raw)
+	if n := bytes.IndexByte(in.raw[syntax.Range().End.Byte:], '\n'); n >= 0 {
+		end = syntax.Range().End.Byte + n + 1
 	}
-	return &passage{id: id, in: in, line: bytes.Count(in.raw[:start], []byte("\n")) + 1, text: in.raw[start:end]}
-}
-
-func blockPassage(id passageID, in *content, b *tfconfig.Block) *passage {
-	if b.Syntax == nil {
-		return passageOf(id, in, 0, 0)
-	}
-	return passageOf(id, in, b.Syntax.Range().Start.Byte, b.Syntax.Range().End.Byte)
-}
-
-func attributePassage(id passageID, in *content, a *tfconfig.Attribute) *passage {
-	return passageOf(id, in, a.Expr.Range().Start.Byte, a.Expr.Range().End.Byte)
+	return &passage{id: id, in: in, text: in.raw[start:end], piece: piece{file: in.raw, start: start, end: end, syntax: syntax}}
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/tfsift/tfsift/internal/history/git"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/eval"
@@ -183,11 +185,12 @@ type homeKey struct {
 }
 
 func (m *module) record(id passageID, key tfconfig.Key, in *content) {
-	p := blockPassage(id, in, in.declares.Find(key))
+	var syntax hclsyntax.Node = in.declares.Find(key).Syntax
 	if key.Kind == tfconfig.LocalKey {
-		p = attributePassage(id, in, in.declares.Locals[key.Block.Name])
-		p.inLocals = true
+		syntax = in.declares.Locals[key.Block.Name].Expr
 	}
+	p := passageOf(id, in, syntax)
+	p.inLocals = key.Kind == tfconfig.LocalKey
 	m.view.seen.passages = append(m.view.seen.passages, p)
 }
 

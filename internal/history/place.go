@@ -22,8 +22,7 @@ type attributeKey struct {
 
 // attribute is what a view asks for in one top-level attribute, or in all of an instance.
 type attribute struct {
-	value   model.Value
-	formula eval.Formula
+	value model.Value
 	// overlay lays the value over the tree that aligner made.
 	overlay *align.Configured
 	aligner *align.Aligner
@@ -37,8 +36,8 @@ func (v *view) attribute(address model.Address, name string) *attribute {
 		if name != "" {
 			path = model.AttributePath(name)
 		}
-		if a = (&attribute{value: v.config.Setting(address, path).Value}); a.value.HoldsUnknown() {
-			a.formula = v.config.Formula(address, name)
+		if a = (&attribute{value: v.config.Setting(address, path).Value}); a.value.Unknown() && name != "" {
+			a.value = v.config.Document(address, name)
 		}
 		v.attributes[key] = a
 	}
@@ -106,16 +105,14 @@ func (p *place) readAsWritten(v *view, address model.Address) (reading, *align.C
 	}
 	a := v.attribute(address, p.Diff.Path.Attribute())
 	if p.Node == nil {
-		return reading{value: a.value, formula: a.formula}, nil
+		return reading{value: a.value}, nil
 	}
 	if a.aligner != p.Aligner {
 		a.overlay, a.aligner = p.Aligner.Configured(p.Change, a.value), p.Aligner
 	}
 	r := reading{missing: a.overlay.LacksItemAround(p.Node), value: a.overlay.At(p.Node)}
 	switch {
-	case r.value.HoldsUnknown():
-		r.formula = a.formula
-	case p.Node.InDocument():
+	case r.value.HoldsUnknown(), p.Node.InDocument():
 	case r.value.Unset():
 		r.value = model.Value{}
 	default:
@@ -124,11 +121,11 @@ func (p *place) readAsWritten(v *view, address model.Address) (reading, *align.C
 	return r, a.overlay
 }
 
-// readFormula reads only how the place's value is computed, where it is unknown.
+// readFormula is read, but tells unknown values apart by how their attribute is computed.
 func (p *place) readFormula(v *view, address model.Address) reading {
-	r, _ := p.readAsWritten(v, address)
-	if !r.value.HoldsUnknown() {
-		return reading{missing: r.missing, value: model.NullValue()}
+	r := p.read(v, address)
+	if r.value.HoldsUnknown() {
+		r.formula = v.config.Formula(address, p.Diff.Path.Attribute())
 	}
 	return r
 }

@@ -1,19 +1,15 @@
 package history
 
 import (
-	"maps"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/tfsift/tfsift/internal/history/git"
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
 )
-
-// maxSearchedDirs bounds the search for a -var-file that the plan does not name.
-const maxSearchedDirs = 200
 
 // findVariables works out which of the plan's inputs come from git, and from which files.
 func (h *History) findVariables() {
@@ -26,7 +22,7 @@ func (h *History) findVariables() {
 	}
 	h.untracked = h.unexplained()
 	if len(h.untracked) > len(h.in.Variables) && len(h.in.VariableFiles) == 0 {
-		h.start.variableFiles = h.guessVariableFiles()
+		h.start.variableFiles = h.findVariablesFile()
 		h.untracked = h.unexplained()
 	}
 }
@@ -54,85 +50,35 @@ func (h *History) isTracked(name string) bool {
 	return err == nil && at.hash != ""
 }
 
-// guessVariableFiles returns the files that the plan was evidently made with, since plans do not record -var-file.
-// A file counts if the plan has all its values but those that another such file overrides, and if no other file could be meant.
-func (h *History) guessVariableFiles() (chosen []string) {
+// findVariablesFile returns the file that the plan was evidently made with, since plans do not record -var-file: the only
+// one in git, near the root module, that has the plan's values and gives an input that nothing else does.
+func (h *History) findVariablesFile() (found []string) {
 	v := h.newView(viewKey{commit: h.graph.disk}, h.start, h.files.at(h.graph.disk))
-	candidates, explained := h.variableFilesNearby(), map[string]bool{}
-	for {
-		setters := map[string][]*content{}
-		for _, c := range candidates {
-			for _, name := range h.explainedBy(v, c, explained) {
-				setters[name] = append(setters[name], c)
+	for _, dir := range slices.Compact([]string{h.start.root, path.Dir(h.start.root)}) {
+		names, _ := doublestar.Glob(h.files.at(h.graph.head).open(dir, nil), "{*,*/*,*/*/*}.tfvars{,.json}") // what cannot be listed has none
+		for _, name := range names {
+			if c := h.files.read(object{path: path.Join(dir, name)}); h.files.parse(c) == nil && c.file != nil && h.isExplainedBy(v, c.file) {
+				found = append(found, c.path)
 			}
 		}
-		names := slices.Sorted(maps.Keys(setters))
-		i := slices.IndexFunc(names, func(name string) bool { return len(setters[name]) == 1 })
-		if i < 0 {
-			return chosen
+		if len(found) == 1 {
+			return found
 		}
-		file := setters[names[i]][0]
-		chosen = slices.Insert(chosen, 0, file.path)
-		for name := range file.file.Top.Attributes {
-			explained[name] = true
-		}
-	}
-}
-
-// explainedBy returns the untracked inputs that a file gives, or none if the file contradicts the plan.
-func (h *History) explainedBy(v *view, c *content, overridden map[string]bool) (names []string) {
-	for name, a := range c.file.Top.Attributes {
-		planned, isInput := h.in.Plan.Variables[name]
-		_, isUntracked := h.untracked[name]
-		switch {
-		case !isInput || overridden[name] || slices.Contains(h.in.Variables, name):
-		case !v.config.Gives(name, a, planned):
-			return nil
-		case isUntracked:
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// variableFilesNearby returns the variables files in git that lie below the root module, or else below a directory above it.
-func (h *History) variableFilesNearby() (found []*content) {
-	head, searched := h.files.at(h.graph.head), map[string]bool{}
-	for top := h.start.root; !searched["."] && len(searched) < maxSearchedDirs; top = path.Dir(top) {
-		for queue := []string{top}; len(queue) > 0 && len(searched) < maxSearchedDirs; queue = queue[1:] {
-			dir := queue[0]
-			if searched[dir] {
-				continue
-			}
-			searched[dir] = true
-			at, err := head.find(dir, nil)
-			if err != nil {
-				continue
-			}
-			entries, _ := head.list(at.object) // one that cannot be listed has none
-			for _, entry := range entries {
-				name := path.Join(dir, entry.Name)
-				if entry.Kind == git.Dir {
-					queue = append(queue, name)
-				} else if c := h.namedVariablesFile(name); c != nil {
-					found = append(found, c)
-				}
-			}
-		}
-	}
-	return found
-}
-
-// namedVariablesFile returns a file on disk if it is one that only -var-file loads, and else nil.
-func (h *History) namedVariablesFile(name string) *content {
-	loadsByItself := isVariablesFile(path.Base(name)) && len(h.sourcesIn(h.files.at(h.graph.head), path.Dir(name), nil).names) > 0
-	if path.Ext(strings.TrimSuffix(name, ".json")) != ".tfvars" || loadsByItself {
-		return nil
-	}
-	if c := h.files.read(object{path: name}); h.files.parse(c) == nil && c.file != nil {
-		return c
 	}
 	return nil
+}
+
+func (h *History) isExplainedBy(v *view, file *tfconfig.File) (explains bool) {
+	for name, a := range file.Top.Attributes {
+		if planned, isInput := h.in.Plan.Variables[name]; isInput && !slices.Contains(h.in.Variables, name) {
+			if !v.config.Gives(name, a, planned) {
+				return false
+			}
+			_, isUntracked := h.untracked[name]
+			explains = explains || isUntracked
+		}
+	}
+	return explains
 }
 
 // Untracked returns the plan's variables that git does not have. Outside a repository there are none.

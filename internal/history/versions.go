@@ -54,9 +54,6 @@ func readProviderVersion(provider string) func(*view, model.Address) reading {
 		}
 		for _, b := range c.file.Top.Nested("provider") {
 			if version := b.Attributes["version"]; version != nil && len(b.Labels) == 1 && strings.HasSuffix(b.Labels[0], "/"+provider) {
-				if id := (passageID{name: "provider." + provider}); v.seen.passage(id) == nil {
-					v.seen.passages = append(v.seen.passages, attributePassage(id, c, version))
-				}
 				return reading{value: model.StringValue(tfconfig.ConstantString(version.Expr))}
 			}
 		}

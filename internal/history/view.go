@@ -140,7 +140,7 @@ func (v *view) Assignment(name string) *tfconfig.Attribute {
 			v.breaksAt(c)
 		} else if c != nil && c.file.Top.Attributes[name] != nil {
 			found, wanted.except = c.file.Top.Attributes[name], c.path
-			v.seen.passages = append(v.seen.passages, attributePassage(passageID{name: "var." + name, path: assigned}, c, found))
+			v.seen.passages = append(v.seen.passages, passageOf(passageID{name: "var." + name, path: assigned}, c, found.Expr))
 			break
 		}
 	}

@@ -60,9 +60,7 @@ func (r *resolver) resolve(f *finding) {
 		f.Input = nil
 	}
 	f.noteAge()
-	if !f.Origin.IsEdit() && !f.Behind() {
-		f.Cause = nil
-	}
+	f.dropGuessedCause()
 }
 
 func (r *resolver) listCauses(f *finding) {

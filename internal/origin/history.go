@@ -13,7 +13,7 @@ func (f *finding) askGit() {
 	past := f.resource.in.History
 	switch {
 	case f.KnockOn():
-		f.Cause, f.Undoes = f.roots[0].Cause, f.roots[0].Undoes
+		f.Cause, f.EditedOnBranch, f.Undoes = f.roots[0].Cause, f.roots[0].EditedOnBranch, f.roots[0].Undoes
 		return
 	case past == nil || !f.Planned || !f.hasPastValue():
 		return
@@ -30,6 +30,19 @@ func (f *finding) askGit() {
 		if f.Undoes = f.undoneApply(); f.Undoes != nil {
 			f.Cause = nil
 		}
+	}
+}
+
+// dropGuessedCause keeps the commit, its author and its line only where the diff is shown to come from there.
+// The evidence may still mention the commit.
+func (f *finding) dropGuessedCause() {
+	isShown := f.KnockOn() || f.git.Finding == history.Edited || f.Certain && f.git.Finding.NamesLine()
+	switch {
+	case f.Behind():
+	case !f.Origin.IsEdit():
+		f.Cause, f.EditedOnBranch = nil, false
+	case !isShown && f.Cause != nil:
+		f.Cause, f.EditedOnBranch = nil, f.Cause.Side == model.OnBranch
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -41,15 +42,19 @@ func (s *Sources) ChangedSince(earlier *Sources) []string {
 	return slices.Sorted(maps.Keys(changed))
 }
 
-func sameCode(a, b []byte) bool {
-	return bytes.Equal(a, b) || slices.EqualFunc(codeOf(a), codeOf(b), func(a, b hclsyntax.Token) bool { return bytes.Equal(a.Bytes, b.Bytes) })
-}
+func sameCode(a, b []byte) bool { return bytes.Equal(a, b) || CodeOf(a) == CodeOf(b) }
 
-func codeOf(text []byte) hclsyntax.Tokens {
-	tokens, _ := hclsyntax.LexConfig(text, "", hcl.InitialPos) // what does not lex still yields its bytes
-	return slices.DeleteFunc(tokens, func(t hclsyntax.Token) bool {
-		return t.Type == hclsyntax.TokenComment || t.Type == hclsyntax.TokenNewline
-	})
+// CodeOf returns a form of native syntax in which comments, spacing and commas make no difference.
+func CodeOf(text []byte) string {
+	var code strings.Builder
+	tokens, _ := hclsyntax.LexConfig(slices.Concat(text, []byte("\n")), "", hcl.InitialPos) // what does not lex still yields its bytes
+	for _, t := range tokens {
+		if t.Type != hclsyntax.TokenComment && t.Type != hclsyntax.TokenNewline && t.Type != hclsyntax.TokenComma {
+			code.Write(t.Bytes)
+			code.WriteByte(0)
+		}
+	}
+	return code.String()
 }
 
 // With returns the sources as they would be if some files, by name, had other content. The module calls stay as they are.

@@ -247,6 +247,9 @@ func (c *Config) instances(in *moduleInstance, b *tfconfig.Block, value func(key
 }
 
 func (c *Config) desired(address model.Address) cty.Value {
+	if c.rendersPolicy(address) {
+		return c.policyAnswer(address)
+	}
 	var object model.Value
 	if change := c.change(address); change != nil {
 		object = change.Desired

@@ -2,7 +2,9 @@ package eval
 
 import (
 	"io/fs"
+	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsift/tfsift/internal/tfconfig"
@@ -51,6 +53,29 @@ func (c *Config) Gives(name string, a *tfconfig.Attribute, planned model.Value) 
 	defer c.mu.Unlock()
 	declared := c.root.module.variable(name)
 	return fromCty(asDeclared(declared, valueOf(a.Expr, nil))).Equal(fromCty(asDeclared(declared, toCty(planned))))
+}
+
+// Document returns what an attribute's JSON or YAML text is made from, or else unknown. One unknown field makes a
+// text unknown as a whole, while the other fields of this are known.
+func (c *Config) Document(address model.Address, attribute string) model.Value {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	t := c.trace(address, model.AttributePath(attribute))
+	if !t.reached() {
+		return model.UnknownValue()
+	}
+	switch e := t.origin.expr.(type) {
+	case *hclsyntax.FunctionCallExpr:
+		if len(e.Args) == 1 && (e.Name == "jsonencode" || e.Name == "yamlencode") {
+			return fromCty(c.eval(e.Args[0], t.origin.scope))
+		}
+	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr:
+		if reads := c.narrow(t.origin).reads; len(reads) == 1 && c.rendersPolicy(reads[0].Instance) && strings.HasSuffix(reads[0].Path.String(), "json") {
+			_, policy := c.policyAt(reads[0].Instance)
+			return policy
+		}
+	}
+	return model.UnknownValue()
 }
 
 // Has says whether the configuration asks for an instance or output: whether it has the
