@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -141,6 +142,48 @@ func TestExampleOfEmptyForNull(t *testing.T) {
 	e.runNextBlock()
 
 	cloud.call(http.MethodPatch, subscription+"/resourceGroups/MyResourceGroup", `{"tags": {"by": "hand"}}`)
+	e.runNextBlock()
+}
+
+func TestExampleOfTheLatestImage(t *testing.T) {
+	e := openExample(t, "The latest image", "latest-image")
+	moto := startMoto(t, e.Stack)
+	publish := func(name, image string) {
+		ssm := moto
+		ssm.header = http.Header{"Content-Type": {"application/x-amz-json-1.1"}, "X-Amz-Target": {"AmazonSSM.PutParameter"}}
+		ssm.query("ssm", fmt.Sprintf(`{"Name": "/images/%s", "Value": %q, "Type": "String", "Overwrite": true}`, name, image))
+	}
+	servers := func() string {
+		return moto.query("ec2", "Action=DescribeInstances&Version=2016-11-15&Filter.1.Name=instance-state-name&Filter.1.Value.1=running")
+	}
+	publish("jammy", "ami-11111111")
+	publish("noble", "ami-99999999")
+	e.up()
+	publish("jammy", "ami-22222222")
+	e.Edit("main.tf", `Team = "web"`, `Team = "shop"`)
+	e.runNextBlock()
+	wantRemote(t, servers(), []string{"ami-11111111", ">shop<"}, []string{"ami-22222222"})
+
+	publish("jammy", "ami-33333333")
+	e.runNextBlock()
+	wantRemote(t, servers(), []string{"ami-33333333"}, []string{"ami-11111111"})
+
+	e.Edit("main.tf", "jammy", "noble")
+	e.runNextBlock()
+}
+
+func TestExampleOfTheOpenPort(t *testing.T) {
+	const ssh = "SecurityGroupIngress&Version=2016-11-15&GroupName=edge&IpPermissions.1.IpProtocol=tcp" +
+		"&IpPermissions.1.FromPort=22&IpPermissions.1.ToPort=22&IpPermissions.1.IpRanges.1.CidrIp=0.0.0.0/0"
+	e := openExample(t, "The open port", "open-port")
+	moto := startMoto(t, e.Stack)
+	e.Run("init")
+	e.Shell("tfsift init && tfsift apply --auto-approve").Exits(0)
+	moto.query("ec2", "Action=Authorize"+ssh)
+	e.Edit("main.tf", `"1"`, `"2"`)
+	e.runNextBlock()
+
+	moto.query("ec2", "Action=Revoke"+ssh)
 	e.runNextBlock()
 }
 
