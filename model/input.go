@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // InputKind says what a configuration reads that the operator does not supply.
 type InputKind string
 
@@ -65,6 +67,19 @@ func (f *Formula) Reach(path Path) (below int, related bool) {
 		steps = steps[1:]
 	}
 	return len(steps), true
+}
+
+// FormulaAt returns that of the narrowest expression around a place, if it reads an input, and how far the place lies below it.
+func FormulaAt(formulas []Formula, path Path) (narrowest *Formula, below int) {
+	for i := range formulas {
+		if steps, related := formulas[i].Reach(path); related && steps >= 0 {
+			narrowest, below = &formulas[i], steps
+		}
+	}
+	if narrowest != nil && narrowest.Split && slices.ContainsFunc(path.steps[len(path.steps)-below:], Step.IsNamed) {
+		return nil, 0
+	}
+	return narrowest, below
 }
 
 // IsDue reports whether the diff is a rotation or renewal that is due.

@@ -113,8 +113,8 @@ type attempt struct {
 	staleSources error
 }
 
-// cannotRepeatReview reports whether a second plan with nothing ignored fails only for being a second one, as with plantimestamp()
-// or a configuration that has been edited since. The reviewed plan is exact, and then matters more than storing the baseline.
+// cannotRepeatReview reports whether a second plan with nothing ignored fails only for being a second one, as with a data source that
+// never answers the same or a configuration that has been edited since. The reviewed plan is exact, and then matters more than storing the baseline.
 func (a attempt) cannotRepeatReview(err error) bool {
 	if err != nil {
 		return errors.Is(err, errSandboxPath)

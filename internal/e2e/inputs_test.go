@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tfsift/tfsift/internal/enginetest"
 )
@@ -157,5 +158,22 @@ func TestATimestampIsQuietUntilItsExpressionIsEdited(t *testing.T) {
 			remoteIs(s, strings.Fields(s.Thing("web").Note)[0], word)
 		}
 		s.checks(0, "note input ignore")
+	})
+}
+
+func TestThePlansTimeIsAppliedBesideAKeptHotfix(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.publish("jammy", "", "a")
+		s.upWithBaseline(webWith(`note = "asked"
+  tags = { Planned = plantimestamp() }`) + "output \"planned\" { value = plantimestamp() }\n")
+		first := s.Thing("web").Tags["Planned"]
+		s.Change("web", func(web *enginetest.Thing) { web.Note = "hotfix" })
+		time.Sleep(time.Second) // plantimestamp() counts whole seconds
+		s.Run("plan", "-out=tfplan")
+		time.Sleep(time.Second)
+		s.apply("tfplan", "--ignore", "origin:drift").Exits(0)
+		if web := s.Thing("web"); web.Note != "hotfix" || web.Tags["Planned"] == first {
+			s.t.Errorf("the object is %+v, and was planned at %s before", web, first)
+		}
 	})
 }

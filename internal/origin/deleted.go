@@ -81,6 +81,6 @@ func (r *resource) askedOfNewObject(step align.Difference) (asked model.Value, m
 }
 
 func (r *resource) onlyInputChanged(step align.Difference) bool {
-	formula, _ := r.formulaAt(step.Path)
+	formula, _ := model.FormulaAt(r.formulas(), step.Path)
 	return formula != nil && r.record.RecallFormula(&model.Diff{Path: step.Path, Previous: step.From}, formula) == baseline.Unedited
 }

@@ -28,7 +28,7 @@ func (f *finding) readInputs() {
 		return
 	}
 	r := f.resource
-	formula, below := r.formulaAt(f.Path)
+	formula, below := model.FormulaAt(r.formulas(), f.Path)
 	if formula == nil {
 		return
 	}
@@ -42,23 +42,6 @@ func (f *finding) readInputs() {
 		return
 	}
 	f.inputs, f.Input = facts, f.changedInput(facts)
-}
-
-// formulaAt returns that of the narrowest expression around a place, if it reads an input, and how far the place lies below it.
-func (r *resource) formulaAt(path model.Path) (narrowest *model.Formula, below int) {
-	formulas := r.formulas()
-	for i := range formulas {
-		if steps, related := formulas[i].Reach(path); related && steps >= 0 {
-			narrowest, below = &formulas[i], steps
-		}
-	}
-	if narrowest == nil || !narrowest.Split {
-		return narrowest, below
-	}
-	if steps := path.Steps(); slices.ContainsFunc(steps[len(steps)-below:], model.Step.IsNamed) {
-		return nil, 0
-	}
-	return narrowest, below
 }
 
 func (f *finding) mayFollowInput() bool {

@@ -173,6 +173,7 @@ func (c *checker) compareOutput(reviewed *object, now *model.Change) {
 	}
 	followsKeptValue := c.readsIgnored(reviewed.block) && !c.keepsOutput(reviewed)
 	switch {
+	case reviewed.applies() && now.Action == reviewed.Action && c.differsInEachPlan(now.Address, model.Path{}):
 	case fits(want, got), now.Action == model.NoOp && !reviewed.applies():
 	case now.Action == model.NoOp && c.targeted:
 		c.report(surprise(now, "", "Its accepted change would be lost: "+becauseOfTargets+". Accept both, or ignore both."))
@@ -185,6 +186,15 @@ func (c *checker) compareOutput(reviewed *object, now *model.Change) {
 	default:
 		report("")
 	}
+}
+
+// differsInEachPlan reports whether a value is made from plantimestamp(), and from no other input. Any time was accepted there.
+func (c *checker) differsInEachPlan(address model.Address, path model.Path) bool {
+	if c.in.Config == nil {
+		return false
+	}
+	formula, _ := model.FormulaAt(c.in.Config.Formulas(address), path)
+	return formula != nil && len(formula.Inputs) == 1 && formula.Inputs[0].Source == "plantimestamp()"
 }
 
 // fits reports whether got is want, where what was unknown may be anything.

@@ -90,7 +90,7 @@ func (l leafCheck) compareSteps(accepted, planned []align.Difference) {
 		case !ignored.overlaps(step.Path) && l.derived(step):
 		case wasAccepted && !sameOrUnset(expected.From, step.From):
 			l.reportStep(step, model.Drift, "It has changed outside since the review, from %s to %s, and the new plan would overwrite that.", expected.From, step.From)
-		case wasAccepted && !fits(expected.To, step.To):
+		case wasAccepted && !fits(expected.To, step.To) && !l.differsInEachPlan(l.now.Address, step.Path):
 			l.reportStep(step, model.Edit, "The new plan sets it to %s, where %s was accepted.", step.To, expected.To)
 		case wasAccepted, open.covers(step.Path) && !l.moved[attribute]:
 		case l.moved[attribute] || l.driftedUnreviewed(attribute):
