@@ -208,7 +208,7 @@ func TestAKilledApplyLeavesAHotfixAsDrift(t *testing.T) {
 
 				// tfsift dies while the engine applies, and the engine runs to its end.
 				release := s.Stall(enginetest.Writing, "api")
-				command := s.TfsiftCommand("apply", "--auto-approve", "--ignore", "origin:drift")
+				command := s.TfsiftCommand("apply", "--auto-approve", "--ignore", "origin:drift", "--accept", "path:secret is:question")
 				wait := s.Start(command)
 				s.AwaitStall()
 				_ = command.Process.Signal(syscall.SIGKILL)
