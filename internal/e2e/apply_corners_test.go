@@ -40,11 +40,11 @@ func TestASavedPlanIsNotAppliedToACopyOfItsState(t *testing.T) {
 		s.Write("copy.tfstate", state)
 
 		s.Run("init", "-reconfigure", "-backend-config=path=copy.tfstate")
-		applyNow(s, "tfplan", "--ignore", "origin:drift").Exits(1).Says("another state")
+		applyNow(s, "tfplan", "--ignore", "origin:drift", myEdits).Exits(1).Says("another state")
 		expect(t, "the copy", s.Read("copy.tfstate"), state)
 
 		s.Run("init", "-reconfigure")
-		applyNow(s, "tfplan", "--ignore", "origin:drift").Exits(0)
+		applyNow(s, "tfplan", "--ignore", "origin:drift", myEdits).Exits(0)
 		expectDriftKeptAndEditApplied(t, s)
 	})
 }
@@ -65,10 +65,10 @@ resource "fake_thing" "b" {
 }`)
 		s.Write("leak.tf.json", `{"data": {"fake_document": {"leak": {"text": "${abspath(path.root)}"}}},
 			"resource": {"fake_thing": {"c": {"name": "c", "note": "${terraform_data.new.id} ${data.fake_document.leak.text}"}}}}`)
-		applyNow(s, "--ignore", "origin:drift").Exits(1).Says("temporary directory")
+		applyNow(s, "--ignore", "origin:drift", myEdits).Exits(1).Says("temporary directory")
 
 		s.Write("leak.tf.json", "{}")
-		applyNow(s, "--ignore", "origin:drift").Exits(0)
+		applyNow(s, "--ignore", "origin:drift", myEdits).Exits(0)
 		expect(t, "note", s.Thing("b").Note, filepath.ToSlash(filepath.Join(s.Dir, "child", "ca.pem")))
 		expect(t, "tags", s.Thing("b").Tags["root"], filepath.ToSlash(s.Dir))
 	})
@@ -80,7 +80,7 @@ func TestTheSecondPlanLocksALocalStateWhereOthersLook(t *testing.T) {
 		driftAndEdit(s, "main.tf")
 		s.Run("plan", "-out=tfplan")
 		release := s.Stall(enginetest.Reading, "a")
-		wait := s.Start(s.TfsiftCommand("plan", "tfplan", "--ignore", "origin:drift", "--out", "exact.tfplan"))
+		wait := s.Start(s.TfsiftCommand("plan", "tfplan", "--ignore", "origin:drift", myEdits, "--out", "exact.tfplan"))
 		s.AwaitStall()
 		s.Finish(s.Command(string(s.Engine), "plan", "-no-color")).Exits(1).Says("OperationTypePlan")
 		release()
@@ -146,7 +146,7 @@ terraform {
 		}
 		s.Run("apply", "-auto-approve", "-var-file=early.tfvars")
 		driftAndEdit(s, "main.tf")
-		applyNow(s, "--ignore", "origin:drift", "--", "-var-file=early.tfvars").Exits(0).Omits("Warning: the baseline")
+		applyNow(s, "--ignore", "origin:drift", myEdits, "--", "-var-file=early.tfvars").Exits(0).Omits("Warning: the baseline")
 		expectDriftKeptAndEditApplied(t, s)
 
 		s.Env = append(s.Env, "TF_CLI_ARGS_plan=-var 'early="+early+"'")

@@ -39,11 +39,11 @@ resource "fake_thing" "b" {
 resource "terraform_data" "guard" {` + guard + "}")
 		s.Change("b", func(x *thing) { x.Size = 20 })
 		s.Edit("main.tf", "size = 1\n", "size = 50\n")
-		applyNow(s, "--ignore", "origin:drift").Exits(1).Says("a must stay below b.")
+		applyNow(s, "--ignore", "origin:drift", myEdits).Exits(1).Says("a must stay below b.")
 
 		// Now targets hold back a create.
 		s.Write("new.tf", `resource "fake_thing" "new" { name = "new" }`)
-		holdBack := []string{"--ignore", "origin:drift", "--ignore", "action:create"}
+		holdBack := []string{"--ignore", "origin:drift", myEdits, "--ignore", "action:create"}
 		applyNow(s, holdBack...).Exits(1).Says("a must stay below b.")
 
 		// A guard that waits for that create cannot be in the plan.
@@ -76,7 +76,7 @@ output "kept" { value = fake_thing.a.size }`)
 		s.Edit("main.tf", `output "removed" { value = "one" }`, "", "size = 3", "size = 4", `name = "later"`, "\nname = \"later\"\ndepends_on = [fake_thing.a]\n")
 		s.Write("new.tf", "resource \"fake_thing\" \"new\" {\nname = \"new\"\nnote = fake_thing.pool[0].id\n}")
 
-		applyNow(s, "--ignore", "origin:drift").Exits(0)
+		applyNow(s, "--ignore", "origin:drift", myEdits).Exits(0)
 
 		expectDriftKeptAndEditApplied(t, s)
 		expect(t, "outputs", outputsOf(s), `constant = "second" kept = 8`)
@@ -92,7 +92,7 @@ output "kept" { value = fake_thing.a.size }`)
 			"output.ids": `output "ids" { value = fake_thing.pool[*].id }`,
 		} {
 			s.Write("reader.tf", text)
-			applyNow(s, "--ignore", "origin:drift").Exits(1).Says(reader, "fake_thing.pool[1], which does not exist").Omits(dead)
+			applyNow(s, "--ignore", "origin:drift", myEdits).Exits(1).Says(reader, "fake_thing.pool[1], which does not exist").Omits(dead)
 		}
 		expect(t, "number of things", len(s.Things()), 5)
 	})
@@ -218,7 +218,7 @@ resource "fake_thing" "triggered" {
 }`)
 		driftAndEdit(s, "main.tf")
 		s.Edit("main.tf", "east", "west")
-		applyNow(s, "--ignore", "origin:drift").Exits(0).Says("deposed")
+		applyNow(s, "--ignore", "origin:drift", myEdits).Exits(0).Says("deposed")
 		expectDriftKeptAndEditApplied(t, s)
 		expect(t, "zone", s.Thing("base").Zone, "west")
 		expect(t, "note", s.Thing("triggered").Note, "second")

@@ -86,7 +86,7 @@ func TestAHotfixOfAReaderOfDriftIsNoKnockOn(t *testing.T) {
 		s.Tfsift("rule", "remove", "address:fake_thing.source path:note").Exits(0)
 		for _, release := range []string{"1", "2"} {
 			s.note(release)
-			s.apply("--ignore", "origin:drift").Exits(0)
+			s.apply("--ignore", "origin:drift", myEdits).Exits(0)
 			s.Run("apply", "-refresh-only", "-auto-approve")
 			s.hasNotes("hotfix " + release)
 		}
@@ -99,7 +99,7 @@ func TestAnOutputBehindADeferredDataSourceFollowsAnAcceptedChange(t *testing.T) 
 		s.Up(revisionReader("") + "data \"fake_document\" \"d\" { text = fake_thing.source.revision }\noutput \"revision\" { value = data.fake_document.d.rendered }\n")
 		s.Change("web", func(web *enginetest.Thing) { web.Note = "hotfix" })
 		s.Edit("main.tf", "first", "second")
-		s.apply("--ignore", "origin:drift").Exits(0)
+		s.apply("--ignore", "origin:drift", myEdits).Exits(0)
 		if got := s.Run("output", "-raw", "revision"); got != "2" {
 			s.t.Errorf("the output is %q, want the source's second revision", got)
 		}

@@ -80,7 +80,7 @@ func TestTheEnginesEnvironmentHolds(t *testing.T) {
 		s.Env = append(s.Env, "TF_VAR_size=2")
 		s.Tfsift("check").Exits(2).Says("→ 2")
 		s.Env = append(s.Env, "TF_CLI_ARGS_plan=-var=size=3 -detailed-exitcode", "TF_CLI_ARGS=-lock-timeout=1s")
-		s.Tfsift("apply", "--accept", "origin:config", "--auto-approve").Exits(0)
+		s.Tfsift("apply", "--accept", "origin:config", myEdits, "--auto-approve").Exits(0)
 
 		if got := s.Thing("staging"); got.Size != 3 || got.Note != "hotfix" {
 			t.Errorf("got size %d and note %q, want 3 and the hotfix", got.Size, got.Note)

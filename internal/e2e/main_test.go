@@ -11,6 +11,9 @@ import (
 	"github.com/tfsift/tfsift/internal/enginetest"
 )
 
+// myEdits answers for the edits in a stack that has neither a baseline nor git to prove them.
+const myEdits = "--accept=origin:config is:question"
+
 func TestMain(m *testing.M) { os.Exit(enginetest.Main(m)) }
 
 // The other tests skip what they lack. With no engine at all, the run would pass and have tested nothing.

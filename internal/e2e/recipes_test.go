@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"text/template"
@@ -169,10 +170,13 @@ func TestNightlyRecipe(t *testing.T) {
 type gitlabCI map[string]struct {
 	Before    []string `yaml:"before_script"`
 	Script    []string
+	After     []string `yaml:"after_script"`
 	Artifacts struct{ Paths []string }
 }
 
-func (ci gitlabCI) steps(job string) []string { return append(ci["default"].Before, ci[job].Script...) }
+func (ci gitlabCI) steps(job string) []string {
+	return slices.Concat(ci["default"].Before, ci[job].Script, ci[job].After)
+}
 
 func TestGitLabRecipe(t *testing.T) {
 	s := newTeam(t, ".")

@@ -87,6 +87,7 @@ func TestFiveReleasesFromFreshClonesKeepHotfixesAndShipEdits(t *testing.T) {
 			s.Run("init", "-input=false")
 			s.Tfsift("plan", "--ignore", "origin:drift", "--out", "exact.tfplan").Exits(0).Omits("terraform_data", "Warning", "Commit")
 			s.Finish(s.Command(string(s.Engine), "apply", "-input=false", "exact.tfplan")).Exits(applyExits)
+			s.Tfsift("record").Exits(0)
 			if changed := s.Shell("git status --porcelain").Exits(0).Stdout; changed != "" {
 				t.Errorf("release %d left something to commit:\n%s", number, changed)
 			}
@@ -124,7 +125,7 @@ func TestFiveReleasesFromFreshClonesKeepHotfixesAndShipEdits(t *testing.T) {
 	})
 }
 
-func TestDayOneTakesThreeCommands(t *testing.T) {
+func TestDayOneWithNoTerminal(t *testing.T) {
 	enginetest.OnBoth(t, func(_ *testing.T, s *enginetest.Stack) {
 		s.Up(strings.Replace(releasedStack, "size = 2", "size = 2\n  tags = { team = \"web\", old = \"1\" }\n  lifecycle { ignore_changes = [size, tags] }", 1))
 		s.Change("web", func(thing *enginetest.Thing) {
@@ -133,8 +134,8 @@ func TestDayOneTakesThreeCommands(t *testing.T) {
 		s.Change("api", func(thing *enginetest.Thing) { thing.Note, thing.Secret = "timeout 60", "rotated-secret" })
 		s.Run("apply", "-refresh-only", "-auto-approve")
 
-		s.Tfsift("init").Exits(0).Says("tfsift record --not-edited")
-		s.Tfsift("record").Exits(0).Says("in state", "fake_thing.api note", "fake_thing.api secret", "fake_thing.web size").Omits("-secret")
+		s.Tfsift("init").Exits(0).Says("tfsift record")
+		s.Tfsift("record").Exits(0).Says("in state", "--not-edited", "fake_thing.api note", "fake_thing.api secret", "fake_thing.web size").Omits("-secret")
 		s.Tfsift("record", "--not-edited").Exits(0).Omits("Left out")
 		s.Tfsift("rule", "add", "origin:drift", "--reason", "Kept").Exits(0)
 		s.Tfsift("check").Exits(0).Omits("ignore_changes")
@@ -208,7 +209,7 @@ func TestAKilledApplyLeavesAHotfixAsDrift(t *testing.T) {
 
 				// tfsift dies while the engine applies, and the engine runs to its end.
 				release := s.Stall(enginetest.Writing, "api")
-				command := s.TfsiftCommand("apply", "--auto-approve", "--ignore", "origin:drift", "--accept", "path:secret is:question")
+				command := s.TfsiftCommand("apply", "--auto-approve", "--ignore", "origin:drift", myEdits)
 				wait := s.Start(command)
 				s.AwaitStall()
 				_ = command.Process.Signal(syscall.SIGKILL)
@@ -226,7 +227,7 @@ func TestAnApplyNamesTheOutsideChangesThatItOnlySavesIntoState(t *testing.T) {
 		s.Change("app", func(thing *enginetest.Thing) { thing.Rules = []enginetest.Rule{{Name: "ssh", Port: 22}} })
 		s.Change("api", func(thing *enginetest.Thing) { thing.Note = "timeout 60" })
 		s.Edit("main.tf", `"v0"`, `"v1"`)
-		s.Tfsift("apply", "--auto-approve", "--ignore", "origin:drift").Exits(0).
+		s.Tfsift("apply", "--auto-approve", "--ignore", "origin:drift", myEdits).Exits(0).
 			Says("no later plan will show", `rule["ssh"]`, "22", "Commit "+baselineFile, "tfsift init")
 	})
 }

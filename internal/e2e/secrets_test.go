@@ -144,7 +144,7 @@ func TestNoSecretGetsOut(t *testing.T) {
 		run(1, "check", "--", "-var=strict=true").Says("Refused")
 		run(2, "audit").Says("fake_thing.masked")
 
-		selection := []string{"--ignore", "path:users origin:drift", "--ignore", "path:size"}
+		selection := []string{"--ignore", "path:users origin:drift", "--ignore", "path:size", myEdits}
 		run(0, append([]string{"command", "plan.json"}, selection...)...)
 		run(0, "command", "plan.json", "--targets-only", "--accept", "address:fake_thing.marked path:size")
 		run(0, "rule", "add", "address:fake_thing.marked path:secret", "plan.json", "--reason", "Rotated", "--always")

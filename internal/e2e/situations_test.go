@@ -90,7 +90,7 @@ func TestAPlainApplyBehindTheBaseline(t *testing.T) {
 		// A plain apply absorbs the next roll behind the baseline, which takes one answer.
 		roll("image-10")
 		s.Run("apply", "-refresh-only", "-auto-approve")
-		s.apply().Exits(1).Says("--ignore 'address:fake_thing.web path:note'")
+		s.apply().Exits(1).Says("--ignore 'address:fake_thing.web path:note is:question'")
 		s.apply("--ignore", "address:fake_thing.web path:note").Exits(0).Says("Nothing is left")
 		s.checks(0, "note drift ignore")
 

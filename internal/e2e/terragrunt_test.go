@@ -63,7 +63,7 @@ func TestTerragruntPlansAgainWithTheUnitsOwnEngineAndEnvironment(t *testing.T) {
 			"extra_arguments": {"cloud": {"commands": ["plan", "apply"], "env_vars": {"FAKE_CLOUD": %q}}}}}`, s.Engine, cloud))
 		s.Shell("terragrunt apply -auto-approve").Exits(0)
 		driftAndEdit(s, "../module/main.tf")
-		s.Shell("tfsift apply --auto-approve --ignore origin:drift").Exits(0)
+		s.Shell("tfsift apply --auto-approve --ignore origin:drift '" + myEdits + "'").Exits(0)
 		expectDriftKeptAndEditApplied(t, s)
 	})
 }
