@@ -94,6 +94,12 @@ func (a *app) judge(loaded *model.Review, failOn []model.Origin, filter model.Se
 		fmt.Fprintln(a.Stderr, printableLines(pass))
 		return nil
 	}
+	// As in the report, a knock-on is not counted beside its cause.
+	isFinding := map[model.DiffID]bool{}
+	for _, d := range findings {
+		isFinding[d.ID] = true
+	}
+	findings = slices.DeleteFunc(findings, func(d *model.Diff) bool { return d.KnockOn() && isFinding[d.CausedBy[0]] && !d.Destroys() })
 	fmt.Fprintf(a.Stderr, "Check failed on %s.\n", phrase.Count(len(findings), "change"))
 	return errFindings
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,41 +16,16 @@ import (
 // contextLines is how many unchanged lines stand around a change in a document.
 const contextLines = 3
 
-// line is a line of a report's details.
-type line struct {
-	view.Line
-	role   role
-	indent int
-}
+// sentence is the sign of a line of prose. Details are laid out as a patch, in which only a title has no indent.
+const sentence view.Sign = "#"
 
-type role uint8
+func said(text string) view.Line { return view.Line{Sign: sentence, Text: text} }
 
-const (
-	value role = iota
-	// resource names the objects that the lines below it are about.
-	resource
-	sentence
-)
-
-func said(indent int, text string) line { return line{view.Line{Text: text}, sentence, indent} }
-
-// details writes rows with every value and reason. It remembers what it has written, so as not to repeat it.
-type details struct {
-	*digest
-	// source gives the line behind a diff.
-	source    func(*model.Diff) model.Location
-	destroyed map[int]bool
-	// named has the chapter that has named each list of objects, and printed the documents that were written whole.
-	named   map[string]string
-	printed map[string]bool
-}
-
-func (d *digest) details(source func(*model.Diff) model.Location) *details {
-	w := &details{digest: d, source: source, destroyed: map[int]bool{}, named: map[string]string{}, printed: map[string]bool{}}
-	for _, diff := range d.summary.Destroying {
-		w.destroyed[d.Objects[diff]] = true
+func indented(lines ...view.Line) []view.Line {
+	for i := range lines {
+		lines[i].Depth += 2
 	}
-	return w
+	return lines
 }
 
 func (d *digest) objectsKey(row view.Row) string {
@@ -60,178 +36,143 @@ func (d *digest) objectsKey(row view.Row) string {
 	return string(key)
 }
 
-// row writes a chapter's i-th row. Rows about the same objects share a title, and a reason if they have the same.
-func (w *details) row(c chapter, i int) (lines []line) {
-	row := c.rows[i]
+// details writes a chapter's i-th row with every value and reason. Rows about the same objects share a title, and a reason if they have the same.
+func (d *digest) details(c chapter, i int) []view.Line {
 	continues := func(i int) bool {
-		return 0 < i && i < len(c.rows) && w.commitHeading(c, i) == "" && w.objectsKey(c.rows[i-1]) == w.objectsKey(c.rows[i]) && !w.first(c.rows[i]).Event()
+		return 0 < i && i < len(c.rows) && d.commitHeading(c, i) == "" && d.objectsKey(c.rows[i-1]) == d.objectsKey(c.rows[i]) && !d.first(c.rows[i]).Event()
 	}
-	if !continues(i) {
-		lines = append(lines, w.title(row))
+	row := c.rows[i]
+	lines, reasons, knockOns := d.values(row), d.reasonsOf(row), d.knockOnLines(c, row)
+	if sharesReasons := continues(i+1) && len(knockOns) == 0 && slices.Equal(reasons, d.reasonsOf(c.rows[i+1])); !sharesReasons {
+		lines = slices.Concat(lines, reasons, knockOns)
 	}
-	variants := w.Variants(row.Firsts())
-	if len(variants.Names) == 0 {
-		lines = append(lines, values(1, w.change(row))...)
-	} else {
-		lines = append(lines, values(1, variants.Shared())...)
-		for i, diff := range variants.Diffs {
-			lines = append(append(lines, said(1, w.objectName(diff)+" has:")), values(2, variants.Own(i))...)
-		}
+	if !continues(i + 1) {
+		lines = append(lines, d.objects(c, row)...)
 	}
-	reasons, knockOns := w.reasonsOf(row), w.knockOnLines(c, row)
-	if continues(i+1) && len(knockOns) == 0 && slices.Equal(reasons, w.reasonsOf(c.rows[i+1])) {
-		return lines
+	if continues(i) {
+		return indented(lines...)
 	}
-	for _, reason := range reasons {
-		lines = append(lines, said(1, reason))
-	}
-	if lines = append(lines, knockOns...); !continues(i+1) && len(variants.Names) == 0 {
-		lines = append(lines, w.objects(c, row, 1)...)
-	}
-	return lines
+	return append([]view.Line{d.title(row)}, indented(lines...)...)
 }
 
 // objects names those that a row's title only counts, or says where that was done.
-func (w *details) objects(c chapter, row view.Row, indent int) (lines []line) {
-	switch key := w.objectsKey(row); {
-	case len(row) == 1:
+func (d *digest) objects(c chapter, row view.Row) (lines []view.Line) {
+	key := d.objectsKey(row)
+	switch {
+	case len(row) == 1 || len(d.Variants(row.Firsts()).Names) > 0:
 		return nil
-	case w.named[key] != "":
-		return []line{said(indent, "On the same "+phrase.Number(len(row))+" as under "+w.named[key]+".")}
-	default:
-		w.named[key] = c.title
+	case d.named[key] != "":
+		return []view.Line{said("On the same " + phrase.Number(len(row)) + " as under " + d.named[key] + ".")}
 	}
+	d.named[key] = c.title
 	for some := range slices.Chunk(row.Firsts(), fewNames) {
-		lines = append(lines, said(indent, "On "+phrase.List(fewNames, some, w.objectName)))
-	}
-	return lines
-}
-
-func values(indent int, written []view.Line) []line {
-	lines := make([]line, len(written))
-	for i, l := range written {
-		lines[i] = line{l, value, indent}
+		lines = append(lines, said("On "+phrase.List(fewNames, some, d.objectName)))
 	}
 	return lines
 }
 
 // title says what happens to a row's objects: "-/+ aws_db_instance.main will be replaced".
-func (w *details) title(row view.Row) line {
-	d, diff := w.first(row), row[0].Diffs[0]
-	sign, title := view.SignOf(d), w.Subject(row.Firsts())
+func (d *digest) title(row view.Row) view.Line {
+	first, diff := d.first(row), row[0].Diffs[0]
+	title := view.Line{Sign: view.SignOf(first), Text: d.Subject(row.Firsts())}
 	switch {
-	case w.isKept(diff):
-		sign = view.Same
-	case d.Event() || d.Replaces():
-		title += " " + view.Fate(d)
-	case d.Action == model.Replace && w.destroyed[w.Objects[diff]]:
-		sign, title = view.ReplacementSign(d), title+" will be replaced"
+	case d.isKept(diff):
+		title.Sign = view.Same
+	case first.Event() || first.Replaces():
+		title.Text += " " + view.Fate(first)
+	case slices.ContainsFunc(d.DiffsOfObject(diff), func(other int) bool { return d.Diffs[other].Replaces() && !d.isKept(other) }):
+		title.Sign, title.Text = view.ReplacementSign(first), title.Text+" will be replaced"
 	}
-	if source := w.sharedSource(row); source.File != "" {
-		title += "  (" + source.String() + ")"
+	source := d.source(first)
+	if source.File != "" && !slices.ContainsFunc(row.Firsts(), func(diff int) bool { return d.source(&d.Diffs[diff]) != source }) {
+		title.Text += "  (" + source.String() + ")"
 	}
-	return line{Line: view.Line{Sign: sign, Text: title}, role: resource}
+	return title
 }
 
-// sharedSource returns the line behind a row, unless its objects have lines of their own.
-func (w *details) sharedSource(row view.Row) model.Location {
-	first := w.source(w.first(row))
-	if slices.ContainsFunc(row.Firsts(), func(diff int) bool { return w.source(&w.Diffs[diff]) != first }) {
-		return model.Location{}
+// values writes what a row changes. A document that an earlier row has printed, with all its hunks, gets only the changed ones.
+func (d *digest) values(row view.Row) (lines []view.Line) {
+	if variants := d.Variants(row.Firsts()); len(variants.Names) > 0 {
+		lines = variants.Shared()
+		for i, diff := range variants.Diffs {
+			lines = append(append(lines, said(d.objectName(diff)+" has:")), indented(variants.Own(i)...)...)
+		}
+		return lines
 	}
-	return first
-}
-
-// change writes a row's values. A document that an earlier row has printed, with all its hunks, gets only the changed ones.
-func (w *details) change(row view.Row) (lines []view.Line) {
-	d, diff := w.first(row), row[0].Diffs[0]
-	if element, unchanged := w.Element(diff); unchanged != "" && len(row) == 1 {
-		lines = append(lines, view.Line{Text: "# " + element.String() + " has " + unchanged})
+	first, diffs := d.first(row), row[0].Diffs
+	if element, unchanged := d.Element(diffs[0]); unchanged != "" && len(row) == 1 {
+		lines = append(lines, said(element.String()+" has "+unchanged))
 	}
-	document, _ := view.DocumentPath(d.Path)
-	key := w.objectsKey(row) + document.String()
-	if row[0].Kind == view.Hunks && w.printed[key] {
-		row = view.Row{{Kind: view.Single, Diffs: row[0].Diffs}}
+	document, isInside := view.DocumentPath(first.Path)
+	key := d.objectsKey(row) + document.String()
+	if isInside && d.printed[key] {
+		row = view.Row{{Kind: view.Single, Diffs: diffs}}
+	} else if isInside && !view.InText(first) && len(row) == 1 {
+		lines = append(lines, said("At "+phrase.List(mostOpen, diffs, d.pathOf)+":"))
 	}
-	w.printed[key] = true
-	lines = append(lines, w.ChangeLines(row, contextLines)...)
-	for _, diff := range row[0].Diffs {
-		lines = append(lines, view.OutsideLines(&w.Diffs[diff], 1)...)
+	d.printed[key], lines = true, append(lines, d.ChangeLines(row, contextLines)...)
+	for _, diff := range diffs {
+		lines = append(lines, view.OutsideLines(&d.Diffs[diff], 1)...)
 	}
 	return lines
 }
 
 // knockOnLines gives the values of what a row makes the plan write. A copy that has already changed only gets its few words.
-func (w *details) knockOnLines(c chapter, cause view.Row) (lines []line) {
-	for _, row := range w.Rows(w.knockOnsOf(cause)) {
-		d, label := w.first(row), "Knock-on:"
-		if view.LostWithObject(d) {
+func (d *digest) knockOnLines(c chapter, cause view.Row) (lines []view.Line) {
+	for _, row := range d.Rows(d.knockOnsOf(cause)) {
+		first, label, below := d.first(row), "Knock-on:", d.values(row)
+		if view.LostWithObject(first) {
 			label = "Lost with it, from outside Terraform:"
 		}
-		isElsewhere := w.objectsKey(row) != w.objectsKey(cause)
-		if isElsewhere {
-			label += " " + w.Subject(row.Firsts())
+		if d.objectsKey(row) != d.objectsKey(cause) {
+			label, below = label+" "+d.Subject(row.Firsts()), append(below, d.objects(c, row)...)
 		}
-		if d.Event() {
-			label += " " + view.Fate(d)
+		switch {
+		case first.Event():
+			label += " " + view.Fate(first)
+		case !first.Planned && !view.LostWithObject(first) && len(row) == 1:
+			label, below = label+" "+d.words(row), nil
+		case len(below) == 1:
+			label, below = label+" "+below[0].String(), nil
 		}
-		if !d.Planned && !d.Event() && !view.LostWithObject(d) {
-			lines = append(lines, said(1, label+" "+w.words(row)))
-		} else if change := w.change(row); len(change) == 1 && !d.Event() {
-			lines = append(lines, said(1, label+" "+change[0].String()))
-		} else {
-			lines = append(append(lines, said(1, label)), values(2, change)...)
+		if first.MayHideEdit || first.Ruling.Rule != nil || first.Hint+first.Fix != "" {
+			below = append(below, d.reasonsOf(row)...)
 		}
-		if d.MayHideEdit || d.Ruling.Rule != nil || d.Hint != "" || d.Fix != "" {
-			for _, reason := range reasons(d) {
-				lines = append(lines, said(2, reason))
-			}
-		}
-		if isElsewhere {
-			lines = append(lines, w.objects(c, row, 2)...)
-		}
+		lines = append(append(lines, said(label)), indented(below...)...)
 	}
 	return lines
 }
 
-// reasonsOf gives each sentence of a row's diffs once. It leaves out what the heading of their commit says.
-func (w *details) reasonsOf(row view.Row) (sentences []string) {
-	seen, source := map[string]bool{}, w.sharedSource(row)
+// reasonsOf gives each sentence of a row's diffs once. It leaves out what their title and the heading of their commit say.
+func (d *digest) reasonsOf(row view.Row) (lines []view.Line) {
+	var all []string
+	source := d.source(d.first(row))
 	for _, diff := range row[0].Diffs {
-		d := &w.Diffs[diff]
-		own := reasons(d)
-		if c := d.Cause; c != nil && len(own) > 0 {
-			isHeaded := commitOf(d) == commitOf(w.first(row))
-			if _, afterVerb, _ := strings.Cut(own[0], " "); isHeaded && afterVerb == "by "+c.Title()+"." {
-				own = own[1:]
-			}
-			if !isHeaded {
-				own = append(own, changedLine(d)+", from "+w.CauseStory(c)+".")
+		e := &d.Diffs[diff]
+		own := reasons(e)
+		if c := e.Cause; c != nil && !e.KnockOn() {
+			own = slices.DeleteFunc(own, func(s string) bool { return onlyNamesCommit.MatchString(s) })
+			if where := "The edit is in " + strings.TrimPrefix(c.Name+" at ", " at ") + c.Where(); commitOf(e) != commitOf(d.first(row)) {
+				own = append(own, where+", from "+d.CauseStory(c)+".")
 			} else if c.Line != source.Line || path.Base(c.File) != path.Base(source.File) {
-				own = append(own, changedLine(d)+".")
+				own = append(own, where+".")
 			}
 		}
-		if view.HasThirdValue(d) && view.OutsideLines(d, 0) == nil {
-			own = append(own, "Before the outside change, state had "+view.PreviousGist(d, briefWidth)+".")
+		if view.HasThirdValue(e) && view.OutsideLines(e, 0) == nil {
+			own = append(own, "Before the outside change, state had "+view.PreviousGist(e, briefWidth)+".")
 		}
-		if age := view.Age(d, w.report.Now); age != "" {
-			own = append(own, "First seen on "+d.Since.Format(time.DateOnly)+": "+age+".")
+		if age := view.Age(e, d.report.Now); age != "" {
+			own = append(own, "First seen on "+e.Since.Format(time.DateOnly)+": "+age+".")
 		}
-		for _, s := range own {
-			if !seen[s] {
-				seen[s], sentences = true, append(sentences, s)
-			}
-		}
+		all = append(all, own...)
 	}
-	return sentences
+	for _, same := range view.GroupBy(all, strings.TrimSpace) {
+		lines = append(lines, said(same[0]))
+	}
+	return lines
 }
 
-func changedLine(d *model.Diff) string {
-	if name := d.Cause.Name; name != "" && !strings.HasSuffix(d.Address.Block().String(), name) {
-		return "The edit is of " + name + " in " + d.Cause.Where()
-	}
-	return "The edit is at " + d.Cause.Where()
-}
+var onlyNamesCommit = regexp.MustCompile(`^\w+ by (commit \w+|an uncommitted change)\.$`)
 
 // reasons has the sentences that explain a diff.
 func reasons(d *model.Diff) []string {

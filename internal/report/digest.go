@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -32,6 +31,13 @@ type digest struct {
 	knockOns view.KnockOns
 	// nullOrEmpty has the commonest normalizations, which get one sentence for the plan.
 	nullOrEmpty []int
+	// keptByRules counts the changes that a plain apply would make in spite of a rule. The filter does not hide them.
+	keptByRules int
+	// source gives the line behind a diff.
+	source func(*model.Diff) model.Location
+	// Against repetition, named has the chapter that has named each list of objects, and printed the documents so far.
+	named   map[string]string
+	printed map[string]bool
 }
 
 // chapter is rows under one heading, those of one commit together.
@@ -43,11 +49,14 @@ type chapter struct {
 	quiet bool
 }
 
-func newDigest(r Report) *digest {
-	d := &digest{Index: view.NewIndex(r.Review, r.Aligners), report: r}
+func newDigest(r Report, source func(*model.Diff) model.Location) *digest {
+	d := &digest{Index: view.NewIndex(r.Review, r.Aligners), report: r, source: source, named: map[string]string{}, printed: map[string]bool{}}
 	var kept, others []int
 	applied := make([]bool, len(d.Diffs))
-	for diff := range d.Diffs {
+	for diff, traits := range d.Traits {
+		if traits.Has(view.Decidable) && d.isKept(diff) {
+			d.keptByRules++
+		}
 		switch {
 		case !r.Filter.Matches(&d.Diffs[diff]):
 		case d.isKept(diff):
@@ -128,26 +137,17 @@ func (d *digest) addKept(diffs []int) {
 
 // add counts a chapter's changes or, under Destroy, its resources. It sorts the rows by commit: this branch's first, and last those with none.
 func (d *digest) add(c chapter) {
-	var rows []view.Row
-	for _, row := range c.rows {
-		for _, part := range view.GroupBy(row, func(change view.Change) model.Cause { return commitOf(&d.Diffs[change.Diffs[0]]) }) {
-			rows = append(rows, part)
-		}
-	}
-	commits := view.GroupBy(rows, func(row view.Row) model.Cause { return commitOf(d.first(row)) })
+	commits := view.GroupBy(c.rows, func(row view.Row) model.Cause { return commitOf(d.first(row)) })
 	rank := func(rows []view.Row) int {
-		switch cause := d.first(rows[0]).Cause; {
-		case cause == nil:
-			return 2
-		case cause.Side == model.OnBase:
-			return 1
+		if cause := d.first(rows[0]).Cause; cause != nil {
+			return map[model.Side]int{model.OnBase: 1}[cause.Side]
 		}
-		return 0
+		return 2
 	}
 	slices.SortStableFunc(commits, func(a, b []view.Row) int { return rank(a) - rank(b) })
-	count := len(diffsOf(rows...))
+	count := len(diffsOf(c.rows...))
 	if c.section == view.Destroy {
-		count = len(slices.Concat(rows...))
+		count = len(slices.Concat(c.rows...))
 	}
 	if c.rows, c.title = slices.Concat(commits...), c.title+" ("+phrase.Number(count)+")"; count > 0 {
 		d.chapters = append(d.chapters, c)
@@ -202,6 +202,7 @@ func (d *digest) words(row view.Row) string {
 }
 
 func (d *digest) objectName(diff int) string { return view.ObjectName(&d.Diffs[diff]) }
+func (d *digest) pathOf(diff int) string     { return d.Diffs[diff].Path.String() }
 
 // destroying returns the rows that destroy something, also those of a checkout that is behind.
 func (d *digest) destroying() (rows []view.Row) {
@@ -226,29 +227,19 @@ func (d *digest) alarms() []string {
 
 // warnings start with the rules that have expired, and end with a plan that does not obey the others.
 func (d *digest) warnings() []string {
-	if kept := d.keptByRules(); kept > 0 {
+	if d.keptByRules > 0 {
 		return append(slices.Clip(d.Warnings), fmt.Sprintf("Applied as it is, this plan would undo what rules keep (%s). For a plan that obeys them, run `%s`.",
-			phrase.Count(kept, "change"), d.report.ObeyCommand))
+			phrase.Count(d.keptByRules, "change"), d.report.ObeyCommand))
 	}
 	return d.Warnings
 }
 
-// keptByRules counts the changes that a plain apply of the plan would make in spite of a rule. The filter does not hide them.
-func (d *digest) keptByRules() (count int) {
-	for diff, traits := range d.Traits {
-		if traits.Has(view.Decidable) && d.isKept(diff) {
-			count++
-		}
-	}
-	return count
-}
-
 // place names the root module, and any workspace but the default one.
 func (d *digest) place() string {
-	if len(d.report.Sites) > 1 {
-		return phrase.Count(len(d.report.Sites), "root module")
+	place := phrase.Count(len(d.report.Sites), "root module")
+	if len(d.report.Sites) == 1 {
+		place = d.report.Sites[""].Dir()
 	}
-	place := cmp.Or(d.report.site(&model.Diff{}).Dir(), "Plan")
 	if d.Workspace != "" && d.Workspace != "default" {
 		place += " (workspace " + d.Workspace + ")"
 	}
@@ -269,7 +260,7 @@ func (d *digest) verdict() string {
 }
 
 func (d *digest) totals() string {
-	if d.keptByRules() > 0 {
+	if d.keptByRules > 0 {
 		return "Plan, with the rules obeyed: " + d.summary.Totals.String() + "."
 	}
 	return "Plan: " + d.summary.Totals.String() + "."

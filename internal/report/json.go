@@ -142,7 +142,7 @@ func (l jsonLine) ruling(e entry) jsonLine {
 	if rule == nil {
 		return l
 	}
-	if e.ruled() {
+	if e.Ruling.Standing == model.Holds && e.decision == model.Ignore {
 		l = l.text("rule", rule.Name)
 	}
 	l = append(l.key("ruling"), `{"name":`...).quoted(rule.Name).

@@ -20,21 +20,6 @@ type Site interface {
 	Anchor() string
 }
 
-// unknownSite stands for a root of which only the diffs are known.
-type unknownSite struct{}
-
-func (unknownSite) Name() string                        { return "" }
-func (unknownSite) Dir() string                         { return "" }
-func (unknownSite) Source(d *model.Diff) model.Location { return relative(d.Source) }
-func (unknownSite) Anchor() string                      { return "." }
-
-func (r Report) site(d *model.Diff) Site {
-	if site, known := r.Sites[d.Root]; known {
-		return site
-	}
-	return unknownSite{}
-}
-
 var workingDir = sync.OnceValues(os.Getwd)
 
 // relative returns l as seen from the working directory, with forward slashes,

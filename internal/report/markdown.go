@@ -18,48 +18,37 @@ const (
 	// mostDestroyed bounds the addresses of one row, and mostLines its details.
 	mostDestroyed, mostLines = 50, 300
 
-	everyValue      = "Every value"
 	shortenedNotice = "_This report was shortened to fit in a comment. `tfsift report` prints all of it._"
 )
 
 type markdownWriter struct {
 	*digest
-	details *details
+	// told has the commits that were named with their author and subject.
+	told map[model.Cause]bool
 	// shortened is set once a row has lost a part.
 	shortened bool
 }
 
 func writeMarkdown(out *output, r Report) {
-	w := &markdownWriter{digest: newDigest(r)}
-	w.details = w.digest.details(func(d *model.Diff) model.Location { return r.site(d).Source(d) })
+	w := &markdownWriter{digest: newDigest(r, func(d *model.Diff) model.Location { return r.Sites[d.Root].Source(d) }), told: map[model.Cause]bool{}}
 	parts := []*part{
-		paragraph("### " + codeSpan(w.place()) + ": " + markdownProse(w.verdict())),
+		{opening: "### " + codeSpan(w.place()) + ": " + markdownProse(w.verdict())},
 		alert("CAUTION", w.alarms(), func(alarm string) string { return "**" + markdownProse(alarm) + "**" }),
+		paragraph(w.totals()), alert("CAUTION", w.destroying(), w.destroyed), paragraph(w.renameAdvice()), alert("WARNING", w.warnings(), markdownProse),
 	}
-	if w.shown > 0 {
-		parts = append(parts, paragraph(w.totals()))
-	}
-	parts = append(parts, w.destroys(), paragraph(markdownProse(w.renameAdvice())), alert("WARNING", w.warnings(), markdownProse))
-	var open, quiet []chapter
+	var folds []*part
 	afterDrift := len(parts)
 	for _, c := range w.chapters {
-		if c.quiet {
-			quiet = append(quiet, c)
-			continue
-		}
-		if open = append(open, c); c.section != view.Destroy {
+		if folds = append(folds, w.fold(c)); !c.quiet && c.section != view.Destroy {
 			parts = append(parts, w.overview(c))
 		}
-		if c.section <= view.Drift {
+		if !c.quiet && c.section <= view.Drift {
 			afterDrift = len(parts)
 		}
 	}
-	parts = append(slices.Insert(parts, afterDrift, paragraph(markdownProse(w.advice()))), w.fold(everyValue, open...))
-	for _, c := range quiet {
-		parts = append(parts, w.fold(c.title, c))
-	}
+	parts = append(slices.Insert(parts, afterDrift, paragraph(w.advice())), folds...)
 	for _, note := range w.footnotes() {
-		parts = append(parts, paragraph(markdownProse(note)))
+		parts = append(parts, paragraph(note))
 	}
 	whole := fit(parts, commentLimit)
 	for _, p := range parts {
@@ -79,34 +68,32 @@ func alert[T any](kind string, items []T, word func(T) string) *part {
 	return listPart("> [!"+kind+"]", "", len(items), func(i int) string { return bullet + word(items[i]) })
 }
 
-// destroys is never folded.
-func (w *markdownWriter) destroys() *part {
-	told := map[model.Cause]bool{}
-	stories := map[*model.Diff]string{}
-	rows := w.destroying()
-	for _, row := range rows {
-		if d := w.first(row); d.Cause != nil && told[commitOf(d)] {
-			stories[d] = "From " + d.Cause.Title() + "."
-		} else if d.Cause != nil {
-			told[commitOf(d)], stories[d] = true, "From "+w.CauseStory(d.Cause)+"."
-		}
+// commit tells the story of a row's commit the first time, and later only names it.
+func (w *markdownWriter) commit(row view.Row) string {
+	switch d := w.first(row); {
+	case d.Cause == nil:
+		return ""
+	case w.told[commitOf(d)]:
+		return ", from " + d.Cause.Title()
+	default:
+		w.told[commitOf(d)] = true
+		return ", from " + w.CauseStory(d.Cause)
 	}
-	return alert("CAUTION", rows, func(row view.Row) string {
-		d := w.first(row)
-		why := []string{strings.TrimPrefix(w.words(row), "replaced: ") + ".", stories[d]}
-		if d.KnockOn() {
-			why = append(why, d.Evidence)
-		}
-		if d.Shift != nil && d.Hint != "" {
-			why[0] = d.Hint
-		}
-		lost := slices.DeleteFunc(w.knockOnsOf(row), func(diff int) bool { return !view.LostWithObject(&w.Diffs[diff]) })
-		if len(lost) > 0 {
-			why = append(why, "Lost with it, from outside Terraform: "+phrase.List(fewNames, lost, func(diff int) string { return w.Diffs[diff].Path.String() })+".")
-		}
-		w.shortened = w.shortened || len(row) > mostDestroyed
-		return "**" + w.names(row, mostDestroyed) + " " + markdownProse(view.Fate(d)) + ":** " + markdownProse(strings.Join(why, " "))
-	})
+}
+
+func (w *markdownWriter) destroyed(row view.Row) string {
+	d := w.first(row)
+	why := strings.TrimPrefix(w.words(row), "replaced: ") + w.commit(row) + "."
+	if d.KnockOn() {
+		why += " " + d.Evidence
+	}
+	if d.Shift != nil {
+		why += " " + d.Hint
+	}
+	if lost := slices.DeleteFunc(w.knockOnsOf(row), func(diff int) bool { return !view.LostWithObject(&w.Diffs[diff]) }); len(lost) > 0 {
+		why += " Lost with it, from outside Terraform: " + phrase.List(fewNames, lost, w.pathOf) + "."
+	}
+	return "**" + w.names(row, mostDestroyed) + " " + markdownProse(view.Fate(d)) + ":** " + markdownProse(why)
 }
 
 func (w *markdownWriter) names(row view.Row, limit int) string {
@@ -117,19 +104,17 @@ func (w *markdownWriter) names(row view.Row, limit int) string {
 func (w *markdownWriter) overview(c chapter) *part {
 	heading, count, rest := "**"+c.title+"**"+strings.TrimPrefix(c.heading(), c.title)+"\n\n", len(c.rows), ""
 	if count > mostOpen {
-		count, rest = openRows, "\n_"+phrase.More(len(diffsOf(c.rows[openRows:]...)))+", under "+everyValue+"_\n"
+		count, rest = openRows, "\n_"+phrase.More(len(diffsOf(c.rows[openRows:]...)))+", folded below_\n"
 	}
 	if c.section == view.Edits {
-		return listPart(heading+"```diff", "```\n"+rest, count, func(i int) string { return comment(w.commitHeading(c, i)) + w.brief(c.rows[i]) })
+		return listPart(heading+"```diff", "```\n"+rest, count, func(i int) string {
+			w.told[commitOf(w.first(c.rows[i]))] = true
+			return comment(w.commitHeading(c, i)) + w.brief(c.rows[i])
+		})
 	}
+	cell := strings.NewReplacer("|", `\u007c`).Replace
 	return listPart(heading+"| Resource | Change |\n|---|---|", rest, count, func(i int) string {
-		row := c.rows[i]
-		words := w.words(row)
-		if cause := w.first(row).Cause; cause != nil {
-			words += ", from " + cause.Title()
-		}
-		cell := strings.NewReplacer("|", `\u007c`).Replace
-		return "| " + cell(w.names(row, fewNames)) + " | " + cell(markdownProse(words)) + " |"
+		return "| " + cell(w.names(c.rows[i], fewNames)) + " | " + cell(markdownProse(w.words(c.rows[i])+w.commit(c.rows[i]))) + " |"
 	})
 }
 
@@ -153,47 +138,30 @@ func (w *markdownWriter) brief(row view.Row) string {
 	return fenced(string(patchSign(view.SignOf(w.first(row)))) + " " + view.Shorten(w.Subject(row.Firsts()), longestText) + "  " + w.words(row))
 }
 
-// fold has the details of the chapters' rows, or where those do not fit a line for each.
-func (w *markdownWriter) fold(title string, chapters ...chapter) *part {
-	type place struct{ chapter, row int }
-	var places []place
-	for i, c := range chapters {
-		for row := range c.rows {
-			places = append(places, place{i, row})
+// fold has the details of a chapter's rows, or where those do not fit a line for each.
+func (w *markdownWriter) fold(c chapter) *part {
+	commit := func(i int) string {
+		if d := w.first(c.rows[i]); d.Cause != nil && w.told[commitOf(d)] && w.commitHeading(c, i) != "" {
+			return comment(d.Cause.Title())
 		}
+		return comment(w.commitHeading(c, i))
 	}
-	lead := func(i int) (text string) {
-		c, row := chapters[places[i].chapter], places[i].row
-		if row == 0 && len(chapters) > 1 {
-			text = "@@ " + c.title + " @@\n"
-		}
-		// The overview has told the story of the first edits' commits.
-		if cause := w.first(c.rows[row]).Cause; cause != nil && c.section == view.Edits && row < openRows && w.commitHeading(c, row) != "" {
-			return text + comment(cause.Title())
-		}
-		return text + comment(w.commitHeading(c, row))
-	}
-	p := listPart("<details><summary>"+title+"</summary>\n\n```diff", "```\n\n</details>\n", len(places), func(i int) string {
-		return lead(i) + w.brief(chapters[places[i].chapter].rows[places[i].row])
-	})
-	p.full = func(i int) string {
-		return lead(i) + w.listing(w.details.row(chapters[places[i].chapter], places[i].row))
-	}
+	opening := "<details><summary>" + c.title + ", in full</summary>\n\n```diff"
+	p := listPart(opening, "```\n\n</details>\n", len(c.rows), func(i int) string { return commit(i) + w.brief(c.rows[i]) })
+	p.full = func(i int) string { return commit(i) + w.listing(w.details(c, i)) }
 	return p
 }
 
-func (w *markdownWriter) listing(lines []line) string {
+func (w *markdownWriter) listing(lines []view.Line) string {
 	texts := make([]string, len(lines))
 	for i, l := range lines[:min(len(lines), mostLines)] {
 		// A removed line and the one that takes its place stand next to each other.
 		old, next := lines[max(i-1, 0)].Text, lines[min(i+1, len(lines)-1)].Text
-		cut := l.Line
+		cut := l
 		cut.Name = view.Shorten(l.Name, longestText)
 		cut.Text, cut.Becomes = view.Shorten(l.Text, longestText, l.Becomes, old, next), view.Shorten(l.Becomes, longestText, l.Text)
-		w.shortened = w.shortened || cut != l.Line
-		if cut.Sign, cut.Depth = patchSign(l.Sign), l.Depth+2*l.indent; l.role == sentence {
-			cut.Sign = "#"
-		}
+		w.shortened = w.shortened || cut != l
+		cut.Sign = patchSign(l.Sign)
 		texts[i] = fenced(strings.TrimRight(cut.String(), " "))
 	}
 	w.shortened = w.shortened || len(lines) > mostLines

@@ -22,8 +22,8 @@ var (
 	plainWord    = regexp.MustCompile(`^(?:→|·|\(?[\pL\pN][\pL\pM\pN'’-]*\??\)?)$`)
 	// spanJoiner makes one span of a value that has several words.
 	spanJoiner = strings.NewReplacer("` `", " ", "`, `", ", ")
-	listMarker   = regexp.MustCompile(`^\d+[.)]$`)
-	ticketName   = regexp.MustCompile(`\pL-\d`) // GH-12, and a repository's own autolinks
+	listMarker = regexp.MustCompile(`^\d+[.)]$`)
+	ticketName = regexp.MustCompile(`\pL-\d`) // GH-12, and a repository's own autolinks
 )
 
 func codeSpan(text string) string {

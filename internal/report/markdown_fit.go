@@ -16,7 +16,7 @@ type part struct {
 	kept []string
 }
 
-func paragraph(text string) *part { return &part{opening: text} }
+func paragraph(text string) *part { return &part{opening: markdownProse(text)} }
 
 // listPart returns a list, which is not written if it has no items.
 func listPart(opening, closing string, count int, brief func(int) string) *part {

@@ -61,7 +61,7 @@ type Report struct {
 	ObeyCommand string
 	// Filter picks the diffs to show. Warnings are always shown.
 	Filter model.Selector
-	// Sites has the site of each root, by its name. Without one, files are named from the working directory.
+	// Sites has the site of each root, by its name.
 	Sites map[string]Site
 	// Version is tfsift's own.
 	Version string
@@ -101,9 +101,3 @@ func (r Report) entries() iter.Seq[entry] {
 		}
 	}
 }
-
-// applied reports whether an apply would make the change.
-func (e entry) applied() bool { return e.Planned && e.decision != model.Ignore }
-
-// ruled reports whether a rule made the decision.
-func (e entry) ruled() bool { return e.Ruling.Standing == model.Holds && e.decision == model.Ignore }

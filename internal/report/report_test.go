@@ -84,10 +84,26 @@ func crowd(size int) *model.Review {
 	return review
 }
 
+// site names files as the diffs do.
+type site struct{}
+
+func (site) Name() string                        { return "" }
+func (site) Dir() string                         { return "envs/prod" }
+func (site) Source(d *model.Diff) model.Location { return d.Source }
+func (site) Anchor() string                      { return "." }
+
+func withSites(r Report) Report {
+	r.Sites = map[string]Site{"": site{}}
+	for i := range r.Review.Diffs {
+		r.Sites[r.Review.Diffs[i].Root] = site{}
+	}
+	return r
+}
+
 func render(t testing.TB, f Format, r Report) string {
 	t.Helper()
 	var out strings.Builder
-	if err := Write(&out, f, r); err != nil {
+	if err := Write(&out, f, withSites(r)); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -116,7 +132,7 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errFull }
 func TestEveryFormat(t *testing.T) {
 	for format := range writers {
 		t.Run(string(format), func(t *testing.T) {
-			if err := Write(fullDisk{}, format, Report{Review: sample()}); !errors.Is(err, errFull) {
+			if err := Write(fullDisk{}, format, withSites(Report{Review: sample()})); !errors.Is(err, errFull) {
 				t.Errorf("a failed write gave %v", err)
 			}
 			if got := render(t, format, Report{Review: sample()}); strings.Contains(got, "hunter") {
@@ -132,7 +148,7 @@ func TestEveryFormat(t *testing.T) {
 }
 
 func BenchmarkWrite(b *testing.B) {
-	report := Report{Review: crowd(100_000)}
+	report := withSites(Report{Review: crowd(100_000)})
 	for format := range writers {
 		b.Run(string(format), func(b *testing.B) {
 			for b.Loop() {

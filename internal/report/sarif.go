@@ -122,7 +122,7 @@ func writeSARIF(out *output, r Report) {
 	line := fmt.Appendf(nil, `{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0",`+
 		`"runs":[{"tool":{"driver":%s},"invocations":[%s],"results":[`, marshal(newDriver(r.Version)), marshal(invocation))
 	writeArray(out, slices.Values(entries), line, "]}]}", func(line jsonLine, e entry) jsonLine {
-		return append(line, marshal(newResult(e, r.site(e.Diff)))...)
+		return append(line, marshal(newResult(e, r.Sites[e.Root]))...)
 	})
 }
 
@@ -166,10 +166,10 @@ func newResult(e entry, site Site) sarifResult {
 }
 
 func (e entry) level() sarifLevel {
-	switch {
-	case e.applied() && (e.Origin == model.Conflict || e.Destroys() && e.Origin != model.Edit):
+	switch applied := e.Planned && e.decision != model.Ignore; {
+	case applied && (e.Origin == model.Conflict || e.Destroys() && e.Origin != model.Edit):
 		return levelError
-	case e.applied() && (e.Destroys() || e.Reverts()):
+	case applied && (e.Destroys() || e.Reverts()):
 		return levelWarning
 	case e.Noise():
 		return levelNone

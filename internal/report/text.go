@@ -35,81 +35,70 @@ type textWriter struct {
 
 // writeText ends with the destroys and the verdict, which is what stays in view at a terminal.
 func writeText(out *output, r Report) {
-	w := textWriter{newDigest(r), out}
+	w := textWriter{newDigest(r, func(d *model.Diff) model.Location { return relative(d.Source) }), out}
 	for _, alarm := range w.alarms() {
-		w.say(0, red.bold(), "Warning: "+alarm)
+		w.say("", red.bold(), "Warning: "+alarm)
 	}
 	for _, warning := range w.warnings() {
-		w.say(0, yellow, "Warning: "+warning)
+		w.say("", yellow, "Warning: "+warning)
 	}
 	if len(w.alarms())+len(w.warnings()) > 0 {
 		out.lines("")
 	}
-	details := w.details(func(d *model.Diff) model.Location { return relative(d.Source) })
 	for _, c := range w.chapters {
-		w.chapter(c, details)
+		w.chapter(c)
 	}
 	for _, note := range append(w.footnotes(), w.advice()) {
-		w.say(0, plain, note)
+		w.say("", plain, note)
 	}
 	if rows := w.destroying(); len(rows) > 0 {
-		w.say(0, red.bold(), "An apply would destroy "+phrase.Count(w.summary.Totals.Destroy, "resource")+":")
+		w.say("", red.bold(), "An apply would destroy "+phrase.Count(w.summary.Totals.Destroy, "resource")+":")
 		for _, row := range rows {
-			w.say(1, red, string(view.SignOf(w.first(row)))+" "+w.Subject(row.Firsts())+": "+w.words(row))
+			w.say("  ", red, string(view.SignOf(w.first(row)))+" "+w.Subject(row.Firsts())+": "+w.words(row))
 		}
 	}
-	w.say(0, plain, w.renameAdvice())
-	if w.shown > 0 {
-		w.say(0, plain, w.totals())
-	}
-	w.say(0, bold, w.place()+": "+w.verdict())
+	w.say("", plain, w.renameAdvice())
+	w.say("", plain, w.totals())
+	w.say("", bold, w.place()+": "+w.verdict())
 }
 
-func (w textWriter) chapter(c chapter, details *details) {
-	w.say(0, sectionColours[c.section].bold(), c.heading())
+func (w textWriter) chapter(c chapter) {
+	w.say("", sectionColours[c.section].bold(), c.heading())
 	for i := range c.rows {
-		lines := details.row(c, i)
-		if i > 0 && len(lines) > 0 && lines[0].role == resource {
+		lines := w.details(c, i)
+		if i > 0 && len(lines) > 0 && lines[0].Depth == 0 {
 			w.out.lines("")
 		}
-		w.say(1, faint, asHeading(w.commitHeading(c, i)))
+		w.say("", faint, w.commitHeading(c, i))
 		for _, l := range lines {
-			switch indent := 1 + 2*l.indent; l.role {
-			case resource:
-				w.write(indent, signColours[l.Sign].bold(), strings.TrimSpace(l.String()))
-			case sentence:
-				w.say(indent, plain, l.Text)
-			case value:
-				w.write(indent, signColours[l.Sign], strings.TrimRight(l.String(), " "))
+			switch {
+			case l.Sign == sentence:
+				w.say("  "+l.Lead(), plain, l.Text)
+			case l.Depth == 0:
+				w.write(signColours[l.Sign].bold(), l.String())
+			default:
+				w.write(signColours[l.Sign], strings.TrimRight(l.String(), " "))
 			}
 		}
 	}
 	w.out.lines("")
 }
 
-func asHeading(heading string) string {
-	if heading == "" {
-		return ""
-	}
-	return strings.ToUpper(heading[:1]) + heading[1:] + ":"
-}
-
 // say writes a sentence, if there is one. Only a terminal gets it wrapped, so that a log can be searched.
-func (w textWriter) say(indent int, c colour, text string) {
-	text = model.Printable(text)
-	for hang := 0; text != ""; hang = 1 {
-		end, room := len(text), w.report.Width-2*(indent+hang)
+func (w textWriter) say(indent string, c colour, text string) {
+	for text, hang := model.Printable(text), ""; text != ""; hang = "  " {
+		end, room := len(text), w.report.Width-len(indent+hang)
 		if room > 0 && end > room {
 			end = cmp.Or(max(strings.LastIndexByte(text[:room], ' '), 0), max(strings.IndexByte(text, ' '), 0), end)
 		}
-		w.write(indent+hang, c, text[:end])
+		w.write(c, indent+hang+text[:end])
 		text = strings.TrimLeft(text[end:], " ")
 	}
 }
 
-func (w textWriter) write(indent int, c colour, text string) {
+func (w textWriter) write(c colour, text string) {
 	if w.report.Colour && c != plain {
 		text = "\x1b[" + string(c) + "m" + string(defuse([]byte(text))) + "\x1b[m"
 	}
-	w.out.lines(strings.Repeat("  ", indent) + text)
+	w.out.lines(text)
 }

@@ -129,7 +129,7 @@ func TestHistoryGroupsByCommitAndPutsWhatIsBehindFirst(t *testing.T) {
 				t.Fatalf("%q is missing or out of order in:\n%s", next, got)
 			}
 		}
-		if wantAll(t, got, "var.size in prod.tfvars:3"); strings.Count(got, "Origin unsure.") != 1 || strings.Count(got, "Resize") != 1 {
+		if wantAll(t, got, "var.size at prod.tfvars:3"); strings.Count(got, "Origin unsure.") != 1 || strings.Count(got, "Resize") != 1 {
 			t.Errorf("want the commit once, and a mark on the one guess alone:\n%s", got)
 		}
 	}
@@ -165,8 +165,8 @@ func TestAConflictInADocumentShowsTheOutsideChangeToo(t *testing.T) {
 	got := render(t, Text, Report{Review: &model.Review{Diffs: []model.Diff{drift("x_app.a", "connections", func(d *model.Diff) {
 		d.Previous, d.Live, d.Desired = str(`{"name": "blob"}`), str(`{"name": "queue"}`), model.Value{}
 	})}}})
-	_, outside, _ := strings.Cut(got, "# before that, outside Terraform:")
-	wantAll(t, outside, `-     2    "name": "blob"`, `+     2    "name": "queue"`)
+	_, outside, _ := strings.Cut(strings.Join(strings.Fields(got), " "), "# before that, outside Terraform:")
+	wantAll(t, outside, `- 2 "name": "blob"`, `+ 2 "name": "queue"`)
 }
 
 func TestEachKindOfReplacementHasItsSignAndTotals(t *testing.T) {
@@ -233,7 +233,7 @@ func TestADocumentIsPrintedOnce(t *testing.T) {
 	}
 	for _, format := range []Format{Text, Markdown} {
 		got := render(t, format, Report{Review: review, Aligners: view.Aligners{"": classifier.Aligner}})
-		if wantAll(t, got, "External drift (1)", "Config edit (2)", "Subject 1", "Subject 2"); strings.Count(got, "untouched") != 1 {
+		if wantAll(t, got, "External drift (1)", "Config edit (2)", "Subject 1", "Subject 2", "policy.a", "policy.c"); strings.Count(got, "untouched") != 1 {
 			t.Errorf("the document is not there once:\n%s", got)
 		}
 	}

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/phrase"
@@ -69,13 +70,13 @@ func (x *Index) fold(changes []Change) (rows []Row) {
 // likeness is equal for diffs that read the same but for their address.
 type likeness struct {
 	model.Likeness
-	hint, why string
-	decision  model.Decision
+	hint, why, commit string
+	decision          model.Decision
 }
 
 func (x *Index) likenessOfDiff(diff int) likeness {
 	d := &x.Diffs[diff]
-	return likeness{d.Likeness(), d.Hint, d.Ruling.Why, x.ruled[diff]}
+	return likeness{d.Likeness(), d.Hint, d.Ruling.Why, cmp.Or(d.Cause, &model.Cause{}).Commit, x.ruled[diff]}
 }
 
 // likenessOf goes by a change's first diff alone, which is all that most changes have.
