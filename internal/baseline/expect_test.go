@@ -196,3 +196,19 @@ func TestAnIgnoredEditBesideAnUnknownKeyStillWaitsAfterAReplacement(t *testing.T
 	b.finish(recording, waiting, nil)
 	b.shows(waiting, `v["b"] config lapsed`)
 }
+
+func TestAHeldAnswerIsRememberedWhileStateMayStillHaveIt(t *testing.T) {
+	for decision, want := range map[model.Decision]bool{model.Ignore: true, model.Accept: false} {
+		b := newBench(t)
+		b.inState, b.ignored = true, []model.Path{}
+		moved := b.change("'v': 1, 'w': 1", "'v': 1, 'w': 1", "'v': 2, 'w': 1")
+		held := b.decide(moved, model.Ignore)
+		held.Diffs[0].Verdict = model.Verdict{Origin: model.Input, Certain: true}
+		b.expect(held)
+		b.expect(b.decide(b.change("'v': 1, 'w': 1", "'v': 1, 'w': 2", "'v': 1, 'w': 1"), decision))
+		again := b.review(moved)
+		if _, same := again.Reviewed.Of(again.Aligner, &moved).HeldBack(again.Diffs[0].Diff); same != want {
+			t.Errorf("after a plan without it, with the decision to %s, held is %v", decision, same)
+		}
+	}
+}

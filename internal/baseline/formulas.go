@@ -1,7 +1,6 @@
 package baseline
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -125,9 +124,23 @@ func (r *recorder) addFormulas(s *snapshot, side align.Side) {
 		}
 		s.formulas[formulaPlace(&f)] = r.formulaPrint(&f, waiting, mayHideEdit)
 	}
-	if r.change.DriftOnly && len(r.snapshots) > 0 {
-		maps.Copy(s.held, r.snapshots[0].held)
+	if (r.change.DriftOnly || r.keepsOldAnswers) && len(r.snapshots) > 0 {
+		for at, desired := range r.snapshots[0].held {
+			isInPlan := slices.ContainsFunc(r.diffs, func(d Decided) bool { return d.Planned && placeOf(d.Path) == at })
+			if !isInPlan {
+				s.held[at] = desired
+			}
+		}
 	}
+}
+
+// mayKeepOldAnswers reports whether the data sources may stay in state as they are, because all is ignored or the plan has targets.
+// An answer that was held back, and that has been withdrawn since, then still counts as the old one.
+func (r Recording) mayKeepOldAnswers() bool {
+	isIgnored := func(d Decided) bool { return d.Planned && !d.Applied }
+	needsTargets := func(d Decided) bool { return isIgnored(d) && d.Event() && d.Address.Mode() == model.Managed }
+	appliesNothing := slices.ContainsFunc(r.Diffs, isIgnored) && !slices.ContainsFunc(r.Diffs, func(d Decided) bool { return d.Planned && d.Applied })
+	return r.After != Failed && r.After != Unseen && (appliesNothing || slices.ContainsFunc(r.Diffs, needsTargets))
 }
 
 func isRelated(f *model.Formula, path model.Path) bool {

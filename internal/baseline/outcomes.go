@@ -14,9 +14,10 @@ type recorder struct {
 	*Recording
 	salt string
 	// this is the apply that is being recorded, if any.
-	this    applyKey
-	diffs   []Decided
-	secrets secretTexts
+	this            applyKey
+	diffs           []Decided
+	secrets         secretTexts
+	keepsOldAnswers bool
 }
 
 // asReviewed returns the snapshots of the object as state has it.

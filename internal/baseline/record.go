@@ -110,7 +110,7 @@ func (b *Baseline) update(r Recording, describe func(*recorder) []placed) {
 		this = b.addApply(r.Checkout.Apply)
 	}
 	b.noteHeldOutputs(r)
-	decided, changes := r.byAddress(), r.changes()
+	decided, changes, keepsOldAnswers := r.byAddress(), r.changes(), r.mayKeepOldAnswers()
 	// A move may take another instance's address, so all are read before any is written.
 	results := make([][]placed, len(changes))
 	var workers errgroup.Group
@@ -118,7 +118,7 @@ func (b *Baseline) update(r Recording, describe func(*recorder) []placed) {
 	for i, change := range changes {
 		workers.Go(func() error {
 			known := cmp.Or(r.Reviewed, b).Of(r.Aligner, change)
-			results[i] = describe(&recorder{Object: known, Recording: &r, salt: b.salt, this: this, diffs: decided[change.Address]})
+			results[i] = describe(&recorder{Object: known, Recording: &r, salt: b.salt, this: this, diffs: decided[change.Address], keepsOldAnswers: keepsOldAnswers})
 			return nil
 		})
 	}
