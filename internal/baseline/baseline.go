@@ -38,9 +38,9 @@ type contents struct {
 	Applies map[applyKey]model.Apply `json:"applies,omitempty"`
 	// Variables has those that the last apply was given from outside git, unless they are secret.
 	Variables map[place]fingerprint `json:"variables,omitempty"`
-	// HeldOutputs has those at which a changed input was held back.
-	HeldOutputs map[place]fingerprint `json:"held_outputs,omitempty"`
-	Objects     records               `json:"objects,omitempty"`
+	// Outputs has those that read an input.
+	Outputs map[place]outputRecord `json:"outputs,omitempty"`
+	Objects records                `json:"objects,omitempty"`
 }
 
 // records has one record for each instance, by its address in state.

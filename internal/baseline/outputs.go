@@ -2,48 +2,66 @@ package baseline
 
 import "github.com/tfsift/tfsift/model"
 
-// An output has no record of its own, because state's old answers show whether a data source has changed it.
-// They no longer do once an apply has stored the new answer and held the output back, so only that is recorded.
-
-// heldOutput stands for an output's expression together with its value in state.
-func heldOutput(d *model.Diff, f *model.Formula) model.Value {
-	stored := d.Previous.Digest()
-	return model.StringValue(string(f.Digest[:]) + string(stored[:]))
+// outputRecord is what the baseline has on an output that reads an input. A plan does not show the values of unchanged outputs.
+type outputRecord struct {
+	Formula fingerprint `json:"formula,omitempty"`
+	// Held is the value in state, where a changed input was held back. The data source's old answer no longer gives it.
+	Held fingerprint `json:"held,omitempty"`
 }
 
-// RecallOutput returns [Unedited] for an output that is as it was when a changed input was held back there,
-// and [Edited] where it is sure that none was. A file may be out of date, so only state can be sure. The baseline may be nil.
+// RecallOutput returns [Edited] if an output's expression has changed. If not, it returns [Unedited] where the output was held
+// at its value in state, and else [StaleUnedited]. A file may be out of date, so only state proves an edit. The baseline may be nil.
 func (b *Baseline) RecallOutput(d *model.Diff, f *model.Formula) Memory {
-	switch {
-	case b == nil || f.Partial:
+	if b == nil || f.Partial {
 		return Unrecorded
-	case b.HeldOutputs[attributePlace(d.Address.String())].is(heldOutput(d, f)):
-		return Unedited
-	case b.Whole && b.isInState:
-		return Edited
 	}
-	return Unrecorded
+	switch recorded, listed := b.Outputs[attributePlace(d.Address.String())]; {
+	case recorded.Formula.is(formulaValue(f)) && recorded.Held.is(d.Previous):
+		return Unedited
+	case !b.Whole || !b.isInState || listed && recorded.Formula == unsettled:
+		return Unrecorded
+	case recorded.Formula.is(formulaValue(f)):
+		return StaleUnedited
+	}
+	return Edited
 }
 
-// noteHeldOutputs passes over a read-back, which plans no output.
-func (b *Baseline) noteHeldOutputs(r Recording) {
-	if r.Config == nil || r.Only != nil {
+// noteOutputs passes over a read-back, which plans no output.
+func (b *Baseline) noteOutputs(r Recording, decided map[model.Address][]Decided) {
+	if r.Config == nil || r.Plan.Outline == nil || r.Only != nil || !r.Whole {
 		return
 	}
-	if r.Whole || b.HeldOutputs == nil {
-		b.HeldOutputs = map[place]fingerprint{}
-	}
-	for _, d := range r.Diffs {
-		isHeld := d.Address.Mode() == model.Output && !d.Applied && !d.KnockOn() && d.isInput()
-		if !isHeld {
-			continue
-		}
-		for _, f := range r.Config.Formulas(d.Address) {
-			held := quickPrint(heldOutput(d.Diff, &f))
-			if f.Secret || d.Previous.HoldsSecret() || d.Previous.HoldsCredential() {
-				held = held.concealed(b.salt)
-			}
-			b.HeldOutputs[attributePlace(d.Address.String())] = held
+	old := b.Outputs
+	b.Outputs = map[place]outputRecord{}
+	for name := range r.Plan.Outline.Outputs {
+		address := model.OutputAddress(name)
+		for _, f := range r.Config.Formulas(address) {
+			at := attributePlace(address.String())
+			b.Outputs[at] = b.recordOutput(&f, decided[address], old[at])
 		}
 	}
+}
+
+func (b *Baseline) recordOutput(f *model.Formula, diffs []Decided, old outputRecord) (recorded outputRecord) {
+	printOf := func(v model.Value) fingerprint {
+		if f.Secret || v.HoldsSecret() || v.HoldsCredential() {
+			return quickPrint(v).concealed(b.salt)
+		}
+		return quickPrint(v)
+	}
+	if !f.Partial {
+		recorded.Formula = printOf(formulaValue(f))
+	}
+	for _, d := range diffs {
+		switch {
+		case d.Applied:
+		case d.isInput() && !d.KnockOn():
+			recorded.Held = printOf(d.Previous)
+		case d.Treatment() == model.AnEdit && !d.KnockOn():
+			return outputRecord{Formula: mixed}
+		case !d.isNoEdit():
+			return old
+		}
+	}
+	return recorded
 }

@@ -109,8 +109,8 @@ func (b *Baseline) update(r Recording, describe func(*recorder) []placed) {
 	if r.Checkout != nil {
 		this = b.addApply(r.Checkout.Apply)
 	}
-	b.noteHeldOutputs(r)
 	decided, changes, keepsOldAnswers := r.byAddress(), r.changes(), r.mayKeepOldAnswers()
+	b.noteOutputs(r, decided)
 	// A move may take another instance's address, so all are read before any is written.
 	results := make([][]placed, len(changes))
 	var workers errgroup.Group

@@ -100,6 +100,6 @@ func (b *Baseline) AddsNothingTo(input string) bool {
 	objects, columns := b.pack()
 	ours, theirs := b.Applies[b.Last], other.Applies[other.Last]
 	sameCheckout := ours.Commit == theirs.Commit && ours.Dirty == theirs.Dirty && maps.Equal(b.Variables, other.Variables)
-	sameRecords := maps.Equal(objects, other.Objects) && maps.Equal(b.HeldOutputs, other.HeldOutputs) && maps.EqualFunc(columns, other.Columns, maps.Equal)
+	sameRecords := maps.Equal(objects, other.Objects) && maps.Equal(b.Outputs, other.Outputs) && maps.EqualFunc(columns, other.Columns, maps.Equal)
 	return err == nil && other.version == formatVersion && b.Whole == other.Whole && sameCheckout && sameRecords
 }

@@ -91,8 +91,9 @@ func TestAnOutputThatWasHeldBackStaysAChangedInput(t *testing.T) {
 		t.Fatal(err)
 	}
 	moved := plan("on", "one", "on one")
+	outlined := &model.Plan{Outline: &model.Outline{Outputs: map[string]model.Expression{"o": {}}}}
 	held := expect(t, moved, ": input")
-	records.Expect(baseline.Recording{Plan: moved.Plan, Config: moved.Config, Diffs: []baseline.Decided{{Diff: &held[0]}}, Whole: true}, true)
+	records.Expect(baseline.Recording{Plan: outlined, Config: moved.Config, Diffs: []baseline.Decided{{Diff: &held[0]}}, Whole: true}, true)
 	store.Plan.Baseline.Stored = records.EncodeForState()
 	for prefix, want := range map[string]string{"on": ": input", "at": ": config"} {
 		in := plan(prefix, "two", "on one")

@@ -18,13 +18,16 @@ func fromHeldOutputs(f *finding) model.Verdict {
 	switch {
 	case memory == baseline.Unedited:
 		return by(model.ByBaseline, certain(model.Input, f.inputEvidence("the last apply held this output back")))
-	case memory != baseline.Edited || f.resource.configOnOldAnswers() == nil:
+	case memory == baseline.Edited:
+		f.memory, f.Hint = memory, ""
+		return by(model.ByBaseline, certain(model.Edit, "The expression has changed since the baseline was recorded."))
+	case memory != baseline.StaleUnedited || f.resource.configOnOldAnswers() == nil || f.Desired.HoldsUnknown():
 		return noOpinion
 	case f.inputs.answers.changed != nil && f.onOldAnswers() != remains:
 		return noOpinion
 	}
-	f.memory, f.Hint = memory, ""
-	return by(model.ByBaseline, certain(model.Edit, "No new answer of "+f.Input.Source+" explains the new value, and the last apply held none back."))
+	f.Hint = ""
+	return by(model.ByBaseline, certain(model.Edit, "No new answer of "+f.Input.Source+" explains it, and none was held back, so it catches up with an earlier apply."))
 }
 
 // transition is a change from one value to another.
