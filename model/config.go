@@ -65,9 +65,19 @@ type Declaration struct {
 	// DependsOn lists the blocks that this one waits for directly: by reference,
 	// through locals and modules, and by depends_on.
 	DependsOn []Block
+	// Waits has each depends_on that holds for it: its own, and those of the module calls around it.
+	Waits []Wait
 	// Partial is set where a source file is not at hand, so that the lifecycle
 	// may be unknown and DependsOn may lack entries.
 	Partial bool
+}
+
+// Wait is one depends_on argument.
+type Wait struct {
+	// In is the printable address of the block that has it.
+	In     string
+	Source Location
+	For    []Block
 }
 
 // Location is a line of a file. The zero Location is nowhere.

@@ -110,6 +110,8 @@ type Change struct {
 	Deferred Reason
 	// ReplacePaths lists what forces a replacement, by field and position.
 	ReplacePaths []Path
+	// SensitivityChanges names the attributes of an update in which other places are marked sensitive than before.
+	SensitivityChanges []string
 	// TriggeredBy is the instance whose change invokes an action, and TriggerEvent says when, as in AfterUpdate.
 	TriggeredBy  Address
 	TriggerEvent string

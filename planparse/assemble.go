@@ -125,6 +125,9 @@ func (d *planReader) join(e, drift *entry) model.Change {
 	if c.Action == model.NoOp && c.Desired.Unset() {
 		c.Desired = c.Live
 	}
+	if c.Action == model.Update {
+		c.SensitivityChanges = differingFields(e.beforeMask, e.afterMask)
+	}
 	if drift == nil {
 		markTogether(side{&c.Live, e.beforeMask}, side{&c.Desired, e.afterMask})
 		c.Previous = c.Live

@@ -78,7 +78,7 @@ func (d *planReader) readDrift() {
 	d.refreshed = make(map[model.Address]model.Value, len(d.drift))
 	for _, e := range d.drift {
 		d.refreshed[e.Address] = e.after
-		d.objects.noteDrift(e.before, e.after)
+		d.objects.noteDrift(e.Address, e.before, e.after)
 	}
 }
 

@@ -2,7 +2,9 @@ package planparse
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/tfsift/tfsift/model"
@@ -148,4 +150,19 @@ func withUnknowns(v model.Value, m *mask) model.Value {
 		return model.ListValue(items...)
 	}
 	return model.UnknownValue()
+}
+
+// differingFields returns, in order, the names of the fields in which two masks pick other places.
+func differingFields(a, b *mask) (names []string) {
+	if a == b {
+		return nil
+	}
+	first, second := cmp.Or(a, &mask{}).fields, cmp.Or(b, &mask{}).fields
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(first)), slices.Collect(maps.Keys(second))) {
+		if !reflect.DeepEqual(first[name], second[name]) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }

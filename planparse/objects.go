@@ -2,6 +2,7 @@ package planparse
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"sync"
 
@@ -15,6 +16,8 @@ type objects struct {
 	targeted bool
 	// driftedNames has the ids and names of the objects in which a list or a document has drifted, which may be a copy of other resources.
 	driftedNames map[string]bool
+	// driftedIDs has, by type, the id of each object that has drifted, as JSON writes that attribute. Another resource may manage the same one.
+	driftedIDs map[string][][]byte
 	// nameLengths spares most strings the lookup there. Lengths wrap around.
 	nameLengths [256]bool
 	// driftMayFollow is set where the keys are not in the engines' order, which has drift before changes.
@@ -32,14 +35,15 @@ type objects struct {
 type objectText struct{ values, mask string }
 
 func newObjects(wanted func(model.Address) bool) *objects {
-	return &objects{wanted: wanted, driftedNames: map[string]bool{}, texts: map[model.Address]objectText{}, reader: newValueReader(new(stream))}
+	return &objects{wanted: wanted, driftedNames: map[string]bool{}, driftedIDs: map[string][][]byte{}, texts: map[model.Address]objectText{}, reader: newValueReader(new(stream))}
 }
 
 // noteDrift and add do nothing on nil.
-func (o *objects) noteDrift(previous, live model.Value) {
+func (o *objects) noteDrift(address model.Address, previous, live model.Value) {
 	if o == nil {
 		return
 	}
+	o.driftedIDs[address.Type()] = append(o.driftedIDs[address.Type()], []byte(`"id":`+live.Get("id").RevealJSON()))
 	for _, attribute := range live.Entries() {
 		was, is := previous.Get(attribute.Key), attribute.Value
 		if hasParts := len(was.Items())+len(is.Items()) > 0 || strings.HasPrefix(is.Reveal(), "{"); !hasParts || was.Equal(is) {
@@ -72,11 +76,18 @@ func (o *objects) namesDrifted(text []byte) bool {
 	return false
 }
 
+// hasDriftedID looks only where few objects of a type have drifted, since it compares each.
+func (o *objects) hasDriftedID(address model.Address, text []byte) bool {
+	const few = 16
+	ids := o.driftedIDs[address.Type()]
+	return len(ids) <= few && slices.ContainsFunc(ids, func(id []byte) bool { return bytes.Contains(text, id) })
+}
+
 func (o *objects) add(address model.Address, r *record) {
 	if o == nil {
 		return
 	}
-	if o.driftMayFollow || o.namesDrifted(r.before) {
+	if o.driftMayFollow || o.namesDrifted(r.before) || o.hasDriftedID(address, r.before) {
 		o.nearDrift = append(o.nearDrift, address)
 	} else if !o.wanted(address) {
 		return

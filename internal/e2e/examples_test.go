@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -148,25 +147,25 @@ func TestExampleOfEmptyForNull(t *testing.T) {
 func TestExampleOfTheLatestImage(t *testing.T) {
 	e := openExample(t, "The latest image", "latest-image")
 	moto := startMoto(t, e.Stack)
-	publish := func(name, image string) {
-		ssm := moto
-		ssm.header = http.Header{"Content-Type": {"application/x-amz-json-1.1"}, "X-Amz-Target": {"AmazonSSM.PutParameter"}}
-		ssm.query("ssm", fmt.Sprintf(`{"Name": "/images/%s", "Value": %q, "Type": "String", "Overwrite": true}`, name, image))
+	ec2 := func(parameters string) string { return moto.query("ec2", "Version=2016-11-15&Action="+parameters) }
+	builder := regexp.MustCompile(`i-\w{8,}`).FindString(ec2("RunInstances&ImageId=ami-12c6146b&MinCount=1&MaxCount=1"))
+	publish := func(name string) string {
+		return regexp.MustCompile(`ami-\w+`).FindString(ec2("CreateImage&InstanceId=" + builder + "&Name=" + name))
 	}
 	servers := func() string {
-		return moto.query("ec2", "Action=DescribeInstances&Version=2016-11-15&Filter.1.Name=instance-state-name&Filter.1.Value.1=running")
+		return ec2("DescribeInstances&Filter.1.Name=instance-state-name&Filter.1.Value.1=running")
 	}
-	publish("jammy", "ami-11111111")
-	publish("noble", "ami-99999999")
+	first := publish("jammy-1")
+	publish("noble-1")
 	e.up()
-	publish("jammy", "ami-22222222")
+	second := publish("jammy-2")
 	e.Edit("main.tf", `Team = "web"`, `Team = "shop"`)
 	e.runNextBlock()
-	wantRemote(t, servers(), []string{"ami-11111111", ">shop<"}, []string{"ami-22222222"})
+	wantRemote(t, servers(), []string{first, ">shop<"}, []string{second})
 
-	publish("jammy", "ami-33333333")
+	third := publish("jammy-3")
 	e.runNextBlock()
-	wantRemote(t, servers(), []string{"ami-33333333"}, []string{"ami-11111111"})
+	wantRemote(t, servers(), []string{third}, []string{first})
 
 	e.Edit("main.tf", "jammy", "noble")
 	e.runNextBlock()

@@ -84,6 +84,11 @@ func (r *resolver) listCauses(f *finding) {
 func (f *finding) hasOwnDrift() bool {
 	cause := f.leadingCause()
 	readsDeleted := cause.Origin == model.Drift && cause.Event() && cause.Action == model.Create
+	// A service that runs the very revision which was deployed outside has no change of its own.
+	hasSameChange := func(read *finding) bool { return read.change != f.change && !f.Live.Empty() && read.Live.Equal(f.Live) }
+	if slices.ContainsFunc(f.follows, hasSameChange) {
+		return false
+	}
 	mayHoldSavedDrift := f.unchecked && f.memory == baseline.EditedAgain
 	return mayHoldSavedDrift || f.overwritesDriftUnseen() && (!readsDeleted || !onlyLost(f.Previous, f.Live))
 }
@@ -190,6 +195,9 @@ func (f *finding) inherit(leading *finding) model.Verdict {
 	if more := len(f.roots) - 1; more > 0 {
 		cause += " and " + strconv.Itoa(more) + " more"
 	}
+	if f.through = cmp.Or(f.through, leading.through); f.through != "" {
+		cause += ", through " + f.through
+	}
 	if len(f.CausedBy) < len(f.roots) {
 		return uncertain(leading.Origin, f.leadIn()+cause+", too many to list and to follow the decisions of.")
 	}
@@ -207,6 +215,8 @@ func (f *finding) leadIn() string {
 		return "replace_triggered_by fires because of "
 	case f.carried:
 		return "The configuration does not set it, and the provider takes it from the block that stood in this position, because of "
+	case f.node != nil && f.mayBeReset():
+		return "The configuration does not set it, and the replacement resets it because of "
 	case f.doubtful, f.unchecked:
 		return "It probably follows from "
 	case f.node != nil && f.computed():

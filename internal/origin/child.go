@@ -16,7 +16,6 @@ import (
 // inline policies, a bucket has its policy. The refresh then finds a change in the parent that nobody made outside.
 
 // fromManagedChild recognises a parent's copy of what another resource of the configuration manages.
-// A copy that the plan would change is left alone: there the parent manages it too, and the two fight.
 func fromManagedChild(f *finding) model.Verdict {
 	if f.Planned || f.Origin != model.Drift {
 		return noOpinion
@@ -81,6 +80,8 @@ type child struct {
 	id           model.Value
 	kind         func() []string
 	values       [2]model.Value
+	// isInStep is set where the plan leaves it as it is.
+	isInStep bool
 	// leaves is by side, as values is.
 	leaves [2]func() leafSet
 }
@@ -101,22 +102,22 @@ func indexChildren(plan *model.Plan, changes []model.Change, records *baseline.B
 	}
 	for i := range plan.Changes {
 		if c := &plan.Changes[i]; c.Deposed == "" {
-			index.add(c.Address, c.Previous, c.Live)
+			index.add(c.Address, c.Previous, c.Live, c.Action == model.NoOp)
 		}
 	}
 	for _, address := range plan.NearDrift {
 		object := plan.Objects.Object(address)
-		index.add(address, object, object)
+		index.add(address, object, object, true)
 	}
 	return index
 }
 
-func (index childIndex) add(address model.Address, previous, live model.Value) {
+func (index childIndex) add(address model.Address, previous, live model.Value, isInStep bool) {
 	if address.Mode() != model.Managed {
 		return
 	}
 	object := cmp.Or(live, previous)
-	c := &child{address: address, resourceType: address.Type(), id: object.Get("id"), values: [2]model.Value{previous, live}}
+	c := &child{address: address, resourceType: address.Type(), id: object.Get("id"), values: [2]model.Value{previous, live}, isInStep: isInStep}
 	c.kind = sync.OnceValue(func() []string { return wordsIn(c.resourceType + "_" + object.Get("type").Reveal()) })
 	for side, v := range c.values {
 		c.leaves[side] = sync.OnceValue(func() leafSet { return newLeafSet(v) })
@@ -143,7 +144,10 @@ func (index childIndex) managing(parent *model.Change, attribute string, element
 		}
 	}
 	id, parentType, kind := element.Get("id"), parent.Address.Type(), wordsIn(attribute)
-	kind = slices.DeleteFunc(kind, func(word string) bool { return slices.Contains(wordsIn(parentType), word) })
+	// The parent's own name says nothing of the kind, unless there is no other, as for a route in a route table.
+	if own := slices.DeleteFunc(slices.Clone(kind), func(word string) bool { return slices.Contains(wordsIn(parentType), word) }); len(own) > 0 {
+		kind = own
+	}
 	for _, attribute := range parentIdentifiers {
 		for _, c := range index[parent.Live.Get(attribute).Reveal()] {
 			fits := !id.Empty() && id.Equal(c.id) || c.resourceType != parentType && c.isKindOf(kind)
@@ -239,4 +243,25 @@ func (s leafSet) has(l leaf) bool {
 		return s.texts[l.name]
 	}
 	return s.texts[strings.ToLower(l.text)]
+}
+
+// fromOtherManager names a second resource that manages what the plan would change: a rule beside a group's
+// inline ones, or the same object under two addresses. Each apply then undoes the other resource's work.
+func fromOtherManager(f *finding) model.Verdict {
+	if !f.Planned || f.Noise() || f.Desired.HoldsUnknown() || f.Origin != model.Drift && (f.Certain || f.Origin != model.Edit) {
+		return noOpinion
+	}
+	index := f.resource.children()
+	others := slices.DeleteFunc(slices.Clone(index[f.change.Live.Get("id").Reveal()]), func(c *child) bool {
+		// An id alone proves nothing: some providers give one to objects in different places, or to all of a type.
+		return !c.isInStep || c.resourceType != f.Address.Type() || !c.values[align.Live].Equal(f.change.Live)
+	})
+	if element, removed := f.copiedElement(); len(others) == 0 && !removed && !element.Empty() {
+		others = index.managing(f.change, f.Path.Attribute(), element, align.Live)
+	}
+	if len(others) == 0 {
+		return noOpinion
+	}
+	f.Fix = "Manage it in only one of " + f.Address.String() + " and " + others[0].address.String() + "."
+	return f.because("Both " + f.Address.String() + " and " + others[0].address.String() + " manage this, so each apply undoes the other's value.")
 }

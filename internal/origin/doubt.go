@@ -73,7 +73,7 @@ func (f *finding) onlyChangedOutside() bool {
 
 // hasHiddenParts reports whether f is one diff only because its value is secret, encoded or unknown.
 func (f *finding) hasHiddenParts() bool {
-	if f.Desired.HoldsUnknown() {
+	if f.Desired.HoldsUnknown() || f.overwritesContent {
 		return true
 	}
 	live := f.node.Values[align.Live]

@@ -2,6 +2,7 @@ package origin
 
 import (
 	"github.com/tfsift/tfsift/internal/align"
+	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -28,7 +29,6 @@ var reasonEvidence = map[model.Reason]string{
 	"delete_because_enabled_false":      "Its block is no longer enabled.",
 	readConfigUnknown:                   "It is read during apply, because an argument is not known until then.",
 	"read_because_dependency_pending":   "It is read during apply, because it depends on something that changes.",
-	"read_because_check_nested_block":   "It belongs to a check block, so it is read again during every apply.",
 }
 
 // addEvent adds a finding about the whole object.
@@ -62,6 +62,8 @@ func (r *resource) actionVerdict() model.Verdict {
 	switch action := change.Action; {
 	case change.Deferred != "":
 		return uncertain(model.Edit, "The engine leaves this to a later plan ("+model.Printable(string(change.Deferred))+").")
+	case change.Reason == "read_because_check_nested_block":
+		return noOpinion // every apply reads it again, and only its check block uses the answer
 	case vanished && action == model.Create:
 		return certain(model.Drift, "Deleted outside Terraform, as the provider sees it; the plan creates it again.")
 	case vanished && action == model.NoOp:
@@ -105,27 +107,14 @@ func (r *resource) addUnexplained() *finding {
 	switch {
 	case change.Action == model.Replace:
 		return r.addEvent(change.Action, true, uncertain(model.Edit, "The provider asks for a replacement, and names no attribute that visibly forces it."))
-	case !sameMarks(change.Live, change.Desired):
-		return r.addEvent(change.Action, true, certain(model.Edit, "No value changes; only which of them are sensitive does."))
+	case len(change.SensitivityChanges) > 0:
+		names := phrase.List(3, change.SensitivityChanges, model.Printable)
+		return r.addEvent(change.Action, true, certain(model.Edit, "No value changes. Only the sensitivity of "+names+" does, which is noted in state."))
 	case r.onlyFillsInAttributes():
 		return r.addEvent(change.Action, true, uncertain(model.Normalization,
 			"No argument changes; the provider computes attributes that state has no value for, as after an upgrade."))
 	}
 	return r.addEvent(change.Action, true, uncertain(model.Edit, "The provider plans an update, though no argument visibly differs."))
-}
-
-// sameMarks reports whether two values of one form are sensitive in the same places.
-func sameMarks(a, b model.Value) bool {
-	if a.Sensitive() || b.Sensitive() || !a.HoldsSecret() || !b.HoldsSecret() {
-		return a.Sensitive() == b.Sensitive() && a.HoldsSecret() == b.HoldsSecret()
-	}
-	left, right := align.Members(a), align.Members(b)
-	for i := range min(len(left), len(right)) {
-		if !sameMarks(left[i], right[i]) {
-			return false
-		}
-	}
-	return true
 }
 
 func (r *resource) addOutput() {

@@ -18,6 +18,8 @@ var sources = []source{
 	{beforeTracing, outputs, fromHeldOutputs},
 	{beforeTracing, attributes, fromLineEndings},
 	{beforeTracing, creates, fromClock},
+	{beforeTracing, attributes, fromOtherManager},
+	{beforeTracing, attributes, fromOverwrittenContent},
 	{afterTracing, attributes, fromZeroValue},
 	{afterTracing, attributes | outputs, fromBookkeeping},
 	{afterTracing, attributes | outputs, fromExpression},

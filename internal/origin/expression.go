@@ -48,7 +48,7 @@ func (f *finding) questionExpression() (open bool) {
 	if f.link == noExpression || len(f.follows) == 0 {
 		return false
 	}
-	causeIsEdit := f.leadingCause().Origin == model.Edit
+	causeIsEdit := f.leadingCause().Origin == model.Edit && (f.node == nil || !f.mayBeReset())
 	if causeIsEdit && f.follows[0].change == f.change {
 		f.link = noExpression // one resource, one origin and one decision either way
 		return false
@@ -167,6 +167,8 @@ func fromExpression(f *finding) model.Verdict {
 	case f.newReference:
 		return f.because("The configuration has it, with a value known only after apply, and state does not.")
 	case f.Origin != model.Edit:
+	case len(f.alsoReads) > 0 && f.node != nil && f.mayBeReset():
+		return uncertain(model.Edit, "The configuration does not set it: either an edit has removed it, or the server filled it in and the replacement resets it.")
 	case len(f.alsoReads) > 0:
 		f.Hint = "It reads " + f.alsoReads[0].title(f) + ", which changes too, and may only follow from that."
 		return by(f.By, certainIf(f.Certain && !slices.ContainsFunc(f.alsoReads, (*finding).changedOutside), model.Edit, f.Evidence))

@@ -28,6 +28,8 @@ type finding struct {
 	mayHaveFailed bool
 	// unchecked is set where it seems to follow from what it reads, and nothing shows that its own expression is unedited.
 	unchecked bool
+	// overwritesContent is set on an argument that uploads content over an outside change, and on the sign of that change.
+	overwritesContent bool
 	// setChanges has the real changes of the set in which a zero value turns null.
 	setChanges []*finding
 	// zeroIsNull is set where the provider cannot tell the two apart there.
@@ -42,6 +44,8 @@ type finding struct {
 
 	// follows has the findings that this one directly follows from. They may be knock-ons themselves.
 	follows []*finding
+	// through names a depends_on that is the link to them.
+	through string
 	// doubtful is set where the link to them is a guess.
 	doubtful bool
 	// link says how well they account for it, where they are what its expression reads.

@@ -26,7 +26,8 @@ func (in Input) withOpenChanges() []model.Change {
 
 // noteAge says of an outside change since when it is known, and whether it still needs dealing with.
 func (f *finding) noteAge() {
-	if f.KnockOn() || f.Bookkeeping || f.Origin != model.Drift && f.Origin != model.Conflict {
+	onlyFollows := f.KnockOn() && !f.overwritesContent
+	if onlyFollows || f.Bookkeeping || f.Origin != model.Drift && f.Origin != model.Conflict {
 		return
 	}
 	r := f.resource

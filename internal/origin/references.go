@@ -196,4 +196,9 @@ func (c changedResources) traceRead(r *resource, f *finding) {
 		dependencies = append(dependencies, model.Reference{Block: block})
 	}
 	f.follow(plannedAmong(c.read(dependencies).found)...)
+	for _, wait := range r.declaration(f.Address).Waits {
+		if slices.ContainsFunc(f.follows, func(cause *finding) bool { return slices.Contains(wait.For, cause.Address.Block()) }) {
+			f.through = "depends_on in " + wait.In + " (" + wait.Source.String() + "), which puts off reading " + f.Address.String()
+		}
+	}
 }

@@ -47,6 +47,7 @@ func (r *resource) classify() {
 	}
 	r.addStateEvents()
 	r.tieBookkeeping()
+	r.tieUpload()
 	r.findings = slices.Concat(r.events, r.attributes)
 }
 

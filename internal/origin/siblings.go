@@ -37,6 +37,9 @@ func (r *resource) explainAction() {
 		case !f.Planned || f.drivesAction || len(f.follows) > 0:
 		case f.flipsToNull():
 			f.tieFlip(drivers)
+		case f.mayBeReset():
+			f.follow(drivers...)
+			f.link = possibleLink
 		case f.computed() && (!f.changedOutside() || drifted || f.countsWrites()):
 			f.follow(drivers...)
 			if f.countsWrites() {
@@ -144,7 +147,26 @@ func (f *finding) drives() bool {
 
 // computed reports whether the provider, and not the configuration, gives the desired value.
 func (f *finding) computed() bool {
-	return f.providerOnly() || f.Desired.Unknown() && f.setting.Presence != model.Written && len(f.setting.Reads) == 0 && !f.node.FromConfig
+	if f.providerOnly() || !f.Desired.Unknown() || f.node.FromConfig {
+		return f.providerOnly()
+	}
+	switch written := f.setting.Value; f.setting.Presence {
+	case model.NotWritten:
+		return true
+	case model.Written:
+		// Only a mirror such as tags_all turns unknown although all that it is made from is known.
+		return mirror.Is(f.Path.Attribute()) && (written.Equal(f.Live) || written.Empty() && f.Live.Empty())
+	default:
+		return len(f.setting.Reads) == 0
+	}
+}
+
+// mayBeReset reports whether a replacement drops a value that the configuration does not set. Either the
+// server filled it in, or an edit has removed it. The keys of a map are never the server's.
+func (f *finding) mayBeReset() bool {
+	isKey := slices.ContainsFunc(f.node.Steps, func(step model.Step) bool { return step.Kind == model.KeyStep || step.InDocument })
+	isDropped := f.Action == model.Replace && f.Desired.Empty() && f.setting.Presence == model.NotWritten && !f.ForcesReplacement
+	return isDropped && !isKey && f.Origin == model.Edit && !f.ignored()
 }
 
 // mayBeArgument reports whether a value that looks computed may, with no configuration at hand, as well read something unknown.

@@ -151,6 +151,7 @@ func (c *Config) Declaration(name model.Block) (model.Declaration, bool) {
 	}
 	ignored, needs := b.Ignored(), in.module.needsOfBlock(name, b)
 	d := model.Declaration{Source: b.Location(), IgnoreAll: ignored.All, DependsOn: needs.sorted(name), Partial: needs.partial}
+	d.Waits = in.module.waits(name, b)
 	for _, entry := range ignored.Entries {
 		d.IgnoreChanges = append(d.IgnoreChanges, entry.Path)
 	}

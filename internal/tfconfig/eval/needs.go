@@ -144,3 +144,15 @@ func (m *plannedModule) addWholeModule(n *needs, call string) {
 		}
 	}
 }
+
+// waits returns the depends_on arguments of a block and of the module calls around it.
+func (m *plannedModule) waits(name model.Block, b *tfconfig.Block) (waits []model.Wait) {
+	for in := name.String(); m != nil && b != nil; m, b, in = m.parent, m.call, string(m.path) {
+		if a := b.Attributes["depends_on"]; a != nil {
+			n := newNeeds()
+			m.addAttribute(n, a)
+			waits = append(waits, model.Wait{In: model.Printable(in), Source: a.Location(a.Expr), For: n.sorted(name)})
+		}
+	}
+	return waits
+}
