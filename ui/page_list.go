@@ -14,6 +14,7 @@ import (
 // listPage is the main page: the changes by section, and below them the start of the cursor's detail.
 type listPage struct {
 	*app
+	rows render.List
 	// firstRows is how long the list was at first. It places the divider, which then stays.
 	firstRows   int
 	top, height int
@@ -246,7 +247,7 @@ func (p *listPage) drawWith(filter text.Line, width, height int) []text.Line {
 	margin := min(2, (p.height-1)/2)
 	p.top = min(max(p.top, cursor+margin+1-p.height), cursor-margin)
 	p.top = max(min(p.top, count-p.height), 0)
-	rows = append(rows, text.Filled(render.List(&p.board.State, p.top, width, p.height), p.height)...)
+	rows = append(rows, text.Filled(p.rows.Draw(&p.board.State, p.top, width, p.height), p.height)...)
 	remark := text.OutOfView(p.top, count-p.top-p.height)
 	if p.board.AwaitsHistory {
 		remark = text.Line{text.Faint.Of("Reading git history…")}

@@ -3,6 +3,7 @@ package render
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tfsift/tfsift/internal/phrase"
@@ -79,8 +80,24 @@ func (c columns) draw(r row) text.Line {
 		text.Line{wordsInk.Of(r.words.Text)}.Clip(c.words-note.Width()).With(note...).Clip(c.words))
 }
 
-// List draws height rows of the list, from its top-th.
-func List(s *board.State, top, width, height int) (rows []text.Line) {
+// List draws the rows of a review. It remembers their words, which for a long value take a diff to work out.
+type List struct {
+	index *board.Index
+	words map[wordsKey]view.Words
+}
+
+// wordsKey is all that a row's words depend on, within one review.
+type wordsKey struct {
+	node, width int
+	decision    model.Decision
+	notes       string
+}
+
+// Draw draws height rows, from the top-th.
+func (l *List) Draw(s *board.State, top, width, height int) (rows []text.Line) {
+	if l.index != s.Index {
+		l.index, l.words = s.Index, map[wordsKey]view.Words{}
+	}
 	count, cursor := s.Rows()
 	c := newColumns(s.SignWidth, s.NameWidth+len("  "), width)
 	for i := top; i < min(top+height, count); i++ {
@@ -89,7 +106,7 @@ func List(s *board.State, top, width, height int) (rows []text.Line) {
 		if s.Node(n).Kind == board.Heading {
 			line = heading(s, n).Clip(width)
 		} else {
-			line = c.draw(rowAt(s, i, c.words))
+			line = c.draw(l.rowAt(s, i, c.words))
 		}
 		if s.IsSelected(n) {
 			line[0] = text.Keycap.Of(SelectedMark)
@@ -151,7 +168,7 @@ func labelOf(s *board.State, node board.Node) view.Label {
 	return view.LabelOf(&s.Diffs[node.Diff])
 }
 
-func rowAt(s *board.State, at, width int) row {
+func (l *List) rowAt(s *board.State, at, width int) row {
 	const neighbours = 3
 	n := s.NodeAt(at)
 	node := s.Node(n)
@@ -173,41 +190,49 @@ func rowAt(s *board.State, at, width int) row {
 	if s.Asks(node.Diff) {
 		notes = append(notes, "answer this")
 	}
-	if node.Kind == board.Folded {
-		r.decision, r.words = foldedWords(s, n, width, notes)
-		return r
-	}
 	if parent.Kind == board.DiffRow && d.Planned && !d.MayHideEdit {
 		notes = append(notes, "follows")
 	}
-	r.words = view.WordsOf(d, r.decision, width, notes...)
-	if parent.Kind == board.Folded && len(parent.Variants.Names) > 0 && r.decision != model.Ignore {
-		own := parent.Variants.Gist(slices.Index(parent.Variants.Diffs, node.Diff))
-		r.words.Text = view.Shorten(own, width-view.Width(r.words.Note))
+	if t := s.TallyOf(n); node.Kind == board.Folded && t.Decidable() > 0 {
+		r.decision, notes = sharedDecision(t, notes)
 	}
+	key := wordsKey{n, width, r.decision, strings.Join(notes, ",")}
+	if _, isKnown := l.words[key]; !isKnown {
+		l.words[key] = wordsOf(s, node, r.decision, width, notes)
+	}
+	r.words = l.words[key]
 	return r
 }
 
-// foldedWords returns the decision that all of a row's diffs have, if they do.
-func foldedWords(s *board.State, n, width int, notes []string) (decision model.Decision, words view.Words) {
-	node, t := s.Node(n), s.TallyOf(n)
+// sharedDecision returns the decision that all of a row's diffs have. Where they have none, it adds a note.
+func sharedDecision(t board.Tally, notes []string) (model.Decision, []string) {
 	switch all := t.Decidable(); {
-	case all == 0:
-		decision = s.Decision(node.Diff)
 	case int(t.Accepted) == all:
-		decision = model.Accept
+		return model.Accept, notes
 	case int(t.Ignored) == all:
-		decision = model.Ignore
+		return model.Ignore, notes
 	case t.Ignored > 0:
 		notes = append(notes, phrase.Number(int(t.Ignored))+" ignored")
 	case t.Accepted > 0:
 		notes = append(notes, phrase.Number(int(t.Accepted))+" accepted")
 	}
-	words = s.RowWords(node.Row, decision, width, notes...)
-	if names := node.Variants.Differences(); len(names) > 0 && decision != model.Ignore {
-		words.Text += "; they differ in " + phrase.Names(3, names)
+	return model.Undecided, notes
+}
+
+// wordsOf says what differs, where instances that are created or destroyed share a row.
+func wordsOf(s *board.State, node board.Node, decision model.Decision, width int, notes []string) view.Words {
+	if node.Kind == board.Folded {
+		words := s.RowWords(node.Row, decision, width, notes...)
+		if names := node.Variants.Differences(); len(names) > 0 && decision != model.Ignore {
+			words.Text += "; they differ in " + phrase.Names(3, names)
+		}
+		return words
 	}
-	return decision, words
+	words, parent := view.WordsOf(&s.Diffs[node.Diff], decision, width, notes...), s.Node(node.Parent)
+	if parent.Kind == board.Folded && len(parent.Variants.Names) > 0 && decision != model.Ignore {
+		words.Text = view.Shorten(parent.Variants.Gist(slices.Index(parent.Variants.Diffs, node.Diff)), width-view.Width(words.Note))
+	}
+	return words
 }
 
 // Entries draws diffs in the list's two columns, with one decision. Beyond limit, it counts them.

@@ -119,7 +119,7 @@ func Effect(d *model.Diff, decision model.Decision) string {
 		return "skip"
 	case value == nil:
 		return strings.Replace(words, " it", "", 1)
-	case value.Scalar() && !value.Hidden() && !d.Desired.Unset() && view.Width(value.String()) <= longest:
+	case value.Scalar() && !value.Hidden() && !d.Desired.Unset() && view.Width(value.Brief(2*longest)) <= longest:
 		return words + " " + value.String()
 	}
 	switch {

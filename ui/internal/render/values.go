@@ -20,13 +20,12 @@ func (t *detail) values(change view.Change) {
 		return
 	}
 	for _, diff := range change.Diffs[:min(len(change.Diffs), maxListed)] {
-		d := &t.Diffs[diff]
-		if len(change.Diffs) == 1 && isOneLine(d) {
-			Values(&t.Sheet, d)
+		d, lines := &t.Diffs[diff], t.DiffLines(diff)
+		if len(change.Diffs) == 1 && isOneLine(d, lines) {
+			sides(&t.Sheet, d)
 			continue
 		}
-		lines := view.WithContext(t.DiffLines(diff), context)
-		t.Append(t.excerpt(lines).Draw(t.Width)...)
+		t.Append(t.excerpt(view.WithContext(lines, context)).Draw(t.Width)...)
 		if view.HasThirdValue(d) {
 			t.Space()
 			t.Add(text.Strong.Of("Before that, outside Terraform"))
@@ -40,10 +39,11 @@ func (t *detail) excerpt(lines []view.Line) Listing {
 	if !t.Compact || !slices.ContainsFunc(lines, view.Line.Differs) {
 		return lines
 	}
-	return slices.DeleteFunc(lines, func(l view.Line) bool {
-		isBracket := strings.Trim(l.Text, " {}[],") == "" && len(lines) > 1 && l.Becomes == ""
-		return !l.Differs() || isBracket
-	})
+	isBracket := func(l view.Line) bool { return strings.Trim(l.Text, " {}[],") == "" && l.Becomes == "" }
+	if len(lines) > 1 && lines[1].Depth > 0 && isBracket(lines[0]) {
+		lines = lines[1:] // the title has its name
+	}
+	return slices.DeleteFunc(lines, func(l view.Line) bool { return !l.Differs() || l.Name == "" && isBracket(l) })
 }
 
 // hunks returns the parts of a document that some diffs change, or nil if it shows none.
@@ -97,16 +97,21 @@ func Resource(s *board.State, diff int, reveal bool) Listing {
 	return lines
 }
 
-func isOneLine(d *model.Diff) bool {
-	return !d.Event() && d.Live.Len()+d.Desired.Len() == 0 && len(view.DiffLines(d, view.None)) == 1
+func isOneLine(d *model.Diff, lines []view.Line) bool {
+	return !d.Event() && d.Live.Len()+d.Desired.Len() == 0 && len(lines) == 1
 }
 
-// Values writes a diff's sides one below the other. The last applied value has a line only where it is a third one.
+// Values writes a diff that is in no review, such as a surprise of the check.
 func Values(s *text.Sheet, d *model.Diff) {
-	if !isOneLine(d) {
-		s.Append(Listing(view.WithContext(view.DiffLines(d, view.None), context)).Draw(s.Width)...)
-		return
+	if lines := view.DiffLines(d, view.None); isOneLine(d, lines) {
+		sides(s, d)
+	} else {
+		s.Append(Listing(view.WithContext(lines, context)).Draw(s.Width)...)
 	}
+}
+
+// sides writes short values one below the other. The last applied one has a line only where it is a third one.
+func sides(s *text.Sheet, d *model.Diff) {
 	add := func(tone text.Tone, label string, value text.Line) {
 		s.Append(text.Hang(text.Line{tone.Of(label[:2]), text.Faint.Of(label[2:])}.Fit(len("  last applied  ")), foldWords(value, s.Width), s.Width)...)
 	}
