@@ -118,7 +118,7 @@ func drawEveryRow(t *testing.T, x *board.Index, at size) string {
 func TestTheWholeResourceHasUnchangedAttributesAndEachOrigin(t *testing.T) {
 	session, _ := recorded(t, "jsonpolicy-a")
 	s := open(t, session, large).shows("? keys").find("BreakGlass").press("is")
-	s.shows(`arn = "arn:aws:iam::123456789012:policy/app"`, "{ # external drift, ignored", `"s3:ListBucket" # config edit`)
+	s.shows(`arn = "arn:aws:iam::123456789012:policy/app"`, "- { # external drift, ignored", `+ "s3:ListBucket" # config edit`)
 	s.press("/logs:put", enter).shows(`"Statement": [`, "logs:PutLogEvents").lacks("ListBucket").press(esc).shows("/ BreakGlass")
 }
 

@@ -166,7 +166,7 @@ func TestAConflictInADocumentShowsTheOutsideChangeToo(t *testing.T) {
 		d.Previous, d.Live, d.Desired = str(`{"name": "blob"}`), str(`{"name": "queue"}`), model.Value{}
 	})}}})
 	_, outside, _ := strings.Cut(strings.Join(strings.Fields(got), " "), "# before that, outside Terraform:")
-	wantAll(t, outside, `- 2 "name": "blob"`, `+ 2 "name": "queue"`)
+	wantAll(t, outside, `- "name": "blob"`, `+ "name": "queue"`)
 }
 
 func TestEachKindOfReplacementHasItsSignAndTotals(t *testing.T) {

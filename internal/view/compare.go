@@ -40,7 +40,10 @@ func (l *layout) change(at Line, from, to model.Value, isObject bool) {
 		if !isJSON && whitespaceStyle(from) != whitespaceStyle(to) {
 			at.Note = "tabs or line ends differ"
 		}
-		l.document(at, isJSON, owned(numbered(lines), at.Diff))
+		if !isJSON {
+			lines = numbered(lines)
+		}
+		l.document(at, isJSON, owned(lines, at.Diff))
 	default:
 		l.compareValues(at, from, to, isObject)
 	}

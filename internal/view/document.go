@@ -21,7 +21,7 @@ func (l *lister) documentLines(n *align.Node) (lines []Line, isJSON bool) {
 	inner := *l
 	inner.layout = layout{json: true}
 	inner.branch(Line{Diff: None}, n)
-	return numbered(flattenJSON(inner.lines)), true
+	return flattenJSON(inner.lines), true
 }
 
 // textRuns writes a text whose children are its shared lines and the runs between them.

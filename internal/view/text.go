@@ -97,7 +97,7 @@ func indentXML(text string) string {
 	return out.String()
 }
 
-// numbered gives the lines of one document their numbers.
+// numbered gives the lines of one document their numbers. JSON gets none, since it is laid out anew and they would match no file.
 func numbered(lines []Line) []Line {
 	old, next := 0, 0
 	for i := range lines {

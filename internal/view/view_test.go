@@ -92,9 +92,9 @@ func TestADocumentsDiffHoldsBothTextsInFull(t *testing.T) {
 
 func TestDocumentsReadInOneNotation(t *testing.T) {
 	for _, c := range []struct{ name, before, after, want string }{
-		{"JSON, minified against indented", `{"b":[1,2],"a":"x"}`, "{\n  \"a\": \"y\",\n  \"b\": [1, 2]\n}", "- 2 \"a\": \"x\",\n+ 2 \"a\": \"y\",\n3 \"b\": [1, 2]\n"},
+		{"JSON, minified against indented", `{"b":[1,2],"a":"x"}`, "{\n  \"a\": \"y\",\n  \"b\": [1, 2]\n}", "- \"a\": \"x\",\n+ \"a\": \"y\",\n\"b\": [1, 2]\n"},
 		{"YAML keeps its comments and order", "z: 1 # last\nimage:\n  tag: v1\n", "z: 1 # last\nimage:\n  tag: v2\n", "1 z: 1 # last\n2 image:\n- 3 tag: v1\n+ 3 tag: v2\n"},
-		{"YAML that a provider rewrote", "b: 1\na:\n  c: x\n", "\"a\":\n  \"c\": \"z\"\n\"b\": 1\n", "- 3 \"c\": \"x\"\n+ 3 \"c\": \"z\"\n"},
+		{"YAML that a provider rewrote", "b: 1\na:\n  c: x\n", "\"a\":\n  \"c\": \"z\"\n\"b\": 1\n", "- \"c\": \"x\"\n+ \"c\": \"z\"\n"},
 		{"XML, on one line against many", `<policy><in><limit calls="1" /></in></policy>`, "<policy>\n\t<in>\n\t\t<limit calls=\"2\" />\n\t</in>\n</policy>", "2 <in>\n- 3 <limit calls=\"1\" />\n+ 3 <limit calls=\"2\" />\n"},
 		{"a tab against spaces", "all:\n\tmake\nend", "all:\n    make\nend", "- 2 \\tmake\n+ 2 make\n"},
 		{"line ends, beside an edit", "one\r\ntwo\r\n", "one\nthree\n", "tabs or line ends differ"},
