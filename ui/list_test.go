@@ -119,6 +119,7 @@ func TestWhatComesBeforeAllElse(t *testing.T) {
 	w.lastApply, w.warnings = last, []string{"Rule hotfix expired."}
 	s := open(t, w, large).at("job.d")
 	s.shows("Undoes 1 newer change", "it would undo 1 change applied by Ann on 2030-01-31", "Rule hotfix expired. Last applied by Ann", "1a2b3c4. Branch is behind (1)")
+	s.press("Ar").shows("First answer 1 question").press("ga").shows("✓ ~ job.d").lacks("answer this").press("r").shows("Checked")
 }
 
 func TestInputsRenamesAndOpenChangesSayWhatTheyAre(t *testing.T) {

@@ -68,6 +68,10 @@ func (s Summary) Verdict() string {
 	case s.Guessed > 0:
 		parts = append(parts, "may undo "+phrase.Count(s.Guessed, "outside change"))
 	}
+	// An unconfirmed edit may be an outside change that an earlier apply saved.
+	if len(parts) == 0 && len(s.Unconfirmed) > 0 {
+		return "Nothing destroyed, and nothing known to be undone"
+	}
 	verdict := cmp.Or(strings.Join(parts, " · "), "nothing destroyed or undone")
 	return strings.ToUpper(verdict[:1]) + verdict[1:]
 }

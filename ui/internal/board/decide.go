@@ -86,6 +86,13 @@ func (b *Board) Decide(decision model.Decision) Result {
 	if len(b.selected) == 0 && node.Kind == DiffRow && b.Diffs[node.Diff].Planned {
 		return b.DecideOn(decision, node.Diff)
 	}
+	// The heading itself asks whether to undo the newer work, so a decision on it is the answer.
+	if len(b.selected) == 0 && node.Kind == Heading && node.Section == view.Behind && decision == model.Accept {
+		isAsked := func(diff int) bool { return b.Asks(diff) && b.Diffs[diff].Ruling.Standing != model.Asks }
+		if asked := slices.DeleteFunc(b.Targets(), func(diff int) bool { return !isAsked(diff) }); len(asked) > 0 {
+			return b.DecideOn(decision, asked...)
+		}
+	}
 	isUnread := len(b.selected) == 0 && node.Kind == Heading && node.Section != view.Destroy
 	return b.decideMany(decision, b.Targets(), isUnread)
 }
