@@ -131,7 +131,7 @@ func diffText(d *model.Diff, decision model.Decision, width int) string {
 	case d.Event():
 		return eventText(d, width)
 	case d.Replaces() && width >= roomy:
-		return "replaced: " + leafText(d, width-len("replaced: "))
+		return "replaced: " + strings.TrimPrefix(leafText(d, width-len("replaced: ")), "changes ")
 	}
 	return leafText(d, width)
 }
