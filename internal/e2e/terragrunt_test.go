@@ -48,7 +48,7 @@ resource "fake_thing" "a" {
 		}
 
 		s.Shell("terragrunt run --all --json-out-dir ../plans plan").Exits(0)
-		s.Shell("tfsift check ../plans").Exits(2).Says("Check failed on 2 changes.", `prod: fake_thing`, `- users["robot"]`)
+		s.Shell("tfsift check ../plans").Exits(2).Says("Check failed on 1 change.", `prod: fake_thing`, `-     users["robot"]`)
 		s.Shell("tfsift check ../plans --filter root:dev").Exits(0)
 	})
 }
