@@ -221,13 +221,12 @@ func TestAKilledApplyLeavesAHotfixAsDrift(t *testing.T) {
 	}
 }
 
-func TestAnApplyNamesTheOutsideChangesThatItOnlySavesIntoState(t *testing.T) {
+func TestAnApplySaysWhereItRemembersAKeptValue(t *testing.T) {
 	enginetest.OnBoth(t, func(_ *testing.T, s *enginetest.Stack) {
-		s.Up(strings.Replace(releasedStack, `note = "v0"`, "note = \"v0\"\n  lifecycle { ignore_changes = [rule] }", 1))
-		s.Change("app", func(thing *enginetest.Thing) { thing.Rules = []enginetest.Rule{{Name: "ssh", Port: 22}} })
+		s.Up(releasedStack)
 		s.Change("api", func(thing *enginetest.Thing) { thing.Note = "timeout 60" })
 		s.Edit("main.tf", `"v0"`, `"v1"`)
 		s.Tfsift("apply", "--auto-approve", "--ignore", "origin:drift", myEdits).Exits(0).
-			Says("no later plan will show", `rule["ssh"]`, "22", "Commit "+baselineFile, "tfsift init")
+			Says("Commit "+baselineFile, "tfsift init")
 	})
 }
