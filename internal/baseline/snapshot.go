@@ -174,6 +174,8 @@ func (r *recorder) stillThere(d Decided, old answer) entry {
 		return entry{asked: quickPrint(d.Live)} // state has the edit already, and the object does not
 	case isProvenEdit || d.Answer == model.Accept, d.KnockOn() && !d.MayHideEdit:
 		return entry{asked: quickPrint(d.Previous)}
+	case d.Certain && d.Origin == model.Drift && !d.Previous.Equal(d.Live):
+		return entry{asked: quickPrint(d.Previous)} // the new value is unknown, and the expression is shown to have given this one
 	case old.memory == StaleUnedited:
 		return entry{asked: desired, stored: mixed}
 	case d.Treatment() == model.Suspected && d.Previous.Equal(d.Desired):

@@ -86,7 +86,7 @@ func TestAHotfixOfAReaderOfDriftIsNoKnockOn(t *testing.T) {
 		s.Tfsift("rule", "remove", "address:fake_thing.source path:note").Exits(0)
 		for _, release := range []string{"1", "2"} {
 			s.note(release)
-			s.apply("--ignore", "origin:drift", myEdits).Exits(0)
+			s.apply("--ignore", "origin:drift", "--accept", "address:fake_thing.other is:question").Exits(0)
 			s.Run("apply", "-refresh-only", "-auto-approve")
 			s.hasNotes("hotfix " + release)
 		}
