@@ -250,7 +250,7 @@ resource "terraform_data" "typed" {
 		}
 		s.Edit("main.tf", "east", "west", `a = "1", b = "1"`, `a = "2", b = "2"`)
 
-		applyNow(s, "--ignore", "address:fake_thing.user[0] origin:drift",
+		applyNow(s, "--ignore", "address:fake_thing.user[0] origin:drift", myEdits,
 			"--ignore", "address:terraform_data.typed[0]", "--ignore", "address:terraform_data.typed[1] path:input.a").Exits(0).Omits("typed[0]: Modif")
 
 		id := s.Thing("base").ID
