@@ -28,6 +28,7 @@ var packages = []string{
 	"internal/engine",
 	"internal/tfconfig",
 	"internal/tfconfig/match",
+	"internal/tfconfig/diff",
 	"internal/tfconfig/funcs",
 	"internal/tfconfig/eval",
 	"internal/tfconfig/edit",

@@ -174,6 +174,11 @@ func (c *Configured) Gives(n *Node, s Side) bool {
 	return c.b.gives(n.Place, configured, stored)
 }
 
+// IsDefault reports whether one side's value is what the node's argument has where it is not set.
+func (c *Configured) IsDefault(n *Node, s Side) bool {
+	return c.b.catalogue.IsDefault(c.b.site(n.Place), n.Values[s])
+}
+
 // IsArgument reports whether p is an argument or field of the provider's schema, which has a default where it is not set.
 func (p Place) IsArgument() bool { return p.Last().Kind == model.FieldStep && !p.InDocument() }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/align"
+	"github.com/tfsift/tfsift/internal/tfconfig/diff"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -47,7 +48,20 @@ type trial struct {
 	*timeline
 	change step
 	view   *view
-	diff   *model.Diff
+	about  *model.Diff
+}
+
+// edit is an edit in one passage. The zero edit is none.
+type edit struct {
+	*diff.Edit
+	in *passage
+}
+
+func (e edit) parts() (parts []edit) {
+	for _, part := range e.Parts() {
+		parts = append(parts, edit{part, e.in})
+	}
+	return parts
 }
 
 // effect is what taking an edit back does to the value.
@@ -67,48 +81,48 @@ func (t trial) changedLine() (in *passage, line int) {
 	}
 	chosen := t.strongest(edits)
 	switch {
-	case chosen == nil && gone != nil:
-		return gone, newEdit(gone, piece{}, gone.piece).line()
-	case chosen == nil && len(edits) == 0:
+	case chosen.Edit == nil && gone != nil:
+		return gone, diff.Between(diff.Piece{}, gone.piece).Line()
+	case chosen.Edit == nil && len(edits) == 0:
 		return nil, 0
 	}
 	// Where several edits would each give the value, none shows its effect.
 	chosen = cmp.Or(chosen, edits[0])
 	// A new block or item that gives a whole instance or object is named by its first line.
-	isWhole := t.diff.Event() || t.diff.Desired.Collection()
-	for part := chosen; part != nil; part = t.strongest(chosen.split()) {
-		if chosen = part; isWhole && chosen.isAddition() {
+	isWhole := t.about.Event() || t.about.Desired.Collection()
+	for part := chosen; part.Edit != nil; part = t.strongest(chosen.parts()) {
+		if chosen = part; isWhole && chosen.IsAddition() {
 			break
 		}
 	}
-	return chosen.in, chosen.line()
+	return chosen.in, chosen.Line()
 }
 
 // editedLiteral returns where the value itself is written, if the commit wrote that. It also finds a value that moved while it changed.
-func (t trial) editedLiteral(edits []*edit) (in *passage, line int) {
-	if t.diff.Event() {
+func (t trial) editedLiteral(edits []edit) (in *passage, line int) {
+	if t.about.Event() {
 		return nil, 0
 	}
-	at := t.view.config.Locate(t.change.newer.address, t.diff.Path)
+	at := t.view.config.Locate(t.change.newer.address, t.about.Path)
 	isLiteral := at.Exact && at.Value.Scalar() && at.Origin.InFile() && !at.Origin.Attribute.File.IsJSON() && len(at.Origin.Syntax.Variables()) == 0
-	if !isLiteral || !align.AsString(at.Value).Equal(align.AsString(t.diff.Desired)) {
+	if !isLiteral || !align.AsString(at.Value).Equal(align.AsString(t.about.Desired)) {
 		return nil, 0
 	}
 	literal := at.Origin.Syntax.Range()
-	holdsLiteral := func(e *edit) bool {
-		return e.in.in.file == at.Origin.Attribute.File && e.newer.start <= literal.Start.Byte && literal.End.Byte <= e.newer.end
+	holdsLiteral := func(e edit) bool {
+		return e.in.in.file == at.Origin.Attribute.File && e.Holds(literal)
 	}
 	for i := slices.IndexFunc(edits, holdsLiteral); i >= 0; i = slices.IndexFunc(edits, holdsLiteral) {
 		e := edits[i]
-		if edits = e.split(); len(edits) == 0 {
+		if edits = e.parts(); len(edits) == 0 {
 			return e.in, literal.Start.Line
 		}
 	}
 	return nil, 0
 }
 
-// strongest returns the first edit with the greatest effect, or nil if none has any.
-func (t trial) strongest(edits []*edit) (chosen *edit) {
+// strongest returns the first edit with the greatest effect, if any has one.
+func (t trial) strongest(edits []edit) (chosen edit) {
 	greatest := leavesValue
 	for i := 0; i < min(len(edits), maxTrials) && greatest != restoresValue; i++ {
 		if effect := t.effectOf(edits[i]); effect > greatest {
@@ -118,14 +132,14 @@ func (t trial) strongest(edits []*edit) (chosen *edit) {
 	return chosen
 }
 
-func (t trial) effectOf(e *edit) effect {
+func (t trial) effectOf(e edit) effect {
 	without := t.h.viewWithout(e, t.view)
 	switch r := t.read(without, t.change.newer.address); {
 	case without.seen.broken != "" || r.equal(t.change.newer.reading):
 		return leavesValue
-	case r.missing && !t.diff.Event():
+	case r.missing && !t.about.Event():
 		// The edit gave the whole instance. It counts only if a part of it has the value, and does not just refer to it.
-		if part := t.strongest(e.split()); part != nil && !part.newer.hasReference() {
+		if part := t.strongest(e.parts()); part.Edit != nil && !part.HasReference() {
 			return t.effectOf(part)
 		}
 		return leavesValue
@@ -138,18 +152,18 @@ func (t trial) effectOf(e *edit) effect {
 }
 
 type trialKey struct {
-	edit *edit
+	edit *diff.Edit
 	view *view
 }
 
 // viewWithout returns a view in which one edit is taken back.
-func (h *History) viewWithout(e *edit, v *view) *view {
-	without := h.trials[trialKey{e, v}]
+func (h *History) viewWithout(e edit, v *view) *view {
+	without := h.trials[trialKey{e.Edit, v}]
 	if without == nil {
-		tree, text := *v.tree, e.newer.file
-		tree.patch = h.files.patched(e.in.in, slices.Concat(text[:e.undo.from], []byte(e.undo.text), text[e.undo.to:]))
+		tree := *v.tree
+		tree.patch = h.files.patched(e.in.in, e.Undone())
 		without = h.newView(v.viewKey, v.layout, &tree)
-		h.trials[trialKey{e, v}] = without
+		h.trials[trialKey{e.Edit, v}] = without
 	}
 	return without
 }
@@ -158,7 +172,7 @@ type passagePair struct{ older, newer *passage }
 
 // editsBetween returns an edit for each declaration or file that the newer view has read and that changed, wherever it moved.
 // It also returns the first one that only the older commit has.
-func (h *History) editsBetween(older, newer *view) (edits []*edit, gone *passage) {
+func (h *History) editsBetween(older, newer *view) (edits []edit, gone *passage) {
 	for _, p := range newer.seen.passages {
 		before := older.seen.passage(p.id)
 		if before == nil && older.tree.has(p) || before != nil && bytes.Equal(before.text, p.text) {
@@ -166,9 +180,9 @@ func (h *History) editsBetween(older, newer *view) (edits []*edit, gone *passage
 		}
 		pair := passagePair{before, p}
 		if h.edits[pair] == nil {
-			h.edits[pair] = newEdit(p, cmp.Or(before, &passage{}).piece, p.piece)
+			h.edits[pair] = diff.Between(cmp.Or(before, &passage{}).piece, p.piece)
 		}
-		edits = append(edits, h.edits[pair])
+		edits = append(edits, edit{h.edits[pair], p})
 	}
 	for _, p := range slices.Backward(older.seen.passages) {
 		if newer.seen.passage(p.id) == nil && !newer.tree.has(p) {

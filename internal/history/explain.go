@@ -137,7 +137,7 @@ func (in *inquiry) neverAsked(hasUnknown, wasUnset bool) Answer {
 	switch sawAll := in.sawAll(); {
 	case waits && firstSet && in.isWaitingOnSameObject(last) && !in.h.appliedSince(last.commit):
 		return Answer{Edited, in.cause(last)}
-	case waits && (hasUnknown || !sawAll):
+	case waits && (hasUnknown || !sawAll && !in.Change.Importing):
 		return Answer{ProbablyEdited, in.h.commitOnly(last.commit)}
 	case waits:
 		return Answer{EditedOverOther, in.cause(last)}
@@ -163,7 +163,7 @@ func (h *History) UndoesLastEdit(q Question) Answer {
 	before, overlay := in.readAsWritten(last.older.view, last.older.address)
 	asksLive := !before.value.HoldsUnknown() && overlay.Gives(in.Node, align.Live)
 	if before.value.Unset() && in.Node.IsArgument() {
-		asksLive = in.Node.Values[align.Live].Zero()
+		asksLive = overlay.IsDefault(in.Node, align.Live)
 	}
 	if !asksLive {
 		return Answer{}

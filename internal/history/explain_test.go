@@ -79,6 +79,14 @@ func TestTheTable(t *testing.T) {
 		"set over what may be a default": {
 			commits: []files{mainTF(thing("a")), mainTF(a20)}, objects: []object{sized("a", 5, 20)}, want: "config? disputed",
 		},
+		"set over a known default": {
+			commits: []files{mainTF(block(`resource "aws_iam_role" "a"`)), mainTF(block(`resource "aws_iam_role" "a"`, "max_session_duration = 7200"))},
+			objects: []object{{"aws_iam_role.a", `{"max_session_duration": 3600}`, "", `{"max_session_duration": 7200}`}}, want: "config aws_iam_role.a main.tf:2 @2",
+		},
+		"set over a zero that is not the default": {
+			commits: []files{mainTF(block(`resource "aws_vpc" "a"`)), mainTF(block(`resource "aws_vpc" "a"`, "enable_dns_support = true"))},
+			objects: []object{{"aws_vpc.a", `{"enable_dns_support": false}`, "", `{"enable_dns_support": true}`}}, want: "config? disputed",
+		},
 		"removed": {
 			commits: []files{mainTF(thing("a", `name = "a"`, "size = 10")), mainTF(thing("a", `name = "a"`))},
 			objects: []object{sized("a", 10, 5)}, want: "config fake_thing.a main.tf:3 @2",

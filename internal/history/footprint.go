@@ -13,6 +13,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/history/git"
 	"github.com/tfsift/tfsift/internal/textfile"
+	"github.com/tfsift/tfsift/internal/tfconfig/diff"
 )
 
 // footprint is what an evaluation has read of one commit. A parent that differs in nothing
@@ -38,7 +39,7 @@ type passage struct {
 	in *content
 	// text is as the file stores it, and piece the same as it was parsed.
 	text  []byte
-	piece piece
+	piece diff.Piece
 	// inLocals is set for a local value, whose lines could also be a resource's argument.
 	inLocals bool
 }
@@ -162,7 +163,7 @@ func endsInComment(text []byte) bool {
 
 func wholeFile(id passageID, in *content) *passage {
 	text := textfile.Decode(in.raw)
-	return &passage{id: id, in: in, text: in.raw, piece: piece{file: text, end: len(text)}}
+	return &passage{id: id, in: in, text: in.raw, piece: diff.PieceOf(text, 0, len(text), nil)}
 }
 
 // passageOf returns the lines that a block or an expression stands on. In JSON, where braces far away give lines their meaning, it is the whole file.
@@ -174,5 +175,5 @@ func passageOf(id passageID, in *content, syntax hclsyntax.Node) *passage {
 	if n := bytes.IndexByte(in.raw[syntax.Range().End.Byte:], '\n'); n >= 0 {
 		end = syntax.Range().End.Byte + n + 1
 	}
-	return &passage{id: id, in: in, text: in.raw[start:end], piece: piece{file: in.raw, start: start, end: end, syntax: syntax}}
+	return &passage{id: id, in: in, text: in.raw[start:end], piece: diff.PieceOf(in.raw, start, end, syntax)}
 }

@@ -2,7 +2,7 @@
 //
 // It evaluates what earlier commits ask for at the diff's place (view.go), going back only through
 // the commits that touch what the value reads (footprint.go, timeline.go). [History.Explain] compares
-// that with state (explain.go), and names the changed line (cause.go, edit.go).
+// that with state (explain.go), and names the changed line (cause.go).
 //
 // A value of an old commit is only ever compared. None leaves the package.
 package history
@@ -16,6 +16,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/history/git"
 	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/tfconfig/diff"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -77,7 +78,7 @@ type History struct {
 	homes      map[homeKey]string
 	patterns   map[string]*pattern
 	renamed    map[git.Edge]map[string]string
-	edits      map[passagePair]*edit
+	edits      map[passagePair]*diff.Edit
 }
 
 // New returns the history of a plan's root module.
@@ -85,7 +86,7 @@ func New(in Input) *History {
 	return &History{
 		in: in, views: map[viewKey]*view{}, trials: map[trialKey]*view{},
 		listed: map[object]sources{}, moves: map[object][]move{}, homes: map[homeKey]string{}, patterns: map[string]*pattern{},
-		renamed: map[git.Edge]map[string]string{}, edits: map[passagePair]*edit{},
+		renamed: map[git.Edge]map[string]string{}, edits: map[passagePair]*diff.Edit{},
 	}
 }
 

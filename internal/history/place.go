@@ -71,7 +71,7 @@ func (p *place) read(v *view, address model.Address) reading {
 	case r.missing:
 	case r.value.Unset() && p.Node.IsArgument():
 		// Any other value may be the provider's default, or not.
-		if p.Node.Values[align.Previous].Zero() {
+		if overlay.IsDefault(p.Node, align.Previous) {
 			return asksPrevious
 		}
 	case !p.Diff.Desired.HoldsUnknown() && overlay.Gives(p.Node, align.Desired):

@@ -36,7 +36,8 @@ func (f *finding) askGit() {
 // dropGuessedCause keeps the commit, its author and its line only where the diff is shown to come from there.
 // The evidence may still mention the commit.
 func (f *finding) dropGuessedCause() {
-	isShown := f.KnockOn() || f.git.Finding == history.Edited || f.Certain && f.git.Finding.NamesLine()
+	hasLine := f.KnockOn() || f.git.Finding.NamesLine()
+	isShown := f.git.Finding == history.Edited || f.Certain && hasLine
 	switch {
 	case f.Behind():
 	case !f.Origin.IsEdit():

@@ -138,14 +138,22 @@ func (p place) asFilling(v model.Value, byServer bool) Strength {
 	return likelyIf(byServer && isZeroOrFalse(v) && !p.hasDefault())
 }
 
-// hasDefault reports whether the catalogue knows the default at p.
-func (p place) hasDefault() bool {
-	return slices.ContainsFunc(p.state.entries, func(e entry) bool {
-		return (e.comparer == defaulted || e.comparer == implied) && !e.guessesByName() && p.strengthOf(&e) != Different
-	})
+func (p place) hasDefault() bool { return slices.ContainsFunc(p.state.entries, p.isKnownDefault) }
+
+func (p place) isKnownDefault(e entry) bool {
+	return (e.comparer == defaulted || e.comparer == implied) && !e.guessesByName() && p.strengthOf(&e) != Different
 }
 
 // guessesByName reports whether e only says what servers usually fill in under some name, wherever it stands.
 func (e *entry) guessesByName() bool {
 	return e.broad && e.strength == Likely && slices.Contains([]string{"default", "implied", "generated"}, e.name)
+}
+
+// IsDefault reports whether v is what an argument has where the configuration leaves it out: the default that the catalogue knows, or else a zero.
+func (c *Catalogue) IsDefault(s Site, v model.Value) bool {
+	p := c.locate(s)
+	if v.Empty() || !p.hasDefault() {
+		return v.Zero()
+	}
+	return slices.ContainsFunc(p.state.entries, func(e entry) bool { return p.isKnownDefault(e) && is(v, e.argument) })
 }

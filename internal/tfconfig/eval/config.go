@@ -19,7 +19,8 @@ type Config struct {
 	// revision is nil for the configuration that the plan was made from.
 	revision Revision
 	// workspace is empty where it is not known.
-	workspace string
+	workspace         string
+	isOnPreviousState bool
 
 	// mu guards everything below, all of which is filled in on demand.
 	mu           sync.Mutex
@@ -46,7 +47,9 @@ func (c *Config) OnPreviousState() model.Config {
 	for i := range before.Changes {
 		before.Changes[i].Desired = before.Changes[i].Previous
 	}
-	return c.OnPlan(&before)
+	previous := New(c.sources, &before)
+	previous.isOnPreviousState = true
+	return previous
 }
 
 // OnAnswers implements [model.Config]. It is for a Config from [New].

@@ -12,7 +12,7 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// policyType is the data source whose answer is worked out for a revision. The plan has only the answer to today's arguments.
+// policyType is the data source whose answer is worked out here, where the plan has none for the arguments in question.
 const policyType = "aws_iam_policy_document"
 
 // policyAt returns the arguments of an instance of policyType, and the document that they give. Parts of both may be unknown.
@@ -22,8 +22,14 @@ func (c *Config) policyAt(address model.Address) (arguments, policy model.Value)
 	return arguments, policyOf(arguments)
 }
 
+// rendersPolicy is true for a revision's policies, and on the previous state for those that the plan reads only during apply.
 func (c *Config) rendersPolicy(address model.Address) bool {
-	return c.revision != nil && address.Mode() == model.Data && address.Type() == policyType
+	if address.Mode() != model.Data || address.Type() != policyType {
+		return false
+	}
+	b, found := c.bodyOf(address)
+	isDeferred := c.isOnPreviousState && c.change(address) != nil
+	return found && !b.block.Outlined && (c.revision != nil || isDeferred)
 }
 
 // policyAnswer returns the data source's object.
@@ -82,7 +88,25 @@ func parsePolicy(text model.Value) model.Value {
 	if !text.Empty() && (!ok || format != document.JSON) {
 		return model.UnknownValue()
 	}
-	return policy
+	return objectOf(map[string]model.Value{"Version": policy.Get("Version"), "Id": policy.Get("Id"), "Statement": eachOf(policy.Get("Statement"), respelled)})
+}
+
+// respelled writes the principals and conditions of a document's statement as the provider does.
+func respelled(statement model.Value) model.Value {
+	for _, key := range []string{"Principal", "NotPrincipal"} {
+		for _, kind := range statement.Get(key).Entries() {
+			if kind.Value.Len() > 1 {
+				statement = statement.With(key, statement.Get(key).With(kind.Key, setOf(kind.Value)))
+			}
+		}
+	}
+	conditions := statement.Get("Condition")
+	for _, test := range conditions.Entries() {
+		for _, variable := range test.Value.Entries() {
+			conditions = conditions.With(test.Key, conditions.Get(test.Key).With(variable.Key, oneOrList(textsOf(variable.Value))))
+		}
+	}
+	return statement.With("Condition", conditions)
 }
 
 func statementOf(block model.Value) model.Value {

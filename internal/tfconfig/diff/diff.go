@@ -1,4 +1,5 @@
-package history
+// Package diff splits the difference between two versions of a source file or a text into edits that can be taken back one at a time.
+package diff
 
 import (
 	"bytes"
@@ -14,8 +15,8 @@ import (
 	"github.com/tfsift/tfsift/internal/tfconfig"
 )
 
-// piece is a part of a file's text: a declaration, an argument, an item, or some lines.
-type piece struct {
+// Piece is a part of a file's text: a declaration, an argument, an item, or some lines.
+type Piece struct {
 	file       []byte
 	start, end int
 	// name is that of an argument or key, by which the piece is found in another version.
@@ -24,21 +25,20 @@ type piece struct {
 	syntax hclsyntax.Node
 }
 
-func (p piece) text() string { return string(p.file[p.start:p.end]) }
-
-func (p piece) hasReference() bool {
-	expr, isExpr := p.syntax.(hclsyntax.Expression)
-	return isExpr && len(expr.Variables()) > 0
+// PieceOf returns the part of a file between two offsets, which holds the given block or expression, or else plain lines.
+func PieceOf(file []byte, start, end int, syntax hclsyntax.Node) Piece {
+	return Piece{file: file, start: start, end: end, syntax: syntax}
 }
 
-// edit replaces an older piece with a newer one. One that was added or removed is empty on the other side.
+func (p Piece) text() string { return string(p.file[p.start:p.end]) }
+
+// Edit replaces an older piece with a newer one. One that was added or removed is empty on the other side.
 // Edits follow the syntax, so that the file still parses with any one of them taken back.
-type edit struct {
-	in           *passage
-	older, newer piece
+type Edit struct {
+	older, newer Piece
 	undo         undo
 
-	parts   []*edit
+	parts   []*Edit
 	isSplit bool
 }
 
@@ -48,16 +48,35 @@ type undo struct {
 	text     string
 }
 
-func newEdit(in *passage, older, newer piece) *edit {
-	return &edit{in: in, older: older, newer: newer, undo: undo{newer.start, newer.end, older.text()}}
+// Between returns the edit that makes one piece into another. The older one is zero for what is new.
+func Between(older, newer Piece) *Edit {
+	return &Edit{older: older, newer: newer, undo: undo{newer.start, newer.end, older.text()}}
 }
 
-func (e *edit) isAddition() bool { return e.older.start == e.older.end }
+// IsAddition reports whether the edit replaces nothing.
+func (e *Edit) IsAddition() bool { return e.older.start == e.older.end }
 
-func (e *edit) line() int { return bytes.Count(e.newer.file[:e.newer.start], []byte("\n")) + 1 }
+// Line returns where the edit starts in the newer file.
+func (e *Edit) Line() int { return bytes.Count(e.newer.file[:e.newer.start], []byte("\n")) + 1 }
 
-// split returns the smaller edits that e is made of. One within a line has none.
-func (e *edit) split() []*edit {
+// Holds reports whether a range of the newer file lies within the edit.
+func (e *Edit) Holds(r hcl.Range) bool {
+	return e.newer.start <= r.Start.Byte && r.End.Byte <= e.newer.end
+}
+
+// HasReference reports whether the edit writes an expression that refers to something.
+func (e *Edit) HasReference() bool {
+	expr, isExpr := e.newer.syntax.(hclsyntax.Expression)
+	return isExpr && len(expr.Variables()) > 0
+}
+
+// Undone returns the newer file with only this edit taken back.
+func (e *Edit) Undone() []byte {
+	return slices.Concat(e.newer.file[:e.undo.from], []byte(e.undo.text), e.newer.file[e.undo.to:])
+}
+
+// Parts returns the smaller edits that e is made of. One within a line has none.
+func (e *Edit) Parts() []*Edit {
 	isOneLine := !strings.Contains(strings.TrimSuffix(e.newer.text(), "\n"), "\n")
 	if e.isSplit || isOneLine {
 		return e.parts
@@ -69,17 +88,17 @@ func (e *edit) split() []*edit {
 	case separator == "":
 		e.parts = e.hunks()
 	case separator == olderSeparator:
-		e.parts = e.between(older, newer, separator)
+		e.parts = e.align(older, newer, separator)
 	default:
-		e.parts = e.between(nil, newer, separator)
+		e.parts = e.align(nil, newer, separator)
 	}
 	return e.parts
 }
 
 // members returns the pieces within p, and what stands between two of them. That is nothing where p is only lines.
-func (p piece) members() (members []piece, separator string) {
+func (p Piece) members() (members []Piece, separator string) {
 	add := func(name string, at hcl.Range, syntax hclsyntax.Node) {
-		members = append(members, piece{p.file, at.Start.Byte, at.End.Byte, name, syntax})
+		members = append(members, Piece{p.file, at.Start.Byte, at.End.Byte, name, syntax})
 	}
 	var items []hclsyntax.Expression
 	switch node := p.parsed().(type) {
@@ -90,7 +109,7 @@ func (p piece) members() (members []piece, separator string) {
 		for _, b := range node.Body.Blocks {
 			add("", b.Range(), b)
 		}
-		slices.SortFunc(members, func(a, b piece) int { return cmp.Compare(a.start, b.start) })
+		slices.SortFunc(members, func(a, b Piece) int { return cmp.Compare(a.start, b.start) })
 		return members, "\n"
 	case *hclsyntax.ObjectConsExpr:
 		for _, item := range node.Items {
@@ -117,7 +136,7 @@ func (p piece) members() (members []piece, separator string) {
 }
 
 // parsed returns the piece's syntax. For JSON in a file or a heredoc it is that of the JSON, which is valid HCL.
-func (p piece) parsed() hclsyntax.Node {
+func (p Piece) parsed() hclsyntax.Node {
 	text := p.file[p.start:p.end]
 	if at := jsonText.FindSubmatchIndex(text); at != nil && !tfconfig.NestsTooDeeply(text) {
 		if expr, diags := hclsyntax.ParseExpression(text[at[2]:at[3]], "", hcl.Pos{Byte: p.start + at[2]}); !diags.HasErrors() {
@@ -127,13 +146,13 @@ func (p piece) parsed() hclsyntax.Node {
 	return p.syntax
 }
 
-func (p piece) lines() (lines []piece, texts []string) {
+func (p Piece) lines() (lines []Piece, texts []string) {
 	at := p.start
 	for line := range strings.Lines(p.text()) {
-		lines, texts = append(lines, piece{file: p.file, start: at, end: at + len(line), name: lineName.FindString(line)}), append(texts, line)
+		lines, texts = append(lines, Piece{file: p.file, start: at, end: at + len(line), name: lineName.FindString(line)}), append(texts, line)
 		at += len(line)
 	}
-	return append(lines, piece{file: p.file, start: at, end: at}), texts
+	return append(lines, Piece{file: p.file, start: at, end: at}), texts
 }
 
 var (
@@ -146,14 +165,14 @@ var (
 )
 
 // hunks returns the runs of changed lines, each made of the edits of its single lines.
-func (e *edit) hunks() (hunks []*edit) {
+func (e *Edit) hunks() (hunks []*Edit) {
 	older, olderTexts := e.older.lines()
 	newer, newerTexts := e.newer.lines()
 	for _, run := range lcs.DiffLines(olderTexts, newerTexts) {
-		hunk := newEdit(e.in, piece{file: e.older.file, start: older[run.Start].start, end: older[run.End].start},
-			piece{file: e.newer.file, start: newer[run.ReplStart].start, end: newer[run.ReplEnd].start})
-		hunk.parts, hunk.isSplit = hunk.between(older[run.Start:run.End], newer[run.ReplStart:run.ReplEnd], ""), true
-		if e.isAddition() {
+		hunk := Between(Piece{file: e.older.file, start: older[run.Start].start, end: older[run.End].start},
+			Piece{file: e.newer.file, start: newer[run.ReplStart].start, end: newer[run.ReplEnd].start})
+		hunk.parts, hunk.isSplit = hunk.align(older[run.Start:run.End], newer[run.ReplStart:run.ReplEnd], ""), true
+		if e.IsAddition() {
 			return hunk.parts
 		}
 		hunks = append(hunks, hunk)
@@ -161,13 +180,13 @@ func (e *edit) hunks() (hunks []*edit) {
 	return hunks
 }
 
-// between returns the edits that make one sequence of pieces into another. Removals come last.
-func (e *edit) between(older, newer []piece, separator string) (edits []*edit) {
+// align returns the edits that make one sequence of pieces into another. Removals come last.
+func (e *Edit) align(older, newer []Piece, separator string) (edits []*Edit) {
 	partners, same := pair(older, newer)
 	for i, p := range newer {
 		switch {
 		case partners[i] < 0:
-			added := newEdit(e.in, piece{}, p)
+			added := Between(Piece{}, p)
 			if comma := nextComma.Find(p.file[p.end:]); comma != nil {
 				added.undo.to += len(comma)
 			} else if i > 0 && separator != "" {
@@ -175,7 +194,7 @@ func (e *edit) between(older, newer []piece, separator string) (edits []*edit) {
 			}
 			edits = append(edits, added)
 		case !same[i]:
-			edits = append(edits, newEdit(e.in, older[partners[i]], p))
+			edits = append(edits, Between(older[partners[i]], p))
 		}
 	}
 	follows := -1
@@ -195,13 +214,13 @@ func (e *edit) between(older, newer []piece, separator string) (edits []*edit) {
 }
 
 // removal returns the edit that took a piece out. Its line is the first below an offset that is not blank.
-func (e *edit) removal(older piece, below int, u undo) *edit {
+func (e *Edit) removal(older Piece, below int, u undo) *Edit {
 	place := below + len(restOfLine.Find(e.newer.file[below:e.newer.end]))
-	return &edit{in: e.in, older: older, newer: piece{file: e.newer.file, start: place, end: place}, undo: u}
+	return &Edit{older: older, newer: Piece{file: e.newer.file, start: place, end: place}, undo: u}
 }
 
 // pair finds for each newer piece the position of its older version, or -1, and whether that is the same but for layout.
-func pair(older, newer []piece) (partners []int, same []bool) {
+func pair(older, newer []Piece) (partners []int, same []bool) {
 	partners, same = slices.Repeat([]int{-1}, len(newer)), make([]bool, len(newer))
 	byCode, isTaken := map[string][]int{}, make([]bool, len(older))
 	for i, p := range older {
@@ -235,7 +254,7 @@ func pair(older, newer []piece) (partners []int, same []bool) {
 // maxCandidates bounds the work on a list that was rewritten as a whole.
 const maxCandidates = 10_000
 
-func (p piece) code() string {
+func (p Piece) code() string {
 	if p.syntax == nil {
 		return strings.TrimRight(p.text(), ", \r\n")
 	}
@@ -243,7 +262,7 @@ func (p piece) code() string {
 }
 
 // likeness counts the words that two pieces share. Having one name or one place counts for less than a word.
-func (p piece) likeness(other piece, isInPlace bool) (likeness int) {
+func (p Piece) likeness(other Piece, isInPlace bool) (likeness int) {
 	words := strings.Fields(p.text())
 	for word := range strings.FieldsSeq(other.text()) {
 		if slices.Contains(words, word) {
