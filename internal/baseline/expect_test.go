@@ -212,3 +212,23 @@ func TestAHeldAnswerIsRememberedWhileStateMayStillHaveIt(t *testing.T) {
 		}
 	}
 }
+
+func TestANewAnswerThatFailedIsNoOutsideChange(t *testing.T) {
+	b := newBench(t, "path:v")
+	b.record("'v': 1", "'v': 1", "'v': 1")
+	recording := b.decide(b.change("'v': 1", "'v': 1", "'v': 2"), model.Accept)
+	recording.Diffs[0].Verdict = model.Verdict{Origin: model.Input, Certain: true}
+	b.finish(recording, b.change("'v': 2", "'v': 1", "'v': 2"), errors.New("failed"))
+	b.shows(b.change("'v': 2", "'v': 1", "'v': 2"), "v config lapsed")
+	b.shows(b.change("'v': 2", "'v': 1", "'v': 3"), "v config lapsed")
+}
+
+func TestAnOutsideChangeOfAnUnknownMapIsRecordedByKey(t *testing.T) {
+	b := newBench(t, "path:v")
+	const asked, live = "'v': {'a': 1, 'b': 1}", "'v': {'a': 1, 'b': 7}"
+	b.record(asked, asked, asked)
+	plan := b.change(asked, live, asked)
+	plan.Desired = plan.Desired.With("v", model.UnknownValue())
+	b.expect(b.decide(plan, model.Ignore))
+	b.shows(b.change(live, live, "'v': {'a': 2, 'b': 1}"), `v["a"] config lapsed; v["b"] drift holds`)
+}

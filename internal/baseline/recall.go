@@ -37,6 +37,12 @@ func (b *Baseline) Of(aligner *align.Aligner, change *model.Change) *Object {
 // Recall returns what the baseline knows about a diff of the object.
 func (o *Object) Recall(d *model.Diff) Memory { return o.recall(d).memory }
 
+// HasAsked reports whether the live value at a diff's place is the one that was asked for, as it is after a failed apply that state stored.
+func (o *Object) HasAsked(d *model.Diff) bool {
+	known := o.recall(d)
+	return known.memory == Edited && known.asked.is(d.Live)
+}
+
 // answer is a memory, with the entry and the snapshot that it comes from.
 type answer struct {
 	memory Memory

@@ -111,8 +111,9 @@ func (r *recorder) addUnapplied(s *draft, d Decided) {
 	if old.from != nil && !isOrder {
 		// A map that has turned unknown is one diff, and what is known of its keys still holds.
 		inside := entriesBelow(r.survey(old.from, d.Path).entries, at)
+		isItemized := old.memory.Knows() && (d.Previous.Equal(s.storedAt(d.Diff)) || r.addChangedKeys(inside, d, old.entry))
 		maps.Copy(s.leaves, inside)
-		e.branch = len(inside) > 0 && old.memory.Knows() && d.Previous.Equal(s.storedAt(d.Diff))
+		e.branch = len(inside) > 0 && isItemized
 	}
 	if old.memory.IsEdited() && old.from != nil {
 		r.keepEnclosing(s, old.from, d.Path)
@@ -123,6 +124,24 @@ func (r *recorder) addUnapplied(s *draft, d Decided) {
 		kept.stored = anyValue
 		s.leaves[at] = kept
 	}
+}
+
+// addChangedKeys notes the keys of an unknown map that have just changed outside, and reports whether it could.
+func (r *recorder) addChangedKeys(entries map[place]entry, d Decided, old entry) bool {
+	isKnownByKey := d.Desired.Unknown() && d.Previous.Kind() == model.Map && d.Live.Kind() == model.Map && (old.branch || old.inStep())
+	if !isKnownByKey || d.Sensitive() || len(d.Path.Steps()) != 1 {
+		return false
+	}
+	object := func(v model.Value) model.Value { return model.MapValue(model.Entry{Key: d.Path.Attribute(), Value: v}) }
+	for _, step := range r.aligner.Differences(r.change, object(d.Previous), object(d.Live)) {
+		e, listed := entries[placeOf(step.Path)]
+		if !listed {
+			e.asked = quickPrint(step.From)
+		}
+		e.stored, e.since = quickPrint(step.To), r.firstSeen(e)
+		entries[placeOf(step.Path)] = r.concealed(e, step.From, step.To)
+	}
+	return true
 }
 
 // keepEnclosing carries on the record of a whole item that was added outside, while an edit that adds it too waits.

@@ -214,3 +214,24 @@ func showsIn(v, answer model.Value) bool {
 	isInText := answer.Scalar() && strings.Contains(v.Reveal(), answer.Reveal())
 	return isInText || v.Equal(answer) || answer.Collection() && (v.Unset() || slices.ContainsFunc(answer.Items(), v.Equal))
 }
+
+// looksUpSomethingElse reports whether a data source whose read is deferred has an edited argument: on the previous state, it is not the old one.
+func (f *finding) looksUpSomethingElse() bool {
+	r := f.resource
+	if f.inputs == nil || r.configOnOldAnswers() == nil || r.configBefore() == nil {
+		return false
+	}
+	readsData := func(read model.Reference) bool { return read.Block.Mode == model.Data }
+	for _, input := range f.inputs.Inputs {
+		for _, address := range r.dataInstances(input.Answer) {
+			isEdited := func(argument model.Entry) bool {
+				now := r.configBefore().Setting(address, model.AttributePath(argument.Key))
+				return now.Value.Scalar() && !slices.ContainsFunc(now.Reads, readsData) && !align.AsString(now.Value).Equal(align.AsString(argument.Value))
+			}
+			if slices.ContainsFunc(r.in.OldAnswers()[address].Entries(), isEdited) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -84,5 +84,8 @@ func (f *finding) rememberedEdit() model.Verdict {
 	case f.node.Likeness.Identical(align.Edited):
 		return certain(model.Edit, "Edited in the configuration since the baseline; state has the edit, but the object does not.")
 	}
+	if f.resource.record.HasAsked(&f.Diff) {
+		return certain(model.Edit, "Edited in the configuration since the baseline; state has an earlier edit that never reached the object.")
+	}
 	return certain(model.Conflict, f.whatHappened()+", and the baseline shows an edit in the configuration too.")
 }

@@ -189,7 +189,9 @@ func (f *finding) ownChange() model.Verdict {
 	switch {
 	case memory == baseline.Unedited:
 		v = f.overwrittenBy(f.alsoReads, "Changed outside Terraform and saved into state", true)
-	case f.changedOutside() || memory == baseline.EditedAgain:
+	case f.subject() == outputs && f.looksUpSomethingElse():
+		return certain(model.Edit, v.Evidence)
+	case f.overwritesOutsideChange() || memory == baseline.EditedAgain:
 		v = certainIf(memory.IsEdited(), model.Conflict, "Changed outside Terraform, and in the configuration too: "+remainder)
 	}
 	if v.Certain {

@@ -116,7 +116,7 @@ func (f *finding) editOrigin() model.Origin {
 }
 
 func (f *finding) overwritesOutsideChange() bool {
-	return f.changedOutside() || f.memory == baseline.EditedAgain
+	return f.changedOutside() && !f.resource.record.HasAsked(&f.Diff) || f.memory == baseline.EditedAgain
 }
 
 // editBesideInput is for an edited expression. If its input has changed too, the edit alone may not destroy anything.

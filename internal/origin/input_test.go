@@ -102,3 +102,18 @@ func TestAnOutputThatWasHeldBackStaysAChangedInput(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditedArgumentOfADeferredLookUpIsAnEditOfItsOutput(t *testing.T) {
+	const config = `resource "acme_thing" "up" {}
+data "acme_image" "os" { name = "noble-${acme_thing.up.id}" }
+output "o" { value = data.acme_image.os.id }`
+	image := address("data.acme_image.os")
+	for name, isProven := range map[string]bool{"jammy-id-1": true, "noble-id-1": false} {
+		in := input(t, config, recreatedOutside, change(image.String(), model.Read, "", "", `{name: "?", id: "?"}`), inPlace("output.o", "one", "=", `"?"`))
+		in.Plan.Objects, in.Isolated = unchanged{}, &model.Plan{Changes: []model.Change{inPlace("output.o", "one", "=", "two")}}
+		in.OldAnswers = func() map[model.Address]model.Value { return unchanged{image: value("{id: one, name: " + name + "}")} }
+		if d := classifier(t, in).Diffs()[2]; d.Certain != isProven {
+			t.Errorf("with the old name %s, the verdict is %+v", name, d.Verdict)
+		}
+	}
+}
