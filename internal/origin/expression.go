@@ -74,7 +74,8 @@ func (f *finding) withoutCauses() isolated {
 	if found.outcome == remains && f.recallAlone(found) == baseline.Rewritten || found.outcome == undecided && f.link == exactLink {
 		found.outcome = vanishes
 	}
-	if found.outcome == undecided && f.isUneditedInHistory() {
+	holdsSavedDrift := f.memory == baseline.EditedAgain // that remains, however long the expression has been as it is
+	if found.outcome == undecided && !holdsSavedDrift && f.isUneditedInHistory() {
 		found.outcome = vanishes
 	}
 	if found.outcome == vanishes {
