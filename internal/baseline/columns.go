@@ -60,7 +60,8 @@ func (b *Baseline) pack() (records, map[string]columns) {
 
 // packInto moves the fingerprints that hold whatever becomes of a plan from an instance's snapshots to their columns.
 func packInto(members map[place][]fingerprint, snapshots []*snapshot) {
-	mayNotExist := func(s *snapshot) bool { return s.missing || s.renewed || !s.complete }
+	// A replacement may leave no object for a while, and all of the column would be lost with that one member.
+	mayNotExist := func(s *snapshot) bool { return s.missing || s.renewed && len(snapshots) > 1 || !s.complete }
 	if len(snapshots) == 0 || slices.ContainsFunc(snapshots, mayNotExist) {
 		return
 	}

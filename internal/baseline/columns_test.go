@@ -33,7 +33,7 @@ func TestALargeBlockIsKnownAsWellAsASmallOneAndTakesLittleRoom(t *testing.T) {
 		return b.stores.review(b.fleet(count, special), b.rules)
 	}
 	b.recordAsIs(review(nil))
-	if perInstance := len(b.stored) / count; perInstance > 5 {
+	if perInstance := len(b.stored) / count; perInstance > 2 {
 		t.Errorf("each instance takes %d characters", perInstance)
 	}
 	b.expect(review(map[int][3]int{7: {1, 8, 1}}))

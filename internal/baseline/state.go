@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -32,6 +31,10 @@ resource "terraform_data" "tfsift" {
 // maxUnpacked is room for about a million instances.
 const maxUnpacked = 512 << 20
 
+// dictionary has what most baselines start with, which shrinks a small one. It is part of the format, and must not change.
+const dictionary = `{"salt":"","whole":true,"last_apply":"","applies":{"":{"commit":"","committed":"2027-01-01T00:00:00Z","branch":"main","dirty":true,"by":"","time":"2027-01-01T00:00:00Z"}},` +
+	`"variables":{"":""},"columns":{"module.aws_azurerm_google_":{"":""}}} ;u=;p=;w=;s= =rdux1j =n3mx_3 =I1epSe M8_TC= OPCqr= a,missing | *,complete,planned,renewed,formulas,by=*,complete,formulas,by=`
+
 // stored is what state keeps.
 type stored struct {
 	Salt string `json:"salt"`
@@ -44,7 +47,7 @@ type stored struct {
 }
 
 // EncodeForState returns the input of the baseline's resource: tfsift:VERSION: and then, packed with
-// zlib and base64, a line of JSON about the whole state, and a line for each instance.
+// zlib and base64, a line of JSON about the whole state, and a line for each distinct record.
 func (b *Baseline) EncodeForState() string {
 	b.dropUnusedApplies()
 	objects, columns := b.pack()
@@ -53,11 +56,9 @@ func (b *Baseline) EncodeForState() string {
 	var text strings.Builder
 	text.WriteString(model.BaselinePrefix + strconv.Itoa(formatVersion) + ":")
 	encoder := base64.NewEncoder(base64.StdEncoding, &text)
-	packer, _ := zlib.NewWriterLevel(encoder, zlib.BestCompression) // fails only on a bad level
-	_ = json.NewEncoder(packer).Encode(head)                        // writing to memory cannot fail
-	for _, address := range slices.Sorted(maps.Keys(objects)) {
-		fmt.Fprintf(packer, "%s\t%s\n", address, objects[address])
-	}
+	packer, _ := zlib.NewWriterLevelDict(encoder, zlib.BestCompression, []byte(dictionary)) // fails only on a bad level
+	_ = json.NewEncoder(packer).Encode(head)                                                // writing to memory cannot fail
+	fmt.Fprint(packer, objects.lines())
 	_ = errors.Join(packer.Close(), encoder.Close())
 	return text.String()
 }
@@ -72,7 +73,7 @@ func decodeState(input string) (s stored, err error) {
 		return s, fmt.Errorf("the baseline in %s: %w", model.BaselineAddress, rules.CheckVersion(version, formatVersion))
 	}
 	var text strings.Builder
-	unpacker, err := zlib.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(packed)))
+	unpacker, err := zlib.NewReaderDict(base64.NewDecoder(base64.StdEncoding, strings.NewReader(packed)), []byte(dictionary))
 	if err == nil {
 		_, err = io.Copy(&text, io.LimitReader(unpacker, maxUnpacked))
 	}
@@ -87,10 +88,7 @@ func decodeState(input string) (s stored, err error) {
 		return s, fmt.Errorf("the baseline in %s is damaged; restore an earlier state, or remove it with "+
 			"`terraform state rm %[1]s` and run `tfsift record`", model.BaselineAddress)
 	}
-	for line := range strings.Lines(lines) {
-		address, text, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
-		s.Objects[address] = record(text)
-	}
+	s.Objects.addLines(lines)
 	return s, nil
 }
 
