@@ -83,12 +83,13 @@ func (w *markdownWriter) commit(row view.Row) string {
 
 func (w *markdownWriter) destroyed(row view.Row) string {
 	d := w.first(row)
-	why := strings.TrimPrefix(w.words(row), "replaced: ") + w.commit(row) + "."
+	words, commit := strings.TrimPrefix(w.words(row), "replaced: "), w.commit(row)
+	why := words + commit + "."
+	if d.Shift != nil && d.Hint != "" {
+		why = "a count shift" + commit + ". " + d.Hint
+	}
 	if d.KnockOn() {
 		why += " " + d.Evidence
-	}
-	if d.Shift != nil {
-		why += " " + d.Hint
 	}
 	if lost := slices.DeleteFunc(w.knockOnsOf(row), func(diff int) bool { return !view.LostWithObject(&w.Diffs[diff]) }); len(lost) > 0 {
 		why += " Lost with it, from outside Terraform: " + phrase.List(fewNames, lost, w.pathOf) + "."
