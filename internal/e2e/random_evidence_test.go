@@ -88,7 +88,7 @@ func (r review) leaveEvidence(before map[place]request, result, stored values) {
 		}
 		r.records[p] = known
 		waits := p.thing == r.fails || r.intent == revertDrift
-		if !waits || result[p] != r.live[p] && r.contains(r.changedBy[p.thing]) {
+		if !waits || result[p] != r.live[p] && slices.Contains(r.head.history(), r.changedBy[p.thing]) {
 			r.changedBy[p.thing] = r.head
 		}
 	}
