@@ -162,7 +162,7 @@ func (f *finding) asIf(alone isolated) *model.Diff {
 // fromExpression judges a diff that reads something which changes, and is not a knock-on of that.
 func fromExpression(f *finding) model.Verdict {
 	switch {
-	case f.Origin == model.Input:
+	case f.Origin == model.Input && !f.hasAskedAnswer():
 	case f.alone.outcome == remains:
 		return f.ownChange()
 	case f.newReference:
@@ -177,6 +177,12 @@ func fromExpression(f *finding) model.Verdict {
 		return uncertain(model.Edit, f.Evidence)
 	}
 	return noOpinion
+}
+
+// hasAskedAnswer reports whether a data source whose read is deferred gives, without the changes that defer it, just what was applied.
+func (f *finding) hasAskedAnswer() bool {
+	isDeferred := f.inputs != nil && f.Desired.HoldsUnknown() && f.alone.outcome == remains
+	return isDeferred && !f.inputs.held && f.recallAlone(f.alone) == baseline.Unedited
 }
 
 // ownChange judges a diff that would remain without the changes that it reads.
