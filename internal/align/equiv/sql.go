@@ -31,7 +31,7 @@ func respaced(text, _ string) (string, bool) {
 			continue
 		}
 		afterOpening := len(out) == 0 || strings.ContainsRune("({,=<>\n", rune(out[len(out)-1]))
-		if gap && !afterOpening && !strings.Contains(")},=<>", token) {
+		if gap && !afterOpening && strings.Trim(token, ")},=<>") != "" {
 			out = append(out, ' ')
 		}
 		out, gap = append(out, token...), false

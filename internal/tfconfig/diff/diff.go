@@ -84,10 +84,10 @@ func (e *Edit) Parts() []*Edit {
 	e.isSplit = true
 	newer, separator := e.newer.members()
 	older, olderSeparator := e.older.members()
-	switch {
-	case separator == "":
+	switch separator {
+	case "":
 		e.parts = e.hunks()
-	case separator == olderSeparator:
+	case olderSeparator:
 		e.parts = e.align(older, newer, separator)
 	default:
 		e.parts = e.align(nil, newer, separator)
