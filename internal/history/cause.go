@@ -123,6 +123,10 @@ func (t trial) editedLiteral(edits []edit) (in *passage, line int) {
 
 // strongest returns the first edit with the greatest effect, if any has one.
 func (t trial) strongest(edits []edit) (chosen edit) {
+	// In a long map, the instance's own key is tried first.
+	if i := slices.IndexFunc(edits, t.isOwnKey); i > 0 && t.effectOf(edits[i]) == restoresValue {
+		return edits[i]
+	}
 	greatest := leavesValue
 	for i := 0; i < min(len(edits), maxTrials) && greatest != restoresValue; i++ {
 		if effect := t.effectOf(edits[i]); effect > greatest {
@@ -132,10 +136,15 @@ func (t trial) strongest(edits []edit) (chosen edit) {
 	return chosen
 }
 
+func (t trial) isOwnKey(e edit) bool {
+	isKey := func(step model.ModuleStep) bool { return step.Key.Reveal() == e.Name() }
+	return e.Name() != "" && (t.about.Address.Key().Reveal() == e.Name() || slices.ContainsFunc(t.about.Address.ModuleSteps(), isKey))
+}
+
 func (t trial) effectOf(e edit) effect {
 	without := t.h.viewWithout(e, t.view)
 	switch r := t.read(without, t.change.newer.address); {
-	case without.seen.broken != "" || r.equal(t.change.newer.reading):
+	case without.seen.broken != "" || without.seen.lost != nil || r.equal(t.change.newer.reading):
 		return leavesValue
 	case r.missing && !t.about.Event():
 		// The edit gave the whole instance. It counts only if a part of it has the value, and does not just refer to it.

@@ -281,11 +281,21 @@ func TestTheLineIsFoundByWhatTheValueReads(t *testing.T) {
 	}
 	statement := func(sid, action string) string { return "{\nSid = \"" + sid + "\"\nAction = \"" + action + "\"\n}" }
 	policy := func(statements string) string { return fmt.Sprintf(`{"policy": %q}`, `{"Statement":[`+statements+`]}`) }
+	manyKeys := func(size int) files {
+		var keys []string
+		for i := range 150 {
+			keys = append(keys, fmt.Sprintf("k%d = %d", i, size))
+		}
+		return mainTF(thing("a", "size = each.value * 2", "for_each = {", strings.Join(keys, "\n"), "}"))
+	}
 	const read, write, reread = `{"Action":"get","Sid":"r"}`, `{"Action":"put","Sid":"w"}`, `{"Action":"head","Sid":"r"}`
 	run(t, map[string]scenario{
 		"a deletion among rewritten neighbours": {
 			commits: []files{{"main.tf": call("a = 1", "b = 1", "on = true"), "web/main.tf": net}, mainTF(call("a = 2", "on = false"))},
 			objects: []object{object{"fake_thing.a[0]", size(1), "", "null"}.inWebModule()}, want: "config module.web main.tf:4 @2",
+		},
+		"one of very many keys": {
+			commits: []files{manyKeys(1), manyKeys(2)}, objects: []object{sized(`a["k149"]`, 2, 4)}, want: "config fake_thing.a main.tf:153 @2",
 		},
 		"a new module call": {
 			commits: []files{{"main.tf": b1, "web/main.tf": net}, mainTF(b1, call("port = 80", "on = true"))},

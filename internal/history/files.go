@@ -38,7 +38,8 @@ type files struct {
 	listings    map[object][]git.Entry
 	contents    map[object]*content
 	conversions map[string]conversion
-	parsed      int
+	// Patches have their own bound, so that looking for lines never costs a verdict.
+	parsed, patchedSize int
 }
 
 // object is a file or directory as some commits have it. Its hash is empty on disk.
@@ -53,9 +54,9 @@ type content struct {
 	raw []byte
 	err error
 
-	parsed   bool
-	file     *tfconfig.File
-	declares *tfconfig.Contents
+	parsed, isPatched bool
+	file              *tfconfig.File
+	declares          *tfconfig.Contents
 }
 
 func newFiles(repo Repository, head *commit, sources *tfconfig.Sources) *files {
@@ -190,9 +191,10 @@ func (f *files) parse(c *content) error {
 	switch {
 	case c.parsed || c.err != nil:
 		return c.err
-	case c.hash != "" && f.parsed > maxParsed:
+	case c.hash == "" || c.isPatched:
+	case f.parsed > maxParsed:
 		return errTooMuch
-	case c.hash != "":
+	default:
 		f.parsed += len(c.raw)
 	}
 	c.parsed = true
@@ -208,7 +210,10 @@ func (f *files) patched(file *content, raw []byte) *content {
 	sum := sha256.Sum256(raw)
 	key := object{file.path, git.Hash(sum[:])}
 	if f.contents[key] == nil {
-		f.contents[key] = &content{object: key, raw: raw}
+		f.contents[key] = &content{object: key, raw: raw, isPatched: true}
+		if f.patchedSize += len(raw); f.patchedSize > maxParsed {
+			f.contents[key] = &content{object: key, err: errTooMuch}
+		}
 	}
 	return f.contents[key]
 }

@@ -56,6 +56,9 @@ func Between(older, newer Piece) *Edit {
 // IsAddition reports whether the edit replaces nothing.
 func (e *Edit) IsAddition() bool { return e.older.start == e.older.end }
 
+// Name returns the argument or key that is edited, if any.
+func (e *Edit) Name() string { return cmp.Or(e.newer.name, e.older.name) }
+
 // Line returns where the edit starts in the newer file.
 func (e *Edit) Line() int { return bytes.Count(e.newer.file[:e.newer.start], []byte("\n")) + 1 }
 
