@@ -161,6 +161,16 @@ func TestATimestampIsQuietUntilItsExpressionIsEdited(t *testing.T) {
 	})
 }
 
+func TestDayOneAsksOnceAboutATimestamp(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.Up(webWith(`note = timestamp()`))
+		s.Tfsift("record").Exits(0).Says("fake_thing.web note")
+		s.checks(2, "note input? undecided")
+		s.Tfsift("record", "--not-edited").Exits(0)
+		s.checks(2, "note input undecided")
+	})
+}
+
 func TestThePlansTimeIsAppliedBesideAKeptHotfix(t *testing.T) {
 	inSituation(t, func(s situation) {
 		s.publish("jammy", "", "a")

@@ -13,8 +13,10 @@ import (
 
 // answerFacts is what the old answers in a saved plan show about one diff.
 type answerFacts struct {
-	// changed is the first data source that has another answer, if any.
+	// changed is a data source that has another answer, if any.
 	changed *model.ChangedInput
+	// anyMoved is set where one has another answer to the same arguments.
+	anyMoved bool
 	// sameArguments is set where each data source is asked what it was asked before.
 	sameArguments bool
 	// Where the old answers give what state has, either moved is set, or edited names a data source whose arguments were edited.
@@ -81,8 +83,9 @@ func (f *finding) compareAnswers(facts *answerFacts, input model.InputRead, addr
 	if arguments == remains {
 		facts.edited = address.String()
 	}
-	if facts.changed == nil {
-		facts.changed = f.describeAnswer(input, old, now)
+	isFirstMoved := arguments == vanishes && !facts.anyMoved
+	if facts.changed == nil || isFirstMoved {
+		facts.changed, facts.anyMoved = f.describeAnswer(input, old, now), isFirstMoved
 	}
 }
 

@@ -122,7 +122,7 @@ func (f *finding) overwritesOutsideChange() bool {
 // editBesideInput is for an edited expression. If its input has changed too, the edit alone may not destroy anything.
 func (f *finding) editBesideInput() model.Verdict {
 	const edited = "The expression has changed since the baseline was recorded"
-	inputChangedToo := f.inputs.held || f.inputs.answers.changed != nil
+	inputChangedToo := f.inputs.held || f.inputs.answers.anyMoved
 	if !inputChangedToo {
 		return certain(f.editOrigin(), edited+".")
 	}

@@ -106,9 +106,10 @@ func (r *Recorded) sort(d *baseline.Decided, opts RecordOptions) {
 	}
 }
 
-// hasLiveValueToKeep is false for a knock-on, an unknown value, a new resource and an output.
+// hasLiveValueToKeep is false for a knock-on, a new resource, an output, and an unknown value that is not made from an input.
 func hasLiveValueToKeep(d *model.Diff) bool {
-	return !d.KnockOn() && !d.Desired.Unknown() && (!d.Path.IsWhole() || d.DeletedOutside())
+	isKnownOrInput := !d.Desired.Unknown() || d.Origin == model.Input
+	return !d.KnockOn() && isKnownOrInput && (!d.Path.IsWhole() || d.DeletedOutside())
 }
 
 // vouchForMasked records as no edits the differences that ignore_changes hides and a new rule's selector matches.
