@@ -19,6 +19,7 @@ const (
 	opaqueConflict  reason = "an edit and an outside change in one unknown value"
 	readsKeptValue  reason = "a reader of a kept value changes beyond the review"
 	destroysUsed    reason = "a kept value names an object that is destroyed"
+	startsWithout   reason = "a replacement would lack a configured value that state lacks too"
 	inputOverDrift  reason = "a new answer overwrites an outside change"
 	inputBesideEdit reason = "an edit and a new answer together force a replacement"
 
@@ -68,7 +69,7 @@ func (r review) baseline() records {
 }
 
 // leaveEvidence notes what a step records. It is called before the model takes the step's values.
-func (r review) leaveEvidence(before map[place]request, result, stored values) {
+func (r review) leaveEvidence(e expectation, before map[place]request, result, stored values) {
 	if r.lastApplied = nil; r.fails == "" && r.intent != revertDrift {
 		r.lastApplied = r.head
 	}
@@ -79,6 +80,8 @@ func (r review) leaveEvidence(before map[place]request, result, stored values) {
 	for _, p := range r.places {
 		id, known := place{p.thing, "id"}, record{stored: stored[p], written: r.applied[p].written}
 		switch r.records[id] = (record{stored: stored[id]}); {
+		case r.intent == revertDrift && r.kept[p] && e.mayAsk[p].isAboutOrigin():
+			known = record{stored: unknown} // to leave it out with the edits does not say what it is
 		case r.method == unrecordedPlan && isUnknown(r.desired[p]):
 			known = record{unknown, r.head.written[p], &record{stored: r.live[p], written: before[p].written}}
 		case r.method == unrecordedPlan && result[p] != r.live[p]:
@@ -143,6 +146,8 @@ func (r review) choice(p place) reason {
 		return readsKeptValue
 	case p.field == "zone" && r.replaces(p.thing, r.exact) && slices.ContainsFunc(r.places, isKeptUser):
 		return destroysUsed
+	case r.kept[p] && r.live[p] == "" && r.stored[p] == "" && r.replaces(p.thing, r.exact):
+		return startsWithout
 	case p.field == "zone" && answerMoved && r.isOwnEdit(p):
 		return inputBesideEdit
 	case r.intent == revertDrift && r.isDrifted(p) && r.hasNewAnswer(p):

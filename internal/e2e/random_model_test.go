@@ -297,7 +297,7 @@ func (m *teamModel) run(s *step) expectation {
 		}
 		m.applied[p] = applied
 	}
-	r.leaveEvidence(before, result, stored)
+	r.leaveEvidence(e, before, result, stored)
 	m.live, m.stored, m.outputsInDoubt = live, stored, s.fails != ""
 	e.want = m.checkable()
 	return e
