@@ -25,8 +25,8 @@ var (
 	profiles   = []profile{mixed, onlyTfsift, plainToo}
 )
 
-// usualSeeds are the rounds that are played without TFSIFT_ROUNDS.
-var usualSeeds = map[string][]int{mixed.name: {4, 58, 82, 185, 195}}
+// usualSeeds are the rounds that are played without TFSIFT_ROUNDS. The last has saved drift behind a deferred read.
+var usualSeeds = map[string][]int{mixed.name: {4, 58, 82, 185, 195}, plainToo.name: {5}}
 
 // TestRandomReaders plays a team's releases of a root module whose things read one another, each from a fresh clone.
 // The draw alone says which values are right and which questions are allowed. Of what tfsift prints, the test reads only

@@ -225,7 +225,7 @@ func TestAnOutsideChangeUnderAnUnknownValueIsProvenDriftOnlyIfNoEditReachesIt(t 
 	}{
 		"drift upstream":   {keptHotfix, recreatedOutside, reader("hotfix", "hotfix", `"?"`), false},
 		"an edit upstream": {keptHotfix, replaced, reader("hotfix", "hotfix", `"?"`), true},
-		"a failed edit":     {neverReadBack, recreatedOutside, reader("id-1", "old", `"?"`), true},
+		"a failed edit":    {neverReadBack, recreatedOutside, reader("id-1", "old", `"?"`), true},
 	} {
 		in := input(t, reading("acme_thing.up.id"), test.up, test.reader)
 		in.Baseline = test.records
