@@ -138,7 +138,7 @@ func (p *applyPage) draw(width, height int) []text.Line {
 	case p.job != nil:
 		state = p.job.status().With(text.Faint.Of("  " + p.job.progress.Load().Current))
 	case p.opts.Demo:
-		state = text.Line{text.Faint.Of("Outside the demo, a new plan proves here that Terraform does exactly this.")}
+		state = text.Line{text.Faint.Of("In a real run, tfsift plans again here and checks that plan against this list.")}
 	}
 	if p.problem != "" {
 		state = text.Line{text.Caution.Of(p.problem + "  ")}.With(state...)

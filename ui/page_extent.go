@@ -78,6 +78,12 @@ func newExtentPage(a *app, purpose purpose) *extentPage {
 			accepted = append(accepted, diff)
 		}
 	}
+	var following []int
+	for _, diff := range undecided {
+		following = append(following, b.OtherResources(b.Followers(diff), diff)...)
+	}
+	slices.Sort(following)
+	following = slices.Compact(following)
 	p.Content = func(width int) []text.Line {
 		s := text.Sheet{Width: width}
 		list := func(title string, diffs []int, limit int) {
@@ -88,6 +94,9 @@ func newExtentPage(a *app, purpose purpose) *extentPage {
 		}
 		list("You accepted ", accepted, max(a.terminal.height/4, a.terminal.height-10-len(undecided)))
 		list("You did not decide on ", undecided, 1000)
+		if len(following) > 0 {
+			list("Changing only because of those: ", following, 1000)
+		}
 		return s.Rows
 	}
 	return p

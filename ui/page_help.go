@@ -22,7 +22,7 @@ func (a *app) showHelp() {
 			}
 		}
 		s.Space()
-		s.Add(text.Faint.Of("↑↓ or j k move. What you leave undecided is applied, as Terraform would."))
+		s.Add(text.Faint.Of("↑↓ or j k move. Undecided rows are applied too. Once you accept some, r asks."))
 		s.Add(text.Faint.Of("Selectors such as origin:drift or action:destroy: tfsift help selectors"))
 		return s.Rows
 	}, binding{keys: "? enter", run: a.back})

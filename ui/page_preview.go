@@ -168,7 +168,7 @@ func (a *app) showPatch(title, intro string, proposal model.Proposal, err error,
 		return s.Rows
 	}
 	write := binding{keys: "w", hint: hintIf(len(proposal.Edits) > 0, "write the files"), run: func() { a.write(proposal) }}
-	a.read(text.Strong.Of(title), describe, append([]binding{write, a.copyKey(proposal.Text)}, own...)...)
+	a.read(text.Strong.Of(title+"; it stays in the terminal when you quit"), describe, append([]binding{write, a.copyKey(proposal.Text)}, own...)...)
 	if proposal.Text != "" {
 		a.exit.export = transcript(proposal)
 	}

@@ -158,7 +158,7 @@ func (p *rulePage) draw(width, height int) []text.Line {
 		s.Append(text.Spread(text.Line{radio, text.Strong.Of(what), text.Plain.Of(" " + view.Shorten(scope.Where, room-view.Width(what)))}, count, min(s.Width, 100)))
 	}
 	s.Space()
-	s.Input("Reason", &p.inputs[reasonField], "Why should this stay?", p.focus == reasonField)
+	s.Input("Reason", &p.inputs[reasonField], "Why should this stay? (required)", p.focus == reasonField)
 	s.Input("Until", &p.inputs[untilField], "no end; or a last day, such as 2030-12-31", p.focus == untilField)
 	s.Input("Selector", &p.inputs[selectorField], "", p.focus == selectorField)
 	if s.Space(); p.err != nil {
@@ -233,6 +233,9 @@ func (a *app) announce(rule *model.Rule, diffs []int) {
 	where := ""
 	if file := rule.Source.File; file != "" {
 		where = " in " + render.Location(model.Location{File: file})
+	}
+	if a.opts.Demo {
+		where = ", until the demo ends"
 	}
 	a.say(text.Success, "Saved the rule "+rule.Name+where+".")
 	for _, diff := range diffs {

@@ -65,7 +65,8 @@ func (r *resource) addRenewal() []*finding {
 	})
 	hasWindow := slices.ContainsFunc(r.change.Desired.Entries(), func(e model.Entry) bool { return renewalWindow.MatchString(e.Key) && !e.Value.Zero() })
 	hasNoOtherReason := len(renewed) > 0 && !slices.ContainsFunc(planned, func(f *finding) bool { return f.drives() && !slices.Contains(renewed, f) })
-	if reasonEvidence[r.change.Reason] != "" || !isFlagged && !(hasWindow && hasNoOtherReason) {
+	isDue := isFlagged || hasWindow && hasNoOtherReason
+	if !isDue || reasonEvidence[r.change.Reason] != "" {
 		return nil
 	}
 	event := r.addEvent(r.change.Action, true, certainIf(isFlagged, model.Input, "No argument asks for it: the provider finds that its renewal is due."))

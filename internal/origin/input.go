@@ -151,7 +151,7 @@ func fromLineEndings(f *finding) model.Verdict {
 	previous, desired := f.Previous.Reveal(), f.Desired.Reveal()
 	differsInEndings := previous != desired && strings.ReplaceAll(previous, "\r\n", "\n") == strings.ReplaceAll(desired, "\r\n", "\n")
 	isSaved := f.Origin == model.Drift && f.memory.IsUnedited()
-	if !differsInEndings || !f.Planned || f.changedOutside() || f.inputs != nil || f.Origin != model.Edit && !isSaved {
+	if !differsInEndings || f.setting.Presence != model.Written || !f.Planned || f.changedOutside() || f.inputs != nil || f.Origin != model.Edit && !isSaved {
 		return noOpinion
 	}
 	f.Input = &model.ChangedInput{Kind: model.Machine, Source: "line endings"}

@@ -71,7 +71,7 @@ func TestOldAnswersProveAChangedInput(t *testing.T) {
 }
 
 func TestLineEndingsMayBeTheCheckouts(t *testing.T) {
-	d := expect(t, input(t, "", inPlace("acme_thing.a", `{v: "a\r\nb\r\n"}`, "=", `{v: "a\nb\n"}`)), ":v input?")[0]
+	d := expect(t, input(t, `resource "acme_thing" "a" { v = file("text") }`, inPlace("acme_thing.a", `{v: "a\r\nb\r\n"}`, "=", `{v: "a\nb\n"}`)), ":v input?")[0]
 	if !d.MayBeEdit() || d.Input.Kind != model.Machine {
 		t.Errorf("the verdict is %+v, from %+v", d.Verdict, d.Input)
 	}

@@ -186,6 +186,9 @@ func (d *digest) words(row view.Row) string {
 	if age := view.Age(first, d.report.Now); age != "" {
 		notes = append(notes, age)
 	}
+	if others := d.OtherResources(d.knockOnsOf(row), row.Firsts()...); len(others) > 0 && first.Ruling.Standing != model.Holds && !first.Destroys() {
+		notes = append(notes, "changes "+phrase.Count(len(others), "more resource"))
+	}
 	if first.Ruling.Standing == model.Asks {
 		notes = append(notes, "a rule needs your answer")
 	}

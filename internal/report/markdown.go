@@ -91,6 +91,9 @@ func (w *markdownWriter) destroyed(row view.Row) string {
 	if d.KnockOn() {
 		why += " " + d.Evidence
 	}
+	if others := w.OtherResources(w.knockOnsOf(row), row.Firsts()...); len(others) > 0 {
+		why += " That changes " + phrase.List(fewNames, others, w.objectName) + " too."
+	}
 	if lost := slices.DeleteFunc(w.knockOnsOf(row), func(diff int) bool { return !view.LostWithObject(&w.Diffs[diff]) }); len(lost) > 0 {
 		why += " Lost with it, from outside Terraform: " + phrase.List(fewNames, lost, w.pathOf) + "."
 	}

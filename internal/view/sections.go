@@ -183,3 +183,17 @@ func (x *Index) lossRows(destroying []int) (rows []Row) {
 	}
 	return rows
 }
+
+// OtherResources returns one of the knock-ons for each resource that changes only because it follows a cause in another.
+func (x *Index) OtherResources(knockOns []int, causes ...int) (others []int) {
+	seen := map[int]bool{}
+	for _, cause := range causes {
+		seen[x.Objects[cause]] = true
+	}
+	for _, diff := range knockOns {
+		if d := &x.Diffs[diff]; d.Planned && d.Address.Mode() == model.Managed && !seen[x.Objects[diff]] {
+			others, seen[x.Objects[diff]] = append(others, diff), true
+		}
+	}
+	return others
+}

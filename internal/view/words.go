@@ -78,6 +78,8 @@ func notesOn(d *model.Diff, decision model.Decision, width int) (notes []string)
 	// Under Destroy no heading says the origin, and the reason for a delete does so itself.
 	needsOrigin := SectionOf(d) == Destroy && (!d.Event() || d.Origin != model.Edit)
 	switch {
+	case d.Rename != nil && d.Destroys() && decision != model.Ignore:
+		notes = append(notes, "no moved block")
 	case needsOrigin && d.Certain:
 		notes = append(notes, origin)
 	case needsOrigin:
@@ -101,17 +103,14 @@ func notesOn(d *model.Diff, decision model.Decision, width int) (notes []string)
 	return notes
 }
 
-// Age says for how long nobody has dealt with an outside change: "open 12 days". It is empty for a new one.
+// Age says for how long nobody has dealt with an outside change: "open 12 days". It is empty on the first day.
 func Age(d *model.Diff, now time.Time) string {
 	const day = 24 * time.Hour
-	switch age := now.Sub(d.Since); {
-	case d.Since.IsZero():
+	days := int(now.Sub(d.Since) / day)
+	if d.Since.IsZero() || days < 1 {
 		return ""
-	case age < day:
-		return "open under a day"
-	default:
-		return "open " + phrase.Count(int(age/day), "day")
 	}
+	return "open " + phrase.Count(days, "day")
 }
 
 func diffText(d *model.Diff, decision model.Decision, width int) string {

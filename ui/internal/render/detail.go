@@ -87,7 +87,13 @@ var explanations = [view.SectionCount]string{
 
 func (t *detail) describe(change view.Change) {
 	first := &t.Diffs[change.Diffs[0]]
-	if losses := lossesAfter(t.State, change.Diffs[0]); len(losses) > 0 {
+	losses, others := lossesAfter(t.State, change.Diffs[0]), t.OtherResources(t.Followers(change.Diffs[0]), change.Diffs[0])
+	switch {
+	case first.Planned && t.Decision(change.Diffs[0]) == model.Ignore:
+		t.Add(text.Accent.Of("It is ignored, so tfsift does not do what the plan proposes:"))
+	case len(losses) == 0 && len(others) > 0:
+		t.Add(text.Plain.Of("An apply also changes " + phrase.List(3, others, func(diff int) string { return view.ObjectName(&t.Diffs[diff]) }) + "."))
+	case len(losses) > 0:
 		name := func(same []int) string { return view.ObjectName(&t.Diffs[same[0]]) }
 		verb := map[bool]string{true: "replaces ", false: "destroys "}[t.Diffs[losses[0]].Replaces()]
 		t.Add(text.Danger.Of("Because of this, an apply " + verb + phrase.List(3, view.GroupBy(losses, t.ObjectOf), name) + "."))
@@ -233,7 +239,7 @@ func (t *detail) advice(diff int) {
 	}
 	t.Note("fix", d.Fix)
 	if d.Unconfirmed() && !t.AwaitsHistory {
-		t.Note("to prove", t.ToConfirm)
+		t.Note("proof", t.ToConfirm)
 	}
 	if CanReveal(d) {
 		t.Field(text.Faint.Of("hidden"), text.Plain.Of("It looks like a credential. S shows it."))

@@ -169,7 +169,8 @@ func labelOf(s *board.State, node board.Node) view.Label {
 }
 
 func (l *List) rowAt(s *board.State, at, width int) row {
-	const neighbours = 3
+	// In a narrower column the note would crowd out the values, and the detail names them anyway.
+	const neighbours, roomForFollowers = 3, 60
 	n := s.NodeAt(at)
 	node := s.Node(n)
 	d, parent := &s.Diffs[node.Diff], s.Node(node.Parent)
@@ -192,6 +193,9 @@ func (l *List) rowAt(s *board.State, at, width int) row {
 	}
 	if parent.Kind == board.DiffRow && d.Planned && !d.MayHideEdit {
 		notes = append(notes, "follows")
+	}
+	if others := s.OtherResources(s.Followers(node.Diff), node.Diff); len(others) > 0 && r.decision != model.Ignore && width >= roomForFollowers {
+		notes = append(notes, "changes "+phrase.Number(len(others))+" more")
 	}
 	if t := s.TallyOf(n); node.Kind == board.Folded && t.Decidable() > 0 {
 		r.decision, notes = sharedDecision(t, notes)
