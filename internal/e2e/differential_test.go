@@ -249,6 +249,6 @@ func (r differentialRound) withoutBaseline(text string) ([]byte, error) {
 	if r.has(firstApply) {
 		state.Lineage = ""
 	}
-	slices.SortFunc(state.Checks, func(a, b json.RawMessage) int { return slices.Compare(a, b) })
+	slices.SortFunc(state.Checks, slices.Compare)
 	return json.MarshalIndent(state, "", " ")
 }

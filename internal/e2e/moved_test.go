@@ -42,7 +42,7 @@ resource "terraform_data" "old_keys" {
 }
 
 func TestAMoveThatSavesNothingIsLeftOut(t *testing.T) {
-	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+	enginetest.OnBoth(t, func(_ *testing.T, s *enginetest.Stack) {
 		s.Up(`resource "terraform_data" "old" { input = "shop" }`)
 		s.Write("main.tf", `resource "terraform_data" "new" { input = "shop" }`)
 		s.Run("taint", "terraform_data.old")

@@ -104,8 +104,8 @@ func TestWords(t *testing.T) {
 		`ami: data.x_ami.new.id "1" → "2"`: with(leaf(model.Input, "x_vm.a", "ami", "i-1", "i-1", "i-2"), func(d *model.Diff) {
 			d.Input = &model.ChangedInput{Kind: model.DataSource, Source: "data.x_ami.new.id", Old: str("1"), New: str("2")}
 		}),
-		"renamed to db.x_db.main (no moved block)":   with(deleted("x_db.a"), func(d *model.Diff) { d.Rename = &model.Rename{From: d.Address, To: address("module.db.x_db.main")} }),
-		`"bob" left the count list`: with(deleted("x_user.a[2]"), func(d *model.Diff) { d.Shift = &model.Shift{Removed: []model.Value{str("bob")}} }),
+		"renamed to db.x_db.main (no moved block)": with(deleted("x_db.a"), func(d *model.Diff) { d.Rename = &model.Rename{From: d.Address, To: address("module.db.x_db.main")} }),
+		`"bob" left the count list`:                with(deleted("x_user.a[2]"), func(d *model.Diff) { d.Shift = &model.Shift{Removed: []model.Value{str("bob")}} }),
 	} {
 		if got := WordsOf(&d, model.Undecided, 80).String(); got != want {
 			t.Errorf("got %q, want %q", got, want)
