@@ -26,6 +26,9 @@ func TestRandomReleasesEndAsWithTheEngine(t *testing.T) {
 			round.setUp()
 			want, output := round.play(byEngine)
 			t.Logf("outcome: exit %d, asked %v", want.ExitCode, want.Asked)
+			if strings.Contains(output, "Cannot apply non-applyable plan") {
+				t.Skip("Terraform fails on its own plan of a refresh that changes only outputs, so there is no result to compare with")
+			}
 			for _, way := range []way{byShim, byTfsift} {
 				got, itsOutput := round.play(way)
 				round.excuse(way, &got, want, output)
