@@ -202,7 +202,6 @@ type releaseResult struct {
 var (
 	approvalPrompt = regexp.MustCompile(`Enter a value|Apply this\?|no terminal to ask at`)
 	summaryLine    = regexp.MustCompile(`(?m)^(Plan: \d|No changes\.|\w+ complete! Resources|\w+ cancelled).*$`)
-	thingID        = regexp.MustCompile(`thing-\d+`)
 )
 
 func (r differentialRound) observe(ran enginetest.Result, earlier map[string]thing) releaseResult {

@@ -418,3 +418,5 @@ func (m *player) observe() values {
 	}
 	return got
 }
+
+var thingID = regexp.MustCompile(`thing-\d+`)
