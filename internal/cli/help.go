@@ -37,7 +37,6 @@ func addJob(parent *cobra.Command, title string, commands ...*cobra.Command) {
 
 // setUpHelp has each command's help list only the global flags that mean something to it.
 func setUpHelp(root *cobra.Command) {
-	cobra.EnableCommandSorting = false
 	root.SetHelpTemplate(helpTemplate)
 	root.DisableFlagsInUseLine, root.SuggestionsMinimumDistance = true, 2
 	show := root.HelpFunc()
@@ -103,3 +102,6 @@ only what is accepted. --ignore beats --accept, and only an --accept with a path
 term beats a rule. Put a selector in single quotes if it has a space, * or ".`,
 	}
 }
+
+// Help lists the commands in the order in which they are added. Cobra has only a global switch for that.
+func init() { cobra.EnableCommandSorting = false }

@@ -1,6 +1,8 @@
 package origin
 
 import (
+	"strings"
+
 	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/model"
@@ -62,7 +64,7 @@ func (r *resource) actionVerdict() model.Verdict {
 	switch action := change.Action; {
 	case change.Deferred != "":
 		return uncertain(model.Edit, "The engine leaves this to a later plan ("+model.Printable(string(change.Deferred))+").")
-	case isReadByCheck(change):
+	case strings.HasPrefix(string(change.Reason), "read_because_check_nested"):
 		return noOpinion // every apply reads it again, and only its check block uses the answer
 	case vanished && action == model.Create:
 		return certain(model.Drift, "Deleted outside Terraform, as the provider sees it; the plan creates it again.")
@@ -89,12 +91,6 @@ func (r *resource) actionVerdict() model.Verdict {
 		return uncertain(model.Edit, "It is read during apply.")
 	}
 	return uncertain(model.Edit, "The engine plans to "+model.Printable(string(change.Action))+" it, and does not say why.")
-}
-
-// isReadByCheck allows for engines that give no reason. Only the data source of a check block has its answer already.
-func isReadByCheck(change *model.Change) bool {
-	hasAnswer := change.Reason == "" && change.Desired.Len() > 0 && !change.Desired.HoldsUnknown()
-	return change.Action == model.Read && (hasAnswer || change.Reason == "read_because_check_nested_block")
 }
 
 // addStateEvents adds a move and an import, which can come with any action.

@@ -86,9 +86,8 @@ func TestAnUploadOverwritesCodeThatWasPushedOutside(t *testing.T) {
 
 func TestACheckBlocksReadIsNoChange(t *testing.T) {
 	read := change("data.acme_probe.a", model.Read, "", "", `{body: "?"}`)
-	read.Reason = "read_because_check_nested_block"
-	withoutReason := change("data.acme_probe.b", model.Read, "", "", `{body: ok}`)
-	if diffs := classifier(t, input(t, "", read, withoutReason)).Diffs(); len(diffs) > 0 {
+	read.Reason = "read_because_check_nested"
+	if diffs := classifier(t, input(t, "", read)).Diffs(); len(diffs) > 0 {
 		t.Errorf("it gives %v", diffs)
 	}
 }
