@@ -148,7 +148,7 @@ func TestExampleOfTheLatestImage(t *testing.T) {
 	e := openExample(t, "The latest image", "latest-image")
 	moto := startMoto(t, e.Stack)
 	ec2 := func(parameters string) string { return moto.query("ec2", "Version=2016-11-15&Action="+parameters) }
-	builder := regexp.MustCompile(`i-\w{8,}`).FindString(ec2("RunInstances&ImageId=ami-12c6146b&MinCount=1&MaxCount=1"))
+	builder := regexp.MustCompile(`\bi-\w+`).FindString(ec2("RunInstances&ImageId=ami-12c6146b&MinCount=1&MaxCount=1"))
 	publish := func(name string) string {
 		return regexp.MustCompile(`ami-\w+`).FindString(ec2("CreateImage&InstanceId=" + builder + "&Name=" + name))
 	}

@@ -75,7 +75,8 @@ func (f *finding) withoutCauses() isolated {
 		found.outcome = vanishes
 	}
 	holdsSavedDrift := f.memory == baseline.EditedAgain // that remains, however long the expression has been as it is
-	if found.outcome == undecided && !holdsSavedDrift && f.isUneditedInHistory() {
+	gitCanTell := !holdsSavedDrift && (f.node == nil || !f.mayBeReset())
+	if found.outcome == undecided && gitCanTell && f.isUneditedInHistory() {
 		found.outcome = vanishes
 	}
 	if found.outcome == vanishes {

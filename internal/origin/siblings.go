@@ -161,12 +161,14 @@ func (f *finding) computed() bool {
 	}
 }
 
-// mayBeReset reports whether a replacement drops a value that the configuration does not set. Either the
-// server filled it in, or an edit has removed it. The keys of a map are never the server's.
+// mayBeReset reports whether a replacement drops a value that the configuration does not set. The server may
+// have filled it in; only a plan without the replacement tells that from an edit or saved drift. The keys of a map are never the server's.
 func (f *finding) mayBeReset() bool {
 	isKey := slices.ContainsFunc(f.node.Steps, func(step model.Step) bool { return step.Kind == model.KeyStep || step.InDocument })
 	isDropped := f.Action == model.Replace && f.Desired.Empty() && f.setting.Presence == model.NotWritten && !f.ForcesReplacement
-	return isDropped && !isKey && f.Origin == model.Edit && !f.ignored()
+	// Once an apply has held the replacement back, the baseline has the value as not asked for.
+	isInState := f.Origin == model.Edit || f.Origin == model.Drift && !f.changedOutside()
+	return isDropped && !isKey && isInState && !f.ignored()
 }
 
 // mayBeArgument reports whether a value that looks computed may, with no configuration at hand, as well read something unknown.
