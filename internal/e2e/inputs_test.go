@@ -136,6 +136,11 @@ func TestCreatesAndDeletesThatFollowAnInput(t *testing.T) {
 		s.Tfsift("check").Exits(0)
 		s.Edit("main.tf", `["mine"]`, `["mine", "b"]`)
 		s.apply().Exits(1).Says(`zone["a"]`, `zone["c"]`)
+
+		// Keys that are written out are an edit, also one that was held back as an input.
+		s.Edit("main.tf", "data.terraform_remote_state.up.outputs.zones", `["a", "c"]`)
+		s.apply().Exits(0)
+		remoteIs(s, names(), "a b c mine")
 	})
 }
 

@@ -48,8 +48,10 @@ func (f *finding) wasDropped() bool {
 	if !f.isNewObject() {
 		return false
 	}
+	// A create that was held back with a formula of its keys followed a data source, even if an edit has replaced that since.
 	held, _ := f.resource.record.HeldBack(&f.Diff)
-	return held && f.inputs == nil || f.Address.Type() == "time_rotating" && f.memory == baseline.StaleUnedited
+	heldByClock := held && f.inputs == nil && !f.resource.record.HasFormulaOfKeys()
+	return heldByClock || f.Address.Type() == "time_rotating" && f.memory == baseline.StaleUnedited
 }
 
 // addRenewal adds the event of an update or replacement that renews the object, and ties what the provider makes anew to it.
