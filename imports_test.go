@@ -17,10 +17,8 @@ const module = "github.com/tfsift/tfsift/"
 // packages lists the program's packages from the bottom up. Each may import only those before it. Tests may import anything.
 var packages = []string{
 	"model",
-	"internal/mirror",
 	"internal/phrase",
-	"internal/safefile",
-	"internal/textfile",
+	"internal/userfile",
 	"internal/align/document",
 	"internal/credential",
 	"planparse",
@@ -44,7 +42,7 @@ var packages = []string{
 	"internal/rootmodule",
 	"internal/persist",
 	"internal/apply/overlay",
-	"internal/apply/target",
+	"internal/apply/exact",
 	"internal/apply",
 	"internal/apply/script",
 	"internal/audit",
@@ -78,7 +76,7 @@ var confined = map[string][]string{
 }
 
 // pure packages touch no file.
-var pure = []string{"model", "planparse", "internal/credential", "internal/phrase", "internal/align", "internal/origin", "internal/rename", "internal/apply/target"}
+var pure = []string{"model", "planparse", "internal/credential", "internal/phrase", "internal/align", "internal/origin", "internal/rename", "internal/apply/exact"}
 
 // tools are not part of the program, so they may import anything, and no package may import them.
 var tools = []string{"internal/tools", "internal/enginetest", "internal/history/gittest", "internal/tfconfig/configtest"}

@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/tfsift/tfsift/internal/credential"
-	"github.com/tfsift/tfsift/internal/mirror"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -144,7 +143,7 @@ func (t *texts) decodeSecrets(r *valueReader) pair {
 
 // coveringMirrors picks in tags_all and its like, which providers fill without marks, what is picked in the map that they repeat.
 func (m *mask) coveringMirrors() *mask {
-	for attribute, repeats := range mirror.ByAttribute {
+	for attribute, repeats := range model.Mirrors {
 		if original := m.field(repeats.Original); original != nil && (original.whole || m.field(attribute) == nil) {
 			m.fields[attribute] = original
 		}

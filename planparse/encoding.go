@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/tfsift/tfsift/internal/textfile"
+	"github.com/tfsift/tfsift/internal/userfile"
 )
 
 var (
@@ -30,7 +30,7 @@ func openText(r io.Reader) (*stream, error) {
 	case bytes.Contains(head, make([]byte, 4)):
 		return nil, errBinary
 	}
-	return newStream(textfile.NewReader(input)), nil
+	return newStream(userfile.NewReader(input)), nil
 }
 
 // peekHead returns the first bytes of r, and a reader that still has them.

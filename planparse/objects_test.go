@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfsift/tfsift/internal/mirror"
 	"github.com/tfsift/tfsift/model"
 	"github.com/tfsift/tfsift/planparse"
 )
@@ -32,7 +31,7 @@ func TestUnchangedObjectsAndDataSourcesCanBeLookedUp(t *testing.T) {
 }
 
 func TestAShortSecretIsMarkedInEveryMirror(t *testing.T) {
-	for attribute, repeats := range mirror.ByAttribute {
+	for attribute, repeats := range model.Mirrors {
 		for _, mask := range []string{`{"pin":true}`, "true"} {
 			values := fmt.Sprintf(`{%q:{"pin":"1234"},%q:{"env":"a","pin":"1234"}}`, repeats.Original, attribute)
 			plan := readWithObjects(t, fmt.Sprintf(`{"format_version":"1.2","resource_changes":[{"address":"t.a","change":

@@ -2,9 +2,10 @@ package planparse
 
 import (
 	"regexp"
-	"runtime"
 	"slices"
 	"sync"
+
+	"github.com/sourcegraph/conc/iter"
 
 	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/model"
@@ -91,7 +92,7 @@ func credentialsIn(v model.Value) *mask {
 // markOwnSecrets marks in a plan's changes and variables what each gives away by itself, and remembers the credentials among that.
 func markOwnSecrets(plan *model.Plan, secrets *secretCollector) {
 	written := writtenArguments(plan.Outline)
-	eachInParallel(plan.Changes, func(c *model.Change) {
+	iter.ForEach(plan.Changes, func(c *model.Change) {
 		markComputedCopies(c, written[c.Address.Block()])
 		markCredentials(c)
 		for _, v := range slices.Compact([]model.Value{c.Previous, c.Live, c.Desired}) {
@@ -112,7 +113,7 @@ func markOwnSecrets(plan *model.Plan, secrets *secretCollector) {
 
 // markCopies marks each copy of a secret in all that plan keeps.
 func markCopies(plan *model.Plan) {
-	eachInParallel(plan.Changes, func(c *model.Change) { markCopiesInChange(c, plan.Secrets) })
+	iter.ForEach(plan.Changes, func(c *model.Change) { markCopiesInChange(c, plan.Secrets) })
 	for name, value := range plan.Variables {
 		plan.Variables[name] = plan.Secrets.Mark(value)
 	}
@@ -120,18 +121,6 @@ func markCopies(plan *model.Plan) {
 		plan.FailedChecks[i] = model.Printable(plan.Secrets.Redact(check))
 	}
 	markCopiesInOutline(plan.Outline, plan.Secrets)
-}
-
-func eachInParallel(changes []model.Change, visit func(*model.Change)) {
-	var group sync.WaitGroup
-	for part := range slices.Chunk(changes, max(64, len(changes)/runtime.GOMAXPROCS(0)+1)) {
-		group.Go(func() {
-			for i := range part {
-				visit(&part[i])
-			}
-		})
-	}
-	group.Wait()
 }
 
 func markCopiesInChange(c *model.Change, secrets *model.Secrets) {

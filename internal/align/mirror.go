@@ -1,7 +1,6 @@
 package align
 
 import (
-	"github.com/tfsift/tfsift/internal/mirror"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -9,7 +8,7 @@ import (
 func MirrorsIn(root *Node) map[*Node]*Node {
 	var originals map[*Node]*Node
 	for _, copied := range root.Children {
-		name := mirror.ByAttribute[copied.Last().Name].Original
+		name := model.Mirrors[copied.Last().Name].Original
 		if name == "" {
 			continue
 		}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/rootmodule"
-	"github.com/tfsift/tfsift/internal/safefile"
+	"github.com/tfsift/tfsift/internal/userfile"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -48,7 +48,7 @@ func (p *Plan) ApplyTo(ctx context.Context, output Output) error {
 	stdout, stderr := &refusalWatch{Writer: output.Stdout}, &refusalWatch{Writer: output.Stderr}
 	err := p.run(ctx, output.Args, stdout, stderr)
 	if refused := stdout.refused || stderr.refused; err != nil && refused {
-		return errors.Join(err, safefile.Undo(expected))
+		return errors.Join(err, userfile.Undo(expected))
 	}
 	p.recordApply(ctx, err, output)
 	return err

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"maps"
 
-	"github.com/tfsift/tfsift/internal/apply/target"
+	"github.com/tfsift/tfsift/internal/apply/exact"
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
@@ -45,9 +45,9 @@ func Decide(root *rootmodule.Root, choices model.Choices) (Decisions, error) {
 const effectWidth = 40
 
 // Selection sorts the plan's changes by the decisions.
-func (d Decisions) Selection(schemas model.Schemas) *target.Selection {
+func (d Decisions) Selection(schemas model.Schemas) *exact.Selection {
 	root, args := d.Root, d.Root.GivenArgs()
-	return target.New(target.Input{
+	return exact.New(exact.Input{
 		Plan: root.Plan, Diffs: root.Diffs, Decisions: d.Of, Choices: d.Choices, Config: root.Config, Schemas: schemas,
 		Destroying: args.On("destroy"), RefreshOnly: args.On("refresh-only"),
 		Restricted: args.On(engine.ScopeFlags...) || root.Plan.Incomplete,

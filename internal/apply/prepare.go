@@ -11,7 +11,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfsift/tfsift/internal/apply/target"
+	"github.com/tfsift/tfsift/internal/apply/exact"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
@@ -24,7 +24,7 @@ type Candidate struct {
 	planned *rootmodule.Root
 	// changesNothing is set where the decisions leave no change to approve. A plan then only brings state up to date.
 	changesNothing bool
-	check          target.CheckResult
+	check          exact.CheckResult
 	notes          []string
 	// staleSources is the error of a configuration that is no longer the reviewed one. It waits until the surprises have been shown.
 	staleSources error
@@ -132,7 +132,7 @@ func (c *Candidate) Approve(confirmed []model.Diff) (*Plan, error) {
 	checked := &model.CheckedPlan{Outcome: c.outcome(), Notes: slices.Concat(c.notes, c.check.Notes)}
 	checked.Notes = append(checked.Notes, c.stateNotes(checked.Outcome)...)
 	for _, d := range c.check.Surprises {
-		checked.Notes = append(checked.Notes, "Confirmed for "+target.Name(&d)+": "+d.Evidence)
+		checked.Notes = append(checked.Notes, "Confirmed for "+exact.Name(&d)+": "+d.Evidence)
 	}
 	plan := &Plan{Checked: checked, decisions: c.decisions, planned: c.planned}
 	if c.planned != nil && c.carried.isIn(c.planned) {

@@ -7,7 +7,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"github.com/tfsift/tfsift/internal/apply/target"
+	"github.com/tfsift/tfsift/internal/apply/exact"
 	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/model"
@@ -65,7 +65,7 @@ func (q *Questions) list() string {
 	for _, question := range q.decisions.Questions {
 		answer := shellescape.Quote(question.Answer().String())
 		fmt.Fprintf(&text, "\n  %s: %s Best guess: %s.\n    to %s: --ignore %s\n    to %s: --accept %[5]s",
-			target.Name(question.Diff), reasonToAsk(question.Diff), question.Effect(question.Guess, effectWidth),
+			exact.Name(question.Diff), reasonToAsk(question.Diff), question.Effect(question.Guess, effectWidth),
 			strings.TrimPrefix(question.Effect(model.Ignore, effectWidth), "do "), answer, question.Effect(model.Accept, effectWidth))
 	}
 	switch {
@@ -113,7 +113,7 @@ func (q *Questions) howToAvoid() string {
 // GuessNotes says which decisions rest on a guess, for a run that changes nothing and so does not ask.
 func (d Decisions) GuessNotes() (notes []string) {
 	for _, q := range d.Questions {
-		notes = append(notes, "This is a guess for "+target.Name(q.Diff)+": "+q.Effect(q.Guess, effectWidth)+". "+reasonToAsk(q.Diff))
+		notes = append(notes, "This is a guess for "+exact.Name(q.Diff)+": "+q.Effect(q.Guess, effectWidth)+". "+reasonToAsk(q.Diff))
 	}
 	return notes
 }

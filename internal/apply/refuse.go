@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfsift/tfsift/internal/apply/target"
+	"github.com/tfsift/tfsift/internal/apply/exact"
 	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
@@ -52,7 +52,7 @@ func refuse(selectors []model.Selector, reviewed *rootmodule.Root, plan *model.P
 	for _, d := range changesOf(plan, accepted) {
 		d.Workspace = workspace
 		if at := slices.IndexFunc(selectors, func(s model.Selector) bool { return s.Matches(&d) }); at >= 0 {
-			lines = append(lines, fmt.Sprintf("%s (%s) matches '%s'", target.Name(&d), d.Action, selectors[at]))
+			lines = append(lines, fmt.Sprintf("%s (%s) matches '%s'", exact.Name(&d), d.Action, selectors[at]))
 		}
 	}
 	if len(lines) == 0 {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfsift/tfsift/internal/apply/target"
+	"github.com/tfsift/tfsift/internal/apply/exact"
 	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/model"
 )
@@ -94,7 +94,7 @@ func (d *Decisions) createFromConfiguration() {
 	for _, diff := range d.ignoredInReplacements() {
 		if startingValueOf(diff) == configuredValue {
 			choices[diff.ID] = model.Choice{Decision: model.Accept}
-			d.Notes = append(d.Notes, target.Name(diff)+" gets its configured value in the new object, because the live one is only what the provider reads back.")
+			d.Notes = append(d.Notes, exact.Name(diff)+" gets its configured value in the new object, because the live one is only what the provider reads back.")
 		}
 	}
 	if len(choices) == 0 {

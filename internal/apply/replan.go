@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/apply/exact"
 	"github.com/tfsift/tfsift/internal/apply/overlay"
-	"github.com/tfsift/tfsift/internal/apply/target"
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/tfconfig"
@@ -20,8 +20,8 @@ import (
 type secondPlanner struct {
 	root      *rootmodule.Root
 	progress  func(model.Progress)
-	selection *target.Selection
-	recipe    target.Recipe
+	selection *exact.Selection
+	recipe    exact.Recipe
 	// sources is the configuration as it is now in moduleDir.
 	sources   *tfconfig.Sources
 	moduleDir string
@@ -86,7 +86,7 @@ func (p *secondPlanner) readConfiguration(ctx context.Context) (err error) {
 }
 
 // tryVariants tries each way to write the pins until one passes the check. If none does, it returns the first that made a plan.
-func (p *secondPlanner) tryVariants(ctx context.Context, recipe target.Recipe) (best attempt) {
+func (p *secondPlanner) tryVariants(ctx context.Context, recipe exact.Recipe) (best attempt) {
 	for i, overrides := range p.selection.Variants(recipe.Overrides) {
 		recipe.Overrides = overrides
 		next := p.try(ctx, recipe)
@@ -107,7 +107,7 @@ var errSandboxPath = errors.New("nothing was applied, because a value in the new
 // attempt is one new plan.
 type attempt struct {
 	planned *rootmodule.Root
-	check   target.CheckResult
+	check   exact.CheckResult
 	err     error
 	// staleSources is the planner's.
 	staleSources error
@@ -145,7 +145,7 @@ func (a attempt) otherPinsMayHelp(overrides model.Overrides) bool {
 	return slices.ContainsFunc(a.check.Surprises, func(d model.Diff) bool { return pinned[d.Address] })
 }
 
-func (p *secondPlanner) try(ctx context.Context, recipe target.Recipe) attempt {
+func (p *secondPlanner) try(ctx context.Context, recipe exact.Recipe) attempt {
 	planned, err := p.planWith(ctx, recipe)
 	if err != nil {
 		return attempt{err: err}
@@ -161,7 +161,7 @@ func (p *secondPlanner) try(ctx context.Context, recipe target.Recipe) attempt {
 	return attempt{planned: planned, check: check, err: err}
 }
 
-func (p *secondPlanner) planWith(ctx context.Context, recipe target.Recipe) (*rootmodule.Root, error) {
+func (p *secondPlanner) planWith(ctx context.Context, recipe exact.Recipe) (*rootmodule.Root, error) {
 	built, err := overlay.Build(p.sources, recipe.Overrides)
 	var unpinnable *overlay.UnpinnableError
 	var unmovable *overlay.UnmovableError
@@ -193,7 +193,7 @@ func (p *secondPlanner) planWith(ctx context.Context, recipe target.Recipe) (*ro
 }
 
 // inputs returns the reviewed plan's inputs, with the recipe's targets and the values that the pins read.
-func (p *secondPlanner) inputs(recipe target.Recipe, pinned model.Value) rootmodule.Inputs {
+func (p *secondPlanner) inputs(recipe exact.Recipe, pinned model.Value) rootmodule.Inputs {
 	in := p.root.Inputs()
 	in.Args = append(in.Args, engine.AddressArgs("replace", p.selection.Replaces())...)
 	if recipe.Targeted {

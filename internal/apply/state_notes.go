@@ -3,7 +3,7 @@ package apply
 import (
 	"slices"
 
-	"github.com/tfsift/tfsift/internal/apply/target"
+	"github.com/tfsift/tfsift/internal/apply/exact"
 	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/model"
@@ -21,7 +21,7 @@ func (c *Candidate) stateNotes(outcome model.Outcome) (notes []string) {
 	}
 	if len(open) > 0 {
 		notes = append(notes, "The plan does nothing about "+phrase.Count(len(open), "outside change")+
-			", which `tfsift check` goes on reporting: "+phrase.List(maxNames, open, target.Name)+".")
+			", which `tfsift check` goes on reporting: "+phrase.List(maxNames, open, exact.Name)+".")
 	}
 	switch keepsDrift := slices.ContainsFunc(outcome.Left, (*model.Diff).Reverts); {
 	case keepsDrift && !root.Store().InState():

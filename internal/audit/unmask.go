@@ -9,7 +9,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsift/tfsift/internal/credential"
-	"github.com/tfsift/tfsift/internal/mirror"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/edit"
 	"github.com/tfsift/tfsift/internal/tfconfig/eval"
@@ -100,7 +99,7 @@ func Unmask(c *eval.Config, sources *tfconfig.Sources, change *model.Change, pla
 // attributePaths leaves out the maps that only repeat another, such as tags_all.
 func attributePaths(change *model.Change) (paths []model.Path) {
 	for _, e := range change.Live.Entries() {
-		if !mirror.Is(e.Key) {
+		if !model.IsMirror(e.Key) {
 			paths = append(paths, model.AttributePath(e.Key))
 		}
 	}

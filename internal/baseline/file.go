@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/rules"
-	"github.com/tfsift/tfsift/internal/textfile"
+	"github.com/tfsift/tfsift/internal/userfile"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -62,7 +62,7 @@ var (
 
 // parseFile reads any format. No content is an empty file.
 func parseFile(name string, content []byte) (*file, error) {
-	text := textfile.Decode(content)
+	text := userfile.Decode(content)
 	if len(bytes.TrimSpace(text)) == 0 {
 		return &file{}, nil
 	}

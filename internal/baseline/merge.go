@@ -8,7 +8,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tfsift/tfsift/internal/textfile"
+	"github.com/tfsift/tfsift/internal/userfile"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -75,7 +75,7 @@ func mergeRecords(base, ours, theirs records) records {
 
 // ResolveConflict is [Merge] for a file in which git has marked a conflict. It returns other content as it is.
 func ResolveConflict(name string, content []byte) ([]byte, error) {
-	text := textfile.Decode(content)
+	text := userfile.Decode(content)
 	if !conflictMarker.Match(text) {
 		_, err := parseFile(name, content)
 		return content, err

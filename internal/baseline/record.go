@@ -2,11 +2,10 @@ package baseline
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/sourcegraph/conc/iter"
 
 	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/model"
@@ -112,17 +111,10 @@ func (b *Baseline) update(r Recording, describe func(*recorder) []placed) {
 	decided, changes, keepsOldAnswers := r.byAddress(), r.changes(), r.mayKeepOldAnswers()
 	b.noteOutputs(r, decided)
 	// A move may take another instance's address, so all are read before any is written.
-	results := make([][]placed, len(changes))
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, change := range changes {
-		workers.Go(func() error {
-			known := cmp.Or(r.Reviewed, b).Of(r.Aligner, change)
-			results[i] = describe(&recorder{Object: known, Recording: &r, salt: b.salt, this: this, diffs: decided[change.Address], keepsOldAnswers: keepsOldAnswers})
-			return nil
-		})
-	}
-	_ = workers.Wait() // none fails
+	results := iter.Map(changes, func(change **model.Change) []placed {
+		known := cmp.Or(r.Reviewed, b).Of(r.Aligner, *change)
+		return describe(&recorder{Object: known, Recording: &r, salt: b.salt, this: this, diffs: decided[(*change).Address], keepsOldAnswers: keepsOldAnswers})
+	})
 	if r.Whole {
 		b.Whole = true
 		b.Prune(r.Plan, r.Now)

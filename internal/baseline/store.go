@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/tfsift/tfsift/internal/safefile"
+	"github.com/tfsift/tfsift/internal/userfile"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -36,7 +36,7 @@ func (s Store) Load() (*Baseline, error) {
 }
 
 func (s Store) read() (opened, error) {
-	content, err := safefile.Read(s.File())
+	content, err := userfile.Read(s.File())
 	if err != nil {
 		return opened{}, err
 	}
@@ -47,7 +47,7 @@ func (s Store) read() (opened, error) {
 // it was loaded. The result is what it takes to undo that.
 func (s Store) UpdateFile(edit func(*Baseline)) (model.FileEdit, error) {
 	done := model.FileEdit{File: s.File()}
-	err := safefile.Update(done.File, func(content []byte) (_ []byte, err error) {
+	err := userfile.Update(done.File, func(content []byte) (_ []byte, err error) {
 		done.Before = content
 		done.After, err = s.edited(content, edit)
 		return done.After, err
@@ -58,7 +58,7 @@ func (s Store) UpdateFile(edit func(*Baseline)) (model.FileEdit, error) {
 // ProposeFile returns the edit that [Store.UpdateFile] would make.
 func (s Store) ProposeFile(edit func(*Baseline)) (proposed model.FileEdit, err error) {
 	proposed.File = s.File()
-	if proposed.Before, err = safefile.Read(proposed.File); err == nil {
+	if proposed.Before, err = userfile.Read(proposed.File); err == nil {
 		proposed.After, err = s.edited(proposed.Before, edit)
 	}
 	return proposed, err

@@ -10,7 +10,7 @@ import (
 	"github.com/tfsift/tfsift/internal/export"
 	"github.com/tfsift/tfsift/internal/report"
 	"github.com/tfsift/tfsift/internal/rootmodule"
-	"github.com/tfsift/tfsift/internal/safefile"
+	"github.com/tfsift/tfsift/internal/userfile"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -79,7 +79,7 @@ func (a *app) export(proposal model.Proposal, write bool) error {
 		_, err := fmt.Fprint(a.Stdout, proposal.Text)
 		return err
 	}
-	if err := safefile.ReplaceAll(proposal.Edits); err != nil {
+	if err := userfile.ReplaceAll(proposal.Edits); err != nil {
 		return err
 	}
 	for _, edit := range proposal.Edits {

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfsift/tfsift/internal/baseline"
-	"github.com/tfsift/tfsift/internal/safefile"
+	"github.com/tfsift/tfsift/internal/userfile"
 )
 
 func (a *app) mergeCommand() *cobra.Command {
@@ -34,7 +34,7 @@ With three files it works as git's merge driver, and writes the result to OURS.`
 
 func (a *app) resolveConflict(file string) error {
 	resolved := false
-	err := safefile.Update(file, func(content []byte) ([]byte, error) {
+	err := userfile.Update(file, func(content []byte) ([]byte, error) {
 		if content == nil {
 			return nil, fmt.Errorf("there is no %s; name its root module with -C", file)
 		}
@@ -59,5 +59,5 @@ func mergeFiles(baseFile, ourFile, theirFile string) error {
 	if err := errors.Join(baseErr, ourErr, theirErr); err != nil {
 		return err
 	}
-	return safefile.Update(ourFile, func(ours []byte) ([]byte, error) { return baseline.Merge(baseline.FileName, base, ours, theirs) })
+	return userfile.Update(ourFile, func(ours []byte) ([]byte, error) { return baseline.Merge(baseline.FileName, base, ours, theirs) })
 }

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfsift/tfsift/internal/safefile"
+	"github.com/tfsift/tfsift/internal/userfile"
 )
 
 const defaultStateFile = "terraform.tfstate"
@@ -77,10 +77,10 @@ func (e Engine) backupOf(ctx context.Context, env []string, args Args) LocalBack
 	}
 	stateFile = cmp.Or(args.Last("state-out"), stateFile)
 	b := LocalBackup{file: within(dir, cmp.Or(args.Last("backup"), stateFile+".backup")), stateFile: within(dir, stateFile)}
-	if b.content, err = safefile.Read(b.file); err != nil {
+	if b.content, err = userfile.Read(b.file); err != nil {
 		return LocalBackup{}
 	}
-	b.state, _ = safefile.Read(b.stateFile) // the engine reports a state that cannot be read
+	b.state, _ = userfile.Read(b.stateFile) // the engine reports a state that cannot be read
 	return b
 }
 
@@ -89,7 +89,7 @@ func (b LocalBackup) restore() error {
 	if b.file == "" {
 		return nil
 	}
-	if err := safefile.Update(b.file, func([]byte) ([]byte, error) { return b.content, nil }); err != nil {
+	if err := userfile.Update(b.file, func([]byte) ([]byte, error) { return b.content, nil }); err != nil {
 		return fmt.Errorf("cannot put the earlier backup of state back: %w", err)
 	}
 	return nil
@@ -97,7 +97,7 @@ func (b LocalBackup) restore() error {
 
 // RestoreIfOnlyBaselineChanged is for after an apply, which the plain engine would then have made no backup for.
 func (b LocalBackup) RestoreIfOnlyBaselineChanged() {
-	now, _ := safefile.Read(b.stateFile)
+	now, _ := userfile.Read(b.stateFile)
 	before, after := withoutBaseline(b.state), withoutBaseline(now)
 	if before != nil && reflect.DeepEqual(before, after) {
 		_ = b.restore() // failing that, the backup is still the state from before this apply

@@ -3,7 +3,6 @@ package export
 import (
 	"slices"
 
-	"github.com/tfsift/tfsift/internal/mirror"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/edit"
 	"github.com/tfsift/tfsift/internal/tfconfig/eval"
@@ -25,7 +24,7 @@ func (ad *adopter) member(b eval.Body, s shift) {
 		ad.refuse(s, "it would need a new member in JSON, at "+b.Block.Location().String())
 	case len(nested) > 0 || s.isBlocks():
 		ad.blocks(b, nested, s)
-	case mirror.Is(s.path.String()):
+	case model.IsMirror(s.path.String()):
 		ad.refuse(s, "it comes from the provider's defaults, at "+ad.export.config.Locate(ad.Address, s.firstKey()).Source.String())
 	case s.isComputed():
 		ad.refuse(s, "the provider computes it, and the configuration does not set it")

@@ -61,13 +61,8 @@ func keyOf(b *tfconfig.Block) blockKey {
 // newDraft starts an export into the files of s, which must be those on disk. The schemas may be nil.
 func newDraft(s *tfconfig.Sources, plan *model.Plan, schemas model.Schemas) *draft {
 	x := &draft{
-		sources: s, plan: plan, config: eval.New(s, plan), changes: map[model.Address]*model.Change{}, schemas: schemas, levels: map[attributeOf]*level{},
+		sources: s, plan: plan, config: eval.New(s, plan), changes: model.ByAddress(plan.Changes), schemas: schemas, levels: map[attributeOf]*level{},
 		instances: map[blockKey][]model.Address{}, splices: map[*tfconfig.File][]edit.Splice{}, noted: map[string]bool{}, replacedParts: map[string]bool{}, refused: map[attributeOf]bool{},
-	}
-	for i := range plan.Changes {
-		if change := &plan.Changes[i]; change.Deposed == "" {
-			x.changes[change.Address] = change
-		}
 	}
 	for _, address := range tfconfig.Instances(plan) {
 		_, b := s.Find(address.Block())

@@ -12,8 +12,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsift/tfsift/internal/history/git"
-	"github.com/tfsift/tfsift/internal/textfile"
 	"github.com/tfsift/tfsift/internal/tfconfig/diff"
+	"github.com/tfsift/tfsift/internal/userfile"
 )
 
 // footprint is what an evaluation has read of one commit. A parent that differs in nothing
@@ -162,7 +162,7 @@ func endsInComment(text []byte) bool {
 }
 
 func wholeFile(id passageID, in *content) *passage {
-	text := textfile.Decode(in.raw)
+	text := userfile.Decode(in.raw)
 	return &passage{id: id, in: in, text: in.raw, piece: diff.PieceOf(text, 0, len(text), nil)}
 }
 

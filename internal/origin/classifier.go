@@ -1,9 +1,9 @@
 package origin
 
 import (
-	"runtime"
 	"sync"
-	"sync/atomic"
+
+	"github.com/sourcegraph/conc/iter"
 
 	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/internal/baseline"
@@ -86,12 +86,12 @@ func (c *Classifier) Diffs() []model.Diff {
 func (c *Classifier) Classify() ([]model.Diff, *Question) {
 	changes := c.changes()
 	resources := make([]resource, len(changes))
-	inParallel(len(resources), func(i int) {
-		resources[i] = resource{Classifier: c, change: &changes[i], record: c.in.Baseline.Of(c.Aligner, &changes[i])}
-		resources[i].classify()
+	iter.ForEachIdx(resources, func(i int, r *resource) {
+		*r = resource{Classifier: c, change: &changes[i], record: c.in.Baseline.Of(c.Aligner, &changes[i])}
+		r.classify()
 	})
 	changed := indexResources(resources)
-	inParallel(len(resources), func(i int) { changed.trace(&resources[i]) })
+	iter.ForEach(resources, changed.trace)
 
 	count := 0
 	for i := range resources {
@@ -107,23 +107,6 @@ func (c *Classifier) Classify() ([]model.Diff, *Question) {
 	}
 	c.suggestFixes(diffs)
 	return diffs, causes.open
-}
-
-// inParallel calls do for each index below n, on every core.
-func inParallel(n int, do func(int)) {
-	const batch = 32
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), (n+batch-1)/batch) {
-		workers.Go(func() {
-			for start := int(next.Add(batch)) - batch; start < n; start = int(next.Add(batch)) - batch {
-				for i := start; i < min(start+batch, n); i++ {
-					do(i)
-				}
-			}
-		})
-	}
-	workers.Wait()
 }
 
 // setting asks the configuration about a place. With none at hand, nothing is known.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/internal/align/equiv"
-	"github.com/tfsift/tfsift/internal/mirror"
 	"github.com/tfsift/tfsift/internal/twin"
 	"github.com/tfsift/tfsift/model"
 )
@@ -26,7 +25,7 @@ func fromConfiguration(f *finding) model.Verdict {
 	case replaced && f.Desired.Kind() == model.Null:
 		f.Hint = "It may never have been written: a new object is planned without the server's defaults."
 		return uncertain(model.Edit, f.Evidence)
-	case mirror.Is(f.Path.Attribute()):
+	case model.IsMirror(f.Path.Attribute()):
 		return f.because("State differs from the provider block's defaults; the plan shows no outside change.")
 	}
 	return noOpinion

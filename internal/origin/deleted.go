@@ -5,7 +5,6 @@ import (
 
 	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/internal/baseline"
-	"github.com/tfsift/tfsift/internal/mirror"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -36,7 +35,7 @@ func (f *finding) compareWithDeleted() (memory baseline.Memory, where string) {
 	memory = baseline.Unedited
 	for _, step := range r.Differences(r.change, r.change.Previous, r.change.Desired) {
 		// The provider's default tags are no part of the block.
-		if mirror.Is(step.Path.Attribute()) || r.onlyInputChanged(step) {
+		if model.IsMirror(step.Path.Attribute()) || r.onlyInputChanged(step) {
 			continue
 		}
 		asked, mayBeEdited := r.askedOfNewObject(step)

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfsift/tfsift/internal/mirror"
 	"github.com/tfsift/tfsift/internal/tfconfig/match"
 	"github.com/tfsift/tfsift/internal/twin"
 	"github.com/tfsift/tfsift/model"
@@ -41,7 +40,7 @@ func (c *Classifier) plannedFix(d *model.Diff) string {
 	resource := c.in.Schemas[d.Address.Type()]
 	shape, isWritten := resource.At(d.Path), c.setting(d.Address, d.Path).Presence == model.Written
 	switch {
-	case isReadOnly(resource, d.Path), mirror.Is(d.Path.Attribute()), twin.Has(d.Address, d.Path.Attribute()):
+	case isReadOnly(resource, d.Path), model.IsMirror(d.Path.Attribute()), twin.Has(d.Address, d.Path.Attribute()):
 		return ""
 	case d.Live.Unset() && isWritten && (shape == nil || !shape.Required):
 		return "Leave " + d.Path.String() + " out of the configuration, as the provider does not store it."
@@ -77,7 +76,7 @@ var refusesEmpty string
 // Without a schema, only a top-level map or labels can: few are read-only, whereas a list often is, or stands for blocks.
 func TakesEmpty(schemas model.Schemas, resourceType string, path model.Path, empty model.Value) bool {
 	resource, isRefused := schemas[resourceType], strings.Contains(refusesEmpty, "\n"+resourceType+"."+path.String()+"\n")
-	if !empty.Collection() || !empty.Empty() || isRefused || mirror.Is(path.Attribute()) {
+	if !empty.Collection() || !empty.Empty() || isRefused || model.IsMirror(path.Attribute()) {
 		return false
 	}
 	if resource == nil {

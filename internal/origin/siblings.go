@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfsift/tfsift/internal/mirror"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -155,7 +154,7 @@ func (f *finding) computed() bool {
 		return true
 	case model.Written:
 		// Only a mirror such as tags_all turns unknown although all that it is made from is known.
-		return mirror.Is(f.Path.Attribute()) && (written.Equal(f.Live) || written.Empty() && f.Live.Empty())
+		return model.IsMirror(f.Path.Attribute()) && (written.Equal(f.Live) || written.Empty() && f.Live.Empty())
 	default:
 		return len(f.setting.Reads) == 0
 	}
@@ -179,5 +178,5 @@ func (f *finding) mayBeArgument() bool {
 
 func (f *finding) providerOnly() bool {
 	shape := f.node.Shape
-	return shape != nil && shape.Computed && !shape.Settable && !mirror.Is(f.Path.Attribute())
+	return shape != nil && shape.Computed && !shape.Settable && !model.IsMirror(f.Path.Attribute())
 }

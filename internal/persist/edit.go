@@ -8,7 +8,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/rules"
-	"github.com/tfsift/tfsift/internal/safefile"
+	"github.com/tfsift/tfsift/internal/userfile"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -43,7 +43,7 @@ func EditRule(roots []*rootmodule.Root, rule, next model.Rule) error {
 		return err
 	}
 	if err := recordFor(next, r, r.Recording(), &edits); err != nil {
-		return errors.Join(err, safefile.Undo(edits))
+		return errors.Join(err, userfile.Undo(edits))
 	}
 	return nil
 }

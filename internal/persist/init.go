@@ -9,8 +9,8 @@ import (
 
 	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/rootmodule"
-	"github.com/tfsift/tfsift/internal/safefile"
 	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/userfile"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -31,7 +31,7 @@ func Init(ctx context.Context, opts rootmodule.Options) (file string, written bo
 			"upgrade it, or go on committing %s", found, baseline.FileName)
 	}
 	file = filepath.Join(root.Dir, baseline.ResourceFileName)
-	err = safefile.Update(file, func(content []byte) ([]byte, error) {
+	err = userfile.Update(file, func(content []byte) ([]byte, error) {
 		if len(content) > 0 {
 			return nil, fmt.Errorf("%s exists and does not declare %s; rename it, and run this again", file, model.BaselineAddress)
 		}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/rules"
-	"github.com/tfsift/tfsift/internal/safefile"
+	"github.com/tfsift/tfsift/internal/userfile"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -42,7 +42,7 @@ func AddRule(all []*rootmodule.Root, rule model.Rule, notEdited bool) (AddedRule
 	for _, r := range roots {
 		var err error
 		if added.Rule, err = addRule(r, rule, notEdited, &added.edits); err != nil {
-			return AddedRule{}, errors.Join(err, safefile.Undo(added.edits))
+			return AddedRule{}, errors.Join(err, userfile.Undo(added.edits))
 		}
 	}
 	return added, nil
@@ -102,11 +102,11 @@ func picksOnly(selector model.Selector, judged []model.Diff) bool {
 // Undo restores the files as they were before the rule. If they have changed since, it only deletes the rule.
 func (a AddedRule) Undo() error {
 	for _, edit := range slices.Backward(a.edits) {
-		err := safefile.Replace(edit.File, edit.After, edit.Before)
-		if errors.Is(err, safefile.ErrChanged) && filepath.Base(edit.File) == rules.FileName {
+		err := userfile.Replace(edit.File, edit.After, edit.Before)
+		if errors.Is(err, userfile.ErrChanged) && filepath.Base(edit.File) == rules.FileName {
 			_, err = removeRules(filepath.Dir(edit.File), func(r *model.Rule) bool { return r.Selector.Same(a.Rule.Selector) })
 		}
-		if err != nil && !errors.Is(err, safefile.ErrChanged) {
+		if err != nil && !errors.Is(err, userfile.ErrChanged) {
 			return err
 		}
 	}
@@ -171,10 +171,10 @@ func editRules(dir string, edits *[]model.FileEdit, edit func(*rules.File) error
 	})
 }
 
-// update is safefile.Update that adds what it did to edits, unless that is nil.
+// update is userfile.Update that adds what it did to edits, unless that is nil.
 func update(name string, edits *[]model.FileEdit, edit func([]byte) ([]byte, error)) error {
 	done := model.FileEdit{File: name}
-	err := safefile.Update(name, func(content []byte) (_ []byte, err error) {
+	err := userfile.Update(name, func(content []byte) (_ []byte, err error) {
 		done.Before = content
 		done.After, err = edit(content)
 		return done.After, err

@@ -12,7 +12,7 @@ import (
 	"github.com/tfsift/tfsift/internal/apply/script"
 	"github.com/tfsift/tfsift/internal/export"
 	"github.com/tfsift/tfsift/internal/persist"
-	"github.com/tfsift/tfsift/internal/safefile"
+	"github.com/tfsift/tfsift/internal/userfile"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -64,7 +64,7 @@ func (s *Session) Moves(ctx context.Context, progress func(model.Progress)) (mod
 }
 
 // Write makes a proposal's edits: all of them, or none if a file has changed since it was read.
-func (s *Session) Write(proposal model.Proposal) error { return safefile.ReplaceAll(proposal.Edits) }
+func (s *Session) Write(proposal model.Proposal) error { return userfile.ReplaceAll(proposal.Edits) }
 
 // Commands proposes a script for this system's shell that applies the choices.
 func (s *Session) Commands(choices model.Choices) (model.Proposal, error) {

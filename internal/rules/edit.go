@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfsift/tfsift/internal/textfile"
+	"github.com/tfsift/tfsift/internal/userfile"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -21,7 +21,7 @@ const preamble = `# Each rule keeps the outside changes that its selector covers
 `
 
 // Content returns the file as it is saved, in the encoding that it came in.
-func (f *File) Content() ([]byte, error) { return textfile.EncodeLike(f.stored, f.text) }
+func (f *File) Content() ([]byte, error) { return userfile.EncodeLike(f.stored, f.text) }
 
 // Add appends a rule, and returns it as saved. A rule without a name gets one
 // that neither the file nor others has. If the file already has a rule with the

@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfsift/tfsift/internal/textfile"
+	"github.com/tfsift/tfsift/internal/userfile"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -33,7 +33,7 @@ type ruleBlock struct {
 
 // Parse reads the content of the rules file with the given name.
 func Parse(name string, content []byte) (*File, error) {
-	f := &File{name: name, stored: content, text: textfile.Decode(content)}
+	f := &File{name: name, stored: content, text: userfile.Decode(content)}
 	if err := f.read(); err != nil {
 		return nil, err
 	}

@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/tfsift/tfsift/internal/safefile"
+	"github.com/tfsift/tfsift/internal/userfile"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -37,7 +37,7 @@ func Load(dir string) (*Set, error) {
 	var equivalences []model.Equivalence
 	for _, dir := range upToRepository(dir) {
 		name := filepath.Join(dir, FileName)
-		content, err := safefile.Read(name)
+		content, err := userfile.Read(name)
 		if err != nil {
 			return nil, err
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/tfsift/tfsift/internal/textfile"
+	"github.com/tfsift/tfsift/internal/userfile"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -29,7 +29,7 @@ type File struct {
 
 // ParseFile parses a source or variables file, as JSON if its name says so.
 func ParseFile(name string, raw []byte) (*File, error) {
-	f := &File{Name: name, Raw: raw, Text: textfile.Decode(raw)}
+	f := &File{Name: name, Raw: raw, Text: userfile.Decode(raw)}
 	if NestsTooDeeply(f.Text) {
 		return nil, fmt.Errorf("%s: its brackets nest too deeply", model.Printable(name))
 	}

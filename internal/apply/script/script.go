@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/tfsift/tfsift/internal/apply"
-	"github.com/tfsift/tfsift/internal/apply/target"
+	"github.com/tfsift/tfsift/internal/apply/exact"
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
@@ -113,7 +113,7 @@ func (w *writer) selection(d apply.Decisions, given *model.Selection) *model.Sel
 }
 
 // targeted writes one plain apply, which plans again and asks for approval itself.
-func (w *writer) targeted(scope engine.Args, selection *target.Selection, plain target.Plain) {
+func (w *writer) targeted(scope engine.Args, selection *exact.Selection, plain exact.Plain) {
 	if plain.Unsure {
 		w.say("Some dependencies are not in the plan. Read the plan that this command prints before you approve it, or name the sources with -C.")
 	}

@@ -10,8 +10,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/tfsift/tfsift/internal/textfile"
 	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/userfile"
 )
 
 // span is a range of bytes in a file's text.
@@ -66,7 +66,7 @@ func Apply(f *tfconfig.File, splices []Splice) (*tfconfig.File, error) {
 		text = append(text, strings.NewReplacer("\r\n", "\r\n", "\n", lineEnding(f, s.start)).Replace(s.text)...)
 		copied = s.end
 	}
-	raw, err := textfile.EncodeLike(f.Raw, append(text, f.Text[copied:]...))
+	raw, err := userfile.EncodeLike(f.Raw, append(text, f.Text[copied:]...))
 	if err != nil {
 		return nil, err
 	}

@@ -72,12 +72,7 @@ func newConfig(plan *model.Plan, root *plannedModule, open func(dir string) fs.F
 // change returns the plan's change to the current object at an address, or nil.
 func (c *Config) change(address model.Address) *model.Change {
 	if c.changes == nil {
-		c.changes = make(map[model.Address]*model.Change, len(c.plan.Changes))
-		for i := range c.plan.Changes {
-			if change := &c.plan.Changes[i]; change.Deposed == "" {
-				c.changes[change.Address] = change
-			}
-		}
+		c.changes = model.ByAddress(c.plan.Changes)
 	}
 	return c.changes[address]
 }

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tfsift/tfsift/internal/mirror"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
 )
@@ -111,9 +110,9 @@ func (l *formulaList) addValue(names []string, s spot) {
 // addDefaults adds what the provider's block gives to a map such as tags_all.
 func (l *formulaList) addDefaults(b body, resourceType string) {
 	provider, _ := l.providerOf(b, resourceType)
-	for _, name := range slices.Sorted(maps.Keys(mirror.ByAttribute)) {
+	for _, name := range slices.Sorted(maps.Keys(model.Mirrors)) {
 		block := provider.block
-		for _, step := range mirror.ByAttribute[name].Defaults {
+		for _, step := range model.Mirrors[name].Defaults {
 			if block == nil || step.Name == "" {
 				continue
 			}

@@ -9,7 +9,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfsift/tfsift/internal/mirror"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
 )
@@ -65,7 +64,7 @@ func (c *Config) traceInherited(b body, resourceType string, steps []model.Step)
 	if len(steps) == 0 {
 		return trace{}, false
 	}
-	from, inherits := mirror.ByAttribute[steps[0].Name]
+	from, inherits := model.Mirrors[steps[0].Name]
 	if !inherits || b.block.Attributes[steps[0].Name] != nil {
 		return trace{}, false
 	}

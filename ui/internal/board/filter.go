@@ -1,10 +1,10 @@
 package board
 
 import (
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/sourcegraph/conc/iter"
 
 	"github.com/tfsift/tfsift/model"
 )
@@ -75,15 +75,6 @@ func (x *Index) hideMore(term model.Selector, already []bool) []bool {
 		has := x.texts.finder(words[0])
 		holds = func(diff int) bool { return has(diff) != words[0].Negated }
 	}
-	var parts sync.WaitGroup
-	size := len(hidden)/runtime.GOMAXPROCS(0) + 1
-	for start := 0; start < len(hidden); start += size {
-		parts.Go(func() {
-			for diff := start; diff < min(start+size, len(hidden)); diff++ {
-				hidden[diff] = hidden[diff] || !holds(diff)
-			}
-		})
-	}
-	parts.Wait()
+	iter.ForEachIdx(hidden, func(diff int, isHidden *bool) { *isHidden = *isHidden || !holds(diff) })
 	return hidden
 }

@@ -1,10 +1,10 @@
-// Package target works out how an engine can be made to apply some of a plan's
+// Package exact works out how an engine can be made to apply some of a plan's
 // diffs and not the others, and checks that a new plan does so. It is pure.
 //
 // A [Recipe] has overrides that keep ignored attributes, and targets that keep
 // whole resources out. Either may fall short. [Selection.Check] is the
 // guarantee: it relies on neither.
-package target
+package exact
 
 import (
 	"slices"

@@ -1,9 +1,9 @@
-package textfile_test
+package userfile_test
 
 import (
 	"testing"
 
-	"github.com/tfsift/tfsift/internal/textfile"
+	"github.com/tfsift/tfsift/internal/userfile"
 )
 
 func TestAnEditKeepsTheEncodingAndTheMark(t *testing.T) {
@@ -17,11 +17,11 @@ func TestAnEditKeepsTheEncodingAndTheMark(t *testing.T) {
 		{"empty", "", "", "x"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			text := textfile.Decode([]byte(c.content))
+			text := userfile.Decode([]byte(c.content))
 			if string(text) != c.text {
 				t.Errorf("the text is %q, want %q", text, c.text)
 			}
-			edited, err := textfile.EncodeLike([]byte(c.content), append(text, 'x'))
+			edited, err := userfile.EncodeLike([]byte(c.content), append(text, 'x'))
 			if err != nil || string(edited) != c.edited {
 				t.Errorf("the edited content is %q (%v), want %q", edited, err, c.edited)
 			}
@@ -31,11 +31,11 @@ func TestAnEditKeepsTheEncodingAndTheMark(t *testing.T) {
 
 func TestBrokenUTF16IsReadButNotEdited(t *testing.T) {
 	for _, content := range []string{"\xff\xfea\x00\x00\xd8", "\xff\xfea\x00b"} {
-		text := textfile.Decode([]byte(content))
+		text := userfile.Decode([]byte(content))
 		if string(text) != "a\ufffd" {
 			t.Errorf("the text of %q is %q", content, text)
 		}
-		if edited, err := textfile.EncodeLike([]byte(content), text); err == nil {
+		if edited, err := userfile.EncodeLike([]byte(content), text); err == nil {
 			t.Errorf("%q was rewritten as %q", content, edited)
 		}
 	}

@@ -1,4 +1,4 @@
-package target_test
+package exact_test
 
 import (
 	"slices"
@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/tfsift/tfsift/internal/align/document"
-	"github.com/tfsift/tfsift/internal/apply/target"
+	"github.com/tfsift/tfsift/internal/apply/exact"
 	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/model"
 )
@@ -116,7 +116,7 @@ type scenario struct {
 	ignore    []string
 }
 
-func (s scenario) selection(t *testing.T) *target.Selection {
+func (s scenario) selection(t *testing.T) *exact.Selection {
 	t.Helper()
 	plan := &model.Plan{Changes: s.changes, Dependencies: map[model.Address][]model.Block{}}
 	for _, c := range s.changes {
@@ -133,7 +133,7 @@ func (s scenario) selection(t *testing.T) *target.Selection {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return target.New(target.Input{
+	return exact.New(exact.Input{
 		Plan: plan, Diffs: review.Diffs, Decisions: review.Decide(choices), Config: s.dependsOn, Schemas: schemas, Aligner: classifier.Aligner,
 	})
 }

@@ -1,11 +1,11 @@
-package target_test
+package exact_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
 
-	"github.com/tfsift/tfsift/internal/apply/target"
+	"github.com/tfsift/tfsift/internal/apply/exact"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -14,7 +14,7 @@ func oneDirectory(b model.Block) model.Block {
 	return b
 }
 
-func describe(recipe target.Recipe, err error) string {
+func describe(recipe exact.Recipe, err error) string {
 	if err != nil {
 		return err.Error()
 	}

@@ -1,6 +1,6 @@
-// Package safefile changes files so that a crash, a full disk or a second
-// process never leaves one half written or loses an update.
-package safefile
+// Package userfile reads and changes users' files. It keeps their encoding, and a crash, a full disk
+// or a second process never leaves one half written or loses an update.
+package userfile
 
 import (
 	"bytes"

@@ -1,4 +1,4 @@
-package target_test
+package exact_test
 
 import (
 	"strings"

@@ -1,9 +1,9 @@
-package target_test
+package exact_test
 
 import (
 	"testing"
 
-	"github.com/tfsift/tfsift/internal/apply/target"
+	"github.com/tfsift/tfsift/internal/apply/exact"
 	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/internal/tfconfig/configtest"
 	"github.com/tfsift/tfsift/internal/tfconfig/eval"
@@ -23,7 +23,7 @@ func TestTheFirstPinSaysNoMoreThanTheConfiguration(t *testing.T) {
 	config := eval.New(configtest.Load("a.tf", []byte("resource \"sdk\" \"a\" {\n action {\n weight = 100\n note = \"n\"\n }\n}")), plan)
 	classifier := must(origin.New(origin.Input{Plan: plan, Config: config, Schemas: listener}))
 	diffs := classifier.Diffs()
-	selection := target.New(target.Input{Plan: plan, Diffs: diffs, Decisions: make([]model.Decision, len(diffs)), Config: config, Schemas: listener, Aligner: classifier.Aligner})
+	selection := exact.New(exact.Input{Plan: plan, Diffs: diffs, Decisions: make([]model.Decision, len(diffs)), Config: config, Schemas: listener, Aligner: classifier.Aligner})
 
 	live := plan.Changes[0].Live.Get("action")
 	variants := selection.Variants(model.Overrides{Pins: []model.Pin{{Address: address("sdk.a"), Attribute: "action", Shape: action, Value: live}}})

@@ -1,8 +1,4 @@
-// Package textfile turns the bytes of a user's file into text, and an edit of that text back into bytes.
-//
-// A file is UTF-8 unless a byte order mark says that it is UTF-16. The text is UTF-8 without
-// the mark. Line ends pass through unchanged.
-package textfile
+package userfile
 
 import (
 	"bytes"
@@ -14,7 +10,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// NewReader returns the text of the file that r reads.
+// NewReader returns the text of the file that r reads. A file is UTF-8 unless a byte order mark
+// says that it is UTF-16. The text is UTF-8 without the mark, and keeps its line ends.
 func NewReader(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
