@@ -47,6 +47,8 @@ type Saved struct {
 	Remote bool
 	// Targets, Excludes and Replace have the addresses given to the flags of those names.
 	Targets, Excludes, Replace []string
+	// Comment is that of the zip file, which the engines do not read.
+	Comment string
 	// Sources has modules.json, and each module's files in a directory named m-KEY.
 	// It stays usable after the saved plan is closed. It is nil for an encrypted
 	// plan, of which only the engine is known.
@@ -56,7 +58,11 @@ type Saved struct {
 	backend [sha256.Size]byte
 }
 
-const sourcesDir = "tfconfig"
+// A saved plan is a zip file. Beside its states, it has the changes and a copy of the configuration.
+const (
+	messageFile = "tfplan"
+	sourcesDir  = "tfconfig"
+)
 
 var (
 	errOtherZip    = notPlan("this zip file is not a saved plan")
@@ -81,11 +87,11 @@ func ReadSaved(r io.ReaderAt, size int64) (*Saved, error) {
 	if !withinLimits(archive) {
 		return nil, errZipTooLarge
 	}
-	message, err := fs.ReadFile(archive, "tfplan")
+	message, err := fs.ReadFile(archive, messageFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errOtherZip
 	}
-	saved := &Saved{Engine: engineOf(archive)}
+	saved := &Saved{Engine: engineOf(archive), Comment: archive.Comment}
 	saved.readStateHead(archive)
 	if err != nil || !saved.readMessage(message) {
 		return nil, errZipDamaged
@@ -143,7 +149,7 @@ func engineOf(archive fs.FS) Engine {
 
 // readStateHead reads the serial, and the lineage that follows it.
 func (s *Saved) readStateHead(archive fs.FS) {
-	state, err := archive.Open("tfstate")
+	state, err := archive.Open(refreshedState)
 	if err != nil {
 		return
 	}
@@ -166,7 +172,8 @@ func (s *Saved) SameState(later *Saved) bool {
 	if s.Sources == nil || later.Sources == nil {
 		return true
 	}
-	return s.backend == later.backend && (s.Lineage == "" || s.Lineage == later.Lineage)
+	sameLineage := s.Lineage == "" || s.Lineage == later.Lineage
+	return s.backend == later.backend && sameLineage
 }
 
 // copySources keeps the configuration in memory, still packed.

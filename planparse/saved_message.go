@@ -31,9 +31,21 @@ type field struct {
 	tag    protowire.Number
 	number uint64
 	bytes  []byte
+	// whole is the field as it is encoded, with its tag.
+	whole []byte
 }
 
 func (f field) text() string { return model.Printable(string(f.bytes)) }
+
+// child returns a field of the message that f holds, or the zero field.
+func (f field) child(tag protowire.Number) (found field) {
+	eachField(f.bytes, func(inner field) {
+		if inner.tag == tag {
+			found = inner
+		}
+	})
+	return found
+}
 
 // eachField visits the fields of a message, and reports whether it is well formed.
 func eachField(message []byte, visit func(field)) bool {
@@ -42,7 +54,7 @@ func eachField(message []byte, visit func(field)) bool {
 		if size < 0 {
 			return false
 		}
-		f, value := field{tag: tag}, message[protowire.SizeTag(tag):size]
+		f, value := field{tag: tag, whole: message[:size]}, message[protowire.SizeTag(tag):size]
 		switch kind {
 		case protowire.VarintType:
 			f.number, _ = protowire.ConsumeVarint(value)
@@ -59,7 +71,10 @@ func (s *Saved) readMessage(message []byte) bool {
 	return eachField(message, func(f field) {
 		switch f.tag {
 		case planChangeField:
-			s.readChange(f.bytes)
+			// Neither engine saves the -replace flag, so it is known by its effect.
+			if f.child(changeReasonField).number == replaceByRequest {
+				s.Replace = append(s.Replace, f.child(changeAddressField).text())
+			}
 		case planTargetField:
 			s.Targets = append(s.Targets, f.text())
 		case planExcludeField:
@@ -67,12 +82,7 @@ func (s *Saved) readMessage(message []byte) bool {
 				s.Excludes = append(s.Excludes, f.text())
 			}
 		case planBackendField:
-			s.backend = sha256.Sum256(f.bytes)
-			eachField(f.bytes, func(f field) {
-				if f.tag == backendWorkspaceField {
-					s.Workspace = f.text()
-				}
-			})
+			s.backend, s.Workspace = sha256.Sum256(f.bytes), f.child(backendWorkspaceField).text()
 		case planVersionField:
 			s.EngineVersion = f.text()
 		case planErroredField:
@@ -81,20 +91,4 @@ func (s *Saved) readMessage(message []byte) bool {
 			s.Mode = Mode(f.number)
 		}
 	})
-}
-
-// readChange finds -replace by its effect, because neither engine saves the flag.
-func (s *Saved) readChange(message []byte) {
-	var reason, address field
-	eachField(message, func(f field) {
-		switch f.tag {
-		case changeReasonField:
-			reason = f
-		case changeAddressField:
-			address = f
-		}
-	})
-	if reason.number == replaceByRequest {
-		s.Replace = append(s.Replace, address.text())
-	}
 }

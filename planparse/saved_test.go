@@ -7,11 +7,14 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
+	"github.com/tfsift/tfsift/model"
 	"github.com/tfsift/tfsift/planparse"
 )
 
@@ -89,5 +92,51 @@ func TestBadSavedPlans(t *testing.T) {
 			t.Errorf("got %v, want the cause %q", err, cause)
 		}
 		expect(t, errors.Is(err, planparse.ErrNotPlan), cause == "not a saved plan")
+	}
+}
+
+func TestEditsOfASavedPlanLeaveTheRest(t *testing.T) {
+	replace := func(address string) string { return textField(3, numberField(12, 2)+textField(13, address)) }
+	packed := zipped(map[string]string{
+		"tfplan":                replace("t.a") + replace("t.b") + textField(14, "1.11.5"),
+		"tfconfig/modules.json": `[{"Dir":"/sandbox/m"},{"Dir":"/sandbox/m2"}]`,
+	})
+	dropped, _ := model.ParseAddress("t.a")
+	packed, err := planparse.WithoutChange(packed, dropped)
+	expect(t, err, nil)
+	packed, err = planparse.WithModuleDirs(packed, map[string]string{`"/sandbox/m"`: `"/real/m"`})
+	expect(t, err, nil)
+	saved, err := readSaved(planparse.WithComment(planparse.WithComment(packed, "a first comment"), "checked"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	manifest, _ := fs.ReadFile(saved.Sources, "modules.json")
+	expect(t, fmt.Sprintln(saved.Replace, saved.EngineVersion, saved.Comment, string(manifest)), `[t.b] 1.11.5 checked [{"Dir":"/real/m"},{"Dir":"/sandbox/m2"}]`+"\n")
+
+	same, err := planparse.WithoutChange([]byte(encryptedPlan), dropped)
+	expect(t, fmt.Sprint(string(same), err), encryptedPlan+"<nil>")
+}
+
+func TestTheTwoStatesOfASavedPlan(t *testing.T) {
+	state := func(answer, instance string) string {
+		return `{"resources":[{"module":"module.m","mode":"data","type":"t","name":"d","instances":[{"index_key":"k","attributes":{"id":"` + answer + `"}}]},
+			{"mode":"managed","type":"t","name":"a","instances":[` + instance + `]}]}`
+	}
+	const stored = `{"attributes":{"size":1},"private":"AA=="}`
+	for refreshed, want := range map[string]planparse.Refresh{
+		stored: {FoundNothing: true},
+		``:     {},
+		`{"attributes":{"size":2},"private":"AA=="}`:                        {},
+		`{"attributes":{"size":1},"private":"AQ=="}`:                        {},
+		`{"attributes":{"size":1},"private":"AA==","deposed":"01"}`:         {},
+		`{"attributes":{"size":1},"private":"AA==","dependencies":["t.b"]}`: {FoundNothing: true, EditsDependencies: true},
+		stored + `,{"cut off`: {},
+	} {
+		file := filepath.Join(t.TempDir(), "tfplan")
+		expect(t, os.WriteFile(file, zipped(map[string]string{"tfstate-prev": state("old", stored), "tfstate": state("new", refreshed)}), 0o600), nil)
+		if got := planparse.RefreshOf(file); got != want {
+			t.Errorf("a refresh to %s gives %+v, want %+v", refreshed, got, want)
+		}
+		expect(t, fmt.Sprint(planparse.OldAnswers(file)), `map[module.m.data.t.d["k"]:{"id": "old"}]`)
 	}
 }

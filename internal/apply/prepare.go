@@ -15,6 +15,7 @@ import (
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/planparse"
 )
 
 // Candidate is a saved plan for some decisions, with the result of checking it against them.
@@ -78,10 +79,10 @@ func prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error)
 	}
 	losesBaseline := root.Plan.Baseline.Action == model.Delete && !root.GivenArgs().On("destroy")
 	reviewedWouldDo := selection.IgnoresNothing() && root.SavedFile != "" && !losesBaseline
-	savesDrift := refreshes && !refreshOf(root).foundNothing
+	savesDrift := refreshes && !planparse.RefreshOf(root.SavedFile).FoundNothing
 	c.changesNothing = selection.AppliesNothing() && !opts.EvenIfEmpty && !savesDrift && !d.removesBaseline()
 	// The engine applies a plan with no changes too, which stores what it has read and an edit of depends_on.
-	needsNoPlan := c.changesNothing && !reviewedWouldDo && !refreshOf(root).editsDependencies
+	needsNoPlan := c.changesNothing && !reviewedWouldDo && !planparse.RefreshOf(root.SavedFile).EditsDependencies
 	if needsNoPlan && !selection.NeedsProof() {
 		return c, nil
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/planparse"
 )
 
 // secondPlanner plans again, with overrides and targets that keep the ignored diffs out.
@@ -39,7 +40,7 @@ func planAgain(ctx context.Context, d Decisions, baseline carried, opts Options)
 		return attempt{}, err
 	}
 	p.carried = baseline
-	p.skipsRefresh = opts.JustPlanned && d.Root.File == "" && !d.Root.GivenArgs().On("refresh-only") && refreshOf(d.Root).foundNothing
+	p.skipsRefresh = opts.JustPlanned && d.Root.File == "" && !d.Root.GivenArgs().On("refresh-only") && planparse.RefreshOf(d.Root.SavedFile).FoundNothing
 	result := p.tryVariants(ctx, p.recipe)
 	if ctx.Err() != nil {
 		return attempt{}, engine.ErrInterrupted

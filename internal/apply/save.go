@@ -35,7 +35,7 @@ func copyPlan(saved, file, seal string) error {
 		return fmt.Errorf("cannot write %s: %w", file, errors.Unwrap(err))
 	}
 	defer os.Remove(temp.Name())
-	_, err = temp.Write(sealed(content, seal))
+	_, err = temp.Write(planparse.WithComment(content, seal))
 	if err = errors.Join(err, temp.Close()); err != nil {
 		return fmt.Errorf("cannot write %s: %w", file, err)
 	}

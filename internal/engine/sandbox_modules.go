@@ -1,19 +1,16 @@
 package engine
 
 import (
-	"archive/zip"
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/planparse"
 )
-
-const savedManifest = "tfconfig/modules.json"
 
 // redirections has directories as JSON strings: the real one of each module, by the one in the sandbox.
 type redirections map[string]string
@@ -69,40 +66,10 @@ func restoreModules(planFile string, redirected redirections) error {
 	if err != nil {
 		return err
 	}
-	saved, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
+	restored, err := planparse.WithModuleDirs(content, redirected)
 	if err != nil {
 		return fmt.Errorf("cannot ignore a change in a module that is installed at an absolute path while plans are encrypted; "+
 			"run init with a relative TF_DATA_DIR: %w", err)
 	}
-	var restored bytes.Buffer
-	out := zip.NewWriter(&restored)
-	for _, entry := range saved.File {
-		if entry.Name == savedManifest {
-			err = redirected.restore(saved, out)
-		} else {
-			err = out.Copy(entry)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	if err := out.Close(); err != nil {
-		return err
-	}
-	return os.WriteFile(planFile, restored.Bytes(), 0o600)
-}
-
-func (r redirections) restore(saved fs.FS, out *zip.Writer) error {
-	manifest, err := fs.ReadFile(saved, savedManifest)
-	if err != nil {
-		return err
-	}
-	for inSandbox, original := range r {
-		manifest = bytes.ReplaceAll(manifest, []byte(inSandbox), []byte(original))
-	}
-	entry, err := out.Create(savedManifest)
-	if err == nil {
-		_, err = entry.Write(manifest)
-	}
-	return err
+	return os.WriteFile(planFile, restored, 0o600)
 }

@@ -1,15 +1,12 @@
 package engine
 
 import (
-	"archive/zip"
-	"bytes"
 	"errors"
 	"io/fs"
 	"os"
-	"strings"
-	"unicode"
 
 	"github.com/tfsift/tfsift/internal/schemaserver"
+	"github.com/tfsift/tfsift/planparse"
 )
 
 // withoutProviders runs a command that needs no more of the providers than their schemas: those of the types in a saved plan,
@@ -35,9 +32,12 @@ func (e Engine) serveSchemas(savedPlan string, scratch *Scratch) (*schemaserver.
 	if archive == nil {
 		return nil, fs.ErrNotExist
 	}
-	types, err := possibleTypes(savedPlan)
-	if err != nil {
-		return nil, err
+	var types map[string]bool
+	var err error
+	if savedPlan != "" {
+		if types, err = planparse.PossibleTypes(savedPlan); err != nil {
+			return nil, err
+		}
 	}
 	schemas, err := unpackSchemas(archive, types)
 	if err != nil {
@@ -48,33 +48,4 @@ func (e Engine) serveSchemas(savedPlan string, scratch *Scratch) (*schemaserver.
 		return nil, err
 	}
 	return schemaserver.Start(schemas, dir)
-}
-
-// possibleTypes returns each word in the states and the configuration of a saved plan.
-func possibleTypes(savedPlan string) (map[string]bool, error) {
-	if savedPlan == "" {
-		return map[string]bool{}, nil
-	}
-	saved, err := zip.OpenReader(savedPlan)
-	if err != nil {
-		return nil, err
-	}
-	defer saved.Close()
-	words := map[string]bool{}
-	endsWord := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' }
-	for _, entry := range saved.File {
-		if !strings.HasPrefix(entry.Name, "tfstate") && !strings.HasPrefix(entry.Name, "tfconfig") {
-			continue
-		}
-		text, err := fs.ReadFile(saved, entry.Name)
-		if err != nil {
-			return nil, err
-		}
-		for word := range bytes.FieldsFuncSeq(text, endsWord) {
-			if !words[string(word)] { // looking first spares a copy
-				words[string(word)] = true
-			}
-		}
-	}
-	return words, nil
 }

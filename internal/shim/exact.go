@@ -17,6 +17,7 @@ import (
 	"github.com/tfsift/tfsift/internal/review"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/planparse"
 )
 
 // withReview reviews a saved plan or, with none, the plan that the call asks for.
@@ -170,7 +171,8 @@ func (s *standIn) describe(ctx context.Context, planned *rootmodule.Root) (strin
 	}
 	saved, err := os.ReadFile(planned.SavedFile)
 	if err == nil {
-		saved, err = withoutRecord(saved)
+		// The engine then words the rest itself, down to the totals, the legend and "No changes."
+		saved, err = planparse.WithoutChange(saved, model.BaselineAddress)
 	}
 	if err != nil {
 		return "", fmt.Errorf("reading the new plan: %w", err)

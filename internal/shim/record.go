@@ -1,16 +1,10 @@
 package shim
 
 import (
-	"archive/zip"
-	"bytes"
-	"errors"
 	"io"
-	"io/fs"
 	"regexp"
 	"strconv"
 	"strings"
-
-	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/tfsift/tfsift/model"
 )
@@ -83,78 +77,4 @@ func oneLess(text string) string {
 		n, _ := strconv.Atoi(number) // it is all digits
 		return strconv.Itoa(n - 1)
 	})
-}
-
-// A saved plan is a zip, whose file tfplan is a protobuf message.
-const (
-	planMessage        = "tfplan"
-	planChangeField    = 3
-	changeAddressField = 13
-)
-
-// withoutRecord returns a saved plan that is only fit to be shown: it has no change of the record. The engine then
-// words the rest itself, down to the totals, the legend and "No changes." An encrypted plan stays as it is.
-func withoutRecord(saved []byte) ([]byte, error) {
-	archive, err := zip.NewReader(bytes.NewReader(saved), int64(len(saved)))
-	if errors.Is(err, zip.ErrFormat) {
-		return saved, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	message, err := fs.ReadFile(archive, planMessage)
-	if err != nil {
-		return nil, err
-	}
-	var copied bytes.Buffer
-	writer := zip.NewWriter(&copied)
-	for _, file := range archive.File {
-		if file.Name != planMessage {
-			err = errors.Join(err, writer.Copy(file))
-		}
-	}
-	entry, _ := writer.Create(planMessage) // writing to memory cannot fail
-	for field := range fields(message) {
-		if !changesRecord(field) {
-			_, _ = entry.Write(field.whole)
-		}
-	}
-	err = errors.Join(err, writer.Close())
-	return copied.Bytes(), err
-}
-
-func changesRecord(change field) bool {
-	if change.number != planChangeField {
-		return false
-	}
-	for field := range fields(change.value) {
-		if field.number == changeAddressField {
-			return string(field.value) == recordAddress
-		}
-	}
-	return false
-}
-
-// field is a field of a protobuf message. It has a value if it is a string or a message.
-type field struct {
-	number       protowire.Number
-	whole, value []byte
-}
-
-func fields(message []byte) func(yield func(field) bool) {
-	return func(yield func(field) bool) {
-		for {
-			number, kind, size := protowire.ConsumeField(message)
-			if size < 0 {
-				return
-			}
-			f := field{number: number, whole: message[:size]}
-			if kind == protowire.BytesType {
-				f.value, _ = protowire.ConsumeBytes(f.whole[protowire.SizeTag(number):])
-			}
-			if message = message[size:]; !yield(f) {
-				return
-			}
-		}
-	}
 }
