@@ -75,7 +75,7 @@ func prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error)
 	c.notes = append(c.notes, rules.OfferCompanions(root.Diffs, func(i int) bool { return d.Of[i] == model.Ignore })...)
 	refreshes := root.GivenArgs().On("refresh-only")
 	if refreshes {
-		c.notes = append(c.notes, "This plan only refreshes: it changes no object, and records every outside change in state.")
+		c.notes = append(c.notes, "This plan only refreshes: it changes no resource, and records every outside change in state.")
 	}
 	losesBaseline := root.Plan.Baseline.Action == model.Delete && !root.GivenArgs().On("destroy")
 	reviewedWouldDo := selection.IgnoresNothing() && root.SavedFile != "" && !losesBaseline

@@ -94,7 +94,7 @@ func (d *Decisions) createFromConfiguration() {
 	for _, diff := range d.ignoredInReplacements() {
 		if startingValueOf(diff) == configuredValue {
 			choices[diff.ID] = model.Choice{Decision: model.Accept}
-			d.Notes = append(d.Notes, exact.Name(diff)+" gets its configured value in the new object, because the live one is only what the provider reads back.")
+			d.Notes = append(d.Notes, exact.Name(diff)+" gets its configured value in the new resource, because the live one is only what the provider reads back.")
 		}
 	}
 	if len(choices) == 0 {
@@ -113,7 +113,7 @@ func (d Decisions) doubtfulStartingValues() (surprises []model.Diff) {
 			continue
 		}
 		surprise := *diff
-		surprise.Planned, surprise.Evidence = false, fmt.Sprintf("The object is replaced, and the new one would get the live value %s, not the configured %s. "+
+		surprise.Planned, surprise.Evidence = false, fmt.Sprintf("The resource is replaced, and the new one would get the live value %s, not the configured %s. "+
 			"That is right for an outside change, and wrong if it is only what the provider reads back. To use the configured value, accept this change.",
 			diff.Live.Brief(effectWidth), diff.Desired.Brief(effectWidth))
 		surprises = append(surprises, surprise)

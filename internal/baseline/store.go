@@ -235,7 +235,7 @@ func (s Store) sectionByObjects(f *file) (*section, error) {
 	case 1:
 		return holders[0], nil
 	}
-	return nil, fmt.Errorf("%s has records of several states with this plan's objects, and plan JSON does not say which state it is from, "+
+	return nil, fmt.Errorf("%s has records of several states with this plan's resources, and plan JSON does not say which state it is from, "+
 		"so nothing was recorded; give tfsift a saved plan, or no plan", FileName)
 }
 

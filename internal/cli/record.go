@@ -38,7 +38,7 @@ is evidence of an edit. It also lets check pass on the drift that a plan leaves 
 			return a.record(cmd, args, vouch)
 		},
 	}
-	cmd.Flags().BoolVar(&vouch.NotEdited, "not-edited", false, "mark the changes of unsure origin as made outside Terraform")
+	cmd.Flags().BoolVar(&vouch.NotEdited, "not-edited", false, "mark the changes whose origin is a guess as made outside Terraform")
 	cmd.Flags().StringVar(&selector, "select", "", "mark only what `SELECTOR` matches")
 	return cmd
 }

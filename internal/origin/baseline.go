@@ -55,7 +55,7 @@ func (f *finding) remembered() model.Verdict {
 	case baseline.EditedAgain:
 		return certain(model.Conflict, "Edited in the configuration, over an outside change that was saved into state.")
 	case baseline.MaybeFailed:
-		return uncertain(model.Edit, "State has your last edit and the object does not: either that apply failed, or someone changed it outside Terraform.")
+		return uncertain(model.Edit, "State has your last edit and the live resource does not: either that apply failed, or someone changed it outside Terraform.")
 	default:
 		return noOpinion
 	}
@@ -82,10 +82,10 @@ func (f *finding) rememberedEdit() model.Verdict {
 	case !f.changedOutside():
 		return certain(model.Edit, "The configuration has changed since the baseline was recorded.")
 	case f.node.Likeness.Identical(align.Edited):
-		return certain(model.Edit, "Edited in the configuration since the baseline; state has the edit, but the object does not.")
+		return certain(model.Edit, "Edited in the configuration since the baseline; state has the edit, but the live resource does not.")
 	}
 	if f.resource.record.HasAsked(&f.Diff) {
-		return certain(model.Edit, "Edited in the configuration since the baseline; state has an earlier edit that never reached the object.")
+		return certain(model.Edit, "Edited in the configuration since the baseline; state has an earlier edit that never reached the live resource.")
 	}
 	return certain(model.Conflict, f.whatHappened()+", and the baseline shows an edit in the configuration too.")
 }

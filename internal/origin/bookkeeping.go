@@ -89,7 +89,7 @@ func fromBookkeeping(f *finding) model.Verdict {
 		f.Bookkeeping = f.KnockOn() && !f.unchecked && !slices.ContainsFunc(f.roots, isOthers) && f.roots[0].Bookkeeping
 	case !f.Bookkeeping:
 	case f.countsWrites():
-		return f.because("The server moves this whenever the object is written.")
+		return f.because("The server moves this whenever the resource is written.")
 	default:
 		return f.because("It is read-only: the server moves it, and no argument sets it.")
 	}

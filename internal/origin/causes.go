@@ -122,7 +122,7 @@ func fromCauses(f *finding) model.Verdict {
 	asStored.Desired = f.Previous
 	memory := f.resource.record.Recall(&asStored)
 	if f.alone.outcome == vanishes && memory == baseline.Edited && f.changedOutside() {
-		return by(model.ByBaseline, certain(model.Edit, "State has your last edit, and the baseline shows that it never reached the object."))
+		return by(model.ByBaseline, certain(model.Edit, "State has your last edit, and the baseline shows that it never reached the live resource."))
 	}
 	isUnedited := f.alone.outcome == vanishes && !memory.IsEdited() && memory != baseline.MaybeFailed
 	return f.overwrittenBy(f.follows, happened, isUnedited && (f.changedOutside() || f.leadingCause().Origin == model.Input))

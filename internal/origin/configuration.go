@@ -18,12 +18,12 @@ func fromConfiguration(f *finding) model.Verdict {
 		return f.whyUnplanned()
 	case f.Origin != model.Edit:
 	case f.change.Importing:
-		return certain(model.Edit, "The configuration differs from the object that is being imported.")
+		return certain(model.Edit, "The configuration differs from the resource that is being imported.")
 	case f.Desired.Unknown():
 	case replaced && f.ignored():
 		f.Hint = "ignore_changes has been hiding this difference, and does not hold on a replacement."
 	case replaced && f.Desired.Kind() == model.Null:
-		f.Hint = "It may never have been written: a new object is planned without the server's defaults."
+		f.Hint = "It may never have been written: a new resource is planned without the server's defaults."
 		return uncertain(model.Edit, f.Evidence)
 	case model.IsMirror(f.Path.Attribute()):
 		return f.because("State differs from the provider block's defaults; the plan shows no outside change.")
@@ -40,9 +40,9 @@ func (f *finding) whyUnplanned() model.Verdict {
 	case f.change.DriftOnly:
 		reason = "this plan only records it"
 	case f.Action == model.Delete:
-		reason = "it goes with the object, which the plan destroys"
+		reason = "it goes with the resource, which the plan destroys"
 	case !align.HasAttributeDiffs(f.change):
-		reason = "the plan does not update the object"
+		reason = "the plan does not update the resource"
 	case f.ignored():
 		reason = "ignore_changes keeps it"
 	case twin.Has(f.Address, f.Path.Attribute()) && f.change.Action == model.NoOp && !f.setting.Value.Equal(f.Live):

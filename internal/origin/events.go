@@ -19,8 +19,8 @@ var repetitionReasons = []model.Reason{"delete_because_count_index", "delete_bec
 
 // reasonEvidence puts an engine's reason for an action into words.
 var reasonEvidence = map[model.Reason]string{
-	"replace_because_tainted":           "The object is tainted, by the operator or by a create that failed part-way.",
-	"replace_by_request":                "The plan was run with -replace for this object.",
+	"replace_because_tainted":           "The resource is tainted, by the operator or by a create that failed part-way.",
+	"replace_by_request":                "The plan was run with -replace for this resource.",
 	replaceByTriggers:                   "Something in its replace_triggered_by changes.",
 	"delete_because_no_resource_config": "Its block was removed from the configuration.",
 	"delete_because_no_module":          "Its module instance is no longer in the configuration.",
@@ -82,7 +82,7 @@ func (r *resource) actionVerdict() model.Verdict {
 	case action == model.Invoke:
 		return certain(model.Edit, "The configuration or the command line triggers this action.")
 	case change.Deposed != "":
-		return certain(model.Edit, "An earlier replacement left this old object behind.")
+		return certain(model.Edit, "An earlier replacement left this old resource behind.")
 	case reasonEvidence[change.Reason] != "":
 		return certainIf(action != model.Read, model.Edit, reasonEvidence[change.Reason])
 	case action == model.Delete:
@@ -99,7 +99,7 @@ func (r *resource) addStateEvents() {
 		r.addEvent(model.Move, true, certain(model.Edit, "The configuration moves it here from "+from.String()+"."))
 	}
 	if r.change.Importing {
-		r.addEvent(model.Import, true, certain(model.Edit, "An import block brings the existing object under management."))
+		r.addEvent(model.Import, true, certain(model.Edit, "An import block brings the existing resource under management."))
 	}
 }
 

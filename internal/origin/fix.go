@@ -62,7 +62,7 @@ func (c *Classifier) outputFix(d *model.Diff) string {
 	if d.Sensitive() || !d.Previous.Unset() || !TakesEmpty(c.in.Schemas, d.Address.Type(), d.Path, d.Live) {
 		return "Any apply, also with -refresh-only, stores the new form."
 	}
-	advice := "Write " + assignment(d) + " in the configuration, or let any apply store it for this one object."
+	advice := "Write " + assignment(d) + " in the configuration, or let any apply store it for this one resource."
 	if d.Live.Kind() == model.List {
 		advice += " Validate it: a few arguments take no empty list, and schemas do not say which."
 	}

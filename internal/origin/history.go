@@ -78,13 +78,13 @@ func fromHistory(f *finding) model.Verdict {
 	case f.KnockOn() || !f.Planned:
 		return noOpinion
 	case f.Undoes != nil:
-		return by(model.ByBaseline, uncertain(model.Drift, "This object was last applied "+f.Undoes.String()+", which this checkout may not contain; the plan would undo that."))
+		return by(model.ByBaseline, uncertain(model.Drift, "This resource was last applied "+f.Undoes.String()+", which this checkout may not contain; the plan would undo that."))
 	case found == history.Behind, found == history.BehindAndEdited:
 		// The plan and the baseline are right that the configuration differs, but not that this checkout changed it.
 		return by(model.ByGit, f.behind(found == history.BehindAndEdited))
 	case found == history.MayHaveFailed:
 		return by(model.ByGit, uncertain(model.Edit, "State has the edit of "+f.causeTitle()+
-			" and the object has the value from before it: either that apply failed, or someone undid it outside Terraform."))
+			" and the live resource has the value from before it: either that apply failed, or someone undid it outside Terraform."))
 	case f.Certain || f.isKnownToBaseline() || !f.looksEdited():
 		return noOpinion
 	case f.asksWhatWasRecorded():

@@ -107,7 +107,7 @@ func (r *Root) CheckPreventDestroy(decisions []model.Decision) error {
 			continue
 		}
 		if decisions[i] != model.Ignore {
-			return fmt.Errorf("%w\n\nTo keep the object as it is, ignore or add a rule for '%s'", r.prevented, d.Selector())
+			return fmt.Errorf("%w\n\nTo keep the resource as it is, ignore or add a rule for '%s'", r.prevented, d.Selector())
 		}
 		keepsAny = true
 	}
@@ -121,5 +121,5 @@ func (r *Root) preventDestroyWarnings() []string {
 	if !r.Unprotected() {
 		return nil
 	}
-	return []string{"A plain plan fails, because it would destroy an object that has prevent_destroy. tfsift applies only if that change is ignored or a rule keeps it."}
+	return []string{"A plain plan fails, because it would destroy a resource that has prevent_destroy. tfsift applies only if that change is ignored or a rule keeps it."}
 }

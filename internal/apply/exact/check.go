@@ -108,7 +108,7 @@ func (c *checker) compare(reviewed *object, now *model.Change) error {
 		c.report(surprise(now, "order", "The new plan replaces it in another way than the reviewed one."))
 	}
 	if now.Action != model.NoOp && !now.Live.Get("id").Equal(reviewed.Live.Get("id")) {
-		c.report(surprise(now, "identity", fmt.Sprintf("It is not the object that was reviewed: its id is %s, not %s. Is this the same workspace?",
+		c.report(surprise(now, "identity", fmt.Sprintf("It is not the resource that was reviewed: its id is %s, not %s. Is this the same workspace?",
 			now.Live.Get("id").Brief(valueWidth), reviewed.Live.Get("id").Brief(valueWidth))))
 		return nil
 	}

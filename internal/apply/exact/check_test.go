@@ -40,7 +40,7 @@ func TestCheck(t *testing.T) {
 		"a pin undoes new drift":         {mixed, changes(change("t.a", with("kept", "newer"), with("1", "2"))), "since the review"},
 		"new drift that is left alone":   {mixed, changes(change("t.a", with("mon", "tue"), with("1", "2", "mon", "tue"))), ""},
 		"someone applied it already":     {mixed, changes(change("t.a", with("1", "2"), with("1", "2"))), ""},
-		"another object":                 {mixed, changes(change("t.a", with("one", "two"), with("1", "2", "one", "two"))), "not the object that was reviewed"},
+		"another object":                 {mixed, changes(change("t.a", with("one", "two"), with("1", "2", "one", "two"))), "not the resource that was reviewed"},
 		"the provider's own counter":     {mixed, changes(change("t.a", live, with("1", "2,'revision':'?'"))), ""},
 		"a deferred read":                {mixed, changes(exact, model.Change{Address: address("data.t.d"), Action: model.Read}), ""},
 		"a create with another value":    {creating, changes(change("t.a", "", `{'id':'?','size':2}`)), "t.a:size"},

@@ -83,7 +83,7 @@ func (r *recipe) cancelMoves(resources []*object) {
 		}
 		r.overrides.Unmoved = append(r.overrides.Unmoved, o.MovedFrom)
 		if dependent := byBlock[neededBy[o.block]]; dependent != nil {
-			r.infeasible = append(r.infeasible, impossibleMix{[]*model.Diff{move}, dependent.applied, "that depends on the object at its new address"})
+			r.infeasible = append(r.infeasible, impossibleMix{[]*model.Diff{move}, dependent.applied, "that depends on the resource at its new address"})
 		}
 	}
 }
