@@ -21,6 +21,7 @@ archives:
     files:
       - README.md
       - CHANGELOG.md
+      - CONTRIBUTING.md
       - docs
       - {src: .release/man/*, dst: man, strip_parent: true}
       - {src: .release/completions/*, dst: completions, strip_parent: true}
@@ -36,6 +37,7 @@ nfpms:
     contents:
       - {src: README.md, dst: /usr/share/doc/tfsift/README.md}
       - {src: CHANGELOG.md, dst: /usr/share/doc/tfsift/CHANGELOG.md}
+      - {src: CONTRIBUTING.md, dst: /usr/share/doc/tfsift/CONTRIBUTING.md}
       - {src: docs/*, dst: /usr/share/doc/tfsift/docs/}
       - {src: .release/man/*, dst: /usr/share/man/man1/}
       - {src: .release/completions/tfsift.bash, dst: /usr/share/bash-completion/completions/tfsift}

@@ -13,7 +13,7 @@ import (
 	"github.com/tfsift/tfsift/internal/enginetest"
 )
 
-// example is a section of docs/situations.md, with the stack that it is about.
+// example is a worked example of docs/getting-started.md, with the stack that it is about.
 type example struct {
 	*enginetest.Stack
 	t      *testing.T
@@ -25,15 +25,15 @@ var shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)\n```")
 func openExample(t *testing.T, heading, configuration string) *example {
 	t.Parallel()
 	e := &example{Stack: enginetest.New(t, enginetest.Terraform), t: t}
-	page, err := os.ReadFile("../../docs/situations.md")
+	page, err := os.ReadFile("../../docs/getting-started.md")
 	if err == nil {
 		err = os.CopyFS(e.Dir, os.DirFS(filepath.Join("testdata", "situations", configuration)))
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, section, _ := strings.Cut(string(page), "\n## "+heading+"\n")
-	section, _, _ = strings.Cut(section, "\n## ")
+	_, section, _ := strings.Cut(string(page), "\n### "+heading+"\n")
+	section, _, _ = strings.Cut(section, "\n##")
 	for _, match := range shellBlock.FindAllStringSubmatch(section, -1) {
 		e.blocks = append(e.blocks, match[1])
 	}

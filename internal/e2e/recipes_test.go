@@ -19,10 +19,10 @@ import (
 	"github.com/tfsift/tfsift/internal/enginetest"
 )
 
-// recipe returns the block of docs/pipelines.md whose first line is a comment with that name.
+// recipe returns the block of docs/ci.md whose first line is a comment with that name.
 func recipe(t *testing.T, name string) string {
 	t.Helper()
-	page, err := os.ReadFile("../../docs/pipelines.md")
+	page, err := os.ReadFile("../../docs/ci.md")
 	if err != nil {
 		t.Fatal(err)
 	}

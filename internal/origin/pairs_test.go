@@ -11,7 +11,7 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// misjudgedPairs are the pairs that tfsift is known to get wrong. docs/equivalences.md has the figures.
+// misjudgedPairs are the pairs that tfsift is known to get wrong. docs/measurements.md has the figures.
 var misjudgedPairs = strings.Fields("a14 a17 a33 a48 b01 b10 b19")
 
 // TestPairsFromBugReports reads what state and the configuration held in public reports. The labels are a model's.

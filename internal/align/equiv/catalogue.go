@@ -32,7 +32,7 @@ type line struct {
 // entry is a comparer as it holds at one path.
 type entry struct {
 	name, argument string
-	// source names what shows that the entry holds. docs/equivalences.md lists the sources.
+	// source names what shows that the entry holds. docs/catalogue.md lists the sources.
 	source string
 	// strength is the most that a match can have. Different says that the comparer must not be tried.
 	strength Strength

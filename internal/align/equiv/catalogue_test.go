@@ -14,7 +14,7 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-var update = flag.Bool("update", false, "rewrite the generated part of docs/equivalences.md")
+var update = flag.Bool("update", false, "rewrite the generated part of docs/catalogue.md")
 
 func TestCatalogueIsWellFormed(t *testing.T) {
 	typeFormat := regexp.MustCompile(`^[a-z0-9_*]+$`)
@@ -55,14 +55,14 @@ func TestCatalogueIsWellFormed(t *testing.T) {
 func checkCertainLine(t *testing.T, s section, l line, manual string) {
 	t.Helper()
 	if l.strength != Proven || !strings.Contains(manual, "\n| `"+l.source+"` | ") {
-		t.Errorf("%s: %s has a mark, or its source %s is not in docs/equivalences.md", s.file, l.name, l.source)
+		t.Errorf("%s: %s has a mark, or its source %s is not in docs/catalogue.md", s.file, l.name, l.source)
 	}
 	if slices.Contains(s.types, "*") || strings.Contains(strings.Join(l.paths, " "), "**") {
 		t.Errorf("%s: %s is certain for any type or at any depth", s.file, l.name)
 	}
 }
 
-const manualFile = "../../../docs/equivalences.md"
+const manualFile = "../../../docs/catalogue.md"
 
 func readManual(t *testing.T) string {
 	t.Helper()
@@ -169,7 +169,7 @@ func TestManualListsTheCatalogue(t *testing.T) {
 			t.Fatal(err)
 		}
 	case listed != want:
-		t.Error("docs/equivalences.md is out of date; run go test ./internal/align/equiv -update")
+		t.Error("docs/catalogue.md is out of date; run go test ./internal/align/equiv -update")
 	}
 }
 

@@ -1,7 +1,7 @@
 // Package equiv tells a normalization, which is the same value written another way, from a real change.
 //
 // A small set of comparers knows the ways. The files in catalogue/ say at
-// which types and paths each holds, and how surely; docs/equivalences.md
+// which types and paths each holds, and how surely; the top of common.txt
 // explains their lines. A comparison is directional: what the server stored,
 // against what the configuration asked for.
 package equiv
