@@ -12,7 +12,7 @@ var (
 	ordered    = &comparer{name: "ordered", about: "Nothing: the list's order has a meaning", reachesBytes: true}
 	rawBytes   = &comparer{name: "bytes", about: "Nothing: every byte counts, here and below"}
 	rawEscapes = &comparer{name: "escapes", about: "Nothing: the reader tells `\\u003e` from `>`"}
-	unsetValue = &comparer{name: "unset", about: "Nothing by itself: here a [default](#defaults-and-unset-values) may be taken for unset", reachesBytes: true}
+	unsetValue = &comparer{name: "unset", about: "Nothing by itself: here a [default](concepts.md#normalization) may be taken for unset", reachesBytes: true}
 	defaulted  = &comparer{
 		name: "default", parameter: parameter{example: "30"}, test: serverDefault,
 		about: "The server stores this value, or one of `a\\|b`, where the configuration sets none", why: "The server filled in its default.",
