@@ -1,7 +1,6 @@
 package apply
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +11,6 @@ import (
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/userfile"
-	"github.com/tfsift/tfsift/model"
 )
 
 // Output says how an apply speaks.
@@ -56,9 +54,6 @@ func (p *Plan) ApplyTo(ctx context.Context, output Output) error {
 
 func (p *Plan) run(ctx context.Context, args engine.Args, stdout, stderr io.Writer) error {
 	root := p.decisions.Root
-	// The second plan may have secrets that the reviewed one had not.
-	secrets := root.Plan.Secrets.ByLine(p.planned.Plan.Secrets)
-	out, errOut := NewRedactor(stdout, secrets), NewRedactor(stderr, secrets)
 	in := root.Inputs()
 	if root.NeedsVariablesAtApply() {
 		in.Args = in.Args.Only(slices.Concat(engine.RunFlags, engine.VariableFlags)...)
@@ -69,11 +64,10 @@ func (p *Plan) run(ctx context.Context, args engine.Args, stdout, stderr io.Writ
 	if root.Store().InState() {
 		defer root.Engine.LocalBackup(ctx, in.Env, in.Args).RestoreIfOnlyBaselineChanged()
 	}
-	err := root.Engine.Apply(ctx, engine.ApplyRequest{
-		File: p.planned.SavedFile, Args: in.Flags(), Variables: in.Variables, Env: in.Env, Stdout: out, Stderr: errOut,
-	})
-	out.Flush()
-	errOut.Flush()
+	// The second plan may have secrets that the reviewed one had not.
+	streams, flush := Redact(stdout, stderr, p.planned.Plan, root.Plan.Secrets)
+	err := root.Engine.Apply(ctx, engine.ApplyRequest{File: p.planned.SavedFile, Args: in.Flags(), Variables: in.Variables, Env: in.Env, Streams: streams})
+	flush()
 	if errors.Is(err, engine.ErrInterrupted) {
 		return fmt.Errorf("%w; %s has stopped, and may have applied a part of the plan", err, root.Engine.Kind)
 	}
@@ -87,31 +81,4 @@ func showsColour(output io.Writer) bool {
 	}
 	info, err := file.Stat()
 	return err == nil && info.Mode()&os.ModeCharDevice != 0
-}
-
-// Redactor passes whole lines on, so that no secret slips through in two halves.
-type Redactor struct {
-	to      io.Writer
-	secrets *model.Secrets
-	pending []byte
-}
-
-// NewRedactor returns a redactor of secrets that are taken by line.
-func NewRedactor(to io.Writer, secrets *model.Secrets) *Redactor {
-	return &Redactor{to: to, secrets: secrets}
-}
-
-func (r *Redactor) Write(chunk []byte) (int, error) {
-	end := bytes.LastIndexByte(chunk, '\n') + 1
-	if r.pending = append(r.pending, chunk[:end]...); end > 0 {
-		r.Flush()
-	}
-	r.pending = append(r.pending, chunk[end:]...)
-	return len(chunk), nil
-}
-
-// Flush passes on a last line that has no end.
-func (r *Redactor) Flush() {
-	_, _ = io.WriteString(r.to, r.secrets.Redact(string(r.pending))) // a closed output is no reason to stop an apply
-	r.pending = r.pending[:0]
 }

@@ -210,6 +210,13 @@ func TestShimHidesAnIDThatOnlyThePlanKnowsToBeSecret(t *testing.T) {
 	id := s.Thing("web").ID
 	s.Shell("$TF plan -no-color").Exits(0).Says("fake_thing.web: Refreshing state... [id=(sensitive)]").Omits(id)
 	s.Shell("$TF plan -json").Exits(0).Says(`"refresh_start"`).Omits(id)
+	s.AtTerminal("$TF plan", "").Exits(0).Says("fake_thing.web: Refreshing state...").Omits(id)
+
+	// The new id is a secret too, and no plan has it yet.
+	for _, apply := range []string{"$TF apply -auto-approve", "tfsift apply --auto-approve --"} {
+		result := s.Shell(apply + " -replace=fake_thing.web").Exits(0).Says("fake_thing.web: Creation complete")
+		result.Omits(id, s.Thing("web").ID)
+	}
 }
 
 func TestAProvisionersTerraformObeysItsOwnRules(t *testing.T) {

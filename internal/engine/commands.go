@@ -60,8 +60,7 @@ type ApplyRequest struct {
 	Env []string
 	// Variables is the content of the variables file that [VariablesArg] stands for in Args.
 	Variables string
-	// Stdout and Stderr receive the engine's output as it comes, from two goroutines.
-	Stdout, Stderr io.Writer
+	Streams
 }
 
 // Apply applies a saved plan.

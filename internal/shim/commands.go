@@ -143,15 +143,12 @@ func (s *standIn) applyPlan(ctx context.Context, typed *rootmodule.Root, plan *a
 
 // applySealed applies a plan as it is. Saving it has done all that the baseline needs.
 func (s *standIn) applySealed(ctx context.Context, root *rootmodule.Root) error {
-	secrets := root.Plan.Secrets.ByLine()
 	filter := s.applyOutput(root)
 	defer filter.flush()
-	stdout, stderr := apply.NewRedactor(filter, secrets), apply.NewRedactor(s.Stderr, secrets)
+	streams, flush := apply.Redact(filter, s.Stderr, root.Plan)
+	defer flush()
 	defer root.Engine.LocalBackup(ctx, root.Inputs().Env, s.call.flags).RestoreIfOnlyBaselineChanged()
-	err := root.Engine.Run(ctx, engine.Streams{Stdout: stdout, Stderr: stderr}, "apply", s.call.flags, root.SavedFile)
-	stdout.Flush()
-	stderr.Flush()
-	return spokenFor(err)
+	return spokenFor(root.Engine.Run(ctx, streams, "apply", s.call.flags, root.SavedFile))
 }
 
 // spokenFor takes the error of an engine whose output was passed on.

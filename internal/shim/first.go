@@ -86,17 +86,23 @@ func (s *standIn) planAsTyped(ctx context.Context, e engine.Engine, out string) 
 		return err
 	}
 	// The loader redacts these.
-	failure.Stdout, failure.Output = s.first.progress+s.first.ofFailure(s.dialect), s.first.stderr
+	failure.Stdout, failure.Output = s.first.ofFailure(s.dialect), s.first.stderr
 	s.firstFailure = failure
 	return failure
 }
 
-// ofFailure leaves out the changes that a failed plan got to, because the rules have not been applied to them.
+// ofFailure returns what to print of a failed plan. That leaves out the changes that it got to, because the rules have
+// not been applied to them, and the ids, because there may be no plan to tell which of them are secret.
 func (t transcript) ofFailure(d dialect) string {
-	if strings.HasPrefix(strings.TrimSpace(d.message(t.changes)), "Planning failed.") {
-		return t.changes + t.diagnostics
+	var text strings.Builder
+	var ids engine.IDCutter
+	for line := range strings.Lines(t.progress) {
+		text.WriteString(ids.Cut(line))
 	}
-	return t.diagnostics
+	if strings.HasPrefix(strings.TrimSpace(d.message(t.changes)), "Planning failed.") {
+		text.WriteString(t.changes)
+	}
+	return text.String() + t.diagnostics
 }
 
 // answerEngine passes the operator's answer on to the engine. A variable's value is kept for
@@ -121,8 +127,10 @@ type sorter struct {
 	live    io.Writer
 	// secrets are those that are known before the plan is. An id in the progress may hold one.
 	secrets *model.Secrets
-	// holdsIDs is set where the output may be published. From the first id on, the progress then waits for the plan's secrets.
+	// holdsIDs is set where nobody watches. From the first id on, the progress then waits until the
+	// plan shows which ids are secret. Otherwise it is passed on at once, without its ids.
 	holdsIDs bool
+	ids      engine.IDCutter
 	// answer is called when the engine waits at a prompt, with what it asks for, such as var.region.
 	answer func(subject string)
 
@@ -164,23 +172,22 @@ func (s *sorter) takeLine() {
 	s.flush()
 }
 
-// objectID matches the end of "a.b: Refreshing state... [id=1]".
-var objectID = regexp.MustCompile(` \[\w+=`)
-
 func (s *sorter) isPrompting() bool { return s.dialect.message(s.partial) == "  "+promptEnd }
 
 func (s *sorter) flush() {
 	var to io.Writer = &s.held[s.part]
 	if s.part == progress {
-		message := s.dialect.message(s.partial)
-		if address, _, found := strings.Cut(message, ": "); found {
+		if address, _, found := strings.Cut(s.dialect.message(s.partial), ": "); found {
 			s.secrets.Publish(address)
 		}
-		s.partial = s.secrets.Redact(s.partial)
-		followsID := s.held[progress].Len() > 0 || objectID.MatchString(message)
-		if !s.holdsIDs || !followsID || s.isPrompting() {
+		followsID := s.held[progress].Len() > 0 || engine.HasID(s.partial)
+		switch {
+		case s.isPrompting():
 			to = s.live
+		case !s.holdsIDs || !followsID:
+			to, s.partial = s.live, s.ids.Cut(s.partial)
 		}
+		s.partial = s.secrets.Redact(s.partial)
 	}
 	_, _ = io.WriteString(to, s.blanks+s.partial) // a closed output is no reason to stop an engine
 	s.blanks, s.partial = "", ""

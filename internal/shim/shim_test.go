@@ -87,7 +87,7 @@ func TestAPlanHasFailedIfItReportsAnError(t *testing.T) {
 func TestSorterHoldsThePlanHoweverItIsCut(t *testing.T) {
 	const (
 		prompt   = "var.region (ephemeral)\n  Where\n\n  Enter a value: "
-		refresh  = "\na.b: Refreshing state... [id=1]\n"
+		refresh  = "\na.b: Refreshing state...\n"
 		body     = "\nTerraform will perform the following actions:\n\n  # a.b will be updated\n      var.x\n      Enter a value: \n\nPlan: 1 to add.\n"
 		warnings = "\nWarning: Deprecated\n\nDetail.\n"
 	)
@@ -176,10 +176,16 @@ func TestTheProgressShowsNoSecretThatWasGiven(t *testing.T) {
 	for _, given := range []string{"Zq7x", "web"} {
 		secrets.Add(model.StringValue(given).MarkSensitive())
 	}
-	var live strings.Builder
-	s := &sorter{dialect: plain, live: &live, secrets: secrets}
+	s := &sorter{dialect: plain, secrets: secrets, holdsIDs: true}
 	_, _ = s.Write([]byte("x.web: Refreshing state... [id=door-Zq7x]\nx.db: Refreshing state... [id=redis://app:hush@cache]\n"))
-	if want := "x.web: Refreshing state... [id=door-(sensitive)]\nx.db: Refreshing state... [id=redis://app:(sensitive)@cache]\n"; live.String() != want {
-		t.Errorf("got %q", &live)
+	if want := "x.web: Refreshing state... [id=door-(sensitive)]\nx.db: Refreshing state... [id=redis://app:(sensitive)@cache]\n"; s.held[progress].String() != want {
+		t.Errorf("got %q", &s.held[progress])
+	}
+}
+
+func TestAFailedPlanShowsNoID(t *testing.T) {
+	said := transcript{progress: "x.web: Refreshing state... [id=hush]\nInterrupt received.\n"}
+	if got := said.ofFailure(plain); got != "x.web: Refreshing state...\nInterrupt received.\n" {
+		t.Errorf("got %q", got)
 	}
 }
