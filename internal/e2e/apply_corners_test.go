@@ -3,6 +3,8 @@
 package e2e
 
 import (
+	"crypto/sha1"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -176,5 +178,24 @@ resource "fake_thing" "a" {
 		applyNow(s, "--ignore", "path:size").Exits(0).Says("gets its configured value")
 		expect(t, "image", s.Thing("a").Image, "app:v1")
 		expect(t, "size", s.Thing("a").Size, 8)
+	})
+}
+
+func TestAModuleThatListsItsOwnFilesSeesTheRealOnes(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Write("scripts/run.sh", "true")
+		s.Up(driftedAndEdited + `
+locals { sources = fileset(path.module, "**/*.{tf,sh}") }
+resource "fake_thing" "b" {
+  name = "b"
+  note = join(" ", local.sources, fileset(abspath(path.root), "*.tf"))
+  tags = { for name in local.sources : name => "${filesha1("${path.module}/${name}")} ${fake_thing.a.revision}" }
+}`)
+		driftAndEdit(s, "main.tf")
+		s.Write("more.tf", "")
+		applyNow(s, "--ignore", "origin:drift", myEdits).Exits(0)
+		expectDriftKeptAndEditApplied(t, s)
+		expect(t, "the files", s.Thing("b").Note, "main.tf more.tf scripts/run.sh main.tf more.tf")
+		expect(t, "the hash", strings.Fields(s.Thing("b").Tags["main.tf"])[0], fmt.Sprintf("%x", sha1.Sum([]byte(s.Read("main.tf")))))
 	})
 }

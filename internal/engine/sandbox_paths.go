@@ -18,13 +18,17 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// The expressions that can give a path in the sandbox. path.module does only in a module that is redirected there.
+// The expressions that can tell the sandbox from the real tree. path.module does only in a module that is redirected there.
 const (
 	abspath    = "abspath"
 	pathModule = "path.module"
+	fileset    = "fileset"
 )
 
-// keepRealPaths rewrites the modules' sources in the sandbox, so that their expressions give paths in the real tree.
+// fileReaders are the functions that a configuration calls on what fileset finds, which may be a source that we have rewritten.
+var fileReaders = []string{"file", "filebase64", "filebase64sha256", "filebase64sha512", "filemd5", "filesha1", "filesha256", "filesha512"}
+
+// keepRealPaths rewrites the modules' sources in the sandbox, so that their expressions give paths in the real tree, and list its files.
 func (s sandbox) keepRealPaths(root string, modules manifest) error {
 	for _, dir := range modules.dirs() {
 		names := []string{abspath}
@@ -36,9 +40,17 @@ func (s sandbox) keepRealPaths(root string, modules manifest) error {
 		default:
 			continue
 		}
-		entries, _ := os.ReadDir(s.path(dir)) // the engine reports what cannot be read
-		for _, entry := range entries {
-			if err := s.rewrite(filepath.Join(dir, entry.Name()), names); err != nil {
+		sources := s.sourcesIn(dir)
+		for _, source := range sources {
+			if s.realDirs[dir] && bytes.Contains(source.Before, []byte(fileset)) {
+				names = slices.Concat(names, []string{fileset}, fileReaders)
+			}
+		}
+		for _, source := range sources {
+			if source.After = s.rewritten(source.Before, root, names); bytes.Equal(source.Before, source.After) {
+				continue
+			}
+			if err := s.add(source); err != nil {
 				return err
 			}
 		}
@@ -46,33 +58,52 @@ func (s sandbox) keepRealPaths(root string, modules manifest) error {
 	return nil
 }
 
-// rewrite turns abspath(X) into replace(abspath(X), "SANDBOX/", "/"), and path.module likewise.
-// At the apply, which runs in the real tree, that finds nothing to replace.
-func (s sandbox) rewrite(file string, names []string) error {
-	if extension := filepath.Ext(file); extension != ".tf" && extension != ".tofu" {
-		return nil
+// sourcesIn returns the files in native syntax that the sandbox has for a module, with their content as Before.
+func (s sandbox) sourcesIn(dir string) (sources []model.FileEdit) {
+	entries, _ := os.ReadDir(s.path(dir)) // the engine reports what cannot be read
+	for _, entry := range entries {
+		if file := filepath.Join(dir, entry.Name()); filepath.Ext(file) == ".tf" || filepath.Ext(file) == ".tofu" {
+			content, _ := os.ReadFile(s.path(file))
+			sources = append(sources, model.FileEdit{File: file, Before: content})
+		}
 	}
-	content, _ := os.ReadFile(s.path(file))
-	if !slices.ContainsFunc(names, func(name string) bool { return bytes.Contains(content, []byte(name)) }) {
-		return nil
+	return sources
+}
+
+// rewritten turns abspath(X) into replace(abspath(X), "SANDBOX/", "/"), and path.module likewise. It gives the functions
+// that read files such a path too. The apply runs in the real tree, where none of this changes a value.
+func (s sandbox) rewritten(source []byte, root string, names []string) []byte {
+	if !slices.ContainsFunc(names, func(name string) bool { return bytes.Contains(source, []byte(name)) }) {
+		return source
 	}
-	top := filepath.VolumeName(file) + "/"
+	top := filepath.VolumeName(root) + "/"
 	// Between slashes, replace takes a regular expression.
-	pattern := "/^" + regexp.QuoteMeta(filepath.ToSlash(s.path(top))) + "//"
+	toReal := fmt.Sprintf(", %s, %s)", quote("/^"+regexp.QuoteMeta(filepath.ToSlash(s.path(top)))+"//"), quote(top))
+	inSandbox := fmt.Sprintf(`abspath(".") == %s`, quote(filepath.ToSlash(s.path(root))))
 	insertions := map[int]string{}
-	for _, found := range findExpressions(content, names) {
-		insertions[found.Start.Byte], insertions[found.End.Byte] = "replace(", fmt.Sprintf(", %s, %s)", quote(pattern), quote(top))
+	wrap := func(node hclsyntax.Node, before, after string) {
+		insertions[node.Range().Start.Byte] += before
+		insertions[node.Range().End.Byte] = after + insertions[node.Range().End.Byte]
 	}
+	eachExpression(source, names, func(name string, node hclsyntax.Node) {
+		switch call, _ := node.(*hclsyntax.FunctionCallExpr); {
+		case name == abspath || name == pathModule:
+			wrap(node, "replace(", toReal)
+		case call != nil && len(call.Args) > 0 && !call.ExpandFinal:
+			wrap(call.Args[0], "[for tfsift_path in [", "] : "+inSandbox+" ? replace(abspath(pathexpand(tfsift_path))"+toReal+" : tfsift_path][0]")
+		}
+	})
+	source = slices.Clone(source)
 	for _, at := range slices.Backward(slices.Sorted(maps.Keys(insertions))) {
-		content = slices.Insert(content, at, []byte(insertions[at])...)
+		source = slices.Insert(source, at, []byte(insertions[at])...)
 	}
-	return s.add(model.FileEdit{File: file, After: content})
+	return source
 }
 
 func quote(text string) []byte { return hclwrite.TokensForValue(cty.StringVal(text)).Bytes() }
 
-// findExpressions returns the places of the calls and references with these names.
-func findExpressions(source []byte, names []string) (found []hcl.Range) {
+// eachExpression visits the calls and references with these names, the outer ones first.
+func eachExpression(source []byte, names []string, visit func(name string, node hclsyntax.Node)) {
 	parsed, _ := hclsyntax.ParseConfig(source, "", hcl.InitialPos) // the engine reports mistakes
 	body, _ := parsed.Body.(*hclsyntax.Body)
 	_ = hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics {
@@ -84,11 +115,10 @@ func findExpressions(source []byte, names []string) (found []hcl.Range) {
 			name = string(node.Range().SliceBytes(source))
 		}
 		if slices.Contains(names, name) {
-			found = append(found, node.Range())
+			visit(name, node)
 		}
 		return nil
 	})
-	return found
 }
 
 // realLocalState returns the flag that has a plan in a sandbox lock a local state by its real path. Through a link,
