@@ -3,6 +3,7 @@ package planparse
 import (
 	"archive/zip"
 	"bytes"
+	"io"
 	"io/fs"
 	"strings"
 	"unicode"
@@ -39,6 +40,10 @@ func objectsIn(savedFile, name string, mode model.Mode) map[storedKey]storedObje
 		return nil
 	}
 	defer file.Close()
+	return readState(file, mode)
+}
+
+func readState(file io.Reader, mode model.Mode) map[storedKey]storedObject {
 	objects, s := map[storedKey]storedObject{}, newStream(file)
 	for key := range s.members() {
 		if string(key) == "resources" {
@@ -89,17 +94,26 @@ func readStoredObject(s *stream) (o storedObject) {
 // OldAnswers returns what each data source answered before a saved plan read it again. Plan JSON does not have that.
 // No secret in the values is marked. The result is empty for a plan that cannot be read, such as an encrypted one.
 func OldAnswers(savedFile string) map[model.Address]model.Value {
-	answers, r := map[model.Address]model.Value{}, newValueReader(new(stream))
-	for _, o := range objectsIn(savedFile, storedState, model.Data) {
+	return valuesOf(objectsIn(savedFile, storedState, model.Data))
+}
+
+// StateObjects returns the current object of each managed instance in a state file. No secret in the values is marked.
+func StateObjects(state []byte) map[model.Address]model.Value {
+	return valuesOf(readState(bytes.NewReader(state), model.Managed))
+}
+
+func valuesOf(objects map[storedKey]storedObject) map[model.Address]model.Value {
+	values, r := map[model.Address]model.Value{}, newValueReader(new(stream))
+	for _, o := range objects {
 		text := o.block
 		if key := r.parse([]byte(o.index), model.Value{}); !key.Unset() {
 			text += "[" + key.RevealJSON() + "]"
 		}
-		if address, err := model.ParseAddress(text); err == nil {
-			answers[address] = withoutTypes(r.parse([]byte(o.attributes), model.Value{}))
+		if address, err := model.ParseAddress(text); err == nil && o.deposed == "" {
+			values[address] = withoutTypes(r.parse([]byte(o.attributes), model.Value{}))
 		}
 	}
-	return answers
+	return values
 }
 
 // withoutTypes unwraps the attributes that have no fixed type, which state files write as a value and a type.

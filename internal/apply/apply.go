@@ -37,6 +37,7 @@ func (p *Plan) Apply(ctx context.Context, stdout, stderr io.Writer) error {
 
 // ApplyTo is Apply with the choice of output.
 func (p *Plan) ApplyTo(ctx context.Context, output Output) error {
+	p.stateAfter = stateReader(ctx, p.decisions.Root)
 	if p.planned == nil {
 		p.recordUnapplied(ctx, output.Stderr)
 		return nil
@@ -62,7 +63,7 @@ func (p *Plan) run(ctx context.Context, args engine.Args, stdout, stderr io.Writ
 	}
 	in.Args = append(in.Args, args...)
 	if root.Store().InState() {
-		defer root.Engine.LocalBackup(ctx, in.Env, in.Args).RestoreIfOnlyBaselineChanged()
+		defer root.Engine.LocalBackup(ctx, in.StateAccess()).RestoreIfOnlyBaselineChanged()
 	}
 	// The second plan may have secrets that the reviewed one had not.
 	streams, flush := Redact(stdout, stderr, p.planned.Plan, root.Plan.Secrets)

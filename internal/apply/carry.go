@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/tfsift/tfsift/internal/apply/overlay"
 	"github.com/tfsift/tfsift/internal/baseline"
@@ -69,26 +70,30 @@ var errBaselineMoved = errors.New("another apply has changed the baseline in sta
 
 // StoreBaseline writes b to state, and changes nothing else there. State must still have the baseline that root's plan found.
 func StoreBaseline(ctx context.Context, root *rootmodule.Root, b *baseline.Baseline) error {
-	return storeBaseline(ctx, root, b, root.Plan.Baseline.Stored)
+	return storeBaseline(ctx, root, stateReader(ctx, root), b, root.Plan.Baseline.Stored)
+}
+
+// stateReader returns a function that reads the root's state when it is first called.
+func stateReader(ctx context.Context, root *rootmodule.Root) func() (engine.State, error) {
+	return sync.OnceValues(func() (engine.State, error) { return root.Engine.State(ctx, root.Inputs().StateAccess()) })
 }
 
 // storeBaseline replaces the baseline that state should have by now, or the reviewed one if an apply has failed to store that.
-func storeBaseline(ctx context.Context, root *rootmodule.Root, b *baseline.Baseline, expected string) error {
+func storeBaseline(ctx context.Context, root *rootmodule.Root, readState func() (engine.State, error), b *baseline.Baseline, expected string) error {
 	text := b.EncodeForState()
 	if text == expected {
 		return nil
 	}
-	expect := func(lineage, stored string) error {
-		switch knowsLineage := root.Saved != nil && root.Saved.Lineage != ""; {
-		case knowsLineage && lineage != root.Saved.Lineage:
-			return fmt.Errorf("%w than the one that %s is initialised for; plan again there", rootmodule.ErrOtherState, rootmodule.DescribeDir(root.Dir))
-		case stored != expected && stored != root.Plan.Baseline.Stored:
-			return errBaselineMoved
-		}
-		return nil
+	state, err := readState()
+	switch knowsLineage := root.Saved != nil && root.Saved.Lineage != ""; {
+	case err != nil:
+	case knowsLineage && state.Lineage != root.Saved.Lineage:
+		return fmt.Errorf("%w than the one that %s is initialised for; plan again there", rootmodule.ErrOtherState, rootmodule.DescribeDir(root.Dir))
+	case state.Baseline != expected && state.Baseline != root.Plan.Baseline.Stored:
+		return errBaselineMoved
+	default:
+		err = root.Engine.StoreBaseline(ctx, root.Inputs().StateAccess(), state, text)
 	}
-	in := root.Inputs()
-	err := root.Engine.StoreBaseline(ctx, engine.BaselineWrite{Text: text, Expect: expect, Args: in.Args, Env: in.Env})
 	return engine.Redacted(err, root.Plan.Secrets)
 }
 

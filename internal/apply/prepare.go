@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/apply/exact"
+	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
@@ -40,6 +41,8 @@ type Plan struct {
 	planned   *rootmodule.Root
 	// carried is set where the plan does store the baseline.
 	carried carried
+	// stateAfter reads state once the plan has been applied.
+	stateAfter func() (engine.State, error)
 }
 
 // Options says how to prepare a plan.

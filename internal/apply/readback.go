@@ -6,36 +6,37 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 
-	"github.com/tfsift/tfsift/internal/align/document"
 	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
 
-// readBack returns the root module as a plan would now find it. Only what was applied is asked about.
+// readBack returns the root module as a plan would now find it. The providers are asked only about
+// what was applied, and after a success only about what they have not just reported themselves.
 func (p *Plan) readBack(ctx context.Context, failure error, progress io.Writer) (*rootmodule.Root, error) {
-	root, applied := p.decisions.Root, appliedChanges(p.planned.Plan)
-	var current []model.Change
-	known := false
+	applied := appliedChanges(p.planned.Plan)
+	current, unread := []model.Change(nil), applied
 	if failure == nil {
-		current, known = p.readFromState(ctx, applied)
+		current, unread = p.readWithoutProviders(applied)
 	}
-	if !known {
+	if failure != nil || len(unread) > 0 {
 		fmt.Fprintln(progress, "Reading back what was applied, for the baseline.")
-		refreshed, err := p.refresh(ctx, applied, failure)
+		refreshed, err := p.refresh(ctx, unread, failure)
 		if err != nil {
 			return nil, err
 		}
-		current = refreshed.Plan.Changes
+		isRefreshed := model.ByAddress(refreshed.Plan.Changes)
+		current = slices.DeleteFunc(current, func(c model.Change) bool { return isRefreshed[c.Address] != nil })
+		current = append(current, refreshed.Plan.Changes...)
 	}
-	return root.After(slices.Concat(current, p.untouched(applied, current))), nil
+	return p.decisions.Root.After(slices.Concat(current, p.untouched(applied, current))), nil
 }
 
 func appliedChanges(plan *model.Plan) []model.Change {
 	return slices.DeleteFunc(slices.Clone(plan.Changes), func(c model.Change) bool {
-		idle := c.Action == model.NoOp && c.MovedFrom.IsZero() && !c.Importing
-		return idle || c.Address.Mode() != model.Managed || c.Deferred != ""
+		return !changesState(c) || c.Address.Mode() != model.Managed || c.Deferred != ""
 	})
 }
 
@@ -85,57 +86,71 @@ func (p *Plan) refresh(ctx context.Context, applied []model.Change, failure erro
 	return root.PlanToRead(ctx, whole, quietly)
 }
 
-// readFromState saves starting the providers twice more, where that would bring nothing. A provider built on the
-// older SDK reads an object right after it has updated it, so if state has the planned values, the object has them.
-func (p *Plan) readFromState(ctx context.Context, applied []model.Change) (current []model.Change, known bool) {
+// readWithoutProviders returns what a plan would now have for the objects whose values are known, and the changes of the others.
+// An object that is gone is in neither list.
+func (p *Plan) readWithoutProviders(applied []model.Change) (current, unread []model.Change) {
 	root := p.decisions.Root
-	applied = slices.DeleteFunc(slices.Clone(applied), func(c model.Change) bool { return c.Action == model.Delete || c.Action == model.Forget })
-	if len(applied) == 0 {
-		return nil, true
-	}
-	needsProvider := func(c model.Change) bool {
-		return c.Action != model.Update || !c.MovedFrom.IsZero() || c.Importing || !root.Schemas[c.Address.Type()].FromSDK()
-	}
-	if slices.ContainsFunc(applied, needsProvider) {
-		return nil, false
-	}
-	state, err := root.Engine.State(ctx, root.Inputs().Env)
-	if err != nil || state.Lineage != p.planned.Saved.Lineage {
-		return nil, false
-	}
 	reviewed := model.ByAddress(root.Plan.Changes)
-	for _, planned := range applied {
-		stored, _, _ := document.Parse(string(state.Attributes[planned.Address]))
-		now, asPlanned := storedAsPlanned(planned, reviewed[planned.Address], root.Plan.Secrets.Mark(stored), root.Schemas[planned.Address.Type()])
-		if !asPlanned {
-			return nil, false
+	objects := sync.OnceValue(func() map[model.Address]model.Value {
+		if state, err := p.stateAfter(); err == nil && state.Lineage == p.planned.Saved.Lineage {
+			return state.Objects()
 		}
-		current = append(current, now)
+		return nil
+	})
+	for _, planned := range applied {
+		var live model.Value
+		switch shape := root.Schemas[planned.Address.Type()]; {
+		case planned.Action == model.Delete || planned.Action == model.Forget:
+			continue
+		case planned.Action != model.Update || !planned.MovedFrom.IsZero() || planned.Importing || reviewed[planned.Address] == nil:
+		case planned.Address.Type() == builtInType:
+			live = planned.Desired.With("output", planned.Desired.Get("input"))
+		case shape.FromSDK():
+			live = storedAsPlanned(planned, root.Plan.Secrets.Mark(objects()[planned.Address]), shape)
+		}
+		if live.Unset() || live.HoldsUnknown() {
+			unread = append(unread, planned)
+		} else {
+			current = append(current, afterUpdate(*reviewed[planned.Address], planned, live))
+		}
 	}
-	return current, true
+	return current, unread
 }
 
-// storedAsPlanned returns the change that a plan would now have for an updated object, unless state has other values than were planned.
-func storedAsPlanned(planned model.Change, reviewed *model.Change, stored model.Value, shape *model.Shape) (now model.Change, asPlanned bool) {
-	if reviewed == nil || stored.Kind() != model.Map {
-		return now, false
+// builtInType has no object outside state. An update gives it the planned input, and copies that to its output.
+const builtInType = "terraform_data"
+
+// storedAsPlanned returns the planned object with what the provider has computed, or nothing if state has other values than were planned.
+// A provider built on the older SDK reads an object right after it has updated it, so what state has then, the object has too.
+func storedAsPlanned(planned model.Change, stored model.Value, shape *model.Shape) model.Value {
+	if stored.Unset() {
+		return stored
 	}
-	now = *reviewed
-	now.Live = planned.Desired
+	live := planned.Desired
 	for _, attribute := range planned.Desired.Entries() {
 		name, value := attribute.Key, stored.Get(attribute.Key)
 		field := shape.Fields[name]
 		switch isComputed := field != nil && field.Computed && !field.Settable; {
 		case isComputed && attribute.Value.Unknown() && !value.Collection():
 			// State does not say what is sensitive, so the plan's marks stand in.
-			value = credential.Mark(name, value).MarkLike(attribute.Value).MarkLike(planned.Live.Get(name))
-			now.Live, now.Desired = now.Live.With(name, value), now.Desired.With(name, value)
+			live = live.With(name, credential.Mark(name, value).MarkLike(attribute.Value).MarkLike(planned.Live.Get(name)))
 		case !attribute.Value.Equal(value):
-			return now, false
+			return model.Value{}
 		}
 	}
-	if now.Previous = now.Live; now.Live.Equal(now.Desired) {
+	return live
+}
+
+// afterUpdate returns the reviewed change as a plan would have it once the planned update has left the live value.
+func afterUpdate(now, planned model.Change, live model.Value) model.Change {
+	now.Previous, now.Live = live, live
+	for _, attribute := range planned.Desired.Entries() {
+		if attribute.Value.Unknown() {
+			now.Desired = now.Desired.With(attribute.Key, live.Get(attribute.Key))
+		}
+	}
+	if now.Live.Equal(now.Desired) {
 		now.Action = model.NoOp
 	}
-	return now, true
+	return now
 }

@@ -81,7 +81,7 @@ func (p *Plan) recordApply(ctx context.Context, failure error, output Output) {
 	store := p.store()
 	if !store.InState() && store.Plan.StateIsEmpty() {
 		// The apply has just given the state its lineage.
-		state, _ := p.decisions.Root.Engine.State(ctx, p.decisions.Root.Inputs().Env)
+		state, _ := p.stateAfter()
 		store.Plan, store.Lineage = after.Plan, state.Lineage
 	}
 	warnUnrecorded(output.Stderr, p.update(ctx, store, func(b *baseline.Baseline) {
@@ -111,7 +111,7 @@ func (p *Plan) update(ctx context.Context, store baseline.Store, edit func(*base
 		}
 	}
 	edit(current.baseline)
-	return storeBaseline(ctx, root, current.baseline, current.text)
+	return storeBaseline(ctx, root, p.stateAfter, current.baseline, current.text)
 }
 
 // warnUnrecorded is no error, because the work itself is done.

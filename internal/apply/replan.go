@@ -57,11 +57,15 @@ func newSecondPlanner(ctx context.Context, d Decisions, progress func(model.Prog
 	if err := p.readConfiguration(ctx); err != nil {
 		return nil, err
 	}
-	schemas, err := d.Root.RequireSchemas(ctx, progress)
-	if err != nil {
-		return nil, err
+	var err error
+	// Only overrides need schemas.
+	if p.selection = d.Selection(d.Root.Schemas); !p.selection.IgnoresNothing() || d.Root.SavedFile == "" {
+		schemas, err := d.Root.RequireSchemas(ctx, progress)
+		if err != nil {
+			return nil, err
+		}
+		p.selection = d.Selection(schemas)
 	}
-	p.selection = d.Selection(schemas)
 	p.recipe, err = p.selection.Recipe(func(b model.Block) model.Block { return overlay.Home(p.sources, b) })
 	return p, err
 }

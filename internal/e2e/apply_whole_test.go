@@ -4,6 +4,8 @@ package e2e
 
 import (
 	"encoding/json"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -222,5 +224,38 @@ resource "fake_thing" "triggered" {
 		expectDriftKeptAndEditApplied(t, s)
 		expect(t, "zone", s.Thing("base").Zone, "west")
 		expect(t, "note", s.Thing("triggered").Note, "second")
+	})
+}
+
+// logStarts has the stack's engine note each subcommand that it is started with. The result returns the latest ones, and forgets them.
+func logStarts(t *testing.T, s *enginetest.Stack) (starts func() string) {
+	t.Helper()
+	dir, log := filepath.Join(s.TempDir, "logged"), filepath.Join(s.TempDir, "starts")
+	script := fmt.Sprintf("#!/bin/sh\nfor word; do case $word in -*|*/*) ;; *) echo $word ;; esac; done >>%s\nexec %s \"$@\"\n", log, enginetest.Require(t, string(s.Engine)))
+	if err := errors.Join(os.Mkdir(dir, 0o700), os.WriteFile(filepath.Join(dir, string(s.Engine)), []byte(script), 0o700)); err != nil {
+		t.Fatal(err)
+	}
+	s.Env = append(s.Env, "PATH="+dir+":"+s.Shell(`printf %s "$PATH"`).Stdout)
+	return func() string { return strings.TrimSpace(s.Shell("xargs <" + log + " && rm " + log).Stdout) }
+}
+
+func TestOnlyWhatAProviderHasNotReportedIsReadBack(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Up(driftedAndEdited + `resource "terraform_data" "release" { input = { number = 1 } }`)
+		s.Tfsift("init").Exits(0)
+		s.Tfsift("record").Exits(0)
+		starts := logStarts(t, s)
+		s.Edit("main.tf", "number = 1", "number = 2")
+		applyNow(s).Exits(0)
+		expect(t, "the engine's starts", starts(), "plan show plan show apply state push")
+
+		before := s.Reads("a")
+		s.Edit("main.tf", "number = 2", "number = 3", "first", "second")
+		applyNow(s).Exits(0)
+		expect(t, "reads of the changed object", s.Reads("a")-before, 2)
+
+		// The baseline has learned from both applies, so an edit back is proven.
+		s.Edit("main.tf", "number = 3", "number = 2")
+		s.Tfsift("report", "--format", "json", "--no-history").Exits(0).Says(`"origin":"config"`).Omits(`"certain":false`)
 	})
 }

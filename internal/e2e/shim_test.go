@@ -251,3 +251,14 @@ func TestOnlyAPersonAnswersTheShimsQuestions(t *testing.T) {
 	s.AtTerminal(apply, "yes\n").Exits(0).Says("Best guess: set to 3", "If you approve")
 	wantWeb(t, s, 3, "2")
 }
+
+func TestTheShimStartsTheEngineOnceWhereTfsiftIsNotUsed(t *testing.T) {
+	t.Parallel()
+	s := enginetest.New(t, enginetest.Terraform)
+	s.Up(scaledStack, "-var=note=1")
+	s.Shell("git init -q").Exits(0)
+	starts := logStarts(t, s)
+	useShim(t, s)
+	s.Shell("$TF plan -var=note=2 -out=saved && $TF apply -auto-approve -var=note=3").Exits(0)
+	expect(t, "the engine's starts", starts(), "plan apply")
+}

@@ -81,9 +81,7 @@ func (e Engine) Show(ctx context.Context, file string, read func(io.Reader) erro
 var plainJSON = Args{{Name: "no-color"}, {Name: "json"}}
 
 func (e Engine) show(ctx context.Context, read func(io.Reader) error, file string, flags Args) error {
-	return e.withoutProviders(file, func(env ...string) error {
-		return e.query(ctx, read, invocation{command: []string{"show"}, flags: flags, operands: []string{file}, env: env})
-	})
+	return e.queryWithoutProviders(ctx, file, invocation{command: []string{"show"}, flags: flags, operands: []string{file}}, read)
 }
 
 // Schemas returns the schemas of all the providers' resource types.

@@ -125,7 +125,7 @@ func eachExpression(source []byte, names []string, visit func(name string, node 
 // the note on who holds the lock would lie in the sandbox, and another run's -lock-timeout would fail for want of it.
 // Other workspaces than the default have a directory of their own, which a link leads to.
 func (e Engine) realLocalState(request PlanRequest) Args {
-	path, inDefaultWorkspace := e.localState(request.Env, slices.Concat(e.PlanArgs, request.Args))
+	path, inDefaultWorkspace := e.localStateFile(request.Env, slices.Concat(e.PlanArgs, request.Args))
 	if path == "" || !inDefaultWorkspace || filepath.IsAbs(path) {
 		return nil
 	}

@@ -1,26 +1,31 @@
 package engine
 
 import (
+	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/tfsift/tfsift/internal/schemaserver"
 	"github.com/tfsift/tfsift/planparse"
 )
 
-// withoutProviders runs a command that needs no more of the providers than their schemas: those of the types in a saved plan,
-// if one is given. The cached ones take the providers' place, unless the engine fails with them.
-func (e Engine) withoutProviders(savedPlan string, run func(env ...string) error) error {
+// queryWithoutProviders runs a query that needs no more of the providers than their schemas: those of the types in a saved
+// plan, if one is given. The cached ones take the providers' place, unless the engine fails with them.
+func (e Engine) queryWithoutProviders(ctx context.Context, savedPlan string, call invocation, read func(io.Reader) error) error {
 	var scratch Scratch
 	defer scratch.Remove()
 	if server, err := e.serveSchemas(savedPlan, &scratch); err == nil {
 		defer server.Stop()
-		if err := run(server.Setting()); !Failed(err) {
+		served := call
+		served.env = append(slices.Clip(call.env), server.Setting())
+		if err := e.query(ctx, read, served); !Failed(err) {
 			return err
 		}
 	}
-	return run()
+	return e.query(ctx, read, call)
 }
 
 func (e Engine) serveSchemas(savedPlan string, scratch *Scratch) (*schemaserver.Server, error) {

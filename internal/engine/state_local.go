@@ -17,9 +17,9 @@ import (
 
 const defaultStateFile = "terraform.tfstate"
 
-// localState returns the file in which the local backend keeps state, absolute or relative to the engine's directory.
+// localStateFile returns the file in which the local backend keeps state, absolute or relative to the engine's directory.
 // It is empty for any other backend.
-func (e Engine) localState(env []string, args Args) (path string, inDefaultWorkspace bool) {
+func (e Engine) localStateFile(env []string, args Args) (path string, inDefaultWorkspace bool) {
 	var initialised struct {
 		Backend struct {
 			Type   string
@@ -28,10 +28,11 @@ func (e Engine) localState(env []string, args Args) (path string, inDefaultWorks
 				WorkspaceDir string `json:"workspace_dir"`
 			}
 		}
+		StateStore struct{ Type string } `json:"state_store"`
 	}
 	content, _ := os.ReadFile(filepath.Join(e.DataDir(), "terraform.tfstate")) // absent without a backend block
 	_ = json.Unmarshal(content, &initialised)
-	if cmp.Or(initialised.Backend.Type, "local") != "local" {
+	if cmp.Or(initialised.StateStore.Type, initialised.Backend.Type, "local") != "local" {
 		return "", false
 	}
 	workspace, config := e.Workspace(), initialised.Backend.Config
@@ -47,11 +48,13 @@ func (e Engine) localState(env []string, args Args) (path string, inDefaultWorks
 	return cmp.Or(args.Last("state"), path), workspace == "default"
 }
 
-func within(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return path
+// writtenStateFile returns the path of the file that an apply with these settings and flags writes. It is empty for other backends than the local one.
+func (e Engine) writtenStateFile(env []string, args Args) string {
+	file, _ := e.localStateFile(env, args)
+	if file == "" {
+		return ""
 	}
-	return filepath.Join(dir, path)
+	return userfile.Within(e.Dir, cmp.Or(args.Last("state-out"), file))
 }
 
 // LocalBackup is the local backend's backup file, as it was at one time. The engine overwrites it whenever
@@ -63,20 +66,18 @@ type LocalBackup struct {
 	content, state []byte
 }
 
-// LocalBackup reads the backup that an apply with these settings and flags would overwrite.
-func (e Engine) LocalBackup(ctx context.Context, env []string, args Args) LocalBackup {
-	args = slices.Concat(EnvironmentArgs("apply"), args)
-	return e.backupOf(ctx, env, slices.Concat(EnvironmentArgs("apply"), args))
+// LocalBackup reads the backup that an apply would overwrite.
+func (e Engine) LocalBackup(ctx context.Context, access StateAccess) LocalBackup {
+	return e.backupOf(ctx, access.Env, access.flags())
 }
 
 func (e Engine) backupOf(ctx context.Context, env []string, args Args) LocalBackup {
 	dir, err := e.ModuleDir(ctx)
-	stateFile, _ := Engine{Dir: dir}.localState(env, args)
+	stateFile := Engine{Dir: dir}.writtenStateFile(env, args)
 	if err != nil || stateFile == "" || args.Last("backup") == "-" {
 		return LocalBackup{}
 	}
-	stateFile = cmp.Or(args.Last("state-out"), stateFile)
-	b := LocalBackup{file: within(dir, cmp.Or(args.Last("backup"), stateFile+".backup")), stateFile: within(dir, stateFile)}
+	b := LocalBackup{file: userfile.Within(dir, cmp.Or(args.Last("backup"), stateFile+".backup")), stateFile: stateFile}
 	if b.content, err = userfile.Read(b.file); err != nil {
 		return LocalBackup{}
 	}

@@ -141,6 +141,11 @@ func (in Inputs) Flags() engine.Args {
 	return slices.Concat(in.Args, engine.Args{engine.VariablesArg})
 }
 
+// StateAccess says which state an apply with these inputs writes.
+func (in Inputs) StateAccess() engine.StateAccess {
+	return engine.StateAccess{Env: in.Env, Args: in.Args}
+}
+
 // CheckInputs refuses arguments that the reviewed plan contradicts, and asks for those that it is known to lack.
 func (r *Root) CheckInputs() error {
 	given := r.Engine.PlanArgs.Typed()

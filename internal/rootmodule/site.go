@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/userfile"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -26,26 +27,13 @@ type Site struct {
 // Site returns the root's site.
 func (r *Root) Site() *Site {
 	s := &Site{root: r, names: map[string]string{}}
-	if s.top, s.inRepository = Above(resolved(r.Dir), ".git"); !s.inRepository {
+	if s.top, s.inRepository = userfile.Repository(resolved(r.Dir)); !s.inRepository {
 		s.top = resolved(".")
 	}
 	// A root has a name other than its directory only where that has several plans.
 	s.name = s.fromTop(r.Dir) + " " + r.Workspace() + " " + strings.TrimPrefix(r.Name, filepath.ToSlash(r.Dir))
 	s.anchor = s.findAnchor()
 	return s
-}
-
-// Above returns the nearest directory, from an absolute one upwards, that has an entry of that name.
-func Above(dir, name string) (found string, exists bool) {
-	for {
-		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
-			return dir, true
-		}
-		if dir == filepath.Dir(dir) {
-			return "", false
-		}
-		dir = filepath.Dir(dir)
-	}
 }
 
 // resolved returns the absolute path without symbolic links, so that one file has one name.

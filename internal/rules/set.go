@@ -3,7 +3,6 @@
 package rules
 
 import (
-	"os"
 	"path/filepath"
 
 	"github.com/tfsift/tfsift/internal/userfile"
@@ -52,21 +51,15 @@ func Load(dir string) (*Set, error) {
 	return set, nil
 }
 
-// upToRepository returns dir and its parents, up to the one that has .git.
+// upToRepository returns dir and its parents, up to the top of its git repository.
 func upToRepository(dir string) []string {
 	absolute, err := filepath.Abs(dir)
+	top, inRepository := userfile.Repository(absolute)
 	dirs := []string{dir}
-	for parent := dir; err == nil; absolute = filepath.Dir(absolute) {
-		if _, err := os.Lstat(filepath.Join(absolute, ".git")); err == nil {
-			return dirs
-		}
-		if absolute == filepath.Dir(absolute) {
-			break
-		}
-		parent = filepath.Join(parent, "..")
-		dirs = append(dirs, parent)
+	for ; err == nil && inRepository && absolute != top; absolute = filepath.Dir(absolute) {
+		dirs = append(dirs, filepath.Join(dirs[len(dirs)-1], ".."))
 	}
-	return dirs[:1]
+	return dirs
 }
 
 // Reaching returns the selectors of the rules that could cover a diff of the instance.

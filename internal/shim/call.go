@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/userfile"
 )
 
 // command is a subcommand that the shim answers itself.
@@ -135,7 +136,7 @@ func (c call) engineRefuses(dir string) bool {
 	case len(c.operands) > 1 || c.command != applyCommand:
 		return true
 	}
-	info, err := os.Stat(within(dir, c.operands[0]))
+	info, err := os.Stat(userfile.Within(dir, c.operands[0]))
 	return err != nil || info.IsDir()
 }
 

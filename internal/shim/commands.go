@@ -12,6 +12,7 @@ import (
 	"github.com/tfsift/tfsift/internal/apply/overlay"
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/internal/userfile"
 	"github.com/tfsift/tfsift/model"
 	"github.com/tfsift/tfsift/planparse"
 )
@@ -44,7 +45,7 @@ func (s *standIn) plan(ctx context.Context) (exitCode int, err error) {
 		if err := s.refuse(root, plan); err != nil || out == "" {
 			return err
 		}
-		return plan.Save(within(s.dir, out), s.Stderr)
+		return plan.Save(userfile.Within(s.dir, out), s.Stderr)
 	})
 	if err != nil || !hasChanges {
 		return exitOK, err
@@ -58,7 +59,7 @@ func (s *standIn) plan(ctx context.Context) (exitCode int, err error) {
 
 func (s *standIn) discardOut() (err error) {
 	if s.call.command == planCommand && s.call.out() != "" {
-		_, err = apply.Discard(within(s.dir, s.call.out()))
+		_, err = apply.Discard(userfile.Within(s.dir, s.call.out()))
 	}
 	return err
 }
@@ -147,7 +148,7 @@ func (s *standIn) applySealed(ctx context.Context, root *rootmodule.Root) error 
 	defer filter.flush()
 	streams, flush := apply.Redact(filter, s.Stderr, root.Plan)
 	defer flush()
-	defer root.Engine.LocalBackup(ctx, root.Inputs().Env, s.call.flags).RestoreIfOnlyBaselineChanged()
+	defer root.Engine.LocalBackup(ctx, engine.StateAccess{Env: root.Inputs().Env, Args: s.call.flags}).RestoreIfOnlyBaselineChanged()
 	return spokenFor(root.Engine.Run(ctx, streams, "apply", s.call.flags, root.SavedFile))
 }
 

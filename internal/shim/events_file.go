@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/internal/userfile"
 )
 
 // jsonIntoFlag has OpenTofu write the events of -json to a file, beside its text.
@@ -30,5 +31,5 @@ func (s *standIn) writeEvents(exact *rootmodule.Root) error {
 		}
 	}
 	_, _ = filter.Write([]byte(strings.Join(later, "")))
-	return os.WriteFile(within(s.dir, file), []byte(text.String()), 0o600)
+	return os.WriteFile(userfile.Within(s.dir, file), []byte(text.String()), 0o600)
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/rules"
+	"github.com/tfsift/tfsift/internal/userfile"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -123,16 +124,22 @@ func (s *standIn) locate() (needed bool, err error) {
 	return hasWork && (selects || len(set.Rules) > 0 || s.hasBaseline()), nil
 }
 
-// hasBaseline also asks state in a repository, where the checkout may be from before `tfsift init`. A plain apply would delete the baseline then.
+// hasBaseline also looks into state in a repository, where the checkout may be from before `tfsift init`. A plain apply would
+// delete the baseline then. Asking a remote backend takes a run of the engine, which a plan that is not saved is not worth.
 func (s *standIn) hasBaseline() bool {
 	if _, err := os.Stat(filepath.Join(s.dir, baseline.ResourceFileName)); err == nil {
 		return true
 	}
-	if _, inRepository := rootmodule.Above(s.rulesDir, ".git"); !inRepository {
+	if _, inRepository := userfile.Repository(s.rulesDir); !inRepository {
 		return false
 	}
-	state, _ := engine.Named(s.program, s.dir).State(context.Background(), nil) // the engine will say what is wrong
-	return state.Attributes[model.BaselineAddress] != nil
+	e, access := engine.Named(s.program, s.dir), engine.StateAccess{Args: s.call.flags.Only("state")}
+	state, isRead := e.LocalState(access)
+	mayBeApplied := s.call.command != planCommand || s.call.out() != ""
+	if !isRead && mayBeApplied {
+		state, _ = e.State(context.Background(), access) // the engine will say what is wrong
+	}
+	return state.HasBaseline
 }
 
 func realDir(dir string) (string, error) {
@@ -151,17 +158,9 @@ func (s *standIn) run(ctx context.Context) (exitCode int, err error) {
 		return s.plan(ctx)
 	}
 	if len(s.call.operands) > 0 {
-		return exitOK, s.applyFile(ctx, within(s.dir, s.call.operands[0]))
+		return exitOK, s.applyFile(ctx, userfile.Within(s.dir, s.call.operands[0]))
 	}
 	return exitOK, s.apply(ctx)
-}
-
-// within returns the path of a file that the engine was given, which is relative to -chdir.
-func within(dir, file string) string {
-	if filepath.IsAbs(file) {
-		return file
-	}
-	return filepath.Join(dir, file)
 }
 
 // spoken is the failure of an engine that has said all that there is to say.

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/internal/userfile"
 )
 
 // Terragrunt runs the engine in a copy, in or below CACHE/UNIT/SOURCE, and leaves hidden files such as the rules behind.
@@ -23,7 +23,7 @@ const (
 
 // unitOf returns the Terragrunt unit that dir is a copy of, or else dir.
 func unitOf(dir string) (string, error) {
-	source, isCopy := rootmodule.Above(dir, copyMarker)
+	source, isCopy := userfile.Above(dir, copyMarker)
 	if !isCopy {
 		return dir, nil
 	}
@@ -64,7 +64,7 @@ func searchUnit(near, hash string) (unit string, found bool) {
 	if !filepath.IsAbs(near) {
 		return "", false
 	}
-	if repository, inOne := rootmodule.Above(near, ".git"); inOne {
+	if repository, inOne := userfile.Repository(near); inOne {
 		near = repository
 	}
 	// The unit is not in a directory that cannot be read.
