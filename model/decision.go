@@ -27,6 +27,8 @@ type Choice struct {
 	Answers bool
 	// LeavesEdits is set where the selection that asked leaves edits out. To ignore the diff then does not say that it is no edit.
 	LeavesEdits bool
+	// TakesEdit is set on an output that follows ignored causes and may hide an edit, where the selection would apply that edit.
+	TakesEdit bool
 }
 
 // Answered returns the choice that settles the question which this one left open.

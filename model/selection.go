@@ -136,8 +136,13 @@ func (r *Review) askAboutHiddenEdits(s Selection, choices Choices) {
 		if decisions == nil {
 			decisions = r.Decide(choices)
 		}
-		if decisions[i] != Ignore && s.choice(d.as(Edit), false).Decision == Ignore {
+		leavesEdit := s.choice(d.as(Edit), false).Decision == Ignore
+		isLeftToCauses := choices[d.ID] == Choice{} && d.Ruling.Rule == nil
+		switch {
+		case decisions[i] != Ignore && leavesEdit:
 			choices[d.ID] = Choice{Decision: Accept, Asks: true, LeavesEdits: true}
+		case decisions[i] == Ignore && !leavesEdit && isLeftToCauses && d.Address.mode == Output:
+			choices[d.ID] = Choice{TakesEdit: true}
 		}
 	}
 }

@@ -133,3 +133,20 @@ func TestAnEditThatReadsADeletedObjectNeedsConfirming(t *testing.T) {
 		s.hasNotes("old first 1")
 	})
 }
+
+func TestAnOutputThatMayHideAnEditIsAskedAboutOnlyWhereEditsAreLeftOut(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.Up(revisionReader(`note = "reads ${fake_thing.source.revision}"`) + `
+data "fake_document" "d" { text = "old ${fake_thing.web.note}" }
+output "o" { value = data.fake_document.d.rendered }`)
+		s.Change("source", func(source *enginetest.Thing) { source.Note = "hotfix" })
+		s.Edit("main.tf", "old ", "new ", `note = "reads`, "size = 7\nnote = \"reads")
+		s.Run("plan", "-out=tfplan")
+		s.Write("plan.json", s.Run("show", "-json", "tfplan"))
+		s.apply("plan.json", "--accept", "address:fake_thing.web path:size").Exits(1).Says("output.o")
+		s.apply("plan.json", "--ignore", "address:fake_thing.source path:note").Exits(0)
+		if got := s.Run("output", "-raw", "o"); got != "new reads 1" || s.Thing("source").Note != "hotfix" {
+			s.t.Errorf("the output is %q, and the source has the note %q", got, s.Thing("source").Note)
+		}
+	})
+}

@@ -18,13 +18,15 @@ type CheckResult struct {
 
 // Check compares a new plan with what was accepted. Targeted says that it was made with [Recipe.Targets].
 func (s *Selection) Check(plan *model.Plan, targeted bool) (CheckResult, error) {
-	ignoring := map[model.Block]bool{}
+	ignoring, applying := map[model.Block]bool{}, map[model.Block]bool{}
 	for _, o := range s.objects {
 		ignoring[o.block] = ignoring[o.block] || len(o.ignored) > 0
+		applying[o.block] = applying[o.block] || o.applies()
 	}
 	c := checker{
 		Selection: s, targeted: targeted, result: CheckResult{Surprises: s.inUse()},
 		readsIgnored: s.graph.dependsOnAny(func(block model.Block) bool { return ignoring[block] }),
+		readsApplied: s.graph.dependsOnAny(func(block model.Block) bool { return applying[block] }),
 	}
 	if targeted {
 		c.neededBy = s.graph.upstream(blocksOf(s.wanted()))
@@ -69,10 +71,11 @@ func unchanged(c *model.Change) *model.Change {
 
 type checker struct {
 	*Selection
-	targeted     bool
-	readsIgnored func(model.Block) bool
-	neededBy     map[model.Block]model.Block
-	result       CheckResult
+	targeted bool
+	// readsIgnored and readsApplied report whether a block depends on one that has such a diff.
+	readsIgnored, readsApplied func(model.Block) bool
+	neededBy                   map[model.Block]model.Block
+	result                     CheckResult
 }
 
 func surprise(change *model.Change, qualifier, evidence string) model.Diff {
@@ -172,6 +175,10 @@ func (c *checker) compareOutput(reviewed *object, now *model.Change) {
 		c.report(surprise(now, "", fmt.Sprintf("The new plan sets it to %s, not %s.%s", got.Brief(valueWidth), want.Brief(valueWidth), advice)))
 	}
 	followsKeptValue := c.readsIgnored(reviewed.block) && !c.keepsOutput(reviewed)
+	// It then reports kept values, accepted changes or an edit of its own, and the selection allows each.
+	isAllowedEitherWay := followsKeptValue && c.readsApplied(reviewed.block) &&
+		slices.ContainsFunc(reviewed.ignored, func(d *model.Diff) bool { return c.in.Choices[d.ID].TakesEdit })
+	stillChanges := now.Action == model.Update || now.Action == reviewed.Action
 	switch {
 	case reviewed.applies() && now.Action == reviewed.Action && c.differsInEachPlan(now.Address, model.Path{}):
 	case fits(want, got), now.Action == model.NoOp && !reviewed.applies():
@@ -179,9 +186,11 @@ func (c *checker) compareOutput(reviewed *object, now *model.Change) {
 		c.report(surprise(now, "", "Its accepted change would be lost: "+becauseOfTargets+". Accept both, or ignore both."))
 	case c.in.Destroying && now.Action == model.Delete:
 		note("%s is removed from state: a destroy cannot keep it.")
+	case isAllowedEitherWay && stillChanges:
+		note("%s is worked out anew, from the accepted changes and the values that are kept.")
 	case slices.ContainsFunc(reviewed.ignored, mayHideEdit):
 		report(fmt.Sprintf(" That may report a kept value, or ship an edit of its expression. To keep it, add --ignore '%s'.", reviewed.ignored[0].Selector()))
-	case followsKeptValue && (now.Action == model.Update || now.Action == reviewed.Action):
+	case followsKeptValue && stillChanges:
 		note("%s will report the values that are kept.")
 	default:
 		report("")
