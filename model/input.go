@@ -44,6 +44,8 @@ type InputRead struct {
 	Source string
 	// Answer is the part that is read of a data source.
 	Answer Reference
+	// IsPlanTime is set for plantimestamp(), the one input that a plan knows and that differs in the next plan.
+	IsPlanTime bool
 }
 
 // Reach compares a path with the formula's names. It returns how many steps lie below the formula's

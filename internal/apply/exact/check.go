@@ -203,7 +203,7 @@ func (c *checker) differsInEachPlan(address model.Address, path model.Path) bool
 		return false
 	}
 	formula, _ := model.FormulaAt(c.in.Config.Formulas(address), path)
-	return formula != nil && len(formula.Inputs) == 1 && formula.Inputs[0].Source == "plantimestamp()"
+	return formula != nil && len(formula.Inputs) == 1 && formula.Inputs[0].IsPlanTime
 }
 
 // fits reports whether got is want, where what was unknown may be anything.

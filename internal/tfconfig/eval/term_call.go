@@ -52,7 +52,7 @@ func withCall(function string, t term) term {
 		return t
 	}
 	t.secret = t.secret || function == "bcrypt"
-	return inputTerm(model.InputRead{Kind: inputFunctions[function], Source: function + "()"}, t)
+	return inputTerm(model.InputRead{Kind: inputFunctions[function], Source: function + "()", IsPlanTime: function == "plantimestamp"}, t)
 }
 
 // templateTerm stands for the text of a template file, and for what the functions in it read.
