@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -24,18 +25,18 @@ resource "aws_vpc" "main" {
 }
 
 resource "aws_ssm_parameter" "base" {
-  count          = %[1]d
-  name           = "/bench/%[1]d/base/${count.index}"
+  count          = 50
+  name           = "/bench/base/${count.index}"
   type           = "String"
   insecure_value = aws_vpc.main.id
 }
 
 resource "aws_ssm_parameter" "app" {
-  count          = %[1]d
-  name           = "/bench/%[1]d/app/${count.index}"
+  count          = 50
+  name           = "/bench/app/${count.index}"
   type           = "String"
   insecure_value = aws_ssm_parameter.base[count.index].name
-  description    = count.index %% 10 == 0 ? var.release : "stable"
+  description    = count.index % 10 == 0 ? var.release : "stable"
 }
 
 output "versions" {
@@ -43,8 +44,44 @@ output "versions" {
 }
 `
 
-// compareApplies prints the cost of an exact apply against that of a plain plan and apply, on a mock of AWS.
-func compareApplies(out io.Writer, runs int, engine string) error {
+// builtInStack needs no provider, so it shows what tfsift itself and each start of the engine cost.
+const builtInStack = `
+variable "release" {}
+
+resource "terraform_data" "item" {
+  count = 200
+  input = { name = "item-${count.index}", version = count.index % 20 == 0 ? var.release : "stable" }
+}
+`
+
+// applyStack is a root module with the releases to measure in it. The first of them is the plain one.
+type applyStack struct {
+	name, source string
+	releases     []release
+}
+
+// release is some commands that apply the next value of var.release.
+type release struct {
+	name     string
+	commands [][]string
+	// before and after are not measured, and may be nil.
+	before, after func() error
+}
+
+type applyCost struct {
+	reads int64
+	cpu   time.Duration
+}
+
+type applyBench struct {
+	engine, tfsift, cacheDir string
+	mock                     *mock
+	// number is that of the latest release.
+	number int
+}
+
+// compareApplies prints the cost of exact applies with the baseline in state, against that of a plain plan and apply.
+func compareApplies(out io.Writer, runs int, engine, only string) error {
 	scratch, err := os.MkdirTemp("", "tfsift-bench")
 	if err != nil {
 		return err
@@ -54,122 +91,120 @@ func compareApplies(out io.Writer, runs int, engine string) error {
 	if err != nil {
 		return err
 	}
-	mock, err := startMock()
-	if err != nil {
+	b := applyBench{engine: engine, tfsift: programs.tfsift, cacheDir: filepath.Join(scratch, "cache")}
+	if b.mock, err = startMock(); err != nil {
 		return err
 	}
-	defer mock.stop()
-	cacheDir := filepath.Join(scratch, "cache")
-	if err := mock.replaceAWS(cacheDir); err != nil {
+	defer b.mock.stop()
+	if err := b.mock.replaceAWS(b.cacheDir); err != nil {
 		return err
 	}
-	stack := applyBench{mock: mock, dir: filepath.Join(scratch, "stack"), cacheDir: cacheDir, engine: engine, tfsift: programs.tfsift, pairs: 50}
-	c, err := stack.compare(runs)
-	if err != nil {
-		return err
+	fmt.Fprintf(out, "%s, best of %d\n\n| Stack | Release | Reads | CPU |\n|---|---|--:|--:|\n", engine, runs)
+	for i, stack := range b.stacks() {
+		if !strings.Contains(stack.name, only) {
+			continue
+		}
+		costs, err := b.compare(stack, filepath.Join(scratch, strconv.Itoa(i)), runs)
+		if err != nil {
+			return fmt.Errorf("%s: %w", stack.name, err)
+		}
+		for i, cost := range costs {
+			reads := "None"
+			if plain := costs[0].reads; plain > 0 {
+				reads = fmt.Sprintf("%d, %.2f×", cost.reads, float64(cost.reads)/float64(plain))
+			}
+			fmt.Fprintf(out, "| %s | %s | %s | %.2f s, %.2f× |\n", stack.name, stack.releases[i].name, reads, cost.cpu.Seconds(), cost.cpu.Seconds()/costs[0].cpu.Seconds())
+		}
 	}
-	fmt.Fprintf(out, "%s, %d resources, best of %d\n\n| Release | Reads | CPU |\n|---|--:|--:|\n", engine, 2*stack.pairs+1, runs)
-	row := func(name string, cost applyCost) {
-		fmt.Fprintf(out, "| %s | %d, %.2f× | %.1f s, %.1f× |\n", name,
-			cost.reads, float64(cost.reads)/float64(c.plain.reads), cost.cpu.Seconds(), cost.cpu.Seconds()/c.plain.cpu.Seconds())
-	}
-	row("Plain plan and apply", c.plain)
-	row("No new drift", c.oldHotfix)
-	row("New drift", c.newHotfix)
-	row("New drift, empty cache", c.uncached)
 	return nil
 }
 
-type applyBench struct {
-	mock            *mock
-	dir, cacheDir   string
-	engine, tfsift  string
-	pairs, releases int
+func (b *applyBench) stacks() []applyStack {
+	plain := release{name: "Plain plan and apply", commands: [][]string{{b.engine, "plan", "-out=tfplan"}, {b.engine, "apply", "tfplan"}}}
+	exact := func(selection ...string) [][]string {
+		return [][]string{append([]string{b.tfsift, "apply", "--engine", b.engine, "--auto-approve"}, selection...)}
+	}
+	keepHotfix := exact("--ignore", "path:insecure_value")
+	emptyCache := func() error { return errors.Join(os.RemoveAll(b.cacheDir), b.makeHotfix()) }
+	return []applyStack{
+		{"200 terraform_data, 10 edited", builtInStack, []release{
+			plain,
+			{name: "One edit ignored", commands: exact("--ignore", "address:terraform_data.item[0]")},
+			{name: "Nothing ignored", commands: exact()},
+		}},
+		{"101 on AWS, 5 edited", awsStack, []release{
+			plain,
+			{"New drift, empty cache", keepHotfix, emptyCache, b.checkHotfix},
+			{"New drift", keepHotfix, b.makeHotfix, b.checkHotfix},
+			{"No new drift", keepHotfix, nil, b.checkHotfix},
+		}},
+	}
 }
 
-type applyCost struct {
-	reads int64
-	cpu   time.Duration
-}
-
-// applyCosts has those of a plain plan and apply, and of tfsift's: over a hotfix that state has already,
-// over a new one, and over a new one with no schemas in its cache.
-type applyCosts struct{ plain, oldHotfix, newHotfix, uncached applyCost }
-
-func (b *applyBench) compare(runs int) (best applyCosts, err error) {
-	err = errors.Join(os.Mkdir(b.dir, 0o700), os.WriteFile(filepath.Join(b.dir, "main.tf"), fmt.Appendf(nil, awsStack, b.pairs), 0o600))
-	if err == nil {
-		_, err = b.release([]string{b.engine, "init"}, []string{b.engine, "apply", "-auto-approve"})
+// compare sets a stack up in a new repository, and returns the least cost of each of its releases.
+func (b *applyBench) compare(stack applyStack, dir string, runs int) ([]applyCost, error) {
+	if err := errors.Join(os.Mkdir(dir, 0o700), os.WriteFile(filepath.Join(dir, "main.tf"), []byte(stack.source), 0o600)); err != nil {
+		return nil, err
 	}
-	for i := 0; i < runs && err == nil; i++ {
-		var c applyCosts
-		if c, err = b.compareOnce(); i == 0 {
-			best = c
-		}
-		best = applyCosts{best.plain.least(c.plain), best.oldHotfix.least(c.oldHotfix), best.newHotfix.least(c.newHotfix), best.uncached.least(c.uncached)}
-	}
-	return best, err
-}
-
-func (b *applyBench) compareOnce() (c applyCosts, err error) {
-	if c.plain, err = b.release([]string{b.engine, "plan", "-out=tfplan"}, []string{b.engine, "apply", "tfplan"}); err != nil {
-		return c, err
-	}
-	if err := os.RemoveAll(b.cacheDir); err != nil {
-		return c, err
-	}
-	if c.uncached, err = b.releaseOverNewHotfix(); err != nil {
-		return c, err
-	}
-	if c.newHotfix, err = b.releaseOverNewHotfix(); err != nil {
-		return c, err
-	}
-	c.oldHotfix, err = b.releaseOverHotfix()
-	return c, err
-}
-
-func (c applyCost) least(other applyCost) applyCost {
-	return applyCost{min(c.reads, other.reads), min(c.cpu, other.cpu)}
-}
-
-// hotfixed is a parameter that each release edits too.
-func (b *applyBench) hotfixed() string { return fmt.Sprintf("/bench/%d/app/0", b.pairs) }
-
-func (b *applyBench) releaseOverNewHotfix() (applyCost, error) {
-	const request = `{"Name":%q,"Value":"hotfix","Type":"String","Overwrite":true,"Description":"r%d"}`
-	if _, err := b.mock.ssm("PutParameter", request, b.hotfixed(), b.releases); err != nil {
-		return applyCost{}, err
-	}
-	return b.releaseOverHotfix()
-}
-
-// releaseOverHotfix has tfsift keep the outside change of a parameter.
-func (b *applyBench) releaseOverHotfix() (applyCost, error) {
-	used, err := b.release([]string{b.tfsift, "apply", "--engine", b.engine, "--auto-approve", "--ignore", "path:insecure_value"})
+	_, err := b.measure(dir, release{commands: [][]string{
+		{b.engine, "init"}, {b.tfsift, "init", "--engine", b.engine},
+		{"git", "init"}, {"git", "add", "*.tf"}, {"git", "-c", "user.name=Bench", "-c", "user.email=bench@example.com", "commit", "-m", "Start"},
+		{b.tfsift, "apply", "--engine", b.engine, "--auto-approve"},
+	}})
 	if err != nil {
-		return used, err
+		return nil, err
 	}
-	parameter, err := b.mock.ssm("GetParameter", `{"Name":%q}`, b.hotfixed())
-	if err == nil && !strings.Contains(parameter, "hotfix") {
-		err = errors.New("the hotfix was undone")
+	best := make([]applyCost, len(stack.releases))
+	for run := range runs {
+		for i, r := range stack.releases {
+			cost, err := b.measure(dir, r)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", r.name, err)
+			}
+			if run == 0 {
+				best[i] = cost
+			}
+			best[i] = applyCost{min(best[i].reads, cost.reads), min(best[i].cpu, cost.cpu)}
+		}
 	}
-	return used, err
+	return best, nil
 }
 
-// release runs commands with the next release's number, and returns what they cost together.
-func (b *applyBench) release(commands ...[]string) (total applyCost, err error) {
-	b.releases++
-	if err := os.WriteFile(filepath.Join(b.dir, "terraform.tfvars"), fmt.Appendf(nil, `release = "r%d"`, b.releases), 0o600); err != nil {
+// measure returns what the commands of a release cost together.
+func (b *applyBench) measure(dir string, r release) (total applyCost, err error) {
+	if r.before != nil {
+		err = r.before()
+	}
+	b.number++
+	if err = errors.Join(err, os.WriteFile(filepath.Join(dir, "terraform.tfvars"), fmt.Appendf(nil, `release = "r%d"`, b.number), 0o600)); err != nil {
 		return total, err
 	}
-	before := b.mock.reads.Load()
-	for _, command := range commands {
-		used, err := measureOnce(b.dir, command[0], command[1:])
+	readsBefore := b.mock.reads.Load()
+	for _, command := range r.commands {
+		used, err := measureOnce(dir, command[0], command[1:])
 		if err != nil {
 			return total, err
 		}
 		total.cpu += used.cpu
 	}
-	total.reads = b.mock.reads.Load() - before
-	return total, nil
+	if total.reads = b.mock.reads.Load() - readsBefore; r.after != nil {
+		err = r.after()
+	}
+	return total, err
+}
+
+// hotfixed is a parameter that each release edits too.
+const hotfixed = "/bench/app/0"
+
+func (b *applyBench) makeHotfix() error {
+	_, err := b.mock.ssm("PutParameter", `{"Name":%q,"Value":"hotfix-%d","Type":"String","Overwrite":true,"Description":"r%[2]d"}`, hotfixed, b.number)
+	return err
+}
+
+func (b *applyBench) checkHotfix() error {
+	parameter, err := b.mock.ssm("GetParameter", `{"Name":%q}`, hotfixed)
+	if err == nil && !strings.Contains(parameter, "hotfix") {
+		return errors.New("the hotfix was undone")
+	}
+	return err
 }

@@ -6,7 +6,7 @@
 // With -apply it measures an exact apply against a plain plan and apply instead.
 // That needs the engine and moto_server on PATH, and the AWS provider where init finds it.
 //
-//	go run ./internal/tools/bench -apply terraform [-runs N]
+//	go run ./internal/tools/bench -apply terraform [-runs N] [-only TEXT]
 //
 // With -history it measures what git adds in a repository of 10,000 commits.
 package main
@@ -44,7 +44,7 @@ func main() {
 	var err error
 	switch {
 	case *engine != "":
-		err = compareApplies(os.Stdout, max(*runs, 1), *engine)
+		err = compareApplies(os.Stdout, max(*runs, 1), *engine, *only)
 	case *history:
 		err = compareHistory(os.Stdout, max(*runs, 1))
 	case *write != "":
