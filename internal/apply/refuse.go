@@ -52,7 +52,8 @@ func refuse(selectors []model.Selector, reviewed *rootmodule.Root, plan *model.P
 	for _, d := range changesOf(plan, accepted) {
 		d.Workspace = workspace
 		if at := slices.IndexFunc(selectors, func(s model.Selector) bool { return s.Matches(&d) }); at >= 0 {
-			lines = append(lines, fmt.Sprintf("%s (%s) matches '%s'", exact.Name(&d), d.Action, selectors[at]))
+			action := " (" + string(d.Action) + ")"
+			lines = append(lines, strings.TrimSuffix(exact.Name(&d), action)+action+" matches '"+selectors[at].String()+"'")
 		}
 	}
 	if len(lines) == 0 {
