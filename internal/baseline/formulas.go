@@ -150,25 +150,31 @@ func isRelated(f *model.Formula, path model.Path) bool {
 
 // formulaPrint returns the current formula if all of its edits are applied, and else the recorded one.
 func (r *recorder) formulaPrint(f *model.Formula, waiting []Decided, mayHideEdit bool) fingerprint {
-	isProvenEdit, isStale := false, false
+	isProvenEdit, isStale, hasFailed := false, false, false
 	for _, d := range waiting {
 		if isRelated(f, d.Path) {
 			mayHideEdit = true
 			isProvenEdit = isProvenEdit || d.Treatment() == model.AnEdit || d.Answer == model.Accept
 			isStale = isStale || len(r.fittingState(d.Diff)) == 0
+			storedFailure := r.After == Failed && !d.Previous.Equal(d.Live)
+			hasFailed = hasFailed || storedFailure
 		}
 	}
 	if !mayHideEdit {
 		return r.currentPrint(f)
 	}
-	for _, s := range slices.Backward(r.snapshots) {
+	snapshots := r.snapshots
+	if hasFailed {
+		snapshots, isStale = r.beforeApply(), false
+	}
+	for _, s := range slices.Backward(snapshots) {
 		recorded := s.formulas[formulaPlace(f)]
 		hidesProvenEdit := isProvenEdit && recorded.is(formulaValue(f))
 		if recorded != unsettled && !isStale && !hidesProvenEdit {
 			return recorded
 		}
 	}
-	if isProvenEdit {
+	if isProvenEdit || hasFailed {
 		return mixed
 	}
 	return unsettled

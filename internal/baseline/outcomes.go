@@ -138,7 +138,7 @@ func (r *recorder) adoptsOutsideChange() bool {
 	for _, attribute := range r.change.Desired.Entries() {
 		recorded, path := last.leaves[attributePlace(attribute.Key)], model.AttributePath(attribute.Key)
 		wasInStep := (recorded.isPlain() || recorded == entry{}) && r.change.Previous.Get(attribute.Key).Equal(attribute.Value)
-		if wasInStep || r.Config == nil || recorded.asked.is(attribute.Value) || r.mayBeMasked(path) {
+		if wasInStep || r.Config == nil || attribute.Value.HoldsUnknown() || recorded.asked.is(attribute.Value) || r.mayBeMasked(path) {
 			continue
 		}
 		if r.Config.Setting(r.change.Address, path).Presence == model.Written {

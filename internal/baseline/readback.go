@@ -37,10 +37,29 @@ func (b *Baseline) Succeed(changed []model.Address) {
 	}
 }
 
+// updateFailed reports whether the apply has just failed and stored a new value, while the object still has the one that was asked for before.
+func (r *recorder) updateFailed(d Decided) bool {
+	if r.After != Failed || d.Path.IsWhole() || d.Previous.Equal(d.Live) {
+		return false
+	}
+	unchanged := *r.change
+	unchanged.Previous = unchanged.Live
+	before := &Object{baseline: r.baseline, aligner: r.aligner, change: &unchanged, snapshots: r.beforeApply()}
+	return before.Recall(&model.Diff{Path: d.Path, Previous: d.Live, Live: d.Live, Desired: d.Live}) == Unedited
+}
+
+// beforeApply returns the snapshots that hold if the last plan never reached the object.
+func (o *Object) beforeApply() []*snapshot {
+	return slices.DeleteFunc(slices.Clone(o.snapshots), func(s *snapshot) bool { return s.planned })
+}
+
 // readBack returns the entry of a diff that is what became of the last apply, if it is.
 func (r *recorder) readBack(d Decided, old answer) (e entry, isResult bool) {
+	if r.updateFailed(d) {
+		return entry{asked: quickPrint(d.Live)}, true
+	}
 	at := slices.IndexFunc(r.snapshots, func(s *snapshot) bool { return s.planned })
-	wasNeverReached := slices.ContainsFunc(r.snapshots, func(s *snapshot) bool { return !s.planned && r.survey(s, d.Path).stateKept })
+	wasNeverReached := slices.ContainsFunc(r.beforeApply(), func(s *snapshot) bool { return r.survey(s, d.Path).stateKept })
 	if r.After == NotReadBack || at < 0 || wasNeverReached || r.change.Reason == tainted {
 		return e, false
 	}

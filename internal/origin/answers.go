@@ -1,7 +1,6 @@
 package origin
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -141,7 +140,7 @@ func (c *Classifier) argumentsOf(address model.Address, old, now model.Value) (f
 			found = max(found, undecided)
 		case len(setting.Reads) == 0:
 			found = max(found, writtenChange(field))
-		case !gives(setting.Value, was):
+		case !gives(setting.Value, was, field):
 			found = max(found, undecided)
 		}
 	}
@@ -167,21 +166,30 @@ func unwrittenChange(field *model.Shape, now model.Entry) outcome {
 	return undecided
 }
 
-// gives reports whether a written value is the stored one, but for types, order and what is left blank.
-func gives(written, stored model.Value) bool {
+// gives reports whether a written value is the stored one, but for types, the order of a set, and what is left blank.
+func gives(written, stored model.Value, shape *model.Shape) bool {
 	switch {
 	case written.Kind() == model.Map && stored.Kind() == model.Map:
-		keys := map[string]bool{}
-		for _, e := range slices.Concat(written.Entries(), stored.Entries()) {
-			keys[e.Key] = true
-		}
-		return !slices.ContainsFunc(slices.Collect(maps.Keys(keys)), func(key string) bool { return !gives(written.Get(key), stored.Get(key)) })
-	case written.Kind() == model.List && written.Len() == stored.Len():
-		return !slices.ContainsFunc(stored.Items(), func(item model.Value) bool {
-			return !slices.ContainsFunc(written.Items(), func(other model.Value) bool { return gives(other, item) })
+		return !slices.ContainsFunc(slices.Concat(written.Entries(), stored.Entries()), func(e model.Entry) bool {
+			return !gives(written.Get(e.Key), stored.Get(e.Key), shape.Member(model.Step{Name: e.Key}))
 		})
+	case written.Kind() == model.List && written.Len() == stored.Len():
+		for i, item := range stored.Items() {
+			candidates := written.Items()
+			if !shape.Is(model.SetForm) {
+				candidates = candidates[i : i+1]
+			}
+			isItem := func(other model.Value) bool {
+				return gives(other, item, shape.Member(model.Step{Kind: model.IndexStep}))
+			}
+			if !slices.ContainsFunc(candidates, isItem) {
+				return false
+			}
+		}
+		return true
 	}
-	return written.Empty() && stored.Empty() || align.AsString(written).Equal(align.AsString(stored))
+	bothBlank := written.Empty() && stored.Empty()
+	return bothBlank || align.AsString(written).Equal(align.AsString(stored))
 }
 
 // describeAnswer leaves the answers out where either may be a secret. Whatever is only hashed may well be one.

@@ -11,7 +11,8 @@ import (
 func (f *finding) undoneApply() *model.Apply {
 	in, changed := f.resource.in, f.resource.record.AppliedBy()
 	isRemovedBlock := f.Event() && f.Action == model.Delete && f.change.Reason != ""
-	if changed == nil || !f.memory.IsEdited() && !isRemovedBlock || !f.Origin.IsEdit() {
+	looksEdited := f.ownMemory().IsEdited() || isRemovedBlock
+	if changed == nil || !looksEdited || !f.Origin.IsEdit() {
 		return nil
 	}
 	if !in.Checkout.IsBehind(changed, in.Baseline.LastApply(), f.Destroys()) || f.isEditedSince(changed) {

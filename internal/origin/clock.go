@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/tfsift/tfsift/internal/baseline"
-
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -28,6 +27,10 @@ func fromClock(f *finding) model.Verdict {
 		return noOpinion
 	}
 	f.Input = theClock
+	if hasEnded && f.Address.Type() != "time_rotating" {
+		// Only the name of an attribute speaks for this, and someone may as well have deleted it.
+		return uncertain(model.Input, "It is gone and its end date is past, so it has probably expired; the plan makes a new one.")
+	}
 	return certain(model.Input, "Its time is up, so the provider has dropped it; the plan makes a new one.")
 }
 

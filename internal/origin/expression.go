@@ -142,6 +142,14 @@ func (f *finding) attributeOf(object model.Value) model.Value {
 	return object.Get(f.Path.Attribute())
 }
 
+// ownMemory is what the baseline says of f. An unknown value matches no record, so there it asks about the value without its causes.
+func (f *finding) ownMemory() baseline.Memory {
+	if f.Desired.HoldsUnknown() && f.alone.place != nil {
+		return f.recallAlone(f.alone)
+	}
+	return f.memory
+}
+
 // recallAlone asks the baseline about the value that f's expression gives without its causes.
 func (f *finding) recallAlone(alone isolated) baseline.Memory {
 	switch {

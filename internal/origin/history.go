@@ -108,10 +108,7 @@ func (f *finding) isKnownToBaseline() bool {
 
 // asksWhatWasRecorded reports whether state has moved on unseen, while the configuration has not.
 func (f *finding) asksWhatWasRecorded() bool {
-	if f.Desired.HoldsUnknown() && f.alone.place != nil {
-		return f.recallAlone(f.alone) == baseline.StaleUnedited
-	}
-	return f.memory == baseline.StaleUnedited && f.Origin != model.Normalization
+	return f.ownMemory() == baseline.StaleUnedited && f.Origin != model.Normalization
 }
 
 func (f *finding) behind(editedToo bool) model.Verdict {

@@ -23,6 +23,8 @@ func (f *finding) otherOrigins() model.OriginSet {
 		return model.SetOf(model.Drift)
 	case f.Certain:
 		return 0
+	case f.Input == theClock && f.DeletedOutside():
+		return model.SetOf(model.Drift)
 	case f.Input != nil:
 		return (f.possibleOrigins() | model.SetOf(model.Input, f.editOrigin())).Without(f.Origin)
 	}
