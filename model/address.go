@@ -66,7 +66,7 @@ func splitAddress(text string, segments []segment) ([]segment, bool) {
 			}
 			at += len(part.key)
 		}
-		if !isIdentifier(part.name) || at < len(text) && text[at] != '.' {
+		if endsWell := at == len(text) || text[at] == '.'; !isIdentifier(part.name) || !endsWell {
 			return nil, false
 		}
 		if segments = append(segments, part); at == len(text) {

@@ -39,4 +39,7 @@ func (c *Cause) Title() string {
 }
 
 // Behind reports whether applying the diff undoes work that was applied from a commit which this checkout lacks.
-func (d *Diff) Behind() bool { return d.Undoes != nil || d.Cause != nil && d.Cause.Side == Behind }
+func (d *Diff) Behind() bool {
+	isOnlyOnBase := d.Cause != nil && d.Cause.Side == Behind
+	return d.Undoes != nil || isOnlyOnBase
+}

@@ -129,7 +129,8 @@ func (r *Review) followers() []follower {
 		d, f := &r.Diffs[i], follower{diff: i, separable: true, asks: r.Diffs[i].Ruling.Standing == Asks}
 		for _, id := range d.CausedBy {
 			// A cause that is not planned has already happened, so there is no decision to follow.
-			if cause := positions[id]; cause >= 0 && (r.Diffs[cause].Planned || !d.Planned) {
+			cause := positions[id]
+			if hasHappened := cause >= 0 && d.Planned && !r.Diffs[cause].Planned; cause >= 0 && !hasHappened {
 				f.causes = append(f.causes, cause)
 				f.separable = f.separable && r.Diffs[cause].Address != d.Address
 			}
@@ -147,7 +148,7 @@ func (f follower) follow(decisions []Decision) Decision {
 	}
 	followed := Ignore
 	for _, cause := range f.causes {
-		if decisions[cause] == Accept || decisions[cause] == Undecided && followed == Ignore {
+		if decisions[cause] != Ignore && followed != Accept {
 			followed = decisions[cause]
 		}
 	}

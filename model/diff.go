@@ -92,18 +92,22 @@ func (d *Diff) DeletedOutside() bool { return d.Event() && d.Action == Create &&
 
 // Replaces reports whether the diff is a reason for replacing its object.
 func (d *Diff) Replaces() bool {
-	return d.Planned && (d.ForcesReplacement || d.Event() && d.Action == Replace)
+	isReplacement := d.Event() && d.Action == Replace
+	isReason := d.ForcesReplacement || isReplacement
+	return d.Planned && isReason
 }
 
 // Destroys reports whether applying the diff deletes an object, alone or to replace it.
 func (d *Diff) Destroys() bool {
 	deletes := d.Planned && d.Event() && d.Action == Delete
-	return deletes || d.Replaces() && d.Replacement != CreateAndForget
+	deletesOldObject := d.Replaces() && d.Replacement != CreateAndForget
+	return deletes || deletesOldObject
 }
 
 // Reverts reports whether applying the diff undoes or overwrites an outside change.
 func (d *Diff) Reverts() bool {
-	overwrites := d.Origin == Drift || d.Origin == Conflict || d.Origin == Input && d.Certain && d.Or.Has(Drift)
+	isInputOverDrift := d.Origin == Input && d.Certain && d.Or.Has(Drift)
+	overwrites := d.Origin == Drift || d.Origin == Conflict || isInputOverDrift
 	return d.Planned && !d.KnockOn() && d.Address.mode != Output && overwrites
 }
 

@@ -146,7 +146,8 @@ func (p Path) Child(step Step) Path { return NewPath(append(slices.Clip(p.steps)
 // Covers reports whether other is p or lies below it.
 func (p Path) Covers(other Path) bool {
 	rest, found := strings.CutPrefix(other.place, p.place)
-	return found && (rest == "" || strings.HasPrefix(rest, stepSeparator))
+	endsAtStep := rest == "" || strings.HasPrefix(rest, stepSeparator)
+	return found && endsAtStep
 }
 
 // Overlaps reports whether p, a path as Terraform writes it, lies above, at or below the

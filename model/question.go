@@ -28,7 +28,8 @@ func (d *Diff) Asks(choice Choice, decision Decision) bool {
 	isAnswered := choice.Decision != Undecided && !choice.Bulk
 	undoesNewerWork := d.Behind() && !d.KnockOn() && decision != Ignore && !isAnswered
 	ruleAsks := d.Ruling.Standing == Asks && decision == Undecided
-	return d.Planned && (undoesNewerWork || ruleAsks)
+	needsAnswer := undoesNewerWork || ruleAsks
+	return d.Planned && needsAnswer
 }
 
 // guess returns the decision that a choice would lead to, were the diff's origin proven.

@@ -39,6 +39,14 @@ type Ruling struct {
 	Why string
 }
 
+// keeps reports whether the rule would keep a diff that is proven to have the given origin.
+func (r Ruling) keeps(origin Origin) bool {
+	if r.Standing == Asks {
+		return !origin.IsEdit()
+	}
+	return r.Standing == Holds
+}
+
 // Equivalence is a user's statement that a comparer is proven for the types and paths that a selector covers.
 type Equivalence struct {
 	Selector Selector

@@ -120,7 +120,7 @@ func (s *Secrets) ByLine(others ...*Secrets) *Secrets {
 // Mark returns v with a mark on each scalar that holds a secret, and on each map that has one in a key.
 func (s *Secrets) Mark(v Value) Value {
 	switch {
-	case s == nil || s.index.known == nil || v.sensitive && !v.holdsCredential:
+	case s == nil, s.index.known == nil, v.sensitive && !v.holdsCredential:
 		return v
 	case v.Scalar():
 		return s.markScalar(v)
@@ -185,7 +185,9 @@ func (s *Secrets) markEntries(v Value) Value {
 func (s *Secrets) inKey(key string) (holds bool) {
 	s.index.each(key, func(_ span, found secret) {
 		isPlainWord := found.kind == shortMarked && strings.Trim(found.text, "abcdefghijklmnopqrstuvwxyz") == ""
-		holds = holds || found.kind > quotation && !isPlainWord
+		if found.kind > quotation && !isPlainWord {
+			holds = true
+		}
 	})
 	return holds
 }

@@ -108,7 +108,8 @@ func standsAsSecret(text string, at span) bool {
 		return i > 0 && i < len(text) && isAlphanumeric(text[i-1]) && isAlphanumeric(text[i])
 	}
 	startsWord := !joins(at.start) || endsInEscape(text[:at.start])
-	return at.end-at.start >= minSecretLen || startsWord && !joins(at.end)
+	isWholeWord := startsWord && !joins(at.end)
+	return at.end-at.start >= minSecretLen || isWholeWord
 }
 
 // endsInEscape reports whether the last letter or digit of text is no part of a word, as in \n, \u003e, %20 or a colour's code.
@@ -120,4 +121,7 @@ func endsInEscape(text string) bool {
 	return has(2, `\`) || has(6, `\u`) || has(3, "%") || isColour
 }
 
-func isAlphanumeric(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' || '0' <= b && b <= '9' }
+func isAlphanumeric(b byte) bool {
+	isLetter, isDigit := 'a' <= b|0x20 && b|0x20 <= 'z', '0' <= b && b <= '9'
+	return isLetter || isDigit
+}

@@ -58,7 +58,7 @@ func (s *Secrets) redactEvent(line string) string {
 		if s.index.known[literal].kind == quotation {
 			redacted = sensitiveText
 		}
-		if redacted == text || isKey && !s.inKey(text) {
+		if isHarmlessKey := isKey && !s.inKey(text); redacted == text || isHarmlessKey {
 			return scalar
 		}
 		quoted, _ := json.Marshal(redacted) // a string always marshals

@@ -72,8 +72,7 @@ func (s Selection) choiceForAnyOrigin(d *Diff, follows bool) Choice {
 	var keeps, applies bool
 	for i, origin := range s.originsThatMatter(d) {
 		choice := s.choice(d.as(origin), follows)
-		ruleKeeps := d.Ruling.Standing == Holds || d.Ruling.Standing == Asks && !origin.IsEdit()
-		if choice.Decision == Ignore || ruleKeeps && !choice.beatsRules() {
+		if ruleKeeps := d.Ruling.keeps(origin) && !choice.beatsRules(); ruleKeeps || choice.Decision == Ignore {
 			keeps = true
 		} else {
 			applies = true
@@ -184,7 +183,7 @@ func choose(d *Diff, decision Decision, selectors []Selector) (choice Choice) {
 		if !selector.Matches(d) {
 			continue
 		}
-		if namesIt := selector.Has(PathFacet) || d.Behind() && selector.Has(EditFacet); namesIt {
+		if namesNewerWork := d.Behind() && selector.Has(EditFacet); namesNewerWork || selector.Has(PathFacet) {
 			return Choice{Decision: decision}
 		}
 		choice = Choice{Decision: decision, Bulk: true}

@@ -9,7 +9,8 @@ func (s Selector) MayMatchPartOf(d *Diff) bool {
 		t := &s.terms[i]
 		switch {
 		case t.holds(d) != t.negated:
-		case t.facet == OriginFacet, t.facet == OutsideFacet, t.facet == LiveFacet, t.facet == ValueFacet && (t.negated || d.Live.kind == String):
+		case t.facet == OriginFacet, t.facet == OutsideFacet, t.facet == LiveFacet:
+		case t.facet == ValueFacet && t.negated, t.facet == ValueFacet && d.Live.kind == String:
 		case t.facet == PathFacet && !t.negated && t.pattern.enters(d.Path.place):
 		case t.facet == WordFacet && !t.negated && t.pattern.matches(strings.ToLower(d.Previous.String()+d.Live.String())):
 		default:

@@ -29,14 +29,15 @@ func (g glob) enters(place string) bool {
 	if strings.HasPrefix(g[0], place+stepSeparator) {
 		return true
 	}
-	return g[0] == place || len(g) > 1 && strings.HasPrefix(place, g[0])
+	wildcardReachesIt := len(g) > 1 && strings.HasPrefix(place, g[0])
+	return g[0] == place || wildcardReachesIt
 }
 
 // Literals returns lower-case texts that the lower-cased ID of every matching diff contains. They serve to index selectors.
 func (s Selector) Literals() []string {
 	var literals []string
 	for _, t := range s.terms {
-		if t.negated || t.facet != AddressFacet && t.facet != TypeFacet && t.facet != PathFacet && t.facet != WordFacet {
+		if t.negated || !slices.Contains([]Facet{AddressFacet, TypeFacet, PathFacet, WordFacet}, t.facet) {
 			continue
 		}
 		for _, part := range t.pattern {

@@ -162,7 +162,8 @@ func (t *term) holds(d *Diff) bool {
 		covered := func(p Path) bool { return t.pattern.covers(p.place, stepSeparator) }
 		return covered(d.Path) || slices.ContainsFunc(d.Path.Aliases(), covered)
 	case ActionFacet:
-		return t.pattern.matches(string(d.Action)) || d.Destroys() && t.pattern.matches(destroyWord)
+		namesDestroy := d.Destroys() && t.pattern.matches(destroyWord)
+		return namesDestroy || t.pattern.matches(string(d.Action))
 	case OutsideFacet:
 		direction := d.Outside()
 		return direction != "" && t.pattern.matches(string(direction))

@@ -108,8 +108,7 @@ func nameLen(text string) int {
 
 func isIdentifier(name string) bool {
 	for _, r := range name {
-		usual := r >= 'a' && r <= 'z' || r == '_' || r == '-'
-		if !usual && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) {
+		if r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) {
 			return false
 		}
 	}
@@ -117,5 +116,5 @@ func isIdentifier(name string) bool {
 }
 
 func isDigits(text string) bool {
-	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
+	return text != "" && strings.TrimLeft(text, "0123456789") == ""
 }

@@ -30,7 +30,8 @@ func (v Value) MarkCredentials(found ...string) Value {
 }
 
 func (v Value) takesCredentialMark() bool {
-	return !v.sensitive && (v.kind == String || v.kind == Number)
+	isText := v.kind == String || v.kind == Number
+	return isText && !v.sensitive
 }
 
 func (v Value) isWhollyCredential() bool { return v.holdsCredential && v.Scalar() && v.members == nil }
@@ -67,7 +68,9 @@ func (v Value) MarkPart(part Value) Value {
 		lacks := func(credential string) bool { return indexOfSecret(part.text, credential, 0) < 0 }
 		marked = part.MarkCredentials(slices.DeleteFunc(slices.Clone(v.Credentials()), lacks)...)
 	}
-	marked.holdsShortSecret = marked.holdsShortSecret || marked.holdsCredential && v.holdsShortSecret
+	if marked.holdsCredential && v.holdsShortSecret {
+		marked.holdsShortSecret = true
+	}
 	return marked
 }
 
@@ -75,7 +78,10 @@ func (v Value) MarkPart(part Value) Value {
 func (v Value) HoldsCredential() bool { return v.holdsCredential }
 
 // Hidden reports whether v is sensitive as a whole, or is a string or number with the mark of a credential.
-func (v Value) Hidden() bool { return v.sensitive || v.holdsCredential && v.Scalar() }
+func (v Value) Hidden() bool {
+	isCredential := v.holdsCredential && v.Scalar()
+	return v.sensitive || isCredential
+}
 
 // RedactCredentials returns v with its credentials marked sensitive. Unlike [Value.MarkSensitive], that can be undone.
 func (v Value) RedactCredentials() Value {

@@ -82,3 +82,9 @@ func canonicalNumber(literal string) string {
 	exponent += int64(len(digits) - len(significant) - len(fraction))
 	return sign + significant + "e" + strconv.FormatInt(exponent, 10)
 }
+
+// EqualOrBothEmpty is [Value.Equal] where null, absent and empty count as one.
+func (v Value) EqualOrBothEmpty(other Value) bool {
+	bothEmpty := v.Empty() && other.Empty()
+	return bothEmpty || v.Equal(other)
+}

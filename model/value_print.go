@@ -71,7 +71,10 @@ func (r rendering) appendValue(out []byte, v Value) []byte {
 }
 
 func (r rendering) appendMembers(out []byte, v Value) []byte {
-	for i := 0; i < v.Len() && (r.limit == 0 || len(out) < r.limit); i++ {
+	for i := range v.Len() {
+		if r.limit > 0 && len(out) >= r.limit {
+			break
+		}
 		if i > 0 {
 			out = r.appendSeparator(out, ',')
 		}

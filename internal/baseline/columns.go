@@ -61,7 +61,10 @@ func (b *Baseline) pack() (records, map[string]columns) {
 // packInto moves the fingerprints that hold whatever becomes of a plan from an instance's snapshots to their columns.
 func packInto(members map[place][]fingerprint, snapshots []*snapshot) {
 	// A replacement may leave no object for a while, and all of the column would be lost with that one member.
-	mayNotExist := func(s *snapshot) bool { return s.missing || s.renewed && len(snapshots) > 1 || !s.complete }
+	mayNotExist := func(s *snapshot) bool {
+		awaitsReplacement := s.renewed && len(snapshots) > 1
+		return s.missing || awaitsReplacement || !s.complete
+	}
 	if len(snapshots) == 0 || slices.ContainsFunc(snapshots, mayNotExist) {
 		return
 	}
@@ -120,7 +123,7 @@ func unpack(stored records, addresses []string, block columns, state stateIndex)
 			names[attributePlace(attribute.Key)] = attribute.Key
 		}
 		for at := range block {
-			if snapshots[0].leaves[at].stored == packed || at == wholeObject && snapshots[0].id == packed {
+			if isPackedID := at == wholeObject && snapshots[0].id == packed; isPackedID || snapshots[0].leaves[at].stored == packed {
 				previous, desired := change.Previous.Get(names[at]), change.Desired.Get(names[at])
 				members[at] = append(members[at], member{snapshots, quickPrint(previous), quickPrint(desired)})
 			}

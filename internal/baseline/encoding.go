@@ -127,7 +127,7 @@ func (e entry) encode() string {
 func (r record) looksWhole() bool {
 	for _, text := range r.split() {
 		head, leaves, _ := strings.Cut(text, " ")
-		if !validHead.MatchString(head) || strings.ContainsFunc(leaves, isForeign) {
+		if !validHead.MatchString(head) || !validLeaves.MatchString(leaves) {
 			return false
 		}
 		for word := range strings.FieldsSeq(leaves) {
@@ -139,12 +139,10 @@ func (r record) looksWhole() bool {
 	return r != ""
 }
 
-var validHead = regexp.MustCompile(`^([ane]|(\d\$\w+\$)?[\w-]{6}|,[a-z]+)(,[\w=-]+)*$`)
-
-func isForeign(c rune) bool {
-	isAlphanumeric := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
-	return !isAlphanumeric && !strings.ContainsRune(" .=:~^,;$-_", c)
-}
+var (
+	validHead   = regexp.MustCompile(`^([ane]|(\d\$\w+\$)?[\w-]{6}|,[a-z]+)(,[\w=-]+)*$`)
+	validLeaves = regexp.MustCompile(`^[\w .=:~^,;$-]*$`)
+)
 
 // decode accepts any text. What is damaged matches no value.
 func (r record) decode() (snapshots []*snapshot) {

@@ -33,8 +33,12 @@ func (e entry) isPlain() bool {
 // inStep reports whether state held what was asked for, or the provider's normalization of it.
 func (e entry) inStep() bool {
 	bothBlank := e.stored.blank() && e.asked.blank()
-	return e.asked != unsettled && (e.stored == e.asked || e.stored == e.rewritten || bothBlank)
+	agree := e.stored == e.asked || e.stored == e.rewritten || bothBlank
+	return e.asked != unsettled && agree
 }
+
+// speaksForParts reports whether the places below the entry are in step, unless they have entries of their own.
+func (e entry) speaksForParts() bool { return e.branch || e.inStep() }
 
 // fits reports whether the entry describes a state that has the given value.
 func (e entry) fits(stored model.Value) bool {
@@ -53,7 +57,7 @@ func (e entry) compare(d *model.Diff) Memory {
 		return Stale
 	case unedited && e.rewritten.is(d.Live):
 		return Rewritten
-	case e.unverified && (unedited || e.asked == unsettled), e.unverified && stillAsks(e.prior, d) && !e.asked.is(d.Live):
+	case e.unverified && e.dependsOnOutcome(d):
 		return MaybeFailed
 	case e.asked == unsettled:
 		return Unrecorded
@@ -65,12 +69,19 @@ func (e entry) compare(d *model.Diff) Memory {
 	return EditedAgain
 }
 
+// dependsOnOutcome reports whether the diff is an edit if the last one failed and none if it succeeded, or the reverse.
+func (e entry) dependsOnOutcome(d *model.Diff) bool {
+	isTakenBack := stillAsks(e.prior, d) && !e.asked.is(d.Live)
+	return stillAsks(e.asked, d) || e.asked == unsettled || isTakenBack
+}
+
 // stillAsks reports whether the diff's desired value is the asked one.
 func stillAsks(asked fingerprint, d *model.Diff) bool {
 	if !d.Desired.Unset() || inDocument(d.Path) {
 		return asked.isAsked(d.Live, d.Desired)
 	}
-	return asked == absent || asked == null || asked.zero() && plansNullAgain(d)
+	wasNeverWritten := asked.zero() && plansNullAgain(d)
+	return asked == absent || asked == null || wasNeverWritten
 }
 
 func inDocument(path model.Path) bool {
@@ -84,5 +95,6 @@ func plansNullAgain(d *model.Diff) bool {
 	newObject := d.Action == model.Replace && !d.ForcesReplacement
 	newBlock := len(d.Path.Steps()) > 1 && d.Live.Empty()
 	drifted := !quickPrint(d.Live).zero()
-	return d.Desired.Kind() == model.Null && (newObject || newBlock || drifted)
+	isPlannedAnew := newObject || newBlock || drifted
+	return d.Desired.Kind() == model.Null && isPlannedAnew
 }

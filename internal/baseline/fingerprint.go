@@ -89,7 +89,8 @@ func (f fingerprint) is(v model.Value) bool { return !v.HoldsUnknown() && f.isWi
 
 // isAsked reports whether f is the [askedPrint] of the two values.
 func (f fingerprint) isAsked(live, desired model.Value) bool {
-	return (isMissing(live, desired) || !desired.HoldsUnknown()) && f.isWithUnknowns(desired)
+	hasFingerprint := isMissing(live, desired) || !desired.HoldsUnknown()
+	return hasFingerprint && f.isWithUnknowns(desired)
 }
 
 func (f fingerprint) isWithUnknowns(v model.Value) bool {

@@ -100,7 +100,10 @@ func onlyRecordOf(spare []spareRecord, object model.Value) (address string, foun
 		return "", false
 	}
 	quick := quickPrint(id)
-	fitting := slices.DeleteFunc(slices.Clone(spare), func(s spareRecord) bool { return s.id != quick && (!s.id.slow() || !s.id.is(id)) })
+	fitting := slices.DeleteFunc(slices.Clone(spare), func(s spareRecord) bool {
+		isSameSecret := s.id.slow() && s.id.is(id)
+		return s.id != quick && !isSameSecret
+	})
 	if len(fitting) != 1 {
 		return "", false
 	}

@@ -71,7 +71,8 @@ func fillGaps(snapshots, fallbacks []*snapshot) []*snapshot {
 		for _, s := range snapshots {
 			for at, known := range fallback.leaves {
 				e, listed := s.leaves[at]
-				isGap := listed && e.asked == unsettled && e.stored == known.stored || !listed && !s.complete
+				lacksAsked, lacksEntry := listed && e.asked == unsettled && e.stored == known.stored, !listed && !s.complete
+				isGap := lacksAsked || lacksEntry
 				if s.id == fallback.id && isGap {
 					s.leaves[at] = known
 				}

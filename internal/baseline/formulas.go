@@ -86,7 +86,8 @@ func compareFormula(snapshots []*snapshot, f *model.Formula) Memory {
 func (o *Object) HeldBack(d *model.Diff) (held, same bool) {
 	for _, s := range o.fittingState(d) {
 		if desired, listed := s.held[placeOf(d.Path)]; listed {
-			held, same = true, same || !d.Path.IsWhole() && desired.is(d.Desired)
+			isSameValue := !d.Path.IsWhole() && desired.is(d.Desired)
+			held, same = true, same || isSameValue
 		}
 	}
 	return held, same
@@ -96,7 +97,8 @@ func (o *Object) HeldBack(d *model.Diff) (held, same bool) {
 func (d Decided) isInput() bool {
 	isVouched := d.Answer == model.Ignore && d.MayBe(model.Input) && d.Ruling.Rule != nil && d.Ruling.Rule.Selector.NamesOrigin(model.Input)
 	keepsOutsideChange := d.Answer == model.Ignore && d.Certain && d.Or.Has(model.Drift)
-	return d.isNoEdit() && d.Origin == model.Input && !keepsOutsideChange || isVouched
+	isByVerdict := d.isNoEdit() && d.Origin == model.Input && !keepsOutsideChange
+	return isByVerdict || isVouched
 }
 
 // addFormulas notes how each expression that reads an input is written, and the changed inputs that are held back.
@@ -104,7 +106,8 @@ func (r *recorder) addFormulas(s *snapshot, side align.Side) {
 	s.formulas, s.held = map[place]fingerprint{}, map[place]fingerprint{}
 	var waiting []Decided
 	for _, d := range r.diffs {
-		isUnapplied := d.Planned && !d.Adopted && (!d.Applied || side != align.Desired)
+		isApplied := d.Applied && side == align.Desired
+		isUnapplied := d.Planned && !d.Adopted && !isApplied
 		if isUnapplied && d.isInput() && !d.KnockOn() {
 			s.held[placeOf(d.Path)] = r.concealed(entry{asked: quickPrint(d.Desired)}, d.Desired).asked
 		} else if isUnapplied && !d.isNoEdit() {
@@ -116,15 +119,18 @@ func (r *recorder) addFormulas(s *snapshot, side align.Side) {
 	}
 	declared, _ := r.Config.Declaration(r.change.Address.Block())
 	s.hasFormulas = !declared.Partial
-	isNewObject := r.change.Live.Unset() || side == align.Desired && r.renews()
-	for _, f := range r.formulas() {
-		mayHideEdit := !isNewObject && slices.ContainsFunc(r.masks(), func(mask model.Path) bool { return mask.IsWhole() || isRelated(&f, mask) })
+	var masks []model.Path
+	if isRenewed := side == align.Desired && r.renews(); !isRenewed && !r.change.Live.Unset() {
+		masks = r.masks()
+	}
+	for _, f := range r.Config.Formulas(r.change.Address) {
+		mayHideEdit := slices.ContainsFunc(masks, func(mask model.Path) bool { return mask.IsWhole() || isRelated(&f, mask) })
 		if _, isHeld := s.held[wholeObject]; len(f.Names) == 0 {
 			mayHideEdit = !r.Whole && !isHeld // with targets, a new instance of the block may be missing from the plan
 		}
 		s.formulas[formulaPlace(&f)] = r.formulaPrint(&f, waiting, mayHideEdit)
 	}
-	if (r.change.DriftOnly || r.keepsOldAnswers) && len(r.snapshots) > 0 {
+	if oldAnswersStay := r.change.DriftOnly || r.keepsOldAnswers; oldAnswersStay && len(r.snapshots) > 0 {
 		for at, desired := range r.snapshots[0].held {
 			isInPlan := slices.ContainsFunc(r.diffs, func(d Decided) bool { return d.Planned && placeOf(d.Path) == at })
 			if !isInPlan {
@@ -140,7 +146,8 @@ func (r Recording) mayKeepOldAnswers() bool {
 	isIgnored := func(d Decided) bool { return d.Planned && !d.Applied }
 	needsTargets := func(d Decided) bool { return isIgnored(d) && d.Event() && d.Address.Mode() == model.Managed }
 	appliesNothing := slices.ContainsFunc(r.Diffs, isIgnored) && !slices.ContainsFunc(r.Diffs, func(d Decided) bool { return d.Planned && d.Applied })
-	return r.After != Failed && r.After != Unseen && (appliesNothing || slices.ContainsFunc(r.Diffs, needsTargets))
+	skipsDataSources := appliesNothing || slices.ContainsFunc(r.Diffs, needsTargets)
+	return r.After != Failed && r.After != Unseen && skipsDataSources
 }
 
 func isRelated(f *model.Formula, path model.Path) bool {
@@ -192,11 +199,4 @@ func (r *recorder) currentPrint(f *model.Formula) fingerprint {
 		return current
 	}
 	return r.concealed(entry{asked: current}, r.change.Live.Get(f.Names[0]), r.change.Desired.Get(f.Names[0])).asked
-}
-
-func (r *recorder) formulas() []model.Formula {
-	if r.Config == nil {
-		return nil
-	}
-	return r.Config.Formulas(r.change.Address)
 }

@@ -13,8 +13,9 @@ import (
 
 // masks returns the places at which the plan says nothing about the configuration. The whole path stands for all.
 func (r *recorder) masks() []model.Path {
+	isWholeEvent := !align.HasAttributeDiffs(r.change) && r.change.Action != model.NoOp
 	switch {
-	case r.change.DriftOnly || !align.HasAttributeDiffs(r.change) && r.change.Action != model.NoOp:
+	case r.change.DriftOnly || isWholeEvent:
 		return []model.Path{{}}
 	case r.Config == nil || r.change.Action == model.Replace:
 		return nil
@@ -59,8 +60,8 @@ func (r *recorder) keepMasked(s *draft) {
 		if d.Desired = model.UnknownValue(); r.Config != nil && r.change.Action != model.Delete {
 			d.Desired = r.Config.Setting(r.change.Address, leaf.Path).Value
 		}
-		isConfigured := d.Desired.Equal(d.Live) || d.Desired.Empty() && d.Live.Empty()
-		if isConfigured && !r.change.DriftOnly || r.isReadOnly(leaf.Path.Attribute()) {
+		isConfigured := d.Desired.EqualOrBothEmpty(d.Live) && !r.change.DriftOnly
+		if isConfigured || r.isReadOnly(leaf.Path.Attribute()) {
 			continue
 		}
 		// No apply ships a masked edit, so what was asked still holds where plain applies have changed state since.
@@ -71,7 +72,7 @@ func (r *recorder) keepMasked(s *draft) {
 			inside := entriesBelow(attribute.entries, placeOf(leaf.Path))
 			maps.DeleteFunc(inside, func(_ place, e entry) bool { return e.isPlain() || e.isOpen() })
 			maps.Copy(s.leaves, inside)
-			e.branch = leaf.Branch && (old.branch || old.inStep())
+			e.branch = leaf.Branch && old.speaksForParts()
 		}
 		d.Desired = model.UnknownValue() // the plan's desired value is not the asked one
 		r.add(s, d, e)

@@ -77,5 +77,6 @@ func (o *Object) Since(d *model.Diff) time.Time {
 // DealtWith reports whether a new outside change only reverts an open one, or is one that the operator has vouched for.
 func (o *Object) DealtWith(d *model.Diff) bool {
 	known := o.recall(d)
-	return known.vouched.is(d.Live) || known.isOpen() && known.isRevertedBy(d.Live)
+	revertsOpenChange := known.isOpen() && known.isRevertedBy(d.Live)
+	return known.vouched.is(d.Live) || revertsOpenChange
 }

@@ -51,7 +51,8 @@ func (r *recorder) outcomes(started bool) (all []placed) {
 	if moves {
 		to = r.change.Address.String()
 	}
-	isRefreshed := started && (moves || changes)
+	isReached := moves || changes
+	isRefreshed := started && isReached
 	if !isRefreshed {
 		all = placeAt(from, r.asReviewed()...)
 	}
@@ -137,7 +138,8 @@ func (r *recorder) adoptsOutsideChange() bool {
 	last := r.snapshots[len(r.snapshots)-1]
 	for _, attribute := range r.change.Desired.Entries() {
 		recorded, path := last.leaves[attributePlace(attribute.Key)], model.AttributePath(attribute.Key)
-		wasInStep := (recorded.isPlain() || recorded == entry{}) && r.change.Previous.Get(attribute.Key).Equal(attribute.Value)
+		hasNoException := recorded.isPlain() || recorded == entry{}
+		wasInStep := hasNoException && r.change.Previous.Get(attribute.Key).Equal(attribute.Value)
 		if wasInStep || r.Config == nil || attribute.Value.HoldsUnknown() || recorded.asked.is(attribute.Value) || r.mayBeMasked(path) {
 			continue
 		}

@@ -18,7 +18,7 @@ func (b *Baseline) RecallOutput(d *model.Diff, f *model.Formula) Memory {
 	switch recorded, listed := b.Outputs[attributePlace(d.Address.String())]; {
 	case recorded.Formula.is(formulaValue(f)) && recorded.Held.is(d.Previous):
 		return Unedited
-	case !b.Whole || !b.isInState || listed && recorded.Formula == unsettled:
+	case !b.Whole, !b.isInState, listed && recorded.Formula == unsettled:
 		return Unrecorded
 	case recorded.Formula.is(formulaValue(f)):
 		return StaleUnedited

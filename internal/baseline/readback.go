@@ -76,12 +76,16 @@ func (r *recorder) readBack(d Decided, old answer) (e entry, isResult bool) {
 	if d.Answer != model.Undecided {
 		return e, false
 	}
-	wasApplied := planned.unverified || result.renewed && (planned.inStep() || planned.stored == unsettled)
+	hadNoException := planned.inStep() || planned.stored == unsettled
+	wasCreated := result.renewed && hadNoException
+	wasApplied := planned.unverified || wasCreated
 	wasUnknown := wasApplied && planned.asked == unsettled && planned.stored == unsettled && r.After.isWitnessed()
-	if !stillAsks(planned.asked, d.Diff) && !wasUnknown || planned.stored == mixed || old.memory == Rewritten {
+	asksTheSame := stillAsks(planned.asked, d.Diff) || wasUnknown
+	if !asksTheSame || planned.stored == mixed || old.memory == Rewritten {
 		return e, false
 	}
 	e.asked = quickPrint(d.Desired)
+	lacksEdit := planned.was.is(d.Live) || d.Live.Empty()
 	isAddedByPlatform := d.Desired.Empty() && !inDocument(d.Path) && !planned.was.is(d.Live)
 	switch {
 	case !wasApplied, isAddedByPlatform && r.After == Succeeded:
@@ -90,7 +94,7 @@ func (r *recorder) readBack(d Decided, old answer) (e entry, isResult bool) {
 		e.rewritten = quickPrint(d.Live)
 	case r.After == Failed && planned.prior == unsettled && !result.renewed && d.Previous.Equal(d.Live):
 		return e, false // it was not proven to be an edit, and a failure proves nothing
-	case r.After.isWitnessed() && (planned.was.is(d.Live) || d.Live.Empty()):
+	case r.After.isWitnessed() && lacksEdit:
 		e.asked = cmp.Or(planned.prior, quickPrint(d.Live)) // the edit is still to be made, even if state has it
 		if r.After == Succeeded && !result.renewed {
 			e.rewritten = quickPrint(d.Live) // should a new object read like this too, the provider rewrites the value

@@ -112,11 +112,13 @@ func (o *Object) entryIn(s *snapshot, d *model.Diff) (e entry, recorded bool) {
 	}
 	at := placeOf(d.Path)
 	e, listed := attribute.entries[at]
-	isOwn := listed && (at == at.attribute() || e.fits(d.Previous) || !attribute.stateKept || e.stored == mixed)
+	// While the attribute is as recorded, an entry with another value belongs to another item that had this name.
+	isOfOtherItem := at != at.attribute() && attribute.stateKept && !e.fits(d.Previous) && e.stored != mixed
+	isOwn := listed && !isOfOtherItem
 	if !isOwn {
 		e = attribute.implied(at, d)
 	}
-	if e.fits(d.Previous) && !stillAsks(e.asked, d) && (e.branch || !isOwn) {
+	if partsDecide := e.branch || !isOwn; partsDecide && e.fits(d.Previous) && !stillAsks(e.asked, d) {
 		e.asked = attribute.askedOfWhole(at, e)
 	}
 	return e, true

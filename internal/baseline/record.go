@@ -55,7 +55,8 @@ type Decided struct {
 
 // isNoEdit goes by the verdict and the operator's word. Newer work that is kept stays in question until it is merged.
 func (d Decided) isNoEdit() bool {
-	return d.Treatment() == model.NotAnEdit || d.Answer == model.Ignore && !d.Behind()
+	isVouchedFor := d.Answer == model.Ignore && !d.Behind()
+	return d.Treatment() == model.NotAnEdit || isVouchedFor
 }
 
 // Record notes state as the plan found it. Nothing has been applied.
@@ -153,7 +154,8 @@ func (r Recording) byAddress() map[model.Address][]Decided {
 // changes returns one for each instance that is to be recorded, also where the plan leaves it as it is.
 func (r Recording) changes() (changes []*model.Change) {
 	isWanted := func(address model.Address) bool {
-		return address.Mode() == model.Managed && (r.Only == nil || r.Only(address))
+		isPicked := r.Only == nil || r.Only(address)
+		return address.Mode() == model.Managed && isPicked
 	}
 	for i := range r.Plan.Changes {
 		if c := &r.Plan.Changes[i]; isWanted(c.Address) && c.Deposed == "" && c.Deferred == "" {

@@ -111,7 +111,10 @@ func (r *recorder) addUnapplied(s *draft, d Decided) {
 	if old.from != nil && !isOrder {
 		// A map that has turned unknown is one diff, and what is known of its keys still holds.
 		inside := entriesBelow(r.survey(old.from, d.Path).entries, at)
-		isItemized := old.memory.Knows() && (d.Previous.Equal(s.storedAt(d.Diff)) || r.addChangedKeys(inside, d, old.entry))
+		isItemized := old.memory.Knows()
+		if isItemized && !d.Previous.Equal(s.storedAt(d.Diff)) {
+			isItemized = r.addChangedKeys(inside, d, old.entry)
+		}
 		maps.Copy(s.leaves, inside)
 		e.branch = len(inside) > 0 && isItemized
 	}
@@ -128,8 +131,8 @@ func (r *recorder) addUnapplied(s *draft, d Decided) {
 
 // addChangedKeys notes the keys of an unknown map that have just changed outside, and reports whether it could.
 func (r *recorder) addChangedKeys(entries map[place]entry, d Decided, old entry) bool {
-	isKnownByKey := d.Desired.Unknown() && d.Previous.Kind() == model.Map && d.Live.Kind() == model.Map && (old.branch || old.inStep())
-	if !isKnownByKey || d.Sensitive() || len(d.Path.Steps()) != 1 {
+	isUnknownMap := d.Desired.Unknown() && d.Previous.Kind() == model.Map && d.Live.Kind() == model.Map
+	if !isUnknownMap || !old.speaksForParts() || d.Sensitive() || len(d.Path.Steps()) != 1 {
 		return false
 	}
 	object := func(v model.Value) model.Value { return model.MapValue(model.Entry{Key: d.Path.Attribute(), Value: v}) }
@@ -165,7 +168,8 @@ func (r *recorder) stillThere(d Decided, old answer) entry {
 	if e, isResult := r.readBack(d, old); isResult {
 		return e
 	}
-	isProvenEdit := d.Origin.IsEdit() && (d.Certain || d.Answer == model.Accept)
+	isProvenEdit := d.Origin.IsEdit() && d.Certain
+	isEdit := isProvenEdit || d.Answer == model.Accept
 	switch {
 	case d.Adopted:
 		return entry{asked: quickPrint(d.Live)}
@@ -180,7 +184,7 @@ func (r *recorder) stillThere(d Decided, old answer) entry {
 		if old.memory.IsUnedited() {
 			e.rewritten = old.rewritten
 		}
-		if d.Origin == model.Normalization && (d.Certain || d.Answer == model.Ignore) {
+		if isSettled := d.Certain || d.Answer == model.Ignore; isSettled && d.Origin == model.Normalization {
 			e.rewritten = quickPrint(d.Live)
 		}
 		return e
@@ -189,9 +193,9 @@ func (r *recorder) stillThere(d Decided, old answer) entry {
 			return entry{asked: old.asked, unverified: true, prior: old.prior}
 		}
 		return entry{asked: old.asked, rewritten: old.rewritten}
-	case (isProvenEdit || d.Answer == model.Accept) && d.Previous.Equal(d.Desired):
+	case isEdit && d.Previous.Equal(d.Desired):
 		return entry{asked: quickPrint(d.Live)} // state has the edit already, and the object does not
-	case isProvenEdit || d.Answer == model.Accept, d.KnockOn() && !d.MayHideEdit:
+	case isEdit, d.KnockOn() && !d.MayHideEdit:
 		return entry{asked: quickPrint(d.Previous)}
 	case d.Certain && d.Origin == model.Drift && !d.Previous.Equal(d.Live):
 		return entry{asked: quickPrint(d.Previous)} // the new value is unknown, and the expression is shown to have given this one
@@ -287,16 +291,17 @@ func (r *recorder) addAttribute(s *draft, attribute model.Entry, holdsEntries bo
 		e, hasOwn = own, true
 	}
 	delete(edits, at)
-	if !hasOwn && !holdsEntries && (r.isReadOnly(attribute.Key) || stored.blank() && len(edits) == 0) {
-		return
-	}
-	if r.isReadOnly(attribute.Key) && e.stored == unsettled && !holdsEntries {
+	staysBlank := !hasOwn && stored.blank() && len(edits) == 0
+	isProvidersOwn := e.stored == unsettled && r.isReadOnly(attribute.Key)
+	if needsNoEntry := staysBlank || isProvidersOwn; needsNoEntry && !holdsEntries {
 		return
 	}
 	desired := r.change.Desired.Get(attribute.Key)
+	partWaits := e.branch && s.waitsInside(at)
+	desiredIsNotAsked := s.waiting[at] || desired.HoldsUnknown()
 	switch {
-	case hasOwn && (!e.branch || !s.waitsInside(at)):
-	case hasOwn, holdsEntries && (s.waiting[at] || desired.HoldsUnknown()):
+	case hasOwn && !partWaits:
+	case hasOwn, holdsEntries && desiredIsNotAsked:
 		e.asked, e.branch = mixed, true
 	case holdsEntries:
 		e.asked, e.branch = quickPrint(desired), true
@@ -306,7 +311,7 @@ func (r *recorder) addAttribute(s *draft, attribute model.Entry, holdsEntries bo
 	if e.stored != mixed {
 		e.stored = stored
 	}
-	if len(edits) > maxListedEdits || len(edits) > 0 && stored == unsettled {
+	if editsAreUnknown := len(edits) > 0 && stored == unsettled; editsAreUnknown || len(edits) > maxListedEdits {
 		e.unverified = true
 	}
 	if len(edits) <= maxListedEdits {
@@ -329,5 +334,8 @@ func (s *draft) waitsInside(at place) bool {
 func (r *recorder) isReadOnly(name string) bool {
 	resource := r.aligner.Shape(r.change)
 	shape := resource.Member(model.Step{Kind: model.FieldStep, Name: name})
-	return shape != nil && shape.Computed && (!shape.Settable || name == "id" && resource.FromSDK())
+	if name == "id" && resource.FromSDK() {
+		return true
+	}
+	return shape != nil && shape.Computed && !shape.Settable
 }

@@ -87,7 +87,8 @@ func (s Store) open(content []byte) (c opened, err error) {
 	for _, own := range sections {
 		switch {
 		case s.Plan.Baseline.Stored == "":
-			b.takeSection(own, len(sections) == 1 || own.Lineage == s.Lineage && own.Lineage != "")
+			namesThisState := own.Lineage != "" && own.Lineage == s.Lineage
+			b.takeSection(own, len(sections) == 1 || namesThisState)
 		case stored.version < formatVersion:
 			b.takeFormat2File(own.Objects, s.Plan.Baseline.Stored, stored.took)
 		}
@@ -107,8 +108,9 @@ func (s Store) open(content []byte) (c opened, err error) {
 // each record is only of the object with its id, and where two disagree, tfsift asks.
 func (s Store) sections(f *file) []*section {
 	lineage := s.lineage(f)
+	stateIsUnnamed := lineage == "" && !s.Plan.StateIsEmpty()
 	return slices.DeleteFunc(slices.Clone(f.States), func(other *section) bool {
-		mayBeOurs := other.Lineage == "" || other.Lineage == lineage || lineage == "" && !s.Plan.StateIsEmpty()
+		mayBeOurs := other.Lineage == "" || other.Lineage == lineage || stateIsUnnamed
 		return other.Workspace != s.Workspace || !mayBeOurs
 	})
 }

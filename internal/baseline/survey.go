@@ -69,9 +69,10 @@ func (a *survey) implied(at place, d *model.Diff) entry {
 	e := entry{stored: previous, unverified: above.unverified}
 	if !a.stateKept {
 		// An edit that has an entry of its own casts no doubt on the places beside it.
-		e.stored, e.unverified = unsettled, e.unverified && (len(a.entries) == 1 || len(a.unclear) > 0)
+		editsAreListed := len(a.entries) > 1 && len(a.unclear) == 0
+		e.stored, e.unverified = unsettled, e.unverified && !editsAreListed
 	}
-	switch isPartOfException := !above.branch && !above.inStep(); {
+	switch isPartOfException := !above.speaksForParts(); {
 	case a.askKept:
 		e.asked = desired
 	case !a.stateKept, slices.ContainsFunc(a.unclear, at.isBelow):
@@ -111,10 +112,11 @@ func (a *survey) askedOfWhole(at place, own entry) fingerprint {
 func (o *Object) findAgain(a *survey) {
 	lost := map[place]entry{}
 	for at, e := range a.entries {
-		if e.isPlain() || e.branch && e.rewritten == unsettled {
+		if onlyHoldsOthers := e.branch && e.rewritten == unsettled; onlyHoldsOthers || e.isPlain() {
 			continue
 		}
-		if leaf, exists := o.allLeaves()[at]; !exists || a.stateKept && !e.mayBe(leaf) {
+		leaf, exists := o.allLeaves()[at]
+		if hasOtherValue := a.stateKept && !e.mayBe(leaf); !exists || hasOtherValue {
 			lost[at] = e
 			delete(a.entries, at)
 		}
@@ -140,7 +142,8 @@ func (o *Object) findAgain(a *survey) {
 
 // mayBe reports whether a leaf has the value by which the entry can be recognised.
 func (e entry) mayBe(leaf model.Leaf) bool {
-	return e.stored == mixed || e.fits(leaf.Previous) || e.unverified && e.isAskedAt(leaf)
+	hasUnverifiedEdit := e.unverified && e.isAskedAt(leaf)
+	return e.stored == mixed || e.fits(leaf.Previous) || hasUnverifiedEdit
 }
 
 func (e entry) isAskedAt(leaf model.Leaf) bool { return stillAsks(e.asked, diffAt(leaf)) }
@@ -165,7 +168,8 @@ func (o *Object) candidates(a *survey, lost, list place, e entry) []place {
 	var alike, unedited, inside []place
 	_, name := lost.cut()
 	for at, leaf := range o.allLeaves() {
-		if other, taken := a.entries[at]; !at.isBelow(list) || taken && !other.isPlain() {
+		other, listed := a.entries[at]
+		if isTaken := listed && !other.isPlain(); isTaken || !at.isBelow(list) {
 			continue
 		}
 		sameName := isItem(leaf.Path) || strings.HasSuffix(string(at), string(name))
@@ -188,8 +192,7 @@ func (o *Object) candidates(a *survey, lost, list place, e entry) []place {
 }
 
 func isItem(path model.Path) bool {
-	kind := path.Steps()[len(path.Steps())-1].Kind
-	return kind == model.IndexStep || kind == model.ElementStep
+	return !path.Steps()[len(path.Steps())-1].IsNamed()
 }
 
 func (e entry) isSomewhereIn(whole model.Value) bool {

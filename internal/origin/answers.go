@@ -128,7 +128,7 @@ func (c *Classifier) argumentsOf(address model.Address, old, now model.Value) (f
 	shape := c.in.Schemas["data."+address.Type()]
 	for _, attribute := range now.Entries() {
 		was := old.Get(attribute.Key)
-		if was.Equal(attribute.Value) || was.Empty() && attribute.Value.Empty() {
+		if was.EqualOrBothEmpty(attribute.Value) {
 			continue
 		}
 		setting := c.configOnOldAnswers().Setting(address, model.AttributePath(attribute.Key))
@@ -188,15 +188,15 @@ func gives(written, stored model.Value, shape *model.Shape) bool {
 		}
 		return true
 	}
-	bothBlank := written.Empty() && stored.Empty()
-	return bothBlank || align.AsString(written).Equal(align.AsString(stored))
+	return align.AsString(written).EqualOrBothEmpty(align.AsString(stored))
 }
 
 // describeAnswer leaves the answers out where either may be a secret. Whatever is only hashed may well be one.
 func (f *finding) describeAnswer(input model.InputRead, old, now model.Value) *model.ChangedInput {
 	changed := &model.ChangedInput{Kind: model.DataSource, Source: model.Printable(input.Source)}
 	steps := input.Answer.Path.Steps()
-	if len(steps) == 0 || f.Sensitive() || f.Desired.HoldsUnknown() || !f.Event() && !showsIn(f.Desired, now) {
+	answerIsVisible := f.Event() || showsIn(f.Desired, now)
+	if len(steps) == 0 || f.Sensitive() || f.Desired.HoldsUnknown() || !answerIsVisible {
 		return changed
 	}
 	mark := func(v model.Value) model.Value {
@@ -223,7 +223,8 @@ func (f *finding) showsAnswer(input model.InputRead) bool {
 // showsIn reports whether a value is an answer, has it in its text, or is one of its items.
 func showsIn(v, answer model.Value) bool {
 	isInText := answer.Scalar() && strings.Contains(v.Reveal(), answer.Reveal())
-	return isInText || v.Equal(answer) || answer.Collection() && (v.Unset() || slices.ContainsFunc(answer.Items(), v.Equal))
+	isRemovedItem := answer.Collection() && v.Unset()
+	return isInText || v.Equal(answer) || isRemovedItem || slices.ContainsFunc(answer.Items(), v.Equal)
 }
 
 // looksUpSomethingElse reports whether a data source whose read is deferred has an edited argument: on the previous state, it is not the old one.

@@ -8,7 +8,7 @@ import (
 
 // recall notes what the baseline knows about an attribute's diff, or about the create of an object that state lacks.
 func (f *finding) recall() {
-	if !f.Planned || f.node == nil && !f.isNewObject() {
+	if mayHaveRecord := f.node != nil || f.isNewObject(); !f.Planned || !mayHaveRecord {
 		return
 	}
 	f.memory = f.resource.record.Recall(&f.Diff)

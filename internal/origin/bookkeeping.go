@@ -25,7 +25,8 @@ var (
 func (f *finding) countsWrites() bool {
 	steps, name := f.node.Steps, f.node.Last().Name
 	// The keys of a map are the user's, except in a Kubernetes manifest's metadata.
-	isField := f.node.Last().Kind == model.FieldStep || len(steps) > 2 && steps[len(steps)-2].Name == "metadata"
+	isInMetadata := len(steps) > 2 && steps[len(steps)-2].Name == "metadata"
+	isField := f.node.Last().Kind == model.FieldStep || isInMetadata
 	onlyArgument := f.node.Shape != nil && !f.node.Shape.Computed
 	// A stored file's entity tag is the hash of its content.
 	isContentHash := strings.HasSuffix(f.Address.Type(), "_object") && name == "etag"
@@ -39,8 +40,8 @@ func (f *finding) isVersion() bool {
 	return f.Live.Kind() == model.Number && versionName.MatchString(f.node.Last().Name)
 }
 
-// isReading reports whether f is a plain value that only the server sets, such as the zone that a cache now runs in.
-func (f *finding) isReading() bool {
+// isServerValue reports whether f is a plain value that only the server sets, such as the zone that a cache now runs in.
+func (f *finding) isServerValue() bool {
 	last, shape := f.node.Last(), f.resource.Shape(f.change)
 	isPlain := f.Live.Scalar() && !f.Sensitive() && !strings.ContainsAny(f.Live.Reveal(), "{\n")
 	if !isPlain || last.Kind != model.FieldStep || last.InDocument || telltaleName.MatchString(last.Name) {
@@ -51,7 +52,8 @@ func (f *finding) isReading() bool {
 	}
 	// A block that is read-only as a whole tends to repeat settings, as a Helm release's metadata does.
 	attribute := shape.Member(f.node.Steps[0])
-	return f.providerOnly() && (len(f.node.Steps) == 1 || attribute.Block || attribute.Settable)
+	isInReadOnlyBlock := len(f.node.Steps) > 1 && !attribute.Block && !attribute.Settable
+	return f.providerOnly() && !isInReadOnlyBlock
 }
 
 // hasWriteOnlyValue reports whether the object has an argument that Terraform sends and never reads back.
@@ -64,7 +66,9 @@ func (r *resource) hasWriteOnlyValue() bool {
 // tieBookkeeping marks the values that the server moves by itself, and ties them to the outside changes that moved them.
 func (r *resource) tieBookkeeping() {
 	for _, f := range r.attributes {
-		f.Bookkeeping = !f.Planned && f.Origin == model.Drift && (f.countsWrites() || f.isReading())
+		if !f.Planned && f.Origin == model.Drift {
+			f.Bookkeeping = f.countsWrites() || f.isServerValue()
+		}
 	}
 	writes := filter(r.attributes, func(f *finding) bool {
 		return f.changedOutside() && !f.Bookkeeping && len(f.follows) == 0 && f.Origin != model.Normalization

@@ -50,7 +50,8 @@ func carryInto(n *align.Node, stood model.Value, found map[*align.Node]*finding,
 
 func (f *finding) mayBeCarriedOver() bool {
 	if shape := f.node.Shape; shape != nil {
-		return f.Planned && shape.Computed && (f.setting.Presence == model.NotWritten || !shape.Settable)
+		isLeftToProvider := f.setting.Presence == model.NotWritten || !shape.Settable
+		return f.Planned && shape.Computed && isLeftToProvider
 	}
 	return f.Planned && f.setting.Presence == model.NotWritten && !f.Desired.Zero()
 }

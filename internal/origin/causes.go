@@ -51,7 +51,7 @@ func (r *resolver) resolve(f *finding) {
 	if len(f.follows) > 0 && !f.hasOwnDrift() {
 		r.listCauses(f)
 	}
-	if len(f.follows) > 0 && (f.KnockOn() || f.Input == nil) {
+	if hasOwnInput := f.Input != nil && !f.KnockOn(); len(f.follows) > 0 && !hasOwnInput {
 		f.Input = f.leadingCause().Input
 	}
 	f.askGit()
@@ -89,19 +89,24 @@ func (f *finding) hasOwnDrift() bool {
 	if slices.ContainsFunc(f.follows, hasSameChange) {
 		return false
 	}
-	mayHoldSavedDrift := f.unchecked && f.memory == baseline.EditedAgain
-	return mayHoldSavedDrift || f.overwritesDriftUnseen() && (!readsDeleted || !onlyLost(f.Previous, f.Live))
+	if mayHoldSavedDrift := f.unchecked && f.memory == baseline.EditedAgain; mayHoldSavedDrift {
+		return true
+	}
+	onlyLostReference := readsDeleted && onlyLost(f.Previous, f.Live)
+	return f.overwritesDriftUnseen() && !onlyLostReference
 }
 
 // onlyLost reports whether a value has become blank, or has lost members and gained none.
 func onlyLost(previous, live model.Value) bool {
 	isNew := func(member model.Value) bool { return !slices.ContainsFunc(align.Members(previous), member.Equal) }
-	return live.Empty() || live.Len() < previous.Len() && !slices.ContainsFunc(align.Members(live), isNew)
+	hasShrunk := live.Len() < previous.Len() && !slices.ContainsFunc(align.Members(live), isNew)
+	return live.Empty() || hasShrunk
 }
 
 // overwritesDriftUnseen reports whether a value that is known only after apply takes the place of an outside change, be it new or saved into state.
 func (f *finding) overwritesDriftUnseen() bool {
-	return f.node != nil && f.Planned && f.Desired.HoldsUnknown() && !f.computed() && (f.changedOutside() || f.memory == baseline.EditedAgain)
+	holdsDrift := f.changedOutside() || f.memory == baseline.EditedAgain
+	return f.node != nil && f.Planned && f.Desired.HoldsUnknown() && !f.computed() && holdsDrift
 }
 
 func (f *finding) leadingCause() *finding { return slices.MinFunc(f.follows, weightier) }
@@ -125,7 +130,8 @@ func fromCauses(f *finding) model.Verdict {
 		return by(model.ByBaseline, certain(model.Edit, "State has your last edit, and the baseline shows that it never reached the live resource."))
 	}
 	isUnedited := f.alone.outcome == vanishes && !memory.IsEdited() && memory != baseline.MaybeFailed
-	return f.overwrittenBy(f.follows, happened, isUnedited && (f.changedOutside() || f.leadingCause().Origin == model.Input))
+	originIsShown := f.changedOutside() || f.leadingCause().Origin == model.Input
+	return f.overwrittenBy(f.follows, happened, isUnedited && originIsShown)
 }
 
 // overwrittenBy judges an outside change that the plan overwrites with a value that follows from other changes.
@@ -144,7 +150,8 @@ func (f *finding) overwrittenBy(causes []*finding, happened string, isUnedited b
 }
 
 func (f *finding) mayBeEdit() bool {
-	return f.Origin.IsEdit() || f.Origin != model.Normalization && slices.ContainsFunc(f.Or.List(), model.Origin.IsEdit)
+	editIsOpen := f.Origin != model.Normalization && slices.ContainsFunc(f.Or.List(), model.Origin.IsEdit)
+	return f.Origin.IsEdit() || editIsOpen
 }
 
 // weightier orders findings by how much they need attention. An uncertain
@@ -177,7 +184,8 @@ func (f *finding) rootCauses() (roots []*finding) {
 }
 
 func (f *finding) inherit(leading *finding) model.Verdict {
-	proven := leading.Certain && !f.unchecked && (!f.doubtful || leading.Origin == model.Edit)
+	doubtMatters := f.doubtful && leading.Origin != model.Edit
+	proven := leading.Certain && !f.unchecked && !doubtMatters
 	f.Fix, f.Hint = "", ""
 	if f.unchecked {
 		f.Hint = "Nothing shows that its own expression is unedited. Given the root module and a saved plan, or no plan, tfsift can find out."
@@ -215,7 +223,7 @@ func (f *finding) leadIn() string {
 		return "replace_triggered_by fires because of "
 	case f.carried:
 		return "The configuration does not set it, and the provider takes it from the block that stood in this position, because of "
-	case f.node != nil && f.mayBeReset():
+	case f.mayBeReset():
 		return "The configuration does not set it, and the replacement resets it because of "
 	case f.doubtful, f.unchecked:
 		return "It probably follows from "

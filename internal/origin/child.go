@@ -48,7 +48,7 @@ func fromManagedChild(f *finding) model.Verdict {
 // document. It is the live one, or the previous one where that is gone.
 func (f *finding) copiedElement() (element model.Value, removed bool) {
 	steps, attribute := f.node.Steps, f.change.Live.Get(f.Path.Attribute())
-	inList := len(steps) > 1 && !steps[1].InDocument && (steps[1].Kind == model.IndexStep || steps[1].Kind == model.ElementStep)
+	inList := len(steps) > 1 && !steps[1].InDocument && !steps[1].IsNamed()
 	switch {
 	case inList && len(steps) == 2 && f.Live.Unset():
 		return f.node.Values[align.Previous], true
@@ -66,7 +66,8 @@ func (c changedResources) traceCopies(r *resource) {
 		for _, manager := range f.copyOf {
 			for _, other := range c.byAddress[manager.address] {
 				f.follow(filter(other.findings, func(cause *finding) bool {
-					return cause.changedOutside() || cause.Event() && cause.Live.Unset() && !cause.Previous.Unset()
+					isGone := cause.Event() && cause.Live.Unset() && !cause.Previous.Unset()
+					return cause.changedOutside() || isGone
 				})...)
 			}
 		}
@@ -126,7 +127,8 @@ func (index childIndex) add(address model.Address, previous, live model.Value, i
 		for _, v := range append(slices.Clip(attribute.Value.Items()), attribute.Value) {
 			known, namesParent := index[v.Reveal()]
 			isNew := len(known) == 0 || known[len(known)-1] != c
-			if v.Kind() == model.String && !v.Empty() && isNew && (namesParent || attribute.Key == "id") {
+			isWanted := namesParent || attribute.Key == "id"
+			if v.Kind() == model.String && !v.Empty() && isNew && isWanted {
 				index[v.Reveal()] = append(known, c)
 			}
 		}
@@ -150,7 +152,8 @@ func (index childIndex) managing(parent *model.Change, attribute string, element
 	}
 	for _, attribute := range parentIdentifiers {
 		for _, c := range index[parent.Live.Get(attribute).Reveal()] {
-			fits := !id.Empty() && id.Equal(c.id) || c.resourceType != parentType && c.isKindOf(kind)
+			hasSameID, isSameKind := !id.Empty() && id.Equal(c.id), c.resourceType != parentType && c.isKindOf(kind)
+			fits := hasSameID || isSameKind
 			if fits && len(wanted) > 0 && c.address != parent.Address && c.mayBe(element, side) {
 				account(c)
 			}
@@ -248,7 +251,9 @@ func (s leafSet) has(l leaf) bool {
 // fromOtherManager names a second resource that manages what the plan would change: a rule beside a group's
 // inline ones, or the same object under two addresses. Each apply then undoes the other resource's work.
 func fromOtherManager(f *finding) model.Verdict {
-	if !f.Planned || f.Noise() || f.Desired.HoldsUnknown() || f.Origin != model.Drift && (f.Certain || f.Origin != model.Edit) {
+	isGuessedEdit := f.Origin == model.Edit && !f.Certain
+	mayBeDrift := f.Origin == model.Drift || isGuessedEdit
+	if !f.Planned || f.Desired.HoldsUnknown() || !mayBeDrift {
 		return noOpinion
 	}
 	index := f.resource.children()

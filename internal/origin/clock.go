@@ -54,7 +54,8 @@ func (f *finding) wasDropped() bool {
 	// A create that was held back with a formula of its keys followed a data source, even if an edit has replaced that since.
 	held, _ := f.resource.record.HeldBack(&f.Diff)
 	heldByClock := held && f.inputs == nil && !f.resource.record.HasFormulaOfKeys()
-	return heldByClock || f.Address.Type() == "time_rotating" && f.memory == baseline.StaleUnedited
+	rotatedUnseen := f.Address.Type() == "time_rotating" && f.memory == baseline.StaleUnedited
+	return heldByClock || rotatedUnseen
 }
 
 // addRenewal adds the event of an update or replacement that renews the object, and ties what the provider makes anew to it.
@@ -70,7 +71,8 @@ func (r *resource) addRenewal() []*finding {
 	})
 	hasWindow := slices.ContainsFunc(r.change.Desired.Entries(), func(e model.Entry) bool { return renewalWindow.MatchString(e.Key) && !e.Value.Zero() })
 	hasNoOtherReason := len(renewed) > 0 && !slices.ContainsFunc(planned, func(f *finding) bool { return f.drives() && !slices.Contains(renewed, f) })
-	isDue := isFlagged || hasWindow && hasNoOtherReason
+	seemsDue := hasWindow && hasNoOtherReason
+	isDue := isFlagged || seemsDue
 	if !isDue || reasonEvidence[r.change.Reason] != "" {
 		return nil
 	}

@@ -152,5 +152,6 @@ func (c *comparison) judge(n *align.Node) outcome {
 func providerMayExplain(n *align.Node) bool {
 	from, to := n.Values[align.Live], n.Values[align.Desired]
 	unwritten := to.Unset() && n.Last().Kind == model.FieldStep && !n.InDocument()
-	return unwritten || from.Collection() || to.Collection() || isDigest(from) && !isDigest(to)
+	isStoredHash := isDigest(from) && !isDigest(to)
+	return unwritten || from.Collection() || to.Collection() || isStoredHash
 }

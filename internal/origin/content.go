@@ -33,7 +33,8 @@ func fromOverwrittenContent(f *finding) model.Verdict {
 	}
 	was, is := f.change.Previous.Get(u.sign), f.change.Live.Get(u.sign)
 	isOpen := slices.ContainsFunc(r.record.OpenChanges(), func(open baseline.OpenChange) bool { return open.Path.Attribute() == u.sign })
-	if !isOpen && (was.Empty() || was.Equal(is) || is.Equal(f.Desired)) {
+	wasJustReplaced := !was.Empty() && !was.Equal(is) && !is.Equal(f.Desired)
+	if !isOpen && !wasJustReplaced {
 		return noOpinion
 	}
 	f.overwritesContent = true

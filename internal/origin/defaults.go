@@ -39,7 +39,8 @@ func fromDefaults(f *finding) model.Verdict {
 // With no configuration at hand, a blank value is taken for the provider's, unless it is in a document.
 func (f *finding) unwritten() bool {
 	noConfiguration := f.setting.Presence == model.MayBeWritten && !f.resource.isDeclared(f.Address)
-	return !f.node.InDocument() && (f.setting.Presence == model.NotWritten || noConfiguration)
+	seemsUnset := f.setting.Presence == model.NotWritten || noConfiguration
+	return seemsUnset && !f.node.InDocument()
 }
 
 // differsOnlyInUnset looks into a block that is sensitive as a whole, and so is one diff.

@@ -60,8 +60,9 @@ func (f *finding) compareWithDeleted() (memory baseline.Memory, where string) {
 // if state has it, or if it comes with any new object: what the provider has yet to give, or a zero value that was never written.
 func (r *resource) askedOfNewObject(step align.Difference) (asked model.Value, mayBeEdited bool) {
 	if !step.To.Unknown() {
-		isBlank := step.To.Unset() && step.From.Zero() || step.To.Empty() && step.From.Empty()
-		return step.To, !isBlank
+		wasNeverWritten := step.To.Unset() && step.From.Zero()
+		staysEmpty := step.To.Empty() && step.From.Empty()
+		return step.To, !wasNeverWritten && !staysEmpty
 	}
 	setting := r.setting(r.change.Address, step.Path)
 	if setting.Presence != model.Written || len(setting.Reads) == 0 {

@@ -61,6 +61,7 @@ func (r *resource) actionVerdict() model.Verdict {
 	change := r.change
 	vanished := !change.Previous.Unset() && change.Live.Unset() && change.Address.Mode() == model.Managed
 	hasVisibleAttributes := change.Previous.Kind() == model.Map && !change.Previous.Sensitive() && !change.Live.Sensitive()
+	needsNoEvent := hasVisibleAttributes || change.Previous.Equal(change.Live)
 	switch action := change.Action; {
 	case change.Deferred != "":
 		return uncertain(model.Edit, "The engine leaves this to a later plan ("+model.Printable(string(change.Deferred))+").")
@@ -70,7 +71,7 @@ func (r *resource) actionVerdict() model.Verdict {
 		return certain(model.Drift, "Deleted outside Terraform, as the provider sees it; the plan creates it again.")
 	case vanished && action == model.NoOp:
 		return certain(model.Drift, "Deleted outside Terraform; the plan does not create it again.")
-	case action == model.NoOp && (hasVisibleAttributes || change.Previous.Equal(change.Live)):
+	case action == model.NoOp && needsNoEvent:
 		return noOpinion
 	case action == model.NoOp:
 		return certain(model.Drift, "Changed outside Terraform; the plan leaves it.")

@@ -48,7 +48,7 @@ func (f *finding) questionExpression() (open bool) {
 	if f.link == noExpression || len(f.follows) == 0 {
 		return false
 	}
-	causeIsEdit := f.leadingCause().Origin == model.Edit && (f.node == nil || !f.mayBeReset())
+	causeIsEdit := f.leadingCause().Origin == model.Edit && !f.mayBeReset()
 	if causeIsEdit && f.follows[0].change == f.change {
 		f.link = noExpression // one resource, one origin and one decision either way
 		return false
@@ -71,12 +71,14 @@ func (f *finding) questionExpression() (open bool) {
 // withoutCauses asks each source of evidence in turn. The engine overrules evaluation, which knows nothing of what a provider does to a value.
 func (f *finding) withoutCauses() isolated {
 	found := f.byEvaluation()
-	if found.outcome == remains && f.recallAlone(found) == baseline.Rewritten || found.outcome == undecided && f.link == exactLink {
+	isRewrittenByProvider := found.outcome == remains && f.recallAlone(found) == baseline.Rewritten
+	fitsCausesExactly := found.outcome == undecided && f.link == exactLink
+	if isRewrittenByProvider || fitsCausesExactly {
 		found.outcome = vanishes
 	}
 	holdsSavedDrift := f.memory == baseline.EditedAgain // that remains, however long the expression has been as it is
-	gitCanTell := !holdsSavedDrift && (f.node == nil || !f.mayBeReset())
-	if found.outcome == undecided && gitCanTell && f.isUneditedInHistory() {
+	uneditedIsEnough := !holdsSavedDrift && !f.mayBeReset()
+	if found.outcome == undecided && uneditedIsEnough && f.isShownUnedited() {
 		found.outcome = vanishes
 	}
 	if found.outcome == vanishes {
@@ -112,7 +114,8 @@ func (f *finding) byIsolatedPlan() isolated {
 	changes := f.resource.isolatedChanges()
 	change := changes[f.Address]
 	// ignore_changes would mask an edit there, which a replacement in the reviewed plan applies.
-	if change == nil || f.node != nil && f.ignored() || !f.attributeOf(change.Live).Equal(f.attributeOf(f.change.Previous)) {
+	isMasked := f.node != nil && f.ignored()
+	if change == nil || isMasked || !f.attributeOf(change.Live).Equal(f.attributeOf(f.change.Previous)) {
 		return isolated{outcome: undecided}
 	}
 	found := f.compareWith(isolatedValue, align.Previous, func() model.Value { return f.attributeOf(change.Desired) })
@@ -177,7 +180,7 @@ func fromExpression(f *finding) model.Verdict {
 	case f.newReference:
 		return f.because("The configuration has it, with a value known only after apply, and state does not.")
 	case f.Origin != model.Edit:
-	case len(f.alsoReads) > 0 && f.node != nil && f.mayBeReset():
+	case len(f.alsoReads) > 0 && f.mayBeReset():
 		return uncertain(model.Edit, "The configuration does not set it: either an edit has removed it, or the server filled it in and the replacement resets it.")
 	case len(f.alsoReads) > 0:
 		f.Hint = "It reads " + f.alsoReads[0].title(f) + ", which changes too, and may only follow from that."

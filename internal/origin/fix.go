@@ -39,10 +39,11 @@ func (c *Classifier) suggestFixes(diffs []model.Diff) {
 func (c *Classifier) plannedFix(d *model.Diff) string {
 	resource := c.in.Schemas[d.Address.Type()]
 	shape, isWritten := resource.At(d.Path), c.setting(d.Address, d.Path).Presence == model.Written
+	isRequired := shape != nil && shape.Required
 	switch {
 	case isReadOnly(resource, d.Path), model.IsMirror(d.Path.Attribute()), twin.Has(d.Address, d.Path.Attribute()):
 		return ""
-	case d.Live.Unset() && isWritten && (shape == nil || !shape.Required):
+	case d.Live.Unset() && isWritten && !isRequired:
 		return "Leave " + d.Path.String() + " out of the configuration, as the provider does not store it."
 	case d.Live.Empty():
 		// Providers store empty values that they refuse as arguments.
@@ -80,7 +81,8 @@ func TakesEmpty(schemas model.Schemas, resourceType string, path model.Path, emp
 		return false
 	}
 	if resource == nil {
-		return empty.Kind() == model.Map && (len(path.Steps()) == 1 || match.IsMapByName(path.Steps()[len(path.Steps())-1].Name))
+		isPlaceOfMap := len(path.Steps()) == 1 || match.IsMapByName(path.Steps()[len(path.Steps())-1].Name)
+		return empty.Kind() == model.Map && isPlaceOfMap
 	}
 	shape := resource.At(path)
 	fits := shape.Is(model.MapForm)
@@ -104,7 +106,8 @@ func isReadOnly(resource *model.Shape, path model.Path) bool {
 // isQuotable reports whether a value, as it is printed, is also an argument that gives it. Objects may be blocks, or have read-only fields.
 func isQuotable(v model.Value, shape *model.Shape) bool {
 	printed := v.Brief(maxQuotedLen + 1)
-	hasObjects := slices.ContainsFunc(v.Items(), model.Value.Collection) || shape != nil && (shape.Block || shape.Is(model.ObjectForm))
+	isBlock := shape != nil && shape.Block
+	hasObjects := isBlock || shape.Is(model.ObjectForm) || slices.ContainsFunc(v.Items(), model.Value.Collection)
 	isTemplate := strings.Contains(printed, "${") || strings.Contains(printed, "%{")
 	return !v.HoldsSecret() && len(printed) <= maxQuotedLen && !hasObjects && !isTemplate && !strings.Contains(printed, `\x`)
 }

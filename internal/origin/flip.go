@@ -8,14 +8,17 @@ import (
 // flipsToNull reports whether the plan only turns into null the zero value that the provider
 // stored for an unset argument. It does that to a whole new object, and within a changed set.
 func (f *finding) flipsToNull() bool {
+	isRemovedByEdit := f.memory == baseline.Edited && !f.zeroIsNull
 	switch {
-	case !f.Desired.Unset() || !f.node.OnlyUnsets() || f.memory == baseline.Edited && !f.zeroIsNull:
+	case !f.Desired.Unset() || !f.node.OnlyUnsets() || isRemovedByEdit:
 		return false
 	case len(f.setChanges) > 0:
 		// State has null until the first refresh after an apply.
 		return f.Previous.Unset() || !f.changedOutside()
 	}
-	return (f.Action == model.Replace || f.node.Flips() && f.Live.Empty()) && !f.changedOutside()
+	dropsEmptyValue := f.node.Flips() && f.Live.Empty()
+	isPlannedAnew := f.Action == model.Replace || dropsEmptyValue
+	return isPlannedAnew && !f.changedOutside()
 }
 
 // markChangedSets notes the fields of a set in which something real changes. Anywhere else, dropping a 0 or a false is an edit.
@@ -33,7 +36,7 @@ func (r *resource) markChangedSets() {
 
 func mayLieInSet(steps []model.Step, shape *model.Shape) bool {
 	for _, step := range steps {
-		if shape.Is(model.SetForm) || shape == nil && step.Kind == model.ElementStep {
+		if looksLikeSet := shape == nil && step.Kind == model.ElementStep; looksLikeSet || shape.Is(model.SetForm) {
 			return true
 		}
 		shape = shape.Member(step)

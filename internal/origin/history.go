@@ -37,7 +37,8 @@ func (f *finding) askGit() {
 // The evidence may still mention the commit.
 func (f *finding) dropGuessedCause() {
 	hasLine := f.KnockOn() || f.git.Finding.NamesLine()
-	isShown := f.git.Finding == history.Edited || f.Certain && hasLine
+	isProvenOtherwise := f.Certain && hasLine
+	isShown := f.git.Finding == history.Edited || isProvenOtherwise
 	switch {
 	case f.Behind():
 	case !f.Origin.IsEdit():
@@ -49,8 +50,9 @@ func (f *finding) dropGuessedCause() {
 
 // looksEdited reports whether the configuration differs from state at f, and the baseline does not show it to be unedited.
 func (f *finding) looksEdited() bool {
-	mayBeRealChange := f.Origin == model.Normalization && !f.memory.Knows() && !f.changedOutside()
-	return f.Origin.IsEdit() || !f.Certain && (mayBeRealChange || f.Origin == model.Input)
+	mayBeRealChange := !f.Certain && f.Origin == model.Normalization && !f.memory.Knows() && !f.changedOutside()
+	isGuessedInput := !f.Certain && f.Origin == model.Input
+	return f.Origin.IsEdit() || mayBeRealChange || isGuessedInput
 }
 
 // hasPastValue is false for an event that no earlier commit can explain, such as a tainted object's replacement.
@@ -178,8 +180,11 @@ func (f *finding) storedValue() string {
 
 func lowerFirst(sentence string) string { return strings.ToLower(sentence[:1]) + sentence[1:] }
 
-// isUneditedInHistory reports whether git shows that the expression of a seeming knock-on was never edited.
-func (f *finding) isUneditedInHistory() bool {
+// isShownUnedited reports whether the baseline or git shows that the expression of a seeming knock-on was not edited.
+func (f *finding) isShownUnedited() bool {
+	if f.subject() == outputs && f.inputs != nil && f.resource.in.Baseline.RecallOutput(&f.Diff, f.inputs.Formula) == baseline.StaleUnedited {
+		return true
+	}
 	past := f.resource.in.History
 	return past != nil && past.IsUnedited(f.historyQuestion())
 }

@@ -47,7 +47,8 @@ func (f *finding) readInputs() {
 func (f *finding) mayFollowInput() bool {
 	switch {
 	case f.node != nil:
-		looksEdited := f.Origin.IsEdit() || f.Origin == model.Drift && f.Desired.HoldsUnknown()
+		unknownOverDrift := f.Origin == model.Drift && f.Desired.HoldsUnknown()
+		looksEdited := f.Origin.IsEdit() || unknownOverDrift
 		return looksEdited && !f.computed() && !f.change.Importing && f.memory != baseline.MaybeFailed
 	case f.Address.Mode() == model.Output:
 		return f.Action == model.Update
@@ -72,8 +73,10 @@ func (f *finding) changedInput(facts *inputFacts) *model.ChangedInput {
 	}
 	first := facts.Inputs[0]
 	for _, input := range facts.Inputs {
-		isSure := input.Kind == model.Function && f.Desired.HoldsUnknown() || input.Kind == model.Machine && first.Kind != model.Function
-		if isSure || input.Kind == model.DataSource && f.showsAnswer(input) && first.Kind == model.DataSource {
+		makesItUnknown := input.Kind == model.Function && f.Desired.HoldsUnknown()
+		isMachine := input.Kind == model.Machine && first.Kind != model.Function
+		showsInValue := input.Kind == model.DataSource && first.Kind == model.DataSource && f.showsAnswer(input)
+		if makesItUnknown || isMachine || showsInValue {
 			first = input
 		}
 	}
@@ -85,12 +88,14 @@ func fromInputs(f *finding) model.Verdict {
 	if f.readInputs(); f.inputs == nil {
 		return noOpinion
 	}
-	switch facts := f.inputs; {
+	facts := f.inputs
+	isOwnPartEdited := facts.recorded == baseline.Edited && !facts.hasOtherParts
+	switch {
 	case facts.recorded == baseline.Unedited:
 		return by(model.ByBaseline, certain(model.Input, f.inputEvidence("the baseline shows that the configuration is unedited")))
 	case facts.heldSame && facts.hasOtherParts && facts.answers.sameArguments:
 		return by(model.ByBaseline, certain(model.Input, f.inputEvidence("the last apply held this same value back")))
-	case facts.answers.moved && (facts.recorded != baseline.Edited || facts.hasOtherParts):
+	case facts.answers.moved && !isOwnPartEdited:
 		return certain(model.Input, f.inputEvidence("the old answer gives what state has"))
 	case facts.answers.edited != "":
 		return certain(f.editOrigin(), "The arguments of "+facts.answers.edited+" have changed, and with them its answer.")
@@ -116,7 +121,8 @@ func (f *finding) editOrigin() model.Origin {
 }
 
 func (f *finding) overwritesOutsideChange() bool {
-	return f.changedOutside() && !f.resource.record.HasAsked(&f.Diff) || f.memory == baseline.EditedAgain
+	isNewOutsideChange := f.changedOutside() && !f.resource.record.HasAsked(&f.Diff)
+	return isNewOutsideChange || f.memory == baseline.EditedAgain
 }
 
 // editBesideInput is for an edited expression. If its input has changed too, the edit alone may not destroy anything.
@@ -151,7 +157,8 @@ func fromLineEndings(f *finding) model.Verdict {
 	previous, desired := f.Previous.Reveal(), f.Desired.Reveal()
 	differsInEndings := previous != desired && strings.ReplaceAll(previous, "\r\n", "\n") == strings.ReplaceAll(desired, "\r\n", "\n")
 	isSaved := f.Origin == model.Drift && f.memory.IsUnedited()
-	if !differsInEndings || f.setting.Presence != model.Written || !f.Planned || f.changedOutside() || f.inputs != nil || f.Origin != model.Edit && !isSaved {
+	differsFromState := f.Origin == model.Edit || isSaved
+	if !differsInEndings || f.setting.Presence != model.Written || !f.Planned || f.changedOutside() || f.inputs != nil || !differsFromState {
 		return noOpinion
 	}
 	f.Input = &model.ChangedInput{Kind: model.Machine, Source: "line endings"}

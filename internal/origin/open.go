@@ -27,7 +27,8 @@ func (in Input) withOpenChanges() []model.Change {
 // noteAge says of an outside change since when it is known, and whether it still needs dealing with.
 func (f *finding) noteAge() {
 	onlyFollows := f.KnockOn() && !f.overwritesContent
-	if onlyFollows || f.Bookkeeping || f.Origin != model.Drift && f.Origin != model.Conflict {
+	isOutsideChange := f.Origin == model.Drift || f.Origin == model.Conflict
+	if onlyFollows || f.Bookkeeping || !isOutsideChange {
 		return
 	}
 	r := f.resource
@@ -58,7 +59,10 @@ func (r *resource) adopts(path model.Path) bool {
 // openDiffs returns the outside changes that an earlier apply saved into state, and that nobody has dealt with.
 func (r *resource) openDiffs() (diffs []model.Diff) {
 	for _, open := range r.record.OpenChanges() {
-		isShown := slices.ContainsFunc(r.attributes, func(f *finding) bool { return f.Path.Covers(open.Path) || f.Planned && open.Path.Covers(f.Path) })
+		isShown := slices.ContainsFunc(r.attributes, func(f *finding) bool {
+			isPlannedPart := f.Planned && open.Path.Covers(f.Path)
+			return f.Path.Covers(open.Path) || isPlannedPart
+		})
 		isListed := slices.ContainsFunc(diffs, func(d model.Diff) bool { return d.Path.Covers(open.Path) })
 		if isShown || isListed || r.isSettled(open.Path) || r.isManagedElsewhere(open) {
 			continue

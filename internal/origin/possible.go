@@ -70,7 +70,8 @@ func (f *finding) differsOutside() bool { return !f.node.Likeness.Proven(align.O
 // onlyChangedOutside reports whether the configuration asks for what state has: the same value, or none.
 func (f *finding) onlyChangedOutside() bool {
 	staysUnwritten := f.Previous.Unset() && f.setting.Presence == model.NotWritten
-	return f.differsOutside() && (f.node.Likeness.Proven(align.Edited) || staysUnwritten)
+	asksForState := f.node.Likeness.Proven(align.Edited) || staysUnwritten
+	return f.differsOutside() && asksForState
 }
 
 // hasHiddenParts reports whether f is one diff only because its value is secret, encoded or unknown.
@@ -84,7 +85,8 @@ func (f *finding) hasHiddenParts() bool {
 	}
 	// A connection string has its fields between these signs.
 	hasFields := strings.ContainsAny(strings.TrimRight(live.Reveal(), "="), "=;@")
-	return f.Sensitive() && (live.Collection() || hasFields || isFileContent(live.Reveal()))
+	hasParts := live.Collection() || hasFields || isFileContent(live.Reveal())
+	return f.Sensitive() && hasParts
 }
 
 // isFileContent reports whether text is a document, several lines, or a gzip archive.

@@ -140,8 +140,8 @@ func (c changedResources) trace(r *resource) {
 		}
 	}
 	for _, f := range r.attributes {
-		switch {
-		case !f.Planned || len(f.follows) > 0 && !f.doubtful:
+		switch isTraced := len(f.follows) > 0 && !f.doubtful; {
+		case !f.Planned || isTraced:
 		case f.Desired.HoldsUnknown():
 			read := c.read(f.setting.Reads)
 			if f.setting.Partial && len(read.unknownCauses) == 0 {

@@ -68,7 +68,10 @@ func (r *resource) addAttributes(values align.Triple) {
 	r.tree = root
 	originals := align.MirrorsIn(root)
 	root.Walk(func(n *align.Node) {
-		if original := originals[n]; !n.IsDiff() || len(n.Steps) == 0 || original != nil && align.Repeats(n, original) {
+		if !n.IsDiff() || len(n.Steps) == 0 {
+			return
+		}
+		if original := originals[n]; original != nil && align.Repeats(n, original) {
 			return
 		}
 		f := r.newFinding(n.Path(), n.Values, n.Shape)

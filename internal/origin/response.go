@@ -85,7 +85,8 @@ func (r *resource) isResponse(sibling model.Entry, text model.Value) bool {
 	}
 	change := r.change
 	presence := r.setting(change.Address, model.AttributePath(sibling.Key)).Presence
-	return presence == model.NotWritten || presence == model.MayBeWritten && change.Desired.Get(sibling.Key).Unknown()
+	looksComputed := presence == model.MayBeWritten && change.Desired.Get(sibling.Key).Unknown()
+	return presence == model.NotWritten || looksComputed
 }
 
 func (r *responses) haveLiveValue(steps []model.Step) bool {

@@ -39,7 +39,7 @@ func (r *resource) explainAction() {
 		case f.mayBeReset():
 			f.follow(drivers...)
 			f.link = possibleLink
-		case f.computed() && (!f.changedOutside() || drifted || f.countsWrites()):
+		case f.computed() && !f.driftedAlone(drifted):
 			f.follow(drivers...)
 			if f.countsWrites() {
 				f.follow(r.updates...) // it changes with those even if the replacement is held back
@@ -49,6 +49,11 @@ func (r *resource) explainAction() {
 			}
 		}
 	}
+}
+
+// driftedAlone reports whether a computed value has an outside change that no drift of an argument, and no write, accounts for.
+func (f *finding) driftedAlone(argumentDrifted bool) bool {
+	return f.changedOutside() && !argumentDrifted && !f.countsWrites()
 }
 
 // tieNormalizedFields ties the normalized fields of a document to its real changes.
@@ -154,7 +159,7 @@ func (f *finding) computed() bool {
 		return true
 	case model.Written:
 		// Only a mirror such as tags_all turns unknown although all that it is made from is known.
-		return model.IsMirror(f.Path.Attribute()) && (written.Equal(f.Live) || written.Empty() && f.Live.Empty())
+		return model.IsMirror(f.Path.Attribute()) && written.EqualOrBothEmpty(f.Live)
 	default:
 		return len(f.setting.Reads) == 0
 	}
@@ -163,11 +168,12 @@ func (f *finding) computed() bool {
 // mayBeReset reports whether a replacement drops a value that the configuration does not set. The server may
 // have filled it in; only a plan without the replacement tells that from an edit or saved drift. The keys of a map are never the server's.
 func (f *finding) mayBeReset() bool {
-	isKey := slices.ContainsFunc(f.node.Steps, func(step model.Step) bool { return step.Kind == model.KeyStep || step.InDocument })
+	isKey := slices.ContainsFunc(f.Path.Steps(), func(step model.Step) bool { return step.Kind == model.KeyStep || step.InDocument })
 	isDropped := f.Action == model.Replace && f.Desired.Empty() && f.setting.Presence == model.NotWritten && !f.ForcesReplacement
 	// Once an apply has held the replacement back, the baseline has the value as not asked for.
-	isInState := f.Origin == model.Edit || f.Origin == model.Drift && !f.changedOutside()
-	return isDropped && !isKey && isInState && !f.ignored()
+	isSavedDrift := f.Origin == model.Drift && !f.changedOutside()
+	isInState := f.Origin == model.Edit || isSavedDrift
+	return f.node != nil && isDropped && !isKey && isInState && !f.ignored()
 }
 
 // mayBeArgument reports whether a value that looks computed may, with no configuration at hand, as well read something unknown.

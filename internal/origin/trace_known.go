@@ -33,7 +33,8 @@ func (f *finding) traceKnown(found []upstream) {
 // false to true by chance, so n must be all of an expression's value, or a field of the same name.
 func (f *finding) passesInto(n *align.Node, whole bool) bool {
 	sameChange := align.AsString(f.Previous).Equal(align.AsString(n.Values[align.Live])) && align.AsString(f.Desired).Equal(align.AsString(n.Values[align.Desired]))
-	return sameChange && !f.Desired.HoldsUnknown() && (whole || f.node.Last().Name == n.Last().Name)
+	isNoCoincidence := whole || f.node.Last().Name == n.Last().Name
+	return sameChange && !f.Desired.HoldsUnknown() && isNoCoincidence
 }
 
 func findingsOf(found []upstream) []*finding {
@@ -60,8 +61,10 @@ func (f *finding) mayDeriveFrom(u upstream) bool {
 	shows := func(whole, part model.Value) bool {
 		return part.Reveal() != "" && strings.Contains(whole.Reveal(), part.Reveal())
 	}
-	return u.Origin == model.Edit && u.Planned && u.attribute != "" && f.Live.Scalar() && f.Desired.Scalar() &&
-		(isDigest(f.Live) && isDigest(f.Desired) || !shows(f.Live, u.Previous) && !shows(f.Desired, u.Desired))
+	areHashes := isDigest(f.Live) && isDigest(f.Desired)
+	showsNeitherValue := !shows(f.Live, u.Previous) && !shows(f.Desired, u.Desired)
+	mayBeFunction := areHashes || showsNeitherValue
+	return u.Origin == model.Edit && u.Planned && u.attribute != "" && f.Live.Scalar() && f.Desired.Scalar() && mayBeFunction
 }
 
 // isDigest reports whether v is a hexadecimal hash, in which a short value shows by chance.
@@ -76,8 +79,9 @@ func explaining(n *align.Node, found []upstream) (sources []*finding) {
 	for _, u := range found {
 		from, to := before.Equal(align.AsString(u.Previous)), after.Equal(align.AsString(u.Desired))
 		// In a set, a changed element is one removed and one added.
-		swapped := n.IsItem() && u.Previous.Scalar() && u.Desired.Scalar() && (from && after.Unset() || to && before.Unset())
-		if u.takesNewValue() && (from && to || swapped) {
+		isElement := n.IsItem() && u.Previous.Scalar() && u.Desired.Scalar()
+		replaced, removed, added := from && to, isElement && from && after.Unset(), isElement && to && before.Unset()
+		if passesOn := replaced || removed || added; passesOn && u.takesNewValue() {
 			sources = append(sources, u.finding)
 		}
 	}

@@ -27,7 +27,8 @@ func unknownCauses(found []upstream) (sources []*finding) {
 		return nil
 	}
 	for _, u := range found {
-		if u.turnsUnknown() || u.Planned && u.attribute != "" && !u.Event() && !u.Previous.Equal(u.Desired) {
+		changesAlong := u.Planned && u.attribute != "" && !u.Event() && !u.Previous.Equal(u.Desired)
+		if u.turnsUnknown() || changesAlong {
 			sources = append(sources, u.finding)
 		}
 	}
