@@ -19,7 +19,7 @@ func TestRotationsAndRenewals(t *testing.T) {
 		want           []string
 	}{
 		{"time_rotating is dropped only when it is due", "", change("time_rotating.a", model.Create, `{days: 1}`, "", `{days: 1}`), []string{": input"}},
-		{"a token that has expired", "", change("acme_token.a", model.Create, `{expires_at: "2024-05-01"}`, "", `{expires_at: "?"}`), []string{": input"}},
+		{"a token has probably expired", "", change("acme_token.a", model.Create, `{expires_at: "2024-05-01"}`, "", `{expires_at: "?"}`), []string{": input?"}},
 		{"one that had time left was deleted", "", change("acme_token.a", model.Create, `{expires_at: "2024-07-01"}`, "", `{expires_at: "?"}`), []string{": drift"}},
 		{"and so was one that never expires", "", change("acme_token.a", model.Create, `{expires_at: "0001-01-01T00:00:00Z"}`, "", `{expires_at: "?"}`), []string{": drift"}},
 		{"the refresh sets a flag", token, flagged,
