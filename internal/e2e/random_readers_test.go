@@ -25,8 +25,9 @@ var (
 	profiles   = []profile{mixed, onlyTfsift, plainToo}
 )
 
-// usualSeeds are the rounds that are played without TFSIFT_ROUNDS. The last has saved drift behind a deferred read.
-var usualSeeds = map[string][]int{mixed.name: {4, 58, 82, 185, 195}, plainToo.name: {5}}
+// usualSeeds are the rounds that are played without TFSIFT_ROUNDS. In 97 and 144, state stores a failed update of a reader.
+// The last has saved drift behind a deferred read.
+var usualSeeds = map[string][]int{mixed.name: {4, 58, 82, 97, 144, 185, 195}, plainToo.name: {5}}
 
 // TestRandomReaders plays a team's releases of a root module whose things read one another, each from a fresh clone.
 // The draw alone says which values are right and which questions are allowed. Of what tfsift prints, the test reads only
@@ -269,6 +270,7 @@ func (e expectation) hasBlindSpot() bool {
 var (
 	// A question names a diff, and has the selector that answers it. A difference that the check found has none.
 	question     = regexp.MustCompile(`(?m)^  (?:fake_thing\.(\w+)|output\.(\w+))(?::(\w+)(?:\["(\w+)"\])?)?[ ,:].*(?:\n    to .*: --ignore '(.*)')?`)
+	howToKeep    = regexp.MustCompile(`To keep it, add --ignore '(.*)'`)
 	confirmToken = regexp.MustCompile(`--confirm (\S+)`)
 )
 
@@ -315,19 +317,21 @@ func (m *player) answers(s *step, text, token string, asked map[place]bool) (arg
 		for _, p := range places {
 			asked[p] = true
 		}
-		if selector == "" {
-			continue
+		keeps, advice := slices.ContainsFunc(places, func(p place) bool { return s.keeps[p] }), howToKeep.FindStringSubmatch(match[0])
+		switch {
+		case keeps && advice != nil:
+			args = append(args, "--ignore", advice[1])
+		case selector == "":
+		case keeps:
+			args = append(args, "--ignore", selector)
+		default:
+			args = append(args, "--accept", selector)
 		}
-		answer := "--accept"
-		if slices.ContainsFunc(places, func(p place) bool { return s.keeps[p] }) {
-			answer = "--ignore"
-		}
-		args = append(args, answer, selector)
 	}
 	if len(matches) == 0 {
 		m.t.Fatal("the question names no diff")
 	}
-	if !hasQuestions {
+	if len(args) == 0 {
 		return []string{"--confirm", token}
 	}
 	return args

@@ -51,14 +51,16 @@ func TestOldAnswersProveAChangedInput(t *testing.T) {
 		{"its argument was edited", jammy, `{name: focal, id: one}`, `{name: jammy, id: two}`, "on one", ":v config"},
 		{"a pin may have been removed", jammy, `{name: jammy, version: 1, id: one}`, `{name: jammy, version: 2, id: two}`, "on one", ":v config"},
 		{"the expression was edited too", jammy, `{name: jammy, id: one}`, `{name: jammy, id: two}`, "at one", ":v config"},
+		{"a list that reads something was reordered", reader + `data "acme_image" "os" { owners = [data.acme_zone.z.id, "b"] }` + "\n" + `data "acme_zone" "z" {}`,
+			`{owners: [b, z], id: one}`, `{owners: [z, b], id: two}`, "on one", ":v config"},
 		{"a program may read the checkout", `resource "acme_thing" "a" { v = "on ${data.external.os.id}" }` + "\n" + `data "external" "os" {}`, `{id: one}`, `{id: two}`, "on one", ":v config"},
 	} {
 		t.Run(test.reason, func(t *testing.T) {
 			in := input(t, test.config, inPlace("acme_thing.a", "{v: "+test.stored+"}", "=", `{v: on two}`))
-			image, script := address("data.acme_image.os"), address("data.external.os")
-			in.Plan.Objects = unchanged{image: value(test.now), script: value(test.now)}
+			image, script, zone := address("data.acme_image.os"), address("data.external.os"), address("data.acme_zone.z")
+			in.Plan.Objects = unchanged{image: value(test.now), script: value(test.now), zone: value(`{id: z}`)}
 			in.OldAnswers = func() map[model.Address]model.Value {
-				return unchanged{image: value(test.old), script: value(test.old)}
+				return unchanged{image: value(test.old), script: value(test.old), zone: value(`{id: z}`)}
 			}
 			in.Schemas = model.Schemas{"data.acme_image": {Form: model.ObjectForm, Fields: map[string]*model.Shape{"version": optional}}}
 			d := expect(t, in, test.want)[0]

@@ -41,7 +41,9 @@ func (s *scope) covers(d *model.Diff) bool {
 		takesEvents := s.namesEvents || !s.onAttributes
 		return takesEvents && !d.KnockOn() && (s.nature.Matches(d) || s.coversAsInput(d) || d.Action == model.Create && s.mayHaveCovered(d))
 	case d.Address.Mode() == model.Output:
-		return (s.namesPath || !d.KnockOn() || s.place.Has(model.AddressFacet)) && s.nature.Matches(d)
+		isInReach := s.namesPath || !d.KnockOn() || s.place.Has(model.AddressFacet)
+		matches := s.nature.Matches(d) || s.coversAsInput(d)
+		return isInReach && matches
 	case d.Planned && (d.Action == model.Create || d.Action == model.Delete || d.Action == model.Forget):
 		return false
 	case d.KnockOn() && !s.coversKnockOn(d):

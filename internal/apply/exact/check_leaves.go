@@ -99,6 +99,7 @@ func (l leafCheck) compareSteps(accepted, planned []align.Difference) {
 			l.reportStep(step, model.Edit, "An override keeps its ignored part, but the new plan cannot prove that: it shows all of %s turning into %s.", step.From, step.To)
 		case ignored.overlaps(step.Path):
 			l.reportStep(step, model.Edit, "It is ignored, but the new plan changes it from %s to %s.", step.From, step.To)
+			l.result.Surprises[len(l.result.Surprises)-1].Evidence += l.howToKeep(step.Path)
 		case l.readsIgnored(l.reviewed.block):
 			l.reportStep(step, model.Edit, "The new plan changes it from %s to %s, which was not in the review. It depends on a resource with an ignored value.", step.From, step.To)
 		default:
@@ -109,6 +110,16 @@ func (l leafCheck) compareSteps(accepted, planned []align.Difference) {
 		_, missing := pending[step.Path.String()]
 		return !missing || unknown.covers(step.Path)
 	}))
+}
+
+// howToKeep gives advice where the place was only ignored along with its causes. Its own value may be an outside change that state has saved.
+func (l leafCheck) howToKeep(path model.Path) string {
+	for _, d := range l.reviewed.ignored {
+		if !d.Event() && d.Path.Covers(path) && l.leftToEngine(d) {
+			return fmt.Sprintf(" To keep it, add --ignore '%s'.", d.Selector())
+		}
+	}
+	return ""
 }
 
 // driftedUnreviewed tells new drift in an object of which the review has no values, because it was in sync.
