@@ -54,7 +54,7 @@ func newApp(ctx context.Context, w Workflow, opts Options) *app {
 }
 
 func (a *app) Init() tea.Cmd {
-	a.emit(greet())
+	a.emit(setUpTerminal())
 	a.load()
 	return a.flush()
 }
@@ -68,9 +68,9 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.PasteMsg:
 		a.typedAhead = append(a.typedAhead, msg)
 	default:
-		a.terminal.hear(msg)
+		a.terminal.update(msg)
 	}
-	a.settle()
+	a.resume()
 	return a, a.flush()
 }
 
@@ -115,9 +115,9 @@ func (a *app) quit() {
 	}
 }
 
-// settle does what was waiting for a job to end.
-func (a *app) settle() {
-	for len(a.typedAhead) > 0 && !a.leaving && (a.job == nil || !a.job.brief) {
+// resume handles the keys and the work that were waiting for a job to end.
+func (a *app) resume() {
+	for len(a.typedAhead) > 0 && !a.leaving && !a.job.holdsKeys() {
 		input := a.typedAhead[0]
 		a.typedAhead = a.typedAhead[1:]
 		a.dispatch(input)

@@ -35,7 +35,7 @@ func showing(ctx context.Context, x *board.Index, at size) *app {
 	w := serving(x.Diffs)
 	close(w.refined)
 	a := newApp(ctx, w, Options{Title: "stack"})
-	a.terminal.hear(tea.WindowSizeMsg{Width: at.width, Height: at.height})
+	a.terminal.update(tea.WindowSizeMsg{Width: at.width, Height: at.height})
 	a.showFirst(x, nil)
 	a.View()
 	return a

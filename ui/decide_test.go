@@ -15,10 +15,10 @@ func TestDecidingMovesOnAndCanBeUndone(t *testing.T) {
 	wantChoices(t, w.remembered, model.Choices{"vm.web:size": accepted, "user.old:": ignored})
 }
 
-func TestIgnoringAHeadingSkipsUnsureNormalization(t *testing.T) {
+func TestIgnoringAHeadingSkipsAGuessAtNormalization(t *testing.T) {
 	w := serving(stack())
 	s := open(t, w, large).at("user.old").press("]]]]").at("Provider normalization")
-	s.press("i").shows("Ignored 1 change", "Skipped 1 unsure normalization").at("mail.ops").quit()
+	s.press("i").shows("Ignored 1 change", "Skipped 1 change whose best guess is normalization").at("mail.ops").quit()
 	wantChoices(t, w.remembered, model.Choices{"role.ci:policy": ignoredInBulk})
 }
 

@@ -37,7 +37,7 @@ func TestAReplacementIsToldAsAChainFromItsCause(t *testing.T) {
 	s.shows("module.app.job.release will be replaced", "1. entity.owner was deleted outside Terraform. 2. An apply creates it again")
 	s.shows(`3. trigger follows from that, and forces replacement: - live now "id-1" + after apply (known after apply) It is destroyed first`)
 	s.shows("Also changes because of entity.owner ~ policy.owner subject")
-	s.press(esc, "n").at("entity.owner").shows("Because of this, an apply replaces module.app.job.release.", "a accept: create again, and destroy 1")
+	s.press(esc, "n").at("entity.owner").shows("Because of this, module.app.job.release will be replaced.", "a accept: create again, and destroy 1")
 }
 
 func TestALongValueIsADiffWithALittleContext(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
-	"github.com/tfsift/tfsift/ui/internal/render"
 	"github.com/tfsift/tfsift/ui/internal/text"
 )
 
@@ -23,7 +23,7 @@ func (a *app) edit(d *model.Diff) {
 	case d.Source.File == "":
 		a.say(text.Plain, "The file is not known for this change. Name the configuration's directory with -C.")
 	case editor == "":
-		a.say(text.Plain, "Set $EDITOR to open "+render.Location(d.Source)+".")
+		a.say(text.Plain, "Set $EDITOR to open "+view.Relative(d.Source).String()+".")
 	default:
 		a.emit(tea.ExecProcess(editorCommand(editor, d.Source), func(err error) tea.Msg {
 			return callback(func() {

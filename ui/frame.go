@@ -2,6 +2,7 @@ package ui
 
 import (
 	"slices"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -43,8 +44,9 @@ func (a *app) titleLine(width int) text.Line {
 }
 
 func (a *app) status(width int) []text.Line {
+	const noticeable = 300 * time.Millisecond
 	status := a.notice
-	if a.job != nil && a.job.brief && a.job.noticeable() {
+	if a.job.holdsKeys() && time.Since(a.job.started) > noticeable {
 		status = a.job.status()
 	}
 	if status == nil {

@@ -25,6 +25,9 @@ type job struct {
 
 func (j *job) report(p model.Progress) { j.progress.Store(&p) }
 
+// holdsKeys reports whether there is a job that keys must wait for.
+func (j *job) holdsKeys() bool { return j != nil && j.brief }
+
 func (j *job) stop() {
 	j.stopping = true
 	j.cancel()
@@ -59,9 +62,6 @@ func (a *app) animate(j *job) {
 		a.emit(tea.Tick(spinner.Line.FPS, func(time.Time) tea.Msg { return callback(func() { a.animate(j) }) }))
 	}
 }
-
-// noticeable reports whether the job has run long enough to be worth showing.
-func (j *job) noticeable() bool { return !j.brief || time.Since(j.started) > 300*time.Millisecond }
 
 // status says how far the job has come.
 func (j *job) status() text.Line {

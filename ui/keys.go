@@ -13,11 +13,12 @@ import (
 type binding struct {
 	// keys has the names of the keys, with spaces between.
 	keys string
-	// hint is the words in the footer. Where that is too narrow, the hints that are most spare go first.
-	hint  string
-	spare int
-	help  string
-	run   func()
+	// hint is the words in the footer. Where that is too narrow, the hints with the highest rank are left out first.
+	hint string
+	rank int
+	// help is the words on the help page.
+	help string
+	run  func()
 }
 
 func (b binding) matches(key tea.KeyPressMsg) bool {
@@ -43,12 +44,12 @@ func footer(bindings []binding, width int) text.Line {
 		if line.Width() <= width || len(bindings) == 1 {
 			return line.Clip(width)
 		}
-		most := slices.MaxFunc(bindings, func(a, b binding) int { return a.spare - b.spare })
-		bindings = slices.DeleteFunc(bindings, func(b binding) bool { return b.keys == most.keys })
+		last := slices.MaxFunc(bindings, func(a, b binding) int { return a.rank - b.rank })
+		bindings = slices.DeleteFunc(bindings, func(b binding) bool { return b.keys == last.keys })
 	}
 }
 
-// backKey leaves a page that takes no text. Only the list is left for the shell.
+// backKey goes back to the list from a page that takes no text. Only on the list does q quit.
 func (a *app) backKey() binding { return binding{keys: "esc q", hint: "back", run: a.back} }
 
 // scroller is a pane that has more rows than fit.

@@ -17,7 +17,7 @@ func TestTheListIsTheSummary(t *testing.T) {
 			shows("stack (staging) Destroys 1 · undoes 3 outside changes").
 			shows("Destroy (1) › - user.old removed from the configuration Conflict (1)", `~ vm.web size "huge" → "medium" External drift (2)`).
 			shows(`~ pool.app image "v2" → "v1" ~ net.main tags["Team"] "b" → "a" Config edit (1) ~ queue.jobs ttl "30" → "60"`).
-			shows("Provider normalization (2, 1 unsure)", `to "ops@a" → "Ops@A" (origin unsure)`, "▸ Changed outside, and left alone by an apply (1)").
+			shows("Provider normalization (2), 1 by best guess", `to "ops@a" → "Ops@A" (`, "guess)", "▸ Changed outside, and left alone by an apply (1)").
 			lacks("job.sync", "version")
 	})
 }
@@ -34,8 +34,8 @@ func TestAGuessLooksLikeOneOnItsRowAndInTheTitle(t *testing.T) {
 	guess := drifted("vm.b", "size", "1", "2")
 	guess.Certain, guess.Or, guess.Previous = false, model.SetOf(model.Edit), guess.Live
 	s := open(t, serving([]model.Diff{drifted("vm.a", "size", "1", "2"), guess}), large)
-	s.shows("Undoes 1 outside change, and maybe 1 more", "External drift (2, 1 unsure)")
-	s.press("j").at("(origin unsure)").shows("Origin unsure: it may be an edit.", `a accept: set to "1"`)
+	s.shows("Undoes 1 outside change, and by best guess 1 more", "External drift (2), 1 by best guess")
+	s.press("j").at("guess)").shows("The best guess is an outside change, but it may be an edit.", `a accept: set to "1"`)
 }
 
 func TestEveryDestroyOfALargePlanIsOnTheFirstScreen(t *testing.T) {
@@ -98,7 +98,7 @@ func TestFoldedInstancesShowWhatDiffers(t *testing.T) {
 		many = append(many, created(fmt.Sprintf("policy.team[%d]", i), "grant", grant, "realm", "shop"))
 	}
 	open(t, serving(many[:3]), small).shows("they differ in grant", `policy.team[0] grant = "read"`, `policy.team[2] grant = "sudo"`)
-	open(t, serving(many), small).at("policy.team[*] (40)").shows(`policy.team[35] + grant = "sudo"`)
+	open(t, serving(many), small).at("policy.team[*] (40)").shows(`policy.team[35] has: + grant = "sudo"`)
 }
 
 func TestLongNamesAndValuesKeepWhatTellsThemApart(t *testing.T) {
@@ -132,7 +132,7 @@ func TestInputsRenamesAndOpenChangesSayWhatTheyAre(t *testing.T) {
 	port.Planned, port.Open, port.Since = false, true, time.Now().Add(-73*time.Hour)
 	w := serving([]model.Diff{image, gone, renamed, port})
 	s := open(t, w, large).at("db.old renamed to db.main")
-	s.shows("Changed input (1)", `ami: data.image.latest.id "i-1" → "i-2"`, `fw.edge port was "443", is "22" (open 3 days)`, "m move instead")
+	s.shows("Changed input (1)", `data.image.latest.id "i-1" → "i-2"`, `fw.edge port was "443", is "22" (open 3 days)`, "m move instead")
 	if s.press("m").shows("+patch for moved").press("w").shows("Wrote 1 file").quit(); len(w.written) != 1 {
 		t.Errorf("wrote %v", w.written)
 	}
@@ -183,11 +183,11 @@ func TestHistoryArrivesAfterTheFirstScreen(t *testing.T) {
 	b.Certain = false
 	w := serving([]model.Diff{a, b})
 	w.awaitsHistory = true
-	s := open(t, w, large).at("vm.a").shows("Reading git history").press("a").at("disk.b").at("unsure")
+	s := open(t, w, large).at("vm.a").shows("Reading git history").press("a").at("disk.b").at("best guess")
 	b.Certain, b.Evidence = true, "Changed by commit 1a2b3c4."
 	b.Cause = &model.Cause{File: "prod.tfvars", Line: 3, Commit: "1a2b3c4d5e", Author: "Ann", Subject: "Resize", Side: model.OnBranch}
 	w.refined <- []model.Diff{a, b}
-	s.shows(`Changed by commit 1a2b3c4 "Resize" (Ann, prod.tfvars:3, on this branch).`, "✓ ~ vm.a").lacks("Reading git", "unsure").at("disk.b")
+	s.shows(`Changed by commit 1a2b3c4 by Ann, "Resize", on this branch (prod.tfvars:3).`, "✓ ~ vm.a").lacks("Reading git", "best guess").at("disk.b")
 }
 
 func TestTheHelpIsOnePageAndTheManualHasItsKeys(t *testing.T) {
@@ -212,4 +212,28 @@ func TestTheHelpIsOnePageAndTheManualHasItsKeys(t *testing.T) {
 		}
 	}
 	s.press("q").at("user.old")
+}
+
+func TestValuesThatWouldBeCutGetALineOfTheirOwn(t *testing.T) {
+	var diffs []model.Diff
+	for i := range 30 {
+		diffs = append(diffs, edited(fmt.Sprintf("aws_cloudwatch_event_rule.reconcile_%d", i), "schedule_expression", fmt.Sprintf("rate(%d minutes)", i), "rate(90 minutes)"))
+	}
+	s := open(t, serving(append(diffs, normalized("role.ci", "policy", "a", " a"))), small)
+	s.shows(`schedule_expression "rate(0 minutes)" → "rate(90 minutes)"`, "more rows · Provider normalization (1) ─")
+	for i := range diffs {
+		s.at(fmt.Sprintf("_%d ", i)).shows(fmt.Sprintf(`schedule_expression "rate(%d minutes)" → "rate(90 minutes)"`, i)).press("j")
+	}
+	s.at("Provider normalization").shows("↑ ").lacks("↓ ")
+}
+
+func TestAResourceThatOnlyFollowsIsInTheList(t *testing.T) {
+	cause := edited("db.main", "port", "1", "2")
+	diffs := []model.Diff{cause, following(cause, edited("db.main", "revision", "1", "2"))}
+	for i := range 5 {
+		diffs = append(diffs, following(cause, edited(fmt.Sprintf("dns.r%d", i), "target", "1", "2")))
+	}
+	open(t, serving(diffs[:3]), small).shows(`~ db.main port "1" → "2" ~ dns.r0 target "1" → "2" (follows) ─`)
+	s := open(t, serving(diffs), small).at("db.main").press("j").at("dns.* (5) follow the row above").shows("~ dns.r4")
+	s.press("i").shows("That follows from db.main port.").at("db.main")
 }

@@ -102,7 +102,7 @@ func (a *app) showAgain(next *board.Index) {
 	}
 }
 
-// changed follows every change of the decisions or of the review.
+// changed must be called after every change of the decisions or of the review.
 func (a *app) changed() {
 	a.list.previewed, a.exit.commandsStale = board.None, true
 	a.save()
@@ -145,7 +145,7 @@ func (a *app) reclassify() {
 		}
 		next := a.index(review)
 		return func() {
-			// History comes before what the engine has to add.
+			// The first round fetched only the history, so another one fetches the schemas.
 			if a.showAgain(next); a.refinement.forHistory {
 				a.refine()
 			}

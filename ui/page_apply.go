@@ -84,12 +84,14 @@ func (p *applyPage) typed(msg tea.Msg) {
 }
 
 func (p *applyPage) confirm() {
-	answer, destroys := strings.ToLower(p.answer.Text()), len(p.outcome.Destroys) > 0
-	isYes := answer == "yes" || !destroys && (answer == "" || answer == "y")
+	waysToSayYes := []string{"yes"}
+	if len(p.outcome.Destroys) == 0 {
+		waysToSayYes = []string{"yes", "y", ""}
+	}
 	switch {
 	case p.plan == nil:
 		p.problem = "Press enter again once the check has passed."
-	case !isYes:
+	case !slices.Contains(waysToSayYes, strings.ToLower(p.answer.Text())):
 		p.answer, p.problem = text.NewInput(""), "That was not yes, so nothing was applied."
 	default:
 		p.exit.plan, p.exit.summary, p.exit.loadErr = p.plan, p.transcript(), nil

@@ -48,10 +48,10 @@ func (a *app) showDetail(n int) {
 		return append(sheet.Rows, render.Detail(s, n, width, a.terminal.height)...)
 	}
 	a.read(text.Span{}, describe, append(a.rowKeys(),
-		binding{keys: "s", hint: "whole resource", spare: 2, run: func() { a.showResource(diff, false) }},
+		binding{keys: "s", hint: "whole resource", rank: 2, run: func() { a.showResource(diff, false) }},
 		binding{keys: "S", run: func() { a.showResource(diff, true) }},
-		binding{keys: "e", hint: hintIf(d.Source.File != "", "edit"), spare: 5, run: func() { a.edit(d) }},
-		binding{keys: "x", hint: hintIf(mayBeKept(d) && !d.Event(), "adopt"), spare: 3, run: a.previewExport},
+		binding{keys: "e", hint: hintIf(d.Source.File != "", "edit"), rank: 5, run: func() { a.edit(d) }},
+		binding{keys: "x", hint: hintIf(mayBeKept(d) && !d.Event(), "adopt"), rank: 3, run: a.previewExport},
 		binding{keys: "enter", run: a.back})...,
 	).heading = func(width int) text.Line { return render.DetailTitle(s, n, width-titleMargin) }
 }

@@ -32,6 +32,7 @@ var marks = []binding{
 	{keys: render.AcceptedMark, help: "accepted"},
 	{keys: render.IgnoredMark, help: "ignored, by you or by a rule"},
 	{keys: render.FoldedMark, help: "a folded heading"},
+	{keys: "guess", help: "the origin is not proven"},
 	{keys: "+~-", help: "create, update, destroy"},
 	{keys: "-/+", help: "replace; +/- creates first"},
 }

@@ -16,8 +16,8 @@ type listPage struct {
 	*app
 	rows render.List
 	// firstRows is how long the list was at first. It places the divider, which then stays.
-	firstRows   int
-	top, height int
+	firstRows int
+	height    int
 	// warningsCut is set where the latest drawing had no room for all the warnings.
 	warningsCut bool
 
@@ -53,7 +53,7 @@ func (a *app) withRow(act func(diff int)) func() {
 	}
 }
 
-// hintIf returns a hint for where its key is of use.
+// hintIf returns the hint if its key is of use, and else none.
 func hintIf(isOfUse bool, hint string) string {
 	if isOfUse {
 		return hint
@@ -108,7 +108,7 @@ func (p *listPage) lookKeys() []binding {
 	return []binding{
 		{"enter", hintIf(p.current().ID != "", "details"), 5, "all about this row", p.withRow(func(int) { p.open() })},
 		{"s", "", 0, "show the whole resource", p.withRow(func(diff int) { p.showResource(diff, false) })},
-		{"S", "", 0, "the same, with guessed secrets", p.withRow(func(diff int) { p.showResource(diff, true) })},
+		{"S", "", 0, "the same, with likely secrets", p.withRow(func(diff int) { p.showResource(diff, true) })},
 		{"e", "", 0, "open the source in $EDITOR", p.withRow(func(diff int) { p.edit(&b.Diffs[diff]) })},
 		{"/", hintIf(n != board.None && b.Filter().IsZero(), "find"), 3, "find any text, or a selector", p.startFilter},
 		{"esc", "", 0, "drop the selection or the find", p.escape},
@@ -126,14 +126,14 @@ func (p *listPage) lookKeys() []binding {
 
 func (p *listPage) finishKeys() []binding {
 	total := p.board.Total()
-	// Once something is decided, the command matters more than the ways to look.
-	commandSpare := 6
+	// Once something is decided, the hint for the command stays longer than those for looking around.
+	commandRank := 6
 	if total.Accepted+total.Ignored > 0 {
-		commandSpare = 2
+		commandRank = 2
 	}
 	return []binding{
 		{"x", hintIf(mayBeKept(p.current()) && !p.current().Event(), "adopt"), 8, "adopt this, or export the rules", p.previewExport},
-		{"c", hintIf(total.Decidable() > 0, "command"), commandSpare, "print the command to apply", func() { p.withExtent(commandFor) }},
+		{"c", hintIf(total.Decidable() > 0, "command"), commandRank, "print the command to apply", func() { p.withExtent(commandFor) }},
 		{"r", hintIf(total.Decidable() > 0, "apply…"), 0, "apply, after you confirm", func() { p.withExtent(applyFor) }},
 		{"R", hintIf(total.Diffs == 0, "plan again"), 0, "plan again", p.load},
 		{"P", "", 0, "list, edit or remove rules", func() { p.showRules(0) }},
@@ -163,10 +163,12 @@ func (a *app) decide(decision model.Decision) {
 	d, isSelection := a.current(), a.board.Selected() > 0
 	a.back()
 	result := a.board.Decide(decision)
-	switch isOverruled := !result.Bulk && result.Overruled > 0; {
-	case !d.Planned && d.ID != "" && !isSelection && result == (board.Result{Bulk: true}):
+	isOverruled := !result.Bulk && result.Overruled > 0
+	hadNothingToDecide := d.ID != "" && !isSelection && result == board.Result{Bulk: true}
+	switch {
+	case hadNothingToDecide && !d.Planned:
 		a.say(text.Plain, "The plan does nothing about this, so there is nothing to decide. p saves a rule for it.")
-	case isOverruled && d.KnockOn():
+	case isOverruled && d.KnockOn(), hadNothingToDecide && d.KnockOn() && !d.Destroys():
 		a.changed()
 		cause := a.board.Positions[d.CausedBy[0]]
 		a.say(text.Plain, "That follows from "+view.Name(&a.board.Diffs[cause])+". Decide on this.")
@@ -189,11 +191,11 @@ func (a *app) decided(decision model.Decision, r board.Result) {
 	if r.Overruled > 0 {
 		a.say(text.Caution, "Left "+phrase.Number(r.Overruled)+" to a rule or a cause. Only a on its own row beats a rule.")
 	}
-	if r.Doubtful > 0 {
-		a.say(text.Caution, "Skipped "+phrase.Count(r.Doubtful, "unsure normalization")+", which may be a real change.")
+	if r.SkippedGuesses > 0 {
+		a.say(text.Caution, "Skipped "+phrase.Count(r.SkippedGuesses, "change")+" whose best guess is normalization: it may be a real change.")
 	}
-	if r.Spared > 0 {
-		a.say(text.Caution, "Kept "+phrase.Count(r.Spared, "decision")+" made on a single row; the same key again overrides that.")
+	if r.KeptSingle > 0 {
+		a.say(text.Caution, "Kept "+phrase.Count(r.KeptSingle, "decision")+" made on a single row; the same key again overrides that.")
 	} else if decision != model.Undecided {
 		a.advance()
 	}
@@ -243,12 +245,8 @@ func (p *listPage) drawWith(filter text.Line, width, height int) []text.Line {
 		rows = append(rows, text.Spread(filter, found, width))
 	}
 	p.height = height - len(rows) - 1 - previewHeight
-	count, cursor := p.board.Rows()
-	margin := min(2, (p.height-1)/2)
-	p.top = min(max(p.top, cursor+margin+1-p.height), cursor-margin)
-	p.top = max(min(p.top, count-p.height), 0)
-	rows = append(rows, text.Filled(p.rows.Draw(&p.board.State, p.top, width, p.height), p.height)...)
-	remark := text.OutOfView(p.top, count-p.top-p.height)
+	rows = append(rows, p.rows.Draw(&p.board.State, width, p.height)...)
+	var remark text.Line
 	if p.board.AwaitsHistory {
 		remark = text.Line{text.Faint.Of("Reading git history…")}
 	}

@@ -144,7 +144,7 @@ func (a *app) previewMoves() {
 		proposal, err := a.workflow.Moves(ctx, j.report)
 		return func() {
 			if a.back(); !j.stopping {
-				a.showPatch("Move instead of destroying", "Moved blocks keep the objects that were only renamed.", proposal, err)
+				a.showPatch("Move instead of destroying", "Moved blocks keep the resources that were only renamed.", proposal, err)
 			}
 		}
 	})

@@ -88,10 +88,10 @@ func (p *rulePage) keys() []binding {
 	return []binding{
 		{keys: "enter", hint: "save", run: p.submit},
 		{keys: "down", hint: hintIf(len(p.scopes) > 1, "wider"), run: func() { p.choose(p.chosen + 1) }},
-		{keys: "up", hint: hintIf(len(p.scopes) > 1, "narrower"), spare: 2, run: func() { p.choose(p.chosen - 1) }},
+		{keys: "up", hint: hintIf(len(p.scopes) > 1, "narrower"), rank: 2, run: func() { p.choose(p.chosen - 1) }},
 		{keys: "tab", hint: "next field", run: func() { p.focus = (p.focus + 1) % fields }},
 		{keys: "shift+tab", run: func() { p.focus = (p.focus + fields - 1) % fields }},
-		{keys: "ctrl+e", hint: hintIf(p.chosen != board.None, "selector"), spare: 1, run: func() { p.focus, p.chosen = selectorField, board.None }},
+		{keys: "ctrl+e", hint: hintIf(p.chosen != board.None, "selector"), rank: 1, run: func() { p.focus, p.chosen = selectorField, board.None }},
 		{keys: "esc", hint: "cancel", run: p.cancel},
 	}
 }
@@ -232,7 +232,7 @@ func (a *app) announce(rule *model.Rule, diffs []int) {
 	a.back()
 	where := ""
 	if file := rule.Source.File; file != "" {
-		where = " in " + render.Location(model.Location{File: file})
+		where = " in " + view.Relative(model.Location{File: file}).String()
 	}
 	if a.opts.Demo {
 		where = ", until the demo ends"
@@ -260,7 +260,7 @@ func (a *app) askAboutEdits(rule *model.Rule, diffs []int) {
 		s.Append(render.Entries(render.Pointers(&a.board.State, diffs), model.Undecided, len(diffs), width)...)
 		return s.Rows
 	}
-	claim := func() {
+	answerYes := func() {
 		if len(diffs) > 1 {
 			a.announce(rule, diffs)
 			return
@@ -269,8 +269,8 @@ func (a *app) askAboutEdits(rule *model.Rule, diffs []int) {
 		a.say(text.Success, "Saved the rule "+rule.Name+", and accepted your edit.")
 		a.decided(model.Accept, a.board.DecideOn(model.Accept, diffs...))
 	}
-	// The rule is saved again, with the word that it covers no edit.
-	disclaim := func() {
+	// The rule is saved again, this time with the confirmation that it covers no edit.
+	answerNo := func() {
 		var saved model.Rule
 		a.changeRules(func(ctx context.Context) (*model.Review, error) {
 			without, err := a.workflow.UndoRule(ctx, *rule)
@@ -288,8 +288,8 @@ func (a *app) askAboutEdits(rule *model.Rule, diffs []int) {
 		})
 	}
 	a.read(text.Strong.Of(question), describe,
-		binding{keys: "y", hint: "yes, I did: " + yes, run: claim},
-		binding{keys: "n", hint: "no: keep what is live", run: disclaim})
+		binding{keys: "y", hint: "yes, I did: " + yes, run: answerYes},
+		binding{keys: "n", hint: "no: keep what is live", run: answerNo})
 }
 
 func (a *app) undo() {

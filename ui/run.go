@@ -37,10 +37,10 @@ func show(ctx context.Context, w Workflow, opts Options) (*exitState, error) {
 	}
 	a := newApp(ctx, w, opts)
 	_, err := tea.NewProgram(a, options...).Run()
-	if !a.leaving && (err == nil || ctx.Err() != nil || errors.Is(err, tea.ErrInterrupted)) {
+	if wasStopped := err == nil || ctx.Err() != nil || errors.Is(err, tea.ErrInterrupted); wasStopped && !a.leaving {
 		err = errors.New("the review was interrupted, and nothing was applied")
 	}
-	fmt.Fprint(opts.Output, a.terminal.farewell())
+	fmt.Fprint(opts.Output, a.terminal.resetSequence())
 	cancel()
 	a.calls.wait()
 	a.refinement.queue.wait()

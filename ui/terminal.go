@@ -19,14 +19,14 @@ type terminal struct {
 	profile       colorprofile.Profile
 	background    text.Background
 	theme         *text.Theme
-	// scrolledBefore is set where alternateScroll was on already, and so must stay on.
-	scrolledBefore bool
+	// wheelWasOn is set where alternateScroll was on already, and so must stay on.
+	wheelWasOn bool
 }
 
 func newTerminal() terminal { return terminal{theme: text.NewTheme(text.UnknownBackground, false)} }
 
-// greet asks the terminal about itself, and turns the wheel on.
-func greet() tea.Cmd {
+// setUpTerminal asks the terminal about itself, and turns the wheel on.
+func setUpTerminal() tea.Cmd {
 	wheel := ansi.SetMode(alternateScroll)
 	if os.Getenv("TERM_PROGRAM") != "Apple_Terminal" { // which would print part of the question
 		wheel = ansi.RequestMode(alternateScroll) + wheel
@@ -34,20 +34,22 @@ func greet() tea.Cmd {
 	return tea.Batch(tea.RequestBackgroundColor, tea.Raw(wheel))
 }
 
-// farewell returns what undoes [greet].
-func (t *terminal) farewell() string {
-	if t.scrolledBefore {
+// resetSequence returns what undoes [setUpTerminal].
+func (t *terminal) resetSequence() string {
+	if t.wheelWasOn {
 		return ""
 	}
 	return ansi.ResetMode(alternateScroll)
 }
 
-func (t *terminal) hear(msg tea.Msg) {
+func (t *terminal) update(msg tea.Msg) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		t.width, t.height = msg.Width, msg.Height
 	case tea.ModeReportMsg:
-		t.scrolledBefore = t.scrolledBefore || msg.Mode == alternateScroll && msg.Value.IsSet()
+		if msg.Mode == alternateScroll && msg.Value.IsSet() {
+			t.wheelWasOn = true
+		}
 	case tea.ColorProfileMsg:
 		t.profile = msg.Profile
 		t.theme = t.newTheme()

@@ -12,7 +12,7 @@ import (
 
 // Workflow is the work behind the screen.
 //
-// The screen calls it off the key path and never makes two calls at once, with
+// The screen calls it in the background and never makes two calls at once, with
 // one exception: Refine runs beside every call but Load, before which it is
 // cancelled and waited for. A returned review must not be changed afterwards.
 type Workflow interface {

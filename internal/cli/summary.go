@@ -32,7 +32,7 @@ func summary(plan *model.CheckedPlan) string {
 			}
 			return string(d.ID)
 		}
-		words := func(d *model.Diff) string { return view.WordsOf(d, list.Decision, wordsWidth).String() }
+		words := func(d *model.Diff) string { return view.WordsOf(d, list.Decision).Line(wordsWidth) }
 		for _, same := range view.GroupBy(list.Diffs, lineOf) {
 			fmt.Fprintf(&text, "  %s: %s\n", view.ObjectName(same[0]), phrase.List(len(same), same, words))
 		}

@@ -13,21 +13,13 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// contextLines is how many unchanged lines stand around a change in a document.
-const contextLines = 3
+// shortDocument is the number of lines up to which a document is written whole.
+const shortDocument = 30
 
-// sentence is the sign of a line of prose. Details are laid out as a patch, in which only a title has no indent.
-const sentence view.Sign = "#"
+// indented moves lines below a title. Details are laid out as a patch, in which only a title has no indent.
+func indented(lines []view.Line) []view.Line { return view.Indented(2, lines) }
 
-func said(text string) view.Line { return view.Line{Sign: sentence, Text: text} }
-
-func indented(lines ...view.Line) []view.Line {
-	for i := range lines {
-		lines[i].Depth += 2
-	}
-	return lines
-}
-
+// objectsKey is equal for rows that are about the same resources.
 func (d *digest) objectsKey(row view.Row) string {
 	var key []byte
 	for _, diff := range row.Firsts() {
@@ -47,26 +39,26 @@ func (d *digest) details(c chapter, i int) []view.Line {
 		lines = slices.Concat(lines, reasons, knockOns)
 	}
 	if !continues(i + 1) {
-		lines = append(lines, d.objects(c, row)...)
+		lines = append(lines, d.resourceNames(c, row)...)
 	}
 	if continues(i) {
-		return indented(lines...)
+		return indented(lines)
 	}
-	return append([]view.Line{d.title(row)}, indented(lines...)...)
+	return append([]view.Line{d.title(row)}, indented(lines)...)
 }
 
-// objects names those that a row's title only counts, or says where that was done.
-func (d *digest) objects(c chapter, row view.Row) (lines []view.Line) {
+// resourceNames lists the resources that a row's title only counts, or says under which heading they were listed before.
+func (d *digest) resourceNames(c chapter, row view.Row) (lines []view.Line) {
 	key := d.objectsKey(row)
 	switch {
 	case len(row) == 1 || len(d.Variants(row.Firsts()).Names) > 0:
 		return nil
 	case d.named[key] != "":
-		return []view.Line{said("On the same " + phrase.Number(len(row)) + " as under " + d.named[key] + ".")}
+		return []view.Line{view.RemarkLine("On the same " + phrase.Number(len(row)) + " as under " + d.named[key] + ".")}
 	}
 	d.named[key] = c.title
 	for some := range slices.Chunk(row.Firsts(), fewNames) {
-		lines = append(lines, said("On "+phrase.List(fewNames, some, d.objectName)))
+		lines = append(lines, view.RemarkLine("On "+phrase.List(fewNames, some, d.objectName)))
 	}
 	return lines
 }
@@ -93,31 +85,24 @@ func (d *digest) title(row view.Row) view.Line {
 // values writes what a row changes. A document that an earlier row has printed, with all its hunks, gets only the changed ones.
 func (d *digest) values(row view.Row) (lines []view.Line) {
 	if variants := d.Variants(row.Firsts()); len(variants.Names) > 0 {
-		lines = variants.Shared()
-		for i, diff := range variants.Diffs {
-			lines = append(append(lines, said(d.objectName(diff)+" has:")), indented(variants.Own(i)...)...)
-		}
-		return lines
+		return variants.Lines(len(row))
 	}
 	first, diffs := d.first(row), row[0].Diffs
 	if element, unchanged := d.Element(diffs[0]); unchanged != "" && len(row) == 1 {
-		lines = append(lines, said(element.String()+" has "+unchanged))
+		lines = append(lines, view.RemarkLine(element.String()+" has "+unchanged))
 	}
 	document, isInside := view.DocumentPath(first.Path)
 	key := d.objectsKey(row) + document.String()
 	if isInside && d.printed[key] {
 		row = view.Row{{Kind: view.Single, Diffs: diffs}}
 	} else if isInside && !view.InText(first) && len(row) == 1 {
-		lines = append(lines, said("At "+phrase.List(mostOpen, diffs, d.pathOf)+":"))
+		lines = append(lines, view.RemarkLine("At "+phrase.List(mostOpen, diffs, d.pathOf)+":"))
 	}
-	d.printed[key], lines = true, append(lines, d.ChangeLines(row, contextLines)...)
-	for _, diff := range diffs {
-		lines = append(lines, view.OutsideLines(&d.Diffs[diff], 1)...)
-	}
-	return lines
+	d.printed[key] = true
+	return append(lines, d.ChangeLines(row, view.ContextLines, shortDocument)...)
 }
 
-// knockOnLines gives the values of what a row makes the plan write. A copy that has already changed only gets its few words.
+// knockOnLines writes the values of a row's knock-ons. One that the plan leaves alone, such as a computed copy, only gets a few words.
 func (d *digest) knockOnLines(c chapter, cause view.Row) (lines []view.Line) {
 	for _, row := range d.Rows(d.knockOnsOf(cause)) {
 		first, label, below := d.first(row), "Knock-on:", d.values(row)
@@ -125,7 +110,7 @@ func (d *digest) knockOnLines(c chapter, cause view.Row) (lines []view.Line) {
 			label = "Lost with it, from outside Terraform:"
 		}
 		if d.objectsKey(row) != d.objectsKey(cause) {
-			label, below = label+" "+d.Subject(row.Firsts()), append(below, d.objects(c, row)...)
+			label, below = label+" "+d.Subject(row.Firsts()), append(below, d.resourceNames(c, row)...)
 		}
 		switch {
 		case first.Event():
@@ -138,12 +123,12 @@ func (d *digest) knockOnLines(c chapter, cause view.Row) (lines []view.Line) {
 		if first.MayHideEdit || first.Ruling.Rule != nil || first.Hint+first.Fix != "" {
 			below = append(below, d.reasonsOf(row)...)
 		}
-		lines = append(append(lines, said(label)), indented(below...)...)
+		lines = append(append(lines, view.RemarkLine(label)), indented(below)...)
 	}
 	return lines
 }
 
-// reasonsOf gives each sentence of a row's diffs once. It leaves out what their title and the heading of their commit say.
+// reasonsOf writes each sentence about a row's diffs once. It leaves out the place and the commit where a heading has them.
 func (d *digest) reasonsOf(row view.Row) (lines []view.Line) {
 	var all []string
 	source := d.source(d.first(row))
@@ -158,16 +143,13 @@ func (d *digest) reasonsOf(row view.Row) (lines []view.Line) {
 				own = append(own, where+".")
 			}
 		}
-		if view.HasThirdValue(e) && view.OutsideLines(e, 0) == nil {
-			own = append(own, "Before the outside change, state had "+view.PreviousGist(e, briefWidth)+".")
-		}
 		if age := view.Age(e, d.report.Now); age != "" {
 			own = append(own, "First seen on "+e.Since.Format(time.DateOnly)+": "+age+".")
 		}
 		all = append(all, own...)
 	}
 	for _, same := range view.GroupBy(all, strings.TrimSpace) {
-		lines = append(lines, said(same[0]))
+		lines = append(lines, view.RemarkLine(same[0]))
 	}
 	return lines
 }
@@ -176,10 +158,7 @@ var onlyNamesCommit = regexp.MustCompile(`^\w+ by (commit \w+|an uncommitted cha
 
 // reasons has the sentences that explain a diff.
 func reasons(d *model.Diff) []string {
-	evidence, ruling, fix := d.Evidence, "", ""
-	if !d.Certain {
-		evidence = "Origin unsure. " + evidence
-	}
+	evidence, ruling, fix := view.GuessSentence(d)+d.Evidence, "", ""
 	if rule := d.Ruling.Rule; rule != nil {
 		if ruling = "Rule " + model.Printable(rule.Name); rule.Reason != "" {
 			ruling += " (" + model.Printable(rule.Reason) + ")"

@@ -35,7 +35,7 @@ type digest struct {
 	keptByRules int
 	// source gives the line behind a diff.
 	source func(*model.Diff) model.Location
-	// Against repetition, named has the chapter that has named each list of objects, and printed the documents so far.
+	// Nothing is printed twice: named has the chapter that listed each group of resources, and printed has the documents so far.
 	named   map[string]string
 	printed map[string]bool
 }
@@ -74,7 +74,8 @@ func newDigest(r Report, source func(*model.Diff) model.Location) *digest {
 			l.Rows, same = d.splitNormalization(l.Rows)
 		}
 		isOverdue := func(diff int) bool { return !d.Diffs[diff].Since.IsZero() }
-		d.add(chapter{l.Section, l.Section.Title(), l.Section.Gloss(), l.Rows, l.Section == view.LeftAlone && !slices.ContainsFunc(diffsOf(l.Rows...), isOverdue)})
+		isQuiet := l.Section == view.LeftAlone && !slices.ContainsFunc(diffsOf(l.Rows...), isOverdue)
+		d.add(chapter{l.Section, l.Section.Title(), l.Section.Gloss(), l.Rows, isQuiet})
 	}
 	d.addKept(kept)
 	d.add(chapter{view.Normalization, view.Normalization.Title() + ", proven", view.Normalization.Gloss(), same, true})
@@ -87,14 +88,7 @@ func (d *digest) isKept(diff int) bool {
 
 func (d *digest) first(row view.Row) *model.Diff { return &d.Diffs[row[0].Diffs[0]] }
 
-func diffsOf(rows ...view.Row) (diffs []int) {
-	for _, row := range rows {
-		for _, change := range row {
-			diffs = append(diffs, change.Diffs...)
-		}
-	}
-	return diffs
-}
+func diffsOf(rows ...view.Row) []int { return slices.Concat(rows...).Diffs() }
 
 // knockOnsOf returns the diffs that are listed under any of the given rows.
 func (d *digest) knockOnsOf(rows ...view.Row) (knockOns []int) {
@@ -105,7 +99,7 @@ func (d *digest) knockOnsOf(rows ...view.Row) (knockOns []int) {
 	return knockOns
 }
 
-// splitNormalization parts the rows that may hold a real change from those that are proven not to.
+// splitNormalization separates the rows that may hold a real change from those that are proven not to.
 func (d *digest) splitNormalization(rows []view.Row) (doubtful, same []view.Row) {
 	mayBeReal := func(diff int) bool { return !d.Diffs[diff].Noise() || d.Diffs[diff].MayHideEdit }
 	for _, row := range rows {
@@ -181,8 +175,8 @@ func (d *digest) commitHeading(c chapter, i int) string {
 
 // words says in a few words what becomes of a row, as the screen does.
 func (d *digest) words(row view.Row) string {
-	first := d.first(row)
-	var notes []string
+	first, words := d.first(row), d.RowWords(row, d.Ruled()[row[0].Diffs[0]])
+	notes := words.Notes
 	if age := view.Age(first, d.report.Now); age != "" {
 		notes = append(notes, age)
 	}
@@ -198,10 +192,8 @@ func (d *digest) words(row view.Row) string {
 	if hiding := slices.DeleteFunc(d.knockOnsOf(row), func(diff int) bool { return !d.Diffs[diff].MayHideEdit }); len(hiding) > 0 {
 		notes = append(notes, phrase.List(1, hiding, d.objectName)+" follows it, and may hide an edit")
 	}
-	if differ := d.Variants(row.Firsts()).Differences(); len(differ) > 0 {
-		notes = append(notes, "they differ in "+phrase.Names(fewNames, differ))
-	}
-	return d.RowWords(row, d.Ruled()[row[0].Diffs[0]], briefWidth, notes...).String()
+	words.Notes = append(notes, d.Variants(row.Firsts()).Notes()...)
+	return words.Line(briefWidth)
 }
 
 func (d *digest) objectName(diff int) string { return view.ObjectName(&d.Diffs[diff]) }
@@ -219,7 +211,7 @@ func (d *digest) destroying() (rows []view.Row) {
 	return rows
 }
 
-// alarms come before all else.
+// alarms returns the warnings that come before all else: a checkout that is behind, and a plan that failed.
 func (d *digest) alarms() []string {
 	alarms := []string{d.BehindNote(d.summary)}
 	if d.Errored {
@@ -249,7 +241,7 @@ func (d *digest) place() string {
 	return place
 }
 
-// verdict never reads as safe where the report shows only a part.
+// verdict sums up the report. Under a filter it says so, since it would otherwise read as safe.
 func (d *digest) verdict() string {
 	switch filter := d.report.Filter; {
 	case d.Errored:
@@ -288,14 +280,14 @@ func (d *digest) renameAdvice() string {
 	if renamed == 0 {
 		return ""
 	}
-	return "To keep the " + phrase.Count(renamed, "renamed resource") + ", add moved blocks with `tfsift export --as moved --write`."
+	return "To keep " + phrase.ForCount(renamed, "the renamed resource", "the "+phrase.Count(renamed, "renamed resource")) + ", add moved blocks with `tfsift export --as moved --write`."
 }
 
 // footnotes are about the plan as a whole.
 func (d *digest) footnotes() []string {
 	notes := []string{d.LastApplyNote()}
 	if len(d.summary.Unconfirmed) > 0 {
-		notes = append(notes, "Edits of unsure origin may be drift that an earlier apply saved into state. "+d.ToConfirm)
+		notes = append(notes, "An edit that is only a best guess may be drift that an earlier apply saved into state. "+d.ToConfirm)
 	}
 	if count := len(d.nullOrEmpty); count > 0 {
 		objects := phrase.List(fewNames, view.GroupBy(d.nullOrEmpty, d.ObjectOf), func(same []int) string { return d.objectName(same[0]) })

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -78,7 +79,7 @@ func (l jsonLine) diff(e entry) jsonLine {
 		text("evidence", e.Evidence).
 		optional("hint", e.Hint).
 		optional("fix", e.Fix).
-		optional("file", relative(e.Source).File)
+		optional("file", view.Relative(e.Source).File)
 	if e.Source.Line > 0 {
 		l = strconv.AppendInt(l.key("line"), int64(e.Source.Line), 10)
 	}

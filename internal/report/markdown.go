@@ -23,14 +23,14 @@ const (
 
 type markdownWriter struct {
 	*digest
-	// told has the commits that were named with their author and subject.
-	told map[model.Cause]bool
+	// introduced has the commits that were named with their author and subject.
+	introduced map[model.Cause]bool
 	// shortened is set once a row has lost a part.
 	shortened bool
 }
 
 func writeMarkdown(out *output, r Report) {
-	w := &markdownWriter{digest: newDigest(r, func(d *model.Diff) model.Location { return r.Sites[d.Root].Source(d) }), told: map[model.Cause]bool{}}
+	w := &markdownWriter{digest: newDigest(r, func(d *model.Diff) model.Location { return r.Sites[d.Root].Source(d) }), introduced: map[model.Cause]bool{}}
 	parts := []*part{
 		{opening: "### " + codeSpan(w.place()) + ": " + markdownProse(w.verdict())},
 		alert("CAUTION", w.alarms(), func(alarm string) string { return "**" + markdownProse(alarm) + "**" }),
@@ -68,15 +68,15 @@ func alert[T any](kind string, items []T, word func(T) string) *part {
 	return listPart("> [!"+kind+"]", "", len(items), func(i int) string { return bullet + word(items[i]) })
 }
 
-// commit tells the story of a row's commit the first time, and later only names it.
+// commit names a row's commit. The first time, it adds the author and the subject.
 func (w *markdownWriter) commit(row view.Row) string {
 	switch d := w.first(row); {
 	case d.Cause == nil:
 		return ""
-	case w.told[commitOf(d)]:
+	case w.introduced[commitOf(d)]:
 		return ", from " + d.Cause.Title()
 	default:
-		w.told[commitOf(d)] = true
+		w.introduced[commitOf(d)] = true
 		return ", from " + w.CauseStory(d.Cause)
 	}
 }
@@ -112,7 +112,7 @@ func (w *markdownWriter) overview(c chapter) *part {
 	}
 	if c.section == view.Edits {
 		return listPart(heading+"```diff", "```\n"+rest, count, func(i int) string {
-			w.told[commitOf(w.first(c.rows[i]))] = true
+			w.introduced[commitOf(w.first(c.rows[i]))] = true
 			return comment(w.commitHeading(c, i)) + w.brief(c.rows[i])
 		})
 	}
@@ -145,7 +145,7 @@ func (w *markdownWriter) brief(row view.Row) string {
 // fold has the details of a chapter's rows, or where those do not fit a line for each.
 func (w *markdownWriter) fold(c chapter) *part {
 	commit := func(i int) string {
-		if d := w.first(c.rows[i]); d.Cause != nil && w.told[commitOf(d)] && w.commitHeading(c, i) != "" {
+		if d := w.first(c.rows[i]); d.Cause != nil && w.introduced[commitOf(d)] && w.commitHeading(c, i) != "" {
 			return comment(d.Cause.Title())
 		}
 		return comment(w.commitHeading(c, i))

@@ -69,11 +69,12 @@ func opensColonCommand(line []byte, at int) bool {
 	}
 	name := line[at+len("::"):]
 	rest := bytes.TrimLeft(name, "abcdefghijklmnopqrstuvwxyz-")
-	return len(rest) < len(name) &&
-		(bytes.HasPrefix(rest, []byte("::")) || bytes.HasPrefix(rest, []byte(" ")) && bytes.Contains(rest, []byte("::")))
+	hasParameters := bytes.HasPrefix(rest, []byte(" ")) && bytes.Contains(rest, []byte("::"))
+	isClosed := hasParameters || bytes.HasPrefix(rest, []byte("::"))
+	return len(rest) < len(name) && isClosed
 }
 
 func opensHashCommand(line []byte, at int) bool {
-	rest := bytes.TrimLeftFunc(line[at+len("##"):], func(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' })
+	rest := bytes.TrimLeftFunc(line[at+len("##"):], unicode.IsLetter)
 	return bytes.HasPrefix(rest, []byte("["))
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -37,10 +38,9 @@ var writers = map[Format]func(*output, Report){
 
 // Formats returns the names of all formats, in alphabetical order.
 func Formats() (names []string) {
-	for format := range writers {
+	for _, format := range slices.Sorted(maps.Keys(writers)) {
 		names = append(names, string(format))
 	}
-	slices.Sort(names)
 	return names
 }
 
@@ -70,6 +70,18 @@ type Report struct {
 	// Width is that of the terminal which shows a text report, or 0. Colour asks for colours there.
 	Width  int
 	Colour bool
+}
+
+// Site says where a root is in its repository, for the formats that a git host shows.
+type Site interface {
+	// Name tells the root from all others, the same in every run.
+	Name() string
+	// Dir names the root module's directory for people.
+	Dir() string
+	// Source returns the committed line behind a diff, from the top of the repository, or else nowhere.
+	Source(*model.Diff) model.Location
+	// Anchor returns the file that stands for the whole root.
+	Anchor() string
 }
 
 // Write writes r to w.

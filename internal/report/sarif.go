@@ -116,7 +116,7 @@ func writeSARIF(out *output, r Report) {
 		})
 		entries = entries[:maxResults]
 		notice := fmt.Sprintf("GitHub takes %s results, so this report leaves out %s, the least urgent. `tfsift report` prints all.",
-			phrase.Number(maxResults), phrase.Count(over, "diff"))
+			phrase.Number(maxResults), phrase.Count(over, "change"))
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{levelWarning, newMessage(notice)})
 	}
 	line := fmt.Appendf(nil, `{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0",`+
@@ -166,10 +166,12 @@ func newResult(e entry, site Site) sarifResult {
 }
 
 func (e entry) level() sarifLevel {
-	switch applied := e.Planned && e.decision != model.Ignore; {
-	case applied && (e.Origin == model.Conflict || e.Destroys() && e.Origin != model.Edit):
+	// What a rule keeps has no result, so a planned diff here is applied.
+	destroysUnasked := e.Destroys() && e.Origin != model.Edit
+	switch {
+	case e.Planned && e.Origin == model.Conflict, e.Planned && destroysUnasked:
 		return levelError
-	case applied && (e.Destroys() || e.Reverts()):
+	case e.Planned && e.Destroys(), e.Planned && e.Reverts():
 		return levelWarning
 	case e.Noise():
 		return levelNone

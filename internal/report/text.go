@@ -35,7 +35,7 @@ type textWriter struct {
 
 // writeText ends with the destroys and the verdict, which is what stays in view at a terminal.
 func writeText(out *output, r Report) {
-	w := textWriter{newDigest(r, func(d *model.Diff) model.Location { return relative(d.Source) }), out}
+	w := textWriter{newDigest(r, func(d *model.Diff) model.Location { return view.Relative(d.Source) }), out}
 	for _, alarm := range w.alarms() {
 		w.say("", red.bold(), "Warning: "+alarm)
 	}
@@ -72,7 +72,7 @@ func (w textWriter) chapter(c chapter) {
 		w.say("", faint, w.commitHeading(c, i))
 		for _, l := range lines {
 			switch {
-			case l.Sign == sentence:
+			case l.Sign == view.Remark:
 				w.say("  "+l.Lead(), plain, l.Text)
 			case l.Depth == 0:
 				w.write(signColours[l.Sign].bold(), l.String())
@@ -89,7 +89,8 @@ func (w textWriter) say(indent string, c colour, text string) {
 	for text, hang := model.Printable(text), ""; text != ""; hang = "  " {
 		end, room := len(text), w.report.Width-len(indent+hang)
 		if room > 0 && end > room {
-			end = cmp.Or(max(strings.LastIndexByte(text[:room], ' '), 0), max(strings.IndexByte(text, ' '), 0), end)
+			lastSpaceInRoom, firstSpace := strings.LastIndexByte(text[:room], ' '), strings.IndexByte(text, ' ')
+			end = cmp.Or(max(lastSpaceInRoom, firstSpace, 0), end)
 		}
 		w.write(c, indent+hang+text[:end])
 		text = strings.TrimLeft(text[end:], " ")

@@ -129,7 +129,7 @@ func TestHistoryGroupsByCommitAndPutsWhatIsBehindFirst(t *testing.T) {
 				t.Fatalf("%q is missing or out of order in:\n%s", next, got)
 			}
 		}
-		if wantAll(t, got, "var.size at prod.tfvars:3"); strings.Count(got, "Origin unsure.") != 1 || strings.Count(got, "Resize") != 1 {
+		if wantAll(t, got, "var.size at prod.tfvars:3"); strings.Count(got, "The best guess is") != 1 || strings.Count(got, "Resize") != 1 {
 			t.Errorf("want the commit once, and a mark on the one guess alone:\n%s", got)
 		}
 	}
@@ -165,7 +165,7 @@ func TestAConflictInADocumentShowsTheOutsideChangeToo(t *testing.T) {
 	got := render(t, Text, Report{Review: &model.Review{Diffs: []model.Diff{drift("x_app.a", "connections", func(d *model.Diff) {
 		d.Previous, d.Live, d.Desired = str(`{"name": "blob"}`), str(`{"name": "queue"}`), model.Value{}
 	})}}})
-	_, outside, _ := strings.Cut(strings.Join(strings.Fields(got), " "), "# before that, outside Terraform:")
+	_, outside, _ := strings.Cut(strings.Join(strings.Fields(got), " "), "Before that, outside Terraform:")
 	wantAll(t, outside, `- "name": "blob"`, `+ "name": "queue"`)
 }
 

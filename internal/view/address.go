@@ -8,12 +8,16 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// Label names a row's objects, in the parts that are shortened apart: `service["api"].` `aws_instance` `.this[0]` ` (3)`.
-type Label struct{ Module, Type, Name, Count string }
+// Label names a row's resources, in the parts that are shortened separately: `service["api"].` `aws_instance` `.this[0]` ` (3)`.
+type Label struct {
+	Module, Type, Name, Count string
+	// fullModule is Module with the word "module", which a list leaves out.
+	fullModule string
+}
 
 func (l Label) String() string { return l.Module + l.Type + l.Name + l.Count }
 
-// LabelOf names a diff's object for a list, which leaves out the word module.
+// LabelOf names a diff's resource for a list.
 func LabelOf(d *model.Diff) Label {
 	l := addressLabel(d.Address, false)
 	if l.Module = RootPrefix(d) + l.Module; d.Deposed != "" {
@@ -22,20 +26,38 @@ func LabelOf(d *model.Diff) Label {
 	return l
 }
 
-// RowLabel names the objects of diffs by what they share: `service[*].aws_instance.this (3)`, `aws_instance.* (3)` or `3 resources`.
+// RowLabel names the resources of diffs by what they share: `service[*].aws_instance.this (3)`, `aws_instance.* (3)` or `3 resources`.
 func (x *Index) RowLabel(diffs []int) Label {
 	d, count := &x.Diffs[diffs[0]], " ("+phrase.Number(len(diffs))+")"
-	switch kinship := x.KinshipOf(diffs); {
+	block := d.Address.Block()
+	hasOtherBlock := func(diff int) bool { return x.Diffs[diff].Address.Block() != block }
+	hasOtherType := func(diff int) bool { return x.Diffs[diff].Address.Type() != block.Type }
+	switch {
 	case len(diffs) == 1:
 		return LabelOf(d)
-	case kinship == SameBlock:
+	case !slices.ContainsFunc(diffs, hasOtherBlock):
 		l := addressLabel(d.Address, true)
 		l.Count = count
 		return l
-	case kinship == SameType && d.Address.Type() != "":
-		return Label{Type: d.Address.Type(), Name: ".*", Count: count}
+	case block.Type != "" && !slices.ContainsFunc(diffs, hasOtherType):
+		return Label{Type: block.Type, Name: ".*", Count: count}
 	}
 	return Label{Name: phrase.Count(len(diffs), "resource")}
+}
+
+// Subject is [Index.RowLabel] with the true address.
+func (x *Index) Subject(diffs []int) string {
+	if len(diffs) == 1 {
+		return ObjectName(&x.Diffs[diffs[0]])
+	}
+	l := x.RowLabel(diffs)
+	return l.fullModule + l.Type + l.Name + l.Count
+}
+
+// AllInstances returns the pattern for every instance of an address's block, in every instance of its modules.
+func AllInstances(a model.Address) string {
+	l := addressLabel(a.WithoutKey(), true)
+	return l.fullModule + l.Type + l.Name
 }
 
 // reserved has the words that start an address which is not a module's.
@@ -55,68 +77,58 @@ func addressLabel(a model.Address, everyInstance bool) (l Label) {
 		if slices.Contains(reserved, step.Name) {
 			l.Module += "module."
 		}
-		l.Module += step.Name + key(step.Key) + "."
+		name := step.Name + key(step.Key) + "."
+		l.Module, l.fullModule = l.Module+name, l.fullModule+"module."+name
 	}
 	local := strings.TrimPrefix(a.WithoutKey().String()[len(a.ModuleInstance()):], ".")
-	dot := strings.LastIndexByte(local, '.')
-	l.Type, l.Name = local[:max(dot, 0)], local[max(dot, 0):]+key(a.Key())
+	dot := max(strings.LastIndexByte(local, '.'), 0)
+	l.Type, l.Name = local[:dot], local[dot:]+key(a.Key())
 	return l
 }
 
-// ShortAddress is an address as a list shows it, in width cells.
-func ShortAddress(a model.Address, width int) string {
-	return addressLabel(a, false).Fit(width).String()
-}
-
-// Fit shortens the label to about width cells, and keeps what tells it from its rivals. It marks each cut and drops no
-// part, so it never reads as another address. The middle of the type goes first, then that of the module, then that of the name.
-func (l Label) Fit(width int, rivals ...Label) Label {
+// Fit shortens the label to about width cells, and keeps what tells it from its neighbours. It marks each cut and drops
+// no part, so it never reads as another address. The type is cut first, then the module, and then the name.
+func (l Label) Fit(width int, neighbours ...Label) Label {
+	var modules, types, names []string
+	for _, other := range neighbours {
+		modules, types, names = append(modules, strings.TrimSuffix(other.Module, ".")), append(types, other.Type), append(names, strings.TrimPrefix(other.Name, "."))
+	}
 	whole := l
-	others := func(part func(Label) string) (parts []string) {
-		for _, rival := range rivals {
-			parts = append(parts, part(rival))
-		}
-		return parts
-	}
-	room := func(part string, least int) int { return max(Width(part)-(Width(l.String())-width), least) }
+	room := func(part string, least int) int { return max(Width(part)+width-Width(l.String()), least) }
+	// Each round lets the parts become shorter, so that no part is cut to a stump while another is long.
 	for _, least := range [...]int{14, 9, 5} {
-		if Width(l.String()) > width {
-			l.Type = shortType(whole.Type, room(l.Type, least), others(func(r Label) string { return r.Type }))
+		l.Type = shortType(whole.Type, room(l.Type, least), types)
+		if module, isModule := strings.CutSuffix(whole.Module, "."); isModule {
+			l.Module = Shorten(module, room(l.Module, least)-1, modules...) + "."
 		}
-		if Width(l.String()) > width && l.Module != "" {
-			modules := others(func(r Label) string { return strings.TrimSuffix(r.Module, ".") })
-			module := strings.TrimSuffix(whole.Module, ".")
-			l.Module = Shorten(module, room(l.Module, least)-1, modules...) + whole.Module[len(module):]
+		if name, isName := strings.CutPrefix(whole.Name, "."); isName {
+			l.Name = "." + Shorten(name, room(l.Name, least+6)-1, names...)
 		}
-		if Width(l.String()) > width && strings.HasPrefix(l.Name, ".") {
-			names := others(func(r Label) string { return strings.TrimPrefix(r.Name, ".") })
-			l.Name = "." + Shorten(whole.Name[1:], room(l.Name, least+6)-1, names...)
+		if Width(l.String()) <= width {
+			break
 		}
 	}
 	return l
 }
 
-// shortType keeps the provider, and the end of the type unless a rival ends the same: aws_…log_group.
-func shortType(name string, width int, rivals []string) string {
-	const leastEnd = 3
+// shortType keeps the provider and the last words of a type, unless another type ends in the same words: aws_…log_group.
+func shortType(name string, width int, others []string) string {
 	provider := name[:strings.IndexByte(name, '_')+1]
-	kept := max(width-len(provider)-1, leastEnd)
-	rest := []rune(name[len(provider):])
-	if Width(name) <= width || len(rest) <= kept+1 {
+	rest, room := name[len(provider):], max(width-len(provider), 4)
+	if Width(rest) <= room {
 		return name
 	}
-	end := string(rest[len(rest)-kept:])
-	if _, words, found := strings.Cut(end, "_"); found && len(words) >= leastEnd && rest[len(rest)-kept-1] != '_' {
-		end = words
-	}
+	// The ellipsis takes the place of the first underscore that there is room for, or else of a letter.
+	last := []rune(rest)[max(len([]rune(rest))-room, 0):]
+	end := string(last[max(slices.Index(last, '_'), 0)+1:])
 	var alike []string
-	for _, rival := range rivals {
-		if rival != name && strings.HasPrefix(rival, provider) && strings.HasSuffix(rival, end) {
-			alike = append(alike, rival[len(provider):])
+	for _, other := range others {
+		if otherRest, isSameProvider := strings.CutPrefix(other, provider); isSameProvider && other != name && strings.HasSuffix(other, end) {
+			alike = append(alike, otherRest)
 		}
 	}
 	if len(alike) > 0 {
-		return provider + Shorten(string(rest), kept+1, alike...)
+		return provider + Shorten(rest, room, alike...)
 	}
 	return provider + ellipsis + end
 }

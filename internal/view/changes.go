@@ -1,33 +1,28 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/tfsift/tfsift/model"
 )
 
-// DiffLines writes one diff by itself, with its values whole.
-func (x *Index) DiffLines(diff int) []Line { return DiffLines(&x.Diffs[diff], diff) }
-
-// DiffLines is [Index.DiffLines] for a diff that may be in no index. Its lines get the given position.
+// DiffLines writes one diff by itself, with its values whole. Its lines get the given position, which may be None.
 func DiffLines(d *model.Diff, diff int) []Line {
 	if d.Event() {
 		sign, object := Attributes(d)
 		lines := objectLines(sign, object, diff)
 		if id := d.Previous.Get("id"); sign == Add && id.Scalar() {
-			lines = append(lines, Line{Sign: Remove, Name: "id", Text: id.String(), Note: "of the object that was deleted", Diff: diff})
+			lines = append(lines, Line{Sign: Remove, Name: "id", Text: id.String(), Note: "of the resource that was deleted", Diff: diff})
 		}
 		return lines
 	}
 	var l layout
 	from, to := Sides(d)
-	at, steps := Line{Name: d.Path.String(), Diff: diff}, d.Path.Steps()
-	if d.Path.IsWhole() {
-		at.Name = "value"
-	}
-	isItem := len(steps) > 0 && (steps[len(steps)-1].Kind == model.IndexStep || steps[len(steps)-1].Kind == model.ElementStep)
-	l.change(at, from, to, isItem && !steps[len(steps)-1].InDocument)
+	at, last := Line{Name: cmp.Or(d.Path.String(), "value"), Diff: diff}, lastStep(d)
+	isItem := last.Kind == model.IndexStep || last.Kind == model.ElementStep
+	l.change(at, from, to, isItem && !last.InDocument)
 	if NamedByValue(d) && len(l.lines) == 1 {
 		l.lines[0].Name, l.lines[0].Text = "", at.Name
 	}
@@ -37,48 +32,67 @@ func DiffLines(d *model.Diff, diff int) []Line {
 	return l.lines
 }
 
-// OutsideLines writes the outside change that came before a diff's own, where one line would not explain it.
-func OutsideLines(d *model.Diff, context int) []Line {
+// lastStep returns the end of a diff's path, or the zero step for a whole resource.
+func lastStep(d *model.Diff) model.Step {
+	if steps := d.Path.Steps(); len(steps) > 0 {
+		return steps[len(steps)-1]
+	}
+	return model.Step{}
+}
+
+// outsideLines writes the outside change that came before a diff's own, if there was one.
+func outsideLines(d *model.Diff) []Line {
 	if !HasThirdValue(d) {
 		return nil
 	}
-	lines := Compare(d.Path.String(), d.Previous, d.Live)
+	lines := compare(d.Path.String(), d.Previous, d.Live)
 	if len(lines) == 1 && !d.Previous.Collection() {
-		return nil
+		return []Line{RemarkLine("Before the outside change, state had " + previousGist(d) + ".")}
 	}
-	return append([]Line{{Text: "# before that, outside Terraform:", Diff: None}}, WithContext(lines, context)...)
+	return append([]Line{RemarkLine("Before that, outside Terraform:")}, WithContext(lines, 1)...)
 }
 
 // NamedByValue reports whether a diff adds or removes an element whose path has its value already, as users["ann"] does.
 func NamedByValue(d *model.Diff) bool {
 	from, to := Sides(d)
-	steps, value := d.Path.Steps(), from
+	last, value := lastStep(d), from
 	if from.Unset() {
 		value = to
 	}
 	text, shown := textOf(value)
-	return shown && from.Unset() != to.Unset() && len(steps) > 0 && steps[len(steps)-1].Kind == model.ElementStep && steps[len(steps)-1].Name == text
+	return shown && from.Unset() != to.Unset() && last.Kind == model.ElementStep && last.Name == text
 }
 
-// shortDocument is the number of lines up to which a document is written whole.
-const shortDocument = 30
+// ContextLines is how many unchanged lines stand around a change.
+const ContextLines = 3
 
-// ChangeLines writes a row's change once, with so many unchanged lines around what differs. A
-// document's other lines are left out where the row has several objects, as they may not be the same.
-func (x *Index) ChangeLines(row Row, context int) (lines []Line) {
+// ChangeLines writes a row's change once, and then any outside change that came before it. A document of up to wholeUpTo lines
+// is written whole. Where the row has several resources, their documents may differ, so only the changes are written.
+func (x *Index) ChangeLines(row Row, context, wholeUpTo int) (lines []Line) {
 	change := row[0]
 	switch {
 	case change.Kind == Resets:
-		return x.resetLines(change.Diffs)
+		lines = x.resetLines(change.Diffs)
 	case change.Kind == Hunks && len(row) == 1:
-		if lines = x.hunkLines(change.Diffs, context); lines != nil {
-			return lines
-		}
+		lines = x.hunkLines(change.Diffs, context, wholeUpTo)
 	}
+	// A diff such as a new order has no changed line of its own in a document.
+	isWritten := changedDiffs(lines)
 	for _, diff := range change.Diffs {
-		lines = append(lines, WithContext(x.DiffLines(diff), context)...)
+		if !isWritten[diff] && change.Kind != Resets {
+			lines = append(lines, WithContext(DiffLines(&x.Diffs[diff], diff), context)...)
+		}
+		lines = append(lines, outsideLines(&x.Diffs[diff])...)
 	}
 	return lines
+}
+
+func changedDiffs(lines []Line) map[int]bool {
+	changed := map[int]bool{}
+	for _, l := range lines {
+		changed[l.Diff] = changed[l.Diff] || l.Changed()
+	}
+	return changed
 }
 
 // WithContext folds the unchanged lines that are far from any change. Lines with no change among them stay whole.
@@ -89,41 +103,30 @@ func WithContext(lines []Line, context int) []Line {
 	return Excerpt(lines, context, Line.Differs)
 }
 
-// hunkLines writes the parts of a document that have the given diffs, below its name.
-func (x *Index) hunkLines(diffs []int, context int) []Line {
-	lines, wanted, changed := x.Document(diffs[0]), map[int]bool{}, map[int]bool{}
-	if lines == nil {
-		return nil
-	}
+// hunkLines writes the parts of a document that have the given diffs, below its name. The other diffs there get a note of their origin.
+func (x *Index) hunkLines(diffs []int, context, wholeUpTo int) []Line {
+	lines, wanted, noted := x.Document(diffs[0]), map[int]bool{}, map[int]bool{None: true}
 	for _, diff := range diffs {
 		wanted[diff] = true
 	}
+	isWanted := func(l Line) bool { return l.Changed() && wanted[l.Diff] }
+	if !slices.ContainsFunc(lines, isWanted) {
+		return nil
+	}
 	for i, l := range lines {
-		lines[i].Depth++
-		if l.Changed() && !changed[l.Diff] && l.Diff != None && !wanted[l.Diff] {
-			lines[i].Note = strings.ToLower(OriginSection(&x.Diffs[l.Diff]).Title())
+		if l.Changed() && !wanted[l.Diff] && !noted[l.Diff] {
+			lines[i].Note, noted[l.Diff] = strings.ToLower(OriginSection(&x.Diffs[l.Diff]).Title()), true
 		}
-		changed[l.Diff] = changed[l.Diff] || l.Changed()
 	}
 	path, _ := DocumentPath(x.Diffs[diffs[0]].Path)
-	name := Line{Sign: Update, Text: path.String(), Diff: diffs[0]}
+	name := Line{Sign: Update, Text: path.String(), Diff: None}
 	if slices.ContainsFunc(diffs, func(diff int) bool { return x.Diffs[diff].ForcesReplacement }) {
 		name.Note = forcesReplacement
 	}
-	if !slices.ContainsFunc(diffs, func(diff int) bool { return changed[diff] }) {
-		return nil
+	if len(lines) > wholeUpTo {
+		lines = Excerpt(lines, context, isWanted)
 	}
-	if len(lines) <= shortDocument {
-		context = shortDocument
-	}
-	lines = append([]Line{name}, Excerpt(lines, context, func(l Line) bool { return l.Changed() && wanted[l.Diff] })...)
-	// A diff such as a new order has no changed line of its own in the document.
-	for _, diff := range diffs {
-		if !changed[diff] {
-			lines = append(lines, WithContext(x.DiffLines(diff), context)...)
-		}
-	}
-	return lines
+	return append([]Line{name}, Indented(1, lines)...)
 }
 
 // resetLines writes the values that a replacement loses, and then one line for all that are blank.
@@ -133,7 +136,7 @@ func (x *Index) resetLines(diffs []int) (lines []Line) {
 		if d := &x.Diffs[diff]; onlyBlanks(d) && len(diffs) > 1 {
 			blank = append(blank, d.Path.String())
 		} else {
-			lines = append(lines, x.DiffLines(diff)...)
+			lines = append(lines, DiffLines(d, diff)...)
 		}
 	}
 	if len(blank) > 0 {

@@ -9,8 +9,8 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// Compare writes how one named value becomes another, with all that the two share. Where they differ, so do the lines.
-func Compare(name string, from, to model.Value) []Line {
+// compare writes how one named value becomes another, with all that the two share. Where they differ, so do the lines.
+func compare(name string, from, to model.Value) []Line {
 	var l layout
 	l.change(Line{Name: name, Diff: None}, from, to, false)
 	return l.lines
@@ -87,7 +87,7 @@ func quotedPair(at Line, from, to model.Value) []Line {
 func isDocumentPair(from, to model.Value) bool {
 	old, oldShown := textOf(from)
 	next, nextShown := textOf(to)
-	return oldShown && nextShown && (isDocument(old) || isDocument(next))
+	return oldShown && nextShown && slices.ContainsFunc([]string{old, next}, isDocument)
 }
 
 // whitespaceStyle says whether a text has the two characters that its lines do not show.
@@ -98,8 +98,9 @@ func whitespaceStyle(v model.Value) [2]bool {
 
 // compareTexts lays out both strings alike. If that hides their difference, it compares them as they are written.
 func compareTexts(from, to model.Value) (lines []Line, isJSON bool) {
-	old, _ := textOf(from)
-	next, _ := textOf(to)
+	oldWritten, _ := textOf(from)
+	nextWritten, _ := textOf(to)
+	old, next := oldWritten, nextWritten
 	if isXML(old) && isXML(next) && isMultiline(old) != isMultiline(next) {
 		old, next = indentXML(old), indentXML(next)
 	}
@@ -108,9 +109,7 @@ func compareTexts(from, to model.Value) (lines []Line, isJSON bool) {
 	if lines = compareLines(oldLines, newLines); slices.ContainsFunc(lines, Line.Changed) {
 		return lines, oldIsJSON && newIsJSON
 	}
-	old, _ = textOf(from)
-	next, _ = textOf(to)
-	return compareWritten(old, next), false
+	return compareWritten(oldWritten, nextWritten), false
 }
 
 // compareWritten compares two texts line by line. Lines that differ only in tabs or line ends show those.

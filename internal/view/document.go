@@ -54,7 +54,7 @@ func compareRun(from, to model.Value) []Line {
 	case nextShown:
 		return signed(textLines(next), Line{Sign: Add})
 	}
-	return Compare("", from, to)
+	return compare("", from, to)
 }
 
 // Document writes the whole document that a diff is in, with every hunk. It compares the sides that [Sides] returns.

@@ -23,7 +23,7 @@ func (x *Index) Element(diff int) (path model.Path, unchanged string) {
 	}
 	list, element := l.above[diff][depth-1], l.above[diff][depth]
 	var fields []string
-	saysMore := false // than the element's name does
+	saysMore := false // set once a field has anything but the element's name
 	for _, child := range element.Children {
 		if from, to := l.sides(child); from.Equal(to) && !from.Empty() && !child.IsDiff() && !l.leadsToDiff[child] {
 			text, _ := textOf(from)
@@ -31,7 +31,8 @@ func (x *Index) Element(diff int) (path model.Path, unchanged string) {
 			fields = append(fields, l.key(child.Last().Name)+" = "+from.String())
 		}
 	}
-	if unchanged = strings.Join(fields, ", "); !saysMore || len(unchanged) > longest && !list.Shape.Is(model.SetForm) {
+	unchanged = strings.Join(fields, ", ")
+	if isLargeItem := len(unchanged) > longest && !list.Shape.Is(model.SetForm); isLargeItem || !saysMore {
 		return path, ""
 	}
 	return element.Path(), unchanged

@@ -8,7 +8,7 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// Gist is the two sides of a change, each on one line. A side that is not set is empty.
+// Gist is the old and the new value of a change, each on one line. A side that is not set is empty.
 type Gist struct{ From, To string }
 
 // Sides returns what a diff changes: the plan's part or, where it has none, what happened outside.
@@ -22,7 +22,7 @@ func Sides(d *model.Diff) (from, to model.Value) {
 	return d.Previous, d.Live
 }
 
-// GistOf returns a diff's sides. Of a large value it has the parts that the other side and the path do not.
+// GistOf returns a diff's sides. A large value is reduced to the parts that neither the other side nor the path has.
 func GistOf(d *model.Diff) Gist {
 	from, to := Sides(d)
 	if d.Saved != "" && !from.Unset() {
@@ -43,18 +43,19 @@ func linesGist(v, other model.Value) string {
 		text, _ := textOf(v)
 		return model.Printable(strings.Join(strings.Fields(text), " "))
 	}
-	if text := runOn(v); v.Unset() || text != "" && text != runOn(other) {
+	text := runOn(v)
+	if showsDifference := text != "" && text != runOn(other); showsDifference || v.Unset() {
 		return text
 	}
 	return v.String()
 }
 
-// PreviousGist returns the parts of a diff's previous value that the live one lacks.
-func PreviousGist(d *model.Diff, width int) string {
+// previousGist returns the parts of a diff's previous value that the live one lacks.
+func previousGist(d *model.Diff) string {
 	if d.Previous.Unset() {
 		return nullIfUnset(d.Previous)
 	}
-	return Shorten(gist(d.Previous, d.Live, ""), width, gist(d.Live, d.Previous, ""))
+	return Shorten(gist(d.Previous, d.Live, ""), inlineWidth, gist(d.Live, d.Previous, ""))
 }
 
 func nullIfUnset(v model.Value) string {
@@ -64,12 +65,14 @@ func nullIfUnset(v model.Value) string {
 	return v.String()
 }
 
+// gist writes v on one line. If v is large, it leaves out the parts that the other value or the text named has too.
 func gist(v, other model.Value, named string) string {
 	if v.Unset() {
 		return ""
 	}
-	if text, short := (&layout{everything: !other.Unset()}).inline(v, true); short && (v.Len() == 0 || len(text) < inlineWidth/2) {
-		return text
+	whole, isOneLine := (&layout{everything: !other.Unset()}).inline(v, true)
+	if isSmall := v.Len() == 0 || len(whole) < inlineWidth/2; isOneLine && isSmall {
+		return whole
 	}
 	own := ownParts(v, other)
 	isNamed := func(part string) bool {
@@ -138,45 +141,18 @@ func appendEntry(parts []string, entry model.Entry) []string {
 	return parts
 }
 
-// Fit shortens both sides to width characters together, and keeps what tells them apart. The shorter side stays whole if it can.
+// Fit shortens both sides to width cells together, and keeps what tells them apart. Each has half, and any room that the other leaves.
 func (g Gist) Fit(width int) Gist {
-	if g.To == model.UnknownValue().String() && Width(g.From)+Width(g.To) > width {
-		g.To = "(unknown)"
-	}
-	fromWidth := width / 2
-	switch from, to, most := Width(g.From), Width(g.To), width*3/5; {
-	case from+to <= width:
-		return g
-	case to <= most && (from > most || to < width/2):
-		fromWidth = width - to
-	case from <= most && (to > most || from < width/2):
-		fromWidth = from
-	}
-	return Gist{shortenValue(g.From, fromWidth, g.To), shortenValue(g.To, width-fromWidth, g.From)}
+	from := shortenValue(g.From, max(width/2, width-Width(g.To)), g.To)
+	return Gist{from, shortenValue(g.To, width-Width(from), g.From)}
 }
 
-// shortenValue leaves a string both of its quotes, or where those would crowd it out, neither.
-func shortenValue(text string, width int, rival string) string {
-	const leastForQuotes = 12
-	if Width(text) <= width || len(text) < 2 || text[0] != '"' || text[len(text)-1] != '"' {
-		return Shorten(text, width, rival)
+// shortenValue leaves a string both of its quotes.
+func shortenValue(text string, width int, other string) string {
+	if len(text) > max(width, 1) && text[0] == '"' && text[len(text)-1] == '"' {
+		return `"` + Shorten(text[1:len(text)-1], width-2, strings.Trim(other, `"`)) + `"`
 	}
-	text, rival = text[1:len(text)-1], strings.Trim(rival, `"`)
-	if width < leastForQuotes && Width(text) > width {
-		return Shorten(text, width, rival)
-	}
-	return `"` + Shorten(text, width-2, rival) + `"`
-}
-
-// Brief returns `old → new`, `+ new` or `- old` in about width characters.
-func (g Gist) Brief(width int) string {
-	switch g = g.Fit(width - len([]rune(Arrow))); {
-	case g.From == "":
-		return "+ " + g.To
-	case g.To == "":
-		return "- " + g.From
-	}
-	return g.From + Arrow + g.To
+	return Shorten(text, width, other)
 }
 
 // HasThirdValue reports whether a diff's previous value is worth showing beside the two sides of its change.

@@ -92,13 +92,10 @@ const (
 	// Following diffs are knock-ons whose causes are all still to be applied.
 	Following
 	Destroying
-	// Undoing diffs revert or overwrite an outside change.
-	Undoing
-	// Own diffs are what the configuration's edits ask for.
-	Own
-	// Doubtful diffs look like normalization, but may be real changes.
-	Doubtful
 
+	// undoing diffs revert or overwrite an outside change, and edited ones are what an edit of the configuration asks for.
+	undoing
+	edited
 	behind
 	guessed
 	unconfirmed
@@ -123,12 +120,12 @@ func (x *Index) traitsOf(d *model.Diff) (traits Trait) {
 	set(Following, follows)
 	set(Decidable, d.Planned && !follows)
 	set(Destroying, d.Destroys())
-	set(Undoing, d.Reverts())
-	set(Own, d.Planned && !d.KnockOn() && (d.Origin == model.Edit || d.Origin == model.Conflict))
-	set(Doubtful, d.Origin == model.Normalization && !d.Certain)
+	set(undoing, d.Reverts())
+	isEdit := d.Origin == model.Edit || d.Origin == model.Conflict
+	set(edited, isEdit && d.Planned && !d.KnockOn())
 	set(behind, d.Behind() && traits.Has(Decidable))
 	set(guessed, !d.Certain)
-	set(unconfirmed, d.Unconfirmed() && traits.Has(Own))
+	set(unconfirmed, d.Unconfirmed() && traits.Has(edited))
 	set(actionTrait(d), d.Planned)
 	return traits
 }

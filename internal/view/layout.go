@@ -67,14 +67,11 @@ func (l *layout) value(at Line, v model.Value, isObject bool) {
 		l.members(at.inside(""), v, isObject)
 		l.add(at.closing(), "}")
 	default:
-		text, left, isRedacted := v.WithoutCredentials()
-		if !isRedacted {
-			text, _ = textOf(v)
-		}
+		text, secrets := redactedText(v)
 		lines, isJSON := layOutText(text)
 		for i := range lines {
 			if strings.Contains(lines[i].Text, "(sensitive)") {
-				lines[i].secret = left
+				lines[i].secret = secrets
 			}
 		}
 		l.document(at, isJSON, signed(lines, at))
@@ -150,14 +147,11 @@ func (l *layout) shared(at Line, names []string, v model.Value) {
 // inline returns v on one line, if that is where it belongs.
 func (l *layout) inline(v model.Value, isObject bool) (text string, short bool) {
 	if v.Sensitive() || v.Len() == 0 {
-		text, _, isText := v.WithoutCredentials()
-		if !isText {
-			text, isText = textOf(v)
-		}
-		return v.String(), !isText || !isDocument(text)
+		text, _ := redactedText(v)
+		return v.String(), !isDocument(text)
 	}
 	// In a document, a field has a line of its own, as a formatter would give it.
-	if l.json && v.Kind() == model.Map || v.Len() > inlineWidth/2 {
+	if isJSONObject := l.json && v.Kind() == model.Map; isJSONObject || v.Len() > inlineWidth/2 {
 		return "", false
 	}
 	var members []string
@@ -194,4 +188,13 @@ func textOf(v model.Value) (text string, shown bool) {
 		return "", false
 	}
 	return v.Reveal(), true
+}
+
+// redactedText returns the content of a string without the credentials in it, and a digest of those. It is empty for any other value.
+func redactedText(v model.Value) (text string, secrets model.Digest) {
+	text, secrets, isRedacted := v.WithoutCredentials()
+	if !isRedacted {
+		text, _ = textOf(v)
+	}
+	return text, secrets
 }

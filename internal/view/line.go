@@ -21,8 +21,6 @@ type Line struct {
 	Name, Text, Becomes, Note string
 	// Diff is the diff that the line is a part of, or None.
 	Diff int
-	// Hidden counts the unchanged lines that this one stands for.
-	Hidden int
 
 	// secret tells apart lines that read alike because their secrets are redacted. It is never shown.
 	secret model.Digest
@@ -64,7 +62,21 @@ func (l Line) String() string {
 func (l Line) Changed() bool { return l.Sign != Same }
 
 // Differs is [Line.Changed] without the lines that only open or close a changed value.
-func (l Line) Differs() bool { return l.Changed() && (l.Sign != Update || l.Becomes != "") }
+func (l Line) Differs() bool {
+	isBracket := l.Sign == Update && l.Becomes == ""
+	return l.Changed() && !isBracket
+}
+
+// RemarkLine returns a line of prose.
+func RemarkLine(text string) Line { return Line{Sign: Remark, Text: text, Diff: None} }
+
+// Indented moves lines to the right, in place.
+func Indented(depth int, lines []Line) []Line {
+	for i := range lines {
+		lines[i].Depth += depth
+	}
+	return lines
+}
 
 // indent counts the spaces before the line's text, in a resource or in a document.
 func (l Line) indent() int { return 2*l.Depth + len(l.Text) - len(strings.TrimLeft(l.Text, " ")) }
@@ -97,10 +109,11 @@ func Excerpt(lines []Line, context int, wanted func(Line) bool) (excerpt []Line)
 		for !kept[i] && end < len(lines) && !kept[end] {
 			end++
 		}
-		if end-i == 1 && (kept[i] || context > 0) {
+		// With context, a count in place of one line would save nothing.
+		if isSingleGap := end-i == 1 && context > 0; kept[i] || isSingleGap {
 			excerpt = append(excerpt, lines[i])
 		} else {
-			excerpt = append(excerpt, Line{Depth: lines[i].Depth, Text: "… " + phrase.Count(end-i, "line"), Diff: None, Hidden: end - i})
+			excerpt = append(excerpt, Line{Depth: lines[i].Depth, Text: "… " + phrase.Count(end-i, "line"), Diff: None})
 		}
 		i = end
 	}

@@ -2,9 +2,10 @@ package view
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
 	"strings"
 
-	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -28,49 +29,15 @@ func RootPrefix(d *model.Diff) string {
 	return model.Printable(d.Root) + ": "
 }
 
-// Kinship is what several objects have in common.
-type Kinship uint8
-
-// The kinships.
-const (
-	Unrelated Kinship = iota
-	SameType
-	SameBlock
-)
-
-// KinshipOf compares the objects of diffs.
-func (x *Index) KinshipOf(diffs []int) Kinship {
-	block, kinship := x.Diffs[diffs[0]].Address.Block(), SameBlock
-	for _, diff := range diffs {
-		switch address := x.Diffs[diff].Address; {
-		case address.Type() != block.Type:
-			return Unrelated
-		case kinship == SameBlock && address.Block() != block:
-			kinship = SameType
+// Relative returns a place as seen from the working directory, with forward slashes, so that it reads the same on every machine.
+func Relative(at model.Location) model.Location {
+	if dir, err := os.Getwd(); err == nil && filepath.IsAbs(at.File) {
+		if file, err := filepath.Rel(dir, at.File); err == nil {
+			at.File = file
 		}
 	}
-	return kinship
-}
-
-// Subject names n objects, of which d has one, by what they share: "3 × aws_subnet.private", "3 × aws_subnet" or "3 resources".
-func (k Kinship) Subject(d *model.Diff, n int) string {
-	switch times := phrase.Number(n) + " × "; {
-	case n == 1:
-		return ObjectName(d)
-	case k == SameBlock:
-		return times + d.Address.Block().String()
-	case k == SameType && d.Address.Type() != "":
-		return times + d.Address.Type()
-	}
-	return phrase.Count(n, "resource")
-}
-
-// Subject names the objects of diffs, as [Kinship.Subject] does.
-func (x *Index) Subject(diffs []int) string {
-	if len(diffs) == 1 {
-		return ObjectName(&x.Diffs[diffs[0]])
-	}
-	return x.KinshipOf(diffs).Subject(&x.Diffs[diffs[0]], len(diffs))
+	at.File = filepath.ToSlash(at.File)
+	return at
 }
 
 // Sign is Terraform's symbol for what happens to an object or a line.
@@ -86,6 +53,8 @@ const (
 	// CreateFirst is a replacement under create_before_destroy.
 	CreateFirst Sign = "+/-"
 	Read        Sign = "<="
+	// Remark is the sign of a line of prose among the values.
+	Remark Sign = "#"
 )
 
 var eventSigns = map[model.Action]Sign{model.Create: Add, model.Delete: Remove, model.Update: Update, model.Read: Read}
@@ -108,9 +77,6 @@ func ReplacementSign(d *model.Diff) Sign {
 	return [...]Sign{model.DeleteThenCreate: Replace, model.CreateThenDelete: CreateFirst, model.CreateAndForget: Add}[d.Replacement]
 }
 
-// Replaces reports whether the sign is one of the two of a replacement.
-func (s Sign) Replaces() bool { return s == Replace || s == CreateFirst }
-
 // Fate words an event as Terraform's plan does, such as "will be created".
 func Fate(d *model.Diff) string {
 	switch {
@@ -121,7 +87,7 @@ func Fate(d *model.Diff) string {
 	case !d.Planned:
 		return "is left to a later plan"
 	case d.Replaces() && d.Replacement == model.CreateAndForget:
-		return "will be created anew, and the old object no longer managed"
+		return "will be created anew, and the old resource no longer managed"
 	case d.Replaces():
 		return fates[model.Replace]
 	case d.Action == model.Create && !d.Previous.Unset():

@@ -19,19 +19,6 @@ const (
 	Ignores
 )
 
-var headingWords = [...]struct{ does, noun string }{
-	Destroys: {"Destroys", "resource"},
-	Undoes:   {"Undoes", "outside change"},
-	Makes:    {"Makes", "change"},
-	Follows:  {"Also changes", "dependent resource"},
-	Ignores:  {"Ignores", "change"},
-}
-
-// Does words the heading for n things: "Undoes 2 outside changes".
-func (h Heading) Does(n int) string {
-	return headingWords[h].does + " " + phrase.Count(n, headingWords[h].noun)
-}
-
 // OutcomeList is the diffs under one heading of a checked plan.
 type OutcomeList struct {
 	Heading Heading
@@ -43,17 +30,18 @@ type OutcomeList struct {
 
 // OutcomeLists returns the lists of an outcome that are not empty.
 func OutcomeLists(o model.Outcome) (lists []OutcomeList) {
-	makes := Makes.Does(len(o.Changes))
+	change, dependents := "change", dependentsOf(o)
 	if len(o.Destroys)+len(o.Reverts) > 0 {
-		makes = "Makes " + phrase.Count(len(o.Changes), "other change")
+		change = "other change"
 	}
-	dependents := dependentsOf(o)
+	// Several diffs may force one replacement.
+	destroyed := len(GroupBy(o.Destroys, objectOf))
 	return slices.DeleteFunc([]OutcomeList{
-		{Destroys, Destroys.Does(DestroyedCount(o)), o.Destroys, model.Accept},
-		{Undoes, Undoes.Does(len(o.Reverts)), o.Reverts, model.Accept},
-		{Makes, makes, o.Changes, model.Accept},
-		{Follows, Follows.Does(len(dependents)), dependents, model.Accept},
-		{Ignores, Ignores.Does(len(o.Left)), o.Left, model.Ignore},
+		{Destroys, "Destroys " + phrase.Count(destroyed, "resource"), o.Destroys, model.Undecided},
+		{Undoes, "Undoes " + phrase.Count(len(o.Reverts), "outside change"), o.Reverts, model.Undecided},
+		{Makes, "Makes " + phrase.Count(len(o.Changes), change), o.Changes, model.Undecided},
+		{Follows, "Also changes " + phrase.Count(len(dependents), "dependent resource"), dependents, model.Undecided},
+		{Ignores, "Ignores " + phrase.Count(len(o.Left), "change"), o.Left, model.Ignore},
 	}, func(list OutcomeList) bool { return len(list.Diffs) == 0 })
 }
 
@@ -70,9 +58,6 @@ func dependentsOf(o model.Outcome) (dependents []*model.Diff) {
 	}
 	return dependents
 }
-
-// DestroyedCount counts the objects that an outcome destroys. Several diffs may force one replacement.
-func DestroyedCount(o model.Outcome) int { return len(GroupBy(o.Destroys, objectOf)) }
 
 // TotalsOf counts the objects that an outcome changes.
 func TotalsOf(o model.Outcome) (totals Totals) {

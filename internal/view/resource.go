@@ -36,13 +36,11 @@ func (l *lister) sides(n *align.Node) (from, to model.Value) {
 	return values[l.from], values[l.to]
 }
 
-// Resource writes a diff's whole object as Terraform would, unchanged attributes included. Each of the object's diffs has a line.
-func (x *Index) Resource(diff int) []Line { return x.newLister(diff).resource() }
-
-// RevealedResource is [Index.Resource] with what only looks like a credential in clear. It is for the screen alone.
-func (x *Index) RevealedResource(diff int) []Line {
+// Resource writes a diff's whole resource as Terraform would, unchanged attributes included. Each of its diffs has a line.
+// With reveal, which is for the screen alone, what only looks like a credential is in clear.
+func (x *Index) Resource(diff int, reveal bool) []Line {
 	l := x.newLister(diff)
-	l.reveals = true
+	l.reveals = reveal
 	return l.resource()
 }
 
@@ -98,8 +96,10 @@ func (l *lister) members(at Line, n *align.Node) {
 		if n.Form == align.MapForm {
 			at.Name = l.key(child.Last().Name)
 		}
-		switch unchanged := from.Equal(to) && !isDiff; {
-		case !isDiff && from.Unset() && to.Unset() && (!unchanged || from.Kind() == model.Absent):
+		unchanged := from.Equal(to) && !isDiff
+		staysNull := unchanged && from.Kind() != model.Absent
+		switch {
+		case !isDiff && from.Unset() && to.Unset() && !staysNull:
 		case unchanged && n.Form == align.MapForm && l.foldsBlanks(isObject) && isBlank(from):
 			blanks = append(blanks, model.Entry{Key: child.Last().Name, Value: from})
 		default:
@@ -111,7 +111,8 @@ func (l *lister) members(at Line, n *align.Node) {
 
 // isBlank leaves out 0, which is as often a port or a limit as it is "not set".
 func isBlank(v model.Value) bool {
-	return v.Zero() && v.Kind() != model.Number && (v.Unset() || !v.Sensitive())
+	isSecret := v.Sensitive() && !v.Unset()
+	return v.Zero() && v.Kind() != model.Number && !isSecret
 }
 
 // inOrder puts an item that is removed where it stood. The tree has those last.
@@ -199,7 +200,7 @@ func (l *lister) note(diff int) string {
 	case d.ForcesReplacement:
 		return forcesReplacement
 	case !d.Planned && l.to == align.Desired:
-		return "was " + PreviousGist(d, inlineWidth)
+		return "was " + previousGist(d)
 	}
 	return ""
 }

@@ -2,9 +2,9 @@ package view
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
-	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -41,29 +41,45 @@ func (r Row) Firsts() []int {
 	return firsts
 }
 
+// Diffs returns all the diffs of the row.
+func (r Row) Diffs() (diffs []int) {
+	for _, change := range r {
+		diffs = append(diffs, change.Diffs...)
+	}
+	return diffs
+}
+
 // minAlike is how many objects must have the same change for it to become one row.
 const minAlike = 3
 
-// Rows folds diffs. The rows of several objects come first, and the others keep their order.
+// Rows folds diffs into rows, which are in the order of their first diffs.
 func (x *Index) Rows(diffs []int) []Row { return x.fold(x.Changes(diffs)) }
 
 func (x *Index) fold(changes []Change) (rows []Row) {
-	folded := map[int]bool{}
-	if len(changes) >= minAlike {
-		for _, alike := range GroupBy(changes, x.likenessOf) {
-			for _, row := range x.exactlyAlike(alike) {
-				rows = append(rows, row)
-				for _, change := range row {
-					folded[change.Diffs[0]] = true
-				}
-			}
+	// A change has any number of diffs, so those after the first stand in its key as numbers.
+	type key struct {
+		kind  ChangeKind
+		first likeness
+		rest  string
+	}
+	numbers := map[likeness]int{}
+	keyOf := func(c Change) key {
+		var rest []byte
+		for _, diff := range c.Diffs[1:] {
+			l := x.likenessOf(diff)
+			numbers[l] = cmp.Or(numbers[l], len(numbers)+1)
+			rest = fmt.Append(rest, numbers[l], " ")
+		}
+		return key{c.Kind, x.likenessOf(c.Diffs[0]), string(rest)}
+	}
+	for _, alike := range GroupBy(changes, keyOf) {
+		if len(alike) >= minAlike {
+			rows = append(rows, alike)
+		} else {
+			rows = slices.AppendSeq(rows, slices.Chunk(Row(alike), 1))
 		}
 	}
-	for i, change := range changes {
-		if !folded[change.Diffs[0]] {
-			rows = append(rows, changes[i:i+1:i+1])
-		}
-	}
+	slices.SortFunc(rows, func(a, b Row) int { return a[0].Diffs[0] - b[0].Diffs[0] })
 	return rows
 }
 
@@ -74,37 +90,9 @@ type likeness struct {
 	decision          model.Decision
 }
 
-func (x *Index) likenessOfDiff(diff int) likeness {
+func (x *Index) likenessOf(diff int) likeness {
 	d := &x.Diffs[diff]
 	return likeness{d.Likeness(), d.Hint, d.Ruling.Why, cmp.Or(d.Cause, &model.Cause{}).Commit, x.ruled[diff]}
-}
-
-// likenessOf goes by a change's first diff alone, which is all that most changes have.
-func (x *Index) likenessOf(c Change) likeness { return x.likenessOfDiff(c.Diffs[0]) }
-
-// exactlyAlike returns the rows among changes that start alike.
-func (x *Index) exactlyAlike(changes []Change) (rows []Row) {
-	if len(changes) < minAlike {
-		return nil
-	}
-	numbers := map[likeness]rune{}
-	rest := func(c Change) string {
-		key := []rune{rune(c.Kind)}
-		for _, diff := range c.Diffs[1:] {
-			l := x.likenessOfDiff(diff)
-			if _, seen := numbers[l]; !seen {
-				numbers[l] = rune(len(numbers))
-			}
-			key = append(key, numbers[l]>>12, numbers[l]&0xfff)
-		}
-		return string(key)
-	}
-	for _, same := range GroupBy(changes, rest) {
-		if len(same) >= minAlike {
-			rows = append(rows, same)
-		}
-	}
-	return rows
 }
 
 // Changes gathers the hunks of each document, and the resets of each replaced object.
@@ -131,12 +119,6 @@ func (x *Index) Changes(diffs []int) []Change {
 		}
 		changes = append(changes, Change{k.kind, diffs[i : i+1 : i+1]})
 	}
-	// Resets come after the other changes of their object.
-	for i := 1; i < len(changes); i++ {
-		if before := changes[i-1]; before.Kind == Resets && x.Objects[before.Diffs[0]] == x.Objects[changes[i].Diffs[0]] {
-			changes[i-1], changes[i] = changes[i], before
-		}
-	}
 	return changes
 }
 
@@ -152,17 +134,18 @@ func DocumentPath(path model.Path) (document model.Path, inside bool) {
 func isReset(d *model.Diff) bool {
 	comesWithReplacement := d.Planned && d.Action == model.Replace && !d.Replaces()
 	recomputed := d.KnockOn() && d.Desired.Unknown()
-	return comesWithReplacement && !d.MayHideEdit && (recomputed || onlyBlanks(d))
+	if !comesWithReplacement || d.MayHideEdit {
+		return false
+	}
+	return recomputed || onlyBlanks(d)
 }
 
 // onlyBlanks reports whether the provider merely trades one blank for another, such as "" for null.
 func onlyBlanks(d *model.Diff) bool {
 	incidental := d.KnockOn() || d.Origin == model.Normalization
-	return incidental && !d.Sensitive() && d.Live.Zero() && (d.Desired.Zero() || d.Desired.Unknown())
+	endsBlank := d.Desired.Zero() || d.Desired.Unknown()
+	return incidental && !d.Sensitive() && d.Live.Zero() && endsBlank
 }
-
-// ResetsTitle stands for a change of the kind [Resets].
-func ResetsTitle(n int) string { return phrase.Count(n, "attribute") + " reset by the replacement" }
 
 // InText reports whether a diff is lines of a text. Its path then ends in a label made of those lines, which is no name for people.
 func InText(d *model.Diff) bool {

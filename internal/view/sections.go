@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/tfsift/tfsift/model"
@@ -148,15 +147,10 @@ func (x *Index) listing(section Section, diffs []int) Listing {
 	}
 	l := Listing{Section: section, Rows: x.Rows(others), Count: len(diffs)}
 	rank := func(row Row) int { return rankOf(&x.Diffs[row[0].Diffs[0]]) }
-	slices.SortStableFunc(l.Rows, func(a, b Row) int {
-		return cmp.Or(rank(a)-rank(b), a[0].Diffs[0]-b[0].Diffs[0])
-	})
-	losses := x.lossRows(destroying)
-	if l.Rows = append(losses, l.Rows...); section == Destroy {
-		l.Count = 0
-		for _, row := range losses {
-			l.Count += len(row)
-		}
+	slices.SortStableFunc(l.Rows, func(a, b Row) int { return rank(a) - rank(b) })
+	destroys := x.destroyRows(destroying)
+	if l.Rows = append(destroys, l.Rows...); section == Destroy {
+		l.Count = len(slices.Concat(destroys...))
 	}
 	return l
 }
@@ -166,14 +160,17 @@ func rankOf(d *model.Diff) int {
 	switch sign := SignOf(d); {
 	case sign == Add && d.Event():
 		return 0
-	case sign == Same && d.Open && !d.Since.IsZero(), sign != Same && !d.Noise():
+	case sign == Same && IsOverdue(d), sign != Same && !d.Noise():
 		return 1
 	}
 	return 2
 }
 
-// lossRows has a row for each destroyed object. Only instances of one block share a row, so that no name is hidden.
-func (x *Index) lossRows(destroying []int) (rows []Row) {
+// IsOverdue reports whether a diff is an outside change that an earlier run saw, and that nobody has dealt with.
+func IsOverdue(d *model.Diff) bool { return d.Open && !d.Since.IsZero() }
+
+// destroyRows has a row for each destroyed object. Only instances of one block share a row, so that no name is hidden.
+func (x *Index) destroyRows(destroying []int) (rows []Row) {
 	var changes []Change
 	for _, same := range GroupBy(destroying, x.ObjectOf) {
 		changes = append(changes, Change{Reasons, same})

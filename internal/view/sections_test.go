@@ -43,7 +43,7 @@ func with(d model.Diff, change func(*model.Diff)) model.Diff {
 
 func forces(d *model.Diff)    { d.Action, d.ForcesReplacement = model.Replace, true }
 func unplanned(d *model.Diff) { d.Planned = false }
-func unsure(d *model.Diff)    { d.Certain = false }
+func guessedOrigin(d *model.Diff)    { d.Certain = false }
 
 func deleted(at string) model.Diff {
 	return with(leaf(model.Edit, at, "", "x", "x", ""), func(d *model.Diff) {
@@ -64,27 +64,27 @@ func TestSectionsPutEveryDestroyInOnePlace(t *testing.T) {
 		deleted("x_user.a"),
 		with(leaf(model.Drift, "x_job.a", "state", "on", "off", "off"), unplanned),
 		with(leaf(model.Drift, "x_lb.a", "port", "2", "2", "1"), func(d *model.Diff) { d.Undoes, d.Certain = &model.Apply{}, false }),
-		with(leaf(model.Drift, "x_net.a", "mtu", "2", "2", "1"), unsure),
+		with(leaf(model.Drift, "x_net.a", "mtu", "2", "2", "1"), guessedOrigin),
 	}}, nil)
 	listings, knockOns := x.Sections(x.All())
 	var got []string
 	for _, l := range listings {
 		got = append(got, fmt.Sprintf("%s (%d)", l.Section.Title(), l.Count))
 		for _, row := range l.Rows {
-			got = append(got, x.RowLabel(row.Firsts()).String()+" "+x.RowWords(row, model.Undecided, 60).String())
+			got = append(got, x.RowLabel(row.Firsts()).String()+" "+x.RowWords(row, model.Undecided).Line(60))
 		}
 	}
 	want := []string{
-		"Branch is behind (1)", `x_lb.a port "2" → "1" (origin unsure)`,
+		"Branch is behind (1)", `x_lb.a port "2" → "1" (best guess)`,
 		"Destroy (3)", `x_dns.a replaced: target "v2" → "v1" (drift)`, "x_db.a replaced: engine, zone (edit)", "x_user.a removed from the configuration",
-		"External drift (2)", `x_vm.a image "v2" → "v1"`, `x_net.a mtu "2" → "1" (origin unsure)`,
+		"External drift (2)", `x_vm.a image "v2" → "v1"`, `x_net.a mtu "2" → "1" (best guess)`,
 		"Config edit (1)", `x_queue.a ttl "1" → "2"`,
 		"Changed outside, and left alone by an apply (1)", `x_job.a state was "on", is "off"`,
 	}
 	if diff := cmp.Diff(want, got) + cmp.Diff(KnockOns{1: {2}, 4: {6}}, knockOns); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
-	const verdict = "Undoes 1 newer change · destroys 3 · undoes 1 outside change, and maybe 1 more"
+	const verdict = "Undoes 1 newer change · destroys 3 · undoes 1 outside change, and by best guess 1 more"
 	if got := x.Summarize(func(int) bool { return true }).Verdict(); got != verdict {
 		t.Errorf("the verdict is %q", got)
 	}
@@ -101,13 +101,13 @@ func TestWords(t *testing.T) {
 		"reverts key (sensitive)": with(leaf(model.Drift, "x_vm.a", "key", "a", "b", "a"), func(d *model.Diff) {
 			d.Previous, d.Live, d.Desired = d.Previous.MarkSensitive(), d.Live.MarkSensitive(), d.Desired.MarkSensitive()
 		}),
-		`ami: data.x_ami.new.id "1" → "2"`: with(leaf(model.Input, "x_vm.a", "ami", "i-1", "i-1", "i-2"), func(d *model.Diff) {
+		`data.x_ami.new.id "1" → "2"`: with(leaf(model.Input, "x_vm.a", "ami", "i-1", "i-1", "i-2"), func(d *model.Diff) {
 			d.Input = &model.ChangedInput{Kind: model.DataSource, Source: "data.x_ami.new.id", Old: str("1"), New: str("2")}
 		}),
 		"renamed to db.x_db.main (no moved block)": with(deleted("x_db.a"), func(d *model.Diff) { d.Rename = &model.Rename{From: d.Address, To: address("module.db.x_db.main")} }),
 		`"bob" left the count list`:                with(deleted("x_user.a[2]"), func(d *model.Diff) { d.Shift = &model.Shift{Removed: []model.Value{str("bob")}} }),
 	} {
-		if got := WordsOf(&d, model.Undecided, 80).String(); got != want {
+		if got := WordsOf(&d, model.Undecided).Line(80); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -132,11 +132,11 @@ func TestAShortAddressNeverReadsAsAnother(t *testing.T) {
 	for width := 34; width < 100; width++ {
 		seen := map[string]string{}
 		for text, label := range labels {
-			var rivals []Label
-			for _, rival := range labels {
-				rivals = append(rivals, rival)
+			var neighbours []Label
+			for _, other := range labels {
+				neighbours = append(neighbours, other)
 			}
-			short := label.Fit(width, rivals...)
+			short := label.Fit(width, neighbours...)
 			provider, _, _ := strings.Cut(label.Type, "_")
 			isMarked := short == label || strings.Contains(short.String(), ellipsis)
 			if other := seen[short.String()]; other != "" || !isMarked || !strings.HasPrefix(short.Type, provider) || Width(short.String()) > width {

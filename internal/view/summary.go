@@ -48,7 +48,7 @@ type Summary struct {
 	Replaced int
 }
 
-// Verdict says what is dangerous about an apply: "Destroys 1 · undoes 12 outside changes, and maybe 6 more".
+// Verdict says what is dangerous about an apply: "Destroys 1 · undoes 12 outside changes, and by best guess 6 more".
 func (s Summary) Verdict() string {
 	var parts []string
 	if s.Behind > 0 {
@@ -62,11 +62,11 @@ func (s Summary) Verdict() string {
 	}
 	switch proven := s.Outside - s.Guessed; {
 	case proven > 0 && s.Guessed > 0:
-		parts = append(parts, "undoes "+phrase.Count(proven, "outside change")+", and maybe "+phrase.Number(s.Guessed)+" more")
+		parts = append(parts, "undoes "+phrase.Count(proven, "outside change")+", and by best guess "+phrase.Number(s.Guessed)+" more")
 	case proven > 0:
 		parts = append(parts, "undoes "+phrase.Count(proven, "outside change"))
 	case s.Guessed > 0:
-		parts = append(parts, "may undo "+phrase.Count(s.Guessed, "outside change"))
+		parts = append(parts, "undoes "+phrase.Count(s.Guessed, "outside change")+", by best guess")
 	}
 	// An unconfirmed edit may be an outside change that an earlier apply saved.
 	if len(parts) == 0 && len(s.Unconfirmed) > 0 {
@@ -74,6 +74,11 @@ func (s Summary) Verdict() string {
 	}
 	verdict := cmp.Or(strings.Join(parts, " · "), "nothing destroyed or undone")
 	return strings.ToUpper(verdict[:1]) + verdict[1:]
+}
+
+// ShortVerdict is [Summary.Verdict] for where a line has little room: "Destroys 1 · undoes 12 outside changes + 6 guessed".
+func (s Summary) ShortVerdict() string {
+	return strings.Replace(s.Verdict(), ", and by best guess "+phrase.Number(s.Guessed)+" more", " + "+phrase.Number(s.Guessed)+" guessed", 1)
 }
 
 // Short returns "+5 ~15 -3", for where a line has no room for the words.
@@ -92,18 +97,18 @@ func (x *Index) Summarize(applied func(diff int) bool) (s Summary) {
 		if traits.Has(Destroying) {
 			s.Destroying = append(s.Destroying, diff)
 		}
-		if traits.Has(Undoing) {
+		if traits.Has(undoing) {
 			s.Undone = append(s.Undone, diff)
 		}
-		if traits.Has(Undoing) && traits.Has(Own) {
+		if traits.Has(undoing) && traits.Has(edited) {
 			s.Conflicts++
 		}
 		switch {
 		case traits.Has(behind):
 			s.Behind++
-		case traits.Has(Undoing) && traits.Has(guessed):
+		case traits.Has(undoing) && traits.Has(guessed):
 			s.Outside, s.Guessed = s.Outside+1, s.Guessed+1
-		case traits.Has(Undoing):
+		case traits.Has(undoing):
 			s.Outside++
 		}
 		if traits.Has(unconfirmed) {

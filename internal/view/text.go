@@ -16,7 +16,10 @@ func isDocument(text string) bool {
 		return true
 	}
 	v, isJSON := parseJSON(text)
-	return isJSON && v.Len() > 0 || len(text) > inlineWidth && isXML(text)
+	if isJSON {
+		return v.Len() > 0
+	}
+	return len(text) > inlineWidth && isXML(text)
 }
 
 func parseJSON(text string) (model.Value, bool) {

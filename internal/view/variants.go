@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -40,7 +41,7 @@ func objectLines(sign Sign, object model.Value, diff int) []Line {
 // Variants is how the objects of one row differ, where they are created or destroyed.
 type Variants struct {
 	x *Index
-	// Diffs has each object's event, the odd ones first.
+	// Diffs has each object's event, the unusual ones first.
 	Diffs []int
 	// Names has the attributes that the objects do not all share. With none, the objects are alike.
 	Names []string
@@ -62,7 +63,7 @@ func (x *Index) Variants(diffs []int) Variants {
 		compare(v.object(i), first)
 	}
 	slices.Sort(v.Names)
-	v.Diffs = v.oddFirst()
+	v.Diffs = v.unusualFirst()
 	return v
 }
 
@@ -70,7 +71,8 @@ func readAlike(a, b model.Value) bool {
 	if a.HoldsSecret() || b.HoldsSecret() {
 		return a.String() == b.String()
 	}
-	return a.Equal(b) || a.Unset() && b.Unset()
+	bothUnset := a.Unset() && b.Unset()
+	return bothUnset || a.Equal(b)
 }
 
 // object is absent where it is sensitive as a whole, so that its keys stay hidden.
@@ -88,28 +90,30 @@ func (v Variants) part(i int, differing bool) model.Value {
 	})...)
 }
 
-func (v Variants) sign() Sign {
+// Lines writes what sets each of the first few resources apart, and then what they all have.
+func (v Variants) Lines(most int) []Line {
+	var l layout
 	sign, _ := Attributes(&v.x.Diffs[v.Diffs[0]])
-	return sign
-}
-
-// Shared writes the attributes that all the objects have.
-func (v Variants) Shared() []Line { return objectLines(v.sign(), v.part(0, false), v.Diffs[0]) }
-
-// Own writes the attributes in which the i-th object is one of a kind. A blank one counts here.
-func (v Variants) Own(i int) []Line {
-	l := layout{}
-	for _, entry := range v.part(i, true).Entries() {
-		if !entry.Value.Unset() {
-			l.value(Line{Sign: v.sign(), Name: l.key(entry.Key), Diff: v.Diffs[i]}, entry.Value, false)
+	for i, diff := range v.Diffs[:min(len(v.Diffs), most)] {
+		l.lines = append(l.lines, RemarkLine(ObjectName(&v.x.Diffs[diff])+" has:"))
+		for _, entry := range v.part(i, true).Entries() {
+			if !entry.Value.Unset() {
+				l.value(Line{Sign: sign, Depth: 1, Name: l.key(entry.Key), Diff: diff}, entry.Value, false)
+			}
 		}
+	}
+	if len(v.Diffs) > most {
+		l.lines = append(l.lines, RemarkLine(phrase.More(len(v.Diffs)-most)))
+	}
+	if shared := objectLines(sign, v.part(0, false), v.Diffs[0]); len(shared) > 0 {
+		return slices.Concat(l.lines, []Line{RemarkLine("All of them have:")}, Indented(1, shared))
 	}
 	return l.lines
 }
 
-// oddFirst returns the diffs with those first that break ranks: the one policy of forty that grants more.
+// unusualFirst returns the diffs with the unusual ones first, such as the one policy of forty that grants more.
 // An attribute such as a name, in which every object differs, says nothing about that.
-func (v Variants) oddFirst() []int {
+func (v Variants) unusualFirst() []int {
 	order, peers := make([]int, len(v.Diffs)), make([]int, len(v.Diffs))
 	for i := range order {
 		order[i], peers[i] = i, len(order)
@@ -131,21 +135,21 @@ func (v Variants) oddFirst() []int {
 	return order
 }
 
-// Gist has the values that tell the i-th object from the most ordinary one, or that one from the oddest.
+// Gist has the values that tell the i-th object from the most ordinary one, or that one from the most unusual.
 func (v Variants) Gist(i int) string {
-	own, rival := v.part(i, true), v.part(len(v.Diffs)-1, true)
-	if readAlike(own, rival) {
-		rival = v.part(0, true)
+	own, other := v.part(i, true), v.part(len(v.Diffs)-1, true)
+	if readAlike(own, other) {
+		other = v.part(0, true)
 	}
-	text := gist(own, rival, v.x.Diffs[v.Diffs[i]].Address.String())
+	text := gist(own, other, v.x.Diffs[v.Diffs[i]].Address.String())
 	return strings.TrimSuffix(strings.TrimPrefix(text, "{"), "}")
 }
 
-// Differences names the first few attributes that differ, for the row.
-func (v Variants) Differences() []string {
-	l, names := layout{}, make([]string, len(v.Names))
-	for i, name := range v.Names {
-		names[i] = l.key(name)
+// Notes names the first few attributes that differ, for the row. There is no note where the resources are alike.
+func (v Variants) Notes() []string {
+	const mostNames = 3
+	if len(v.Names) == 0 {
+		return nil
 	}
-	return names
+	return []string{"they differ in " + phrase.List(mostNames, v.Names, new(layout).key)}
 }

@@ -78,7 +78,7 @@ func TestADocumentsDiffHoldsBothTextsInFull(t *testing.T) {
 		if len(x.Diffs) == 0 {
 			continue
 		}
-		lines := x.Resource(0)
+		lines := x.Resource(0, false)
 		if before, after := sidesOf(t, lines); before != old || after != next {
 			t.Fatalf("%q against %q reads:\n%s", old, next, printed(lines))
 		}
@@ -103,7 +103,7 @@ func TestDocumentsReadInOneNotation(t *testing.T) {
 		x := update(t, body(c.before), body(c.after))
 		var got string
 		for _, row := range x.Rows(x.All()) {
-			got += printed(x.ChangeLines(row, 3))
+			got += printed(x.ChangeLines(row, ContextLines, 30))
 		}
 		if !strings.Contains(got, c.want) {
 			t.Errorf("%s: want\n%s\nin\n%s", c.name, c.want, got)
@@ -134,15 +134,15 @@ func TestUnchangedCredentialsStayHidden(t *testing.T) {
 			"#!/bin/sh\nexport API_TOKEN="+secret+"F\nsleep "+size+"\n", "db:\n  password: "+secret+"G\n  size: 1\n")
 	}
 	x := update(t, resource("1"), resource("2"))
-	got := printed(x.Resource(0))
+	got := printed(x.Resource(0, false))
 	for _, row := range x.Rows(x.All()) {
 		_, unchanged := x.Element(row[0].Diffs[0])
-		got += printed(x.ChangeLines(row, 3)) + unchanged
+		got += printed(x.ChangeLines(row, ContextLines, 30)) + unchanged
 	}
 	if strings.Contains(got, secret) || !strings.Contains(got, "admin_password = (sensitive)") || !strings.Contains(got, "+ 3 sleep 2") {
 		t.Errorf("got:\n%s", got)
 	}
-	revealed := printed(x.RevealedResource(0))
+	revealed := printed(x.Resource(0, true))
 	// This plan has no masks, so an attribute with a credential's name counts as marked.
 	for suffix, isGuess := range map[string]bool{"A": false, "B": true, "C": false, "D": true, "E": true, "F": true, "G": true} {
 		if strings.Contains(revealed, secret+suffix) != isGuess {
@@ -186,7 +186,7 @@ func TestBlankAttributesFoldAway(t *testing.T) {
 
 func TestADiffOfAWholeDocumentIsListedOnce(t *testing.T) {
 	x := update(t, body(`{"host": "a", "ttl": 300}`), body(`{"host": "a", "ttl": "300"}`))
-	lines := x.Resource(0)
+	lines := x.Resource(0, false)
 	if got := printed(lines); strings.Count(got, "body") != 1 || slices.ContainsFunc(lines, func(l Line) bool { return l.Differs() && l.Diff == None }) {
 		t.Errorf("got:\n%s", got)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -14,88 +13,171 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// Words say in one short line what an apply does to a row: `removes ingress["ssh"] (origin unsure)`.
+// Words say in one short line what an apply does to a row: `removes tags["Team"] = "web" (best guess)`.
+// They are in parts, which [Words.Fit] shortens separately.
 type Words struct {
-	Text string
-	// Note is empty, or in brackets with a space before them.
-	Note string
+	// Verb and Subject are `removes ` and `tags["Team"]`. Words with no subject are all verb.
+	Verb, Subject string
+	Notes         []string
+
+	// link leads from the subject to the values, and arrow from the old value to the new one. A single value has no arrow.
+	link, arrow string
+	values      Gist
+	// needsValues is set where the words say too little without the values, and wholeValue where a part of the value says nothing.
+	needsValues, wholeValue bool
+	// shortSubject is a long path without its middle steps: policy…["Allow s3:*"].
+	shortSubject string
 }
 
-func (w Words) String() string { return w.Text + w.Note }
+// GuessNote marks a diff whose origin is not proven.
+const GuessNote = "best guess"
 
-// roomy is the width from which a note is written in full.
-const roomy = 48
+// Line returns the words in about width cells.
+func (w Words) Line(width int) string {
+	text, note := w.Fit(width)
+	return text + note
+}
 
-// WordsOf words a decision on one diff in about width cells. The notes come after the diff's own.
-func WordsOf(d *model.Diff, decision model.Decision, width int, notes ...string) Words {
-	return worded(d, decision, width, notes, func(width int) string { return diffText(d, decision, width) })
+// Fit shortens the words to about width cells. The note is empty, or in brackets with a space before them.
+func (w Words) Fit(width int) (text, note string) {
+	const leastText, leastValue = 12, 20
+	note = w.note(width)
+	width = max(width-Width(note), leastText)
+	room := width - Width(w.Verb)
+	if Width(w.Subject) > room {
+		w.Subject = cmp.Or(w.shortSubject, w.Subject)
+	}
+	needed := Width(w.Values(maxValues))
+	if w.needsValues {
+		w.Subject = Shorten(w.Subject, max(room*2/3, room-needed))
+	}
+	if !w.wholeValue {
+		needed = min(needed, Width(w.link)+leastValue)
+	}
+	if room -= Width(w.Subject); w.link != "" && room >= needed {
+		return w.Verb + w.Subject + w.Values(room), note
+	}
+	if w.link != "" {
+		w.Verb = cmp.Or(w.Verb, "changes ") // with no values, the subject needs a verb
+	}
+	return ansi.Truncate(w.Verb+Shorten(w.Subject, width-Width(w.Verb)), width, ellipsis), note
+}
+
+func (w Words) note(width int) string {
+	const narrow = 48
+	if len(w.Notes) == 0 {
+		return ""
+	}
+	note := " (" + strings.Join(w.Notes, ", ") + ")"
+	if width < narrow {
+		return strings.Replace(note, GuessNote, "guess", 1)
+	}
+	return note
+}
+
+// Values returns all that follows the subject, in about width cells.
+func (w Words) Values(width int) string {
+	g := w.values.Fit(width - Width(w.link+w.arrow))
+	return w.link + g.From + w.arrow + g.To
+}
+
+// Crowded reports whether width cells would cut the values too short to read, so that they need a line of their own.
+func (w Words) Crowded(width int) bool {
+	const readable = 28
+	room := width - Width(w.Verb+w.Subject+w.note(width))
+	return w.needsValues && room < min(Width(w.Values(maxValues)), readable)
+}
+
+// WithoutValues returns the first of the two lines that crowded words take.
+func (w Words) WithoutValues() Words {
+	w.link, w.needsValues = "", false
+	return w
+}
+
+// maxValues is wider than any line. It bounds the work of fitting a large value again and again.
+const maxValues = 500
+
+// withValue returns `verb place = value`. The value is left out where the place has it already.
+func withValue(verb string, d *model.Diff, value string) Words {
+	w := Words{Verb: verb, Subject: placeOf(d), link: " = ", values: Gist{To: value}.Fit(maxValues)}
+	if len(d.Path.Steps()) > 2 && !InText(d) {
+		w.shortSubject = model.AttributePath(d.Path.Attribute()).String() + ellipsis + model.NewPath(lastStep(d)).String()
+	}
+	switch {
+	case InText(d):
+		w.Verb, w.link = verb+"text in ", ": "
+	case NamedByValue(d):
+		return w.WithoutValues()
+	case d.Sensitive():
+		w.link = " "
+	case lastStep(d).Kind == model.ElementStep:
+		w.wholeValue = true
+	}
+	return w
+}
+
+// withSides returns `subject old → new`.
+func withSides(subject string, g Gist) Words {
+	return Words{Subject: subject, link: " ", arrow: Arrow, values: g.Fit(maxValues), needsValues: true}
+}
+
+// WordsOf words a decision on one diff.
+func WordsOf(d *model.Diff, decision model.Decision) Words {
+	w := diffWords(d, decision)
+	w.Notes = notesOn(d, decision)
+	return w
 }
 
 // RowWords is [WordsOf] for a row, whose diffs all have the given decision.
-func (x *Index) RowWords(row Row, decision model.Decision, width int, notes ...string) Words {
+func (x *Index) RowWords(row Row, decision model.Decision) (w Words) {
+	const mostReasons = 3
 	change := row[0]
 	d, count := &x.Diffs[change.Diffs[0]], len(change.Diffs)
-	if count == 1 {
-		return WordsOf(d, decision, width, notes...)
+	document, _ := DocumentPath(d.Path)
+	switch {
+	case count == 1:
+		return WordsOf(d, decision)
+	case change.Kind == Resets:
+		w.Verb = phrase.Count(count, "attribute") + " reset by the replacement"
+	case change.Kind == Hunks && decision == model.Ignore && d.Planned:
+		w.Verb, w.Subject = "keeps ", document.String()
+	case change.Kind == Hunks:
+		w.Verb, w.Subject = phrase.Count(count, "change")+" in ", document.String()
+	case decision == model.Ignore || d.Rename != nil || d.Shift != nil:
+		w = diffWords(d, decision)
+	default:
+		w.Verb = "replaced: "
+		w.Subject = phrase.List(mostReasons, change.Diffs, func(diff int) string { return cmp.Or(x.Diffs[diff].Path.String(), "the plan") })
 	}
-	// One guess among them makes the row a guess.
-	noted := d
-	if at := slices.IndexFunc(change.Diffs, func(diff int) bool { return !x.Diffs[diff].Certain }); at >= 0 {
-		noted = &x.Diffs[change.Diffs[at]]
-	}
-	return worded(noted, decision, width, notes, func(width int) string {
-		document, _ := DocumentPath(d.Path)
-		switch {
-		case change.Kind == Resets:
-			return ResetsTitle(count)
-		case change.Kind == Hunks && decision == model.Ignore && d.Planned:
-			return "keeps " + Shorten(document.String(), width-len("keeps "))
-		case change.Kind == Hunks:
-			changes := ": " + phrase.Count(count, "change")
-			return Shorten(document.String(), width-len(changes)) + changes
-		case decision == model.Ignore || d.Rename != nil || d.Shift != nil:
-			return diffText(d, decision, width)
-		}
-		const mostReasons = 3
-		names := func(diff int) string { return cmp.Or(x.Diffs[diff].Path.String(), "the plan") }
-		return "replaced: " + Shorten(phrase.List(mostReasons, change.Diffs, names), width-len("replaced: "))
-	})
-}
-
-func worded(d *model.Diff, decision model.Decision, width int, notes []string, text func(width int) string) (w Words) {
-	if notes = append(notesOn(d, decision, width), notes...); len(notes) > 0 {
-		w.Note = " (" + strings.Join(notes, ", ") + ")"
-	}
-	const least = 12
-	w.Text = text(max(width-Width(w.Note), least))
+	// One guess among the diffs makes the row a guess.
+	noted := max(slices.IndexFunc(change.Diffs, func(diff int) bool { return !x.Diffs[diff].Certain }), 0)
+	w.Notes = notesOn(&x.Diffs[change.Diffs[noted]], decision)
 	return w
 }
 
 var originWords = [SectionCount]string{Conflicts: "conflict", Drift: "drift", Inputs: "input", Edits: "edit", Normalization: "normalization"}
 
-func notesOn(d *model.Diff, decision model.Decision, width int) (notes []string) {
-	origin := originWords[OriginSection(d)]
-	// Under Destroy no heading says the origin, and the reason for a delete does so itself.
-	needsOrigin := SectionOf(d) == Destroy && (!d.Event() || d.Origin != model.Edit)
+func notesOn(d *model.Diff, decision model.Decision) (notes []string) {
+	origin, standing := originWords[OriginSection(d)], d.Ruling.Standing
+	// No heading says the origin of a destroy. The words for a block that was removed say it themselves.
+	isRemovedBlock := d.Event() && d.Origin == model.Edit
+	needsOrigin := SectionOf(d) == Destroy && !isRemovedBlock
 	switch {
 	case d.Rename != nil && d.Destroys() && decision != model.Ignore:
 		notes = append(notes, "no moved block")
 	case needsOrigin && d.Certain:
 		notes = append(notes, origin)
 	case needsOrigin:
-		notes = append(notes, "maybe "+origin)
+		notes = append(notes, GuessNote+": "+origin)
 	case d.MayHideEdit:
 		notes = append(notes, "may hide an edit")
-	case d.Certain, d.KnockOn():
-	case width < roomy:
-		notes = append(notes, "unsure")
-	default:
-		notes = append(notes, "origin unsure")
+	case !d.Certain && !d.KnockOn():
+		notes = append(notes, GuessNote)
 	}
-	switch standing := d.Ruling.Standing; {
+	switch isKept := decision == model.Ignore || !d.Planned; {
 	case standing == model.Expired:
 		return append(notes, "rule expired")
-	case standing == model.Holds && (decision == model.Ignore || !d.Planned):
+	case standing == model.Holds && isKept:
 		return append(notes, "rule")
 	case standing == model.Holds && !d.KnockOn(), standing == model.Lapsed && decision != model.Ignore:
 		return append(notes, "despite rule")
@@ -103,52 +185,47 @@ func notesOn(d *model.Diff, decision model.Decision, width int) (notes []string)
 	return notes
 }
 
-// Age says for how long nobody has dealt with an outside change: "open 12 days". It is empty on the first day.
-func Age(d *model.Diff, now time.Time) string {
-	const day = 24 * time.Hour
-	days := int(now.Sub(d.Since) / day)
-	if d.Since.IsZero() || days < 1 {
-		return ""
+func diffWords(d *model.Diff, decision model.Decision) Words {
+	renamed := func(link string, a model.Address) Words {
+		return Words{Verb: "renamed", link: link, values: Gist{To: addressLabel(a, false).String()}, needsValues: true}
 	}
-	return "open " + phrase.Count(days, "day")
-}
-
-func diffText(d *model.Diff, decision model.Decision, width int) string {
 	switch {
 	case !d.Planned:
-		return outsideText(d, width)
+		return outsideWords(d)
 	case decision == model.Ignore:
-		return keptText(d, width)
+		return keptWords(d)
 	case d.Rename != nil && d.Rename.To == d.Address:
-		return "renamed from " + ShortAddress(d.Rename.From, width-len("renamed from "))
+		return renamed(" from ", d.Rename.From)
 	case d.Rename != nil:
-		return "renamed to " + ShortAddress(d.Rename.To, width-len("renamed to "))
+		return renamed(" to ", d.Rename.To)
 	case d.Shift != nil && d.Destroys():
-		return shiftText(d.Shift, width)
+		return shiftWords(d.Shift)
 	case d.Origin == model.Input && d.Input != nil && !d.KnockOn():
-		return inputText(d, width)
+		return inputWords(d.Input)
 	case d.Event():
-		return eventText(d, width)
-	case d.Replaces() && width >= roomy:
-		return "replaced: " + strings.TrimPrefix(leafText(d, width-len("replaced: ")), "changes ")
+		return eventWords(d)
 	}
-	return leafText(d, width)
+	w := attributeWords(d)
+	if d.Replaces() {
+		w.Verb = "replaced: " + w.Verb
+	}
+	return w
 }
 
-func eventText(d *model.Diff, width int) string {
+func eventWords(d *model.Diff) Words {
 	_, from, isMove := strings.Cut(clause(d.Evidence), " here from ")
 	switch {
 	case d.DeletedOutside():
-		return "deleted outside; creates it again"
+		return Words{Verb: "deleted outside; creates it again"}
 	case d.Action == model.Move && isMove:
-		return "moved from " + Shorten(from, width-len("moved from "))
+		return Words{Verb: "moved from ", Subject: from}
 	case d.Destroys() && d.Evidence != "":
-		return ansi.Truncate(strings.TrimPrefix(clause(d.Evidence), "its block was "), width, ellipsis)
+		return Words{Verb: strings.TrimPrefix(clause(d.Evidence), "its block was ")}
 	}
-	return Fate(d)
+	return Words{Verb: Fate(d)}
 }
 
-// clause makes a sentence a part of another. A first word such as Terraform or a name stays as it is.
+// clause makes a sentence a part of another. The name Terraform keeps its capital.
 func clause(sentence string) string {
 	sentence = strings.TrimSuffix(sentence, ".")
 	if first, size := utf8.DecodeRuneInString(sentence); size > 0 && !strings.HasPrefix(sentence, "Terraform") {
@@ -157,140 +234,87 @@ func clause(sentence string) string {
 	return sentence
 }
 
-func shiftText(shift *model.Shift, width int) string {
-	items, verb := shift.Removed, " left the count list"
-	if len(items) == 0 {
-		items, verb = shift.Added, " joined the count list"
+func shiftWords(shift *model.Shift) Words {
+	switch {
+	case len(shift.Removed) > 0:
+		return Words{Subject: phrase.List(2, shift.Removed, model.Value.String) + " left the count list"}
+	case len(shift.Added) > 0:
+		return Words{Subject: phrase.List(2, shift.Added, model.Value.String) + " joined the count list"}
 	}
-	if len(items) == 0 {
-		return "the count list was reordered"
-	}
-	return Shorten(phrase.List(2, items, model.Value.String), width-len(verb)) + verb
+	return Words{Verb: "the count list was reordered"}
 }
 
-// inputText names the source and its answers, and before them the attribute where there is room.
-func inputText(d *model.Diff, width int) string {
-	text := d.Input.Source + " changed"
-	switch in := d.Input; {
-	case !in.Old.Unset() || !in.New.Unset():
-		text = beside(in.Source, Gist{gist(in.Old, in.New, ""), gist(in.New, in.Old, "")}, width)
+// inputWords name the source that has changed, with its old and its new answer where both are known.
+func inputWords(in *model.ChangedInput) Words {
+	switch {
+	case !in.Old.Unset() && !in.New.Unset():
+		return withSides(in.Source, Gist{gist(in.Old, in.New, ""), gist(in.New, in.Old, "")})
 	case in.Kind == model.Function:
-		text = in.Source + " differs in every run"
+		return Words{Subject: in.Source + " differs in every run"}
 	case in.Kind == model.Clock:
-		text = in.Source + " is due"
+		return Words{Subject: in.Source + " is due"}
 	}
-	if place := placeOf(d); !d.Event() && Width(place+": "+text) <= width {
-		return place + ": " + text
-	}
-	return Shorten(text, width)
+	return Words{Subject: in.Source + " changed"}
 }
 
-func leafText(d *model.Diff, width int) string {
+func attributeWords(d *model.Diff) Words {
 	g := GistOf(d)
 	isUndone := d.Origin == model.Drift && !d.KnockOn()
 	switch {
-	case d.Desired.Unknown() && Width(placeOf(d)+Arrow+g.To) <= width && !d.Sensitive():
-		return placeOf(d) + Arrow + g.To
+	case d.Desired.Unknown() && !d.Sensitive():
+		return Words{Subject: placeOf(d), link: Arrow, values: Gist{To: g.To}}
 	case g.To == "":
-		return withValue("removes ", d, g.From, width)
+		return withValue("removes ", d, g.From)
 	case g.From == "" && isUndone:
-		return withValue("restores ", d, g.To, width)
+		return withValue("restores ", d, g.To)
 	case g.From == "":
-		return withValue("adds ", d, g.To, width)
+		return withValue("adds ", d, g.To)
 	case d.Sensitive() && isUndone && d.Desired.Equal(d.Previous):
-		return withValue("reverts ", d, g.To, width)
+		return withValue("reverts ", d, g.To)
 	case d.Sensitive():
-		return withValue("changes ", d, g.To, width)
+		return withValue("changes ", d, g.To)
+	case g.From == g.To:
+		return Words{Verb: "changes ", Subject: placeOf(d)}
 	}
-	// Values that would be cut to a few letters say less than the whole name of their place.
-	place, values := shortPlace(d, width*2/3), Width(g.From+Arrow+g.To)
-	room := width - Width(place) - 1
-	if isCrowdedOut := values > room && (room < leastValues || d.Desired.Unknown()); isCrowdedOut || g.From == g.To {
-		return "changes " + shortPlace(d, width-len("changes "))
-	}
-	return beside(shortPlace(d, max(Width(place), width-1-values)), g, width)
+	return withSides(placeOf(d), g)
 }
 
-func keptText(d *model.Diff, width int) string {
+func keptWords(d *model.Diff) Words {
 	switch {
 	case d.Destroys() && d.Event():
-		return "keeps it"
+		return Words{Verb: "keeps it"}
 	case d.Event() && d.Action == model.Forget:
-		return "stays managed"
+		return Words{Verb: "stays managed"}
 	case d.Event():
-		return strings.Replace(Fate(d), "will ", "will not ", 1)
+		return Words{Verb: strings.Replace(Fate(d), "will ", "will not ", 1)}
 	case d.Live.Unset():
-		return withValue("does not add ", d, GistOf(d).To, width)
+		return withValue("does not add ", d, GistOf(d).To)
 	}
-	return withValue("keeps ", d, GistOf(d).From, width)
+	return withValue("keeps ", d, GistOf(d).From)
 }
 
-// outsideText says what was done outside. It has no arrow, which is for what an apply does.
-func outsideText(d *model.Diff, width int) string {
+// outsideWords say what was done outside Terraform. They have no arrow, which is for what an apply does.
+func outsideWords(d *model.Diff) Words {
 	g := GistOf(d)
 	switch {
 	case d.Event():
-		return Fate(d)
+		return Words{Verb: Fate(d)}
 	case LostWithObject(d):
-		return withValue("loses ", d, g.To, width)
+		return withValue("loses ", d, g.To)
 	case g.From == "":
-		return withValue("has gained ", d, g.To, width)
+		return withValue("has gained ", d, g.To)
 	case g.To == "":
-		return withValue("has lost ", d, g.From, width)
+		return withValue("has lost ", d, g.From)
 	}
-	room := width - len(" was , is ")
-	place := Shorten(placeOf(d), max(room/2, room-Width(g.From+g.To)))
-	g = g.Fit(room - Width(place))
-	return place + " was " + g.From + ", is " + g.To
+	w := withSides(placeOf(d), g)
+	w.link, w.arrow = " was ", ", is "
+	return w
 }
 
-// placeOf says where in its object a diff is.
+// placeOf says where in its resource a diff is.
 func placeOf(d *model.Diff) string {
 	if document, _ := DocumentPath(d.Path); InText(d) {
 		return document.String()
 	}
 	return cmp.Or(d.Path.String(), "value")
-}
-
-// shortPlace drops the middle steps of a long path first: policy…["Allow s3:*"].
-func shortPlace(d *model.Diff, width int) string {
-	place, steps := placeOf(d), d.Path.Steps()
-	if Width(place) <= width || len(steps) < 2 || InText(d) {
-		return Shorten(place, width)
-	}
-	const leastEnd = 8
-	attribute := model.NewPath(steps[0]).String()
-	end := place[len(attribute):]
-	if len(steps) > 2 {
-		end = ellipsis + model.NewPath(steps[len(steps)-1]).String()
-	}
-	attribute = Shorten(attribute, width-min(Width(end), leastEnd))
-	return attribute + Shorten(end, width-Width(attribute))
-}
-
-// withValue returns `verb place = value`. The value is left out where the place names it, or where little of it would fit.
-func withValue(verb string, d *model.Diff, value string, width int) string {
-	const least = 12
-	if InText(d) {
-		place := " in " + Shorten(placeOf(d), width/3)
-		return verb + Shorten(value, width-len(verb)-Width(place)) + place
-	}
-	text, link := verb+shortPlace(d, width-len(verb)), " = "
-	if d.Sensitive() {
-		link = " "
-	}
-	room, steps := width-Width(text)-len(link), d.Path.Steps()
-	isNamedBlock := len(steps) > 0 && steps[len(steps)-1].Kind == model.ElementStep && strings.HasPrefix(value, "{")
-	if isCut := Width(value) > room; NamedByValue(d) || isCut && (isNamedBlock || room < least) {
-		return text
-	}
-	return text + link + Shorten(value, room)
-}
-
-const leastValues = 18
-
-// beside returns `place old → new`. The values give way to the place, down to leastValues cells.
-func beside(place string, g Gist, width int) string {
-	place = Shorten(place, max(width-leastValues, width/2, width-1-Width(g.From+Arrow+g.To)))
-	return place + " " + g.Brief(width-1-Width(place))
 }

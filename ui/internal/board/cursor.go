@@ -25,7 +25,7 @@ func (b *Board) ToHeading(direction int) {
 	b.seek(direction, func(n int) bool { return b.nodes[n].Kind == Heading })
 }
 
-// seek goes round the ends.
+// seek moves the cursor to the next wanted row in a direction. From one end of the list it goes on at the other.
 func (b *Board) seek(direction int, wanted func(n int) bool) bool {
 	size := len(b.rows)
 	for distance := 1; distance <= size; distance++ {
@@ -48,7 +48,8 @@ func (b *Board) ToDiff(diff int) {
 func (b *Board) toFirstChange() {
 	b.cursor = max(slices.IndexFunc(b.rows, func(n int) bool {
 		node := &b.nodes[n]
-		return node.Kind == Folded || node.Kind == DiffRow && !b.hidden[node.Diff]
+		isMatch := node.Kind == DiffRow && !b.hidden[node.Diff]
+		return isMatch || node.Kind == Folded
 	}), 0)
 }
 
@@ -76,7 +77,7 @@ func (b *Board) nodeOf(diff int) int {
 	return slices.IndexFunc(b.nodes, func(n Node) bool { return n.Kind == DiffRow && n.Diff == diff })
 }
 
-// bookmark is the cursor's place, in terms that outlast the tree.
+// bookmark is the cursor's place, named by its diff, so that it can be found again after the rows have changed.
 type bookmark struct {
 	diff int
 	kind Kind
@@ -139,7 +140,7 @@ func (b *Board) setOpen(n int, open bool) {
 
 // unfold opens what starts open and what the operator has opened. Under a filter, it opens all that leads to a match.
 func (b *Board) unfold() {
-	b.selected, b.unfolded = nil, slices.Grow(b.unfolded[:0], len(b.nodes))[:len(b.nodes)]
+	b.selected, b.unfolded = nil, make([]bool, len(b.nodes))
 	for n := range b.nodes {
 		node := &b.nodes[n]
 		open := node.startsOpen

@@ -65,14 +65,16 @@ func (b *Board) recount() {
 	}
 }
 
-// Result says what a decision came to.
+// Result says how many diffs a decision changed, and which it left out.
 type Result struct {
 	// Bulk is set where it was for several diffs.
 	Bulk bool
 	// Decided counts the diffs that have the decision now. Overruled counts those that a rule or a cause decides instead.
 	Decided, Overruled int
-	// Doubtful counts the guesses at normalization that were not ignored, and Spared the decisions on single rows that were kept.
-	Doubtful, Spared int
+	// SkippedGuesses counts the guesses at normalization that were not ignored.
+	SkippedGuesses int
+	// KeptSingle counts the decisions on single rows that were left as they were.
+	KeptSingle int
 }
 
 // Decide acts on the selected rows, or else on the cursor's row.
@@ -93,8 +95,8 @@ func (b *Board) Decide(decision model.Decision) Result {
 			return b.DecideOn(decision, asked...)
 		}
 	}
-	isUnread := len(b.selected) == 0 && node.Kind == Heading && node.Section != view.Destroy
-	return b.decideMany(decision, b.Targets(), isUnread)
+	isMixed := len(b.selected) == 0 && node.Kind == Heading && node.Section != view.Destroy
+	return b.decideMany(decision, b.Targets(), isMixed)
 }
 
 // DecideShown acts on all that the filter shows.
@@ -124,35 +126,36 @@ func (b *Board) DecideOn(decision model.Decision, diffs ...int) (r Result) {
 
 var doing = [...]string{model.Undecided: "clearing ", model.Accept: "accepting ", model.Ignore: "ignoring "}
 
-// decideMany is for diffs that the operator may not have looked at one by one. Where they are unread, they are not even alike.
-func (b *Board) decideMany(decision model.Decision, diffs []int, unread bool) Result {
-	targets, contrary, doubtful := make([]int, 0, len(diffs)), []int(nil), 0
+// decideMany decides on diffs that the operator may not have read one by one. Mixed diffs are not one change
+// that was folded, so ignoring them skips each guess at normalization, which may be a real change.
+func (b *Board) decideMany(decision model.Decision, diffs []int, isMixed bool) Result {
+	targets, decidedSingly, guesses := make([]int, 0, len(diffs)), []int(nil), 0
 	for _, diff := range diffs {
-		traits, choice := b.Traits[diff], b.choices[diff]
+		d, traits, choice := &b.Diffs[diff], b.Traits[diff], b.choices[diff]
 		// A knock-on that destroys has a row of its own, so ignoring that row must hold it back.
 		// Its choice can only hold it back or release it: it is never applied without its cause.
-		takesIt := traits.Has(view.Decidable | view.Destroying)
+		hasOwnRow := traits.Has(view.Decidable | view.Destroying)
 		switch {
 		case choice.Decision == decision:
 		case decision == model.Undecided:
 			targets = append(targets, diff)
-		case !takesIt:
-		case decision == model.Ignore && unread && traits.Has(view.Doubtful):
-			doubtful++
+		case !hasOwnRow:
+		case decision == model.Ignore && isMixed && d.Origin == model.Normalization && !d.Certain:
+			guesses++
 		case len(b.selected) == 0 && choice.Decision != model.Undecided && !choice.Bulk:
-			contrary = append(contrary, diff)
+			decidedSingly = append(decidedSingly, diff)
 		default:
 			targets = append(targets, diff)
 		}
 	}
-	// Decisions on single rows give way only when the key is pressed for their sake.
+	// Decisions on single rows are overridden only if nothing else is left, as when the key is pressed again.
 	if len(targets) == 0 {
-		targets, contrary = contrary, nil
+		targets, decidedSingly = decidedSingly, nil
 	}
 	choice := model.Choice{Decision: decision, Bulk: decision != model.Undecided}
 	b.record(step{label: doing[decision] + phrase.Count(len(targets), "change")}, targets, choice)
 	r := b.result(decision, targets)
-	r.Bulk, r.Doubtful, r.Spared = true, doubtful, len(contrary)
+	r.Bulk, r.SkippedGuesses, r.KeptSingle = true, guesses, len(decidedSingly)
 	return r
 }
 

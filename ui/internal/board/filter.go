@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sourcegraph/conc/iter"
-
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -75,6 +73,8 @@ func (x *Index) hideMore(term model.Selector, already []bool) []bool {
 		has := x.texts.finder(words[0])
 		holds = func(diff int) bool { return has(diff) != words[0].Negated }
 	}
-	iter.ForEachIdx(hidden, func(diff int, isHidden *bool) { *isHidden = *isHidden || !holds(diff) })
+	for diff := range hidden {
+		hidden[diff] = hidden[diff] || !holds(diff)
+	}
 	return hidden
 }

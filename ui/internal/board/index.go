@@ -13,7 +13,7 @@ import (
 // None stands where a diff or a node could be named by position.
 const None = view.None
 
-// Index is a review with the tree that the list shows of it. Making one takes long, so it is made off the key path.
+// Index is a review with the tree that the list shows of it. Making one takes long, so it is made in the background.
 type Index struct {
 	*view.Index
 	decide func([]model.Choice) []model.Decision
@@ -23,6 +23,9 @@ type Index struct {
 
 	// NameWidth is about how wide the longest name of a row is, and SignWidth the longest sign.
 	NameWidth, SignWidth int
+
+	// headings has the nodes that are headings.
+	headings []int
 
 	// The rest is worked out when it is first needed.
 	texts   *searchTexts
@@ -46,6 +49,8 @@ type Node struct {
 	Kind    Kind
 	Section view.Section
 	Depth   uint8
+	// Follows is set on the row of a resource that changes only because of the row above it.
+	Follows bool
 	// startsOpen says whether its children are shown at first.
 	startsOpen bool
 	// Diff is the node's own diff, or else the first one below it.
@@ -83,7 +88,12 @@ func NewIndex(review *model.Review, aligners view.Aligners) *Index {
 		x.NameWidth = max(x.NameWidth, len(view.RootPrefix(d))+len(address)-strings.Count(address, "module.")*len("module."))
 	}
 	listings, knockOns := x.Sections(x.All())
-	b := treeBuilder{Index: x, knockOns: knockOns, parent: None}
+	b := treeBuilder{Index: x, knockOns: knockOns, parent: None, hasRow: make([]bool, len(x.Diffs))}
+	for diff, traits := range x.Traits {
+		if traits.Has(view.Decidable | view.Destroying) {
+			b.hasRow[x.Objects[diff]] = true
+		}
+	}
 	for _, listing := range listings {
 		b.addSection(listing, len(listings) == 1)
 	}
@@ -124,12 +134,20 @@ type treeBuilder struct {
 	knockOns view.KnockOns
 	section  view.Section
 	parent   int
+	// hasRow says, by the number of a resource, whether the list shows that it changes.
+	hasRow []bool
 }
 
 func (b *treeBuilder) add(n Node, addChildren func()) {
 	at, parent := len(b.nodes), b.parent
 	if n.Section, n.Parent = b.section, parent; parent != None {
 		n.Depth = b.nodes[parent].Depth + 1
+	}
+	if n.Follows {
+		n.Depth++
+	}
+	if n.Kind == Folded {
+		b.NameWidth = max(b.NameWidth, view.Width(n.Label.String()))
 	}
 	b.nodes, b.parent = append(b.nodes, n), at
 	addChildren()
@@ -139,23 +157,57 @@ func (b *treeBuilder) add(n Node, addChildren func()) {
 // addSection folds away what needs no attention, unless there is nothing else.
 func (b *treeBuilder) addSection(l view.Listing, isAlone bool) {
 	group, open := &Group{Count: l.Count}, isAlone
-	for _, row := range l.Rows {
-		for _, change := range row {
-			for _, diff := range change.Diffs {
-				d := &b.Diffs[diff]
-				open = open || d.Planned && !d.Noise() || d.Open && !d.Since.IsZero() || b.needsReading(diff)
-				if !d.Certain {
-					group.Guesses++
-				}
-			}
+	for _, diff := range slices.Concat(l.Rows...).Diffs() {
+		d := &b.Diffs[diff]
+		isRealChange := d.Planned && !d.Noise()
+		open = open || isRealChange || view.IsOverdue(d) || b.needsReading(diff)
+		if !d.Certain {
+			group.Guesses++
 		}
 	}
-	b.section = l.Section
+	b.section, b.headings = l.Section, append(b.headings, len(b.nodes))
 	b.add(Node{Kind: Heading, Diff: l.Rows[0][0].Diffs[0], startsOpen: open, Group: group}, func() {
 		for _, row := range l.Rows {
+			followers := b.takeFollowers(row)
 			b.addRow(row)
+			b.addFollowers(followers)
 		}
 	})
+}
+
+// takeFollowers takes from below a row the knock-ons of each resource that would otherwise be folded out of sight.
+// It returns the first knock-on of each such resource, and lists the others below that one.
+func (b *treeBuilder) takeFollowers(row view.Row) (firsts []int) {
+	var taken []int
+	isUnseen := func(diff int) bool {
+		d := &b.Diffs[diff]
+		return d.Planned && d.Address.Mode() == model.Managed && !b.hasRow[b.Objects[diff]]
+	}
+	for _, cause := range row.Diffs() {
+		if knockOns := b.knockOns[cause]; slices.ContainsFunc(knockOns, isUnseen) {
+			taken = append(taken, slices.DeleteFunc(slices.Clone(knockOns), func(diff int) bool { return !isUnseen(diff) })...)
+			b.knockOns[cause] = slices.DeleteFunc(knockOns, isUnseen)
+		}
+	}
+	for _, same := range view.GroupBy(taken, b.ObjectOf) {
+		firsts, b.knockOns[same[0]], b.hasRow[b.Objects[same[0]]] = append(firsts, same[0]), same[1:], true
+	}
+	return firsts
+}
+
+// addFollowers gives each resource a row, or one row that counts them where there are many.
+func (b *treeBuilder) addFollowers(firsts []int) {
+	const fewFollowers = 3
+	if len(firsts) <= fewFollowers {
+		b.addDiffs(firsts, true)
+		return
+	}
+	group := &Group{Label: b.RowLabel(firsts)}
+	for i := range firsts {
+		group.Row = append(group.Row, view.Change{Diffs: firsts[i : i+1]})
+	}
+	node := Node{Kind: Folded, Follows: true, Diff: firsts[0], startsOpen: slices.ContainsFunc(firsts, b.needsReading), Group: group}
+	b.add(node, func() { b.addDiffs(firsts, false) })
 }
 
 func (b *treeBuilder) addRow(row view.Row) {
@@ -168,9 +220,9 @@ func (b *treeBuilder) addRow(row view.Row) {
 	if b.Diffs[firsts[0]].Event() {
 		group.Variants = b.Variants(firsts)
 	}
-	b.NameWidth = max(b.NameWidth, view.Width(group.Label.String()))
 	namesMatter := len(group.Variants.Names) > 0 || b.Diffs[firsts[0]].Destroys()
-	open := namesMatter && len(row) <= fewRows || slices.ContainsFunc(firsts, b.needsReading)
+	showsNames := namesMatter && len(row) <= fewRows
+	open := showsNames || slices.ContainsFunc(firsts, b.needsReading)
 	b.add(Node{Kind: Folded, Diff: firsts[0], startsOpen: open, Group: group}, func() {
 		for _, change := range row {
 			b.addChange(change)
@@ -180,23 +232,28 @@ func (b *treeBuilder) addRow(row view.Row) {
 
 func (b *treeBuilder) addChange(c view.Change) {
 	const fewHunks = 3
-	if len(c.Diffs) == 1 || c.Kind == view.Hunks && len(c.Diffs) <= fewHunks {
-		b.addDiffs(c.Diffs)
+	if hasFewHunks := c.Kind == view.Hunks && len(c.Diffs) <= fewHunks; hasFewHunks || len(c.Diffs) == 1 {
+		b.addDiffs(c.Diffs, false)
 		return
 	}
 	group := &Group{Row: view.Row{c}, Label: view.LabelOf(&b.Diffs[c.Diffs[0]])}
 	open := slices.ContainsFunc(c.Diffs, b.needsReading)
-	b.add(Node{Kind: Folded, Diff: c.Diffs[0], startsOpen: open, Group: group}, func() { b.addDiffs(c.Diffs) })
+	b.add(Node{Kind: Folded, Diff: c.Diffs[0], startsOpen: open, Group: group}, func() { b.addDiffs(c.Diffs, false) })
 }
 
-func (b *treeBuilder) addDiffs(diffs []int) {
+func (b *treeBuilder) addDiffs(diffs []int, follow bool) {
 	for _, diff := range diffs {
-		b.add(Node{Diff: diff, startsOpen: slices.ContainsFunc(b.knockOns[diff], b.needsReading)}, func() { b.addDiffs(b.knockOns[diff]) })
+		knockOns := b.knockOns[diff]
+		b.add(Node{Diff: diff, Follows: follow, startsOpen: slices.ContainsFunc(knockOns, b.needsReading)}, func() { b.addDiffs(knockOns, false) })
 	}
 }
 
 // needsReading reports whether a diff or one of its knock-ons must not be folded away.
 func (b *treeBuilder) needsReading(diff int) bool {
 	d := &b.Diffs[diff]
-	return d.Planned && (d.MayHideEdit || d.Ruling.Standing == model.Asks) || slices.ContainsFunc(b.knockOns[diff], b.needsReading)
+	needsAnswer := d.MayHideEdit || d.Ruling.Standing == model.Asks
+	if d.Planned && needsAnswer {
+		return true
+	}
+	return slices.ContainsFunc(b.knockOns[diff], b.needsReading)
 }

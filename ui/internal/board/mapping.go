@@ -1,6 +1,9 @@
 package board
 
 import (
+	"slices"
+
+	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -22,8 +25,8 @@ func unchanged(a, b *model.Diff) bool {
 	return a.Destroys() == b.Destroys() && a.Previous.Equal(b.Previous) && a.Live.Equal(b.Live) && a.Desired.Equal(b.Desired)
 }
 
-// regroupedIn is for another reading of the same plan, which may cut an attribute into other
-// diffs. Where all its old diffs had one choice, the new ones get it too.
+// regroupedIn is for another reading of the same plan, which may cut an attribute into other diffs.
+// Where all the attribute's old diffs had one choice, the new ones get it too. It counts the choices that are lost.
 func (s *State) regroupedIn(next *Index) (newIndexes diffMapping, lost int) {
 	type attribute struct {
 		root    string
@@ -33,31 +36,22 @@ func (s *State) regroupedIn(next *Index) (newIndexes diffMapping, lost int) {
 	attributeOf := func(d *model.Diff) attribute { return attribute{d.Root, d.Address, d.Path.Attribute()} }
 
 	newIndexes = s.unchangedIn(next)
-	provided := make([]bool, len(next.Diffs))
-	oldIndexes := map[attribute]int{}
-	for i := range s.Diffs {
-		if len(newIndexes[i]) > 0 {
-			provided[newIndexes[i][0]] = true
-			continue
-		}
-		key := attributeOf(&s.Diffs[i])
-		if oldIndex, seen := oldIndexes[key]; !seen {
-			oldIndexes[key] = i
-		} else if oldIndex != None && s.choices[oldIndex] != s.choices[i] {
-			oldIndexes[key] = None
-		}
+	isOld, appeared := make([]bool, len(next.Diffs)), map[attribute][]int{}
+	for _, diff := range slices.Concat(newIndexes...) {
+		isOld[diff] = true
 	}
-	for i := range next.Diffs {
-		if oldIndex, seen := oldIndexes[attributeOf(&next.Diffs[i])]; seen && oldIndex != None && !provided[i] {
-			newIndexes[oldIndex] = append(newIndexes[oldIndex], i)
-		}
+	for _, diff := range slices.DeleteFunc(next.All(), func(diff int) bool { return isOld[diff] }) {
+		key := attributeOf(&next.Diffs[diff])
+		appeared[key] = append(appeared[key], diff)
 	}
-	for i := range s.Diffs {
-		if s.choices[i].Decision == model.Undecided || len(newIndexes[i]) > 0 {
-			continue
+	gone := slices.DeleteFunc(s.All(), func(diff int) bool { return len(newIndexes[diff]) > 0 })
+	for _, old := range view.GroupBy(gone, func(diff int) attribute { return attributeOf(&s.Diffs[diff]) }) {
+		first := old[0]
+		if !slices.ContainsFunc(old, func(diff int) bool { return s.choices[diff] != s.choices[first] }) {
+			newIndexes[first] = appeared[attributeOf(&s.Diffs[first])]
 		}
-		if oldIndex := oldIndexes[attributeOf(&s.Diffs[i])]; oldIndex == None || len(newIndexes[oldIndex]) == 0 {
-			lost++
+		if len(newIndexes[first]) == 0 {
+			lost += len(slices.DeleteFunc(old, func(diff int) bool { return s.choices[diff].Decision == model.Undecided }))
 		}
 	}
 	return newIndexes, lost
@@ -93,7 +87,7 @@ func (b *Board) moveTo(next *Index, newIndexes diffMapping) {
 		if diff, found := next.Positions[b.Diffs[at.diff].ID]; found {
 			at.diff = diff
 		} else {
-			at.diff = append(newIndexes[at.diff], None)[0]
+			at.diff = slices.Concat(newIndexes[at.diff], []int{None})[0]
 		}
 	}
 	choices := make([]model.Choice, len(next.Diffs))

@@ -45,7 +45,7 @@ func (s *State) Scopes(targets []int) (scopes []Scope) {
 	return scopes
 }
 
-// pathsAround returns a diff's path, and then its attribute for where one rule must cover more.
+// pathsAround returns a diff's path and then its whole attribute, which is tried if the path does not cover all the targets.
 func pathsAround(d *model.Diff) []model.Path {
 	if len(d.Path.Steps()) > 1 {
 		return []model.Path{d.Path, model.AttributePath(d.Path.Attribute())}
@@ -63,7 +63,7 @@ func offerPath(offer func(what, where, terms string), d *model.Diff, path model.
 	exact, what, own := at(path), path.String(), "on "+view.ObjectName(d)
 	pathTerm := exact.Only(model.PathFacet).String()
 	if path.IsWhole() {
-		what = "the whole object"
+		what = "the whole resource"
 	}
 	offer(what, own, exact.String())
 	// Somebody added a block to a set, such as a rule to a firewall, and may add more.
@@ -71,7 +71,7 @@ func offerPath(offer func(what, where, terms string), d *model.Diff, path model.
 		set := model.NewPath(steps[:len(steps)-1]...)
 		offer("anything added to "+set.String(), own, at(set).String()+" outside:added")
 	}
-	if instances := allInstances(d.Address); instances != d.Address.String() {
+	if instances := view.AllInstances(d.Address); instances != d.Address.String() {
 		offer(what, "on every "+instances, exact.Only(model.RootFacet).String()+" address:"+instances+" "+pathTerm)
 	}
 	if kind := d.Address.Type(); kind != "" {
@@ -80,17 +80,4 @@ func offerPath(offer func(what, where, terms string), d *model.Diff, path model.
 	if !path.IsWhole() {
 		offer(what, "on every resource", pathTerm)
 	}
-}
-
-// allInstances returns the pattern for every instance of an address's block, in every instance of its modules.
-func allInstances(address model.Address) string {
-	var pattern strings.Builder
-	for _, step := range address.ModuleSteps() {
-		pattern.WriteString("module." + step.Name)
-		if step.Key.Kind() != model.Absent {
-			pattern.WriteString("[*]")
-		}
-		pattern.WriteString(".")
-	}
-	return pattern.String() + strings.TrimPrefix(address.WithoutKey().String()[len(address.ModuleInstance()):], ".")
 }

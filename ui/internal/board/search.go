@@ -47,7 +47,7 @@ func newSearchTexts(x *view.Index) *searchTexts {
 func ownText(x *view.Index, diff int) string {
 	d := &x.Diffs[diff]
 	texts := []string{view.Name(d)}
-	for _, l := range x.DiffLines(diff) {
+	for _, l := range view.DiffLines(d, diff) {
 		texts = append(texts, l.Body())
 	}
 	if _, unchanged := x.Element(diff); unchanged != "" {
@@ -66,7 +66,7 @@ func sentences(d *model.Diff) string {
 		texts = append(texts, "destroy", view.Fate(d))
 	}
 	if !d.Certain {
-		texts = append(texts, "origin unsure")
+		texts = append(texts, view.GuessNote)
 	}
 	if d.Input != nil {
 		texts = append(texts, d.Input.Source)

@@ -87,6 +87,11 @@ func (s *State) Current() int {
 	return s.rows[s.cursor]
 }
 
+// HeadingsAfter returns the headings below a node that the filter shows.
+func (s *State) HeadingsAfter(n int) []int {
+	return slices.DeleteFunc(slices.Clone(s.headings), func(heading int) bool { return heading <= n || s.TallyOf(heading).Diffs == 0 })
+}
+
 // IsFolded reports whether a node has rows below it that are not shown.
 func (s *State) IsFolded(n int) bool {
 	return !s.unfolded[n] && s.between(n+1, s.nodes[n].end).Diffs > 0

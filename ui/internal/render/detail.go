@@ -2,8 +2,6 @@ package render
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,7 +37,7 @@ func DetailTitle(s *board.State, n, width int) text.Line {
 		rest = text.Danger.Of(" " + view.Fate(d))
 	case d.Event():
 		rest = text.Plain.Of(" " + view.Fate(d))
-	case path.IsWhole():
+	case path.IsWhole(), node.Follows && node.Kind == board.Folded:
 		rest = text.Span{}
 	}
 	return text.Line{text.Strong.Of(view.Shorten(name, max(width-view.Width(rest.Text()), width*2/3))), rest}
@@ -65,41 +63,39 @@ func Detail(s *board.State, n, width, height int) []text.Line {
 		t.describe(view.Change{Diffs: []int{node.Diff}})
 		t.around(node.Diff)
 	default:
-		t.describeFolded(node.Group)
+		t.describeFolded(node)
 	}
 	if source := s.Diffs[node.Diff].Source; source.File != "" && node.Kind != board.Heading {
 		t.Space()
-		t.Note("source", Location(source))
+		t.Note("source", view.Relative(source).String())
 	}
 	return t.Sheet.Rows
 }
 
 var explanations = [view.SectionCount]string{
 	view.Behind:        "These were applied from a commit that this checkout does not have. Merge or rebase first, or ignore them.",
-	view.Destroy:       "An apply destroys these, or replaces them with new objects. Each row says why.",
+	view.Destroy:       "An apply destroys these, or replaces them with new resources. Each row says why.",
 	view.Conflicts:     "These were changed outside Terraform and in the configuration, to different values.",
 	view.Drift:         "These were changed outside Terraform. Accepting undoes the outside change; ignoring keeps it.",
 	view.Inputs:        "Nobody edited these. A data source, the clock or the machine gives another answer; ignoring keeps the old value.",
 	view.Edits:         "The configuration asks for these. Ignoring one leaves it unapplied, this time.",
-	view.Normalization: "The provider writes these values its own way. An unsure one may be a real change, so ignoring them all skips it.",
+	view.Normalization: "The provider writes these values its own way. A best guess may be a real change, so ignoring them all skips it.",
 	view.LeftAlone:     "These were changed outside Terraform, and the plan does nothing about them. A rule says that one may stay.",
 }
 
 func (t *detail) describe(change view.Change) {
 	first := &t.Diffs[change.Diffs[0]]
-	losses, others := lossesAfter(t.State, change.Diffs[0]), t.OtherResources(t.Followers(change.Diffs[0]), change.Diffs[0])
+	destroyed, others := destroyedBy(t.State, change.Diffs[0]), t.OtherResources(t.Followers(change.Diffs[0]), change.Diffs[0])
 	switch {
 	case first.Planned && t.Decision(change.Diffs[0]) == model.Ignore:
 		t.Add(text.Accent.Of("It is ignored, so tfsift does not do what the plan proposes:"))
-	case len(losses) == 0 && len(others) > 0:
-		t.Add(text.Plain.Of("An apply also changes " + phrase.List(3, others, func(diff int) string { return view.ObjectName(&t.Diffs[diff]) }) + "."))
-	case len(losses) > 0:
-		name := func(same []int) string { return view.ObjectName(&t.Diffs[same[0]]) }
-		verb := map[bool]string{true: "replaces ", false: "destroys "}[t.Diffs[losses[0]].Replaces()]
-		t.Add(text.Danger.Of("Because of this, an apply " + verb + phrase.List(3, view.GroupBy(losses, t.ObjectOf), name) + "."))
+	case len(destroyed) == 0 && len(others) > 0:
+		t.Add(text.Plain.Of("An apply also changes " + phrase.List(3, others, t.name) + "."))
+	case len(destroyed) > 0:
+		t.Add(text.Danger.Of("Because of this, " + phrase.List(3, destroyed, t.name) + " " + view.Fate(&t.Diffs[destroyed[0]]) + "."))
 	}
 	if first.Rename != nil || first.Shift != nil {
-		t.Add(text.Alert.Of(cmp.Or(first.Hint, view.WordsOf(first, model.Undecided, t.Width).Text)))
+		t.Add(text.Alert.Of(cmp.Or(first.Hint, view.WordsOf(first, model.Undecided).Line(t.Width))))
 	}
 	if t.Asks(change.Diffs[0]) {
 		t.Add(text.Alert.Of("Answer with a or i. "), text.Plain.Of(first.Ruling.Why))
@@ -124,50 +120,24 @@ func (t *detail) beforeValues(paragraph text.Line, d *model.Diff) {
 	t.Append(rows...)
 }
 
-var originNouns = [...]string{
-	model.Conflict: "a conflict", model.Edit: "an edit", model.Input: "a changed input", model.Drift: "an outside change", model.Normalization: "normalization",
-}
-
 // reason has the evidence, with the commit, and says what else a guess may be.
 func (t *detail) reason(d *model.Diff) text.Line {
 	evidence := d.Evidence
 	if c := d.Cause; c != nil && !d.KnockOn() {
-		if strings.Contains(evidence, c.Title()) {
-			evidence = strings.Replace(evidence, c.Title(), t.commit(c), 1)
-		} else {
-			evidence += " See " + t.commit(c) + "."
+		commit := t.CauseStory(c) + " (" + c.Where() + ")"
+		if evidence = strings.Replace(evidence, c.Title(), commit, 1); evidence == d.Evidence {
+			evidence += " See " + commit + "."
 		}
 	}
 	if d.Undoes != nil && !strings.Contains(evidence, d.Undoes.String()) {
 		evidence += " It was applied " + d.Undoes.String() + "."
 	}
-	if d.Certain {
-		return text.Line{text.Plain.Of(evidence)}
-	}
-	var others []string
-	for _, origin := range d.Or.List() {
-		others = append(others, originNouns[origin])
-	}
-	doubt := "Origin unsure. "
-	if len(others) > 0 {
-		doubt = "Origin unsure: it may be " + strings.Join(others, " or ") + ". "
-	}
-	return text.Line{text.Caution.Of(doubt), text.Plain.Of(evidence)}
-}
-
-// commit returns `commit 1a2b3c4 "Resize" (Ann, prod.tfvars:3, on this branch)`.
-func (t *detail) commit(c *model.Cause) string {
-	title, facts := c.Title(), c.Where()
-	if c.Commit != "" {
-		title, facts = title+" "+model.StringValue(c.Subject).String(), c.Author+", "+facts
-	}
-	sides := map[model.Side]string{model.OnBranch: ", on this branch", model.OnBase: ", on " + t.Base + " but never applied", model.Behind: ", only on " + t.Base}
-	return title + " (" + facts + sides[c.Side] + ")"
+	return text.Line{text.Caution.Of(view.GuessSentence(d)), text.Plain.Of(evidence)}
 }
 
 // chain tells a replacement from its cause to the attribute that forces it.
 func (t *detail) chain(diffs []int) {
-	var told []int
+	var explained []int
 	steps := 0
 	step := func(spans ...text.Span) {
 		steps++
@@ -176,17 +146,17 @@ func (t *detail) chain(diffs []int) {
 	for _, diff := range diffs[:min(len(diffs), maxListed)] {
 		d, causes := &t.Diffs[diff], t.Causes(diff)
 		for _, cause := range causes[:min(len(causes), maxListed)] {
-			if slices.Contains(told, cause) {
+			if slices.Contains(explained, cause) {
 				continue
 			}
 			c := &t.Diffs[cause]
-			told = append(told, cause)
+			explained = append(explained, cause)
 			if c.DeletedOutside() {
 				step(text.Strong.Of(view.ObjectName(c)), text.Plain.Of(" was deleted outside Terraform."))
 				step(text.Plain.Of("An apply creates it again, with new values."))
 				continue
 			}
-			cause := text.Line{text.Strong.Of(view.ObjectName(c)), text.Plain.Of(" " + view.WordsOf(c, model.Undecided, t.Width).String() + ". ")}
+			cause := text.Line{text.Strong.Of(view.ObjectName(c)), text.Plain.Of(" " + view.WordsOf(c, model.Undecided).Line(t.Width) + ". ")}
 			if !t.Compact {
 				cause = cause.With(t.reason(c)...)
 			}
@@ -209,11 +179,11 @@ func (t *detail) chain(diffs []int) {
 	}
 	t.Add(text.Plain.Of([...]string{
 		model.DeleteThenCreate: "It is destroyed first, and then created.",
-		model.CreateThenDelete: "The new object is created first, and then the old one is destroyed.",
-		model.CreateAndForget:  "The old object stays, and is no longer managed.",
+		model.CreateThenDelete: "The new resource is created first, and then the old one is destroyed.",
+		model.CreateAndForget:  "The old resource stays, and is no longer managed.",
 	}[t.Diffs[diffs[0]].Replacement]))
-	for _, cause := range told {
-		t.list("Also changes because of "+view.ObjectName(&t.Diffs[cause]), t.elsewhere(t.Followers(cause)))
+	for _, cause := range explained {
+		t.list("Also changes because of "+t.name(cause), t.elsewhere(t.Followers(cause)))
 	}
 }
 
@@ -298,38 +268,30 @@ func (t *detail) more(total int) {
 	}
 }
 
-func (t *detail) describeFolded(g *board.Group) {
-	first := g.Row[0]
-	if len(g.Variants.Names) > 0 {
-		t.describeVariants(g.Variants)
-		return
+func (t *detail) describeFolded(node board.Node) {
+	first := node.Row[0]
+	switch {
+	case node.Follows:
+		t.list("These change only because of the row above", node.Row.Firsts())
+	case len(node.Variants.Names) > 0:
+		t.Add(t.reason(&t.Diffs[node.Diff])...)
+		t.Space()
+		t.Append(Listing(node.Variants.Lines(maxListed)).Draw(t.Width)...)
+	case len(node.Row) == 1:
+		t.describe(first)
+		t.list("Also changes because of this", t.Followers(node.Diff))
+	default:
+		t.describe(first)
+		t.Space()
+		t.Add(text.Strong.Of("The same on " + phrase.Count(len(node.Row), "resource")))
+		for _, change := range node.Row[:min(len(node.Row), maxListed)] {
+			t.Add(text.Gap(2), text.Plain.Of(t.name(change.Diffs[0])))
+		}
+		t.more(len(node.Row))
 	}
-	t.describe(first)
-	if len(g.Row) == 1 {
-		t.list("Also changes because of this", t.Followers(first.Diffs[0]))
-		return
-	}
-	t.Space()
-	t.Add(text.Strong.Of("The same on " + phrase.Count(len(g.Row), "resource")))
-	for _, change := range g.Row[:min(len(g.Row), maxListed)] {
-		t.Add(text.Gap(2), text.Plain.Of(view.ObjectName(&t.Diffs[change.Diffs[0]])))
-	}
-	t.more(len(g.Row))
 }
 
-// describeVariants shows what tells created or destroyed instances apart, the odd ones first.
-func (t *detail) describeVariants(v view.Variants) {
-	t.Add(t.reason(&t.Diffs[v.Diffs[0]])...)
-	t.Space()
-	for i, diff := range v.Diffs[:min(len(v.Diffs), maxListed)] {
-		t.Add(text.Strong.Of(view.ObjectName(&t.Diffs[diff])))
-		t.Append(Listing(v.Own(i)).Draw(t.Width)...)
-	}
-	t.more(len(v.Diffs))
-	t.Space()
-	t.Add(text.Strong.Of("All of them"))
-	t.Append(Listing(v.Shared()).Draw(t.Width)...)
-}
+func (t *detail) name(diff int) string { return view.ObjectName(&t.Diffs[diff]) }
 
 // Rule adds the fields of a rule.
 func Rule(s *text.Sheet, r *model.Rule) {
@@ -341,17 +303,7 @@ func Rule(s *text.Sheet, r *model.Rule) {
 	if r.Always {
 		s.Field(text.Faint.Of("always"), text.Caution.Of("It keeps the live value even against your own edits."))
 	}
-	s.Note("saved in", Location(r.Source))
-}
-
-// Location names a file below the working directory from there.
-func Location(at model.Location) string {
-	if here, err := os.Getwd(); err == nil {
-		if relative, err := filepath.Rel(here, at.File); err == nil && filepath.IsLocal(relative) {
-			at.File = relative
-		}
-	}
-	return at.String()
+	s.Note("saved in", view.Relative(r.Source).String())
 }
 
 // CanReveal reports whether a diff has a value that is hidden only because it looks like a credential.

@@ -38,17 +38,18 @@ func newColumns(signWidth, nameWidth, width int) columns {
 	return columns{signWidth, name, room - name}
 }
 
-// row is what one line of a list says.
+// row is what a list says about one diff, or about several that are folded.
 type row struct {
-	diff     *model.Diff
-	decision model.Decision
-	indent   int
-	label    view.Label
-	rivals   []view.Label
-	words    view.Words
+	diff       *model.Diff
+	decision   model.Decision
+	indent     int
+	label      view.Label
+	neighbours []view.Label
+	words      view.Words
 }
 
-func (c columns) draw(r row) text.Line {
+// draw returns a row's line. Values that would be cut too short beside their name go on a second one.
+func (c columns) draw(r row) []text.Line {
 	d, sign := r.diff, view.SignOf(r.diff)
 	mark, signInk, nameInk, wordsInk := text.Gap(1), text.Faint, text.Plain, text.Plain
 	switch {
@@ -66,57 +67,121 @@ func (c columns) draw(r row) text.Line {
 	if r.decision == model.Accept && d.Planned {
 		mark = text.Success.Of(AcceptedMark)
 	}
-	label, space := r.label.Fit(c.name-r.indent, r.rivals...), text.Gap(min(c.name, columnGap))
+	label, space := r.label.Fit(c.name-r.indent, r.neighbours...), text.Gap(min(c.name, columnGap))
 	name := text.Line{text.Gap(r.indent), text.Faint.Of(label.Module), nameInk.Of(label.Type + label.Name), text.Faint.Of(label.Count)}
-	note := text.Line{text.Faint.Of(r.words.Note)}
+	noteInk := text.Faint
 	isOverruled := d.Planned && d.Ruling.Standing != model.Unruled && r.decision != model.Ignore
-	isGuess := d.MayHideEdit || !d.Certain && !d.KnockOn()
-	if isGuess || isOverruled || !d.Since.IsZero() {
-		note = text.Line{text.Caution.Of(r.words.Note)}
+	isGuess := !d.Certain && !d.KnockOn()
+	if isGuess || isOverruled || d.MayHideEdit || !d.Since.IsZero() {
+		noteInk = text.Caution
 	}
-	return slices.Concat(
-		text.Line{text.Gap(1), mark, text.Gap(1 + c.sign - len(sign)), signInk.Of(string(sign)), text.Gap(1)},
-		name.Fit(c.name), text.Line{space},
-		text.Line{wordsInk.Of(r.words.Text)}.Clip(c.words-note.Width()).With(note...).Clip(c.words))
+	first := slices.Concat(text.Line{text.Gap(1), mark, text.Gap(1 + c.sign - len(sign)), signInk.Of(string(sign)), text.Gap(1)}, name.Fit(c.name), text.Line{space})
+	var second []text.Line
+	if r.words.Crowded(c.words) {
+		// The values start in their column, or as much further left as they need.
+		width := first.Width() + c.words
+		values := text.Line{wordsInk.Of(strings.TrimSpace(r.words.Values(width - marksWidth - c.sign - 2*columnGap)))}
+		second = []text.Line{text.Line{text.Gap(1), text.Gap(min(first.Width(), width-values.Width()) - 1)}.With(values...).Clip(width)}
+		r.words = r.words.WithoutValues()
+	}
+	words, note := r.words.Fit(c.words)
+	return append([]text.Line{first.With(text.Line{wordsInk.Of(words), noteInk.Of(note)}.Clip(c.words)...)}, second...)
 }
 
-// List draws the rows of a review. It remembers their words, which for a long value take a diff to work out.
+// List draws the rows of a review, and scrolls them. It remembers their words, which for a long value take a diff to work out.
 type List struct {
 	index *board.Index
 	words map[wordsKey]view.Words
+	// top is the first row in view.
+	top int
 }
 
-// wordsKey is all that a row's words depend on, within one review.
 type wordsKey struct {
-	node, width int
-	decision    model.Decision
-	notes       string
+	node     int
+	decision model.Decision
 }
 
-// Draw draws height rows, from the top-th.
-func (l *List) Draw(s *board.State, top, width, height int) (rows []text.Line) {
+// Draw draws height lines, with the cursor's row among them. If the list is longer, the last line says what is out of view.
+func (l *List) Draw(s *board.State, width, height int) (lines []text.Line) {
 	if l.index != s.Index {
 		l.index, l.words = s.Index, map[wordsKey]view.Words{}
 	}
 	count, cursor := s.Rows()
 	c := newColumns(s.SignWidth, s.NameWidth+len("  "), width)
-	for i := top; i < min(top+height, count); i++ {
-		var line text.Line
-		n := s.NodeAt(i)
-		if s.Node(n).Kind == board.Heading {
-			line = heading(s, n).Clip(width)
-		} else {
-			line = c.draw(l.rowAt(s, i, c.words))
+	// topFor returns the first row in view if the given row is the last.
+	topFor := func(last int) int {
+		for room := height; last >= 0; last-- {
+			if room--; l.isCrowded(s, last, c) {
+				room--
+			}
+			if room < 0 {
+				break
+			}
 		}
-		if s.IsSelected(n) {
-			line[0] = text.Keycap.Of(SelectedMark)
-		}
-		if i == cursor {
-			line = Cursor(line, width)
-		}
-		rows = append(rows, line)
+		return last + 1
 	}
-	return rows
+	isLong := count > height || topFor(count-1) > 0
+	if isLong {
+		height--
+	}
+	margin := min(2, (height-1)/4)
+	l.top = max(min(l.top, cursor-margin), topFor(min(cursor+margin, count-1)))
+	if l.top > count-height {
+		l.top = min(l.top, topFor(count-1))
+	}
+	end := min(l.top, cursor)
+	for ; end < count && len(lines) < height; end++ {
+		lines = append(lines, l.drawRow(s, end, c, width)...)
+	}
+	if lines = text.Filled(lines, height); isLong {
+		return append(lines, outOfView(s, l.top, end).Clip(width))
+	}
+	return lines
+}
+
+// outOfView counts the rows from end on, and names the headings among them. At the end of the list it counts the rows above top.
+func outOfView(s *board.State, top, end int) text.Line {
+	count, _ := s.Rows()
+	if end == count {
+		return text.Line{text.Faint.Of(" ↑ " + phrase.Count(top, "more row"))}
+	}
+	line := text.Line{text.Keycap.Of(" ↓ " + phrase.Count(count-end, "more row"))}
+	for _, n := range s.HeadingsAfter(s.NodeAt(end - 1)) {
+		line = append(line, text.Faint.Of(" · "+headingTitle(s, n)))
+	}
+	return line
+}
+
+func (l *List) isCrowded(s *board.State, at int, c columns) bool {
+	n := s.NodeAt(at)
+	return s.Node(n).Kind != board.Heading && l.rowOf(s, n).words.Crowded(c.words)
+}
+
+// nearby is how many rows above and below a row must not read like it.
+const nearby = 3
+
+func (l *List) drawRow(s *board.State, at int, c columns, width int) (lines []text.Line) {
+	count, cursor := s.Rows()
+	n := s.NodeAt(at)
+	if s.Node(n).Kind == board.Heading {
+		lines = []text.Line{heading(s, n, width)}
+	} else {
+		r := l.rowOf(s, n)
+		for i := max(at-nearby, 0); i < min(at+nearby+1, count); i++ {
+			r.neighbours = append(r.neighbours, labelOf(s, s.Node(s.NodeAt(i))))
+		}
+		lines = c.draw(r)
+	}
+	if s.IsSelected(n) {
+		lines[0][0] = text.Keycap.Of(SelectedMark)
+	}
+	if at == cursor {
+		lines[0] = Cursor(lines[0], width)
+	}
+	if at == cursor && len(lines) > 1 {
+		lines[1] = lines[1].Fit(width).Light()
+	}
+	return lines
 }
 
 // Cursor lights a row, and puts the cursor in place of a space before it.
@@ -139,26 +204,36 @@ func sectionTone(section view.Section) text.Tone {
 	return text.Strong
 }
 
-func heading(s *board.State, n int) text.Line {
-	node := s.Node(n)
-	title := node.Section.Title()
+func heading(s *board.State, n, width int) text.Line {
+	node, title := s.Node(n), headingTitle(s, n)
 	if s.IsFolded(n) {
 		title = FoldedMark + " " + title
 	}
-	switch count := phrase.Number(node.Count); {
-	case !s.Filter().IsZero():
-	case node.Guesses == node.Count && node.Section != view.Destroy:
-		title += " (" + count + ", unsure)"
-	case node.Guesses > 0 && node.Section != view.Destroy:
-		title += " (" + count + ", " + phrase.Number(node.Guesses) + " unsure)"
-	default:
-		title += " (" + count + ")"
+	if s.Filter().IsZero() && node.Section != view.Destroy {
+		title += guessCount(node.Guesses)
 	}
-	line := text.Line{text.Gap(1), sectionTone(node.Section).Of(title), text.Gap(3)}
-	if node.Section != view.Edits {
-		line = append(line, text.Faint.Of(node.Section.Gloss()))
+	line := text.Line{text.Gap(1), sectionTone(node.Section).Of(title)}
+	if glossed := line.With(text.Gap(3), text.Faint.Of(node.Section.Gloss())); glossed.Width() <= width && node.Section != view.Edits {
+		return glossed
 	}
-	return line
+	return line.Clip(width)
+}
+
+// headingTitle has no count under a filter, which hides some of the rows.
+func headingTitle(s *board.State, n int) string {
+	node := s.Node(n)
+	if !s.Filter().IsZero() {
+		return node.Section.Title()
+	}
+	return node.Section.Title() + " (" + phrase.Number(node.Count) + ")"
+}
+
+// guessCount follows a heading that has guesses under it.
+func guessCount(guesses int) string {
+	if guesses == 0 {
+		return ""
+	}
+	return ", " + phrase.Number(guesses) + " by best guess"
 }
 
 func labelOf(s *board.State, node board.Node) view.Label {
@@ -168,21 +243,14 @@ func labelOf(s *board.State, node board.Node) view.Label {
 	return view.LabelOf(&s.Diffs[node.Diff])
 }
 
-func (l *List) rowAt(s *board.State, at, width int) row {
-	// In a narrower column the note would crowd out the values, and the detail names them anyway.
-	const neighbours, roomForFollowers = 3, 60
-	n := s.NodeAt(at)
+func (l *List) rowOf(s *board.State, n int) row {
 	node := s.Node(n)
 	d, parent := &s.Diffs[node.Diff], s.Node(node.Parent)
 	r := row{diff: d, decision: s.Decision(node.Diff), indent: 2 * int(node.Depth-1)}
-	// A row that is about the same object as the one above it does not name it again.
-	isSameObject := s.Objects[parent.Diff] == s.Objects[node.Diff] && (parent.Kind == board.DiffRow || len(parent.Row) == 1)
-	if !isSameObject {
+	// A row that is about the same resource as its parent does not name it again.
+	parentHasOneName := parent.Kind == board.DiffRow || len(parent.Row) == 1
+	if !parentHasOneName || s.Objects[parent.Diff] != s.Objects[node.Diff] {
 		r.label = labelOf(s, node)
-	}
-	count, _ := s.Rows()
-	for i := max(at-neighbours, 0); i < min(at+neighbours+1, count); i++ {
-		r.rivals = append(r.rivals, labelOf(s, s.Node(s.NodeAt(i))))
 	}
 	var notes []string
 	if age := view.Age(d, time.Now()); age != "" && d.Ruling.Standing != model.Holds {
@@ -191,20 +259,19 @@ func (l *List) rowAt(s *board.State, at, width int) row {
 	if s.Asks(node.Diff) {
 		notes = append(notes, "answer this")
 	}
-	if parent.Kind == board.DiffRow && d.Planned && !d.MayHideEdit {
+	isBelowCause := node.Follows || parent.Kind == board.DiffRow
+	if isBelowCause && node.Kind == board.DiffRow && d.Planned && !d.MayHideEdit {
 		notes = append(notes, "follows")
-	}
-	if others := s.OtherResources(s.Followers(node.Diff), node.Diff); len(others) > 0 && r.decision != model.Ignore && width >= roomForFollowers {
-		notes = append(notes, "changes "+phrase.Number(len(others))+" more")
 	}
 	if t := s.TallyOf(n); node.Kind == board.Folded && t.Decidable() > 0 {
 		r.decision, notes = sharedDecision(t, notes)
 	}
-	key := wordsKey{n, width, r.decision, strings.Join(notes, ",")}
+	key := wordsKey{n, r.decision}
 	if _, isKnown := l.words[key]; !isKnown {
-		l.words[key] = wordsOf(s, node, r.decision, width, notes)
+		l.words[key] = wordsOf(s, node, r.decision)
 	}
 	r.words = l.words[key]
+	r.words.Notes = slices.Concat(r.words.Notes, notes)
 	return r
 }
 
@@ -223,18 +290,17 @@ func sharedDecision(t board.Tally, notes []string) (model.Decision, []string) {
 	return model.Undecided, notes
 }
 
-// wordsOf says what differs, where instances that are created or destroyed share a row.
-func wordsOf(s *board.State, node board.Node, decision model.Decision, width int, notes []string) view.Words {
-	if node.Kind == board.Folded {
-		words := s.RowWords(node.Row, decision, width, notes...)
-		if names := node.Variants.Differences(); len(names) > 0 && decision != model.Ignore {
-			words.Text += "; they differ in " + phrase.Names(3, names)
-		}
-		return words
-	}
-	words, parent := view.WordsOf(&s.Diffs[node.Diff], decision, width, notes...), s.Node(node.Parent)
-	if parent.Kind == board.Folded && len(parent.Variants.Names) > 0 && decision != model.Ignore {
-		words.Text = view.Shorten(parent.Variants.Gist(slices.Index(parent.Variants.Diffs, node.Diff)), width-view.Width(words.Note))
+// wordsOf words a node. Where instances that are created or destroyed share a row, it says how they differ.
+func wordsOf(s *board.State, node board.Node, decision model.Decision) view.Words {
+	words, parent := view.WordsOf(&s.Diffs[node.Diff], decision), s.Node(node.Parent)
+	switch {
+	case node.Kind == board.Folded && node.Follows:
+		return view.Words{Verb: "follow the row above"}
+	case node.Kind == board.Folded:
+		words = s.RowWords(node.Row, decision)
+		words.Notes = append(words.Notes, node.Variants.Notes()...)
+	case parent.Kind == board.Folded && len(parent.Variants.Names) > 0 && decision != model.Ignore:
+		return view.Words{Subject: parent.Variants.Gist(slices.Index(parent.Variants.Diffs, node.Diff)), Notes: words.Notes}
 	}
 	return words
 }
@@ -257,11 +323,13 @@ func (c columns) entries(diffs []*model.Diff, decision model.Decision, limit int
 		limit++ // a row that says "and 1 more" could as well name it
 	}
 	for i, d := range diffs[:min(len(diffs), limit)] {
-		r := row{diff: d, decision: decision, label: view.LabelOf(d), words: view.WordsOf(d, decision, c.words)}
-		for _, other := range diffs[max(i-3, 0):min(i+4, len(diffs))] {
-			r.rivals = append(r.rivals, view.LabelOf(other))
+		r := row{diff: d, decision: decision, label: view.LabelOf(d), words: view.WordsOf(d, decision)}
+		for _, other := range diffs[max(i-nearby, 0):min(i+nearby+1, len(diffs))] {
+			r.neighbours = append(r.neighbours, view.LabelOf(other))
 		}
-		rows = append(rows, c.draw(r)[1:])
+		for _, line := range c.draw(r) {
+			rows = append(rows, line[1:]) // no cursor stands here
+		}
 	}
 	if len(diffs) > limit {
 		rows = append(rows, text.Line{text.Gap(2), text.Faint.Of(phrase.More(len(diffs) - limit))})

@@ -1,9 +1,9 @@
 package render
 
 import (
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
@@ -15,17 +15,31 @@ import (
 // Listing draws the lines of a value, a document or a resource.
 type Listing []view.Line
 
-// Draw wraps each line.
+// Draw wraps each line. In a removed line and the added one that takes its place, it marks the words that differ.
 func (s Listing) Draw(width int) (rows []text.Line) {
-	for i := range s {
-		rows = append(rows, s.drawLine(i, width)...)
+	texts := make([]text.Line, len(s))
+	var unpaired []int // the removed lines of the latest run
+	for i, l := range s {
+		texts[i] = text.Line{lineTone(l.Sign).Of(l.Text)}
+		switch {
+		case l.Sign == view.Remove && i > 0 && s[i-1].Sign == view.Remove:
+			unpaired = append(unpaired, i)
+		case l.Sign == view.Remove:
+			unpaired = []int{i}
+		case l.Sign == view.Add && len(unpaired) > 0:
+			texts[unpaired[0]], texts[i] = markWords(s[unpaired[0]].Text, l.Text)
+			unpaired = unpaired[1:]
+		default:
+			unpaired = nil
+		}
+	}
+	for i, l := range s {
+		rows = append(rows, drawLine(l, texts[i], width)...)
 	}
 	return rows
 }
 
-// drawLine wraps one line, with the words marked that differ from its other side.
-func (s Listing) drawLine(i, width int) []text.Line {
-	l := s[i]
+func drawLine(l view.Line, marked text.Line, width int) []text.Line {
 	lead := func(sign view.Sign) text.Line {
 		return text.Line{lineTone(sign).Of(string(sign))}.Fit(max(len(sign)+1, 2)).With(text.Faint.Of(l.Lead())).Clip(width / 2)
 	}
@@ -37,7 +51,7 @@ func (s Listing) drawLine(i, width int) []text.Line {
 		note = text.Line{text.Caution.Of("  # " + l.Note)}
 	}
 	if l.Becomes == "" {
-		return text.Hang(lead(l.Sign), slices.Concat(name, foldWords(s.markedText(i), width), note), width)
+		return text.Hang(lead(l.Sign), slices.Concat(name, foldWords(marked, width), note), width)
 	}
 	from, to := markWords(l.Text, l.Becomes)
 	if whole := slices.Concat(name, from, text.Line{text.Faint.Of(view.Arrow)}, to, note); whole.Width() <= width*3/2 {
@@ -60,47 +74,14 @@ func lineTone(sign view.Sign) text.Tone {
 	return text.Plain
 }
 
-func (s Listing) markedText(i int) text.Line {
-	other := s.counterpart(i)
-	if other == view.None {
-		return text.Line{lineTone(s[i].Sign).Of(s[i].Text)}
-	}
-	from, to := markWords(s[min(i, other)].Text, s[max(i, other)].Text)
-	if s[i].Sign == view.Remove {
-		return from
-	}
-	return to
-}
-
-// counterpart pairs the n-th of some removed lines with the n-th of the added ones that follow them.
-func (s Listing) counterpart(i int) int {
-	const longestRun = 100
-	runOf := func(sign view.Sign, from, step int) (length int) {
-		for at := from; at >= 0 && at < len(s) && s[at].Sign == sign && length < longestRun; at += step {
-			length++
-		}
-		return length
-	}
-	switch s[i].Sign {
-	case view.Remove:
-		before, boundary := runOf(view.Remove, i-1, -1), i+runOf(view.Remove, i, 1)
-		if before < runOf(view.Add, boundary, 1) {
-			return boundary + before
-		}
-	case view.Add:
-		before := runOf(view.Add, i-1, -1)
-		if removedCount := runOf(view.Remove, i-before-1, -1); before < removedCount {
-			return i - removedCount
-		}
-	}
-	return view.None
-}
-
 // resemble reports whether two texts start or end alike. Marking the words of others would only add colour.
 func resemble(a, b string) bool {
 	const least = 3
 	a, b = strings.TrimLeft(a, " "), strings.TrimLeft(b, " ")
-	return min(len(a), len(b)) >= least && (a[:least] == b[:least] || a[len(a)-least:] == b[len(b)-least:])
+	if min(len(a), len(b)) < least {
+		return false
+	}
+	return a[:least] == b[:least] || a[len(a)-least:] == b[len(b)-least:]
 }
 
 // foldWords folds the middle of each long unchanged stretch of a changed line.
@@ -119,12 +100,15 @@ func foldWords(marked text.Line, width int) (folded text.Line) {
 	return folded
 }
 
+// word is a run of letters and digits, or any other single character.
+var word = regexp.MustCompile(`(?s)[\pL\pN\pM]+|.`)
+
 // markWords returns two texts with the words in which they differ marked.
 func markWords(old, next string) (before, after text.Line) {
 	if !resemble(old, next) {
 		return text.Line{text.Removed.Of(old)}, text.Line{text.Added.Of(next)}
 	}
-	oldWords, newWords := words(old), words(next)
+	oldWords, newWords := word.FindAllString(old, -1), word.FindAllString(next, -1)
 	oldAt, newAt := 0, 0
 	join := func(t text.Tone, words []string) text.Span { return t.Of(strings.Join(words, "")) }
 	for _, hunk := range lcs.DiffLines(oldWords, newWords) {
@@ -133,18 +117,4 @@ func markWords(old, next string) (before, after text.Line) {
 		oldAt, newAt = hunk.End, hunk.ReplEnd
 	}
 	return append(before, join(text.Removed, oldWords[oldAt:])), append(after, join(text.Added, newWords[newAt:]))
-}
-
-// words cuts text into runs of letters and digits, and single other characters.
-func words(value string) []string {
-	var words []string
-	start, inWord := 0, false
-	for i, r := range value {
-		wordy := unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
-		if i > 0 && (!wordy || !inWord) {
-			words, start = append(words, value[start:i]), i
-		}
-		inWord = wordy
-	}
-	return append(words, value[start:])
 }

@@ -24,20 +24,16 @@ func Outcome(o model.Outcome, width int) (destroys, rest []text.Line) {
 	slices.SortStableFunc(lists, func(a, b view.OutcomeList) int { return rank[a.Heading] - rank[b.Heading] })
 	c := columnsFor(width, all)
 	for _, list := range lists {
-		tone, decision := text.Strong, model.Undecided
+		title, entries := text.Strong.Of(list.Title), c.entries(list.Diffs, list.Decision, maxEntries)
 		switch list.Heading {
 		case view.Destroys:
-			destroys = append([]text.Line{{text.Danger.Of(list.Title)}}, c.entries(list.Diffs, decision, maxEntries)...)
+			destroys = append([]text.Line{{text.Danger.Of(list.Title)}}, entries...)
 			continue
 		case view.Undoes:
-			tone = text.Alert
-			if guesses := slices.DeleteFunc(slices.Clone(list.Diffs), func(d *model.Diff) bool { return d.Certain }); len(guesses) > 0 {
-				list.Title += " (" + phrase.Number(len(guesses)) + " unsure)"
-			}
-		case view.Ignores:
-			decision = model.Ignore
+			guesses := slices.DeleteFunc(slices.Clone(list.Diffs), func(d *model.Diff) bool { return d.Certain })
+			title = text.Alert.Of(list.Title + guessCount(len(guesses)))
 		}
-		rest = slices.Concat(rest, []text.Line{nil, {tone.Of(list.Title)}}, c.entries(list.Diffs, decision, maxEntries))
+		rest = slices.Concat(rest, []text.Line{nil, text.Line{title}.Clip(width)}, entries)
 	}
 	return destroys, rest[min(len(rest), 1):]
 }

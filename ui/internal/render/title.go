@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tfsift/tfsift/internal/phrase"
@@ -18,7 +19,7 @@ func Title(dir, workspace string, s view.Summary, width int) text.Line {
 	}
 	verdict := s.Verdict()
 	if line.Width()+view.Width(verdict)+len(s.Totals.Short())+5 > width {
-		verdict = strings.Replace(verdict, ", and maybe", ", maybe", 1)
+		verdict = s.ShortVerdict()
 	}
 	line = append(line, text.Gap(2))
 	for i, part := range strings.Split(verdict, " · ") {
@@ -88,7 +89,7 @@ func Choices(s *board.State, n int) (accept, ignore string) {
 	switch {
 	case s.Selected() > 0:
 		return "apply " + phrase.Count(s.Selected(), "row"), "keep"
-	case !d.Planned && s.TallyOf(n).Decidable() == 0:
+	case !d.Planned && s.TallyOf(n).Decidable() == 0, node.Follows && node.Kind == board.Folded:
 		return "", ""
 	case node.Kind == board.Heading:
 		verb := [view.SectionCount]string{view.Behind: "undo", view.Destroy: "destroy", view.Conflicts: "overwrite", view.Drift: "undo"}[node.Section]
@@ -103,15 +104,15 @@ func Choices(s *board.State, n int) (accept, ignore string) {
 	case node.Kind == board.Folded && len(node.Row[0].Diffs) > 1:
 		return "apply all", "keep"
 	}
-	accept, ignore = Effect(d, model.Accept), Effect(d, model.Ignore)
-	if count := len(view.GroupBy(lossesAfter(s, node.Diff), s.ObjectOf)); count > 0 {
+	accept, ignore = effect(d, model.Accept), effect(d, model.Ignore)
+	if count := len(destroyedBy(s, node.Diff)); count > 0 {
 		accept += ", and destroy " + phrase.Number(count)
 	}
 	return accept, ignore
 }
 
-// Effect says in two or three words what a decision on a diff does. It has the value where that is short.
-func Effect(d *model.Diff, decision model.Decision) string {
+// effect says in two or three words what a decision on a diff does. It has the value where that is short.
+func effect(d *model.Diff, decision model.Decision) string {
 	const longest = 12
 	words, value := d.EffectParts(decision)
 	switch {
@@ -121,8 +122,6 @@ func Effect(d *model.Diff, decision model.Decision) string {
 		return strings.Replace(words, " it", "", 1)
 	case value.Scalar() && !value.Hidden() && !d.Desired.Unset() && view.Width(value.Brief(2*longest)) <= longest:
 		return words + " " + value.String()
-	}
-	switch {
 	case words == "set to" && d.Origin == model.Conflict:
 		return "overwrite"
 	case words == "set to":
@@ -131,12 +130,11 @@ func Effect(d *model.Diff, decision model.Decision) string {
 	return strings.TrimSuffix(words, " to")
 }
 
-// lossesAfter returns the knock-ons of a diff that destroy another object.
-func lossesAfter(s *board.State, diff int) (losses []int) {
-	for _, follower := range s.Followers(diff) {
-		if s.Diffs[follower].Destroys() && (s.Objects[follower] != s.Objects[diff] || !s.Diffs[diff].Destroys()) {
-			losses = append(losses, follower)
-		}
-	}
-	return losses
+// destroyedBy returns one knock-on of a diff for each resource that is destroyed because of it.
+func destroyedBy(s *board.State, diff int) []int {
+	destroying := slices.DeleteFunc(s.Followers(diff), func(follower int) bool {
+		isDestroyedAnyway := s.Objects[follower] == s.Objects[diff] && s.Diffs[diff].Destroys()
+		return isDestroyedAnyway || !s.Diffs[follower].Destroys()
+	})
+	return s.OtherResources(destroying)
 }

@@ -10,103 +10,71 @@ import (
 	"github.com/tfsift/tfsift/ui/internal/text"
 )
 
-// context is the number of unchanged lines around a change. The whole resource has the rest.
-const context = 3
-
 // values writes a change's old and new values. The hunks of a document are written as one diff.
 func (t *detail) values(change view.Change) {
-	if lines := t.hunks(change.Diffs); lines != nil {
-		t.Append(t.excerpt(lines).Draw(t.Width)...)
+	if len(change.Diffs) == 1 {
+		change = t.Changes(change.Diffs)[0]
+	}
+	if d := &t.Diffs[change.Diffs[0]]; len(change.Diffs) == 1 && change.Kind != view.Hunks && isOneLine(d) {
+		sides(&t.Sheet, d)
 		return
 	}
-	for _, diff := range change.Diffs[:min(len(change.Diffs), maxListed)] {
-		d, lines := &t.Diffs[diff], t.DiffLines(diff)
-		if len(change.Diffs) == 1 && isOneLine(d, lines) {
-			sides(&t.Sheet, d)
-			continue
-		}
-		t.Append(t.excerpt(view.WithContext(lines, context)).Draw(t.Width)...)
-		if view.HasThirdValue(d) {
-			t.Space()
-			t.Add(text.Strong.Of("Before that, outside Terraform"))
-			t.Append(Listing(view.WithContext(view.Compare(d.Path.String(), d.Previous, d.Live), context)).Draw(t.Width)...)
-		}
+	if t.Compact {
+		t.Append(essentials(t.ChangeLines(view.Row{change}, 0, 0)).Draw(t.Width)...)
+	} else {
+		t.Append(Listing(t.ChangeLines(view.Row{change}, view.ContextLines, 0)).Draw(t.Width)...)
 	}
 }
 
-// excerpt leaves a compact detail only the lines that say something.
-func (t *detail) excerpt(lines []view.Line) Listing {
-	if !t.Compact || !slices.ContainsFunc(lines, view.Line.Differs) {
+// essentials leaves out the unchanged lines and the brackets, for a pane of a few rows.
+func essentials(lines []view.Line) Listing {
+	if !slices.ContainsFunc(lines, view.Line.Differs) {
 		return lines
 	}
 	isBracket := func(l view.Line) bool { return strings.Trim(l.Text, " {}[],") == "" && l.Becomes == "" }
 	if len(lines) > 1 && lines[1].Depth > 0 && isBracket(lines[0]) {
 		lines = lines[1:] // the title has its name
 	}
-	return slices.DeleteFunc(lines, func(l view.Line) bool { return !l.Differs() || l.Name == "" && isBracket(l) })
+	return slices.DeleteFunc(lines, func(l view.Line) bool {
+		isBareBracket := l.Name == "" && isBracket(l)
+		return isBareBracket || !l.Differs()
+	})
 }
 
-// hunks returns the parts of a document that some diffs change, or nil if it shows none.
-func (t *detail) hunks(diffs []int) []view.Line {
-	if _, inside := view.DocumentPath(t.Diffs[diffs[0]].Path); !inside {
-		return nil
-	}
-	lines, has := t.Document(diffs[0]), map[int]bool{}
-	for _, diff := range diffs {
-		has[diff] = true
-	}
-	isWanted := func(l view.Line) bool { return l.Changed() && has[l.Diff] }
-	if !slices.ContainsFunc(lines, isWanted) {
-		return nil
-	}
-	if t.Compact {
-		return slices.DeleteFunc(lines, func(l view.Line) bool { return !isWanted(l) })
-	}
-	annotate(t.State, lines, func(diff int) bool { return len(diffs) > 1 || !has[diff] })
-	return view.Excerpt(lines, context, isWanted)
-}
-
-// annotate says the origin and the decision on the first line of each wanted diff.
-func annotate(s *board.State, lines []view.Line, wanted func(diff int) bool) {
-	seen := map[int]bool{view.None: true}
+// Resource writes a diff's whole resource, with the origin and the decision on the first line of each diff.
+// It can show what only looks like a credential.
+func Resource(s *board.State, diff int, reveal bool) Listing {
+	lines, seen := s.Resource(diff, reveal), map[int]bool{view.None: true}
 	for i, l := range lines {
-		if seen[l.Diff] || !wanted(l.Diff) || !l.Changed() && s.Diffs[l.Diff].Planned {
+		if seen[l.Diff] {
 			continue
 		}
-		seen[l.Diff] = true
 		d := &s.Diffs[l.Diff]
+		if d.Planned && !l.Changed() {
+			continue // it only opens the value that changes
+		}
 		notes := []string{l.Note, strings.ToLower(view.OriginSection(d).Title())}
 		if !d.Certain {
-			notes = append(notes, "unsure")
+			notes = append(notes, view.GuessNote)
 		}
 		if d.Planned {
 			notes = append(notes, [...]string{model.Accept: "accepted", model.Ignore: "ignored"}[s.Decision(l.Diff)])
 		}
-		lines[i].Note = strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), ", ")
+		lines[i].Note, seen[l.Diff] = strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), ", "), true
 	}
-}
-
-// Resource writes a diff's whole object, with the origin of each diff. It can show what only looks like a credential.
-func Resource(s *board.State, diff int, reveal bool) Listing {
-	write := s.Resource
-	if reveal {
-		write = s.RevealedResource
-	}
-	lines := write(diff)
-	annotate(s, lines, func(int) bool { return true })
 	return lines
 }
 
-func isOneLine(d *model.Diff, lines []view.Line) bool {
-	return !d.Event() && d.Live.Len()+d.Desired.Len() == 0 && len(lines) == 1
+func isOneLine(d *model.Diff) bool {
+	return !d.Event() && d.Live.Len()+d.Desired.Len() == 0 && len(view.DiffLines(d, view.None)) == 1
 }
 
 // Values writes a diff that is in no review, such as a surprise of the check.
 func Values(s *text.Sheet, d *model.Diff) {
-	if lines := view.DiffLines(d, view.None); isOneLine(d, lines) {
+	if isOneLine(d) {
 		sides(s, d)
 	} else {
-		s.Append(Listing(view.WithContext(lines, context)).Draw(s.Width)...)
+		s.Append(Listing(view.WithContext(view.DiffLines(d, view.None), view.ContextLines)).Draw(s.Width)...)
 	}
 }
 

@@ -3,17 +3,20 @@ package text
 import (
 	"slices"
 	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/tfsift/tfsift/internal/view"
+	"github.com/tfsift/tfsift/model"
 )
 
-// KeepEnd shortens text to width cells, at its start.
+// KeepEnd shortens text to about width cells, at its start.
 func KeepEnd(text string, width int) string {
-	whole := Line{Plain.Of(text)}
-	excess := whole.Width() - width
-	if excess <= 0 {
-		return text
+	text = model.Printable(text)
+	if excess := view.Width(text) - width; excess > 0 {
+		return ansi.TruncateLeft(text, excess+1, "…")
 	}
-	_, end := whole.cut(excess + 1)
-	return "…" + end.String()
+	return text
 }
 
 // Filled returns exactly height rows.

@@ -59,15 +59,11 @@ func (l Line) String() string {
 func cutText(text string, width int) (head, rest string, used int) {
 	at := 0
 	for at < len(text) {
-		size, cells := 1, 1
-		if text[at] >= utf8.RuneSelf || at+1 < len(text) && text[at+1] >= utf8.RuneSelf {
-			cluster, clusterCells := ansi.FirstGraphemeCluster(text[at:], ansi.GraphemeWidth)
-			size, cells = len(cluster), clusterCells
-		}
+		cluster, cells := ansi.FirstGraphemeCluster(text[at:], ansi.GraphemeWidth)
 		if used+cells > width {
 			break
 		}
-		at, used = at+size, used+cells
+		at, used = at+len(cluster), used+cells
 	}
 	return text[:at], text[at:], used
 }
@@ -124,7 +120,8 @@ func (l Line) Wrap(width int) []Line {
 	for _, s := range l {
 		for text := s.text; text != ""; {
 			head, rest, used := cutText(text, room)
-			if word := strings.LastIndexByte(head, ' ') + 1; rest != "" && fitsAlone(text[word:], width) && (word > 0 || room < width) {
+			word := strings.LastIndexByte(head, ' ') + 1
+			if rowHasText := word > 0 || room < width; rest != "" && rowHasText && fitsAlone(text[word:], width) {
 				head, rest = text[:word], text[word:]
 			}
 			if head == "" && room == width {

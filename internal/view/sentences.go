@@ -3,6 +3,8 @@ package view
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/model"
@@ -52,4 +54,44 @@ func (x *Index) CauseStory(c *model.Cause) string {
 		return story + ", on " + x.baseName() + " but not on this branch"
 	}
 	return story
+}
+
+var originNouns = [...]string{
+	model.Conflict: "a conflict", model.Edit: "an edit", model.Input: "a changed input", model.Drift: "an outside change", model.Normalization: "normalization",
+}
+
+// GuessSentence says that a diff's origin is not proven, and what else it may be. It ends in a space, and is empty for a proven origin.
+func GuessSentence(d *model.Diff) string {
+	if d.Certain {
+		return ""
+	}
+	sentence := "The best guess is " + originNouns[d.Origin]
+	if others := d.Or.List(); len(others) > 0 {
+		names := make([]string, len(others))
+		for i, origin := range others {
+			names[i] = originNouns[origin]
+		}
+		sentence += ", but it may be " + strings.Join(names, " or ")
+	}
+	return sentence + ". "
+}
+
+// StandingWords says what a rule does about a diff that it covers, to follow the rule's name.
+func StandingWords(s model.Standing) string {
+	return [...]string{
+		model.Holds:   "keeps the live value",
+		model.Lapsed:  "lets the edit through",
+		model.Asks:    "needs your answer",
+		model.Expired: "has expired",
+	}[s]
+}
+
+// Age says for how long nobody has dealt with an outside change: "open 12 days". It is empty on the first day.
+func Age(d *model.Diff, now time.Time) string {
+	const day = 24 * time.Hour
+	days := int(now.Sub(d.Since) / day)
+	if d.Since.IsZero() || days < 1 {
+		return ""
+	}
+	return "open " + phrase.Count(days, "day")
 }
