@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,7 +19,7 @@ import (
 // exactFlags are what plan and apply share.
 type exactFlags struct {
 	selection *model.Selection
-	refuse    selectorsFlag
+	refuse    []model.Selector
 	confirm   string
 	// unattended forbids questions, even at a terminal.
 	unattended bool
@@ -30,7 +29,7 @@ type exactFlags struct {
 
 func (f *exactFlags) addTo(cmd *cobra.Command) {
 	f.selection = addSelectionFlags(cmd)
-	cmd.Flags().Var(&f.refuse, "refuse", "exit with 1 if the checked plan has a change that `SELECTOR` matches; may be repeated")
+	addSelectorsFlag(cmd, &f.refuse, "refuse", "exit with 1 if the checked plan has a change that `SELECTOR` matches")
 	cmd.Flags().StringVar(&f.confirm, "confirm", "", "take the best guesses and the differences for which a refusal printed this `TOKEN`")
 }
 
@@ -150,8 +149,7 @@ func (a *app) prepare(ctx context.Context, decisions apply.Decisions, flags exac
 
 // approves asks whether to apply a plan. One that destroys anything takes the whole word.
 func (a *app) approves(ctx context.Context, root *rootmodule.Root, plan *model.CheckedPlan) bool {
-	dir, _ := filepath.Abs(root.Dir) // only a name
-	question := model.Printable("Directory " + filepath.Base(dir) + ", workspace " + root.Workspace() + ". Apply this?")
+	question := model.Printable("Directory " + dirName(root.Dir) + ", workspace " + root.Workspace() + ". Apply this?")
 	if len(plan.Outcome.Destroys) == 0 {
 		return a.agrees(ctx, question)
 	}

@@ -17,7 +17,7 @@ import (
 
 func (a *app) checkCommand() *cobra.Command {
 	var flags reportFlags
-	var failOn originsFlag
+	var failOn []model.Origin
 	var requireFull bool
 	cmd := &cobra.Command{
 		Use:   "check [PLAN...] " + terraformFlags,
@@ -44,14 +44,23 @@ It names each root module that has no plan, or one without a full refresh.`,
 				if requireFull && gaps != "" {
 					return errors.New("the check is incomplete: " + gaps + "; plan every root in full, and run it again")
 				}
-				return a.judge(loaded, failOn, flags.filter(), passed(session, gaps, failOn))
+				return a.printVerdict(loaded, failOn, flags.filter(), passMessage(session, gaps, failOn))
 			})
 		},
 	}
 	flags.addTo(cmd)
-	cmd.Flags().Var(&failOn, "fail-on", "fail only on these `ORIGINS`, such as drift,conflict")
+	cmd.Flags().Func("fail-on", "fail only on these `ORIGINS`, such as drift,conflict", func(names string) error {
+		for name := range strings.SplitSeq(names, ",") {
+			origin, err := model.ParseOrigin(strings.TrimSpace(name))
+			if err != nil {
+				return err
+			}
+			failOn = append(failOn, origin)
+		}
+		return nil
+	})
 	cmd.Flags().BoolVar(&requireFull, "require-full-plans", false, "exit with 1 if a root module has no plan, or one without a full refresh")
-	completeWith(cmd, "fail-on", "drift,conflict", "conflict", "config", "drift", "normalization")
+	completeWith(cmd, "fail-on", "drift,conflict", "conflict", "config", "drift", "input", "normalization")
 	return cmd
 }
 
@@ -73,8 +82,8 @@ func gapsOf(session *review.Session) string {
 	return strings.Join(gaps, ", and ")
 }
 
-// passed words a pass, with what it does not prove.
-func passed(session *review.Session, gaps string, failOn []model.Origin) string {
+// passMessage says that the check passed, and what that does not prove.
+func passMessage(session *review.Session, gaps string, failOn []model.Origin) string {
 	switch {
 	case gaps != "":
 		return "Check passed on what was planned, but " + gaps + "."
@@ -84,8 +93,8 @@ func passed(session *review.Session, gaps string, failOn []model.Origin) string 
 	return "Check passed."
 }
 
-// judge gives its verdict on standard error, so that standard output is the report alone.
-func (a *app) judge(loaded *model.Review, failOn []model.Origin, filter model.Selector, pass string) error {
+// printVerdict prints whether the check passed on standard error, so that standard output is the report alone.
+func (a *app) printVerdict(loaded *model.Review, failOn []model.Origin, filter model.Selector, pass string) error {
 	if loaded.Errored {
 		return errors.New("the plan failed; fix the error that it reported, and run the check again")
 	}

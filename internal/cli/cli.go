@@ -55,7 +55,7 @@ func Run(args []string, env Environment) int {
 		command.SetArgs(args)
 		ran, err = command.ExecuteContextC(ctx)
 	}
-	if output.err != nil && (err == nil || errors.Is(err, errFindings)) {
+	if ranToEnd := err == nil || errors.Is(err, errFindings); ranToEnd && output.err != nil {
 		err = fmt.Errorf("the command ran to its end, but its output could not be written: %w", output.err)
 	}
 	switch {
@@ -188,6 +188,17 @@ func (a *app) withRoot(ctx context.Context, opts rootmodule.Options, work string
 		}
 		return use(root, loaded)
 	})
+}
+
+// say prints one line in which users' text stays text.
+func (a *app) say(format string, values ...any) {
+	fmt.Fprintln(a.Stdout, report.Inert(fmt.Sprintf(format, values...)))
+}
+
+// dirName returns the name of a directory, without its parents.
+func dirName(dir string) string {
+	absolute, _ := filepath.Abs(dir) // without a working directory, the name is "."
+	return filepath.Base(absolute)
 }
 
 func isTerminal(output io.Writer) bool {

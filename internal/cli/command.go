@@ -11,17 +11,6 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// shellFlag is --shell.
-type shellFlag script.Shell
-
-func (f *shellFlag) String() string { return string(*f) }
-func (f *shellFlag) Type() string   { return "SHELL" }
-func (f *shellFlag) Set(name string) error {
-	shell, err := script.ParseShell(name)
-	*f = shellFlag(shell)
-	return err
-}
-
 func (a *app) commandCommand() *cobra.Command {
 	opts := script.Options{Shell: script.POSIX}
 	cmd := &cobra.Command{
@@ -42,7 +31,7 @@ For SELECTOR: tfsift help selectors`,
 	}
 	opts.Selection = addSelectionFlags(cmd)
 	cmd.Flags().BoolVar(&opts.TargetsOnly, "targets-only", false, "print one -target command even if it is not exact, with comments on the difference")
-	cmd.Flags().Var((*shellFlag)(&opts.Shell), "shell", "posix or powershell")
+	addParsedFlag(cmd, &opts.Shell, script.ParseShell, "shell", "the `SHELL`: posix (default) or powershell")
 	completeWith(cmd, "shell", string(script.POSIX), string(script.PowerShell))
 	return cmd
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"crypto/sha1"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -18,69 +19,64 @@ import (
 const demoCase = "testdata/demo"
 
 func (a *app) demoCommand() *cobra.Command {
-	return &cobra.Command{
+	var flags reportFlags
+	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Review a built-in plan; needs no Terraform",
 		Long: `The plan is of an AWS stack on a Monday morning: a weekend's hotfixes, a tagging
 policy, a new image, and a merged branch that renames a table.
 None of your files is changed.`,
-		Example: "  tfsift demo",
-		Args:    cobra.NoArgs,
+		Example: `  tfsift demo                     the screen
+  tfsift demo --format markdown   the comment for a pull request`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			dir, err := os.MkdirTemp("", "tfsift-demo-")
 			if err != nil {
 				return fmt.Errorf("cannot make a temporary directory; set TMPDIR to a writable one: %w", err)
 			}
 			defer os.RemoveAll(dir)
-			leave, err := a.enterDemo(dir)
+			commits, err := a.unpackDemo(dir)
 			if err != nil {
 				return err
 			}
-			defer leave()
-			commits, err := a.demoHistory(dir)
-			if err != nil {
+			// From the root module, file names read as they would for a user.
+			back, _ := os.Getwd()
+			defer func() { _ = os.Chdir(back) }()
+			if err := os.Chdir(commits.Top); err != nil {
 				return err
 			}
 			opts := rootmodule.Options{
 				Dir: ".", Engine: "terraform", Plans: []string{filepath.Join("..", "plan.json")}, Recorded: true, Repository: commits, NoHistory: a.noHistory,
 			}
-			return a.review(cmd.Context(), opts, "demo")
+			if flags.format != "" || len(flags.filters) > 0 {
+				return a.report(cmd.Context(), opts, flags)
+			}
+			return a.review(cmd.Context(), opts)
 		},
 	}
+	flags.addTo(cmd)
+	return cmd
 }
 
 // demoSubjects has the demo's commits, oldest first.
 var demoSubjects = []string{"Add the shop's stack", "Make room for the sale", "Close port 80, and tidy up"}
 
-// demoHistory lays the demo's commits out in dir, so that it needs no git.
-func (a *app) demoHistory(dir string) (git.Recording, error) {
-	recording := git.Recording{Top: filepath.Join(dir, "config")}
+// unpackDemo writes the demo's plan and its root module into dir. It returns the commits, so that the demo needs no git.
+func (a *app) unpackDemo(dir string) (git.Recording, error) {
+	recording := git.Recording{Top: filepath.Join(dir, "demo")}
+	files, err := fs.Sub(a.Demo, demoCase)
+	if err != nil {
+		return recording, err
+	}
+	err = errors.Join(os.CopyFS(dir, files), os.Rename(filepath.Join(dir, "config"), recording.Top))
 	for i, subject := range demoSubjects {
-		number := strconv.Itoa(i + 1)
-		files := filepath.Join(dir, "commits", number)
-		if err := os.CopyFS(files, os.DirFS(recording.Top)); err != nil {
-			return recording, err
-		}
-		if earlier, err := fs.ReadFile(a.Demo, demoCase+"/"+number+"/main.tf"); err == nil { // the last commit has none
-			if err := os.WriteFile(filepath.Join(files, "main.tf"), earlier, 0o600); err != nil {
-				return recording, err
-			}
+		// A commit is the root module, with the main.tf of its number for all but the last.
+		commit, earlier := filepath.Join(dir, "commits", strconv.Itoa(i+1)), filepath.Join(dir, strconv.Itoa(i+1), "main.tf")
+		if err = errors.Join(err, os.CopyFS(commit, os.DirFS(recording.Top))); i+1 < len(demoSubjects) {
+			err = errors.Join(err, os.Rename(earlier, filepath.Join(commit, "main.tf")))
 		}
 		hash := git.Hash(fmt.Sprintf("%x", sha1.Sum([]byte(subject))))
-		recording.Snapshots = slices.Insert(recording.Snapshots, 0, git.Snapshot{Hash: hash, Author: "Operator", Subject: subject, Files: os.DirFS(files)})
+		recording.Snapshots = slices.Insert(recording.Snapshots, 0, git.Snapshot{Hash: hash, Author: "Operator", Subject: subject, Files: os.DirFS(commit)})
 	}
-	return recording, nil
-}
-
-// enterDemo unpacks the demo into dir and works from its root module, so that file names read as they would for a user.
-func (a *app) enterDemo(dir string) (leave func(), err error) {
-	files, err := fs.Sub(a.Demo, demoCase)
-	if err == nil {
-		err = os.CopyFS(dir, files)
-	}
-	if err != nil {
-		return nil, err
-	}
-	back, _ := os.Getwd()
-	return func() { _ = os.Chdir(back) }, os.Chdir(filepath.Join(dir, "config"))
+	return recording, err
 }

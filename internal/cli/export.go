@@ -46,7 +46,7 @@ func (a *app) exportCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&style, "as", export.Names()[0], "the `STYLE`: "+strings.Join(export.Names(), ", "))
-	cmd.Flags().Var((*selectorsFlag)(&selectors), "select", "export the changes that match `SELECTOR`, instead of the rules; may be repeated")
+	addSelectorsFlag(cmd, &selectors, "select", "export the changes that match `SELECTOR`, instead of the rules")
 	cmd.Flags().BoolVar(&write, "write", false, "edit the files in place, instead of printing a patch")
 	completeWith(cmd, "as", export.Names()...)
 	return cmd
@@ -83,7 +83,7 @@ func (a *app) export(proposal model.Proposal, write bool) error {
 		return err
 	}
 	for _, edit := range proposal.Edits {
-		fmt.Fprintln(a.Stdout, report.Inert("Edited "+edit.File))
+		a.say("Edited %s", edit.File)
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ const (
 	clearLine        = "\r\x1b[K"
 )
 
-// meter shows on standard error how long work is coming along: on one line of a terminal, or now and then in a log.
+// meter shows on standard error how far long work has come: on one line of a terminal, or now and then in a log.
 // On a terminal it draws only when there is news, so that it does not wipe out a prompt of ssh or a credential helper.
 type meter struct {
 	out        io.Writer
@@ -86,11 +86,4 @@ func describeProgress(progress model.Progress, elapsed time.Duration) string {
 		return fmt.Sprintf("%s (%s)", progress.Step, elapsed)
 	}
 	return fmt.Sprintf("%s: %s (%s)", progress.Step, phrase.Count(progress.Resources, "resource"), elapsed)
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -13,8 +13,7 @@ import (
 )
 
 func (a *app) recordCommand() *cobra.Command {
-	var vouch review.RecordOptions
-	var selector string
+	var marks review.RecordOptions
 	cmd := &cobra.Command{
 		Use:   "record [PLAN...] [--not-edited [--select SELECTOR]] " + terraformFlags,
 		Short: "Update the baseline without applying",
@@ -26,30 +25,25 @@ ignore_changes hides. --not-edited marks those as made outside Terraform, unless
 is evidence of an edit. It also lets check pass on the drift that a plan leaves alone.`,
 		Example: `  terraform apply && tfsift record
   tfsift record --not-edited --select 'type:aws_autoscaling_group'`,
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if cmd.Flags().Changed("select") {
-				if !vouch.NotEdited {
-					return errors.New("--select picks what --not-edited marks; give both, or neither")
-				}
-				if vouch.Select, err = parseSelector(selector); err != nil {
-					return err
-				}
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if !marks.Select.IsZero() && !marks.NotEdited {
+				return errors.New("--select picks what --not-edited marks; give both, or neither")
 			}
-			return a.record(cmd, args, vouch)
+			return a.record(cmd, args, marks)
 		},
 	}
-	cmd.Flags().BoolVar(&vouch.NotEdited, "not-edited", false, "mark the changes whose origin is a guess as made outside Terraform")
-	cmd.Flags().StringVar(&selector, "select", "", "mark only what `SELECTOR` matches")
+	cmd.Flags().BoolVar(&marks.NotEdited, "not-edited", false, "mark the changes whose origin is a guess as made outside Terraform")
+	addParsedFlag(cmd, &marks.Select, parseSelector, "select", "mark only what `SELECTOR` matches")
 	return cmd
 }
 
-func (a *app) record(cmd *cobra.Command, args []string, vouch review.RecordOptions) error {
+func (a *app) record(cmd *cobra.Command, args []string, marks review.RecordOptions) error {
 	opts := a.options(cmd, args)
 	opts.KeepUnchanged = true
 	return a.withReview(cmd.Context(), opts, func(session *review.Session, _ *model.Review) error {
 		meter := a.startMeter()
-		vouch.Progress = meter.update
-		results, err := session.Record(cmd.Context(), vouch)
+		marks.Progress = meter.update
+		results, err := session.Record(cmd.Context(), marks)
 		meter.stop()
 		for _, r := range results {
 			a.printRecorded(r)
@@ -76,7 +70,7 @@ func (a *app) printRecorded(r review.Recorded) {
 	a.listValues("Left out, because there is evidence of an edit", r.Edits, "`tfsift report` and `tfsift audit` give the evidence.")
 }
 
-// listValues lists every diff, because the operator vouches for all of them.
+// listValues lists every diff, because --not-edited marks all of them.
 func (a *app) listValues(heading string, diffs []*model.Diff, advice string) {
 	const valueWidth = 50
 	if len(diffs) == 0 {
@@ -84,15 +78,14 @@ func (a *app) listValues(heading string, diffs []*model.Diff, advice string) {
 	}
 	fmt.Fprintf(a.Stdout, "\n%s (%s):\n", heading, phrase.Count(len(diffs), "change"))
 	for _, d := range diffs {
-		if d.Event() {
+		switch {
+		case d.Event():
 			a.say("  %s: deleted outside Terraform", view.Name(d))
-			continue
-		}
-		if !d.Planned {
+		case !d.Planned:
 			a.say("  %s: live %s", view.Name(d), d.Live.Brief(valueWidth))
-			continue
+		default:
+			a.say("  %s: live %s, configured %s", view.Name(d), d.Live.Brief(valueWidth), d.Desired.Brief(valueWidth))
 		}
-		a.say("  %s: live %s, configured %s", view.Name(d), d.Live.Brief(valueWidth), d.Desired.Brief(valueWidth))
 	}
 	a.say("%s", advice)
 }

@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"strings"
 	"time"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
@@ -18,20 +20,23 @@ import (
 
 // reportFlags are the flags of every command that prints a report.
 type reportFlags struct {
-	format  formatFlag
-	filters selectorsFlag
+	format  report.Format
+	filters []model.Selector
 }
 
 func (f *reportFlags) addTo(cmd *cobra.Command) {
-	f.format.Format = report.Text
-	cmd.Flags().Var(&f.format, "format", "the report's `FORMAT`: "+strings.Join(report.Formats(), ", "))
-	cmd.Flags().Var(&f.filters, "filter", "show only the changes that `SELECTOR` matches")
+	addParsedFlag(cmd, &f.format, report.ParseFormat, "format", "the report's `FORMAT`: "+strings.Join(report.Formats(), ", ")+" (default: text)")
+	addSelectorsFlag(cmd, &f.filters, "filter", "show only the changes that `SELECTOR` matches")
 	completeWith(cmd, "format", report.Formats()...)
 }
 
 // filter returns the terms of every --filter as one selector.
 func (f *reportFlags) filter() model.Selector {
-	all, _ := model.ParseSelector(f.filters.String()) // printed selectors parse back
+	var terms string
+	for _, filter := range f.filters {
+		terms += " " + filter.String()
+	}
+	all, _ := model.ParseSelector(terms) // printed selectors parse back
 	return all
 }
 
@@ -64,19 +69,36 @@ func (a *app) printReport(session *review.Session, loaded *model.Review, opts ro
 	}
 	printed := report.Report{
 		Review: loaded, Aligners: session.Aligners(), Filter: flags.filter(),
-		ObeyCommand: obeyCommand(session.Roots(), opts), Sites: sites(session.Roots()), Version: version(), Now: time.Now(),
+		ObeyCommand: obeyCommand(session.Roots(), opts), Sites: map[string]report.Site{}, Version: version(), Now: time.Now(),
+	}
+	for _, root := range session.Roots() {
+		printed.Sites[root.Name] = root.Site()
 	}
 	if screen, isFile := a.Stdout.(*os.File); isFile && isTerminal(screen) {
 		printed.Width, _, _ = term.GetSize(screen.Fd()) // 0 wraps nothing
 		printed.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && !engine.ParseArgs(opts.EngineArgs).On("no-color")
 	}
-	return report.Write(a.Stdout, flags.format.Format, printed)
+	return report.Write(a.Stdout, cmp.Or(flags.format, report.Text), printed)
 }
 
-func sites(roots []*rootmodule.Root) map[string]report.Site {
-	byName := map[string]report.Site{}
-	for _, root := range roots {
-		byName[root.Name] = root.Site()
+// obeyCommand returns the command that makes a plan which obeys the rules. It leaves out the values of engine arguments, which may be secret.
+func obeyCommand(roots []*rootmodule.Root, opts rootmodule.Options) string {
+	if len(roots) != 1 {
+		return "tfsift plan PLAN -C ROOT --out FILE"
 	}
-	return byName
+	words := []string{"tfsift", "plan"}
+	if file := roots[0].File; file != "" && file != "-" {
+		words = append(words, file)
+	}
+	if opts.Dir != "" && opts.Dir != "." {
+		words = append(words, "-C", opts.Dir)
+	}
+	if opts.Engine != "" {
+		words = append(words, "--engine", opts.Engine)
+	}
+	command := shellescape.QuoteCommand(append(words, "--out", "tfsift.tfplan"))
+	if len(opts.EngineArgs) > 0 {
+		command += " -- TERRAFORM-FLAGS"
+	}
+	return command
 }

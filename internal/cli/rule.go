@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfsift/tfsift/internal/persist"
-	"github.com/tfsift/tfsift/internal/report"
+	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
@@ -51,11 +51,6 @@ func (a *app) ruleListCommand() *cobra.Command {
 			return err
 		},
 	}
-}
-
-// say prints one line in which users' text stays text.
-func (a *app) say(format string, values ...any) {
-	fmt.Fprintln(a.Stdout, report.Inert(fmt.Sprintf(format, values...)))
 }
 
 func (a *app) printRule(rule *model.Rule) {
@@ -135,7 +130,7 @@ func (a *app) printPruned(pruned persist.Pruned, err error) error {
 		a.say("Removed rule %s, %s: %s", rule.Name, why, rule.Selector)
 	}
 	if len(pruned.Instances) > 0 {
-		fmt.Fprintf(a.Stdout, "The baseline forgot %s:\n  %s\n", count(len(pruned.Instances), "resource"), printableLines(strings.Join(pruned.Instances, "\n  ")))
+		fmt.Fprintf(a.Stdout, "The baseline forgot %s:\n  %s\n", phrase.Count(len(pruned.Instances), "resource"), printableLines(strings.Join(pruned.Instances, "\n  ")))
 	}
 	if len(pruned.Rules)+len(pruned.Instances) == 0 {
 		fmt.Fprintln(a.Stdout, "Nothing to prune.")

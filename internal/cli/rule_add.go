@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfsift/tfsift/internal/persist"
+	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/internal/review"
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
@@ -17,7 +18,6 @@ import (
 
 func (a *app) ruleAddCommand() *cobra.Command {
 	var rule model.Rule
-	var expires string
 	var notEdited bool
 	cmd := &cobra.Command{
 		Use:   "add SELECTOR [PLAN] --reason TEXT " + terraformFlags,
@@ -38,11 +38,6 @@ a change only once you have confirmed that it is drift, here or with --not-edite
 			if strings.TrimSpace(rule.Reason) == "" {
 				return errors.New("a rule needs a --reason, which tells the next reader why the change is kept")
 			}
-			if cmd.Flags().Changed("expires") {
-				if rule.Expires, err = rules.ParseDate(expires); err != nil {
-					return fmt.Errorf("--expires: %w", err)
-				}
-			}
 			opts := a.options(cmd, args)
 			opts.Plans, opts.KeepUnchanged = opts.Plans[1:], true
 			return a.withReview(cmd.Context(), opts, func(session *review.Session, _ *model.Review) error {
@@ -53,7 +48,7 @@ a change only once you have confirmed that it is drift, here or with --not-edite
 	flags := cmd.Flags()
 	flags.StringVar(&rule.Reason, "reason", "", "`TEXT` that says why the change is kept (required)")
 	flags.StringVar(&rule.Name, "name", "", "the rule's `NAME` (default: made from the selector)")
-	flags.StringVar(&expires, "expires", "", "the last `DATE` on which the rule applies, as YYYY-MM-DD")
+	addParsedFlag(cmd, &rule.Expires, rules.ParseDate, "expires", "the last `DATE` on which the rule applies, as YYYY-MM-DD")
 	flags.BoolVar(&rule.Always, "always", false, "keep the live value against edits of the configuration too, as ignore_changes does")
 	flags.BoolVar(&notEdited, "not-edited", false, "confirm that the covered changes were made outside Terraform")
 	return cmd
@@ -89,7 +84,7 @@ func (a *app) addRule(ctx context.Context, session *review.Session, rule model.R
 func (a *app) printCovered(heading string, diffs []*model.Diff, decision model.Decision) {
 	const maxListed, valueWidth = 20, 40
 	if len(diffs) > 0 {
-		fmt.Fprintf(a.Stdout, "\n%s %s:\n", heading, count(len(diffs), "change"))
+		fmt.Fprintf(a.Stdout, "\n%s %s:\n", heading, phrase.Count(len(diffs), "change"))
 	}
 	for _, d := range diffs[:min(len(diffs), maxListed)] {
 		a.say("  %s  (%s)", d.ID, d.Effect(decision, valueWidth))

@@ -3,12 +3,10 @@ package cli
 import (
 	"context"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tfsift/tfsift/internal/engine"
-	"github.com/tfsift/tfsift/internal/report"
 	"github.com/tfsift/tfsift/internal/review"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/ui"
@@ -26,19 +24,18 @@ func (a *app) reviewCommand() *cobra.Command {
   terraform show -json tfplan | tfsift -`,
 		Args: a.plansOrMistypedCommand,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			dir, _ := filepath.Abs(a.dir) // only a title
-			return a.review(cmd.Context(), a.options(cmd, args), filepath.Base(dir))
+			return a.review(cmd.Context(), a.options(cmd, args))
 		},
 	}
 }
 
 // review opens the screen, or prints the text report where there is no terminal.
-func (a *app) review(ctx context.Context, opts rootmodule.Options, title string) error {
+func (a *app) review(ctx context.Context, opts rootmodule.Options) error {
 	if !isTerminal(a.Stdout) || os.Getenv("TERM") == "dumb" {
-		return a.report(ctx, opts, reportFlags{format: formatFlag{report.Text}})
+		return a.report(ctx, opts, reportFlags{})
 	}
 	opts.ToApply, opts.Launcher = true, engine.WithoutTerminal{}
 	session := review.New(opts)
 	defer session.Close()
-	return ui.Run(ctx, session, ui.Options{Output: a.Stdout, Title: title, Demo: opts.Recorded})
+	return ui.Run(ctx, session, ui.Options{Output: a.Stdout, Title: dirName(opts.Dir), Demo: opts.Recorded})
 }

@@ -40,7 +40,8 @@ func readTerraformFlags(root *cobra.Command, words []string) ([]string, error) {
 		word, length := words[0], 1
 		name, _, hasValue := strings.Cut(strings.TrimLeft(word, "-"), "=")
 		isShort := slices.Contains([]string{"-", "-h", "-v"}, word) || strings.HasPrefix(word, "-C")
-		if word == "-C" || !hasValue && strings.HasPrefix(word, "-") && (takesValue(root, name) || engine.TakesValue(name)) {
+		wantsValue := takesValue(root, name) || engine.TakesValue(name)
+		if valueFollows := strings.HasPrefix(word, "-") && wantsValue && !hasValue; valueFollows || word == "-C" {
 			length = min(2, len(words))
 		}
 		switch {
@@ -66,7 +67,8 @@ func readTerraformFlags(root *cobra.Command, words []string) ([]string, error) {
 // takesValue reports whether any command has a flag of that name which takes the next word.
 func takesValue(cmd *cobra.Command, name string) bool {
 	flag := cmd.LocalFlags().Lookup(name)
-	return flag != nil && flag.NoOptDefVal == "" || slices.ContainsFunc(cmd.Commands(), func(sub *cobra.Command) bool { return takesValue(sub, name) })
+	ownTakesOne := flag != nil && flag.NoOptDefVal == ""
+	return ownTakesOne || slices.ContainsFunc(cmd.Commands(), func(sub *cobra.Command) bool { return takesValue(sub, name) })
 }
 
 // explainFlagError says where a flag goes that the command does not have.
@@ -74,8 +76,6 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 	var unknown *pflag.NotExistError
 	var invalid *pflag.InvalidValueError
 	switch {
-	case errors.As(err, &invalid) && invalid.GetFlag().Value.Type() == "SELECTOR":
-		return fmt.Errorf("--%s: %w; see `tfsift help selectors`", invalid.GetFlag().Name, invalid.Unwrap())
 	case errors.As(err, &invalid):
 		return fmt.Errorf("--%s: %w", invalid.GetFlag().Name, invalid.Unwrap())
 	case !errors.As(err, &unknown):
