@@ -54,7 +54,8 @@ type Plan struct {
 	Objects Objects
 	// DataSources lists the instances of those data sources.
 	DataSources []Address
-	// NearDrift lists at least those in Objects that name an object with a drifted list or document, or an item of that list.
+	// NearDrift lists at least the managed ones in Objects that name an object with a drifted list or document, or an item of that list.
+	// Of several that have the same type and values, it lists the first.
 	NearDrift []Address
 	// Dependencies has the blocks that state says an instance in Changes depends on.
 	Dependencies map[Address][]Block

@@ -1,6 +1,7 @@
 package planparse
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,67 +17,63 @@ type object struct {
 
 func (e *entry) object() object { return object{e.Address, e.Deposed} }
 
-// assemble joins the sections into a plan, marks what they say is sensitive, and adds that to secrets.
-func (d *planReader) assemble(secrets *secretCollector) *model.Plan {
+// assemble joins the sections into a plan, marks what they say is sensitive, and remembers those secrets.
+func (d *planReader) assemble() *model.Plan {
 	d.settleBaseline()
 	plan := d.plan
-	plan.Secrets, plan.OpenTofu = secrets.secrets, d.engine.openTofu(plan.EngineVersion)
+	plan.Secrets, plan.OpenTofu = d.secrets.secrets, d.engine.openTofu(plan.EngineVersion)
 	plan.MayHaveFailed, plan.MayBeTargeted = d.mayHaveFailed(), d.mayBeTargeted()
-	// The order of the result must not depend on the order of the JSON's keys.
-	slices.SortFunc(d.outputs, func(a, b *entry) int { return strings.Compare(a.Address.String(), b.Address.String()) })
-	changes := slices.Concat(d.changes, d.deferred, d.invocations, d.outputs)
-	plan.Changes = make([]model.Change, 0, len(changes))
-	plan.Unchanged = make([]model.Address, 0, len(d.unchanged))
-	drift := d.driftByObject(changes)
-	added := 0
-	addChangesUpTo := func(end int) {
-		for _, e := range changes[added:end] {
-			plan.Changes = append(plan.Changes, d.join(e, drift[e.object()]))
-			delete(drift, e.object())
-		}
-		added = end
-	}
-	for _, instance := range d.unchanged {
-		addChangesUpTo(instance.position)
-		if found := drift[object{address: instance.address}]; found != nil {
-			plan.Changes = append(plan.Changes, d.join(noOpAfter(found, instance.masks), found))
-			delete(drift, found.object())
-		} else {
-			plan.Unchanged = append(plan.Unchanged, instance.address)
-		}
-	}
-	addChangesUpTo(len(changes))
-	for _, found := range d.drift {
-		if drift[found.object()] != nil {
-			e := noOpAfter(found, nil)
-			e.DriftOnly = true
-			plan.Changes = append(plan.Changes, d.join(e, found))
-		}
-	}
+	plan.Changes, plan.Unchanged = d.joinDrift()
 	plan.Dependencies = d.dependencies.of(d.changes, d.valueReader)
 	if d.objects != nil {
-		d.objects.secrets, d.objects.written = plan.Secrets, writtenArguments(plan.Outline)
-		plan.Objects, plan.NearDrift = d.objects, d.objects.nearDrift
+		d.objects.finish(&plan)
 	}
 	d.markVariables()
-	for _, value := range d.declaredSecrets {
-		secrets.add(value)
-	}
-	for _, value := range d.outputsInState {
-		secrets.addOutput(value)
-		secrets.addCredentials(value)
-	}
 	for i := range plan.Changes {
 		c := &plan.Changes[i]
-		add := secrets.add
+		add := d.secrets.add
 		if c.Address.Mode() == model.Output {
-			add = secrets.addOutput
+			add = d.secrets.addOutput
 		}
 		add(c.Previous)
 		add(c.Live)
 		add(c.Desired)
 	}
 	return &plan
+}
+
+// joinDrift gives each change its drift. An instance that only has drift becomes a change too, at its place in the plan's order.
+func (d *planReader) joinDrift() (joined []model.Change, unchanged []model.Address) {
+	// The order of the result must not depend on the order of the JSON's keys.
+	slices.SortFunc(d.outputs, func(a, b *entry) int { return strings.Compare(a.Address.String(), b.Address.String()) })
+	changes := slices.Concat(d.changes, d.deferred, d.invocations, d.outputs)
+	joined, unchanged = make([]model.Change, 0, len(changes)+len(d.drift)), make([]model.Address, 0, len(d.unchanged))
+	drift := d.driftByObject(changes)
+	add := func(entries ...*entry) {
+		for _, e := range entries {
+			joined = append(joined, d.join(e, drift[e.object()]))
+			delete(drift, e.object())
+		}
+	}
+	added := 0
+	for _, instance := range d.unchanged {
+		add(changes[added:instance.position]...)
+		added = instance.position
+		if found := drift[object{address: instance.address}]; found != nil {
+			add(noOpAfter(found, *instance.masks))
+		} else {
+			unchanged = append(unchanged, instance.address)
+		}
+	}
+	add(changes[added:]...)
+	for _, found := range d.drift {
+		if drift[found.object()] != nil {
+			e := noOpAfter(found, masks{})
+			e.DriftOnly = true
+			joined = append(joined, d.join(e, found))
+		}
+	}
+	return joined, unchanged
 }
 
 // driftByObject indexes drift by where its object is once the plan's moves are made.
@@ -97,16 +94,12 @@ func (d *planReader) driftByObject(changes []*entry) map[object]*entry {
 	return drift
 }
 
-// noOpAfter returns the no-op that leaves an object as drift found it.
-func noOpAfter(drift *entry, masks *pair) *entry {
-	e := &entry{Change: model.Change{
-		Address: drift.Address, MovedFrom: drift.MovedFrom, Deposed: drift.Deposed, Provider: drift.Provider, Action: model.NoOp,
-	}}
-	if e.beforeMask, e.afterMask = drift.afterMask, drift.afterMask; masks != nil {
-		e.pair = *masks
+// noOpAfter returns the no-op that leaves an object as drift found it. Without masks of its own, it has that of the drift.
+func noOpAfter(drift *entry, own masks) *entry {
+	return &entry{
+		Change: model.Change{Address: drift.Address, MovedFrom: drift.MovedFrom, Deposed: drift.Deposed, Provider: drift.Provider, Action: model.NoOp},
+		pair:   pair{drift.after, drift.after, cmp.Or(own, masks{drift.afterMask, drift.afterMask})},
 	}
-	e.before, e.after = drift.after, drift.after
-	return e
 }
 
 // join gives a change its three values. The drift may be nil.
@@ -116,7 +109,7 @@ func (d *planReader) join(e, drift *entry) model.Change {
 	if c.Address.Mode() == model.Output {
 		// An output that stays can be null.
 		if c.Action == model.Update {
-			c.Live, c.Desired = orNull(c.Live), orNull(c.Desired)
+			c.Live, c.Desired = cmp.Or(c.Live, model.NullValue()), cmp.Or(c.Desired, model.NullValue())
 		}
 		if d.sensitiveOutputs[c.Address.Block().Name] {
 			e.afterMask = wholeMask
@@ -143,13 +136,6 @@ func (d *planReader) join(e, drift *entry) model.Change {
 func existing(v model.Value) model.Value {
 	if v.Unset() {
 		return model.Value{}
-	}
-	return v
-}
-
-func orNull(v model.Value) model.Value {
-	if v.Unset() {
-		return model.NullValue()
 	}
 	return v
 }

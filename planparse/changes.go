@@ -16,7 +16,7 @@ type entry struct {
 // unchangedInstance is an instance that the plan leaves as it is.
 type unchangedInstance struct {
 	address model.Address
-	masks   *pair // nil without secrets
+	masks   *masks // a decoder fills it in
 	// position is the number of changes that the plan lists before it.
 	position int
 }
@@ -38,8 +38,8 @@ func (d *planReader) describe(r *record) model.Change {
 
 // decode has r's values decoded into a new entry.
 func (d *planReader) decode(change model.Change, r *record) *entry {
-	e := &entry{Change: change}
-	d.decoders.start(job{record: r, into: &e.pair, like: d.refreshed[change.Address]})
+	e, live := &entry{Change: change}, d.refreshed[change.Address]
+	d.decoders.start(r, func(in *valueReader) { e.pair = r.decode(in, live) })
 	return e
 }
 
@@ -58,15 +58,31 @@ func (d *planReader) addChange(r *record) {
 		d.changes = append(d.changes, d.decode(c, r))
 		return
 	}
-	d.objects.add(c.Address, r)
-	if guesses := credential.LikelyIn(r.before); guesses || r.mayHoldSecret() {
-		masks := new(pair)
-		d.unchanged = append(d.unchanged, unchangedInstance{c.Address, masks, len(d.changes)})
-		d.decoders.start(job{record: r, into: masks, masksOnly: true, guesses: guesses})
-	} else {
-		d.unchanged = append(d.unchanged, unchangedInstance{address: c.Address, position: len(d.changes)})
-		d.decoders.recycle(r)
+	d.addUnchanged(c.Address, r)
+}
+
+// addUnchanged has an instance searched for secrets. Its values are not decoded unless there are signs of one.
+func (d *planReader) addUnchanged(address model.Address, r *record) {
+	found, position := new(masks), d.offset()
+	d.unchanged = append(d.unchanged, unchangedInstance{address, found, len(d.changes)})
+	d.decoders.start(r, func(in *valueReader) {
+		d.objects.add(address, r, position)
+		if r.mayHoldSecret() {
+			*found = r.collectSecrets(in, d.secrets.add)
+		}
+		if credential.LikelyIn(r.before) {
+			r.collectCredentials(in, d.secrets)
+		}
+	})
+}
+
+func (d *planReader) readChanges() {
+	if d.objects != nil {
+		d.objects.driftMayFollow = d.plan.Outline != nil && d.refreshed == nil
 	}
+	d.readEach(func() { d.addChange(d.readRecord()) })
+	d.decoders.pending.Wait()
+	d.dependencies.narrowTo(d.changes)
 }
 
 func (d *planReader) readDrift() {
@@ -78,7 +94,9 @@ func (d *planReader) readDrift() {
 	d.refreshed = make(map[model.Address]model.Value, len(d.drift))
 	for _, e := range d.drift {
 		d.refreshed[e.Address] = e.after
-		d.objects.noteDrift(e.Address, e.before, e.after)
+		if d.objects != nil {
+			d.objects.drifted.add(e.Address.Type(), e.before, e.after)
+		}
 	}
 }
 
@@ -116,7 +134,7 @@ func (d *planReader) readOutputs() {
 		if c.Action, c.Replacement = action(r.change.Actions); c.Action != model.NoOp || d.wanted(c.Address) {
 			d.outputs = append(d.outputs, d.decode(c, r))
 		} else {
-			d.decoders.start(job{record: r, masksOnly: true, isOutput: true})
+			d.decoders.start(r, func(in *valueReader) { r.collectSecrets(in, d.secrets.addOutput) })
 		}
 	}
 }

@@ -14,9 +14,12 @@ const unknownPlaceholder = "74D93920-ED26-11E3-AC10-0800200C9A66"
 
 // pair is the decoded values of a record, not yet marked.
 type pair struct {
-	before, after         model.Value
-	beforeMask, afterMask *mask
+	before, after model.Value
+	masks
 }
+
+// masks picks the sensitive places of a record's two values.
+type masks struct{ beforeMask, afterMask *mask }
 
 // decoders turn records into values on the other cores, while the stream is read on.
 type decoders struct {
@@ -27,23 +30,16 @@ type decoders struct {
 
 type job struct {
 	record *record
-	into   *pair // nil if only the secrets are wanted
-	// like is a value that the record's first one probably repeats.
-	like model.Value
-	// masksOnly drops the values once their secrets are known.
-	masksOnly bool
-	// guesses also looks for credentials in the first of those values.
-	guesses  bool
-	isOutput bool
+	work   func(*valueReader)
 }
 
-func startDecoders(secrets *secretCollector) *decoders {
+func startDecoders() *decoders {
 	d := &decoders{jobs: make(chan job, 128)}
 	for range min(runtime.GOMAXPROCS(0), 4) {
 		d.running.Go(func() {
 			r := newValueReader(new(stream))
 			for job := range d.jobs {
-				job.run(r, secrets)
+				job.work(r)
 				d.recycle(job.record)
 				d.pending.Done()
 			}
@@ -52,7 +48,7 @@ func startDecoders(secrets *secretCollector) *decoders {
 	return d
 }
 
-// blank returns an empty record, to be passed on in a job or recycled.
+// blank returns an empty record, which must be passed to start or recycle.
 func (d *decoders) blank() *record {
 	if r, ok := d.spare.Get().(*record); ok {
 		return r
@@ -65,36 +61,16 @@ func (d *decoders) recycle(r *record) {
 	d.spare.Put(r)
 }
 
-func (d *decoders) start(j job) {
+// start has work done on another goroutine, and then recycles the record that it is about.
+func (d *decoders) start(r *record, work func(*valueReader)) {
 	d.pending.Add(1)
-	d.jobs <- j
+	d.jobs <- job{r, work}
 }
 
 // stop returns once every job is done.
 func (d *decoders) stop() {
 	close(d.jobs)
 	d.running.Wait()
-}
-
-func (j job) run(r *valueReader, secrets *secretCollector) {
-	if !j.masksOnly {
-		*j.into = j.record.decode(r, j.like)
-		return
-	}
-	p := j.record.decodeSecrets(r)
-	markTogether(side{&p.before, p.beforeMask}, side{&p.after, p.afterMask})
-	add := secrets.add
-	if j.isOutput {
-		add = secrets.addOutput
-	}
-	add(p.before)
-	add(p.after)
-	if j.guesses {
-		secrets.addCredentials(credential.Mark("", r.parse(j.record.before, model.Value{})))
-	}
-	if j.into != nil {
-		*j.into = pair{beforeMask: p.beforeMask, afterMask: p.afterMask}
-	}
 }
 
 // unmasked reports whether the engine gave no masks, as before Terraform 0.15.
@@ -104,8 +80,9 @@ func (t *texts) mayHoldSecret() bool {
 	return t.unmasked() || mayPick(t.beforeMask) || mayPick(t.afterMask)
 }
 
+// decode shares the unchanged parts of like, a value that the first of the two probably repeats.
 func (t *texts) decode(r *valueReader, like model.Value) pair {
-	p := t.decodeMasks(r)
+	p := pair{masks: t.decodeMasks(r)}
 	p.before = r.parse(t.before, like)
 	if p.after = p.before; !bytes.Equal(t.before, t.after) {
 		p.after = r.parse(t.after, p.before)
@@ -120,31 +97,45 @@ func (t *texts) decode(r *valueReader, like model.Value) pair {
 	return p
 }
 
-func (t *texts) decodeMasks(r *valueReader) (p pair) {
-	p.beforeMask = r.parseMask(t.beforeMask).coveringMirrors()
-	if p.afterMask = p.beforeMask; !bytes.Equal(t.beforeMask, t.afterMask) {
-		p.afterMask = r.parseMask(t.afterMask).coveringMirrors()
+func (t *texts) decodeMasks(r *valueReader) masks {
+	before := r.parseMask(t.beforeMask).coveringMirrors()
+	if bytes.Equal(t.beforeMask, t.afterMask) {
+		return masks{before, before}
 	}
-	return p
+	return masks{before, r.parseMask(t.afterMask).coveringMirrors()}
 }
 
-// decodeSecrets is decode that may leave out the attributes that no mask picks.
-func (t *texts) decodeSecrets(r *valueReader) pair {
+// collectSecrets passes the marked secrets of a record to add, and returns its masks. It decodes only the attributes that have one.
+func (t *texts) collectSecrets(r *valueReader, add func(model.Value)) masks {
+	var p pair
 	if t.unmasked() {
-		return t.decode(r, model.Value{})
+		p = t.decode(r, model.Value{})
+	} else {
+		p.masks = t.decodeMasks(r)
+		p.before = r.parsePicked(t.before, p.masks)
+		if p.after = p.before; !bytes.Equal(t.before, t.after) {
+			p.after = r.parsePicked(t.after, p.masks)
+		}
 	}
-	p := t.decodeMasks(r)
-	p.before = r.parsePicked(t.before, p.beforeMask, p.afterMask)
-	if p.after = p.before; !bytes.Equal(t.before, t.after) {
-		p.after = r.parsePicked(t.after, p.beforeMask, p.afterMask)
-	}
-	return p
+	markTogether(side{&p.before, p.beforeMask}, side{&p.after, p.afterMask})
+	add(p.before)
+	add(p.after)
+	return p.masks
 }
 
-// coveringMirrors picks in tags_all and its like, which providers fill without marks, what is picked in the map that they repeat.
+// collectCredentials remembers what looks like a credential in a record's first value.
+func (t *texts) collectCredentials(r *valueReader, secrets *secretCollector) {
+	secrets.addCredentials(credential.Mark("", r.parse(t.before, model.Value{})))
+}
+
+// coveringMirrors extends m to attributes such as tags_all, in which a provider repeats a map without its marks.
 func (m *mask) coveringMirrors() *mask {
 	for attribute, repeats := range model.Mirrors {
-		if original := m.field(repeats.Original); original != nil && (original.whole || m.field(attribute) == nil) {
+		original := m.field(repeats.Original)
+		if original == nil {
+			continue
+		}
+		if original.whole || m.field(attribute) == nil {
 			m.fields[attribute] = original
 		}
 	}

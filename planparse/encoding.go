@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"unicode/utf8"
 
 	"github.com/tfsift/tfsift/internal/userfile"
 )
@@ -29,8 +30,11 @@ func openText(r io.Reader) (*stream, error) {
 		return nil, ErrSavedPlan
 	case bytes.Contains(head, make([]byte, 4)):
 		return nil, errBinary
+	case at(head, 0) >= utf8.RuneSelf:
+		// Only text that may start with a byte order mark is decoded, because the decoder reads in small pieces.
+		input = userfile.NewReader(input)
 	}
-	return newStream(userfile.NewReader(input)), nil
+	return newStream(input), nil
 }
 
 // peekHead returns the first bytes of r, and a reader that still has them.

@@ -51,7 +51,8 @@ func (r *valueReader) mask() (m *mask) {
 }
 
 // parsePicked is parse that leaves out the attributes in which neither mask picks anything.
-func (r *valueReader) parsePicked(text []byte, a, b *mask) model.Value {
+func (r *valueReader) parsePicked(text []byte, picked masks) model.Value {
+	a, b := picked.beforeMask, picked.afterMask
 	if at(text, 0) != '{' || !a.picksByField() || !b.picksByField() {
 		return r.parse(text, model.Value{})
 	}

@@ -1,9 +1,9 @@
 package planparse
 
 import (
-	"bytes"
+	"cmp"
+	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/tfsift/tfsift/model"
@@ -14,98 +14,82 @@ import (
 type objects struct {
 	wanted   func(model.Address) bool
 	targeted bool
-	// driftedNames has the ids and names of the objects in which a list or a document has drifted, which may be a copy of other resources.
-	driftedNames map[string]bool
-	// driftedIDs has, by type, the id of each object that has drifted, as JSON writes that attribute. Another resource may manage the same one.
-	driftedIDs map[string][][]byte
-	// nameLengths spares most strings the lookup there. Lengths wrap around.
-	nameLengths [256]bool
+	drifted  driftedObjects
 	// driftMayFollow is set where the keys are not in the engines' order, which has drift before changes.
 	driftMayFollow bool
-	nearDrift      []model.Address
 
-	texts   map[model.Address]objectText
 	secrets *model.Secrets
 	written map[model.Block]map[string]model.Expression
 
-	mutex  sync.Mutex
-	reader *valueReader
+	mutex sync.Mutex
+	texts map[model.Address]objectText
+	// nearDrift has the managed objects that mention a drifted one. Of several equal objects, it has the first.
+	nearDrift map[objectContent]nearObject
+	reader    *valueReader
 }
 
 type objectText struct{ values, mask string }
 
-func newObjects(wanted func(model.Address) bool) *objects {
-	return &objects{wanted: wanted, driftedNames: map[string]bool{}, driftedIDs: map[string][][]byte{}, texts: map[model.Address]objectText{}, reader: newValueReader(new(stream))}
+type objectContent struct{ resourceType, values string }
+
+type nearObject struct {
+	objectText
+	address model.Address
+	// position is where the object stands in the input.
+	position int64
 }
 
-// noteDrift and add do nothing on nil.
-func (o *objects) noteDrift(address model.Address, previous, live model.Value) {
+func newObjects(opts Options) *objects {
+	return &objects{
+		wanted: opts.Objects, targeted: opts.Targeted, drifted: driftedObjects{names: map[string]bool{}, ids: map[string][][]byte{}},
+		texts: map[model.Address]objectText{}, nearDrift: map[objectContent]nearObject{}, reader: newValueReader(new(stream)),
+	}
+}
+
+// add keeps a record's object if it is wanted or near drift. It is safe for concurrent use, and does nothing on nil.
+func (o *objects) add(address model.Address, r *record, position int64) {
 	if o == nil {
 		return
 	}
-	o.driftedIDs[address.Type()] = append(o.driftedIDs[address.Type()], []byte(`"id":`+live.Get("id").RevealJSON()))
-	for _, attribute := range live.Entries() {
-		was, is := previous.Get(attribute.Key), attribute.Value
-		if hasParts := len(was.Items())+len(is.Items()) > 0 || strings.HasPrefix(is.Reveal(), "{"); !hasParts || was.Equal(is) {
-			continue
-		}
-		for _, item := range is.Items() {
-			o.noteName(item.Get("id").Reveal())
-		}
-		for _, name := range [...]string{"id", "name", "arn"} {
-			o.noteName(live.Get(name).Reveal())
-		}
-	}
-}
-
-func (o *objects) noteName(name string) {
-	if name != "" {
-		o.driftedNames[name], o.nameLengths[byte(len(name))] = true, true
-	}
-}
-
-// namesDrifted looks at each piece of JSON text between two quotes.
-func (o *objects) namesDrifted(text []byte) bool {
-	if len(o.driftedNames) > 0 {
-		for piece := range bytes.SplitSeq(text, []byte(`"`)) {
-			if o.nameLengths[byte(len(piece))] && o.driftedNames[string(piece)] {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// hasDriftedID looks only where few objects of a type have drifted, since it compares each.
-func (o *objects) hasDriftedID(address model.Address, text []byte) bool {
-	const few = 16
-	ids := o.driftedIDs[address.Type()]
-	return len(ids) <= few && slices.ContainsFunc(ids, func(id []byte) bool { return bytes.Contains(text, id) })
-}
-
-func (o *objects) add(address model.Address, r *record) {
-	if o == nil {
+	isWanted, isNear := o.wanted(address), o.driftMayFollow || o.drifted.areMentionedIn(address.Type(), r.before)
+	if !isWanted && !isNear {
 		return
 	}
-	if o.driftMayFollow || o.namesDrifted(r.before) || o.hasDriftedID(address, r.before) {
-		o.nearDrift = append(o.nearDrift, address)
-	} else if !o.wanted(address) {
-		return
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	equal, hasEqual := o.nearDrift[objectContent{address.Type(), string(r.before)}]
+	text := objectText{values: equal.values}
+	if !hasEqual {
+		text.values = string(r.before)
 	}
-	text := objectText{values: string(r.before)}
 	if mayPick(r.beforeMask) {
 		text.mask = string(r.beforeMask)
 	}
-	o.texts[address] = text
+	if isWanted || address.Mode() != model.Managed {
+		o.texts[address] = text
+	}
+	isFirst := !hasEqual || position < equal.position
+	if isNear && isFirst && address.Mode() == model.Managed {
+		o.nearDrift[objectContent{address.Type(), text.values}] = nearObject{text, address, position}
+	}
 }
 
 // addUntargeted adds a managed object of the prior state, unless the plan has had a change for it.
-func (o *objects) addUntargeted(r *record) {
+func (o *objects) addUntargeted(r *record, position int64) {
 	if o == nil || !o.targeted {
 		return
 	}
 	if address, err := model.ParseAddress(string(r.stateAddress)); err == nil && o.texts[address].values == "" {
-		o.add(address, r)
+		o.add(address, r, position)
+	}
+}
+
+// finish gives the objects to their plan, once all of it is read.
+func (o *objects) finish(plan *model.Plan) {
+	o.secrets, o.written, plan.Objects = plan.Secrets, writtenArguments(plan.Outline), o
+	inPlanOrder := func(a, b nearObject) int { return cmp.Compare(a.position, b.position) }
+	for _, near := range slices.SortedFunc(maps.Values(o.nearDrift), inPlanOrder) {
+		plan.NearDrift, o.texts[near.address] = append(plan.NearDrift, near.address), near.objectText
 	}
 }
 

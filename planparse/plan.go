@@ -16,14 +16,16 @@ type planReader struct {
 	*valueReader
 	keep     func(model.Address) bool
 	decoders *decoders
+	secrets  *secretCollector
 
 	keys   keySet
 	engine engineSigns
 	plan   model.Plan
-	// These have the entries whose values are wanted, and unchanged the other instances.
+	// These have the entries whose values are decoded, by section.
 	changes, deferred, invocations, outputs, drift []*entry
-	unchanged                                      []unchangedInstance
-	dependencies                                   dependencies
+	// unchanged has the other instances.
+	unchanged    []unchangedInstance
+	dependencies dependencies
 	// objectsInState counts the managed objects in prior_state.
 	objectsInState int
 	// objects is nil unless they are asked for.
@@ -36,8 +38,6 @@ type planReader struct {
 	// guessVariables is set for a format that may be older than sensitive variables.
 	guessVariables   bool
 	sensitiveOutputs map[string]bool
-	// declaredSecrets has the sensitive values of the configuration. outputsInState has the outputs with a secret or a credential.
-	declaredSecrets, outputsInState []model.Value
 }
 
 func (d *planReader) read() {
@@ -61,11 +61,7 @@ func (d *planReader) read() {
 		case "variables":
 			d.readVariables()
 		case "resource_changes":
-			if d.objects != nil {
-				d.objects.driftMayFollow = d.plan.Outline != nil && d.refreshed == nil
-			}
-			d.readEach(func() { d.addChange(d.readRecord()) })
-			d.dependencies.narrowTo(d.changes)
+			d.readChanges()
 		case "resource_drift":
 			d.readDrift()
 		case "deferred_changes", "deferred_action_invocations":

@@ -14,8 +14,8 @@ type Options struct {
 	// Keep picks the unchanged instances and outputs whose values are wanted in
 	// Plan.Changes. It is called from the goroutine that calls Read. Nil picks none.
 	Keep func(model.Address) bool
-	// Objects picks, of the other instances and the data sources, those that Plan.Objects can look up.
-	// It then also has those that name an object with a drifted list or document. With nil there is no Plan.Objects.
+	// Objects picks, of the other instances and the data sources, those that Plan.Objects can look up beside the
+	// ones in Plan.NearDrift. It is called from several goroutines. With nil there is no Plan.Objects.
 	Objects func(model.Address) bool
 	// Targeted makes Plan.Objects have what only the prior state lists too: the instances outside the targets.
 	Targeted bool
@@ -30,15 +30,15 @@ func Read(r io.Reader, opts Options) ([]*model.Plan, error) {
 		return nil, err
 	}
 	secrets := newSecretCollector()
-	decoders := startDecoders(secrets)
-	documents, err := readDocuments(s, opts, decoders)
+	decoders := startDecoders()
+	documents, err := readDocuments(s, opts, decoders, secrets)
 	decoders.stop()
 	if err != nil {
 		return nil, err
 	}
 	plans := make([]*model.Plan, len(documents))
 	for i, d := range documents {
-		plans[i] = d.assemble(secrets)
+		plans[i] = d.assemble()
 	}
 	for _, plan := range plans {
 		markOwnSecrets(plan, secrets)
@@ -49,14 +49,13 @@ func Read(r io.Reader, opts Options) ([]*model.Plan, error) {
 	return plans, nil
 }
 
-func readDocuments(s *stream, opts Options, decoders *decoders) ([]*planReader, error) {
+func readDocuments(s *stream, opts Options, decoders *decoders, secrets *secretCollector) ([]*planReader, error) {
 	var documents []*planReader
 	f, values := finder{stream: s}, newValueReader(s)
 	for f.find() {
-		d := &planReader{valueReader: values, keep: opts.Keep, decoders: decoders}
+		d := &planReader{valueReader: values, keep: opts.Keep, decoders: decoders, secrets: secrets}
 		if opts.Objects != nil {
-			d.objects = newObjects(opts.Objects)
-			d.objects.targeted = opts.Targeted
+			d.objects = newObjects(opts)
 		}
 		d.read()
 		switch mistake := d.keys.mistake(); {
@@ -64,7 +63,7 @@ func readDocuments(s *stream, opts Options, decoders *decoders) ([]*planReader, 
 		case mistake == nil:
 			documents = append(documents, d)
 		case d.keys.hasAny(stateKey) && errors.Is(mistake, errState), errors.Is(mistake, errNoVersion):
-			// Beside other plans, this stands where one more was meant to be.
+			// Among other plans, this document was meant to be one too, so passing over it would lose changes.
 			s.fail(mistake)
 		default:
 			f.note(mistake)

@@ -58,29 +58,42 @@ func (d *planReader) readStateResource() tfjson.ResourceMode {
 	mode := r.resource.Mode
 	if mode == tfjson.DataResourceMode {
 		if address, err := model.ParseAddress(string(r.stateAddress)); err == nil {
-			d.objects.add(address, r)
+			d.objects.add(address, r, d.offset())
 			d.plan.DataSources = append(d.plan.DataSources, address)
 		}
 	} else {
-		d.objects.addUntargeted(r)
+		d.objects.addUntargeted(r, d.offset())
 	}
-	// Without masks, a managed resource has been searched as a change already.
-	onlyInState := mode == tfjson.DataResourceMode && (r.unmasked() || credential.LikelyIn(r.before))
-	if mayPick(r.beforeMask) || onlyInState {
-		d.decoders.start(job{record: r, masksOnly: true, guesses: onlyInState})
-	} else {
-		d.decoders.recycle(r)
-	}
+	d.searchStateResource(r)
 	return mode
+}
+
+// searchStateResource looks for unmarked credentials only in a data source. A managed resource has been searched as a change already.
+func (d *planReader) searchStateResource(r *record) {
+	isData := r.resource.Mode == tfjson.DataResourceMode
+	if !isData && !mayPick(r.beforeMask) {
+		d.decoders.recycle(r)
+		return
+	}
+	d.decoders.start(r, func(in *valueReader) {
+		r.collectSecrets(in, d.secrets.add)
+		if !isData {
+			return
+		}
+		if r.unmasked() || credential.LikelyIn(r.before) {
+			r.collectCredentials(in, d.secrets)
+		}
+	})
 }
 
 func (d *planReader) readStateOutput(name string) {
 	output := d.value()
 	if isTrue(output.Get("sensitive")) {
 		d.sensitiveOutputs[name] = true
-		d.outputsInState = append(d.outputsInState, output.Get("value").MarkSensitive())
+		d.secrets.addOutput(output.Get("value").MarkSensitive())
 	} else if marked := credential.Mark(name, output.Get("value")); marked.HoldsCredential() {
-		d.outputsInState = append(d.outputsInState, marked)
+		d.secrets.addOutput(marked)
+		d.secrets.addCredentials(marked)
 	}
 }
 
@@ -90,7 +103,7 @@ func (d *planReader) declareSecret(v model.Value) model.Value {
 		return v
 	}
 	v = v.MarkSensitive()
-	d.declaredSecrets = append(d.declaredSecrets, v)
+	d.secrets.add(v)
 	return v
 }
 
