@@ -85,6 +85,8 @@ type child struct {
 	isInStep bool
 	// leaves is by side, as values is.
 	leaves [2]func() leafSet
+	// fields has the canonical text of each plain attribute, by side.
+	fields [2]func() map[string]string
 }
 
 // childIndex finds objects by their id, and by the strings in their top-level attributes that name a parent that has drifted.
@@ -122,6 +124,7 @@ func (index childIndex) add(address model.Address, previous, live model.Value, i
 	c.kind = sync.OnceValue(func() []string { return wordsIn(c.resourceType + "_" + object.Get("type").Reveal()) })
 	for side, v := range c.values {
 		c.leaves[side] = sync.OnceValue(func() leafSet { return newLeafSet(v) })
+		c.fields[side] = sync.OnceValue(func() map[string]string { return canonicalFields(v) })
 	}
 	for _, attribute := range object.Entries() {
 		for _, v := range append(slices.Clip(attribute.Value.Items()), attribute.Value) {
@@ -145,6 +148,7 @@ func (index childIndex) managing(parent *model.Change, attribute string, element
 			found = append(found, c)
 		}
 	}
+	fields := canonicalFields(element)
 	id, parentType, kind := element.Get("id"), parent.Address.Type(), wordsIn(attribute)
 	// The parent's own name says nothing of the kind, unless there is no other, as for a route in a route table.
 	if own := slices.DeleteFunc(slices.Clone(kind), func(word string) bool { return slices.Contains(wordsIn(parentType), word) }); len(own) > 0 {
@@ -154,7 +158,7 @@ func (index childIndex) managing(parent *model.Change, attribute string, element
 		for _, c := range index[parent.Live.Get(attribute).Reveal()] {
 			hasSameID, isSameKind := !id.Empty() && id.Equal(c.id), c.resourceType != parentType && c.isKindOf(kind)
 			fits := hasSameID || isSameKind
-			if fits && len(wanted) > 0 && c.address != parent.Address && c.mayBe(element, side) {
+			if fits && len(wanted) > 0 && c.address != parent.Address && c.mayBe(element, fields, side) {
 				account(c)
 			}
 		}
@@ -174,12 +178,20 @@ func (index childIndex) managing(parent *model.Change, attribute string, element
 }
 
 // mayBe reports whether c agrees with an element on each plain field that both have.
-func (c *child) mayBe(element model.Value, side align.Side) bool {
+func (c *child) mayBe(element model.Value, fields map[string]string, side align.Side) bool {
 	return !slices.ContainsFunc(element.Entries(), func(field model.Entry) bool {
 		own := c.values[side].Get(field.Key)
 		bothZero := own.Zero() && field.Value.Zero()
-		return own.Scalar() && field.Value.Scalar() && !bothZero && !own.Equal(field.Value) && canonical(own) != canonical(field.Value)
+		return own.Scalar() && field.Value.Scalar() && !bothZero && !own.Equal(field.Value) && c.fields[side]()[field.Key] != fields[field.Key]
 	})
+}
+
+func canonicalFields(object model.Value) map[string]string {
+	fields := map[string]string{}
+	for _, field := range object.Entries() {
+		fields[field.Key] = canonical(field.Value)
+	}
+	return fields
 }
 
 // isKindOf reports whether c is the sort of thing that an attribute lists, by a word of the attribute's name that

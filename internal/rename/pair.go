@@ -3,6 +3,8 @@ package rename
 import (
 	"slices"
 
+	"github.com/sourcegraph/conc/iter"
+
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -151,10 +153,9 @@ type way struct {
 
 // pairUnique pairs each place that finds one object, which no other place finds. It reports whether there was any.
 func pairUnique(places []*place, w way) (paired bool) {
-	found, claims := make([][]*object, len(places)), map[*object]int{}
-	for i, p := range places {
-		found[i] = w.find(p)
-		for _, o := range found[i] {
+	found, claims := iter.Map(places, func(p **place) []*object { return w.find(*p) }), map[*object]int{}
+	for _, objects := range found {
+		for _, o := range objects {
 			claims[o]++
 		}
 	}
