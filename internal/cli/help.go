@@ -9,22 +9,37 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// helpTemplate puts the examples before the details, and the commands under their jobs.
-const helpTemplate = `{{.Short}}
-{{with .Example}}
-{{.}}
-{{end}}{{with .Long}}
-{{.}}
-{{end}}{{range $job := .Groups}}
-{{$job.Title}}
-{{range $.Commands}}{{if eq .GroupID $job.ID}}  {{rpad .Name 11}} {{.Short}}
-{{end}}{{end}}{{else}}{{range .Commands}}
-  {{rpad .Name 11}} {{.Short}}{{end}}{{if .Commands}}
-{{end}}{{end}}{{if .Runnable}}
-Usage: {{.UseLine}}
-{{with .LocalFlags.FlagUsagesWrapped 100}}
-{{.}}{{end}}{{with .InheritedFlags.FlagUsagesWrapped 100}}
-{{.}}{{end}}{{end}}`
+// helpText puts the examples before the details, and the commands under their jobs. It uses no
+// template, because text/template makes the linker keep every method, which costs megabytes of memory.
+func helpText(cmd *cobra.Command) string {
+	const width = 100
+	parts := []string{cmd.Short, cmd.Example, cmd.Long}
+	for _, job := range cmd.Groups() {
+		parts = append(parts, job.Title+"\n"+commandList(cmd, job.ID))
+	}
+	if len(cmd.Groups()) == 0 {
+		parts = append(parts, commandList(cmd, ""))
+	}
+	if cmd.Runnable() {
+		parts = append(parts, "Usage: "+cmd.UseLine(), cmd.LocalFlags().FlagUsagesWrapped(width), cmd.InheritedFlags().FlagUsagesWrapped(width))
+	}
+	var paragraphs []string
+	for _, part := range parts {
+		if part != "" {
+			paragraphs = append(paragraphs, strings.TrimSuffix(part, "\n")+"\n")
+		}
+	}
+	return strings.Join(paragraphs, "\n")
+}
+
+func commandList(parent *cobra.Command, job string) (list string) {
+	for _, cmd := range parent.Commands() {
+		if cmd.GroupID == job {
+			list += fmt.Sprintf("  %-11s %s\n", cmd.Name(), cmd.Short)
+		}
+	}
+	return list
+}
 
 // addJob adds commands under one heading of the help.
 func addJob(parent *cobra.Command, title string, commands ...*cobra.Command) {
@@ -37,17 +52,15 @@ func addJob(parent *cobra.Command, title string, commands ...*cobra.Command) {
 
 // setUpHelp has each command's help list only the global flags that mean something to it.
 func setUpHelp(root *cobra.Command) {
-	root.SetHelpTemplate(helpTemplate)
 	root.DisableFlagsInUseLine, root.SuggestionsMinimumDistance = true, 2
-	show := root.HelpFunc()
-	root.SetHelpFunc(func(cmd *cobra.Command, args []string) {
+	root.SetHelpFunc(func(cmd *cobra.Command, _ []string) {
 		for _, name := range []string{"engine", "base", "no-history"} {
 			root.PersistentFlags().Lookup(name).Hidden = !runsPlans(cmd)
 		}
 		if help := cmd.Flags().Lookup("help"); help != nil {
 			help.Hidden = true
 		}
-		show(cmd, args)
+		fmt.Fprint(cmd.OutOrStdout(), helpText(cmd))
 	})
 }
 
