@@ -126,15 +126,18 @@ func (index childIndex) add(address model.Address, previous, live model.Value, i
 		c.leaves[side] = sync.OnceValue(func() leafSet { return newLeafSet(v) })
 		c.fields[side] = sync.OnceValue(func() map[string]string { return canonicalFields(v) })
 	}
-	for _, attribute := range object.Entries() {
-		for _, v := range append(slices.Clip(attribute.Value.Items()), attribute.Value) {
-			known, namesParent := index[v.Reveal()]
-			isNew := len(known) == 0 || known[len(known)-1] != c
-			isWanted := namesParent || attribute.Key == "id"
-			if v.Kind() == model.String && !v.Empty() && isNew && isWanted {
-				index[v.Reveal()] = append(known, c)
-			}
+	addUnder := func(v model.Value, isID bool) {
+		known, namesParent := index[v.Reveal()]
+		isNew, isKey := len(known) == 0 || known[len(known)-1] != c, namesParent || isID
+		if v.Kind() == model.String && !v.Empty() && isNew && isKey {
+			index[v.Reveal()] = append(known, c)
 		}
+	}
+	for _, attribute := range object.Entries() {
+		for _, item := range attribute.Value.Items() {
+			addUnder(item, attribute.Key == "id")
+		}
+		addUnder(attribute.Value, attribute.Key == "id")
 	}
 }
 
@@ -269,10 +272,13 @@ func fromOtherManager(f *finding) model.Verdict {
 		return noOpinion
 	}
 	index := f.resource.children()
-	others := slices.DeleteFunc(slices.Clone(index[f.change.Live.Get("id").Reveal()]), func(c *child) bool {
+	var others []*child
+	for _, c := range index[f.change.Live.Get("id").Reveal()] {
 		// An id alone proves nothing: some providers give one to objects in different places, or to all of a type.
-		return !c.isInStep || c.resourceType != f.Address.Type() || !c.values[align.Live].Equal(f.change.Live)
-	})
+		if c.isInStep && c.resourceType == f.Address.Type() && c.values[align.Live].Equal(f.change.Live) {
+			others = append(others, c)
+		}
+	}
 	if element, removed := f.copiedElement(); len(others) == 0 && !removed && !element.Empty() {
 		others = index.managing(f.change, f.Path.Attribute(), element, align.Live)
 	}
