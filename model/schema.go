@@ -60,3 +60,6 @@ func (s *Shape) FromSDK() bool {
 	id := s.Member(Step{Name: "id"})
 	return id != nil && id.Settable && id.Computed
 }
+
+// IsSensitive reports whether s is known to be sensitive.
+func (s *Shape) IsSensitive() bool { return s != nil && s.Sensitive }

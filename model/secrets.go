@@ -42,11 +42,8 @@ func (s *Secrets) addLong(v Value) {
 	if !v.holdsSecret {
 		return
 	}
-	for _, item := range v.Items() {
-		s.addLong(item)
-	}
-	for _, entry := range v.Entries() {
-		s.addLong(entry.Value)
+	for _, member := range v.Members() {
+		s.addLong(member)
 	}
 	if len(v.text) >= minSecretLen {
 		s.addForms(v.text, longMarked)
@@ -124,10 +121,10 @@ func (s *Secrets) Mark(v Value) Value {
 		return v
 	case v.Scalar():
 		return s.markScalar(v)
-	case v.kind == List:
-		return s.markItems(v)
+	case slices.ContainsFunc(v.Entries(), func(e Entry) bool { return s.inKey(e.Key) }):
+		return v.MarkSensitive()
 	}
-	return s.markEntries(v)
+	return v.MapMembers(func(_ Step, member Value) Value { return s.Mark(member) })
 }
 
 func (s *Secrets) markScalar(v Value) Value {
@@ -144,41 +141,6 @@ func (s *Secrets) markScalar(v Value) Value {
 	v = v.MarkCredentials(copies...)
 	v.holdsShortSecret = v.holdsShortSecret || most == shortMarked
 	return v
-}
-
-func (s *Secrets) markItems(v Value) Value {
-	var items []Value
-	for i, item := range v.Items() {
-		if marked := s.Mark(item); marked != item {
-			if items == nil {
-				items = slices.Clone(v.Items())
-			}
-			items[i] = marked
-		}
-	}
-	if items == nil {
-		return v
-	}
-	return ListValue(items...)
-}
-
-func (s *Secrets) markEntries(v Value) Value {
-	var entries []Entry
-	for i, entry := range v.Entries() {
-		if s.inKey(entry.Key) {
-			return v.MarkSensitive()
-		}
-		if marked := s.Mark(entry.Value); marked != entry.Value {
-			if entries == nil {
-				entries = slices.Clone(v.Entries())
-			}
-			entries[i].Value = marked
-		}
-	}
-	if entries == nil {
-		return v
-	}
-	return MapValue(entries...)
 }
 
 // inKey passes over a short secret that is a plain word. A secret "name" must not hide every object that has a name.

@@ -243,3 +243,44 @@ func (v Value) With(key string, value Value) Value {
 	}
 	return changed
 }
+
+// Members returns a list's items or a map's values. The caller must not change the slice.
+func (v Value) Members() []Value {
+	if v.kind != Map {
+		return v.Items()
+	}
+	values := make([]Value, v.Len())
+	for i, entry := range v.Entries() {
+		values[i] = entry.Value
+	}
+	return values
+}
+
+// MapMembers returns a list or map with each member changed, or v itself if none changes. The step to a map's member is a [KeyStep].
+func (v Value) MapMembers(change func(Step, Value) Value) Value {
+	var items []Value
+	for i, item := range v.Items() {
+		if changed := change(Step{Kind: IndexStep, Index: i}, item); changed != item {
+			if items == nil {
+				items = slices.Clone(v.Items())
+			}
+			items[i] = changed
+		}
+	}
+	var entries []Entry
+	for i, entry := range v.Entries() {
+		if changed := change(Step{Kind: KeyStep, Name: entry.Key}, entry.Value); changed != entry.Value {
+			if entries == nil {
+				entries = slices.Clone(v.Entries())
+			}
+			entries[i].Value = changed
+		}
+	}
+	switch {
+	case items != nil:
+		return ListValue(items...)
+	case entries != nil:
+		return MapValue(entries...)
+	}
+	return v
+}

@@ -13,10 +13,11 @@ func baselineIn(object []byte) (baseline string, isOurs bool) {
 	v := parseAside(object)
 	input := v.Get("input")
 	isBaseline := input.Kind() == model.String && strings.HasPrefix(input.Reveal(), model.BaselinePrefix)
-	return input.Reveal(), (isBaseline || input.Unset()) && v.Get("triggers_replace").Unset()
+	hasOurInput := isBaseline || input.Unset()
+	return input.Reveal(), hasOurInput && v.Get("triggers_replace").Unset()
 }
 
-// parseAside leaves the plan's own reader where it is.
+// parseAside parses text with a reader of its own, since the plan's reader is in the middle of the input.
 func parseAside(text []byte) model.Value {
 	return newValueReader(new(stream)).parse(text, model.Value{})
 }

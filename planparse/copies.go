@@ -77,7 +77,8 @@ func (o original) copyIn(attribute model.Value) *mask {
 	}
 	// A helm_release's metadata.values repeats its values, and its metadata.notes may quote one.
 	return maskWhere(attribute, "", func(key string, v model.Value) bool {
-		return !v.Empty() && (key == o.Key || o.isQuotedIn(v.Reveal()))
+		isCopy := key == o.Key || o.isQuotedIn(v.Reveal())
+		return isCopy && !v.Empty()
 	})
 }
 
@@ -120,11 +121,8 @@ func eachSecretString(v model.Value, visit func(string)) {
 	if v.Kind() == model.String {
 		visit(v.Reveal())
 	}
-	for _, item := range v.Items() {
-		eachSecretString(item, visit)
-	}
-	for _, entry := range v.Entries() {
-		eachSecretString(entry.Value, visit)
+	for _, member := range v.Members() {
+		eachSecretString(member, visit)
 	}
 }
 

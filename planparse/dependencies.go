@@ -9,8 +9,7 @@ import (
 // dependencies holds the JSON of each instance's depends_on in state, by address.
 type dependencies struct {
 	lists map[string]string
-	// narrowed is set once lists has a key for each instance that matters. In an
-	// engine's own order of sections, that spares holding the lists of all others.
+	// narrowed is set once the changes are read. From then on, only the lists of changed instances are kept.
 	narrowed bool
 }
 

@@ -22,8 +22,8 @@ var (
 type finder struct {
 	*stream
 	midLine bool
-	// instead is the most telling thing passed over so far.
-	instead error
+	// mistake says what the input had instead of a plan, as exactly as is known so far.
+	mistake error
 }
 
 // find moves to the start of the next document, and reports whether there is one.
@@ -55,7 +55,8 @@ func (f *finder) find() bool {
 
 func mayOpenObject(text []byte) bool {
 	second := at(text, spaceEnd(text, 1))
-	return text[0] == '{' && (second == '"' || second == '}' || second == 0)
+	mayFollowBrace := second == '"' || second == '}' || second == 0
+	return text[0] == '{' && mayFollowBrace
 }
 
 // passLine moves to the end of the line, and returns how far that is.
@@ -104,7 +105,7 @@ func (f *finder) examine(text []byte) bool {
 		f.note(errEvents)
 	case keys == 0 && breaksOffInKey(text):
 		return true
-	case !f.midLine && (keys.hasAny(statusKey) || errors.Is(trial.err, errCutOff)):
+	case !f.midLine && keys.hasAny(statusKey), !f.midLine && errors.Is(trial.err, errCutOff):
 		return true
 	}
 	f.next, f.midLine = f.next+1, true
@@ -127,11 +128,11 @@ func breaksOffInKey(object []byte) bool {
 	return false
 }
 
-// vaguest orders the mistakes that a more exact one replaces.
+// vaguest lists the mistakes that a more exact one replaces, from the vaguest.
 var vaguest = []error{nil, errText, errOtherJSON}
 
 func (f *finder) note(mistake error) {
-	if known := slices.Index(vaguest, f.instead); known >= 0 && !slices.Contains(vaguest[:known], mistake) {
-		f.instead = mistake
+	if known := slices.Index(vaguest, f.mistake); known >= 0 && !slices.Contains(vaguest[:known], mistake) {
+		f.mistake = mistake
 	}
 }

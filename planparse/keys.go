@@ -56,7 +56,7 @@ func (k keySet) mistake() error {
 		return errSchemas
 	case k.hasAny(eventKey):
 		return errEvents
-	case versioned && (k.hasAny(stateKey) || !k.hasAny(statusKey|foreignKey)):
+	case versioned && k.hasAny(stateKey), versioned && !k.hasAny(statusKey|foreignKey): // an empty state has only its versions
 		return errState
 	case versioned && !k.hasAny(foreignKey):
 		return nil

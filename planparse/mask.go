@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
-	"reflect"
 	"slices"
 
 	"github.com/tfsift/tfsift/model"
@@ -129,18 +128,17 @@ func (m *mask) item(index int) *mask {
 
 // withUnknowns returns v, unknown wherever m picks. The engine leaves those places out, or null.
 func withUnknowns(v model.Value, m *mask) model.Value {
+	mayBe := func(kind model.Kind) bool { return v.Kind() == kind || v.Unset() }
 	switch {
 	case m == nil:
 		return v
-	case m.whole:
-		return model.UnknownValue()
-	case m.fields != nil && (v.Kind() == model.Map || v.Unset()):
+	case m.fields != nil && mayBe(model.Map):
 		entries := append(make([]model.Entry, 0, v.Len()+len(m.fields)), v.Entries()...)
 		for name, field := range m.fields {
 			entries = append(entries, model.Entry{Key: name, Value: withUnknowns(v.Get(name), field)})
 		}
 		return model.MapValue(entries...)
-	case m.items != nil && (v.Kind() == model.List || v.Unset()):
+	case m.items != nil && mayBe(model.List):
 		items := slices.Clone(v.Items())
 		for i, item := range m.items {
 			if i == len(items) {
@@ -160,7 +158,7 @@ func differingFields(a, b *mask) (names []string) {
 	}
 	first, second := cmp.Or(a, &mask{}).fields, cmp.Or(b, &mask{}).fields
 	for _, name := range slices.Concat(slices.Collect(maps.Keys(first)), slices.Collect(maps.Keys(second))) {
-		if !reflect.DeepEqual(first[name], second[name]) {
+		if !first[name].equal(second[name]) {
 			names = append(names, name)
 		}
 	}

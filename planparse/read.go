@@ -73,7 +73,7 @@ func readDocuments(s *stream, opts Options, decoders *decoders, secrets *secretC
 	case s.err != nil && len(documents) > 0:
 		return nil, fmt.Errorf("after plan %d: %w", len(documents), s.err)
 	case s.err != nil || len(documents) == 0:
-		return nil, cmp.Or(s.err, f.instead, errEmpty)
+		return nil, cmp.Or(s.err, f.mistake, errEmpty)
 	}
 	return documents, nil
 }

@@ -96,11 +96,9 @@ func (r *record) describe() (model.Change, error) {
 	c := model.Change{
 		Provider:     providerType(r.resource.ProviderName),
 		Reason:       model.Reason(model.Printable(string(r.resource.ActionReason))),
+		Deposed:      model.Printable(r.resource.DeposedKey),
 		Importing:    r.change.Importing != nil,
 		ReplacePaths: paths(r.replacePaths),
-	}
-	if r.resource.DeposedKey != "false" {
-		c.Deposed = model.Printable(r.resource.DeposedKey)
 	}
 	c.Action, c.Replacement = action(r.change.Actions)
 	var err error
@@ -111,7 +109,7 @@ func (r *record) describe() (model.Change, error) {
 		c.Action = model.NoOp // OpenTofu lists each one as opened, in every plan
 	}
 	if !r.trigger.Unset() {
-		// Where the trigger cannot be read, the action stands for itself.
+		// An action whose trigger cannot be read is shown by itself.
 		c.TriggeredBy, _ = model.ParseAddress(r.trigger.Get("triggering_resource_address").Reveal())
 		c.TriggerEvent = model.Printable(r.trigger.Get("action_trigger_event").Reveal())
 	}

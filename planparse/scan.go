@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"strings"
 )
 
 // The functions here check and pass over JSON in a buffer. Most of a plan is
@@ -126,7 +127,7 @@ func escapeEnd(b []byte, i int) int {
 		return i + 2
 	case 'u':
 		for j := i + 2; j < i+6; j++ {
-			if c := at(b, j); !isDigit(c) && (c|0x20 < 'a' || c|0x20 > 'f') {
+			if strings.IndexByte("0123456789abcdefABCDEF", at(b, j)) < 0 {
 				return ^j
 			}
 		}

@@ -47,7 +47,8 @@ func readSchemaDocument(s *stream) (schemas model.Schemas, ok bool) {
 		}
 	}
 	// With no provider, the engines print the version alone.
-	return schemas, header.Validate() == nil && (keys.hasAny(schemasKey) || keys == versionKey)
+	isSchemas := keys.hasAny(schemasKey) || keys == versionKey
+	return schemas, isSchemas && header.Validate() == nil
 }
 
 func readProvider(s *stream, schemas model.Schemas) {

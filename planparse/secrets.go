@@ -35,7 +35,7 @@ func (c *secretCollector) add(v model.Value) {
 	addShortMembers(c.secrets, v)
 }
 
-// addOutput is add without the short members. One secret among them makes a whole output sensitive, sizes and names included.
+// addOutput is add, but does not remember short members. One secret makes a whole output sensitive, so those are mostly sizes and names.
 func (c *secretCollector) addOutput(v model.Value) {
 	if !v.HoldsSecret() {
 		return
@@ -89,7 +89,8 @@ func credentialsIn(v model.Value) *mask {
 	})
 }
 
-// markOwnSecrets marks in a plan's changes and variables what each gives away by itself, and remembers the credentials among that.
+// markOwnSecrets marks the unmarked secrets that each change or variable shows by itself, which are computed copies and credentials.
+// It remembers the credentials, so that [markCopies] finds them in other places.
 func markOwnSecrets(plan *model.Plan, secrets *secretCollector) {
 	written := writtenArguments(plan.Outline)
 	iter.ForEach(plan.Changes, func(c *model.Change) {

@@ -27,9 +27,10 @@ func markTogether(sides ...side) {
 	for _, s := range sides {
 		// A mask that does not fit the value cannot say which part is harmless.
 		kind := s.value.Kind()
-		otherKind := inFields && kind != model.Map || inItems && kind != model.List
 		hasContent := !s.value.Empty() && kind != model.Unknown
-		if whole && kind != model.Absent || otherKind && hasContent {
+		lacksFields, lacksItems := hasContent && inFields && kind != model.Map, hasContent && inItems && kind != model.List
+		isPicked := whole && kind != model.Absent
+		if isPicked || lacksFields || lacksItems {
 			*s.value = s.value.MarkSensitive()
 		}
 	}
@@ -90,16 +91,16 @@ func markItems(sides []side) {
 	}
 }
 
-// groupItems says which items may be versions of one another. Position does not
-// tell, since items move. An item that every list has is known by its content.
-// Each of the rest may be any other, unless the masks agree on every position.
+// groupItems groups the items that may be versions of one another. Items move, so their positions
+// tell nothing. Equal items that every list has form a group. All the others form one more group,
+// unless the masks agree on every position, in which case each item's own mask is enough.
 func groupItems(sides []side, items [][]model.Value) (groups [][]side) {
-	type twins struct {
+	type equals struct {
 		sides       []side
 		lists, last int
 	}
 	var rest []side
-	byContent, lists := map[model.Digest]*twins{}, 0
+	byContent, lists := map[model.Digest]*equals{}, 0
 	for i, s := range sides {
 		if len(items[i]) > 0 {
 			lists++
@@ -107,7 +108,7 @@ func groupItems(sides []side, items [][]model.Value) (groups [][]side) {
 		for j := range items[i] {
 			digest := items[i][j].Digest()
 			if byContent[digest] == nil {
-				byContent[digest] = &twins{}
+				byContent[digest] = &equals{}
 			}
 			t := byContent[digest]
 			if t.sides = append(t.sides, side{&items[i][j], s.mask.item(j)}); t.last != lists {

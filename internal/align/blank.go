@@ -8,7 +8,7 @@ import (
 // Blankness says whether the value on one side of n may mean the same as not setting it.
 func (a *Aligner) Blankness(change *model.Change, n *Node, s Side) equiv.Blankness {
 	isAbsent := func(v model.Value) bool { return v.Kind() == model.Absent }
-	// An object's attribute would be null. A key that comes or goes is the user's, as YAML is.
+	// The user wrote a map key that comes or goes, since an object's attribute would only turn null. The user wrote YAML too.
 	isUsersKey := n.Last().Kind == model.KeyStep && n.Values.some(isAbsent)
 	if isUsersKey || n.inYAML {
 		return equiv.NotBlank

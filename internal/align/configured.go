@@ -90,21 +90,21 @@ func lineRun(n *Node, text model.Value) model.Value {
 		}
 		return times
 	}
-	key := lineKey(lasting(n.Values).Reveal())
-	var namesakes []string
+	key := lineKey(namingValue(n.Values).Reveal())
+	var sameKey []string
 	for line := range strings.SplitSeq(text.Reveal(), "\n") {
 		if lineKey(line) == key {
-			namesakes = append(namesakes, line)
+			sameKey = append(sameKey, line)
 		}
 	}
 	for _, s := range [...]Side{Desired, Previous} {
 		whole := n.parent.Values[s]
-		hasThirdValue := n.Values[s].Unset() && slices.ContainsFunc(namesakes, func(line string) bool { return !strings.Contains(whole.Reveal(), line) })
+		hasThirdValue := n.Values[s].Unset() && slices.ContainsFunc(sameKey, func(line string) bool { return !strings.Contains(whole.Reveal(), line) })
 		if counts(text) == counts(whole) && !hasThirdValue {
 			return n.Values[s]
 		}
 	}
-	return joinLines(namesakes)
+	return joinLines(sameKey)
 }
 
 // placeItems gives each row of a list the configured item that stands for it, trying the surest signs first.
@@ -186,7 +186,7 @@ func (b *builder) gives(at Place, configured, stored model.Value) bool {
 	switch {
 	case configured.Unknown(), stored.Unknown(), at.equal(configured, stored):
 		return true
-	case at.IsArgument() && (configured.Unset() || configured.Empty() && stored.Empty()):
+	case at.IsArgument() && configured.Unset(), at.IsArgument() && configured.Empty() && stored.Empty():
 		return true
 	case configured.Unset() || stored.Unset():
 		return at.IsArgument() && configured.Zero()

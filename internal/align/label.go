@@ -18,16 +18,16 @@ func (l *list) label(rows []Row) []model.Step {
 	names := make([]name, len(rows))
 	for i, r := range rows {
 		items[i] = l.values(r).sensitiveTogether(nil)
-		names[i] = l.firstName(items[i])
-		steps[i] = l.step(r, names[i], lasting(items[i]), taken)
+		names[i] = l.keyName(items[i])
+		steps[i] = l.step(r, names[i], namingValue(items[i]), taken)
 	}
 	for i, r := range rows {
 		if names[i].summary || names[i].text == "" {
-			steps[i] = l.rename(steps[i], names[i].fields, r, items[i], taken)
+			steps[i] = l.relabel(steps[i], names[i].fields, r, items[i], taken)
 		}
 	}
 	for i, step := range steps {
-		if step.Kind == model.IndexStep && step.Label == nil && l.plural && lasting(items[i]).Kind() == model.Map {
+		if step.Kind == model.IndexStep && step.Label == nil && l.plural && namingValue(items[i]).Kind() == model.Map {
 			steps[i].Label = &model.Label{Key: step, Aliases: l.aliasesOf(rows[i], items[i], taken), Numbered: true}
 		}
 	}
@@ -36,11 +36,11 @@ func (l *list) label(rows []Row) []model.Step {
 
 // aliasesOf returns the names under which a rule can follow an object that goes by its position, the steadiest first.
 func (l *list) aliasesOf(r Row, values Triple, taken labels) (aliases []model.Step) {
-	if l.isSecret(lasting(values)) {
+	if l.isSecret(namingValue(values)) {
 		return nil
 	}
-	summary := l.summary(lasting(values), "")
-	steady, others := l.steadyName(values, summary.fields)
+	summary := l.summary(namingValue(values), "")
+	steady, others := l.stableName(values, summary.fields)
 	for _, text := range slices.Concat([]string{steady.text, summary.text}, others) {
 		if text = cut(text); text != "" && taken[text] == 0 {
 			aliases, taken[text] = append(aliases, model.Step{Kind: model.ElementStep, Name: text, Index: r[Live]}), 1
@@ -50,8 +50,7 @@ func (l *list) aliasesOf(r Row, values Triple, taken labels) (aliases []model.St
 }
 
 func (l *list) isSecret(item model.Value) bool {
-	element := l.Shape.Member(model.Step{})
-	return item.Sensitive() || element != nil && element.Sensitive
+	return item.Sensitive() || l.Shape.Member(model.Step{}).IsSensitive()
 }
 
 func (l *list) step(r Row, n name, item model.Value, taken labels) model.Step {
@@ -79,38 +78,41 @@ func (l *list) step(r Row, n name, item model.Value, taken labels) model.Step {
 	return step
 }
 
-// firstName returns what a row goes by, or nothing if it goes by its position.
+// keyName returns the name under which the baseline files a row, or nothing if that is its position.
 // Stored rules and baselines depend on it, so what it returns must never change.
-func (l *list) firstName(values Triple) name {
-	item := lasting(values)
-	if l.isSecret(item) || isBody(item) {
+func (l *list) keyName(values Triple) name {
+	item := namingValue(values)
+	if l.isSecret(item) || isTextOrDocument(item) {
 		return name{}
 	}
 	own := l.name(item)
 	if item.Scalar() && own.text == "" {
 		replaced := values.some(func(v model.Value) bool { return v.Scalar() && !v.Equal(item) })
-		if replaced && l.positional() || item.HoldsCredential() {
+		isEditedInPlace := replaced && l.positional()
+		if isEditedInPlace || item.HoldsCredential() {
 			return name{}
 		}
 		return name{text: item.Reveal()}
 	}
 	renames := func(v model.Value) bool { return l.name(v).text != "" && !strings.EqualFold(l.name(v).text, own.text) }
 	switch {
-	case own.text != "" && (l.plural || !values.some(renames)):
+	case own.text != "" && l.plural, own.text != "" && !values.some(renames):
 		return own
-	case l.order == equiv.Unordered || l.plural && l.order != equiv.Ordered:
+	case l.order == equiv.Unordered, l.plural && l.order == equiv.OrderUnknown:
 		return l.summary(item, own.text)
 	}
 	return name{}
 }
 
-// isBody reports whether a string is a document or a text, which is edited in place and is too long to go by.
-func isBody(v model.Value) bool {
-	return isText(v) || strings.HasPrefix(v.Reveal(), `{"`) || strings.HasSuffix(v.Reveal(), "\n") && strings.Contains(v.Reveal(), ": ")
+// isTextOrDocument reports whether a string is a document or a text, which is edited in place and is too long to go by.
+func isTextOrDocument(v model.Value) bool {
+	isJSON := strings.HasPrefix(v.Reveal(), `{"`)
+	isOneLineOfYAML := strings.HasSuffix(v.Reveal(), "\n") && strings.Contains(v.Reveal(), ": ")
+	return isText(v) || isJSON || isOneLineOfYAML
 }
 
-// lasting returns the value that labels a row. The desired one stays put while the object drifts.
-func lasting(values Triple) model.Value {
+// namingValue returns the value that a row's name is taken from. The desired one comes first, because drift does not change it.
+func namingValue(values Triple) model.Value {
 	if v := values[Desired]; !v.Unset() && !v.HoldsUnknown() {
 		return v
 	}

@@ -32,15 +32,16 @@ func (l *Likeness) raise(p Pair, m equiv.Match) {
 	}
 }
 
-// inferred weakens a match that was found for other values.
-func inferred(m equiv.Match) equiv.Match {
+// atMostLikely weakens a match that was found for other values than the ones that it is used for.
+func atMostLikely(m equiv.Match) equiv.Match {
 	m.Strength = min(m.Strength, equiv.Likely)
 	return m
 }
 
 // equal reports whether two values at or just below p are the same. Only documents tell absent from null.
 func (p Place) equal(a, b model.Value) bool {
-	return a.Equal(b) || !p.InDocument() && a.Unset() && b.Unset()
+	bothUnset := !p.InDocument() && a.Unset() && b.Unset()
+	return bothUnset || a.Equal(b)
 }
 
 // relate compares the three values of a place as wholes.
@@ -53,7 +54,7 @@ func (b *builder) relate(at Place, values Triple, around Likeness) Likeness {
 	}
 	switch was, is := values[Previous], values[Live]; {
 	case l.Identical(Outside):
-		l.raise(Planned, inferred(l[Edited]))
+		l.raise(Planned, atMostLikely(l[Edited]))
 		return l
 	case at.unsetAgainst(was, is, model.Value.Empty):
 		l.raise(Outside, emptyAtRefresh)
@@ -61,7 +62,7 @@ func (b *builder) relate(at Place, values Triple, around Likeness) Likeness {
 		l.raise(Outside, zeroAtRefresh)
 	}
 	if l.Identical(Edited) {
-		l.raise(Planned, inferred(l[Outside]))
+		l.raise(Planned, atMostLikely(l[Outside]))
 	} else if at.unsetAgainst(values[Previous], values[Desired], model.Value.Zero) {
 		l.raise(Edited, unsetAsBlank)
 	}
@@ -71,10 +72,12 @@ func (b *builder) relate(at Place, values Triple, around Likeness) Likeness {
 // unsetAgainst reports whether one value is null and the other as good as null. A
 // map key that is absent is not null, and in a document null is a value like any other.
 func (p Place) unsetAgainst(a, b model.Value, asGood func(model.Value) bool) bool {
-	null := func(v model.Value) bool {
-		return v.Kind() == model.Null || v.Kind() == model.Absent && p.Last().Kind == model.FieldStep
+	isNullAgainst := func(v, other model.Value) bool {
+		isMissingField := v.Kind() == model.Absent && p.Last().Kind == model.FieldStep
+		isNull := v.Kind() == model.Null || isMissingField
+		return isNull && !p.InDocument() && asGood(other)
 	}
-	return !p.InDocument() && (null(a) && asGood(b) || null(b) && asGood(a))
+	return isNullAgainst(a, b) || isNullAgainst(b, a)
 }
 
 // compare asks the catalogue once about each two values that differ.

@@ -36,14 +36,16 @@ func (b *builder) splitList(n *Node, inside Place) {
 		n.Children[i] = b.align(inside.child(step), l.values(rows[i]), n.Likeness)
 		n.Children[i].Row = rows[i]
 	}
-	n.Reordered = l.orderMayMatter() && (outOfOrder(n.Children, Outside) || outOfOrder(n.Children, Planned))
+	if l.orderMayMatter() {
+		n.Reordered = outOfOrder(n.Children, Outside) || outOfOrder(n.Children, Planned)
+	}
 	for _, p := range pairs {
 		if n.moved(p) {
 			n.Likeness.raise(p, b.compareOrder(inside, n.Children, p))
 		}
 	}
 	if inside.Shape.Is(model.SetForm) && !inside.InDocument() {
-		n.excuse(setOrder)
+		n.explainRest(setOrder)
 	}
 }
 
@@ -59,7 +61,7 @@ func (b *builder) compareOrder(at Place, items []*Node, p Pair) equiv.Match {
 		}
 		return model.ListValue(shared...)
 	}
-	return inferred(b.catalogue.Compare(b.site(at), inOrder(from), inOrder(to)))
+	return atMostLikely(b.catalogue.Compare(b.site(at), inOrder(from), inOrder(to)))
 }
 
 func (l *list) values(r Row) (values Triple) {
@@ -71,14 +73,15 @@ func (l *list) values(r Row) (values Triple) {
 	return values
 }
 
-// positional reports whether an item that takes another's position takes its role too.
+// positional reports whether the list's items go by position, so that a new value at an index replaces the old one there.
 func (l *list) positional() bool {
-	return !l.Shape.Is(model.SetForm) && (l.order == equiv.Ordered || l.order == equiv.OrderUnknown && !l.setLike)
+	return !l.Shape.Is(model.SetForm) && l.order != equiv.Unordered && !l.setLike
 }
 
 // orderMayMatter is false for a set, in which an element moves whenever it changes.
 func (l *list) orderMayMatter() bool {
-	return l.positional() || l.order != equiv.Unordered && (l.InDocument() || l.Shape.Is(model.ListForm))
+	mayBeList := l.positional() || l.InDocument() || l.Shape.Is(model.ListForm)
+	return mayBeList && l.order != equiv.Unordered
 }
 
 // moved reports whether the order of a list's items differs on the pair.

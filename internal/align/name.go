@@ -70,11 +70,13 @@ func (n name) identity() model.Value {
 
 // name returns what identifies an item apart from its value, or nothing.
 func (l *list) name(item model.Value) name {
-	if key, _, assigns := strings.Cut(item.Reveal(), "="); assigns && !item.Sensitive() &&
-		(strings.HasPrefix(key, "--") || slices.Contains(environments, l.Last().Name)) {
+	key, _, assigns := strings.Cut(item.Reveal(), "=")
+	isFlagOrVariable := strings.HasPrefix(key, "--") || slices.Contains(environments, l.Last().Name)
+	if assigns && isFlagOrVariable && !item.Sensitive() {
 		return name{text: key}
 	}
-	if item.Kind() != model.Map || !l.plural && slices.Contains(loneBlocks, l.Last().Name) {
+	isLoneBlock := !l.plural && slices.Contains(loneBlocks, l.Last().Name)
+	if item.Kind() != model.Map || isLoneBlock {
 		return name{}
 	}
 	if kind := item.Get("kind"); kind.Kind() == model.String && !kind.Sensitive() {
@@ -97,9 +99,10 @@ func (l *list) name(item model.Value) name {
 	return name{text: best.Value.Reveal(), fields: []model.Entry{best}}
 }
 
-// identity returns whom or what an element of a set is about, or nothing. In a list, a position may be given to another.
+// identity returns whom or what an element of a set is about, such as its role. An item of a list has none, since an edit may change that in place.
 func (l *list) identity(item model.Value) name {
-	if l.order != equiv.Unordered && (!l.plural || l.positional()) {
+	looksLikeSet := l.plural && !l.positional()
+	if l.order != equiv.Unordered && !looksLikeSet {
 		return name{}
 	}
 	for _, key := range identityFields {
@@ -132,7 +135,7 @@ func ranks(names []string) map[string]int {
 func (l *list) rank(field string) int {
 	rank, listed := namingRanks[field]
 	switch {
-	case listed && (l.plural || rank < len(namingFields)):
+	case listed && l.plural, listed && rank < len(namingFields):
 		return rank
 	case l.plural:
 		if at := slices.IndexFunc(namingSuffixes, func(suffix string) bool { return strings.HasSuffix(field, suffix) }); at >= 0 {
@@ -148,7 +151,7 @@ func (l *list) shown(field model.Entry) (model.Entry, bool) {
 	if v.Kind() == model.List {
 		v = v.Item(0)
 	}
-	secret := v.Sensitive() || v.HoldsCredential() || shape != nil && shape.Sensitive
+	secret := v.Sensitive() || v.HoldsCredential() || shape.IsSensitive()
 	return model.Entry{Key: field.Key, Value: v}, !secret && v.Kind() != model.Bool && v.Reveal() != ""
 }
 
@@ -169,16 +172,14 @@ func (l *list) summary(item model.Value, own string) name {
 			picked = append(picked, shown)
 		}
 	}
-	n := nameOf(picked...)
-	n.summary = true
-	return n
+	return name{text: nameOf(picked...).text, fields: picked, summary: true}
 }
 
 // firstItems describes a list within a list.
 func (l *list) firstItems(item model.Value) name {
 	var picked []model.Entry
 	for _, member := range item.Items()[:min(item.Len(), maxSummaryFields)] {
-		if shown, ok := l.shown(model.Entry{Value: member}); ok && !isBody(member) {
+		if shown, ok := l.shown(model.Entry{Value: member}); ok && !isTextOrDocument(member) {
 			picked = append(picked, shown)
 		}
 	}

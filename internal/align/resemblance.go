@@ -11,10 +11,10 @@ import (
 )
 
 // maxPairings is the most pairs of leftover items that are all tried. In a longer
-// list, an item is tried against those that share a leaf which at most maxRivals have.
+// list, an item is tried against those that share a leaf which at most maxSharing have.
 const (
 	maxPairings = 4096
-	maxRivals   = 16
+	maxSharing  = 16
 )
 
 // joinBest joins the unmatched items that score above zero, best first.
@@ -30,9 +30,9 @@ func (m *matcher) joinBest(p Pair, score func(from, to candidate) float64) {
 	}
 	var pairings []pairing
 	others := m.candidates(to, right)
-	rivalsOf := rivalsAmong(others, len(left)*len(right) <= maxPairings)
+	shortlistFor := shortlister(others, len(left)*len(right) <= maxPairings)
 	for x, one := range m.candidates(from, left) {
-		for _, y := range rivalsOf(one) {
+		for _, y := range shortlistFor(one) {
 			if score := score(one, others[y]); score > 0 {
 				pairings = append(pairings, pairing{left[x], right[y], score})
 			}
@@ -44,8 +44,8 @@ func (m *matcher) joinBest(p Pair, score func(from, to candidate) float64) {
 	}
 }
 
-// rivalsAmong returns what picks, by position, the candidates that an item is tried against.
-func rivalsAmong(candidates []candidate, tryAll bool) func(candidate) []int {
+// shortlister returns a function that gives the positions of the candidates that an item is tried against.
+func shortlister(candidates []candidate, tryAll bool) func(candidate) []int {
 	if tryAll {
 		all := make([]int, len(candidates))
 		for i := range all {
@@ -59,14 +59,14 @@ func rivalsAmong(candidates []candidate, tryAll bool) func(candidate) []int {
 			byFeature[feature] = append(byFeature[feature], i)
 		}
 	}
-	return func(item candidate) (rivals []int) {
+	return func(item candidate) (shortlist []int) {
 		for _, feature := range item.features {
-			if sharing := byFeature[feature]; len(sharing) <= maxRivals {
-				rivals = append(rivals, sharing...)
+			if sharing := byFeature[feature]; len(sharing) <= maxSharing {
+				shortlist = append(shortlist, sharing...)
 			}
 		}
-		slices.Sort(rivals)
-		return slices.Compact(rivals)
+		slices.Sort(shortlist)
+		return slices.Compact(shortlist)
 	}
 }
 
@@ -94,7 +94,8 @@ func (b *builder) resemblance(l *list) func(from, to candidate) float64 {
 		if max(b.catalogue.Same(site, from.value, to.value).Strength, b.catalogue.Same(site, to.value, from.value).Strength) >= equiv.Likely {
 			return 1
 		}
-		if from.value.Scalar() || from.name != "" && to.name != "" && from.name != to.name {
+		namesDiffer := from.name != "" && to.name != "" && from.name != to.name
+		if from.value.Scalar() || namesDiffer {
 			return 0
 		}
 		shared := 0

@@ -35,7 +35,8 @@ func (b *builder) match(l *list) []Row {
 	for _, p := range pairs {
 		m.joinByName(p)
 	}
-	// Two items that are both new are two items, however alike: so the rest leaves out live against desired.
+	// An item that was added outside and one that the configuration adds stay apart, however alike they are.
+	// So the weaker signs are not tried on the live against the desired list.
 	for _, p := range [...]Pair{Outside, Edited} {
 		m.joinBest(p, b.resemblance(l))
 		m.joinByPosition(p)
@@ -106,7 +107,7 @@ func joinByKey[K comparable](m *matcher, p Pair, key func(Side, int) (K, bool)) 
 
 func (m *matcher) joinEqual() {
 	if !m.plural {
-		return // a lone item has no rival, so the loose key will do
+		return // with one item on each side, the loose key is enough
 	}
 	var digests [3][]string
 	for _, s := range sides {
@@ -168,10 +169,13 @@ func (m *matcher) joinByPosition(p Pair) {
 	}
 	joinByKey(m, p, func(s Side, i int) (int, bool) {
 		item := m.items[s][i]
-		loneBlock := !m.plural && item.Kind() == model.Map && (m.order != equiv.Unordered && !m.Shape.Is(model.SetForm) || m.key(item) == "")
+		isUnnamed, isSet := m.key(item) == "", m.order == equiv.Unordered || m.Shape.Is(model.SetForm)
+		isNamedElement := isSet && !isUnnamed
+		loneBlock := !m.plural && item.Kind() == model.Map && !isNamedElement
+		goesByPosition := m.positional() && isUnnamed
 		// People edit YAML by the line, also in a list that happens to be sorted.
 		editedLine := m.inYAML && p == Edited && m.setLike && item.Scalar() && (s == Desired) != m.rows[s][i].Has(Live)
-		return anchors[s][i], loneBlock || editedLine || item.Sensitive() || isBody(item) || m.positional() && m.key(item) == ""
+		return anchors[s][i], loneBlock || editedLine || item.Sensitive() || isTextOrDocument(item) || goesByPosition
 	})
 }
 

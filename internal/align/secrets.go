@@ -2,20 +2,17 @@ package align
 
 import "github.com/tfsift/tfsift/model"
 
-func (t Triple) markSensitive() Triple {
-	return Triple{t[Previous].MarkSensitive(), t[Live].MarkSensitive(), t[Desired].MarkSensitive()}
-}
-
 // Redacted returns the values as they may be shown: a part that the schema or any one side
 // calls sensitive, or that looks like a credential, is sensitive on all three.
 func (t Triple) Redacted(shape *model.Shape) Triple {
-	// The marks come first, so that nothing which is marked passes for a guess.
+	// Marked secrets are shared out first. Otherwise one might get only the weaker mark of a credential.
 	if t = t.sensitiveTogether(shape); !t.some(model.Value.HoldsCredential) {
 		return t
 	}
-	return Triple{t[Previous].RedactCredentials(), t[Live].RedactCredentials(), t[Desired].RedactCredentials()}.sensitiveTogether(nil)
+	return t.each(model.Value.RedactCredentials).sensitiveTogether(nil)
 }
 
+// sensitiveTogether marks on all three sides what the schema or any one side marks.
 func (t Triple) sensitiveTogether(shape *model.Shape) Triple {
 	if shape == nil && !t.some(model.Value.HoldsSecret) {
 		return t
@@ -31,7 +28,7 @@ func (t Triple) sensitiveTogether(shape *model.Shape) Triple {
 	}
 	for _, whole := range masked {
 		if whole.Sensitive() {
-			masked = Triple{masked[Previous].MarkLike(whole), masked[Live].MarkLike(whole), masked[Desired].MarkLike(whole)}
+			masked = masked.each(func(v model.Value) model.Value { return v.MarkLike(whole) })
 		}
 	}
 	return masked
@@ -43,10 +40,8 @@ func markByShape(v model.Value, shape *model.Shape) model.Value {
 		return v
 	case shape.Sensitive:
 		return v.MarkSensitive()
-	case v.Len() == 0:
-		return v
 	}
-	return mapMembers(v, func(step model.Step, member model.Value) model.Value {
+	return v.MapMembers(func(step model.Step, member model.Value) model.Value {
 		return markByShape(member, shape.Member(step))
 	})
 }

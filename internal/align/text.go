@@ -1,6 +1,7 @@
 package align
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 
 // splitText splits strings of several lines into the lines that all three share and the runs between them.
 func (b *builder) splitText(n *Node, inside Place) {
-	// Half of one key and half of another is no key.
+	// A key or certificate stays whole, because a mix of the lines of two would be neither.
 	isPEM := func(v model.Value) bool { return strings.HasPrefix(strings.TrimSpace(v.Reveal()), "-----BEGIN ") }
 	if !n.Values.some(isText) || n.Values.some(isPEM) || n.Values.some(model.Value.Empty) || n.Values[Live].Sensitive() {
 		return
@@ -25,17 +26,17 @@ func (b *builder) splitText(n *Node, inside Place) {
 	taken := make(labels, len(runs))
 	credentials := credential.LinesOf(n.Values[:]...)
 	for _, run := range runs {
-		child := &Node{Values: Triple{credentials.Mark(run[Previous]), credentials.Mark(run[Live]), credentials.Mark(run[Desired])}}
-		key := lineKey(credentials.Redact(lasting(run).Reveal()))
+		child := &Node{Values: run.each(credentials.Mark)}
+		key := lineKey(credentials.Redact(namingValue(run).Reveal()))
 		child.Place = inside.child(model.Step{Kind: model.ElementStep, Name: taken.distinct(key), Index: Missing})
 		for _, p := range pairs {
 			if from, to := p.sides(); run[from].Equal(run[to]) {
 				child.Likeness[p] = same
 			} else {
-				child.Likeness[p] = inferred(n.Likeness[p])
+				child.Likeness[p] = atMostLikely(n.Likeness[p])
 			}
 		}
-		child.settle()
+		child.dropExplained()
 		n.Children = append(n.Children, child)
 	}
 }
@@ -46,8 +47,8 @@ func isShared(run Triple) bool {
 	return strings.TrimSpace(run[Live].Reveal()) != "" && run[Previous].Equal(run[Live]) && run[Live].Equal(run[Desired])
 }
 
-// writtenAnew reports whether texts share no line to split them by, and have no comment that only lines would keep.
-func writtenAnew(texts Triple) bool {
+// isRewritten reports whether texts share no line to split them by, and have no comment that only lines would keep.
+func isRewritten(texts Triple) bool {
 	commented := func(v model.Value) bool { return strings.Contains(v.Reveal(), "#") }
 	return texts.some(isText) && !texts.some(commented) && !slices.ContainsFunc(alignLines(texts), isShared)
 }
@@ -78,12 +79,7 @@ type hunk struct {
 func alignLines(texts Triple) (runs []Triple) {
 	base := strings.Split(texts[Previous].Reveal(), "\n")
 	hunks := append(hunksOf(base, texts, Live), hunksOf(base, texts, Desired)...)
-	slices.SortStableFunc(hunks, func(a, b hunk) int {
-		if a.start != b.start {
-			return a.start - b.start
-		}
-		return a.end - b.end
-	})
+	slices.SortStableFunc(hunks, func(a, b hunk) int { return cmp.Or(a.start-b.start, a.end-b.end) })
 	for at := 0; at < len(base) || len(hunks) > 0; {
 		if len(hunks) == 0 || at < hunks[0].start {
 			line := model.StringValue(base[at])

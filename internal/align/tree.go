@@ -127,11 +127,11 @@ func (b *builder) tree(values Triple) *Node {
 
 // align builds the tree at one place. What is known of the values around it holds for it too.
 func (b *builder) align(at Place, values Triple, around Likeness) *Node {
-	if values.some(model.Value.Sensitive) || at.Shape != nil && at.Shape.Sensitive {
-		values = values.markSensitive()
+	if values.some(model.Value.Sensitive) || at.Shape.IsSensitive() {
+		values = values.each(model.Value.MarkSensitive)
 	}
 	n := &Node{Place: at, Values: values, Likeness: b.relate(at, values, around)}
-	// A block's fields may prove, or put down to a change beside it, what is only likely of the whole.
+	// A block that is only probably normalized is split too. Its fields may prove that, or show that it follows from another change.
 	unprovenBlock := at.IsItem() && !at.InDocument() && values[Live].Kind() == model.Map && !n.Likeness.Proven(Planned)
 	if b.everything || !n.Likeness.Alike(Outside) || !n.Likeness.Alike(Planned) || unprovenBlock {
 		b.split(n)
@@ -142,20 +142,22 @@ func (b *builder) align(at Place, values Triple, around Likeness) *Node {
 	if n.Form == LeafForm {
 		b.relateDeeply(n)
 	}
-	n.settle()
+	n.dropExplained()
 	return n
 }
 
-// settle leaves n only the differences that its children do not account for.
-func (n *Node) settle() {
+// dropExplained leaves n only the differences that its children do not account for.
+func (n *Node) dropExplained() {
 	for _, child := range n.Children {
 		for _, p := range pairs {
 			n.Differs[p] = n.Differs[p] || child.Differs[p]
 		}
 	}
-	// A normalization at the refresh is not worth a row beside what the plan does below it.
+	// Where the plan changes something below, a normalization that the refresh found here gets no diff of its own.
 	accounted := n.Differs
-	accounted[Outside] = accounted[Outside] || n.Differs[Planned] && n.Likeness.Alike(Outside)
+	if n.Differs[Planned] && n.Likeness.Alike(Outside) {
+		accounted[Outside] = true
+	}
 	for _, p := range pairs {
 		if accounted[p] && !n.moved(p) {
 			n.Likeness[p] = same
@@ -206,17 +208,18 @@ func (b *builder) parse(n *Node) bool {
 			continue
 		}
 		doc, f, ok := document.Parse(n.Values[s].Reveal())
-		if !ok || s != Previous && f != format {
+		formatsDiffer := s != Previous && f != format
+		if !ok || formatsDiffer {
 			return false
 		}
-		// Where every byte counts, so do comments, which only lines keep.
-		if s == Previous && f != document.JSON && b.catalogue.IsBytes(site) && !writtenAnew(n.Values) {
+		// Parsing would lose comments, so YAML that must match byte for byte is compared by line.
+		if s == Previous && f != document.JSON && b.catalogue.IsBytes(site) && !isRewritten(n.Values) {
 			return false
 		}
 		parts[s], format = credential.MarkInDocument(n.Values[s], b.secrets.Mark(b.catalogue.Canonical(site, doc))), f
 	}
 	if parts.some(model.Value.Sensitive) {
-		n.Values = n.Values.markSensitive()
+		n.Values = n.Values.each(model.Value.MarkSensitive)
 		return false
 	}
 	n.Parts, n.Format = parts, format
@@ -232,12 +235,12 @@ func (b *builder) splitMap(n *Node, inside Place) {
 		}
 	}
 	if !inside.InDocument() {
-		n.excuse(nullOrAbsent)
+		n.explainRest(nullOrAbsent)
 	}
 }
 
-// excuse gives a reason for the pairs of collections that are unequal though no member differs.
-func (n *Node) excuse(reason equiv.Match) {
+// explainRest gives the reason why two collections are unequal although none of their members differs.
+func (n *Node) explainRest(reason equiv.Match) {
 	for _, p := range pairs {
 		from, to := p.sides()
 		if n.Values[from].Collection() && n.Values[to].Collection() &&
@@ -250,7 +253,10 @@ func (n *Node) excuse(reason equiv.Match) {
 // nextKey takes the smallest key off the front of three sorted lists.
 func nextKey(entries *[3][]model.Entry) (key string, values Triple, ok bool) {
 	for _, rest := range entries {
-		if len(rest) > 0 && (!ok || rest[0].Key < key) {
+		if len(rest) == 0 {
+			continue
+		}
+		if !ok || rest[0].Key < key {
 			key, ok = rest[0].Key, true
 		}
 	}

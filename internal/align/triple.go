@@ -27,6 +27,10 @@ func (t Triple) Get(key string) Triple {
 	return Triple{t[Previous].Get(key), t[Live].Get(key), t[Desired].Get(key)}
 }
 
+func (t Triple) each(change func(model.Value) model.Value) Triple {
+	return Triple{change(t[Previous]), change(t[Live]), change(t[Desired])}
+}
+
 func (t Triple) some(holds func(model.Value) bool) bool {
 	return holds(t[Previous]) || holds(t[Live]) || holds(t[Desired])
 }

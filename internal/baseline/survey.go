@@ -196,7 +196,7 @@ func isItem(path model.Path) bool {
 }
 
 func (e entry) isSomewhereIn(whole model.Value) bool {
-	return slices.ContainsFunc(align.Members(whole), func(part model.Value) bool { return e.stored.is(part) || e.isSomewhereIn(part) })
+	return slices.ContainsFunc(whole.Members(), func(part model.Value) bool { return e.stored.is(part) || e.isSomewhereIn(part) })
 }
 
 // allLeaves returns every place of the object, whether or not it differs.

@@ -13,7 +13,7 @@ var (
 	// NAME=value and NAME: value, in a script, a query string or a file of settings, and two forms of XML.
 	assignedValue = regexp.MustCompile(`^(?:["']?(?:[ \t]*=>?|[ \t]*:[ \t]|["']:)[ \t]*` + anyValue + `|>([^<]+)</|"\s+value="([^"]+)")`)
 	flagValue     = regexp.MustCompile(`^[ \t]+` + anyValue)
-	// Redis and netrc have only a space before the value. So has prose, but that goes on.
+	// Redis and netrc have only a space before the value. Prose has that too, so the value must end the line.
 	lastValue = regexp.MustCompile(`^[ \t]+` + anyValue + `[ \t\r]*(?:\n|$)`)
 )
 
@@ -79,6 +79,6 @@ func nextWord(text string) (word, rest string) {
 }
 
 func isWordByte(b byte) bool {
-	isLetter := 'a' <= b|0x20 && b|0x20 <= 'z'
-	return isLetter || '0' <= b && b <= '9' || strings.IndexByte("_.-/", b) >= 0
+	isLetter, isDigit := 'a' <= b|0x20 && b|0x20 <= 'z', '0' <= b && b <= '9'
+	return isLetter || isDigit || strings.IndexByte("_.-/", b) >= 0
 }

@@ -25,11 +25,8 @@ func Remember(secrets *model.Secrets, v model.Value) {
 	if !v.HoldsCredential() {
 		return
 	}
-	for _, item := range v.Items() {
-		Remember(secrets, item)
-	}
-	for _, entry := range v.Entries() {
-		Remember(secrets, entry.Value)
+	for _, member := range v.Members() {
+		Remember(secrets, member)
 	}
 	if !v.Scalar() {
 		return
@@ -72,7 +69,7 @@ func rememberQuotations(secrets *model.Secrets, v model.Value) {
 	}
 }
 
-// isDistinctive tells Sup3r-secret, which can only be a copy where it recurs, from postgres or my-app-secret.
+// isDistinctive reports whether a text can only recur as a copy. Sup3r-secret is distinctive, and postgres and my-app-secret are not.
 func isDistinctive(text string) bool {
 	const shortest = 6
 	isSymbol := func(r rune) bool { return strings.ContainsRune("!#%&*+?@^~", r) }

@@ -63,56 +63,30 @@ func eachString(n nameKind, v model.Value, replace func(nameKind, model.Value) m
 			return replace(n, v)
 		}
 	case model.List:
-		return eachItem(n, v, replace)
+		return v.MapMembers(func(step model.Step, item model.Value) model.Value {
+			return eachString(max(n, nameOfFlag(v.Item(step.Index-1))), item, replace)
+		})
 	case model.Map:
-		return eachEntry(n, v, replace)
+		marked := v.MapMembers(func(step model.Step, member model.Value) model.Value {
+			if member.Empty() || member.Kind() == model.Bool {
+				return member
+			}
+			return eachString(nameOfEntry(n, v, step.Name), member, replace)
+		})
+		if slices.ContainsFunc(v.Entries(), func(e model.Entry) bool { return len(inShapes(e.Key)) > 0 }) {
+			return v.MarkSensitive()
+		}
+		return marked
 	}
 	return v
 }
 
-func eachItem(n nameKind, list model.Value, replace func(nameKind, model.Value) model.Value) model.Value {
-	var changed []model.Value
-	items := list.Items()
-	for i, item := range items {
-		own := n
-		if i > 0 && strings.HasPrefix(items[i-1].Reveal(), "--") && !strings.ContainsAny(items[i-1].Reveal(), "= ") {
-			own = max(n, nameOf(items[i-1].Reveal())) // ["--password", "x"]
-		}
-		if replaced := eachString(own, item, replace); replaced != item {
-			if changed == nil {
-				changed = slices.Clone(items)
-			}
-			changed[i] = replaced
-		}
+// nameOfFlag says what a list's item says about the next one, as in ["--password", "x"].
+func nameOfFlag(item model.Value) nameKind {
+	if text := item.Reveal(); strings.HasPrefix(text, "--") && !strings.ContainsAny(text, "= ") {
+		return nameOf(text)
 	}
-	if changed == nil {
-		return list
-	}
-	return model.ListValue(changed...)
-}
-
-func eachEntry(n nameKind, object model.Value, replace func(nameKind, model.Value) model.Value) model.Value {
-	var changed []model.Entry
-	hasSecretKey := false
-	for i, entry := range object.Entries() {
-		hasSecretKey = hasSecretKey || len(inShapes(entry.Key)) > 0
-		if entry.Value.Empty() || entry.Value.Kind() == model.Bool {
-			continue
-		}
-		if replaced := eachString(nameOfEntry(n, object, entry), entry.Value, replace); replaced != entry.Value {
-			if changed == nil {
-				changed = slices.Clone(object.Entries())
-			}
-			changed[i].Value = replaced
-		}
-	}
-	switch {
-	case hasSecretKey:
-		return object.MarkSensitive()
-	case changed == nil:
-		return object
-	}
-	return model.MapValue(changed...)
+	return ordinary
 }
 
 var (
@@ -122,18 +96,18 @@ var (
 )
 
 // nameOfEntry says what an entry stands under: its key, or the name beside it, as in {name = "DB_PASSWORD", value = "x"}.
-func nameOfEntry(ofObject nameKind, object model.Value, entry model.Entry) nameKind {
+func nameOfEntry(ofObject nameKind, object model.Value, key string) nameKind {
 	switch {
-	case slices.Contains(secretData, entry.Key) && object.Get("kind").Reveal() == "Secret":
+	case slices.Contains(secretData, key) && object.Get("kind").Reveal() == "Secret":
 		return secretStore
-	case slices.Contains(valueFields, entry.Key):
+	case slices.Contains(valueFields, key):
 		n := ofObject // password = {value = "x"}
 		for _, field := range namingFields {
 			n = max(n, nameOf(object.Get(field).Reveal()))
 		}
 		return n
-	case ofObject == secretStore && !describes(entry.Key):
+	case ofObject == secretStore && !describes(key):
 		return secretStore
 	}
-	return nameOf(entry.Key)
+	return nameOf(key)
 }

@@ -12,9 +12,9 @@ type nameKind uint8
 
 const (
 	ordinary    nameKind = iota
-	someKey              // STRIPE_KEY or partition_key: only the value tells
-	secretName           // db_password
-	secretStore          // secrets: the values of its keys too
+	someKey              // such as STRIPE_KEY or partition_key, where only the value can tell
+	secretName           // such as db_password
+	secretStore          // such as secrets, a map in which each value is a credential
 )
 
 var (
@@ -57,7 +57,7 @@ func nameOf(name string) nameKind {
 	switch {
 	case slices.Contains(otherBeginnings, words[0]):
 		return ordinary
-	case words[0] == "secrets" && len(words) == 1 || last == "passwords":
+	case slices.Equal(words, []string{"secrets"}), last == "passwords":
 		return secretStore
 	case slices.Contains(lastWords, last), hasEnding(words):
 		return secretName
@@ -126,7 +126,8 @@ func looksRandom(text string) bool {
 	for i := 1; i < len(text); i++ {
 		a, b := rune(text[i-1]), rune(text[i])
 		digitMeetsLetter := unicode.IsDigit(a) != unicode.IsDigit(b) && unicode.IsLetter(max(a, b))
-		if digitMeetsLetter || unicode.IsLower(a) && unicode.IsUpper(b) {
+		startsCapital := unicode.IsLower(a) && unicode.IsUpper(b)
+		if digitMeetsLetter || startsCapital {
 			turns++
 		}
 	}

@@ -56,7 +56,7 @@ func hideInLine(line string) string {
 	isJSON := len(found) > 0 && json.Valid([]byte(line))
 	for _, text := range found {
 		if isJSON {
-			// Its caller goes on to search each string by itself.
+			// The line must stay valid JSON. The caller then searches each of its strings by itself.
 			line = strings.ReplaceAll(line, ":"+model.StringValue(text).String(), `:"`+placeholder+`"`)
 			continue
 		}

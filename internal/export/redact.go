@@ -11,7 +11,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/internal/align/document"
 	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/internal/tfconfig"
@@ -203,7 +202,7 @@ func appendHidden(lines []string, v model.Value) []string {
 		// Even a secret that is empty or unknown may be written in the file.
 		lines = append(lines, strings.Split(strings.TrimSpace(v.Reveal()), "\n")...)
 	}
-	for _, member := range align.Members(v) {
+	for _, member := range v.Members() {
 		lines = appendHidden(lines, member)
 	}
 	return append(lines, v.Credentials()...)

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/model"
 )
@@ -98,8 +97,8 @@ func (f *finding) hasOwnDrift() bool {
 
 // onlyLost reports whether a value has become blank, or has lost members and gained none.
 func onlyLost(previous, live model.Value) bool {
-	isNew := func(member model.Value) bool { return !slices.ContainsFunc(align.Members(previous), member.Equal) }
-	hasShrunk := live.Len() < previous.Len() && !slices.ContainsFunc(align.Members(live), isNew)
+	isNew := func(member model.Value) bool { return !slices.ContainsFunc(previous.Members(), member.Equal) }
+	hasShrunk := live.Len() < previous.Len() && !slices.ContainsFunc(live.Members(), isNew)
 	return live.Empty() || hasShrunk
 }
 

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -109,7 +108,7 @@ func oldIdentifiers(resources []resource) map[string]upstream {
 // traceByOldValue guesses at a reference that cannot be followed: the value was the identifier of an object that is made anew.
 func (f *finding) traceByOldValue(byOldValue map[string]upstream) {
 	var sources []*finding
-	for _, was := range slices.Concat(align.Members(f.Previous), []model.Value{f.Previous}) {
+	for _, was := range slices.Concat(f.Previous.Members(), []model.Value{f.Previous}) {
 		if u, found := byOldValue[was.Reveal()]; found && u.change != f.change {
 			sources = append(sources, u.finding)
 		}

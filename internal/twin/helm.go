@@ -38,8 +38,9 @@ func foldRelease(c *model.Change) {
 	stored := slices.Clone(r.documents)
 	r.take(nil, previous, live)
 	values, sets := encodeDocuments(c.Live.Get("values"), stored, r.documents), r.setArgument(c.Live.Get("set"))
-	// Keeping the arguments would keep only a part of an upgrade that they cannot show in full.
-	if r.unplaced || values.Equal(c.Live.Get("values")) && sets.Equal(c.Live.Get("set")) {
+	isInStep := values.Equal(c.Live.Get("values")) && sets.Equal(c.Live.Get("set"))
+	// If the arguments cannot show all of an upgrade, none of it is shown, because ignoring it would keep only a part.
+	if r.unplaced || isInStep {
 		return
 	}
 	if liveText.Sensitive() {
@@ -66,7 +67,8 @@ func newRelease(resource model.Value) (r *release, readable bool) {
 	r = &release{sets: slices.Clone(resource.Get("set").Items()), setAt: map[string]int{}, reuses: resource.Get("reuse_values").Reveal() == "true"}
 	for _, text := range resource.Get("values").Items() {
 		parsed, format, ok := document.ParseYAML(text.Reveal())
-		if strings.TrimSpace(text.Reveal()) != "" && (!ok || format == document.YAMLStream) {
+		isOneDocument := ok && format != document.YAMLStream
+		if !isOneDocument && strings.TrimSpace(text.Reveal()) != "" {
 			return nil, false
 		}
 		r.documents = append(r.documents, parsed)
@@ -128,7 +130,8 @@ func mayBeReadOtherwise(written, live model.Value) bool {
 	if written.Kind() == model.Map && live.Kind() == model.Map {
 		return !slices.ContainsFunc(keysOf(written, live), func(key string) bool { return differsForSure(written.Get(key), live.Get(key)) })
 	}
-	return written.Unset() == live.Unset() && (written.Kind() != live.Kind() || isAmbiguousNumber(written))
+	mayBeConverted := written.Kind() != live.Kind() || isAmbiguousNumber(written)
+	return mayBeConverted && written.Unset() == live.Unset()
 }
 
 func differsForSure(written, live model.Value) bool {
@@ -166,7 +169,7 @@ func (r *release) written(keys []string) (winner model.Value, all []model.Value)
 	return winner, all
 }
 
-// write sets a value in the last document that has its keys, or else in the last of all. An absent one goes from all.
+// write sets a value in the last document that has its keys, or else in the last of all. An absent value removes the keys from every document.
 func (r *release) write(keys []string, v model.Value) {
 	if len(r.documents) == 0 {
 		r.documents = make([]model.Value, 1)

@@ -1,6 +1,7 @@
 package twin
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/tfconfig/match"
@@ -60,12 +61,13 @@ type manifestAt struct{ written, planned, live model.Value }
 
 // on returns what a manifest would say here to give a stored object. It differs from what is written only where the plan changes the object.
 func (m manifestAt) on(stored model.Value) model.Value {
+	isMap := m.planned.Kind() == model.Map || m.written.Kind() == model.Map
 	switch {
 	case m.live.Equal(m.planned), stored.Equal(m.planned):
 		return m.written
 	case m.planned.Unknown() && m.written.Unset():
-		return m.written // the server's own
-	case stored.Kind() == model.Map && (m.planned.Kind() == model.Map || m.written.Kind() == model.Map):
+		return m.written // the server fills this field in
+	case stored.Kind() == model.Map && isMap:
 		return m.onMap(stored)
 	case stored.Kind() == model.List && m.planned.Kind() == model.List && m.planned.Len() == m.written.Len():
 		return m.onList(stored)
@@ -79,14 +81,12 @@ func (m manifestAt) onMap(stored model.Value) model.Value {
 	var entries []model.Entry
 	for _, key := range keysOf(m.written, stored) {
 		below := manifestAt{m.written.Get(key), m.planned.Get(key), m.live.Get(key)}
-		if v := below.on(stored.Get(key)); v.Kind() != model.Absent {
-			entries = append(entries, model.Entry{Key: key, Value: v})
-		}
+		entries = append(entries, model.Entry{Key: key, Value: below.on(stored.Get(key))})
 	}
-	if len(entries) == 0 && m.written.Unset() {
-		return m.written
+	if v := model.MapValue(entries...); v.Len() > 0 || !m.written.Unset() {
+		return v
 	}
-	return model.MapValue(entries...)
+	return m.written
 }
 
 func (m manifestAt) onList(stored model.Value) model.Value {
@@ -138,22 +138,11 @@ func withoutNulls(v model.Value) model.Value {
 	case v.Len() == 0:
 		return v
 	case v.Kind() == model.List:
-		items := make([]model.Value, v.Len())
-		for i, item := range v.Items() {
-			if items[i] = withoutNulls(item); items[i].Kind() == model.Absent {
-				items[i] = item
-			}
-		}
-		return model.ListValue(items...).MarkLike(v)
+		return v.MapMembers(func(_ model.Step, item model.Value) model.Value { return cmp.Or(withoutNulls(item), item) }).MarkLike(v)
 	}
-	var entries []model.Entry
-	for _, entry := range v.Entries() {
-		if kept := withoutNulls(entry.Value); kept.Kind() != model.Absent {
-			entries = append(entries, model.Entry{Key: entry.Key, Value: kept})
-		}
-	}
-	if len(entries) == 0 {
+	kept := v.MapMembers(func(_ model.Step, member model.Value) model.Value { return withoutNulls(member) })
+	if kept.Len() == 0 {
 		return model.Value{}
 	}
-	return model.MapValue(entries...).MarkLike(v)
+	return kept.MarkLike(v)
 }

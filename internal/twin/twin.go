@@ -65,7 +65,8 @@ func RepeatsPlaces(address model.Address) bool { return Is(address, object) }
 // DefeatsIgnoreChanges reports whether the provider undoes drift in an argument even under
 // ignore_changes, which keeps only what state has. updated says whether anything else is applied to the resource.
 func DefeatsIgnoreChanges(address model.Address, argument string, updated bool) bool {
-	return Has(address, argument) && (updated || kinds[address.Type()].enforced)
+	undoesDrift := updated || kinds[address.Type()].enforced
+	return undoesDrift && Has(address, argument)
 }
 
 // keysOf returns the keys of some maps, sorted.

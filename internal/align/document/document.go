@@ -72,5 +72,5 @@ func Encode(v model.Value, f Format) (string, error) {
 
 func opensLikeJSON(text string) bool {
 	text = strings.TrimLeft(text, jsonSpace)
-	return text != "" && (text[0] == '{' || text[0] == '[')
+	return strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
 }

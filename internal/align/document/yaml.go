@@ -119,7 +119,8 @@ func (r *yamlReader) mapping(node *yaml.Node, depth int) model.Value {
 	var own, merged []model.Entry
 	for pair := range slices.Chunk(node.Content, 2) {
 		key, value := r.visit(pair[0]), r.value(pair[1], depth+1)
-		named := key.Kind == yaml.ScalarNode && (key.Value != "" || key.Style != 0)
+		isNull := key.Value == "" && key.Style == 0
+		named := key.Kind == yaml.ScalarNode && !isNull
 		looksLikeProse := r.wary && hangsBelow(pair[0], pair[1])
 		r.refused = r.refused || !named || looksLikeProse
 		if key.Tag != "!!merge" {

@@ -90,7 +90,10 @@ func writeScalar(v model.Value) *yaml.Node {
 
 // readKey tags the quoted form of a key such as on or 8080, not the bare one, which is far more common in paths.
 func readKey(node *yaml.Node) string {
-	if node.Style != 0 && (bareTag(node.Value) != stringTag || strings.HasPrefix(node.Value, tagMark)) {
+	if node.Style == 0 {
+		return node.Value
+	}
+	if bareTag(node.Value) != stringTag || strings.HasPrefix(node.Value, tagMark) {
 		return tagged(stringTag, node.Value)
 	}
 	return node.Value
@@ -98,7 +101,8 @@ func readKey(node *yaml.Node) string {
 
 func writeKey(key string) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.ScalarNode, Value: untagged(key)}
-	if !plainKey.MatchString(key) && (bareTag(key) == stringTag || key == "<<") {
+	isString := bareTag(key) == stringTag || key == "<<"
+	if isString && !plainKey.MatchString(key) {
 		node.Style = yaml.DoubleQuotedStyle
 	}
 	return node

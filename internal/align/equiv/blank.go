@@ -14,7 +14,7 @@ type Blankness uint8
 // The ways to be blank, from the least so.
 const (
 	NotBlank Blankness = iota
-	// BlankIfStored is a word such as OFF or AUTO, or a block that is disabled. Whoever asks for one means it.
+	// BlankIfStored is a word such as OFF or AUTO, or a block that is disabled. It is blank only if the server stored it.
 	BlankIfStored
 	// Blank is false, 0, a placeholder such as NONE, or a block of nothing but those.
 	Blank
@@ -24,7 +24,7 @@ const (
 // not set. The values alone cannot tell: the caller must know that nobody wrote v.
 func (c *Catalogue) Blankness(s Site, v model.Value) Blankness {
 	p := c.locate(s)
-	// A limit of 0 may allow nothing, where none allows all. In a block of zeros, it is one more.
+	// A limit of 0 may allow nothing, while no limit allows all. It still counts as blank inside a block of zeros.
 	isZeroLimit := strings.HasPrefix(v.Reveal(), "0") && limitName.MatchString(snakeCase(s.Steps[len(s.Steps)-1].Name))
 	// The catalogue has compared null with what is empty already.
 	if isZeroLimit || v.Empty() {
@@ -45,11 +45,11 @@ var (
 func (p place) blankness(v model.Value) Blankness {
 	// A switch such as rotate_secret only has the name of a secret.
 	isSwitch := v.Kind() == model.Bool && !p.inDocument && !p.underKey
-	everyByteCounts := p.inBytes || p.state.bytes && !isSwitch
+	isBytes := p.state.bytes && !isSwitch
 	switch {
 	case v.Unset():
 		return Blank
-	case v.HoldsUnknown() || everyByteCounts || p.find(unsetValue).strength == Different:
+	case v.HoldsUnknown() || p.inBytes || isBytes || p.find(unsetValue).strength == Different:
 		return NotBlank
 	case v.Kind() == model.Map:
 		return p.blockBlankness(v)
@@ -61,9 +61,11 @@ func (p place) blankness(v model.Value) Blankness {
 		return least
 	case p.isItem:
 		return NotBlank
-	case v.Empty(), !p.hasDefault() && (v.Zero() || placeholder.MatchString(v.Reveal())):
+	case !v.Empty() && p.hasDefault():
+		return NotBlank
+	case v.Zero(), placeholder.MatchString(v.Reveal()):
 		return Blank
-	case !p.hasDefault() && inertWord.MatchString(v.Reveal()):
+	case inertWord.MatchString(v.Reveal()):
 		return BlankIfStored
 	}
 	return NotBlank
@@ -80,11 +82,12 @@ func (p place) blockBlankness(block model.Value) Blankness {
 	least, isOff := Blank, false
 	for _, field := range block.Entries() {
 		at := p.member(field.Key)
-		isUnwritten := field.Value.Unset() || field.Value.Empty() && !p.inDocument
-		if !isUnwritten && at.same(field.Value, model.NullValue()).Strength < Likely {
+		if !p.isUnwritten(field.Value) && at.same(field.Value, model.NullValue()).Strength < Likely {
 			least = min(least, at.blankness(field.Value))
 		}
-		isOff = isOff || switchesOff(field) && !at.state.bytes
+		if switchesOff(field) && !at.state.bytes {
+			isOff = true
+		}
 	}
 	if isOff {
 		return max(least, BlankIfStored)

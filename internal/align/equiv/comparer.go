@@ -31,7 +31,8 @@ type pair struct {
 
 // eitherWay reports whether one of the two values passes one test, and the other value the other.
 func (p pair) eitherWay(one, other func(model.Value) bool) bool {
-	return one(p.stored) && other(p.asked) || one(p.asked) && other(p.stored)
+	inOrder, swapped := one(p.stored) && other(p.asked), one(p.asked) && other(p.stored)
+	return inOrder || swapped
 }
 
 // parameter describes a comparer's argument. The zero parameter takes none.

@@ -68,9 +68,9 @@ func base64Bytes(text, length string) (string, bool) {
 func encodedForm(stored, asked, _ string) Strength {
 	a, storedDecodes := base64Bytes(stored, "")
 	b, askedDecodes := base64Bytes(asked, "")
-	// Where both are base64, one was encoded twice.
-	storedEncodes, askedEncodes := storedDecodes && a == asked, askedDecodes && b == stored
-	return provenIf(storedDecodes != askedDecodes && (storedEncodes || askedEncodes))
+	// Where both are base64, one was encoded twice, which is a real change.
+	storedEncodes, askedEncodes := storedDecodes && !askedDecodes && a == asked, askedDecodes && !storedDecodes && b == stored
+	return provenIf(storedEncodes || askedEncodes)
 }
 
 func hashedForm(stored, asked, _ string) Strength {

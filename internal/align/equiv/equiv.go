@@ -7,7 +7,6 @@
 package equiv
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/tfsift/tfsift/model"
@@ -32,7 +31,7 @@ const (
 	Different Strength = iota
 	Hint               // a likeness too weak to change the origin
 	Likely             // uncertain normalization
-	unproven           // Likely in a Match, but known well enough to align lists and documents by
+	unproven           // reported as Likely, but sure enough to decide how lists and documents are aligned
 	Proven             // certain normalization
 )
 
@@ -118,19 +117,10 @@ func (p place) canonical(v model.Value) model.Value {
 	if isLoneItem && p.find(oneOrList).strength >= unproven {
 		v = model.ListValue(v)
 	}
-	switch v.Kind() {
-	case model.List:
-		items := slices.Clone(v.Items())
-		for i := range items {
-			items[i] = p.item(i).canonical(items[i])
+	return v.MapMembers(func(step model.Step, member model.Value) model.Value {
+		if step.Kind == model.IndexStep {
+			return p.item(step.Index).canonical(member)
 		}
-		return model.ListValue(items...)
-	case model.Map:
-		entries := slices.Clone(v.Entries())
-		for i, entry := range entries {
-			entries[i].Value = p.member(entry.Key).canonical(entry.Value)
-		}
-		return model.MapValue(entries...)
-	}
-	return v
+		return p.member(step.Name).canonical(member)
+	})
 }

@@ -11,9 +11,10 @@ import (
 // identical is the match of equal values, which needs no reason.
 var identical = Match{Strength: Proven}
 
-// and returns the match of two parts taken together, which is the weaker. Of equals, the first gives the reason.
+// and returns the match of two parts taken together, which is the weaker. If both are as strong, the first reason counts.
 func (m Match) and(other Match) Match {
-	if other.Strength < m.Strength || other.Strength == m.Strength && m.Why == "" {
+	addsReason := other.Strength == m.Strength && m.Why == ""
+	if other.Strength < m.Strength || addsReason {
 		return other
 	}
 	return m
@@ -102,7 +103,7 @@ func (p place) documents(stored, asked string) (m Match, parsed bool) {
 	if formatA == document.JSON && formatB == document.JSON && asJSON.strength >= asYAML.strength {
 		layout = asJSON.match(Proven)
 	}
-	// The entry was about the document that holds this string.
+	// For an item inside a document, the catalogue's entry is about the outer document, so it proves nothing here.
 	isNested := p.inDocument && p.isItem
 	if isNested || !slices.Equal(fractions(a), fractions(b)) {
 		layout.Strength = min(layout.Strength, Likely)
@@ -117,11 +118,8 @@ func fractions(v model.Value) (literals []string) {
 	if v.Kind() == model.Number && strings.ContainsAny(v.Reveal(), ".eE") {
 		return []string{v.Reveal()}
 	}
-	for _, item := range v.Items() {
-		literals = append(literals, fractions(item)...)
-	}
-	for _, entry := range v.Entries() {
-		literals = append(literals, fractions(entry.Value)...)
+	for _, member := range v.Members() {
+		literals = append(literals, fractions(member)...)
 	}
 	slices.Sort(literals)
 	return literals

@@ -82,7 +82,8 @@ func sameAmount(stored, asked string, read func(string) *big.Rat) Strength {
 func sameQuantity(stored, asked, units string) Strength {
 	return sameAmount(stored, asked, func(text string) *big.Rat {
 		parts := quantityFormat.FindStringSubmatch(text)
-		if parts == nil || units == "binary" && strings.ContainsAny(parts[4], "kMGTPE") {
+		isAmbiguous := parts != nil && units == "binary" && strings.ContainsAny(parts[4], "kMGTPE")
+		if parts == nil || isAmbiguous {
 			return nil
 		}
 		r := rational(parts[1] + parts[2] + decimalExponents[parts[4]] + parts[5])
@@ -96,7 +97,7 @@ func sameQuantity(stored, asked, units string) Strength {
 func sameSize(stored, asked, bareUnit string) Strength {
 	return sameAmount(stored, asked, func(text string) *big.Rat {
 		parts := sizeFormat.FindStringSubmatch(foldCase(text))
-		if parts == nil || parts[3] == "" && bareUnit == "" {
+		if parts == nil || parts[3]+bareUnit == "" {
 			return nil
 		}
 		return timesBinary(rational(parts[1]), (parts[2] + parts[3] + bareUnit)[0])

@@ -178,7 +178,8 @@ func emailAddress(text, _ string) (string, bool) {
 	if !typed {
 		kind, address = "", text
 	}
-	if !emailFormat.MatchString(address) || typed && !labelFormat.MatchString(kind) {
+	isOtherPrefix := typed && !labelFormat.MatchString(kind)
+	if isOtherPrefix || !emailFormat.MatchString(address) {
 		return "", false
 	}
 	return kind + ":" + foldCase(address), true

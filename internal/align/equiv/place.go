@@ -73,7 +73,7 @@ func (p place) strengthOf(e *entry) Strength {
 		coversArgument := ban.argument == "" || ban.argument == e.argument
 		return ban.comparer == e.comparer && coversArgument && ban.when.holds(p.resource)
 	}
-	everyByteCounts := p.secret || p.state.bytes
+	everyByteCounts, isNamedByUser := p.secret || p.state.bytes, p.inDocument || p.underKey
 	switch {
 	case e.strength == Hint && p.secret: // a hint would tell something of the secret
 		return Different
@@ -85,7 +85,7 @@ func (p place) strengthOf(e *entry) Strength {
 		return Different
 	case !e.when.holds(p.resource) || slices.ContainsFunc(p.state.bans, bans):
 		return Different
-	case e.broad && (p.inDocument || p.underKey): // the user chose these names, not the provider
+	case e.broad && isNamedByUser:
 		return min(e.strength, Likely)
 	}
 	return e.strength
@@ -109,7 +109,9 @@ func (p place) unordered() entry {
 	if s := p.find(asSet); s.strength >= e.strength {
 		e = s
 	}
-	if fixed := p.find(ordered); fixed.strength != Different && (e.broad || fixed.byUser) {
+	fixed := p.find(ordered)
+	overrules := e.broad || fixed.byUser
+	if fixed.strength != Different && overrules {
 		e.strength = Different
 	}
 	if p.isItem {
@@ -118,7 +120,7 @@ func (p place) unordered() entry {
 	return e
 }
 
-// match returns the outcome of e's comparer, which is no surer than e. A user's own word is source enough.
+// match returns the outcome of e's comparer, which is no surer than e. A user's own entry needs no source to be proven.
 func (e *entry) match(strength Strength) Match {
 	switch strength = min(strength, e.strength); {
 	case strength == Different:

@@ -20,7 +20,7 @@ var (
 	imageBuild  = regexp.MustCompile(`^(-[a-z]+)*-v\d{8}[a-z]?$`)
 )
 
-// sameAzureID is sure of all but the names of resources: a provider may cut one from the id, for a service that tells its case.
+// sameAzureID is unsure where the case of a resource's name differs. A provider may take the name from the id, for a service in which case counts.
 func sameAzureID(stored, asked, _ string) Strength {
 	stored, asked = strings.Trim(stored, "/"), strings.Trim(asked, "/")
 	if !azureFormat.MatchString(stored) || foldCase(stored) != foldCase(asked) {
@@ -153,7 +153,8 @@ func originIdentity(text, _ string) (string, bool) {
 }
 
 func anyPrincipal(p pair) Strength {
-	isStar := func(v model.Value) bool { return v.Reveal() == "*" || v.Len() == 1 && v.Item(0).Reveal() == "*" }
+	star := model.StringValue("*")
+	isStar := func(v model.Value) bool { return v.Equal(star) || v.Equal(model.ListValue(star)) }
 	isAnyAccount := func(v model.Value) bool { return v.Len() == 1 && isStar(v.Get("AWS")) }
 	return likelyIf(p.eitherWay(isStar, isAnyAccount))
 }

@@ -34,9 +34,9 @@ func storedInLowerCase(stored, asked, spaces string) Strength {
 }
 
 func sameKeyword(stored, asked, _ string) Strength {
-	shouts := func(a, b string) bool { return a == strings.ToUpper(b) && keywordFormat.MatchString(b) }
+	isUpperCaseOf := func(a, b string) bool { return a == strings.ToUpper(b) && keywordFormat.MatchString(b) }
 	isCommon := foldCase(stored) == foldCase(asked) && slices.Contains(commonKeywords, foldCase(asked))
-	return likelyIf(isCommon || shouts(stored, asked) || shouts(asked, stored))
+	return likelyIf(isCommon || isUpperCaseOf(stored, asked) || isUpperCaseOf(asked, stored))
 }
 
 func bareLabel(text, _ string) (string, bool) {

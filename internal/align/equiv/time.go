@@ -37,7 +37,8 @@ var (
 )
 
 func sameDuration(stored, asked, bareUnit string) Strength {
-	if max(len(stored), len(asked)) > maxTimeLength || bareNumber.MatchString(stored) && bareNumber.MatchString(asked) {
+	bothBare := bareNumber.MatchString(stored) && bareNumber.MatchString(asked)
+	if bothBare || max(len(stored), len(asked)) > maxTimeLength {
 		return Different
 	}
 	// Months have no length in seconds, so they are compared apart.

@@ -33,7 +33,7 @@ func nullAgainstEmpty(p pair) Strength {
 	return Proven
 }
 
-// emptinessCounts reports whether an empty value is still one more item, tag or part of some bytes.
+// emptinessCounts reports whether an empty value differs from none, as an empty item of a list or a tag with no value does.
 func (p pair) emptinessCounts() bool {
 	either := func(kind model.Kind) bool { return p.stored.Kind() == kind || p.asked.Kind() == kind }
 	if !either(model.Absent) {
@@ -44,8 +44,10 @@ func (p pair) emptinessCounts() bool {
 }
 
 func holdsOnlyNulls(v model.Value) bool {
-	return v.Unset() || v.Kind() == model.Map &&
-		!slices.ContainsFunc(v.Entries(), func(e model.Entry) bool { return !holdsOnlyNulls(e.Value) })
+	if v.Kind() != model.Map {
+		return v.Unset()
+	}
+	return !slices.ContainsFunc(v.Entries(), func(e model.Entry) bool { return !holdsOnlyNulls(e.Value) })
 }
 
 func isZeroOrFalse(v model.Value) bool { return v.Zero() && !v.Empty() }
@@ -59,8 +61,8 @@ func switchedOff(p pair) Strength {
 	return provenIf(!p.at.inDocument && !p.at.isItem && p.stored.Equal(model.BoolValue(false)) && p.asked.Kind() == model.Null)
 }
 
-// is reports whether v is the value that a catalogue's argument writes.
-func is(v model.Value, argument string) bool {
+// isWrittenAs reports whether v is the value that a catalogue's argument writes.
+func isWrittenAs(v model.Value, argument string) bool {
 	if v.Scalar() {
 		return slices.Contains(strings.Split(argument, "|"), v.Reveal())
 	}
@@ -68,17 +70,22 @@ func is(v model.Value, argument string) bool {
 	return ok && v.Equal(written)
 }
 
-// leftOut reports whether v says nothing. Outside documents, providers write "" and [] for what is not set.
-func (p pair) leftOut(v model.Value) bool {
-	return !p.at.isItem && (v.Unset() || v.Empty() && !p.at.inDocument)
+// isUnwritten reports whether v says nothing. Outside documents, providers write "" and [] for what is not set.
+func (p place) isUnwritten(v model.Value) bool {
+	if p.inDocument {
+		return v.Unset()
+	}
+	return v.Empty()
 }
 
+func (p pair) leftOut(v model.Value) bool { return !p.at.isItem && p.at.isUnwritten(v) }
+
 func serverDefault(p pair) Strength {
-	return provenIf(p.leftOut(p.asked) && is(p.stored, p.argument))
+	return provenIf(p.leftOut(p.asked) && isWrittenAs(p.stored, p.argument))
 }
 
 func impliedValue(p pair) Strength {
-	return max(serverDefault(p), provenIf(p.leftOut(p.stored) && is(p.asked, p.argument)))
+	return max(serverDefault(p), provenIf(p.leftOut(p.stored) && isWrittenAs(p.asked, p.argument)))
 }
 
 func serverOwned(p pair) Strength { return provenIf(p.leftOut(p.asked)) }
@@ -124,14 +131,14 @@ func filledBlock(p pair) Strength {
 	strength := provenIf(block.Kind() == model.Map)
 	for _, entry := range block.Entries() {
 		if !entry.Value.Empty() {
-			strength = min(strength, at.member(entry.Key).asFilling(entry.Value, p.argument == ""))
+			strength = min(strength, at.member(entry.Key).asDefault(entry.Value, p.argument == ""))
 		}
 	}
 	return strength
 }
 
-// asFilling says how surely v is what its field holds when nobody sets it. A zero that was asked for was meant.
-func (p place) asFilling(v model.Value, byServer bool) Strength {
+// asDefault says how surely v is what its field holds when nobody sets it. A zero counts only if the server stored it.
+func (p place) asDefault(v model.Value, byServer bool) Strength {
 	if m := p.same(v, model.NullValue()); m.Strength >= Likely {
 		return m.Strength
 	}
@@ -141,7 +148,8 @@ func (p place) asFilling(v model.Value, byServer bool) Strength {
 func (p place) hasDefault() bool { return slices.ContainsFunc(p.state.entries, p.isKnownDefault) }
 
 func (p place) isKnownDefault(e entry) bool {
-	return (e.comparer == defaulted || e.comparer == implied) && !e.guessesByName() && p.strengthOf(&e) != Different
+	isDefault := e.comparer == defaulted || e.comparer == implied
+	return isDefault && !e.guessesByName() && p.strengthOf(&e) != Different
 }
 
 // guessesByName reports whether e only says what servers usually fill in under some name, wherever it stands.
@@ -155,5 +163,5 @@ func (c *Catalogue) IsDefault(s Site, v model.Value) bool {
 	if v.Empty() || !p.hasDefault() {
 		return v.Zero()
 	}
-	return slices.ContainsFunc(p.state.entries, func(e entry) bool { return p.isKnownDefault(e) && is(v, e.argument) })
+	return slices.ContainsFunc(p.state.entries, func(e entry) bool { return p.isKnownDefault(e) && isWrittenAs(v, e.argument) })
 }

@@ -32,7 +32,7 @@ func newUserEntry(equivalence model.Equivalence, x *index) (userEntry, error) {
 	if err != nil {
 		return userEntry{}, fmt.Errorf("%s: %w", equivalence.Source, err)
 	}
-	// Without a path, the user has not spoken of secrets and scripts.
+	// An equivalence without a path term is broad, so it does not reach into secrets and scripts.
 	e.broad, e.byUser = !selector.Has(model.PathFacet), true
 	root := newNode()
 	root.add(".", e)

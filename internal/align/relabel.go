@@ -9,10 +9,10 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// rename gives an item that has no name a better label than its summary, whose values
-// may be the very ones that change. The first label stays its key, and one of its aliases.
-func (l *list) rename(first model.Step, summary []model.Entry, r Row, values Triple, taken labels) model.Step {
-	n, aliases := l.steadyName(values, summary)
+// relabel gives an item that has no name a better label than its summary, whose values may be the very ones
+// that change. The summary stays its key in the baseline, and an alias for the rules that were written with it.
+func (l *list) relabel(first model.Step, summary []model.Entry, r Row, values Triple, taken labels) model.Step {
+	n, aliases := l.stableName(values, summary)
 	step, text, position := first, cut(n.text), strconv.Itoa(r[Live])
 	allFieldsDiffer := text == "" && len(aliases) > 0
 	keepsItsPlace := l.positional() && r.Has(Live) && r[Live] == r[Desired]
@@ -28,7 +28,7 @@ func (l *list) rename(first model.Step, summary []model.Entry, r Row, values Tri
 			versions := slices.DeleteFunc(slices.Clone(values[:]), func(v model.Value) bool { return v.Kind() != model.Map })
 			text = cut(strings.Join(appendShared(nil, l.Shape.Member(model.Step{}), versions), " "))
 		}
-		// An index would be taken for one that the configuration can use, which a set has not.
+		// The number is written as #2, because [1] would look like an index that the configuration can use, and a set has none.
 		numbered := text == "" || taken[text] > 0
 		if numbered {
 			text = strings.TrimSpace(text + " #" + strconv.Itoa(cmp.Or(r[Desired]+1, r[Live]+1, r[Previous]+1)))
@@ -45,11 +45,11 @@ func (l *list) rename(first model.Step, summary []model.Entry, r Row, values Tri
 	return step
 }
 
-// steadyName names an item by what is the same in all its versions. The aliases are
+// stableName names an item by what is the same in all its versions. The aliases are
 // the labels that it had, or would have had, while fewer of its fields differed.
-func (l *list) steadyName(values Triple, summary []model.Entry) (n name, aliases []string) {
-	item := lasting(values)
-	if item.Kind() == model.List && l.plural && !l.positional() && isSteady(values) {
+func (l *list) stableName(values Triple, summary []model.Entry) (n name, aliases []string) {
+	item := namingValue(values)
+	if item.Kind() == model.List && l.plural && !l.positional() && isUnchanged(values) {
 		return l.firstItems(item), nil
 	}
 	if len(summary) == 0 {
@@ -64,10 +64,10 @@ func (l *list) steadyName(values Triple, summary []model.Entry) (n name, aliases
 		}
 		return identity, aliases
 	}
-	if isSteady(values) {
+	if isUnchanged(values) {
 		return name{}, nil
 	}
-	// Each field that differs is left out or not, so the last version has none of them.
+	// There is a version with and one without each field that differs. The last version has none of them.
 	versions := [][]model.Entry{nil}
 	for _, field := range summary {
 		var next [][]model.Entry
@@ -85,9 +85,9 @@ func (l *list) steadyName(values Triple, summary []model.Entry) (n name, aliases
 	return n, aliases
 }
 
-// isSteady reports whether all versions of an item are equal.
-func isSteady(values Triple) bool {
-	item := lasting(values)
+// isUnchanged reports whether all versions of an item are equal.
+func isUnchanged(values Triple) bool {
+	item := namingValue(values)
 	return !values.some(func(v model.Value) bool { return !v.Unset() && !v.Equal(item) })
 }
 
@@ -103,7 +103,7 @@ func (l *list) changesAny(summary []model.Entry, values Triple) bool {
 
 // appendShared appends the first few values, at any depth, in which all versions of an item agree.
 func appendShared(words []string, shape *model.Shape, versions []model.Value) []string {
-	if len(words) == maxSummaryFields || slices.ContainsFunc(versions, model.Value.Sensitive) || shape != nil && shape.Sensitive {
+	if len(words) == maxSummaryFields || slices.ContainsFunc(versions, model.Value.Sensitive) || shape.IsSensitive() {
 		return words
 	}
 	descend := func(step model.Step, member func(model.Value) model.Value) {
@@ -120,7 +120,7 @@ func appendShared(words []string, shape *model.Shape, versions []model.Value) []
 	for i := range first.Items() {
 		descend(model.Step{}, func(v model.Value) model.Value { return v.Item(i) })
 	}
-	telling := first.Scalar() && first.Kind() != model.Bool && !first.Zero() && !first.HoldsCredential() && !isBody(first)
+	telling := first.Scalar() && first.Kind() != model.Bool && !first.Zero() && !first.HoldsCredential() && !isTextOrDocument(first)
 	if telling && !slices.ContainsFunc(versions, func(v model.Value) bool { return !v.Equal(first) }) {
 		return append(words, first.Reveal())
 	}
