@@ -1,111 +1,64 @@
 package document
 
 import (
-	"encoding/json"
-	"strings"
-	"unicode/utf8"
+	"bytes"
+	"errors"
+	"io"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/tfsift/tfsift/model"
 )
 
 const jsonSpace = " \t\r\n"
 
+// parseJSON refuses duplicate keys and broken Unicode, because readers disagree on what those mean.
 func parseJSON(text string) (model.Value, Format, bool) {
-	if len(text) > MaxSize || !opensLikeJSON(text) || !utf8.ValidString(text) || !json.Valid([]byte(text)) {
+	if len(text) > MaxSize || !opensLikeJSON(text) {
 		return model.Value{}, 0, false
 	}
-	reader := jsonReader{rest: text}
-	v := reader.value(1)
-	if reader.refused {
+	decoder := jsontext.NewDecoder(bytes.NewBufferString(text))
+	v, ok := readJSON(decoder)
+	if _, err := decoder.ReadToken(); !ok || !errors.Is(err, io.EOF) {
 		return model.Value{}, 0, false
 	}
 	return v, JSON, true
 }
 
-// jsonReader builds a value from valid JSON. The standard decoder would accept
-// duplicate keys, and its token stream is many times slower.
-type jsonReader struct {
-	rest    string
-	refused bool
-}
-
-// next skips to the next token that is not a separator, and returns its first byte.
-func (r *jsonReader) next() byte {
-	for {
-		switch r.rest[0] {
-		case ' ', '\t', '\r', '\n', ',', ':':
-			r.rest = r.rest[1:]
-		default:
-			return r.rest[0]
-		}
+func readJSON(decoder *jsontext.Decoder) (v model.Value, ok bool) {
+	token, err := decoder.ReadToken()
+	if err != nil || decoder.StackDepth() > MaxDepth {
+		return v, false
 	}
-}
-
-func (r *jsonReader) take(n int) (token string) {
-	token, r.rest = r.rest[:n], r.rest[n:]
-	return token
-}
-
-// more reports whether the open array or object has another member, and closes it if not.
-func (r *jsonReader) more(depth int) bool {
-	if r.refused = r.refused || depth > MaxDepth; r.refused {
-		return false
-	}
-	if first := r.next(); first != ']' && first != '}' {
-		return true
-	}
-	r.take(1)
-	return false
-}
-
-func (r *jsonReader) value(depth int) model.Value {
-	switch r.next() {
-	case '{':
-		return r.object(depth)
+	switch token.Kind() {
+	case 'n':
+		return model.NullValue(), true
+	case 't', 'f':
+		return model.BoolValue(token.Bool()), true
+	case '0':
+		return model.NumberValue(token.String()), true
+	case '"':
+		return model.StringValue(token.String()), true
 	case '[':
 		var items []model.Value
-		for r.take(1); r.more(depth); {
-			items = append(items, r.value(depth+1))
+		for decoder.PeekKind() != ']' {
+			if v, ok = readJSON(decoder); !ok {
+				return v, false
+			}
+			items = append(items, v)
 		}
-		return model.ListValue(items...)
-	case '"':
-		return model.StringValue(r.text())
-	}
-	switch literal := r.take(strings.IndexAny(r.rest, ",]}"+jsonSpace)); literal {
-	case "null":
-		return model.NullValue()
-	case "true", "false":
-		return model.BoolValue(literal == "true")
+		v = model.ListValue(items...)
 	default:
-		return model.NumberValue(literal)
-	}
-}
-
-func (r *jsonReader) object(depth int) model.Value {
-	var entries []model.Entry
-	for r.take(1); r.more(depth); {
-		entries = append(entries, model.Entry{Key: r.text(), Value: r.value(depth + 1)})
-	}
-	object := model.MapValue(entries...)
-	r.refused = r.refused || object.Len() != len(entries) // readers disagree on which duplicate wins
-	return object
-}
-
-func (r *jsonReader) text() string {
-	end, escaped := 1, false
-	for ; r.rest[end] != '"'; end++ {
-		if r.rest[end] == '\\' {
-			end, escaped = end+1, true
+		var entries []model.Entry
+		for decoder.PeekKind() != '}' {
+			key, hasKey := readJSON(decoder)
+			if v, ok = readJSON(decoder); !hasKey || !ok {
+				return v, false
+			}
+			entries = append(entries, model.Entry{Key: key.Reveal(), Value: v})
 		}
+		v = model.MapValue(entries...)
 	}
-	quoted := r.take(end + 1)
-	if !escaped {
-		return quoted[1:end]
-	}
-	var text string
-	err := json.Unmarshal([]byte(quoted), &text)
-	// Every lone surrogate decodes to the replacement character, which would make different strings equal.
-	const replacement = string(utf8.RuneError)
-	r.refused = r.refused || err != nil || strings.Count(text, replacement) != strings.Count(quoted, replacement)
-	return text
+	_, err = decoder.ReadToken() // the closing bracket
+	return v, err == nil
 }
