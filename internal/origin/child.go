@@ -24,20 +24,20 @@ func fromManagedChild(f *finding) model.Verdict {
 	if element.Empty() {
 		return noOpinion
 	}
-	managers := func(side align.Side) []*child {
-		return f.resource.children().managing(f.change, f.Path.Attribute(), element, side)
+	managing := func(side align.Side) []*child {
+		return f.resource.managing(f.Path.Attribute(), element, side)
 	}
 	if removed {
 		// Only a child that was deleted outside is still there to be found.
-		f.copyOf = slices.DeleteFunc(managers(align.Previous), func(c *child) bool { return c.values[align.Previous].Equal(c.values[align.Live]) })
+		f.copyOf = slices.DeleteFunc(managing(align.Previous), func(c *child) bool { return c.values[align.Previous].Equal(c.values[align.Live]) })
 		return noOpinion
 	}
-	found := managers(align.Live)
+	found := managing(align.Live)
 	isNew := f.Previous.Empty() && len(f.node.Steps) <= 2
 	switch {
 	case len(found) == 0:
 		return noOpinion
-	case !isNew && len(managers(align.Previous)) == 0:
+	case !isNew && len(managing(align.Previous)) == 0:
 		f.copyOf = found // the child has drifted
 		return noOpinion
 	}
@@ -139,6 +139,22 @@ func (index childIndex) add(address model.Address, previous, live model.Value, i
 		}
 		addUnder(attribute.Value, attribute.Key == "id")
 	}
+}
+
+// managers is an answer of [childIndex.managing].
+type managers struct {
+	attribute string
+	element   model.Value
+	found     []*child
+}
+
+// managing remembers its last answer for each side, because every diff inside a document asks about all of it.
+func (r *resource) managing(attribute string, element model.Value, side align.Side) []*child {
+	last := &r.lastManagers[side]
+	if last.attribute != attribute || last.element != element {
+		*last = managers{attribute, element, r.children().managing(r.change, attribute, element, side)}
+	}
+	return slices.Clone(last.found)
 }
 
 // managing returns the children that between them have every value of an element in
@@ -271,16 +287,15 @@ func fromOtherManager(f *finding) model.Verdict {
 	if !f.Planned || f.Desired.HoldsUnknown() || !mayBeDrift {
 		return noOpinion
 	}
-	index := f.resource.children()
 	var others []*child
-	for _, c := range index[f.change.Live.Get("id").Reveal()] {
+	for _, c := range f.resource.children()[f.change.Live.Get("id").Reveal()] {
 		// An id alone proves nothing: some providers give one to objects in different places, or to all of a type.
 		if c.isInStep && c.resourceType == f.Address.Type() && c.values[align.Live].Equal(f.change.Live) {
 			others = append(others, c)
 		}
 	}
 	if element, removed := f.copiedElement(); len(others) == 0 && !removed && !element.Empty() {
-		others = index.managing(f.change, f.Path.Attribute(), element, align.Live)
+		others = f.resource.managing(f.Path.Attribute(), element, align.Live)
 	}
 	if len(others) == 0 {
 		return noOpinion

@@ -27,7 +27,8 @@ type resource struct {
 	// formulaList has those of the object that read an input, once they are asked for.
 	formulaList *[]model.Formula
 	// responses is about the attribute that was last asked about.
-	responses responses
+	responses    responses
+	lastManagers [2]managers
 }
 
 // classify finds all that can be told from the change alone.
