@@ -1,5 +1,5 @@
 // Command bench measures `tfsift report --format json` on generated plans,
-// against jq and against a full decode with terraform-json.
+// against jq and against a full decode with terraform-json. Run it from the project's root.
 //
 //	go run ./internal/tools/bench [-runs N] [-only TEXT] [-keep DIR]
 //
