@@ -100,9 +100,9 @@ func (o *objects) Object(address model.Address) model.Value {
 		return model.Value{}
 	}
 	o.mutex.Lock()
-	defer o.mutex.Unlock()
-	v := o.reader.parse([]byte(text.values), model.Value{})
-	markTogether(side{&v, o.reader.parseMask([]byte(text.mask)).coveringMirrors()})
+	v, mask := o.reader.parse([]byte(text.values), model.Value{}), o.reader.parseMask([]byte(text.mask))
+	o.mutex.Unlock()
+	markTogether(side{&v, mask.coveringMirrors()})
 	c := model.Change{Address: address, Previous: v, Live: v, Desired: v}
 	markComputedCopies(&c, o.written[address.Block()])
 	markCredentials(&c)

@@ -42,3 +42,18 @@ func TestAShortSecretIsMarkedInEveryMirror(t *testing.T) {
 		}
 	}
 }
+
+func TestOfEqualObjectsNearDriftTheFirstIsListed(t *testing.T) {
+	unchanged := func(address, values string) string {
+		return resource(address, "no-op", fmt.Sprintf(`"before":%s,"after":%[1]s`, values))
+	}
+	instances := []string{unchanged("subnet.far", `{"network":"n-2"}`)}
+	for i := range 500 {
+		instances = append(instances, unchanged(fmt.Sprintf("subnet.a[%d]", i), `{"network":"n-1"}`))
+	}
+	instances = append(instances, unchanged("route.a", `{"network":"n-1"}`), unchanged("subnet.b", `{"network":"n-1","size":1}`))
+	drifted := resource("network.a", "update", `"before":{"id":"n-1","subnets":[]},"after":{"id":"n-1","subnets":["a"]}`)
+	plan := readWith(t, planWith(drift(drifted), changes(instances...)), planparse.Options{Objects: func(model.Address) bool { return false }})
+	expect(t, fmt.Sprint(plan.NearDrift), "[subnet.a[0] route.a subnet.b]")
+	expect(t, plan.Objects.Object(plan.NearDrift[2]).String(), `{"network": "n-1", "size": 1}`)
+}

@@ -9,8 +9,8 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// writeJSON writes one diff on each line. It appends by hand because reflection
-// would take longer than reading a large plan does. docs/report.schema.json is the contract.
+// writeJSON writes one diff on each line. Every string and value is written by [model.Value.AppendJSON],
+// which hides secrets, escapes what could steer a terminal, and cannot fail. docs/report.schema.json is the contract.
 func writeJSON(out *output, r Report) {
 	line := jsonLine(`{"format_version":"1"`).
 		optional("tfsift_version", r.Version).
