@@ -56,13 +56,17 @@ func (x *draft) guardFor(k *keptBlock, e entry) (g guard, refusal string) {
 	keeps := k.keeps[e.String()]
 	m, _ := x.sources.Find(k.name)
 	g = guard{guardName(k.name, e), x.config.Locate(keeps[0].Address, e.path).Near}
-	forces := func(keep keptPlace) bool {
-		return slices.ContainsFunc(keep.Diffs, func(d *model.Diff) bool { return d.ForcesReplacement })
+	var diffs []*model.Diff
+	for _, keep := range keeps {
+		diffs = append(diffs, keep.Diffs...)
 	}
 	switch {
 	case isGuarded(k.block, g.name):
 		return guard{}, ""
-	case !slices.ContainsFunc(keeps, forces):
+	case slices.ContainsFunc(diffs, func(d *model.Diff) bool { return d.MayBe(model.Input) }):
+		return g, "it follows a changed input, and a guard would take the input's next value for an edit and replace the resource. " +
+			"Keep the rule, or export it as ignore-changes"
+	case !slices.ContainsFunc(diffs, func(d *model.Diff) bool { return d.ForcesReplacement }):
 		return g, "this plan does not show that it forces a replacement, and a guard would turn every edit into one. " +
 			"Keep the rule, or export it as ignore-changes or adopt"
 	case m.Blocks[model.Block{Type: guardType, Name: g.name}] != nil:

@@ -207,3 +207,21 @@ func TestGuardNeverCopiesASecret(t *testing.T) {
 	wantNote(t, exported(t, plan, func(x *draft) { x.guard(keepsOf("x.a", "key"), nil) }), "it is a secret")
 	wantFile(t, "a.tf", text)
 }
+
+func TestAGuardStandsBetweenTheBlocks(t *testing.T) {
+	const next = "resource \"x\" \"b\" {\n  zones = [1, 2]\n}\n"
+	configtest.Files{"a.tf": configtest.Header + "{\n  zone = var.zone\n}\n\n" + next}.Write(t)
+	exported(t, planOf("{}", "{}", "x.a"), func(x *draft) { x.guard(keepsOf("x.a", "zone"), nil) })
+	if got := string(configtest.Must(os.ReadFile("a.tf"))); !strings.HasSuffix(got, "  input = var.zone\n}\n\n"+next) {
+		t.Errorf("the guard is not right above the next block:\n%s", got)
+	}
+}
+
+func TestAChangedInputGetsNoGuard(t *testing.T) {
+	const text = configtest.Header + "{ image = data.x.latest.id }"
+	configtest.Files{"a.tf": text}.Write(t)
+	keeps := keepsOf("x.a", "image")
+	keeps[0].Diffs[0].Origin = model.Input
+	wantNote(t, exported(t, planOf("{}", "{}", "x.a"), func(x *draft) { x.guard(keeps, nil) }), "it follows a changed input")
+	wantFile(t, "a.tf", text)
+}

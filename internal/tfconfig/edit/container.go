@@ -299,16 +299,16 @@ func (c Container) ValueIndent() string {
 	return c.Indent()
 }
 
-// maxTrailingComment is how far a comment behind a block's closing brace is looked at.
-const maxTrailingComment = 4096
-
 // InsertBelow puts text below a top-level block, after a blank line.
 func (c Container) InsertBelow(text string) Splice {
-	rest := Container{File: c.File, open: c.close, close: min(len(c.File.Text), c.close+maxTrailingComment)}
-	if nextLine := rest.gapAfter(-1).nextLine; nextLine > 0 {
-		return insert(c.File, nextLine, "\n"+text+"\n")
+	tokens, _ := hclsyntax.LexConfig(c.File.Text[c.close:], "", hcl.InitialPos)
+	// The block's line ends in the first token that ends in a line feed. A comment behind the brace may span lines.
+	for _, token := range tokens {
+		if bytes.HasSuffix(token.Bytes, []byte("\n")) {
+			return insert(c.File, c.close+token.Range.End.Byte, "\n"+text+"\n")
+		}
 	}
-	return insert(c.File, c.close+1, "\n\n"+text)
+	return insert(c.File, len(c.File.Text), "\n\n"+text)
 }
 
 // Before returns an offset in the member before the one at an offset, or -1.
