@@ -18,6 +18,7 @@ const (
 	MaskedEdit Masking = iota
 	MaybeEdit
 	KeptOutsideChange
+	KeptInput
 	KeptNormalization
 	// Guarded is a difference whose edits a resource in replace_triggered_by lets through.
 	Guarded
@@ -66,7 +67,7 @@ func unmask(r *rootmodule.Root, planned map[model.Address]model.Value) (baseline
 	}
 	classifier, err := origin.New(origin.Input{
 		Root: r.Name, Plan: &unmasked, Schemas: r.Schemas, Equivalences: r.Rules.Equivalences, Baseline: r.Baseline,
-		History: r.History(), Masked: true,
+		History: r.History(), Config: r.Config, OldAnswers: r.OldAnswers, Masked: true,
 	})
 	if err != nil {
 		return baseline.Recording{}, err
@@ -113,6 +114,8 @@ func masking(d *model.Diff, mask Mask) (Masking, string) {
 		return MaskedEdit, d.Evidence + " The edit has not been applied."
 	case treatment == model.AnEdit:
 		return MaskedEdit, "The configuration has been edited since the baseline was recorded, and the edit has not been applied."
+	case treatment == model.NotAnEdit && d.Origin == model.Input:
+		return KeptInput, d.Evidence
 	case treatment == model.NotAnEdit && d.Origin == model.Normalization:
 		return KeptNormalization, d.Evidence
 	case treatment == model.NotAnEdit && d.By == model.ByBaseline:
@@ -123,6 +126,8 @@ func masking(d *model.Diff, mask Mask) (Masking, string) {
 		return KeptOutsideChange, "The configuration does not set it, and the entry names exactly this place."
 	case d.Origin == model.Normalization:
 		return MaybeEdit, "Cannot tell an edit from a normalization. " + d.Evidence
+	case d.Input != nil:
+		return MaybeEdit, "Cannot tell an edit from a new value of " + d.Input.Source + "."
 	case d.By != model.ByPlan:
 		return MaybeEdit, "Cannot tell. " + d.Evidence
 	}

@@ -43,6 +43,7 @@ var maskingHeadings = [...]string{
 	audit.MaskedEdit:        "Masked edits",
 	audit.MaybeEdit:         "May be masked edits",
 	audit.KeptOutsideChange: "Outside changes that are ignored on purpose",
+	audit.KeptInput:         "Changed inputs that are ignored on purpose",
 	audit.KeptNormalization: "Normalizations that are ignored on purpose",
 	audit.Guarded:           "Guarded by replace_triggered_by",
 }

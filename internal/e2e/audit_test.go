@@ -77,3 +77,18 @@ resource "fake_thing" "a" {
 		}
 	})
 }
+
+func TestAnIgnoredInputIsNoMaskedEdit(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.publish("jammy", "jammy-1", "a")
+		s.publish("noble", "noble-1", "a")
+		s.upWithBaseline(webWith("zone = " + latestImage))
+		s.publish("jammy", "jammy-2", "a")
+		s.Tfsift("export", "--select", "origin:input", "--write").Exits(0)
+		s.Tfsift("audit").Exits(0).Says("Changed inputs", `"jammy-2"`)
+		s.Tfsift("report").Exits(0).Omits("masking an edit")
+
+		s.Edit("main.tf", "jammy.state", "noble.state")
+		s.Tfsift("audit").Exits(2).Says("Masked edits", `"noble-1"`)
+	})
+}

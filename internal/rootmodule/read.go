@@ -47,7 +47,7 @@ func (l *Loader) readFile(ctx context.Context, in input, progress func(model.Pro
 
 // takeOldAnswers names the saved plan that has what the data sources said before. It is read only if they are needed.
 func (r *Root) takeOldAnswers(savedFile string) {
-	r.oldAnswers = sync.OnceValue(func() map[model.Address]model.Value { return planparse.OldAnswers(savedFile) })
+	r.OldAnswers = sync.OnceValue(func() map[model.Address]model.Value { return planparse.OldAnswers(savedFile) })
 }
 
 // openFile returns a reader that stops waiting when it is closed, which standard input itself does not.

@@ -32,6 +32,8 @@ type Root struct {
 	// Sources are as they were planned, if the plan carries them, and else as they are in Dir.
 	Sources *tfconfig.Sources
 	Config  *eval.Config
+	// OldAnswers returns what the data sources answered before this plan. It is set only for a saved plan.
+	OldAnswers func() map[model.Address]model.Value
 
 	// Isolation is shared by the reviews of one plan.
 	Isolation *Isolation
@@ -47,8 +49,6 @@ type Root struct {
 	past             *past
 	checkout         *history.Checkout
 	describeCheckout func() *baseline.Checkout
-	// oldAnswers is set for a saved plan.
-	oldAnswers func() map[model.Address]model.Value
 	// keep, if set, picks the unchanged instances whose values are read.
 	keep func(model.Address) bool
 	// prevented is the failure of the plan that was asked for, where Plan was made without prevent_destroy.
@@ -101,7 +101,7 @@ func (r *Root) classify(past *history.History) error {
 	classifier, err := origin.New(origin.Input{
 		Root: r.Name, Plan: r.Plan, Config: r.Config, Schemas: schemas,
 		Equivalences: ruleSet.Equivalences, Baseline: records, History: past, Isolated: r.Isolation.plan(),
-		OldAnswers: r.oldAnswers, Checkout: r.checkout, ReadsChangedVariable: r.readsChangedVariable(records),
+		OldAnswers: r.OldAnswers, Checkout: r.checkout, ReadsChangedVariable: r.readsChangedVariable(records),
 	})
 	if err != nil {
 		return err
