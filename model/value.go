@@ -225,6 +225,18 @@ func (v Value) Item(index int) Value {
 	return v.member(v.members.items[index])
 }
 
+// At returns the part of v that the steps of a path lead to: an item by its index, and anything else by its name.
+func (v Value) At(steps ...Step) Value {
+	for _, step := range steps {
+		if step.Kind == IndexStep {
+			v = v.Item(step.Index)
+		} else {
+			v = v.Get(step.Name)
+		}
+	}
+	return v
+}
+
 func (v Value) member(member Value) Value {
 	switch {
 	case v.kind == Unknown:

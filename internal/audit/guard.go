@@ -2,7 +2,6 @@ package audit
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -108,9 +107,9 @@ func (g guard) covers(config *eval.Config, place eval.Place) bool {
 	}
 	// A number or a truth value may be the same by chance.
 	isTelling := place.Value.Kind() == model.String && !place.Value.Empty() || place.Value.Len() > 0
-	readsGuard := liesIn(reference, g.address.Type()+"."+g.address.Block().Name)
+	readsGuard := tfconfig.LiesIn(reference, g.address.Type()+"."+g.address.Block().Name)
 	return slices.ContainsFunc(g.watched, func(attribute string) bool {
-		sharesReference := slices.ContainsFunc(referencesIn(body.Argument(attribute)), func(read string) bool { return liesIn(reference, read) })
+		sharesReference := slices.ContainsFunc(referencesIn(body.Argument(attribute)), func(read string) bool { return tfconfig.LiesIn(reference, read) })
 		return sharesReference || (isTelling || readsGuard) && holds(g.values.Get(attribute), place.Value)
 	})
 }
@@ -132,11 +131,6 @@ func referencesIn(e eval.Expr) (references []string) {
 		return false
 	})
 	return references
-}
-
-// liesIn reports whether one reference names all or a part of what another does.
-func liesIn(reference, other string) bool {
-	return reference == other || strings.HasPrefix(reference, other+".") || strings.HasPrefix(reference, other+"[")
 }
 
 func holds(v, part model.Value) bool {

@@ -88,7 +88,7 @@ func Unmask(c *eval.Config, sources *tfconfig.Sources, change *model.Change, pla
 		}
 		for _, path := range paths {
 			// An entry that the plan disregards, such as one with a dot on a map, masks nothing.
-			if live := valueAt(change.Live, path.Steps()); live.Equal(valueAt(change.Desired, path.Steps())) {
+			if live := change.Live.At(path.Steps()...); live.Equal(change.Desired.At(path.Steps()...)) {
 				unmasked = withValueAt(unmasked, path.Steps(), asked(c, change, path, planned))
 			}
 		}
@@ -107,9 +107,9 @@ func attributePaths(change *model.Change) (paths []model.Path) {
 }
 
 func asked(c *eval.Config, change *model.Change, path model.Path, planned model.Value) model.Value {
-	live, setting := valueAt(change.Live, path.Steps()), c.Setting(change.Address, path)
+	live, setting := change.Live.At(path.Steps()...), c.Setting(change.Address, path)
 	evaluated := blend(live, setting.Value, isKeyed(path))
-	planned = valueAt(planned, path.Steps()[:1])
+	planned = planned.At(path.Steps()[:1]...)
 	switch {
 	case changesEachTime(c.Locate(change.Address, path).Origin.Syntax):
 		return live
@@ -120,7 +120,7 @@ func asked(c *eval.Config, change *model.Change, path model.Path, planned model.
 		// The provider computes it, and the plan has repeated it from state.
 		return live
 	}
-	return completed(valueAt(planned, path.Steps()[1:]), evaluated)
+	return completed(planned.At(path.Steps()[1:]...), evaluated)
 }
 
 func isKeyed(path model.Path) bool { return path.Steps()[len(path.Steps())-1].Kind == model.KeyStep }
@@ -130,23 +130,14 @@ func changesEachTime(expr hclsyntax.Expression) bool {
 	if _, isObject := expr.(*hclsyntax.ObjectConsExpr); expr == nil || isObject || len(expr.Variables()) > 0 {
 		return false
 	}
-	return tfconfig.Calls(expr, func(name string) bool {
-		return slices.Contains([]string{"timestamp", "plantimestamp", "uuid", "bcrypt"}, name)
-	})
-}
-
-func valueAt(v model.Value, steps []model.Step) model.Value {
-	for _, step := range steps {
-		v = match.Member(v, step)
-	}
-	return v
+	return slices.ContainsFunc(tfconfig.FunctionsIn(expr), eval.DiffersInEachRun)
 }
 
 func withValueAt(v model.Value, steps []model.Step, value model.Value) model.Value {
 	switch {
 	case len(steps) == 0:
 		return value
-	case valueAt(v, steps).Equal(value):
+	case v.At(steps...).Equal(value):
 		return v
 	case steps[0].Kind != model.IndexStep:
 		return v.With(steps[0].Name, withValueAt(v.Get(steps[0].Name), steps[1:], value))

@@ -80,7 +80,7 @@ func (s shift) isOpen(kind model.Kind) bool {
 }
 
 func isLiteral(expr hclsyntax.Expression) bool {
-	return len(expr.Variables()) == 0 && !tfconfig.Calls(expr, func(string) bool { return true })
+	return len(expr.Variables()) == 0 && len(tfconfig.FunctionsIn(expr)) == 0
 }
 
 func (ad *adopter) replace(at eval.Expr, v model.Value) {

@@ -123,7 +123,7 @@ func (ad *adopter) template(at eval.Expr, e *hclsyntax.TemplateExpr, s shift) bo
 		ad.expression(part, s)
 		return true
 	}
-	quoted := tfconfig.Quoted(replacement)
+	quoted := tfconfig.QuoteLiteral(replacement)
 	isPlain := strings.HasPrefix(at.Attribute.TextOf(e), `"`) && at.Attribute.TextOf(part.Syntax) == texts[chosen] && !strings.ContainsAny(quoted, "$%")
 	if isPlain {
 		ad.splices = append(ad.splices, edit.Replace(at.Attribute.File, part.Syntax.Range(), quoted[1:len(quoted)-1]))

@@ -100,7 +100,7 @@ func (l *level) below(step model.Step) *level {
 	}
 	next := &level{shape: l.shape.Member(step), name: step.Name}
 	next.item, next.dynamic = step.Kind == model.IndexStep, l.dynamic || next.shape.Is(model.DynamicForm)
-	next.live, next.desired = match.Member(l.live, step), match.Member(l.desired, step)
+	next.live, next.desired = l.live.At(step), l.desired.At(step)
 	next.members, next.uniform = map[model.Step]*level{}, sync.OnceValue(func() bool { return match.IsUniform(next.value()) })
 	l.members[step] = next
 	return next

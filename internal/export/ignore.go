@@ -278,5 +278,5 @@ func (x *draft) foreignTag(address model.Address, path model.Path) (string, bool
 	if !isTag || !strings.HasPrefix(address.Type(), "aws_") {
 		return "", false
 	}
-	return tfconfig.Quoted(steps[1].Name), x.config.Setting(address, model.NewPath(model.Step{Name: "tags_all"}, steps[1])).Presence != model.Written
+	return tfconfig.QuoteLiteral(steps[1].Name), x.config.Setting(address, model.NewPath(model.Step{Name: "tags_all"}, steps[1])).Presence != model.Written
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/tfsift/tfsift/internal/tfconfig"
-	"github.com/tfsift/tfsift/internal/tfconfig/eval"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -26,7 +25,7 @@ type reader struct {
 func (r reader) String() string { return r.name + " (" + r.member + ")" }
 
 // formula changes whenever what the reader gets does, even where that is unknown.
-func (r reader) formula(in evaluated) eval.Formula {
+func (r reader) formula(in evaluated) model.Digest {
 	if !r.instance.IsZero() {
 		return in.config.Formula(r.instance, r.member)
 	}
@@ -41,10 +40,8 @@ func (r reader) formula(in evaluated) eval.Formula {
 func (x *draft) readers() (readers []reader) {
 	modules := map[string][]model.ModuleStep{"": nil}
 	for _, address := range tfconfig.Instances(x.plan) {
-		steps, prefix := address.ModuleSteps(), ""
-		for i, step := range steps {
-			prefix += "module." + step.Name + keyText(step.Key) + "."
-			modules[prefix] = steps[:i+1]
+		for steps := address.ModuleSteps(); len(steps) > 0; steps = steps[:len(steps)-1] {
+			modules[tfconfig.ModulePrefix(steps...)] = steps
 		}
 		if _, b := x.sources.Find(address.Block()); b != nil {
 			for _, member := range append(b.MemberNames(), "provisioner", "connection") {
@@ -56,13 +53,6 @@ func (x *draft) readers() (readers []reader) {
 		readers = append(readers, x.moduleReaders(prefix, modules[prefix])...)
 	}
 	return readers
-}
-
-func keyText(key model.Value) string {
-	if key.Unset() {
-		return ""
-	}
-	return "[" + key.String() + "]"
 }
 
 // moduleReaders returns the readers in a module instance, other than the arguments of its resources.

@@ -3,7 +3,6 @@ package export
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/internal/tfconfig"
@@ -19,7 +18,7 @@ func (x *draft) describeSource(at eval.Expr) string {
 	var inputs []string
 	for queue := []eval.Expr{at}; len(queue) > 0 && len(inputs) < maxMentioned; queue = queue[1:] {
 		for _, input := range queue[0].Inputs() {
-			text := input.Name + " (" + x.describeInput(input, queue[0].Module()) + ")"
+			text := input.Name.String() + " (" + x.describeInput(input, queue[0].Module()) + ")"
 			if slices.Contains(inputs, text) {
 				continue
 			}
@@ -35,12 +34,11 @@ func (x *draft) describeSource(at eval.Expr) string {
 }
 
 func (x *draft) describeInput(input eval.Input, in model.ModulePath) string {
-	name, isVariable := strings.CutPrefix(input.Name, "var.")
 	switch {
 	case input.Given.Syntax != nil:
 		return input.Given.Location().String()
-	case isVariable:
-		return x.variableSource(name, input.Declaration, in == "")
+	case input.Name.Kind == tfconfig.VariableKey:
+		return x.variableSource(input.Name.Block.Name, input.Declaration, in == "")
 	}
 	return input.Declaration.Location().String()
 }

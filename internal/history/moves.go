@@ -46,17 +46,10 @@ func earlierAddresses(address model.Address, views []*view) (earlier []string) {
 			if len(steps) == 0 {
 				break
 			}
-			m, prefix = m.child(steps[0].Name), prefix+"module."+steps[0].Name+keyText(steps[0].Key)+"."
+			m, prefix = m.child(steps[0].Name), prefix+tfconfig.ModulePrefix(steps[0])
 		}
 	}
 	return earlier
-}
-
-func keyText(key model.Value) string {
-	if key.Kind() == model.Absent {
-		return ""
-	}
-	return "[" + tfconfig.LiteralOf(key) + "]"
 }
 
 // move is a moved block. Its addresses start in its module.
@@ -65,8 +58,8 @@ type move struct{ from, to string }
 // movedFrom returns where the module's moved blocks take an address from, which is given from the module on.
 func (m *module) movedFrom(prefix, address string) (earlier []string) {
 	for _, moved := range m.moves() {
-		if rest, found := strings.CutPrefix(address, moved.to); found && (rest == "" || rest[0] == '.' || rest[0] == '[') {
-			earlier = append(earlier, prefix+moved.from+rest)
+		if tfconfig.LiesIn(address, moved.to) {
+			earlier = append(earlier, prefix+moved.from+address[len(moved.to):])
 		}
 	}
 	return earlier

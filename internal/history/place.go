@@ -2,7 +2,6 @@ package history
 
 import (
 	"github.com/tfsift/tfsift/internal/align"
-	"github.com/tfsift/tfsift/internal/tfconfig/eval"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -52,7 +51,7 @@ type place struct {
 }
 
 // asksPrevious is the reading of a commit that asks for the value in state. No other is equal to it.
-var asksPrevious = reading{value: model.NullValue(), formula: eval.Formula{1}}
+var asksPrevious = reading{value: model.NullValue(), formula: model.Digest{1}}
 
 func (p *place) isAboutExistence() bool {
 	return p.Diff.Event() && p.Diff.Action != model.Read && p.Diff.Action != model.Update && p.Diff.Action != model.Replace

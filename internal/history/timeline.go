@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/phrase"
-	"github.com/tfsift/tfsift/internal/tfconfig/eval"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -18,7 +17,7 @@ type reading struct {
 	missing bool
 	value   model.Value
 	// formula tells unknown values apart.
-	formula eval.Formula
+	formula model.Digest
 }
 
 func (r reading) equal(other reading) bool {

@@ -19,7 +19,7 @@ type Contents struct {
 	// Blocks has resources, data sources and outputs. The Module of each key is empty.
 	Blocks map[model.Block]*Block
 	Locals map[string]*Attribute
-	// Calls has the module blocks. providers are keyed by name or name.alias.
+	// Calls has the module blocks. Providers are keyed by name or name.alias.
 	Calls, Variables, Providers map[string]*Block
 
 	localsBlocks map[string]*Block
@@ -60,17 +60,18 @@ func (c *Contents) Add(f *File) {
 // SourceNames lists the files that the engine loads, in its order: override files come last.
 func SourceNames(fsys fs.FS, openTofu bool) []string {
 	entries, _ := fs.ReadDir(fsys, ".") // a directory that is not there declares nothing
-	byTwin := map[string]string{}
+	// For OpenTofu, main.tofu hides main.tf. So the names are kept by what they are without that extension.
+	byStem := map[string]string{}
 	for _, entry := range entries {
 		name := entry.Name()
 		stem, extension, format := SplitSourceName(name)
-		switch twin := stem + format; {
+		switch {
 		case entry.IsDir(), strings.HasPrefix(name, "."):
-		case extension == ".tf" && byTwin[twin] == "", extension == ".tofu" && openTofu:
-			byTwin[twin] = name
+		case extension == ".tf" && byStem[stem+format] == "", extension == ".tofu" && openTofu:
+			byStem[stem+format] = name
 		}
 	}
-	names := slices.Sorted(maps.Values(byTwin))
+	names := slices.Sorted(maps.Values(byStem))
 	return slices.Concat(
 		slices.DeleteFunc(slices.Clone(names), IsOverride),
 		slices.DeleteFunc(names, func(name string) bool { return !IsOverride(name) }))
@@ -92,7 +93,7 @@ func IsOverride(name string) bool {
 // ReadFile reads a source or variables file from fsys, which stands for dir.
 func ReadFile(fsys fs.FS, dir, name string) (*File, error) {
 	path := filepath.Join(dir, name)
-	if info, err := fs.Stat(fsys, name); err == nil && (info.Size() > maxFileSize || !info.Mode().IsRegular()) {
+	if info, err := fs.Stat(fsys, name); err == nil && !isSafeToRead(info) {
 		return nil, fmt.Errorf("%s: it is not a regular file of at most %d MB", model.Printable(path), maxFileSize>>20)
 	}
 	raw, err := fs.ReadFile(fsys, name)
@@ -100,6 +101,11 @@ func ReadFile(fsys fs.FS, dir, name string) (*File, error) {
 		return nil, fmt.Errorf("%s: %s", model.Printable(path), model.Printable(err.Error()))
 	}
 	return ParseFile(path, raw)
+}
+
+// isSafeToRead is false for a huge file, and for a pipe or a device, which may never end.
+func isSafeToRead(info fs.FileInfo) bool {
+	return info.Mode().IsRegular() && info.Size() <= maxFileSize
 }
 
 // ResourceModes has the kinds of block that declare a resource.

@@ -21,7 +21,7 @@ const (
 type File struct {
 	// Name is absolute, or relative to the working directory.
 	Name string
-	// Raw is the content as stored, and text the same in UTF-8 with no byte order mark.
+	// Raw is the content as stored, and Text the same in UTF-8 with no byte order mark.
 	Raw, Text []byte
 	// Top holds the file's blocks and attributes.
 	Top *Block

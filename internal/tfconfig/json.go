@@ -79,11 +79,12 @@ func (f *File) jsonBlock(kind string, labels []string, object hcl.Expression, pr
 	for _, p := range properties {
 		name := ConstantString(p.Key)
 		labelCount, isBlock := jsonBlocks[kind][name]
+		hasDynamicBlock := mayNest && holdsDynamicBlock(p.Value)
 		switch {
 		case name == "//":
 		case mayNest && name == "dynamic":
 			b.Blocks = append(b.Blocks, f.jsonBlocks(name, nil, 1, p.Value)...)
-		case isBlock || mayNest && holdsDynamicBlock(p.Value):
+		case isBlock || hasDynamicBlock:
 			b.Blocks = append(b.Blocks, f.jsonBlocks(name, nil, labelCount, p.Value)...)
 		default:
 			b.Attributes[name] = f.jsonAttribute(p.Value, slices.Contains(jsonReferences[kind], name))
@@ -97,7 +98,8 @@ func holdsDynamicBlock(value hcl.Expression) bool {
 	properties, _ := hcl.ExprMap(value)
 	return slices.ContainsFunc(items, holdsDynamicBlock) || slices.ContainsFunc(properties, func(p hcl.KeyValuePair) bool {
 		generated, _ := hcl.ExprMap(p.Value)
-		return ConstantString(p.Key) == "dynamic" && len(generated) > 0 || holdsDynamicBlock(p.Value)
+		isDynamic := ConstantString(p.Key) == "dynamic" && len(generated) > 0
+		return isDynamic || holdsDynamicBlock(p.Value)
 	})
 }
 

@@ -2,6 +2,7 @@ package tfconfig
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -84,12 +85,15 @@ func KeyStep(key cty.Value) model.Step {
 	return AnyMember
 }
 
-// Calls reports whether an expression calls a function whose name passes a test.
-func Calls(expr hclsyntax.Expression, test func(name string) bool) bool {
-	return AnyNode(expr, func(node hclsyntax.Node) bool {
-		call, ok := node.(*hclsyntax.FunctionCallExpr)
-		return ok && test(call.Name)
+// FunctionsIn returns the names of the functions that an expression calls, in the order in which they are written.
+func FunctionsIn(expr hclsyntax.Expression) (names []string) {
+	AnyNode(expr, func(node hclsyntax.Node) bool {
+		if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall {
+			names = append(names, call.Name)
+		}
+		return false
 	})
+	return names
 }
 
 // TraversalOf writes steps as a reference, such as tags["k"].
@@ -108,14 +112,45 @@ func TraversalOf(steps []model.Step) string {
 	return strings.TrimPrefix(text, ".")
 }
 
-// templateEscaper hides the openers of templates. Doubling the first character is not enough after another one.
-var templateEscaper = strings.NewReplacer("${", `\u0024{`, "%{", `\u0025{`)
+// templateOpener matches ${ and %{, with any more such signs before them.
+var templateOpener = regexp.MustCompile(`[$%]+\{`)
 
 // LiteralOf writes a value, secrets included, as an expression that gives it.
-func LiteralOf(v model.Value) string { return templateEscaper.Replace(v.RevealJSON()) }
+func LiteralOf(v model.Value) string {
+	return templateOpener.ReplaceAllStringFunc(v.RevealJSON(), func(opener string) string {
+		if len(opener) == len("${") {
+			return opener[:1] + opener
+		}
+		// Doubling the last sign is not enough after another sign, so all are spelled out.
+		return strings.NewReplacer("$", `\u0024`, "%", `\u0025`).Replace(opener)
+	})
+}
 
 // QuoteLiteral is [LiteralOf] for a string.
 func QuoteLiteral(text string) string { return LiteralOf(model.StringValue(text)) }
 
-// Quoted returns text as a string literal in native syntax.
-func Quoted(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }
+// KeyText writes an instance key as the engines print it in an address. The absent key is empty, and an unknown one is [*].
+func KeyText(key model.Value) string {
+	switch key.Kind() {
+	case model.Absent:
+		return ""
+	case model.String:
+		return "[" + string(hclwrite.TokensForValue(cty.StringVal(key.Reveal())).Bytes()) + "]"
+	case model.Number:
+		return "[" + key.Reveal() + "]"
+	}
+	return "[*]"
+}
+
+// ModulePrefix returns how the addresses in a module instance start, such as `module.web["eu"].`
+func ModulePrefix(steps ...model.ModuleStep) (prefix string) {
+	for _, step := range steps {
+		prefix += "module." + step.Name + KeyText(step.Key) + "."
+	}
+	return prefix
+}
+
+// LiesIn reports whether one reference or address names all or a part of what another does, as a.b[0] does of a.b.
+func LiesIn(reference, other string) bool {
+	return reference == other || strings.HasPrefix(reference, other+".") || strings.HasPrefix(reference, other+"[")
+}

@@ -234,12 +234,13 @@ func pair(older, newer []Piece) (partners []int, same []bool) {
 			partners[i], same[i], isTaken[equals[0]], byCode[p.code()] = equals[0], true, true, equals[1:]
 		}
 	}
-	// The likest go first, so that a new statement does not take the partner of an edited one.
+	// The most similar pairs go first, so that a new statement does not take the partner of an edited one.
 	type candidate struct{ older, newer, likeness int }
 	var candidates []candidate
 	for i := range newer {
 		for j := 0; !same[i] && j < len(older) && len(candidates) < maxCandidates; j++ {
-			isInPlace := i == 0 && j == 0 || i > 0 && j > 0 && (partners[i-1] == j-1 || i == j)
+			followsPartner := i > 0 && j > 0 && partners[i-1] == j-1
+			isInPlace := i == j || followsPartner
 			if !isTaken[j] && older[j].name == newer[i].name {
 				candidates = append(candidates, candidate{j, i, older[j].likeness(newer[i], isInPlace)})
 			}

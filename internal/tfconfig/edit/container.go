@@ -229,10 +229,11 @@ func (c Container) addLines(after int, g gap, members []string, followed bool) (
 		comma = ","
 	}
 	text := c.lines(c.fit(after, members), comma)
-	if comma != "" && g.afterComma == 0 && after >= 0 {
+	followsNoComma := g.afterComma == 0 && after >= 0
+	if comma != "" && followsNoComma {
 		splices = append(splices, insert(c.File, g.start, comma))
 	}
-	omitsLastComma := g.afterComma == 0 && after >= 0 || c.File.IsJSON()
+	omitsLastComma := followsNoComma || c.File.IsJSON()
 	if omitsLastComma && !followed {
 		text = strings.TrimSuffix(text, comma+"\n") + "\n"
 	}
@@ -267,8 +268,8 @@ func (c Container) unfold(members []string) []Splice {
 // SetApart returns a block for the end of a body, after a blank line if the body has anything else.
 func (c Container) SetApart(block string) []string {
 	end := lineStart(c.File, c.close)
-	if c.separator != byLines || len(c.members) == 0 ||
-		startsLine(c.File, c.close) && len(bytes.TrimSpace(c.File.Text[lineStart(c.File, end-1):end])) == 0 {
+	endsInBlankLine := end > 0 && startsLine(c.File, c.close) && len(bytes.TrimSpace(c.File.Text[lineStart(c.File, end-1):end])) == 0
+	if c.separator != byLines || len(c.members) == 0 || endsInBlankLine {
 		return []string{block}
 	}
 	return []string{"", block}
@@ -285,7 +286,8 @@ func (c Container) fit(after int, members []string) []string {
 	}
 	above := string(c.File.Text[c.members[after].start:c.members[after].end])
 	lines := aligned(slices.Concat([]string{above}, members))
-	if lines[0] != above || c.separator == byLines && nameWidth(above) < 0 {
+	followsBlock := c.separator == byLines && nameWidth(above) < 0
+	if lines[0] != above || followsBlock {
 		return slices.Concat([]string{""}, aligned(members))
 	}
 	return lines[1:]

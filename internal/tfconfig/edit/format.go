@@ -67,7 +67,7 @@ func FormatValue(f *tfconfig.File, v model.Value, indent string) string {
 		}
 		return "[" + strings.Join(items, ", ") + "]"
 	case v.Kind() == model.String:
-		return tfconfig.Quoted(v.Reveal())
+		return tfconfig.QuoteLiteral(v.Reveal())
 	case v.Unset():
 		return "null"
 	}
@@ -79,7 +79,7 @@ func FormatKey(key string) string {
 	if hclsyntax.ValidIdentifier(key) && key != "for" {
 		return key
 	}
-	return strings.ReplaceAll(tfconfig.Quoted(key), " = ", ` \u003d `) // aligned looks for the first " = "
+	return strings.ReplaceAll(tfconfig.QuoteLiteral(key), " = ", ` \u003d `) // aligned looks for the first " = "
 }
 
 // TemplateEscaper keeps text in a heredoc or a JSON string from being read as a template.
@@ -110,11 +110,14 @@ func FormatHeredoc(old, text string) (string, bool) {
 }
 
 func commonIndent(lines []string) string {
-	common, found := "", false
+	var indents []string
 	for _, line := range lines {
-		if rest := strings.TrimLeft(line, " \t"); rest != "" && (!found || len(line)-len(rest) < len(common)) {
-			common, found = line[:len(line)-len(rest)], true
+		if rest := strings.TrimLeft(line, " \t"); rest != "" {
+			indents = append(indents, line[:len(line)-len(rest)])
 		}
 	}
-	return common
+	if len(indents) == 0 {
+		return ""
+	}
+	return slices.MinFunc(indents, func(a, b string) int { return len(a) - len(b) })
 }

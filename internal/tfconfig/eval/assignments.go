@@ -32,25 +32,22 @@ func (a assigned) Assignment(name string) *tfconfig.Attribute { return a.assignm
 func (c *Config) BodyIn(module []model.ModuleStep, key tfconfig.Key) Body {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	in := c.root
-	for _, step := range module {
-		in = in.child(step.Name, step.Key)
-	}
+	in := c.root.descendant(module)
 	return Body{in.module.written.Find(key), c, in.top}
 }
 
 // Formula returns the formula of an argument, or of the nested blocks of one type.
-func (b Body) Formula(member string) Formula {
+func (b Body) Formula(member string) model.Digest {
 	b.config.mu.Lock()
 	defer b.config.mu.Unlock()
 	return b.config.memberTerm(body{b.Block, b.scope}, member).digest
 }
 
 // KeysFormula returns the formula of the keys that the block's for_each gives.
-func (b Body) KeysFormula() Formula {
+func (b Body) KeysFormula() model.Digest {
 	forEach := b.Block.Attributes["for_each"]
 	if forEach == nil {
-		return Formula{}
+		return model.Digest{}
 	}
 	b.config.mu.Lock()
 	defer b.config.mu.Unlock()

@@ -5,9 +5,12 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/funcs"
+	"github.com/tfsift/tfsift/internal/tfconfig/match"
 	"github.com/tfsift/tfsift/model"
+	"github.com/zclconf/go-cty/cty"
 )
 
 // Config is a configuration together with the plan that was made from it.
@@ -25,10 +28,20 @@ type Config struct {
 	// mu guards everything below, all of which is filled in on demand.
 	mu           sync.Mutex
 	root         *moduleInstance
-	changes      map[model.Address]*model.Change
-	declarations map[model.Block]model.Declaration
-	evaluator
-	tracer
+	changes      func() map[model.Address]*model.Change
+	declarations tfconfig.Cache[model.Block, model.Declaration]
+	readsInput   tfconfig.Cache[model.Block, bool]
+	scopes       tfconfig.Cache[instanceKey, *scope]
+	// keySets has the keys of each repeated block, as addresses write them. A set is nil where they are unknown.
+	keySets    tfconfig.Cache[instanceKey, map[string]bool]
+	uses       tfconfig.Cache[hclsyntax.Expression, *uses]
+	evaluated  tfconfig.Cache[scopedExpr, cty.Value]
+	objects    tfconfig.Cache[scopedExpr, objectIndex]
+	tuples     tfconfig.Cache[scopedExpr, *match.Identities]
+	traces     tfconfig.Cache[spotKey, trace]
+	terms      tfconfig.Cache[spotKey, term]
+	members    tfconfig.Cache[spotKey, map[string]spot]
+	expansions tfconfig.Cache[expansionKey, *expansion]
 }
 
 // New joins the sources with a plan. Where the files lack a block or have
@@ -65,16 +78,8 @@ func (c *Config) OnPlan(plan *model.Plan) model.Config { return New(c.sources, p
 func newConfig(plan *model.Plan, root *plannedModule, open func(dir string) fs.FS) *Config {
 	return &Config{
 		plan: plan, library: funcs.Library{Open: open}, root: newModuleInstance(root),
-		declarations: map[model.Block]model.Declaration{}, evaluator: newEvaluator(), tracer: newTracer(),
+		changes: sync.OnceValue(func() map[model.Address]*model.Change { return model.ByAddress(plan.Changes) }),
 	}
-}
-
-// change returns the plan's change to the current object at an address, or nil.
-func (c *Config) change(address model.Address) *model.Change {
-	if c.changes == nil {
-		c.changes = model.ByAddress(c.plan.Changes)
-	}
-	return c.changes[address]
 }
 
 // Setting implements [model.Config].
@@ -90,7 +95,7 @@ func (c *Config) Setting(address model.Address, path model.Path) model.Setting {
 		setting.Presence = model.Written
 	}
 	setting.Value = c.plan.Secrets.Mark(setting.Value)
-	if change := c.change(address); change != nil {
+	if change := c.changes()[address]; change != nil {
 		setting.Value = markLike(markLike(setting.Value, change.Desired, path.Steps()), change.Live, path.Steps())
 	}
 	return setting
@@ -98,55 +103,55 @@ func (c *Config) Setting(address model.Address, path model.Path) model.Setting {
 
 // trace follows a path from the block of an instance or output.
 func (c *Config) trace(address model.Address, path model.Path) trace {
-	in, steps := c.instanceOf(address), path.Steps()
-	b := in.module.block(address.Block())
+	b, found := c.bodyOf(address)
+	steps := path.Steps()
 	switch {
-	case b == nil:
+	case !found:
 		return untraceable()
 	case address.Mode() == model.Output:
 		steps = slices.Concat([]model.Step{{Kind: model.FieldStep, Name: "value"}}, steps)
-	case b.Outlined && len(steps) > 0 && !b.Writes(steps[0].Name) && c.mayBeDynamic(b, address, steps):
+	case b.block.Outlined && len(steps) > 0 && !b.block.Writes(steps[0].Name) && c.mayBeDynamic(b.block, address, steps[0].Name):
 		return untraceable()
 	}
-	whole := body{b, c.scopeOf(in, b, address.Key())}
-	if t, inherited := c.traceInherited(whole, address.Type(), steps); inherited {
+	if t, inherited := c.traceInherited(b, address.Type(), steps); inherited {
 		return t
 	}
-	return c.traceBody(whole, steps)
+	return c.traceBody(b, steps)
 }
 
 // mayBeDynamic reports whether what an outlined block seems to lack could be dynamic blocks.
-func (c *Config) mayBeDynamic(b *tfconfig.Block, address model.Address, steps []model.Step) bool {
-	change := c.change(address)
+func (c *Config) mayBeDynamic(b *tfconfig.Block, address model.Address, name string) bool {
+	change := c.changes()[address]
 	if change == nil || len(b.Attributes)+len(b.Blocks) == 0 {
 		return true
 	}
-	desired := change.Desired.Get(steps[0].Name)
-	return desired.Kind() == model.Unknown && change.Live.Get(steps[0].Name).Item(0).Kind() == model.Map ||
-		desired.Kind() == model.List && desired.Item(0).Kind() == model.Map
+	value := change.Desired.Get(name)
+	if value.Unknown() {
+		value = change.Live.Get(name)
+	}
+	return value.Item(0).Kind() == model.Map
 }
 
-// instanceOf returns the module instance that holds an address.
-func (c *Config) instanceOf(address model.Address) *moduleInstance {
-	in := c.root
-	for _, step := range address.ModuleSteps() {
-		in = in.child(step.Name, step.Key)
-	}
-	return in
+// bodyOf returns the block of an instance or output, and whether the configuration has it.
+func (c *Config) bodyOf(address model.Address) (b body, found bool) {
+	in := c.root.descendant(address.ModuleSteps())
+	block := in.module.block(address.Block())
+	return body{block, c.scopeOf(in, block, address.Key())}, block != nil
 }
 
 // Declaration implements [model.Config].
 func (c *Config) Declaration(name model.Block) (model.Declaration, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if d, done := c.declarations[name]; done {
-		return d, true
-	}
 	in := c.root.anyInstance(name.Module)
 	b := in.module.block(name)
 	if b == nil {
 		return model.Declaration{}, false
 	}
+	return c.declarations.Get(name, func() model.Declaration { return c.declaration(in, name, b) }), true
+}
+
+func (c *Config) declaration(in *moduleInstance, name model.Block, b *tfconfig.Block) model.Declaration {
 	ignored, needs := b.Ignored(), in.module.needsOfBlock(name, b)
 	d := model.Declaration{Source: b.Location(), IgnoreAll: ignored.All, DependsOn: needs.sorted(name), Partial: needs.partial}
 	d.Waits = in.module.waits(name, b)
@@ -158,6 +163,5 @@ func (c *Config) Declaration(name model.Block) (model.Declaration, bool) {
 		at := spot{attribute: triggers, expr: item, scope: c.scopeOf(in, b, model.UnknownValue())}
 		d.ReplaceTriggeredBy = append(d.ReplaceTriggeredBy, c.follow(at).reads...)
 	}
-	c.declarations[name] = d
-	return d, true
+	return d
 }

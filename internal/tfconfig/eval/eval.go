@@ -12,26 +12,6 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// evaluator holds what evaluation remembers.
-type evaluator struct {
-	scopes     map[instanceKey]*scope
-	evaluated  map[scopedExpr]cty.Value
-	uses       map[hclsyntax.Expression]*uses
-	terms      map[traceKey]term
-	members    map[traceKey]map[string]spot
-	readsInput map[model.Block]bool
-	// keySets has the keys of each repeated block, as addresses write them. A set is nil where they are unknown.
-	keySets map[instanceKey]map[string]bool
-}
-
-func newEvaluator() evaluator {
-	return evaluator{
-		scopes: map[instanceKey]*scope{}, evaluated: map[scopedExpr]cty.Value{}, uses: map[hclsyntax.Expression]*uses{},
-		terms: map[traceKey]term{}, members: map[traceKey]map[string]spot{}, readsInput: map[model.Block]bool{},
-		keySets: map[instanceKey]map[string]bool{},
-	}
-}
-
 type scopedExpr struct {
 	expr  hclsyntax.Expression
 	scope *scope
@@ -45,15 +25,13 @@ type uses struct {
 }
 
 func (c *Config) usesOf(expr hclsyntax.Expression) *uses {
-	u := c.uses[expr]
-	if u == nil {
-		u = &uses{functions: c.library.For(expr), splat: hasSplat(expr)}
+	return c.uses.Get(expr, func() *uses {
+		u := &uses{functions: c.library.For(expr), splat: tfconfig.AnyNode(expr, isSplat)}
 		for _, traversal := range expr.Variables() {
 			u.references = append(u.references, tfconfig.StepsOf(traversal))
 		}
-		c.uses[expr] = u
-	}
-	return u
+		return u
+	})
 }
 
 func (u *uses) has(name string) bool {
@@ -73,18 +51,14 @@ func (c *Config) eval(expr hclsyntax.Expression, s *scope) cty.Value {
 	if literal, ok := expr.(*hclsyntax.LiteralValueExpr); ok {
 		return literal.Val
 	}
-	id := scopedExpr{expr, c.outermost(expr, s)}
-	v, started := c.evaluated[id]
-	if !started {
-		c.evaluated[id] = cty.DynamicVal
+	s = c.outermost(expr, s)
+	return c.evaluated.GetRecursive(scopedExpr{expr, s}, cty.DynamicVal, func() cty.Value {
 		uses := c.usesOf(expr)
 		if uses.splat {
-			expr = c.withSharedParts(expr, id.scope)
+			expr = c.withSharedParts(expr, s)
 		}
-		v = valueOf(expr, c.context(uses, id.scope))
-		c.evaluated[id] = v
-	}
-	return v
+		return valueOf(expr, c.context(uses, s))
+	})
 }
 
 func valueOf(expr hcl.Expression, ctx *hcl.EvalContext) (v cty.Value) {
@@ -101,26 +75,27 @@ func valueOf(expr hcl.Expression, ctx *hcl.EvalContext) (v cty.Value) {
 	return v
 }
 
-// context holds the values of just those symbols that an expression uses.
+// context holds the values of just those names that an expression uses.
 func (c *Config) context(u *uses, s *scope) *hcl.EvalContext {
-	names, outputs := namespace{}, map[string]string{}
+	names, outputs := namespace{}, map[tfconfig.Key]string{}
 	for _, reference := range u.references {
-		sym, rest := symbolOf(reference)
+		key, rest := tfconfig.KeyIn(reference)
 		switch bound := s.lookup(reference[0].Name); {
 		case bound != nil:
 			names.put(reference[:1], bound.value)
-		case sym.kind == otherSymbol:
+		case key.Kind == tfconfig.BuiltInKey:
 			names.put(reference[:1], c.builtIn(s.in, reference[0].Name))
 		default:
-			use := symbolUse{symbol: sym}
-			if sym.kind == moduleSymbol {
-				use.output = s.in.module.child(sym.block.Name).outputIn(rest)
-				if other, seen := outputs[sym.block.Name]; seen && other != use.output {
-					use.output = ""
+			wanted := valueKey{Key: key}
+			if key.Kind == tfconfig.CallKey {
+				wanted.output = s.in.module.child(key.Block.Name).outputIn(rest)
+				if other, seen := outputs[key]; seen && other != wanted.output {
+					wanted.output = ""
 				}
-				outputs[sym.block.Name] = use.output
+				outputs[key] = wanted.output
 			}
-			names.put(reference[:len(reference)-len(rest)], c.symbolValue(s.in, use))
+			value := s.in.values.GetRecursive(wanted, cty.DynamicVal, func() cty.Value { return c.declaredValue(s.in, wanted) })
+			names.put(reference[:len(reference)-len(rest)], value)
 		}
 	}
 	return &hcl.EvalContext{Variables: names.values(), Functions: u.functions}
@@ -172,48 +147,31 @@ func (n *namespace) values() map[string]cty.Value {
 	return values
 }
 
-// symbolUse is a symbol, and for a module the only output that is wanted of it.
+// valueKey names a declaration whose value is wanted, and for a module call the only output that is wanted, if any.
 // Modules may feed each other, so asking for all outputs would find cycles where there are none.
-type symbolUse struct {
-	symbol
+type valueKey struct {
+	tfconfig.Key
 	output string
 }
 
-// outputIn returns the output that the steps after a module's name pick, or nothing.
-func (m *plannedModule) outputIn(steps []model.Step) string {
-	if m.call == nil {
-		return ""
-	}
-	if _, steps = splitKey(m.call, steps); len(steps) == 0 {
-		return ""
-	}
-	return steps[0].Name
-}
-
-func (c *Config) symbolValue(in *moduleInstance, use symbolUse) cty.Value {
-	v, started := in.values[use]
-	if started {
-		return v
-	}
-	v, in.values[use] = cty.DynamicVal, cty.DynamicVal
-	switch name := use.block.Name; use.kind {
-	case variableSymbol:
-		v = c.variableValue(in, name)
-	case localSymbol:
+func (c *Config) declaredValue(in *moduleInstance, wanted valueKey) cty.Value {
+	switch name := wanted.Block.Name; wanted.Kind {
+	case tfconfig.VariableKey:
+		return asDeclared(in.module.variable(name), c.givenValue(in, name))
+	case tfconfig.LocalKey:
 		if local := in.module.local(name); local != nil {
-			v = c.eval(local.Expr, in.top)
+			return c.eval(local.Expr, in.top)
 		}
-	case moduleSymbol:
-		v = c.instances(in, in.module.child(name).call, func(key model.Value) cty.Value {
-			return c.outputs(in.child(name, key), use.output)
+	case tfconfig.CallKey:
+		return c.instances(in, in.module.child(name).call, func(key model.Value) cty.Value {
+			return c.outputs(in.child(name, key), wanted.output)
 		})
-	case resourceSymbol:
-		v = c.instances(in, in.module.block(use.block), func(key model.Value) cty.Value {
-			return c.desired(in.address(use.block, key))
+	case tfconfig.BlockKey:
+		return c.instances(in, in.module.block(wanted.Block), func(key model.Value) cty.Value {
+			return c.desired(in.address(wanted.Block, key))
 		})
 	}
-	in.values[use] = v
-	return v
+	return cty.DynamicVal
 }
 
 // instances returns a resource or module as a reference sees it: one value, a tuple or an object of them.
@@ -251,7 +209,7 @@ func (c *Config) desired(address model.Address) cty.Value {
 		return c.policyAnswer(address)
 	}
 	var object model.Value
-	if change := c.change(address); change != nil {
+	if change := c.changes()[address]; change != nil {
 		object = change.Desired
 	} else if c.plan.Objects != nil {
 		object = c.plan.Objects.Object(address)
@@ -269,8 +227,8 @@ func (c *Config) outputs(in *moduleInstance, only string) cty.Value {
 	}
 	values := map[string]cty.Value{}
 	for _, name := range names {
-		if value := in.module.output(name); value != nil {
-			values[name] = markIf(in.module.block(model.Block{Mode: model.Output, Name: name}).IsSet("sensitive"), c.eval(value.Expr, in.top))
+		if value := in.output(name); value.expr != nil {
+			values[name] = markIf(in.module.outputBlock(name).IsSet("sensitive"), c.valueAt(value))
 		}
 	}
 	if len(values) == 0 {

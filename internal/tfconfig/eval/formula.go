@@ -8,27 +8,19 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// Formula is the digest of a [model.Formula]. Two revisions with one formula give one value from the same inputs.
-type Formula = model.Digest
-
 // Formula returns the formula of an instance's top-level attribute, or of all its arguments if attribute is empty.
-func (c *Config) Formula(address model.Address, attribute string) Formula {
+// Two revisions with one formula give one value from the same inputs.
+func (c *Config) Formula(address model.Address, attribute string) model.Digest {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	b, found := c.bodyOf(address)
 	switch {
 	case !found:
-		return Formula{}
+		return model.Digest{}
 	case attribute == "":
 		return c.bodyTerm(b).digest
 	}
 	return c.memberTerm(b, attribute).digest
-}
-
-func (c *Config) bodyOf(address model.Address) (b body, found bool) {
-	in := c.instanceOf(address)
-	block := in.module.block(address.Block())
-	return body{block, c.scopeOf(in, block, address.Key())}, block != nil
 }
 
 // Formulas implements [model.Config].
@@ -47,25 +39,23 @@ func (c *Config) Formulas(address model.Address) []model.Formula {
 		}
 		return list.all
 	}
-	list.add(nil, c.keysTerm(address), false)
+	list.add(nil, c.keysTerm(address.Block()), false)
 	list.addBody(nil, b)
 	list.addDefaults(b, address.Type())
 	return list.all
 }
 
-// mayReadInput spares most blocks the work. Their instances are asked about one by one, and may be many.
+// mayReadInput reports whether any instance of a block may read an input. Most blocks read none,
+// and asking once for the block saves making a formula for each of its instances.
 func (c *Config) mayReadInput(name model.Block) bool {
-	reads, known := c.readsInput[name]
-	if !known {
+	return c.readsInput.Get(name, func() bool {
 		in := c.root.anyInstance(name.Module)
 		b := body{in.module.block(name), c.scopeOf(in, in.module.block(name), model.UnknownValue())}
 		list := formulaList{Config: c}
-		list.add(nil, combine("", c.bodyTerm(b), c.repetitionsTerm(in, b.block)), false)
+		list.add(nil, combine("", c.bodyTerm(b), c.keysTerm(name)), false)
 		list.addDefaults(b, name.Type)
-		reads = len(list.all) > 0
-		c.readsInput[name] = reads
-	}
-	return reads
+		return len(list.all) > 0
+	})
 }
 
 // formulaList gathers the formulas that read an input, each before those of its parts.
@@ -124,16 +114,11 @@ func (l *formulaList) addDefaults(b body, resourceType string) {
 	}
 }
 
-// keysTerm stands for all that decides which instances a block has. It is the same for each of them.
-func (c *Config) keysTerm(address model.Address) term {
-	in := c.root.anyInstance(address.Block().Module)
-	return c.repetitionsTerm(in, in.module.block(address.Block()))
-}
-
-// repetitionsTerm covers count, for_each and enabled, of a block and of the module calls around it.
-func (c *Config) repetitionsTerm(in *moduleInstance, b *tfconfig.Block) term {
+// keysTerm covers all that decides which instances a block has: its count, for_each and enabled, and those of the module calls around it.
+func (c *Config) keysTerm(name model.Block) term {
 	var levels []term
-	for ; in != nil && b != nil; in, b = in.parent, in.module.call {
+	in := c.root.anyInstance(name.Module)
+	for b := in.module.block(name); b != nil; in, b = in.parent, in.module.call {
 		for _, a := range []*tfconfig.Attribute{b.Repetition(), b.Lifecycle("enabled")} {
 			if a != nil {
 				levels = append(levels, c.keysOfTerm(spotOf(a, in.top)))

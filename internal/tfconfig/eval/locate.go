@@ -43,7 +43,7 @@ func formOf(v cty.Value) model.Form {
 		return model.MapForm
 	case t.IsSetType():
 		return model.SetForm
-	case isSequence(t):
+	case isOrdered(t):
 		return model.ListForm
 	}
 	return model.DynamicForm
@@ -107,8 +107,7 @@ func (e Expr) ReadsIterator() bool {
 
 // Input is a variable, local or resource that an expression names.
 type Input struct {
-	// Name is as a reference writes it, such as var.size.
-	Name string
+	Name tfconfig.Key
 	// Given is a local's expression, or what a module's caller writes for a variable. Otherwise it is zero.
 	Given Expr
 	// Declaration is the block of a variable or resource.
@@ -117,19 +116,13 @@ type Input struct {
 
 // Inputs returns what the expression names, in the order in which it is written.
 func (e Expr) Inputs() (inputs []Input) {
-	c, in := e.config, e.scope.in
+	c := e.config
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, reference := range c.usesOf(e.Syntax).references {
-		switch sym, _ := symbolOf(reference); {
-		case e.scope.lookup(reference[0].Name) != nil:
-		case sym.kind == localSymbol && in.module.local(sym.block.Name) != nil:
-			inputs = append(inputs, Input{Name: "local." + sym.block.Name, Given: c.exprAt(spotOf(in.module.local(sym.block.Name), in.top))})
-		case sym.kind == resourceSymbol && in.module.block(sym.block) != nil:
-			inputs = append(inputs, Input{Name: sym.block.String(), Declaration: in.module.block(sym.block)})
-		case sym.kind == variableSymbol:
-			argument, _ := c.argument(in, sym.block.Name)
-			inputs = append(inputs, Input{"var." + sym.block.Name, c.exprAt(argument), in.module.variable(sym.block.Name)})
+		r := c.resolve(e.scope, reference)
+		if isAtHand := r.block != nil || r.given.expr != nil; isAtHand && r.Kind != tfconfig.CallKey {
+			inputs = append(inputs, Input{r.Key, c.exprAt(r.given), r.block})
 		}
 	}
 	return inputs
@@ -148,9 +141,8 @@ type Body struct {
 func (c *Config) Body(address model.Address) (Body, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	in := c.instanceOf(address)
-	b := in.module.block(address.Block())
-	return Body{b, c, c.scopeOf(in, b, address.Key())}, b != nil
+	b, found := c.bodyOf(address)
+	return Body{b.block, c, b.scope}, found
 }
 
 // Argument returns an argument's expression, which is zero if the block has none of that name.

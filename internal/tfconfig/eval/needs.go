@@ -32,16 +32,16 @@ func (n *needs) sorted(except model.Block) []model.Block {
 func (m *plannedModule) needsOfBlock(name model.Block, b *tfconfig.Block) *needs {
 	n := newNeeds()
 	m.addBlock(n, b)
-	n.add(m.needsOf(symbol{kind: callSymbol}))
+	m.addCalls(n)
 	if name.Mode != model.Output {
 		configuring, provider := m.provider(providerName(b, name.Type))
-		n.add(configuring.needsOf(named(providerSymbol, provider)))
+		n.add(configuring.needsOf(tfconfig.ProviderKey.Named(provider)))
 	}
 	return n
 }
 
-// unreferring lists the arguments that look like references and are none.
-var unreferring = map[string][]string{
+// notReferences lists, by kind of block, the arguments that only look like references.
+var notReferences = map[string][]string{
 	"lifecycle": {tfconfig.IgnoreChanges}, "variable": {"type"}, "dynamic": {"iterator"}, "module": {"providers"},
 }
 
@@ -51,7 +51,7 @@ func (m *plannedModule) addBlock(n *needs, b *tfconfig.Block) {
 	}
 	n.partial = n.partial || b.Outlined
 	for name, a := range b.Attributes {
-		if !slices.Contains(unreferring[b.Kind], name) {
+		if !slices.Contains(notReferences[b.Kind], name) {
 			m.addAttribute(n, a)
 		}
 	}
@@ -65,49 +65,48 @@ func (m *plannedModule) addAttribute(n *needs, a *tfconfig.Attribute) {
 		return
 	}
 	for _, traversal := range a.Expr.Variables() {
-		sym, rest := symbolOf(tfconfig.StepsOf(traversal))
-		if sym.kind == moduleSymbol {
-			if child := m.child(sym.block.Name); child.outputIn(rest) != "" {
-				n.add(child.needsOf(named(outputSymbol, child.outputIn(rest))))
-				continue
+		owner := m
+		key, rest := tfconfig.KeyIn(tfconfig.StepsOf(traversal))
+		if key.Kind == tfconfig.CallKey {
+			if child := m.child(key.Block.Name); child.outputIn(rest) != "" {
+				owner, key = child, tfconfig.KeyOf(model.Block{Mode: model.Output, Name: child.outputIn(rest)})
 			}
 		}
-		n.add(m.needsOf(sym))
+		n.add(owner.needsOf(key))
 	}
 }
 
-func (m *plannedModule) needsOf(sym symbol) *needs {
-	n := m.needs[sym]
-	if n != nil {
-		return n
-	}
-	n = newNeeds()
-	m.needs[sym] = n // before it is filled, which ends cycles
-	switch name := sym.block.Name; sym.kind {
-	case resourceSymbol:
-		m.addResource(n, sym.block)
-	case localSymbol:
-		n.partial = m.local(name) == nil
-		m.addAttribute(n, m.local(name))
-	case variableSymbol:
-		m.addBlock(n, m.variable(name))
-		m.addFromCall(n, name)
-	case callSymbol:
-		m.addFromCall(n, "count", "for_each", "depends_on")
-		if m.parent != nil {
-			n.add(m.parent.needsOf(sym))
+// needsOf returns what a reference to one of the module's declarations waits for.
+func (m *plannedModule) needsOf(key tfconfig.Key) *needs {
+	n := newNeeds()
+	return m.needs.GetRecursive(key, n, func() *needs {
+		switch name := key.Block.Name; {
+		case key.Block.Mode == model.Output:
+			n.partial = m.outputBlock(name) == nil
+			m.addBlock(n, m.outputBlock(name))
+			m.addCalls(n)
+		case key.Kind == tfconfig.BlockKey:
+			m.addResource(n, key.Block)
+		case key.Kind == tfconfig.LocalKey:
+			n.partial = m.local(name) == nil
+			m.addAttribute(n, m.local(name))
+		case key.Kind == tfconfig.VariableKey:
+			m.addBlock(n, m.variable(name))
+			m.addFromCall(n, name)
+		case key.Kind == tfconfig.ProviderKey:
+			m.addBlock(n, m.written.Find(key))
+		case key.Kind == tfconfig.CallKey:
+			m.addWholeModule(n, name)
 		}
-	case outputSymbol:
-		output := m.block(model.Block{Mode: model.Output, Name: name})
-		n.partial = output == nil
-		m.addBlock(n, output)
-		n.add(m.needsOf(symbol{kind: callSymbol}))
-	case providerSymbol:
-		m.addBlock(n, m.written.Find(tfconfig.ProviderKey.Named(name)))
-	case moduleSymbol:
-		m.addWholeModule(n, name)
+		return n
+	})
+}
+
+// addCalls adds what decides whether the module has instances, in its own call and in those above.
+func (m *plannedModule) addCalls(n *needs) {
+	for ; m != nil; m = m.parent {
+		m.addFromCall(n, "count", "for_each", "depends_on")
 	}
-	return n
 }
 
 // addResource adds a block if there is one: the iterator of a dynamic block looks the same in a reference.
@@ -140,7 +139,7 @@ func (m *plannedModule) addWholeModule(n *needs, call string) {
 	}
 	if child.atHand() || child.outline != nil {
 		for _, name := range child.callNames() {
-			n.add(child.needsOf(named(moduleSymbol, name)))
+			n.add(child.needsOf(tfconfig.CallKey.Named(name)))
 		}
 	}
 }

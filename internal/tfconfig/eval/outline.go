@@ -45,8 +45,8 @@ func reconcile(written *tfconfig.Block, kind string, arguments map[string]model.
 
 // isOutsideOutline reports whether an outline leaves an attribute out even though it was planned.
 func isOutsideOutline(b *tfconfig.Block, name string) bool {
-	return slices.Contains(tfconfig.MetaArguments, name) || b.Kind == "output" ||
-		b.Kind == "module" && (name == "source" || name == "version")
+	picksModule := b.Kind == "module" && slices.Contains([]string{"source", "version"}, name)
+	return slices.Contains(tfconfig.MetaArguments, name) || b.Kind == "output" || picksModule
 }
 
 func reconcileNested(b *tfconfig.Block, kind string, planned []map[string]model.Expression) {
@@ -73,7 +73,7 @@ func agreesWith(a *tfconfig.Attribute, planned model.Expression) bool {
 	if len(planned.Blocks) > 0 {
 		return true
 	}
-	written, outlined := symbolsIn(a.Expr.Variables()), symbolsIn(plannedTraversals(planned.References))
+	written, outlined := namesIn(a.Expr.Variables()), namesIn(plannedTraversals(planned.References))
 	if len(written)+len(outlined) > 0 {
 		return maps.Equal(written, outlined)
 	}
@@ -102,20 +102,20 @@ func sameConstant(written, planned model.Value) bool {
 	return written.Equal(planned)
 }
 
-func symbolsIn(traversals []hcl.Traversal) map[symbol]bool {
-	symbols := map[symbol]bool{}
+func namesIn(traversals []hcl.Traversal) map[tfconfig.Key]bool {
+	names := map[tfconfig.Key]bool{}
 	for _, traversal := range traversals {
-		s, _ := symbolOf(tfconfig.StepsOf(traversal))
-		symbols[s] = true
+		key, _ := tfconfig.KeyIn(tfconfig.StepsOf(traversal))
+		names[key] = true
 	}
-	return symbols
+	return names
 }
 
-// plannedTraversals parses an outline's references. It lists each one again without its last steps, and those are dropped.
+// plannedTraversals parses an outline's references. After a.b.c an outline also lists a.b, which is dropped.
 func plannedTraversals(references []string) []hcl.Traversal {
 	var traversals []hcl.Traversal
 	for i, reference := range references {
-		if i > 0 && (strings.HasPrefix(references[i-1], reference+".") || strings.HasPrefix(references[i-1], reference+"[")) {
+		if i > 0 && references[i-1] != reference && tfconfig.LiesIn(references[i-1], reference) {
 			continue
 		}
 		if traversal, diags := hclsyntax.ParseTraversalAbs([]byte(reference), "", hcl.InitialPos); !diags.HasErrors() {

@@ -18,15 +18,15 @@ type plannedModule struct {
 	// call is the module block in the parent. It is nil for the root module, and where there is none.
 	call *tfconfig.Block
 
-	// found is the module's files, or nil. written is the same, but empty where they are those of another module.
+	// found has the module's files, or is nil. written is the same, but is empty if the files share nothing with the plan.
 	found, written Module
 	// outline is nil where the files need no checking, or the plan has none.
 	outline  *model.Outline
 	outlined map[model.Block]*model.OutlineBlock
 
-	blocks   map[model.Block]*tfconfig.Block
-	children map[string]*plannedModule
-	needs    map[symbol]*needs
+	blocks   tfconfig.Cache[model.Block, *tfconfig.Block]
+	children tfconfig.Cache[string, *plannedModule]
+	needs    tfconfig.Cache[tfconfig.Key, *needs]
 }
 
 func newPlannedModule(root Module, outline *model.Outline, exact bool) *plannedModule {
@@ -37,7 +37,6 @@ func newPlannedModule(root Module, outline *model.Outline, exact bool) *plannedM
 }
 
 func (m *plannedModule) prepare() *plannedModule {
-	m.blocks, m.children, m.needs = map[model.Block]*tfconfig.Block{}, map[string]*plannedModule{}, map[symbol]*needs{}
 	m.outlined = map[model.Block]*model.OutlineBlock{}
 	if m.outline != nil {
 		for i := range m.outline.Resources {
@@ -75,17 +74,13 @@ func (m *plannedModule) resembles(written Module) bool {
 // block returns a resource, data or output block of the module, or nil. The name's Module does not count.
 func (m *plannedModule) block(name model.Block) *tfconfig.Block {
 	name.Module = ""
-	b, done := m.blocks[name]
-	if !done {
-		b = m.reconcileBlock(name)
-		m.blocks[name] = b
-	}
-	return b
+	return m.blocks.Get(name, func() *tfconfig.Block { return m.reconcileBlock(name) })
 }
 
 func (m *plannedModule) reconcileBlock(name model.Block) *tfconfig.Block {
 	written := m.written.Find(tfconfig.KeyOf(name))
-	if m.outline == nil || name.Mode == model.Ephemeral || written != nil && m.exact {
+	isAsPlanned := written != nil && m.exact
+	if m.outline == nil || name.Mode == model.Ephemeral || isAsPlanned {
 		return written
 	}
 	if name.Mode == model.Output {
@@ -100,9 +95,10 @@ func (m *plannedModule) reconcileBlock(name model.Block) *tfconfig.Block {
 
 // child returns the module that m calls by name. It is empty if there is no such call.
 func (m *plannedModule) child(name string) *plannedModule {
-	if child := m.children[name]; child != nil {
-		return child
-	}
+	return m.children.Get(name, func() *plannedModule { return m.newChild(name) })
+}
+
+func (m *plannedModule) newChild(name string) *plannedModule {
 	child := &plannedModule{exact: m.exact, path: m.path.Child(name), parent: m, call: m.written.Find(tfconfig.CallKey.Named(name))}
 	if m.found != nil {
 		child.found = m.found.Child(name)
@@ -115,8 +111,7 @@ func (m *plannedModule) child(name string) *plannedModule {
 			}
 		}
 	}
-	m.children[name] = child.prepare()
-	return child
+	return child.prepare()
 }
 
 // blockNames lists the module's resource, data and output blocks.
@@ -131,11 +126,11 @@ func (m *plannedModule) blockNames() []model.Block {
 	return slices.DeleteFunc(names, func(name model.Block) bool { return m.block(name) == nil })
 }
 
-// outputNames lists the module's outputs, sorted.
+// outputNames lists the module's outputs that have a value, sorted.
 func (m *plannedModule) outputNames() []string {
 	var names []string
 	for _, name := range m.blockNames() {
-		if name.Mode == model.Output {
+		if name.Mode == model.Output && m.block(name).Attributes["value"] != nil {
 			names = append(names, name.Name)
 		}
 	}
@@ -143,12 +138,9 @@ func (m *plannedModule) outputNames() []string {
 	return slices.Compact(names)
 }
 
-// output returns the value argument of an output, or nil.
-func (m *plannedModule) output(name string) *tfconfig.Attribute {
-	if b := m.block(model.Block{Mode: model.Output, Name: name}); b != nil {
-		return b.Attributes["value"]
-	}
-	return nil
+// outputBlock returns the block of an output, or nil.
+func (m *plannedModule) outputBlock(name string) *tfconfig.Block {
+	return m.block(model.Block{Mode: model.Output, Name: name})
 }
 
 func (m *plannedModule) callNames() []string {

@@ -22,14 +22,16 @@ func (c *Config) policyAt(address model.Address) (arguments, policy model.Value)
 	return arguments, policyOf(arguments)
 }
 
-// rendersPolicy is true for a revision's policies, and on the previous state for those that the plan reads only during apply.
+// rendersPolicy reports whether an address is a policy document for which the plan has no answer. That is
+// any in another revision, and on the previous state one that the plan reads only during apply.
 func (c *Config) rendersPolicy(address model.Address) bool {
 	if address.Mode() != model.Data || address.Type() != policyType {
 		return false
 	}
 	b, found := c.bodyOf(address)
-	isDeferred := c.isOnPreviousState && c.change(address) != nil
-	return found && !b.block.Outlined && (c.revision != nil || isDeferred)
+	isDeferred := c.isOnPreviousState && c.changes()[address] != nil
+	lacksAnswer := c.revision != nil || isDeferred
+	return found && !b.block.Outlined && lacksAnswer
 }
 
 // policyAnswer returns the data source's object.
@@ -85,7 +87,7 @@ func policyOf(arguments model.Value) model.Value {
 
 func parsePolicy(text model.Value) model.Value {
 	policy, format, ok := document.Parse(text.Reveal())
-	if !text.Empty() && (!ok || format != document.JSON) {
+	if isJSON := ok && format == document.JSON; !isJSON && !text.Empty() {
 		return model.UnknownValue()
 	}
 	return objectOf(map[string]model.Value{"Version": policy.Get("Version"), "Id": policy.Get("Id"), "Statement": eachOf(policy.Get("Statement"), respelled)})
@@ -180,7 +182,7 @@ func oneOrList(items []model.Value) model.Value {
 	return model.ListValue(items...)
 }
 
-// itemsOf takes any value that is no list, an unknown one too, for the only item of one.
+// itemsOf returns the items of a list. Any other value, also an unknown one, counts as a list of just that value.
 func itemsOf(v model.Value) []model.Value {
 	if v.Kind() == model.List || v.Unset() {
 		return v.Items()

@@ -69,7 +69,7 @@ func (c *Config) traceInherited(b body, resourceType string, steps []model.Step)
 		return trace{}, false
 	}
 	own := c.traceBody(b, slices.Concat([]model.Step{{Name: from.Original}}, steps[1:]))
-	hasOwnKey := len(steps) > 1 && !isAbsent(own.value) && (own.value.IsKnown() || own.reached())
+	hasOwnKey := len(steps) > 1 && own.isPresent()
 	if hasOwnKey || len(from.Defaults) == 0 {
 		return own, true
 	}

@@ -56,7 +56,7 @@ func (c *Config) Gives(name string, a *tfconfig.Attribute, planned model.Value) 
 }
 
 // Document returns what an attribute's JSON or YAML text is made from, or else unknown. One unknown field makes a
-// text unknown as a whole, while the other fields of this are known.
+// text unknown as a whole, while here the other fields stay known.
 func (c *Config) Document(address model.Address, attribute string) model.Value {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -66,7 +66,7 @@ func (c *Config) Document(address model.Address, attribute string) model.Value {
 	}
 	switch e := t.origin.expr.(type) {
 	case *hclsyntax.FunctionCallExpr:
-		if len(e.Args) == 1 && (e.Name == "jsonencode" || e.Name == "yamlencode") {
+		if encodes := e.Name == "jsonencode" || e.Name == "yamlencode"; encodes && len(e.Args) == 1 {
 			return fromCty(c.eval(e.Args[0], t.origin.scope))
 		}
 	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr:
@@ -118,19 +118,19 @@ func (c *Config) hasInstance(in *moduleInstance, b *tfconfig.Block, key model.Va
 }
 
 func (c *Config) hasKey(in *moduleInstance, b *tfconfig.Block, key model.Value) cty.Value {
-	id := instanceKey{in: in, block: b}
-	set, done := c.keySets[id]
-	if !done {
-		if keys, known := c.instanceKeys(in, b); known {
-			set = make(map[string]bool, len(keys))
-			for _, k := range keys {
-				set[keyText(k)] = true
-			}
+	set := c.keySets.Get(instanceKey{in: in, block: b}, func() map[string]bool {
+		keys, known := c.instanceKeys(in, b)
+		if !known {
+			return nil
 		}
-		c.keySets[id] = set
-	}
+		set := make(map[string]bool, len(keys))
+		for _, k := range keys {
+			set[tfconfig.KeyText(k)] = true
+		}
+		return set
+	})
 	if set == nil {
 		return cty.DynamicVal
 	}
-	return cty.BoolVal(set[keyText(key)])
+	return cty.BoolVal(set[tfconfig.KeyText(key)])
 }

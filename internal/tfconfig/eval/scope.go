@@ -15,33 +15,37 @@ type moduleInstance struct {
 	parent *moduleInstance
 	// key is absent without count or for_each, and unknown for any instance.
 	key model.Value
-	// prefix starts the addresses in the instance. It counts only if exact.
+	// prefix starts the addresses in the instance. It is valid only if exact is set: no key on the way here is unknown.
 	prefix string
 	exact  bool
 
 	top      *scope
-	children map[childKey]*moduleInstance
-	values   map[symbolUse]cty.Value
+	children tfconfig.Cache[childKey, *moduleInstance]
+	values   tfconfig.Cache[valueKey, cty.Value]
 }
 
 type childKey struct{ name, key string }
 
 func newModuleInstance(m *plannedModule) *moduleInstance {
-	in := &moduleInstance{module: m, exact: true, children: map[childKey]*moduleInstance{}, values: map[symbolUse]cty.Value{}}
+	in := &moduleInstance{module: m, exact: true}
 	in.top = &scope{in: in}
 	return in
 }
 
 func (in *moduleInstance) child(name string, key model.Value) *moduleInstance {
-	id := childKey{name, keyText(key)}
-	child := in.children[id]
-	if child == nil {
-		child = newModuleInstance(in.module.child(name))
+	return in.children.Get(childKey{name, tfconfig.KeyText(key)}, func() *moduleInstance {
+		child := newModuleInstance(in.module.child(name))
 		child.parent, child.key = in, key
-		child.prefix, child.exact = in.prefix+"module."+name+id.key+".", in.exact && key.Kind() != model.Unknown
-		in.children[id] = child
+		child.prefix, child.exact = in.prefix+tfconfig.ModulePrefix(model.ModuleStep{Name: name, Key: key}), in.exact && !key.Unknown()
+		return child
+	})
+}
+
+func (in *moduleInstance) descendant(steps []model.ModuleStep) *moduleInstance {
+	for _, step := range steps {
+		in = in.child(step.Name, step.Key)
 	}
-	return child
+	return in
 }
 
 // anyInstance returns the instance that stands for all those of a module below the root.
@@ -63,7 +67,7 @@ func (in *moduleInstance) address(name model.Block, key model.Value) model.Addre
 		return model.Address{}
 	}
 	name.Module = ""
-	address, _ := model.ParseAddress(in.prefix + name.String() + keyText(key)) // zero if it is none
+	address, _ := model.ParseAddress(in.prefix + name.String() + tfconfig.KeyText(key)) // zero if it is none
 	return address
 }
 
@@ -73,19 +77,6 @@ func (in *moduleInstance) knownPrefix() string {
 		in = in.parent
 	}
 	return in.prefix
-}
-
-// keyText writes an instance key as an address has it.
-func keyText(key model.Value) string {
-	switch key.Kind() {
-	case model.Absent:
-		return ""
-	case model.String:
-		return "[" + tfconfig.Quoted(key.Reveal()) + "]"
-	case model.Number:
-		return "[" + key.Reveal() + "]"
-	}
-	return "[*]"
 }
 
 // scope is where an expression is evaluated: a module instance, and the names bound around the expression.
@@ -140,13 +131,7 @@ func (c *Config) scopeOf(in *moduleInstance, b *tfconfig.Block, key model.Value)
 	if b == nil || key.Kind() == model.Absent {
 		return in.top
 	}
-	id := instanceKey{in, b, keyText(key)}
-	s := c.scopes[id]
-	if s == nil {
-		s = c.bindInstance(in, b, toCty(key))
-		c.scopes[id] = s
-	}
-	return s
+	return c.scopes.Get(instanceKey{in, b, tfconfig.KeyText(key)}, func() *scope { return c.bindInstance(in, b, toCty(key)) })
 }
 
 func (c *Config) bindInstance(in *moduleInstance, b *tfconfig.Block, key cty.Value) *scope {

@@ -6,13 +6,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-func hasSplat(expr hclsyntax.Expression) (found bool) {
-	_ = hclsyntax.VisitAll(expr, func(n hclsyntax.Node) hcl.Diagnostics { // the visitor reports nothing
-		_, isSplat := n.(*hclsyntax.SplatExpr)
-		found = found || isSplat
-		return nil
-	})
-	return found
+func isSplat(node hclsyntax.Node) bool {
+	_, is := node.(*hclsyntax.SplatExpr)
+	return is
 }
 
 // withSharedParts returns an expression with its operands evaluated by themselves. In
@@ -45,5 +41,3 @@ func (c *Config) withSharedParts(expr hclsyntax.Expression, s *scope) hclsyntax.
 	}
 	return expr
 }
-
-func isOrdered(t cty.Type) bool { return t.IsTupleType() || t.IsListType() }

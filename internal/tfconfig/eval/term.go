@@ -18,7 +18,7 @@ import (
 //
 // Baselines store the digests. Whoever changes how they are made must make older ones read as unrecorded.
 type term struct {
-	digest          Formula
+	digest          model.Digest
 	inputs          []model.InputRead
 	secret, partial bool
 	// isFixed is set where the value is known, and the same whatever the inputs are.
@@ -38,7 +38,7 @@ func combine(label string, parts ...term) term {
 			}
 		}
 	}
-	whole.digest = Formula(sum.Sum(nil))
+	whole.digest = model.Digest(sum.Sum(nil))
 	return whole
 }
 
@@ -68,37 +68,32 @@ func stepsTerm(steps []model.Step) term {
 	return labelled(labels...)
 }
 
-func (c *Config) valueTerm(v cty.Value) (t term, known bool) {
-	value := c.plan.Secrets.Mark(fromCty(v))
-	return term{digest: value.Digest(), secret: value.HoldsSecret() || value.HoldsCredential(), isFixed: true}, !value.HoldsUnknown()
-}
+// unfinished is the term of a reference that leads in a circle.
+var unfinished = missing(nil)
 
 func (c *Config) term(s spot) term {
 	if len(s.steps) > maxSteps {
-		return missing(nil)
+		return unfinished
 	}
 	s.scope = c.outermost(s.expr, s.scope)
-	id := traceKey{scopedExpr{s.expr, s.scope}, model.NewPath(s.steps...).String()}
-	t, started := c.terms[id]
-	if started {
-		return t
-	}
-	c.terms[id] = missing(nil) // ends cycles
-	if inner, isAlias := c.resolve(s); isAlias {
-		t = c.term(inner)
-	} else {
-		t = c.writtenTerm(s)
-	}
-	if len(t.inputs) == 0 && !isInstanceKey(s) {
-		if fixed, known := c.valueTerm(descend(c.eval(s.expr, s.scope), s.steps)); known {
-			t = fixed
+	return c.terms.GetRecursive(s.key(), unfinished, func() (t term) {
+		if inner, isAlias := c.unwrap(s); isAlias {
+			t = c.term(inner)
+		} else {
+			t = c.writtenTerm(s)
 		}
-	}
-	c.terms[id] = t
-	return t
+		if len(t.inputs) > 0 || isInstanceKey(s) {
+			return t
+		}
+		if value := c.plan.Secrets.Mark(fromCty(c.valueAt(s))); !value.HoldsUnknown() {
+			return term{digest: value.Digest(), secret: value.HoldsSecret() || value.HoldsCredential(), isFixed: true}
+		}
+		return t
+	})
 }
 
-// isInstanceKey picks what the address fixes. Leaving that open gives the instances of a block one formula, which takes less room.
+// isInstanceKey reports whether s is each.key or count.index, which the address already tells. Leaving their
+// values out gives all instances of a block one formula, which takes less room in the baseline.
 func isInstanceKey(s spot) bool {
 	e, isReference := s.expr.(*hclsyntax.ScopeTraversalExpr)
 	if !isReference || s.scope.lookup(e.Traversal.RootName()) == nil {
@@ -113,11 +108,11 @@ func (c *Config) fixedValue(s spot) cty.Value {
 	if len(c.term(s).inputs) > 0 {
 		return cty.DynamicVal
 	}
-	return descend(c.eval(s.expr, s.scope), s.steps)
+	return c.valueAt(s)
 }
 
-// resolve returns another spot that has the same value whatever the inputs are, if s only leads there.
-func (c *Config) resolve(s spot) (inner spot, isAlias bool) {
+// unwrap returns another spot that has the same value whatever the inputs are, if s only passes that value on.
+func (c *Config) unwrap(s spot) (inner spot, isAlias bool) {
 	switch e := s.expr.(type) {
 	case *hclsyntax.ParenthesesExpr:
 		return s.through(e.Expression), true
@@ -126,7 +121,7 @@ func (c *Config) resolve(s spot) (inner spot, isAlias bool) {
 	case *hclsyntax.RelativeTraversalExpr:
 		return s.through(e.Source, tfconfig.StepsOf(e.Traversal)...), true
 	case *hclsyntax.ScopeTraversalExpr:
-		return c.resolveReference(s.scope, slices.Concat(tfconfig.StepsOf(e.Traversal), s.steps))
+		return c.aliasOf(c.resolve(s.scope, s.reference(e)))
 	case *hclsyntax.IndexExpr:
 		key := tfconfig.KeyStep(c.fixedValue(s.at(e.Key)))
 		return s.through(e.Collection, key), key != tfconfig.AnyMember
@@ -138,7 +133,7 @@ func (c *Config) resolve(s spot) (inner spot, isAlias bool) {
 			return s.through(e.Args[0]), true
 		}
 	}
-	if len(s.steps) == 0 || !isNamed(s.steps[0]) {
+	if len(s.steps) == 0 || !s.steps[0].IsNamed() {
 		return s, false
 	}
 	member, found := c.membersOf(s.at(s.expr))[s.steps[0].Name]
@@ -147,14 +142,12 @@ func (c *Config) resolve(s spot) (inner spot, isAlias bool) {
 
 // membersOf returns where each key of a map, object or document is written, or nil if an input may decide on the keys.
 func (c *Config) membersOf(s spot) map[string]spot {
-	id := traceKey{scopedExpr{s.expr, c.outermost(s.expr, s.scope)}, model.NewPath(s.steps...).String()}
-	members, started := c.members[id]
-	if !started && len(s.steps) <= maxSteps {
-		c.members[id] = nil // ends cycles
-		members = c.findMembers(s)
-		c.members[id] = members
+	if len(s.steps) > maxSteps {
+		return nil
 	}
-	return members
+	shared := s
+	shared.scope = c.outermost(s.expr, s.scope)
+	return c.members.GetRecursive(shared.key(), nil, func() map[string]spot { return c.findMembers(s) })
 }
 
 func (c *Config) findMembers(s spot) map[string]spot {
@@ -165,7 +158,7 @@ func (c *Config) findMembers(s spot) map[string]spot {
 		}
 		return members
 	}
-	if inner, isAlias := c.resolve(s); isAlias {
+	if inner, isAlias := c.unwrap(s); isAlias {
 		return c.membersOf(inner)
 	}
 	call, _ := s.expr.(*hclsyntax.FunctionCallExpr)
@@ -195,7 +188,7 @@ func (c *Config) findMembers(s spot) map[string]spot {
 	return members
 }
 
-// operators names each for the digest.
+// operators has the text that stands for each operator in a digest.
 var operators = map[*hclsyntax.Operation]string{
 	hclsyntax.OpLogicalOr: "||", hclsyntax.OpLogicalAnd: "&&", hclsyntax.OpLogicalNot: "!", hclsyntax.OpEqual: "==", hclsyntax.OpNotEqual: "!=",
 	hclsyntax.OpGreaterThan: ">", hclsyntax.OpGreaterThanOrEqual: ">=", hclsyntax.OpLessThan: "<", hclsyntax.OpLessThanOrEqual: "<=",
@@ -207,7 +200,7 @@ func (c *Config) writtenTerm(s spot) term {
 	var t term
 	switch e := s.expr.(type) {
 	case *hclsyntax.ScopeTraversalExpr:
-		return c.referenceTerm(s.scope, slices.Concat(tfconfig.StepsOf(e.Traversal), s.steps))
+		return c.referenceTerm(s.scope, s.reference(e))
 	case *hclsyntax.FunctionCallExpr:
 		t = c.callTerm(s.at(e), e)
 	case *hclsyntax.ForExpr:

@@ -12,11 +12,14 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// inputFunctions has those whose result does not follow from their arguments.
+// inputFunctions has the functions whose result does not follow from their arguments.
 var inputFunctions = map[string]model.InputKind{
 	"timestamp": model.Function, "plantimestamp": model.Function, "uuid": model.Function, "bcrypt": model.Function,
 	"abspath": model.Machine, "pathexpand": model.Machine,
 }
+
+// DiffersInEachRun reports whether a function never gives the same result twice.
+func DiffersInEachRun(function string) bool { return inputFunctions[function] == model.Function }
 
 func inputTerm(input model.InputRead, t term) term {
 	t.inputs = append(slices.Clip(t.inputs), input)
@@ -64,11 +67,10 @@ func (c *Config) templateTerm(path spot) term {
 	t := combine(string(text))
 	t.secret = c.plan.Secrets.In(string(text))
 	if template, diags := hclsyntax.ParseTemplate(text, "", hcl.InitialPos); !diags.HasErrors() {
-		tfconfig.Calls(template, func(function string) bool {
+		for _, function := range tfconfig.FunctionsIn(template) {
 			t = withCall(function, t)
 			t.partial = t.partial || readsFiles(function)
-			return false
-		})
+		}
 	}
 	return t
 }

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,59 +11,38 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// resolveReference returns the one expression that a reference stands for, if there is one.
-func (c *Config) resolveReference(s *scope, steps []model.Step) (target spot, found bool) {
-	if bound := s.lookup(steps[0].Name); bound != nil {
-		member, rest := bound.member, steps[1:]
-		isValue := bound.role == iteratorRole && len(rest) > 0 && rest[0].Name == "value"
-		if !isValue || slices.Contains(member.steps, tfconfig.AnyMember) || c.eval(member.expr, member.scope).Type().IsSetType() {
-			return target, false
-		}
-		return member.below(rest[1:]...), true
+// aliasOf returns the one expression that a reference stands for, if there is one.
+func (c *Config) aliasOf(r referent) (target spot, found bool) {
+	if r.bound == nil {
+		isFilledIn := r.Kind == tfconfig.VariableKey && len(fillIns(r.block)) > 0
+		return r.given, r.given.expr != nil && !isFilledIn && !r.instance.Unknown()
 	}
-	in := s.in
-	switch sym, rest := symbolOf(steps); sym.kind {
-	case localSymbol:
-		if local := in.module.local(sym.block.Name); local != nil {
-			return spotOf(local, in.top).below(rest...), true
-		}
-	case variableSymbol:
-		at, given := c.argument(in, sym.block.Name)
-		return at.below(rest...), given && len(fillIns(in.module.variable(sym.block.Name))) == 0
-	case moduleSymbol:
-		m := in.module.child(sym.block.Name)
-		if m.call == nil {
-			break
-		}
-		if key, rest := splitKey(m.call, rest); len(rest) > 0 && key.Kind() != model.Unknown && m.output(rest[0].Name) != nil {
-			return spotOf(m.output(rest[0].Name), in.child(sym.block.Name, key).top).below(rest[1:]...), true
-		}
+	member := r.bound.member
+	isValue := r.bound.role == iteratorRole && len(r.rest) > 0 && r.rest[0].Name == "value"
+	if !isValue || slices.Contains(member.steps, tfconfig.AnyMember) || c.eval(member.expr, member.scope).Type().IsSetType() {
+		return target, false
 	}
-	return target, false
+	return member.below(r.rest[1:]...), true
 }
 
 // referenceTerm is for a reference that leads to no single expression.
-func (c *Config) referenceTerm(s *scope, steps []model.Step) term {
-	in, name := s.in, model.NewPath(steps...).String()
-	sym, rest := symbolOf(steps)
-	switch bound := s.lookup(steps[0].Name); {
-	case bound != nil && bound.member.expr != nil && slices.Contains(bound.member.steps, tfconfig.AnyMember):
-		return combine("any", c.term(bound.member.at(bound.member.expr)), stepsTerm(steps[1:]))
-	case bound != nil, name == "terraform.workspace", name == "tofu.workspace":
-		return stepsTerm(steps)
+func (c *Config) referenceTerm(s *scope, reference []model.Step) term {
+	switch r, name := c.resolve(s, reference), model.NewPath(reference...).String(); {
+	case r.bound != nil && r.bound.member.expr != nil && slices.Contains(r.bound.member.steps, tfconfig.AnyMember):
+		return combine("any", c.term(r.bound.member.at(r.bound.member.expr)), stepsTerm(r.rest))
+	case r.bound != nil, name == "terraform.workspace", name == "tofu.workspace":
+		return stepsTerm(reference)
 	case name == "path.cwd":
 		return inputTerm(model.InputRead{Kind: model.Machine, Source: name}, combine(name))
-	case sym.kind == variableSymbol && in.parent != nil:
-		if at, given := c.argument(in, sym.block.Name); given {
-			filled := c.termsOf(spot{scope: in.top}, fillIns(in.module.variable(sym.block.Name))...)
-			return combine("variable", append(filled, c.term(at.below(rest...)))...)
-		}
-	case sym.kind == moduleSymbol && in.module.child(sym.block.Name).call != nil:
-		return c.moduleTerm(in, sym.block.Name, rest)
-	case sym.kind == resourceSymbol && sym.block.Mode == model.Data && in.module.block(sym.block) != nil:
-		return c.dataTerm(in, sym.block, rest)
+	case r.Kind == tfconfig.VariableKey && r.given.expr != nil:
+		defaults := c.termsOf(spot{scope: s.in.top}, fillIns(r.block)...)
+		return combine("variable", append(defaults, c.term(r.given))...)
+	case r.Kind == tfconfig.CallKey && r.block != nil:
+		return c.moduleTerm(r)
+	case r.Block.Mode == model.Data && r.block != nil:
+		return c.dataTerm(r)
 	}
-	return missing(steps)
+	return missing(reference)
 }
 
 // fillIns returns the defaults with which a variable fills in the value that it is given.
@@ -81,54 +61,50 @@ func fillIns(variable *tfconfig.Block) (defaults []hclsyntax.Expression) {
 	return defaults
 }
 
-func (c *Config) moduleTerm(in *moduleInstance, name string, steps []model.Step) term {
-	m := in.module.child(name)
-	key, rest := splitKey(m.call, steps)
-	outputs := []string{m.outputIn(steps)}
-	if outputs[0] == "" {
-		outputs = m.outputNames()
-	}
-	parts := []term{stepsTerm(rest), c.instancesTerm(in, m.call, key)}
-	for _, output := range outputs {
-		if value := m.output(output); value != nil {
-			parts = append(parts, combine(output, c.term(spotOf(value, in.child(name, key).top))))
+// moduleTerm covers the output that a reference picks, or all outputs if it picks none.
+func (c *Config) moduleTerm(r referent) term {
+	called, parts := r.called(), []term{stepsTerm(r.rest), c.instancesTerm(r)}
+	if len(r.rest) == 0 || r.rest[0].Name == "" {
+		for _, name := range called.module.outputNames() {
+			parts = append(parts, combine(name, c.term(called.output(name))))
 		}
+	} else if r.given.expr != nil {
+		parts = append(parts, combine(r.rest[0].Name, c.term(called.output(r.rest[0].Name))))
 	}
 	t := combine("module", parts...)
-	t.partial = t.partial || !m.atHand()
+	t.partial = t.partial || !called.module.atHand()
 	return t
 }
 
 // instancesTerm covers count or for_each where all instances of a block are read.
-func (c *Config) instancesTerm(in *moduleInstance, b *tfconfig.Block, key model.Value) term {
-	if key.Kind() != model.Unknown || b.Repetition() == nil {
+func (c *Config) instancesTerm(r referent) term {
+	if !r.instance.Unknown() || r.block.Repetition() == nil {
 		return term{}
 	}
-	return c.term(spotOf(b.Repetition(), in.top))
+	return c.term(spotOf(r.block.Repetition(), r.in.top))
 }
 
 // dataTerm stands for a data source's arguments, and not for its name or its answer.
-func (c *Config) dataTerm(in *moduleInstance, name model.Block, steps []model.Step) term {
-	block := in.module.block(name)
-	key, rest := splitKey(block, steps)
-	b := body{block, c.scopeOf(in, block, key)}
-	t := combine(name.Type, c.bodyTerm(b), stepsTerm(rest), c.instancesTerm(in, block, key))
-	nature := tfconfig.NatureOf(name.Type)
-	if nature == tfconfig.ReadsFiles && (len(rest) == 0 || block.Attributes[rest[0].Name] == nil) {
+func (c *Config) dataTerm(r referent) term {
+	b, nature := body{r.block, c.scopeOf(r.in, r.block, r.instance)}, tfconfig.NatureOf(r.Block.Type)
+	t := combine(r.Block.Type, c.bodyTerm(b), stepsTerm(r.rest), c.instancesTerm(r))
+	if readsArgument := len(r.rest) > 0 && r.block.Attributes[r.rest[0].Name] != nil; nature == tfconfig.ReadsFiles && !readsArgument {
 		t = fromFiles(t)
 	}
-	if isWritten := nature == tfconfig.Renders || nature == tfconfig.ReadsFiles; isWritten && len(t.inputs) == 0 {
-		return t
+	switch nature {
+	case tfconfig.Renders, tfconfig.ReadsFiles:
+		if len(t.inputs) == 0 {
+			return t // its answer follows from what the operator wrote, so it is no input
+		}
+	case tfconfig.LooksUp:
+		t = combine("of", t, c.providerTerm(b, r.Block.Type))
+		t.partial = t.partial || c.namesFile(b, r.Block.Type)
+	case tfconfig.MayReadFiles:
+		t.partial = true
 	}
-	if nature == tfconfig.LooksUp {
-		t = combine("of", t, c.providerTerm(b, name.Type))
-	}
-	t.partial = t.partial || block.Outlined || nature == tfconfig.MayReadFiles || nature == tfconfig.LooksUp && c.namesFile(b, name.Type)
-	answer := c.followResource(in, name, steps).reads[0]
-	source := answer.Block.String()
-	if !answer.Instance.IsZero() {
-		source = answer.Instance.String()
-	}
+	t.partial = t.partial || r.block.Outlined
+	answer := r.read()
+	source := cmp.Or(answer.Instance.String(), answer.Block.String())
 	if !answer.Path.IsWhole() {
 		source += "." + answer.Path.String()
 	}

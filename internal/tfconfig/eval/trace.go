@@ -8,7 +8,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsift/tfsift/internal/tfconfig"
-	"github.com/tfsift/tfsift/internal/tfconfig/match"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -35,6 +34,11 @@ func (s spot) through(expr hclsyntax.Expression, first ...model.Step) spot {
 	return s.at(expr, slices.Concat(first, s.steps)...)
 }
 
+// reference returns the steps of a reference at s, followed by s's own steps.
+func (s spot) reference(e *hclsyntax.ScopeTraversalExpr) []model.Step {
+	return slices.Concat(tfconfig.StepsOf(e.Traversal), s.steps)
+}
+
 func (s spot) location() model.Location { return s.attribute.Location(s.expr) }
 
 // trace is what was found by following a path into the configuration.
@@ -59,9 +63,17 @@ func untraceable() trace { return trace{value: cty.DynamicVal, partial: true} }
 // reached reports whether the whole path was followed.
 func (t trace) reached() bool { return t.origin.expr != nil && len(t.origin.steps) == 0 }
 
+// isPresent reports whether the value is sure to be there, though it may be unknown.
+func (t trace) isPresent() bool {
+	if isAbsent(t.value) {
+		return false
+	}
+	return t.value.IsKnown() || t.reached()
+}
+
 // also returns t with the reads of others added.
 func (t trace) also(others ...trace) trace {
-	t.reads = slices.Clip(t.reads) // it may be a remembered one's
+	t.reads = slices.Clip(t.reads) // the slice may belong to a cached trace
 	for _, other := range others {
 		t.reads, t.partial = append(t.reads, other.reads...), t.partial || other.partial
 	}
@@ -86,22 +98,18 @@ func distinctReads(reads []model.Reference) []model.Reference {
 	})
 }
 
-// tracer holds what tracing remembers.
-type tracer struct {
-	traces     map[traceKey]trace
-	objects    map[scopedExpr]*objectIndex
-	tuples     map[scopedExpr]*match.Identities
-	expansions map[expansionKey]*expansion
-}
-
-func newTracer() tracer {
-	return tracer{map[traceKey]trace{}, map[scopedExpr]*objectIndex{}, map[scopedExpr]*match.Identities{}, map[expansionKey]*expansion{}}
-}
-
-type traceKey struct {
+// spotKey is a spot as the key of a cache.
+type spotKey struct {
 	scopedExpr
 	steps string
 }
+
+func (s spot) key() spotKey {
+	return spotKey{scopedExpr{s.expr, s.scope}, model.NewPath(s.steps...).String()}
+}
+
+// valueAt returns the value at a spot, as far as evaluating its whole expression shows it.
+func (c *Config) valueAt(s spot) cty.Value { return descend(c.eval(s.expr, s.scope), s.steps) }
 
 // maxSteps ends references that feed themselves with ever longer paths.
 const maxSteps = 64
@@ -112,22 +120,18 @@ func (c *Config) followShared(s spot) trace {
 		s.steps = []model.Step{tfconfig.AnyMember}
 	}
 	s.scope = c.outermost(s.expr, s.scope)
-	id := traceKey{scopedExpr{s.expr, s.scope}, model.NewPath(s.steps...).String()}
-	t, started := c.traces[id]
-	if !started {
-		c.traces[id] = trace{value: cty.DynamicVal}
-		t = c.follow(s)
+	return c.traces.GetRecursive(s.key(), trace{value: cty.DynamicVal}, func() trace {
+		t := c.follow(s)
 		t.reads = distinctReads(t.reads)
-		c.traces[id] = t
-	}
-	return t
+		return t
+	})
 }
 
 // follow narrows a spot as far as it can. The value of the whole expression
 // wins where it is known, because it has been through the conversions on the way.
 func (c *Config) follow(s spot) trace {
 	t := c.narrow(s)
-	whole := descend(c.eval(s.expr, s.scope), s.steps)
+	whole := c.valueAt(s)
 	if isAbsent(whole) || whole.IsKnown() {
 		t.value = whole
 	} else {
@@ -148,7 +152,7 @@ func (c *Config) narrow(s spot) trace {
 	case *hclsyntax.TemplateWrapExpr:
 		return c.follow(s.through(e.Wrapped))
 	case *hclsyntax.ScopeTraversalExpr:
-		return c.followReference(s, e)
+		return c.followReference(c.resolve(s.scope, s.reference(e))).seenFrom(s)
 	case *hclsyntax.RelativeTraversalExpr:
 		return c.narrow(s.through(e.Source, tfconfig.StepsOf(e.Traversal)...)).seenFrom(s)
 	case *hclsyntax.IndexExpr:
@@ -171,7 +175,8 @@ func (c *Config) narrow(s spot) trace {
 
 // seenFrom returns t as the trace of the reference at s.
 func (t trace) seenFrom(s spot) trace {
-	if t.origin.expr == nil || t.origin.expr.Range().Overlaps(s.expr.Range()) && t.origin.attribute == s.attribute {
+	endsInReference := t.origin.expr != nil && t.origin.attribute == s.attribute && t.origin.expr.Range().Overlaps(s.expr.Range())
+	if t.origin.expr == nil || endsInReference {
 		t.origin = s
 	} else {
 		t.indirect = true
@@ -242,7 +247,7 @@ func (c *Config) followFor(s spot, e *hclsyntax.ForExpr) trace {
 	key, step, below := cty.DynamicVal, tfconfig.AnyMember, belowMember(s.steps)
 	keepsKeys := e.KeyVar != "" && e.KeyExpr != nil && hcl.ExprAsKeyword(e.KeyExpr) == e.KeyVar
 	collection := c.eval(e.CollExpr, s.scope)
-	if keepsKeys && len(s.steps) > 0 && isNamed(s.steps[0]) && isMapping(collection.Type()) {
+	if keepsKeys && len(s.steps) > 0 && s.steps[0].IsNamed() && isMapping(collection.Type()) {
 		key, step = cty.StringVal(s.steps[0].Name), s.steps[0]
 	}
 	if e.Group {

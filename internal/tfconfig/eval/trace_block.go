@@ -27,8 +27,8 @@ func (c *Config) traceBody(b body, steps []model.Step) trace {
 		}
 		return t
 	}
-	if x := c.expand(b, name); x.written {
-		return c.traceNested(x, steps[1:])
+	if b.block.Writes(name) {
+		return c.traceNested(c.expansions.Get(expansionKey{b, name}, func() *expansion { return c.expand(b, name) }), steps[1:])
 	}
 	return trace{value: absent, source: b.block.Location()}
 }
@@ -48,8 +48,7 @@ func (c *Config) traceWholeBody(b body) trace {
 
 // expansion is the nested blocks of one type, with dynamic blocks expanded.
 type expansion struct {
-	written bool
-	bodies  []body
+	bodies []body
 	// open is set where the members of a for_each are unknown. One body then stands for them all.
 	open bool
 	// generators has what the for_each arguments read.
@@ -58,7 +57,7 @@ type expansion struct {
 	whole      *trace
 	identities *match.Identities
 	// anyBody remembers the traces of paths through any of the bodies.
-	anyBody map[string]trace
+	anyBody tfconfig.Cache[string, trace]
 }
 
 type expansionKey struct {
@@ -67,16 +66,8 @@ type expansionKey struct {
 }
 
 func (c *Config) expand(parent body, kind string) *expansion {
-	id := expansionKey{parent, kind}
-	if x := c.expansions[id]; x != nil {
-		return x
-	}
 	nested := parent.block.Nested(kind)
-	if len(nested) == 0 {
-		return &expansion{}
-	}
-	x := &expansion{written: true, anyBody: map[string]trace{}}
-	x.generators = trace{value: cty.DynamicVal, source: nested[0].Location()}
+	x := &expansion{generators: trace{value: cty.DynamicVal, source: nested[0].Location()}}
 	for _, b := range nested {
 		if forEach := b.Attributes["for_each"]; b.IsDynamic() && forEach != nil {
 			c.generate(x, b, spotOf(forEach, parent.scope))
@@ -84,7 +75,6 @@ func (c *Config) expand(parent body, kind string) *expansion {
 			x.bodies = append(x.bodies, body{b, parent.scope})
 		}
 	}
-	c.expansions[id] = x
 	return x
 }
 
@@ -138,7 +128,7 @@ func (c *Config) traceNested(x *expansion, steps []model.Step) trace {
 	case position >= 0:
 		return c.traceBody(x.bodies[position], below)
 	}
-	return c.traceAnyBody(x, below)
+	return x.anyBody.Get(model.NewPath(below...).String(), func() trace { return c.traceAnyBody(x, below) })
 }
 
 func (c *Config) traceAllBodies(x *expansion) trace {
@@ -159,20 +149,14 @@ func (c *Config) traceAllBodies(x *expansion) trace {
 
 // traceAnyBody follows steps below a block that cannot be told from its siblings.
 func (c *Config) traceAnyBody(x *expansion, steps []model.Step) trace {
-	id := model.NewPath(steps...).String()
-	t, done := x.anyBody[id]
-	if done {
-		return t
-	}
 	parts, nowhere := make([]trace, len(x.bodies)), len(steps) > 0
 	for i, b := range x.bodies {
 		parts[i] = c.traceBody(b, steps)
 		nowhere = nowhere && isAbsent(parts[i].value)
 	}
-	t = x.generators.also(parts...)
+	t := x.generators.also(parts...)
 	if t.reads = distinctReads(t.reads); nowhere {
 		t.value = absent
 	}
-	x.anyBody[id] = t
 	return t
 }

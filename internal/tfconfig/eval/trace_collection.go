@@ -18,21 +18,18 @@ type objectIndex struct {
 	unsure []hclsyntax.Expression
 }
 
-func (c *Config) indexObject(e *hclsyntax.ObjectConsExpr, s *scope) *objectIndex {
-	id := scopedExpr{e, c.outermost(e, s)}
-	if index := c.objects[id]; index != nil {
-		return index
-	}
-	index := &objectIndex{byKey: make(map[string]int, len(e.Items))}
-	for i, item := range e.Items {
-		if key := fromCty(c.eval(item.KeyExpr, s)); key.HoldsUnknown() {
-			index.unsure = append(index.unsure, item.KeyExpr, item.ValueExpr)
-		} else {
-			index.byKey[key.Reveal()] = i
+func (c *Config) indexObject(e *hclsyntax.ObjectConsExpr, s *scope) objectIndex {
+	return c.objects.Get(scopedExpr{e, c.outermost(e, s)}, func() objectIndex {
+		index := objectIndex{byKey: make(map[string]int, len(e.Items))}
+		for i, item := range e.Items {
+			if key := fromCty(c.eval(item.KeyExpr, s)); key.HoldsUnknown() {
+				index.unsure = append(index.unsure, item.KeyExpr, item.ValueExpr)
+			} else {
+				index.byKey[key.Reveal()] = i
+			}
 		}
-	}
-	c.objects[id] = index
-	return index
+		return index
+	})
 }
 
 func (c *Config) followObject(s spot, e *hclsyntax.ObjectConsExpr) trace {
@@ -48,7 +45,7 @@ func (c *Config) followObject(s spot, e *hclsyntax.ObjectConsExpr) trace {
 		return t.also(parts...)
 	}
 	step := s.steps[0]
-	if !isNamed(step) {
+	if !step.IsNamed() {
 		// JSON syntax and policy documents write a list of one object as that object.
 		t := c.follow(s.at(e, s.steps[1:]...))
 		if step.Kind == model.IndexStep && step.Index == 0 {
@@ -101,15 +98,13 @@ func (c *Config) followTuple(s spot, e *hclsyntax.TupleConsExpr) trace {
 }
 
 func (c *Config) identifyItems(e *hclsyntax.TupleConsExpr, s *scope) *match.Identities {
-	id := scopedExpr{e, c.outermost(e, s)}
-	if c.tuples[id] == nil {
+	return c.tuples.Get(scopedExpr{e, c.outermost(e, s)}, func() *match.Identities {
 		values := make([]model.Value, len(e.Exprs))
 		for i, item := range e.Exprs {
 			values[i] = fromCty(c.eval(item, s))
 		}
-		c.tuples[id] = match.Identify(values)
-	}
-	return c.tuples[id]
+		return match.Identify(values)
+	})
 }
 
 func (c *Config) followCall(s spot, e *hclsyntax.FunctionCallExpr) trace {
@@ -127,7 +122,7 @@ func (c *Config) followCall(s spot, e *hclsyntax.FunctionCallExpr) trace {
 			return c.follow(s.at(first, outOfDocument(s.steps)...))
 		}
 	case "merge":
-		if deeper && isNamed(s.steps[0]) {
+		if deeper && s.steps[0].IsNamed() {
 			return c.followMerge(s, e.Args)
 		}
 		return s.stop(c.followEach(s, e.Args, s.steps...)...)
@@ -155,14 +150,14 @@ func outOfDocument(steps []model.Step) []model.Step {
 	return steps
 }
 
-// followMerge looks for a key from the last argument to the first. One that
-// lacks the key is read all the same: it may have had it before this plan.
+// followMerge looks for a key from the last argument to the first. An argument that
+// lacks the key still counts as read, because it may have had the key before this plan.
 func (c *Config) followMerge(s spot, args []hclsyntax.Expression) trace {
 	var passed []trace
 	sure := true
 	for _, arg := range slices.Backward(args) {
 		t, key := c.follow(s.through(arg)), c.follow(s.at(arg, s.steps[0]))
-		present := !isAbsent(key.value) && (key.value.IsKnown() || key.reached())
+		present := key.isPresent()
 		switch {
 		case present && sure:
 			return t.also(passed...)
@@ -198,7 +193,7 @@ func (c *Config) followUnion(s spot, args []hclsyntax.Expression) trace {
 	missing := true
 	for _, arg := range args {
 		t := c.follow(s.through(arg))
-		if t.reached() && !isAbsent(t.value) && t.value.IsKnown() || len(args) == 1 {
+		if isFound := t.reached() && !isAbsent(t.value) && t.value.IsKnown(); isFound || len(args) == 1 {
 			return t
 		}
 		passed, missing = append(passed, t), missing && isAbsent(t.value)

@@ -1,37 +1,28 @@
 package eval
 
 import (
-	"slices"
-	"strconv"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
 )
 
-func (c *Config) followReference(s spot, e *hclsyntax.ScopeTraversalExpr) trace {
-	steps := slices.Concat(tfconfig.StepsOf(e.Traversal), s.steps)
-	if bound := s.scope.lookup(steps[0].Name); bound != nil {
-		return c.followBound(bound, steps[1:]).seenFrom(s)
+func (c *Config) followReference(r referent) trace {
+	switch {
+	case r.bound != nil:
+		return c.followBound(r.bound, r.rest)
+	case r.Kind == tfconfig.BuiltInKey:
+		return trace{value: cty.DynamicVal}
+	case r.Kind == tfconfig.VariableKey:
+		return c.followVariable(r)
+	case r.Kind == tfconfig.LocalKey && r.given.expr != nil:
+		return c.followShared(r.given)
+	case r.block == nil:
+		return untraceable()
+	case r.Kind == tfconfig.CallKey:
+		return c.followModule(r)
 	}
-	in := s.scope.in
-	t := trace{value: cty.DynamicVal}
-	switch sym, rest := symbolOf(steps); sym.kind {
-	case variableSymbol:
-		t = c.followVariable(in, sym.block.Name, rest)
-	case localSymbol:
-		t = untraceable()
-		if local := in.module.local(sym.block.Name); local != nil {
-			t = c.followShared(spotOf(local, in.top).below(rest...))
-		}
-	case moduleSymbol:
-		t = c.followModule(in, sym.block.Name, rest)
-	case resourceSymbol:
-		t = c.followResource(in, sym.block, rest)
-	}
-	return t.seenFrom(s)
+	return trace{value: cty.DynamicVal, reads: []model.Reference{r.read()}}
 }
 
 // followBound follows a name that count, for_each, a dynamic block or a for expression binds.
@@ -56,93 +47,42 @@ func (c *Config) followKey(bound *scope) trace {
 	return trace{value: cty.DynamicVal}
 }
 
-func (c *Config) followVariable(in *moduleInstance, name string, steps []model.Step) trace {
-	at, given := c.argument(in, name)
-	fallback := in.module.variable(name).Attributes["default"]
-	switch {
-	case in.parent == nil && c.assignment(name) == nil:
-		return trace{value: cty.DynamicVal}
-	case in.parent == nil:
-		at = spotOf(c.assignment(name), in.top)
-	case !given && fallback == nil:
-		return trace{value: cty.DynamicVal, partial: in.module.call == nil}
-	case !given:
-		at = spotOf(fallback, in.top)
+func (c *Config) followVariable(r referent) trace {
+	isRoot := r.in.parent == nil
+	if r.given.expr == nil {
+		written := r.block.Attributes["default"]
+		if isRoot {
+			written = c.assignment(r.Block.Name)
+		}
+		if written == nil {
+			return trace{value: cty.DynamicVal, partial: !isRoot && r.in.module.call == nil}
+		}
+		r.given = spotOf(written, r.in.top).below(r.rest...)
 	}
-	t := c.followShared(at.below(steps...))
-	if in.module.variable(name).Attributes["type"] != nil && (isAbsent(t.value) || t.value.IsNull()) {
+	t := c.followShared(r.given)
+	if isUnset := isAbsent(t.value) || t.value.IsNull(); isUnset && r.block.Attributes["type"] != nil {
 		t.value = cty.DynamicVal // the type may give it a default
 	}
-	t.value = markIf(in.module.variable(name).IsSet("sensitive"), t.value)
+	t.value = markIf(r.block.IsSet("sensitive"), t.value)
 	return t
 }
 
-// splitKey takes the instance key off the steps that follow the name of a resource or module.
-func splitKey(b *tfconfig.Block, steps []model.Step) (model.Value, []model.Step) {
-	keyed := len(steps) > 0 && steps[0].Kind != model.FieldStep
-	switch {
-	case b.Outlined && !keyed:
-		return model.UnknownValue(), steps
-	case !b.Outlined && b.Repetition() == nil:
-		if keyed && steps[0] == tfconfig.AnyMember {
-			steps = steps[1:] // a splat makes a list of one
+func (c *Config) followModule(r referent) trace {
+	called := r.called()
+	if picksOutput := len(r.rest) > 0 && r.rest[0].IsNamed(); !picksOutput {
+		var all []trace
+		for _, name := range called.module.outputNames() {
+			all = append(all, c.followShared(called.output(name)))
 		}
-		return model.Value{}, steps
-	case len(steps) == 0 || steps[0] == tfconfig.AnyMember || steps[0].Kind == model.ElementStep:
-		return model.UnknownValue(), belowMember(steps)
+		return trace{value: cty.DynamicVal, partial: len(all) == 0}.also(all...)
 	}
-	text := steps[0].Name
-	if steps[0].Kind == model.IndexStep {
-		text = strconv.Itoa(steps[0].Index)
-	}
-	if b.Attributes["count"] != nil || b.Outlined && steps[0].Kind == model.IndexStep {
-		return model.NumberValue(text), steps[1:]
-	}
-	return model.StringValue(text), steps[1:]
-}
-
-func (c *Config) followModule(in *moduleInstance, name string, steps []model.Step) trace {
-	m := in.module.child(name)
-	if m.call == nil {
+	if r.given.expr == nil {
 		return untraceable()
 	}
-	key, steps := splitKey(m.call, steps)
-	child := in.child(name, key)
-	if len(steps) > 0 && isNamed(steps[0]) {
-		value := m.output(steps[0].Name)
-		if value == nil {
-			return untraceable()
-		}
-		t := c.followShared(spotOf(value, child.top).below(steps[1:]...))
-		if key.Kind() == model.Unknown {
-			return trace{value: cty.DynamicVal}.also(t)
-		}
-		t.value = markIf(m.block(model.Block{Mode: model.Output, Name: steps[0].Name}).IsSet("sensitive"), t.value)
-		return t
+	t := c.followShared(r.given)
+	if r.instance.Unknown() {
+		return trace{value: cty.DynamicVal}.also(t)
 	}
-	var all []trace
-	for _, output := range m.outputNames() {
-		if value := m.output(output); value != nil {
-			all = append(all, c.followShared(spotOf(value, child.top)))
-		}
-	}
-	return trace{value: cty.DynamicVal, partial: len(all) == 0}.also(all...)
-}
-
-func (c *Config) followResource(in *moduleInstance, name model.Block, steps []model.Step) trace {
-	b := in.module.block(name)
-	if b == nil {
-		return untraceable()
-	}
-	key, steps := splitKey(b, steps)
-	// Another resource may name its elements and the parts of its documents differently.
-	if end := slices.IndexFunc(steps, func(s model.Step) bool { return s == tfconfig.AnyMember || s.Kind == model.ElementStep || s.InDocument }); end >= 0 {
-		steps = steps[:end]
-	}
-	if len(steps) > 0 && isNamed(steps[0]) {
-		steps = slices.Concat([]model.Step{{Kind: model.FieldStep, Name: steps[0].Name}}, steps[1:])
-	}
-	name.Module = in.module.path
-	read := model.Reference{Block: name, Instance: in.address(name, key), Within: in.knownPrefix(), Path: model.NewPath(steps...)}
-	return trace{value: cty.DynamicVal, reads: []model.Reference{read}}
+	t.value = markIf(called.module.outputBlock(r.rest[0].Name).IsSet("sensitive"), t.value)
+	return t
 }

@@ -108,11 +108,7 @@ func fromNumber(v cty.Value) model.Value {
 
 func isMapping(t cty.Type) bool { return t.IsObjectType() || t.IsMapType() }
 
-func isSequence(t cty.Type) bool { return t.IsTupleType() || t.IsListType() || t.IsSetType() }
-
-func isNamed(step model.Step) bool {
-	return step.Kind == model.FieldStep || step.Kind == model.KeyStep
-}
+func isOrdered(t cty.Type) bool { return t.IsTupleType() || t.IsListType() }
 
 // indexesBelow returns the indexes that a count gives.
 func indexesBelow(count model.Value) (indexes []model.Value, known bool) {
@@ -146,13 +142,13 @@ func member(v cty.Value, step model.Step) cty.Value {
 	case !v.IsKnown() || step == tfconfig.AnyMember:
 	case v.IsNull():
 		return absent
-	case isNamed(step) && t.IsObjectType() && t.HasAttribute(step.Name):
+	case step.IsNamed() && t.IsObjectType() && t.HasAttribute(step.Name):
 		return v.GetAttr(step.Name)
-	case isNamed(step) && t.IsObjectType():
+	case step.IsNamed() && t.IsObjectType():
 		return absent
-	case isNamed(step) && t.IsMapType():
+	case step.IsNamed() && t.IsMapType():
 		return index(v, cty.StringVal(step.Name))
-	case step.Kind == model.IndexStep && (t.IsTupleType() || t.IsListType()):
+	case step.Kind == model.IndexStep && isOrdered(t):
 		return index(v, cty.NumberIntVal(int64(step.Index)))
 	}
 	return cty.DynamicVal

@@ -9,14 +9,11 @@ import (
 	"github.com/tfsift/tfsift/internal/tfconfig/funcs"
 )
 
-func (c *Config) variableValue(in *moduleInstance, name string) cty.Value {
-	return asDeclared(in.module.variable(name), c.givenValue(in, name))
-}
-
 // asDeclared returns the value that a variable takes when it is given v, which may be absent.
 func asDeclared(declared *tfconfig.Block, v cty.Value) cty.Value {
-	if fallback := declared.Attributes["default"]; fallback != nil &&
-		(isAbsent(v) || v.IsNull() && declared.Attributes["nullable"] != nil && !declared.IsSet("nullable")) {
+	isRefusedNull := !isAbsent(v) && v.IsNull() && declared.Attributes["nullable"] != nil && !declared.IsSet("nullable")
+	needsDefault := isAbsent(v) || isRefusedNull
+	if fallback := declared.Attributes["default"]; fallback != nil && needsDefault {
 		v = valueOf(fallback.Expr, nil)
 	}
 	if isAbsent(v) || declared.IsSet("ephemeral") {
@@ -42,19 +39,10 @@ func (c *Config) givenValue(in *moduleInstance, name string) cty.Value {
 	if in.module.call == nil {
 		return cty.DynamicVal
 	}
-	if at, given := c.argument(in, name); given {
-		return c.eval(at.expr, at.scope)
+	if given := c.argument(in, name); given.expr != nil {
+		return c.valueAt(given)
 	}
 	return absent
-}
-
-// argument returns what a module's caller writes for a variable.
-func (c *Config) argument(in *moduleInstance, name string) (spot, bool) {
-	call := in.module.call
-	if call == nil || call.Attributes[name] == nil {
-		return spot{}, false
-	}
-	return spotOf(call.Attributes[name], c.scopeOf(in.parent, call, in.key)), true
 }
 
 // conform converts a variable's value to its declared type, and fills in the defaults of optional attributes.

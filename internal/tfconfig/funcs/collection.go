@@ -36,7 +36,8 @@ func Convert(v cty.Value, want cty.Type) (cty.Value, error) {
 func asCollection(v cty.Value) cty.Value {
 	t := v.Type()
 	plain := !t.HasDynamicTypes() && !v.IsMarked() && v.IsKnown() && !v.IsNull()
-	if !t.IsTupleType() && !t.IsObjectType() || !plain || v.LengthInt() == 0 {
+	isStructural := t.IsTupleType() || t.IsObjectType()
+	if !isStructural || !plain || v.LengthInt() == 0 {
 		return v
 	}
 	switch members := v.AsValueSlice(); {
@@ -50,19 +51,11 @@ func asCollection(v cty.Value) cty.Value {
 
 func isSequence(t cty.Type) bool { return t.IsTupleType() || t.IsListType() || t.IsSetType() }
 
-func whollyKnown(args []cty.Value) bool { return cty.TupleVal(args).IsWhollyKnown() }
-
 func allTrue(args []cty.Value) (cty.Value, error) {
-	if !whollyKnown(args) {
-		return cty.DynamicVal, nil
-	}
 	return cty.BoolVal(!slices.ContainsFunc(args[0].AsValueSlice(), func(v cty.Value) bool { return !v.RawEquals(cty.True) })), nil
 }
 
 func anyTrue(args []cty.Value) (cty.Value, error) {
-	if !whollyKnown(args) {
-		return cty.DynamicVal, nil
-	}
 	return cty.BoolVal(slices.ContainsFunc(args[0].AsValueSlice(), cty.True.RawEquals)), nil
 }
 
@@ -78,19 +71,18 @@ func coalesce(args []cty.Value) (cty.Value, error) {
 		return cty.DynamicVal, nil
 	}
 	for _, arg := range args {
-		if v, err := Convert(arg, common); err != nil || !v.IsNull() && !v.RawEquals(cty.StringVal("")) {
+		if v, err := Convert(arg, common); err != nil || !isBlank(v) {
 			return v, err
 		}
 	}
 	return cty.NilVal, errNoValue
 }
 
+func isBlank(v cty.Value) bool { return v.IsNull() || v.RawEquals(cty.StringVal("")) }
+
 func index(args []cty.Value) (cty.Value, error) {
-	switch t := args[0].Type(); {
-	case !t.IsListType() && !t.IsTupleType():
+	if t := args[0].Type(); !t.IsListType() && !t.IsTupleType() {
 		return cty.NilVal, errWrongType
-	case !whollyKnown(args):
-		return cty.DynamicVal, nil
 	}
 	if at := slices.IndexFunc(args[0].AsValueSlice(), equalTo(args[1])); at >= 0 {
 		return cty.NumberIntVal(int64(at)), nil
@@ -135,10 +127,7 @@ func lookup(args []cty.Value) (cty.Value, error) {
 
 func matchKeys(args []cty.Value) (cty.Value, error) {
 	common, _ := convert.UnifyUnsafe([]cty.Type{args[1].Type(), args[2].Type()})
-	switch {
-	case !whollyKnown(args):
-		return cty.DynamicVal, nil
-	case common == cty.NilType, args[0].LengthInt() != args[1].LengthInt():
+	if common == cty.NilType || args[0].LengthInt() != args[1].LengthInt() {
 		return cty.NilVal, errWrongType
 	}
 	keys, keysErr := Convert(args[1], common)
@@ -173,11 +162,8 @@ func one(args []cty.Value) (cty.Value, error) {
 }
 
 func sum(args []cty.Value) (cty.Value, error) {
-	switch {
-	case !isSequence(args[0].Type()) || args[0].LengthInt() == 0:
+	if !isSequence(args[0].Type()) || args[0].LengthInt() == 0 {
 		return cty.NilVal, errWrongType
-	case !whollyKnown(args):
-		return cty.DynamicVal, nil
 	}
 	total := cty.Zero
 	for _, item := range args[0].Elements() {
@@ -193,9 +179,6 @@ func sum(args []cty.Value) (cty.Value, error) {
 }
 
 func transpose(args []cty.Value) (cty.Value, error) {
-	if !whollyKnown(args) {
-		return cty.DynamicVal, nil
-	}
 	keysOf := map[string][]cty.Value{}
 	for key, items := range args[0].Elements() {
 		if items.IsNull() || slices.ContainsFunc(items.AsValueSlice(), cty.Value.IsNull) {

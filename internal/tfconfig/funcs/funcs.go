@@ -8,9 +8,9 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/tfsift/tfsift/internal/tfconfig"
 	yaml "github.com/zclconf/go-cty-yaml"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
@@ -39,10 +39,10 @@ var pure = map[string]function.Function{
 	"reverse": stdlib.ReverseListFunc, "setintersection": stdlib.SetIntersectionFunc, "setproduct": stdlib.SetProductFunc,
 	"setsubtract": stdlib.SetSubtractFunc, "setunion": stdlib.SetUnionFunc, "slice": stdlib.SliceFunc, "sort": stdlib.SortFunc,
 	"values": stdlib.ValuesFunc, "zipmap": stdlib.ZipmapFunc,
-	"alltrue": define(allTrue, of(cty.List(cty.Bool))), "anytrue": define(anyTrue, of(cty.List(cty.Bool))),
-	"coalesce": variadic(coalesce), "index": define(index, notNull, notNull), "length": define(length, notNull),
-	"lookup": variadic(lookup, notNull, text), "matchkeys": define(matchKeys, list, list, list), "one": define(one, notNull),
-	"sum": define(sum, notNull), "transpose": define(transpose, of(cty.Map(cty.List(cty.String)))),
+	"alltrue": onKnown(allTrue, of(cty.List(cty.Bool))), "anytrue": onKnown(anyTrue, of(cty.List(cty.Bool))),
+	"coalesce": variadic(coalesce), "index": onKnown(index, notNull, notNull), "length": define(length, notNull),
+	"lookup": variadic(lookup, notNull, text), "matchkeys": onKnown(matchKeys, list, list, list), "one": define(one, notNull),
+	"sum": onKnown(sum, notNull), "transpose": onKnown(transpose, of(cty.Map(cty.List(cty.String)))),
 
 	"csvdecode": stdlib.CSVDecodeFunc, "jsondecode": stdlib.JSONDecodeFunc, "jsonencode": stdlib.JSONEncodeFunc,
 	"yamldecode": yaml.YAMLDecodeFunc, "yamlencode": yaml.YAMLEncodeFunc,
@@ -77,16 +77,10 @@ type Library struct {
 
 // For returns the functions that an expression calls.
 func (l Library) For(expr hclsyntax.Expression) map[string]function.Function {
-	var used map[string]function.Function
-	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
-		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {
-			if used == nil {
-				used = map[string]function.Function{}
-			}
-			used[call.Name] = l.named(strings.TrimPrefix(call.Name, "core::"))
-		}
-		return nil
-	})
+	used := map[string]function.Function{}
+	for _, name := range tfconfig.FunctionsIn(expr) {
+		used[name] = l.named(strings.TrimPrefix(name, "core::"))
+	}
 	return used
 }
 
@@ -127,6 +121,16 @@ func of(t cty.Type) function.Parameter { return function.Parameter{Type: t} }
 
 func define(impl implementation, params ...function.Parameter) function.Function {
 	return function.New(specOf(impl, params))
+}
+
+// onKnown is define for a function whose result is unknown as long as any member of an argument is.
+func onKnown(impl implementation, params ...function.Parameter) function.Function {
+	return define(func(args []cty.Value) (cty.Value, error) {
+		if !cty.TupleVal(args).IsWhollyKnown() {
+			return cty.DynamicVal, nil
+		}
+		return impl(args)
+	}, params...)
 }
 
 // variadic is define for a function that takes any number of further arguments.

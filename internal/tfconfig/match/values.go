@@ -7,14 +7,6 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// Member returns the item, field or key that a step picks.
-func Member(v model.Value, step model.Step) model.Value {
-	if step.Kind == model.IndexStep {
-		return v.Item(step.Index)
-	}
-	return v.Get(step.Name)
-}
-
 // IsUniform reports whether a value's members are scalars of one kind, as those of a map mostly are.
 func IsUniform(v model.Value) bool {
 	entries := v.Entries()
