@@ -15,7 +15,7 @@ func asAdopt(r request, x *draft) (err error) {
 	if x.catalogue, err = equiv.New(r.root.Rules.Equivalences); err != nil {
 		return err
 	}
-	x.setVariables(variablesOf(r.root, x.sources))
+	x.setVariables(r.variableSources())
 	adopted := r.adoptedDiffs(x)
 	var adoptions []adoption
 	for i := range r.root.Plan.Changes {

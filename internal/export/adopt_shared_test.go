@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/align/equiv"
 	"github.com/tfsift/tfsift/internal/credential"
+	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/configtest"
 	"github.com/tfsift/tfsift/model"
 )
@@ -54,7 +55,7 @@ func (c incident) adopt(t *testing.T) model.Proposal {
 	}
 	proposal := exported(t, plan, func(x *draft) {
 		x.catalogue = configtest.Must(equiv.New(nil))
-		x.setVariables(variables{files: x.sources.VariableFiles()})
+		x.setVariables(tfconfig.VariableSources{}, nil)
 		x.adopt(adoptions)
 	})
 	for name, marked := range c.files {

@@ -18,7 +18,7 @@ import (
 func adopting(address string, from, to model.Value) func(*draft) {
 	return func(x *draft) {
 		x.catalogue = configtest.Must(equiv.New(nil))
-		x.setVariables(variables{files: x.sources.VariableFiles()})
+		x.setVariables(tfconfig.VariableSources{}, nil)
 		x.adopt([]adoption{{Address: configtest.Address(address), Attribute: "v", From: from, To: to}})
 	}
 }

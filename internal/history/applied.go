@@ -14,7 +14,7 @@ import (
 // appliedEdits remembers which commits state shows to be applied.
 type appliedEdits struct {
 	commits []*commit
-	// unapplied has commits of which state holds no edit, nor of any that descends from them.
+	// unapplied has the commits for which state holds neither their own edits nor those of their descendants.
 	unapplied []*commit
 }
 
@@ -76,7 +76,7 @@ func (h *History) appliedTo(address model.Address, isWanted func(*commit) bool) 
 			return false
 		}
 		// A merge has the edits of both its sides, so the commit that made this one is still to be found.
-		made := h.timeline(func(v *view, address model.Address) reading {
+		made := h.timeline(func(v *revision, address model.Address) reading {
 			return reading{value: model.BoolValue(showsApplied(stored, readArguments(v, address), change.older.reading))}
 		})
 		shown := *change.newer
@@ -90,7 +90,7 @@ func (h *History) appliedTo(address model.Address, isWanted func(*commit) bool) 
 	return applied, true
 }
 
-// takesBack reports whether state could as well be older than a change, because that only took back one of the few before it.
+// takesBack reports whether a change only took back one of the few before it. State may then be older than both, and proves nothing.
 func (h *History) takesBack(change step, stored model.Value) (found bool) {
 	const few = 8
 	seen := 0
@@ -101,7 +101,7 @@ func (h *History) takesBack(change step, stored model.Value) (found bool) {
 	return found
 }
 
-func readArguments(v *view, address model.Address) reading {
+func readArguments(v *revision, address model.Address) reading {
 	if v.config.Has(address) == model.NotWritten {
 		return reading{missing: true}
 	}
@@ -152,8 +152,8 @@ func showsItem(stored, asked, other model.Value) bool {
 		}
 		// Positions tell which items belong together only while none came or went.
 		alongside := asked.Len() == other.Len() && asked.Len() == stored.Len()
-		if alongside && (!item.Scalar() || asked.Len() == 1) && !slices.ContainsFunc(other.Items(), item.Equal) &&
-			showsValue(stored.Item(i), item, other.Item(i), true) {
+		goesByPosition := !item.Scalar() || asked.Len() == 1
+		if alongside && goesByPosition && !slices.ContainsFunc(other.Items(), item.Equal) && showsValue(stored.Item(i), item, other.Item(i), true) {
 			return true
 		}
 	}

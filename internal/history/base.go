@@ -7,7 +7,7 @@ func (in *inquiry) behind() Answer {
 		return Answer{}
 	}
 	t := in.h.timeline(in.place.read)
-	t.within, t.literal = func(c *commit) bool { return !c.onHead }, in.literal
+	t.within, t.ignoresMoves = func(c *commit) bool { return !c.onHead }, in.ignoresMoves
 	tip := t.start(g.base, in.Diff.Address, values)
 	var made step
 	if tip == nil || !t.search(tip, func(change, _ step) bool {
@@ -31,7 +31,7 @@ func (in *inquiry) behind() Answer {
 // onBranch reports whether the branch's own changes edit the place, and whether one of them asked for the value in state.
 func (in *inquiry) onBranch() (edited, askedPrevious bool) {
 	t := in.h.timeline(in.place.read)
-	t.within, t.literal = func(c *commit) bool { return !c.onBase }, in.literal
+	t.within, t.ignoresMoves = func(c *commit) bool { return !c.onBase }, in.ignoresMoves
 	askedPrevious = t.search(in.disk, func(change, _ step) bool {
 		if t.blame(change).commit.onBase {
 			return false

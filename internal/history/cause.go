@@ -19,14 +19,14 @@ func (t *timeline) cause(change step, d *model.Diff) *model.Cause {
 	if change.commit.cut {
 		return nil // a merge brought the value from where a shallow clone ends, and any older commit may have made it
 	}
-	tried := trial{t, change, change.newer.view.at(change.commit), d}
-	t.read(tried.view, change.newer.address)
+	tried := trial{t, change, change.newer.revision.at(change.commit), d}
+	t.read(tried.revision, change.newer.address)
 	in, line := tried.changedLine()
 	if in == nil {
 		return nil
 	}
 	cause := h.commitOnly(change.commit)
-	cause.File, cause.Line, cause.Name = h.printable(in.in.path), line, h.printable(in.id.name)
+	cause.File, cause.Line, cause.Name = h.printable(in.content.path), line, h.printable(in.id.name)
 	if cause.Commit != "" {
 		description := h.files.at(change.commit).description
 		cause.Author, cause.Subject = h.printable(description.Author), h.printable(description.Subject)
@@ -46,9 +46,9 @@ func (h *History) printable(text string) string {
 // trial takes back the edits of a commit one at a time, and evaluates the diff's place without each.
 type trial struct {
 	*timeline
-	change step
-	view   *view
-	about  *model.Diff
+	change   step
+	revision *revision
+	about    *model.Diff
 }
 
 // edit is an edit in one passage. The zero edit is none.
@@ -75,7 +75,7 @@ const (
 )
 
 func (t trial) changedLine() (in *passage, line int) {
-	edits, gone := t.h.editsBetween(t.change.older.view, t.view)
+	edits, gone := t.h.editsBetween(t.change.older.revision, t.revision)
 	if in, line = t.editedLiteral(edits); in != nil {
 		return in, line
 	}
@@ -103,14 +103,14 @@ func (t trial) editedLiteral(edits []edit) (in *passage, line int) {
 	if t.about.Event() {
 		return nil, 0
 	}
-	at := t.view.config.Locate(t.change.newer.address, t.about.Path)
+	at := t.revision.config.Locate(t.change.newer.address, t.about.Path)
 	isLiteral := at.Exact && at.Value.Scalar() && at.Origin.InFile() && !at.Origin.Attribute.File.IsJSON() && len(at.Origin.Syntax.Variables()) == 0
 	if !isLiteral || !align.AsString(at.Value).Equal(align.AsString(t.about.Desired)) {
 		return nil, 0
 	}
 	literal := at.Origin.Syntax.Range()
 	holdsLiteral := func(e edit) bool {
-		return e.in.in.file == at.Origin.Attribute.File && e.Holds(literal)
+		return e.in.content.file == at.Origin.Attribute.File && e.Holds(literal)
 	}
 	for i := slices.IndexFunc(edits, holdsLiteral); i >= 0; i = slices.IndexFunc(edits, holdsLiteral) {
 		e := edits[i]
@@ -138,11 +138,12 @@ func (t trial) strongest(edits []edit) (chosen edit) {
 
 func (t trial) isOwnKey(e edit) bool {
 	isKey := func(step model.ModuleStep) bool { return step.Key.Reveal() == e.Name() }
-	return e.Name() != "" && (t.about.Address.Key().Reveal() == e.Name() || slices.ContainsFunc(t.about.Address.ModuleSteps(), isKey))
+	namesInstance := t.about.Address.Key().Reveal() == e.Name() || slices.ContainsFunc(t.about.Address.ModuleSteps(), isKey)
+	return e.Name() != "" && namesInstance
 }
 
 func (t trial) effectOf(e edit) effect {
-	without := t.h.viewWithout(e, t.view)
+	without := t.h.revisionWithout(e, t.revision)
 	switch r := t.read(without, t.change.newer.address); {
 	case without.seen.broken != "" || without.seen.lost != nil || r.equal(t.change.newer.reading):
 		return leavesValue
@@ -161,37 +162,32 @@ func (t trial) effectOf(e edit) effect {
 }
 
 type trialKey struct {
-	edit *diff.Edit
-	view *view
+	edit     *diff.Edit
+	revision *revision
 }
 
-// viewWithout returns a view in which one edit is taken back.
-func (h *History) viewWithout(e edit, v *view) *view {
-	without := h.trials[trialKey{e.Edit, v}]
-	if without == nil {
+// revisionWithout returns a revision in which one edit is taken back.
+func (h *History) revisionWithout(e edit, v *revision) *revision {
+	return h.trials.Get(trialKey{e.Edit, v}, func() *revision {
 		tree := *v.tree
-		tree.patch = h.files.patched(e.in.in, e.Undone())
-		without = h.newView(v.viewKey, v.layout, &tree)
-		h.trials[trialKey{e.Edit, v}] = without
-	}
-	return without
+		tree.patch = h.files.patched(e.in.content, e.Undone())
+		return h.newRevision(v.revisionKey, v.layout, &tree)
+	})
 }
 
 type passagePair struct{ older, newer *passage }
 
-// editsBetween returns an edit for each declaration or file that the newer view has read and that changed, wherever it moved.
+// editsBetween returns an edit for each declaration or file that the newer revision has read and that changed, wherever it moved.
 // It also returns the first one that only the older commit has.
-func (h *History) editsBetween(older, newer *view) (edits []edit, gone *passage) {
+func (h *History) editsBetween(older, newer *revision) (edits []edit, gone *passage) {
 	for _, p := range newer.seen.passages {
 		before := older.seen.passage(p.id)
-		if before == nil && older.tree.has(p) || before != nil && bytes.Equal(before.text, p.text) {
-			continue
+		isUnchanged := before != nil && bytes.Equal(before.text, p.text)
+		wasOnlyUnread := before == nil && older.tree.has(p)
+		if !isUnchanged && !wasOnlyUnread {
+			made := h.edits.Get(passagePair{before, p}, func() *diff.Edit { return diff.Between(cmp.Or(before, &passage{}).piece, p.piece) })
+			edits = append(edits, edit{made, p})
 		}
-		pair := passagePair{before, p}
-		if h.edits[pair] == nil {
-			h.edits[pair] = diff.Between(cmp.Or(before, &passage{}).piece, p.piece)
-		}
-		edits = append(edits, edit{h.edits[pair], p})
 	}
 	for _, p := range slices.Backward(older.seen.passages) {
 		if newer.seen.passage(p.id) == nil && !newer.tree.has(p) {
@@ -203,6 +199,6 @@ func (h *History) editsBetween(older, newer *view) (edits []edit, gone *passage)
 
 // has reports whether the tree has a passage of another tree, unchanged.
 func (t *tree) has(p *passage) bool {
-	at, err := t.find(p.in.path, nil)
+	at, err := t.find(p.content.path, nil)
 	return err == nil && p.isIn(t.content(at.object).raw)
 }

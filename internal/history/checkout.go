@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tfsift/tfsift/internal/history/git"
+	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -24,8 +25,8 @@ type Checkout struct {
 	dirty  func() bool
 
 	mu       sync.Mutex
-	ancestry map[[2]git.Hash]bool
-	times    map[git.Hash]time.Time
+	ancestry tfconfig.Cache[[2]git.Hash, bool]
+	times    tfconfig.Cache[git.Hash, time.Time]
 }
 
 // These name the branch and the person in GitHub Actions, GitLab CI and Atlantis, whose checkouts do not.
@@ -36,7 +37,7 @@ var (
 
 // NewCheckout returns the checkout that holds a root module. The other directories are those of its local modules.
 func NewCheckout(dir string, modules ...string) *Checkout {
-	c := &Checkout{ancestry: map[[2]git.Hash]bool{}, times: map[git.Hash]time.Time{}}
+	c := &Checkout{}
 	c.open = sync.OnceValues(func() (*git.Repository, git.Hash) {
 		repo, err := git.Open(dir)
 		if err != nil {
@@ -46,12 +47,7 @@ func NewCheckout(dir string, modules ...string) *Checkout {
 		return repo, head
 	})
 	c.branch = sync.OnceValue(func() string { return cmp.Or(firstSet(branchVariables), c.repo().Branch()) })
-	c.by = sync.OnceValue(func() string {
-		if name := firstSet(userVariables); name != "" || c.repo() == nil {
-			return cmp.Or(name, login())
-		}
-		return cmp.Or(c.repo().User(), login())
-	})
+	c.by = sync.OnceValue(func() string { return cmp.Or(firstSet(userVariables), c.repo().User(), login()) })
 	c.dirty = sync.OnceValue(func() bool { return isDirty(c.repo(), append(modules, dir)) })
 	return c
 }
@@ -75,7 +71,7 @@ func (c *Checkout) repo() *git.Repository {
 	return repo
 }
 
-// head is empty where there is no commit to speak of.
+// head is empty outside a repository, and before the first commit.
 func (c *Checkout) head() git.Hash {
 	if c == nil {
 		return ""
@@ -100,10 +96,11 @@ func isDirty(repo *git.Repository, dirs []string) bool {
 		return !isGenerated && !strings.HasPrefix(strings.TrimPrefix(name, "."), "tfsift.")
 	}
 	changed, untracked := repo.Uncommitted(paths...)
-	return slices.ContainsFunc(changed, isEdit) || slices.ContainsFunc(untracked, func(file string) bool { return isSourceFile(path.Base(file)) && isEdit(file) })
+	newSources := slices.DeleteFunc(untracked, func(file string) bool { return !isSourceFile(path.Base(file)) })
+	return slices.ContainsFunc(append(changed, newSources...), isEdit)
 }
 
-// Apply describes one that is made from this checkout.
+// Apply describes an apply that is made from this checkout.
 func (c *Checkout) Apply(now time.Time) model.Apply {
 	apply := model.Apply{By: cmp.Or(firstSet(userVariables), login()), Time: now.UTC().Truncate(time.Second)}
 	if head := c.head(); head != "" {
@@ -140,7 +137,8 @@ func (c *Checkout) IsBehind(changed, last *model.Apply, destroys bool) bool {
 		return true
 	}
 	isOlder := last != nil && c.timeOf(c.head()).Before(last.CommitTime)
-	return isOlder || destroys && changed.Branch != "" && changed.Branch != c.branch()
+	destroysOtherBranchesWork := destroys && changed.Branch != "" && changed.Branch != c.branch()
+	return isOlder || destroysOtherBranchesWork
 }
 
 // MayHaveApplied reports whether an apply may have had a commit of this checkout. If the clone lacks the apply's own commit, their times decide.
@@ -157,21 +155,11 @@ func (c *Checkout) MayHaveApplied(apply *model.Apply, commit string) bool {
 func (c *Checkout) isAncestor(commit, of git.Hash) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	is, known := c.ancestry[[2]git.Hash{commit, of}]
-	if !known {
-		is = commit == of || c.repo().IsAncestor(commit, of)
-		c.ancestry[[2]git.Hash{commit, of}] = is
-	}
-	return is
+	return commit == of || c.ancestry.Get([2]git.Hash{commit, of}, func() bool { return c.repo().IsAncestor(commit, of) })
 }
 
 func (c *Checkout) timeOf(commit git.Hash) time.Time {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	made, known := c.times[commit]
-	if !known {
-		made = c.repo().CommitTime(commit)
-		c.times[commit] = made
-	}
-	return made
+	return c.times.Get(commit, func() time.Time { return c.repo().CommitTime(commit) })
 }

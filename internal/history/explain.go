@@ -13,7 +13,7 @@ const (
 	NothingKnown Finding = iota
 	// Behind: the base asks for the value in state, in a commit that this checkout lacks.
 	Behind
-	// BehindAndEdited: so it does, and this branch edited the place too.
+	// BehindAndEdited: the branch is behind, and has edited the place too.
 	BehindAndEdited
 	// Edited: an earlier commit asked for the value in state, and a later change asks for the desired one.
 	Edited
@@ -57,10 +57,10 @@ func (h *History) inquire(q Question) *inquiry {
 		return nil
 	}
 	p := &place{Question: q}
-	disk := h.view(viewKey{h.graph.disk, q.Diff.Address.Block(), values}, h.start)
+	disk := h.revision(revisionKey{h.graph.disk, q.Diff.Address.Block(), values}, h.start)
 	p.now, _ = p.readAsWritten(disk, q.Diff.Address)
 	in := &inquiry{place: p, timeline: h.timeline(p.read)}
-	in.literal = q.Diff.Action == model.Move && q.Diff.Event()
+	in.ignoresMoves = q.Diff.Action == model.Move && q.Diff.Event()
 	if in.disk = in.start(h.graph.disk, q.Diff.Address, values); in.disk == nil || !p.isAsPlanned(disk, h.in.Config) {
 		return nil
 	}
@@ -82,7 +82,8 @@ func (h *History) Explain(q Question) Answer {
 	hasUnknown, wasUnset := in.now.value.HoldsUnknown(), false
 	if in.search(in.disk, func(change, newest step) bool {
 		older := change.older
-		hasUnknown, wasUnset = hasUnknown || older.value.HoldsUnknown(), wasUnset || !older.missing && older.value.Unset()
+		leavesUnset := !older.missing && older.value.Unset()
+		hasUnknown, wasUnset = hasUnknown || older.value.HoldsUnknown(), wasUnset || leavesUnset
 		left, last = change, newest
 		return older.equal(asksPrevious)
 	}) {
@@ -91,15 +92,18 @@ func (h *History) Explain(q Question) Answer {
 	return in.neverAsked(hasUnknown, wasUnset)
 }
 
-// edited answers for a place that one change gave the desired value, after the same or an earlier one took it from the previous value.
+// edited answers for a place where a commit asked for the value in state. The change named left moved away
+// from that value, and the one named edit gave the desired value. They may be the same.
 func (in *inquiry) edited(edit, left step) Answer {
 	answer := Answer{Finding: Edited}
 	// A commit whose parent cannot be evaluated may only have rewritten the value.
 	if !edit.older.value.HoldsUnknown() {
 		answer.Cause = in.cause(edit)
 	}
-	canChangeOutside := in.Node != nil || in.Diff.Event() && in.Diff.Action == model.Create
-	if canChangeOutside && (in.h.appliedAfter(left.commit) || in.isAppliedToSameObject(left)) {
+	if canChangeOutside := in.Node != nil || in.isCreate(); !canChangeOutside {
+		return answer
+	}
+	if in.h.appliedAfter(left.commit) || in.isAppliedToSameObject(left) {
 		answer.Finding = EditedOrRolledBack
 	}
 	return answer
@@ -121,7 +125,7 @@ func (in *inquiry) isWaitingOnSameObject(change step) bool {
 }
 
 func (in *inquiry) argumentsAround(change step) (newer, older reading) {
-	return readArguments(change.newer.view.at(change.commit), change.newer.address), readArguments(change.older.view, change.older.address)
+	return readArguments(change.newer.revision.at(change.commit), change.newer.address), readArguments(change.older.revision, change.older.address)
 }
 
 // neverAsked answers where no commit is seen to ask for the value in state.
@@ -134,10 +138,12 @@ func (in *inquiry) neverAsked(hasUnknown, wasUnset bool) Answer {
 	}
 	// An earlier commit left the argument to the provider, whose default state has.
 	firstSet := wasUnset && in.Node != nil && in.Node.IsArgument()
-	switch sawAll := in.sawAll(); {
+	sawAll := in.sawAll()
+	mayHaveBeenAsked := !sawAll && !in.Change.Importing
+	switch {
 	case waits && firstSet && in.isWaitingOnSameObject(last) && !in.h.appliedSince(last.commit):
 		return Answer{Edited, in.cause(last)}
-	case waits && (hasUnknown || !sawAll && !in.Change.Importing):
+	case waits && hasUnknown, waits && mayHaveBeenAsked:
 		return Answer{ProbablyEdited, in.h.commitOnly(last.commit)}
 	case waits:
 		return Answer{EditedOverOther, in.cause(last)}
@@ -157,10 +163,10 @@ func (h *History) UndoesLastEdit(q Question) Answer {
 		return Answer{}
 	}
 	last, edited := in.lastChange(in.disk)
-	if !edited || last.older.view.config.Has(last.older.address) == model.NotWritten {
+	if !edited || last.older.revision.config.Has(last.older.address) == model.NotWritten {
 		return Answer{}
 	}
-	before, overlay := in.readAsWritten(last.older.view, last.older.address)
+	before, overlay := in.readAsWritten(last.older.revision, last.older.address)
 	asksLive := !before.value.HoldsUnknown() && overlay.Gives(in.Node, align.Live)
 	if before.value.Unset() && in.Node.IsArgument() {
 		asksLive = overlay.IsDefault(in.Node, align.Live)
@@ -182,16 +188,17 @@ func (in *inquiry) waitingEdit() (last step, waits bool) {
 	if wasAdded && !in.Change.Importing {
 		return last, false
 	}
-	return last, !in.Diff.Planned || !in.isSubjectToOutside() || !in.h.appliedSince(last.commit)
+	return last, !in.Diff.Planned || !in.mayComeFromOutside() || !in.h.appliedSince(last.commit)
 }
 
-// isSubjectToOutside reports whether an outside change could give the diff.
-func (in *inquiry) isSubjectToOutside() bool {
-	return in.Node != nil && !in.Change.Importing || in.Diff.Event() && in.Diff.Action == model.Create
+// mayComeFromOutside reports whether an outside change could give the diff.
+func (in *inquiry) mayComeFromOutside() bool {
+	isStoredAttribute := in.Node != nil && !in.Change.Importing
+	return isStoredAttribute || in.isCreate()
 }
 
-// probableCause looks for a waiting change of what gives the value by code that git does not have: a module's or a
-// provider's version, or the arguments of a data source.
+// probableCause is for a value that comes from code which git does not have. It looks for an unapplied
+// change that steers that code: of a module's or a provider's version, or of a data source's arguments.
 func (in *inquiry) probableCause() Answer {
 	if !in.isWrittenInGit() {
 		if answer := in.waitingChange(ModuleUpgraded, versions, readModuleVersions); answer.Finding != NothingKnown {
@@ -205,10 +212,11 @@ func (in *inquiry) probableCause() Answer {
 }
 
 // waitingChange answers with the finding if what read gives has a last change that state does not show to be applied.
-func (in *inquiry) waitingChange(finding Finding, about topic, read func(*view, model.Address) reading) Answer {
+func (in *inquiry) waitingChange(finding Finding, about topic, read func(*revision, model.Address) reading) Answer {
 	t := in.h.timeline(read)
 	now := t.start(in.h.graph.disk, in.Diff.Address, about)
-	if now == nil || now.value.Empty() || about == trackedValues && !now.value.HoldsUnknown() {
+	isAllInGit := now != nil && about == trackedValues && !now.value.HoldsUnknown()
+	if now == nil || now.value.Empty() || isAllInGit {
 		return Answer{}
 	}
 	change, found := t.lastChange(now)
@@ -220,7 +228,7 @@ func (in *inquiry) waitingChange(finding Finding, about topic, read func(*view, 
 
 // isWrittenInGit reports whether the desired value comes from a file that git has, and not from inside an installed module.
 func (in *inquiry) isWrittenInGit() bool {
-	at := in.disk.view.config.Locate(in.Diff.Address, in.Diff.Path)
+	at := in.disk.revision.config.Locate(in.Diff.Address, in.Diff.Path)
 	if at.Origin.InFile() {
 		return in.h.isTracked(at.Origin.Location().File)
 	}
@@ -229,8 +237,8 @@ func (in *inquiry) isWrittenInGit() bool {
 
 // sawAll reports whether git has the place's whole past, and all that its value is made from.
 func (in *inquiry) sawAll() bool {
-	isKnown := !in.now.value.HoldsUnknown() && (in.Node == nil || !in.Diff.Desired.HoldsUnknown())
-	if !in.isComplete() || !isKnown || !in.isSubjectToOutside() {
+	isPlannedUnknown := in.Node != nil && in.Diff.Desired.HoldsUnknown()
+	if !in.isComplete() || isPlannedUnknown || in.now.value.HoldsUnknown() || !in.mayComeFromOutside() {
 		return false
 	}
 	tracked, address := in.trackedHead()
@@ -238,16 +246,16 @@ func (in *inquiry) sawAll() bool {
 	return tracked.config.Has(address) == model.Written && !r.value.HoldsUnknown()
 }
 
-// isComplete reports whether the searches so far saw all commits, and there is a past to speak of.
+// isComplete reports whether the searches so far saw all commits, and there is more than one commit, and state is not empty.
 func (in *inquiry) isComplete() bool {
 	g := in.h.graph
 	return !in.incomplete && !g.repo.Checkout().Shallow && len(g.head.parents) > 0 && len(in.h.state.blocks) > 0
 }
 
 // trackedHead returns HEAD with all that is not in git unknown, and the instance's address there.
-func (in *inquiry) trackedHead() (*view, model.Address) {
-	tracked := in.h.view(viewKey{in.h.graph.head, in.Diff.Address.Block(), trackedValues}, in.h.start)
-	return tracked, addressIn(tracked, in.Diff.Address, in.disk.view)
+func (in *inquiry) trackedHead() (*revision, model.Address) {
+	tracked := in.h.revision(revisionKey{in.h.graph.head, in.Diff.Address.Block(), trackedValues}, in.h.start)
+	return tracked, addressIn(tracked, in.Diff.Address, in.disk.revision)
 }
 
 // IsUnedited reports whether nothing that a place reads in git has changed since its object was added, and it reads no

@@ -31,13 +31,15 @@ var (
 type files struct {
 	repo Repository
 	head *commit
+	// rootDir is the root module's absolute directory, by the way that the user came there.
+	rootDir string
 	// installed has the directory of each module that init installed, by its place among the calls.
 	installed map[string]string
 
-	trees       map[*commit]*tree
 	listings    map[object][]git.Entry
-	contents    map[object]*content
-	conversions map[string]conversion
+	trees       tfconfig.Cache[*commit, *tree]
+	contents    tfconfig.Cache[object, *content]
+	conversions tfconfig.Cache[string, conversion]
 	// Patches have their own bound, so that looking for lines never costs a verdict.
 	parsed, patchedSize int
 }
@@ -60,23 +62,20 @@ type content struct {
 }
 
 func newFiles(repo Repository, head *commit, sources *tfconfig.Sources) *files {
-	f := &files{
-		repo: repo, head: head, installed: map[string]string{}, trees: map[*commit]*tree{},
-		listings: map[object][]git.Entry{}, contents: map[object]*content{}, conversions: map[string]conversion{},
-	}
+	f := &files{repo: repo, head: head, installed: map[string]string{}, listings: map[object][]git.Entry{}}
+	f.rootDir, _ = filepath.Abs(sources.Root().Dir) // without a working directory, git was not found either
 	for place, module := range sources.Modules {
 		if module.Remote {
-			f.installed[string(place)] = f.pathOf(sources.Root().Dir, module.Dir)
+			f.installed[string(place)] = f.pathOf(module.Dir)
 		}
 	}
 	return f
 }
 
-// pathOf returns the path of a file that is named as the root module's directory is.
-func (f *files) pathOf(rootDir, name string) string {
-	root, _ := filepath.Abs(rootDir) // without a working directory, git was not found either
+// pathOf returns the path in the checkout of a file whose name is absolute, or relative to the working directory.
+func (f *files) pathOf(name string) string {
 	name, _ = filepath.Abs(name)
-	fromRoot, _ := filepath.Rel(root, name) // empty for another drive, which git does not have
+	fromRoot, _ := filepath.Rel(f.rootDir, name) // empty for another drive, which git does not have
 	return path.Join(f.repo.Checkout().Prefix, filepath.ToSlash(fromRoot))
 }
 
@@ -128,32 +127,32 @@ func listDisk(dir string) (entries []git.Entry) {
 }
 
 func (f *files) read(file object) *content {
-	c := f.contents[file]
-	if c != nil {
-		return c
-	}
-	c = &content{object: file}
-	f.contents[file] = c
+	return f.contents.Get(file, func() *content {
+		raw, err := f.bytesOf(file)
+		return &content{object: file, raw: raw, err: err}
+	})
+}
+
+// bytesOf returns a file as git would check it out.
+func (f *files) bytesOf(file object) ([]byte, error) {
 	if file.hash == "" {
 		if info, err := os.Stat(f.onDisk(file.path)); err == nil && info.Size() > maxFileSize {
-			c.err = errTooMuch
-		} else {
-			c.raw, c.err = os.ReadFile(f.onDisk(file.path))
+			return nil, errTooMuch
 		}
-		return c
+		return os.ReadFile(f.onDisk(file.path))
 	}
-	switch how := f.conversionOf(file.path); {
+	how := f.conversions.Get(file.path, func() conversion { return f.conversionOf(file.path) })
+	switch {
 	case file.hash == how.checkedOut:
-		disk := f.read(object{path: file.path})
-		c.raw, c.err = disk.raw, disk.err
+		return f.bytesOf(object{path: file.path})
 	case how.isFiltered:
-		c.err = errFiltered
-	default:
-		if c.raw, c.err = f.repo.Read(file.hash); how.gainsCR && !bytes.Contains(c.raw, crlf) {
-			c.raw = bytes.ReplaceAll(c.raw, []byte("\n"), crlf)
-		}
+		return nil, errFiltered
 	}
-	return c
+	raw, err := f.repo.Read(file.hash)
+	if how.gainsCR && !bytes.Contains(raw, crlf) {
+		raw = bytes.ReplaceAll(raw, []byte("\n"), crlf)
+	}
+	return raw, err
 }
 
 var crlf = []byte("\r\n")
@@ -168,21 +167,20 @@ type conversion struct {
 	checkedOut git.Hash
 }
 
-func (f *files) conversionOf(name string) conversion {
-	how, known := f.conversions[name]
-	if known {
+// conversionOf tells the conversion from how the file on disk differs from the one in HEAD.
+func (f *files) conversionOf(name string) (how conversion) {
+	found, err := f.at(f.head).find(name, nil)
+	if err != nil || found.hash == "" {
 		return how
 	}
-	if found, err := f.at(f.head).find(name, nil); err == nil && found.hash != "" {
-		stored, _ := f.repo.Read(found.hash) // one that is missing has no CR
-		disk := f.read(object{path: name}).raw
-		how.gainsCR = bytes.Contains(disk, crlf) && !bytes.Contains(stored, crlf)
-		isAsStored := bytes.Equal(disk, stored) || how.gainsCR && bytes.Equal(bytes.ReplaceAll(disk, crlf, []byte("\n")), stored)
-		if !isAsStored && f.repo.IsFiltered(name) {
-			how.isFiltered, how.checkedOut = true, f.repo.CheckedOut(name)
-		}
+	stored, _ := f.repo.Read(found.hash) // a missing one has no CR
+	disk := f.read(object{path: name}).raw
+	if how.gainsCR = bytes.Contains(disk, crlf) && !bytes.Contains(stored, crlf); how.gainsCR {
+		disk = bytes.ReplaceAll(disk, crlf, []byte("\n"))
 	}
-	f.conversions[name] = how
+	if !bytes.Equal(disk, stored) && f.repo.IsFiltered(name) {
+		how.isFiltered, how.checkedOut = true, f.repo.CheckedOut(name)
+	}
 	return how
 }
 
@@ -209,13 +207,12 @@ func (f *files) parse(c *content) error {
 func (f *files) patched(file *content, raw []byte) *content {
 	sum := sha256.Sum256(raw)
 	key := object{file.path, git.Hash(sum[:])}
-	if f.contents[key] == nil {
-		f.contents[key] = &content{object: key, raw: raw, isPatched: true}
+	return f.contents.Get(key, func() *content {
 		if f.patchedSize += len(raw); f.patchedSize > maxParsed {
-			f.contents[key] = &content{object: key, err: errTooMuch}
+			return &content{object: key, err: errTooMuch}
 		}
-	}
-	return f.contents[key]
+		return &content{object: key, raw: raw, isPatched: true}
+	})
 }
 
 // tree is the files of one commit.
@@ -229,16 +226,14 @@ type tree struct {
 }
 
 func (f *files) at(c *commit) *tree {
-	t := f.trees[c]
-	if t == nil {
-		t = &tree{files: f, root: object{path: "."}}
+	return f.trees.Get(c, func() *tree {
+		t := &tree{files: f, root: object{path: "."}}
 		if c.hash != "" {
 			t.description, t.err = f.repo.Describe(c.hash)
 			t.root.hash = t.description.Tree
 		}
-		f.trees[c] = t
-	}
-	return t
+		return t
+	})
 }
 
 func (t *tree) content(file object) *content {

@@ -35,8 +35,8 @@ type footprint struct {
 // passage is whole lines of a file: a declaration, or all of it.
 type passage struct {
 	// id is the same in every commit, wherever the lines are.
-	id passageID
-	in *content
+	id      passageID
+	content *content
 	// text is as the file stores it, and piece the same as it was parsed.
 	text  []byte
 	piece diff.Piece
@@ -65,7 +65,10 @@ type pattern struct {
 func (p *pattern) mayBeIn(c *content) bool {
 	raw := c.raw
 	isUTF16 := len(raw) > 0 && raw[0] >= 0xfe
-	return isUTF16 || bytes.Contains(raw, p.word) && (strings.HasSuffix(c.path, ".json") || p.native.Match(raw))
+	if !bytes.Contains(raw, p.word) {
+		return isUTF16
+	}
+	return isUTF16 || strings.HasSuffix(c.path, ".json") || p.native.Match(raw)
 }
 
 // size grows whenever more is read.
@@ -100,8 +103,8 @@ func (f *footprint) fail(err error) {
 // dirs returns the directories whose changes may touch the footprint.
 func (f *footprint) dirs() (dirs []string) {
 	for _, p := range f.passages {
-		if p.in.hash != "" {
-			dirs = append(dirs, path.Dir(p.in.path))
+		if p.content.hash != "" {
+			dirs = append(dirs, path.Dir(p.content.path))
 		}
 	}
 	for _, name := range f.paths {
@@ -115,29 +118,30 @@ func (f *footprint) dirs() (dirs []string) {
 
 // touchedBy reports whether a parent in which a file differs may give other values.
 func (f *footprint) touchedBy(change git.Change, files *files) bool {
-	if slices.ContainsFunc(f.paths, func(name string) bool { return isWithin(change.Path, name) || isWithin(name, change.Path) }) {
-		return true
-	}
 	before := func() *content { return files.read(object{change.Path, change.Before}) }
-	for _, p := range f.passages {
-		if p.in.path == change.Path && (change.Before == "" || !change.Regular || !p.isIn(before().raw)) {
-			return true
+	overlaps := func(name string) bool { return isWithin(change.Path, name) || isWithin(name, change.Path) }
+	differs := func(p *passage) bool {
+		if p.content.path != change.Path {
+			return false
 		}
+		return change.Before == "" || !change.Regular || !p.isIn(before().raw)
 	}
-	_, name := path.Split(change.Path)
-	return slices.ContainsFunc(f.searches, func(s search) bool {
-		applies := s.among(name) && s.dir == path.Dir(change.Path) && change.Before != "" && s.except != change.Path
-		return applies && (!change.Regular || before().err != nil || s.pattern.mayBeIn(before()))
-	})
+	mayFindMore := func(s search) bool {
+		if change.Before == "" || s.except == change.Path || !s.among(path.Base(change.Path)) || s.dir != path.Dir(change.Path) {
+			return false
+		}
+		return !change.Regular || before().err != nil || s.pattern.mayBeIn(before())
+	}
+	return slices.ContainsFunc(f.paths, overlaps) || slices.ContainsFunc(f.passages, differs) || slices.ContainsFunc(f.searches, mayFindMore)
 }
 
 // isIn reports whether another version of the passage's file has it unchanged.
 func (p *passage) isIn(other []byte) bool {
-	if len(p.text) == len(p.in.raw) {
+	if len(p.text) == len(p.content.raw) {
 		return bytes.Equal(other, p.text)
 	}
 	at := bytes.Index(other, p.text)
-	if at < 0 || at > 0 && other[at-1] != '\n' {
+	if startsMidLine := at > 0 && other[at-1] != '\n'; at < 0 || startsMidLine {
 		return false
 	}
 	above, end := other[:at], at+len(p.text)
@@ -163,7 +167,7 @@ func endsInComment(text []byte) bool {
 
 func wholeFile(id passageID, in *content) *passage {
 	text := userfile.Decode(in.raw)
-	return &passage{id: id, in: in, text: in.raw, piece: diff.PieceOf(text, 0, len(text), nil)}
+	return &passage{id: id, content: in, text: in.raw, piece: diff.PieceOf(text, 0, len(text), nil)}
 }
 
 // passageOf returns the lines that a block or an expression stands on. In JSON, where braces far away give lines their meaning, it is the whole file.
@@ -175,5 +179,5 @@ func passageOf(id passageID, in *content, syntax hclsyntax.Node) *passage {
 	if n := bytes.IndexByte(in.raw[syntax.Range().End.Byte:], '\n'); n >= 0 {
 		end = syntax.Range().End.Byte + n + 1
 	}
-	return &passage{id: id, in: in, text: in.raw[start:end], piece: diff.PieceOf(in.raw, start, end, syntax)}
+	return &passage{id: id, content: in, text: in.raw[start:end], piece: diff.PieceOf(in.raw, start, end, syntax)}
 }

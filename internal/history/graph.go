@@ -1,12 +1,14 @@
 package history
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/tfsift/tfsift/internal/history/git"
+	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -45,7 +47,7 @@ type graph struct {
 	// scope is the directory whose changes are known. It is empty before the first question.
 	scope        string
 	batch, walks int
-	descendants  map[*commit][]bool
+	descendants  tfconfig.Cache[*commit, []bool]
 }
 
 func resolveBase(repo Repository, base string) (git.Hash, error) {
@@ -73,7 +75,7 @@ func readGraph(repo Repository, base string) (*graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &graph{repo: repo, disk: &commit{}, batch: firstBatch, descendants: map[*commit][]bool{}}
+	g := &graph{repo: repo, disk: &commit{}, batch: firstBatch}
 	byHash := g.link(log, tips)
 	g.head = byHash[head]
 	g.disk.parents = []*commit{g.head}
@@ -137,23 +139,20 @@ func (g *graph) walkWhile(from *commit, follow func(c *commit, parent int) bool,
 
 // since marks, by their index, a commit and all that descend from it.
 func (g *graph) since(from *commit) []bool {
-	found := g.descendants[from]
-	if found != nil {
-		return found
-	}
-	found = make([]bool, len(g.commits))
-	found[from.index] = true
-	// A wrong clock can put a parent before its child, so one pass may not do.
-	for grew := true; grew; {
-		grew = false
-		for _, c := range slices.Backward(g.commits) {
-			if !found[c.index] && slices.ContainsFunc(c.parents, func(parent *commit) bool { return found[parent.index] }) {
-				found[c.index], grew = true, true
+	return g.descendants.Get(from, func() []bool {
+		found := make([]bool, len(g.commits))
+		found[from.index] = true
+		// A wrong clock can put a parent before its child, so one pass may not do.
+		for grew := true; grew; {
+			grew = false
+			for _, c := range slices.Backward(g.commits) {
+				if !found[c.index] && slices.ContainsFunc(c.parents, func(parent *commit) bool { return found[parent.index] }) {
+					found[c.index], grew = true, true
+				}
 			}
 		}
-	}
-	g.descendants[from] = found
-	return found
+		return found
+	})
 }
 
 func (g *graph) sideOf(c *commit) model.Side {
@@ -170,10 +169,7 @@ func (g *graph) sideOf(c *commit) model.Side {
 
 // cover widens the scope to hold a directory. In a large repository a narrow one saves most of git's work.
 func (g *graph) cover(dir string) {
-	scope := g.scope
-	if scope == "" {
-		scope = dir
-	}
+	scope := cmp.Or(g.scope, dir)
 	for !isWithin(dir, scope) {
 		scope = path.Dir(scope)
 	}
@@ -186,8 +182,7 @@ func (g *graph) cover(dir string) {
 }
 
 func isWithin(name, dir string) bool {
-	rest, found := strings.CutPrefix(name, dir)
-	return dir == "." || found && (rest == "" || rest[0] == '/')
+	return dir == "." || name == dir || strings.HasPrefix(name, dir+"/")
 }
 
 // changesOf returns the files in scope that differ between a commit and one of its parents, if git can tell.

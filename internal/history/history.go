@@ -1,6 +1,6 @@
 // Package history asks git whether a diff is an edit, and which change made it.
 //
-// It evaluates what earlier commits ask for at the diff's place (view.go), going back only through
+// It evaluates what earlier commits ask for at the diff's place (revision.go), going back only through
 // the commits that touch what the value reads (footprint.go, timeline.go). [History.Explain] compares
 // that with state (explain.go), and names the changed line (cause.go).
 //
@@ -17,6 +17,7 @@ import (
 	"github.com/tfsift/tfsift/internal/history/git"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/diff"
+	"github.com/tfsift/tfsift/internal/tfconfig/eval"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -29,7 +30,7 @@ type Repository interface {
 	List(tree git.Hash) ([]git.Entry, error)
 	Read(blob git.Hash) ([]byte, error)
 	Changes(within string, edges []git.Edge) ([][]git.Change, error)
-	Renames(git.Edge) (map[string]string, error)
+	Renames(git.Edge) map[string]string
 	IsFiltered(name string) bool
 	CheckedOut(name string) git.Hash
 	Release()
@@ -40,11 +41,10 @@ type Input struct {
 	Plan    *model.Plan
 	Sources *tfconfig.Sources
 	// Config is the configuration as it was planned.
-	Config    model.Config
+	Config    *eval.Config
 	OpenTofu  bool
 	Workspace string
-	// VariableFiles has the -var-file arguments. Variables has the names that -var sets, and Environment those that TF_VAR_ sets.
-	VariableFiles, Variables, Environment []string
+	Variables tfconfig.VariableSources
 	// Base names the branch that this one would merge into. It may be empty.
 	Base string
 	// Repository is nil for the one that holds the root module.
@@ -69,26 +69,18 @@ type History struct {
 	notes     []string
 
 	// The rest remembers work that several questions share.
-	views      map[viewKey]*view
-	trials     map[trialKey]*view
-	applied    appliedEdits
-	listed     map[object]sources
-	lastListed sources
-	moves      map[object][]move
-	homes      map[homeKey]string
-	patterns   map[string]*pattern
-	renamed    map[git.Edge]map[string]string
-	edits      map[passagePair]*diff.Edit
+	applied   appliedEdits
+	revisions tfconfig.Cache[revisionKey, *revision]
+	trials    tfconfig.Cache[trialKey, *revision]
+	listed    tfconfig.Cache[object, sources]
+	moves     tfconfig.Cache[object, []move]
+	patterns  tfconfig.Cache[string, *pattern]
+	renamed   tfconfig.Cache[git.Edge, map[string]string]
+	edits     tfconfig.Cache[passagePair, *diff.Edit]
 }
 
 // New returns the history of a plan's root module.
-func New(in Input) *History {
-	return &History{
-		in: in, views: map[viewKey]*view{}, trials: map[trialKey]*view{},
-		listed: map[object]sources{}, moves: map[object][]move{}, homes: map[homeKey]string{}, patterns: map[string]*pattern{},
-		renamed: map[git.Edge]map[string]string{}, edits: map[passagePair]*diff.Edit{},
-	}
-}
+func New(in Input) *History { return &History{in: in} }
 
 var errNoCommit = errors.New("the repository has no commit yet")
 

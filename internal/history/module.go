@@ -9,7 +9,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/tfsift/tfsift/internal/history/git"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/eval"
 	"github.com/tfsift/tfsift/model"
@@ -18,59 +17,49 @@ import (
 // sources is the names of the files that an engine loads from a directory.
 type sources struct {
 	location
-	entries []git.Entry
 	// names has the override files last, and overrides only those.
 	names, overrides, variableFiles []string
 }
 
 func (h *History) sourcesIn(t *tree, dir string, seen *footprint) sources {
 	at, err := t.find(dir, seen)
+	if err == nil {
+		_, err = t.list(at.object)
+	}
 	if seen.fail(err); err != nil {
 		return sources{}
 	}
-	s, listed := h.listed[at.object]
-	if !listed {
-		entries, err := t.list(at.object)
-		if seen.fail(err); err != nil {
-			return sources{}
+	s := h.listed.Get(at.object, func() sources {
+		files := t.open(at.path, nil)
+		s := sources{names: tfconfig.SourceNames(files, h.in.OpenTofu), variableFiles: tfconfig.VariableFileNames(files)}
+		if i := slices.IndexFunc(s.names, tfconfig.IsOverride); i >= 0 {
+			s.overrides = s.names[i:]
 		}
-		// Few commits add or remove a file.
-		if s = h.lastListed; !slices.EqualFunc(s.entries, entries, func(a, b git.Entry) bool { return a.Name == b.Name && a.Kind == b.Kind }) {
-			files := t.open(at.path, nil)
-			s = sources{entries: entries, names: tfconfig.SourceNames(files, h.in.OpenTofu), variableFiles: tfconfig.VariableFileNames(files)}
-			if i := slices.IndexFunc(s.names, tfconfig.IsOverride); i >= 0 {
-				s.overrides = s.names[i:]
-			}
-		}
-		h.listed[at.object], h.lastListed = s, s
-	}
+		return s
+	})
 	s.location = at
 	return s
 }
 
-// module is one module call of a view. It reads only the files that have what it is asked for, and implements [eval.Module].
+// module is one module call of a revision. It reads only the files that have what it is asked for, and implements [eval.Module].
 type module struct {
-	view  *view
-	place model.ModulePath
+	revision *revision
+	place    model.ModulePath
 	// dir is as the calls write it, which is not the path of sources behind a link.
 	dir     string
 	sources sources
 
-	found       map[tfconfig.Key]*tfconfig.Block
-	children    map[string]*module
-	assignments map[string]*tfconfig.Attribute
+	found    tfconfig.Cache[tfconfig.Key, *tfconfig.Block]
+	children tfconfig.Cache[string, *module]
 }
 
-func (v *view) module(place model.ModulePath, dir string) *module {
-	return &module{
-		view: v, place: place, dir: dir, sources: v.h.sourcesIn(v.tree, dir, &v.seen),
-		found: map[tfconfig.Key]*tfconfig.Block{}, children: map[string]*module{}, assignments: map[string]*tfconfig.Attribute{},
-	}
+func (v *revision) module(place model.ModulePath, dir string) *module {
+	return &module{revision: v, place: place, dir: dir, sources: v.h.sourcesIn(v.tree, dir, &v.seen)}
 }
 
 // Dir implements [eval.Module].
 func (m *module) Dir() string {
-	dir, _ := filepath.Rel(m.view.layout.root, m.dir) // both start at the top of the checkout
+	dir, _ := filepath.Rel(m.revision.layout.root, m.dir) // both start at the top of the checkout
 	return filepath.ToSlash(dir)
 }
 
@@ -84,23 +73,21 @@ func (m *module) Child(call string) eval.Module {
 
 // child returns nil for a module whose files are not at hand. For one that init installs, it returns the installed version.
 func (m *module) child(call string) *module {
-	child, asked := m.children[call]
-	if asked {
-		return child
-	}
-	place, source := m.place.Child(call), m.argument(call, "source")
-	dir, atHand := m.view.h.files.installed[string(place)]
-	if tfconfig.IsLocalSource(source) {
-		dir, atHand = path.Join(m.dir, strings.ReplaceAll(source, `\`, "/")), true
-	}
-	if atHand && source != "" {
-		if child = m.view.module(place, dir); len(child.sources.names) == 0 {
-			m.view.seen.watchPath(dir)
-			child = nil
+	return m.children.Get(call, func() *module {
+		place, source := m.place.Child(call), m.argument(call, "source")
+		dir, atHand := m.revision.h.files.installed[string(place)]
+		if tfconfig.IsLocalSource(source) {
+			dir, atHand = path.Join(m.dir, strings.ReplaceAll(source, `\`, "/")), true
 		}
-	}
-	m.children[call] = child
-	return child
+		if !atHand || source == "" {
+			return nil
+		}
+		if child := m.revision.module(place, dir); len(child.sources.names) > 0 {
+			return child
+		}
+		m.revision.seen.watchPath(dir)
+		return nil
+	})
 }
 
 // argument returns a constant argument of one of the module's calls.
@@ -113,24 +100,19 @@ func (m *module) argument(call, name string) string {
 
 // Find implements [eval.Module].
 func (m *module) Find(key tfconfig.Key) *tfconfig.Block {
-	b, asked := m.found[key]
-	if !asked {
-		b = m.search(key)
-		m.found[key] = b
-	}
-	return b
+	return m.found.Get(key, func() *tfconfig.Block { return m.search(key) })
 }
 
 func (m *module) search(key tfconfig.Key) *tfconfig.Block {
-	v := m.view
-	id, wanted := passageID{module: string(m.place), name: nameOf(key)}, v.h.patternFor(key)
+	v := m.revision
+	id, wanted := passageID{module: string(m.place), name: key.String()}, v.h.patternFor(key)
 	base := m.fileWith(key, wanted)
 	if base == nil {
-		m.watch(isSourceFile, wanted, "")
+		m.watch(isSourceFile, wanted)
 		return nil
 	}
 	// A configuration declares each name once, so only an override file can change what was found.
-	m.watch(isOverrideFile, wanted, "")
+	m.watch(isOverrideFile, wanted)
 	m.record(id, key, base)
 	declares := base.declares
 	for _, name := range m.sources.overrides {
@@ -148,17 +130,13 @@ func (m *module) search(key tfconfig.Key) *tfconfig.Block {
 	return declares.Find(key)
 }
 
-// fileWith returns the file that has a declaration, or nil. It first tries the one that had it in another commit, or has it now.
+// fileWith returns the file that has a declaration, or nil. It first tries the file that has it now.
 func (m *module) fileWith(key tfconfig.Key, wanted *pattern) *content {
-	v, home := m.view, homeKey{m.place, key}
-	names, likely := m.sources.names, v.h.homes[home]
-	if planned := v.h.in.Sources.Modules[m.place]; likely == "" && planned != nil {
-		if b := planned.Find(key); b != nil && b.File != nil && !tfconfig.IsOverride(b.File.Name) {
-			likely = filepath.Base(b.File.Name)
+	v, names := m.revision, m.sources.names
+	if planned := v.h.in.Sources.Modules[m.place]; planned != nil && planned.Find(key) != nil {
+		if likely := filepath.Base(planned.Find(key).File.Name); slices.Contains(names, likely) && !tfconfig.IsOverride(likely) {
+			names = slices.Concat([]string{likely}, names)
 		}
-	}
-	if slices.Contains(names, likely) {
-		names = slices.Concat([]string{likely}, names)
 	}
 	var broken *content
 	for _, name := range names {
@@ -169,7 +147,6 @@ func (m *module) fileWith(key tfconfig.Key, wanted *pattern) *content {
 		case c.file == nil:
 			broken = c
 		case c.declares.Find(key) != nil:
-			v.h.homes[home] = name
 			return c
 		}
 	}
@@ -179,11 +156,6 @@ func (m *module) fileWith(key tfconfig.Key, wanted *pattern) *content {
 	return nil
 }
 
-type homeKey struct {
-	module model.ModulePath
-	key    tfconfig.Key
-}
-
 func (m *module) record(id passageID, key tfconfig.Key, in *content) {
 	var syntax hclsyntax.Node = in.declares.Find(key).Syntax
 	if key.Kind == tfconfig.LocalKey {
@@ -191,26 +163,26 @@ func (m *module) record(id passageID, key tfconfig.Key, in *content) {
 	}
 	p := passageOf(id, in, syntax)
 	p.inLocals = key.Kind == tfconfig.LocalKey
-	m.view.seen.passages = append(m.view.seen.passages, p)
+	m.revision.seen.passages = append(m.revision.seen.passages, p)
 }
 
-func (m *module) watch(among func(name string) bool, wanted *pattern, except string) {
+func (m *module) watch(among func(name string) bool, wanted *pattern) {
 	if m.sources.hash != "" {
-		m.view.seen.searches = append(m.view.seen.searches, search{m.sources.path, among, wanted, except})
+		m.revision.seen.searches = append(m.revision.seen.searches, search{dir: m.sources.path, among: among, pattern: wanted})
 	}
 }
 
-// All implements [eval.Module]. Of all that a module declares, evaluating lists only its outputs.
+// All implements [eval.Module]. It reads only the files that may have outputs, since evaluation lists nothing else.
 func (m *module) All() *tfconfig.Contents {
-	wanted := m.view.h.patternOf("output", `\bNAME\s`)
-	m.watch(isSourceFile, wanted, "")
+	wanted := m.revision.h.patternOf("output", `\bNAME\s`)
+	m.watch(isSourceFile, wanted)
 	return m.filesWith(wanted)
 }
 
 func (m *module) filesWith(wanted *pattern) *tfconfig.Contents {
 	all := tfconfig.NewContents()
 	for _, name := range m.sources.names {
-		if c := m.view.candidate(path.Join(m.sources.path, name), wanted); c != nil && c.file != nil {
+		if c := m.revision.candidate(path.Join(m.sources.path, name), wanted); c != nil && c.file != nil {
 			all.Add(c.file)
 		}
 	}
@@ -224,17 +196,6 @@ func isSourceFile(name string) bool {
 
 func isOverrideFile(name string) bool {
 	return strings.Contains(name, "override") && isSourceFile(name) && tfconfig.IsOverride(name)
-}
-
-// nameOf returns a declaration's name as a reference writes it.
-func nameOf(key tfconfig.Key) string {
-	prefixes := map[tfconfig.KeyKind]string{
-		tfconfig.LocalKey: "local.", tfconfig.CallKey: "module.", tfconfig.VariableKey: "var.", tfconfig.ProviderKey: "provider.",
-	}
-	if key.Kind == tfconfig.BlockKey {
-		return key.Block.String()
-	}
-	return prefixes[key.Kind] + key.Block.Name
 }
 
 func (h *History) patternFor(key tfconfig.Key) *pattern {
@@ -255,11 +216,8 @@ func (h *History) patternFor(key tfconfig.Key) *pattern {
 	return h.patternOf(name, regexp.QuoteMeta(opener)+`[\s"]+NAME[\s"{]`)
 }
 
-// patternOf returns the pattern of a name that native syntax declares as an expression says, in which NAME stands for it.
+// patternOf returns the pattern for a name. The regular expression matches its declaration in native syntax, with NAME in the name's place.
 func (h *History) patternOf(name, expression string) *pattern {
 	expression = strings.ReplaceAll(expression, "NAME", regexp.QuoteMeta(strings.ToValidUTF8(name, "")))
-	if h.patterns[expression] == nil {
-		h.patterns[expression] = &pattern{[]byte(name), regexp.MustCompile(expression)}
-	}
-	return h.patterns[expression]
+	return h.patterns.Get(expression, func() *pattern { return &pattern{[]byte(name), regexp.MustCompile(expression)} })
 }

@@ -11,9 +11,9 @@ import (
 // maxEarlierAddresses ends moved blocks that lead in a circle.
 const maxEarlierAddresses = 32
 
-// addressIn returns the address that an instance has in an older view, by the moved blocks of newer ones.
-// It returns the same address if the older view has that, or none of the earlier ones.
-func addressIn(older *view, address model.Address, newer ...*view) model.Address {
+// addressIn returns the address that an instance has in an older revision, by the moved blocks of newer ones.
+// It returns the same address if the older revision has that, or none of the earlier ones.
+func addressIn(older *revision, address model.Address, newer ...*revision) model.Address {
 	candidates := []model.Address{address}
 	for i := 0; i < min(len(candidates), maxEarlierAddresses); i++ {
 		if older.config.Has(candidates[i]) != model.NotWritten {
@@ -28,7 +28,7 @@ func addressIn(older *view, address model.Address, newer ...*view) model.Address
 	return address
 }
 
-func earlierAddresses(address model.Address, views []*view) (earlier []string) {
+func earlierAddresses(address model.Address, revisions []*revision) (earlier []string) {
 	// The engines move an object by themselves when its block gains or loses count.
 	switch key := address.Key(); {
 	case address.Mode() != model.Managed:
@@ -38,9 +38,9 @@ func earlierAddresses(address model.Address, views []*view) (earlier []string) {
 	case key.Kind() == model.Number && key.Reveal() == "0":
 		earlier = append(earlier, address.WithoutKey().String())
 	}
-	for _, v := range views {
-		// The search is no part of what the view's values depend on.
-		m, prefix := v.h.view(viewKey{commit: v.commit, topic: versions}, v.layout).root, ""
+	for _, v := range revisions {
+		// Moved blocks are looked for in a revision of their own, so that their files do not enter the footprint of the values.
+		m, prefix := v.h.revision(revisionKey{commit: v.commit, topic: versions}, v.layout).root, ""
 		for steps := address.ModuleSteps(); m != nil; steps = steps[1:] {
 			earlier = append(earlier, m.movedFrom(prefix, strings.TrimPrefix(address.String(), prefix))...)
 			if len(steps) == 0 {
@@ -66,20 +66,17 @@ func (m *module) movedFrom(prefix, address string) (earlier []string) {
 }
 
 func (m *module) moves() []move {
-	h := m.view.h
-	moves, listed := h.moves[m.sources.object]
-	if listed {
-		return moves
-	}
-	for _, f := range m.filesWith(h.patternOf("moved", `\bNAME\s*\{`)).Files {
-		for _, b := range f.Top.Nested("moved") {
-			if moved := (move{addressOf(b.Attributes["from"]), addressOf(b.Attributes["to"])}); moved.from != "" && moved.to != "" {
-				moves = append(moves, moved)
+	h := m.revision.h
+	return h.moves.Get(m.sources.object, func() (moves []move) {
+		for _, f := range m.filesWith(h.patternOf("moved", `\bNAME\s*\{`)).Files {
+			for _, b := range f.Top.Nested("moved") {
+				if moved := (move{addressOf(b.Attributes["from"]), addressOf(b.Attributes["to"])}); moved.from != "" && moved.to != "" {
+					moves = append(moves, moved)
+				}
 			}
 		}
-	}
-	h.moves[m.sources.object] = moves
-	return moves
+		return moves
+	})
 }
 
 func addressOf(a *tfconfig.Attribute) string {

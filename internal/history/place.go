@@ -19,7 +19,7 @@ type attributeKey struct {
 	name    string
 }
 
-// attribute is what a view asks for in one top-level attribute, or in all of an instance.
+// attribute is what a revision asks for in one top-level attribute, or in all of an instance.
 type attribute struct {
 	value model.Value
 	// overlay lays the value over the tree that aligner made.
@@ -27,20 +27,17 @@ type attribute struct {
 	aligner *align.Aligner
 }
 
-func (v *view) attribute(address model.Address, name string) *attribute {
-	key := attributeKey{address, name}
-	a := v.attributes[key]
-	if a == nil {
-		var path model.Path
-		if name != "" {
-			path = model.AttributePath(name)
+func (v *revision) attribute(address model.Address, name string) *attribute {
+	return v.attributes.Get(attributeKey{address, name}, func() *attribute {
+		if name == "" {
+			return &attribute{value: v.config.Setting(address, model.Path{}).Value}
 		}
-		if a = (&attribute{value: v.config.Setting(address, path).Value}); a.value.Unknown() && name != "" {
-			a.value = v.config.Document(address, name)
+		value := v.config.Setting(address, model.AttributePath(name)).Value
+		if value.Unknown() {
+			value = v.config.Document(address, name)
 		}
-		v.attributes[key] = a
-	}
-	return a
+		return &attribute{value: value}
+	})
 }
 
 // place reads what the commits ask for at a diff's place, so that readings of one meaning are equal.
@@ -53,12 +50,14 @@ type place struct {
 // asksPrevious is the reading of a commit that asks for the value in state. No other is equal to it.
 var asksPrevious = reading{value: model.NullValue(), formula: model.Digest{1}}
 
+func (p *place) isCreate() bool { return p.Diff.Event() && p.Diff.Action == model.Create }
+
 func (p *place) isAboutExistence() bool {
 	return p.Diff.Event() && p.Diff.Action != model.Read && p.Diff.Action != model.Update && p.Diff.Action != model.Replace
 }
 
-// read returns what a view asks for. A value that means the desired one reads as now, and one that means the previous one as asksPrevious.
-func (p *place) read(v *view, address model.Address) reading {
+// read returns what a revision asks for. A value that means the desired one reads as now, and one that means the previous one as asksPrevious.
+func (p *place) read(v *revision, address model.Address) reading {
 	r, overlay := p.readAsWritten(v, address)
 	switch {
 	case r.equal(p.now) || r.value.HoldsUnknown():
@@ -85,14 +84,23 @@ func (p *place) read(v *view, address model.Address) reading {
 func (p *place) asksStoredWhole(r reading) bool {
 	switch stored := p.Change.Previous; {
 	case p.Diff.Address.Mode() == model.Output:
-		return r.value.Equal(stored) || r.value.Unset() && stored.Unset()
+		return isSameOutput(r.value, stored)
 	case p.Diff.Action == model.Delete || p.Diff.Action == model.Forget:
 		return !r.missing
 	}
 	return r.missing && p.isAboutExistence()
 }
 
-func (p *place) readAsWritten(v *view, address model.Address) (reading, *align.Configured) {
+// isSameOutput allows for an output that is null, which the engines do not store.
+func isSameOutput(a, b model.Value) bool {
+	if a.Unset() {
+		return b.Unset()
+	}
+	return a.Equal(b)
+}
+
+// readAsWritten returns what a revision asks for, and its value laid over the diff's tree, if the diff has one.
+func (p *place) readAsWritten(v *revision, address model.Address) (reading, *align.Configured) {
 	presence := v.config.Has(address)
 	switch {
 	case presence == model.NotWritten:
@@ -121,7 +129,7 @@ func (p *place) readAsWritten(v *view, address model.Address) (reading, *align.C
 }
 
 // readFormula is read, but tells unknown values apart by how their attribute is computed.
-func (p *place) readFormula(v *view, address model.Address) reading {
+func (p *place) readFormula(v *revision, address model.Address) reading {
 	r := p.read(v, address)
 	if r.value.HoldsUnknown() {
 		r.formula = v.config.Formula(address, p.Diff.Path.Attribute())
@@ -130,14 +138,14 @@ func (p *place) readFormula(v *view, address model.Address) reading {
 }
 
 // isAsPlanned reports whether the files on disk are those that made the plan, as far as this place goes.
-func (p *place) isAsPlanned(disk *view, planned model.Config) bool {
+func (p *place) isAsPlanned(disk *revision, planned model.Config) bool {
 	d := p.Diff
 	switch {
 	case d.Event():
 		return p.now.missing == (d.Action == model.Delete || d.Action == model.Forget)
 	case p.Node == nil:
 		isUnsure := p.now.value.HoldsUnknown() || d.Desired.HoldsUnknown()
-		return isUnsure || p.now.value.Equal(d.Desired) || p.now.value.Unset() && d.Desired.Unset() || len(planned.Setting(d.Address, d.Path).Reads) > 0
+		return isUnsure || isSameOutput(p.now.value, d.Desired) || len(planned.Setting(d.Address, d.Path).Reads) > 0
 	}
 	_, overlay := p.readAsWritten(disk, d.Address)
 	if overlay == nil {
@@ -149,7 +157,8 @@ func (p *place) isAsPlanned(disk *view, planned model.Config) bool {
 	// What reads other resources takes their planned values in the plan, and those in state here.
 	setting := planned.Setting(d.Address, model.AttributePath(d.Path.Attribute()))
 	asPlanned := p.Aligner.Configured(p.Change, setting.Value)
-	if written := asPlanned.At(p.Node); p.now.value.Unset() && (written.Unset() || written.Unknown()) {
+	written := asPlanned.At(p.Node)
+	if mayBeUnset := written.Unset() || written.Unknown(); mayBeUnset && p.now.value.Unset() {
 		return overlay.Gives(p.Node, align.Desired)
 	}
 	return len(setting.Reads) > 0 && asPlanned.Gives(p.Node, align.Desired)

@@ -17,14 +17,13 @@ type state struct {
 }
 
 func newState(plan *model.Plan) *state {
-	s := &state{plan: plan, changes: map[model.Address]*model.Change{}, instances: map[model.Block][]model.Address{}}
+	s := &state{plan: plan, changes: model.ByAddress(plan.Changes), instances: map[model.Block][]model.Address{}}
 	held := slices.Clone(plan.Unchanged)
 	for i := range plan.Changes {
 		change := &plan.Changes[i]
 		if change.Deposed != "" {
 			continue
 		}
-		s.changes[change.Address] = change
 		if _, taken := s.changes[change.MovedFrom]; !taken && !change.MovedFrom.IsZero() {
 			s.changes[change.MovedFrom] = change
 		}

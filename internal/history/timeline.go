@@ -8,8 +8,8 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// maxViews bounds the evaluations of old commits.
-const maxViews = 100_000
+// maxRevisions bounds the evaluations of old commits.
+const maxRevisions = 100_000
 
 // reading is what one commit asks for at some place.
 type reading struct {
@@ -27,7 +27,7 @@ func (r reading) equal(other reading) bool {
 // edge leads from a commit to one of its parents.
 type edge struct{ commit, parent *commit }
 
-// stretch is the commits that a view stands for: its own, and the ancestors up to those that touch its footprint.
+// stretch is the commits that a revision stands for: its own, and the ancestors up to those that touch its footprint.
 type stretch struct {
 	// exits lead to the parents that may ask for something else.
 	exits []edge
@@ -36,7 +36,7 @@ type stretch struct {
 }
 
 // isTouched reports whether a parent of a commit that v stands for may ask for something else.
-func (v *view) isTouched(c *commit, parent int) bool {
+func (v *revision) isTouched(c *commit, parent int) bool {
 	if c.hash == "" {
 		return true
 	}
@@ -49,7 +49,7 @@ func (v *view) isTouched(c *commit, parent int) bool {
 	return !known
 }
 
-func (v *view) coverFootprint() {
+func (v *revision) coverFootprint() {
 	if v.commit.hash != "" {
 		for _, dir := range v.seen.dirs() {
 			v.h.graph.cover(dir)
@@ -57,8 +57,8 @@ func (v *view) coverFootprint() {
 	}
 }
 
-// stretchWithin returns the view's stretch, without the parents of commits that within, if given, rejects.
-func (v *view) stretchWithin(within func(*commit) bool) *stretch {
+// stretchWithin returns the revision's stretch, without the parents of commits that within, if given, rejects.
+func (v *revision) stretchWithin(within func(*commit) bool) *stretch {
 	if within == nil && v.stretch != nil && v.stretchSize == v.seen.size() {
 		return v.stretch
 	}
@@ -83,22 +83,22 @@ func (v *view) stretchWithin(within func(*commit) bool) *stretch {
 // timeline follows what the commits ask for at one place of one instance.
 type timeline struct {
 	h    *History
-	read func(*view, model.Address) reading
+	read func(*revision, model.Address) reading
 	// within, if set, ends the search at the commits that it rejects.
 	within func(*commit) bool
-	// literal makes an instance that moved count as a new one.
-	literal bool
+	// ignoresMoves makes an instance that moved count as a new one.
+	ignoresMoves bool
 
 	versions map[*commit]*version
 	// incomplete is set once an ancestor was out of reach.
 	incomplete bool
 }
 
-// version is a reading, with the view and the address that gave it.
+// version is a reading, with the revision and the address that gave it.
 type version struct {
 	reading
-	view    *view
-	address model.Address
+	revision *revision
+	address  model.Address
 }
 
 // step is a commit that asks for one version, with a parent that asks for another.
@@ -107,15 +107,15 @@ type step struct {
 	newer, older *version
 }
 
-func (h *History) timeline(read func(*view, model.Address) reading) *timeline {
+func (h *History) timeline(read func(*revision, model.Address) reading) *timeline {
 	return &timeline{h: h, read: read, versions: map[*commit]*version{}}
 }
 
 // start returns what the files on disk, HEAD or the base ask for, or nil if they cannot be read.
 func (t *timeline) start(c *commit, address model.Address, about topic) *version {
-	v := t.h.view(viewKey{c, address.Block(), about}, t.h.start)
+	v := t.h.revision(revisionKey{c, address.Block(), about}, t.h.start)
 	if !c.onHead {
-		address = addressIn(v, address, t.h.view(viewKey{commit: t.h.graph.disk, topic: versions}, t.h.start))
+		address = addressIn(v, address, t.h.revision(revisionKey{commit: t.h.graph.disk, topic: versions}, t.h.start))
 	}
 	first := &version{t.read(v, address), v, address}
 	if v.seen.lost != nil || v.seen.broken != "" || len(v.root.sources.names) == 0 {
@@ -129,18 +129,18 @@ func (t *timeline) start(c *commit, address model.Address, about topic) *version
 func (t *timeline) across(e edge, newer *version, passed map[*commit]bool) (older []*version) {
 	found := t.versions[e.parent]
 	if found == nil {
-		if len(t.h.views) > maxViews {
+		if t.h.revisions.Len() > maxRevisions {
 			return t.lose(errTooMuch)
 		}
-		found = &version{view: newer.view.viewOfParent(e.commit, e.parent), address: newer.address}
-		if !t.literal && found.view.config.Has(found.address) == model.NotWritten {
-			now := t.h.view(viewKey{commit: t.h.graph.disk, topic: versions}, t.h.start)
-			found.address = addressIn(found.view, newer.address, now, newer.view.at(e.commit))
+		found = &version{revision: newer.revision.revisionOfParent(e.commit, e.parent), address: newer.address}
+		if !t.ignoresMoves && found.revision.config.Has(found.address) == model.NotWritten {
+			now := t.h.revision(revisionKey{commit: t.h.graph.disk, topic: versions}, t.h.start)
+			found.address = addressIn(found.revision, newer.address, now, newer.revision.at(e.commit))
 		}
-		found.reading = t.read(found.view, found.address)
+		found.reading = t.read(found.revision, found.address)
 		t.versions[e.parent] = found
 	}
-	switch seen := &found.view.seen; {
+	switch seen := &found.revision.seen; {
 	case seen.lost != nil:
 		return t.lose(seen.lost)
 	case seen.broken == "":
@@ -151,15 +151,17 @@ func (t *timeline) across(e edge, newer *version, passed map[*commit]bool) (olde
 		passed = map[*commit]bool{}
 	}
 	passed[e.parent] = true
-	t.h.note(model.Printable(found.view.seen.broken) + " does not parse in an old commit, which was passed over")
+	t.h.note(model.Printable(found.revision.seen.broken) + " does not parse in an old commit, which was passed over")
 	for _, exit := range t.exits(found) {
 		older = append(older, t.across(exit, found, passed)...)
 	}
 	return older
 }
 
-// at returns the view of a commit that v stands for.
-func (v *view) at(c *commit) *view { return v.h.view(viewKey{c, v.block, v.topic}, v.layout) }
+// at returns the revision of a commit that v stands for.
+func (v *revision) at(c *commit) *revision {
+	return v.h.revision(revisionKey{c, v.block, v.topic}, v.layout)
+}
 
 func (t *timeline) lose(reason error) []*version {
 	t.incomplete = true
@@ -175,10 +177,10 @@ func (t *timeline) lose(reason error) []*version {
 }
 
 func (t *timeline) exits(v *version) []edge {
-	if len(v.view.root.sources.names) == 0 {
+	if len(v.revision.root.sources.names) == 0 {
 		return nil // the root module begins here
 	}
-	s := v.view.stretchWithin(t.within)
+	s := v.revision.stretchWithin(t.within)
 	if s.cut && t.within == nil {
 		t.incomplete = true
 		if t.h.graph.repo.Checkout().Shallow {
@@ -221,7 +223,7 @@ func (t *timeline) search(from *version, visit func(change, last step) (stop boo
 // blame returns the commit that made a change. That is the step's own, unless it is a merge that took the value from another parent.
 func (t *timeline) blame(s step) step {
 	for {
-		s.newer.view.coverFootprint()
+		s.newer.revision.coverFootprint()
 		earlier, moved := t.earlierWithSameValue(&s)
 		if !moved {
 			return s
@@ -233,7 +235,7 @@ func (t *timeline) blame(s step) step {
 // earlierWithSameValue moves a step on to a parent that asks for the same. If there is none, it sets what the first parent asks for.
 func (t *timeline) earlierWithSameValue(s *step) (earlier step, moved bool) {
 	for i, parent := range s.commit.parents {
-		if !s.newer.view.isTouched(s.commit, i) {
+		if !s.newer.revision.isTouched(s.commit, i) {
 			return step{parent, s.newer, s.older}, true
 		}
 	}
@@ -241,7 +243,7 @@ func (t *timeline) earlierWithSameValue(s *step) (earlier step, moved bool) {
 	for _, parent := range s.commit.parents {
 		for _, older := range t.across(edge{s.commit, parent}, s.newer, nil) {
 			if older.equal(s.newer.reading) {
-				return step{older.view.commit, older, s.older}, true
+				return step{older.revision.commit, older, s.older}, true
 			}
 			differing = append(differing, older)
 		}

@@ -11,7 +11,7 @@ import (
 const lockFile = ".terraform.lock.hcl"
 
 // readModuleVersions reads what picks the code of the modules around an instance, where git does not have that code.
-func readModuleVersions(v *view, address model.Address) reading {
+func readModuleVersions(v *revision, address model.Address) reading {
 	if v.config.Has(address) == model.NotWritten {
 		return reading{missing: true}
 	}
@@ -29,7 +29,7 @@ func readModuleVersions(v *view, address model.Address) reading {
 }
 
 // submoduleCommit returns the commit of the submodule that holds a directory, if one does. On disk it is taken to be the one that HEAD has.
-func (v *view) submoduleCommit(dir string) []model.Value {
+func (v *revision) submoduleCommit(dir string) []model.Value {
 	tree := v.tree
 	if v.commit.hash == "" {
 		tree = v.h.files.at(v.h.graph.head)
@@ -44,8 +44,8 @@ func (v *view) submoduleCommit(dir string) []model.Value {
 }
 
 // readProviderVersion returns a function that reads the version that the lock file has for a provider.
-func readProviderVersion(provider string) func(*view, model.Address) reading {
-	return func(v *view, _ model.Address) reading {
+func readProviderVersion(provider string) func(*revision, model.Address) reading {
+	return func(v *revision, _ model.Address) reading {
 		name := path.Join(v.layout.root, lockFile)
 		v.seen.watchPath(name)
 		c := v.candidate(name, v.h.patternOf(provider, `/NAME"`))

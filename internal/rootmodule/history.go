@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/history"
 	"github.com/tfsift/tfsift/internal/history/git"
+	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -24,23 +25,26 @@ func (r *Root) newPast() *past {
 	if opts.NoHistory {
 		return nil
 	}
-	in := history.Input{
+	return &past{History: history.New(history.Input{
 		Plan: r.Plan, Sources: r.Sources, Config: r.Config, OpenTofu: r.ReadsTofuFiles(),
-		Workspace: r.Workspace(), Base: opts.Base, Repository: opts.Repository,
-	}
+		Workspace: r.Workspace(), Variables: r.VariableSources(), Base: opts.Base, Repository: opts.Repository,
+	})}
+}
+
+// VariableSources returns the arguments and the settings of the environment that set the plan's variables.
+func (r *Root) VariableSources() tfconfig.VariableSources {
+	from := tfconfig.VariableSources{Environment: map[string]bool{}}
 	for _, arg := range r.VariableArgs() {
 		if name, _ := arg.Variable(); name != "" {
-			in.Variables = append(in.Variables, name)
+			from.Args = append(from.Args, tfconfig.VariableArg{Name: name})
 		} else {
-			in.VariableFiles = append(in.VariableFiles, arg.Value)
+			from.Args = append(from.Args, tfconfig.VariableArg{File: arg.Value})
 		}
 	}
 	for name := range r.Plan.Variables {
-		if _, isSet := os.LookupEnv("TF_VAR_" + name); isSet {
-			in.Environment = append(in.Environment, name)
-		}
+		_, from.Environment[name] = os.LookupEnv("TF_VAR_" + name)
 	}
-	return &past{History: history.New(in)}
+	return from
 }
 
 // checkBase refuses an unknown --base before any plan is made.

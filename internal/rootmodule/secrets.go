@@ -2,7 +2,6 @@ package rootmodule
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/tfsift/tfsift/internal/credential"
@@ -52,9 +51,5 @@ func variablesFile(e engine.Engine, arg engine.Arg) (*tfconfig.File, error) {
 	if content, isPiped, _ := e.Piped(arg); isPiped {
 		return tfconfig.ParseFile(arg.Value, content)
 	}
-	name := arg.Value
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(e.Dir, name)
-	}
-	return tfconfig.ReadFile(os.DirFS(filepath.Dir(name)), filepath.Dir(name), filepath.Base(name))
+	return tfconfig.ReadVariables(e.Dir, arg.Value)
 }

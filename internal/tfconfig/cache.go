@@ -8,7 +8,7 @@ func (c *Cache[K, V]) Get(key K, compute func() V) V {
 	value, known := c.values[key]
 	if !known {
 		value = compute()
-		c.Set(key, value)
+		c.set(key, value)
 	}
 	return value
 }
@@ -16,15 +16,17 @@ func (c *Cache[K, V]) Get(key K, compute func() V) V {
 // GetRecursive is Get for a computation that may ask for its own key, as a local that refers to itself does. It then gets inCycle.
 func (c *Cache[K, V]) GetRecursive(key K, inCycle V, compute func() V) V {
 	return c.Get(key, func() V {
-		c.Set(key, inCycle)
+		c.set(key, inCycle)
 		return compute()
 	})
 }
 
-// Set stores the value for a key.
-func (c *Cache[K, V]) Set(key K, value V) {
+func (c *Cache[K, V]) set(key K, value V) {
 	if c.values == nil {
 		c.values = map[K]V{}
 	}
 	c.values[key] = value
 }
+
+// Len returns the number of values.
+func (c *Cache[K, V]) Len() int { return len(c.values) }

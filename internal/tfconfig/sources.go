@@ -71,7 +71,7 @@ func Load(dir string, opts Options) *Sources {
 	if opts.Open == nil {
 		opts.Open = os.DirFS
 	}
-	dataDir := within(dir, cmp.Or(opts.DataDir, ".terraform"))
+	dataDir := Within(dir, cmp.Or(opts.DataDir, ".terraform"))
 	s := load(loader{
 		root: dir, openTofu: opts.OpenTofu, installed: readManifest(opts.Open(filepath.Join(dataDir, "modules"))),
 		open: func(_, dir string) fs.FS { return opts.Open(dir) },
@@ -153,7 +153,8 @@ func readManifest(fsys fs.FS) map[string]string {
 	return dirs
 }
 
-func within(dir, path string) string {
+// Within returns a path that is absolute as it is, and any other joined to dir.
+func Within(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}
@@ -201,7 +202,7 @@ func (l *loader) locate(parent *Module, name, key string) *Module {
 	source := parent.SourceOf(name)
 	dir, installed := l.installed[key]
 	if installed {
-		child.installedAt = within(l.root, dir)
+		child.installedAt = Within(l.root, dir)
 	}
 	if IsLocalSource(source) {
 		child.Dir = filepath.Join(parent.Dir, filepath.FromSlash(strings.ReplaceAll(source, `\`, "/")))

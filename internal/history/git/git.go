@@ -1,7 +1,7 @@
 // Package git reads a repository through the git program.
 //
-// It runs only rev-parse, rev-list, cat-file, diff-tree, check-attr and ls-files. They write nothing, run no hook
-// or filter, and take no formatting from the user's configuration. Fetching is switched off,
+// Its commands write nothing, run no hook, and take no formatting from the user's
+// configuration. Fetching is switched off,
 // so an object that a partial clone lacks is an error.
 package git
 
@@ -102,14 +102,14 @@ func (r *Repository) Log(limit int, tips ...Hash) ([]Commit, error) {
 	return commits, err
 }
 
-// Renames returns the earlier path of each file that a commit renamed.
-func (r *Repository) Renames(edge Edge) (map[string]string, error) {
-	out, err := run(r.checkout.Top, "diff-tree", "-r", "-z", "--find-renames", "--diff-filter=R", "--name-status", string(edge.Parent), string(edge.Commit))
+// Renames returns the earlier path of each file that a commit renamed. It is empty if git cannot tell.
+func (r *Repository) Renames(edge Edge) map[string]string {
+	out, _ := run(r.checkout.Top, "diff-tree", "-r", "-z", "--find-renames", "--diff-filter=R", "--name-status", string(edge.Parent), string(edge.Commit))
 	earlier := map[string]string{}
 	for fields := strings.Split(out, "\x00"); len(fields) >= 3; fields = fields[3:] {
 		earlier[fields[2]] = fields[1]
 	}
-	return earlier, err
+	return earlier
 }
 
 // foreign has the variables that would make git look at another repository than the

@@ -32,13 +32,7 @@ func startReader(dir string, args ...string) (*reader, error) {
 
 // ask sends requests without waiting, because git stops reading them while its answers are not read.
 func (r *reader) ask(requests string) {
-	const fitsAnyPipe = 512
-	send := func() { _, _ = io.WriteString(r.requests, requests) } // if git has ended, reading its answer fails
-	if len(requests) <= fitsAnyPipe {
-		send()
-	} else {
-		go send()
-	}
+	go func() { _, _ = io.WriteString(r.requests, requests) }() // if git has ended, reading its answer fails
 }
 
 func (r *reader) stop() {

@@ -76,7 +76,7 @@ func (r Recording) List(tree Hash) (entries []Entry, err error) {
 func (Recording) Changes(string, []Edge) ([][]Change, error) { return nil, nil }
 
 // Renames finds none.
-func (Recording) Renames(Edge) (map[string]string, error) { return nil, nil }
+func (Recording) Renames(Edge) map[string]string { return nil }
 
 // IsFiltered is false for every file.
 func (Recording) IsFiltered(string) bool { return false }

@@ -47,12 +47,12 @@ func (c *Config) assignment(name string) *tfconfig.Attribute {
 	return c.root.module.variable(name).Attributes["default"]
 }
 
-// Gives reports whether an expression gives a root variable the value that a plan has for it, once both have its type.
-func (c *Config) Gives(name string, a *tfconfig.Attribute, planned model.Value) bool {
+// Gives reports whether a line, which may be nil, gives a root variable the value that the plan has for it, once both have its type.
+func (c *Config) Gives(name string, line *tfconfig.Attribute) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	declared := c.root.module.variable(name)
-	return fromCty(asDeclared(declared, valueOf(a.Expr, nil))).Equal(fromCty(asDeclared(declared, toCty(planned))))
+	typed := func(v cty.Value) model.Value { return fromCty(asDeclared(c.root.module.variable(name), v)) }
+	return line != nil && typed(valueOf(line.Expr, nil)).Equal(typed(toCty(c.plan.Variables[name])))
 }
 
 // Document returns what an attribute's JSON or YAML text is made from, or else unknown. One unknown field makes a

@@ -1,10 +1,10 @@
 package history
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/tfsift/tfsift/internal/history/git"
 	"github.com/tfsift/tfsift/internal/tfconfig"
@@ -18,7 +18,7 @@ type layout struct {
 	variableFiles []string
 }
 
-// topic says what a view is asked about. Topics read different things, so each has its own footprint.
+// topic says what a revision is asked about. Topics read different things, so each has its own footprint.
 type topic uint8
 
 const (
@@ -28,15 +28,15 @@ const (
 	versions
 )
 
-type viewKey struct {
+type revisionKey struct {
 	commit *commit
 	block  model.Block
 	topic  topic
 }
 
-// view is a commit's configuration, as far as one block reads it. It implements [eval.Revision].
-type view struct {
-	viewKey
+// revision is a commit's configuration, as far as one block reads it. It implements [eval.Revision].
+type revision struct {
+	revisionKey
 	layout
 	h      *History
 	tree   *tree
@@ -45,23 +45,19 @@ type view struct {
 	seen   footprint
 
 	// attributes remembers what each instance asks for.
-	attributes map[attributeKey]*attribute
-	// stretch is the commits that this view stands for, as it was worked out with a footprint of some size.
+	attributes  tfconfig.Cache[attributeKey, *attribute]
+	assignments tfconfig.Cache[string, *tfconfig.Attribute]
+	// stretch has the commits that this revision stands for. It is out of date once the footprint has grown beyond stretchSize.
 	stretch     *stretch
 	stretchSize int
 }
 
-func (h *History) view(key viewKey, at layout) *view {
-	v := h.views[key]
-	if v == nil {
-		v = h.newView(key, at, h.files.at(key.commit))
-		h.views[key] = v
-	}
-	return v
+func (h *History) revision(key revisionKey, at layout) *revision {
+	return h.revisions.Get(key, func() *revision { return h.newRevision(key, at, h.files.at(key.commit)) })
 }
 
-func (h *History) newView(key viewKey, at layout, t *tree) *view {
-	v := &view{viewKey: key, layout: at, h: h, tree: t, attributes: map[attributeKey]*attribute{}}
+func (h *History) newRevision(key revisionKey, at layout, t *tree) *revision {
+	v := &revision{revisionKey: key, layout: at, h: h, tree: t}
 	v.root = v.module("", at.root)
 	around := eval.Surroundings{Variables: h.untracked, Objects: h.state, Workspace: h.in.Workspace}
 	if key.topic == trackedValues {
@@ -74,32 +70,29 @@ func (h *History) newView(key viewKey, at layout, t *tree) *view {
 	return v
 }
 
-// viewOfParent returns the view of one of a commit's parents, where v stands for the commit itself.
-func (v *view) viewOfParent(c, parent *commit) *view {
-	key := viewKey{parent, v.block, v.topic}
-	if known := v.h.views[key]; known != nil {
-		return known
-	}
-	return v.h.view(key, v.layoutBefore(c, parent))
+// revisionOfParent returns the revision of one of a commit's parents, where v stands for the commit itself.
+func (v *revision) revisionOfParent(c, parent *commit) *revision {
+	key := revisionKey{parent, v.block, v.topic}
+	return v.h.revisions.Get(key, func() *revision { return v.h.newRevision(key, v.layoutBefore(c, parent), v.h.files.at(parent)) })
 }
 
 // layoutBefore follows the root module and the variables files through a commit that renames them.
-func (v *view) layoutBefore(c, parent *commit) layout {
+func (v *revision) layoutBefore(c, parent *commit) layout {
 	tree := v.h.files.at(parent)
 	isMissing := func(name string) bool {
 		_, err := tree.find(name, nil)
 		return err != nil
 	}
 	rootIsMissing := len(v.h.sourcesIn(tree, v.layout.root, nil).names) == 0
-	if c.hash == "" || !rootIsMissing && !slices.ContainsFunc(v.variableFiles, isMissing) {
+	mayBeRenamed := rootIsMissing || slices.ContainsFunc(v.variableFiles, isMissing)
+	if c.hash == "" || !mayBeRenamed {
 		return v.layout
 	}
-	earlier := v.h.renames(git.Edge{Commit: c.hash, Parent: parent.hash})
+	edge := git.Edge{Commit: c.hash, Parent: parent.hash}
+	earlier := v.h.renamed.Get(edge, func() map[string]string { return v.h.graph.repo.Renames(edge) })
 	before := layout{v.layout.root, slices.Clone(v.variableFiles)}
 	for i, name := range before.variableFiles {
-		if earlier[name] != "" {
-			before.variableFiles[i] = earlier[name]
-		}
+		before.variableFiles[i] = cmp.Or(earlier[name], name)
 	}
 	for _, name := range v.root.sources.names {
 		if old := earlier[path.Join(v.layout.root, name)]; rootIsMissing && old != "" {
@@ -110,30 +103,23 @@ func (v *view) layoutBefore(c, parent *commit) layout {
 	return before
 }
 
-func (h *History) renames(edge git.Edge) map[string]string {
-	if h.renamed[edge] == nil {
-		h.renamed[edge], _ = h.graph.repo.Renames(edge) // without them, the files seem to begin here
-	}
-	return h.renamed[edge]
-}
-
 // Root implements [eval.Revision].
-func (v *view) Root() eval.Module { return v.root }
+func (v *revision) Root() eval.Module { return v.root }
 
 // Open implements [eval.Revision].
-func (v *view) Open(dir string) fs.FS { return v.tree.open(path.Join(v.layout.root, dir), &v.seen) }
+func (v *revision) Open(dir string) fs.FS { return v.tree.open(path.Join(v.layout.root, dir), &v.seen) }
 
 // Assignment implements [eval.Revision].
-func (v *view) Assignment(name string) *tfconfig.Attribute {
-	if a, asked := v.root.assignments[name]; asked {
-		return a
-	}
+func (v *revision) Assignment(name string) *tfconfig.Attribute {
+	return v.assignments.Get(name, func() *tfconfig.Attribute { return v.findAssignment(name) })
+}
+
+func (v *revision) findAssignment(name string) (found *tfconfig.Attribute) {
 	files := slices.Clone(v.variableFiles)
 	for i, automatic := range v.root.sources.variableFiles {
 		files = slices.Insert(files, i, path.Join(v.root.sources.path, automatic))
 	}
-	wanted := search{dir: v.root.sources.path, among: isVariablesFile, pattern: v.h.patternOf(name, `(?m)^\W*NAME\s*=`)}
-	var found *tfconfig.Attribute
+	wanted := search{dir: v.root.sources.path, among: tfconfig.IsLoadedVariableFile, pattern: v.h.patternOf(name, `(?m)^\W*NAME\s*=`)}
 	for _, file := range slices.Backward(files) {
 		c := v.candidate(file, wanted.pattern)
 		if c != nil && c.file == nil {
@@ -150,20 +136,14 @@ func (v *view) Assignment(name string) *tfconfig.Attribute {
 		inFile.dir, inFile.among = path.Dir(file), func(name string) bool { return name == path.Base(file) }
 		v.seen.searches = append(v.seen.searches, inFile)
 	}
-	v.root.assignments[name] = found
 	return found
 }
 
 // assigned tells the passage that sets a variable from the one that declares it.
 const assigned = "="
 
-func isVariablesFile(name string) bool {
-	name = strings.TrimSuffix(name, ".json")
-	return name == "terraform.tfvars" || strings.HasSuffix(name, ".auto.tfvars")
-}
-
 // candidate returns a file that may have a declaration, parsed, or nil.
-func (v *view) candidate(name string, wanted *pattern) *content {
+func (v *revision) candidate(name string, wanted *pattern) *content {
 	at, err := v.tree.find(name, &v.seen)
 	if v.seen.fail(err); err != nil || at.isDir {
 		return nil
@@ -182,7 +162,8 @@ func (v *view) candidate(name string, wanted *pattern) *content {
 	return c
 }
 
-func (v *view) breaksAt(c *content) {
+// breaksAt notes that a file which may have a declaration does not parse.
+func (v *revision) breaksAt(c *content) {
 	v.seen.broken = c.path
 	v.seen.watchPath(c.path)
 }
