@@ -33,20 +33,6 @@ func (g glob) enters(place string) bool {
 	return g[0] == place || wildcardReachesIt
 }
 
-// Literals returns lower-case texts that the lower-cased ID of every matching diff contains. They serve to index selectors.
-func (s Selector) Literals() []string {
-	var literals []string
-	for _, t := range s.terms {
-		if t.negated || !slices.Contains([]Facet{AddressFacet, TypeFacet, PathFacet, WordFacet}, t.facet) {
-			continue
-		}
-		for _, part := range t.pattern {
-			literals = append(literals, strings.Split(strings.ToLower(part), stepSeparator)...)
-		}
-	}
-	return literals
-}
-
 // Same reports whether two selectors have the same terms, in any order and however they are spelled.
 func (s Selector) Same(other Selector) bool {
 	within := func(some, all []term) bool {

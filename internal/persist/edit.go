@@ -38,12 +38,13 @@ func EditRule(roots []*rootmodule.Root, rule, next model.Rule) error {
 	case next.Selector.Has(model.RootFacet):
 		return errors.New("a rule cannot have a root: term; it applies where its file is")
 	}
-	var edits []model.FileEdit
-	if err := editRules(r.Dir, &edits, func(file *rules.File) error { return file.Edit(next) }); err != nil {
+	done, err := editRules(r.Dir, func(file *rules.File) error { return file.Edit(next) })
+	if err != nil {
 		return err
 	}
-	if err := recordFor(next, r, r.Recording(), &edits); err != nil {
-		return errors.Join(err, userfile.Undo(edits))
+	edited := AddedRule{next, []model.FileEdit{done}}
+	if err := edited.Record(r, r.Recording()); err != nil {
+		return errors.Join(err, userfile.Undo(edited.edits))
 	}
 	return nil
 }

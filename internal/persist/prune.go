@@ -48,12 +48,14 @@ func Prune(r *rootmodule.Root) (pruned Pruned, err error) {
 		pruned.Note = "Root modules below this one use its rules too, so only expired ones were looked for."
 	}
 	pruned.Rules, err = removeRules(r.Dir, func(rule *model.Rule) bool {
-		return rules.Expired(rule, r.Options().Now()) || !shared && inventory.Dead(rule)
+		isObsolete := !shared && inventory.IsObsolete(rule)
+		return isObsolete || rules.Expired(rule, r.Options().Now())
 	})
 	if err != nil {
 		return pruned, err
 	}
-	return pruned, editBaseline(r, nil, func(b *baseline.Baseline) { pruned.Instances = b.Prune(r.Plan, r.Options().Now()) })
+	_, err = r.Store().UpdateFile(func(b *baseline.Baseline) { pruned.Instances = b.Prune(r.Plan, r.Options().Now()) })
+	return pruned, err
 }
 
 // sharesRules reports whether a directory below dir is a root module: it is initialised, or has files of ours.
@@ -63,7 +65,8 @@ func sharesRules(dir string) (shared bool) {
 			return nil //nolint:nilerr // what cannot be read cannot be planned either
 		}
 		name := entry.Name()
-		if filepath.Dir(path) != dir && (name == ".terraform" || name == ".terraform.lock.hcl" || strings.HasPrefix(name, ".tfsift.")) {
+		marksRoot := name == ".terraform" || name == ".terraform.lock.hcl" || strings.HasPrefix(name, ".tfsift.")
+		if marksRoot && filepath.Dir(path) != dir {
 			shared = true
 			return filepath.SkipAll
 		}

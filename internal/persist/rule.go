@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/internal/userfile"
@@ -40,8 +41,7 @@ func AddRule(all []*rootmodule.Root, rule model.Rule, notEdited bool) (AddedRule
 	}
 	var added AddedRule
 	for _, r := range roots {
-		var err error
-		if added.Rule, err = addRule(r, rule, notEdited, &added.edits); err != nil {
+		if err := added.addTo(r, rule, notEdited); err != nil {
 			return AddedRule{}, errors.Join(err, userfile.Undo(added.edits))
 		}
 	}
@@ -54,41 +54,53 @@ type AddedRule struct {
 	edits []model.FileEdit
 }
 
-// holdsSecret passes over a selector whose secret is also part of an address or attribute's name, and so is public.
+// holdsSecret reports whether a rule spells out a secret. Text that is also part of an address or of an attribute's name is public, and does not count.
 func holdsSecret(r *rootmodule.Root, rule model.Rule) bool {
 	secrets := r.Plan.Secrets
-	return secrets.In(rule.Reason) || secrets.In(rule.Name) || secrets.In(rule.Selector.Only(model.ValueFacet, model.LiveFacet).String()) ||
-		secrets.In(rule.Selector.String()) && !secrets.In(rules.Target(rule.Selector, r.Plan))
+	inValueTerms := secrets.In(rule.Selector.Only(model.ValueFacet, model.LiveFacet).String())
+	inOtherTerms := secrets.In(rule.Selector.String()) && !secrets.In(rules.FindPlace(rule.Selector, r.Plan))
+	return secrets.In(rule.Reason) || secrets.In(rule.Name) || inValueTerms || inOtherTerms
 }
 
 func concerns(r *rootmodule.Root, selector model.Selector) bool {
-	return slices.ContainsFunc(r.Diffs, func(d model.Diff) bool { return selector.Matches(&d) }) || rules.Target(selector, r.Plan) != ""
+	return slices.ContainsFunc(r.Diffs, func(d model.Diff) bool { return selector.Matches(&d) }) || rules.FindPlace(selector, r.Plan) != ""
 }
 
-func addRule(r *rootmodule.Root, rule model.Rule, notEdited bool, edits *[]model.FileEdit) (saved model.Rule, err error) {
-	err = editRules(r.Dir, edits, func(file *rules.File) error {
-		saved, err = file.Add(rule, r.Rules.Rules)
+// addTo saves the rule in one root, and records what it covers there.
+func (a *AddedRule) addTo(r *rootmodule.Root, rule model.Rule, notEdited bool) error {
+	done, err := editRules(r.Dir, func(file *rules.File) (err error) {
+		a.Rule, err = file.Add(rule, r.Rules.Rules)
 		return err
 	})
 	if err != nil {
-		return saved, err
+		return err
 	}
-	alone := rules.NewSet(saved)
-	judged := slices.Clone(r.Diffs)
-	alone.Judge(judged, r.Options().Now())
-	recording := r.Recording()
-	overrules := notEdited && picksOnly(saved.Selector, judged)
+	a.edits = append(a.edits, done)
+	judged, recording := slices.Clone(r.Diffs), r.Recording()
+	rules.NewSet(a.Rule).Judge(judged, r.Options().Now())
+	overrules := notEdited && picksOnly(a.Rule.Selector, judged)
 	for i, d := range judged {
-		inQuestion := d.Ruling.Standing == model.Asks && d.Treatment() == model.Unproven
-		if notEdited && inQuestion || overrules && (d.Ruling.Standing == model.Asks || d.Ruling.Standing == model.Lapsed) {
+		isAnswered := notEdited && d.Ruling.Standing == model.Asks && d.Treatment() == model.Unproven
+		isOverruled := overrules && slices.Contains([]model.Standing{model.Asks, model.Lapsed}, d.Ruling.Standing)
+		if isAnswered || isOverruled {
 			recording.Diffs[i].Answer = model.Ignore
 		}
 	}
-	return saved, recordFor(saved, r, recording, edits)
+	return a.Record(r, recording)
+}
+
+// Record records the instances that the rule reaches in the baseline. Undoing the rule undoes this too.
+func (a *AddedRule) Record(r *rootmodule.Root, recording baseline.Recording) error {
+	recording.Whole, recording.Only = false, func(address model.Address) bool { return a.Rule.Selector.Reaches(address, "") }
+	done, err := r.Store().UpdateFile(func(b *baseline.Baseline) { b.Record(recording) })
+	if err == nil {
+		a.edits = append(a.edits, done)
+	}
+	return err
 }
 
 // picksOnly reports whether a selector names a path, and its rule covers a single planned diff.
-// Only then does the operator's word overrule what is known to be an edit.
+// Only then does --not-edited also apply to a diff that is known to be an edit.
 func picksOnly(selector model.Selector, judged []model.Diff) bool {
 	covered := 0
 	for i := range judged {
@@ -132,7 +144,7 @@ func RemoveRules(opts rootmodule.Options, names []string) ([]model.Rule, error) 
 	if err != nil {
 		return nil, err
 	}
-	doomed := map[string]bool{}
+	unwanted := map[string]bool{}
 	for _, name := range names {
 		at := slices.IndexFunc(all, func(r model.Rule) bool { return r.Name == name })
 		if selector, err := model.ParseSelector(name); at < 0 && err == nil {
@@ -144,45 +156,34 @@ func RemoveRules(opts rootmodule.Options, names []string) ([]model.Rule, error) 
 		if dir := filepath.Dir(all[at].Source.File); dir != filepath.Clean(opts.Dir) {
 			return nil, fmt.Errorf("the rule %q is in %s, which other roots may share; to remove it there, pass -C %s", all[at].Name, all[at].Source, dir)
 		}
-		doomed[all[at].Name] = true
+		unwanted[all[at].Name] = true
 	}
-	return removeRules(filepath.Clean(opts.Dir), func(r *model.Rule) bool { return doomed[r.Name] })
+	return removeRules(filepath.Clean(opts.Dir), func(r *model.Rule) bool { return unwanted[r.Name] })
 }
 
-func removeRules(dir string, doomed func(*model.Rule) bool) (removed []model.Rule, err error) {
-	err = editRules(dir, nil, func(file *rules.File) error {
-		removed, err = file.Remove(doomed)
+func removeRules(dir string, test func(*model.Rule) bool) (removed []model.Rule, err error) {
+	_, err = editRules(dir, func(file *rules.File) error {
+		removed, err = file.Remove(test)
 		return err
 	})
 	return removed, err
 }
 
-func editRules(dir string, edits *[]model.FileEdit, edit func(*rules.File) error) error {
-	name := filepath.Join(dir, rules.FileName)
-	return update(name, edits, func(content []byte) ([]byte, error) {
-		file, err := rules.Parse(name, content)
+// editRules changes the rules file in a directory, and returns what it did.
+func editRules(dir string, edit func(*rules.File) error) (model.FileEdit, error) {
+	done := model.FileEdit{File: filepath.Join(dir, rules.FileName)}
+	err := userfile.Update(done.File, func(content []byte) ([]byte, error) {
+		file, err := rules.Parse(done.File, content)
 		if err == nil {
 			err = edit(file)
 		}
 		if err != nil {
 			return nil, err
 		}
-		return file.Content()
+		done.Before, done.After = content, file.Content()
+		return done.After, nil
 	})
-}
-
-// update is userfile.Update that adds what it did to edits, unless that is nil.
-func update(name string, edits *[]model.FileEdit, edit func([]byte) ([]byte, error)) error {
-	done := model.FileEdit{File: name}
-	err := userfile.Update(name, func(content []byte) (_ []byte, err error) {
-		done.Before = content
-		done.After, err = edit(content)
-		return done.After, err
-	})
-	if err == nil && edits != nil {
-		*edits = append(*edits, done)
-	}
-	return err
+	return done, err
 }
 
 // Covered returns the diffs that a rule covers, by how it would bear on them if it were the only one.

@@ -8,8 +8,8 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// OfferCompanions names each outside change that is undone while one that seems to go with it is kept, and says how to
-// keep both. They have the same key in two attributes of one object: Azure fills a logic app's
+// OfferCompanions warns where an outside change is kept and one that seems to go with it is undone, and says how to keep
+// both. Two changes go together if they have the same key in two attributes of one object: Azure fills a logic app's
 // parameters["$connections"] and workflow_parameters["$connections"], and refuses the one without the other.
 func OfferCompanions(diffs []model.Diff, isKept func(index int) bool) (offers []string) {
 	type entry struct {

@@ -11,17 +11,16 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/userfile"
 	"github.com/tfsift/tfsift/model"
 )
 
 // File is one rules file, with the text that it was read from.
 type File struct {
-	name         string
-	stored       []byte // the content as it was read
-	text         []byte
+	source *tfconfig.File
+	// versioned is set where the file has a format_version.
 	versioned    bool
-	lineComments map[int]bool // by the offset at which they end, past the line's end
 	rules        []ruleBlock
 	equivalences []model.Equivalence
 }
@@ -33,7 +32,7 @@ type ruleBlock struct {
 
 // Parse reads the content of the rules file with the given name.
 func Parse(name string, content []byte) (*File, error) {
-	f := &File{name: name, stored: content, text: userfile.Decode(content)}
+	f := &File{source: &tfconfig.File{Name: name, Raw: content, Text: userfile.Decode(content)}}
 	if err := f.read(); err != nil {
 		return nil, err
 	}
@@ -70,7 +69,7 @@ func (f *File) Rules() []model.Rule {
 // readBlock adds a block to f. lines has the line of each rule so far, by name.
 func (f *File) readBlock(block *hclsyntax.Block, lines map[string]int) error {
 	args := arguments{file: f, body: block.Body, line: block.TypeRange.Start.Line}
-	source := model.Location{File: f.name, Line: args.line}
+	source := model.Location{File: f.source.Name, Line: args.line}
 	switch {
 	case block.Type == "equivalence":
 		args.allow("selector", "comparer", "reason")
@@ -95,7 +94,7 @@ func (f *File) readBlock(block *hclsyntax.Block, lines map[string]int) error {
 func isName(name string) bool { return strings.TrimSpace(name) != "" && name == model.Printable(name) }
 
 func (f *File) errorAt(line int, format string, values ...any) error {
-	return fmt.Errorf("%s: %s", model.Location{File: f.name, Line: line}, model.Printable(fmt.Sprintf(format, values...)))
+	return fmt.Errorf("%s: %s", model.Location{File: f.source.Name, Line: line}, model.Printable(fmt.Sprintf(format, values...)))
 }
 
 // ParseDate reads a rule's last day.

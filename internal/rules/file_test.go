@@ -129,7 +129,7 @@ func TestEditsKeepEverythingElse(t *testing.T) {
 				}
 				file := must(Parse(FileName, []byte(saved(handWritten))))
 				c.edit(file)
-				if diff := cmp.Diff(saved(c.want), string(must(file.Content()))); diff != "" {
+				if diff := cmp.Diff(saved(c.want), string(file.Content())); diff != "" {
 					t.Errorf("%s, in %v with %q:\n%s", name, saveAs, lineEnd, diff)
 				}
 			}
@@ -216,7 +216,7 @@ func FuzzFile(f *testing.F) {
 		if err != nil || added.Reason != norm.NFC.String(reason) {
 			t.Fatalf("the reason %q was saved as %q: %v", reason, added.Reason, err)
 		}
-		file = must(Parse(FileName, must(file.Content())))
+		file = must(Parse(FileName, file.Content()))
 		must(file.Remove(func(r *model.Rule) bool { return r.Name == added.Name }))
 		before = slices.DeleteFunc(before, func(r model.Rule) bool { return r.Name == added.Name })
 		if !slices.Equal(names(file.Rules()), names(before)) {

@@ -7,9 +7,9 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// Target returns the address and attribute of something in the plan in which the
+// FindPlace returns the address and attribute of something in the plan in which the
 // selector could match a diff some day. It is empty if there is no such thing.
-func Target(selector model.Selector, plan *model.Plan) string {
+func FindPlace(selector model.Selector, plan *model.Plan) string {
 	words, events := selector.Only(model.WordFacet), selector.Only(model.PathFacet).Matches(&model.Diff{})
 	for i := range plan.Changes {
 		c := &plan.Changes[i]
@@ -18,7 +18,10 @@ func Target(selector model.Selector, plan *model.Plan) string {
 		}
 		for _, attribute := range slices.Concat([]model.Entry{{}}, c.Live.Entries(), c.Desired.Entries()) {
 			id := c.Address.String() + ":" + attribute.Key
-			reached := attribute.Key == "" && events || attribute.Key != "" && selector.Reaches(c.Address, attribute.Key)
+			reached := events // the entry with no key stands for the whole resource
+			if attribute.Key != "" {
+				reached = selector.Reaches(c.Address, attribute.Key)
+			}
 			if reached && words.Matches(&model.Diff{ID: model.DiffID(id)}) {
 				return id
 			}
@@ -30,7 +33,7 @@ func Target(selector model.Selector, plan *model.Plan) string {
 	return ""
 }
 
-// Inventory is all that a root module is known to have, which tells what is left over from what is only quiet today.
+// Inventory is all that a root module is known to have. It tells a rule whose resource is gone from one that only has no diff today.
 type Inventory struct {
 	plan *model.Plan
 	// dormant has the declared blocks with no instance in the plan, which may be targeted or for another workspace.
@@ -69,11 +72,11 @@ func (v Inventory) declare(module model.ModulePath, outline *model.Outline) {
 
 var instanceKeys = regexp.MustCompile(`\[("(\\.|[^"\\])*"|[^\]]*)\]`)
 
-// Dead reports whether the rule can match nothing any more.
-func (v Inventory) Dead(rule *model.Rule) bool {
+// IsObsolete reports whether the rule can match nothing any more.
+func (v Inventory) IsObsolete(rule *model.Rule) bool {
 	// A bare word may be about a key that is not there today.
 	selector := rule.Selector.Only(model.AddressFacet, model.TypeFacet, model.PathFacet)
-	if Target(selector, v.plan) != "" || slices.ContainsFunc(v.elsewhere, func(a model.Address) bool { return selector.Reaches(a, "") }) {
+	if FindPlace(selector, v.plan) != "" || slices.ContainsFunc(v.elsewhere, func(a model.Address) bool { return selector.Reaches(a, "") }) {
 		return false
 	}
 	keyless, err := model.ParseSelector(instanceKeys.ReplaceAllString(selector.Only(model.AddressFacet, model.TypeFacet).String(), ""))

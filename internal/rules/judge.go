@@ -7,41 +7,32 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// strength orders the standings: of the rules that cover a diff, the first strongest one decides.
-var strength = [...]int{model.Unruled: 0, model.Expired: 1, model.Lapsed: 2, model.Asks: 2, model.Holds: 3}
+// precedence orders the standings. Of the rules that cover a diff, the first one with the highest precedence decides.
+var precedence = [...]int{model.Unruled: 0, model.Expired: 1, model.Lapsed: 2, model.Asks: 2, model.Holds: 3}
 
 // Judge sets the ruling of each diff.
 func (s *Set) Judge(diffs []model.Diff, now time.Time) {
+	for i := range diffs {
+		diffs[i].Ruling = model.Ruling{}
+	}
 	if len(s.Rules) == 0 {
-		for i := range diffs {
-			diffs[i].Ruling = model.Ruling{}
-		}
 		return
 	}
 	scopes := make([]scope, len(s.Rules))
 	for i := range scopes {
-		scopes[i] = newScope(s.Rules[i].Selector)
+		scopes[i] = newScope(&s.Rules[i])
 	}
-	var candidates []int
 	followsCauses := model.FollowsCauses(diffs)
 	for i := range diffs {
 		d := &diffs[i]
-		follows := followsCauses(d)
-		index := s.byID
-		if d.Desired.Unknown() {
-			index = s.byAddress // a rule on a part of the value names more than the ID has
-		}
-		d.Ruling, candidates = model.Ruling{}, index.candidates(idText(d), candidates)
-		for _, c := range candidates {
-			if ruling := judge(&s.Rules[c], &scopes[c], d, follows, now); strength[ruling.Standing] > strength[d.Ruling.Standing] {
+		followsCause := followsCauses(d)
+		for j := 0; j < len(scopes) && d.Ruling.Standing != model.Holds; j++ {
+			if ruling := scopes[j].judge(d, followsCause, now); precedence[ruling.Standing] > precedence[d.Ruling.Standing] {
 				d.Ruling = ruling
-			}
-			if d.Ruling.Standing == model.Holds {
-				break
 			}
 		}
 	}
-	followCauses(diffs)
+	keepOutputsOfKept(diffs)
 }
 
 // Expired reports whether the rule's last day is over, by the calendar of now's time zone.
@@ -53,22 +44,27 @@ func Expired(rule *model.Rule, now time.Time) bool {
 	return !now.Before(time.Date(year, month, day+1, 0, 0, 0, 0, now.Location()))
 }
 
-func judge(rule *model.Rule, scope *scope, d *model.Diff, follows bool, now time.Time) model.Ruling {
-	if !scope.covers(d) {
-		return judgePart(rule, scope, d, now)
+// judge returns what one rule does with a diff. followsCause is set for a knock-on that takes the decision on its cause.
+func (s *scope) judge(d *model.Diff, followsCause bool, now time.Time) model.Ruling {
+	if !s.covers(d) {
+		return s.judgePart(d, now)
 	}
-	ruling := model.Ruling{Rule: rule}
-	switch treatment := d.Treatment(); {
+	ruling, treatment := model.Ruling{Rule: s.rule}, d.Treatment()
+	mayBeAskedFor := followsCause || treatment != model.NotAnEdit
+	isUnnamedEvent := d.Event() && !s.namesEvents
+	onlyFollows := followsCause && !d.MayHideEdit
+	editsWholeResource := d.Path.IsWhole() && treatment == model.AnEdit && d.Origin == model.Edit
+	switch {
 	case !d.Planned:
 		ruling.Standing, ruling.Why = model.Holds, "The plan does nothing about it."
-	case rule.Always && (!d.Event() || scope.namesEvents) && (follows || treatment != model.NotAnEdit):
+	case s.rule.Always && mayBeAskedFor && !isUnnamedEvent:
 		ruling.Standing, ruling.Why = model.Holds, "The rule is marked always, so it keeps the live value even against an edit."
-	case follows && !d.MayHideEdit, d.Path.IsWhole() && treatment == model.AnEdit && d.Origin == model.Edit:
+	case onlyFollows, editsWholeResource:
 		// Nothing was changed outside here, so the rule has nothing to keep.
 		return model.Ruling{}
-	case d.Origin == model.Input && !scope.nature.Matches(d):
+	case d.Origin == model.Input && !s.what.Matches(d):
 		ruling.Standing, ruling.Why = model.Asks, "The rule keeps outside changes, and a changed input may overwrite one here."
-	case !rule.Selector.MayHoldBack(d):
+	case !s.rule.Selector.MayHoldBack(d):
 		ruling.Standing, ruling.Why = model.Asks, "A rotation or renewal is due, which only a rule with origin:input holds back."
 	case treatment == model.NotAnEdit:
 		ruling.Standing, ruling.Why = model.Holds, "The configuration has not been edited."
@@ -77,27 +73,28 @@ func judge(rule *model.Rule, scope *scope, d *model.Diff, follows bool, now time
 	default:
 		ruling.Standing, ruling.Why = model.Asks, "The rule keeps outside changes and lets edits through, and this may be either."
 	}
-	if ruling.Standing == model.Holds && rule.Selector.NamesPosition(d) {
-		ruling.Standing, ruling.Why = model.Asks, "The rule picks the item by its position, which another item may have taken. Write "+lastingPath(d).String()+" in it."
+	if ruling.Standing == model.Holds && s.rule.Selector.NamesPosition(d) {
+		ruling.Standing, ruling.Why = model.Asks, "The rule picks the item by its position, which another item may have taken. Write "+pathWithoutPosition(d).String()+" in it."
 	}
-	if Expired(rule, now) {
-		ruling.Standing, ruling.Why = model.Expired, "The rule expired after "+rule.Expires.Format(time.DateOnly)+"."
+	if Expired(s.rule, now) {
+		ruling.Standing, ruling.Why = model.Expired, "The rule expired after "+s.rule.Expires.Format(time.DateOnly)+"."
 	}
 	return ruling
 }
 
-// judgePart asks about an unknown value that has something of the rule's in it. Not even a rule marked always keeps the rest too.
-func judgePart(rule *model.Rule, scope *scope, d *model.Diff, now time.Time) model.Ruling {
-	if Expired(rule, now) || !scope.coversPartOf(d) {
+// judgePart asks about a value that is unknown as a whole, where the rule covers only a part of it, such as one tag.
+// Keeping that part would keep the rest too, which not even a rule marked always may do.
+func (s *scope) judgePart(d *model.Diff, now time.Time) model.Ruling {
+	if !s.coversPartOf(d) || Expired(s.rule, now) {
 		return model.Ruling{}
 	}
-	return model.Ruling{Standing: model.Asks, Rule: rule, Why: "The whole value is known only after apply, and would overwrite the part that the rule keeps. " +
+	return model.Ruling{Standing: model.Asks, Rule: s.rule, Why: "The whole value is known only after apply, and would overwrite the part that the rule keeps. " +
 		"If you ignore it once, the next plan may know it, and then the rule keeps just that part."}
 }
 
-// followCauses extends a rule to the outputs that only pass on what it keeps. Other
-// knock-ons follow the decision on their cause, but a cause that is not planned has none to give.
-func followCauses(diffs []model.Diff) {
+// keepOutputsOfKept extends a rule to the outputs that only pass on what it keeps. A knock-on usually follows
+// the decision on its cause. But nobody decides on an outside change that the plan leaves alone, so its outputs need the rule.
+func keepOutputsOfKept(diffs []model.Diff) {
 	kept := map[model.DiffID]*model.Diff{}
 	for i := range diffs {
 		if d := &diffs[i]; d.Ruling.Standing == model.Holds && !d.KnockOn() {

@@ -155,7 +155,7 @@ func manyRules(rules, diffs int) (*Set, []model.Diff) {
 	return NewSet(all...), found
 }
 
-func TestTheIndexMissesNoRule(t *testing.T) {
+func TestTheFirstOfManyRulesKeepsADiff(t *testing.T) {
 	set, diffs := manyRules(300, 1000)
 	set.Judge(diffs, today)
 	held := 0

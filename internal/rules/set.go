@@ -16,24 +16,15 @@ const FileName = ".tfsift.hcl"
 type Set struct {
 	Rules        []model.Rule
 	Equivalences []model.Equivalence
-
-	byID, byAddress index
 }
 
-// NewSet returns the set of the given rules, which must not change afterwards.
-func NewSet(rules ...model.Rule) *Set {
-	whole, addresses := make([]model.Selector, len(rules)), make([]model.Selector, len(rules))
-	for i := range rules {
-		whole[i], addresses[i] = rules[i].Selector, rules[i].Selector.Only(model.AddressFacet, model.TypeFacet)
-	}
-	return &Set{Rules: rules, byID: newIndex(whole), byAddress: newIndex(addresses)}
-}
+// NewSet returns the set of the given rules.
+func NewSet(rules ...model.Rule) *Set { return &Set{Rules: rules} }
 
 // Load reads the rules file in dir, and those above it up to the root of its
 // repository. Outside a repository only the first counts. Any may be missing.
 func Load(dir string) (*Set, error) {
-	var rules []model.Rule
-	var equivalences []model.Equivalence
+	set := &Set{}
 	for _, dir := range upToRepository(dir) {
 		name := filepath.Join(dir, FileName)
 		content, err := userfile.Read(name)
@@ -44,10 +35,8 @@ func Load(dir string) (*Set, error) {
 		if err != nil {
 			return nil, err
 		}
-		rules, equivalences = append(rules, file.Rules()...), append(equivalences, file.equivalences...)
+		set.Rules, set.Equivalences = append(set.Rules, file.Rules()...), append(set.Equivalences, file.equivalences...)
 	}
-	set := NewSet(rules...)
-	set.Equivalences = equivalences
 	return set, nil
 }
 
@@ -60,15 +49,4 @@ func upToRepository(dir string) []string {
 		dirs = append(dirs, filepath.Join(dirs[len(dirs)-1], ".."))
 	}
 	return dirs
-}
-
-// Reaching returns the selectors of the rules that could cover a diff of the instance.
-func (s *Set) Reaching(address model.Address) []model.Selector {
-	var selectors []model.Selector
-	for _, i := range s.byAddress.candidates(address.String(), nil) {
-		if selector := s.Rules[i].Selector; selector.Reaches(address, "") {
-			selectors = append(selectors, selector)
-		}
-	}
-	return selectors
 }

@@ -37,28 +37,24 @@ func CheckVersion(text string, newest int) error {
 // syntax parses the text. It looks at the tokens first: a newer version may use
 // syntax that this one lacks, and expressions could nest until the stack overflows.
 func (f *File) syntax() (*hclsyntax.Body, error) {
-	if len(f.text) > maxFileSize {
+	if len(f.source.Text) > maxFileSize {
 		return nil, f.errorAt(0, "the file is larger than %d MB; cover more with fewer rules by using *", maxFileSize>>20)
 	}
-	if at := loneReturn.FindIndex(f.text); at != nil {
+	if at := loneReturn.FindIndex(f.source.Text); at != nil {
 		// A comment would silently run on to the next line feed.
-		return nil, f.errorAt(1+bytes.Count(f.text[:at[0]], []byte("\n")), "this line ends in a lone CR; save the file with LF or CRLF line ends")
+		return nil, f.errorAt(1+bytes.Count(f.source.Text[:at[0]], []byte("\n")), "this line ends in a lone CR; save the file with LF or CRLF line ends")
 	}
-	tokens, _ := hclsyntax.LexConfig(f.text, f.name, hcl.InitialPos)
+	tokens, _ := hclsyntax.LexConfig(f.source.Text, f.source.Name, hcl.InitialPos)
 	if err := f.checkVersion(tokens); err != nil {
 		return nil, err
 	}
 	depth := 0
-	f.lineComments = map[int]bool{}
 	for _, token := range tokens {
-		if token.Type == hclsyntax.TokenComment && bytes.HasSuffix(token.Bytes, []byte("\n")) {
-			f.lineComments[token.Range.End.Byte] = true
-		}
 		if err := checkToken(token, &depth); err != nil {
 			return nil, f.errorAt(token.Range.Start.Line, "%v", err)
 		}
 	}
-	parsed, problems := hclsyntax.ParseConfig(f.text, f.name, hcl.InitialPos)
+	parsed, problems := hclsyntax.ParseConfig(f.source.Text, f.source.Name, hcl.InitialPos)
 	if problems.HasErrors() {
 		line := 1
 		if problems[0].Subject != nil {

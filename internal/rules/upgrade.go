@@ -11,7 +11,7 @@ const manifestType = "kubernetes_manifest"
 
 var objectPath = regexp.MustCompile(`^(!?path:)object($|[.\[])`)
 
-// upgraded converts the names of earlier releases, which showed drift in a kubernetes_manifest under object, not manifest.
+// upgraded turns path:object into path:manifest. Earlier releases showed drift in a kubernetes_manifest under the former.
 func upgraded(selector model.Selector) model.Selector {
 	var words []string
 	for _, term := range selector.Terms() {

@@ -8,7 +8,7 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// Warnings says where the rules keep less than their authors may think.
+// Warnings names what the rules were probably meant to keep and do not: the diffs of expired rules, and changes that go with kept ones.
 func Warnings(diffs []model.Diff) []string {
 	return append(expiries(diffs), OfferCompanions(diffs, func(i int) bool { return diffs[i].Ruling.Standing == model.Holds })...)
 }
@@ -38,14 +38,14 @@ func expiries(diffs []model.Diff) (warnings []string) {
 func CheckNames(selector model.Selector, diffs []model.Diff) error {
 	for i := range diffs {
 		if d := &diffs[i]; selector.Matches(d) && selector.NamesPosition(d) {
-			return fmt.Errorf("the rule would pick %s by its position, which another item may take; write %s instead", d.ID, lastingPath(d))
+			return fmt.Errorf("the rule would pick %s by its position, which another item may take; write %s instead", d.ID, pathWithoutPosition(d))
 		}
 	}
 	return nil
 }
 
-// lastingPath returns a path term that covers d and has no position. For an item with no other name, that is its whole attribute.
-func lastingPath(d *model.Diff) model.Selector {
+// pathWithoutPosition returns a path term that covers d and has no position. For an item with no other name, that is its whole attribute.
+func pathWithoutPosition(d *model.Diff) model.Selector {
 	if own := d.Selector(); !own.NamesPosition(d) {
 		return own.Only(model.PathFacet)
 	}

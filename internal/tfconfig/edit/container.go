@@ -268,7 +268,7 @@ func (c Container) unfold(members []string) []Splice {
 // SetApart returns a block for the end of a body, after a blank line if the body has anything else.
 func (c Container) SetApart(block string) []string {
 	end := lineStart(c.File, c.close)
-	endsInBlankLine := end > 0 && startsLine(c.File, c.close) && len(bytes.TrimSpace(c.File.Text[lineStart(c.File, end-1):end])) == 0
+	endsInBlankLine := end > 0 && startsLine(c.File, c.close) && isBlank(c.File.Text[lineStart(c.File, end-1):end])
 	if c.separator != byLines || len(c.members) == 0 || endsInBlankLine {
 		return []string{block}
 	}

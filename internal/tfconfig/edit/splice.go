@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/userfile"
@@ -41,6 +42,48 @@ func (s Splice) String() string {
 func (s Splice) Line() int { return bytes.Count(s.File.Text[:s.start], []byte("\n")) }
 
 func insert(f *tfconfig.File, at int, text string) Splice { return Splice{f, span{at, at}, text} }
+
+// InsertLines puts whole lines above the line that holds an offset.
+func InsertLines(f *tfconfig.File, at int, lines string) Splice {
+	return insert(f, lineStart(f, at), lines)
+}
+
+// RemoveLines removes the lines that a range stands on. If it shares them with more than a line comment, only the range goes.
+func RemoveLines(f *tfconfig.File, r hcl.Range) Splice {
+	rest, _, _ := bytes.Cut(f.Text[r.End.Byte:], []byte("\n"))
+	if endsLine := isBlank(rest) || isLineComment(rest); !endsLine || !startsLine(f, r.Start.Byte) {
+		return Replace(f, r, "")
+	}
+	return Splice{f, span{lineStart(f, r.Start.Byte), min(r.End.Byte+len(rest)+1, len(f.Text))}, ""}
+}
+
+// RemoveBlock removes a top-level block with the line comments right above it, and with one of the
+// blank lines around those. A comment that opens the file is about all of it, and stays.
+func RemoveBlock(f *tfconfig.File, block hcl.Range) Splice {
+	s := RemoveLines(f, block)
+	top := s.start
+	tokens, _ := hclsyntax.LexConfig(f.Text[:top], "", hcl.InitialPos)
+	for _, token := range slices.Backward(tokens) {
+		if token.Type == hclsyntax.TokenComment && token.Range.End.Byte == top && isLineComment(token.Bytes) && startsLine(f, token.Range.Start.Byte) {
+			top = lineStart(f, token.Range.Start.Byte)
+		}
+	}
+	if top == 0 {
+		return s
+	}
+	below, _, _ := bytes.Cut(f.Text[s.end:], []byte("\n"))
+	if s.start = top; isBlank(f.Text[lineStart(f, top-1):top]) && isBlank(below) {
+		s.start = lineStart(f, top-1)
+	}
+	return s
+}
+
+func isBlank(text []byte) bool { return len(bytes.TrimSpace(text)) == 0 }
+
+func isLineComment(text []byte) bool {
+	text = bytes.TrimSpace(text)
+	return bytes.HasPrefix(text, []byte("#")) || bytes.HasPrefix(text, []byte("//"))
+}
 
 // Append puts top-level blocks at the end of a file in native syntax, after a blank line.
 func Append(f *tfconfig.File, blocks string) Splice {
