@@ -85,9 +85,9 @@ func offers(r *rootmodule.Root) (offers []Offer, unseen []model.Block) {
 		if seen[block] = true; !r.Sources.Declares(block) {
 			unseen = append(unseen, block)
 		}
-		for _, mask := range Masks(r.Sources, block) {
+		for _, mask := range masks(r.Sources, block) {
 			offer := Offer{Entry: mask.Text, Source: mask.Source}
-			if !mask.Remote {
+			if !r.Sources.Modules[block.Module].Remote {
 				selector := selectorFor(r, address, changes[address], mask.Path)
 				offer.Command = shellescape.QuoteCommand([]string{"tfsift", "rule", "add", selector, "--reason", "Was in ignore_changes"})
 			}
@@ -135,7 +135,7 @@ func planUnmasked(ctx context.Context, r *rootmodule.Root, progress func(model.P
 	if err != nil {
 		return nil, err
 	}
-	files, err := WithoutIgnoreChanges(r.LoadSources(dir))
+	files, err := withoutIgnoreChanges(r.LoadSources(dir))
 	if err != nil {
 		return nil, err
 	}

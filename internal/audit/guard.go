@@ -19,7 +19,8 @@ type guard struct {
 	watched []string
 }
 
-// passGuarded settles the doubts that a guard answers. A known edit stays one: a guard does not fire when it is created.
+// passGuarded marks as guarded what may be an edit, where a guard would let an edit through.
+// A proven edit is left as it is, because a guard does not fire when it is created.
 func passGuarded(r *rootmodule.Root, all []Masked) {
 	changes := model.ByAddress(r.Plan.Changes)
 	for i := range all {
@@ -106,11 +107,13 @@ func (g guard) covers(config *eval.Config, place eval.Place) bool {
 		reference = all[0]
 	}
 	// A number or a truth value may be the same by chance.
-	isTelling := place.Value.Kind() == model.String && !place.Value.Empty() || place.Value.Len() > 0
+	isDistinctive := !place.Value.Empty() && slices.Contains([]model.Kind{model.String, model.List, model.Map}, place.Value.Kind())
 	readsGuard := tfconfig.LiesIn(reference, g.address.Type()+"."+g.address.Block().Name)
+	valueCounts := isDistinctive || readsGuard
 	return slices.ContainsFunc(g.watched, func(attribute string) bool {
 		sharesReference := slices.ContainsFunc(referencesIn(body.Argument(attribute)), func(read string) bool { return tfconfig.LiesIn(reference, read) })
-		return sharesReference || (isTelling || readsGuard) && holds(g.values.Get(attribute), place.Value)
+		sharesValue := valueCounts && holds(g.values.Get(attribute), place.Value)
+		return sharesReference || sharesValue
 	})
 }
 
@@ -134,6 +137,5 @@ func referencesIn(e eval.Expr) (references []string) {
 }
 
 func holds(v, part model.Value) bool {
-	return v.Equal(part) || slices.ContainsFunc(v.Items(), func(item model.Value) bool { return holds(item, part) }) ||
-		slices.ContainsFunc(v.Entries(), func(e model.Entry) bool { return holds(e.Value, part) })
+	return v.Equal(part) || slices.ContainsFunc(v.Members(), func(member model.Value) bool { return holds(member, part) })
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -57,7 +58,7 @@ func unmask(r *rootmodule.Root, planned map[model.Address]model.Value) (baseline
 	for i := range r.Plan.Changes {
 		if change := r.Plan.Changes[i]; mayMask(r, &change) {
 			change.Action, change.MovedFrom, change.Importing = model.Update, model.Address{}, false
-			if change.Desired = Unmask(r.Config, r.Sources, &change, planned[change.Address]); !change.Desired.Equal(change.Live) {
+			if change.Desired = withConfigured(r.Config, r.Sources, &change, planned[change.Address]); !change.Desired.Equal(change.Live) {
 				unmasked.Changes = append(unmasked.Changes, change)
 			}
 		}
@@ -80,10 +81,10 @@ func unmask(r *rootmodule.Root, planned map[model.Address]model.Value) (baseline
 }
 
 // maskOf returns the entry of ignore_changes that masks d, or nil.
-func maskOf(r *rootmodule.Root, d *model.Diff) *Mask {
-	masks := Masks(r.Sources, d.Address.Block())
-	if i := slices.IndexFunc(masks, func(m Mask) bool { return m.Path.Overlaps(d.Path) }); d.Planned && !d.Event() && i >= 0 {
-		return &masks[i]
+func maskOf(r *rootmodule.Root, d *model.Diff) *tfconfig.IgnoreEntry {
+	entries := masks(r.Sources, d.Address.Block())
+	if i := slices.IndexFunc(entries, func(m tfconfig.IgnoreEntry) bool { return m.Path.Overlaps(d.Path) }); d.Planned && !d.Event() && i >= 0 {
+		return &entries[i]
 	}
 	return nil
 }
@@ -100,13 +101,13 @@ func explain(r *rootmodule.Root, d model.Diff) (m Masked, isMasked bool) {
 
 // mayMask is false for a replacement and a create, on which the engines drop ignore_changes.
 func mayMask(r *rootmodule.Root, c *model.Change) bool {
-	staysInPlace := (c.Action == model.NoOp || c.Action == model.Update) && !c.DriftOnly
+	staysInPlace := c.Action == model.NoOp || c.Action == model.Update
 	isCurrentObject := c.Address.Mode() == model.Managed && c.Deposed == "" && c.Live.Kind() == model.Map
-	return staysInPlace && isCurrentObject && r.Sources.Ignoring(c.Address.Block())
+	return staysInPlace && !c.DriftOnly && isCurrentObject && r.Sources.Ignoring(c.Address.Block())
 }
 
 // masking reads the diff's verdict.
-func masking(d *model.Diff, mask Mask) (Masking, string) {
+func masking(d *model.Diff, mask tfconfig.IgnoreEntry) (Masking, string) {
 	switch treatment := d.Treatment(); {
 	case d.Desired.Unknown():
 		return MaybeEdit, "Cannot tell: the configured value could not be worked out."
@@ -144,7 +145,8 @@ func Warnings(r *rootmodule.Root) (warnings []string) {
 	// What is only live is far more likely an addition than a removal, and is left to the audit.
 	all = slices.DeleteFunc(all, func(m Masked) bool {
 		hasConfiguredValue := !m.Desired.Unset() && !m.Desired.HoldsUnknown()
-		return m.Masking > MaybeEdit || m.Masking == MaybeEdit && !hasConfiguredValue
+		isLikelyAddition := m.Masking == MaybeEdit && !hasConfiguredValue
+		return m.Masking > MaybeEdit || isLikelyAddition
 	})
 	for _, m := range all[:min(len(all), maxMaskedWarnings)] {
 		verb := map[Masking]string{MaskedEdit: "is", MaybeEdit: "may be"}[m.Masking]

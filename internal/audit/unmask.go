@@ -16,37 +16,23 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// Mask is an entry of ignore_changes.
-type Mask struct {
-	// Path is whole for `all`.
-	Path model.Path
-	// Text is the entry as it is written.
-	Text   string
-	Source model.Location
-	// Remote is set in a module that `init` installs.
-	Remote bool
-}
-
-// Masks returns what a block ignores.
-func Masks(s *tfconfig.Sources, name model.Block) (masks []Mask) {
-	m, b := s.Find(name)
+// masks returns the entries of a block's ignore_changes. The keyword all is one entry with the whole path.
+func masks(s *tfconfig.Sources, name model.Block) []tfconfig.IgnoreEntry {
+	_, b := s.Find(name)
 	if b == nil {
 		return nil
 	}
 	ignored := b.Ignored()
 	if ignored.All {
-		return []Mask{{Text: "all", Source: ignored.Attribute.Location(ignored.Attribute.Expr), Remote: m.Remote}}
+		return []tfconfig.IgnoreEntry{{Text: "all", Source: ignored.Attribute.Location(ignored.Attribute.Expr)}}
 	}
-	for _, e := range ignored.Entries {
-		masks = append(masks, Mask{e.Path, e.Text, e.Source, m.Remote})
-	}
-	return masks
+	return ignored.Entries
 }
 
-// WithoutIgnoreChanges returns the files that have ignore_changes as they would be without
+// withoutIgnoreChanges returns the files that have ignore_changes as they would be without
 // it, and without prevent_destroy, which would stop a plan that shows what they mask.
 // An override would not do, since none can lift `all`.
-func WithoutIgnoreChanges(s *tfconfig.Sources) (edits []model.FileEdit, err error) {
+func withoutIgnoreChanges(s *tfconfig.Sources) (edits []model.FileEdit, err error) {
 	done := map[string]bool{}
 	for _, path := range slices.Sorted(maps.Keys(s.Modules)) {
 		m := s.Modules[path]
@@ -76,12 +62,12 @@ func unmasking(f *tfconfig.File) (splices []edit.Splice) {
 	return splices
 }
 
-// Unmask returns a change's live value with what the configuration asks for at each place that it ignores.
+// withConfigured returns a change's live value with what the configuration asks for at each place that it ignores.
 // planned is the instance as a plan without ignore_changes would leave it. Where that is
 // absent or unknown, evaluation stands in. What neither can tell is unknown.
-func Unmask(c *eval.Config, sources *tfconfig.Sources, change *model.Change, planned model.Value) model.Value {
+func withConfigured(c *eval.Config, sources *tfconfig.Sources, change *model.Change, planned model.Value) model.Value {
 	unmasked := change.Live
-	for _, mask := range Masks(sources, change.Address.Block()) {
+	for _, mask := range masks(sources, change.Address.Block()) {
 		paths := []model.Path{mask.Path}
 		if mask.Path.IsWhole() {
 			paths = attributePaths(change)

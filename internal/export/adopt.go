@@ -53,7 +53,7 @@ func (r request) adoptedDiffs(x *draft) map[model.Address][]*model.Diff {
 		switch {
 		case !isOwnDiff(d):
 		case len(r.selectors) > 0:
-			adopts = r.selects(d, x) && (d.Planned || r.turnsEmpty(d, true) || r.stillAsksForPrevious(d))
+			adopts = r.selects(d, x) && r.endsByAdopting(d)
 		case d.Planned:
 			adopts = adoptableByRule(d, x)
 		default:
@@ -64,6 +64,11 @@ func (r request) adoptedDiffs(x *draft) map[model.Address][]*model.Diff {
 		}
 	}
 	return adopted
+}
+
+// endsByAdopting reports whether writing a diff's live value would change anything.
+func (r request) endsByAdopting(d *model.Diff) bool {
+	return d.Planned || r.turnsEmpty(d, true) || r.stillAsksForPrevious(d)
 }
 
 func adoptableByRule(d *model.Diff, x *draft) bool {
@@ -82,13 +87,14 @@ func adoptableByRule(d *model.Diff, x *draft) bool {
 }
 
 // turnsEmpty reports whether d is an argument that was left out and is read back empty, so that writing it so ends the diff.
-// Most such diffs are harmless, so beside rules only those are written that matter: they are asked for, or they cause others.
+// Most such diffs are harmless. So where there are rules, one is written only if it matters: it is asked for, or it causes other diffs.
 func (r request) turnsEmpty(d *model.Diff, matters bool) bool {
 	readBackEmpty := d.Noise() && d.Previous.Unset() && d.Live.Empty() && !d.Sensitive()
 	if !readBackEmpty || len(d.Path.Steps()) != 1 || r.root.Config.Setting(d.Address, d.Path).Presence != model.NotWritten {
 		return false
 	}
-	isWanted := matters || d.Live.Kind() == model.Map && len(r.root.Rules.Rules) == 0
+	isMapWithoutRules := d.Live.Kind() == model.Map && len(r.root.Rules.Rules) == 0
+	isWanted := matters || isMapWithoutRules
 	return isWanted && origin.TakesEmpty(r.root.Schemas, d.Address.Type(), d.Path, d.Live)
 }
 

@@ -42,9 +42,7 @@ func (x *draft) adopt(adoptions []adoption) (written, inPatch []*model.Diff) {
 			all.add(same[0].edits)
 		}
 	}
-	for _, same := range groupBy(x.harmless(shared), (*sharedEdit).key) {
-		all.add(same[0].edits)
-	}
+	all.add(distinctEdits(x.harmless(shared)))
 	x.add(all.allSplices()...)
 	written = x.written(adopters, all)
 	return written, x.choosePatch(written)

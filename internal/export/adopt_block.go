@@ -13,13 +13,13 @@ import (
 func (ad *adopter) member(b eval.Body, s shift) {
 	a, nested := b.Block.Attributes[s.name()], b.Block.Nested(s.name())
 	switch {
-	case b.Block.Outlined || a != nil && a.File == nil:
+	case b.Block.Outlined, a != nil && a.File == nil:
 		ad.refuse(s, "it has been edited since the plan was made")
 	case a != nil && s.to.Unset() && isRemovable(a, b.Block):
 		ad.members = append(ad.members, memberChange{block: b.Block, at: a.Expr.Range().Start.Byte})
 	case a != nil:
 		ad.expression(b.Argument(s.name()), s)
-	case len(nested) == 0 && (s.to.Unset() || s.isReadOnly()):
+	case len(nested) == 0 && s.to.Unset(), len(nested) == 0 && isReadOnly(s.shape):
 	case b.Block.JSON != nil:
 		ad.refuse(s, "it would need a new member in JSON, at "+b.Block.Location().String())
 	case len(nested) > 0 || s.isBlocks():
@@ -38,13 +38,14 @@ func isRemovable(a *tfconfig.Attribute, b *tfconfig.Block) bool {
 	return isLiteral(a.Expr) && a.File == b.File && a.JSON == nil
 }
 
-func (s shift) isReadOnly() bool { return s.shape != nil && !s.shape.Settable && !s.shape.Block }
+func isReadOnly(shape *model.Shape) bool { return shape != nil && !shape.Settable && !shape.Block }
 
 // isComputed reports whether the provider works out an argument that is not written, as it does a
 // kubernetes_manifest's object. A schema calls one with a default computed too, but a default is a known scalar.
 func (s shift) isComputed() bool {
 	mayBe := s.shape == nil || s.shape.Computed
-	return mayBe && (s.from.HoldsUnknown() || s.from.Len() > 0)
+	isNoDefault := s.from.HoldsUnknown() || s.from.Len() > 0
+	return mayBe && isNoDefault
 }
 
 // isBlocks reports whether the configuration would write the value as nested blocks.
@@ -130,11 +131,7 @@ func (ad *adopter) addBlock(parent *tfconfig.Block, siblings []*tfconfig.Block, 
 	} else if len(siblings) > 0 {
 		after = c.Before(siblings[0].Syntax.TypeRange.Start.Byte)
 	}
-	sibling := &tfconfig.Block{}
-	if len(siblings) > 0 {
-		sibling = siblings[0]
-	}
-	added := []string{"", formatNested(c.File, kind, c.Indent(), item.shift, sibling)}
+	added := []string{"", formatNested(c.File, kind, c.Indent(), item.shift, parent.First(kind))}
 	if after < 0 {
 		added = added[1:]
 	}

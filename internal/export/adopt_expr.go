@@ -75,8 +75,8 @@ func (ad *adopter) replaceJSON(at eval.Expr, s shift, v model.Value) {
 
 // isOpen reports whether a shift can be made member by member.
 func (s shift) isOpen(kind model.Kind) bool {
-	isOpen := func(v model.Value) bool { return (v.Kind() == kind || v.Unset()) && !v.Sensitive() }
-	return isOpen(s.from) && isOpen(s.to)
+	fits := func(v model.Value) bool { return v.Kind() == kind || v.Unset() }
+	return fits(s.from) && fits(s.to) && !s.from.Sensitive() && !s.to.Sensitive()
 }
 
 func isLiteral(expr hclsyntax.Expression) bool {
@@ -181,7 +181,8 @@ func (ad *adopter) merge(at eval.Expr, args []hclsyntax.Expression, s shift) boo
 			_, isObject := arg.(*hclsyntax.ObjectConsExpr)
 			takesNewKeys := key.from.Unset() && !ad.export.isInstalled(at)
 			setsKey := !key.from.Unset() && arg.Range().ContainsOffset(near.Start.Byte)
-			if isObject && (takesNewKeys || setsKey) {
+			mayHoldKey := takesNewKeys || setsKey
+			if isObject && mayHoldKey {
 				holder = i
 			}
 		}

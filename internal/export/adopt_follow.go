@@ -1,6 +1,7 @@
 package export
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -61,10 +62,10 @@ func (x *draft) callToSet(at eval.Expr) (call *tfconfig.Block, variable string) 
 	if m == nil || m.Parent == nil || m.Parent.Remote || at.Syntax != at.Attribute.Expr || m.Parent.Calls[m.Name].Syntax == nil {
 		return nil, ""
 	}
-	ownsModule := !m.Remote
-	for _, other := range x.sources.Modules {
-		ownsModule = ownsModule && (other == m || other.Contents != m.Contents)
-	}
+	hasOtherCallers := slices.ContainsFunc(slices.Collect(maps.Values(x.sources.Modules)), func(other *tfconfig.Module) bool {
+		return other != m && other.Contents == m.Contents
+	})
+	ownsModule := !m.Remote && !hasOtherCallers
 	for name, declared := range m.Variables {
 		if declared.Attributes["default"] == at.Attribute && !ownsModule {
 			return m.Parent.Calls[m.Name], name

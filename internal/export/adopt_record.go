@@ -7,6 +7,7 @@ import (
 	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/edit"
+	"github.com/tfsift/tfsift/internal/tfconfig/eval"
 	"github.com/tfsift/tfsift/internal/tfconfig/match"
 	"github.com/tfsift/tfsift/model"
 )
@@ -45,12 +46,13 @@ func (x *draft) written(adopters []*adopter, all edits) (diffs []*model.Diff) {
 		return nil
 	}
 	for _, ad := range adopters {
-		isWhole := !x.refused[ad.place()]
+		if ad.isEmpty() && len(ad.shared) == 0 {
+			continue
+		}
 		for _, d := range ad.Diffs {
-			if ad.isEmpty() && len(ad.shared) == 0 || d.Sensitive() {
-				continue
-			}
-			if isWhole || isSame(after.config.Setting(d.Address, d.Path).Value, d.Live) && !isSame(x.config.Setting(d.Address, d.Path).Value, d.Live) {
+			isEnded := func() bool { return asksLive(after.config, d) && !asksLive(x.config, d) }
+			isWritten := !x.refused[ad.place()] || isEnded()
+			if isWritten && !d.Sensitive() {
 				diffs = append(diffs, d)
 			}
 		}
@@ -81,8 +83,12 @@ func (x *draft) choosePatch(written []*model.Diff) []*model.Diff {
 		}
 		attribute := model.AttributePath(d.Path.Attribute())
 		isAllInPatch := isSame(part.config.Setting(d.Address, attribute).Value, whole.config.Setting(d.Address, attribute).Value)
-		return !isAllInPatch && !isSame(part.config.Setting(d.Address, d.Path).Value, d.Live)
+		return !isAllInPatch && !asksLive(part.config, d)
 	})
+}
+
+func asksLive(config *eval.Config, d *model.Diff) bool {
+	return isSame(config.Setting(d.Address, d.Path).Value, d.Live)
 }
 
 func isSame(written, live model.Value) bool {

@@ -44,19 +44,19 @@ func (x *draft) harmless(proposed []*sharedEdit) []*sharedEdit {
 		if fit && len(harmed) == 0 {
 			return proposed
 		}
-		var innocent []*sharedEdit
+		var harmless []*sharedEdit
 		for _, same := range groupBy(proposed, (*sharedEdit).key) {
-			if victims, _ := t.harmed(same, harmed); len(victims) > 0 {
-				x.refuseShared(same, "would also change "+phrase.List(listed, victims, reader.String))
+			if changed, _ := t.harmed(same, harmed); len(changed) > 0 {
+				x.refuseShared(same, "would also change "+phrase.List(listed, changed, reader.String))
 			} else {
-				innocent = append(innocent, same...)
+				harmless = append(harmless, same...)
 			}
 		}
-		if len(innocent) == len(proposed) {
+		if len(harmless) == len(proposed) {
 			x.refuseShared(proposed, "does not go together with the other adopted values")
 			return nil
 		}
-		proposed = innocent
+		proposed = harmless
 	}
 }
 
@@ -76,7 +76,8 @@ func describeWriting(v model.Value) string {
 
 // harmed returns the readers that the edits change in a way that was not asked for. If the edits do not fit together, that is all of them.
 func (t trial) harmed(proposed []*sharedEdit, readers []reader) (harmed []reader, fit bool) {
-	after, err := t.export.evaluateWith(distinctSplices(proposed))
+	all := distinctEdits(proposed)
+	after, err := t.export.evaluateWith(all.allSplices())
 	if err != nil {
 		return readers, false
 	}
@@ -133,13 +134,12 @@ func scalarsGained(from, to model.Value) map[string]int {
 	return counts
 }
 
-// distinctSplices returns the splices of the edits. Those that several instances ask for alike count once.
-func distinctSplices(proposed []*sharedEdit) []edit.Splice {
-	var all edits
+// distinctEdits joins the edits. Those that several instances ask for alike count once.
+func distinctEdits(proposed []*sharedEdit) (all edits) {
 	for _, same := range groupBy(proposed, (*sharedEdit).key) {
 		all.add(same[0].edits)
 	}
-	return all.allSplices()
+	return all
 }
 
 // evaluate leaves the plan's outline out, which would stand in for whatever has been edited.

@@ -31,16 +31,16 @@ type draft struct {
 
 	// instances has the plan's managed instances, by where their block is written.
 	instances map[blockKey][]model.Address
-	levels    map[attributeOf]*level
+	levels    tfconfig.Cache[attributeOf, *level]
 	splices   map[*tfconfig.File][]edit.Splice
 	// clearText has the values that the plan shows, one a line, once asked for. replacedParts has the parts of those that adopt replaces.
 	clearText     string
 	replacedParts map[string]bool
 	// refused has the attributes that are not adopted in full.
 	refused map[attributeOf]bool
-	// inPatch has the splices of a file whose patch must leave out others. Only those of adopt stand alone like that.
+	// inPatch has the splices that the patch shows of a file, where it must leave others out. Only adopt's splices work without one another.
 	inPatch map[*tfconfig.File][]edit.Splice
-	// baseline is the edit of its file that goes with the splices, if any, and baselineInPatch the one that goes with the patch.
+	// baseline is the edit of the baseline's file that goes with all splices, and baselineInPatch the one that goes with the patch. Either may be nil.
 	baseline, baselineInPatch *model.FileEdit
 	// byHand has the lines to add to blocks whose files are not at hand.
 	byHand []string
@@ -61,7 +61,7 @@ func keyOf(b *tfconfig.Block) blockKey {
 // newDraft starts an export into the files of s, which must be those on disk. The schemas may be nil.
 func newDraft(s *tfconfig.Sources, plan *model.Plan, schemas model.Schemas) *draft {
 	x := &draft{
-		sources: s, plan: plan, config: eval.New(s, plan), changes: model.ByAddress(plan.Changes), schemas: schemas, levels: map[attributeOf]*level{},
+		sources: s, plan: plan, config: eval.New(s, plan), changes: model.ByAddress(plan.Changes), schemas: schemas,
 		instances: map[blockKey][]model.Address{}, splices: map[*tfconfig.File][]edit.Splice{}, noted: map[string]bool{}, replacedParts: map[string]bool{}, refused: map[attributeOf]bool{},
 	}
 	for _, address := range tfconfig.Instances(plan) {
@@ -82,12 +82,6 @@ func standIn(name model.Block) *tfconfig.Block {
 
 func (x *draft) instancesOf(b *tfconfig.Block) []model.Address { return x.instances[keyOf(b)] }
 
-// has reports whether the plan shows an instance to have an attribute.
-func (x *draft) has(address model.Address, attribute string) bool {
-	change := x.changes[address]
-	return change != nil && change.Desired.Get(attribute).Kind() != model.Absent
-}
-
 // note adds a sentence to the proposal, once.
 func (x *draft) note(format string, args ...any) {
 	note := model.Printable(x.plan.Secrets.Redact(fmt.Sprintf(format, args...)))
@@ -104,14 +98,14 @@ func (x *draft) add(splices ...edit.Splice) {
 
 // editable returns an instance's block as it is written. If that cannot be edited, it says why and returns nil.
 func (x *draft) editable(address model.Address) *tfconfig.Block {
-	if b := x.own(address); b != nil && b.File != nil {
+	if b := x.editableByHand(address); b != nil && b.File != nil {
 		return b
 	}
 	return nil
 }
 
-// own is editable that gives a stand-in for a block which the user could edit by hand.
-func (x *draft) own(address model.Address) *tfconfig.Block {
+// editableByHand is like editable, but returns a stand-in for a block that was not found, since the user can still edit that.
+func (x *draft) editableByHand(address model.Address) *tfconfig.Block {
 	name := address.Block()
 	m, b := x.sources.Find(name)
 	switch {

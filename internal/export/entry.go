@@ -35,7 +35,7 @@ type level struct {
 	name        string
 
 	// What follows is filled in on demand, because a large value may have a diff in each member.
-	members             map[model.Step]*level
+	members             tfconfig.Cache[model.Step, *level]
 	liveIDs, desiredIDs *match.Identities
 	uniform             func() bool
 }
@@ -45,7 +45,9 @@ var untypedResources = []string{"terraform_data", "kubernetes_manifest"}
 
 func (x *draft) entryFor(address model.Address, b *tfconfig.Block, path model.Path) entry {
 	var e entry
-	at, steps := x.topLevel(address, b, path.Attribute()), []model.Step{{Kind: model.FieldStep, Name: path.Attribute()}}
+	name := path.Attribute()
+	at := x.levels.Get(attributeOf{address, name}, func() *level { return x.topLevel(address, b, name) })
+	steps := []model.Step{{Kind: model.FieldStep, Name: name}}
 	for _, step := range path.Steps()[1:] {
 		form := at.form(step, address.Type())
 		if at.dynamic && form != model.ScalarForm {
@@ -69,10 +71,7 @@ type attributeOf struct {
 }
 
 func (x *draft) topLevel(address model.Address, b *tfconfig.Block, name string) *level {
-	if at := x.levels[attributeOf{address, name}]; at != nil {
-		return at
-	}
-	resource := level{shape: x.schemas[address.Type()], members: map[model.Step]*level{}}
+	resource := level{shape: x.schemas[address.Type()]}
 	if change := x.changes[address]; change != nil {
 		resource.live, resource.desired = change.Live, change.Desired
 	}
@@ -85,7 +84,6 @@ func (x *draft) topLevel(address model.Address, b *tfconfig.Block, name string) 
 	if at.shape == nil && !at.block {
 		at.dynamic = slices.Contains(untypedResources, address.Type())
 	}
-	x.levels[attributeOf{address, name}] = at
 	return at
 }
 
@@ -95,15 +93,12 @@ var formNames = map[model.Form]string{
 }
 
 func (l *level) below(step model.Step) *level {
-	if next := l.members[step]; next != nil {
+	return l.members.Get(step, func() *level {
+		next := &level{shape: l.shape.Member(step), name: step.Name, live: l.live.At(step), desired: l.desired.At(step)}
+		next.item, next.dynamic = step.Kind == model.IndexStep, l.dynamic || next.shape.Is(model.DynamicForm)
+		next.uniform = sync.OnceValue(func() bool { return match.IsUniform(next.value()) })
 		return next
-	}
-	next := &level{shape: l.shape.Member(step), name: step.Name}
-	next.item, next.dynamic = step.Kind == model.IndexStep, l.dynamic || next.shape.Is(model.DynamicForm)
-	next.live, next.desired = l.live.At(step), l.desired.At(step)
-	next.members, next.uniform = map[model.Step]*level{}, sync.OnceValue(func() bool { return match.IsUniform(next.value()) })
-	l.members[step] = next
-	return next
+	})
 }
 
 func (l *level) value() model.Value {
@@ -129,14 +124,14 @@ func (l *level) form(step model.Step, resourceType string) model.Form {
 		return model.ScalarForm
 	case l.shape != nil:
 		return l.shape.Form
-	case value.Kind() == model.List && (step.Kind == model.IndexStep || hasOrderedBlocks(resourceType, value)):
+	case value.Kind() == model.List && step.Kind == model.IndexStep, hasOrderedBlocks(resourceType, value):
 		return model.ListForm
 	case value.Kind() == model.List:
 		// It may be a list, but an index into a set is an error.
 		return model.SetForm
 	case l.item || l.block:
 		return model.ObjectForm
-	case l.isMapByName() || value.Kind() == model.Map && l.uniform():
+	case l.isMapByName(), value.Kind() == model.Map && l.uniform():
 		return model.MapForm
 	case value.Kind() == model.Map:
 		return model.ObjectForm
@@ -151,8 +146,9 @@ func (l *level) step(form model.Form, step model.Step) (model.Step, bool) {
 		return model.Step{Kind: model.KeyStep, Name: step.Name}, step.Kind != model.IndexStep
 	case model.ObjectForm:
 		// An entry can replace a field, but neither add nor remove one.
-		both := l.live.Get(step.Name).Kind() != model.Absent && l.desired.Get(step.Name).Kind() != model.Absent
-		return model.Step{Kind: model.FieldStep, Name: step.Name}, hclsyntax.ValidIdentifier(step.Name) && (both || !l.dynamic)
+		comesOrGoes := l.live.Get(step.Name).Kind() == model.Absent || l.desired.Get(step.Name).Kind() == model.Absent
+		changesType := l.dynamic && comesOrGoes
+		return model.Step{Kind: model.FieldStep, Name: step.Name}, hclsyntax.ValidIdentifier(step.Name) && !changesType
 	case model.ListForm:
 		// An entry goes by position, so an item that is added, removed or moved takes the whole list.
 		position := l.position(step)

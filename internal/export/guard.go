@@ -85,7 +85,8 @@ func (x *draft) guardFor(k *keptBlock, e entry) (g guard, refusal string) {
 
 func isPartlyJSON(b *tfconfig.Block) bool {
 	repetition := b.Repetition()
-	return b.File.IsJSON() || repetition != nil && repetition.File.IsJSON()
+	repeatsInJSON := repetition != nil && repetition.File.IsJSON()
+	return b.File.IsJSON() || repeatsInJSON
 }
 
 func guardName(resource model.Block, e entry) string {
@@ -100,8 +101,8 @@ func guardName(resource model.Block, e entry) string {
 func isGuarded(b *tfconfig.Block, name string) bool {
 	return slices.ContainsFunc(tfconfig.ListItems(b.Lifecycle(tfconfig.ReplaceTriggeredBy)), func(item hclsyntax.Expression) bool {
 		return slices.ContainsFunc(item.Variables(), func(t hcl.Traversal) bool {
-			steps := tfconfig.StepsOf(t)
-			return len(steps) > 1 && steps[0].Name == guardType && steps[1].Name == name
+			key, _ := tfconfig.KeyIn(tfconfig.StepsOf(t))
+			return key.Block == model.Block{Type: guardType, Name: name}
 		})
 	})
 }

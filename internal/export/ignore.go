@@ -1,7 +1,6 @@
 package export
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -66,11 +65,13 @@ func (x *draft) gather(keeps []keptPlace, blockOf func(model.Address) *tfconfig.
 	return blocks
 }
 
+func isTags(attribute string) bool { return attribute == "tags" || attribute == "tags_all" }
+
 // withMirror returns the paths that must be ignored together. A default tag needs both tags
 // and tags_all, any other tag only tags; tags_all alone would make plans lie.
 func (x *draft) withMirror(keep keptPlace) []model.Path {
 	attribute, below := keep.Path.Attribute(), keep.Path.Steps()[1:]
-	if attribute != "tags" && attribute != "tags_all" {
+	if !isTags(attribute) {
 		return []model.Path{keep.Path}
 	}
 	own := model.NewPath(slices.Concat([]model.Step{{Name: "tags"}}, below)...)
@@ -114,7 +115,7 @@ func (e entry) isUnder(entries map[string]bool) bool {
 // ignore adds ignore_changes entries for the places. Others are the planned diffs that no rule keeps.
 func (x *draft) ignore(keeps []keptPlace, others []*model.Diff) {
 	pending := byAddress(others)
-	for _, k := range x.gather(keeps, x.own) {
+	for _, k := range x.gather(keeps, x.editableByHand) {
 		x.spareEdits(k, pending)
 		if entries := x.explain(k, pending); k.block.File == nil {
 			x.showLifecycle(k.name, entries)
@@ -241,8 +242,7 @@ func references(f *tfconfig.File, texts []string) []string {
 	}
 	written := make([]string, len(texts))
 	for i, text := range texts {
-		encoded, _ := json.Marshal(text) // a string always marshals
-		written[i] = string(encoded)
+		written[i] = model.StringValue(text).RevealJSON()
 	}
 	return written
 }
@@ -274,8 +274,7 @@ func (x *draft) suggestIgnoreTags(keeps []keptPlace) {
 // foreignTag returns the quoted key of an AWS tag that the configuration does not set.
 func (x *draft) foreignTag(address model.Address, path model.Path) (string, bool) {
 	steps := path.Steps()
-	isTag := len(steps) == 2 && (steps[0].Name == "tags" || steps[0].Name == "tags_all")
-	if !isTag || !strings.HasPrefix(address.Type(), "aws_") {
+	if !isTags(path.Attribute()) || len(steps) != 2 || !strings.HasPrefix(address.Type(), "aws_") {
 		return "", false
 	}
 	return tfconfig.QuoteLiteral(steps[1].Name), x.config.Setting(address, model.NewPath(model.Step{Name: "tags_all"}, steps[1])).Presence != model.Written

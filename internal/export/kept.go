@@ -68,7 +68,9 @@ func (r request) keptByRules(x *draft) (keeps []keptPlace, others []*model.Diff)
 func (x *draft) keepsOf(rule *model.Rule, diffs []*model.Diff, instances []model.Address) (keeps []keptPlace) {
 	kept, edited := map[model.Address][]*model.Diff{}, map[model.Address]bool{}
 	for _, d := range diffs {
-		edited[d.Address] = edited[d.Address] || d.Planned && !isKept(d)
+		if d.Planned && !isKept(d) {
+			edited[d.Address] = true
+		}
 		if x.exportable(d) {
 			kept[d.Address] = append(kept[d.Address], d)
 		}
@@ -85,8 +87,8 @@ func (x *draft) keepsOf(rule *model.Rule, diffs []*model.Diff, instances []model
 				keeps = append(keeps, keptPlace{Address: address, Path: d.Path, Diffs: []*model.Diff{d}})
 			}
 		case named && !edited[address] && rule.Selector.Reaches(address, path.Attribute()) && x.hasPlace(rule, address, path):
-			awaitsDiff := len(diffs) == 0 && rule.Selector.Literal(model.AddressFacet)
-			if byPlace || awaitsDiff && !x.ignoresPartOf(address, path) {
+			awaitsFirstDiff := len(diffs) == 0 && rule.Selector.Literal(model.AddressFacet) && !x.ignoresPartOf(address, path)
+			if byPlace || awaitsFirstDiff {
 				keeps = append(keeps, keptPlace{Address: address, Path: path})
 			}
 		}
@@ -119,22 +121,23 @@ func isKept(d *model.Diff) bool {
 		return d.Ruling.Standing == model.Holds
 	}
 	path, named := d.Ruling.Rule.Selector.LiteralPath()
-	return named && (d.Path.Covers(path) || d.Origin == model.Normalization)
+	isEvident := d.Path.Covers(path) || d.Origin == model.Normalization
+	return named && isEvident
 }
 
 // hasPlace reports whether an instance has the attribute of a path as an argument.
 // Where the rule does not name the resource, only one that is written counts.
 func (x *draft) hasPlace(rule *model.Rule, address model.Address, path model.Path) bool {
-	attribute := model.AttributePath(path.Attribute())
-	if shape := x.schemas[address.Type()]; shape != nil && rule.Selector.Literal(model.AddressFacet) {
-		field := shape.At(attribute)
-		return field != nil && (field.Settable || field.Block)
+	attribute, namesResource := model.AttributePath(path.Attribute()), rule.Selector.Literal(model.AddressFacet)
+	if shape := x.schemas[address.Type()]; shape != nil && namesResource {
+		return shape.At(attribute) != nil && !isReadOnly(shape.At(attribute))
 	}
-	return x.config.Setting(address, attribute).Presence == model.Written ||
-		rule.Selector.Literal(model.AddressFacet) && x.has(address, path.Attribute())
+	change := x.changes[address]
+	isPlanned := namesResource && change != nil && change.Desired.Get(path.Attribute()).Kind() != model.Absent
+	return isPlanned || x.config.Setting(address, attribute).Presence == model.Written
 }
 
-// ignoresPartOf finds what an earlier export made of a rule, when it had diffs.
+// ignoresPartOf reports whether ignore_changes has an entry at or below a path, as an earlier export of the same rule leaves it.
 func (x *draft) ignoresPartOf(address model.Address, path model.Path) bool {
 	declaration, _ := x.config.Declaration(address.Block())
 	return slices.ContainsFunc(declaration.IgnoreChanges, path.Covers)

@@ -3,6 +3,7 @@ package export
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -71,80 +72,55 @@ type move struct{ from, to string }
 // shortestMoves writes one block for a whole module or resource where all that is in it moves alike.
 // That is how a person would, and it also holds in a workspace that has other instances.
 func shortestMoves(plan *model.Plan, renames []*model.Rename) (moves []move) {
-	var all []string
-	for _, address := range plan.Unchanged {
-		all = append(all, address.String())
-	}
-	for address := range model.ByAddress(plan.Changes) {
+	instancesIn, renamedBy := map[string]int{}, map[move]int{}
+	for _, address := range slices.AppendSeq(slices.Clone(plan.Unchanged), maps.Keys(model.ByAddress(plan.Changes))) {
 		if address.Mode() == model.Managed {
-			all = append(all, address.String())
-		}
-	}
-	slices.Sort(all)
-	// The next characters sort after "." and "[", so each pair of searches spans what starts with one of those.
-	within := func(prefix string) (n int) {
-		for _, span := range []move{{".", "/"}, {"[", `\`}} {
-			start, _ := slices.BinarySearch(all, prefix+span.from)
-			end, _ := slices.BinarySearch(all, prefix+span.to)
-			n += end - start
-		}
-		return n
-	}
-	covered, written := map[move]int{}, map[move]bool{}
-	for _, r := range renames {
-		for _, m := range wholeMoves(r) {
-			covered[m]++
-		}
-	}
-	for _, r := range renames {
-		best := move{r.From.String(), r.To.String()}
-		for _, m := range wholeMoves(r) {
-			if within(m.from) == covered[m] && within(m.to) == covered[m] {
-				best = m
+			for _, prefix := range slices.Compact(prefixesOf(address)) {
+				instancesIn[prefix]++
 			}
 		}
-		if !written[best] {
-			written[best], moves = true, append(moves, best)
+	}
+	for _, r := range renames {
+		for _, m := range possibleMoves(r) {
+			renamedBy[m]++
+		}
+	}
+	written := map[move]bool{}
+	for _, r := range renames {
+		widest := move{r.From.String(), r.To.String()}
+		for _, m := range possibleMoves(r) {
+			if instancesIn[m.from] == renamedBy[m] && instancesIn[m.to] == renamedBy[m] {
+				widest = m
+			}
+		}
+		if !written[widest] {
+			written[widest], moves = true, append(moves, widest)
 		}
 	}
 	return moves
 }
 
-// wholeMoves returns the blocks that would make a rename among others, the widest last.
-// They are what is left of its addresses as equal keys and names are taken off their ends.
-func wholeMoves(r *model.Rename) (moves []move) {
-	from, to := r.From.WithoutKey().String(), r.To.WithoutKey().String()
-	if !r.From.Key().Equal(r.To.Key()) {
-		return nil
-	}
-	moves = append(moves, move{from, to})
-	if r.From.Block().Name != r.To.Block().Name {
-		return moves
-	}
-	olds, news := r.From.ModuleSteps(), r.To.ModuleSteps()
-	for ; len(olds) > 0 && len(news) > 0; olds, news = olds[:len(olds)-1], news[:len(news)-1] {
-		oldCall, newCall := olds[len(olds)-1], news[len(news)-1]
-		moves = append(moves, move{moduleAddress(olds, true), moduleAddress(news, true)})
-		if !oldCall.Key.Equal(newCall.Key) {
+// possibleMoves returns the moved blocks that would make a rename, the widest last. They are
+// what is left of its two addresses as equal keys and names are taken off their ends.
+func possibleMoves(r *model.Rename) (moves []move) {
+	from, to := prefixesOf(r.From), prefixesOf(r.To)
+	for i := range min(len(from), len(to)) {
+		if strings.TrimPrefix(from[0], from[i]) != strings.TrimPrefix(to[0], to[i]) {
 			break
 		}
-		if moves = append(moves, move{moduleAddress(olds, false), moduleAddress(news, false)}); oldCall.Name != newCall.Name {
-			break
-		}
+		moves = append(moves, move{from[i], to[i]})
 	}
 	return slices.Compact(moves)
 }
 
-func moduleAddress(steps []model.ModuleStep, withLastKey bool) string {
-	var parts []string
-	for i, step := range steps {
-		part := "module." + step.Name
-		if hasKey := !step.Key.Unset(); hasKey && (withLastKey || i < len(steps)-1) {
-			part += "[" + edit.FormatValue(nil, step.Key, "") + "]"
-		}
-		parts = append(parts, part)
+// prefixesOf returns an instance's address, and those of its resource and of each module around it, with and without the key.
+func prefixesOf(address model.Address) []string {
+	prefixes := []string{address.String(), address.WithoutKey().String()}
+	for steps := address.ModuleSteps(); len(steps) > 0; steps = steps[:len(steps)-1] {
+		instance := strings.TrimSuffix(tfconfig.ModulePrefix(steps...), ".")
+		prefixes = append(prefixes, instance, strings.TrimSuffix(instance, tfconfig.KeyText(steps[len(steps)-1].Key)))
 	}
-	return strings.Join(parts, ".")
+	return prefixes
 }
 
 // CheckedMoves is [Propose] for moved blocks, which has the engine plan with them. It leaves out
@@ -167,11 +143,11 @@ func CheckedMoves(ctx context.Context, root *rootmodule.Root, progress func(mode
 			return proposal, nil
 		}
 		plan, err := planWith(ctx, root, proposal.Edits[0], progress)
-		switch {
-		case err != nil && (root.File == "" || ctx.Err() != nil):
+		// A saved plan may come from a machine that has the credentials which this one lacks.
+		switch mayLackCredentials := root.File != "" && ctx.Err() == nil; {
+		case err != nil && !mayLackCredentials:
 			return model.Proposal{}, fmt.Errorf("the plan with the moved blocks failed, so none is exported: %w", err)
 		case err != nil:
-			// A saved plan may come from a machine that has the credentials which this one lacks.
 			proposal.Notes = append(proposal.Notes, model.Printable("The moves were not checked, because the plan failed: "+strings.Join(strings.Fields(err.Error()), " ")))
 			return proposal, nil
 		}
@@ -211,7 +187,9 @@ func planWith(ctx context.Context, root *rootmodule.Root, file model.FileEdit, p
 func destroyedBy(plan *model.Plan) string {
 	var names []string
 	for i := range plan.Changes {
-		if c := &plan.Changes[i]; c.Address.Mode() == model.Managed && (c.Action == model.Delete || c.Action == model.Replace) {
+		c := &plan.Changes[i]
+		destroys := c.Action == model.Delete || c.Action == model.Replace
+		if destroys && c.Address.Mode() == model.Managed {
 			names = append(names, c.Address.String())
 		}
 	}

@@ -65,23 +65,24 @@ func (x *draft) moduleReaders(prefix string, steps []model.ModuleStep) (readers 
 	if m == nil {
 		return nil
 	}
-	add := func(key tfconfig.Key, name string, passesOn bool) {
+	add := func(key tfconfig.Key, passesOn bool) {
 		members := []string{"count", "for_each"}
 		if !passesOn {
 			members = slices.Compact(slices.Sorted(slices.Values(append(members, m.Find(key).MemberNames()...))))
 		}
 		for _, member := range members {
-			readers = append(readers, reader{module: steps, block: key, name: prefix + name, member: member, keysOnly: passesOn && member == "for_each"})
+			readers = append(readers, reader{module: steps, block: key, name: prefix + key.String(), member: member, keysOnly: passesOn && member == "for_each"})
 		}
 	}
 	for b := range m.Blocks {
-		add(tfconfig.KeyOf(b), b.String(), b.Mode == model.Managed || b.Mode == model.Output && len(steps) > 0)
+		isModuleOutput := b.Mode == model.Output && len(steps) > 0
+		add(tfconfig.KeyOf(b), b.Mode == model.Managed || isModuleOutput)
 	}
 	for name := range m.Calls {
-		add(tfconfig.CallKey.Named(name), "module."+name, x.showsReaders(path.Child(name)))
+		add(tfconfig.CallKey.Named(name), x.showsReaders(path.Child(name)))
 	}
 	for name := range m.Providers {
-		add(tfconfig.ProviderKey.Named(name), "provider "+name, false)
+		add(tfconfig.ProviderKey.Named(name), false)
 	}
 	slices.SortStableFunc(readers, func(a, b reader) int { return strings.Compare(a.name, b.name) })
 	return readers

@@ -58,16 +58,19 @@ func (x *draft) hiddenLines(f *tfconfig.File) func(line int) bool {
 
 func (d patchRedactor) mark(lines hcl.Range, public bool) {
 	for line := lines.Start.Line - 1; line < lines.End.Line; line++ {
-		earlier, judged := d.showable[line]
-		d.showable[line] = public && (earlier || !judged)
+		// A line that two attributes share stays hidden once either has hidden it.
+		if wasPublic, judged := d.showable[line]; wasPublic || !judged {
+			d.showable[line] = public
+		}
 	}
 }
 
 // markInputs marks a block whose values reach the plan only through others.
 func (d patchRedactor) markInputs(b *tfconfig.Block) {
 	for name, a := range b.Attributes {
-		isProse := b.Kind == "variable" && name == "description" || b.Kind == "module" && name == "version"
-		if isProse || name == "source" && tfconfig.IsLocalSource(tfconfig.ConstantString(a.Expr)) {
+		isNoValue := slices.Contains([]string{"variable.description", "module.version"}, b.Kind+"."+name)
+		isLocalSource := name == "source" && tfconfig.IsLocalSource(tfconfig.ConstantString(a.Expr))
+		if isNoValue || isLocalSource {
 			d.mark(a.Written().Range(), true)
 		} else {
 			d.markValue(a, name == "default" && b.IsSet("sensitive"))
@@ -185,11 +188,13 @@ func (x *draft) exposureOf(b *tfconfig.Block, member string) (e exposure) {
 	}
 	for _, address := range x.instancesOf(b) {
 		change, shape := x.changes[address], x.schemas[address.Type()].Member(model.Step{Name: member})
-		if bySchema := shape != nil && shape.Sensitive; change == nil || bySchema || slices.Contains(tfconfig.MetaArguments, member) {
+		bySchema := shape != nil && shape.Sensitive
+		if change == nil || bySchema || slices.Contains(tfconfig.MetaArguments, member) {
 			return exposure{}
 		}
 		live, desired := credential.Mark("", change.Live).Get(member), credential.Mark("", change.Desired).Get(member)
-		if isWriteOnly := live.Unset() && desired.Unset(); isWriteOnly || live.Sensitive() || desired.Sensitive() {
+		isWriteOnly := live.Unset() && desired.Unset()
+		if isWriteOnly || live.Sensitive() || desired.Sensitive() {
 			return exposure{}
 		}
 		e = exposure{true, appendHidden(appendHidden(e.hidden, live), desired)}
@@ -228,7 +233,8 @@ func (x *draft) spellsSecret(node hclsyntax.Node) bool {
 		text = eval.Constant(e).Reveal()
 	}
 	marked := x.plan.Secrets.Mark(model.StringValue(text))
-	return marked.Sensitive() || marked.Hidden() && node.Range().Start.Line == node.Range().End.Line
+	isOneLineCredential := marked.Hidden() && node.Range().Start.Line == node.Range().End.Line
+	return marked.Sensitive() || isOneLineCredential
 }
 
 // printableSplices returns those of a file's splices that a patch may show. Splices that start on one line go together.

@@ -141,7 +141,8 @@ func (p *passage) isIn(other []byte) bool {
 		return bytes.Equal(other, p.text)
 	}
 	at := bytes.Index(other, p.text)
-	if startsMidLine := at > 0 && other[at-1] != '\n'; at < 0 || startsMidLine {
+	startsMidLine := at > 0 && other[at-1] != '\n'
+	if at < 0 || startsMidLine {
 		return false
 	}
 	above, end := other[:at], at+len(p.text)

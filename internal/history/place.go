@@ -158,7 +158,8 @@ func (p *place) isAsPlanned(disk *revision, planned model.Config) bool {
 	setting := planned.Setting(d.Address, model.AttributePath(d.Path.Attribute()))
 	asPlanned := p.Aligner.Configured(p.Change, setting.Value)
 	written := asPlanned.At(p.Node)
-	if mayBeUnset := written.Unset() || written.Unknown(); mayBeUnset && p.now.value.Unset() {
+	mayBeUnset := written.Unset() || written.Unknown()
+	if mayBeUnset && p.now.value.Unset() {
 		return overlay.Gives(p.Node, align.Desired)
 	}
 	return len(setting.Reads) > 0 && asPlanned.Gives(p.Node, align.Desired)

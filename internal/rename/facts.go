@@ -55,8 +55,8 @@ func newObject(c *model.Change) *object {
 	return o
 }
 
-// wish is what a place asks of its object.
-type wish struct {
+// demand is what the configuration asks of the object at one address.
+type demand struct {
 	wants facts
 	// open has the paths under which the object may have more.
 	open []string
@@ -64,8 +64,8 @@ type wish struct {
 	waiting []string
 }
 
-func wishOf(c *model.Change, config model.Config, isNew func(model.Reference) bool) wish {
-	w := wish{wants: facts{}}
+func demandOf(c *model.Change, config model.Config, isNew func(model.Reference) bool) demand {
+	w := demand{wants: facts{}}
 	for _, e := range c.Desired.Entries() {
 		path := e.Key + separator
 		setting := func() model.Setting { return config.Setting(c.Address, model.AttributePath(e.Key)) }
@@ -93,8 +93,8 @@ func isUnder(paths []string, f fact) bool {
 	return slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(f.path, path) })
 }
 
-// differences returns the attributes in which the nearest version of an object is known not to be what is wished for.
-func (w wish) differences(o *object) (fewest []string) {
+// differences returns the attributes in which the nearest version of an object is known to differ from the demand.
+func (w demand) differences(o *object) (fewest []string) {
 	for i, has := range o.versions {
 		differ := map[string]bool{}
 		for f := range w.wants {
@@ -115,6 +115,6 @@ func (w wish) differences(o *object) (fewest []string) {
 }
 
 // edits returns the attributes that would change if the object were moved here.
-func (w wish) edits(o *object) []string {
+func (w demand) edits(o *object) []string {
 	return slices.Compact(slices.Sorted(slices.Values(append(w.differences(o), w.waiting...))))
 }

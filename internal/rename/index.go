@@ -51,15 +51,15 @@ func newIndex(objects []*object) index {
 	return x
 }
 
-// ways lists the ways to pair, best first. Among objects with equal arguments, the instance keys decide, and then the block's name.
-func (x index) ways() []way {
-	equal := func(allowsUnset bool) (ways []way) {
+// methods lists the ways to pair, best first. Among objects with equal arguments, the instance keys decide, and then the block's name.
+func (x index) methods() []method {
+	equal := func(allowsUnset bool) (methods []method) {
 		for _, alike := range [][]func(model.Address) fact{{}, {keysFact}, {keysFact, nameFact}} {
-			ways = append(ways, way{find: func(p *place) []*object { return x.equal(p, alike, allowsUnset) }})
+			methods = append(methods, method{find: func(p *place) []*object { return x.equal(p, alike, allowsUnset) }})
 		}
-		return ways
+		return methods
 	}
-	return slices.Concat(equal(false), []way{{find: x.named, allowsEdits: true}}, equal(true))
+	return slices.Concat(equal(false), []method{{find: x.named, allowsEdits: true}}, equal(true))
 }
 
 // equal returns the objects that have a place's arguments, and whose addresses are alike in the given respects.
@@ -111,10 +111,11 @@ func (x index) named(p *place) (found []*object) {
 	return found
 }
 
-// mayTake keeps a shift within its block.
+// mayTake reports whether an object is still free for a place. An instance that changes in place can only shift within its own block.
 func (p *place) mayTake(o *object) bool {
 	isShift := inPlace(p.Change) || inPlace(o.Change)
-	return !o.taken && (!isShift || p.Address.Block() == o.Address.Block())
+	leavesBlock := isShift && p.Address.Block() != o.Address.Block()
+	return !o.taken && !leavesBlock
 }
 
 func (o *object) ids() []string {
@@ -124,7 +125,8 @@ func (o *object) ids() []string {
 func (o *object) isNamed(name string) bool {
 	return slices.ContainsFunc(o.ids(), func(id string) bool {
 		start, ends := strings.CutSuffix(id, name)
-		return ends && (start == "" || strings.HasSuffix(start, "/") || strings.HasSuffix(start, ":"))
+		isWholePart := start == "" || strings.HasSuffix(start, "/") || strings.HasSuffix(start, ":")
+		return ends && isWholePart
 	})
 }
 

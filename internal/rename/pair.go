@@ -19,9 +19,14 @@ type object struct {
 // place is an address at which the plan wants an object that is not there.
 type place struct {
 	*model.Change
-	wish
+	demand
 	takes  *object
 	edited []string
+}
+
+// isRename reports whether a create is paired with a delete. Any other pair is a shift.
+func (p *place) isRename() bool {
+	return p.takes != nil && p.Action == model.Create && p.takes.Action == model.Delete
 }
 
 func inPlace(c *model.Change) bool { return c.Action == model.Update || c.Action == model.Replace }
@@ -109,11 +114,11 @@ func pair(objects []*object, places []*place, in Input) {
 		config, isNew := in.Configure(&moved), newObjects(moved.Changes)
 		for _, p := range places {
 			if p.wants == nil || len(p.waiting) > 0 {
-				p.wish = wishOf(p.Change, config, isNew)
+				p.demand = demandOf(p.Change, config, isNew)
 			}
 		}
-		// The first way that pairs anything ends the round, since its pairs may tell others apart.
-		if !slices.ContainsFunc(known.ways(), func(w way) bool { return pairUnique(places, w) }) {
+		// The first method that pairs anything ends the round, since its pairs may tell others apart.
+		if !slices.ContainsFunc(known.methods(), func(w method) bool { return pairUnique(places, w) }) {
 			return
 		}
 		places = slices.DeleteFunc(places, func(p *place) bool {
@@ -141,18 +146,23 @@ func newObjects(changes []model.Change) func(model.Reference) bool {
 			instances[c.Address], blocks[c.Address.Block()] = true, true
 		}
 	}
-	return func(r model.Reference) bool { return instances[r.Instance] || r.Instance.IsZero() && blocks[r.Block] }
+	return func(r model.Reference) bool {
+		if r.Instance.IsZero() {
+			return blocks[r.Block]
+		}
+		return instances[r.Instance]
+	}
 }
 
-// way is one way to tell that an object is the one which a place wants.
-type way struct {
+// method is one way to tell that an object is the one which a place wants.
+type method struct {
 	find func(*place) []*object
 	// allowsEdits is set where the arguments need not all be equal, or even known.
 	allowsEdits bool
 }
 
 // pairUnique pairs each place that finds one object, which no other place finds. It reports whether there was any.
-func pairUnique(places []*place, w way) (paired bool) {
+func pairUnique(places []*place, w method) (paired bool) {
 	found, claims := iter.Map(places, func(p **place) []*object { return w.find(*p) }), map[*object]int{}
 	for _, objects := range found {
 		for _, o := range objects {

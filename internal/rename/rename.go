@@ -5,8 +5,8 @@
 package rename
 
 import (
-	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -31,7 +31,7 @@ func Mark(diffs []model.Diff, in Input) {
 	}
 	pair(objects, places, in)
 	renames, shifts := renamesOf(places), shiftsOf(objects, places, in.Schemas)
-	speaker := map[*model.Shift]*model.Diff{}
+	hinted := map[*model.Shift]*model.Diff{}
 	for i := range diffs {
 		d := &diffs[i]
 		if !d.Planned || d.Deposed != "" {
@@ -40,11 +40,14 @@ func Mark(diffs []model.Diff, in Input) {
 		if d.Rename = renames[d.Address]; d.Rename != nil {
 			addHint(d, renameHint(d))
 		}
-		if d.Shift = shifts[d.Address]; d.Shift != nil && (speaker[d.Shift] == nil || d.Event()) {
-			speaker[d.Shift] = d
+		// One diff of each shift gets the hint: a create or a delete if there is one, and else the first.
+		d.Shift = shifts[d.Address]
+		isBest := hinted[d.Shift] == nil || d.Event()
+		if d.Shift != nil && isBest {
+			hinted[d.Shift] = d
 		}
 	}
-	for shift, d := range speaker {
+	for shift, d := range hinted {
 		addHint(d, shiftHint(shift))
 	}
 }
@@ -55,7 +58,7 @@ func addHint(d *model.Diff, hint string) { d.Hint = strings.TrimSpace(hint + " "
 func renamesOf(places []*place) map[model.Address]*model.Rename {
 	renames := map[model.Address]*model.Rename{}
 	for _, p := range places {
-		if p.takes != nil && p.Action == model.Create && p.takes.Action == model.Delete {
+		if p.isRename() {
 			r := &model.Rename{From: p.takes.Address, To: p.Address, Edited: p.edited}
 			renames[r.From], renames[r.To] = r, r
 		}
@@ -82,13 +85,17 @@ func shiftsOf(objects []*object, places []*place, schemas model.Schemas) map[mod
 	shifts := map[model.Address]*model.Shift{}
 	shown := func(c *model.Change) align.Triple { return align.ValuesOf(c).Redacted(schemas[c.Address.Type()]) }
 	for _, p := range places {
-		if p.takes == nil || p.takes.Change == p.Change || !inPlace(p.Change) && !inPlace(p.takes.Change) {
+		if p.takes == nil || p.takes.Change == p.Change || p.isRename() {
 			continue
 		}
 		block := p.Address.Block()
 		if byBlock[block] == nil {
 			byBlock[block] = &model.Shift{Block: block}
-			naming[block] = shortestChange(shown(cmp.Or(onlyInPlace(p.Change), p.takes.Change)))
+			changed := p.Change
+			if !inPlace(changed) {
+				changed = p.takes.Change
+			}
+			naming[block] = shortestChange(shown(changed))
 		}
 		byBlock[block].Moved++
 		shifts[p.Address], shifts[p.takes.Address] = byBlock[block], byBlock[block]
@@ -111,25 +118,18 @@ func shiftsOf(objects []*object, places []*place, schemas model.Schemas) map[mod
 	return shifts
 }
 
-func onlyInPlace(c *model.Change) *model.Change {
-	if inPlace(c) {
-		return c
-	}
-	return nil
-}
-
 const itemWidth = 60
 
 // shortestChange returns the attribute that best names an instance's item. One with a secret is the last resort.
 func shortestChange(values align.Triple) (attribute string) {
-	least := 0
+	least := math.MaxInt
 	for _, e := range values[align.Desired].Entries() {
 		length := len(e.Value.Brief(itemWidth))
 		if e.Value.HoldsSecret() {
 			length += itemWidth
 		}
 		changes := !e.Value.HoldsUnknown() && !e.Value.Zero() && !e.Value.Equal(values[align.Live].Get(e.Key))
-		if changes && (attribute == "" || length < least) {
+		if changes && length < least {
 			attribute, least = e.Key, length
 		}
 	}

@@ -26,7 +26,7 @@ func (s *Sources) Ephemeral() []string {
 // SensitiveVariable reports whether the root module declares the variable as sensitive or ephemeral.
 func (s *Sources) SensitiveVariable(name string) bool {
 	declared := s.Root().Variables[name]
-	return declared != nil && (declared.IsSet("sensitive") || declared.IsSet("ephemeral"))
+	return declared != nil && slices.ContainsFunc([]string{"sensitive", "ephemeral"}, declared.IsSet)
 }
 
 // VariableSources is what sets the root module's variables, beside their defaults and the files that the engines load by themselves.

@@ -121,7 +121,8 @@ func (e Expr) Inputs() (inputs []Input) {
 	defer c.mu.Unlock()
 	for _, reference := range c.usesOf(e.Syntax).references {
 		r := c.resolve(e.scope, reference)
-		if isAtHand := r.block != nil || r.given.expr != nil; isAtHand && r.Kind != tfconfig.CallKey {
+		isAtHand := r.block != nil || r.given.expr != nil
+		if isAtHand && r.Kind != tfconfig.CallKey {
 			inputs = append(inputs, Input{r.Key, c.exprAt(r.given), r.block})
 		}
 	}

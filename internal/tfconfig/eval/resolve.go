@@ -121,7 +121,8 @@ func splitKey(b *tfconfig.Block, steps []model.Step) (model.Value, []model.Step)
 		text = strconv.Itoa(steps[0].Index)
 	}
 	// An outline does not show count, so there an index stands for it.
-	if looksCounted := b.Outlined && isIndex; looksCounted || b.Attributes["count"] != nil {
+	looksCounted := b.Outlined && isIndex
+	if looksCounted || b.Attributes["count"] != nil {
 		return model.NumberValue(text), steps[1:]
 	}
 	return model.StringValue(text), steps[1:]

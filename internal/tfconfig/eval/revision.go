@@ -66,7 +66,8 @@ func (c *Config) Document(address model.Address, attribute string) model.Value {
 	}
 	switch e := t.origin.expr.(type) {
 	case *hclsyntax.FunctionCallExpr:
-		if encodes := e.Name == "jsonencode" || e.Name == "yamlencode"; encodes && len(e.Args) == 1 {
+		encodes := e.Name == "jsonencode" || e.Name == "yamlencode"
+		if encodes && len(e.Args) == 1 {
 			return fromCty(c.eval(e.Args[0], t.origin.scope))
 		}
 	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr:

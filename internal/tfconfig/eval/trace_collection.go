@@ -193,7 +193,8 @@ func (c *Config) followUnion(s spot, args []hclsyntax.Expression) trace {
 	missing := true
 	for _, arg := range args {
 		t := c.follow(s.through(arg))
-		if isFound := t.reached() && !isAbsent(t.value) && t.value.IsKnown(); isFound || len(args) == 1 {
+		isFound := t.reached() && !isAbsent(t.value) && t.value.IsKnown()
+		if isFound || len(args) == 1 {
 			return t
 		}
 		passed, missing = append(passed, t), missing && isAbsent(t.value)

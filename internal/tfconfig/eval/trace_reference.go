@@ -60,7 +60,8 @@ func (c *Config) followVariable(r referent) trace {
 		r.given = spotOf(written, r.in.top).below(r.rest...)
 	}
 	t := c.followShared(r.given)
-	if isUnset := isAbsent(t.value) || t.value.IsNull(); isUnset && r.block.Attributes["type"] != nil {
+	isUnset := isAbsent(t.value) || t.value.IsNull()
+	if isUnset && r.block.Attributes["type"] != nil {
 		t.value = cty.DynamicVal // the type may give it a default
 	}
 	t.value = markIf(r.block.IsSet("sensitive"), t.value)
