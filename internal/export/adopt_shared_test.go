@@ -153,7 +153,7 @@ func TestAdoptSaysWhatElseWouldChange(t *testing.T) {
 		"a count of none":   {files: configtest.Files{"a.tf": reads + resource("b", "count = local.n - 1")}, note: "x.b (count)"},
 		"an output":         {files: configtest.Files{"a.tf": reads + `output "o" { value = local.n }`}, note: "output.o (value)"},
 		"a data source":     {files: configtest.Files{"a.tf": reads + `data "x" "d" { w = local.n }`}, note: "data.x.d (w)"},
-		"a provider":        {files: configtest.Files{"a.tf": reads + `provider "x" { w = local.n }`}, note: "provider x (w)"},
+		"a provider":        {files: configtest.Files{"a.tf": reads + `provider "x" { w = local.n }`}, note: "provider.x (w)"},
 		"a missing module":  {files: configtest.Files{"a.tf": reads + "module \"m\" {\n source = \"a/b/c\"\n w = local.n\n}"}, note: "module.m (w)"},
 		"a broken file":     {files: configtest.Files{"a.tf": reads, "b.tf": "x = ("}, note: "may also change what is in a file that could not be read"},
 		"a value from -var": {files: configtest.Files{"a.tf": "variable \"size\" { default = 3 }\n" + resource("a", "v = var.size")}, variables: `{"size": 1}`, note: "set by -var"},

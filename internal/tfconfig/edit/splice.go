@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/userfile"
@@ -61,19 +60,16 @@ func RemoveLines(f *tfconfig.File, r hcl.Range) Splice {
 // blank lines around those. A comment that opens the file is about all of it, and stays.
 func RemoveBlock(f *tfconfig.File, block hcl.Range) Splice {
 	s := RemoveLines(f, block)
-	top := s.start
-	tokens, _ := hclsyntax.LexConfig(f.Text[:top], "", hcl.InitialPos)
-	for _, token := range slices.Backward(tokens) {
-		if token.Type == hclsyntax.TokenComment && token.Range.End.Byte == top && isLineComment(token.Bytes) && startsLine(f, token.Range.Start.Byte) {
-			top = lineStart(f, token.Range.Start.Byte)
+	for top := s.start; top > 0; top = lineStart(f, top-1) {
+		above := f.Text[lineStart(f, top-1):top]
+		if isLineComment(above) && !bytes.Contains(above, []byte("*/")) {
+			continue
 		}
-	}
-	if top == 0 {
-		return s
-	}
-	below, _, _ := bytes.Cut(f.Text[s.end:], []byte("\n"))
-	if s.start = top; isBlank(f.Text[lineStart(f, top-1):top]) && isBlank(below) {
-		s.start = lineStart(f, top-1)
+		below, _, _ := bytes.Cut(f.Text[s.end:], []byte("\n"))
+		if s.start = top; isBlank(above) && isBlank(below) {
+			s.start -= len(above)
+		}
+		break
 	}
 	return s
 }
