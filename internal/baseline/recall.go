@@ -35,7 +35,27 @@ func (b *Baseline) Of(aligner *align.Aligner, change *model.Change) *Object {
 }
 
 // Recall returns what the baseline knows about a diff of the object.
-func (o *Object) Recall(d *model.Diff) Memory { return o.recall(d).memory }
+func (o *Object) Recall(d *model.Diff) Memory {
+	known := o.recall(d)
+	isRecordedByKey := known.memory == EditedAgain && known.branch && d.Previous.Kind() == model.Map && d.Desired.Kind() == model.Map
+	if isRecordedByKey {
+		for _, memory := range []Memory{Unedited, Edited} {
+			if o.holdsForEachKey(d, memory) {
+				return memory
+			}
+		}
+	}
+	return known.memory
+}
+
+// holdsForEachKey reports whether all the keys that a diff changes have one memory. A map that turns unknown is one diff.
+func (o *Object) holdsForEachKey(d *model.Diff, memory Memory) bool {
+	return !slices.ContainsFunc(slices.Concat(d.Live.Entries(), d.Desired.Entries()), func(e model.Entry) bool {
+		path := d.Path.Child(model.Step{Kind: model.KeyStep, Name: e.Key})
+		key := &model.Diff{Path: path, Previous: d.Previous.Get(e.Key), Live: d.Live.Get(e.Key), Desired: d.Desired.Get(e.Key)}
+		return !key.Live.Equal(key.Desired) && o.Recall(key) != memory
+	})
+}
 
 // HasAsked reports whether the live value at a diff's place is the one that was asked for, as it is after a failed apply that state stored.
 func (o *Object) HasAsked(d *model.Diff) bool {

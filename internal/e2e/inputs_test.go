@@ -74,8 +74,8 @@ func TestAnEditAndAnInputInOneMap(t *testing.T) {
 			inSituation(t, func(s situation) {
 				s.publish("jammy", "jammy-1", "a")
 				s.upWithBaseline(webWith("tags = " + tags))
-				s.publish("jammy", "jammy-2", "a")
-				for _, teams := range [][2]string{{`"core"`, `"shop"`}, {`"shop"`, `"till"`}} {
+				for i, teams := range [][2]string{{`"core"`, `"shop"`}, {`"shop"`, `"till"`}, {`"till"`, `"desk"`}} {
+					s.publish("jammy", []string{"jammy-2", "jammy-2", "jammy-3"}[i], "a")
 					s.Edit("main.tf", teams[0], teams[1])
 					s.checks(2, `tags["Image"] input undecided`, `tags["Team"] config undecided`)
 					s.apply("--accept", "origin:config").Exits(0)
@@ -84,6 +84,21 @@ func TestAnEditAndAnInputInOneMap(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAnEditOfOnePartDoesNotLetANewAnswerOverwriteAHotfixInAnother(t *testing.T) {
+	inSituation(t, func(s situation) {
+		keep := []string{"--ignore", "origin:drift", "--ignore", "origin:input"}
+		s.publish("jammy", "jammy-1", "a")
+		s.upWithBaseline(webWith(`tags = zipmap(["Image", "Team"], [` + latestImage + `, "core"])`))
+		s.Change("web", func(web *enginetest.Thing) { web.Tags["Image"] = "hotfix" })
+		s.Edit("main.tf", `"core"`, `"shop"`)
+		s.apply(keep...).Exits(0)
+		s.publish("jammy", "jammy-2", "a")
+		s.Edit("main.tf", `"shop"`, `"till"`)
+		s.apply(keep...).Exits(0)
+		remoteIs(s, s.Thing("web").Tags, map[string]string{"Image": "hotfix", "Team": "till"})
+	})
 }
 
 func TestAnInputDoesNotOverwriteAHotfixUnasked(t *testing.T) {

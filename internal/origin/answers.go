@@ -18,7 +18,7 @@ type answerFacts struct {
 	anyMoved bool
 	// sameArguments is set where each data source is asked what it was asked before.
 	sameArguments bool
-	// Where the old answers give what state has, either moved is set, or edited names a data source whose arguments were edited.
+	// Where the old answers explain the value, either moved is set, or edited names a data source whose arguments were edited.
 	moved  bool
 	edited string
 }
@@ -58,7 +58,7 @@ func (f *finding) readAnswers(formula *model.Formula) (facts answerFacts) {
 			f.compareAnswers(&facts, input, address)
 		}
 	}
-	if facts.changed == nil || !f.oldAnswersGiveState() {
+	if facts.changed == nil || !f.oldAnswersExplain() {
 		facts.edited = ""
 		return facts
 	}
@@ -108,19 +108,26 @@ func partOf(v model.Value, path model.Path) model.Value {
 	return v
 }
 
-func (f *finding) oldAnswersGiveState() bool {
+// oldAnswersExplain reports whether the old answers give what state has, or what the last apply asked for or held back.
+func (f *finding) oldAnswersExplain() bool {
+	r := f.resource
 	if f.Event() {
 		inState := map[model.Action]model.Presence{model.Create: model.NotWritten, model.Delete: model.Written}
-		return f.resource.configOnOldAnswers().Has(f.Address) == inState[f.Action]
+		return r.configOnOldAnswers().Has(f.Address) == inState[f.Action]
 	}
-	return f.onOldAnswers() == vanishes
+	old := f.onOldAnswers()
+	if old.outcome != remains || old.place == nil || f.node == nil {
+		return old.outcome == vanishes
+	}
+	_, wasHeldBack := r.record.HeldBack(f.asIf(old))
+	return wasHeldBack || f.recallAlone(old).IsUnedited()
 }
 
-// onOldAnswers says whether the diff of an attribute or an output vanishes with the old answers.
-func (f *finding) onOldAnswers() outcome {
+// onOldAnswers returns the diff of an attribute or an output as it would be with the old answers.
+func (f *finding) onOldAnswers() isolated {
 	return f.compareWith(oldAnswersValue, align.Previous, func() model.Value {
 		return credential.Mark(f.Path.Attribute(), f.resource.configOnOldAnswers().Setting(f.Address, f.attributePath()).Value)
-	}).outcome
+	})
 }
 
 // argumentsOf says whether the change of a data source's arguments vanishes with the old answers of those that they read.

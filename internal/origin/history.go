@@ -100,10 +100,10 @@ func fromHistory(f *finding) model.Verdict {
 	return by(model.ByGit, f.byHistory())
 }
 
-// isKnownToBaseline reports whether the baseline has had its say, so that git has none. Where an input is read, that takes the formula.
+// isKnownToBaseline reports whether the baseline has had its say, so that git has none. Where an input is read, that takes a formula of f's own.
 func (f *finding) isKnownToBaseline() bool {
 	if f.Input != nil {
-		return f.inputs != nil && f.inputs.recorded == baseline.Edited
+		return f.inputs != nil && f.inputs.recorded == baseline.Edited && !f.inputs.hasOtherParts
 	}
 	return f.memory.Knows() && !f.Desired.Unknown()
 }

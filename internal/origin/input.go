@@ -96,7 +96,7 @@ func fromInputs(f *finding) model.Verdict {
 	case facts.heldSame && facts.hasOtherParts && facts.answers.sameArguments:
 		return by(model.ByBaseline, certain(model.Input, f.inputEvidence("the last apply held this same value back")))
 	case facts.answers.moved && !isOwnPartEdited:
-		return certain(model.Input, f.inputEvidence("the old answer gives what state has"))
+		return certain(model.Input, f.inputEvidence("the old answer gives the old value"))
 	case facts.answers.edited != "":
 		return certain(f.editOrigin(), "The arguments of "+facts.answers.edited+" have changed, and with them its answer.")
 	case facts.recorded == baseline.Edited:
@@ -129,12 +129,26 @@ func (f *finding) overwritesOutsideChange() bool {
 func (f *finding) editBesideInput() model.Verdict {
 	const edited = "The expression has changed since the baseline was recorded"
 	inputChangedToo := f.inputs.held || f.inputs.answers.anyMoved
+	if f.editMayLieBeside(inputChangedToo) {
+		return uncertain(f.editOrigin(), edited+", but this part of it may only have a new answer of "+f.Input.Source+".")
+	}
 	if !inputChangedToo {
 		return certain(f.editOrigin(), edited+".")
 	}
 	destroys := f.Action == model.Delete || slices.ContainsFunc(f.change.ReplacePaths, func(path model.Path) bool { return path.Attribute() == f.Path.Attribute() })
 	wasHeldAlready := f.Event() && f.inputs.held
 	return certainIf(!destroys && !wasHeldAlready, f.editOrigin(), edited+", and "+f.Input.Source+" has a new answer too.")
+}
+
+// editMayLieBeside reports whether f is one part of a list or document whose edit may concern only other parts.
+func (f *finding) editMayLieBeside(inputChanged bool) bool {
+	switch {
+	case f.node == nil || !f.inputs.hasOtherParts || f.Input.Kind != model.DataSource || f.Desired.HoldsUnknown():
+		return false
+	case f.resource.configOnOldAnswers() == nil:
+		return true
+	}
+	return inputChanged && f.onOldAnswers().outcome == undecided
 }
 
 func (f *finding) inputEvidence(proof string) string {

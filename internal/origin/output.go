@@ -23,7 +23,7 @@ func fromHeldOutputs(f *finding) model.Verdict {
 		return by(model.ByBaseline, certain(model.Edit, "The expression has changed since the baseline was recorded."))
 	case memory != baseline.StaleUnedited || f.resource.configOnOldAnswers() == nil || f.Desired.HoldsUnknown():
 		return noOpinion
-	case f.inputs.answers.changed != nil && f.onOldAnswers() != remains:
+	case f.inputs.answers.changed != nil && f.onOldAnswers().outcome != remains:
 		return noOpinion
 	}
 	f.Hint = ""
