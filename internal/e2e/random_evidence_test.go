@@ -150,10 +150,17 @@ func (r review) choice(p place) reason {
 		return startsWithout
 	case p.field == "zone" && answerMoved && r.isOwnEdit(p):
 		return inputBesideEdit
-	case r.intent == revertDrift && r.isDrifted(p) && r.hasNewAnswer(p):
+	case r.intent == revertDrift && r.isDrifted(p) && r.followsNewAnswer(p):
 		return inputOverDrift
 	}
 	return ""
+}
+
+// followsNewAnswer reports whether a place reads a new answer, or is unknown and reads a thing that does.
+func (r review) followsNewAnswer(p place) bool {
+	written := r.head.written[p]
+	readsThing := isUnknown(r.desired[p]) && !written.isLiteral() && written.reads != latest
+	return r.hasNewAnswer(p) || readsThing && slices.ContainsFunc(r.placesOf(written.reads.thing), r.followsNewAnswer)
 }
 
 // recordOf returns the record that holds, now that state shows what became of a plan.
