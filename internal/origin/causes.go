@@ -104,7 +104,9 @@ func onlyLost(previous, live model.Value) bool {
 
 // overwritesDriftUnseen reports whether a value that is known only after apply takes the place of an outside change, be it new or saved into state.
 func (f *finding) overwritesDriftUnseen() bool {
-	holdsDrift := f.changedOutside() || f.memory == baseline.EditedAgain
+	// A saved value that the expression gives by itself was adopted, or came from a kept value that it reads.
+	holdsSavedDrift := f.memory == baseline.EditedAgain && f.alone.outcome != vanishes
+	holdsDrift := f.changedOutside() || holdsSavedDrift
 	return f.node != nil && f.Planned && f.Desired.HoldsUnknown() && !f.computed() && holdsDrift
 }
 
@@ -129,8 +131,7 @@ func fromCauses(f *finding) model.Verdict {
 		return by(model.ByBaseline, certain(model.Edit, "State has your last edit, and the baseline shows that it never reached the live resource."))
 	}
 	isUnedited := f.alone.outcome == vanishes && !memory.IsEdited() && memory != baseline.MaybeFailed
-	originIsShown := f.changedOutside() || f.leadingCause().Origin == model.Input
-	return f.overwrittenBy(f.follows, happened, isUnedited && originIsShown)
+	return f.overwrittenBy(f.follows, happened, isUnedited)
 }
 
 // overwrittenBy judges an outside change that the plan overwrites with a value that follows from other changes.
