@@ -115,6 +115,9 @@ func (r review) allowances() expectation {
 		}
 		e.mustAsk[p] = r.neededQuestion(p)
 		e.mayAsk[p] = cmp.Or(e.mustAsk[p], e.mayAsk[p], r.choice(p))
+		if isAdopted := r.head.written[p] == (expression{text: r.live[p]}); isAdopted && e.mustAsk[p] == opaqueConflict {
+			e.mustAsk[p] = ""
+		}
 	}
 	maps.DeleteFunc(e.mustAsk, func(_ place, why reason) bool { return why == "" })
 	return e
