@@ -56,7 +56,7 @@ func benchmarkKeys(b *testing.B, diffs []model.Diff, first, cycle string) {
 	a, keys := loaded(b.Context(), diffs, large), []rune(cycle)
 	if typed, isFilter := strings.CutPrefix(first, "/"); isFilter {
 		a.board.PrepareSearch() // the screen does this in the background
-		a.page, first = &filterPage{app: a, input: text.NewInput("")}, typed
+		a.page, first = &searchPage{app: a, searched: a.list, input: text.NewInput("")}, typed
 	}
 	for _, key := range first {
 		hit(a, key)

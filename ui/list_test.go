@@ -48,14 +48,15 @@ func TestEveryDestroyOfALargePlanIsOnTheFirstScreen(t *testing.T) {
 		case 7:
 			d = deleted(name)
 		case 30:
-			d = replacing(edited(name, "zone", "a", "b"))
+			d = replacing(edited(name, "availability_zone_of_the_primary_instance", "europe-north-1a", "europe-north-1b"))
+			diffs = append(diffs, following(d, edited(fmt.Sprint("dns.a", i), "to", "1", "2")), following(d, edited(fmt.Sprint("dns.b", i), "to", "1", "2")))
 		}
 		if diffs = append(diffs, d); d.Destroys() {
 			destroyed = append(destroyed, name+" ")
 		}
 	}
-	s := open(t, serving(diffs), small).shows("Destroys 10", "Destroy (10)", "Config edit (290)").shows(destroyed...)
-	if rows := strings.Count(s.text(), " thing.r"); rows < 15 {
+	s := open(t, serving(diffs), small).shows("Destroys 10", "Destroy (10)", "dns.* (10)", "Config edit (290)").shows(destroyed...)
+	if rows := strings.Count(s.text(), " thing.r") + strings.Count(s.text(), " dns.*"); rows < 15 {
 		t.Errorf("only %d rows are changes:\n%s", rows, s.text())
 	}
 	s.find("destroy").shows("10 found").find("action:destroy").shows("10 found")
@@ -107,7 +108,7 @@ func TestLongNamesAndValuesKeepWhatTellsThemApart(t *testing.T) {
 		return `module.landing_zone["production-europe-` + region + `-customer-facing-workloads"].azurerm_linux_virtual_machine_scale_set.web`
 	}
 	diffs := []model.Diff{drifted(address("north"), "image", id+"1.0.3", id+"1.0.4"), drifted(address("south"), "image", id+"1.0.3", id+"1.0.4")}
-	s := open(t, serving(diffs), small).at("nor").at("azurerm_").at(".web").at(`4" → "…`).at(`3"`).press("j").at("sou")
+	s := open(t, serving(diffs), small).at("nor").at("azurerm_").at(".web").shows(`versions/1.0.4" → "…`, `versions/1.0.3"`).press("j").at("sou")
 	s.press(enter).until("the true address", func() bool { return strings.Contains(strings.Join(strings.Fields(s.text()), ""), address("south")) })
 }
 
@@ -162,7 +163,7 @@ func TestResizingAndWideCharacters(t *testing.T) {
 	s.resize(size{30, 8})
 	s.shows("too small")
 	s.resize(small)
-	s.at("東京").at("都").shows("? keys")
+	s.at("東京").shows(`京" → "…`, `都"`, "? keys")
 }
 
 func TestEmptyAndFailedPlans(t *testing.T) {
@@ -195,7 +196,7 @@ func TestTheHelpIsOnePageAndTheManualHasItsKeys(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := open(t, serving(stack()), small).at("user.old").press("?").shows("tfsift help selectors").lacks("more ↓")
+	s := open(t, serving(stack()), small).at("user.old").press("?").shows("tfsift help selectors", "creates first").lacks("more ↓")
 	seen := map[string]bool{}
 	for _, b := range loaded(t.Context(), stack(), small).list.keys() {
 		if b.help != "" {
@@ -234,6 +235,6 @@ func TestAResourceThatOnlyFollowsIsInTheList(t *testing.T) {
 		diffs = append(diffs, following(cause, edited(fmt.Sprintf("dns.r%d", i), "target", "1", "2")))
 	}
 	open(t, serving(diffs[:3]), small).shows(`~ db.main port "1" → "2" ~ dns.r0 target "1" → "2" (follows) ─`)
-	s := open(t, serving(diffs), small).at("db.main").press("j").at("dns.* (5) follow the row above").shows("~ dns.r4")
+	s := open(t, serving(diffs), small).at("db.main").press("j").at("dns.* (5) only because of a change above").shows("~ dns.r4")
 	s.press("i").shows("That follows from db.main port.").at("db.main")
 }

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	tea "charm.land/bubbletea/v2"
-
 	"github.com/tfsift/tfsift/internal/view"
 	"github.com/tfsift/tfsift/ui/internal/render"
 	"github.com/tfsift/tfsift/ui/internal/text"
@@ -60,18 +58,18 @@ func (a *app) showDetail(n int) {
 type resourcePage struct {
 	*reader
 	all    render.Listing
-	search text.Input
+	wanted string
 }
 
 // showResource opens a diff's resource at that diff. What it reveals is gone once the page is closed.
 func (a *app) showResource(diff int, reveal bool) {
-	p := &resourcePage{all: render.Resource(&a.board.State, diff, reveal), search: text.NewInput("")}
+	p := &resourcePage{all: render.Resource(&a.board.State, diff, reveal)}
 	title := text.Strong.Of(view.ObjectName(&a.board.Diffs[diff]))
 	if reveal {
 		title = text.Caution.Of(title.Text() + ", with what looks like a credential")
 	}
 	p.reader = a.read(title, p.content,
-		binding{keys: "/", hint: "find", run: func() { a.page = findPage{p} }},
+		binding{keys: "/", hint: "find", run: func() { a.page = &searchPage{a, p, text.NewInput(p.wanted), "any text of the resource", nil} }},
 		binding{keys: "S", run: func() { a.showResource(diff, !reveal) }},
 		binding{keys: "s", run: a.back})
 	first := max(slices.IndexFunc(p.all, func(l view.Line) bool { return l.Diff == diff }), 0)
@@ -80,30 +78,21 @@ func (a *app) showResource(diff int, reveal bool) {
 
 // content has the lines with the text that is looked for, and the blocks that they are in.
 func (p *resourcePage) content(width int) []text.Line {
-	wanted := strings.ToLower(p.search.Text())
-	if wanted == "" {
+	if p.wanted == "" {
 		return p.all.Draw(width)
 	}
-	has := func(l view.Line) bool { return strings.Contains(strings.ToLower(l.String()), wanted) }
+	has := func(l view.Line) bool {
+		return strings.Contains(strings.ToLower(l.String()), strings.ToLower(p.wanted))
+	}
 	return render.Listing(view.Excerpt(p.all, 0, has)).Draw(width)
 }
 
-// findPage is a resource while a search is typed.
-type findPage struct{ *resourcePage }
-
-func (p findPage) keys() []binding {
-	return append(formScrollKeys(p), binding{keys: "enter", hint: "done", run: func() { p.page = p.reader }},
-		binding{keys: "esc", hint: "show all", run: func() {
-			p.search, p.page = text.NewInput(""), p.reader
-			p.Refresh()
-		}})
-}
-
-func (p findPage) typed(msg tea.Msg) {
-	p.search.Edit(msg)
+func (p *resourcePage) find(typed string) error {
+	p.wanted = typed
 	p.Refresh()
+	return nil
 }
 
-func (p findPage) draw(width, height int) []text.Line {
-	return append(p.reader.draw(width, height-1), text.Line{text.Keycap.Of(" / ")}.With(p.search.Draw("any text of the resource", width-4)...))
+func (p *resourcePage) drawWith(prompt text.Line, width, height int) []text.Line {
+	return append(p.draw(width, height-1), prompt)
 }

@@ -31,7 +31,7 @@ func (a *app) withExtent(p purpose) {
 	}
 }
 
-// proceed leads to the first question that is still open, if there is one.
+// proceed goes on to the apply or the command, unless a question is still open: then it goes to that question's row.
 func (a *app) proceed(p purpose, extent board.Extent) {
 	switch questions := a.board.Questions(a.board.Choices(extent)()); {
 	case len(questions) > 0:
@@ -85,11 +85,11 @@ func newExtentPage(a *app, purpose purpose) *extentPage {
 	slices.Sort(following)
 	following = slices.Compact(following)
 	p.Content = func(width int) []text.Line {
-		s := text.Sheet{Width: width}
+		s, columns := text.Sheet{Width: width}, render.ColumnsFor(width, b.DiffsAt(slices.Concat(accepted, undecided, following)))
 		list := func(title string, diffs []int, limit int) {
 			slices.SortStableFunc(diffs, func(i, j int) int { return int(view.SectionOf(&b.Diffs[i])) - int(view.SectionOf(&b.Diffs[j])) })
 			s.Add(text.Strong.Of(title + phrase.Number(len(diffs))))
-			s.Append(render.Entries(render.Pointers(&b.State, diffs), model.Undecided, limit, width)...)
+			s.Append(columns.Entries(b.DiffsAt(diffs), model.Undecided, limit)...)
 			s.Space()
 		}
 		list("You accepted ", accepted, max(a.terminal.height/4, a.terminal.height-10-len(undecided)))

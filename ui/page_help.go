@@ -17,11 +17,12 @@ func (a *app) showHelp() {
 		if width < 2*column {
 			s.Rows = slices.Concat(left, []text.Line{nil}, right)
 		} else {
-			for i, row := range text.Filled(left, len(right)) {
-				s.Append(row.Fit(column).With(right[i]...))
+			height := max(len(left), len(right))
+			left, right = text.Filled(left, height), text.Filled(right, height)
+			for i := range height {
+				s.Append(left[i].Fit(column).With(right[i]...))
 			}
 		}
-		s.Space()
 		s.Add(text.Faint.Of("↑↓ or j k move. Undecided rows are applied too. Once you accept some, r asks."))
 		s.Add(text.Faint.Of("Selectors such as origin:drift or action:destroy: tfsift help selectors"))
 		return s.Rows

@@ -36,6 +36,8 @@ func (p *listPage) ScrollBy(rows int) { p.board.MoveBy(rows) }
 
 func (p *listPage) PageRows() int { return p.height }
 
+func (p *listPage) find(typed string) error { return p.board.Find(typed) }
+
 func (p *listPage) keys() []binding {
 	keys := slices.Concat(p.decideKeys(), p.lookKeys(), p.finishKeys(), scrollKeys(p))
 	if p.warningsCut {
@@ -110,7 +112,7 @@ func (p *listPage) lookKeys() []binding {
 		{"s", "", 0, "show the whole resource", p.withRow(func(diff int) { p.showResource(diff, false) })},
 		{"S", "", 0, "the same, with likely secrets", p.withRow(func(diff int) { p.showResource(diff, true) })},
 		{"e", "", 0, "open the source in $EDITOR", p.withRow(func(diff int) { p.edit(&b.Diffs[diff]) })},
-		{"/", hintIf(n != board.None && b.Filter().IsZero(), "find"), 3, "find any text, or a selector", p.startFilter},
+		{"/", hintIf(n != board.None && b.Filter().IsZero(), "find"), 3, "find any text, or a selector", p.searchList},
 		{"esc", "", 0, "drop the selection or the find", p.escape},
 		{"right l", hintIf(isFolded, "unfold"), 4, "unfold; ← folds", func() { b.Fold(true) }},
 		{"left h", "", 0, "", func() { b.Fold(false) }},
@@ -220,15 +222,11 @@ func (a *app) showWarnings() {
 }
 
 func (p *listPage) draw(width, height int) []text.Line {
-	return p.drawWith(p.filterLine(), width, height)
-}
-
-// filterLine says what the filter is and how much it finds. It is nil where there is none.
-func (p *listPage) filterLine() text.Line {
-	if p.board.Filter().IsZero() {
-		return nil
+	var filter text.Line
+	if !p.board.Filter().IsZero() {
+		filter = text.Line{text.Keycap.Of(" / "), text.Plain.Of(p.board.Filter().String())}
 	}
-	return text.Line{text.Keycap.Of(" / "), text.Plain.Of(p.board.Filter().String())}
+	return p.drawWith(filter, width, height)
 }
 
 func (p *listPage) drawWith(filter text.Line, width, height int) []text.Line {

@@ -176,7 +176,7 @@ func (a *app) addCovered(s *text.Sheet, covers []int, height int) {
 		return
 	}
 	s.Add(text.Faint.Of("It covers " + phrase.Count(len(covers), "change") + ". Without it, an apply does this:"))
-	s.Append(render.Entries(render.Pointers(&a.board.State, covers), model.Undecided, max(height-len(s.Rows)-1, 0), s.Width)...)
+	render.AddDiffs(s, a.board.DiffsAt(covers), max(height-len(s.Rows)-1, 0))
 }
 
 // changeRules runs a change of the rules file, shows the review under the new
@@ -257,7 +257,7 @@ func (a *app) askAboutEdits(rule *model.Rule, diffs []int) {
 		s := text.Sheet{Width: width}
 		s.Add(text.Plain.Of("The rule is saved. It lets your own edits through, and tfsift cannot tell whether this is one."))
 		s.Space()
-		s.Append(render.Entries(render.Pointers(&a.board.State, diffs), model.Undecided, len(diffs), width)...)
+		render.AddDiffs(&s, a.board.DiffsAt(diffs), len(diffs))
 		return s.Rows
 	}
 	answerYes := func() {

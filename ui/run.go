@@ -37,7 +37,8 @@ func show(ctx context.Context, w Workflow, opts Options) (*exitState, error) {
 	}
 	a := newApp(ctx, w, opts)
 	_, err := tea.NewProgram(a, options...).Run()
-	if wasStopped := err == nil || ctx.Err() != nil || errors.Is(err, tea.ErrInterrupted); wasStopped && !a.leaving {
+	wasStopped := err == nil || ctx.Err() != nil || errors.Is(err, tea.ErrInterrupted)
+	if wasStopped && !a.leaving {
 		err = errors.New("the review was interrupted, and nothing was applied")
 	}
 	fmt.Fprint(opts.Output, a.terminal.resetSequence())

@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tfsift/tfsift/internal/audit"
-	"github.com/tfsift/tfsift/internal/report"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
@@ -49,45 +47,44 @@ var maskingHeadings = [...]string{
 }
 
 func (a *app) printAudit(found *audit.Audit) {
-	line := func(format string, args ...any) { fmt.Fprintln(a.Stdout, report.Inert(fmt.Sprintf(format, args...))) }
 	for _, note := range found.Notes {
-		line("Note: %s", note)
+		a.say("Note: %s", note)
 	}
 	for _, block := range found.Unseen {
-		line("Cannot tell for %s: its source file is not at hand. Run `init`, or name the root module with -C.", block)
+		a.say("Cannot tell for %s: its source file is not at hand. Run `init`, or name the root module with -C.", block)
 	}
 	if len(found.Notes)+len(found.Unseen) > 0 {
-		line("")
+		a.say("")
 	}
 	for i, m := range found.Masked {
 		if i == 0 || m.Masking != found.Masked[i-1].Masking {
-			line("%s", maskingHeadings[m.Masking])
+			a.say("%s", maskingHeadings[m.Masking])
 		}
-		line("  %s  %s", m.Address, m.Path)
-		line("    configured  %s  (%s)", m.Desired, m.Source)
-		line("    live        %s", m.Live)
-		line("    ignored by  %s  (%s)", m.Entry, m.EntrySource)
-		line("    %s", m.Why)
-		line("")
+		a.say("  %s  %s", m.Address, m.Path)
+		a.say("    configured  %s  (%s)", m.Desired, m.Source)
+		a.say("    live        %s", m.Live)
+		a.say("    ignored by  %s  (%s)", m.Entry, m.EntrySource)
+		a.say("    %s", m.Why)
+		a.say("")
 	}
 	if len(found.Offers) > 0 {
-		line("A rule keeps outside changes and still lets your edits through. To turn an entry into one:")
+		a.say("A rule keeps outside changes and still lets your edits through. To turn an entry into one:")
 	}
 	for _, offer := range found.Offers {
 		if offer.Command == "" {
-			line("  %s at %s is in a remote module, and masks edits until the module drops it.", offer.Entry, offer.Source)
+			a.say("  %s at %s is in a remote module, and masks edits until the module drops it.", offer.Entry, offer.Source)
 			continue
 		}
-		line("  delete %s from ignore_changes at %s, then run", offer.Entry, offer.Source)
-		line("    %s", offer.Command)
+		a.say("  delete %s from ignore_changes at %s, then run", offer.Entry, offer.Source)
+		a.say("    %s", offer.Command)
 	}
 	switch {
 	case slices.ContainsFunc(found.Masked, func(m audit.Masked) bool { return m.Masking == audit.MaybeEdit }):
-		line("Add --not-edited where the difference is no edit of yours. Where it is one, the next apply can make it.")
+		a.say("Add --not-edited where the difference is no edit of yours. Where it is one, the next apply can make it.")
 	case len(found.Offers)+len(found.Unseen) == 0:
-		line("No resource has ignore_changes.")
+		a.say("No resource has ignore_changes.")
 	case !found.Suspect():
-		line("")
-		line("No edit is masked.")
+		a.say("")
+		a.say("No edit is masked.")
 	}
 }

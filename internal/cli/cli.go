@@ -55,7 +55,8 @@ func Run(args []string, env Environment) int {
 		command.SetArgs(args)
 		ran, err = command.ExecuteContextC(ctx)
 	}
-	if ranToEnd := err == nil || errors.Is(err, errFindings); ranToEnd && output.err != nil {
+	ranToEnd := err == nil || errors.Is(err, errFindings)
+	if ranToEnd && output.err != nil {
 		err = fmt.Errorf("the command ran to its end, but its output could not be written: %w", output.err)
 	}
 	switch {

@@ -22,7 +22,6 @@ type meter struct {
 	out        io.Writer
 	onTerminal bool
 	started    time.Time
-	done       chan struct{}
 
 	mu            sync.Mutex
 	latest, shown model.Progress
@@ -30,25 +29,25 @@ type meter struct {
 }
 
 func (a *app) startMeter() *meter {
-	m := &meter{out: a.Stderr, onTerminal: isTerminal(a.Stderr), started: time.Now(), done: make(chan struct{})}
+	m := &meter{out: a.Stderr, onTerminal: isTerminal(a.Stderr), started: time.Now()}
 	interval := logInterval
 	if m.onTerminal {
 		interval = terminalInterval
 	}
 	m.update(model.Progress{Step: "Starting"})
-	go func() {
-		for {
-			select {
-			case <-m.done:
-				return
-			case <-time.After(interval):
-				m.mu.Lock()
-				m.draw()
-				m.mu.Unlock()
-			}
-		}
-	}()
+	m.drawEvery(interval)
 	return m
+}
+
+func (m *meter) drawEvery(interval time.Duration) {
+	time.AfterFunc(interval, func() {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		if !m.stopped {
+			m.draw()
+			m.drawEvery(interval)
+		}
+	})
 }
 
 // update draws a new step at once, which is before its engine can ask anything.
@@ -61,7 +60,11 @@ func (m *meter) update(progress model.Progress) {
 }
 
 func (m *meter) draw() {
-	switch text := describeProgress(m.latest, time.Since(m.started)); {
+	text := m.latest.Step
+	if m.latest.Resources > 0 {
+		text += ": " + phrase.Count(m.latest.Resources, "resource")
+	}
+	switch text += " (" + time.Since(m.started).Round(time.Second).String() + ")"; {
 	case m.stopped:
 	case !m.onTerminal:
 		fmt.Fprintln(m.out, text)
@@ -74,16 +77,7 @@ func (m *meter) draw() {
 func (m *meter) stop() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	close(m.done)
 	if m.stopped = true; m.onTerminal {
 		fmt.Fprint(m.out, clearLine)
 	}
-}
-
-func describeProgress(progress model.Progress, elapsed time.Duration) string {
-	elapsed = elapsed.Round(time.Second)
-	if progress.Resources == 0 {
-		return fmt.Sprintf("%s (%s)", progress.Step, elapsed)
-	}
-	return fmt.Sprintf("%s: %s (%s)", progress.Step, phrase.Count(progress.Resources, "resource"), elapsed)
 }

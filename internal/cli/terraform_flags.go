@@ -41,7 +41,8 @@ func readTerraformFlags(root *cobra.Command, words []string) ([]string, error) {
 		name, _, hasValue := strings.Cut(strings.TrimLeft(word, "-"), "=")
 		isShort := slices.Contains([]string{"-", "-h", "-v"}, word) || strings.HasPrefix(word, "-C")
 		wantsValue := takesValue(root, name) || engine.TakesValue(name)
-		if valueFollows := strings.HasPrefix(word, "-") && wantsValue && !hasValue; valueFollows || word == "-C" {
+		valueFollows := strings.HasPrefix(word, "-") && wantsValue && !hasValue
+		if valueFollows || word == "-C" {
 			length = min(2, len(words))
 		}
 		switch {

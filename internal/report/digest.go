@@ -24,8 +24,9 @@ const (
 type digest struct {
 	*view.Index
 	report Report
-	// shown counts the diffs that pass the filter, and summary is about those of them that an apply would make.
+	// shown counts the diffs that pass the filter. Of those, applied has the ones that no rule keeps, and summary sums them up.
 	shown    int
+	applied  []*model.Diff
 	summary  view.Summary
 	chapters []chapter
 	knockOns view.KnockOns
@@ -42,9 +43,9 @@ type digest struct {
 
 // chapter is rows under one heading, those of one commit together.
 type chapter struct {
-	section      view.Section
-	title, gloss string
-	rows         []view.Row
+	section        view.Section
+	title, meaning string
+	rows           []view.Row
 	// quiet is set where an apply changes nothing real, and nothing has been waiting for a person.
 	quiet bool
 }
@@ -66,6 +67,7 @@ func newDigest(r Report, source func(*model.Diff) model.Location) *digest {
 		}
 	}
 	d.shown, d.summary = len(kept)+len(others), d.Summarize(func(diff int) bool { return applied[diff] })
+	d.applied = d.DiffsAt(others)
 	var listings []view.Listing
 	listings, d.knockOns = d.Sections(others)
 	var same []view.Row
@@ -75,10 +77,10 @@ func newDigest(r Report, source func(*model.Diff) model.Location) *digest {
 		}
 		isOverdue := func(diff int) bool { return !d.Diffs[diff].Since.IsZero() }
 		isQuiet := l.Section == view.LeftAlone && !slices.ContainsFunc(diffsOf(l.Rows...), isOverdue)
-		d.add(chapter{l.Section, l.Section.Title(), l.Section.Gloss(), l.Rows, isQuiet})
+		d.add(chapter{l.Section, l.Section.Title(), l.Section.Meaning(), l.Rows, isQuiet})
 	}
 	d.addKept(kept)
-	d.add(chapter{view.Normalization, view.Normalization.Title() + ", proven", view.Normalization.Gloss(), same, true})
+	d.add(chapter{view.Normalization, view.Normalization.Title() + ", proven", view.Normalization.Meaning(), same, true})
 	return d
 }
 
@@ -118,7 +120,7 @@ func (d *digest) splitNormalization(rows []view.Row) (doubtful, same []view.Row)
 }
 
 func (d *digest) addKept(diffs []int) {
-	kept := chapter{section: view.LeftAlone, title: "Kept by a rule", gloss: "tfsift does not apply these"}
+	kept := chapter{section: view.LeftAlone, title: "Kept by a rule", meaning: "tfsift does not apply these"}
 	listings, knockOns := d.Sections(diffs)
 	for _, l := range listings {
 		kept.rows = append(kept.rows, l.Rows...)
@@ -158,7 +160,7 @@ func commitOf(d *model.Diff) model.Cause {
 	return commit
 }
 
-func (c chapter) heading() string { return strings.TrimSuffix(c.title+": "+c.gloss, ": ") }
+func (c chapter) heading() string { return strings.TrimSuffix(c.title+": "+c.meaning, ": ") }
 
 // commitHeading introduces the chapter's i-th row, if that starts the rows of a commit or those that have none.
 func (d *digest) commitHeading(c chapter, i int) string {
@@ -263,12 +265,13 @@ func (d *digest) totals() string {
 
 // advice says how to keep what an apply would undo.
 func (d *digest) advice() string {
-	isHotfix := func(diff int) bool { return d.Diffs[diff].Origin == model.Drift && !d.Diffs[diff].Behind() }
+	isHotfix := func(e *model.Diff) bool { return e.Reverts() && e.Origin == model.Drift && !e.Behind() }
+	isConflict := func(e *model.Diff) bool { return e.Reverts() && e.Origin == model.Conflict && !e.KnockOn() }
 	switch {
-	case slices.ContainsFunc(d.summary.Undone, isHotfix):
+	case slices.ContainsFunc(d.applied, isHotfix):
 		return "To keep the drift that an apply would undo, run `tfsift apply --ignore origin:drift`, " +
 			"or write it into the configuration with `tfsift export --as adopt --select origin:drift --write`."
-	case d.summary.Conflicts > 0:
+	case slices.ContainsFunc(d.applied, isConflict):
 		return "To hold back the edits that would undo an outside change, run `tfsift apply --ignore origin:conflict`."
 	}
 	return ""
@@ -276,17 +279,16 @@ func (d *digest) advice() string {
 
 // renameAdvice says how to keep what is only renamed.
 func (d *digest) renameAdvice() string {
-	renamed := len(slices.DeleteFunc(slices.Clone(d.summary.Destroying), func(diff int) bool { return d.Diffs[diff].Rename == nil }))
-	if renamed == 0 {
+	if !slices.ContainsFunc(d.applied, func(e *model.Diff) bool { return e.Rename != nil && e.Destroys() }) {
 		return ""
 	}
-	return "To keep " + phrase.ForCount(renamed, "the renamed resource", "the "+phrase.Count(renamed, "renamed resource")) + ", add moved blocks with `tfsift export --as moved --write`."
+	return "To keep what is only renamed, add moved blocks with `tfsift export --as moved --write`."
 }
 
 // footnotes are about the plan as a whole.
 func (d *digest) footnotes() []string {
 	notes := []string{d.LastApplyNote()}
-	if len(d.summary.Unconfirmed) > 0 {
+	if d.summary.HasUnconfirmed {
 		notes = append(notes, "An edit that is only a best guess may be drift that an earlier apply saved into state. "+d.ToConfirm)
 	}
 	if count := len(d.nullOrEmpty); count > 0 {

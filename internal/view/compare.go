@@ -43,7 +43,7 @@ func (l *layout) change(at Line, from, to model.Value, isObject bool) {
 		if !isJSON {
 			lines = numbered(lines)
 		}
-		l.document(at, isJSON, owned(lines, at.Diff))
+		l.document(at, isJSON, ofDiff(lines, at.Diff))
 	default:
 		l.compareValues(at, from, to, isObject)
 	}
@@ -77,7 +77,7 @@ func (l *layout) compareValues(at Line, from, to model.Value, isObject bool) {
 	l.lines = append(l.lines, lines...)
 }
 
-// quotedPair is for a difference that no layout shows.
+// quotedPair writes both values in quotes, for a difference that their layouts do not show.
 func quotedPair(at Line, from, to model.Value) []Line {
 	old, next := at, at
 	old.Sign, old.Text, next.Sign, next.Text = Remove, from.String(), Add, to.String()
@@ -156,8 +156,8 @@ func lineKeys(lines []Line) []string {
 	return keys
 }
 
-// owned makes lines a part of a diff.
-func owned(lines []Line, diff int) []Line {
+// ofDiff makes lines a part of a diff.
+func ofDiff(lines []Line, diff int) []Line {
 	for i := range lines {
 		lines[i].Diff = diff
 	}

@@ -32,7 +32,7 @@ func (l *lister) textRuns(n *align.Node) (lines []Line) {
 		if !isDiff {
 			diff = None
 		}
-		lines = append(lines, owned(compareRun(from, to), diff)...)
+		lines = append(lines, ofDiff(compareRun(from, to), diff)...)
 	}
 	if last := len(lines) - 1; last > 0 && lines[last] == (Line{Diff: None}) {
 		return lines[:last] // what follows the last line end

@@ -8,7 +8,7 @@ import (
 )
 
 // Element returns the set element or named item that a diff is a field of, and that element's unchanged fields on
-// one line. Those say what the change means: which port a new range opens. A large item of a list has none.
+// one line. Those say what the change means, such as which port a new CIDR range opens. For a large item of a list it returns nothing.
 func (x *Index) Element(diff int) (path model.Path, unchanged string) {
 	const longest = 200
 	d := &x.Diffs[diff]
@@ -32,7 +32,8 @@ func (x *Index) Element(diff int) (path model.Path, unchanged string) {
 		}
 	}
 	unchanged = strings.Join(fields, ", ")
-	if isLargeItem := len(unchanged) > longest && !list.Shape.Is(model.SetForm); isLargeItem || !saysMore {
+	isLargeItem := len(unchanged) > longest && !list.Shape.Is(model.SetForm)
+	if isLargeItem || !saysMore {
 		return path, ""
 	}
 	return element.Path(), unchanged

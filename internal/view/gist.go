@@ -44,7 +44,8 @@ func linesGist(v, other model.Value) string {
 		return model.Printable(strings.Join(strings.Fields(text), " "))
 	}
 	text := runOn(v)
-	if showsDifference := text != "" && text != runOn(other); showsDifference || v.Unset() {
+	showsDifference := text != "" && text != runOn(other)
+	if showsDifference || v.Unset() {
 		return text
 	}
 	return v.String()
@@ -71,7 +72,8 @@ func gist(v, other model.Value, named string) string {
 		return ""
 	}
 	whole, isOneLine := (&layout{everything: !other.Unset()}).inline(v, true)
-	if isSmall := v.Len() == 0 || len(whole) < inlineWidth/2; isOneLine && isSmall {
+	isSmall := v.Len() == 0 || len(whole) < inlineWidth/2
+	if isOneLine && isSmall {
 		return whole
 	}
 	own := ownParts(v, other)

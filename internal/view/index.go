@@ -60,7 +60,7 @@ func NewIndex(review *model.Review, aligners Aligners) *Index {
 		x.Positions[d.ID], x.Objects[i] = i, numbers[objectOf(d)]
 	}
 	for i := range review.Diffs {
-		x.Traits[i] = x.traitsOf(&review.Diffs[i])
+		x.Traits[i] = x.traitsOf(i)
 	}
 	x.objectCount = len(numbers)
 	x.diffsOf = sync.OnceValue(func() [][]int { return GroupBy(x.All(), x.ObjectOf) })
@@ -93,9 +93,8 @@ const (
 	Following
 	Destroying
 
-	// undoing diffs revert or overwrite an outside change, and edited ones are what an edit of the configuration asks for.
+	// undoing diffs revert or overwrite an outside change.
 	undoing
-	edited
 	behind
 	guessed
 	unconfirmed
@@ -110,22 +109,21 @@ const (
 // Has reports whether t has any of the given traits.
 func (t Trait) Has(some Trait) bool { return t&some != 0 }
 
-func (x *Index) traitsOf(d *model.Diff) (traits Trait) {
+func (x *Index) traitsOf(diff int) (traits Trait) {
 	set := func(t Trait, holds bool) {
 		if holds {
 			traits |= t
 		}
 	}
-	follows := x.follows(d)
+	d, follows := &x.Diffs[diff], x.follows(diff)
 	set(Following, follows)
 	set(Decidable, d.Planned && !follows)
 	set(Destroying, d.Destroys())
 	set(undoing, d.Reverts())
 	isEdit := d.Origin == model.Edit || d.Origin == model.Conflict
-	set(edited, isEdit && d.Planned && !d.KnockOn())
 	set(behind, d.Behind() && traits.Has(Decidable))
 	set(guessed, !d.Certain)
-	set(unconfirmed, d.Unconfirmed() && traits.Has(edited))
+	set(unconfirmed, isEdit && d.Unconfirmed() && d.Planned && !d.KnockOn())
 	set(actionTrait(d), d.Planned)
 	return traits
 }
@@ -149,11 +147,20 @@ var eventTraits = map[model.Action]Trait{
 	model.Create: adding, model.Update: updating, model.Import: importing, model.Forget: forgetting, model.Move: moving,
 }
 
-func (x *Index) follows(d *model.Diff) bool {
-	return d.KnockOn() && !slices.ContainsFunc(d.CausedBy, func(id model.DiffID) bool {
-		cause, found := x.Positions[id]
-		return !found || !x.Diffs[cause].Planned
-	})
+// Causes returns the diffs that a knock-on follows from.
+func (x *Index) Causes(diff int) (causes []int) {
+	for _, id := range x.Diffs[diff].CausedBy {
+		if cause, found := x.Positions[id]; found {
+			causes = append(causes, cause)
+		}
+	}
+	return causes
+}
+
+func (x *Index) follows(diff int) bool {
+	d, causes := &x.Diffs[diff], x.Causes(diff)
+	isUnplanned := func(cause int) bool { return !x.Diffs[cause].Planned }
+	return d.KnockOn() && len(causes) == len(d.CausedBy) && !slices.ContainsFunc(causes, isUnplanned)
 }
 
 // GroupBy splits items by key, in the order in which the keys first occur.
@@ -173,3 +180,12 @@ func GroupBy[Item any, Key comparable](items []Item, keyOf func(Item) Key) [][]I
 
 // DiffsOfObject returns all the diffs of a diff's object. The caller must not change them.
 func (x *Index) DiffsOfObject(diff int) []int { return x.diffsOf()[x.Objects[diff]] }
+
+// DiffsAt returns the diffs at some positions.
+func (x *Index) DiffsAt(positions []int) []*model.Diff {
+	diffs := make([]*model.Diff, len(positions))
+	for i, position := range positions {
+		diffs[i] = &x.Diffs[position]
+	}
+	return diffs
+}

@@ -125,8 +125,8 @@ func (l *layout) members(at Line, v model.Value, isObject bool) {
 			l.value(at, entry.Value, false)
 		}
 	}
-	l.shared(at, off, model.BoolValue(false))
-	l.shared(at, unknown, model.UnknownValue())
+	l.sameValue(at, off, model.BoolValue(false))
+	l.sameValue(at, unknown, model.UnknownValue())
 	if len(empty) > 0 && at.Depth == 0 {
 		l.lines = append(l.lines, Line{Text: "# empty: " + strings.Join(empty, ", "), Diff: at.Diff})
 	}
@@ -137,8 +137,8 @@ func repeats(v, before model.Value) bool {
 	return v.Len() > 1 && !v.HoldsSecret() && !before.HoldsSecret() && !v.HoldsUnknown() && v.Equal(before)
 }
 
-// shared writes one line for attributes that have the same value.
-func (l *layout) shared(at Line, names []string, v model.Value) {
+// sameValue writes one line for attributes that have the same value.
+func (l *layout) sameValue(at Line, names []string, v model.Value) {
 	if at.Name = strings.Join(names, ", "); at.Name != "" {
 		l.add(at, v.String())
 	}
@@ -151,7 +151,8 @@ func (l *layout) inline(v model.Value, isObject bool) (text string, short bool) 
 		return v.String(), !isDocument(text)
 	}
 	// In a document, a field has a line of its own, as a formatter would give it.
-	if isJSONObject := l.json && v.Kind() == model.Map; isJSONObject || v.Len() > inlineWidth/2 {
+	isJSONObject := l.json && v.Kind() == model.Map
+	if isJSONObject || v.Len() > inlineWidth/2 {
 		return "", false
 	}
 	var members []string

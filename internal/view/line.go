@@ -110,7 +110,8 @@ func Excerpt(lines []Line, context int, wanted func(Line) bool) (excerpt []Line)
 			end++
 		}
 		// With context, a count in place of one line would save nothing.
-		if isSingleGap := end-i == 1 && context > 0; kept[i] || isSingleGap {
+		isSingleGap := end-i == 1 && context > 0
+		if kept[i] || isSingleGap {
 			excerpt = append(excerpt, lines[i])
 		} else {
 			excerpt = append(excerpt, Line{Depth: lines[i].Depth, Text: "… " + phrase.Count(end-i, "line"), Diff: None})

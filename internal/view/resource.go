@@ -69,11 +69,11 @@ func (l *lister) resource() []Line {
 		l.members(Line{Diff: None}, l.root)
 		lines = append(lines, l.lines...)
 	}
-	return l.completed(lines, diffs)
+	return l.withMissing(lines, diffs)
 }
 
-// completed adds the diffs that have no line yet, so that a listing never leaves one out.
-func (l *lister) completed(lines []Line, diffs []int) []Line {
+// withMissing adds the diffs that have no line yet, so that a listing never leaves one out.
+func (l *lister) withMissing(lines []Line, diffs []int) []Line {
 	has := map[int]bool{}
 	for _, line := range lines {
 		has[line.Diff] = true
@@ -109,7 +109,7 @@ func (l *lister) members(at Line, n *align.Node) {
 	l.layout.members(at, model.MapValue(blanks...), true)
 }
 
-// isBlank leaves out 0, which is as often a port or a limit as it is "not set".
+// isBlank reports whether a value is null, empty or false. The number 0 is not blank, since it is often a port or a limit.
 func isBlank(v model.Value) bool {
 	isSecret := v.Sensitive() && !v.Unset()
 	return v.Zero() && v.Kind() != model.Number && !isSecret

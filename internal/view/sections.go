@@ -56,8 +56,8 @@ func (s Section) Title() string {
 	return [...]string{Behind: "Branch is behind", Destroy: "Destroy", LeftAlone: "Changed outside, and left alone by an apply"}[s]
 }
 
-// Gloss says in a few words what the title means. It is empty where the title says it all.
-func (s Section) Gloss() string {
+// Meaning says in a few words what the title means. It is empty where the title says it all.
+func (s Section) Meaning() string {
 	return [SectionCount]string{
 		Behind:        "an apply undoes newer work",
 		Conflicts:     "your edit overwrites an outside change",
@@ -116,9 +116,8 @@ func (x *Index) listedCause(diff int, isListed []bool, destroyer map[int]int) in
 	if x.Traits[diff].Has(Destroying | Decidable) {
 		return None
 	}
-	for _, id := range x.Diffs[diff].CausedBy {
-		cause, found := x.Positions[id]
-		if !found || !isListed[cause] || x.Diffs[cause].KnockOn() {
+	for _, cause := range x.Causes(diff) {
+		if !isListed[cause] || x.Diffs[cause].KnockOn() {
 			continue
 		}
 		if above, isDestroyed := destroyer[x.Objects[cause]]; isDestroyed && LostWithObject(&x.Diffs[cause]) {

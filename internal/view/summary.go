@@ -30,22 +30,17 @@ func (t Totals) String() string {
 	return strings.Join(parts, ", ")
 }
 
-// Summary answers what an apply would destroy, and what it would undo.
+// Summary counts what an apply would destroy, and what it would undo.
 type Summary struct {
 	Totals Totals
-	// Destroying has each diff that destroys its object. Totals.Destroy counts those objects.
-	Destroying []int
-	// Undone has the conflicts too.
-	Undone    []int
-	Conflicts int
-	// Unconfirmed has the edits that nothing proves.
-	Unconfirmed []int
-	// Behind counts the undone changes that the base has and this branch lacks.
+	// Behind counts the undone changes that were applied from a commit which this checkout lacks.
 	Behind int
 	// Outside counts the other undone changes, and Guessed those of them whose origin is not proven.
 	Outside, Guessed int
-	// Replaced counts the destroyed objects that are created again.
+	// Replaced counts the destroyed resources that are created again.
 	Replaced int
+	// HasUnconfirmed is set where nothing proves that an edit is one.
+	HasUnconfirmed bool
 }
 
 // Verdict says what is dangerous about an apply: "Destroys 1 · undoes 12 outside changes, and by best guess 6 more".
@@ -69,7 +64,7 @@ func (s Summary) Verdict() string {
 		parts = append(parts, "undoes "+phrase.Count(s.Guessed, "outside change")+", by best guess")
 	}
 	// An unconfirmed edit may be an outside change that an earlier apply saved.
-	if len(parts) == 0 && len(s.Unconfirmed) > 0 {
+	if len(parts) == 0 && s.HasUnconfirmed {
 		return "Nothing destroyed, and nothing known to be undone"
 	}
 	verdict := cmp.Or(strings.Join(parts, " · "), "nothing destroyed or undone")
@@ -94,15 +89,7 @@ func (x *Index) Summarize(applied func(diff int) bool) (s Summary) {
 			continue
 		}
 		byObject[x.Objects[diff]] |= traits
-		if traits.Has(Destroying) {
-			s.Destroying = append(s.Destroying, diff)
-		}
-		if traits.Has(undoing) {
-			s.Undone = append(s.Undone, diff)
-		}
-		if traits.Has(undoing) && traits.Has(edited) {
-			s.Conflicts++
-		}
+		s.HasUnconfirmed = s.HasUnconfirmed || traits.Has(unconfirmed)
 		switch {
 		case traits.Has(behind):
 			s.Behind++
@@ -110,9 +97,6 @@ func (x *Index) Summarize(applied func(diff int) bool) (s Summary) {
 			s.Outside, s.Guessed = s.Outside+1, s.Guessed+1
 		case traits.Has(undoing):
 			s.Outside++
-		}
-		if traits.Has(unconfirmed) {
-			s.Unconfirmed = append(s.Unconfirmed, diff)
 		}
 	}
 	for _, traits := range byObject {

@@ -25,7 +25,7 @@ type Words struct {
 	values      Gist
 	// needsValues is set where the words say too little without the values, and wholeValue where a part of the value says nothing.
 	needsValues, wholeValue bool
-	// shortSubject is a long path without its middle steps: policy…["Allow s3:*"].
+	// shortSubject stands for a path that does not fit: its attribute, perhaps with its last step, as in policy…["Allow s3:*"].
 	shortSubject string
 }
 
@@ -83,9 +83,10 @@ func (w Words) Values(width int) string {
 
 // Crowded reports whether width cells would cut the values too short to read, so that they need a line of their own.
 func (w Words) Crowded(width int) bool {
-	const readable = 28
-	room := width - Width(w.Verb+w.Subject+w.note(width))
-	return w.needsValues && room < min(Width(w.Values(maxValues)), readable)
+	// Values are readable with two thirds of their width, but never with fewer than least cells, and always with plenty.
+	const least, plenty = 28, 48
+	room, whole := width-Width(w.Verb+w.Subject+w.note(width)), Width(w.Values(maxValues))
+	return w.needsValues && room < min(whole, max(whole*2/3, least), plenty)
 }
 
 // WithoutValues returns the first of the two lines that crowded words take.
@@ -262,7 +263,7 @@ func attributeWords(d *model.Diff) Words {
 	isUndone := d.Origin == model.Drift && !d.KnockOn()
 	switch {
 	case d.Desired.Unknown() && !d.Sensitive():
-		return Words{Subject: placeOf(d), link: Arrow, values: Gist{To: g.To}}
+		return Words{Subject: placeOf(d), shortSubject: model.Printable(d.Path.Attribute()), link: Arrow, values: Gist{To: g.To}}
 	case g.To == "":
 		return withValue("removes ", d, g.From)
 	case g.From == "" && isUndone:

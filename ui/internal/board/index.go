@@ -49,8 +49,10 @@ type Node struct {
 	Kind    Kind
 	Section view.Section
 	Depth   uint8
-	// Follows is set on the row of a resource that changes only because of the row above it.
+	// Follows is set on the row of a resource that changes only because of a row above it.
 	Follows bool
+	// OneLine is set in a long list of destroys, whose names matter more than their values.
+	OneLine bool
 	// startsOpen says whether its children are shown at first.
 	startsOpen bool
 	// Diff is the node's own diff, or else the first one below it.
@@ -103,16 +105,6 @@ func NewIndex(review *model.Review, aligners view.Aligners) *Index {
 // Node returns a node by its position.
 func (x *Index) Node(n int) Node { return x.nodes[n] }
 
-// Causes returns the diffs that a knock-on follows from.
-func (x *Index) Causes(diff int) (causes []int) {
-	for _, id := range x.Diffs[diff].CausedBy {
-		if cause, found := x.Positions[id]; found {
-			causes = append(causes, cause)
-		}
-	}
-	return causes
-}
-
 // Followers returns all the knock-ons of a diff, also those that are listed elsewhere.
 func (x *Index) Followers(diff int) []int { return slices.Clone(x.followers[diff]) }
 
@@ -133,6 +125,7 @@ type treeBuilder struct {
 	*Index
 	knockOns view.KnockOns
 	section  view.Section
+	oneLine  bool
 	parent   int
 	// hasRow says, by the number of a resource, whether the list shows that it changes.
 	hasRow []bool
@@ -140,7 +133,7 @@ type treeBuilder struct {
 
 func (b *treeBuilder) add(n Node, addChildren func()) {
 	at, parent := len(b.nodes), b.parent
-	if n.Section, n.Parent = b.section, parent; parent != None {
+	if n.Section, n.OneLine, n.Parent = b.section, b.oneLine, parent; parent != None {
 		n.Depth = b.nodes[parent].Depth + 1
 	}
 	if n.Follows {
@@ -165,12 +158,25 @@ func (b *treeBuilder) addSection(l view.Listing, isAlone bool) {
 			group.Guesses++
 		}
 	}
+	const fewDestroys, fewFollowers = 4, 2
 	b.section, b.headings = l.Section, append(b.headings, len(b.nodes))
+	b.oneLine = l.Section == view.Destroy && len(l.Rows) > fewDestroys
 	b.add(Node{Kind: Heading, Diff: l.Rows[0][0].Diffs[0], startsOpen: open, Group: group}, func() {
+		// Many destroys stay together, and what follows from them comes after the last.
+		var last []int
 		for _, row := range l.Rows {
 			followers := b.takeFollowers(row)
-			b.addRow(row)
-			b.addFollowers(followers)
+			switch b.addRow(row); {
+			case b.oneLine:
+				last = append(last, followers...)
+			case len(followers) <= fewFollowers:
+				b.addDiffs(followers, true)
+			default:
+				b.addFoldedFollowers(followers)
+			}
+		}
+		if len(last) > 0 {
+			b.addFoldedFollowers(last)
 		}
 	})
 }
@@ -195,13 +201,8 @@ func (b *treeBuilder) takeFollowers(row view.Row) (firsts []int) {
 	return firsts
 }
 
-// addFollowers gives each resource a row, or one row that counts them where there are many.
-func (b *treeBuilder) addFollowers(firsts []int) {
-	const fewFollowers = 3
-	if len(firsts) <= fewFollowers {
-		b.addDiffs(firsts, true)
-		return
-	}
+// addFoldedFollowers adds one row that counts the resources, and unfolds to a row for each.
+func (b *treeBuilder) addFoldedFollowers(firsts []int) {
 	group := &Group{Label: b.RowLabel(firsts)}
 	for i := range firsts {
 		group.Row = append(group.Row, view.Change{Diffs: firsts[i : i+1]})
@@ -232,7 +233,8 @@ func (b *treeBuilder) addRow(row view.Row) {
 
 func (b *treeBuilder) addChange(c view.Change) {
 	const fewHunks = 3
-	if hasFewHunks := c.Kind == view.Hunks && len(c.Diffs) <= fewHunks; hasFewHunks || len(c.Diffs) == 1 {
+	hasFewHunks := c.Kind == view.Hunks && len(c.Diffs) <= fewHunks
+	if hasFewHunks || len(c.Diffs) == 1 {
 		b.addDiffs(c.Diffs, false)
 		return
 	}

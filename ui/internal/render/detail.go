@@ -32,8 +32,10 @@ func DetailTitle(s *board.State, n, width int) text.Line {
 		name = node.Label.String()
 	}
 	rest := text.Plain.Of(" " + path.String())
-	switch {
-	case d.Destroys():
+	switch isIgnored := d.Planned && s.Decision(node.Diff) == model.Ignore; {
+	case isIgnored && d.Event():
+		rest = text.Accent.Of(" is ignored")
+	case d.Destroys() && !isIgnored:
 		rest = text.Danger.Of(" " + view.Fate(d))
 	case d.Event():
 		rest = text.Plain.Of(" " + view.Fate(d))
@@ -61,7 +63,7 @@ func Detail(s *board.State, n, width, height int) []text.Line {
 		t.Add(text.Plain.Of(explanations[node.Section]))
 	case board.DiffRow:
 		t.describe(view.Change{Diffs: []int{node.Diff}})
-		t.around(node.Diff)
+		t.listRelated(node.Diff)
 	default:
 		t.describeFolded(node)
 	}
@@ -108,7 +110,7 @@ func (t *detail) describe(change view.Change) {
 		t.values(change)
 	}
 	t.Space()
-	t.advice(change.Diffs[0])
+	t.addFacts(change.Diffs[0])
 }
 
 // beforeValues adds a paragraph, cut short where it would push a diff's old and new value out of view.
@@ -183,12 +185,12 @@ func (t *detail) chain(diffs []int) {
 		model.CreateAndForget:  "The old resource stays, and is no longer managed.",
 	}[t.Diffs[diffs[0]].Replacement]))
 	for _, cause := range explained {
-		t.list("Also changes because of "+t.name(cause), t.elsewhere(t.Followers(cause)))
+		t.list("Also changes because of "+t.name(cause), t.ofOtherResources(t.Followers(cause)))
 	}
 }
 
-// advice has all that helps to decide.
-func (t *detail) advice(diff int) {
+// addFacts adds the labelled fields, such as the rule, the hint and the fix.
+func (t *detail) addFacts(diff int) {
 	t.Space()
 	d := &t.Diffs[diff]
 	if element, unchanged := t.Element(diff); unchanged != "" {
@@ -216,8 +218,8 @@ func (t *detail) advice(diff int) {
 	}
 }
 
-// around lists a diff's causes, its knock-ons, and the other diffs of its object.
-func (t *detail) around(diff int) {
+// listRelated lists a diff's causes, its knock-ons, and the other diffs of its resource.
+func (t *detail) listRelated(diff int) {
 	causes, followers := t.Causes(diff), t.Followers(diff)
 	if !t.Diffs[diff].Replaces() {
 		t.list("Follows from", causes)
@@ -240,8 +242,8 @@ func (t *detail) around(diff int) {
 	t.list(view.LeftAlone.Title(), alone)
 }
 
-// elsewhere returns those of diffs that are not about the row's object.
-func (t *detail) elsewhere(diffs []int) []int {
+// ofOtherResources returns the diffs that are not about the row's own resource.
+func (t *detail) ofOtherResources(diffs []int) []int {
 	return slices.DeleteFunc(diffs, func(other int) bool { return t.Objects[other] == t.Objects[t.subject] })
 }
 
@@ -251,13 +253,13 @@ func (t *detail) list(title string, diffs []int) {
 	}
 	t.Space()
 	t.Add(text.Strong.Of(title))
-	listed := Pointers(t.State, diffs[:min(len(diffs), maxListed)])
-	c := columnsFor(t.Width, listed)
-	if len(t.elsewhere(slices.Clone(diffs))) == 0 {
+	listed := t.DiffsAt(diffs[:min(len(diffs), maxListed)])
+	c := ColumnsFor(t.Width, listed)
+	if len(t.ofOtherResources(slices.Clone(diffs))) == 0 {
 		c.name, c.words = 0, c.name+c.words // the title has the name
 	}
 	for i, d := range listed {
-		t.Append(c.entries([]*model.Diff{d}, t.Decision(diffs[i]), 1)...)
+		t.Append(c.Entries([]*model.Diff{d}, t.Decision(diffs[i]), 1)...)
 	}
 	t.more(len(diffs))
 }
@@ -272,7 +274,7 @@ func (t *detail) describeFolded(node board.Node) {
 	first := node.Row[0]
 	switch {
 	case node.Follows:
-		t.list("These change only because of the row above", node.Row.Firsts())
+		t.list("These change only because of a change above", node.Row.Firsts())
 	case len(node.Variants.Names) > 0:
 		t.Add(t.reason(&t.Diffs[node.Diff])...)
 		t.Space()

@@ -22,8 +22,8 @@ const (
 	SelectedMark = "*"
 )
 
-// columns are the widths of a row's parts. They depend on the review and the terminal alone, so they hold still.
-type columns struct{ sign, name, words int }
+// Columns are the widths of a row's parts. They depend on the review and the terminal alone, so they hold still.
+type Columns struct{ sign, name, words int }
 
 const (
 	// marksWidth is the cursor, the decision and a space.
@@ -31,11 +31,11 @@ const (
 	columnGap  = 2
 )
 
-func newColumns(signWidth, nameWidth, width int) columns {
+func newColumns(signWidth, nameWidth, width int) Columns {
 	room := width - marksWidth - signWidth - 1 - columnGap
 	// Names take just under half of 80 columns, and two thirds of what there is beyond those.
 	name := min(nameWidth, max(room/2-1, room*2/3-13))
-	return columns{signWidth, name, room - name}
+	return Columns{signWidth, name, room - name}
 }
 
 // row is what a list says about one diff, or about several that are folded.
@@ -46,10 +46,13 @@ type row struct {
 	label      view.Label
 	neighbours []view.Label
 	words      view.Words
+	oneLine    bool
 }
 
-// draw returns a row's line. Values that would be cut too short beside their name go on a second one.
-func (c columns) draw(r row) []text.Line {
+// hasSecondLine reports whether a row's values would be cut too short beside its name, and so go below it.
+func (c Columns) hasSecondLine(r row) bool { return !r.oneLine && r.words.Crowded(c.words) }
+
+func (c Columns) draw(r row) []text.Line {
 	d, sign := r.diff, view.SignOf(r.diff)
 	mark, signInk, nameInk, wordsInk := text.Gap(1), text.Faint, text.Plain, text.Plain
 	switch {
@@ -77,7 +80,7 @@ func (c columns) draw(r row) []text.Line {
 	}
 	first := slices.Concat(text.Line{text.Gap(1), mark, text.Gap(1 + c.sign - len(sign)), signInk.Of(string(sign)), text.Gap(1)}, name.Fit(c.name), text.Line{space})
 	var second []text.Line
-	if r.words.Crowded(c.words) {
+	if c.hasSecondLine(r) {
 		// The values start in their column, or as much further left as they need.
 		width := first.Width() + c.words
 		values := text.Line{wordsInk.Of(strings.TrimSpace(r.words.Values(width - marksWidth - c.sign - 2*columnGap)))}
@@ -111,10 +114,10 @@ func (l *List) Draw(s *board.State, width, height int) (lines []text.Line) {
 	// topFor returns the first row in view if the given row is the last.
 	topFor := func(last int) int {
 		for room := height; last >= 0; last-- {
-			if room--; l.isCrowded(s, last, c) {
+			if n := s.NodeAt(last); s.Node(n).Kind != board.Heading && c.hasSecondLine(l.rowOf(s, n)) {
 				room--
 			}
-			if room < 0 {
+			if room--; room < 0 {
 				break
 			}
 		}
@@ -152,15 +155,10 @@ func outOfView(s *board.State, top, end int) text.Line {
 	return line
 }
 
-func (l *List) isCrowded(s *board.State, at int, c columns) bool {
-	n := s.NodeAt(at)
-	return s.Node(n).Kind != board.Heading && l.rowOf(s, n).words.Crowded(c.words)
-}
-
 // nearby is how many rows above and below a row must not read like it.
 const nearby = 3
 
-func (l *List) drawRow(s *board.State, at int, c columns, width int) (lines []text.Line) {
+func (l *List) drawRow(s *board.State, at int, c Columns, width int) (lines []text.Line) {
 	count, cursor := s.Rows()
 	n := s.NodeAt(at)
 	if s.Node(n).Kind == board.Heading {
@@ -213,8 +211,8 @@ func heading(s *board.State, n, width int) text.Line {
 		title += guessCount(node.Guesses)
 	}
 	line := text.Line{text.Gap(1), sectionTone(node.Section).Of(title)}
-	if glossed := line.With(text.Gap(3), text.Faint.Of(node.Section.Gloss())); glossed.Width() <= width && node.Section != view.Edits {
-		return glossed
+	if explained := line.With(text.Gap(3), text.Faint.Of(node.Section.Meaning())); explained.Width() <= width && node.Section != view.Edits {
+		return explained
 	}
 	return line.Clip(width)
 }
@@ -246,7 +244,7 @@ func labelOf(s *board.State, node board.Node) view.Label {
 func (l *List) rowOf(s *board.State, n int) row {
 	node := s.Node(n)
 	d, parent := &s.Diffs[node.Diff], s.Node(node.Parent)
-	r := row{diff: d, decision: s.Decision(node.Diff), indent: 2 * int(node.Depth-1)}
+	r := row{diff: d, decision: s.Decision(node.Diff), indent: 2 * int(node.Depth-1), oneLine: node.OneLine}
 	// A row that is about the same resource as its parent does not name it again.
 	parentHasOneName := parent.Kind == board.DiffRow || len(parent.Row) == 1
 	if !parentHasOneName || s.Objects[parent.Diff] != s.Objects[node.Diff] {
@@ -295,7 +293,7 @@ func wordsOf(s *board.State, node board.Node, decision model.Decision) view.Word
 	words, parent := view.WordsOf(&s.Diffs[node.Diff], decision), s.Node(node.Parent)
 	switch {
 	case node.Kind == board.Folded && node.Follows:
-		return view.Words{Verb: "follow the row above"}
+		return view.Words{Verb: "only because of a change above"}
 	case node.Kind == board.Folded:
 		words = s.RowWords(node.Row, decision)
 		words.Notes = append(words.Notes, node.Variants.Notes()...)
@@ -305,20 +303,18 @@ func wordsOf(s *board.State, node board.Node, decision model.Decision) view.Word
 	return words
 }
 
-// Entries draws diffs in the list's two columns, with one decision. Beyond limit, it counts them.
-func Entries(diffs []*model.Diff, decision model.Decision, limit, width int) []text.Line {
-	return columnsFor(width, diffs[:min(len(diffs), limit)]).entries(diffs, decision, limit)
-}
-
-func columnsFor(width int, diffs []*model.Diff) columns {
+// ColumnsFor returns columns that suit all the given diffs, so that several lists of them line up.
+func ColumnsFor(width int, diffs []*model.Diff) Columns {
+	const mostMeasured = 5000
 	sign, name := 1, 0
-	for _, d := range diffs {
+	for _, d := range diffs[:min(len(diffs), mostMeasured)] {
 		sign, name = max(sign, len(view.SignOf(d))), max(name, view.Width(view.LabelOf(d).String()))
 	}
 	return newColumns(sign, name, width)
 }
 
-func (c columns) entries(diffs []*model.Diff, decision model.Decision, limit int) (rows []text.Line) {
+// Entries draws diffs that have one decision. Beyond limit, it counts them.
+func (c Columns) Entries(diffs []*model.Diff, decision model.Decision, limit int) (rows []text.Line) {
 	if len(diffs) == limit+1 {
 		limit++ // a row that says "and 1 more" could as well name it
 	}
@@ -337,11 +333,7 @@ func (c columns) entries(diffs []*model.Diff, decision model.Decision, limit int
 	return rows
 }
 
-// Pointers returns the diffs at some positions.
-func Pointers(s *board.State, diffs []int) []*model.Diff {
-	pointers := make([]*model.Diff, len(diffs))
-	for i, diff := range diffs {
-		pointers[i] = &s.Diffs[diff]
-	}
-	return pointers
+// AddDiffs adds one list of undecided diffs to a sheet.
+func AddDiffs(s *text.Sheet, diffs []*model.Diff, limit int) {
+	s.Append(ColumnsFor(s.Width, diffs[:min(len(diffs), limit)]).Entries(diffs, model.Undecided, limit)...)
 }

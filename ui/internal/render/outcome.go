@@ -22,9 +22,9 @@ func Outcome(o model.Outcome, width int) (destroys, rest []text.Line) {
 	// What is left comes before the edits, since it is what the operator has just decided.
 	rank := [...]int{view.Destroys: 0, view.Undoes: 1, view.Ignores: 2, view.Makes: 3, view.Follows: 4}
 	slices.SortStableFunc(lists, func(a, b view.OutcomeList) int { return rank[a.Heading] - rank[b.Heading] })
-	c := columnsFor(width, all)
+	c := ColumnsFor(width, all)
 	for _, list := range lists {
-		title, entries := text.Strong.Of(list.Title), c.entries(list.Diffs, list.Decision, maxEntries)
+		title, entries := text.Strong.Of(list.Title), c.Entries(list.Diffs, list.Decision, maxEntries)
 		switch list.Heading {
 		case view.Destroys:
 			destroys = append([]text.Line{{text.Danger.Of(list.Title)}}, entries...)

@@ -121,7 +121,8 @@ func (l Line) Wrap(width int) []Line {
 		for text := s.text; text != ""; {
 			head, rest, used := cutText(text, room)
 			word := strings.LastIndexByte(head, ' ') + 1
-			if rowHasText := word > 0 || room < width; rest != "" && rowHasText && fitsAlone(text[word:], width) {
+			rowHasText := word > 0 || room < width
+			if rest != "" && rowHasText && fitsAlone(text[word:], width) {
 				head, rest = text[:word], text[word:]
 			}
 			if head == "" && room == width {
