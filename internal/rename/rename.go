@@ -31,14 +31,17 @@ func Mark(diffs []model.Diff, in Input) {
 	}
 	pair(objects, places, in)
 	renames, shifts := renamesOf(places), shiftsOf(objects, places, in.Schemas)
-	hinted := map[*model.Shift]*model.Diff{}
+	hinted, desired := map[*model.Shift]*model.Diff{}, map[model.Address]model.Value{}
+	for _, p := range places {
+		desired[p.Address] = p.Desired
+	}
 	for i := range diffs {
 		d := &diffs[i]
 		if !d.Planned || d.Deposed != "" {
 			continue
 		}
 		if d.Rename = renames[d.Address]; d.Rename != nil {
-			addHint(d, renameHint(d))
+			addHint(d, renameHint(d, desired[d.Rename.To]))
 		}
 		// One diff of each shift gets the hint: a create or a delete if there is one, and else the first.
 		d.Shift = shifts[d.Address]
@@ -68,13 +71,18 @@ func renamesOf(places []*place) map[model.Address]*model.Rename {
 
 const named = 3
 
-func renameHint(d *model.Diff) string {
+func renameHint(d *model.Diff, desired model.Value) string {
 	if d.Address == d.Rename.To {
 		return "It looks like " + d.Rename.From.String() + ", renamed."
 	}
-	how := ", with the same arguments"
-	if len(d.Rename.Edited) > 0 {
-		how = ", with a difference in " + model.Printable(phrase.Names(named, d.Rename.Edited))
+	// The value of an argument that the new block leaves out may be the server's default, which the old block did not set either.
+	written := slices.DeleteFunc(slices.Clone(d.Rename.Edited), func(name string) bool { return desired.Get(name).Unset() })
+	var how string
+	switch {
+	case len(d.Rename.Edited) == 0:
+		how = ", with the same arguments"
+	case len(written) > 0:
+		how = ", with a difference in " + model.Printable(phrase.Names(named, written))
 	}
 	return "It looks renamed to " + d.Rename.To.String() + how + ". To keep it, add a moved block: `tfsift export --as moved --write`."
 }
