@@ -18,7 +18,7 @@ await() {
 
 go build -o "$work/tfsift" .
 terminal start-server \; set -g status off \; set -g window-style bg=black \; \
-  new-session -d -x 120 -y 39 "$work/tfsift demo"
+  new-session -d -x 120 -y 41 "$work/tfsift demo"
 await 'abca613'
 # Keep the incident's firewall rule, and stop on the log group's retention.
 terminal send-keys / ssh Enter i / C-u 365 Enter
