@@ -194,7 +194,7 @@ func (d *digest) words(row view.Row) string {
 	if hiding := slices.DeleteFunc(d.knockOnsOf(row), func(diff int) bool { return !d.Diffs[diff].MayHideEdit }); len(hiding) > 0 {
 		notes = append(notes, phrase.List(1, hiding, d.objectName)+" follows it, and may hide an edit")
 	}
-	words.Notes = append(notes, d.Variants(row.Firsts()).Notes()...)
+	words.Notes = slices.Concat(notes, d.Variants(row.Firsts()).Notes())
 	return words.Line(briefWidth)
 }
 

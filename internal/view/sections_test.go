@@ -41,9 +41,9 @@ func with(d model.Diff, change func(*model.Diff)) model.Diff {
 	return d
 }
 
-func forces(d *model.Diff)    { d.Action, d.ForcesReplacement = model.Replace, true }
-func unplanned(d *model.Diff) { d.Planned = false }
-func guessedOrigin(d *model.Diff)    { d.Certain = false }
+func forces(d *model.Diff)        { d.Action, d.ForcesReplacement = model.Replace, true }
+func unplanned(d *model.Diff)     { d.Planned = false }
+func guessedOrigin(d *model.Diff) { d.Certain = false }
 
 func deleted(at string) model.Diff {
 	return with(leaf(model.Edit, at, "", "x", "x", ""), func(d *model.Diff) {
