@@ -8,6 +8,8 @@ import (
 	"os"
 	"slices"
 
+	"github.com/charmbracelet/x/term"
+
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/userfile"
@@ -77,9 +79,5 @@ func (p *Plan) run(ctx context.Context, args engine.Args, stdout, stderr io.Writ
 
 func showsColour(output io.Writer) bool {
 	file, isFile := output.(*os.File)
-	if !isFile || os.Getenv("NO_COLOR") != "" {
-		return false
-	}
-	info, err := file.Stat()
-	return err == nil && info.Mode()&os.ModeCharDevice != 0
+	return isFile && term.IsTerminal(file.Fd()) && os.Getenv("NO_COLOR") == ""
 }

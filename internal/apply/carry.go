@@ -59,7 +59,7 @@ func (c carried) addTo(replan *rootmodule.Replan, sources *tfconfig.Sources) {
 	}
 	replan.Overlay.Files = append(replan.Overlay.Files, overlay.Baseline(sources, c.text))
 	if c.lacksResource {
-		replan.Overlay.Files = append(replan.Overlay.Files, overlay.NewFile(sources, baseline.ResourceFile))
+		replan.Overlay.Files = append(replan.Overlay.Files, overlay.DeclarationFile(sources, baseline.ResourceFile))
 	}
 	if replan.Inputs.Args.On("target", "target-file") {
 		replan.Inputs.Args = append(replan.Inputs.Args, engine.ValueArg("target", model.BaselineAddress.String()))
@@ -95,8 +95,4 @@ func storeBaseline(ctx context.Context, root *rootmodule.Root, readState func() 
 		err = root.Engine.StoreBaseline(ctx, root.Inputs().StateAccess(), state, text)
 	}
 	return engine.Redacted(err, root.Plan.Secrets)
-}
-
-func changesState(c model.Change) bool {
-	return c.Action != model.NoOp || c.Importing || !c.MovedFrom.IsZero()
 }

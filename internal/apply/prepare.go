@@ -22,15 +22,12 @@ import (
 // Candidate is a saved plan for some decisions, with the result of checking it against them.
 type Candidate struct {
 	decisions Decisions
-	// planned is the root with that plan. It is nil where there is nothing to apply.
-	planned *rootmodule.Root
+	// The attempt has no plan where there is nothing to apply.
+	attempt
 	// changesNothing is set where the decisions leave no change to approve. A plan then only brings state up to date.
 	changesNothing bool
-	check          exact.CheckResult
 	notes          []string
-	// staleSources is the error of a configuration that is no longer the reviewed one. It waits until the surprises have been shown.
-	staleSources error
-	carried      carried
+	carried        carried
 }
 
 // Plan is a candidate that has passed the check.
@@ -81,11 +78,11 @@ func prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error)
 		c.notes = append(c.notes, "This plan only refreshes: it changes no resource, and records every outside change in state.")
 	}
 	losesBaseline := root.Plan.Baseline.Action == model.Delete && !root.GivenArgs().On("destroy")
-	reviewedWouldDo := selection.IgnoresNothing() && root.SavedFile != "" && !losesBaseline
+	reviewedIsExact := selection.IgnoresNothing() && root.SavedFile != "" && !losesBaseline
 	savesDrift := refreshes && !planparse.RefreshOf(root.SavedFile).FoundNothing
 	c.changesNothing = selection.AppliesNothing() && !opts.EvenIfEmpty && !savesDrift && !d.removesBaseline()
 	// The engine applies a plan with no changes too, which stores what it has read and an edit of depends_on.
-	needsNoPlan := c.changesNothing && !reviewedWouldDo && !planparse.RefreshOf(root.SavedFile).EditsDependencies
+	needsNoPlan := c.changesNothing && !reviewedIsExact && !planparse.RefreshOf(root.SavedFile).EditsDependencies
 	if needsNoPlan && !selection.NeedsProof() {
 		return c, nil
 	}
@@ -93,25 +90,23 @@ func prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error)
 	if c.carried, err = d.baselineToCarry(); err != nil {
 		return nil, err
 	}
-	if reviewedWouldDo && c.carried.isIn(root) {
+	if reviewedIsExact && c.carried.isIn(root) {
 		c.planned = root
 		return c, nil
 	}
-	second, err := planAgain(ctx, d, c.carried, opts)
-	if reviewedWouldDo && second.cannotRepeatReview(err) {
+	second := planAgain(ctx, d, c.carried, opts)
+	switch {
+	case reviewedIsExact && second.cannotRepeatReview():
 		c.planned = root
 		return c, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	if needsNoPlan && len(second.check.Surprises) == 0 {
+	case second.err != nil:
+		return nil, second.err
+	case needsNoPlan && len(second.check.Surprises) == 0:
 		return c, nil
-	}
-	if root.Encrypted() && root.File != "" {
+	case root.Encrypted() && root.File != "":
 		c.notes = append(c.notes, "The saved plan is encrypted, so tfsift cannot confirm that it was made from the state that this directory is initialised for.")
 	}
-	c.planned, c.check, c.staleSources = second.planned, second.check, second.staleSources
+	c.attempt = second
 	c.check.Surprises = append(c.check.Surprises, d.doubtfulStartingValues()...)
 	return c, nil
 }

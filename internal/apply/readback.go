@@ -34,9 +34,14 @@ func (p *Plan) readBack(ctx context.Context, failure error, progress io.Writer) 
 	return p.decisions.Root.After(slices.Concat(current, p.untouched(applied, current))), nil
 }
 
+// ChangesState reports whether applying a change does anything: to an object, or only to state's record of it.
+func ChangesState(c model.Change) bool {
+	return c.Action != model.NoOp || c.Importing || !c.MovedFrom.IsZero()
+}
+
 func appliedChanges(plan *model.Plan) []model.Change {
 	return slices.DeleteFunc(slices.Clone(plan.Changes), func(c model.Change) bool {
-		return !changesState(c) || c.Address.Mode() != model.Managed || c.Deferred != ""
+		return !ChangesState(c) || c.Address.Mode() != model.Managed || c.Deferred != ""
 	})
 }
 

@@ -79,7 +79,7 @@ func changesOf(plan *model.Plan, accepted []*model.Diff) (changes []model.Diff) 
 		}
 	}
 	for _, c := range plan.Changes {
-		if !changesState(c) {
+		if !ChangesState(c) {
 			continue
 		}
 		whole := model.Diff{Address: c.Address, Deposed: c.Deposed, Action: c.Action, Replacement: c.Replacement, Verdict: model.Verdict{Origin: model.Edit}, Planned: true}

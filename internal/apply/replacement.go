@@ -90,20 +90,14 @@ func (d Decisions) ignoredInReplacements() (diffs []*model.Diff) {
 
 // createFromConfiguration accepts the ignored diffs whose live value a replacement must not start from.
 func (d *Decisions) createFromConfiguration() {
-	choices := model.Choices{}
+	choices := maps.Clone(d.Choices)
 	for _, diff := range d.ignoredInReplacements() {
 		if startingValueOf(diff) == configuredValue {
 			choices[diff.ID] = model.Choice{Decision: model.Accept}
 			d.Notes = append(d.Notes, exact.Name(diff)+" gets its configured value in the new resource, because the live one is only what the provider reads back.")
 		}
 	}
-	if len(choices) == 0 {
-		return
-	}
-	all := model.Choices{}
-	maps.Copy(all, d.Choices)
-	maps.Copy(all, choices)
-	d.Of = (&model.Review{Diffs: d.Root.Diffs}).Decide(all)
+	d.Of = (&model.Review{Diffs: d.Root.Diffs}).Decide(choices)
 }
 
 // doubtfulStartingValues returns a surprise, for the operator to confirm, wherever a replacement may lose a configured value for nothing.

@@ -22,7 +22,6 @@ type secondPlanner struct {
 	root      *rootmodule.Root
 	progress  func(model.Progress)
 	selection *exact.Selection
-	recipe    exact.Recipe
 	// sources is the configuration as it is now in moduleDir.
 	sources   *tfconfig.Sources
 	moduleDir string
@@ -34,40 +33,38 @@ type secondPlanner struct {
 }
 
 // planAgain makes the second plan, which also stores the given baseline.
-func planAgain(ctx context.Context, d Decisions, baseline carried, opts Options) (attempt, error) {
-	p, err := newSecondPlanner(ctx, d, opts.Progress)
+func planAgain(ctx context.Context, d Decisions, baseline carried, opts Options) attempt {
+	root := d.Root
+	p := &secondPlanner{root: root, progress: opts.Progress, carried: baseline}
+	p.skipsRefresh = opts.JustPlanned && root.File == "" && !root.GivenArgs().On("refresh-only") && planparse.RefreshOf(root.SavedFile).FoundNothing
+	recipe, err := p.recipeFor(ctx, d)
 	if err != nil {
-		return attempt{}, err
+		return attempt{err: err}
 	}
-	p.carried = baseline
-	p.skipsRefresh = opts.JustPlanned && d.Root.File == "" && !d.Root.GivenArgs().On("refresh-only") && planparse.RefreshOf(d.Root.SavedFile).FoundNothing
-	result := p.tryVariants(ctx, p.recipe)
-	if ctx.Err() != nil {
-		return attempt{}, engine.ErrInterrupted
-	}
-	if err = result.err; err == nil && baseline.text != "" && result.planned.Plan.Baseline.Stored != d.Root.Plan.Baseline.Stored {
-		err = fmt.Errorf("nothing was applied, because %w", errBaselineMoved)
+	result := p.tryVariants(ctx, recipe)
+	switch {
+	case ctx.Err() != nil:
+		return attempt{err: engine.ErrInterrupted}
+	case result.err == nil && baseline.text != "" && result.planned.Plan.Baseline.Stored != root.Plan.Baseline.Stored:
+		return attempt{err: fmt.Errorf("nothing was applied, because %w", errBaselineMoved)}
 	}
 	result.staleSources = p.staleSources
-	return result, err
+	return result
 }
 
-func newSecondPlanner(ctx context.Context, d Decisions, progress func(model.Progress)) (*secondPlanner, error) {
-	p := &secondPlanner{root: d.Root, progress: progress}
+func (p *secondPlanner) recipeFor(ctx context.Context, d Decisions) (exact.Recipe, error) {
 	if err := p.readConfiguration(ctx); err != nil {
-		return nil, err
+		return exact.Recipe{}, err
 	}
-	var err error
-	// Only overrides need schemas.
-	if p.selection = d.Selection(d.Root.Schemas); !p.selection.IgnoresNothing() || d.Root.SavedFile == "" {
-		schemas, err := d.Root.RequireSchemas(ctx, progress)
+	// A plan that only repeats a saved one needs no schemas, so the engine is not started for them.
+	if p.selection = d.Selection(p.root.Schemas); !p.selection.IgnoresNothing() || p.root.SavedFile == "" {
+		schemas, err := p.root.RequireSchemas(ctx, p.progress)
 		if err != nil {
-			return nil, err
+			return exact.Recipe{}, err
 		}
 		p.selection = d.Selection(schemas)
 	}
-	p.recipe, err = p.selection.Recipe(func(b model.Block) model.Block { return overlay.Home(p.sources, b) })
-	return p, err
+	return p.selection.Recipe(func(b model.Block) model.Block { return overlay.Home(p.sources, b) })
 }
 
 func (p *secondPlanner) readConfiguration(ctx context.Context) (err error) {
@@ -109,20 +106,20 @@ var errSandboxPath = errors.New("nothing was applied, because a value in the new
 	"That comes from abspath in a .tf.json file or a template, or from a data source that reports its working directory. " +
 	"Build the path from path.cwd instead, or apply with nothing ignored")
 
-// attempt is one new plan.
+// attempt is one new plan with its check, or the reason why there is none.
 type attempt struct {
 	planned *rootmodule.Root
 	check   exact.CheckResult
 	err     error
-	// staleSources is the planner's.
+	// staleSources is the error of a configuration that is no longer the reviewed one. It waits until the surprises have been shown.
 	staleSources error
 }
 
 // cannotRepeatReview reports whether a second plan with nothing ignored fails only for being a second one, as with a data source that
 // never answers the same or a configuration that has been edited since. The reviewed plan is exact, and then matters more than storing the baseline.
-func (a attempt) cannotRepeatReview(err error) bool {
-	if err != nil {
-		return errors.Is(err, errSandboxPath)
+func (a attempt) cannotRepeatReview() bool {
+	if a.err != nil {
+		return errors.Is(a.err, errSandboxPath)
 	}
 	changedOutside := slices.ContainsFunc(a.check.Surprises, func(d model.Diff) bool { return d.Origin == model.Drift })
 	differsByItself := len(a.check.Surprises) > 0 && !changedOutside
@@ -130,18 +127,14 @@ func (a attempt) cannotRepeatReview(err error) bool {
 }
 
 func (a attempt) betterThan(other attempt) bool {
-	return a.err == nil && (other.err != nil || len(a.check.Surprises) == 0)
-}
-
-// mayBeOurFault reports whether the engine failed for a reason that other overrides could change.
-func (a attempt) mayBeOurFault() bool {
-	var failure *engine.Failure
-	return errors.As(a.err, &failure) && !strings.Contains(failure.Output, "state lock")
+	isProgress := other.err != nil || len(a.check.Surprises) == 0
+	return a.err == nil && isProgress
 }
 
 func (a attempt) otherPinsMayHelp(overrides model.Overrides) bool {
 	if a.err != nil {
-		return a.mayBeOurFault()
+		var failure *engine.Failure
+		return errors.As(a.err, &failure) && !strings.Contains(failure.Output, "state lock")
 	}
 	pinned := map[model.Address]bool{}
 	for _, pin := range overrides.Pins {
@@ -178,13 +171,10 @@ func (p *secondPlanner) planWith(ctx context.Context, recipe exact.Recipe) (*roo
 	case err != nil:
 		return nil, cmp.Or(p.staleSources, err)
 	}
-	changing := make(map[model.Address]bool, len(p.root.Plan.Changes))
-	for i := range p.root.Plan.Changes {
-		changing[p.root.Plan.Changes[i].Address] = p.root.Plan.Changes[i].Action != model.NoOp
-	}
+	reviewed := model.ByAddress(p.root.Plan.Changes)
 	replan := rootmodule.Replan{
 		Step: "Planning what was accepted", Inputs: p.inputs(recipe, built.Values), Overlay: engine.Overlay{Dir: p.moduleDir, Files: built.Files},
-		Keep: func(a model.Address) bool { return changing[a] },
+		Keep: func(a model.Address) bool { return reviewed[a] != nil && reviewed[a].Action != model.NoOp },
 	}
 	p.carried.addTo(&replan, p.sources)
 	planned, err := p.root.PlanAgain(ctx, replan, p.progress)
@@ -202,7 +192,7 @@ func (p *secondPlanner) inputs(recipe exact.Recipe, pinned model.Value) rootmodu
 	in := p.root.Inputs()
 	in.Args = append(in.Args, engine.AddressArgs("replace", p.selection.Replaces())...)
 	if recipe.Targeted {
-		// Ours lie within the reviewed ones.
+		// Our targets lie within those of the reviewed plan, so they can take their place.
 		in.Args = append(in.Args.Without(engine.ScopeFlags...), targetArgs(recipe.Targets)...)
 	}
 	if p.skipsRefresh {

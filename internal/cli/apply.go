@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tfsift/tfsift/internal/apply"
+	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
@@ -164,16 +165,9 @@ func (a *app) agrees(ctx context.Context, question string) bool {
 // ask reads one word at the terminal, in lower case. It is empty after an interrupt.
 func (a *app) ask(ctx context.Context, prompt string) string {
 	fmt.Fprint(a.Stdout, prompt)
-	answer := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(a.Stdin).ReadString('\n') // the end of input is no answer
-		answer <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case <-ctx.Done():
+	line, err := engine.ReadLine(ctx, func() ([]byte, error) { return bufio.NewReader(a.Stdin).ReadBytes('\n') })
+	if errors.Is(err, engine.ErrInterrupted) {
 		fmt.Fprintln(a.Stdout)
-		return ""
-	case word := <-answer:
-		return word
 	}
+	return strings.ToLower(strings.TrimSpace(line))
 }

@@ -173,7 +173,7 @@ func TestRefuseGoesByThePlanThatWouldBeApplied(t *testing.T) {
 			`tfsift plan --out saved && $TF apply saved`,
 			`$REAL plan -out saved && $TF apply saved`,
 		} {
-			s.Shell(script).Exits(1).Says("--refuse forbids", "fake_thing.web")
+			s.Shell(script).Exits(1).Says("--refuse forbids", "fake_thing.web").Omits("(delete) (delete)")
 		}
 		s.Shell(`TFSIFT_ARGS='--ignore path:a|b --refuse action:destroy' $TF apply -auto-approve`).Exits(1).Says("put quotes")
 		applyNow(s, "--refuse", "edit:branch").Exits(1).Says("needs --base")

@@ -26,7 +26,7 @@ var valueFlags = []string{
 	"out", "generate-config-out", "json-into", "lock-timeout", "parallelism", "state", "state-out", "backup", "deprecation",
 }
 
-// TakesValue reports whether a flag does.
+// TakesValue reports whether the flag with that name takes a value.
 func TakesValue(name string) bool { return slices.Contains(valueFlags, name) }
 
 // Groups of flags, by name.
@@ -50,7 +50,7 @@ func ParseArgs(words []string) Args {
 	for i := 0; i < len(words); i++ {
 		var arg Arg
 		arg.Name, arg.Value, arg.hasValue = strings.Cut(strings.TrimLeft(words[i], "-"), "=")
-		if !arg.hasValue && slices.Contains(valueFlags, arg.Name) && i+1 < len(words) {
+		if !arg.hasValue && TakesValue(arg.Name) && i+1 < len(words) {
 			i++
 			arg.Value, arg.hasValue = words[i], true
 		}
@@ -66,7 +66,7 @@ func SplitArgs(words []string) (flags Args, operands []string) {
 		if words[end] == "--" {
 			return ParseArgs(words[:end]), words[end+1:]
 		}
-		if slices.Contains(valueFlags, strings.TrimLeft(words[end], "-")) {
+		if TakesValue(strings.TrimLeft(words[end], "-")) {
 			end++
 		}
 		end = min(end+1, len(words))
@@ -133,7 +133,7 @@ func (args Args) On(names ...string) bool {
 		}
 		last := given[len(given)-1]
 		on, _ := strconv.ParseBool(last.Value) // the engine refuses any other word
-		return on || !last.hasValue || slices.Contains(valueFlags, name)
+		return on || !last.hasValue || TakesValue(name)
 	})
 }
 

@@ -39,9 +39,9 @@ func environmentArgs(subcommand string) (Args, error) {
 	return args, err
 }
 
-// EnvironmentArgs returns the flags that the environment adds to a subcommand. [PlanArgs] has reported any mistake in them.
-func EnvironmentArgs(subcommand string) Args {
-	args, _ := environmentArgs(subcommand)
+// applyDefaults returns the flags that the environment adds to an apply. [PlanArgs] has reported any mistake in them.
+func applyDefaults() Args {
+	args, _ := environmentArgs("apply")
 	return args
 }
 

@@ -5,12 +5,25 @@ import (
 	"context"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/tfsift/tfsift/model"
-	"github.com/tfsift/tfsift/planparse"
+	"github.com/hashicorp/go-version"
 )
+
+// Streams is the standard streams of a run. Stdout and Stderr are written from two goroutines.
+type Streams struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// Run runs the engine with exactly these arguments.
+func (e Engine) Run(ctx context.Context, streams Streams, subcommand string, flags Args, operands ...string) error {
+	return e.runSpooled(ctx, invocation{
+		command: []string{subcommand}, flags: flags, operands: operands, stdin: streams.Stdin, stdout: streams.Stdout, stderr: streams.Stderr,
+	})
+}
 
 // PlanRequest says how to plan.
 type PlanRequest struct {
@@ -66,7 +79,7 @@ type ApplyRequest struct {
 // Apply applies a saved plan.
 func (e Engine) Apply(ctx context.Context, request ApplyRequest) error {
 	// Before 1.10 Terraform refuses variables with a saved plan, so only those of the request are given.
-	defaults := EnvironmentArgs("apply").Without(PlanningFlags...)
+	defaults := applyDefaults().Without(PlanningFlags...)
 	return e.runSpooled(ctx, invocation{
 		command: []string{"apply"}, flags: slices.Concat(defaults, Args{ValueArg("input", "false")}, request.Args), operands: []string{request.File},
 		env: request.Env, variables: request.Variables, stdout: request.Stdout, stderr: request.Stderr,
@@ -75,26 +88,30 @@ func (e Engine) Apply(ctx context.Context, request ApplyRequest) error {
 
 // Show streams the JSON of the saved plan at an absolute path to read.
 func (e Engine) Show(ctx context.Context, file string, read func(io.Reader) error) error {
-	return e.show(ctx, read, file, plainJSON)
+	return e.queryWithoutProviders(ctx, file, invocation{command: []string{"show"}, flags: plainJSON, operands: []string{file}}, read)
+}
+
+// ShowText returns the saved plan at an absolute path as the engine prints it for people.
+func (e Engine) ShowText(ctx context.Context, file string, flags Args) (string, error) {
+	var text []byte
+	err := e.queryWithoutProviders(ctx, file, invocation{command: []string{"show"}, flags: flags, operands: []string{file}}, readInto(&text))
+	return string(text), err
+}
+
+// readInto returns a reader of a query's whole output. Where the query is run again, the last output stands.
+func readInto(output *[]byte) func(io.Reader) error {
+	return func(stream io.Reader) (err error) {
+		*output, err = io.ReadAll(stream)
+		return err
+	}
 }
 
 var plainJSON = Args{{Name: "no-color"}, {Name: "json"}}
 
-func (e Engine) show(ctx context.Context, read func(io.Reader) error, file string, flags Args) error {
-	return e.queryWithoutProviders(ctx, file, invocation{command: []string{"show"}, flags: flags, operands: []string{file}}, read)
-}
-
-// Schemas returns the schemas of all the providers' resource types.
-func (e Engine) Schemas(ctx context.Context) (schemas model.Schemas, err error) {
-	err = e.querySchemas(ctx, func(stream io.Reader) (err error) {
-		schemas, err = planparse.ReadSchemas(stream)
-		return err
-	})
-	return schemas, err
-}
-
-func (e Engine) querySchemas(ctx context.Context, read func(io.Reader) error) error {
-	return e.query(ctx, read, invocation{command: []string{"providers", "schema"}, flags: plainJSON})
+// Schemas returns the output of `providers schema -json`.
+func (e Engine) Schemas(ctx context.Context) (output []byte, err error) {
+	err = e.query(ctx, readInto(&output), invocation{command: []string{"providers", "schema"}, flags: plainJSON})
+	return output, err
 }
 
 // query runs a subcommand that changes nothing. It needs the plan's variables only where one holds an encryption
@@ -132,4 +149,18 @@ func (e Engine) pipe(ctx context.Context, read func(io.Reader) error, call invoc
 		return failed
 	}
 	return explained(err, stderr.String())
+}
+
+var versionLine = regexp.MustCompile(`\b(?:Terraform|OpenTofu) v(\S+)`)
+
+// Version asks the engine for its version. It is nil where the engine is missing or does not say.
+func (e Engine) Version(ctx context.Context) *version.Version {
+	var output bytes.Buffer
+	_ = e.Run(ctx, Streams{Stdout: &output, Stderr: io.Discard}, "version", nil) // the output tells
+	line := versionLine.FindStringSubmatch(output.String())
+	if line == nil {
+		return nil
+	}
+	found, _ := version.NewVersion(line[1])
+	return found
 }

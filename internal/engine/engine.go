@@ -7,11 +7,14 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/tfsift/tfsift/internal/userfile"
 )
 
 // Kind is a family of engines. Its value is the program's usual name.
@@ -116,24 +119,11 @@ func (e Engine) Installed() error {
 
 // DataDir returns the directory in which init keeps providers and modules.
 func (e Engine) DataDir() string {
-	dataDir := os.Getenv("TF_DATA_DIR")
-	switch {
-	case dataDir == "":
-		return filepath.Join(e.Dir, ".terraform")
-	case filepath.IsAbs(dataDir):
-		return dataDir
-	}
-	return filepath.Join(e.Dir, dataDir)
+	return userfile.Within(e.Dir, cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"))
 }
 
 // Workspace returns the name of the workspace that the engine would use.
 func (e Engine) Workspace() string {
-	if name := os.Getenv("TF_WORKSPACE"); name != "" {
-		return name
-	}
 	selected, _ := os.ReadFile(filepath.Join(e.DataDir(), "environment")) // absent in the default workspace
-	if name := strings.TrimSpace(string(selected)); name != "" {
-		return name
-	}
-	return "default"
+	return cmp.Or(os.Getenv("TF_WORKSPACE"), strings.TrimSpace(string(selected)), "default")
 }

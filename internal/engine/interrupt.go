@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -61,6 +62,23 @@ func (t *hangUpTrap) catch(on bool) {
 		signal.Notify(t.caught, syscall.SIGHUP)
 	} else {
 		signal.Stop(t.caught)
+	}
+}
+
+// ReadLine returns the line that read gives, without the spaces at its end. It gives up when ctx ends, and leaves read waiting.
+func ReadLine(ctx context.Context, read func() ([]byte, error)) (string, error) {
+	var line []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		line, err = read()
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return "", ErrInterrupted
+	case err := <-done:
+		return strings.TrimRight(string(line), " \t\r\n"), err
 	}
 }
 

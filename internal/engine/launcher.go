@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"slices"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -72,6 +74,24 @@ type WithoutTerminal struct{ subprocesses }
 // Run implements [Launcher].
 func (l WithoutTerminal) Run(ctx context.Context, process Process) (exitCode int, err error) {
 	process.withoutTerminal = true
+	return l.subprocesses.Run(ctx, process)
+}
+
+// AsTyped is the real Launcher, for a command line that was meant for the engine itself.
+// Each interrupt reaches the engine, which gives up at the second one.
+type AsTyped struct {
+	subprocesses
+	// Global has the words before the subcommand, such as -chdir=DIR. They are passed on as they are, for the engine to judge.
+	Global []string
+}
+
+// Run implements [Launcher].
+func (l AsTyped) Run(ctx context.Context, process Process) (exitCode int, err error) {
+	if inSandbox := strings.HasPrefix(process.Args[0], "-chdir="); !inSandbox {
+		process.Args = slices.Concat(l.Global, process.Args)
+	}
+	// The engine starts where we did, which is what path.cwd gives.
+	process.Dir, process.everyInterrupt = "", true
 	return l.subprocesses.Run(ctx, process)
 }
 

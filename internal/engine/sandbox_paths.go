@@ -12,9 +12,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -78,8 +77,8 @@ func (s sandbox) rewritten(source []byte, root string, names []string) []byte {
 	}
 	top := filepath.VolumeName(root) + "/"
 	// Between slashes, replace takes a regular expression.
-	toReal := fmt.Sprintf(", %s, %s)", quote("/^"+regexp.QuoteMeta(filepath.ToSlash(s.path(top)))+"//"), quote(top))
-	inSandbox := fmt.Sprintf(`abspath(".") == %s`, quote(filepath.ToSlash(s.path(root))))
+	toReal := fmt.Sprintf(", %s, %s)", tfconfig.QuoteLiteral("/^"+regexp.QuoteMeta(filepath.ToSlash(s.path(top)))+"//"), tfconfig.QuoteLiteral(top))
+	inSandbox := fmt.Sprintf(`abspath(".") == %s`, tfconfig.QuoteLiteral(filepath.ToSlash(s.path(root))))
 	insertions := map[int]string{}
 	wrap := func(node hclsyntax.Node, before, after string) {
 		insertions[node.Range().Start.Byte] += before
@@ -99,8 +98,6 @@ func (s sandbox) rewritten(source []byte, root string, names []string) []byte {
 	}
 	return source
 }
-
-func quote(text string) []byte { return hclwrite.TokensForValue(cty.StringVal(text)).Bytes() }
 
 // eachExpression visits the calls and references with these names, the outer ones first.
 func eachExpression(source []byte, names []string, visit func(name string, node hclsyntax.Node)) {

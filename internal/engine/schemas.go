@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"io"
 	"os"
 	"path/filepath"
 	"sync"
@@ -70,16 +69,13 @@ func (c *SchemaCache) Fetch(ctx context.Context, e Engine, progress func(model.P
 		return false
 	}
 	progress(model.Progress{Step: "Reading the providers' schemas"})
-	var packed []byte
-	err := e.querySchemas(ctx, func(stream io.Reader) error {
-		output, err := io.ReadAll(stream)
-		if err == nil {
-			packed, err = packSchemas(output)
-		}
-		return err
-	})
+	output, err := e.Schemas(ctx)
 	if ctx.Err() != nil {
 		return false
+	}
+	var packed []byte
+	if err == nil {
+		packed, err = packSchemas(output)
 	}
 	if err == nil && c.dir != "" && os.MkdirAll(c.dir, 0o700) == nil {
 		_ = atomic.WriteFile(c.file(versions), bytes.NewReader(packed))

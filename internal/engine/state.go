@@ -26,7 +26,7 @@ type StateAccess struct {
 	Args Args
 }
 
-func (a StateAccess) flags() Args { return slices.Concat(EnvironmentArgs("apply"), a.Args) }
+func (a StateAccess) flags() Args { return slices.Concat(applyDefaults(), a.Args) }
 
 // State is a root module's state, as it was stored at one time. It is empty before the first apply.
 type State struct {
@@ -90,18 +90,15 @@ func isBaselineResource(resource json.RawMessage) bool {
 }
 
 // State reads the state: from its file if that can be done, and else with `state pull`.
-func (e Engine) State(ctx context.Context, access StateAccess) (state State, err error) {
+func (e Engine) State(ctx context.Context, access StateAccess) (State, error) {
 	if state, isRead := e.LocalState(access); isRead && state.Lineage != "" {
 		return state, nil
 	}
-	err = e.runStateCommand(ctx, access, invocation{command: []string{"state", "pull"}}, func(stream io.Reader) error {
-		content, err := io.ReadAll(stream)
-		if err == nil {
-			state, err = parseState(content)
-		}
-		return err
-	})
-	return state, err
+	var content []byte
+	if err := e.runStateCommand(ctx, access, invocation{command: []string{"state", "pull"}}, readInto(&content)); err != nil {
+		return State{}, err
+	}
+	return parseState(content)
 }
 
 // LocalState reads the file of the local backend, and starts no engine. It cannot read any other backend,

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/tfsift/tfsift/internal/userfile"
 )
 
 // VariablesArg stands for a request's Variables among its arguments, where its place decides what it overrides.
@@ -28,10 +30,7 @@ func (e Engine) Piped(arg Arg) (content []byte, isPiped bool, err error) {
 	if !slices.Contains(fileFlags, arg.Name) {
 		return nil, false, nil
 	}
-	path := arg.Value
-	if !filepath.IsAbs(path) {
-		path, _ = filepath.Abs(filepath.Join(e.Dir, path)) // without a working directory there is no such file
-	}
+	path, _ := filepath.Abs(userfile.Within(e.Dir, arg.Value)) // without a working directory there is no such file
 	stored, known := pipedContents.Load(path)
 	if !known {
 		read := readerOfPipe(path)

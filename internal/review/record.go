@@ -37,7 +37,7 @@ type Recorded struct {
 
 // Record writes each root's baseline for everything that is in sync, and for what the operator vouches for.
 func (s *Session) Record(ctx context.Context, opts RecordOptions) (results []Recorded, err error) {
-	if slices.ContainsFunc(s.roots, func(r *rootmodule.Root) bool { return r.Plan.Errored }) {
+	if s.review.Errored {
 		return nil, errors.New("the plan failed, so nothing was recorded; fix the error and plan again")
 	}
 	for _, root := range s.roots {

@@ -5,7 +5,6 @@ package review
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -147,11 +146,8 @@ func (s *Session) Aligners() view.Aligners {
 
 // Single returns the only root, for work that cannot span several. The error names that work.
 func (s *Session) Single(work string) (*rootmodule.Root, error) {
-	switch len(s.roots) {
-	case 0:
-		return nil, errors.New("no plan is loaded")
-	case 1:
-		return s.roots[0], nil
+	if len(s.roots) != 1 {
+		return nil, fmt.Errorf("%s needs one plan, and there are %d; run it for each root with -C", work, len(s.roots))
 	}
-	return nil, fmt.Errorf("%s needs one plan, and there are %d; run it for each root with -C", work, len(s.roots))
+	return s.roots[0], nil
 }

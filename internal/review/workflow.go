@@ -45,6 +45,25 @@ func (s *Session) UndoRule(_ context.Context, rule model.Rule) (*model.Review, e
 	return nil, fmt.Errorf("the rule %q was not added here; use `tfsift rule remove`", rule.Name)
 }
 
+// Rules returns the rules of the latest review.
+func (s *Session) Rules() []model.Rule { return persist.RulesOf(s.roots) }
+
+// EditRule changes a saved rule, and returns the review under it.
+func (s *Session) EditRule(_ context.Context, rule, next model.Rule) (*model.Review, error) {
+	if err := persist.EditRule(s.roots, rule, next); err != nil {
+		return nil, err
+	}
+	return s.Reclassify()
+}
+
+// DeleteRule removes a saved rule, and returns the review without it.
+func (s *Session) DeleteRule(_ context.Context, rule model.Rule) (*model.Review, error) {
+	if err := persist.DeleteRule(s.roots, rule); err != nil {
+		return nil, err
+	}
+	return s.Reclassify()
+}
+
 // Export proposes the edits that turn the selected diffs, or without selectors the rules, into plain Terraform.
 func (s *Session) Export(style model.ExportStyle, selectors ...model.Selector) (model.Proposal, error) {
 	root, err := s.Single("export")

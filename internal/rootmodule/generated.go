@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/userfile"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -16,12 +17,10 @@ const generateFlag = "generate-config-out"
 // generatedFile returns the file that our own plan of the root module in dir was to generate, or nothing.
 func (r *Root) generatedFile(dir string) string {
 	file := r.Engine.PlanArgs.Last(generateFlag)
-	switch {
-	case file == "" || r.File != "":
+	if file == "" || r.File != "" {
 		return ""
-	case !filepath.IsAbs(file):
-		file = filepath.Join(dir, file)
 	}
+	file = userfile.Within(dir, file)
 	return filepath.Join(resolved(filepath.Dir(file)), filepath.Base(file))
 }
 

@@ -1,11 +1,13 @@
 package rootmodule
 
 import (
+	"bytes"
 	"context"
 	"os"
 
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/planparse"
 )
 
 // FetchSchemas gets the providers' schemas for the next [Root.Classify], and reports whether they are new.
@@ -19,8 +21,11 @@ func (r *Root) RequireSchemas(ctx context.Context, progress func(model.Progress)
 	if schemas := r.loader.schemas.Lookup(r.Dir, r.Plan); schemas != nil {
 		return schemas, nil
 	}
-	schemas, err := r.Engine.Schemas(ctx)
-	return schemas, engine.Redacted(err, r.Plan.Secrets)
+	output, err := r.Engine.Schemas(ctx)
+	if err != nil {
+		return nil, engine.Redacted(err, r.Plan.Secrets)
+	}
+	return planparse.ReadSchemas(bytes.NewReader(output))
 }
 
 // Initialised reports whether the engine can answer without installing anything.

@@ -73,12 +73,6 @@ func (s *standIn) decide(root *rootmodule.Root, loaded *model.Review) (apply.Dec
 	return decisions, root.CheckPreventDestroy(decisions.Of)
 }
 
-// countKept returns how many of the plan's changes are not applied, beside those that follow from them.
-func countKept(d apply.Decisions) int {
-	all := model.Review{Diffs: d.Root.Diffs}
-	return len(all.Outcome(d.Of).Left)
-}
-
 // prepare makes the exact plan, and checks it. Its questions stop the run, unless they can be part of the approval.
 func (s *standIn) prepare(ctx context.Context, d apply.Decisions, canAsk bool) (*apply.Plan, error) {
 	var candidate *apply.Candidate
@@ -128,7 +122,7 @@ func (s *standIn) showPlan(ctx context.Context, d apply.Decisions, plan *apply.P
 	s.print(secrets.Redact(shown.changes + shown.diagnostics))
 	_, _ = io.WriteString(s.Stderr, secrets.Redact(shown.stderr))
 	notes := d.Root.Baseline.Warnings
-	if kept := countKept(d); kept > 0 {
+	if kept := len((&model.Review{Diffs: d.Root.Diffs}).Outcome(d.Of).Left); kept > 0 {
 		s.note(phrase.Count(kept, "change") + " left out of this plan; `tfsift report` shows " + phrase.ForCount(kept, "it", "them") + ".")
 	}
 	if exact != d.Root {
@@ -154,11 +148,8 @@ func ignoresAny(d apply.Decisions) bool {
 func (s *standIn) hasChanges(plan *model.Plan) bool {
 	savesDrift := func(c model.Change) bool { return !c.Previous.Equal(c.Live) }
 	refreshes := s.call.flags.On("refresh-only") && slices.ContainsFunc(plan.Changes, savesDrift)
+	isChange := func(c model.Change) bool { return c.Address != model.BaselineAddress && apply.ChangesState(c) }
 	return refreshes || len(plan.Unread) > 0 || slices.ContainsFunc(plan.Changes, isChange)
-}
-
-func isChange(c model.Change) bool {
-	return c.Address.String() != recordAddress && (c.Action != model.NoOp || c.Importing || c.MovedFrom != model.Address{})
 }
 
 // describe returns the engine's words for the changes of a saved plan.

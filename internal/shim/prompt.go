@@ -99,19 +99,5 @@ func (s *standIn) readAnswer(ctx context.Context, secret bool) (string, error) {
 			read = func() ([]byte, error) { return term.ReadPassword(keyboard.Fd()) }
 		}
 	}
-	type result struct {
-		line []byte
-		err  error
-	}
-	done := make(chan result, 1)
-	go func() {
-		line, err := read()
-		done <- result{line, err}
-	}()
-	select {
-	case <-ctx.Done():
-		return "", engine.ErrInterrupted
-	case r := <-done:
-		return strings.TrimRight(string(r.line), " \t\r\n"), r.err
-	}
+	return engine.ReadLine(ctx, read)
 }

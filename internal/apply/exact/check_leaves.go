@@ -88,7 +88,7 @@ func (l leafCheck) compareSteps(accepted, planned []align.Difference) {
 		switch {
 		case !l.offTarget[attribute] && !l.moved[attribute]:
 		case !ignored.overlaps(step.Path) && l.derived(step):
-		case wasAccepted && !sameOrUnset(expected.From, step.From):
+		case wasAccepted && !SameOrUnset(expected.From, step.From):
 			l.reportStep(step, model.Drift, "It has changed outside since the review, from %s to %s, and the new plan would overwrite that.", expected.From, step.From)
 		case wasAccepted && !fits(expected.To, step.To) && !l.differsInEachPlan(l.now.Address, step.Path):
 			l.reportStep(step, model.Edit, "The new plan sets it to %s, where %s was accepted.", step.To, expected.To)
@@ -152,7 +152,11 @@ func (l leafCheck) derived(step align.Difference) bool {
 	return l.providerOwns(l.now.Address, step.Path) || step.To.Kind() == model.Unknown && l.providerFills(l.now.Address, step.Path)
 }
 
-func sameOrUnset(a, b model.Value) bool { return a.Equal(b) || a.Unset() && b.Unset() }
+// SameOrUnset reports whether two values are equal, where null is the same as absent.
+func SameOrUnset(a, b model.Value) bool {
+	areUnset := a.Unset() && b.Unset()
+	return areUnset || a.Equal(b)
+}
 
 func (l leafCheck) reportStep(step align.Difference, origin model.Origin, format string, first, second model.Value) {
 	if first.Sensitive() || second.Sensitive() || step.From.Sensitive() || step.To.Sensitive() {

@@ -33,22 +33,19 @@ func (c *checker) reportSkippedConditions(plan *model.Plan) {
 	}
 	if len(checkBlocks) > 0 {
 		const maxNames = 3
-		names := phrase.List(maxNames, checkBlocks, func(name string) string { return name })
-		c.result.Notes = append(c.result.Notes, "Terraform does not run "+names+" in a plan that holds back an ignored create, delete or replacement.")
+		c.result.Notes = append(c.result.Notes, "Terraform does not run "+phrase.Names(maxNames, checkBlocks)+" in a plan that holds back an ignored create, delete or replacement.")
 	}
 }
 
 // reportReadersOfMissing finds the accepted changes that need an object whose create is ignored. The new plan does
 // not show that: it gives them what state last had, such as the id of an object that was deleted outside.
 func (c *checker) reportReadersOfMissing(plan *model.Plan) {
-	created := map[model.Address]bool{}
-	for i := range plan.Changes {
-		created[plan.Changes[i].Address] = plan.Changes[i].Action == model.Create
-	}
+	planned := model.ByAddress(plan.Changes)
 	applied := slices.DeleteFunc(slices.Clone(c.objects), func(o *object) bool { return !o.applies() })
 	for _, missing := range c.objects {
 		// A create that targets pull in is a surprise already.
-		if !missing.isResource() || event(missing.ignored, model.Create) == nil || created[missing.Address] {
+		isPulledIn := planned[missing.Address] != nil && planned[missing.Address].Action == model.Create
+		if !missing.isResource() || event(missing.ignored, model.Create) == nil || isPulledIn {
 			continue
 		}
 		for _, o := range applied {

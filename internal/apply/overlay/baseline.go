@@ -20,8 +20,8 @@ func Baseline(s *tfconfig.Sources, baseline string) model.FileEdit {
 	return model.FileEdit{File: filepath.Join(s.Root().EngineDir(), baselineFile), After: text}
 }
 
-// NewFile returns an ordinary file of the root module, for the declaration that an override needs.
-func NewFile(s *tfconfig.Sources, text string) model.FileEdit {
+// DeclarationFile returns an ordinary file of the root module. An override of the baseline's resource needs one that declares it.
+func DeclarationFile(s *tfconfig.Sources, text string) model.FileEdit {
 	return model.FileEdit{File: filepath.Join(s.Root().EngineDir(), "~tfsift_baseline.tf"), After: []byte(text)}
 }
 

@@ -217,6 +217,6 @@ func (w *writer) variablesNotGiven() []string {
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(w.root.Plan.Variables)), func(name string) bool {
 		value, standard := w.root.Plan.Variables[name], w.root.Plan.Outline.Variables[name].Default
-		return given[name] || value.Equal(standard) || value.Unset() && standard.Unset()
+		return given[name] || exact.SameOrUnset(value, standard)
 	})
 }
