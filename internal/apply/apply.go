@@ -48,7 +48,8 @@ func (p *Plan) ApplyTo(ctx context.Context, output Output) error {
 	// With -json the errors go to standard output.
 	stdout, stderr := &refusalWatch{Writer: output.Stdout}, &refusalWatch{Writer: output.Stderr}
 	err := p.run(ctx, output.Args, stdout, stderr)
-	if refused := stdout.refused || stderr.refused; err != nil && refused {
+	refused := stdout.refused || stderr.refused
+	if err != nil && refused {
 		return errors.Join(err, userfile.Undo(expected))
 	}
 	p.recordApply(ctx, err, output)

@@ -44,7 +44,8 @@ func (d Decisions) baselineToCarry() (carried, error) {
 // IsExact reports whether tfsift made the root's plan. Its pins look like configured values, so the baseline must not learn from it.
 func IsExact(root *rootmodule.Root) bool {
 	resource := root.Plan.Baseline
-	return resource.Planned != "" && resource.Planned != resource.Stored || overlay.In(root.Sources)
+	storesBaseline := resource.Planned != "" && resource.Planned != resource.Stored
+	return storesBaseline || overlay.In(root.Sources)
 }
 
 // isIn reports whether a plan leaves state with the baseline, if there is one.

@@ -30,7 +30,8 @@ func (d Decisions) recording(applies bool) baseline.Recording {
 // skipsBaseline is true of a plan that tfsift made earlier, and of a destroy that takes the baseline with it or finds none.
 func (p *Plan) skipsBaseline() bool {
 	root := p.decisions.Root
-	return IsExact(root) || p.decisions.removesBaseline() || root.GivenArgs().On("destroy") && root.Baseline.Len() == 0
+	destroysWithoutBaseline := root.GivenArgs().On("destroy") && root.Baseline.Len() == 0
+	return IsExact(root) || p.decisions.removesBaseline() || destroysWithoutBaseline
 }
 
 // removesBaseline reports whether all is destroyed. Nothing less removes the baseline's resource.
@@ -140,6 +141,8 @@ func (w *refusalWatch) Write(lines []byte) (int, error) {
 // answers reports whether a choice says that an unproven diff is an edit, or is none.
 func answers(choice model.Choice, d *model.Diff) bool {
 	answersRule := d.Ruling.Standing == model.Asks && !choice.Bulk
-	isOpen := !d.Certain || d.Origin == model.Input && d.Or.Has(model.Drift)
-	return isOpen && !choice.LeavesEdits && (choice.Answers || answersRule)
+	isAnswer := choice.Answers || answersRule
+	inputMayBeDrift := d.Origin == model.Input && d.Or.Has(model.Drift)
+	isOpen := !d.Certain || inputMayBeDrift
+	return isOpen && isAnswer && !choice.LeavesEdits
 }

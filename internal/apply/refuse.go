@@ -88,7 +88,8 @@ func changesOf(plan *model.Plan, accepted []*model.Diff) (changes []model.Diff) 
 			if !d.Event() {
 				d.Action, d.Replacement, d.ForcesReplacement = c.Action, c.Replacement, d.ForcesReplacement && c.Action == model.Replace
 			}
-			explained = explained || d.Action == c.Action && d.Destroys() == whole.Destroys()
+			doesTheSame := d.Action == c.Action && d.Destroys() == whole.Destroys()
+			explained = explained || doesTheSame
 			changes = append(changes, d)
 		}
 		if !explained {

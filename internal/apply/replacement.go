@@ -42,7 +42,7 @@ func startingValueOf(d *model.Diff) startingValue {
 		return liveValue
 	case isSecret && isMissing && !seenToChange:
 		return configuredValue
-	case isSecret && (isMissing || !seenToChange), isMissing && !seenToChange:
+	case isSecret && isMissing, isSecret && !seenToChange, isMissing && !seenToChange:
 		// It may have been revoked or rotated, or the API may return a hash of it, or nothing.
 		return cannotTell
 	}

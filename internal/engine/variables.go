@@ -54,10 +54,11 @@ func readerOfPipe(path string) func() ([]byte, error) {
 	isDescriptor := func(path string) bool {
 		return path == "/dev/stdin" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/")
 	}
+	isPipe := err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeCharDevice) != 0
 	switch {
 	case path == "/dev/stdin":
 		return func() ([]byte, error) { return io.ReadAll(os.Stdin) } // a socket cannot be opened by that name
-	case err == nil && (info.Mode()&(fs.ModeNamedPipe|fs.ModeCharDevice) != 0 || isDescriptor(path) || isDescriptor(link)):
+	case isPipe, err == nil && slices.ContainsFunc([]string{path, link}, isDescriptor):
 		return func() ([]byte, error) { return os.ReadFile(path) }
 	}
 	return nil

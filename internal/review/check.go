@@ -11,10 +11,11 @@ import (
 // normalization and what rules cover. With failOn, only those origins count.
 func Findings(review *model.Review, failOn []model.Origin) []*model.Diff {
 	var findings []*model.Diff
+	failsOnEdits := len(failOn) == 0 || slices.Contains(failOn, model.Edit)
 	for i, decision := range review.Decide(nil) {
 		d := &review.Diffs[i]
 		switch {
-		case mayHideEdit(d) && (len(failOn) == 0 || slices.Contains(failOn, model.Edit)):
+		case mayHideEdit(d) && failsOnEdits:
 			findings = append(findings, d)
 		case decision == model.Ignore:
 		case d.Planned && d.Ruling.Standing == model.Asks, rules.IsOverdue(d), fails(d, failOn):

@@ -73,7 +73,9 @@ func record(ctx context.Context, root *rootmodule.Root, opts RecordOptions) (res
 		result.Instances = b.Len()
 	}
 	store := root.Store()
-	if canWriteState := root.Engine.Installed() == nil && (root.SavedFile != "" || root.Initialised()); !store.InState() || !canWriteState {
+	isInitialised := root.SavedFile != "" || root.Initialised()
+	canWriteState := isInitialised && root.Engine.Installed() == nil
+	if !store.InState() || !canWriteState {
 		result.File, result.NextApplyStores = store.File(), store.InState()
 		_, err = store.UpdateFile(edit)
 		return result, err
@@ -109,7 +111,8 @@ func (r *Recorded) sort(d *baseline.Decided, opts RecordOptions) {
 // hasLiveValueToKeep is false for a knock-on, a new resource, an output, and an unknown value that is not made from an input.
 func hasLiveValueToKeep(d *model.Diff) bool {
 	isKnownOrInput := !d.Desired.Unknown() || d.Origin == model.Input
-	return !d.KnockOn() && isKnownOrInput && (!d.Path.IsWhole() || d.DeletedOutside())
+	hadValue := !d.Path.IsWhole() || d.DeletedOutside()
+	return !d.KnockOn() && isKnownOrInput && hadValue
 }
 
 // vouchForMasked records as no edits the differences that ignore_changes hides and a new rule's selector matches.

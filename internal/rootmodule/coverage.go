@@ -31,7 +31,8 @@ func (l *Loader) UnplannedWarnings() []string {
 // skipsRefresh reports whether the plan's arguments have it read less than every object. A plan file does not say.
 func (r *Root) skipsRefresh() bool {
 	flags := r.Engine.PlanArgs
-	return len(flags.Only("refresh")) > 0 && !flags.On("refresh") || flags.On("minimal-refresh")
+	isTurnedOff := len(flags.Only("refresh")) > 0 && !flags.On("refresh")
+	return isTurnedOff || flags.On("minimal-refresh")
 }
 
 // MayMissDrift reports whether the plan is known not to show every outside change.

@@ -56,6 +56,9 @@ func (o Options) CanPlan() bool { return len(o.Plans) > 0 || HasConfiguration(o.
 
 func (o Options) dir() string { return filepath.Clean(o.Dir) }
 
+// hasRootDir reports whether -C names a root module, or the working directory is one.
+func (o Options) hasRootDir() bool { return o.Dir != "" || isRootModule(o.dir()) }
+
 func (o Options) inputsAt(argument string) ([]input, error) {
 	if argument == Stdin {
 		return []input{{file: argument, dir: o.dir()}}, nil
@@ -66,7 +69,7 @@ func (o Options) inputsAt(argument string) ([]input, error) {
 		return nil, err
 	case info.IsDir():
 		return o.search(path)
-	case len(o.Plans) == 1 && (o.Dir != "" || isRootModule(o.dir())):
+	case len(o.Plans) == 1 && o.hasRootDir():
 		return []input{{file: path, dir: o.dir()}}, nil
 	}
 	return []input{{file: path, dir: o.rootOf(path, ".")}}, nil
@@ -94,7 +97,7 @@ func (o Options) search(tree string) ([]input, error) {
 			inputs = append(inputs, input{file: path, dir: o.rootOf(path, tree), found: true})
 		}
 	})
-	return withoutSavedTwins(inputs), err
+	return withoutShownPlans(inputs), err
 }
 
 // walk visits the files below tree, but not those in hidden directories.
@@ -102,10 +105,11 @@ func walk(tree string, visit func(path string, entry fs.DirEntry)) error {
 	// The separator makes the walk follow a tree that is a symbolic link.
 	start := tree + string(filepath.Separator)
 	return filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case entry.IsDir() && path != start && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
+		}
+		switch isPassedOver := strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"; {
+		case entry.IsDir() && path != start && isPassedOver:
 			return filepath.SkipDir
 		case !entry.IsDir():
 			visit(path, entry)
@@ -114,8 +118,8 @@ func walk(tree string, visit func(path string, entry fs.DirEntry)) error {
 	})
 }
 
-// withoutSavedTwins drops the saved plans that have plan JSON beside them, which was made from them.
-func withoutSavedTwins(inputs []input) []input {
+// withoutShownPlans drops the saved plans that have plan JSON beside them, which was made from them.
+func withoutShownPlans(inputs []input) []input {
 	hasJSON := map[string]bool{}
 	for _, in := range inputs {
 		if isJSON(in.file) && namedPlan(in.file) {
@@ -128,7 +132,8 @@ func withoutSavedTwins(inputs []input) []input {
 	return slices.DeleteFunc(inputs, func(in input) bool {
 		sameName := hasJSON[withoutExtensions(in.file)]
 		sameDirectory := isGenericName(in.file) && hasJSON[filepath.Dir(in.file)]
-		return !isJSON(in.file) && (sameName || sameDirectory)
+		hasJSONBeside := sameName || sameDirectory
+		return !isJSON(in.file) && hasJSONBeside
 	})
 }
 
@@ -174,7 +179,7 @@ func (o Options) rootOf(file, tree string) string {
 	if at := slices.IndexFunc(candidates, isRootModule); at >= 0 {
 		return candidates[at]
 	}
-	if o.Dir != "" || isRootModule(o.dir()) {
+	if o.hasRootDir() {
 		return o.dir()
 	}
 	return beside

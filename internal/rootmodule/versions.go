@@ -41,5 +41,6 @@ func (r *Root) engineAtLeast(wanted *version.Version) bool {
 // fails if the plan's differ from those that it finds by itself.
 func (r *Root) NeedsVariablesAtApply() bool {
 	isTofu := r.Plan.OpenTofu || r.Engine.Kind == engine.OpenTofu
-	return len(r.Sources.Ephemeral()) > 0 || r.Encrypted() || isTofu && r.engineAtLeast(tofuComparesVariables)
+	comparesVariables := isTofu && r.engineAtLeast(tofuComparesVariables)
+	return len(r.Sources.Ephemeral()) > 0 || r.Encrypted() || comparesVariables
 }

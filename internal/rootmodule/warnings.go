@@ -27,7 +27,8 @@ func JSONWarnings(roots []*Root) []string {
 	var failed, targeted bool
 	for _, r := range roots {
 		failed, targeted = failed || r.Plan.MayHaveFailed, targeted || r.Plan.MayBeTargeted
-		if r.Name != "" && (r.Plan.MayHaveFailed || r.Plan.MayBeTargeted) {
+		isInDoubt := r.Plan.MayHaveFailed || r.Plan.MayBeTargeted
+		if r.Name != "" && isInDoubt {
 			names = append(names, model.Printable(r.Name))
 		}
 	}
@@ -93,5 +94,10 @@ func (r *Root) workspaceWarnings() []string {
 
 // Partial reports whether the plan is targeted or defers changes.
 func (r *Root) Partial() bool {
-	return r.Plan.Incomplete || r.Saved != nil && len(r.Saved.Targets)+len(r.Saved.Excludes) > 0
+	return r.Plan.Incomplete || r.SavedTargets()
+}
+
+// SavedTargets reports whether the root's saved plan records any -target or -exclude.
+func (r *Root) SavedTargets() bool {
+	return r.Saved != nil && len(r.Saved.Targets)+len(r.Saved.Excludes) > 0
 }

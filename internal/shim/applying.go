@@ -42,7 +42,7 @@ func (f *applyFilter) Write(lines []byte) (int, error) {
 }
 
 func (f *applyFilter) take(line string) {
-	if f.ended || f.dialect == events && f.dropsEvent(parseEvent(line)) {
+	if f.ended || f.dropsEvent(line) {
 		return
 	}
 	if f.destroys && applySummary.MatchString(line) {
@@ -51,14 +51,21 @@ func (f *applyFilter) take(line string) {
 		f.ended = true // destroy prints no outputs
 	}
 	message := f.dialect.message(line)
-	holds := f.held.Len() > 0 || f.targetsAreOurs && f.dialect != events && diagnosticsOpening.MatchString(message)
+	mayOpenTargetedWarning := f.targetsAreOurs && f.dialect != events && diagnosticsOpening.MatchString(message)
+	holds := f.held.Len() > 0 || mayOpenTargetedWarning
 	if f.held.WriteString(line); !holds || workBegins.MatchString(message) {
 		f.flush()
 	}
 }
 
-func (f *applyFilter) dropsEvent(e event) bool {
-	return f.planShown && slices.Contains(repeatedEvents, e.Type) || f.targetsAreOurs && e.Diagnostic.Summary == targetedWarning
+func (f *applyFilter) dropsEvent(line string) bool {
+	if f.dialect != events {
+		return false
+	}
+	e := parseEvent(line)
+	isRepeated := f.planShown && slices.Contains(repeatedEvents, e.Type)
+	warnsOfOurTargets := f.targetsAreOurs && e.Diagnostic.Summary == targetedWarning
+	return isRepeated || warnsOfOurTargets
 }
 
 func (f *applyFilter) flush() {

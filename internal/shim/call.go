@@ -64,7 +64,8 @@ func parseCall(words []string) (c call, changesState bool) {
 
 // takeGlobal reads the flags before the subcommand, and returns the rest. A flag that we do not know may have the next word as its value.
 func (c *call) takeGlobal(words []string) (rest []string) {
-	for len(words) > 0 && (words[0] == "" || words[0][0] == '-') {
+	isGlobal := func(word string) bool { return word == "" || word[0] == '-' }
+	for len(words) > 0 && isGlobal(words[0]) {
 		name, value, hasValue := strings.Cut(strings.TrimLeft(words[0], "-"), "=")
 		length := 1
 		if mayTakeNext := name != "" && !hasValue && len(words) > 1; mayTakeNext {

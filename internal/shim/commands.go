@@ -81,7 +81,8 @@ func (s *standIn) apply(ctx context.Context) error {
 		if err == nil {
 			err = s.refuse(root, plan)
 		}
-		if hasDecision := hasChanges || s.questions != nil; err == nil && needsApproval && hasDecision {
+		hasDecision := hasChanges || s.questions != nil
+		if err == nil && needsApproval && hasDecision {
 			err = s.approve(ctx, root.Workspace())
 		}
 		if err != nil {
@@ -129,7 +130,7 @@ func (s *standIn) applyFile(ctx context.Context, file string) error {
 
 // applyOutput returns the standard output of an apply, to be flushed at its end. typed has the plan that the operator made.
 func (s *standIn) applyOutput(typed *rootmodule.Root) *applyFilter {
-	targeted := len(typed.Saved.Targets)+len(typed.Saved.Excludes) > 0 && !slices.Contains(typed.Saved.Targets, overlay.Anchor)
+	targeted := typed.SavedTargets() && !slices.Contains(typed.Saved.Targets, overlay.Anchor)
 	return &applyFilter{
 		to: s.out, dialect: s.dialect, planShown: len(s.call.operands) == 0, destroys: s.call.command == destroyCommand,
 		targetsAreOurs: !targeted && !s.call.flags.On(engine.ScopeFlags...),

@@ -14,7 +14,8 @@ const jsonIntoFlag = "json-into"
 // writeEvents writes that file for the exact plan, or with none for a plan that failed. An apply writes it itself.
 func (s *standIn) writeEvents(exact *rootmodule.Root) error {
 	file := s.call.flags.Last(jsonIntoFlag)
-	if applyFollows := exact != nil && s.call.command != planCommand; file == "" || applyFollows {
+	applyFollows := exact != nil && s.call.command != planCommand
+	if file == "" || applyFollows {
 		return nil
 	}
 	var later []string
@@ -25,8 +26,9 @@ func (s *standIn) writeEvents(exact *rootmodule.Root) error {
 	var text strings.Builder
 	filter := &recordFilter{to: &text, dialect: events}
 	for line := range strings.Lines(string(s.first.events)) {
-		isSuperseded := replaces && events.partOf(line, progress) == changes || exact != nil && isErrorEvent(line)
-		if !isSuperseded {
+		isReplacedChange := replaces && events.partOf(line, progress) == changes
+		isOvercomeError := exact != nil && isErrorEvent(line)
+		if !isReplacedChange && !isOvercomeError {
 			_, _ = filter.Write([]byte(line)) // writing to memory cannot fail
 		}
 	}

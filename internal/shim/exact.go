@@ -106,7 +106,8 @@ func (s *standIn) refuse(reviewed *rootmodule.Root, plan *apply.Plan) error {
 // showPlan prints the exact plan, with the warnings of the one that was typed, and reports whether it has changes.
 func (s *standIn) showPlan(ctx context.Context, d apply.Decisions, plan *apply.Plan) (hasChanges bool, err error) {
 	exact := d.Root
-	if plan != nil && (ignoresAny(d) || s.Confirm != "" || s.questions != nil) {
+	mayDiffer := ignoresAny(d) || s.Confirm != "" || s.questions != nil
+	if plan != nil && mayDiffer {
 		exact = plan.Planned()
 	}
 	shown := s.first

@@ -30,7 +30,8 @@ func realEngine(kind engine.Kind, args []string) (string, error) {
 
 // refusesGlobal reports whether the engine refuses these flags before any subcommand. Later versions take more than -chdir=DIR.
 func refusesGlobal(program string, global []string) bool {
-	if isUsual := len(global) == 1 && strings.HasPrefix(global[0], "-chdir="); isUsual || len(global) == 0 {
+	isUsual := len(global) == 1 && strings.HasPrefix(global[0], "-chdir=")
+	if isUsual || len(global) == 0 {
 		return false
 	}
 	e := engine.Named(program, "")

@@ -120,8 +120,10 @@ func (s *standIn) locate() (needed bool, err error) {
 		return false, err
 	}
 	selects := len(s.Selection.Accept)+len(s.Selection.Ignore)+len(s.Refuse) > 0
-	hasWork := len(s.call.operands) > 0 || rootmodule.HasConfiguration(s.dir)
-	return hasWork && (selects || len(set.Rules) > 0 || s.hasBaseline()), nil
+	if len(s.call.operands) == 0 && !rootmodule.HasConfiguration(s.dir) {
+		return false, nil
+	}
+	return selects || len(set.Rules) > 0 || s.hasBaseline(), nil
 }
 
 // hasBaseline also looks into state in a repository, where the checkout may be from before `tfsift init`. A plain apply would

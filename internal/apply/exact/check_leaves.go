@@ -149,7 +149,8 @@ func (l leafCheck) ignoredPlaces() pathSet {
 
 // derived reports whether a step is the provider's own part in an accepted change, such as a new version number.
 func (l leafCheck) derived(step align.Difference) bool {
-	return l.providerOwns(l.now.Address, step.Path) || step.To.Kind() == model.Unknown && l.providerFills(l.now.Address, step.Path)
+	isComputedAnew := step.To.Kind() == model.Unknown && l.providerFills(l.now.Address, step.Path)
+	return isComputedAnew || l.providerOwns(l.now.Address, step.Path)
 }
 
 // SameOrUnset reports whether two values are equal, where null is the same as absent.

@@ -93,7 +93,7 @@ func (g destroyed) among(blocks []model.Block, user model.Address) []*object {
 }
 
 func (g destroyed) usedBy(user *object, ignored *model.Diff, dependencies []*object) []*object {
-	staying := ignored.Event() && (ignored.Action == model.Delete || ignored.Action == model.Forget)
+	staying := ignored.Event() && removes(ignored.Action)
 	kept := ignored.Live
 	switch {
 	case staying:
@@ -123,13 +123,15 @@ func mentions(texts []string, o *object) bool {
 	for _, entry := range o.Live.Entries() {
 		// A collection that the configuration sets, such as tags, only happens to share values with others.
 		next := o.Desired.Get(entry.Key)
-		if !entry.Value.Equal(next) && (entry.Value.Kind() == model.String || next.HoldsUnknown() || o.Desired.Unset()) {
+		mayIdentify := entry.Value.Kind() == model.String || next.HoldsUnknown() || o.Desired.Unset()
+		if mayIdentify && !entry.Value.Equal(next) {
 			lost = stringsIn(lost, entry.Value)
 		}
 	}
 	return slices.ContainsFunc(texts, func(text string) bool {
 		return slices.ContainsFunc(lost, func(value string) bool {
-			return text == value || len(value) >= minIdentifierLen && strings.Contains(text, value)
+			isPart := len(value) >= minIdentifierLen && strings.Contains(text, value)
+			return text == value || isPart
 		})
 	})
 }

@@ -79,8 +79,7 @@ func (s *Selection) needs(o *object, instance model.Address) bool {
 }
 
 func (o *object) getsNewObject() bool {
-	action := o.expectedAction()
-	return o.isResource() && (action == model.Create || action == model.Replace)
+	return o.isResource() && slices.Contains([]model.Action{model.Create, model.Replace}, o.expectedAction())
 }
 
 // writtenPaths returns the places that the apply sets from the configuration.
@@ -88,8 +87,9 @@ func (o *object) writtenPaths() (paths []model.Path) {
 	if o.getsNewObject() {
 		return []model.Path{{}}
 	}
+	setsOutput := o.isOutput() && o.Action != model.Delete
 	for _, d := range o.applied {
-		if setsOutput := o.isOutput() && o.Action != model.Delete; setsOutput || !d.Event() {
+		if setsOutput || !d.Event() {
 			paths = append(paths, d.Path)
 		}
 	}

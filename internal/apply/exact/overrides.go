@@ -55,7 +55,9 @@ func (r *recipe) keepValues(siblings []*object) {
 		case slices.ContainsFunc(o.ignored, r.needsLeavingOut), hasComputedChange && updates && !o.applies():
 			r.leftOut[o.Address] = o
 		case o.hasLeaves():
-			ignoreAll = ignoreAll || hasComputedChange && !updates
+			if hasComputedChange && !updates {
+				ignoreAll = true
+			}
 			settable = append(settable, r.settings(o)...)
 		}
 	}
@@ -168,7 +170,9 @@ func (r *recipe) reach(o *object, d *model.Diff) model.Path {
 			live, desired = live.Get(next.Name), desired.Get(next.Name)
 		}
 	}
-	moved := len(steps) == len(d.Path.Steps()) && (!live.Equal(d.Live) || !desired.Equal(d.Desired))
+	// ignore_changes goes by position, so it would keep another item where the items of a list have moved.
+	leadsToDiff := live.Equal(d.Live) && desired.Equal(d.Desired)
+	moved := len(steps) == len(d.Path.Steps()) && !leadsToDiff
 	if list := slices.IndexFunc(steps, func(s model.Step) bool { return s.Kind == model.IndexStep }); moved && list >= 0 {
 		steps = steps[:list]
 	}

@@ -33,7 +33,7 @@ func (r *recipe) pin(settings []setting) {
 // retypable is false where the configured type may not be known until apply, or where borrowing it would spread a mark.
 func retypable(pinned, desired model.Value) bool {
 	both := model.ListValue(pinned, desired)
-	return (pinned.Kind() == model.List || pinned.Kind() == model.Map) && !both.HoldsUnknown() && !both.HoldsSecret()
+	return pinned.Collection() && !both.HoldsUnknown() && !both.HoldsSecret()
 }
 
 // merged returns the value that an object should be left with.

@@ -46,9 +46,9 @@ func (s *Selection) Plain() Plain {
 
 func (s *Selection) hasUnknownDependencies(o *object) bool {
 	declaration, declared := s.in.Config.Declaration(o.block)
-	removed := o.Action == model.Delete || o.Action == model.Forget
-	sourceMissing := !declared && !removed
-	return o.applies() && (declaration.Partial || sourceMissing)
+	sourceMissing := !declared && !removes(o.Action)
+	isUnknown := declaration.Partial || sourceMissing
+	return o.applies() && isUnknown
 }
 
 // targetReach knows what some targets make the engine plan.
@@ -66,7 +66,8 @@ func (s *Selection) reachOf(targets []model.Address) targetReach {
 	r := targetReach{Selection: s, targets: setOf(targets), targeted: setOf(blocks), neededBy: s.graph.upstream(blocks)}
 	planned := func(block model.Block) bool {
 		_, needed := r.neededBy[block]
-		return r.targeted[block] || needed && !s.in.Destroying
+		isPulledIn := needed && !s.in.Destroying
+		return r.targeted[block] || isPulledIn
 	}
 	r.readsPlanned = s.graph.dependsOnAny(planned)
 	r.readsUnplanned = s.graph.dependsOnAny(func(block model.Block) bool { return block.Mode != model.Output && !planned(block) })
@@ -122,7 +123,7 @@ func (s *Selection) excludes() []model.Address {
 	var excludes []model.Address
 	for _, o := range s.objects {
 		switch {
-		case len(o.ignored) == 0 || o.isOutput() && !s.keepsOutput(o):
+		case len(o.ignored) == 0, o.isOutput() && !s.keepsOutput(o):
 		case !o.isResource() || o.applies() || o.Reason == noModule || s.in.Destroying || s.in.Restricted:
 			return nil
 		default:
@@ -132,7 +133,8 @@ func (s *Selection) excludes() []model.Address {
 	excluded, blocks := setOf(excludes), setOf(blocksOf(excludes))
 	dropped := s.graph.dependsOnAny(func(block model.Block) bool { return blocks[block] })
 	for _, o := range s.objects {
-		if o.applies() && (dropped(o.block) || excluded[o.Address] || excluded[o.Address.WithoutKey()]) {
+		isLeftOut := dropped(o.block) || excluded[o.Address] || excluded[o.Address.WithoutKey()]
+		if o.applies() && isLeftOut {
 			return nil
 		}
 	}

@@ -139,6 +139,8 @@ func (o *object) hasLeaves() bool { return hasLeaves(o.Action) }
 
 func hasLeaves(action model.Action) bool { return action == model.Update || action == model.Replace }
 
+func removes(action model.Action) bool { return action == model.Delete || action == model.Forget }
+
 // expectedAction is what is left of the reviewed action.
 func (o *object) expectedAction() model.Action {
 	switch {

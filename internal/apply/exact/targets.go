@@ -58,11 +58,13 @@ func (r *recipe) targets() []model.Address {
 		block := address.Block()
 		_, needed := upstream[block]
 		o := r.leftOut[address]
-		if o != nil && o.Reason == noModule && (needed || targeted[block]) {
+		isInPlan := needed || targeted[block]
+		if o != nil && o.Reason == noModule && isInPlan {
 			r.overrides.Revived = append(r.overrides.Revived, address)
 		}
+		mayBePulledInWhole := !partial[block] && !targeted[block] && !r.in.Restricted
 		switch {
-		case !needed || !partial[block] && !targeted[block] && !r.in.Restricted:
+		case !needed || mayBePulledInWhole:
 		case o == nil:
 			targets = append(targets, shortest(address))
 		case o.inState():
@@ -100,7 +102,8 @@ func (r *recipe) bystanders(unreadable map[model.Block]bool) []model.Address {
 	for _, condition := range r.in.Plan.Conditions {
 		address := condition.Address
 		isLookUp := address.Mode() == model.Data && !unreadable[address.Block()]
-		if !address.IsZero() && (address.Mode() == model.Managed || isLookUp) {
+		isResource := !address.IsZero() && address.Mode() == model.Managed
+		if isResource || isLookUp {
 			addresses = append(addresses, address)
 		}
 	}

@@ -56,7 +56,8 @@ func (p pruner) field(shape *model.Shape, v, planned model.Value, written []mode
 	if shape == nil || shape.Required || len(written) > 0 {
 		return p.prune(shape, v, planned, written)
 	}
-	if v.Equal(planned) || p.storesZeros && shape.Block && isBlank(v) {
+	isBlankBlock := p.storesZeros && shape.Block && isBlank(v)
+	if v.Equal(planned) || isBlankBlock {
 		return model.NullValue()
 	}
 	return p.prune(shape, v, planned, nil)

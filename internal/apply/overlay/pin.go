@@ -46,15 +46,17 @@ func (w *overlayWriter) pins(pins []model.Pin) error {
 		byPlace[at].pins = append(byPlace[at].pins, pin)
 	}
 	for _, argument := range arguments {
-		write := w.pinAttribute
-		if first := argument.pins[0]; first.Shape != nil && first.Shape.Block || len(argument.block.Nested(first.Attribute)) > 0 {
+		first, write := argument.pins[0], w.pinAttribute
+		isBlockType := first.Shape != nil && first.Shape.Block
+		isWrittenAsBlocks := len(argument.block.Nested(first.Attribute)) > 0
+		if isBlockType || isWrittenAsBlocks {
 			write = w.pinBlocks
 		}
 		text, err := write(argument)
 		if err != nil {
 			return err
 		}
-		w.dir(argument.module).overrides[headerOf(argument.pins[0].Address.Block())] += text
+		w.dir(argument.module).overrides[headerOf(first.Address.Block())] += text
 	}
 	return nil
 }
@@ -129,14 +131,14 @@ func nullAsEmpty(expression string) string {
 
 // expression writes v. Its unknown parts are taken from original, which is empty where they cannot be.
 func (w *overlayWriter) expression(v model.Value, shape *model.Shape, original string) (string, error) {
-	switch {
+	switch isPartlySecret := v.HoldsSecret() && !v.Sensitive(); {
 	case v.Unset():
 		return "null", nil
 	case v.Kind() == model.Unknown && original == "":
 		return "", errUnknownInPin
 	case v.Kind() == model.Unknown:
 		return "try(" + original + ", null)", nil
-	case !v.HoldsUnknown() && (v.Sensitive() || !v.HoldsSecret()):
+	case !v.HoldsUnknown() && !isPartlySecret:
 		return w.reference(v), nil
 	}
 	var members []string

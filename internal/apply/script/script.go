@@ -83,7 +83,8 @@ func mayBeDestroyPlan(root *rootmodule.Root) (may bool) {
 		case model.Create, model.Update, model.Replace:
 			return false
 		case model.Delete:
-			may = may || change.Address.Mode() == model.Managed && change.Reason == "" && change.Deposed == ""
+			hasNoReason := change.Address.Mode() == model.Managed && change.Reason == "" && change.Deposed == ""
+			may = may || hasNoReason
 		}
 	}
 	return may
