@@ -15,7 +15,7 @@ import (
 	"github.com/tfsift/tfsift/internal/userfile"
 )
 
-// Output says how an apply speaks.
+// Output says where an apply writes, and in which format.
 type Output struct {
 	// Stdout and Stderr get the engine's lines, redacted. Stderr gets our warnings too.
 	Stdout, Stderr io.Writer
@@ -37,7 +37,7 @@ func (p *Plan) Apply(ctx context.Context, stdout, stderr io.Writer) error {
 	return p.ApplyTo(ctx, output)
 }
 
-// ApplyTo is Apply with the choice of output.
+// ApplyTo is [Plan.Apply] for a caller that chooses the output.
 func (p *Plan) ApplyTo(ctx context.Context, output Output) error {
 	p.stateAfter = stateReader(ctx, p.decisions.Root)
 	if p.planned == nil {

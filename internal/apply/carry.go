@@ -14,7 +14,7 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// carried is the baseline that a plan stores in state, whatever becomes of the rest of it. The zero value is none.
+// carried is the baseline that a plan stores in state, even if the rest of that plan fails. The zero value stands for no baseline.
 type carried struct {
 	baseline *baseline.Baseline
 	// text is the input of the baseline's resource.

@@ -70,7 +70,7 @@ func (p *Plan) untouched(applied, current []model.Change) (changes []model.Chang
 	return changes
 }
 
-// refresh plans the applied instances, or the whole root module if targets will not do.
+// refresh plans only the given instances, or the whole root module if the targeted plan would spare no read or fails.
 func (p *Plan) refresh(ctx context.Context, applied []model.Change, failure error) (*rootmodule.Root, error) {
 	root := p.decisions.Root
 	in := root.Inputs()

@@ -34,12 +34,12 @@ func (p *Plan) skipsBaseline() bool {
 	return IsExact(root) || p.decisions.removesBaseline() || destroysWithoutBaseline
 }
 
-// removesBaseline reports whether all is destroyed. Nothing less removes the baseline's resource.
+// removesBaseline reports whether the plan destroys everything. Only such a plan removes the baseline's resource.
 func (d Decisions) removesBaseline() bool {
 	return d.Root.GivenArgs().On("destroy") && d.Root.Plan.Baseline.Action == model.Delete && !slices.Contains(d.Of, model.Ignore)
 }
 
-// store knows the state's lineage also where the reviewed plan came as JSON.
+// store returns where the baseline is kept. It takes the lineage from the plan that is applied, since a reviewed one in JSON has none.
 func (p *Plan) store() baseline.Store {
 	store := p.decisions.Root.Store()
 	if p.planned != nil {
@@ -69,7 +69,7 @@ func (p *Plan) recordUnapplied(ctx context.Context, stderr io.Writer) {
 }
 
 // recordApply updates the baseline from what the objects are now, because only the
-// provider can say what an apply really did. Without that, what was expected stands.
+// provider can say what an apply really did. If that fails, the baseline keeps each outcome that the plan could have.
 func (p *Plan) recordApply(ctx context.Context, failure error, output Output) {
 	if ctx.Err() != nil || p.skipsBaseline() {
 		return
@@ -115,7 +115,7 @@ func (p *Plan) update(ctx context.Context, store baseline.Store, edit func(*base
 	return storeBaseline(ctx, root, p.stateAfter, current.baseline, current.text)
 }
 
-// warnUnrecorded is no error, because the work itself is done.
+// warnUnrecorded reports a failure to update the baseline. That is only a warning, because the apply itself is done.
 func warnUnrecorded(stderr io.Writer, err error) {
 	if err != nil {
 		cause := model.Printable(strings.Join(strings.Fields(err.Error()), " "))

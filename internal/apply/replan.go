@@ -204,7 +204,7 @@ func (p *secondPlanner) inputs(recipe exact.Recipe, pinned model.Value) rootmodu
 	return in
 }
 
-// targetArgs adds the anchor, which also keeps an empty list from meaning everything.
+// targetArgs returns a -target for each address and for the anchor. With no -target at all, the engine would plan everything.
 func targetArgs(targets []model.Address) engine.Args {
 	return append(engine.AddressArgs("target", targets), engine.ValueArg("target", overlay.Anchor))
 }

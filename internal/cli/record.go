@@ -61,7 +61,7 @@ func (a *app) printRecorded(r review.Recorded) {
 	if r.NextApplyStores {
 		a.say("This root module is not initialised here, so state was not written. Commit the file, and the next `tfsift apply` stores it.")
 	}
-	a.listValues("Recorded as changed outside Terraform, not edited", r.Vouched,
+	a.listValues("Recorded as changed outside Terraform, not edited", r.NotEdited,
 		"`tfsift apply --ignore origin:drift` keeps them. To keep one in every apply, add a rule that names its address and path.")
 	a.listValues("Changed outside Terraform, and left alone by the plan", r.Open,
 		"`tfsift check` fails on them until they are reverted, adopted, covered by a rule, or marked with --not-edited.")

@@ -50,7 +50,7 @@ func (e Engine) Plan(ctx context.Context, request PlanRequest) error {
 		events.onEvent = func(line string) { request.OnEvent(request.Out, line) }
 	}
 	var stderr bytes.Buffer
-	// Ours come last and so win: a saved plan must be written, and only an error may fail.
+	// Our flags come last, so that they win: a saved plan must be written, and only an error may fail.
 	ours := ParseArgs([]string{"-no-color", "-json", "-input=false", "-detailed-exitcode=false", "-out=" + request.Out})
 	defaults := e.PlanArgs.ofEnvironment().Without(slices.Concat(PlanningFlags, PlanOnlyFlags)...)
 	err := e.runSpooled(ctx, invocation{
@@ -61,7 +61,7 @@ func (e Engine) Plan(ctx context.Context, request PlanRequest) error {
 		// Terraform 1.15 reports a variables file that it cannot read, plans with the defaults, and exits with 0.
 		err = e.Failure("plan")
 	}
-	return explained(err, events.errors()+stderr.String())
+	return withOutput(err, events.errors()+stderr.String())
 }
 
 // ApplyRequest says how to apply a saved plan.
@@ -148,7 +148,7 @@ func (e Engine) pipe(ctx context.Context, read func(io.Reader) error, call invoc
 	if failed := <-readErr; err == nil {
 		return failed
 	}
-	return explained(err, stderr.String())
+	return withOutput(err, stderr.String())
 }
 
 var versionLine = regexp.MustCompile(`\b(?:Terraform|OpenTofu) v(\S+)`)

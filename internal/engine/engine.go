@@ -71,8 +71,8 @@ func kindOf(program string) Kind {
 	return Terraform
 }
 
-// Detect returns the engine that dir is used with. Where its files do not
-// tell, that is likely, or else whichever engine is installed.
+// Detect returns the engine that dir is used with. Where its files do not tell,
+// it returns the likely engine if one is given, and else whichever is installed.
 func Detect(dir string, likely Kind) Engine {
 	kind, evident := evidentKind(dir)
 	switch {

@@ -55,9 +55,9 @@ type invocation struct {
 }
 
 func (e Engine) run(ctx context.Context, call invocation) error {
-	var files feed
+	var files servedFiles
 	defer files.close()
-	flags, err := e.feedFiles(ctx, call, &files)
+	flags, err := e.serveFiles(ctx, call, &files)
 	if err != nil {
 		return err
 	}
@@ -125,8 +125,8 @@ func (e Engine) environment(call invocation) []string {
 	return env
 }
 
-// explained adds the engine's own words to a failure.
-func explained(err error, output string) error {
+// withOutput adds the engine's own words to a failure.
+func withOutput(err error, output string) error {
 	var failure *Failure
 	if errors.As(err, &failure) {
 		failure.Output = output

@@ -30,7 +30,7 @@ func readManifest(dataDir string) manifest {
 }
 
 func decodeDir(quoted json.RawMessage) (dir string) {
-	_ = json.Unmarshal(quoted, &dir) // as above
+	_ = json.Unmarshal(quoted, &dir) // the engine reports a broken manifest
 	return filepath.FromSlash(dir)
 }
 

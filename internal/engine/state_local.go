@@ -96,7 +96,8 @@ func (b LocalBackup) restore() error {
 	return nil
 }
 
-// RestoreIfOnlyBaselineChanged is for after an apply, which the plain engine would then have made no backup for.
+// RestoreIfOnlyBaselineChanged puts the backup back after an apply that changed only the baseline.
+// Without tfsift, that apply would have changed nothing, and the engine would have made no backup.
 func (b LocalBackup) RestoreIfOnlyBaselineChanged() {
 	now, _ := userfile.Read(b.stateFile)
 	before, after := withoutBaseline(b.state), withoutBaseline(now)

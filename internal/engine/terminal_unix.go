@@ -41,7 +41,7 @@ func startOn(device *os.File, cmd *exec.Cmd) (*terminal, error) {
 		t.release()
 		return nil, err
 	}
-	t.callWitness()
+	t.startWitness()
 	return t, nil
 }
 
@@ -56,7 +56,7 @@ func startIgnoringHangUp(cmd *exec.Cmd) error {
 	return cmd.Start()
 }
 
-func (t *terminal) callWitness() {
+func (t *terminal) startWitness() {
 	witness, witnessed := exec.Command(shell, "-c", "read -r line"), make(chan struct{})
 	t.witness, t.witnessed = nil, nil
 	if _, err := witness.StdinPipe(); err != nil || startIgnoringHangUp(witness) != nil {
@@ -77,7 +77,7 @@ func (t *terminal) wasSignalled() bool {
 	const patience = time.Second
 	select {
 	case <-t.witnessed:
-		t.callWitness()
+		t.startWitness()
 		return true
 	case <-time.After(patience):
 		return false

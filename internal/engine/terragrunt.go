@@ -72,7 +72,7 @@ func (e Engine) unit(ctx context.Context) (unit, error) {
 func askTerragrunt[Answer unit | unitSettings](ctx context.Context, e Engine, args ...string) (answer Answer, err error) {
 	var stdout, stderr strings.Builder
 	if err := e.start(ctx, args, invocation{command: args, stdout: &stdout, stderr: &stderr}); err != nil {
-		return answer, explained(err, stderr.String())
+		return answer, withOutput(err, stderr.String())
 	}
 	// Hooks and run_cmd may print before the answer. The library's error is dropped, because it may quote a secret.
 	text := "\n" + stdout.String()

@@ -21,7 +21,7 @@ var VariablesArg = ValueArg("var-file", "(tfsift)")
 // fileFlags name a file that the engine reads.
 var fileFlags = []string{"var-file", "target-file", "exclude-file"}
 
-// pipedContents has a function that returns the content of each pipe, by its path. It is the process's, as standard input is.
+// pipedContents has a function that returns the content of each pipe, by its path. It is global, because standard input is too.
 var pipedContents sync.Map
 
 // Piped returns the content of a flag's file if that can be read only once, as standard input, a named pipe or <(sops -d FILE).
@@ -64,15 +64,15 @@ func readerOfPipe(path string) func() ([]byte, error) {
 	return nil
 }
 
-// feed serves files to one run of an engine. Their contents may be secrets, so they stay off the command line and
+// servedFiles serves files to one run of an engine. Their contents may be secrets, so they stay off the command line and
 // off the disk. Standard input would not do: there may be several, and wrappers do not pass it on.
-type feed struct {
+type servedFiles struct {
 	scratch Scratch
 	stops   []func()
 }
 
 // file returns the path at which the engine can read content. The name's extension tells it the syntax.
-func (f *feed) file(name string, content []byte) (string, error) {
+func (f *servedFiles) file(name string, content []byte) (string, error) {
 	dir, err := f.scratch.dir("input")
 	if err != nil {
 		return "", err
@@ -86,15 +86,15 @@ func (f *feed) file(name string, content []byte) (string, error) {
 	return path, nil
 }
 
-func (f *feed) close() {
+func (f *servedFiles) close() {
 	for _, stop := range f.stops {
 		stop()
 	}
 	f.scratch.Remove()
 }
 
-// feedFiles returns a call's flags with a served file for its variables, and for each that was piped to us.
-func (e Engine) feedFiles(ctx context.Context, call invocation, to *feed) (Args, error) {
+// serveFiles returns a call's flags with a served file for its variables, and for each that was piped to us.
+func (e Engine) serveFiles(ctx context.Context, call invocation, to *servedFiles) (Args, error) {
 	if err := e.checkAutomaticFiles(); err != nil {
 		return nil, err
 	}

@@ -51,7 +51,7 @@ func fails(d *model.Diff, failOn []model.Origin) bool {
 	return slices.Contains(failOn, model.Drift)
 }
 
-// mayHideEdit holds whatever is decided about the causes, unless a rule keeps the value even against an edit.
+// mayHideEdit reports whether a knock-on may contain an edit. The decision on its causes makes no difference, but a rule with --always does.
 func mayHideEdit(d *model.Diff) bool {
 	alwaysKept := d.Ruling.Standing == model.Holds && d.Ruling.Rule.Always
 	return d.MayHideEdit && !alwaysKept

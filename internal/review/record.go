@@ -13,7 +13,7 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// RecordOptions says what the operator vouches for.
+// RecordOptions says which diffs the operator marks as changes made outside Terraform.
 type RecordOptions struct {
 	// NotEdited is set where no diff that Select matches is an edit, unless there is evidence of one.
 	NotEdited bool
@@ -28,14 +28,14 @@ type Recorded struct {
 	Instances int
 	// NextApplyStores is set where state has a place for the baseline, and no engine was at hand to write to it.
 	NextApplyStores bool
-	// Vouched has the diffs that are now recorded as no edits, Unproven those that could be, and Edits those with evidence of an edit.
+	// NotEdited has the diffs that are now recorded as no edits, Unproven those that could be, and Edits those with evidence of an edit.
 	// They include what ignore_changes masks.
-	Vouched, Unproven, Edits []*model.Diff
+	NotEdited, Unproven, Edits []*model.Diff
 	// Open has the outside changes that the plan leaves alone, and that nobody has dealt with.
 	Open []*model.Diff
 }
 
-// Record writes each root's baseline for everything that is in sync, and for what the operator vouches for.
+// Record writes each root's baseline for everything that is in sync, and for what the operator marks as not edited.
 func (s *Session) Record(ctx context.Context, opts RecordOptions) (results []Recorded, err error) {
 	if s.review.Errored {
 		return nil, errors.New("the plan failed, so nothing was recorded; fix the error and plan again")
@@ -89,20 +89,20 @@ func record(ctx context.Context, root *rootmodule.Root, opts RecordOptions) (res
 	return result, apply.StoreBaseline(ctx, root, b)
 }
 
-// sort puts a diff that may be an edit on one of the lists, and answers for it if the operator vouches.
+// sort puts a diff that may be an edit on one of the lists, and records it as no edit if the operator says so.
 func (r *Recorded) sort(d *baseline.Decided, opts RecordOptions) {
-	isVouchedFor := opts.NotEdited && opts.Select.Matches(d.Diff)
-	isNamed := isVouchedFor && opts.Select.Has(model.PathFacet) && !d.Behind()
+	isMarked := opts.NotEdited && opts.Select.Matches(d.Diff)
+	isNamed := isMarked && opts.Select.Has(model.PathFacet) && !d.Behind()
 	switch treatment := d.Treatment(); {
-	case d.Open && isVouchedFor:
-		d.Answer, r.Vouched = model.Ignore, append(r.Vouched, d.Diff)
+	case d.Open && isMarked:
+		d.Answer, r.NotEdited = model.Ignore, append(r.NotEdited, d.Diff)
 	case d.Open && d.Ruling.Standing != model.Holds:
 		r.Open = append(r.Open, d.Diff)
 	case treatment == model.NotAnEdit || !hasLiveValueToKeep(d.Diff):
 	case treatment == model.AnEdit, treatment == model.Suspected && !isNamed:
 		r.Edits = append(r.Edits, d.Diff)
-	case isVouchedFor:
-		d.Answer, r.Vouched = model.Ignore, append(r.Vouched, d.Diff)
+	case isMarked:
+		d.Answer, r.NotEdited = model.Ignore, append(r.NotEdited, d.Diff)
 	default:
 		r.Unproven = append(r.Unproven, d.Diff)
 	}
@@ -115,16 +115,16 @@ func hasLiveValueToKeep(d *model.Diff) bool {
 	return !d.KnockOn() && isKnownOrInput && hadValue
 }
 
-// vouchForMasked records as no edits the differences that ignore_changes hides and a new rule's selector matches.
+// recordMasked records as no edits the differences that ignore_changes hides and a new rule's selector matches.
 // A replacement drops ignore_changes, and the rule must then know what was asked for.
-func (s *Session) vouchForMasked(ctx context.Context, selector model.Selector, added *persist.AddedRule) error {
+func (s *Session) recordMasked(ctx context.Context, selector model.Selector, added *persist.AddedRule) error {
 	for _, root := range s.roots {
 		masked, err := audit.Recording(ctx, root, false, nil)
 		var result Recorded
 		for _, d := range masked.Suspects {
 			result.sort(d, RecordOptions{NotEdited: true, Select: selector})
 		}
-		// One that needs no vouching today, because state still has the configured value, will after an edit.
+		// A diff that needs no such record today, because state still has the configured value, will after an edit.
 		if slices.ContainsFunc(masked.Diffs, func(d baseline.Decided) bool { return selector.Matches(d.Diff) }) {
 			err = added.Record(root, masked.Recording)
 		}

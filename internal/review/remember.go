@@ -20,69 +20,69 @@ import (
 // secretRounds makes guessing a secret from the cache slow.
 const secretRounds = 100_000
 
-// memory keeps the screen's choices in the user's cache directory, each tied to its diff's three values.
-type memory struct {
+// choiceCache keeps the screen's choices in the user's cache directory, each tied to its diff's three values.
+type choiceCache struct {
 	dir string
-	// slowSeals saves hashing the same secrets at every key press.
-	slowSeals map[string]string
+	// slowHashes saves hashing the same secrets at every key press.
+	slowHashes map[string]string
 }
 
-// notebook is the stored choices on one set of roots.
-type notebook struct {
-	Salt    string                `json:"salt"`
-	Choices map[model.DiffID]note `json:"choices"`
+// storedChoices is the file with the choices on one set of roots.
+type storedChoices struct {
+	Salt    string                        `json:"salt"`
+	Choices map[model.DiffID]storedChoice `json:"choices"`
 }
 
-type note struct {
-	Accept bool   `json:"accept,omitempty"`
-	Bulk   bool   `json:"bulk,omitempty"`
-	Seal   string `json:"seal"`
+type storedChoice struct {
+	Accept      bool   `json:"accept,omitempty"`
+	Bulk        bool   `json:"bulk,omitempty"`
+	Fingerprint string `json:"seal"`
 }
 
-func newMemory(cacheDir string) *memory {
-	m := &memory{slowSeals: map[string]string{}}
+func newChoiceCache(cacheDir string) *choiceCache {
+	c := &choiceCache{slowHashes: map[string]string{}}
 	if cacheDir != "" {
-		m.dir = filepath.Join(cacheDir, "decisions-1")
+		c.dir = filepath.Join(cacheDir, "decisions-1")
 	}
-	return m
+	return c
 }
 
 // Remembered returns the stored choices whose diffs are unchanged in the latest review.
 func (s *Session) Remembered() model.Choices {
-	book, choices := s.memory.read(s.roots), model.Choices{}
+	stored, choices := s.choices.read(s.roots), model.Choices{}
 	for i := range s.review.Diffs {
 		d := &s.review.Diffs[i]
-		if n, noted := book.Choices[d.ID]; noted && n.Seal == s.memory.seal(d, book.Salt) {
-			choices[d.ID] = n.choice()
+		if c, isStored := stored.Choices[d.ID]; isStored && c.Fingerprint == s.choices.fingerprint(d, stored.Salt) {
+			choices[d.ID] = c.choice()
 		}
 	}
 	return choices
 }
 
-func (n note) choice() model.Choice {
-	if n.Accept {
-		return model.Choice{Decision: model.Accept, Bulk: n.Bulk}
+func (c storedChoice) choice() model.Choice {
+	if c.Accept {
+		return model.Choice{Decision: model.Accept, Bulk: c.Bulk}
 	}
-	return model.Choice{Decision: model.Ignore, Bulk: n.Bulk}
+	return model.Choice{Decision: model.Ignore, Bulk: c.Bulk}
 }
 
 // Remember stores the choices on the latest review, in place of the earlier ones.
 func (s *Session) Remember(choices model.Choices) error {
-	book := notebook{Salt: s.memory.read(s.roots).Salt, Choices: map[model.DiffID]note{}}
+	stored := storedChoices{Salt: s.choices.read(s.roots).Salt, Choices: map[model.DiffID]storedChoice{}}
 	for i := range s.review.Diffs {
 		d := &s.review.Diffs[i]
 		if choice := choices[d.ID]; choice.Decision != model.Undecided {
-			book.Choices[d.ID] = note{Accept: choice.Decision == model.Accept, Bulk: choice.Bulk, Seal: s.memory.seal(d, book.Salt)}
+			stored.Choices[d.ID] = storedChoice{Accept: choice.Decision == model.Accept, Bulk: choice.Bulk, Fingerprint: s.choices.fingerprint(d, stored.Salt)}
 		}
 	}
-	if err := s.memory.write(s.roots, book); err != nil {
+	if err := s.choices.write(s.roots, stored); err != nil {
 		return fmt.Errorf("cannot keep your decisions; set TFSIFT_CACHE_DIR to a writable directory: %w", err)
 	}
 	return nil
 }
 
-// seal returns a hash of what the operator decided on.
-func (m *memory) seal(d *model.Diff, salt string) string {
+// fingerprint returns a hash of what the operator decided on.
+func (c *choiceCache) fingerprint(d *model.Diff, salt string) string {
 	decided := model.ListValue(model.StringValue(string(d.Action)), model.BoolValue(d.ForcesReplacement), d.Previous, d.Live, d.Desired)
 	if d.Ruling.Standing == model.Expired {
 		// A choice from before the expiry must not outlive the rule.
@@ -93,41 +93,41 @@ func (m *memory) seal(d *model.Diff, salt string) string {
 		return hex.EncodeToString(digest[:16])
 	}
 	key := salt + string(digest[:])
-	if _, done := m.slowSeals[key]; !done {
+	if _, done := c.slowHashes[key]; !done {
 		slow, _ := pbkdf2.Key(sha256.New, string(digest[:]), []byte(salt), secretRounds, 16) // fails only on a bad length
-		m.slowSeals[key] = hex.EncodeToString(slow)
+		c.slowHashes[key] = hex.EncodeToString(slow)
 	}
-	return m.slowSeals[key]
+	return c.slowHashes[key]
 }
 
-func (m *memory) file(roots []*rootmodule.Root) string {
+func (c *choiceCache) file(roots []*rootmodule.Root) string {
 	hash := sha256.New()
 	for _, r := range roots {
 		dir, _ := filepath.Abs(r.Dir)
 		fmt.Fprintf(hash, "%q %q\n", dir, r.Workspace())
 	}
-	return filepath.Join(m.dir, hex.EncodeToString(hash.Sum(nil)[:16])+".json")
+	return filepath.Join(c.dir, hex.EncodeToString(hash.Sum(nil)[:16])+".json")
 }
 
-// read returns an empty notebook where none can be read.
-func (m *memory) read(roots []*rootmodule.Root) notebook {
-	var book notebook
-	if content, err := os.ReadFile(m.file(roots)); m.dir == "" || err != nil || json.Unmarshal(content, &book) != nil {
-		return notebook{Salt: rand.Text()}
+// read returns no choices where none can be read.
+func (c *choiceCache) read(roots []*rootmodule.Root) storedChoices {
+	var stored storedChoices
+	if content, err := os.ReadFile(c.file(roots)); c.dir == "" || err != nil || json.Unmarshal(content, &stored) != nil {
+		return storedChoices{Salt: rand.Text()}
 	}
-	return book
+	return stored
 }
 
-func (m *memory) write(roots []*rootmodule.Root, book notebook) error {
-	if m.dir == "" {
+func (c *choiceCache) write(roots []*rootmodule.Root, stored storedChoices) error {
+	if c.dir == "" {
 		return nil
 	}
-	content, err := json.Marshal(book)
+	content, err := json.Marshal(stored)
 	if err == nil {
-		err = os.MkdirAll(m.dir, 0o700)
+		err = os.MkdirAll(c.dir, 0o700)
 	}
 	if err != nil {
 		return err
 	}
-	return atomic.WriteFile(m.file(roots), bytes.NewReader(content))
+	return atomic.WriteFile(c.file(roots), bytes.NewReader(content))
 }

@@ -19,10 +19,10 @@ import (
 
 // Session is the review of one plan or several. Only Refine may run beside another method.
 type Session struct {
-	loader *rootmodule.Loader
-	roots  []*rootmodule.Root
-	review *model.Review
-	memory *memory
+	loader  *rootmodule.Loader
+	roots   []*rootmodule.Root
+	review  *model.Review
+	choices *choiceCache
 	// added has the rules that UndoRule can undo.
 	added []persist.AddedRule
 	// refused and prepared carry a plan from one call of the screen to the next.
@@ -32,7 +32,7 @@ type Session struct {
 
 // New returns a session that has loaded nothing yet. The caller must close it.
 func New(opts rootmodule.Options) *Session {
-	return &Session{loader: rootmodule.NewLoader(opts), memory: newMemory(opts.CacheDir)}
+	return &Session{loader: rootmodule.NewLoader(opts), choices: newChoiceCache(opts.CacheDir)}
 }
 
 // Close removes the session's temporary files.

@@ -20,7 +20,7 @@ import (
 func (s *Session) AddRule(ctx context.Context, rule model.Rule, notEdited bool) (*model.Review, model.Rule, error) {
 	added, err := persist.AddRule(s.roots, rule, notEdited)
 	if err == nil && notEdited {
-		err = s.vouchForMasked(ctx, rule.Selector, &added)
+		err = s.recordMasked(ctx, rule.Selector, &added)
 	}
 	if err != nil {
 		return nil, rule, err

@@ -67,8 +67,8 @@ func variablesSetBy(content []byte) []string {
 // recordsArgs is false for plan JSON, and for a saved plan that is encrypted or remote.
 func (r *Root) recordsArgs() bool { return r.Saved != nil && r.Saved.Sources != nil }
 
-// InvokedAction returns the action that the plan was made for with -invoke, or the zero Address.
-func (r *Root) InvokedAction() (action model.Address) {
+// invokedAction returns the action that the plan was made for with -invoke, or the zero Address.
+func (r *Root) invokedAction() (action model.Address) {
 	for i := range r.Plan.Changes {
 		switch c := &r.Plan.Changes[i]; {
 		case c.Action != model.Invoke || !c.TriggeredBy.IsZero():
@@ -83,7 +83,7 @@ func (r *Root) InvokedAction() (action model.Address) {
 
 func (r *Root) savedArgs() engine.Args {
 	// Terraform saves such a plan as one that only refreshes.
-	if action := r.InvokedAction(); !action.IsZero() && r.Saved.Mode == planparse.RefreshOnlyMode {
+	if action := r.invokedAction(); !action.IsZero() && r.Saved.Mode == planparse.RefreshOnlyMode {
 		return engine.Args{engine.ValueArg("invoke", action.String())}
 	}
 	var args engine.Args
@@ -130,7 +130,7 @@ func (r *Root) Inputs() Inputs {
 	return in
 }
 
-// Flags returns the arguments, with the variables in their place. That is after those of the environment in any case.
+// Flags returns the arguments, with the reviewed plan's variables before or after them. Either way, those come after the environment's arguments.
 func (in Inputs) Flags() engine.Args {
 	switch {
 	case in.Variables == "":

@@ -24,7 +24,7 @@ type Site struct {
 	name, anchor string
 }
 
-// Site returns the root's site.
+// Site returns what names the root's files for a git host.
 func (r *Root) Site() *Site {
 	s := &Site{root: r, names: map[string]string{}}
 	if s.top, s.inRepository = userfile.Repository(resolved(r.Dir)); !s.inRepository {

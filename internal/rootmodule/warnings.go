@@ -69,7 +69,7 @@ func (r *Root) planWarnings() []string {
 	if r.skipsRefresh() {
 		warnings = append(warnings, "This plan is made without a full refresh, so it does not prove the absence of drift.")
 	}
-	if action := r.InvokedAction(); !action.IsZero() {
+	if action := r.invokedAction(); !action.IsZero() {
 		warnings = append(warnings, "This plan invokes "+action.String()+", which may change anything. It does not show edits of the configuration.")
 	} else if r.Saved != nil && r.Saved.Mode != planparse.NormalMode {
 		warnings = append(warnings, modeWarnings[r.Saved.Mode])

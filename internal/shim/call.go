@@ -87,8 +87,8 @@ func (c *call) takeGlobal(words []string) (rest []string) {
 }
 
 // dropEnvironment drops the default arguments, which are among the flags now.
-// Else those for plan would steer the plans of an apply, and those for apply would be given twice.
-// Our own are for this root module, and not for one that a provisioner applies.
+// Otherwise the arguments for plan would steer the plans of an apply, and those for apply would be given twice.
+// It drops TFSIFT_ARGS too, which is meant for this root module and not for one that a provisioner applies.
 func dropEnvironment() error {
 	err := errors.Join(os.Unsetenv(engine.ArgsVariable), os.Unsetenv(ArgsVariable))
 	for _, c := range commands {
@@ -97,7 +97,7 @@ func dropEnvironment() error {
 	return err
 }
 
-// check refuses what the engine would, and its plan would not.
+// check refuses the flags that the engine's apply or destroy would refuse. The shim plans first, and plan would take them.
 func (c call) check() error {
 	if unknown := c.flags.Only(planOnlyFlags...); c.command != planCommand && len(unknown) > 0 {
 		return fmt.Errorf("-%s is a flag of plan, and not of %s", unknown[0].Name, c.command)
@@ -108,9 +108,9 @@ func (c call) check() error {
 	return c.mistake
 }
 
-// harmless is for a call to which the engine, working in dir, would only answer with its help, its version or a complaint.
+// helpOrComplaint is for a call to which the engine, working in dir, would only answer with its help, its version or a complaint.
 // It returns a command line that gets the same answer. That has no flag with which another version could go ahead without the rules.
-func (c call) harmless(dir string) (words []string, isNeeded bool) {
+func (c call) helpOrComplaint(dir string) (words []string, isNeeded bool) {
 	// The engines look for these among the operands too.
 	asked := slices.Concat(engine.ParseArgs(c.global), c.flags, engine.ParseArgs(slices.DeleteFunc(slices.Clone(c.operands), isNoFlag)))
 	switch {

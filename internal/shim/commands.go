@@ -18,7 +18,7 @@ import (
 )
 
 // plan answers `plan`.
-func (s *standIn) plan(ctx context.Context) (exitCode int, err error) {
+func (s *shimRun) plan(ctx context.Context) (exitCode int, err error) {
 	// An earlier plan must not pass for this one, even if we are killed.
 	if err := s.discardOut(); err != nil {
 		return exitError, err
@@ -57,7 +57,7 @@ func (s *standIn) plan(ctx context.Context) (exitCode int, err error) {
 	return exitOK, nil
 }
 
-func (s *standIn) discardOut() (err error) {
+func (s *shimRun) discardOut() (err error) {
 	if s.call.command == planCommand && s.call.out() != "" {
 		_, err = apply.Discard(userfile.Within(s.dir, s.call.out()))
 	}
@@ -65,7 +65,7 @@ func (s *standIn) discardOut() (err error) {
 }
 
 // apply answers `destroy`, and `apply` with no saved plan.
-func (s *standIn) apply(ctx context.Context) error {
+func (s *shimRun) apply(ctx context.Context) error {
 	return s.withReview(ctx, nil, func(root *rootmodule.Root, loaded *model.Review) error {
 		decisions, err := s.decide(root, loaded)
 		if err != nil {
@@ -93,7 +93,7 @@ func (s *standIn) apply(ctx context.Context) error {
 }
 
 // applyFile answers `apply FILE`. Of a plan that tfsift has not checked under today's rules, it applies what they allow.
-func (s *standIn) applyFile(ctx context.Context, file string) error {
+func (s *shimRun) applyFile(ctx context.Context, file string) error {
 	if content, err := os.ReadFile(file); err != nil || !planparse.IsSaved(content) {
 		return fmt.Errorf("%s is not a plan that `%s plan -out` saved on this side, so the rules cannot be applied to it", file, s.Engine)
 	}
@@ -129,7 +129,7 @@ func (s *standIn) applyFile(ctx context.Context, file string) error {
 }
 
 // applyOutput returns the standard output of an apply, to be flushed at its end. typed has the plan that the operator made.
-func (s *standIn) applyOutput(typed *rootmodule.Root) *applyFilter {
+func (s *shimRun) applyOutput(typed *rootmodule.Root) *applyFilter {
 	targeted := typed.SavedTargets() && !slices.Contains(typed.Saved.Targets, overlay.Anchor)
 	return &applyFilter{
 		to: s.out, dialect: s.dialect, planShown: len(s.call.operands) == 0, destroys: s.call.command == destroyCommand,
@@ -137,30 +137,30 @@ func (s *standIn) applyOutput(typed *rootmodule.Root) *applyFilter {
 	}
 }
 
-func (s *standIn) applyPlan(ctx context.Context, typed *rootmodule.Root, plan *apply.Plan) error {
+func (s *shimRun) applyPlan(ctx context.Context, typed *rootmodule.Root, plan *apply.Plan) error {
 	stdout := s.applyOutput(typed)
 	defer stdout.flush()
-	return spokenFor(plan.ApplyTo(ctx, apply.Output{Stdout: stdout, Stderr: s.Stderr, Progress: io.Discard, Args: s.call.applyFlags()}))
+	return asReported(plan.ApplyTo(ctx, apply.Output{Stdout: stdout, Stderr: s.Stderr, Progress: io.Discard, Args: s.call.applyFlags()}))
 }
 
 // applySealed applies a plan as it is. Saving it has done all that the baseline needs.
-func (s *standIn) applySealed(ctx context.Context, root *rootmodule.Root) error {
+func (s *shimRun) applySealed(ctx context.Context, root *rootmodule.Root) error {
 	filter := s.applyOutput(root)
 	defer filter.flush()
 	streams, flush := apply.Redact(filter, s.Stderr, root.Plan)
 	defer flush()
 	defer root.Engine.LocalBackup(ctx, engine.StateAccess{Env: root.Inputs().Env, Args: s.call.flags}).RestoreIfOnlyBaselineChanged()
-	return spokenFor(root.Engine.Run(ctx, streams, "apply", s.call.flags, root.SavedFile))
+	return asReported(root.Engine.Run(ctx, streams, "apply", s.call.flags, root.SavedFile))
 }
 
-// spokenFor takes the error of an engine whose output was passed on.
-func spokenFor(err error) error {
+// asReported turns the error of an engine whose output was passed on into one that is not printed again.
+func asReported(err error) error {
 	var failure *engine.Failure
 	switch {
 	case errors.As(err, &failure):
-		return spoken{failure.ExitCode}
+		return alreadyReported{failure.ExitCode}
 	case errors.Is(err, engine.ErrInterrupted):
-		return spoken{exitError}
+		return alreadyReported{exitError}
 	}
 	return err
 }

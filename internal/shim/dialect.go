@@ -9,7 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// dialect is how the engine speaks on standard output.
+// dialect is the format in which the engine writes to standard output.
 type dialect uint8
 
 const (

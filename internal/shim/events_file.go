@@ -12,7 +12,7 @@ import (
 const jsonIntoFlag = "json-into"
 
 // writeEvents writes that file for the exact plan, or with none for a plan that failed. An apply writes it itself.
-func (s *standIn) writeEvents(exact *rootmodule.Root) error {
+func (s *shimRun) writeEvents(exact *rootmodule.Root) error {
 	file := s.call.flags.Last(jsonIntoFlag)
 	applyFollows := exact != nil && s.call.command != planCommand
 	if file == "" || applyFollows {
@@ -24,7 +24,7 @@ func (s *standIn) writeEvents(exact *rootmodule.Root) error {
 		later, replaces = s.events[exact.SavedFile]
 	}
 	var text strings.Builder
-	filter := &recordFilter{to: &text, dialect: events}
+	filter := &baselineFilter{to: &text, dialect: events}
 	for line := range strings.Lines(string(s.first.events)) {
 		isReplacedChange := replaces && events.partOf(line, progress) == changes
 		isOvercomeError := exact != nil && isErrorEvent(line)

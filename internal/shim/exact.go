@@ -21,7 +21,7 @@ import (
 )
 
 // withReview reviews a saved plan or, with none, the plan that the call asks for.
-func (s *standIn) withReview(ctx context.Context, saved []string, use func(*rootmodule.Root, *model.Review) error) error {
+func (s *shimRun) withReview(ctx context.Context, saved []string, use func(*rootmodule.Root, *model.Review) error) error {
 	opts := s.Review
 	opts.Dir, opts.RulesDir, opts.Engine, opts.Plans = s.dir, s.rulesDir, s.program, saved
 	opts.EngineArgs = s.call.planFlags().Words()
@@ -43,12 +43,12 @@ func (s *standIn) withReview(ctx context.Context, saved []string, use func(*root
 	if errors.As(err, &failure) && failure == s.firstFailure {
 		s.print(failure.Stdout)
 		_, _ = io.WriteString(s.Stderr, failure.Output)
-		return cmp.Or(s.writeEvents(nil), error(spoken{failure.ExitCode}))
+		return cmp.Or(s.writeEvents(nil), error(alreadyReported{failure.ExitCode}))
 	}
 	return err
 }
 
-func (s *standIn) keepEvent(out, line string) {
+func (s *shimRun) keepEvent(out, line string) {
 	if events.partOf(line, progress) == changes {
 		s.events[out] = append(s.events[out], line)
 	}
@@ -60,7 +60,7 @@ const ArgsVariable = "TFSIFT_ARGS"
 const flagsAdvice = "These flags go into " + ArgsVariable + ", in the environment"
 
 // decide returns what the rules and the selection make of the plan.
-func (s *standIn) decide(root *rootmodule.Root, loaded *model.Review) (apply.Decisions, error) {
+func (s *shimRun) decide(root *rootmodule.Root, loaded *model.Review) (apply.Decisions, error) {
 	choices, err := loaded.Choose(s.Selection)
 	if err != nil {
 		return apply.Decisions{}, err
@@ -74,7 +74,7 @@ func (s *standIn) decide(root *rootmodule.Root, loaded *model.Review) (apply.Dec
 }
 
 // prepare makes the exact plan, and checks it. Its questions stop the run, unless they can be part of the approval.
-func (s *standIn) prepare(ctx context.Context, d apply.Decisions, canAsk bool) (*apply.Plan, error) {
+func (s *shimRun) prepare(ctx context.Context, d apply.Decisions, canAsk bool) (*apply.Plan, error) {
 	var candidate *apply.Candidate
 	err := engine.Await(ctx, func() (err error) {
 		candidate, err = apply.Prepare(ctx, d, apply.Options{EvenIfEmpty: true, JustPlanned: true, Progress: func(model.Progress) {}})
@@ -96,7 +96,7 @@ func (s *standIn) prepare(ctx context.Context, d apply.Decisions, canAsk bool) (
 }
 
 // refuse fails if the exact plan has a change that --refuse forbids. With no plan, the reviewed one is exact.
-func (s *standIn) refuse(reviewed *rootmodule.Root, plan *apply.Plan) error {
+func (s *shimRun) refuse(reviewed *rootmodule.Root, plan *apply.Plan) error {
 	if plan == nil {
 		return apply.RefuseWhole(s.Refuse, reviewed)
 	}
@@ -104,7 +104,7 @@ func (s *standIn) refuse(reviewed *rootmodule.Root, plan *apply.Plan) error {
 }
 
 // showPlan prints the exact plan, with the warnings of the one that was typed, and reports whether it has changes.
-func (s *standIn) showPlan(ctx context.Context, d apply.Decisions, plan *apply.Plan) (hasChanges bool, err error) {
+func (s *shimRun) showPlan(ctx context.Context, d apply.Decisions, plan *apply.Plan) (hasChanges bool, err error) {
 	exact := d.Root
 	mayDiffer := ignoresAny(d) || s.Confirm != "" || s.questions != nil
 	if plan != nil && mayDiffer {
@@ -112,8 +112,8 @@ func (s *standIn) showPlan(ctx context.Context, d apply.Decisions, plan *apply.P
 	}
 	shown := s.first
 	hasChanges = shown.hasChanges || s.hasChanges(exact.Plan)
-	showsRecord := strings.Contains(shown.changes, recordAddress) && !s.call.flags.On("refresh-only")
-	if exact != d.Root || showsRecord {
+	showsBaseline := strings.Contains(shown.changes, baselineAddress) && !s.call.flags.On("refresh-only")
+	if exact != d.Root || showsBaseline {
 		hasChanges = s.hasChanges(exact.Plan)
 		if shown.changes, err = s.describe(ctx, exact); err != nil {
 			return false, err
@@ -135,7 +135,7 @@ func (s *standIn) showPlan(ctx context.Context, d apply.Decisions, plan *apply.P
 	return hasChanges, s.writeEvents(exact)
 }
 
-// ignoresAny reports whether the exact plan differs from the reviewed one in more than the record.
+// ignoresAny reports whether the exact plan differs from the reviewed one in more than the baseline.
 func ignoresAny(d apply.Decisions) bool {
 	for i, decision := range d.Of {
 		if decision == model.Ignore && d.Root.Diffs[i].Planned {
@@ -146,7 +146,7 @@ func ignoresAny(d apply.Decisions) bool {
 }
 
 // hasChanges reports whether the engine would ask before it applies a plan. Its exit code alone does not tell, since wrappers turn 2 into 0.
-func (s *standIn) hasChanges(plan *model.Plan) bool {
+func (s *shimRun) hasChanges(plan *model.Plan) bool {
 	savesDrift := func(c model.Change) bool { return !c.Previous.Equal(c.Live) }
 	refreshes := s.call.flags.On("refresh-only") && slices.ContainsFunc(plan.Changes, savesDrift)
 	isChange := func(c model.Change) bool { return c.Address != model.BaselineAddress && apply.ChangesState(c) }
@@ -154,7 +154,7 @@ func (s *standIn) hasChanges(plan *model.Plan) bool {
 }
 
 // describe returns the engine's words for the changes of a saved plan.
-func (s *standIn) describe(ctx context.Context, planned *rootmodule.Root) (string, error) {
+func (s *shimRun) describe(ctx context.Context, planned *rootmodule.Root) (string, error) {
 	if s.dialect == events {
 		if later, found := s.events[planned.SavedFile]; found {
 			return strings.Join(later, ""), nil

@@ -24,7 +24,7 @@ const (
 
 var productNames = map[engine.Kind]string{engine.Terraform: "Terraform", engine.OpenTofu: "OpenTofu"}
 
-func (s *standIn) styled(style, text string) string {
+func (s *shimRun) styled(style, text string) string {
 	if s.dialect == coloured {
 		return style + text + reset
 	}
@@ -32,7 +32,7 @@ func (s *standIn) styled(style, text string) string {
 }
 
 // nextStep returns what the engine says after a plan with changes.
-func (s *standIn) nextStep() string {
+func (s *shimRun) nextStep() string {
 	if s.dialect == events || os.Getenv("TF_IN_AUTOMATION") != "" {
 		return ""
 	}
@@ -50,7 +50,7 @@ func (s *standIn) nextStep() string {
 }
 
 // approve asks as the engine does, even with -input=false, and fails unless the answer is yes.
-func (s *standIn) approve(ctx context.Context, workspace string) error {
+func (s *shimRun) approve(ctx context.Context, workspace string) error {
 	product, where := productNames[s.Engine], ""
 	if workspace != "default" {
 		where = fmt.Sprintf(" in workspace %q", workspace)
@@ -77,7 +77,7 @@ func (s *standIn) approve(ctx context.Context, workspace string) error {
 		return fmt.Errorf("error asking for approval: %w", err)
 	case answer != "yes":
 		s.print(refusal + "\n")
-		return spoken{exitError}
+		return alreadyReported{exitError}
 	}
 	return nil
 }
@@ -90,7 +90,7 @@ func atTerminal(streams engine.Streams) (stdin, stdout bool) {
 }
 
 // readAnswer reads a line, or gives up when ctx ends. A terminal does not show a secret one.
-func (s *standIn) readAnswer(ctx context.Context, secret bool) (string, error) {
+func (s *shimRun) readAnswer(ctx context.Context, secret bool) (string, error) {
 	read := func() ([]byte, error) { return s.answers.ReadBytes('\n') }
 	if keyboard, isFile := s.Stdin.(*os.File); secret && isFile {
 		if state, err := term.GetState(keyboard.Fd()); err == nil {

@@ -1,8 +1,8 @@
 // Package shim stands in for terraform and tofu, so that rules hold under tools that run the engine themselves.
 //
 // [Install] links the engines' names to tfsift, and [Run] answers a call by such a name. In a root module that has
-// rules or the baseline's record, plan, apply and destroy make the exact plan, and speak as the engine would of
-// that plan. Every other call is handed over to the real engine.
+// rules or a baseline, plan, apply and destroy make the exact plan, and print what the engine would
+// print for that plan. Every other call is handed over to the real engine.
 package shim
 
 import (
@@ -54,7 +54,7 @@ func Run(opts Options) (exitCode int, err error) {
 	if !changesState || slices.Contains(os.Environ(), engine.ShimOff) {
 		return handOver(program, opts.Args)
 	}
-	s := &standIn{Options: opts, call: call, program: program, answers: bufio.NewReader(opts.Stdin), events: map[string][]string{}}
+	s := &shimRun{Options: opts, call: call, program: program, answers: bufio.NewReader(opts.Stdin), events: map[string][]string{}}
 	s.dialect = dialectOf(call)
 	s.readsTerminal, s.writesTerminal = atTerminal(opts.Streams)
 	needed, err := s.locate()
@@ -62,14 +62,14 @@ func Run(opts Options) (exitCode int, err error) {
 		return handOver(program, opts.Args)
 	}
 	err = errors.Join(err, dropEnvironment())
-	if words, isHarmless := call.harmless(s.dir); err == nil && isHarmless {
+	if words, onlyPrints := call.helpOrComplaint(s.dir); err == nil && onlyPrints {
 		return handOver(program, words)
 	}
 	if err == nil && refusesGlobal(program, call.global) {
 		return handOver(program, append(call.global, string(call.command)))
 	}
-	step := s.recordStep()
-	s.out = &recordFilter{to: s.Stdout, dialect: s.dialect}
+	step := s.startGitHubStep()
+	s.out = &baselineFilter{to: s.Stdout, dialect: s.dialect}
 	if err = cmp.Or(err, call.check()); err != nil {
 		return step.end(s.fail(errors.Join(err, s.discardOut())))
 	}
@@ -81,8 +81,8 @@ func Run(opts Options) (exitCode int, err error) {
 	return step.end(exitCode, nil)
 }
 
-// standIn is one plan, apply or destroy under the rules.
-type standIn struct {
+// shimRun is one run of plan, apply or destroy under the rules.
+type shimRun struct {
 	Options
 	call    call
 	program string
@@ -92,9 +92,9 @@ type standIn struct {
 	readsTerminal, writesTerminal bool
 
 	dialect dialect
-	out     *recordFilter
+	out     *baselineFilter
 	answers *bufio.Reader
-	// first is what the engine said of the plan that was typed.
+	// first is what the engine printed of the plan that was typed.
 	first        transcript
 	firstFailure *engine.Failure
 	// events has the lines of `plan -json` that describe the changes of each later plan, by its file.
@@ -104,7 +104,7 @@ type standIn struct {
 }
 
 // locate finds the root module, and reports whether the shim has anything to add there.
-func (s *standIn) locate() (needed bool, err error) {
+func (s *shimRun) locate() (needed bool, err error) {
 	// With no symbolic link left in it, .. means to us what it means to the engine.
 	if s.dir, err = realDir(s.call.chdir); err != nil {
 		return false, nil //nolint:nilerr // the engine cannot work there either, and says so
@@ -128,7 +128,7 @@ func (s *standIn) locate() (needed bool, err error) {
 
 // hasBaseline also looks into state in a repository, where the checkout may be from before `tfsift init`. A plain apply would
 // delete the baseline then. Asking a remote backend takes a run of the engine, which a plan that is not saved is not worth.
-func (s *standIn) hasBaseline() bool {
+func (s *shimRun) hasBaseline() bool {
 	if _, err := os.Stat(filepath.Join(s.dir, baseline.ResourceFileName)); err == nil {
 		return true
 	}
@@ -155,7 +155,7 @@ func realDir(dir string) (string, error) {
 	return filepath.EvalSymlinks(dir)
 }
 
-func (s *standIn) run(ctx context.Context) (exitCode int, err error) {
+func (s *shimRun) run(ctx context.Context) (exitCode int, err error) {
 	if s.call.command == planCommand {
 		return s.plan(ctx)
 	}
@@ -165,17 +165,17 @@ func (s *standIn) run(ctx context.Context) (exitCode int, err error) {
 	return exitOK, s.apply(ctx)
 }
 
-// spoken is the failure of an engine that has said all that there is to say.
-type spoken struct{ exitCode int }
+// alreadyReported is a failure whose message has been printed, so that only its exit code is left to pass on.
+type alreadyReported struct{ exitCode int }
 
-func (e spoken) Error() string { return fmt.Sprint("exit code ", e.exitCode) }
+func (e alreadyReported) Error() string { return fmt.Sprint("exit code ", e.exitCode) }
 
 // fail returns the exit code for an error, and the error if it is still to be printed.
-func (s *standIn) fail(err error) (exitCode int, unprinted error) {
-	var said spoken
+func (s *shimRun) fail(err error) (exitCode int, unprinted error) {
+	var reported alreadyReported
 	switch {
-	case errors.As(err, &said):
-		return max(said.exitCode, exitError), nil
+	case errors.As(err, &reported):
+		return max(reported.exitCode, exitError), nil
 	case s.dialect == events:
 		s.print(errorEvent(err.Error()))
 		return exitError, nil
@@ -184,10 +184,10 @@ func (s *standIn) fail(err error) (exitCode int, unprinted error) {
 }
 
 // print writes whole lines to standard output. A closed output is no reason to stop.
-func (s *standIn) print(text string) { _, _ = s.out.Write([]byte(text)) }
+func (s *shimRun) print(text string) { _, _ = s.out.Write([]byte(text)) }
 
 // note says something that the engine would not, without disturbing whoever reads its output.
-func (s *standIn) note(text string) {
+func (s *shimRun) note(text string) {
 	if s.dialect == events {
 		s.print(logEvent(text))
 	} else {

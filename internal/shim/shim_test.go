@@ -58,7 +58,7 @@ func TestTheEngineGetsAMistakeWithoutAnyFlagThatCouldApply(t *testing.T) {
 		"apply -auto-approve -var -h":                  "",
 	} {
 		call, _ := parseCall(strings.Fields(line))
-		if words, _ := call.harmless(t.TempDir()); strings.Join(words, " ") != want {
+		if words, _ := call.helpOrComplaint(t.TempDir()); strings.Join(words, " ") != want {
 			t.Errorf("%s: got %q, want %q", line, words, want)
 		}
 	}
@@ -84,7 +84,7 @@ func TestAPlanHasFailedIfItReportsAnError(t *testing.T) {
 	}
 }
 
-func TestSorterHoldsThePlanHoweverItIsCut(t *testing.T) {
+func TestThePlanIsHeldHoweverItIsCut(t *testing.T) {
 	const (
 		prompt   = "var.region (ephemeral)\n  Where\n\n  Enter a value: "
 		refresh  = "\na.b: Refreshing state...\n"
@@ -94,7 +94,7 @@ func TestSorterHoldsThePlanHoweverItIsCut(t *testing.T) {
 	for _, size := range []int{1, 7, 1000} {
 		var live strings.Builder
 		var asked []string
-		s := &sorter{dialect: plain, live: &live, answer: func(subject string) { asked = append(asked, subject+" after "+live.String()) }}
+		s := &planSplitter{dialect: plain, live: &live, answer: func(subject string) { asked = append(asked, subject+" after "+live.String()) }}
 		for _, text := range []string{prompt, refresh + body + warnings} {
 			for ; text != ""; text = text[min(size, len(text)):] {
 				_, _ = io.WriteString(s, text[:min(size, len(text))])
@@ -137,9 +137,9 @@ func TestOurOwnTargetsAreNotWarnedOf(t *testing.T) {
 	}
 }
 
-func TestRecordIsNotCounted(t *testing.T) {
+func TestTheBaselineIsNotCounted(t *testing.T) {
 	var got strings.Builder
-	f := &recordFilter{to: &got, dialect: coloured}
+	f := &baselineFilter{to: &got, dialect: coloured}
 	const lookAlike = "module.m.terraform_data.tfsift: Creation complete\n"
 	_, _ = io.WriteString(f, "\x1b[1mterraform_data.tfsift: Creation complete\x1b[0m\n"+lookAlike+
 		"\x1b[32mApply complete! Resources: 10 added, 1 changed, 0 destroyed.\n")
@@ -176,7 +176,7 @@ func TestTheProgressShowsNoSecretThatWasGiven(t *testing.T) {
 	for _, given := range []string{"Zq7x", "web"} {
 		secrets.Add(model.StringValue(given).MarkSensitive())
 	}
-	s := &sorter{dialect: plain, secrets: secrets, holdsIDs: true}
+	s := &planSplitter{dialect: plain, secrets: secrets, holdsIDs: true}
 	_, _ = s.Write([]byte("x.web: Refreshing state... [id=door-Zq7x]\nx.db: Refreshing state... [id=redis://app:hush@cache]\n"))
 	if want := "x.web: Refreshing state... [id=door-(sensitive)]\nx.db: Refreshing state... [id=redis://app:(sensitive)@cache]\n"; s.held[progress].String() != want {
 		t.Errorf("got %q", &s.held[progress])

@@ -67,7 +67,7 @@ func searchUnit(near, hash string) (unit string, found bool) {
 	if repository, inOne := userfile.Repository(near); inOne {
 		near = repository
 	}
-	// The unit is not in a directory that cannot be read.
+	// Errors are passed over, since Terragrunt could not have read the unit there either.
 	_ = fs.WalkDir(os.DirFS(near), ".", func(name string, entry fs.DirEntry, _ error) error {
 		switch dir := filepath.Join(near, name); {
 		case entry == nil || !entry.IsDir():

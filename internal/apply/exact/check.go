@@ -162,7 +162,8 @@ func (c *checker) wrongAction(reviewed *object, expected, got model.Action) stri
 	return fmt.Sprintf("The new plan would %s it, although that is ignored.", got)
 }
 
-// compareOutput lets an output report on a value that is kept. It is no object, and a stale one would mislead its readers.
+// compareOutput lets an output change where it only reports a value that is kept. Setting it
+// changes no resource, and a stale output would mislead those who read it.
 func (c *checker) compareOutput(reviewed *object, now *model.Change) {
 	want, got := reviewed.Live, now.Desired
 	if reviewed.applies() {

@@ -27,13 +27,13 @@ func (c *checker) compareLeaves(reviewed *object, now *model.Change) error {
 	}
 	l := leafCheck{
 		checker: c, reviewed: reviewed, now: now,
-		offTarget: attributesOf(differences(want, now.Desired)), moved: attributesOf(differences(reviewed.Live, now.Live)),
+		notAsWanted: attributesOf(differences(want, now.Desired)), changedSinceReview: attributesOf(differences(reviewed.Live, now.Live)),
 	}
-	maps.DeleteFunc(l.offTarget, func(name string, _ bool) bool {
+	maps.DeleteFunc(l.notAsWanted, func(name string, _ bool) bool {
 		return attributeFits(c.shape(now.Address).Member(model.Step{Name: name}), want.Get(name), now.Desired.Get(name))
 	})
 	before := len(c.result.Surprises)
-	if len(l.offTarget)+len(l.moved) > 0 {
+	if len(l.notAsWanted)+len(l.changedSinceReview) > 0 {
 		l.compareSteps(differences(reviewed.Live, want), differences(now.Live, now.Desired))
 	}
 	// An update between equal values only changes marks, and the engine does not call the provider for it.
@@ -64,8 +64,8 @@ type leafCheck struct {
 	*checker
 	reviewed *object
 	now      *model.Change
-	// offTarget has the attributes whose planned value is not the wanted one, and moved those whose live value has changed since the review.
-	offTarget, moved map[string]bool
+	// notAsWanted has the attributes whose planned value is not the wanted one, and changedSinceReview those that have another live value now.
+	notAsWanted, changedSinceReview map[string]bool
 }
 
 func (l leafCheck) compareSteps(accepted, planned []align.Difference) {
@@ -86,14 +86,14 @@ func (l leafCheck) compareSteps(accepted, planned []align.Difference) {
 		expected, wasAccepted := pending[step.Path.String()]
 		delete(pending, step.Path.String())
 		switch {
-		case !l.offTarget[attribute] && !l.moved[attribute]:
+		case !l.notAsWanted[attribute] && !l.changedSinceReview[attribute]:
 		case !ignored.overlaps(step.Path) && l.derived(step):
 		case wasAccepted && !SameOrUnset(expected.From, step.From):
 			l.reportStep(step, model.Drift, "It has changed outside since the review, from %s to %s, and the new plan would overwrite that.", expected.From, step.From)
 		case wasAccepted && !fits(expected.To, step.To) && !l.differsInEachPlan(l.now.Address, step.Path):
 			l.reportStep(step, model.Edit, "The new plan sets it to %s, where %s was accepted.", step.To, expected.To)
-		case wasAccepted, open.covers(step.Path) && !l.moved[attribute]:
-		case l.moved[attribute] || l.driftedUnreviewed(attribute):
+		case wasAccepted, open.covers(step.Path) && !l.changedSinceReview[attribute]:
+		case l.changedSinceReview[attribute] || l.driftedUnreviewed(attribute):
 			l.reportStep(step, model.Drift, "It has changed outside since the review, and the new plan would change it from %s to %s.", step.From, step.To)
 		case ignored.overlaps(step.Path) && !ignored.covers(step.Path) && step.To.Kind() == model.Unknown:
 			l.reportStep(step, model.Edit, "An override keeps its ignored part, but the new plan cannot prove that: it shows all of %s turning into %s.", step.From, step.To)
@@ -122,14 +122,14 @@ func (l leafCheck) howToKeep(path model.Path) string {
 	return ""
 }
 
-// driftedUnreviewed tells new drift in an object of which the review has no values, because it was in sync.
+// driftedUnreviewed reports whether an attribute has drifted in an object that was in sync at the review, which therefore has none of its values.
 func (l leafCheck) driftedUnreviewed(attribute string) bool {
 	return l.byKey[keyOf(l.now)] == nil && !l.now.Previous.Get(attribute).Equal(l.now.Live.Get(attribute))
 }
 
 func (l leafCheck) reportMissing(steps []align.Difference) {
 	for _, step := range steps {
-		if l.offTarget[step.Path.Attribute()] && step.To.Kind() != model.Unknown && !l.providerOwns(l.now.Address, step.Path) {
+		if l.notAsWanted[step.Path.Attribute()] && step.To.Kind() != model.Unknown && !l.providerOwns(l.now.Address, step.Path) {
 			l.reportStep(step, model.Edit, "The accepted change from %s to %s is not in the new plan.", step.From, step.To)
 			l.result.Surprises[len(l.result.Surprises)-1].Planned = false
 		}

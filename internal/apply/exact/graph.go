@@ -101,7 +101,7 @@ func setOf[T comparable](items []T) map[T]bool {
 	return set
 }
 
-// distinct returns the first of each run of equal items, wherever they stand.
+// distinct returns the items in their order, without those that came before.
 func distinct[T comparable](items []T) []T {
 	seen := make(map[T]bool, len(items))
 	var kept []T

@@ -19,7 +19,7 @@ type Input struct {
 	Diffs []model.Diff
 	// Decisions has one for each diff.
 	Decisions []model.Decision
-	// Choices has those of them that the operator made.
+	// Choices has the decisions that the operator made, as opposed to those that follow from rules or causes.
 	Choices model.Choices
 	Config  model.Config
 	// Schemas may be nil where only [Selection.Plain] is used.
@@ -33,7 +33,7 @@ type Input struct {
 // Selection is a plan's changes, each with the diffs that are applied and those that are ignored.
 type Selection struct {
 	in Input
-	// objects has those with a planned diff, in the plan's order.
+	// objects has the changes that have a planned diff, in the plan's order.
 	objects     []*object
 	byKey       map[objectKey]*object
 	invocations map[model.DiffID]*object

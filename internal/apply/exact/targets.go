@@ -46,7 +46,7 @@ func (r *recipe) targets() []model.Address {
 	unreadable := r.unreadableBlocks()
 	readsUnreadable := r.graph.dependsOnAny(func(block model.Block) bool { return unreadable[block] })
 	targets := r.wanted()
-	for _, address := range r.bystanders(unreadable) {
+	for _, address := range r.instancesToKeepInPlan(unreadable) {
 		if r.leftOut[address] == nil && !readsUnreadable(address.Block()) {
 			targets = append(targets, shortest(address))
 		}
@@ -78,8 +78,8 @@ func (r *recipe) targets() []model.Address {
 // inState reports whether state has the object at its address.
 func (o *object) inState() bool { return !o.Previous.Unset() && !o.Importing && o.MovedFrom.IsZero() }
 
-// unreadableBlocks returns those whose readers would not get the values that they had. An instance that is left out
-// is not in state or no longer in the configuration, or a data source would look up one that was deleted outside.
+// unreadableBlocks returns the blocks whose readers would not get the values that they had. That is a resource with a left-out
+// instance that is not in state or no longer in the configuration, and a data source that looks up an object which was deleted outside.
 func (r *recipe) unreadableBlocks() map[model.Block]bool {
 	unreadable, deleted := map[model.Block]bool{}, map[model.Block]bool{}
 	for _, o := range r.leftOut {
@@ -95,9 +95,9 @@ func (r *recipe) unreadableBlocks() map[model.Block]bool {
 	return unreadable
 }
 
-// bystanders returns the instances that belong in the plan even if nothing is applied to them. One of an unreadable block
-// does so only for its conditions, because the engines would also plan the outputs that read the block.
-func (r *recipe) bystanders(unreadable map[model.Block]bool) []model.Address {
+// instancesToKeepInPlan returns the instances that belong in the plan even if nothing is applied to them. An instance of an
+// unreadable block belongs there only if it has conditions, because the engines would also plan the outputs that read the block.
+func (r *recipe) instancesToKeepInPlan(unreadable map[model.Block]bool) []model.Address {
 	addresses := slices.DeleteFunc(r.instances(), func(a model.Address) bool { return unreadable[a.Block()] })
 	for _, condition := range r.in.Plan.Conditions {
 		address := condition.Address
@@ -123,7 +123,7 @@ func (s *Selection) deferredReads(outputs []model.Block) (reads []model.Address)
 	return reads
 }
 
-// anchorOutputs has the outputs planned, but for those that are kept or cannot be worked out. It returns their blocks.
+// anchorOutputs makes the targeted plan include the outputs, except those that are kept or cannot be worked out. It returns their blocks.
 func (r *recipe) anchorOutputs(readsUnreadable func(model.Block) bool) []model.Block {
 	var outputs []model.Address
 	for _, o := range r.objects {
@@ -131,7 +131,7 @@ func (r *recipe) anchorOutputs(readsUnreadable func(model.Block) bool) []model.B
 			outputs = append(outputs, o.Address)
 		}
 	}
-	// The others may read what the operator's own targets leave out.
+	// Unchanged outputs are added only to an untargeted review, since they may read what the operator's own targets leave out.
 	if outline := r.in.Plan.Outline; outline != nil && !r.in.Restricted {
 		for _, name := range slices.Sorted(maps.Keys(outline.Outputs)) {
 			outputs = append(outputs, model.OutputAddress(name))

@@ -15,7 +15,7 @@ type omission struct {
 	empties, zeros, falses bool
 }
 
-// sdkOmissions has the likeliest first.
+// sdkOmissions lists the omissions to try, with the one that most often works first.
 var sdkOmissions = []omission{{empties: true, zeros: true}, {empties: true, zeros: true, falses: true}, {empties: true}, {}}
 
 // Variants returns the overrides with each way to write their pins, in the order to try them and none twice.

@@ -28,8 +28,8 @@ func content(b *tfconfig.Block) *tfconfig.Block {
 	return b
 }
 
-// within returns b as a dynamic block if its parent is one, because it may read that one's iterator.
-func within(b *tfconfig.Block, parent *tfconfig.Block) *tfconfig.Block {
+// withinParent returns b as a dynamic block if its parent is one, because it may read that one's iterator.
+func withinParent(b *tfconfig.Block, parent *tfconfig.Block) *tfconfig.Block {
 	if b.IsDynamic() || !parent.IsDynamic() {
 		return b
 	}

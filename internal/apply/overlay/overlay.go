@@ -148,7 +148,7 @@ func (w *overlayWriter) find(b model.Block) (*tfconfig.Module, *tfconfig.Block, 
 	return m, declared, nil
 }
 
-// hold repeats the user's own entries, because an override replaces the list.
+// hold adds to a block's ignore_changes. It repeats the user's own entries, because an override replaces the list.
 func (w *overlayWriter) hold(hold model.Hold) error {
 	m, declared, err := w.find(hold.Block)
 	if err != nil || declared.Ignored().All {

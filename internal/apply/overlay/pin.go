@@ -253,7 +253,7 @@ func (w *overlayWriter) body(v model.Value, shape *model.Shape, originals []*tfc
 			var nested []*tfconfig.Block
 			for _, original := range originals {
 				for _, inner := range blocksOf(content(original), name, field) {
-					nested = append(nested, within(inner, original))
+					nested = append(nested, withinParent(inner, original))
 				}
 			}
 			line, err = w.blocks(entry.Value, field, nested, func(labels []string, body string) string { return static(name, labels, body) })

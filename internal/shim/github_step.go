@@ -11,16 +11,16 @@ import (
 	"github.com/tfsift/tfsift/internal/engine"
 )
 
-// step does for a call what the wrapper of setup-terraform would, which the shim's own runs of the engine pass by.
+// gitHubStep does the job of the wrapper that setup-terraform installs, because the shim runs the engine behind that wrapper.
 // Workflows read the outputs stdout, stderr and exitcode, and count on a plan with changes not to fail the step.
-type step struct {
+type gitHubStep struct {
 	// file is empty where no such wrapper is in use.
 	file           string
 	stdout, stderr strings.Builder
 }
 
-func (s *standIn) recordStep() *step {
-	st := &step{}
+func (s *shimRun) startGitHubStep() *gitHubStep {
+	st := &gitHubStep{}
 	if engine.Unwrapped(s.program) != s.program {
 		st.file = os.Getenv(engine.StepOutputVariable)
 	}
@@ -31,7 +31,7 @@ func (s *standIn) recordStep() *step {
 }
 
 // end takes the outcome of the call, and returns the one to exit with.
-func (st *step) end(exitCode int, unprinted error) (int, error) {
+func (st *gitHubStep) end(exitCode int, unprinted error) (int, error) {
 	if st.file == "" {
 		return exitCode, unprinted
 	}

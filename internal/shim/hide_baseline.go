@@ -9,11 +9,11 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// recordAddress is the resource that holds the baseline in state. The operator did not ask to change it, so it is neither shown nor counted.
-var recordAddress = model.BaselineAddress.String()
+// baselineAddress is the resource that holds the baseline in state. The operator did not ask to change it, so it is neither shown nor counted.
+var baselineAddress = model.BaselineAddress.String()
 
-// tally is one of the numbers in a summary, such as "Plan: 1 to add, 0 to change, 0 to destroy."
-type tally struct {
+// summaryCount is one of the numbers in a summary, such as "Plan: 1 to add, 0 to change, 0 to destroy."
+type summaryCount struct {
 	// counts matches what the engine says of a resource that adds to the number.
 	counts *regexp.Regexp
 	// number matches it in the text and in the JSON of a summary.
@@ -22,7 +22,7 @@ type tally struct {
 
 var (
 	summaryMessage = regexp.MustCompile(`^(Plan:|\w+ complete! Resources:) \d`)
-	tallies        = []tally{
+	summaryCounts  = []summaryCount{
 		{regexp.MustCompile(`^(Creation complete|Plan to (create|replace))`), regexp.MustCompile(`\d+ (to add|added)|"add":\d+`)},
 		{regexp.MustCompile(`^(Modifications complete|Plan to update)`), regexp.MustCompile(`\d+ (to change|changed)|"change":\d+`)},
 		{regexp.MustCompile(`^(Destruction complete|Plan to (delete|replace))`), regexp.MustCompile(`\d+ (to destroy|destroyed)|"remove":\d+`)},
@@ -30,14 +30,14 @@ var (
 	digits = regexp.MustCompile(`\d+`)
 )
 
-// recordFilter takes whole lines. It drops those about the record, and takes it out of the next summary.
-type recordFilter struct {
+// baselineFilter takes whole lines. It drops those about the baseline's resource, and takes that out of the next summary.
+type baselineFilter struct {
 	to      io.Writer
 	dialect dialect
-	counted map[tally]bool
+	counted map[summaryCount]bool
 }
 
-func (f *recordFilter) Write(lines []byte) (int, error) {
+func (f *baselineFilter) Write(lines []byte) (int, error) {
 	var kept strings.Builder
 	for line := range strings.Lines(string(lines)) {
 		kept.WriteString(f.filter(line))
@@ -46,10 +46,10 @@ func (f *recordFilter) Write(lines []byte) (int, error) {
 	return len(lines), err
 }
 
-func (f *recordFilter) filter(line string) string {
+func (f *baselineFilter) filter(line string) string {
 	message := f.dialect.message(line)
-	if news, aboutRecord := strings.CutPrefix(message, recordAddress+": "); aboutRecord {
-		f.count(news)
+	if report, aboutBaseline := strings.CutPrefix(message, baselineAddress+": "); aboutBaseline {
+		f.count(report)
 		return ""
 	}
 	if summaryMessage.MatchString(message) {
@@ -61,12 +61,12 @@ func (f *recordFilter) filter(line string) string {
 	return line
 }
 
-func (f *recordFilter) count(news string) {
+func (f *baselineFilter) count(report string) {
 	if f.counted == nil {
-		f.counted = map[tally]bool{}
+		f.counted = map[summaryCount]bool{}
 	}
-	for _, t := range tallies {
-		if t.counts.MatchString(news) {
+	for _, t := range summaryCounts {
+		if t.counts.MatchString(report) {
 			f.counted[t] = true
 		}
 	}

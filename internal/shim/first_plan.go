@@ -33,13 +33,14 @@ var errorOpening = regexp.MustCompile(`(?m)^((│ )?Error: |goroutine \d+ .*:$)`
 // endOfSettingsProblems follows what the engines say of their own settings, such as a missing plugin cache. None of that stops them.
 const endOfSettingsProblems = "As a result of the above problems"
 
-// reportsError holds whatever the exit code was: Terraform 1.15 plans with the defaults after a variables file that it cannot read.
+// reportsError reports whether the engine printed an error. The exit code does not tell: Terraform 1.15
+// reports a variables file that it cannot read, plans with the defaults, and exits with 0.
 func (t transcript) reportsError() bool {
 	parts := strings.Split(ansi.Strip(t.stderr), endOfSettingsProblems)
 	return errorOpening.MatchString(parts[len(parts)-1]) || slices.ContainsFunc(strings.Split(t.diagnostics, "\n"), isErrorEvent)
 }
 
-// withoutErrors is for a failure that the exact plan does not have.
+// withoutErrors drops the errors of a plan that prevent_destroy stopped, because the exact plan does not have them.
 func (t transcript) withoutErrors() transcript {
 	kept := slices.DeleteFunc(slices.Collect(strings.Lines(t.diagnostics)), isErrorEvent)
 	t.diagnostics, t.stderr = strings.Join(kept, ""), ""
@@ -50,7 +51,7 @@ func isErrorEvent(line string) bool { return parseEvent(line).Diagnostic.Severit
 
 // planAsTyped makes the plan that the call asks for. Its progress and prompts pass
 // through, and its changes are held back, because they may not be those of the exact plan.
-func (s *standIn) planAsTyped(ctx context.Context, e engine.Engine, out string) error {
+func (s *shimRun) planAsTyped(ctx context.Context, e engine.Engine, out string) error {
 	stdin, typed, err := os.Pipe()
 	if err != nil {
 		return err
@@ -59,7 +60,7 @@ func (s *standIn) planAsTyped(ctx context.Context, e engine.Engine, out string) 
 	defer typed.Close()
 	given := credential.NewSecrets()
 	rootmodule.AddGivenSecrets(given, e, tfconfig.Load(s.dir, tfconfig.Options{OpenTofu: s.Engine == engine.OpenTofu}), s.call.planFlags())
-	stdout := &sorter{dialect: s.dialect, live: s.out, secrets: given.ByLine(), answer: func(subject string) { s.answerEngine(ctx, subject, typed) }}
+	stdout := &planSplitter{dialect: s.dialect, live: s.out, secrets: given.ByLine(), answer: func(subject string) { s.answerEngine(ctx, subject, typed) }}
 	stdout.holdsIDs = !s.writesTerminal
 	var stderr strings.Builder
 	flags := slices.Concat(engine.Args{{Name: "detailed-exitcode"}, engine.ValueArg("out", out)}, s.call.planFlags())
@@ -107,7 +108,7 @@ func (t transcript) ofFailure(d dialect) string {
 
 // answerEngine passes the operator's answer on to the engine. A variable's value is kept for
 // the later runs, because a saved plan does not carry one that is ephemeral or that opens the plan.
-func (s *standIn) answerEngine(ctx context.Context, subject string, to io.WriteCloser) {
+func (s *shimRun) answerEngine(ctx context.Context, subject string, to io.WriteCloser) {
 	name, isVariable := strings.CutPrefix(subject, "var.")
 	sources := tfconfig.Load(s.dir, tfconfig.Options{OpenTofu: s.Engine == engine.OpenTofu})
 	answer, err := s.readAnswer(ctx, !isVariable || sources.SensitiveVariable(name))
@@ -121,8 +122,8 @@ func (s *standIn) answerEngine(ctx context.Context, subject string, to io.WriteC
 	}
 }
 
-// sorter takes what plan prints. It passes the progress on as it comes, and holds the other parts.
-type sorter struct {
+// planSplitter takes what plan prints. It passes the progress on as it comes, and holds the other parts.
+type planSplitter struct {
 	dialect dialect
 	live    io.Writer
 	// secrets are those that are known before the plan is. An id in the progress may hold one.
@@ -143,7 +144,7 @@ type sorter struct {
 	endsPrompt bool
 }
 
-func (s *sorter) Write(chunk []byte) (int, error) {
+func (s *planSplitter) Write(chunk []byte) (int, error) {
 	for piece := range strings.Lines(string(chunk)) {
 		if s.partial += piece; strings.HasSuffix(piece, "\n") {
 			s.takeLine()
@@ -159,7 +160,7 @@ func (s *sorter) Write(chunk []byte) (int, error) {
 	return len(chunk), nil
 }
 
-func (s *sorter) takeLine() {
+func (s *planSplitter) takeLine() {
 	message := s.dialect.message(s.partial)
 	if s.dialect != events && message == "" && !s.endsPrompt {
 		s.blanks, s.partial = s.blanks+s.partial, ""
@@ -172,9 +173,9 @@ func (s *sorter) takeLine() {
 	s.flush()
 }
 
-func (s *sorter) isPrompting() bool { return s.dialect.message(s.partial) == "  "+promptEnd }
+func (s *planSplitter) isPrompting() bool { return s.dialect.message(s.partial) == "  "+promptEnd }
 
-func (s *sorter) flush() {
+func (s *planSplitter) flush() {
 	var to io.Writer = &s.held[s.part]
 	if s.part == progress {
 		if address, _, found := strings.Cut(s.dialect.message(s.partial), ": "); found {
