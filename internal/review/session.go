@@ -70,7 +70,7 @@ func (s *Session) LoadFully(ctx context.Context, progress func(model.Progress)) 
 	}
 	answered := false
 	for _, r := range roots {
-		answered = isolate(ctx, r, progress) || answered
+		answered = r.FindHiddenEdits(ctx, progress) || answered
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -92,7 +92,7 @@ func (s *Session) Refine(ctx context.Context) (found bool) {
 	}
 	for _, r := range s.roots {
 		found = r.FetchSchemas(ctx, func(model.Progress) {}) || found
-		found = isolate(ctx, r, func(model.Progress) {}) || found
+		found = r.FindHiddenEdits(ctx, func(model.Progress) {}) || found
 	}
 	return found
 }
@@ -114,7 +114,7 @@ func (s *Session) classify(roots []*rootmodule.Root) (*model.Review, error) {
 			review.Errored, review.FailedPlans = true, review.FailedPlans+1
 		}
 		review.AwaitsHistory, review.ToConfirm = review.AwaitsHistory || r.AwaitsHistory(), cmp.Or(review.ToConfirm, r.ToConfirm())
-		review.Warnings = slices.Concat(review.Warnings, r.Warnings(), r.HistoryWarnings(), r.Printable(r.Isolation.Warnings()), audit.Warnings(r))
+		review.Warnings = slices.Concat(review.Warnings, r.Warnings(), r.HistoryWarnings(), r.HiddenEditWarnings(), audit.Warnings(r))
 		if len(roots) == 1 {
 			review.Diffs = r.Diffs // not copied, since there may be very many
 			review.LastApply, review.Workspace = r.Baseline.LastApply(), model.Printable(r.Workspace())

@@ -9,23 +9,24 @@ import (
 
 	"github.com/tfsift/tfsift/internal/history"
 	"github.com/tfsift/tfsift/internal/history/git"
+	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
 )
 
-// past is a root's history. The screen has it read while a review goes on, and does without it until then.
-type past struct {
+// postponableHistory is a root's history. The screen has it read while a review goes on, and does without it until then.
+type postponableHistory struct {
 	*history.History
 	postponed atomic.Bool
 }
 
-// newPast returns nil with --no-history.
-func (r *Root) newPast() *past {
+// newHistory returns nil with --no-history.
+func (r *Root) newHistory() *postponableHistory {
 	opts := r.Options()
 	if opts.NoHistory {
 		return nil
 	}
-	return &past{History: history.New(history.Input{
+	return &postponableHistory{History: history.New(history.Input{
 		Plan: r.Plan, Sources: r.Sources, Config: r.Config, OpenTofu: r.ReadsTofuFiles(),
 		Workspace: r.Workspace(), Variables: r.VariableSources(), Base: opts.Base, Repository: opts.Repository,
 	})}
@@ -76,23 +77,32 @@ func (r *Root) PostponeHistory() {
 // AwaitsHistory reports whether git is postponed, and could say more about the diffs.
 func (r *Root) AwaitsHistory() bool { return r.past != nil && r.past.postponed.Load() }
 
-// settlePostponement ends it where there is nothing to ask git.
-func (r *Root) settlePostponement() {
-	needsGit := func(d model.Diff) bool { return d.Planned && !d.Noise() && (d.MayBeEdit() || d.By != model.ByBaseline) }
+// stopAwaitingNeedlessHistory ends the postponement where git could add nothing to the diffs.
+func (r *Root) stopAwaitingNeedlessHistory() {
+	needsGit := func(d model.Diff) bool {
+		isSettledByBaseline := d.By == model.ByBaseline && !d.MayBeEdit()
+		return d.Planned && !d.Noise() && !isSettledByBaseline
+	}
 	if r.AwaitsHistory() && r.Options().Base == "" && !slices.ContainsFunc(r.Diffs, needsGit) {
 		r.past.postponed.Store(false)
 	}
 }
 
-// ReadHistory does the work that was postponed, so that the next [Root.Classify] is quick, and
-// reports whether there was any. It may run beside any other method.
+// ReadHistory asks git all that the next [Root.Classify] will, so that this finds the answers at hand.
+// It reports whether history was postponed, and may run beside any other method.
 func (r *Root) ReadHistory() bool {
 	if !r.AwaitsHistory() {
 		return false
 	}
-	unshared := &Root{Name: r.Name, Dir: r.Dir, Engine: r.Engine, Plan: r.Plan, Saved: r.Saved, Config: r.Config, Isolation: &Isolation{}, loader: r.loader}
-	_ = unshared.classify(r.past.History) // only the work is wanted, and Classify reports any error
-	r.past.postponed.Store(false)
+	defer r.past.postponed.Store(false)
+	defer r.past.Release()
+	// Classify reports any error.
+	if in, _, err := r.loadEvidence(); err == nil {
+		in.History = r.past.History
+		if classifier, err := origin.New(in); err == nil {
+			classifier.Classify()
+		}
+	}
 	return true
 }
 

@@ -41,7 +41,7 @@ func (l *Loader) Open(ctx context.Context, progress func(model.Progress)) ([]*Ro
 	}
 	nameRoots(roots)
 	for _, r := range roots {
-		r.past = r.newPast()
+		r.past = r.newHistory()
 		r.openCheckout()
 	}
 	l.opened, l.unplanned = true, l.opts.unplannedRoots(roots)

@@ -83,8 +83,7 @@ func (r *Root) ReadsTofuFiles() bool {
 func (l *Loader) readJSON(stream io.Reader, template Root) ([]*Root, error) {
 	// Only what is declared can be read by an expression.
 	declared := func(address model.Address) bool { return template.Sources.Declares(address.Block()) }
-	isTargeted := template.Saved != nil && len(template.Saved.Targets)+len(template.Saved.Excludes) > 0
-	plans, err := planparse.Read(stream, planparse.Options{Objects: declared, Targeted: isTargeted, Keep: l.keeper(&template)})
+	plans, err := planparse.Read(stream, planparse.Options{Objects: declared, Targeted: template.SavedTargets(), Keep: l.keeper(&template)})
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +91,7 @@ func (l *Loader) readJSON(stream io.Reader, template Root) ([]*Root, error) {
 	for i, plan := range plans {
 		twin.Fold(plan)
 		r := template
-		r.Isolation = new(Isolation)
+		r.isolation = new(isolation)
 		if r.Saved != nil {
 			r.Saved.Amend(plan)
 		}

@@ -35,9 +35,6 @@ type Root struct {
 	// OldAnswers returns what the data sources answered before this plan. It is set only for a saved plan.
 	OldAnswers func() map[model.Address]model.Value
 
-	// Isolation is shared by the reviews of one plan.
-	Isolation *Isolation
-
 	// Classify sets these.
 	Schemas    model.Schemas
 	Rules      *rules.Set
@@ -46,7 +43,8 @@ type Root struct {
 	Diffs      []model.Diff
 
 	loader           *Loader
-	past             *past
+	past             *postponableHistory
+	isolation        *isolation
 	checkout         *history.Checkout
 	describeCheckout func() *baseline.Checkout
 	// keep, if set, picks the unchanged instances whose values are read.
@@ -81,37 +79,36 @@ func (r *Root) Store() baseline.Store {
 // Classify gives the plan's diffs their origins and rulings, with the rules, baseline and schemas
 // as they are now. It makes a new slice of them, so that whoever shows the earlier ones can go on.
 func (r *Root) Classify() error {
-	defer r.settlePostponement()
-	return r.classify(r.History())
-}
-
-func (r *Root) classify(past *history.History) error {
-	if past != nil {
-		defer past.Release()
-	}
-	schemas := r.loader.schemas.Lookup(r.Dir, r.Plan)
-	ruleSet, err := rules.Load(r.RulesDir())
+	in, ruleSet, err := r.loadEvidence()
 	if err != nil {
 		return err
 	}
-	records, err := r.Store().Load()
-	if err != nil {
-		return err
+	if in.History = r.History(); in.History != nil {
+		defer in.History.Release()
 	}
-	classifier, err := origin.New(origin.Input{
-		Root: r.Name, Plan: r.Plan, Config: r.Config, Schemas: schemas,
-		Equivalences: ruleSet.Equivalences, Baseline: records, History: past, Isolated: r.Isolation.plan(),
-		OldAnswers: r.OldAnswers, Checkout: r.checkout, ReadsChangedVariable: r.readsChangedVariable(records),
-	})
+	in.Isolated, in.OldAnswers = r.isolation.plan.Load(), r.OldAnswers
+	in.Checkout, in.ReadsChangedVariable = r.checkout, r.readsChangedVariable(in.Baseline)
+	classifier, err := origin.New(in)
 	if err != nil {
 		return err
 	}
 	diffs, question := classifier.Classify()
-	r.Isolation.Question.Store(question)
-	rename.Mark(diffs, rename.Input{Plan: r.Plan, Schemas: schemas, Configure: r.Config.OnPlan})
-	r.Schemas, r.Rules, r.Baseline, r.Classifier, r.Diffs = schemas, ruleSet, records, classifier, diffs
+	r.isolation.question.Store(question)
+	rename.Mark(diffs, rename.Input{Plan: r.Plan, Schemas: in.Schemas, Configure: r.Config.OnPlan})
+	r.Schemas, r.Rules, r.Baseline, r.Classifier, r.Diffs = in.Schemas, ruleSet, in.Baseline, classifier, diffs
 	r.judge()
+	r.stopAwaitingNeedlessHistory()
 	return nil
+}
+
+// loadEvidence reads the rules, the baseline and the cached schemas. It leaves the root as it is.
+func (r *Root) loadEvidence() (in origin.Input, ruleSet *rules.Set, err error) {
+	if ruleSet, err = rules.Load(r.RulesDir()); err != nil {
+		return in, nil, err
+	}
+	in = origin.Input{Root: r.Name, Plan: r.Plan, Config: r.Config, Schemas: r.loader.schemas.Lookup(r.Dir, r.Plan), Equivalences: ruleSet.Equivalences}
+	in.Baseline, err = r.Store().Load()
+	return in, ruleSet, err
 }
 
 // judge gives the diffs their rulings.
