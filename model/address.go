@@ -25,8 +25,8 @@ var modePrefixes = [...]string{Managed: "", Data: "data.", Ephemeral: "ephemeral
 type Address struct {
 	text string
 	mode Mode
-	// Offsets in text: where the module part ends, and where the type, the name and the key start.
-	local, typeAt, nameAt, keyAt int32
+	// Offsets in text: where the type, the name and the key start.
+	typeAt, nameAt, keyAt int32
 }
 
 // ParseAddress reads an address as the engines print it, such as
@@ -80,9 +80,8 @@ func (a *Address) locate(segments []segment) bool {
 	if len(segments) < 2 || segments[0].key != "" {
 		return false
 	}
-	a.local = segments[0].offset
 	switch first := segments[0].name; {
-	case len(segments) == 2 && first == "output" && a.local == 0 && segments[1].key == "":
+	case len(segments) == 2 && first == "output" && segments[0].offset == 0 && segments[1].key == "":
 		*a = OutputAddress(segments[1].name)
 		return true
 	case len(segments) == 3 && first == "data":
@@ -143,7 +142,9 @@ func (a Address) WithoutKey() Address {
 }
 
 // ModuleInstance returns the module part, such as module.web["eu"]. It is empty in the root module.
-func (a Address) ModuleInstance() string { return strings.TrimSuffix(a.text[:a.local], ".") }
+func (a Address) ModuleInstance() string {
+	return strings.TrimSuffix(a.text[:int(a.typeAt)-len(modePrefixes[a.mode])], ".")
+}
 
 // ModuleStep is one instance of a module call on the way to a resource.
 type ModuleStep struct {

@@ -47,25 +47,26 @@ func (d *planReader) joinDrift() (joined []model.Change, unchanged []model.Addre
 	// The order of the result must not depend on the order of the JSON's keys.
 	slices.SortFunc(d.outputs, func(a, b *entry) int { return strings.Compare(a.Address.String(), b.Address.String()) })
 	changes := slices.Concat(d.changes, d.deferred, d.invocations, d.outputs)
-	joined, unchanged = make([]model.Change, 0, len(changes)+len(d.drift)), make([]model.Address, 0, len(d.unchanged))
+	joined, unchanged = make([]model.Change, 0, len(changes)+len(d.drift)), d.unchanged[:0]
 	drift := d.driftByObject(changes)
-	add := func(entries ...*entry) {
-		for _, e := range entries {
-			joined = append(joined, d.join(e, drift[e.object()]))
-			delete(drift, e.object())
-		}
+	add := func(e *entry) {
+		joined = append(joined, d.join(e, drift[e.object()]))
+		delete(drift, e.object())
 	}
 	added := 0
-	for _, instance := range d.unchanged {
-		add(changes[added:instance.position]...)
-		added = instance.position
-		if found := drift[object{address: instance.address}]; found != nil {
-			add(noOpAfter(found, *instance.masks))
+	for i, address := range d.unchanged {
+		for ; added < len(d.changes) && changes[added].unchangedBefore <= i; added++ {
+			add(changes[added])
+		}
+		if found := drift[object{address: address}]; found != nil {
+			add(noOpAfter(found, d.unchangedMasks[address]))
 		} else {
-			unchanged = append(unchanged, instance.address)
+			unchanged = append(unchanged, address)
 		}
 	}
-	add(changes[added:]...)
+	for _, e := range changes[added:] {
+		add(e)
+	}
 	for _, found := range d.drift {
 		if drift[found.object()] != nil {
 			e := noOpAfter(found, masks{})
@@ -73,7 +74,7 @@ func (d *planReader) joinDrift() (joined []model.Change, unchanged []model.Addre
 			joined = append(joined, d.join(e, found))
 		}
 	}
-	return joined, unchanged
+	return joined, slices.Clip(unchanged)
 }
 
 // driftByObject indexes drift by where its object is once the plan's moves are made.

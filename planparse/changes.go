@@ -11,14 +11,8 @@ import (
 type entry struct {
 	model.Change
 	pair
-}
-
-// unchangedInstance is an instance that the plan leaves as it is.
-type unchangedInstance struct {
-	address model.Address
-	masks   *masks // a decoder fills it in
-	// position is the number of changes that the plan lists before it.
-	position int
+	// unchangedBefore is the number of unchanged instances that the plan lists before it.
+	unchangedBefore int
 }
 
 func (d *planReader) readRecord() *record {
@@ -38,7 +32,7 @@ func (d *planReader) describe(r *record) model.Change {
 
 // decode has r's values decoded into a new entry.
 func (d *planReader) decode(change model.Change, r *record) *entry {
-	e, live := &entry{Change: change}, d.refreshed[change.Address]
+	e, live := &entry{Change: change, unchangedBefore: len(d.unchanged)}, d.refreshed[change.Address]
 	d.decoders.start(r, func(in *valueReader) { e.pair = r.decode(in, live) })
 	return e
 }
@@ -63,12 +57,17 @@ func (d *planReader) addChange(r *record) {
 
 // addUnchanged has an instance searched for secrets. Its values are not decoded unless there are signs of one.
 func (d *planReader) addUnchanged(address model.Address, r *record) {
-	found, position := new(masks), d.offset()
-	d.unchanged = append(d.unchanged, unchangedInstance{address, found, len(d.changes)})
+	d.unchanged = append(d.unchanged, address)
+	_, hasDrift := d.refreshed[address]
+	position, needsMasks := d.offset(), hasDrift || d.refreshed == nil
 	d.decoders.start(r, func(in *valueReader) {
 		d.objects.add(address, r, position)
 		if r.mayHoldSecret() {
-			*found = r.collectSecrets(in, d.secrets.add)
+			if found := r.collectSecrets(in, d.secrets.add); needsMasks {
+				d.mutex.Lock()
+				d.unchangedMasks[address] = found
+				d.mutex.Unlock()
+			}
 		}
 		if credential.LikelyIn(r.before) {
 			r.collectCredentials(in, d.secrets)

@@ -54,8 +54,8 @@ func (d *planReader) mayBeTargeted() bool {
 	for _, e := range d.changes {
 		note(e.Address, e.Action != model.Create)
 	}
-	for _, instance := range d.unchanged {
-		note(instance.address, true)
+	for _, address := range d.unchanged {
+		note(address, true)
 	}
 	for block := range writtenArguments(d.plan.Outline) {
 		if block.Mode == model.Managed && !planned[block] {

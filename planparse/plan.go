@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -24,7 +25,11 @@ type planReader struct {
 	// These have the entries whose values are decoded, by section.
 	changes, deferred, invocations, outputs, drift []*entry
 	// unchanged has the other instances.
-	unchanged    []unchangedInstance
+	unchanged []model.Address
+	// unchangedMasks has the masks of those that may have drifted. The decoders hold the mutex to add one.
+	unchangedMasks map[model.Address]masks
+	mutex          sync.Mutex
+
 	dependencies dependencies
 	// objectsInState counts the managed objects in prior_state.
 	objectsInState int
@@ -41,7 +46,7 @@ type planReader struct {
 }
 
 func (d *planReader) read() {
-	d.sensitiveOutputs = map[string]bool{}
+	d.sensitiveOutputs, d.unchangedMasks = map[string]bool{}, map[model.Address]masks{}
 	for key := range d.members() {
 		d.keys.add(key)
 		switch name := string(key); name {
