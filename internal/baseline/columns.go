@@ -115,12 +115,16 @@ type member struct {
 
 func unpack(stored records, addresses []string, block columns, state stateIndex) records {
 	decoded, members := map[string][]*snapshot{}, map[place][]member{}
+	places := map[string]place{}
 	for _, address := range addresses {
 		snapshots, change := stored[address].decode(), state.change(address)
 		decoded[address] = snapshots
 		names := map[place]string{wholeObject: "id"}
 		for _, attribute := range change.Previous.Entries() {
-			names[attributePlace(attribute.Key)] = attribute.Key
+			if places[attribute.Key] == "" {
+				places[attribute.Key] = attributePlace(attribute.Key)
+			}
+			names[places[attribute.Key]] = attribute.Key
 		}
 		for at := range block {
 			if isPackedID := at == wholeObject && snapshots[0].id == packed; isPackedID || snapshots[0].leaves[at].stored == packed {

@@ -13,11 +13,16 @@ import (
 // NewSecrets returns secrets that, with none added, already hide what looks like a credential in free text.
 func NewSecrets() *model.Secrets { return &model.Secrets{HideCredentials: hideInText} }
 
-var strongSigns = [][]byte{[]byte("assword"), []byte("ASSWORD"), []byte("SECRET"), []byte("TOKEN"), []byte("_KEY"), []byte(`cret":"`), []byte(`oken":"`)}
+// strongSigns has a tail of each sign, and then the sign. A tail that starts with a rare letter is much quicker to look for.
+var strongSigns = [][2]string{
+	{"word", "assword"}, {"WORD", "ASSWORD"}, {"SECRET", "SECRET"}, {"TOKEN", "TOKEN"}, {"KEY", "_KEY"}, {`cret":"`, `cret":"`}, {`ken":"`, `oken":"`},
+}
 
 // LikelyIn is a quick test of an object's JSON, for the many that are not shown and so need not be decoded. It knows only the commonest names.
 func LikelyIn(json []byte) bool {
-	return slices.ContainsFunc(strongSigns, func(sign []byte) bool { return bytes.Contains(json, sign) })
+	return slices.ContainsFunc(strongSigns, func(sign [2]string) bool {
+		return bytes.Contains(json, []byte(sign[0])) && bytes.Contains(json, []byte(sign[1]))
+	})
 }
 
 // Remember adds the credentials that [Mark] found in v to secrets, so that they are hidden under other names and in the engine's output.

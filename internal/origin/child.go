@@ -175,9 +175,12 @@ func (index childIndex) managing(parent *model.Change, attribute string, element
 	}
 	for _, attribute := range parentIdentifiers {
 		for _, c := range index[parent.Live.Get(attribute).Reveal()] {
+			if len(wanted) == 0 {
+				break
+			}
 			hasSameID, isSameKind := !id.Empty() && id.Equal(c.id), c.resourceType != parentType && c.isKindOf(kind)
 			fits := hasSameID || isSameKind
-			if fits && len(wanted) > 0 && c.address != parent.Address && c.mayBe(element, fields, side) {
+			if fits && c.address != parent.Address && c.mayBe(element, fields, side) {
 				account(c)
 			}
 		}

@@ -31,7 +31,8 @@ func RootPrefix(d *model.Diff) string {
 
 // Relative returns a place as seen from the working directory, with forward slashes, so that it reads the same on every machine.
 func Relative(at model.Location) model.Location {
-	if dir, err := os.Getwd(); err == nil && filepath.IsAbs(at.File) {
+	if filepath.IsAbs(at.File) {
+		dir, _ := os.Getwd() // without one, Rel fails
 		if file, err := filepath.Rel(dir, at.File); err == nil {
 			at.File = file
 		}
