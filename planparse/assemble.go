@@ -47,7 +47,7 @@ func (d *planReader) joinDrift() (joined []model.Change, unchanged []model.Addre
 	// The order of the result must not depend on the order of the JSON's keys.
 	slices.SortFunc(d.outputs, func(a, b *entry) int { return strings.Compare(a.Address.String(), b.Address.String()) })
 	changes := slices.Concat(d.changes, d.deferred, d.invocations, d.outputs)
-	joined, unchanged = make([]model.Change, 0, len(changes)+len(d.drift)), d.unchanged[:0]
+	joined, unchanged = make([]model.Change, 0, len(changes)), d.unchanged[:0]
 	drift := d.driftByObject(changes)
 	add := func(e *entry) {
 		joined = append(joined, d.join(e, drift[e.object()]))
@@ -74,7 +74,8 @@ func (d *planReader) joinDrift() (joined []model.Change, unchanged []model.Addre
 			joined = append(joined, d.join(e, found))
 		}
 	}
-	return joined, slices.Clip(unchanged)
+	// The plan outlives the reader, so its lists keep no spare room.
+	return slices.Clone(joined), slices.Clone(unchanged)
 }
 
 // driftByObject indexes drift by where its object is once the plan's moves are made.

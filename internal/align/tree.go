@@ -17,7 +17,7 @@ type Place struct {
 	Steps []model.Step
 	Shape *model.Shape
 	// documents counts the strings that the steps have entered.
-	documents int
+	documents uint8
 	// inYAML is set where the innermost of them is YAML.
 	inYAML bool
 }
@@ -73,18 +73,18 @@ type Node struct {
 	// Differs says on which pairs there is a diff, here or below.
 	Differs [3]bool
 
-	Form Form
-	// Parts is what was split: the values, or the documents that they hold.
-	Parts  Triple
+	Form   Form
 	Format document.Format
-	// Children leaves out a map's equal keys, unless the builder keeps everything.
-	Children []*Node
-	// Row is the node's position in its parent's lists.
-	Row Row
 	// Reordered is set where a list's own diff is about the order of its items.
 	Reordered bool
 	// FromConfig is set where the desired value is the configuration's, because the plan's is unknown as a whole.
 	FromConfig bool
+	// Parts is what was split into the children: the values, or the documents that they hold. It may be nil for a leaf.
+	Parts *Triple
+	// Children leaves out a map's equal keys, unless the builder keeps everything.
+	Children []*Node
+	// Row is the node's position in its parent's lists.
+	Row Row
 
 	parent *Node
 }
@@ -167,13 +167,15 @@ func (n *Node) dropExplained() {
 }
 
 func (b *builder) split(n *Node) {
-	n.Parts = n.Values
+	n.Parts = &n.Values
 	inside := n.Place
 	switch {
 	case n.Values[Live].Sensitive(), n.IsItem() && n.Values.some(model.Value.Unset):
 		return
 	case n.Values[Desired].Unknown():
-		n.Parts[Desired], n.FromConfig = b.configured(n)
+		if configured, ok := b.configured(n); ok {
+			n.Parts, n.FromConfig = &Triple{n.Values[Previous], n.Values[Live], configured}, true
+		}
 	case n.Values.allOrUnset(model.String):
 		inside.documents++
 		if !b.parse(n) {
@@ -222,7 +224,7 @@ func (b *builder) parse(n *Node) bool {
 		n.Values = n.Values.each(model.Value.MarkSensitive)
 		return false
 	}
-	n.Parts, n.Format = parts, format
+	n.Parts, n.Format = new(parts), format
 	return true
 }
 

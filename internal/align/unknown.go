@@ -11,14 +11,14 @@ import (
 // shows as unknown. One unknown member can make the whole unknown, which would
 // hide the edits and reverts beside it.
 func (b *builder) configured(n *Node) (model.Value, bool) {
-	whole, existing := n.Values[Desired], n.Values[Live]
+	existing := n.Values[Live]
 	if b.config == nil || len(n.Steps) == 0 || existing.Len() == 0 {
-		return whole, false
+		return model.Value{}, false
 	}
 	written := b.secrets.Mark(b.config.Setting(b.resource.Address, n.Path()).Value)
 	if written.Kind() != existing.Kind() || !written.HoldsUnknown() || written.Sensitive() ||
 		slices.ContainsFunc(written.Members(), model.Value.Collection) {
-		return whole, false
+		return model.Value{}, false
 	}
 	// The engine converts the members to the attribute's type, which the live ones show.
 	if !slices.ContainsFunc(existing.Members(), func(v model.Value) bool { return v.Kind() != model.String }) {
