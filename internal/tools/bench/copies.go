@@ -36,9 +36,12 @@ type rootModule struct {
 type change struct {
 	Address   string `json:"address"`
 	MovedFrom string `json:"previous_address,omitzero"`
-	// Other has the members that need no edit.
-	Other  jsontext.Value `json:",embed"`
-	Change values         `json:"change"`
+	Mode      string `json:"mode"`
+	Type      string `json:"type"`
+	Name      string `json:"name"`
+	Provider  string `json:"provider_name"`
+	Change    values `json:"change"`
+	Reason    string `json:"action_reason,omitzero"`
 }
 
 type values struct {
@@ -59,7 +62,7 @@ func (c change) noOp() change {
 	if !c.exists() {
 		object, mask = c.Change.After, c.Change.AfterMask
 	}
-	c.MovedFrom, c.Change = "", values{[]string{"no-op"}, object, object, jsontext.Value("{}"), mask, mask, nil}
+	c.MovedFrom, c.Reason, c.Change = "", "", values{[]string{"no-op"}, object, object, jsontext.Value("{}"), mask, mask, nil}
 	return c
 }
 
