@@ -27,7 +27,7 @@ func (r reader) String() string { return r.name + " (" + r.member + ")" }
 // formula changes whenever what the reader gets does, even where that is unknown.
 func (r reader) formula(in evaluated) model.Digest {
 	if !r.instance.IsZero() {
-		return in.config.Formula(r.instance, r.member)
+		return in.config.Formula(r.instance, model.AttributePath(r.member))
 	}
 	body := in.config.BodyIn(r.module, r.block)
 	if r.keysOnly {

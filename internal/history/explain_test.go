@@ -340,3 +340,17 @@ func TestAPolicyDocumentIsWorkedOut(t *testing.T) {
 		},
 	})
 }
+
+func TestAGuessMentionsTheCommitOfItsOwnKey(t *testing.T) {
+	packed := func(a, b string) files {
+		return mainTF(thing("a", fmt.Sprintf("parts = { a = base64gzip(%q), b = base64gzip(%q) }", a, b)))
+	}
+	dir := checkOut(t, line(packed("1", "1"), packed("2", "1"), packed("2", "2")), "main")
+	changed := object{"fake_thing.a", `{"parts": {"a": "old", "b": "old"}}`, "", `{"parts": {"a": "new", "b": "new"}}`}
+	root := classify(t, plan{objects: []object{changed}}, rootmodule.Options{Dir: dir})
+	for i, revision := range []string{"HEAD~1", "HEAD"} {
+		if commit := git(t, dir, "rev-parse", revision)[:7]; !strings.Contains(root.Diffs[i].Evidence, commit) {
+			t.Errorf("%s: %q does not mention %s", root.Diffs[i].ID, root.Diffs[i].Evidence, commit)
+		}
+	}
+}

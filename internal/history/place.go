@@ -128,11 +128,11 @@ func (p *place) readAsWritten(v *revision, address model.Address) (reading, *ali
 	return r, a.overlay
 }
 
-// readFormula is read, but tells unknown values apart by how their attribute is computed.
+// readFormula is read, but tells unknown values apart by how they are computed.
 func (p *place) readFormula(v *revision, address model.Address) reading {
 	r := p.read(v, address)
 	if r.value.HoldsUnknown() {
-		r.formula = v.config.Formula(address, p.Diff.Path.Attribute())
+		r.formula = v.config.Formula(address, p.Diff.Path)
 	}
 	return r
 }

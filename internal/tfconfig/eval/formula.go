@@ -8,19 +8,29 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// Formula returns the formula of an instance's top-level attribute, or of all its arguments if attribute is empty.
-// Two revisions with one formula give one value from the same inputs.
-func (c *Config) Formula(address model.Address, attribute string) model.Digest {
+// Formula returns the formula of the narrowest expression around a place in an instance. The whole
+// path stands for all its arguments. Two revisions with one formula give one value from the same inputs.
+func (c *Config) Formula(address model.Address, path model.Path) model.Digest {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	b, found := c.bodyOf(address)
 	switch {
 	case !found:
 		return model.Digest{}
-	case attribute == "":
+	case path.IsWhole():
 		return c.bodyTerm(b).digest
+	case b.block.Attributes[path.Attribute()] == nil:
+		return c.memberTerm(b, path.Attribute()).digest
 	}
-	return c.memberTerm(b, attribute).digest
+	at := spotOf(b.block.Attributes[path.Attribute()], b.scope)
+	for _, step := range path.Steps()[1:] {
+		member, isWritten := c.membersOf(at)[step.Name]
+		if !isWritten || !step.IsNamed() {
+			break
+		}
+		at = member
+	}
+	return c.term(at).digest
 }
 
 // Formulas implements [model.Config].

@@ -26,6 +26,7 @@ func TestAFormulaChangesOnlyWithAnEdit(t *testing.T) {
 	edit := func(text string, oldNew ...string) string { return strings.NewReplacer(oldNew...).Replace(text) }
 	loop := reading(`[for i in data.x_image.os.ids : "${i}:80" if i != ""]`)
 	dynamic := lookUp + "resource \"x\" \"a\" {\n dynamic \"v\" {\n for_each = data.x_image.os.ids\n content {\n id = v.value\n port = 80\n}\n}\n}\n"
+	packed := reading(`[local.m.a, `+direct+`]`) + "locals {\n m = { a = base64gzip(\"one\") }\n}\n"
 	inRegion := reading(direct) + "provider \"x\" {\n region = \"east\"\n token = \"one\"\n}\n"
 	for name, test := range map[string]struct {
 		before, after string
@@ -43,6 +44,7 @@ func TestAFormulaChangesOnlyWithAnEdit(t *testing.T) {
 		"an argument removed":       {reading(direct), edit(reading(direct), ` name = "jammy"`, ""), true},
 		"another part of an answer": {reading(direct), reading("data.x_image.os.arn"), true},
 		"a branch that it may pick": {reading(direct + ` == "" ? 1 : 2`), reading(direct + ` == "" ? 3 : 2`), true},
+		"a key that is unknown":     {packed, edit(packed, "one", "two"), true},
 		"an operator":               {reading(direct + " + 1"), reading(direct + " - 1"), true},
 		"a function":                {reading("upper(" + direct + ")"), reading("lower(" + direct + ")"), true},
 		"a table that it indexes":   {reading(`{ a = 1 }[` + direct + `]`), reading(`{ a = 2 }[` + direct + `]`), true},

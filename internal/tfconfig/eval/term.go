@@ -137,7 +137,7 @@ func (c *Config) unwrap(s spot) (inner spot, isAlias bool) {
 		return s, false
 	}
 	member, found := c.membersOf(s.at(s.expr))[s.steps[0].Name]
-	return member.below(s.steps[1:]...), found
+	return member.below(s.steps[1:]...), found && member.expr != s.expr
 }
 
 // membersOf returns where each key of a map, object or document is written, or nil if an input may decide on the keys.
@@ -151,13 +151,22 @@ func (c *Config) membersOf(s spot) map[string]spot {
 }
 
 func (c *Config) findMembers(s spot) map[string]spot {
-	members := map[string]spot{}
-	if whole := fromCty(c.fixedValue(s)); whole.Kind() == model.Map {
-		for _, e := range whole.Entries() {
-			members[e.Key] = s.below(model.Step{Kind: model.KeyStep, Name: e.Key})
+	whole := fromCty(c.fixedValue(s))
+	// A known member stands for its value, but an unknown one needs its own expression.
+	if whole.Kind() != model.Map || whole.HoldsUnknown() {
+		if written := c.writtenMembers(s); written != nil || whole.Kind() != model.Map {
+			return written
 		}
-		return members
 	}
+	members := map[string]spot{}
+	for _, e := range whole.Entries() {
+		members[e.Key] = s.below(model.Step{Kind: model.KeyStep, Name: e.Key})
+	}
+	return members
+}
+
+func (c *Config) writtenMembers(s spot) map[string]spot {
+	members := map[string]spot{}
 	if inner, isAlias := c.unwrap(s); isAlias {
 		return c.membersOf(inner)
 	}
