@@ -57,7 +57,7 @@ func (r request) adoptedDiffs(x *draft) map[model.Address][]*model.Diff {
 		case d.Planned:
 			adopts = adoptableByRule(d, x)
 		default:
-			adopts = r.turnsEmpty(d, causes[d.ID] || d.Ruling.Standing == model.Holds)
+			adopts = r.isReadBackEmpty(d, causes[d.ID] || d.Ruling.Standing == model.Holds)
 		}
 		if adopts {
 			adopted[d.Address] = append(adopted[d.Address], d)
@@ -68,7 +68,7 @@ func (r request) adoptedDiffs(x *draft) map[model.Address][]*model.Diff {
 
 // endsByAdopting reports whether writing a diff's live value would change anything.
 func (r request) endsByAdopting(d *model.Diff) bool {
-	return d.Planned || r.turnsEmpty(d, true) || r.stillAsksForPrevious(d)
+	return d.Planned || r.isReadBackEmpty(d, true) || r.stillAsksForPrevious(d)
 }
 
 func adoptableByRule(d *model.Diff, x *draft) bool {
@@ -86,9 +86,9 @@ func adoptableByRule(d *model.Diff, x *draft) bool {
 	return false
 }
 
-// turnsEmpty reports whether d is an argument that was left out and is read back empty, so that writing it so ends the diff.
+// isReadBackEmpty reports whether d is an argument that was left out and is read back empty, so that writing it so ends the diff.
 // Most such diffs are harmless. So where there are rules, one is written only if it matters: it is asked for, or it causes other diffs.
-func (r request) turnsEmpty(d *model.Diff, matters bool) bool {
+func (r request) isReadBackEmpty(d *model.Diff, matters bool) bool {
 	readBackEmpty := d.Noise() && d.Previous.Unset() && d.Live.Empty() && !d.Sensitive()
 	if !readBackEmpty || len(d.Path.Steps()) != 1 || r.root.Config.Setting(d.Address, d.Path).Presence != model.NotWritten {
 		return false

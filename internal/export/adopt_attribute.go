@@ -32,7 +32,7 @@ func (x *draft) adopt(adoptions []adoption) (written, inPatch []*model.Diff) {
 	var adopters []*adopter
 	var shared []*sharedEdit
 	for _, a := range adoptions {
-		if ad := x.workOut(a); ad != nil {
+		if ad := x.adopterFor(a); ad != nil {
 			adopters, shared = append(adopters, ad), append(shared, ad.shared...)
 		}
 	}
@@ -48,8 +48,8 @@ func (x *draft) adopt(adoptions []adoption) (written, inPatch []*model.Diff) {
 	return written, x.choosePatch(written)
 }
 
-// workOut returns the edits of one instance's attribute, or nil if its block is not at hand.
-func (x *draft) workOut(a adoption) *adopter {
+// adopterFor works out the edits of one instance's attribute, or nil if its block is not at hand.
+func (x *draft) adopterFor(a adoption) *adopter {
 	m, written := x.sources.Find(a.Address.Block())
 	planned, declared := x.config.Body(a.Address)
 	if written == nil || !declared {
@@ -57,7 +57,7 @@ func (x *draft) workOut(a adoption) *adopter {
 		return nil
 	}
 	ad := &adopter{adoption: a, export: x, block: written}
-	ad.member(planned, shift{
+	ad.member(planned, valueChange{
 		path: model.AttributePath(a.Attribute), shape: x.schemas[a.Address.Type()].Member(model.Step{Name: a.Attribute}), from: a.From, to: a.To,
 	})
 	if m.Remote && !ad.isEmpty() {
@@ -84,8 +84,8 @@ func (x *draft) agree(adopters []*adopter) bool {
 	return same
 }
 
-// shift is a part of an attribute that is to change.
-type shift struct {
+// valueChange is a part of an attribute, with the value that it has and the one that it is to get.
+type valueChange struct {
 	path     model.Path
 	shape    *model.Shape
 	from, to model.Value
@@ -93,29 +93,29 @@ type shift struct {
 	inDocument bool
 }
 
-func (s shift) below(step model.Step, from, to model.Value) shift {
-	return shift{s.path.Child(step), s.shape.Member(step), from, to, s.inDocument}
+func (s valueChange) below(step model.Step, from, to model.Value) valueChange {
+	return valueChange{s.path.Child(step), s.shape.Member(step), from, to, s.inDocument}
 }
 
-// keys returns the shifts of the members that differ.
-func (s shift) keys(kind model.StepKind) (shifts []shift) {
+// keys returns the changes of the members that differ.
+func (s valueChange) keys(kind model.StepKind) (changes []valueChange) {
 	for _, e := range model.MapValue(slices.Concat(s.from.Entries(), s.to.Entries())...).Entries() {
 		if from, to := s.from.Get(e.Key), s.to.Get(e.Key); !from.Equal(to) {
-			shifts = append(shifts, s.below(model.Step{Kind: kind, Name: e.Key}, from, to))
+			changes = append(changes, s.below(model.Step{Kind: kind, Name: e.Key}, from, to))
 		}
 	}
-	return shifts
+	return changes
 }
 
-// firstKey returns the path of the first member that differs, or else the shift's own.
-func (s shift) firstKey() model.Path {
+// firstKey returns the path of the first member that differs, or else the change's own.
+func (s valueChange) firstKey() model.Path {
 	if keys := s.keys(model.KeyStep); len(keys) > 0 {
 		return keys[0].path
 	}
 	return s.path
 }
 
-func (s shift) isSecret() bool {
+func (s valueChange) isSecret() bool {
 	bySchema := s.shape != nil && s.shape.Sensitive
 	// To rewrite a script around credentials that stay as they are puts nothing new into its file.
 	_, from, fromIsDocument := s.from.WithoutCredentials()
@@ -126,9 +126,9 @@ func (s shift) isSecret() bool {
 	return bySchema || s.from.HoldsSecret() || s.to.HoldsSecret()
 }
 
-func (s shift) step() model.Step { return s.path.Steps()[len(s.path.Steps())-1] }
+func (s valueChange) step() model.Step { return s.path.Steps()[len(s.path.Steps())-1] }
 
-func (s shift) name() string { return s.step().Name }
+func (s valueChange) name() string { return s.step().Name }
 
 // adopter works out the edits for one attribute of one instance.
 type adopter struct {
@@ -151,13 +151,13 @@ func describe(v model.Value) string {
 	return "the live value"
 }
 
-func (ad *adopter) refuse(s shift, why string) {
+func (ad *adopter) refuse(s valueChange, why string) {
 	ad.export.refused[ad.place()] = true
 	ad.export.note("%s: %s is not adopted: %s.", ad.Address, s.path, why)
 }
 
 // trace adopts what an expression only passes on, key by key if need be. Where it cannot, it says where the value comes from.
-func (ad *adopter) trace(at eval.Expr, s shift, below ...model.Step) {
+func (ad *adopter) trace(at eval.Expr, s valueChange, below ...model.Step) {
 	place := at.Locate(below...)
 	if ad.follow(at, place, s) {
 		return
@@ -175,8 +175,8 @@ func (ad *adopter) trace(at eval.Expr, s shift, below ...model.Step) {
 	ad.refuse(s, "it is not a literal, but comes from "+ad.export.describeSource(place.Origin)+"; "+remedy+" there")
 }
 
-// writable reports whether a shift's new value can stand in a file, and says why not.
-func (ad *adopter) writable(s shift, at model.Location) bool {
+// writable reports whether a change's new value can stand in a file, and says why not.
+func (ad *adopter) writable(s valueChange, at model.Location) bool {
 	switch {
 	case s.isSecret():
 		ad.refuse(s, "it is sensitive or looks like a credential, and is never written into a file; it is set at "+at.String())
@@ -188,9 +188,9 @@ func (ad *adopter) writable(s shift, at model.Location) bool {
 	return false
 }
 
-// documents returns the shift between the JSON or YAML in two strings. It gives
-// both one form where that leaves them different, so that only what means something else is rewritten.
-func (ad *adopter) documents(s shift) (_ shift, ok bool) {
+// documents returns the change between the JSON or YAML in two strings. If they differ in meaning, both
+// are put in their canonical form, so that a part which is only spelled differently is not rewritten.
+func (ad *adopter) documents(s valueChange) (_ valueChange, ok bool) {
 	from, _, fromParsed := document.Parse(s.from.Reveal())
 	to, _, toParsed := document.Parse(s.to.Reveal())
 	site := equiv.Site{Type: ad.Address.Type(), Address: ad.Address, Steps: s.path.Steps(), Resource: ad.export.changes[ad.Address].Desired}
@@ -200,5 +200,5 @@ func (ad *adopter) documents(s shift) (_ shift, ok bool) {
 	marked := func(text, parsed model.Value) model.Value {
 		return credential.MarkInDocument(text, ad.export.plan.Secrets.Mark(parsed)).RedactCredentials()
 	}
-	return shift{path: s.path, from: marked(s.from, from), to: marked(s.to, to), inDocument: true}, fromParsed && toParsed
+	return valueChange{path: s.path, from: marked(s.from, from), to: marked(s.to, to), inDocument: true}, fromParsed && toParsed
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // member adopts an argument of a block, or its nested blocks of one type.
-func (ad *adopter) member(b eval.Body, s shift) {
+func (ad *adopter) member(b eval.Body, s valueChange) {
 	a, nested := b.Block.Attributes[s.name()], b.Block.Nested(s.name())
 	switch {
 	case b.Block.Outlined, a != nil && a.File == nil:
@@ -42,14 +42,14 @@ func isReadOnly(shape *model.Shape) bool { return shape != nil && !shape.Settabl
 
 // isComputed reports whether the provider works out an argument that is not written, as it does a
 // kubernetes_manifest's object. A schema calls one with a default computed too, but a default is a known scalar.
-func (s shift) isComputed() bool {
+func (s valueChange) isComputed() bool {
 	mayBe := s.shape == nil || s.shape.Computed
 	isNoDefault := s.from.HoldsUnknown() || s.from.Len() > 0
 	return mayBe && isNoDefault
 }
 
 // isBlocks reports whether the configuration would write the value as nested blocks.
-func (s shift) isBlocks() bool {
+func (s valueChange) isBlocks() bool {
 	if s.shape != nil {
 		return s.shape.Block
 	}
@@ -65,7 +65,7 @@ func lastArgument(b *tfconfig.Block) int {
 	return last
 }
 
-func (ad *adopter) blocks(parent eval.Body, nested []*tfconfig.Block, s shift) {
+func (ad *adopter) blocks(parent eval.Body, nested []*tfconfig.Block, s valueChange) {
 	for _, b := range nested {
 		if forEach := parent.Nested(b).Argument("for_each"); b.IsDynamic() && forEach.Syntax != nil {
 			if !ad.generated(s) {
@@ -108,7 +108,7 @@ func (ad *adopter) blocks(parent eval.Body, nested []*tfconfig.Block, s shift) {
 }
 
 // field passes over a field that is not written and only swaps null for a zero value.
-func (ad *adopter) field(b eval.Body, s shift) {
+func (ad *adopter) field(b eval.Body, s valueChange) {
 	if b.Block.Writes(s.name()) || !s.from.Zero() || !s.to.Zero() {
 		ad.member(b, s)
 	}
@@ -122,7 +122,7 @@ func asList(v model.Value) model.Value {
 }
 
 func (ad *adopter) addBlock(parent *tfconfig.Block, siblings []*tfconfig.Block, kind string, item itemEdit) {
-	if !ad.writable(item.shift, parent.Location()) {
+	if !ad.writable(item.valueChange, parent.Location()) {
 		return
 	}
 	c, after := edit.BodyOf(parent), lastArgument(parent)
@@ -131,7 +131,7 @@ func (ad *adopter) addBlock(parent *tfconfig.Block, siblings []*tfconfig.Block, 
 	} else if len(siblings) > 0 {
 		after = c.Before(siblings[0].Syntax.TypeRange.Start.Byte)
 	}
-	added := []string{"", formatNested(c.File, kind, c.Indent(), item.shift, parent.First(kind))}
+	added := []string{"", formatNested(c.File, kind, c.Indent(), item.valueChange, parent.First(kind))}
 	if after < 0 {
 		added = added[1:]
 	}
@@ -140,7 +140,7 @@ func (ad *adopter) addBlock(parent *tfconfig.Block, siblings []*tfconfig.Block, 
 
 // formatNested writes a live object as a block. Providers fill unset fields with zero
 // values that they would refuse in a configuration, so those are left out unless a sibling has them.
-func formatNested(f *tfconfig.File, kind, indent string, s shift, sibling *tfconfig.Block) string {
+func formatNested(f *tfconfig.File, kind, indent string, s valueChange, sibling *tfconfig.Block) string {
 	var arguments, blocks []string
 	inner := indent + edit.IndentUnit(f)
 	for _, field := range s.keys(model.FieldStep) {
@@ -152,7 +152,7 @@ func formatNested(f *tfconfig.File, kind, indent string, s shift, sibling *tfcon
 				items, shape = []model.Value{field.to}, field.shape
 			}
 			for _, item := range items {
-				blocks = append(blocks, "", formatNested(f, name, inner, shift{shape: shape, to: item}, sibling.First(name)))
+				blocks = append(blocks, "", formatNested(f, name, inner, valueChange{shape: shape, to: item}, sibling.First(name)))
 			}
 		case field.isArgumentBeside(sibling):
 			arguments = append(arguments, name+" = "+edit.FormatValue(f, field.to, inner))
@@ -165,7 +165,7 @@ func formatNested(f *tfconfig.File, kind, indent string, s shift, sibling *tfcon
 }
 
 // isArgumentBeside reports whether a field of a new block can be written. Without a schema, only an id is taken to be read-only.
-func (s shift) isArgumentBeside(sibling *tfconfig.Block) bool {
+func (s valueChange) isArgumentBeside(sibling *tfconfig.Block) bool {
 	if s.shape != nil {
 		return s.shape.Settable
 	}

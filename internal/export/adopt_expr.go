@@ -12,7 +12,7 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-func (ad *adopter) expression(at eval.Expr, s shift) {
+func (ad *adopter) expression(at eval.Expr, s valueChange) {
 	switch {
 	case at.Attribute.JSON == nil && ad.inside(at, s):
 	case !isLiteral(at.Syntax):
@@ -22,8 +22,8 @@ func (ad *adopter) expression(at eval.Expr, s shift) {
 	}
 }
 
-// inside adopts a shift in the parts of an expression, and reports whether it has any that stand for the value's.
-func (ad *adopter) inside(at eval.Expr, s shift) bool {
+// inside adopts a change in the parts of an expression, and reports whether it has any that stand for the value's.
+func (ad *adopter) inside(at eval.Expr, s valueChange) bool {
 	switch e := at.Syntax.(type) {
 	case *hclsyntax.ParenthesesExpr:
 		ad.expression(at.Part(e.Expression), s)
@@ -43,7 +43,7 @@ func (ad *adopter) inside(at eval.Expr, s shift) bool {
 	return false
 }
 
-func (ad *adopter) literal(at eval.Expr, s shift) {
+func (ad *adopter) literal(at eval.Expr, s valueChange) {
 	written := eval.Constant(at.Syntax)
 	if ad.hops > 0 {
 		s.to = inTypeOf(written, s.to)
@@ -57,7 +57,7 @@ func (ad *adopter) literal(at eval.Expr, s shift) {
 	}
 }
 
-func (ad *adopter) replaceJSON(at eval.Expr, s shift, v model.Value) {
+func (ad *adopter) replaceJSON(at eval.Expr, s valueChange, v model.Value) {
 	f, old, text := at.Attribute.File, jsonPart(at.Attribute.JSON, at.Attribute.Expr, at.Syntax), v.RevealJSON()
 	escaped := edit.TemplateEscaper.Replace(text)
 	switch {
@@ -69,12 +69,12 @@ func (ad *adopter) replaceJSON(at eval.Expr, s shift, v model.Value) {
 		// In JSON, a local is a template and a variable's value is not.
 		ad.refuse(s, "it has ${ or %{ in it, and is set in JSON, at "+at.Location().String())
 	default:
-		ad.splices = append(ad.splices, reword(f, old, shift{path: s.path, shape: s.shape, from: s.from, to: v})...)
+		ad.splices = append(ad.splices, rewriteJSON(f, old, valueChange{path: s.path, shape: s.shape, from: s.from, to: v})...)
 	}
 }
 
-// isOpen reports whether a shift can be made member by member.
-func (s shift) isOpen(kind model.Kind) bool {
+// isOpen reports whether a change can be made member by member.
+func (s valueChange) isOpen(kind model.Kind) bool {
 	fits := func(v model.Value) bool { return v.Kind() == kind || v.Unset() }
 	return fits(s.from) && fits(s.to) && !s.from.Sensitive() && !s.to.Sensitive()
 }
@@ -92,7 +92,7 @@ func (ad *adopter) replace(at eval.Expr, v model.Value) {
 	ad.splices = append(ad.splices, edit.Replace(f, old, text))
 }
 
-func (ad *adopter) object(at eval.Expr, e *hclsyntax.ObjectConsExpr, keys []shift) {
+func (ad *adopter) object(at eval.Expr, e *hclsyntax.ObjectConsExpr, keys []valueChange) {
 	positions := map[string]int{}
 	for i, item := range e.Items {
 		if key := at.Part(item.KeyExpr).Value(); !key.HoldsUnknown() {
@@ -116,7 +116,7 @@ func (ad *adopter) object(at eval.Expr, e *hclsyntax.ObjectConsExpr, keys []shif
 	ad.splices = append(ad.splices, c.Rearrange(r)...)
 }
 
-func (ad *adopter) tuple(at eval.Expr, e *hclsyntax.TupleConsExpr, s shift) bool {
+func (ad *adopter) tuple(at eval.Expr, e *hclsyntax.TupleConsExpr, s valueChange) bool {
 	written := make([]model.Value, len(e.Exprs))
 	for i, item := range e.Exprs {
 		written[i] = at.Part(item).Value()
@@ -131,13 +131,13 @@ func (ad *adopter) tuple(at eval.Expr, e *hclsyntax.TupleConsExpr, s shift) bool
 	c, r := edit.ListOf(at.Attribute.File, e), edit.NewRearrangement()
 	for _, item := range edits {
 		switch {
-		case item.added() && ad.writable(item.shift, at.Location()):
+		case item.added() && ad.writable(item.valueChange, at.Location()):
 			r.Add(item.position, edit.FormatValue(c.File, item.to, c.ValueIndent()))
 		case item.added():
 		case item.to.Kind() == model.Absent && isLiteral(e.Exprs[item.position]):
 			r.Removed[item.position] = true
 		default:
-			ad.expression(at.Part(e.Exprs[item.position]), item.shift)
+			ad.expression(at.Part(e.Exprs[item.position]), item.valueChange)
 		}
 	}
 	ad.splices = append(ad.splices, c.Rearrange(r)...)
@@ -145,7 +145,7 @@ func (ad *adopter) tuple(at eval.Expr, e *hclsyntax.TupleConsExpr, s shift) bool
 }
 
 // call adopts into the arguments of the functions that pass them on, and reports whether e is one.
-func (ad *adopter) call(at eval.Expr, e *hclsyntax.FunctionCallExpr, s shift) bool {
+func (ad *adopter) call(at eval.Expr, e *hclsyntax.FunctionCallExpr, s valueChange) bool {
 	switch e.Name {
 	case "toset", "tolist", "tomap", "tostring", "tonumber", "tobool":
 	case "lookup":
@@ -171,8 +171,8 @@ func (ad *adopter) call(at eval.Expr, e *hclsyntax.FunctionCallExpr, s shift) bo
 }
 
 // merge adopts each key in the object that sets it, and a new key in the last object that is written out, or else in the last map that is passed in.
-func (ad *adopter) merge(at eval.Expr, args []hclsyntax.Expression, s shift) bool {
-	keys := make([][]shift, len(args))
+func (ad *adopter) merge(at eval.Expr, args []hclsyntax.Expression, s valueChange) bool {
+	keys := make([][]valueChange, len(args))
 	var added []model.Entry
 	for _, key := range s.keys(model.KeyStep) {
 		near := at.Locate(key.step()).Near.Syntax.Range()
@@ -198,7 +198,7 @@ func (ad *adopter) merge(at eval.Expr, args []hclsyntax.Expression, s shift) boo
 		}
 	}
 	if len(added) > 0 {
-		ad.trace(at.Part(lastReference(args)), shift{s.path, s.shape, model.MapValue(), model.MapValue(added...), s.inDocument})
+		ad.trace(at.Part(lastReference(args)), valueChange{s.path, s.shape, model.MapValue(), model.MapValue(added...), s.inDocument})
 	}
 	for i, arg := range args {
 		if len(keys[i]) > 0 {
@@ -218,7 +218,7 @@ func lastReference(args []hclsyntax.Expression) hclsyntax.Expression {
 }
 
 // removeMerged takes a key out of each map that is merged in with it.
-func (ad *adopter) removeMerged(at eval.Expr, args []hclsyntax.Expression, s, key shift) {
+func (ad *adopter) removeMerged(at eval.Expr, args []hclsyntax.Expression, s, key valueChange) {
 	s.from, s.to = model.MapValue(model.Entry{Key: key.name(), Value: key.from}), model.MapValue()
 	for _, arg := range args {
 		if at.Part(arg).Value().Get(key.name()).Kind() != model.Absent {
@@ -228,7 +228,7 @@ func (ad *adopter) removeMerged(at eval.Expr, args []hclsyntax.Expression, s, ke
 }
 
 // lookup adopts into the member that is looked up, or into the default if there is none.
-func (ad *adopter) lookup(at eval.Expr, args []hclsyntax.Expression, s shift) bool {
+func (ad *adopter) lookup(at eval.Expr, args []hclsyntax.Expression, s valueChange) bool {
 	collection, key := at.Part(args[0]), at.Part(args[1]).Value()
 	if !key.Scalar() {
 		return false

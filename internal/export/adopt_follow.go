@@ -18,13 +18,13 @@ import (
 // module's input, a variable's default or a variables file. Others may read it too.
 type sharedEdit struct {
 	edits
-	adoption adoption
-	shift    shift
-	at       model.Location
+	adoption    adoption
+	valueChange valueChange
+	at          model.Location
 }
 
-// follow adopts a shift at the place that its value comes from, and reports whether there is one.
-func (ad *adopter) follow(from eval.Expr, place eval.Place, s shift) bool {
+// follow adopts a change at the place that its value comes from, and reports whether there is one.
+func (ad *adopter) follow(from eval.Expr, place eval.Place, s valueChange) bool {
 	origin := place.Origin
 	if !place.Exact || !origin.InFile() || origin.Syntax == from.Syntax || ad.hops == maxHops {
 		return false
@@ -74,14 +74,14 @@ func (x *draft) callToSet(at eval.Expr) (call *tfconfig.Block, variable string) 
 	return nil, ""
 }
 
-// generated adopts single values in blocks that a dynamic block makes, and reports whether that was all of the shift.
-func (ad *adopter) generated(s shift) bool {
+// generated adopts single values in blocks that a dynamic block makes, and reports whether that was all of the change.
+func (ad *adopter) generated(s valueChange) bool {
 	all := len(ad.Diffs) > 0
 	for _, d := range ad.Diffs {
 		if !s.path.Overlaps(d.Path) {
 			continue
 		}
-		leaf := shift{path: d.Path, shape: ad.export.schemas[d.Address.Type()].At(d.Path), from: d.Desired, to: d.Live}
+		leaf := valueChange{path: d.Path, shape: ad.export.schemas[d.Address.Type()].At(d.Path), from: d.Desired, to: d.Live}
 		isScalar := leaf.from.Scalar() && leaf.to.Scalar() && !s.to.HoldsSecret()
 		all = isScalar && ad.follow(eval.Expr{}, ad.export.config.Locate(d.Address, d.Path), leaf) && all
 	}
@@ -89,7 +89,7 @@ func (ad *adopter) generated(s shift) bool {
 }
 
 // template adopts into the one part of a string that accounts for the change: "app:${var.tag}" turns into app:v7 by var.tag alone.
-func (ad *adopter) template(at eval.Expr, e *hclsyntax.TemplateExpr, s shift) bool {
+func (ad *adopter) template(at eval.Expr, e *hclsyntax.TemplateExpr, s valueChange) bool {
 	texts := make([]string, len(e.Parts))
 	for i, part := range e.Parts {
 		v := at.Part(part).Value()

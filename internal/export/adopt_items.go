@@ -9,7 +9,7 @@ import (
 
 // itemEdit changes or removes the written item at a position, or adds one after it.
 type itemEdit struct {
-	shift
+	valueChange
 	position int
 }
 
@@ -17,7 +17,7 @@ func (e itemEdit) added() bool { return e.from.Kind() == model.Absent }
 
 // alignItems returns what must happen to the written items of a list or set, which give s.from,
 // for them to give s.to. It fails where they cannot be told apart, or would have to be reordered.
-func alignItems(written []model.Value, s shift) (edits []itemEdit, ok bool) {
+func alignItems(written []model.Value, s valueChange) (edits []itemEdit, ok bool) {
 	from, to := s.from.Items(), s.to.Items()
 	positions, ok := match.Positions(written, from)
 	if !ok {

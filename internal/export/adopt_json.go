@@ -15,10 +15,10 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// inOwnLayout returns a shift's new value for a literal that is now written. If
+// inOwnLayout returns a change's new value for a literal that is now written. If
 // that is JSON which the provider lays out anew, as the plan shows, the bytes do
 // not matter to it, and only the members that differ are changed.
-func (ad *adopter) inOwnLayout(written model.Value, s shift) model.Value {
+func (ad *adopter) inOwnLayout(written model.Value, s valueChange) model.Value {
 	if written.Kind() != model.String || written.Equal(s.from) || !json.Valid([]byte(written.Reveal())) {
 		return s.to
 	}
@@ -28,17 +28,17 @@ func (ad *adopter) inOwnLayout(written model.Value, s shift) model.Value {
 	if !parsed || inside.from.Equal(inside.to) || diags.HasErrors() {
 		return s.to
 	}
-	edited, err := edit.Apply(f, reword(f, root, inside))
+	edited, err := edit.Apply(f, rewriteJSON(f, root, inside))
 	if err != nil {
 		return s.to
 	}
 	return model.StringValue(string(edited.Text))
 }
 
-// reword returns the splices that make a value in a JSON file follow a shift.
-func reword(f *tfconfig.File, value hcl.Expression, s shift) []edit.Splice {
+// rewriteJSON returns the splices that make a value in a JSON file follow a change.
+func rewriteJSON(f *tfconfig.File, value hcl.Expression, s valueChange) []edit.Splice {
 	if properties, diags := hcl.ExprMap(value); !diags.HasErrors() && s.to.Kind() == model.Map && s.from.Kind() == model.Map {
-		return rewordObject(f, edit.JSONObjectOf(f, value), properties, s)
+		return rewriteJSONObject(f, edit.JSONObjectOf(f, value), properties, s)
 	}
 	if items, diags := hcl.ExprList(value); !diags.HasErrors() && s.to.Kind() == model.List {
 		written := make([]model.Value, len(items))
@@ -46,13 +46,13 @@ func reword(f *tfconfig.File, value hcl.Expression, s shift) []edit.Splice {
 			written[i] = eval.Constant(item) // without a context, strings are no templates
 		}
 		if edits, matched := alignItems(written, s); matched {
-			return rewordList(f, edit.ListOf(f, value), items, edits)
+			return rewriteJSONList(f, edit.ListOf(f, value), items, edits)
 		}
 	}
 	return []edit.Splice{edit.Replace(f, value.Range(), formatJSON(f, s.to, edit.IndentAt(f, value.Range().Start.Byte)))}
 }
 
-func rewordObject(f *tfconfig.File, c edit.Container, properties []hcl.KeyValuePair, s shift) (splices []edit.Splice) {
+func rewriteJSONObject(f *tfconfig.File, c edit.Container, properties []hcl.KeyValuePair, s valueChange) (splices []edit.Splice) {
 	r, positions := edit.NewRearrangement(), map[string]int{}
 	for i, p := range properties {
 		positions[tfconfig.ConstantString(p.Key)] = i
@@ -62,7 +62,7 @@ func rewordObject(f *tfconfig.File, c edit.Container, properties []hcl.KeyValueP
 		case written && key.to.Kind() == model.Absent:
 			r.Removed[i] = true
 		case written:
-			splices = append(splices, reword(f, properties[i].Value, key)...)
+			splices = append(splices, rewriteJSON(f, properties[i].Value, key)...)
 		case key.to.Kind() != model.Absent:
 			r.Add(len(properties)-1, model.StringValue(key.name()).RevealJSON()+": "+formatJSON(f, key.to, c.ValueIndent()))
 		}
@@ -70,7 +70,7 @@ func rewordObject(f *tfconfig.File, c edit.Container, properties []hcl.KeyValueP
 	return slices.Concat(splices, c.Rearrange(r))
 }
 
-func rewordList(f *tfconfig.File, c edit.Container, items []hcl.Expression, edits []itemEdit) (splices []edit.Splice) {
+func rewriteJSONList(f *tfconfig.File, c edit.Container, items []hcl.Expression, edits []itemEdit) (splices []edit.Splice) {
 	r := edit.NewRearrangement()
 	for _, item := range edits {
 		switch {
@@ -79,7 +79,7 @@ func rewordList(f *tfconfig.File, c edit.Container, items []hcl.Expression, edit
 		case item.to.Kind() == model.Absent:
 			r.Removed[item.position] = true
 		default:
-			splices = append(splices, reword(f, items[item.position], item.shift)...)
+			splices = append(splices, rewriteJSON(f, items[item.position], item.valueChange)...)
 		}
 	}
 	return slices.Concat(splices, c.Rearrange(r))

@@ -63,7 +63,7 @@ func (x *draft) harmless(proposed []*sharedEdit) []*sharedEdit {
 func (x *draft) refuseShared(refused []*sharedEdit, why string) {
 	for _, e := range refused {
 		x.refused[e.adoption.place()] = true
-		x.note("%s: %s is not adopted: it is set at %s, and %s there %s.", e.adoption.Address, e.shift.path, e.at, describeWriting(e.shift.to), why)
+		x.note("%s: %s is not adopted: it is set at %s, and %s there %s.", e.adoption.Address, e.valueChange.path, e.at, describeWriting(e.valueChange.to), why)
 	}
 }
 

@@ -35,7 +35,7 @@ type guard struct {
 func (x *draft) guard(keeps []keptPlace, others []*model.Diff) {
 	pending := byAddress(others)
 	for _, k := range x.gather(keeps, x.editable) {
-		x.spareEdits(k, pending)
+		x.dropEntriesThatMaskEdits(k, pending)
 		var guards []guard
 		for _, text := range slices.Sorted(maps.Keys(k.entries)) {
 			g, refusal := x.guardFor(k, k.entries[text])

@@ -68,7 +68,7 @@ func (x *draft) gather(keeps []keptPlace, blockOf func(model.Address) *tfconfig.
 func isTags(attribute string) bool { return attribute == "tags" || attribute == "tags_all" }
 
 // withMirror returns the paths that must be ignored together. A default tag needs both tags
-// and tags_all, any other tag only tags; tags_all alone would make plans lie.
+// and tags_all, and any other tag only tags. With an entry for tags_all alone, plans would not show what an apply does.
 func (x *draft) withMirror(keep keptPlace) []model.Path {
 	attribute, below := keep.Path.Attribute(), keep.Path.Steps()[1:]
 	if !isTags(attribute) {
@@ -116,7 +116,7 @@ func (e entry) isUnder(entries map[string]bool) bool {
 func (x *draft) ignore(keeps []keptPlace, others []*model.Diff) {
 	pending := byAddress(others)
 	for _, k := range x.gather(keeps, x.editableByHand) {
-		x.spareEdits(k, pending)
+		x.dropEntriesThatMaskEdits(k, pending)
 		if entries := x.explain(k, pending); k.block.File == nil {
 			x.showLifecycle(k.name, entries)
 		} else {
@@ -167,8 +167,8 @@ func (x *draft) explain(k *keptBlock, pending map[model.Address][]*model.Diff) (
 	return texts
 }
 
-// spareEdits drops each entry that would mask an edit: of another instance, or of another part of the same value.
-func (x *draft) spareEdits(k *keptBlock, pending map[model.Address][]*model.Diff) {
+// dropEntriesThatMaskEdits drops each entry that would mask an edit: of another instance, or of another part of the same value.
+func (x *draft) dropEntriesThatMaskEdits(k *keptBlock, pending map[model.Address][]*model.Diff) {
 	isOther := func(d *model.Diff) bool { return d.Treatment() != model.AnEdit }
 	for _, text := range slices.Sorted(maps.Keys(k.entries)) {
 		if edits := slices.DeleteFunc(x.maskedBy(map[string]bool{text: true}, k, pending), isOther); len(edits) > 0 {
