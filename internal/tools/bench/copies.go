@@ -115,7 +115,7 @@ func (p recordedPlan) writeCopies(out io.Writer, count int, baseline string) {
 		object := fmt.Sprintf(`{"input":%q}`, baseline)
 		fmt.Fprint(out, ",", changeEntry(`"address":"terraform_data.tfsift"`, object, object, "{}"))
 	}
-	section(`],"prior_state":{"values":{"root_module":{"child_modules":[`, p.Prior.Values.Module, p.Prior.Values.Module)
+	section(`],"prior_state":{"format_version":"1.0","values":{"root_module":{"child_modules":[`, p.Prior.Values.Module, p.Prior.Values.Module)
 	fmt.Fprintf(out, `]}}},"configuration":{"root_module":{"module_calls":{"copy":{"source":"./copy","count_expression":{"constant_value":%d},"module":%s}}}},`,
 		count, p.Configuration.Module)
 	fmt.Fprintln(out, `"applyable":true,"complete":true,"errored":false}`)
