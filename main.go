@@ -5,6 +5,7 @@ package main
 import (
 	"embed"
 	"os"
+	"runtime/debug"
 
 	"github.com/tfsift/tfsift/internal/cli"
 )
@@ -13,5 +14,9 @@ import (
 var demo embed.FS
 
 func main() {
+	// Collecting garbage a little sooner than Go's default saves memory on a large plan, and costs no time that can be measured.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(70)
+	}
 	os.Exit(cli.RunAs(os.Args[0], os.Args[1:], cli.Environment{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Demo: demo}))
 }
