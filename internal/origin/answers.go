@@ -76,7 +76,7 @@ func (f *finding) compareAnswers(facts *answerFacts, input model.InputRead, addr
 	}
 	arguments := r.argumentsOf(address, old, now)
 	facts.sameArguments = facts.sameArguments && arguments == vanishes
-	if old, now = partOf(old, input.Answer.Path), partOf(now, input.Answer.Path); old.Equal(now) {
+	if old, now = old.At(input.Answer.Path.Steps()...), now.At(input.Answer.Path.Steps()...); old.Equal(now) {
 		return
 	}
 	if arguments == remains {
@@ -95,17 +95,6 @@ func (c *Classifier) dataInstances(read model.Reference) []model.Address {
 	return slices.DeleteFunc(slices.Clone(c.in.Plan.DataSources), func(address model.Address) bool {
 		return address.Block() != read.Block || !strings.HasPrefix(address.String(), read.Within)
 	})
-}
-
-func partOf(v model.Value, path model.Path) model.Value {
-	for _, step := range path.Steps() {
-		if step.Kind == model.IndexStep {
-			v = v.Item(step.Index)
-		} else {
-			v = v.Get(step.Name)
-		}
-	}
-	return v
 }
 
 // oldAnswersExplain reports whether the old answers give what state has, or what the last apply asked for or held back.
@@ -223,7 +212,7 @@ func (f *finding) showsAnswer(input model.InputRead) bool {
 	if objects == nil {
 		return false
 	}
-	answer := partOf(objects.Object(input.Answer.Instance), input.Answer.Path)
+	answer := objects.Object(input.Answer.Instance).At(input.Answer.Path.Steps()...)
 	return answer.Scalar() && showsIn(f.Desired, answer) && !showsIn(f.Previous, answer)
 }
 
