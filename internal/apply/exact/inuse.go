@@ -121,10 +121,11 @@ func (g destroyed) usedBy(user *object, ignored *model.Diff, dependencies []*obj
 func mentions(texts []string, o *object) bool {
 	var lost []string
 	for _, entry := range o.Live.Entries() {
-		// A collection that the configuration sets, such as tags, only happens to share values with others.
 		next := o.Desired.Get(entry.Key)
+		isKept := slices.ContainsFunc(o.ignored, func(d *model.Diff) bool { return !d.Event() && d.Path.Covers(model.AttributePath(entry.Key)) })
+		// A collection that the configuration sets, such as tags, only happens to share values with others.
 		mayIdentify := entry.Value.Kind() == model.String || next.HoldsUnknown() || o.Desired.Unset()
-		if mayIdentify && !entry.Value.Equal(next) {
+		if mayIdentify && !isKept && !entry.Value.Equal(next) {
 			lost = stringsIn(lost, entry.Value)
 		}
 	}
