@@ -15,6 +15,8 @@ type Config interface {
 	OnPreviousState() Config
 	// OnAnswers returns it as it evaluates where data sources and unchanged instances have other values, or nil.
 	OnAnswers(Objects) Config
+	// OnOtherLineEndings returns it as it evaluates where the files that it reads have CRLF for LF, or LF for CRLF, or nil.
+	OnOtherLineEndings() Config
 	// Has says whether the configuration asks for an instance or output.
 	Has(Address) Presence
 	// Formulas returns those of an instance or output that read an input, each before those of its parts.

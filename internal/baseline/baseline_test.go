@@ -40,6 +40,7 @@ func (b *bench) Setting(model.Address, model.Path) model.Setting {
 }
 
 func (b *bench) OnPreviousState() model.Config          { return nil }
+func (b *bench) OnOtherLineEndings() model.Config       { return nil }
 func (b *bench) OnAnswers(model.Objects) model.Config   { return nil }
 func (b *bench) Has(model.Address) model.Presence       { return model.MayBeWritten }
 func (b *bench) Formulas(model.Address) []model.Formula { return nil }

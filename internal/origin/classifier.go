@@ -39,13 +39,14 @@ type Classifier struct {
 	*align.Aligner
 	in Input
 	// configBefore returns the configuration as it evaluates on the previous state, or nil.
-	configBefore       func() model.Config
-	configOnOldAnswers func() model.Config
-	instancesInState   func() map[model.Block]model.Address
-	changes            func() []model.Change
-	children           func() childIndex
-	stateIsEmpty       func() bool
-	isolatedChanges    func() map[model.Address]*model.Change
+	configBefore         func() model.Config
+	configOnOldAnswers   func() model.Config
+	configOnOtherEndings func() model.Config
+	instancesInState     func() map[model.Block]model.Address
+	changes              func() []model.Change
+	children             func() childIndex
+	stateIsEmpty         func() bool
+	isolatedChanges      func() map[model.Address]*model.Change
 }
 
 // New returns a classifier. It fails only on an equivalence that is not valid.
@@ -57,7 +58,8 @@ func New(in Input) (*Classifier, error) {
 	changes := sync.OnceValue(in.withOpenChanges)
 	return &Classifier{
 		changes: changes, configOnOldAnswers: sync.OnceValue(in.configOnOldAnswers), instancesInState: sync.OnceValue(in.instancesInState),
-		Aligner: aligner, in: in, configBefore: sync.OnceValue(in.configBefore), isolatedChanges: sync.OnceValue(in.isolatedChanges),
+		Aligner: aligner, in: in, configBefore: sync.OnceValue(in.configBefore),
+		configOnOtherEndings: sync.OnceValue(func() model.Config { return in.Config.OnOtherLineEndings() }), isolatedChanges: sync.OnceValue(in.isolatedChanges),
 		children: sync.OnceValue(func() childIndex { return indexChildren(in.Plan, changes(), in.Baseline) }), stateIsEmpty: sync.OnceValue(in.Plan.StateIsEmpty),
 	}, nil
 }

@@ -168,11 +168,9 @@ func (f *finding) inputEvidence(proof string) string {
 
 // fromLineEndings is for a text that differs in nothing else. Only git can show that somebody meant it.
 func fromLineEndings(f *finding) model.Verdict {
-	previous, desired := f.Previous.Reveal(), f.Desired.Reveal()
-	differsInEndings := previous != desired && strings.ReplaceAll(previous, "\r\n", "\n") == strings.ReplaceAll(desired, "\r\n", "\n")
 	isSaved := f.Origin == model.Drift && f.memory.IsUnedited()
 	differsFromState := f.Origin == model.Edit || isSaved
-	if !differsInEndings || f.setting.Presence != model.Written || !f.Planned || f.changedOutside() || f.inputs != nil || !differsFromState {
+	if f.setting.Presence != model.Written || !f.Planned || f.changedOutside() || f.inputs != nil || !differsFromState || !f.differsInLineEndings() {
 		return noOpinion
 	}
 	f.Input = &model.ChangedInput{Kind: model.Machine, Source: "line endings"}
@@ -180,6 +178,20 @@ func fromLineEndings(f *finding) model.Verdict {
 		return by(model.ByBaseline, certain(model.Input, "Only the line endings differ, and the baseline shows that this is no edit."))
 	}
 	return uncertain(model.Input, "Only the line endings differ, as they do between checkouts on Windows and elsewhere.")
+}
+
+// differsInLineEndings reports whether other line endings would give the value in state: in the
+// text itself, or in a file that is hashed or encoded, as by filemd5() or base64encode(templatefile()).
+func (f *finding) differsInLineEndings() bool {
+	previous, desired := f.Previous.Reveal(), f.Desired.Reveal()
+	if previous == desired || f.Previous.Kind() != model.String {
+		return false
+	}
+	if strings.ReplaceAll(previous, "\r\n", "\n") == strings.ReplaceAll(desired, "\r\n", "\n") {
+		return true
+	}
+	other := f.resource.configOnOtherEndings()
+	return other != nil && f.setting.Value.Reveal() == desired && other.Setting(f.Address, f.Path).Value.Reveal() == previous
 }
 
 func (r *resource) formulas() []model.Formula {

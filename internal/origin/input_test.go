@@ -1,11 +1,15 @@
 package origin_test
 
 import (
+	"encoding/base64"
 	"testing"
 	"time"
 
 	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/origin"
+	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/tfconfig/configtest"
+	"github.com/tfsift/tfsift/internal/tfconfig/eval"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -117,5 +121,14 @@ output "o" { value = data.acme_image.os.id }`
 		if d := classifier(t, in).Diffs()[2]; d.Certain != isProven {
 			t.Errorf("with the old name %s, the verdict is %+v", name, d.Verdict)
 		}
+	}
+}
+
+func TestLineEndingsAreSeenThroughAnEncoding(t *testing.T) {
+	encoded := func(text string) string { return `{v: "` + base64.StdEncoding.EncodeToString([]byte(text)) + `"}` }
+	configtest.Files{"main.tf": `resource "acme_thing" "a" { v = base64encode(file("text")) }`, "text": "a\nb\n"}.Write(t)
+	for stored, want := range map[string]string{"a\r\nb\r\n": ":v input?", "a\r\nc\r\n": ":v config"} {
+		plan := &model.Plan{Changes: []model.Change{inPlace("acme_thing.a", encoded(stored), "=", encoded("a\nb\n"))}}
+		expect(t, origin.Input{Plan: plan, Config: eval.New(tfconfig.Load(".", tfconfig.Options{}), plan)}, want)
 	}
 }

@@ -97,6 +97,7 @@ func (dependencies) Setting(model.Address, model.Path) model.Setting {
 }
 
 func (dependencies) OnPreviousState() model.Config          { return nil }
+func (dependencies) OnOtherLineEndings() model.Config       { return nil }
 func (dependencies) OnAnswers(model.Objects) model.Config   { return nil }
 func (dependencies) Has(model.Address) model.Presence       { return model.MayBeWritten }
 func (dependencies) Formulas(model.Address) []model.Formula { return nil }

@@ -72,6 +72,13 @@ func (c *Config) OnAnswers(answers model.Objects) model.Config {
 	return c.OnPlan(&other)
 }
 
+// OnOtherLineEndings implements [model.Config]. It is for a Config from [New].
+func (c *Config) OnOtherLineEndings() model.Config {
+	other := New(c.sources, c.plan)
+	other.library.SwapsLineEndings = true
+	return other
+}
+
 // OnPlan returns the same configuration with another plan. It is for a Config from [New].
 func (c *Config) OnPlan(plan *model.Plan) model.Config { return New(c.sources, plan) }
 

@@ -1,6 +1,7 @@
 package funcs
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"path"
@@ -45,6 +46,13 @@ func (l Library) Read(name string) (content []byte, ok bool) {
 		return nil, false
 	}
 	content, err := fs.ReadFile(l.Open(path.Dir(name)), path.Base(name))
+	if l.SwapsLineEndings {
+		from, to := []byte("\r\n"), []byte("\n")
+		if !bytes.Contains(content, from) {
+			from, to = to, from
+		}
+		content = bytes.ReplaceAll(content, from, to)
+	}
 	return content, err == nil
 }
 

@@ -71,6 +71,8 @@ var unknown = variadic(func([]cty.Value) (cty.Value, error) { return cty.Dynamic
 type Library struct {
 	// Open returns the files of a directory, given from the root module with slashes.
 	Open func(dir string) fs.FS
+	// SwapsLineEndings makes a file with LF read as if it had CRLF, and the other way round.
+	SwapsLineEndings bool
 	// templates counts the templates that are being rendered around the call.
 	templates int
 }
