@@ -22,7 +22,7 @@ func (d *planReader) readRecord() *record {
 }
 
 func (d *planReader) describe(r *record) model.Change {
-	d.engine.noteProvider(r.resource.ProviderName)
+	d.engine.noteProvider(r.provider)
 	change, err := r.describe()
 	if err != nil {
 		d.fail(damaged{"a change with no valid address ends", d.offset()})
@@ -130,7 +130,7 @@ func (d *planReader) readOutputs() {
 	for key := range d.members() {
 		c := model.Change{Address: model.OutputAddress(string(key))}
 		r := d.readRecord()
-		if c.Action, c.Replacement = action(r.change.Actions); c.Action != model.NoOp || d.wanted(c.Address) {
+		if c.Action, c.Replacement = action(r.actions); c.Action != model.NoOp || d.wanted(c.Address) {
 			d.outputs = append(d.outputs, d.decode(c, r))
 		} else {
 			d.decoders.start(r, func(in *valueReader) { r.collectSecrets(in, d.secrets.addOutput) })

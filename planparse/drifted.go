@@ -42,12 +42,15 @@ func (d *driftedObjects) addName(name string) {
 
 // areMentionedIn reports whether an object's JSON has one of the names, or the id of a drifted object of its own type.
 func (d *driftedObjects) areMentionedIn(resourceType string, text []byte) bool {
-	if len(d.names) > 0 {
-		for piece := range bytes.SplitSeq(text, []byte(`"`)) {
-			if d.nameLengths[byte(len(piece))] && d.names[string(piece)] {
-				return true
-			}
+	for i := 0; i < len(text) && len(d.names) > 0; i++ {
+		if text[i] != '"' {
+			continue
 		}
+		end := stringEnd(text, i) - 1 // a record's text is valid JSON
+		if name := text[i+1 : end]; d.nameLengths[byte(len(name))] && d.names[string(name)] {
+			return true
+		}
+		i = end
 	}
 	// Each id takes a search of its own, so this is done only where few objects of a type have drifted.
 	const few = 16

@@ -14,9 +14,15 @@ import (
 // record is one entry of a list of changes, as the plan writes it. Its values
 // stay text, because most records are no-ops whose values nobody needs.
 type record struct {
-	resource     tfjson.ResourceChange
-	change       tfjson.Change
-	index        model.Value
+	address, previousAddress  string
+	provider, deposed, reason string
+	mode                      tfjson.ResourceMode
+	// These parts of the address are read only where there is no address.
+	module, resourceType, name string
+	index                      model.Value
+
+	actions      tfjson.Actions
+	importing    bool
 	replacePaths model.Value
 	// trigger is set for an action that a resource invokes.
 	trigger model.Value
@@ -33,8 +39,8 @@ type texts struct {
 // clear keeps the buffers for the next record.
 func (r *record) clear() {
 	*r = record{
-		change: tfjson.Change{Actions: r.change.Actions[:0]},
-		texts:  texts{r.before[:0], r.after[:0], r.unknown[:0], r.beforeMask[:0], r.afterMask[:0]},
+		actions: r.actions[:0],
+		texts:   texts{r.before[:0], r.after[:0], r.unknown[:0], r.beforeMask[:0], r.afterMask[:0]},
 
 		stateAddress: r.stateAddress[:0],
 		dependsOn:    r.dependsOn[:0],
@@ -46,33 +52,27 @@ func (r *record) read(in *valueReader) {
 	for key := range in.members() {
 		switch string(key) {
 		case "address":
-			r.resource.Address = in.text()
+			r.address = in.text()
 		case "previous_address":
-			r.resource.PreviousAddress = in.text()
-		case "module_address":
-			r.resource.ModuleAddress = in.word()
-		case "mode":
-			r.resource.Mode = tfjson.ResourceMode(in.word())
-		case "type":
-			r.resource.Type = in.word()
-		case "name":
-			r.resource.Name = in.word()
-		case "index":
-			r.index = in.value()
+			r.previousAddress = in.text()
+		case "mode", "module_address", "type", "name", "index":
+			if r.address == "" {
+				r.readAddressPart(in, key)
+			}
 		case "provider_name":
-			r.resource.ProviderName = in.word()
+			r.provider = in.word()
 		case "deposed":
-			r.resource.DeposedKey = in.word()
+			r.deposed = in.word()
 		case "action_reason":
-			r.resource.ActionReason = tfjson.ActionReason(in.word())
+			r.reason = in.word()
 		case "change":
 			r.read(in)
 		case "actions":
 			for range in.items() {
-				r.change.Actions = append(r.change.Actions, tfjson.Action(in.word()))
+				r.actions = append(r.actions, tfjson.Action(in.word()))
 			}
 		case "importing":
-			r.change.Importing = unmarshal[*tfjson.Importing](in.stream)
+			r.importing = unmarshal[*tfjson.Importing](in.stream) != nil
 		case "replace_paths":
 			r.replacePaths = in.value()
 		case "lifecycle_action_trigger":
@@ -91,18 +91,33 @@ func (r *record) read(in *valueReader) {
 	}
 }
 
+func (r *record) readAddressPart(in *valueReader, key []byte) {
+	switch string(key) {
+	case "mode":
+		r.mode = tfjson.ResourceMode(in.word())
+	case "module_address":
+		r.module = in.word()
+	case "type":
+		r.resourceType = in.word()
+	case "name":
+		r.name = in.word()
+	case "index":
+		r.index = in.value()
+	}
+}
+
 // describe returns the resource's change without its values.
 func (r *record) describe() (model.Change, error) {
 	c := model.Change{
-		Provider:     providerType(r.resource.ProviderName),
-		Reason:       model.Reason(model.Printable(string(r.resource.ActionReason))),
-		Deposed:      model.Printable(r.resource.DeposedKey),
-		Importing:    r.change.Importing != nil,
+		Provider:     providerType(r.provider),
+		Reason:       model.Reason(model.Printable(r.reason)),
+		Deposed:      model.Printable(r.deposed),
+		Importing:    r.importing,
 		ReplacePaths: paths(r.replacePaths),
 	}
-	c.Action, c.Replacement = action(r.change.Actions)
+	c.Action, c.Replacement = action(r.actions)
 	var err error
-	if c.Address, err = model.ParseAddress(r.address()); err != nil {
+	if c.Address, err = model.ParseAddress(r.fullAddress()); err != nil {
 		return c, err
 	}
 	if c.Address.Mode() == model.Ephemeral {
@@ -113,7 +128,7 @@ func (r *record) describe() (model.Change, error) {
 		c.TriggeredBy, _ = model.ParseAddress(r.trigger.Get("triggering_resource_address").Reveal())
 		c.TriggerEvent = model.Printable(r.trigger.Get("action_trigger_event").Reveal())
 	}
-	if from := r.resource.PreviousAddress; from != "" && from != r.resource.Address {
+	if from := r.previousAddress; from != "" && from != r.address {
 		c.MovedFrom, err = model.ParseAddress(from)
 	}
 	return c, err
@@ -121,17 +136,17 @@ func (r *record) describe() (model.Change, error) {
 
 var templateEscaper = strings.NewReplacer("${", "$${", "%{", "%%{")
 
-// address puts the address together where the plan has none, as in the drift of Terraform 1.0.0.
-func (r *record) address() string {
-	if r.resource.Address != "" {
-		return r.resource.Address
+// fullAddress puts the address together where the plan has none, as in the drift of Terraform 1.0.0.
+func (r *record) fullAddress() string {
+	if r.address != "" {
+		return r.address
 	}
-	address := r.resource.Type + "." + r.resource.Name
-	if r.resource.Mode == tfjson.DataResourceMode {
+	address := r.resourceType + "." + r.name
+	if r.mode == tfjson.DataResourceMode {
 		address = "data." + address
 	}
-	if r.resource.ModuleAddress != "" {
-		address = r.resource.ModuleAddress + "." + address
+	if r.module != "" {
+		address = r.module + "." + address
 	}
 	if !r.index.Unset() {
 		address += fmt.Sprintf("[%s]", templateEscaper.Replace(r.index.String()))

@@ -43,7 +43,7 @@ func (d *planReader) readStateResource() tfjson.ResourceMode {
 		case "depends_on":
 			r.dependsOn = append(r.dependsOn[:0], d.raw()...)
 		case "mode":
-			r.resource.Mode = tfjson.ResourceMode(d.word())
+			r.mode = tfjson.ResourceMode(d.word())
 		case "values":
 			r.before = append(r.before[:0], d.raw()...)
 		case "sensitive_values":
@@ -55,7 +55,7 @@ func (d *planReader) readStateResource() tfjson.ResourceMode {
 		return ""
 	}
 	d.dependencies.note(r.stateAddress, r.dependsOn)
-	mode := r.resource.Mode
+	mode := r.mode
 	if mode == tfjson.DataResourceMode {
 		if address, err := model.ParseAddress(string(r.stateAddress)); err == nil {
 			d.objects.add(address, r, d.offset())
@@ -70,7 +70,7 @@ func (d *planReader) readStateResource() tfjson.ResourceMode {
 
 // searchStateResource looks for unmarked credentials only in a data source. A managed resource has been searched as a change already.
 func (d *planReader) searchStateResource(r *record) {
-	isData := r.resource.Mode == tfjson.DataResourceMode
+	isData := r.mode == tfjson.DataResourceMode
 	if !isData && !mayPick(r.beforeMask) {
 		d.decoders.recycle(r)
 		return
