@@ -23,28 +23,40 @@ type Input struct {
 	Configure func(*model.Plan) model.Config
 }
 
-// Mark sets Rename, Shift and Hint on the plan's diffs.
-func Mark(diffs []model.Diff, in Input) {
+// Found has a plan's renames and shifts, by the address of each instance that takes part.
+type Found struct {
+	renames map[model.Address]*model.Rename
+	shifts  map[model.Address]*model.Shift
+	desired map[model.Address]model.Value
+}
+
+// Find looks for renames and shifts. It needs no diffs, so it can run while they are classified.
+func Find(in Input) Found {
 	objects, places := candidates(in.Plan)
 	if len(places) == 0 {
-		return
+		return Found{}
 	}
 	pair(objects, places, in)
-	renames, shifts := renamesOf(places), shiftsOf(objects, places, in.Schemas)
-	hinted, desired := map[*model.Shift]*model.Diff{}, map[model.Address]model.Value{}
+	found := Found{renamesOf(places), shiftsOf(objects, places, in.Schemas), map[model.Address]model.Value{}}
 	for _, p := range places {
-		desired[p.Address] = p.Desired
+		found.desired[p.Address] = p.Desired
 	}
+	return found
+}
+
+// Mark sets Rename, Shift and Hint on the plan's diffs.
+func (f Found) Mark(diffs []model.Diff) {
+	hinted := map[*model.Shift]*model.Diff{}
 	for i := range diffs {
 		d := &diffs[i]
 		if !d.Planned || d.Deposed != "" {
 			continue
 		}
-		if d.Rename = renames[d.Address]; d.Rename != nil {
-			addHint(d, renameHint(d, desired[d.Rename.To]))
+		if d.Rename = f.renames[d.Address]; d.Rename != nil {
+			addHint(d, renameHint(d, f.desired[d.Rename.To]))
 		}
 		// One diff of each shift gets the hint: a create or a delete if there is one, and else the first.
-		d.Shift = shifts[d.Address]
+		d.Shift = f.shifts[d.Address]
 		isBest := hinted[d.Shift] == nil || d.Event()
 		if d.Shift != nil && isBest {
 			hinted[d.Shift] = d

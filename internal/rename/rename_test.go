@@ -58,7 +58,7 @@ func marked(t testing.TB, config string, changes []model.Change) (diffs []model.
 		diffs = append(diffs, model.Diff{Address: c.Address, Action: c.Action, Planned: true})
 	}
 	sources := tfconfig.Load(dir, tfconfig.Options{})
-	rename.Mark(diffs, rename.Input{Plan: &model.Plan{Changes: changes}, Configure: func(p *model.Plan) model.Config { return eval.New(sources, p) }})
+	rename.Find(rename.Input{Plan: &model.Plan{Changes: changes}, Configure: func(p *model.Plan) model.Config { return eval.New(sources, p) }}).Mark(diffs)
 	return diffs
 }
 

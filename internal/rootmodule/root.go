@@ -3,6 +3,8 @@ package rootmodule
 import (
 	"cmp"
 
+	"github.com/sourcegraph/conc"
+
 	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/history"
@@ -92,9 +94,15 @@ func (r *Root) Classify() error {
 	if err != nil {
 		return err
 	}
+	var renames rename.Found
+	var search conc.WaitGroup
+	search.Go(func() {
+		renames = rename.Find(rename.Input{Plan: r.Plan, Schemas: in.Schemas, Configure: r.Config.OnPlan})
+	})
 	diffs, question := classifier.Classify()
+	search.Wait()
+	renames.Mark(diffs)
 	r.isolation.question.Store(question)
-	rename.Mark(diffs, rename.Input{Plan: r.Plan, Schemas: in.Schemas, Configure: r.Config.OnPlan})
 	r.Schemas, r.Rules, r.Baseline, r.Classifier, r.Diffs = in.Schemas, ruleSet, in.Baseline, classifier, diffs
 	r.judge()
 	r.stopAwaitingNeedlessHistory()
