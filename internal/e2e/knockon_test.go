@@ -150,3 +150,24 @@ output "o" { value = data.fake_document.d.rendered }`)
 		}
 	})
 }
+
+func TestSavedDriftBesideAKnockOnLeavesNoDoubtAboutItsReaders(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.note("1")
+		s.Up(revisionReader("note = data.fake_document.first.rendered\nzone = \"east\"\nsize = 1") + `
+data "fake_document" "first" { text = fake_thing.source.id }
+data "fake_document" "second" { text = fake_thing.web.note }
+output "o" { value = data.fake_document.second.rendered }`)
+		s.Tfsift("init").Exits(0)
+		s.Tfsift("record").Exits(0)
+		s.Change("source", func(source *enginetest.Thing) { source.Note = "hotfix" })
+		s.Change("web", func(web *enginetest.Thing) { web.Zone, web.Size = "west", 8 })
+		s.note("2")
+		s.apply("--ignore", "origin:drift").Exits(0)
+
+		s.apply("--accept", "origin:drift").Exits(0)
+		if web := s.Thing("web"); web.Zone != "east" || web.Size != 1 {
+			s.t.Errorf("web has the zone %q and the size %d", web.Zone, web.Size)
+		}
+	})
+}

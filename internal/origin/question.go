@@ -33,6 +33,12 @@ func (q *Question) add(f *finding, reads []*finding) {
 		return
 	}
 	q.readers[f.Address], q.asked[blockAttribute{f.Address.Block(), f.Path.Attribute()}] = true, true
+	// Saved drift beside it would still update the resource, and so put off each data source that reads it.
+	for _, other := range f.resource.attributes {
+		if other.Origin == model.Drift && !other.computed() && !other.Previous.Equal(other.Desired) {
+			q.causes[blockAttribute{f.Address.Block(), other.Path.Attribute()}] = true
+		}
+	}
 	for _, read := range reads {
 		if q.seen[read] {
 			continue
