@@ -21,11 +21,8 @@ func (r *Root) possiblePaths() []string {
 				found[strings.Trim(word, `"';`)] = true
 			}
 		}
-		for _, item := range v.Items() {
-			collect(item)
-		}
-		for _, entry := range v.Entries() {
-			collect(entry.Value)
+		for _, member := range v.Members() {
+			collect(member)
 		}
 	}
 	for _, address := range r.Plan.DataSources {

@@ -141,11 +141,8 @@ func stringsIn(texts []string, v model.Value) []string {
 	if v.Kind() == model.String && !v.Empty() {
 		return append(texts, v.Reveal())
 	}
-	for _, item := range v.Items() {
-		texts = stringsIn(texts, item)
-	}
-	for _, entry := range v.Entries() {
-		texts = stringsIn(texts, entry.Value)
+	for _, member := range v.Members() {
+		texts = stringsIn(texts, member)
 	}
 	return texts
 }

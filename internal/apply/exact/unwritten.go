@@ -79,6 +79,5 @@ func isBlank(v model.Value) bool {
 	if !v.Collection() {
 		return v.Zero()
 	}
-	return !slices.ContainsFunc(v.Items(), func(item model.Value) bool { return !isBlank(item) }) &&
-		!slices.ContainsFunc(v.Entries(), func(e model.Entry) bool { return !isBlank(e.Value) })
+	return !slices.ContainsFunc(v.Members(), func(member model.Value) bool { return !isBlank(member) })
 }

@@ -80,27 +80,15 @@ func (om omission) omits(v model.Value) bool {
 }
 
 func (om omission) members(shape *model.Shape, v model.Value) model.Value {
-	var written model.Value
-	switch {
-	case v.Kind() == model.List && shape != nil:
-		items := slices.Clone(v.Items())
-		for i, item := range items {
-			items[i] = om.members(shape.Element, item)
-		}
-		written = model.ListValue(items...)
-	case v.Kind() == model.Map && shape != nil:
-		entries := slices.Clone(v.Entries())
-		for i, entry := range entries {
-			if shape.Form == model.ObjectForm {
-				entries[i].Value = om.field(shape.Fields[entry.Key], entry.Value)
-			} else {
-				entries[i].Value = om.members(shape.Element, entry.Value)
-			}
-		}
-		written = model.MapValue(entries...)
-	default:
+	if shape == nil {
 		return v
 	}
+	written := v.MapMembers(func(step model.Step, member model.Value) model.Value {
+		if shape.Form == model.ObjectForm && step.Kind == model.KeyStep {
+			return om.field(shape.Fields[step.Name], member)
+		}
+		return om.members(shape.Element, member)
+	})
 	if v.Sensitive() {
 		return written.MarkSensitive()
 	}
