@@ -127,25 +127,22 @@ func (r *recorder) owner() applyKey {
 	if r.Checkout == nil || r.Checkout.Dirty || waits || r.change.DriftOnly {
 		return r.by()
 	}
-	if earlier := r.AppliedBy(); earlier != nil && r.Checkout.Contains(earlier) && !r.adoptsOutsideChange() {
+	if earlier := r.AppliedBy(); earlier != nil && r.Checkout.Contains(earlier) && !r.asksForNewValue() {
 		return r.by()
 	}
 	return r.this
 }
 
-// adoptsOutsideChange reports whether the configuration has been edited to ask for what the object has already.
-func (r *recorder) adoptsOutsideChange() bool {
+// asksForNewValue reports whether the configuration has been edited to ask for what the object has already: a hotfix was adopted, or a plain apply shipped the edit.
+func (r *recorder) asksForNewValue() bool {
 	last := r.snapshots[len(r.snapshots)-1]
-	for _, attribute := range r.change.Desired.Entries() {
-		recorded, path := last.leaves[attributePlace(attribute.Key)], model.AttributePath(attribute.Key)
-		hasNoException := recorded.isPlain() || recorded == entry{}
-		wasInStep := hasNoException && r.change.Previous.Get(attribute.Key).Equal(attribute.Value)
-		if wasInStep || r.Config == nil || attribute.Value.HoldsUnknown() || recorded.asked.is(attribute.Value) || r.mayBeMasked(path) {
-			continue
+	return r.Config != nil && slices.ContainsFunc(r.change.Desired.Entries(), func(attribute model.Entry) bool {
+		recorded, listed := last.leaves[attributePlace(attribute.Key)]
+		staysBlank := !listed && attribute.Value.Empty()
+		if staysBlank || attribute.Value.HoldsUnknown() || r.isReadOnly(attribute.Key) || recorded.asked.is(attribute.Value) {
+			return false
 		}
-		if r.Config.Setting(r.change.Address, path).Presence == model.Written {
-			return true
-		}
-	}
-	return false
+		path := model.AttributePath(attribute.Key)
+		return !r.mayBeMasked(path) && r.Config.Setting(r.change.Address, path).Presence == model.Written
+	})
 }

@@ -37,15 +37,16 @@ func (b *Baseline) Succeed(changed []model.Address) {
 	}
 }
 
-// updateFailed reports whether the apply has just failed and stored a new value, while the object still has the one that was asked for before.
-func (r *recorder) updateFailed(d Decided) bool {
+// beforeFailure returns what was asked for before an apply that has just failed, where it stored a new value and left the object as it was.
+func (r *recorder) beforeFailure(d Decided) (e entry, known bool) {
 	if r.After != Failed || d.Path.IsWhole() || d.Previous.Equal(d.Live) {
-		return false
+		return e, false
 	}
 	unchanged := *r.change
 	unchanged.Previous = unchanged.Live
 	before := &Object{baseline: r.baseline, aligner: r.aligner, change: &unchanged, snapshots: r.beforeApply()}
-	return before.Recall(&model.Diff{Path: d.Path, Previous: d.Live, Live: d.Live, Desired: d.Live}) == Unedited
+	old := before.recall(&model.Diff{Path: d.Path, Previous: d.Live, Live: d.Live, Desired: d.Live})
+	return entry{asked: old.asked, rewritten: old.rewritten}, old.memory.Knows() && !old.unverified && old.asked != mixed
 }
 
 // beforeApply returns the snapshots that hold if the last plan never reached the object.
@@ -55,8 +56,8 @@ func (o *Object) beforeApply() []*snapshot {
 
 // readBack returns the entry of a diff that is what became of the last apply, if it is.
 func (r *recorder) readBack(d Decided, old answer) (e entry, isResult bool) {
-	if r.updateFailed(d) {
-		return entry{asked: quickPrint(d.Live)}, true
+	if before, known := r.beforeFailure(d); known {
+		return before, true
 	}
 	at := slices.IndexFunc(r.snapshots, func(s *snapshot) bool { return s.planned })
 	wasNeverReached := slices.ContainsFunc(r.beforeApply(), func(s *snapshot) bool { return r.survey(s, d.Path).stateKept })

@@ -22,6 +22,9 @@ type inputFacts struct {
 	answers        answerFacts
 }
 
+// inputChangedToo reports whether a new answer waits to be applied, whatever was edited.
+func (facts *inputFacts) inputChangedToo() bool { return facts.held || facts.answers.anyMoved }
+
 // readInputs notes what is known of the inputs behind a diff that looks like an edit.
 func (f *finding) readInputs() {
 	if !f.Planned || !f.mayFollowInput() {
@@ -97,6 +100,8 @@ func fromInputs(f *finding) model.Verdict {
 		return by(model.ByBaseline, certain(model.Input, f.inputEvidence("the last apply held this same value back")))
 	case facts.answers.moved && !isOwnPartEdited:
 		return certain(model.Input, f.inputEvidence("the old answer gives the old value"))
+	case facts.answers.edited != "" && facts.hasOtherParts && facts.inputChangedToo() && f.node != nil:
+		return uncertain(f.editOrigin(), "The arguments of "+facts.answers.edited+" have changed, but this part may only have a new answer of "+f.Input.Source+".")
 	case facts.answers.edited != "":
 		return certain(f.editOrigin(), "The arguments of "+facts.answers.edited+" have changed, and with them its answer.")
 	case facts.recorded == baseline.Edited:
@@ -128,11 +133,10 @@ func (f *finding) overwritesOutsideChange() bool {
 // editBesideInput is for an edited expression. If its input has changed too, the edit alone may not destroy anything.
 func (f *finding) editBesideInput() model.Verdict {
 	const edited = "The expression has changed since the baseline was recorded"
-	inputChangedToo := f.inputs.held || f.inputs.answers.anyMoved
-	if f.editMayLieBeside(inputChangedToo) {
+	if f.editMayLieBeside() {
 		return uncertain(f.editOrigin(), edited+", but this part of it may only have a new answer of "+f.Input.Source+".")
 	}
-	if !inputChangedToo {
+	if !f.inputs.inputChangedToo() {
 		return certain(f.editOrigin(), edited+".")
 	}
 	destroys := f.Action == model.Delete || slices.ContainsFunc(f.change.ReplacePaths, func(path model.Path) bool { return path.Attribute() == f.Path.Attribute() })
@@ -141,14 +145,14 @@ func (f *finding) editBesideInput() model.Verdict {
 }
 
 // editMayLieBeside reports whether f is one part of a list or document whose edit may concern only other parts.
-func (f *finding) editMayLieBeside(inputChanged bool) bool {
+func (f *finding) editMayLieBeside() bool {
 	switch {
 	case f.node == nil || !f.inputs.hasOtherParts || f.Input.Kind != model.DataSource || f.Desired.HoldsUnknown():
 		return false
 	case f.resource.configOnOldAnswers() == nil:
 		return true
 	}
-	return inputChanged && f.onOldAnswers().outcome == undecided
+	return f.inputs.inputChangedToo() && f.onOldAnswers().outcome == undecided
 }
 
 func (f *finding) inputEvidence(proof string) string {
