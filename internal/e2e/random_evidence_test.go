@@ -16,12 +16,13 @@ type reason string
 
 const (
 	// No evidence could spare these: they are choices.
-	opaqueConflict  reason = "an edit and an outside change in one unknown value"
-	readsKeptValue  reason = "a reader of a kept value changes beyond the review"
-	destroysUsed    reason = "a kept value names an object that is destroyed"
-	startsWithout   reason = "a replacement would lack a configured value that state lacks too"
-	inputOverDrift  reason = "a new answer overwrites an outside change"
-	inputBesideEdit reason = "an edit and a new answer together force a replacement"
+	opaqueConflict    reason = "an edit and an outside change in one unknown value"
+	readsKeptValue    reason = "a reader of a kept value changes beyond the review"
+	destroysUsed      reason = "a kept value names an object that is destroyed"
+	startsWithout     reason = "a replacement would lack a configured value that state lacks too"
+	inputOverDrift    reason = "a new answer overwrites an outside change"
+	inputBesideEdit   reason = "an edit and a new answer together force a replacement"
+	inputBesideLookUp reason = "one opaque map has an edited data source and a new answer"
 
 	undoesNewerWork reason = "the checkout lacks what was applied"
 	unknownOutcome  reason = "an apply may have failed"
@@ -143,6 +144,7 @@ func (r review) choice(p place) reason {
 	isKeptUser := func(user place) bool {
 		return r.kept[user] && strings.Contains(r.live[user], r.live[place{p.thing, "id"}])
 	}
+	isEditedLookUp := func(p place) bool { return r.routes[p] == throughData && r.isOwnEdit(p) }
 	switch {
 	case r.intent == applyAll || p.thing == outputs:
 	case r.exact[p] != r.live[p] && (getsThirdValue || onlyFollowsKeptValues):
@@ -153,6 +155,8 @@ func (r review) choice(p place) reason {
 		return startsWithout
 	case p.field == "zone" && answerMoved && r.isOwnEdit(p):
 		return inputBesideEdit
+	case p.isTag() && r.unknownMap[p.thing] && answerMoved && slices.ContainsFunc(r.attributeOf(p), isEditedLookUp):
+		return inputBesideLookUp
 	case r.intent == revertDrift && r.isDrifted(p) && r.followsNewAnswer(p):
 		return inputOverDrift
 	}
