@@ -131,10 +131,15 @@ func mentions(texts []string, o *object) bool {
 	}
 	return slices.ContainsFunc(texts, func(text string) bool {
 		return slices.ContainsFunc(lost, func(value string) bool {
-			isPart := len(value) >= minIdentifierLen && strings.Contains(text, value)
+			isPart := len(value) >= minIdentifierLen && hasPart(text, value)
 			return text == value || isPart
 		})
 	})
+}
+
+// hasPart reports whether a value stands in a text, other than as the start of a longer number: db-1 is no part of db-10.
+func hasPart(text, value string) bool {
+	return slices.ContainsFunc(strings.Split(text, value)[1:], func(after string) bool { return strings.IndexAny(after, "0123456789") != 0 })
 }
 
 func stringsIn(texts []string, v model.Value) []string {
