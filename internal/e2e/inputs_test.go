@@ -101,6 +101,18 @@ func TestAnEditOfOnePartDoesNotLetANewAnswerOverwriteAHotfixInAnother(t *testing
 	})
 }
 
+func TestAnInputDoesNotOverwriteTheHotfixOfAReaderUnasked(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.publish("jammy", "jammy-1", "a")
+		s.upWithBaseline(webWith("note = "+latestImage) + "resource \"fake_thing\" \"reader\" {\n  name = \"reader\"\n  note = \"on ${fake_thing.web.note}\"\n}\n")
+		s.Change("reader", func(reader *enginetest.Thing) { reader.Note = "hotfix" })
+		s.publish("jammy", "jammy-2", "a")
+		s.apply("--ignore", "origin:drift").Exits(1)
+		s.apply("--ignore", "origin:drift", "--ignore", "origin:input").Exits(0)
+		remoteIs(s, s.Thing("reader").Note, "hotfix")
+	})
+}
+
 func TestAnInputDoesNotOverwriteAHotfixUnasked(t *testing.T) {
 	inSituation(t, func(s situation) {
 		s.publish("jammy", "jammy-1", "a")

@@ -81,6 +81,9 @@ func (r *resolver) listCauses(f *finding) {
 // hasOwnDrift reports whether the plan overwrites an outside change that is not the doing of what f follows from, and so needs
 // a decision of its own. When an object is deleted, the platform may well drop the references to it.
 func (f *finding) hasOwnDrift() bool {
+	if f.link == conflictLink {
+		return f.changedOutside()
+	}
 	cause := f.leadingCause()
 	readsDeleted := cause.Origin == model.Drift && cause.Event() && cause.Action == model.Create
 	// A service that runs the very revision which was deployed outside has no change of its own.

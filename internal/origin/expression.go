@@ -19,6 +19,7 @@ type link uint8
 const (
 	noExpression link = iota // it follows from nothing, or from its own resource
 	possibleLink             // it reads something that changes, and no more is known
+	conflictLink             // as possibleLink, for a known value that was also changed outside
 	likelyLink               // that change could account for all of its own
 	exactLink                // it had the old value of what it reads, and gets the new one
 )
@@ -48,6 +49,10 @@ func (f *finding) questionExpression() (open bool) {
 	if f.link == noExpression || len(f.follows) == 0 {
 		return false
 	}
+	if f.link == conflictLink && f.leadingCause().Origin != model.Input {
+		f.follows = nil // only a changed input could make it anything but a conflict
+		return false
+	}
 	causeIsEdit := f.leadingCause().Origin == model.Edit && !f.mayBeReset()
 	if causeIsEdit && f.follows[0].change == f.change {
 		f.link = noExpression // one resource, one origin and one decision either way
@@ -58,7 +63,7 @@ func (f *finding) questionExpression() (open bool) {
 	case f.alone.outcome == vanishes:
 		f.doubtful, f.newReference = false, false
 		return false
-	case f.alone.outcome == remains, f.link == possibleLink && f.node != nil:
+	case f.alone.outcome == remains, f.link <= conflictLink && f.node != nil:
 		f.alsoReads, f.follows = f.follows, nil
 	default:
 		f.unchecked = true
@@ -177,6 +182,8 @@ func fromExpression(f *finding) model.Verdict {
 	case f.Origin == model.Input && !f.hasAskedAnswer():
 	case f.alone.outcome == remains:
 		return f.ownChange()
+	case f.link == conflictLink && len(f.alsoReads) > 0:
+		return uncertain(model.Conflict, "It overwrites an outside change, and was either edited or only follows from "+f.alsoReads[0].title(f)+".")
 	case f.newReference:
 		return f.because("The configuration has it, with a value known only after apply, and state does not.")
 	case f.Origin != model.Edit:

@@ -100,9 +100,7 @@ func fromInputs(f *finding) model.Verdict {
 		return by(model.ByBaseline, certain(model.Input, f.inputEvidence("the last apply held this same value back")))
 	case facts.answers.moved && !isOwnPartEdited:
 		return certain(model.Input, f.inputEvidence("the old answer gives the old value"))
-	case facts.answers.edited != "" && facts.hasOtherParts && facts.inputChangedToo() && f.node != nil:
-		return uncertain(f.editOrigin(), "The arguments of "+facts.answers.edited+" have changed, but this part may only have a new answer of "+f.Input.Source+".")
-	case facts.answers.edited != "":
+	case facts.answers.edited != "" && !f.editMayLieBeside():
 		return certain(f.editOrigin(), "The arguments of "+facts.answers.edited+" have changed, and with them its answer.")
 	case facts.recorded == baseline.Edited:
 		return by(model.ByBaseline, f.editBesideInput())
@@ -152,7 +150,8 @@ func (f *finding) editMayLieBeside() bool {
 	case f.resource.configOnOldAnswers() == nil:
 		return true
 	}
-	return f.inputs.inputChangedToo() && f.onOldAnswers().outcome == undecided
+	onlyAnswersMayDiffer := f.onOldAnswers().outcome == undecided || f.oldAnswersExplain()
+	return f.inputs.inputChangedToo() && onlyAnswersMayDiffer
 }
 
 func (f *finding) inputEvidence(proof string) string {

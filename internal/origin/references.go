@@ -149,7 +149,7 @@ func (c changedResources) trace(r *resource) {
 			} else {
 				f.traceUnknown(read)
 			}
-		case len(f.setting.Reads) > 0 && !f.changedOutside() && !f.node.Likeness.Proven(align.Planned):
+		case len(f.setting.Reads) > 0 && !f.node.Likeness.Proven(align.Planned):
 			f.traceKnown(c.read(f.setting.Reads).known)
 		}
 	}

@@ -13,7 +13,7 @@ func (f *finding) traceKnown(found []upstream) {
 	if len(found) == 0 {
 		return
 	}
-	if causes := explaining(f.node, found); len(causes) > 0 {
+	if causes := explaining(f.node, found); len(causes) > 0 && !f.changedOutside() {
 		f.follow(causes...)
 		f.link = likelyLink
 		if slices.ContainsFunc(causes, func(cause *finding) bool { return cause.passesInto(f.node, len(f.node.Steps) == 1) }) {
@@ -21,7 +21,11 @@ func (f *finding) traceKnown(found []upstream) {
 		}
 		return
 	}
-	if f.Origin == model.Edit && len(f.follows) == 0 {
+	switch {
+	case len(f.follows) > 0:
+	case f.Origin == model.Conflict:
+		f.follows, f.link = findingsOf(found), conflictLink
+	case f.Origin == model.Edit && !f.changedOutside():
 		f.follows, f.link = findingsOf(found), possibleLink
 		if !slices.ContainsFunc(found, func(u upstream) bool { return !f.mayDeriveFrom(u) }) {
 			f.link = likelyLink
