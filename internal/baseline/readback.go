@@ -46,7 +46,9 @@ func (r *recorder) beforeFailure(d Decided) (e entry, known bool) {
 	unchanged.Previous = unchanged.Live
 	before := &Object{baseline: r.baseline, aligner: r.aligner, change: &unchanged, snapshots: r.beforeApply()}
 	old := before.recall(&model.Diff{Path: d.Path, Previous: d.Live, Live: d.Live, Desired: d.Live})
-	return entry{asked: old.asked, rewritten: old.rewritten}, old.memory.Knows() && !old.unverified && old.asked != mixed
+	// Where only some parts were in step, those have entries of their own, unless the value is unknown and so one diff.
+	partsDecide := old.asked == mixed && !d.Desired.HoldsUnknown()
+	return entry{asked: old.asked, rewritten: old.rewritten}, old.memory.Knows() && !old.unverified && !partsDecide
 }
 
 // beforeApply returns the snapshots that hold if the last plan never reached the object.

@@ -50,17 +50,17 @@ func (o *Object) Recall(d *model.Diff) Memory {
 
 // holdsForEachKey reports whether all the keys that a diff changes have one memory. A map that turns unknown is one diff.
 func (o *Object) holdsForEachKey(d *model.Diff, memory Memory) bool {
-	return !slices.ContainsFunc(slices.Concat(d.Live.Entries(), d.Desired.Entries()), func(e model.Entry) bool {
+	return !slices.ContainsFunc(slices.Concat(d.Previous.Entries(), d.Live.Entries(), d.Desired.Entries()), func(e model.Entry) bool {
 		path := d.Path.Child(model.Step{Kind: model.KeyStep, Name: e.Key})
 		key := &model.Diff{Path: path, Previous: d.Previous.Get(e.Key), Live: d.Live.Get(e.Key), Desired: d.Desired.Get(e.Key)}
-		return !key.Live.Equal(key.Desired) && o.Recall(key) != memory
+		isUnchanged := key.Previous.Equal(key.Live) && key.Live.Equal(key.Desired)
+		return !isUnchanged && o.Recall(key) != memory
 	})
 }
 
 // HasAsked reports whether the live value at a diff's place is the one that was asked for, as it is after a failed apply that state stored.
 func (o *Object) HasAsked(d *model.Diff) bool {
-	known := o.recall(d)
-	return known.memory == Edited && known.asked.is(d.Live)
+	return o.Recall(&model.Diff{Path: d.Path, Previous: d.Previous, Live: d.Live, Desired: d.Live}) == Unedited
 }
 
 // answer is a memory, with the entry and the snapshot that it comes from.

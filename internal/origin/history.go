@@ -182,8 +182,12 @@ func lowerFirst(sentence string) string { return strings.ToLower(sentence[:1]) +
 
 // isShownUnedited reports whether the baseline or git shows that the expression of a seeming knock-on was not edited.
 func (f *finding) isShownUnedited() bool {
-	if f.subject() == outputs && f.inputs != nil && f.resource.in.Baseline.RecallOutput(&f.Diff, f.inputs.Formula) == baseline.StaleUnedited {
+	switch {
+	case f.inputs == nil:
+	case f.subject() == outputs && f.resource.in.Baseline.RecallOutput(&f.Diff, f.inputs.Formula) == baseline.StaleUnedited:
 		return true
+	case f.changedOutside() && f.inputs.recorded == baseline.Unedited:
+		return true // only here, where it has a decision of its own, can no new answer pass along with its causes
 	}
 	past := f.resource.in.History
 	return past != nil && past.IsUnedited(f.historyQuestion())
