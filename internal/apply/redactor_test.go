@@ -40,7 +40,7 @@ func TestAnIDThatCannotBeCheckedIsNotRelayed(t *testing.T) {
 		"an unmarked credential is": {model.Entry{Key: "password", Value: unknown}, ""},
 	} {
 		var out strings.Builder
-		streams, flush := Redact(&out, io.Discard, &model.Plan{Changes: []model.Change{{Desired: model.MapValue(test.attribute)}}})
+		streams, flush := Redact(&out, io.Discard, &model.Plan{Changes: []model.Change{{Desired: model.MapValue(test.attribute)}}}, nil)
 		_, _ = io.WriteString(streams.Stdout, known+created+" [id=new]\n"+waiting+" [id=half-of-a-sec...ret, 10s elapsed]\n")
 		if flush(); out.String() != known+created+test.id+"\n"+waiting+"\n" {
 			t.Errorf("%s: got %q", reason, &out)

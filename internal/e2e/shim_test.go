@@ -205,7 +205,8 @@ func TestShimHidesAnIDThatOnlyThePlanKnowsToBeSecret(t *testing.T) {
 	s.Up(webWith("") + `resource "fake_thing" "user" {
   name   = "user"
   secret = fake_thing.web.id
-}`)
+}
+output "web" { value = "at ${fake_thing.web.id}" }`)
 	s.Write(".tfsift.hcl", autoscalerRule)
 	id := s.Thing("web").ID
 	s.Shell("$TF plan -no-color").Exits(0).Says("fake_thing.web: Refreshing state... [id=(sensitive)]").Omits(id)
@@ -214,7 +215,7 @@ func TestShimHidesAnIDThatOnlyThePlanKnowsToBeSecret(t *testing.T) {
 
 	// The new id is a secret too, and no plan has it yet.
 	for _, apply := range []string{"$TF apply -auto-approve", "tfsift apply --auto-approve --"} {
-		result := s.Shell(apply + " -replace=fake_thing.web").Exits(0).Says("fake_thing.web: Creation complete")
+		result := s.Shell(apply+" -replace=fake_thing.web").Exits(0).Says("fake_thing.web: Creation complete", `web = "at (sensitive)"`)
 		result.Omits(id, s.Thing("web").ID)
 	}
 }

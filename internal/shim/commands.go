@@ -147,9 +147,10 @@ func (s *shimRun) applyPlan(ctx context.Context, typed *rootmodule.Root, plan *a
 func (s *shimRun) applySealed(ctx context.Context, root *rootmodule.Root) error {
 	filter := s.applyOutput(root)
 	defer filter.flush()
-	streams, flush := apply.Redact(filter, s.Stderr, root.Plan)
+	access := engine.StateAccess{Env: root.Inputs().Env, Args: s.call.flags}
+	streams, flush := apply.Redact(filter, s.Stderr, root.Plan, func() (engine.State, error) { return root.Engine.State(ctx, access) })
 	defer flush()
-	defer root.Engine.LocalBackup(ctx, engine.StateAccess{Env: root.Inputs().Env, Args: s.call.flags}).RestoreIfOnlyBaselineChanged()
+	defer root.Engine.LocalBackup(ctx, access).RestoreIfOnlyBaselineChanged()
 	return asReported(root.Engine.Run(ctx, streams, "apply", s.call.flags, root.SavedFile))
 }
 
