@@ -37,6 +37,9 @@ func (b *Baseline) Of(aligner *align.Aligner, change *model.Change) *Object {
 // Recall returns what the baseline knows about a diff of the object.
 func (o *Object) Recall(d *model.Diff) Memory {
 	known := o.recall(d)
+	if known.memory == Stale && known.from != nil && o.lacksUnseenEdit(known.from, d) {
+		return MaybeFailed
+	}
 	isRecordedByKey := known.memory == EditedAgain && known.branch && d.Previous.Kind() == model.Map && d.Desired.Kind() == model.Map
 	if isRecordedByKey {
 		for _, memory := range []Memory{Unedited, Edited} {
@@ -46,6 +49,21 @@ func (o *Object) Recall(d *model.Diff) Memory {
 		}
 	}
 	return known.memory
+}
+
+// lacksUnseenEdit reports whether a plain apply has put an edit into state, while the object has the value that was asked for before.
+func (o *Object) lacksUnseenEdit(s *snapshot, d *model.Diff) bool {
+	if !d.Previous.Equal(d.Desired) || d.Previous.Equal(d.Live) || d.Path.IsWhole() {
+		return false
+	}
+	asked, attribute := o.survey(s, d.Path).top.asked, d.Path.Attribute()
+	if steps, stored := d.Path.Steps(), o.change.Previous.Get(attribute); len(steps) == 2 && stored.Kind() == model.Map {
+		// Other keys may have changed outside.
+		if asked.is(stored.With(steps[1].Name, d.Live)) {
+			return true
+		}
+	}
+	return asked.is(o.change.Live.Get(attribute))
 }
 
 // holdsForEachKey reports whether all the keys that a diff changes have one memory. A map that turns unknown is one diff.

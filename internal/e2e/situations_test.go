@@ -138,6 +138,22 @@ func TestRulesKeepPartsOfMapsDocumentsAndBlocks(t *testing.T) {
 	})
 }
 
+func TestAnEditThatAPlainApplyFailedToMakeIsNotKeptAsDrift(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.publish("jammy", "jammy-1", "a")
+		s.upWithBaseline(webWith(`tags = { team = "core", env = "dev" }`))
+		s.Edit("main.tf", `"core"`, `"shop"`)
+		mend, undo := s.Fail(enginetest.Writing, "web", "quota"), s.StoreFailures()
+		s.Shell(string(s.Engine) + " apply -auto-approve").Exits(1)
+		mend()
+		undo()
+		s.Change("web", func(web *enginetest.Thing) { web.Tags["env"] = "hotfix" })
+		s.apply("--ignore", "origin:drift").Exits(1).Says(`path:tags["team"] is:question`)
+		s.apply("--ignore", "origin:drift", "--accept", "is:question").Exits(0)
+		remoteIs(s, s.Thing("web").Tags, map[string]string{"team": "shop", "env": "hotfix"})
+	})
+}
+
 func TestAFailedApplyRecordsOnlyWhatHappened(t *testing.T) {
 	inSituation(t, func(s situation) {
 		s.note("a")
