@@ -185,7 +185,7 @@ func comparerTable() string {
 
 func certainTable() string {
 	var table strings.Builder
-	table.WriteString("\n## What is certain\n\n| Types | Comparer and paths | Source |\n|---|---|---|\n")
+	table.WriteString("\n## What is proven\n\n| Types | Comparer and paths | Source |\n|---|---|---|\n")
 	for _, s := range builtInSections() {
 		heading := "`" + strings.Join(s.types, " ") + "`"
 		if s.shape != "" {
