@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Origin says who caused a diff. Origins sort by how much they need attention.
@@ -17,27 +18,50 @@ const (
 	Normalization               // two spellings of one meaning
 )
 
-var (
-	originNames    = []string{"conflict", "config", "input", "drift", "normalization"}
-	originHeadings = []string{"Conflict", "Config edit", "Changed input", "External drift", "Provider normalization"}
-)
+// originWords has what each origin is called: in selectors and JSON, as a heading, in a sentence, and on a row.
+var originWords = [...]struct{ name, heading, noun, label string }{
+	Conflict:      {"conflict", "Conflict", "a conflict", "conflict"},
+	Edit:          {"config", "Config edit", "an edit", "edit"},
+	Input:         {"input", "Changed input", "a changed input", "input"},
+	Drift:         {"drift", "External drift", "an outside change", "drift"},
+	Normalization: {"normalization", "Provider normalization", "normalization", "normalization"},
+}
 
-// Origins returns every origin, in the order in which they are shown.
-func Origins() []Origin { return []Origin{Conflict, Edit, Input, Drift, Normalization} }
+// Origins returns every origin, in order.
+func Origins() (all []Origin) {
+	for origin := range Origin(len(originWords)) {
+		all = append(all, origin)
+	}
+	return all
+}
+
+// OriginNames returns their names, in that order.
+func OriginNames() (names []string) {
+	for _, words := range originWords {
+		names = append(names, words.name)
+	}
+	return names
+}
 
 // ParseOrigin reads an origin's name.
 func ParseOrigin(name string) (Origin, error) {
-	if i := slices.Index(originNames, name); i >= 0 {
+	if i := slices.Index(OriginNames(), name); i >= 0 {
 		return Origin(i), nil
 	}
-	return 0, fmt.Errorf("%s is not an origin; use conflict, config, input, drift or normalization", appendQuoted(nil, name))
+	return 0, fmt.Errorf("%s is not an origin; use one of %s", appendQuoted(nil, name), strings.Join(OriginNames(), ", "))
 }
 
 // String returns the name that selectors and reports use.
-func (o Origin) String() string { return originNames[o] }
+func (o Origin) String() string { return originWords[o].name }
 
 // Heading returns the title of the origin's group.
-func (o Origin) Heading() string { return originHeadings[o] }
+func (o Origin) Heading() string { return originWords[o].heading }
+
+// Noun names the origin in a sentence, as in "it may be an edit".
+func (o Origin) Noun() string { return originWords[o].noun }
+
+// Label names the origin in one word, on a row that no heading explains.
+func (o Origin) Label() string { return originWords[o].label }
 
 // IsEdit reports whether the operator asked for the change, whatever else happened.
 func (o Origin) IsEdit() bool { return o == Edit || o == Conflict }

@@ -29,7 +29,7 @@ const (
 
 // facetWords lists the arguments of the facets that take only a few, so that a typing error is caught.
 var facetWords = map[Facet][]string{
-	OriginFacet:  originNames,
+	OriginFacet:  OriginNames(),
 	IsFacet:      {questionWord},
 	EditFacet:    {string(OnBranch), string(OnBase), string(Behind)},
 	OutsideFacet: {string(Added), string(Removed), string(Changed)},

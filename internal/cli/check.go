@@ -60,7 +60,7 @@ It names each root module that has no plan, or one without a full refresh.`,
 		return nil
 	})
 	cmd.Flags().BoolVar(&requireFull, "require-full-plans", false, "exit with 1 if a root module has no plan, or one without a full refresh")
-	completeWith(cmd, "fail-on", "drift,conflict", "conflict", "config", "drift", "input", "normalization")
+	completeWith(cmd, "fail-on", append(model.OriginNames(), "drift,conflict")...)
 	return cmd
 }
 

@@ -56,20 +56,16 @@ func (x *Index) CauseStory(c *model.Cause) string {
 	return story
 }
 
-var originNouns = [...]string{
-	model.Conflict: "a conflict", model.Edit: "an edit", model.Input: "a changed input", model.Drift: "an outside change", model.Normalization: "normalization",
-}
-
 // GuessSentence says that a diff's origin is not proven, and what else it may be. It ends in a space, and is empty for a proven origin.
 func GuessSentence(d *model.Diff) string {
 	if d.Certain {
 		return ""
 	}
-	sentence := "The best guess is " + originNouns[d.Origin]
+	sentence := "The best guess is " + d.Origin.Noun()
 	if others := d.Or.List(); len(others) > 0 {
 		names := make([]string, len(others))
 		for i, origin := range others {
-			names[i] = originNouns[origin]
+			names[i] = origin.Noun()
 		}
 		sentence += ", but it may be " + strings.Join(names, " or ")
 	}

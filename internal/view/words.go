@@ -156,10 +156,8 @@ func (x *Index) RowWords(row Row, decision model.Decision) (w Words) {
 	return w
 }
 
-var originWords = [SectionCount]string{Conflicts: "conflict", Drift: "drift", Inputs: "input", Edits: "edit", Normalization: "normalization"}
-
 func notesOn(d *model.Diff, decision model.Decision) (notes []string) {
-	origin, standing := originWords[OriginSection(d)], d.Ruling.Standing
+	origin, standing := d.Origin.Label(), d.Ruling.Standing
 	// No heading says the origin of a destroy. The words for a block that was removed say it themselves.
 	isRemovedBlock := d.Event() && d.Origin == model.Edit
 	needsOrigin := SectionOf(d) == Destroy && !isRemovedBlock
