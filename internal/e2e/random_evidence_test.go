@@ -157,17 +157,23 @@ func (r review) choice(p place) reason {
 		return inputBesideEdit
 	case p.isTag() && r.unknownMap[p.thing] && answerMoved && slices.ContainsFunc(r.attributeOf(p), isEditedLookUp):
 		return inputBesideLookUp
-	case r.intent == revertDrift && r.isDrifted(p) && r.followsNewAnswer(p):
+	case r.intent == revertDrift && r.isDrifted(p) && r.followsNewAnswer(p),
+		r.isDrifted(p) && !r.kept[p] && !r.isOwnEdit(p) && r.followsNewAnswer(p):
 		return inputOverDrift
 	}
 	return ""
 }
 
-// followsNewAnswer reports whether a place reads a new answer, or is unknown and reads a thing that does.
+// followsNewAnswer reports whether a place reads a new answer, or a place that does. An unknown value follows all of the thing that it reads.
 func (r review) followsNewAnswer(p place) bool {
 	written := r.head.written[p]
-	readsThing := isUnknown(r.desired[p]) && !written.isLiteral() && written.reads != latest
-	return r.hasNewAnswer(p) || readsThing && slices.ContainsFunc(r.placesOf(written.reads.thing), r.followsNewAnswer)
+	if written.isLiteral() || written.reads == latest {
+		return r.hasNewAnswer(p)
+	}
+	if isUnknown(r.desired[p]) {
+		return slices.ContainsFunc(r.placesOf(written.reads.thing), r.followsNewAnswer)
+	}
+	return r.followsNewAnswer(written.reads)
 }
 
 // recordOf returns the record that holds, now that state shows what became of a plan.
