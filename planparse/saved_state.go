@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"io"
 	"io/fs"
+	"maps"
 	"strings"
 	"unicode"
 
@@ -97,9 +98,11 @@ func OldAnswers(savedFile string) map[model.Address]model.Value {
 	return valuesOf(objectsIn(savedFile, storedState, model.Data))
 }
 
-// StateObjects returns the current object of each managed instance in a state file. No secret in the values is marked.
+// StateObjects returns the current object of each instance in a state file, data sources included. No secret in the values is marked.
 func StateObjects(state []byte) map[model.Address]model.Value {
-	return valuesOf(readState(bytes.NewReader(state), model.Managed))
+	objects := valuesOf(readState(bytes.NewReader(state), model.Managed))
+	maps.Copy(objects, valuesOf(readState(bytes.NewReader(state), model.Data)))
+	return objects
 }
 
 func valuesOf(objects map[storedKey]storedObject) map[model.Address]model.Value {

@@ -69,7 +69,7 @@ func (p *Plan) run(ctx context.Context, args engine.Args, stdout, stderr io.Writ
 		defer root.Engine.LocalBackup(ctx, in.StateAccess()).RestoreIfOnlyBaselineChanged()
 	}
 	// The second plan may have secrets that the reviewed one had not.
-	streams, flush := Redact(stdout, stderr, p.planned.Plan, p.stateAfter, root.Plan.Secrets)
+	streams, flush := Redact(stdout, stderr, p.planned, p.stateAfter, root.Plan.Secrets)
 	err := root.Engine.Apply(ctx, engine.ApplyRequest{File: p.planned.SavedFile, Args: in.Flags(), Variables: in.Variables, Env: in.Env, Streams: streams})
 	flush()
 	if errors.Is(err, engine.ErrInterrupted) {

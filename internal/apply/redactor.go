@@ -2,68 +2,64 @@ package apply
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"io"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
 
-// Redact returns the streams for the engine's apply of a plan. They pass its output on in whole
+// Redact returns the streams for the engine's apply of a root's plan. They pass its output on in whole
 // lines, without the plan's secrets and the other ones. Call flush when the engine has ended.
 // Where the apply works out a secret, its errors and outputs wait until then, and state says what that secret is.
-func Redact(stdout, stderr io.Writer, plan *model.Plan, readState func() (engine.State, error), others ...*model.Secrets) (streams engine.Streams, flush func()) {
-	secrets := plan.Secrets.ByLine(others...)
-	makesSecret := slices.ContainsFunc(plan.Changes, func(c model.Change) bool { return hasUnknownSecret(c.Address.Block().Name, c.Desired) })
-	out := &redactor{to: stdout, secrets: secrets, makesSecret: makesSecret}
-	errOut := &redactor{to: stderr, secrets: secrets, makesSecret: makesSecret, hasStarted: true}
+func Redact(stdout, stderr io.Writer, root *rootmodule.Root, readState func() (engine.State, error), others ...*model.Secrets) (streams engine.Streams, flush func()) {
+	secrets, holds := root.Plan.Secrets.ByLine(others...), slices.ContainsFunc(root.Plan.Changes, makesSecret)
+	out := &redactor{to: stdout, secrets: secrets, makesSecret: holds}
+	errOut := &redactor{to: stderr, secrets: secrets, makesSecret: holds, hasStarted: true}
 	return engine.Streams{Stdout: out, Stderr: errOut}, func() {
 		out.flush()
 		errOut.flush()
-		if out.held.Len()+errOut.held.Len() == 0 {
+		messages := strings.Join(slices.Concat(out.held, errOut.held), "")
+		if messages == "" {
 			return
 		}
-		state, _ := readState() // an error must be shown even if state cannot be read
-		made, objects := &model.Secrets{}, state.Objects()
-		for _, c := range plan.Changes {
-			addNewSecrets(made, c.Address.Block().Name, c.Desired, objects[c.Address])
+		state, err := readState()
+		made := findNewSecrets(root, state.Objects(), messages)
+		stateIsLost := err != nil || strings.Contains(messages, unsavedStateFile)
+		mayLeak := func(message string) bool {
+			lacksSecret := made.incomplete || stateIsLost
+			return lacksSecret && mayRepeatValue.MatchString(ansi.Strip(message))
 		}
-		all := secrets.ByLine(made)
-		_, _ = io.WriteString(stdout, all.Redact(out.held.String()))
-		_, _ = io.WriteString(stderr, all.Redact(errOut.held.String()))
-	}
-}
-
-// addNewSecrets adds what state has in the places of a planned value's unknown secrets.
-func addNewSecrets(secrets *model.Secrets, name string, planned, stored model.Value) {
-	if !hasUnknownSecret(name, planned) {
-		return
-	}
-	if planned.Unknown() {
-		secrets.Add(stored.MarkSensitive())
-	}
-	for _, entry := range planned.Entries() {
-		addNewSecrets(secrets, entry.Key, entry.Value, stored.Get(entry.Key))
-	}
-	for _, item := range planned.Items() {
-		for _, storedItem := range stored.Items() { // a set may have another order now
-			addNewSecrets(secrets, name, item, storedItem)
+		all := secrets.ByLine(&made.Secrets)
+		if withheld := out.release(all, mayLeak) + errOut.release(all, mayLeak); withheld != "" {
+			fmt.Fprintln(stderr, setAside(withheld))
 		}
 	}
 }
 
-// hasUnknownSecret reports whether a value with that name has a secret that is known only after apply.
-func hasUnknownSecret(name string, v model.Value) bool {
-	if v.Unknown() {
-		return v.Sensitive() || credential.Named(name)
+// unsavedStateFile is where the engines put a state that the backend did not take.
+const unsavedStateFile = "errored.tfstate"
+
+// setAside writes messages to a file that only the user can read, and returns a sentence that says so.
+func setAside(messages string) string {
+	const why = "tfsift does not print the last errors and outputs, because they may repeat a secret that this apply made and that state does not show."
+	file, err := os.CreateTemp("", "apply-messages-*.txt")
+	if err == nil {
+		_, err = file.WriteString(ansi.Strip(messages))
+		err = errors.Join(err, file.Close())
 	}
-	return slices.ContainsFunc(v.Items(), func(item model.Value) bool { return hasUnknownSecret(name, item) }) ||
-		slices.ContainsFunc(v.Entries(), func(entry model.Entry) bool { return hasUnknownSecret(entry.Key, entry.Value) })
+	if err != nil {
+		return why + " They could not be saved either: " + err.Error()
+	}
+	return why + " They are in " + file.Name() + "; delete that file once you have read it."
 }
 
 // redactor passes whole lines on, so that no secret slips through in two halves.
@@ -74,16 +70,19 @@ type redactor struct {
 	makesSecret bool
 	// hasStarted is unset until the first resource is applied, so that an early warning holds no progress back.
 	hasStarted bool
-	held       strings.Builder
-	ids        engine.IDCutter
-	pending    []byte
+	// held has each error and warning, and the outputs.
+	held    []string
+	ids     engine.IDCutter
+	pending []byte
 }
 
 var (
 	newID    = regexp.MustCompile(`complete after \w+ \[`)
 	progress = regexp.MustCompile(`: (Creating|Modifying|Reading)\.\.\.`)
-	// endOfApply matches the first line of the errors, warnings and outputs, also as an event of -json.
-	endOfApply = regexp.MustCompile(`^(╷|Error: |Warning: |Outputs:)|"type":"(diagnostic|outputs)"`)
+	// startOfMessage matches the first line of an error, a warning or the outputs, also as an event of -json.
+	startOfMessage = regexp.MustCompile(`^(╷|Error: |Warning: |Outputs:)|"type":"(diagnostic|outputs)"`)
+	// mayRepeatValue matches the outputs, a message about a block, and a raw state. The engine's other messages, as on a lock, have no values.
+	mayRepeatValue = regexp.MustCompile(`(?m)^Outputs:|^│? *(with \S.*,$|on .* line \d)|"type":"outputs"|"(address|range|lineage)":`)
 	// shortenedID matches a long id whose middle the engine has left out, so that a secret in it cannot be recognised.
 	shortenedID = regexp.MustCompile(`: Still \w+\.\.\. \[\w+=.*\.\.\.`)
 )
@@ -105,12 +104,27 @@ func (r *redactor) flush() {
 			line = r.ids.Cut(line)
 		}
 		r.hasStarted = r.hasStarted || progress.MatchString(line)
-		if startsHolding := r.makesSecret && r.hasStarted && endOfApply.MatchString(ansi.Strip(line)); startsHolding || r.held.Len() > 0 {
-			r.held.WriteString(line)
-		} else {
+		switch {
+		case r.makesSecret && r.hasStarted && startOfMessage.MatchString(ansi.Strip(line)):
+			r.held = append(r.held, line)
+		case len(r.held) > 0:
+			r.held[len(r.held)-1] += line
+		default:
 			text.WriteString(line)
 		}
 	}
 	_, _ = io.WriteString(r.to, r.secrets.Redact(text.String())) // a closed output is no reason to stop an apply
 	r.pending = r.pending[:0]
+}
+
+// release prints the held messages that are safe, and returns the others.
+func (r *redactor) release(secrets *model.Secrets, mayLeak func(message string) bool) (withheld string) {
+	for _, message := range r.held {
+		if mayLeak(message) {
+			withheld += secrets.Redact(message)
+		} else {
+			_, _ = io.WriteString(r.to, secrets.Redact(message))
+		}
+	}
+	return withheld
 }

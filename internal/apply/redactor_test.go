@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -40,10 +43,30 @@ func TestAnIDThatCannotBeCheckedIsNotRelayed(t *testing.T) {
 		"an unmarked credential is": {model.Entry{Key: "password", Value: unknown}, ""},
 	} {
 		var out strings.Builder
-		streams, flush := Redact(&out, io.Discard, &model.Plan{Changes: []model.Change{{Desired: model.MapValue(test.attribute)}}}, nil)
+		streams, flush := Redact(&out, io.Discard, &rootmodule.Root{Plan: &model.Plan{Changes: []model.Change{{Desired: model.MapValue(test.attribute)}}}}, nil)
 		_, _ = io.WriteString(streams.Stdout, known+created+" [id=new]\n"+waiting+" [id=half-of-a-sec...ret, 10s elapsed]\n")
 		if flush(); out.String() != known+created+test.id+"\n"+waiting+"\n" {
 			t.Errorf("%s: got %q", reason, &out)
+		}
+	}
+}
+
+func TestWithoutStateOnlyTheEnginesOwnErrorsArePrinted(t *testing.T) {
+	t.Setenv("TMPDIR", t.TempDir())
+	const own = "Error: Error releasing the state lock\n\nThe server is down.\n"
+	plan := &model.Plan{Changes: []model.Change{{Desired: model.MapValue(model.Entry{Key: "result", Value: model.UnknownValue().MarkSensitive()})}}}
+	for _, message := range []string{
+		"Error: refused made-just-now\n\n  with a.b,\n  on main.tf line 3, in resource \"a\" \"b\":\n",
+		"╷\n│ Error: refused made-just-now\n│ \n│   with a.b[\"one two\"],\n╵\n",
+		"Outputs:\n\nurl = \"made-just-now\"\n",
+		`{"@level":"error","diagnostic":{"summary":"refused made-just-now","address":"a.b"},"type":"diagnostic"}` + "\n",
+	} {
+		var out strings.Builder
+		root := &rootmodule.Root{Plan: plan, Sources: &tfconfig.Sources{}}
+		streams, flush := Redact(&out, &out, root, func() (engine.State, error) { return engine.State{}, io.ErrUnexpectedEOF })
+		_, _ = io.WriteString(streams.Stderr, message+own)
+		if flush(); strings.Contains(out.String(), "made-just-now") || !strings.HasPrefix(out.String(), own) || !strings.Contains(out.String(), "apply-messages-") {
+			t.Errorf("for %q, got %q", message, &out)
 		}
 	}
 }

@@ -266,3 +266,36 @@ func TestNoCredentialOrShortSecretGetsOutThroughTheEngine(t *testing.T) {
 		shim(1, "plan").Says("password")
 	})
 }
+
+// No plan has the id of a new thing, and the provider's error repeats what was made from it.
+func TestAnErrorDoesNotRepeatASecretThatTheFailedApplyMade(t *testing.T) {
+	t.Parallel()
+	const stack = `resource "fake_thing" "key" { name = "key" }
+data "fake_document" "vault" { text = sensitive("${upper(fake_thing.key.id)}-in-the-vault") }
+resource "fake_thing" "user" {
+  name   = "user"
+  secret = %s
+}`
+	for name, test := range map[string]struct {
+		expression, secret string
+		isKnown            bool
+	}{
+		"evaluated":          {`"${upper(fake_thing.key.id)}-is-the-key"`, "THING-1-is-the-key", true},
+		"from a data source": {`data.fake_document.vault.rendered`, "THING-1-in-the-vault", true},
+		"beyond evaluation":  {`textencodebase64("${fake_thing.key.id}-is-the-key", "UTF-8")`, base64.StdEncoding.EncodeToString([]byte("thing-1-is-the-key")), false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := enginetest.New(t, enginetest.Terraform)
+			s.Write("main.tf", fmt.Sprintf(stack, test.expression))
+			s.Run("init")
+			s.Fail(enginetest.Writing, "user", "too weak: "+test.secret)
+			result := s.Tfsift("apply", "--auto-approve").Exits(1).Omits(test.secret)
+			if test.isKnown {
+				result.Says("too weak: (sensitive)")
+			} else if saved, err := os.ReadFile(regexp.MustCompile(`\S+apply-messages-\d+.txt`).FindString(result.Stderr)); !strings.Contains(string(saved), "too weak") {
+				t.Errorf("the error was not saved: %v\n%s", err, result.Output())
+			}
+		})
+	}
+}

@@ -42,7 +42,7 @@ type State struct {
 	baselineID string
 }
 
-// Objects returns the values of the managed instances. Nothing in them is marked sensitive.
+// Objects returns the values of the instances. Nothing in them is marked sensitive.
 func (s State) Objects() map[model.Address]model.Value { return planparse.StateObjects(s.content) }
 
 func parseState(content []byte) (State, error) {

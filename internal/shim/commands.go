@@ -148,7 +148,7 @@ func (s *shimRun) applySealed(ctx context.Context, root *rootmodule.Root) error 
 	filter := s.applyOutput(root)
 	defer filter.flush()
 	access := engine.StateAccess{Env: root.Inputs().Env, Args: s.call.flags}
-	streams, flush := apply.Redact(filter, s.Stderr, root.Plan, func() (engine.State, error) { return root.Engine.State(ctx, access) })
+	streams, flush := apply.Redact(filter, s.Stderr, root, func() (engine.State, error) { return root.Engine.State(ctx, access) })
 	defer flush()
 	defer root.Engine.LocalBackup(ctx, access).RestoreIfOnlyBaselineChanged()
 	return asReported(root.Engine.Run(ctx, streams, "apply", s.call.flags, root.SavedFile))

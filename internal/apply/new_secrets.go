@@ -1,0 +1,75 @@
+package apply
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfsift/tfsift/internal/credential"
+	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/model"
+)
+
+// makesSecret reports whether a change has a secret that is known only after apply.
+func makesSecret(c model.Change) bool { return hasUnknownSecret(c.Address.Block().Name, c.Desired) }
+
+// hasUnknownSecret reports whether a value with that name has such a secret.
+func hasUnknownSecret(name string, v model.Value) bool {
+	if v.Unknown() {
+		return v.Sensitive() || credential.Named(name)
+	}
+	return slices.ContainsFunc(v.Items(), func(item model.Value) bool { return hasUnknownSecret(name, item) }) ||
+		slices.ContainsFunc(v.Entries(), func(entry model.Entry) bool { return hasUnknownSecret(entry.Key, entry.Value) })
+}
+
+// newSecrets gathers the secrets that an apply has worked out.
+type newSecrets struct {
+	model.Secrets
+	// incomplete is set where the engine's messages may repeat a secret that could not be found.
+	incomplete bool
+}
+
+// findNewSecrets looks them up in the objects that state has after the apply. A resource that failed was sent
+// arguments which state may lack, such as base64encode(random_password.a.result). Those are evaluated instead.
+func findNewSecrets(root *rootmodule.Root, objects map[model.Address]model.Value, messages string) *newSecrets {
+	found, stored := &newSecrets{}, slices.Clone(root.Plan.Changes)
+	for i, c := range stored {
+		if object := objects[c.Address]; !object.Unset() {
+			found.add(c.Address.Block().Name, c.Desired, object)
+			stored[i].Desired = object
+		}
+	}
+	config := root.After(stored).Config
+	for _, c := range root.Plan.Changes {
+		block := c.Address.Block()
+		if mayHaveFailed := strings.Contains(messages, block.Type+"."+block.Name); !mayHaveFailed || c.Address.Mode() == model.Output {
+			continue
+		}
+		for _, argument := range c.Desired.Entries() {
+			value := objects[c.Address].Get(argument.Key)
+			if isStored := !value.Unset() && !value.Equal(c.Live.Get(argument.Key)); !isStored && hasUnknownSecret(argument.Key, argument.Value) {
+				found.add(argument.Key, argument.Value, config.Setting(c.Address, model.AttributePath(argument.Key)).Value)
+			}
+		}
+	}
+	return found
+}
+
+// add takes what a value has in the places of its planned unknown secrets.
+func (s *newSecrets) add(name string, planned, actual model.Value) {
+	if !hasUnknownSecret(name, planned) {
+		return
+	}
+	if planned.Unknown() || actual.Unknown() {
+		s.Add(actual.MarkSensitive())
+		s.incomplete = s.incomplete || actual.HoldsUnknown()
+		return
+	}
+	for _, entry := range planned.Entries() {
+		s.add(entry.Key, entry.Value, actual.Get(entry.Key))
+	}
+	for _, item := range planned.Items() {
+		for _, actualItem := range actual.Items() { // a set may have another order now
+			s.add(name, item, actualItem)
+		}
+	}
+}
