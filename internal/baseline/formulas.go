@@ -110,7 +110,7 @@ func (r *recorder) addFormulas(s *snapshot, side align.Side) {
 		isUnapplied := d.Planned && !d.Adopted && !isApplied
 		if isUnapplied && d.isInput() && !d.KnockOn() {
 			s.held[placeOf(d.Path)] = r.concealed(entry{asked: quickPrint(d.Desired)}, d.Desired).asked
-		} else if isUnapplied && !d.isNoEdit() {
+		} else if isUnapplied && !d.isNoEdit() && !r.wasJustWorkedOut(d) {
 			waiting = append(waiting, d)
 		}
 	}
@@ -127,6 +127,9 @@ func (r *recorder) addFormulas(s *snapshot, side align.Side) {
 		mayHideEdit := slices.ContainsFunc(masks, func(mask model.Path) bool { return mask.IsWhole() || isRelated(&f, mask) })
 		if _, isHeld := s.held[wholeObject]; len(f.Names) == 0 {
 			mayHideEdit = !r.Whole && !isHeld // with targets, a new instance of the block may be missing from the plan
+		}
+		if f.Partial && !r.changesValue(&f, side) {
+			f = r.asApplied(f)
 		}
 		s.formulas[formulaPlace(&f)] = r.formulaPrint(&f, waiting, mayHideEdit)
 	}
@@ -163,8 +166,7 @@ func (r *recorder) formulaPrint(f *model.Formula, waiting []Decided, mayHideEdit
 			mayHideEdit = true
 			isProvenEdit = isProvenEdit || d.Treatment() == model.AnEdit || d.Answer == model.Accept
 			isStale = isStale || len(r.fittingState(d.Diff)) == 0
-			storedFailure := r.After == Failed && !d.Previous.Equal(d.Live)
-			hasFailed = hasFailed || storedFailure
+			hasFailed = hasFailed || r.storedFailure(d)
 		}
 	}
 	if !mayHideEdit {
@@ -199,4 +201,20 @@ func (r *recorder) currentPrint(f *model.Formula) fingerprint {
 		return current
 	}
 	return r.concealed(entry{asked: current}, r.change.Live.Get(f.Names[0]), r.change.Desired.Get(f.Names[0])).asked
+}
+
+// changesValue reports whether the snapshot is to have a value that the formula has yet to give.
+func (r *recorder) changesValue(f *model.Formula, side align.Side) bool {
+	return side == align.Desired && r.applies(func(d Decided) bool { return d.Path.IsWhole() || isRelated(f, d.Path) })
+}
+
+// asApplied returns a formula with the values that state has for the resources that it reads. While kept drift
+// would replace one of those, its id is unknown in every plan, and the formula could never be recorded.
+func (r *recorder) asApplied(f model.Formula) model.Formula {
+	for _, applied := range r.configOnState().Formulas(r.change.Address) {
+		if slices.Equal(applied.Names, f.Names) {
+			return applied
+		}
+	}
+	return f
 }

@@ -18,6 +18,9 @@ type recorder struct {
 	diffs           []Decided
 	secrets         secretTexts
 	keepsOldAnswers bool
+	configOnState   func() model.Config
+	// unchanged is the object as it was before an apply that has just failed.
+	unchanged *Object
 }
 
 // asReviewed returns the snapshots of the object as state has it.

@@ -37,15 +37,22 @@ func (b *Baseline) Succeed(changed []model.Address) {
 	}
 }
 
-// beforeFailure returns what was asked for before an apply that has just failed, where it stored a new value and left the object as it was.
+// storedFailure reports whether an apply has just failed, and stored a new value although the object is as it was.
+func (r *recorder) storedFailure(d Decided) bool {
+	return r.After == Failed && !d.Previous.Equal(d.Live)
+}
+
+// beforeFailure returns what was asked for before such an apply.
 func (r *recorder) beforeFailure(d Decided) (e entry, known bool) {
-	if r.After != Failed || d.Path.IsWhole() || d.Previous.Equal(d.Live) {
+	if !r.storedFailure(d) || d.Path.IsWhole() {
 		return e, false
 	}
-	unchanged := *r.change
-	unchanged.Previous = unchanged.Live
-	before := &Object{baseline: r.baseline, aligner: r.aligner, change: &unchanged, snapshots: r.beforeApply()}
-	old := before.recall(&model.Diff{Path: d.Path, Previous: d.Live, Live: d.Live, Desired: d.Live})
+	if r.unchanged == nil {
+		change := *r.change
+		change.Previous = change.Live
+		r.unchanged = &Object{baseline: r.baseline, aligner: r.aligner, change: &change, snapshots: r.beforeApply()}
+	}
+	old := r.unchanged.recall(&model.Diff{Path: d.Path, Previous: d.Live, Live: d.Live, Desired: d.Live})
 	// Where only some parts were in step, those have entries of their own, unless the value is unknown and so one diff.
 	partsDecide := old.asked == mixed && !d.Desired.HoldsUnknown()
 	return entry{asked: old.asked, rewritten: old.rewritten}, old.memory.Knows() && !old.unverified && !partsDecide
@@ -120,4 +127,13 @@ func (r *recorder) tookEffect(d Decided, planned entry, renewed bool) bool {
 	}
 	// A provider that has read an object after its update stores what it found.
 	return r.After == Succeeded || d.Previous.Equal(d.Live)
+}
+
+// wasJustWorkedOut reports whether a successful apply has just given a value that is unknown in every plan, because it waits for a kept change.
+func (r *recorder) wasJustWorkedOut(d Decided) bool {
+	if r.After != Succeeded || !d.Desired.HoldsUnknown() {
+		return false
+	}
+	_, isResult := r.readBack(d, answer{})
+	return isResult
 }

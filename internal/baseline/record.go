@@ -3,6 +3,7 @@ package baseline
 import (
 	"cmp"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/sourcegraph/conc/iter"
@@ -110,11 +111,15 @@ func (b *Baseline) update(r Recording, describe func(*recorder) []placed) {
 		this = b.addApply(r.Checkout.Apply)
 	}
 	decided, changes, keepsOldAnswers := r.byAddress(), r.changes(), r.mayKeepOldAnswers()
+	configOnState := sync.OnceValue(func() model.Config { return r.Config.OnPreviousState() })
 	b.noteOutputs(r, decided)
 	// A move may take another instance's address, so all are read before any is written.
 	results := iter.Map(changes, func(change **model.Change) []placed {
 		known := cmp.Or(r.Reviewed, b).Of(r.Aligner, *change)
-		return describe(&recorder{Object: known, Recording: &r, salt: b.salt, this: this, diffs: decided[(*change).Address], keepsOldAnswers: keepsOldAnswers})
+		return describe(&recorder{
+			Object: known, Recording: &r, salt: b.salt, this: this, diffs: decided[(*change).Address],
+			keepsOldAnswers: keepsOldAnswers, configOnState: configOnState,
+		})
 	})
 	if r.Whole {
 		b.Whole = true

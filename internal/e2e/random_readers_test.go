@@ -26,8 +26,8 @@ var (
 )
 
 // usualSeeds are the rounds that are played without TFSIFT_ROUNDS. In 97 and 144, state stores a failed update of a reader.
-// The last has saved drift behind a deferred read.
-var usualSeeds = map[string][]int{mixed.name: {4, 58, 82, 97, 144, 185, 195}, plainToo.name: {5}}
+// Seed 5 has saved drift behind a deferred read, and seed 62 a reader that kept drift makes unknown in every plan.
+var usualSeeds = map[string][]int{mixed.name: {4, 58, 82, 97, 144, 185, 195}, plainToo.name: {5}, onlyTfsift.name: {62}}
 
 // TestRandomReaders plays a team's releases of a root module whose things read one another, each from a fresh clone.
 // The draw alone says which values are right and which questions are allowed. Of what tfsift prints, the test reads only
