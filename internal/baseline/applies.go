@@ -59,13 +59,13 @@ func (b *Baseline) apply(key applyKey) *model.Apply {
 	return nil
 }
 
-func (b *Baseline) addApply(apply model.Apply) applyKey {
+func (c *contents) addApply(apply model.Apply) applyKey {
 	text, _ := json.Marshal(apply) // strings and times always marshal
 	key := applyKey(textPrint(string(text)))
-	if b.Applies == nil {
-		b.Applies = map[applyKey]model.Apply{}
+	if c.Applies == nil {
+		c.Applies = map[applyKey]model.Apply{}
 	}
-	b.Applies[key] = apply
+	c.Applies[key] = apply
 	return key
 }
 

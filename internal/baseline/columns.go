@@ -169,3 +169,35 @@ func (m member) fillIn(at place, recorded fingerprint) {
 		}
 	}
 }
+
+// toggleColumns removes the packed entries of a block's instances, and adds one for each column that an instance
+// has no entry for. Nearly all are in every column, so this shortens the records, and doing it again restores them.
+func (r records) toggleColumns(all map[string]columns) {
+	for block, addresses := range r.byBlock(func(record) bool { return len(all) > 0 }) {
+		toggled, own := map[record]record{}, all[block.String()]
+		for _, address := range addresses {
+			if text := r[address]; own != nil {
+				if toggled[text] == "" {
+					toggled[text] = own.toggle(text)
+				}
+				r[address] = toggled[text]
+			}
+		}
+	}
+}
+
+func (c columns) toggle(text record) record {
+	snapshots := text.decode()
+	for _, s := range snapshots {
+		for at := range c {
+			switch e, listed := s.leaves[at]; {
+			case at == wholeObject || s.missing:
+			case !listed:
+				s.leaves[at] = inStepWith(packed)
+			case e.stored == packed:
+				delete(s.leaves, at)
+			}
+		}
+	}
+	return encode(snapshots...)
+}

@@ -3,6 +3,7 @@ package baseline
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 )
 
 // Format 2 had an entry for every leaf, which reads as it is. This file converts what else it had.
@@ -102,4 +103,12 @@ func (b *Baseline) takeFormat2File(file records, stored string, took fingerprint
 		}
 		b.Objects[address] = encode(fillGaps(join(current...).decode(), join(others...).decode())...)
 	}
+}
+
+// parseFormat2 reads the text in state, whose first line has the salt and the fingerprint of the file's records.
+func (s *stored) parseFormat2(text string) {
+	head, lines, _ := strings.Cut(text, "\n")
+	salt, took, _ := strings.Cut(head, "\t")
+	s.salt, s.took = salt, fingerprint(took)
+	s.Objects.addLines(lines)
 }

@@ -1,15 +1,15 @@
 package baseline
 
 import (
+	"bytes"
 	"compress/zlib"
 	"encoding/base64"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
@@ -31,36 +31,35 @@ resource "terraform_data" "tfsift" {
 // maxUnpacked is room for about a million instances.
 const maxUnpacked = 512 << 20
 
-// dictionary has what most baselines start with, which shrinks a small one. It is part of the format, and must not change.
-const dictionary = `{"salt":"","whole":true,"last_apply":"","applies":{"":{"commit":"","committed":"2027-01-01T00:00:00Z","branch":"main","dirty":true,"by":"","time":"2027-01-01T00:00:00Z"}},` +
-	`"variables":{"":""},"columns":{"module.aws_azurerm_google_":{"":""}}} ;u=;p=;w=;s= =rdux1j =n3mx_3 =I1epSe M8_TC= OPCqr= a,missing | *,complete,planned,renewed,formulas,by=*,complete,formulas,by=`
+// maxPlain is the length up to which the text is stored as it is. A backend that gzips state does better on that than on base64.
+const maxPlain = 2048
 
 // stored is what state keeps.
 type stored struct {
-	Salt string `json:"salt"`
 	contents
-	Columns map[string]columns `json:"columns,omitempty"`
+	salt    string
+	columns map[string]columns
 
 	version int
 	// took is the fingerprint of the file's records that format 2 took in last.
 	took fingerprint
 }
 
-// EncodeForState returns the input of the baseline's resource: tfsift:VERSION: and then, packed with
-// zlib and base64, a line of JSON about the whole state, and a line for each distinct record.
+// EncodeForState returns the input of the baseline's resource: tfsift:VERSION: and then the text that
+// [stored.text] describes. A long one is packed with zlib and base64, and so is one that the engine would normalize.
 func (b *Baseline) EncodeForState() string {
 	b.dropUnusedApplies()
-	objects, columns := b.pack()
-	head := stored{Salt: b.salt, contents: b.contents, Columns: columns}
-	head.Objects = nil
-	var text strings.Builder
-	text.WriteString(model.BaselinePrefix + strconv.Itoa(formatVersion) + ":")
-	encoder := base64.NewEncoder(base64.StdEncoding, &text)
-	packer, _ := zlib.NewWriterLevelDict(encoder, zlib.BestCompression, []byte(dictionary)) // fails only on a bad level
-	_ = json.NewEncoder(packer).Encode(head)                                                // writing to memory cannot fail
-	fmt.Fprint(packer, objects.lines())
-	_ = errors.Join(packer.Close(), encoder.Close())
-	return text.String()
+	s := stored{contents: b.contents}
+	s.Objects, s.columns = b.pack()
+	prefix, text := model.BaselinePrefix+strconv.Itoa(formatVersion)+":", s.text()
+	if len(text) <= maxPlain && len(text) == utf8.RuneCountInString(text) {
+		return prefix + text
+	}
+	var packed bytes.Buffer
+	packer, _ := zlib.NewWriterLevel(&packed, zlib.BestCompression) // fails only on a bad level
+	_, _ = io.WriteString(packer, text)                             // writing to memory cannot fail
+	_ = packer.Close()
+	return prefix + base64.StdEncoding.EncodeToString(packed.Bytes())
 }
 
 // decodeState reads what EncodeForState wrote, or format 2. No text is an empty baseline.
@@ -68,28 +67,35 @@ func decodeState(input string) (s stored, err error) {
 	if s.Objects = (records{}); input == "" {
 		return s, nil
 	}
-	version, packed, _ := strings.Cut(strings.TrimPrefix(input, model.BaselinePrefix), ":")
+	version, text, _ := strings.Cut(strings.TrimPrefix(input, model.BaselinePrefix), ":")
 	if s.version, _ = strconv.Atoi(version); s.version > formatVersion {
 		return s, fmt.Errorf("the baseline in %s: %w", model.BaselineAddress, rules.CheckVersion(version, formatVersion))
 	}
-	var text strings.Builder
-	unpacker, err := zlib.NewReaderDict(base64.NewDecoder(base64.StdEncoding, strings.NewReader(packed)), []byte(dictionary))
-	if err == nil {
-		_, err = io.Copy(&text, io.LimitReader(unpacker, maxUnpacked))
+	if isPacked := !strings.Contains(text, "\n"); isPacked {
+		text, err = inflate(text)
 	}
-	head, lines, _ := strings.Cut(text.String(), "\n")
-	if s.version < formatVersion {
-		salt, took, _ := strings.Cut(head, "\t")
-		s.Salt, s.took = salt, fingerprint(took)
+	if err == nil && s.version == formatVersion {
+		err = s.parse(text)
 	} else if err == nil {
-		err = json.Unmarshal([]byte(head), &s)
+		s.parseFormat2(text)
 	}
-	if err != nil || text.Len() == maxUnpacked {
+	if err != nil {
 		return s, fmt.Errorf("the baseline in %s is damaged; restore an earlier state, or remove it with "+
 			"`terraform state rm %[1]s` and run `tfsift record`", model.BaselineAddress)
 	}
-	s.Objects.addLines(lines)
 	return s, nil
+}
+
+func inflate(packed string) (string, error) {
+	unpacker, err := zlib.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(packed)))
+	if err != nil {
+		return "", err
+	}
+	text, err := io.ReadAll(io.LimitReader(unpacker, maxUnpacked))
+	if len(text) == maxUnpacked {
+		err = errDamaged
+	}
+	return string(text), err
 }
 
 // AddsNothingTo reports whether state, whose resource has the given input, already has all that b has, but for the time of the last apply.
@@ -98,6 +104,6 @@ func (b *Baseline) AddsNothingTo(input string) bool {
 	objects, columns := b.pack()
 	ours, theirs := b.Applies[b.Last], other.Applies[other.Last]
 	sameCheckout := ours.Commit == theirs.Commit && ours.Dirty == theirs.Dirty && maps.Equal(b.Variables, other.Variables)
-	sameRecords := maps.Equal(objects, other.Objects) && maps.Equal(b.Outputs, other.Outputs) && maps.EqualFunc(columns, other.Columns, maps.Equal)
+	sameRecords := maps.Equal(objects, other.Objects) && maps.Equal(b.Outputs, other.Outputs) && maps.EqualFunc(columns, other.columns, maps.Equal)
 	return err == nil && other.version == formatVersion && b.Whole == other.Whole && sameCheckout && sameRecords
 }

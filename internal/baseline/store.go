@@ -79,10 +79,10 @@ func (s Store) open(content []byte) (c opened, err error) {
 	if err != nil {
 		return opened{}, err
 	}
-	b := &Baseline{contents: stored.contents, salt: cmp.Or(stored.Salt, c.file.Salt, newSalt()), Warnings: s.lossWarnings()}
+	b := &Baseline{contents: stored.contents, salt: cmp.Or(stored.salt, c.file.Salt, newSalt()), Warnings: s.lossWarnings()}
 	b.isInState = s.Plan.Baseline.Stored != ""
 	c.baseline, c.inState = b, maps.Clone(b.Objects)
-	b.unpackWith(stored.Columns, s.Plan)
+	b.unpackWith(stored.columns, s.Plan)
 	sections := s.sections(c.file)
 	for _, own := range sections {
 		switch {

@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/natefinch/atomic"
@@ -54,7 +55,7 @@ func (c *SchemaCache) Lookup(dir string, plan *model.Plan) model.Schemas {
 	for i := range plan.Changes {
 		types[plan.Changes[i].Address.Type()] = true
 	}
-	for _, address := range plan.DataSources {
+	for _, address := range slices.Concat(plan.DataSources, plan.Unchanged) {
 		types[address.Type()] = true
 	}
 	document, _ := unpackSchemas(archive, types)

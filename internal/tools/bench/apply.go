@@ -104,7 +104,8 @@ func compareApplies(out io.Writer, runs int, engine, only string) error {
 		if !strings.Contains(stack.name, only) {
 			continue
 		}
-		costs, err := b.compare(stack, filepath.Join(scratch, strconv.Itoa(i)), runs)
+		dir := filepath.Join(scratch, strconv.Itoa(i))
+		costs, err := b.compare(stack, dir, runs)
 		if err != nil {
 			return fmt.Errorf("%s: %w", stack.name, err)
 		}
@@ -114,6 +115,9 @@ func compareApplies(out io.Writer, runs int, engine, only string) error {
 				reads = fmt.Sprintf("%d, %.2f×", cost.reads, float64(cost.reads)/float64(plain))
 			}
 			fmt.Fprintf(out, "| %s | %s | %s | %.2f s, %.2f× |\n", stack.name, stack.releases[i].name, reads, cost.cpu.Seconds(), cost.cpu.Seconds()/costs[0].cpu.Seconds())
+		}
+		if stack.source == awsStack {
+			return b.printBaselineSize(out, dir)
 		}
 	}
 	return nil

@@ -1,0 +1,31 @@
+package baseline
+
+import (
+	"fmt"
+	"reflect"
+	"testing"
+	"time"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+func TestTheTextInStateGivesBackWhatWasWritten(t *testing.T) {
+	for _, count := range []int{0, 3, 200} {
+		written := &Baseline{contents: contents{
+			Whole: count > 0, Objects: records{}, Variables: map[place]fingerprint{"vvvvv": falsePrint},
+			Outputs: map[place]outputRecord{"ooooo": {Held: "2$SALTSALT$hhhhhh"}},
+		}}
+		for i := range count {
+			written.Last = written.addApply(model.Apply{Branch: "fix/50%", By: "Zoë\tO'Neil\n", Dirty: i%2 == 0, Time: time.Unix(int64(i), 0).UTC()})
+			leaves := map[place]entry{"aaaaa": inStepWith(falsePrint), "bbbbb": {asked: zeroPrint, stored: zeroPrint, unverified: true, prior: null}}
+			text := encode(&snapshot{id: "iiiiii", leaves: leaves, complete: true, hasFormulas: true, planned: i%3 == 0, by: written.Last})
+			for _, address := range []string{`a.b%d["(@1!, [2]"]`, "a.b%d[0]", "a.b%d[1]", "a.b%d[10]"} {
+				written.Objects[fmt.Sprintf(address, i)] = text
+			}
+		}
+		read, err := decodeState(written.EncodeForState())
+		if err != nil || read.salt != "SALTSALT" || !reflect.DeepEqual(read.contents, written.contents) {
+			t.Errorf("%d applies: got %v, %v\nwant %v", count, read, err, written.contents)
+		}
+	}
+}
