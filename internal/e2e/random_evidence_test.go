@@ -116,7 +116,8 @@ func (r review) allowances() expectation {
 		}
 		e.mustAsk[p] = r.neededQuestion(p)
 		e.mayAsk[p] = cmp.Or(e.mustAsk[p], e.mayAsk[p], r.choice(p))
-		if isAdopted := r.head.written[p] == (expression{text: r.live[p]}); isAdopted && e.mustAsk[p] == opaqueConflict {
+		isAdopted, isPlainConflict := r.head.written[p] == (expression{text: r.live[p]}), r.isOwnEdit(p) && len(r.sameDiff(p)) == 1
+		if mayApply := isAdopted || isPlainConflict; mayApply && e.mustAsk[p] == opaqueConflict {
 			e.mustAsk[p] = ""
 		}
 	}
