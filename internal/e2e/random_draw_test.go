@@ -64,8 +64,9 @@ type commit struct {
 	// squashOf is the branch's commit that this one repeats.
 	squashOf *commit
 	written  configuration
-	// file is what its baseline file has.
-	file records
+	// file is what its baseline file has, and fileOf the release that left that file.
+	file   records
+	fileOf *commit
 }
 
 // history returns the commit and its ancestors.
@@ -144,7 +145,10 @@ func (r *round) usualIntent() intent {
 // commit adds one on top of main, and makes it the step's head.
 func (r *round) commit(s *step, branch string, written configuration) *commit {
 	r.commits++
-	s.head = &commit{tag: "c" + strconv.Itoa(r.commits), number: r.commits, branch: branch, parent: r.main, written: written, file: r.model.records}
+	s.head = &commit{
+		tag: "c" + strconv.Itoa(r.commits), number: r.commits, branch: branch, parent: r.main, written: written,
+		file: r.model.records, fileOf: r.model.lastRelease,
+	}
 	s.commits = append(s.commits, s.head)
 	return s.head
 }

@@ -206,6 +206,8 @@ func (r review) doubt(p place) (reason, blindSpot) {
 		return unknownOutcome, ""
 	case isKnown && recorded.before != nil && r.live[p] != stored:
 		return unknownOutcome, ""
+	case isKnown && recorded.written == written && stored != r.desired[p] && r.wasAdoptedUnseen(p):
+		return unprovenOrigin, ""
 	case isKnown && (recorded.written != written) != r.isOwnEdit(p):
 		return "", unseenRequest
 	case isKnown:
@@ -235,6 +237,17 @@ func (r review) doubtOfOutsideChange(p place, hasRecordedValue bool) (reason, bl
 		return "", editOnlyInState
 	}
 	return "", ""
+}
+
+// wasAdoptedUnseen reports whether git shows that a commit since the last recorded release asked for the value in state.
+func (r review) wasAdoptedUnseen(p place) bool {
+	last := r.lastRelease
+	if r.store == fileStore {
+		last = r.head.fileOf
+	}
+	return slices.ContainsFunc(r.visibleHistory(), func(c *commit) bool {
+		return !slices.Contains(last.history(), c) && c.written[p] == expression{text: r.stored[p]}
+	})
 }
 
 // isOrdinaryEdit reports whether a full clone's last commit changes a literal, and all before it was applied.
