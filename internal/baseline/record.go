@@ -60,6 +60,11 @@ func (d Decided) isNoEdit() bool {
 	return d.Treatment() == model.NotAnEdit || isVouchedFor
 }
 
+// isDoubtedByGit reports whether the baseline shows no edit, and commits that it has not seen may have made one.
+func (d Decided) isDoubtedByGit(old answer) bool {
+	return old.memory == Unedited && d.By == model.ByGit && !d.Behind()
+}
+
 // Record notes state as the plan found it. Nothing has been applied.
 func (b *Baseline) Record(r Recording) {
 	b.update(r, func(rec *recorder) []placed { return placeAt(addressInState(rec.change), rec.asReviewed()...) })

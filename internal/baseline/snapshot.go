@@ -105,6 +105,11 @@ func (r *recorder) addUnapplied(s *draft, d Decided) {
 	if d.KnockOn() || e.inStep() || d.Origin == model.Normalization || d.Adopted {
 		e.since = 0
 	}
+	// An apply ends git's doubt, because only later commits count then.
+	isVouchedFor := d.isDoubtedByGit(old) && d.Answer == model.Ignore
+	if isVouchedFor = isVouchedFor || old.vouched.is(d.Live); isVouchedFor && r.Checkout == nil {
+		e.vouched = quickPrint(d.Live)
+	}
 	at := placeOf(d.Path)
 	// Where all three values have parts, those have diffs of their own, and this one is about their order.
 	isOrder := min(d.Previous.Len(), d.Live.Len(), d.Desired.Len()) > 0 && !d.Sensitive()
@@ -188,6 +193,8 @@ func (r *recorder) stillThere(d Decided, old answer) entry {
 			e.rewritten = quickPrint(d.Live)
 		}
 		return e
+	case d.isDoubtedByGit(old) && d.Answer == model.Undecided:
+		return entry{asked: desired, stored: mixed}
 	case old.memory.IsEdited(), old.memory.Knows() && d.Answer != model.Accept:
 		if old.unverified && !old.asked.is(d.Live) {
 			return entry{asked: old.asked, unverified: true, prior: old.prior}

@@ -54,3 +54,38 @@ func TestTheShimKeepsTheBaselineInACheckoutFromBeforeInit(t *testing.T) {
 		}
 	})
 }
+
+// A plain apply of the adoption changes nothing, so state and the baseline are just as they were with the hotfix.
+func TestAHotfixThatWasAdoptedUnseenAndEditedBackIsAskedAbout(t *testing.T) {
+	t.Parallel()
+	s := situation{enginetest.New(t, enginetest.Terraform), t}
+	adoptAndEditBack := func() {
+		s.Edit("main.tf", `"main"`, `"hotfix"`)
+		s.commit("Adopt the hotfix")
+		s.Run("apply", "-auto-approve")
+		s.Edit("main.tf", `"hotfix"`, `"main"`)
+		s.commit("End the hotfix")
+	}
+	s.upInGitWithBaseline()
+	s.Change("web", func(web *enginetest.Thing) { web.Note = "hotfix" })
+	s.note("2")
+	s.commit("Release 2")
+	s.apply("--ignore", "origin:drift").Exits(0)
+
+	adoptAndEditBack()
+	s.apply("--ignore", "origin:drift").Exits(1).Says("taken out again")
+	s.Tfsift("record", "--not-edited", "--select", "path:note").Exits(0)
+	s.note("3")
+	s.commit("Release 3")
+	s.apply("--ignore", "origin:drift").Exits(0)
+	s.hasNotes("hotfix 3")
+
+	// A release that leaves the question open does not end it.
+	adoptAndEditBack()
+	s.note("4")
+	s.commit("Release 4")
+	s.apply("--accept", "address:fake_thing.other").Exits(0)
+	s.apply("--ignore", "origin:drift").Exits(1)
+	s.apply("--ignore", "origin:drift", "--accept", "path:note is:question").Exits(0)
+	s.hasNotes("main 4")
+}

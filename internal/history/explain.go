@@ -2,6 +2,7 @@ package history
 
 import (
 	"github.com/tfsift/tfsift/internal/align"
+	"github.com/tfsift/tfsift/internal/history/git"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -25,6 +26,8 @@ const (
 	EditedOverOther
 	// MayHaveFailed: state has the last edit, and the object has what was asked for before it.
 	MayHaveFailed
+	// TakenBack: since the last recorded apply, one commit asked for the value in state, and a later change took that back.
+	TakenBack
 	// ProbablyEdited: what the place reads was edited, and nothing shows whether that was applied.
 	ProbablyEdited
 	// ModuleUpgraded and ProviderUpgraded: the code that gives the value changed, and git has only its version.
@@ -175,6 +178,30 @@ func (h *History) UndoesLastEdit(q Question) Answer {
 		return Answer{}
 	}
 	return Answer{MayHaveFailed, in.cause(last)}
+}
+
+// TakesBack is for an outside change that was saved into state, and that the baseline's last apply left there.
+// A plain apply of a commit that adopts it changes nothing, so only git shows that the next edit is one.
+func (h *History) TakesBack(q Question, lastApplied string) Answer {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if !h.open() {
+		return Answer{}
+	}
+	recorded := h.graph.upTo(git.Hash(lastApplied))
+	if recorded == nil || recorded[h.graph.head.index] {
+		return Answer{}
+	}
+	in := h.inquire(q)
+	if in == nil {
+		return Answer{}
+	}
+	in.within = func(c *commit) bool { return !recorded[c.index] }
+	var edit step
+	if !in.search(in.disk, func(change, last step) bool { edit = last; return change.newer.equal(asksPrevious) }) {
+		return Answer{}
+	}
+	return Answer{TakenBack, in.cause(in.blame(edit))}
 }
 
 // waitingEdit returns the place's last edit, unless there is none or state shows that it was applied.

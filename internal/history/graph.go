@@ -48,6 +48,7 @@ type graph struct {
 	scope        string
 	batch, walks int
 	descendants  tfconfig.Cache[*commit, []bool]
+	ancestors    tfconfig.Cache[git.Hash, []bool]
 }
 
 func resolveBase(repo Repository, base string) (git.Hash, error) {
@@ -151,6 +152,19 @@ func (g *graph) since(from *commit) []bool {
 				}
 			}
 		}
+		return found
+	})
+}
+
+// upTo marks, by their index, a commit and its ancestors. It is nil for a commit that the clone lacks.
+func (g *graph) upTo(hash git.Hash) []bool {
+	return g.ancestors.Get(hash, func() []bool {
+		at := slices.IndexFunc(g.commits, func(c *commit) bool { return c.hash == hash })
+		if at < 0 {
+			return nil
+		}
+		found := make([]bool, len(g.commits))
+		g.walk(g.commits[at], func(c *commit) { found[c.index] = true })
 		return found
 	})
 }

@@ -3,6 +3,7 @@ package origin
 import (
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/history"
 	"github.com/tfsift/tfsift/model"
@@ -22,6 +23,10 @@ func (f *finding) askGit() {
 		f.mayHaveFailed = f.git.Finding == history.MayHaveFailed
 	case f.looksEdited():
 		f.git = past.Explain(f.historyQuestion())
+	case f.isSavedDrift():
+		if last := f.resource.in.Baseline.LastApply(); last != nil && last.Commit != "" && !f.resource.record.DealtWith(&f.Diff) {
+			f.git = past.TakesBack(f.historyQuestion(), last.Commit)
+		}
 	}
 	if f.git.Finding == history.Edited && f.wasAppliedBefore() {
 		f.git.Finding = history.EditedOrRolledBack
@@ -31,6 +36,11 @@ func (f *finding) askGit() {
 			f.Cause = nil
 		}
 	}
+}
+
+// isSavedDrift reports whether the baseline takes the value in state for an outside change.
+func (f *finding) isSavedDrift() bool {
+	return f.node != nil && f.Origin == model.Drift && f.memory == baseline.Unedited && !f.node.Likeness.Alike(align.Edited)
 }
 
 // dropGuessedCause keeps the commit, its author and its line only where the diff is shown to come from there.
@@ -87,6 +97,9 @@ func fromHistory(f *finding) model.Verdict {
 	case found == history.MayHaveFailed:
 		return by(model.ByGit, uncertain(model.Edit, "State has the edit of "+f.causeTitle()+
 			" and the live resource has the value from before it: either that apply failed, or someone undid it outside Terraform."))
+	case found == history.TakenBack:
+		return by(model.ByGit, uncertain(f.editOrigin(), "An outside change was written into the configuration and taken out again by "+
+			f.causeTitle()+", with no recorded apply in between."))
 	case f.Certain || f.isKnownToBaseline() || !f.looksEdited():
 		return noOpinion
 	case f.asksWhatWasRecorded():

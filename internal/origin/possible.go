@@ -7,6 +7,7 @@ import (
 	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/internal/align/document"
 	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/internal/history"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -35,7 +36,7 @@ func (f *finding) otherOrigins() model.OriginSet {
 func (f *finding) possibleOrigins() model.OriginSet {
 	const edit, drift, conflict = model.Edit, model.Drift, model.Conflict
 	switch {
-	case f.Behind(), f.mayHaveFailed:
+	case f.Behind(), f.mayHaveFailed, f.git.Finding == history.TakenBack:
 		return model.SetOf(edit, drift)
 	case f.node == nil:
 		return f.possibleOriginsOfEvent()
@@ -75,8 +76,10 @@ func (f *finding) onlyChangedOutside() bool {
 }
 
 // hasHiddenParts reports whether f is one diff only because its value is secret, encoded or unknown.
+// An unknown value with no edit of its own may also turn out to be just what the outside change replaced.
 func (f *finding) hasHiddenParts() bool {
-	if f.Desired.HoldsUnknown() || f.overwritesContent {
+	isUnknown, hasOwnEdit := f.Desired.HoldsUnknown(), f.Certain && f.alone.outcome == remains
+	if mayStayAsItWas := isUnknown && !hasOwnEdit; mayStayAsItWas || f.overwritesContent {
 		return true
 	}
 	live := f.node.Values[align.Live]
@@ -85,8 +88,9 @@ func (f *finding) hasHiddenParts() bool {
 	}
 	// A connection string has its fields between these signs.
 	hasFields := strings.ContainsAny(strings.TrimRight(live.Reveal(), "="), "=;@")
-	hasParts := live.Collection() || hasFields || isFileContent(live.Reveal())
-	return f.Sensitive() && hasParts
+	hasParts := live.Collection() || f.Previous.Collection() || hasFields || isFileContent(live.Reveal())
+	isOpaque := f.Sensitive() || isUnknown
+	return isOpaque && hasParts
 }
 
 // isFileContent reports whether text is a document, several lines, or a gzip archive.
