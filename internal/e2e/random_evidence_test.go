@@ -213,7 +213,9 @@ func (r review) doubt(p place) (reason, blindSpot) {
 	case isKnown:
 		return "", ""
 	case stored == r.desired[p]:
-		return r.doubtOfOutsideChange(p, isRecorded && recorded.stored == r.live[p])
+		otherPartDiffers := func(other place) bool { return other != p && r.live[other] != r.stored[other] }
+		mayHaveRecordedValue := recorded.stored == r.live[p] || slices.ContainsFunc(r.attributeOf(p), otherPartDiffers)
+		return r.doubtOfOutsideChange(p, isRecorded && mayHaveRecordedValue)
 	case isRecorded && recorded.written == written:
 		return unprovenOrigin, ""
 	case r.isOrdinaryEdit(p):

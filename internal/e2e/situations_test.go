@@ -141,16 +141,16 @@ func TestRulesKeepPartsOfMapsDocumentsAndBlocks(t *testing.T) {
 func TestAnEditThatAPlainApplyFailedToMakeIsNotKeptAsDrift(t *testing.T) {
 	inSituation(t, func(s situation) {
 		s.publish("jammy", "jammy-1", "a")
-		s.upWithBaseline(webWith(`tags = { team = "core", env = "dev" }`))
-		s.Edit("main.tf", `"core"`, `"shop"`)
+		s.upWithBaseline(webWith(`tags = { team = "core", cost = "1", env = "dev" }`))
+		s.Edit("main.tf", `"core"`, `"shop"`, `cost = "1"`, `cost = "2"`)
 		mend, undo := s.Fail(enginetest.Writing, "web", "quota"), s.StoreFailures()
 		s.Shell(string(s.Engine) + " apply -auto-approve").Exits(1)
 		mend()
 		undo()
 		s.Change("web", func(web *enginetest.Thing) { web.Tags["env"] = "hotfix" })
-		s.apply("--ignore", "origin:drift").Exits(1).Says(`path:tags["team"] is:question`)
-		s.apply("--ignore", "origin:drift", "--accept", "is:question").Exits(0)
-		remoteIs(s, s.Thing("web").Tags, map[string]string{"team": "shop", "env": "hotfix"})
+		s.apply("--ignore", "origin:drift").Exits(1).Says(`path:tags["team"] is:question`, `path:tags["cost"] is:question`)
+		s.apply("--ignore", "origin:drift", "--accept", "is:question", "--ignore", `path:tags["env"] is:question`).Exits(0)
+		remoteIs(s, s.Thing("web").Tags, map[string]string{"team": "shop", "cost": "2", "env": "hotfix"})
 	})
 }
 
