@@ -51,19 +51,20 @@ func (o *Object) Recall(d *model.Diff) Memory {
 	return known.memory
 }
 
-// lacksUnseenEdit reports whether a plain apply has put an edit into state, while the object has the value that was asked for before.
+// lacksUnseenEdit reports whether a plain apply has put an edit into state, while the object may have the value that was asked for before.
+// Only the whole attribute has a fingerprint, so that cannot be ruled out once another part of it differs too.
 func (o *Object) lacksUnseenEdit(s *snapshot, d *model.Diff) bool {
 	if !d.Previous.Equal(d.Desired) || d.Previous.Equal(d.Live) || d.Path.IsWhole() {
 		return false
 	}
-	asked, attribute := o.survey(s, d.Path).top.asked, d.Path.Attribute()
-	if steps, stored := d.Path.Steps(), o.change.Previous.Get(attribute); len(steps) == 2 && stored.Kind() == model.Map {
-		// Other keys may have changed outside.
-		if asked.is(stored.With(steps[1].Name, d.Live)) {
+	own := placeOf(d.Path)
+	for at, leaf := range o.allLeaves() {
+		isOtherPart := at.attribute() == own.attribute() && at != own && !at.isBelow(own) && !leaf.Branch
+		if isOtherPart && !leaf.Previous.Equal(leaf.Live) {
 			return true
 		}
 	}
-	return asked.is(o.change.Live.Get(attribute))
+	return o.survey(s, d.Path).top.asked.is(o.change.Live.Get(d.Path.Attribute()))
 }
 
 // holdsForEachKey reports whether all the keys that a diff changes have one memory. A map that turns unknown is one diff.
