@@ -90,6 +90,9 @@ func (r review) leaveEvidence(e expectation, before map[place]request, result, s
 		case r.method == recordedPlan && p.thing == r.fails && stored[p] != r.live[p]:
 			known = record{stored[p], r.head.written[p], &record{stored: unknown}}
 		}
+		if known.before != nil && r.replaces(p.thing, result) {
+			known.before.stored = unknown // that record is of the old object
+		}
 		r.records[p] = known
 		waits := p.thing == r.fails || r.intent == revertDrift
 		if !waits || result[p] != r.live[p] && slices.Contains(r.head.history(), r.changedBy[p.thing]) {
@@ -99,7 +102,7 @@ func (r review) leaveEvidence(e expectation, before map[place]request, result, s
 }
 
 func (r review) allowances() expectation {
-	e := expectation{keeps: maps.Clone(r.kept), mayAsk: map[place]reason{}, mustAsk: map[place]reason{}, untraceable: map[place]blindSpot{}}
+	e := expectation{keeps: maps.Clone(r.kept), mayAsk: map[place]reason{}, mustAsk: map[place]reason{}, untraceable: map[place]blindSpot{}, alsoRight: values{}}
 	if !r.method.isRelease() || len(r.stored) == 0 {
 		return e
 	}
@@ -114,15 +117,28 @@ func (r review) allowances() expectation {
 		if earlierDoubt = cmp.Or(e.mayAsk[p], earlierDoubt); isUnknown(r.desired[p]) && r.holdsDrift(p) {
 			e.mayAsk[p] = earlierDoubt // whether its outside change stays depends on what it reads
 		}
+		if value, exists := r.secondRightValue(p); exists {
+			e.alsoRight[p] = value
+		}
 		e.mustAsk[p] = r.neededQuestion(p)
 		e.mayAsk[p] = cmp.Or(e.mustAsk[p], e.mayAsk[p], r.choice(p))
-		isAdopted, isPlainConflict := r.head.written[p] == (expression{text: r.live[p]}), r.isOwnEdit(p) && len(r.sameDiff(p)) == 1
-		if mayApply := isAdopted || isPlainConflict; mayApply && e.mustAsk[p] == opaqueConflict {
+		if isAdopted := r.head.written[p] == (expression{text: r.live[p]}); isAdopted && e.mustAsk[p] == opaqueConflict {
 			e.mustAsk[p] = ""
 		}
 	}
 	maps.DeleteFunc(e.mustAsk, func(_ place, why reason) bool { return why == "" })
 	return e
+}
+
+// secondRightValue returns what an apply may leave at a place instead of the model's value.
+func (r review) secondRightValue(p place) (value string, exists bool) {
+	// To mix a map, tfsift may pin a reader of a kept value to the value that was accepted.
+	if isMixed := slices.ContainsFunc(r.attributeOf(p), func(p place) bool { return r.kept[p] }); isMixed && r.choice(p) == readsKeptValue {
+		return r.desired[p], true
+	}
+	// A hotfix may stay where an edit only puts off a data source, whose answer stays the same.
+	isOnlyPutOff := r.routes[p] == throughData && !r.isOwnEdit(p) && r.head.written[p].value(r.result()) == r.applied[p].value
+	return r.live[p], isOnlyPutOff && r.neededQuestion(p) == opaqueConflict
 }
 
 func (r review) neededQuestion(p place) reason {
@@ -195,7 +211,12 @@ func (r review) doubt(p place) (reason, blindSpot) {
 		recorded, _ := r.recordOf(p)
 		return recorded.stored != r.stored[p]
 	})
+	isReplacedUnseen := func(thing string) bool {
+		return r.baseline()[place{thing, "id"}].stored != r.stored[place{thing, "id"}]
+	}
 	switch {
+	case p == extra && stored == "" && slices.ContainsFunc(thingNames, isReplacedUnseen):
+		return unprovenOrigin, "" // the apply that replaced it may have created this one too
 	case p.thing == outputs && r.store == stateStore:
 		return "", ""
 	case p.thing == outputs && (written.reads == latest || r.routes[p] == throughData):
@@ -216,6 +237,9 @@ func (r review) doubt(p place) (reason, blindSpot) {
 		otherPartDiffers := func(other place) bool { return other != p && r.live[other] != r.stored[other] }
 		mayHaveRecordedValue := recorded.stored == r.live[p] || slices.ContainsFunc(r.attributeOf(p), otherPartDiffers)
 		return r.doubtOfOutsideChange(p, isRecorded && mayHaveRecordedValue)
+	case isUnknown(r.desired[p]) && written.value(r.stored) == stored && r.live[p] != stored:
+		_, spot := r.doubtOfOutsideChange(p, isRecorded)
+		return unprovenOrigin, spot
 	case isRecorded && recorded.written == written:
 		return unprovenOrigin, ""
 	case r.isOrdinaryEdit(p):
@@ -248,7 +272,7 @@ func (r review) wasAdoptedUnseen(p place) bool {
 		last = r.head.fileOf
 	}
 	return slices.ContainsFunc(r.visibleHistory(), func(c *commit) bool {
-		return !slices.Contains(last.history(), c) && c.written[p] == expression{text: r.stored[p]}
+		return c != r.head && !slices.Contains(last.history(), c) && c.written[p] == expression{text: r.stored[p]}
 	})
 }
 
@@ -284,7 +308,7 @@ func (r review) mayBeBehind(p place) bool {
 	destroys := r.replaces(p.thing, r.desired) || p == extra && r.desired[p] == ""
 	looksBehind := r.head.number < r.lastRelease.number || destroys && last.branch != r.head.branch
 	// After a squash, only a commit that git can evaluate shows that the work is here.
-	gitCannotExplain := !r.head.written[p].isLiteral() || !r.applied[p].written.isLiteral() || r.routes[p] == throughData
+	gitCannotExplain := !r.head.written[p].isLiteral() || !r.applied[p].written.isLiteral() || r.routes[p] == throughData || !r.gitHas(p, r.stored[p])
 	isSquashed := !slices.Contains(r.head.history(), last)
 	return !r.contains(last) || r.shallow && looksBehind || !r.shallow && isSquashed && gitCannotExplain
 }

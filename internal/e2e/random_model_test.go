@@ -14,6 +14,8 @@ import (
 // expectation is what a step must come to.
 type expectation struct {
 	want values
+	// alsoRight has the places with a second right value, which needs no question.
+	alsoRight values
 	// keeps has the places whose planned change the operator does not want.
 	keeps map[place]bool
 	// mayAsk has the places about which a question is allowed, and mustAsk those where it is needed.
@@ -288,7 +290,8 @@ func (m *teamModel) run(s *step) expectation {
 		if last := before[p]; r.kept[p] && !r.edited[p] && !r.isDrifted(p) && !r.hasNewAnswer(p) && !isUnknown(r.asked[p]) {
 			m.applied[p] = request{last.written, r.asked[p], r.asked[p], last.answer, last.in}
 		}
-		if r.kept[p] || live[p] != result[p] {
+		outputWaits := p.thing == outputs && s.fails != "" && s.head.written[p].reads.thing == s.fails
+		if r.kept[p] || live[p] != result[p] || outputWaits {
 			continue
 		}
 		applied := request{s.head.written[p], live[p], r.asked[p], s.answer, before[p].in}

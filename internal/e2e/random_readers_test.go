@@ -118,6 +118,8 @@ type player struct {
 	story string
 	// file is the baseline file that the next commit gets.
 	file string
+	// asked has the places that the last release asked about.
+	asked map[place]bool
 	// ids has the model's name for each id, and creates counts the ids of each thing.
 	ids     map[string]string
 	creates map[string]int
@@ -280,7 +282,8 @@ func (m *player) release(s *step, command ...string) enginetest.Result {
 	if s.intent == keepByFlag && s.holdsInputs {
 		args = append(args, "--ignore", "origin:input")
 	}
-	defer func() { m.checkQuestions(s, asked) }()
+	m.asked = asked
+	defer func() { m.countQuestions(s, asked) }()
 	for range 4 {
 		things := m.Things
 		if len(m.ids) == 0 {
@@ -350,12 +353,7 @@ func (m *player) placesNamed(thing, output, attribute, key string) []place {
 	})
 }
 
-func (m *player) checkQuestions(s *step, asked map[place]bool) {
-	for p, why := range s.mustAsk {
-		if !asked[p] && !s.hasBlindSpot() {
-			m.t.Errorf("tfsift did not ask about %s, although %s", p, why)
-		}
-	}
+func (m *player) countQuestions(s *step, asked map[place]bool) {
 	m.count("releases")
 	reasons := map[reason]bool{}
 	for p := range asked {
@@ -373,11 +371,23 @@ func (m *player) checkQuestions(s *step, asked map[place]bool) {
 	}
 }
 
-// compare checks every value, and reports whether the round can go on. It cannot once a blind spot has led it away from the draw.
+// compare checks every value, and reports whether the round can go on. It cannot once a blind spot or a second right value has led it away from the draw.
 func (m *player) compare(s *step) bool {
 	got := m.observe()
+	isAlsoRight := func(p place) bool {
+		value, isListed := s.alsoRight[p]
+		return isListed && got[p] == value
+	}
+	for p, why := range s.mustAsk {
+		if !m.asked[p] && !s.hasBlindSpot() && !isAlsoRight(p) {
+			m.t.Errorf("tfsift did not ask about %s, although %s", p, why)
+		}
+	}
 	for _, p := range m.places {
 		if want, isChecked := s.want[p]; isChecked && got[p] != want {
+			if isAlsoRight(p) {
+				return false
+			}
 			if s.untraceable[p] == "" {
 				break
 			}
