@@ -267,10 +267,11 @@ func (m *teamModel) run(s *step) expectation {
 	e, result := r.allowances(), r.result()
 	live, stored := maps.Clone(result), maps.Clone(result)
 	for p := range result {
-		if p.thing != s.fails {
+		outputWaits := p.thing == outputs && s.fails != "" && s.head.written[p].reads.thing == s.fails
+		if p.thing != s.fails && !outputWaits {
 			continue
 		}
-		if live[p] = m.live[p]; !s.storesFailure {
+		if live[p] = m.live[p]; !s.storesFailure || outputWaits {
 			stored[p] = m.live[p]
 		}
 	}
@@ -290,8 +291,7 @@ func (m *teamModel) run(s *step) expectation {
 		if last := before[p]; r.kept[p] && !r.edited[p] && !r.isDrifted(p) && !r.hasNewAnswer(p) && !isUnknown(r.asked[p]) {
 			m.applied[p] = request{last.written, r.asked[p], r.asked[p], last.answer, last.in}
 		}
-		outputWaits := p.thing == outputs && s.fails != "" && s.head.written[p].reads.thing == s.fails
-		if r.kept[p] || live[p] != result[p] || outputWaits {
+		if r.kept[p] || live[p] != result[p] {
 			continue
 		}
 		applied := request{s.head.written[p], live[p], r.asked[p], s.answer, before[p].in}
