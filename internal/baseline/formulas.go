@@ -129,7 +129,7 @@ func (r *recorder) addFormulas(s *snapshot, side align.Side) {
 			mayHideEdit = !r.Whole && !isHeld // with targets, a new instance of the block may be missing from the plan
 		}
 		if f.Partial && !r.changesValue(&f, side) {
-			f = r.asApplied(f)
+			f = asApplied(f, r.configOnState().Formulas(r.change.Address))
 		}
 		s.formulas[formulaPlace(&f)] = r.formulaPrint(&f, waiting, mayHideEdit)
 	}
@@ -158,28 +158,27 @@ func isRelated(f *model.Formula, path model.Path) bool {
 	return related
 }
 
-// formulaPrint returns the current formula if all of its edits are applied, and else the recorded one.
+// formulaPrint returns the current formula if all of its edits are applied, and else the one that was recorded for the value in state.
 func (r *recorder) formulaPrint(f *model.Formula, waiting []Decided, mayHideEdit bool) fingerprint {
-	isProvenEdit, isStale, hasFailed := false, false, false
+	snapshots, isProvenEdit, hasFailed := slices.Clone(r.snapshots), false, false
 	for _, d := range waiting {
 		if isRelated(f, d.Path) {
 			mayHideEdit = true
 			isProvenEdit = isProvenEdit || d.Treatment() == model.AnEdit || d.Answer == model.Accept
-			isStale = isStale || len(r.fittingState(d.Diff)) == 0
 			hasFailed = hasFailed || r.storedFailure(d)
+			fitting := r.fittingState(d.Diff)
+			snapshots = slices.DeleteFunc(snapshots, func(s *snapshot) bool { return !slices.Contains(fitting, s) })
 		}
 	}
 	if !mayHideEdit {
 		return r.currentPrint(f)
 	}
-	snapshots := r.snapshots
 	if hasFailed {
-		snapshots, isStale = r.beforeApply(), false
+		snapshots = r.beforeApply()
 	}
 	for _, s := range slices.Backward(snapshots) {
 		recorded := s.formulas[formulaPlace(f)]
-		hidesProvenEdit := isProvenEdit && recorded.is(formulaValue(f))
-		if recorded != unsettled && !isStale && !hidesProvenEdit {
+		if hidesProvenEdit := isProvenEdit && recorded.is(formulaValue(f)); recorded != unsettled && !hidesProvenEdit {
 			return recorded
 		}
 	}
@@ -210,8 +209,8 @@ func (r *recorder) changesValue(f *model.Formula, side align.Side) bool {
 
 // asApplied returns a formula with the values that state has for the resources that it reads. While kept drift
 // would replace one of those, its id is unknown in every plan, and the formula could never be recorded.
-func (r *recorder) asApplied(f model.Formula) model.Formula {
-	for _, applied := range r.configOnState().Formulas(r.change.Address) {
+func asApplied(f model.Formula, onState []model.Formula) model.Formula {
+	for _, applied := range onState {
 		if slices.Equal(applied.Names, f.Names) {
 			return applied
 		}

@@ -1,6 +1,11 @@
 package baseline
 
-import "github.com/tfsift/tfsift/model"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tfsift/tfsift/model"
+)
 
 // outputRecord is what the baseline has on an output that reads an input. A plan does not show the values of unchanged outputs.
 type outputRecord struct {
@@ -8,6 +13,11 @@ type outputRecord struct {
 	// Held is the value in state, where a changed input was held back. The data source's old answer no longer gives it.
 	Held fingerprint `json:"held,omitempty"`
 }
+
+// awaited is the formula of an output that reads what its apply has yet to work out.
+const awaited fingerprint = "w"
+
+func (o outputRecord) isOpen() bool { return o.Formula == unsettled || o.Formula == awaited }
 
 // RecallOutput returns [Edited] if an output's expression has changed. If not, it returns [Unedited] where the output was held
 // at its value in state, and else [StaleUnedited]. A file may be out of date, so only state proves an edit. The baseline may be nil.
@@ -18,7 +28,7 @@ func (b *Baseline) RecallOutput(d *model.Diff, f *model.Formula) Memory {
 	switch recorded, listed := b.Outputs[attributePlace(d.Address.String())]; {
 	case recorded.Formula.is(formulaValue(f)) && recorded.Held.is(d.Previous):
 		return Unedited
-	case !b.Whole, !b.isInState, listed && recorded.Formula == unsettled:
+	case !b.Whole, !b.isInState, listed && recorded.isOpen():
 		return Unrecorded
 	case recorded.Formula.is(formulaValue(f)):
 		return StaleUnedited
@@ -26,18 +36,35 @@ func (b *Baseline) RecallOutput(d *model.Diff, f *model.Formula) Memory {
 	return Edited
 }
 
-// noteOutputs passes over a read-back, which plans no output.
-func (b *Baseline) noteOutputs(r Recording, decided map[model.Address][]Decided) {
-	if r.Config == nil || r.Plan.Outline == nil || r.Only != nil || !r.Whole {
+// noteOutputs takes the outputs from a whole plan. A read-back plans none, and only settles those that its apply has worked out.
+func (b *Baseline) noteOutputs(r Recording, decided map[model.Address][]Decided, configOnState func() model.Config) {
+	if r.Config == nil || r.Plan.Outline == nil {
 		return
 	}
-	old := b.Outputs
-	b.Outputs = map[place]outputRecord{}
+	old, isWhole := b.Outputs, r.Only == nil && r.Whole
+	if isWhole {
+		b.Outputs = map[place]outputRecord{}
+	}
 	for name := range r.Plan.Outline.Outputs {
 		address := model.OutputAddress(name)
+		at := attributePlace(address.String())
+		wasAwaited := old[at].Formula == awaited
+		if wasAwaited {
+			old[at] = outputRecord{}
+		}
+		if isWorkedOut := wasAwaited && r.After == Succeeded; !isWhole && !isWorkedOut {
+			continue
+		}
+		var diffs []Decided
+		if isWhole {
+			diffs = decided[address]
+		}
+		isApplied := slices.ContainsFunc(diffs, func(d Decided) bool { return d.Applied })
 		for _, f := range r.Config.Formulas(address) {
-			at := attributePlace(address.String())
-			b.Outputs[at] = b.recordOutput(&f, decided[address], old[at])
+			if f.Partial && !isApplied {
+				f = asApplied(f, configOnState().Formulas(address))
+			}
+			b.Outputs[at] = b.recordOutput(&f, diffs, old[at])
 		}
 	}
 }
@@ -55,6 +82,7 @@ func (b *Baseline) recordOutput(f *model.Formula, diffs []Decided, old outputRec
 	for _, d := range diffs {
 		switch {
 		case d.Applied:
+			recorded.Formula = cmp.Or(recorded.Formula, awaited)
 		case d.isInput() && !d.KnockOn():
 			recorded.Held = printOf(d.Previous)
 		case d.Treatment() == model.AnEdit && !d.KnockOn():

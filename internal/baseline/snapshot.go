@@ -178,7 +178,7 @@ func (r *recorder) stillThere(d Decided, old answer) entry {
 	switch {
 	case d.Adopted:
 		return entry{asked: quickPrint(d.Live)}
-	case d.isInput() && !d.KnockOn():
+	case d.isInput():
 		// What was asked for stays the old answer, so that the new one is no outside change.
 		if !old.memory.Knows() {
 			return entry{asked: quickPrint(d.Previous)}
@@ -193,6 +193,8 @@ func (r *recorder) stillThere(d Decided, old answer) entry {
 			e.rewritten = quickPrint(d.Live)
 		}
 		return e
+	case d.Answer == model.Ignore && d.isNoEdit() && r.givesPrevious(d):
+		return entry{asked: quickPrint(d.Previous)}
 	case d.isDoubtedByGit(old) && d.Answer == model.Undecided:
 		return entry{asked: desired, stored: mixed}
 	case old.memory.IsEdited(), old.memory.Knows() && d.Answer != model.Accept:
@@ -212,6 +214,11 @@ func (r *recorder) stillThere(d Decided, old answer) entry {
 		return entry{asked: desired, unverified: true}
 	}
 	return entry{}
+}
+
+// givesPrevious reports whether the expression of a diff gives the value in state, were nothing else to change.
+func (r *recorder) givesPrevious(d Decided) bool {
+	return r.Config != nil && !d.KnockOn() && r.configOnState().Setting(d.Address, d.Path).Value.Equal(d.Previous)
 }
 
 // addApplied notes an edit that the plan makes. Until it is read back, state may have it although the object does not.

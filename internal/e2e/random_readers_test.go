@@ -25,9 +25,24 @@ var (
 	profiles   = []profile{mixed, onlyTfsift, plainToo}
 )
 
-// usualSeeds are the rounds that are played without TFSIFT_ROUNDS. In 97 and 144, state stores a failed update of a reader.
-// Seed 5 has saved drift behind a deferred read, and seed 62 a reader that kept drift makes unknown in every plan.
-var usualSeeds = map[string][]int{mixed.name: {4, 58, 82, 97, 144, 185, 195}, plainToo.name: {5}, onlyTfsift.name: {62}}
+// usualSeeds are the rounds that are played without TFSIFT_ROUNDS. Together they have every kind of event.
+var usualSeeds = map[string][]int{
+	mixed.name: {
+		4, 58, 82, 185, 195,
+		97, 144, // state stores a failed update of a reader
+		366, // a kept hotfix is unknown in every plan
+		417, // an output reads what the apply works out
+		422, // a squashed branch's apply has failed
+		500, // a knock-on hides a colleague's applied edit
+	},
+	plainToo.name: {5}, // saved drift lies behind a deferred read
+	onlyTfsift.name: {
+		62,  // kept drift makes a reader unknown in every plan
+		132, // a held answer is withdrawn, and its reader gets a hotfix
+		140, // saved drift of the cause puts a data source off
+		179, // an edit beside an input fails twice
+	},
+}
 
 // TestRandomReaders plays a team's releases of a root module whose things read one another, each from a fresh clone.
 // The draw alone says which values are right and which questions are allowed. Of what tfsift prints, the test reads only

@@ -105,6 +105,11 @@ func (f *finding) oldAnswersExplain() bool {
 		return r.configOnOldAnswers().Has(f.Address) == inState[f.Action]
 	}
 	old := f.onOldAnswers()
+	if old.outcome == vanishes && f.changedOutside() {
+		asStored := f.Diff
+		asStored.Desired = f.Previous
+		return !r.record.Recall(&asStored).IsEdited() // state may have an edit that failed
+	}
 	if old.outcome != remains || old.place == nil || f.node == nil {
 		return old.outcome == vanishes
 	}

@@ -12,16 +12,21 @@ func (f *finding) undoneApply() *model.Apply {
 	in, changed := f.resource.in, f.resource.record.AppliedBy()
 	isRemovedBlock := f.Event() && f.Action == model.Delete && f.change.Reason != ""
 	looksEdited := f.ownMemory().IsEdited() || isRemovedBlock
-	if changed == nil || !looksEdited || !f.Origin.IsEdit() {
-		return nil
-	}
-	if !in.Checkout.IsBehind(changed, in.Baseline.LastApply(), f.Destroys()) || f.isEditedSince(changed) {
+	// State has the desired value after an apply that asked for it too, and failed.
+	asksTheSame := f.node != nil && f.Previous.Equal(f.Desired)
+	if !looksEdited || !f.Origin.IsEdit() || asksTheSame || !f.mayLackLastChange() || f.isEditedSince(changed) {
 		return nil
 	}
 	if in.ReadsChangedVariable != nil && in.ReadsChangedVariable(&f.Diff) {
 		return nil
 	}
 	return changed
+}
+
+// mayLackLastChange reports whether the checkout may not contain the apply that last changed f's object.
+func (f *finding) mayLackLastChange() bool {
+	in, changed := f.resource.in, f.resource.record.AppliedBy()
+	return changed != nil && in.Checkout.IsBehind(changed, in.Baseline.LastApply(), f.Destroys())
 }
 
 // isEditedSince reports whether a commit here asked for what was applied, as after a squash, and a later change for the desired value.

@@ -68,8 +68,8 @@ func (f *finding) questionExpression() (open bool) {
 	default:
 		f.unchecked = true
 	}
-	// Beside an edit that it may not even follow from, it is an edit whatever the answer.
-	editAnyway := causeIsEdit && f.link == possibleLink
+	// Beside an edit that it may not even follow from, it is an edit whatever the answer, unless it undoes newer work.
+	editAnyway := causeIsEdit && f.link == possibleLink && !f.mayLackLastChange()
 	return !f.alone.byEngine && !editAnyway
 }
 

@@ -203,5 +203,5 @@ func (f *finding) isShownUnedited() bool {
 		return true // only here, where it has a decision of its own, can no new answer pass along with its causes
 	}
 	past := f.resource.in.History
-	return past != nil && past.IsUnedited(f.historyQuestion())
+	return past != nil && !f.mayLackLastChange() && past.IsUnedited(f.historyQuestion())
 }

@@ -76,10 +76,8 @@ func (f *finding) onlyChangedOutside() bool {
 }
 
 // hasHiddenParts reports whether f is one diff only because its value is secret, encoded or unknown.
-// An unknown value with no edit of its own may also turn out to be just what the outside change replaced.
 func (f *finding) hasHiddenParts() bool {
-	isUnknown, hasOwnEdit := f.Desired.HoldsUnknown(), f.Certain && f.alone.outcome == remains
-	if mayStayAsItWas := isUnknown && !hasOwnEdit; mayStayAsItWas || f.overwritesContent {
+	if f.Desired.HoldsUnknown() || f.overwritesContent {
 		return true
 	}
 	live := f.node.Values[align.Live]
@@ -88,9 +86,8 @@ func (f *finding) hasHiddenParts() bool {
 	}
 	// A connection string has its fields between these signs.
 	hasFields := strings.ContainsAny(strings.TrimRight(live.Reveal(), "="), "=;@")
-	hasParts := live.Collection() || f.Previous.Collection() || hasFields || isFileContent(live.Reveal())
-	isOpaque := f.Sensitive() || isUnknown
-	return isOpaque && hasParts
+	hasParts := live.Collection() || hasFields || isFileContent(live.Reveal())
+	return f.Sensitive() && hasParts
 }
 
 // isFileContent reports whether text is a document, several lines, or a gzip archive.

@@ -33,21 +33,26 @@ func (q *Question) add(f *finding, reads []*finding) {
 		return
 	}
 	q.readers[f.Address], q.asked[blockAttribute{f.Address.Block(), f.Path.Attribute()}] = true, true
-	// Saved drift beside it would still update the resource, and so put off each data source that reads it.
-	for _, other := range f.resource.attributes {
-		if other.Origin == model.Drift && !other.computed() && !other.Previous.Equal(other.Desired) {
-			q.causes[blockAttribute{f.Address.Block(), other.Path.Attribute()}] = true
-		}
-	}
+	q.addSavedDrift(f.resource)
 	for _, read := range reads {
 		if q.seen[read] {
 			continue
 		}
 		q.seen[read] = true
 		for _, root := range read.roots {
+			q.addSavedDrift(root.resource)
 			if root.node != nil && root.Address.Mode() == model.Managed && !root.Previous.Equal(root.Desired) {
 				q.causes[blockAttribute{root.Address.Block(), root.Path.Attribute()}] = true
 			}
+		}
+	}
+}
+
+// addSavedDrift notes what would still update a resource without a refresh, and so put off each data source that reads it.
+func (q *Question) addSavedDrift(r *resource) {
+	for _, f := range r.attributes {
+		if f.Origin == model.Drift && !f.computed() && !f.Previous.Equal(f.Desired) {
+			q.causes[blockAttribute{f.Address.Block(), f.Path.Attribute()}] = true
 		}
 	}
 }
