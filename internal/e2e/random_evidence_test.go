@@ -155,7 +155,8 @@ func (r review) neededQuestion(p place) reason {
 
 // choice returns why the operator may be asked about a place, however well its origin is known.
 func (r review) choice(p place) reason {
-	getsThirdValue := !isUnknown(r.desired[p]) && r.exact[p] != r.desired[p]
+	getsThirdValue := func(p place) bool { return !isUnknown(r.desired[p]) && r.exact[p] != r.desired[p] }
+	followsKeptValue := func(p place) bool { return r.exact[p] != r.live[p] && getsThirdValue(p) }
 	onlyFollowsKeptValues := r.intent.keepsDrift() && !r.edited[p]
 	answerMoved := r.head.written[p].reads == latest && (r.hasNewAnswer(p) || r.stored[latest] != r.answer)
 	isKeptUser := func(user place) bool {
@@ -164,7 +165,8 @@ func (r review) choice(p place) reason {
 	isEditedLookUp := func(p place) bool { return r.routes[p] == throughData && r.isOwnEdit(p) }
 	switch {
 	case r.intent == applyAll || p.thing == outputs:
-	case r.exact[p] != r.live[p] && (getsThirdValue || onlyFollowsKeptValues):
+	case followsKeptValue(p), r.exact[p] != r.live[p] && onlyFollowsKeptValues,
+		r.intent == revertDrift && isUnknown(r.exact[p]) && slices.ContainsFunc(r.places, followsKeptValue):
 		return readsKeptValue
 	case p.field == "zone" && r.replaces(p.thing, r.exact) && slices.ContainsFunc(r.places, isKeptUser):
 		return destroysUsed
