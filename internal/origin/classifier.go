@@ -105,6 +105,7 @@ func (c *Classifier) Classify() ([]model.Diff, *Question) {
 			causes.resolve(f)
 			diffs = append(diffs, f.Diff)
 		}
+		causes.open.addSavedDrift(&resources[i])
 		diffs = append(diffs, resources[i].openDiffs()...)
 	}
 	c.suggestFixes(diffs)

@@ -33,14 +33,12 @@ func (q *Question) add(f *finding, reads []*finding) {
 		return
 	}
 	q.readers[f.Address], q.asked[blockAttribute{f.Address.Block(), f.Path.Attribute()}] = true, true
-	q.addSavedDrift(f.resource)
 	for _, read := range reads {
 		if q.seen[read] {
 			continue
 		}
 		q.seen[read] = true
 		for _, root := range read.roots {
-			q.addSavedDrift(root.resource)
 			if root.node != nil && root.Address.Mode() == model.Managed && !root.Previous.Equal(root.Desired) {
 				q.causes[blockAttribute{root.Address.Block(), root.Path.Attribute()}] = true
 			}
