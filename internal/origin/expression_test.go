@@ -157,9 +157,9 @@ func TestTheEngineTellsWhatIsBehindADeferredDataSource(t *testing.T) {
 	}{
 		{[]model.Change{reader("old")}, "knock-on"},
 		{[]model.Change{reader("new")}, "config"},
-		{[]model.Change{deferred, reader(`"?"`)}, "may hide an edit"},
-		{[]model.Change{inPlace("acme_thing.down", `{v: applied meanwhile}`, "=", "=")}, "may hide an edit"},
-		{nil, "may hide an edit"},
+		{[]model.Change{deferred, reader(`"?"`)}, "conflict"},
+		{[]model.Change{inPlace("acme_thing.down", `{v: applied meanwhile}`, "=", "=")}, "conflict"},
+		{nil, "conflict"},
 	} {
 		in.Isolated = &model.Plan{Changes: test.isolated}
 		if got := describeReader(classifier(t, in).Diffs(), "acme_thing.down"); got != test.want {
