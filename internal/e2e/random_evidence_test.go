@@ -83,6 +83,8 @@ func (r review) leaveEvidence(e expectation, before map[place]request, result, s
 		switch r.records[id] = (record{stored: stored[id]}); {
 		case r.intent == revertDrift && r.kept[p] && e.mayAsk[p].isAboutOrigin():
 			known = record{stored: unknown} // to leave it out with the edits does not say what it is
+		case r.kept[p] && isUnknown(r.desired[p]) && e.mayAsk[p].isAboutOrigin() && r.stored[p] == r.live[p]:
+			known = record{stored: unknown} // no plan shows the value that is asked for
 		case r.method == unrecordedPlan && isUnknown(r.desired[p]):
 			known = record{unknown, r.head.written[p], &record{stored: r.live[p], written: before[p].written}}
 		case r.method == unrecordedPlan && result[p] != r.live[p]:
@@ -136,6 +138,13 @@ func (r review) secondRightValue(p place) (value string, exists bool) {
 	if isMixed := slices.ContainsFunc(r.attributeOf(p), func(p place) bool { return r.kept[p] }); isMixed && r.choice(p) == readsKeptValue {
 		return r.desired[p], true
 	}
+	if p.thing == outputs && r.outputsInDoubt && r.kept[p] {
+		return r.desired[p], true // a plain refresh has stored it already
+	}
+	// A failed apply has asked for this answer already, so the hotfix came after it.
+	if r.neededQuestion(p) == inputOverDrift && r.failedWith[p] == r.answer {
+		return r.live[p], true
+	}
 	// A hotfix may stay where an edit only puts off a data source, whose answer stays the same.
 	isOnlyPutOff := r.routes[p] == throughData && !r.isOwnEdit(p) && r.head.written[p].value(r.result()) == r.applied[p].value
 	return r.live[p], isOnlyPutOff && r.neededQuestion(p) == opaqueConflict
@@ -164,9 +173,11 @@ func (r review) choice(p place) reason {
 	}
 	isEditedLookUp := func(p place) bool { return r.routes[p] == throughData && r.isOwnEdit(p) }
 	switch {
+	case p.thing == outputs && r.intent == revertDrift && isEditedLookUp(p):
+		return readsKeptValue
 	case r.intent == applyAll || p.thing == outputs:
 	case followsKeptValue(p), r.exact[p] != r.live[p] && onlyFollowsKeptValues,
-		r.intent == revertDrift && isUnknown(r.exact[p]) && slices.ContainsFunc(r.places, followsKeptValue):
+		r.intent == revertDrift && isUnknown(r.desired[p]) && slices.ContainsFunc(r.places, followsKeptValue):
 		return readsKeptValue
 	case p.field == "zone" && r.replaces(p.thing, r.exact) && slices.ContainsFunc(r.places, isKeptUser):
 		return destroysUsed

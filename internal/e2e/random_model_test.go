@@ -41,6 +41,8 @@ type teamModel struct {
 	// live is the remote objects, and stored is state.
 	live, stored values
 	applied      map[place]request
+	// failedWith has the answer that the last failed apply of a place had.
+	failedWith values
 	// creates and writes count them for each thing, and so give its id and revision.
 	creates, writes map[string]int
 	// outputsInDoubt is set from a failed apply or a refresh, which store some outputs, until all are applied again.
@@ -50,7 +52,7 @@ type teamModel struct {
 
 func newTeamModel(g *graph, s store) *teamModel {
 	m := &teamModel{graph: g, store: s, live: values{}, stored: values{}, applied: map[place]request{}, creates: map[string]int{}, writes: map[string]int{}}
-	m.changedBy = map[string]*commit{}
+	m.changedBy, m.failedWith = map[string]*commit{}, values{}
 	for _, thing := range thingNames {
 		m.live[place{thing, "name"}] = thing
 	}
@@ -271,6 +273,7 @@ func (m *teamModel) run(s *step) expectation {
 		if p.thing != s.fails && !outputWaits {
 			continue
 		}
+		m.failedWith[p] = s.answer
 		if live[p] = m.live[p]; !s.storesFailure || outputWaits {
 			stored[p] = m.live[p]
 		}
