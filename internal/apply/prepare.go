@@ -149,11 +149,12 @@ func (c *Candidate) outcome() model.Outcome {
 		address model.Address
 		path    string
 	}
-	superseded := map[place]bool{}
+	superseded, all := map[place]bool{}, model.Review{}
 	for _, d := range c.check.Surprises {
-		superseded[place{d.Address, d.Path.String()}] = true
+		if !exact.IsInUse(&d) { // that destroy was accepted, and is listed as such
+			superseded[place{d.Address, d.Path.String()}], all.Diffs = true, append(all.Diffs, d)
+		}
 	}
-	all := model.Review{Diffs: slices.Clone(c.check.Surprises)}
 	decisions := make([]model.Decision, len(all.Diffs))
 	for i, d := range c.decisions.Root.Diffs {
 		if !superseded[place{d.Address, d.Path.String()}] {

@@ -37,6 +37,13 @@ func keysOf(address model.Address) string {
 	return keys
 }
 
+const inUseQualifier = "in use"
+
+// IsInUse reports whether a surprise only says that an object which is destroyed is still in use.
+func IsInUse(surprise *model.Diff) bool {
+	return surprise.ID == model.NewDiffID("", surprise.Address, inUseQualifier, model.Path{})
+}
+
 // inUse returns a surprise for each object that would be destroyed while an ignored
 // change still uses it. The engines do not notice: a target does not pull in its dependents.
 func (s *Selection) inUse() []model.Diff {
@@ -52,7 +59,7 @@ func (s *Selection) inUse() []model.Diff {
 			for _, used := range gone.usedBy(user, d, dependencies) {
 				if used.Address != user.Address && !reported[used] {
 					reported[used] = true
-					surprises = append(surprises, surprise(used.Change, "in use", fmt.Sprintf(
+					surprises = append(surprises, surprise(used.Change, inUseQualifier, fmt.Sprintf(
 						"It would be destroyed while %s, which is ignored, still uses it. Accept both, or ignore both.", Name(d))))
 				}
 			}
