@@ -91,11 +91,18 @@ func (f *finding) hasOwnDrift() bool {
 	if slices.ContainsFunc(f.follows, hasSameChange) {
 		return false
 	}
-	if mayHoldSavedDrift := f.unchecked && f.memory == baseline.EditedAgain; mayHoldSavedDrift {
+	if f.unchecked && f.mayHoldSavedDrift() {
 		return true
 	}
 	onlyLostReference := readsDeleted && onlyLost(f.Previous, f.Live)
 	return f.overwritesDriftUnseen() && !onlyLostReference
+}
+
+// mayHoldSavedDrift reports whether the baseline speaks for an outside change in state, or neither it nor the engine could rule one out.
+func (f *finding) mayHoldSavedDrift() bool {
+	engineCouldNotTell := f.memory == baseline.Unrecorded && f.resource.in.Isolated != nil
+	isOpen := f.memory == baseline.EditedAgain || f.memory == baseline.Stale || engineCouldNotTell
+	return f.node != nil && isOpen
 }
 
 // onlyLost reports whether a value has become blank, or has lost members and gained none.
@@ -123,9 +130,11 @@ func fromCauses(f *finding) model.Verdict {
 	case f.KnockOn(), len(f.follows) == 0:
 		return noOpinion
 	}
-	happened := "Changed outside Terraform and saved into state"
+	happened := "State may hold an outside change here"
 	if f.changedOutside() {
 		happened = f.whatHappened()
+	} else if f.memory.Knows() {
+		happened = "Changed outside Terraform and saved into state"
 	}
 	if f.changedOutside() && f.resource.record.HasAsked(&f.Diff) {
 		return by(model.ByBaseline, certain(model.Edit, "State has your last edit, and the baseline shows that it never reached the live resource."))
