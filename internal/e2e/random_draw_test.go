@@ -162,7 +162,9 @@ func (r *round) drawStep() {
 	if !r.hasRule && r.oneIn(4) {
 		s.holdsInputs = !s.holdsInputs
 	}
-	maps.Copy(r.model.live, s.outside)
+	for p, value := range s.outside {
+		r.model.live[p], r.model.changedOutsideAt[p] = value, r.commits
+	}
 	r.model.live[latest] = s.answer
 	switch {
 	case last.head.branch != "main" && last.reachesMain:

@@ -138,6 +138,17 @@ func (r review) secondRightValue(p place) (value string, exists bool) {
 	if isMixed := slices.ContainsFunc(r.attributeOf(p), func(p place) bool { return r.kept[p] }); isMixed && r.choice(p) == readsKeptValue {
 		return r.desired[p], true
 	}
+	// One commit has adopted a hotfix, and a later one asks for another value. That is an edit, whether or not the first was applied.
+	adopts := func(c *commit) bool {
+		return c.number > r.changedOutsideAt[p] && c.written[p] == expression{text: r.live[p]}
+	}
+	if r.kept[p] && r.isDrifted(p) && slices.ContainsFunc(r.head.history(), adopts) {
+		return r.desired[p], true
+	}
+	// A hotfix that only an abandoned branch has adopted is still a hotfix.
+	if r.applied[p].isAdopted && !r.contains(r.applied[p].in) && r.intent.keepsDrift() {
+		return r.live[p], true
+	}
 	if p.thing == outputs && r.outputsInDoubt && r.kept[p] {
 		return r.desired[p], true // a plain refresh has stored it already
 	}
@@ -187,6 +198,10 @@ func (r review) choice(p place) reason {
 		return inputBesideEdit
 	case p.isTag() && r.unknownMap[p.thing] && answerMoved && slices.ContainsFunc(r.attributeOf(p), isEditedLookUp):
 		return inputBesideLookUp
+	case p.isTag() && r.unknownMap[p.thing] && r.isOwnEdit(p) && r.head.written[p] == expression{r.applied[p].written.text, latest}:
+		return inputBesideLookUp // it looks just like a new answer that a refresh has stored
+	case p.isTag() && r.unknownMap[p.thing] && r.outputsInDoubt && r.hasNewAnswer(p) && slices.ContainsFunc(r.attributeOf(p), r.isOwnEdit):
+		return inputBesideLookUp // a refresh has stored the new answer
 	case r.intent == revertDrift && r.isDrifted(p) && r.followsNewAnswer(p),
 		r.isDrifted(p) && !r.kept[p] && !r.isOwnEdit(p) && r.followsNewAnswer(p):
 		return inputOverDrift
@@ -250,7 +265,7 @@ func (r review) doubt(p place) (reason, blindSpot) {
 		otherPartDiffers := func(other place) bool { return other != p && r.live[other] != r.stored[other] }
 		mayHaveRecordedValue := recorded.stored == r.live[p] || slices.ContainsFunc(r.attributeOf(p), otherPartDiffers)
 		return r.doubtOfOutsideChange(p, isRecorded && mayHaveRecordedValue)
-	case isUnknown(r.desired[p]) && written.value(r.stored) == stored && r.live[p] != stored:
+	case !written.isLiteral() && written.value(r.stored) == stored && r.live[p] != stored:
 		_, spot := r.doubtOfOutsideChange(p, isRecorded)
 		return unprovenOrigin, spot
 	case isRecorded && recorded.written == written:
@@ -292,7 +307,8 @@ func (r review) wasAdoptedUnseen(p place) bool {
 // isOrdinaryEdit reports whether a full clone's last commit changes a literal, and all before it was applied.
 func (r review) isOrdinaryEdit(p place) bool {
 	parent := r.head.parent
-	return !r.shallow && parent != nil && parent == r.lastApplied && r.head.written[p].isLiteral() && !isUnknown(r.desired[p]) &&
+	looksApplied := func(p place) bool { return r.isOwnEdit(p) && r.desired[p] == r.stored[p] }
+	return !r.shallow && parent != nil && parent == r.lastApplied && !slices.ContainsFunc(r.places, looksApplied) && r.head.written[p].isLiteral() && !isUnknown(r.desired[p]) &&
 		r.routes[p] != throughData && parent.written[p] == expression{text: r.stored[p]} && r.live[p] == r.stored[p]
 }
 
@@ -316,7 +332,7 @@ func (r review) contains(work *commit) bool {
 func (r review) mayBeBehind(p place) bool {
 	last := r.changedBy[p.thing]
 	if last == nil || !r.edited[p] {
-		return false
+		return !r.contains(last) && r.isDrifted(p) && !r.head.written[p].isLiteral()
 	}
 	destroys := r.replaces(p.thing, r.desired) || p == extra && r.desired[p] == ""
 	looksBehind := r.head.number < r.lastRelease.number || destroys && last.branch != r.head.branch

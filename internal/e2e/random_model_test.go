@@ -33,6 +33,8 @@ type request struct {
 	answer string
 	// in is the commit that first had it applied.
 	in *commit
+	// isAdopted is set where it only wrote an outside change into the configuration.
+	isAdopted bool
 }
 
 type teamModel struct {
@@ -43,6 +45,8 @@ type teamModel struct {
 	applied      map[place]request
 	// failedWith has the answer that the last failed apply of a place had.
 	failedWith values
+	// changedOutsideAt has the number of the last commit before each place's last outside change.
+	changedOutsideAt map[place]int
 	// creates and writes count them for each thing, and so give its id and revision.
 	creates, writes map[string]int
 	// outputsInDoubt is set from a failed apply or a refresh, which store some outputs, until all are applied again.
@@ -52,7 +56,7 @@ type teamModel struct {
 
 func newTeamModel(g *graph, s store) *teamModel {
 	m := &teamModel{graph: g, store: s, live: values{}, stored: values{}, applied: map[place]request{}, creates: map[string]int{}, writes: map[string]int{}}
-	m.changedBy, m.failedWith = map[string]*commit{}, values{}
+	m.changedBy, m.failedWith, m.changedOutsideAt = map[string]*commit{}, values{}, map[place]int{}
 	for _, thing := range thingNames {
 		m.live[place{thing, "name"}] = thing
 	}
@@ -292,14 +296,14 @@ func (m *teamModel) run(s *step) expectation {
 	before := maps.Clone(m.applied)
 	for _, p := range m.places {
 		if last := before[p]; r.kept[p] && !r.edited[p] && !r.isDrifted(p) && !r.hasNewAnswer(p) && !isUnknown(r.asked[p]) {
-			m.applied[p] = request{last.written, r.asked[p], r.asked[p], last.answer, last.in}
+			m.applied[p] = request{last.written, r.asked[p], r.asked[p], last.answer, last.in, last.isAdopted}
 		}
 		if r.kept[p] || live[p] != result[p] {
 			continue
 		}
-		applied := request{s.head.written[p], live[p], r.asked[p], s.answer, before[p].in}
+		applied := request{s.head.written[p], live[p], r.asked[p], s.answer, before[p].in, before[p].isAdopted}
 		if applied.written != before[p].written {
-			applied.in = s.head
+			applied.in, applied.isAdopted = s.head, live[p] == m.live[p]
 		}
 		m.applied[p] = applied
 	}

@@ -34,6 +34,8 @@ var usualSeeds = map[string][]int{
 		417, // an output reads what the apply works out
 		422, // a squashed branch's apply has failed
 		500, // a knock-on hides a colleague's applied edit
+		775, // a refresh stores a new answer, beside an edit
+		793, // a refresh stores a hotfix on a deferred reader
 	},
 	plainToo.name: {5}, // saved drift lies behind a deferred read
 	onlyTfsift.name: {
@@ -401,6 +403,7 @@ func (m *player) compare(s *step) bool {
 	for _, p := range m.places {
 		if want, isChecked := s.want[p]; isChecked && got[p] != want {
 			if isAlsoRight(p) {
+				m.count("rounds ended by a second right value")
 				return false
 			}
 			if s.untraceable[p] == "" {
