@@ -221,6 +221,18 @@ func (f *finding) showsAnswer(input model.InputRead) bool {
 	return answer.Scalar() && showsIn(f.Desired, answer) && !showsIn(f.Previous, answer)
 }
 
+// mayHaveRefreshedAnswer reports whether state has a data source's present answer, while f's
+// value differs from state just where that answer stands. A plain refresh stores a new answer and applies nothing.
+func (f *finding) mayHaveRefreshedAnswer(input model.InputRead) bool {
+	if input.Kind != model.DataSource || !f.showsAnswer(input) {
+		return false
+	}
+	old := f.resource.in.OldAnswers()[input.Answer.Instance].At(input.Answer.Path.Steps()...)
+	before, after, found := strings.Cut(f.Desired.Reveal(), old.Reveal())
+	isSameAround := strings.HasPrefix(f.Previous.Reveal(), before) && strings.HasSuffix(f.Previous.Reveal(), after)
+	return found && !old.Empty() && !f.Previous.Empty() && !showsIn(f.Previous, old) && isSameAround
+}
+
 // showsIn reports whether a value is an answer, has it in its text, or is one of its items.
 func showsIn(v, answer model.Value) bool {
 	isInText := answer.Scalar() && strings.Contains(v.Reveal(), answer.Reveal())

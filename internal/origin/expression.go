@@ -82,7 +82,9 @@ func (f *finding) withoutCauses() isolated {
 		found.outcome = vanishes
 	}
 	holdsSavedDrift := f.memory == baseline.EditedAgain // that remains, however long the expression has been as it is
-	uneditedIsEnough := !holdsSavedDrift && !f.mayBeReset()
+	// With no record, only the engine can show that an edit's knock-on overwrites none.
+	needsEngine := f.node != nil && !f.memory.Knows() && f.leadingCause().Origin.IsEdit() && f.resource.in.OldAnswers != nil
+	uneditedIsEnough := !holdsSavedDrift && !needsEngine && !f.mayBeReset()
 	if found.outcome == undecided && uneditedIsEnough && f.isShownUnedited() {
 		found.outcome = vanishes
 	}

@@ -151,7 +151,8 @@ func (f *finding) editMayLieBeside() bool {
 		return true
 	}
 	onlyAnswersMayDiffer := f.onOldAnswers().outcome == undecided || f.oldAnswersExplain()
-	return f.inputs.inputChangedToo() && onlyAnswersMayDiffer
+	hasNewAnswer := f.inputs.inputChangedToo() && onlyAnswersMayDiffer
+	return hasNewAnswer || slices.ContainsFunc(f.inputs.Inputs, f.mayHaveRefreshedAnswer)
 }
 
 func (f *finding) inputEvidence(proof string) string {
