@@ -265,7 +265,7 @@ func (r review) doubt(p place) (reason, blindSpot) {
 		otherPartDiffers := func(other place) bool { return other != p && r.live[other] != r.stored[other] }
 		mayHaveRecordedValue := recorded.stored == r.live[p] || slices.ContainsFunc(r.attributeOf(p), otherPartDiffers)
 		return r.doubtOfOutsideChange(p, isRecorded && mayHaveRecordedValue)
-	case !written.isLiteral() && written.value(r.stored) == stored && r.live[p] != stored:
+	case written.value(r.stored) == stored && r.live[p] != stored:
 		_, spot := r.doubtOfOutsideChange(p, isRecorded)
 		return unprovenOrigin, spot
 	case isRecorded && recorded.written == written:
