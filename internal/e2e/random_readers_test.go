@@ -30,12 +30,13 @@ var usualSeeds = map[string][]int{
 	mixed.name: {
 		4, 58, 82, 185, 195,
 		97, 144, // state stores a failed update of a reader
-		366, // a kept hotfix is unknown in every plan
-		417, // an output reads what the apply works out
-		422, // a squashed branch's apply has failed
-		500, // a knock-on hides a colleague's applied edit
-		775, // a refresh stores a new answer, beside an edit
-		793, // a refresh stores a hotfix on a deferred reader
+		366,  // a kept hotfix is unknown in every plan
+		417,  // an output reads what the apply works out
+		422,  // a squashed branch's apply has failed
+		500,  // a knock-on hides a colleague's applied edit
+		775,  // a refresh stores a new answer, beside an edit
+		793,  // a refresh stores a hotfix on a deferred reader
+		1014, // the update of a deferred reader fails behind kept drift
 	},
 	plainToo.name: {5}, // saved drift lies behind a deferred read
 	onlyTfsift.name: {

@@ -197,6 +197,8 @@ func lowerFirst(sentence string) string { return strings.ToLower(sentence[:1]) +
 func (f *finding) isShownUnedited() bool {
 	switch {
 	case f.inputs == nil:
+	case f.inputs.recorded == baseline.Edited:
+		return false // git does not overrule that, as after a failed apply of a value that it reads
 	case f.subject() == outputs && f.resource.in.Baseline.RecallOutput(&f.Diff, f.inputs.Formula) == baseline.StaleUnedited:
 		return true
 	case f.changedOutside() && f.inputs.recorded == baseline.Unedited:
