@@ -5,7 +5,7 @@ import (
 	"bytes"
 	"io"
 	"io/fs"
-	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -44,12 +44,12 @@ func objectsIn(savedFile, name string, mode model.Mode) map[storedKey]storedObje
 	return readState(file, mode)
 }
 
-func readState(file io.Reader, mode model.Mode) map[storedKey]storedObject {
+func readState(file io.Reader, modes ...model.Mode) map[storedKey]storedObject {
 	objects, s := map[storedKey]storedObject{}, newStream(file)
 	for key := range s.members() {
 		if string(key) == "resources" {
 			for range s.items() {
-				readStoredResource(s, mode, objects)
+				readStoredResource(s, modes, objects)
 			}
 		}
 	}
@@ -60,7 +60,7 @@ func readState(file io.Reader, mode model.Mode) map[storedKey]storedObject {
 }
 
 // readStoredResource relies on the engines' order of keys, which is that of an address, with the instances last.
-func readStoredResource(s *stream, wanted model.Mode, objects map[storedKey]storedObject) {
+func readStoredResource(s *stream, wanted []model.Mode, objects map[storedKey]storedObject) {
 	var block []string
 	mode := model.Managed
 	for key := range s.members() {
@@ -69,7 +69,7 @@ func readStoredResource(s *stream, wanted model.Mode, objects map[storedKey]stor
 			block = append(block, s.text())
 		case name == "mode" && s.text() == "data":
 			mode, block = model.Data, append(block, "data")
-		case name == "instances" && mode == wanted:
+		case name == "instances" && slices.Contains(wanted, mode):
 			for range s.items() {
 				o := readStoredObject(s)
 				o.block = strings.Join(block, ".")
@@ -100,9 +100,7 @@ func OldAnswers(savedFile string) map[model.Address]model.Value {
 
 // StateObjects returns the current object of each instance in a state file, data sources included. No secret in the values is marked.
 func StateObjects(state []byte) map[model.Address]model.Value {
-	objects := valuesOf(readState(bytes.NewReader(state), model.Managed))
-	maps.Copy(objects, valuesOf(readState(bytes.NewReader(state), model.Data)))
-	return objects
+	return valuesOf(readState(bytes.NewReader(state), model.Managed, model.Data))
 }
 
 func valuesOf(objects map[storedKey]storedObject) map[model.Address]model.Value {

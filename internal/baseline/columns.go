@@ -173,15 +173,21 @@ func (m member) fillIn(at place, recorded fingerprint) {
 // toggleColumns removes the packed entries of a block's instances, and adds one for each column that an instance
 // has no entry for. Nearly all are in every column, so this shortens the records, and doing it again restores them.
 func (r records) toggleColumns(all map[string]columns) {
-	for block, addresses := range r.byBlock(func(record) bool { return len(all) > 0 }) {
-		toggled, own := map[record]record{}, all[block.String()]
+	if len(all) == 0 {
+		return
+	}
+	for block, addresses := range r.byBlock(func(record) bool { return true }) {
+		own := all[block.String()]
+		if own == nil {
+			continue
+		}
+		toggled := map[record]record{}
 		for _, address := range addresses {
-			if text := r[address]; own != nil {
-				if toggled[text] == "" {
-					toggled[text] = own.toggle(text)
-				}
-				r[address] = toggled[text]
+			text := r[address]
+			if toggled[text] == "" {
+				toggled[text] = own.toggle(text)
 			}
+			r[address] = toggled[text]
 		}
 	}
 }

@@ -89,14 +89,18 @@ func (s *snapshot) encode() string {
 		text.WriteString(string(rest) + s.leaves[at].encode())
 		last = at
 	}
-	list := func(sign string, prints map[place]fingerprint) {
-		for _, at := range slices.Sorted(maps.Keys(prints)) {
-			text.WriteString(" " + string(at) + sign + string(prints[at]))
-		}
+	for _, word := range slices.Concat(listWords(s.formulas, formulaSign), listWords(s.held, heldSign)) {
+		text.WriteString(" " + word)
 	}
-	list(formulaSign, s.formulas)
-	list(heldSign, s.held)
 	return text.String()
+}
+
+// listWords returns each place with its fingerprint after the sign, in order.
+func listWords(prints map[place]fingerprint, sign string) (words []string) {
+	for _, at := range slices.Sorted(maps.Keys(prints)) {
+		words = append(words, string(at)+sign+string(prints[at]))
+	}
+	return words
 }
 
 func (e entry) encode() string {

@@ -28,14 +28,23 @@ func (r records) lines() string {
 	return text.String()
 }
 
-var countIndexes = regexp.MustCompile(`^(.+)\[((?:\d{1,7}(?:\.\.\d{1,7})?,?)+)]$`)
+var countIndexes = regexp.MustCompile(`^(\d{1,7}(\.\.\d{1,7})?,?)+]$`)
+
+// cutIndexes splits an address that ends in count indexes, or in runs of them.
+func cutIndexes(address string) (block, indexes string, found bool) {
+	open := strings.LastIndexByte(address, '[')
+	if open < 1 || !countIndexes.MatchString(address[open+1:]) {
+		return "", "", false
+	}
+	return address[:open], address[open+1 : len(address)-1], true
+}
 
 func withRuns(addresses []string) (written []string) {
 	indexes := map[string][]int{}
 	for _, address := range addresses {
-		if match := countIndexes.FindStringSubmatch(address); match != nil {
-			index, _ := strconv.Atoi(match[2]) // it is a few digits
-			indexes[match[1]] = append(indexes[match[1]], index)
+		if block, digits, found := cutIndexes(address); found {
+			index, _ := strconv.Atoi(digits) // it is a few digits
+			indexes[block] = append(indexes[block], index)
 		} else {
 			written = append(written, address)
 		}
@@ -65,17 +74,17 @@ func (r records) addLines(lines string) {
 		fields := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
 		shared := record(fields[len(fields)-1])
 		for _, address := range fields[:len(fields)-1] {
-			match := countIndexes.FindStringSubmatch(address)
-			if match == nil {
+			block, runs, found := cutIndexes(address)
+			if !found {
 				r[address] = shared
 				continue
 			}
-			for run := range strings.SplitSeq(match[2], ",") {
+			for run := range strings.SplitSeq(runs, ",") {
 				from, to, _ := strings.Cut(run, "..")
 				first, _ := strconv.Atoi(from) // they are a few digits
 				last, _ := strconv.Atoi(cmp.Or(to, from))
 				for index := first; index <= last; index++ {
-					r[match[1]+"["+strconv.Itoa(index)+"]"] = shared
+					r[block+"["+strconv.Itoa(index)+"]"] = shared
 				}
 			}
 		}

@@ -106,8 +106,8 @@ func (r *recorder) addUnapplied(s *draft, d Decided) {
 		e.since = 0
 	}
 	// An apply ends git's doubt, because only later commits count then.
-	isVouchedFor := d.isDoubtedByGit(old) && d.Answer == model.Ignore
-	if isVouchedFor = isVouchedFor || old.vouched.is(d.Live); isVouchedFor && r.Checkout == nil {
+	answersGit := d.isDoubtedByGit(old) && d.Answer == model.Ignore
+	if isVouchedFor := answersGit || old.vouched.is(d.Live); isVouchedFor && r.Checkout == nil {
 		e.vouched = quickPrint(d.Live)
 	}
 	at := placeOf(d.Path)

@@ -142,7 +142,12 @@ func fieldsOf(line string) (fields [6]string) {
 	return fields
 }
 
-func flagText(set bool) string { return map[bool]string{true: "1"}[set] }
+func flagText(set bool) string {
+	if set {
+		return "1"
+	}
+	return ""
+}
 
 func timeText(t time.Time) string { return strconv.FormatInt(t.Unix(), timeBase) }
 
@@ -151,13 +156,7 @@ func parseTime(text string) time.Time {
 	return time.Unix(seconds, 0).UTC()
 }
 
-func listText(prints map[place]fingerprint) string {
-	var words []string
-	for _, at := range slices.Sorted(maps.Keys(prints)) {
-		words = append(words, string(at)+"="+string(prints[at]))
-	}
-	return strings.Join(words, " ")
-}
+func listText(prints map[place]fingerprint) string { return strings.Join(listWords(prints, "="), " ") }
 
 func parseList(text string) map[place]fingerprint {
 	prints := map[place]fingerprint{}

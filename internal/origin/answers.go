@@ -106,9 +106,7 @@ func (f *finding) oldAnswersExplain() bool {
 	}
 	old := f.onOldAnswers()
 	if old.outcome == vanishes && f.changedOutside() {
-		asStored := f.Diff
-		asStored.Desired = f.Previous
-		return !r.record.Recall(&asStored).IsEdited() // state may have an edit that failed
+		return !f.recallStored().IsEdited() // state may have an edit that failed
 	}
 	if old.outcome != remains || old.place == nil || f.node == nil {
 		return old.outcome == vanishes

@@ -23,6 +23,13 @@ func (f *finding) recall() {
 	f.mayHaveFailed = f.memory == baseline.MaybeFailed
 }
 
+// recallStored returns what the baseline would say of f if the configuration asked for the value in state.
+func (f *finding) recallStored() baseline.Memory {
+	asStored := f.Diff
+	asStored.Desired = f.Previous
+	return f.resource.record.Recall(&asStored)
+}
+
 // respellsPrevious reports whether the plan undoes an outside change with another spelling of the value in state.
 func (f *finding) respellsPrevious() bool {
 	likeness := f.node.Likeness

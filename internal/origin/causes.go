@@ -139,9 +139,7 @@ func fromCauses(f *finding) model.Verdict {
 	if f.changedOutside() && f.resource.record.HasAsked(&f.Diff) {
 		return by(model.ByBaseline, certain(model.Edit, "State has your last edit, and the baseline shows that it never reached the live resource."))
 	}
-	asStored := f.Diff
-	asStored.Desired = f.Previous
-	memory := f.resource.record.Recall(&asStored)
+	memory := f.recallStored()
 	isUnedited := f.alone.outcome == vanishes && !memory.IsEdited() && memory != baseline.MaybeFailed
 	return f.overwrittenBy(f.follows, happened, isUnedited)
 }

@@ -105,8 +105,12 @@ func (c *Classifier) Classify() ([]model.Diff, *Question) {
 			causes.resolve(f)
 			diffs = append(diffs, f.Diff)
 		}
-		causes.open.addSavedDrift(&resources[i])
 		diffs = append(diffs, resources[i].openDiffs()...)
+	}
+	if causes.open.Open() {
+		for i := range resources {
+			causes.open.addSavedDrift(&resources[i])
+		}
 	}
 	c.suggestFixes(diffs)
 	return diffs, causes.open
