@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
@@ -26,6 +28,8 @@ type newSecrets struct {
 	model.Secrets
 	// incomplete is set where the engine's messages may repeat a secret that could not be found.
 	incomplete bool
+	// unstored has the failed changes for which the provider was to make a secret. It may have made one, which then exists only in its error.
+	unstored []model.Change
 }
 
 // findNewSecrets looks them up in the objects that state has after the apply. A resource that failed was sent
@@ -40,18 +44,44 @@ func findNewSecrets(root *rootmodule.Root, objects map[model.Address]model.Value
 	}
 	config := root.After(stored).Config
 	for _, c := range root.Plan.Changes {
-		block := c.Address.Block()
-		if mayHaveFailed := strings.Contains(messages, block.Type+"."+block.Name); !mayHaveFailed || c.Address.Mode() == model.Output {
+		if mayHaveFailed := mentions(messages, c); !mayHaveFailed || c.Address.Mode() == model.Output {
 			continue
 		}
 		for _, argument := range c.Desired.Entries() {
 			value := objects[c.Address].Get(argument.Key)
-			if isStored := !value.Unset() && !value.Equal(c.Live.Get(argument.Key)); !isStored && hasUnknownSecret(argument.Key, argument.Value) {
-				found.add(argument.Key, argument.Value, config.Setting(c.Address, model.AttributePath(argument.Key)).Value)
+			if isStored := !value.Unset() && !value.Equal(c.Live.Get(argument.Key)); isStored || !hasUnknownSecret(argument.Key, argument.Value) {
+				continue
+			}
+			written := config.Setting(c.Address, model.AttributePath(argument.Key)).Value
+			found.add(argument.Key, argument.Value, written)
+			if !written.Scalar() {
+				found.unstored = append(found.unstored, c)
 			}
 		}
 	}
 	return found
+}
+
+func mentions(message string, c model.Change) bool {
+	return strings.Contains(message, c.Address.Block().Type+"."+c.Address.Block().Name)
+}
+
+// printable returns as much of a message as cannot repeat a secret that was not found.
+func (s *newSecrets) printable(message string) string {
+	plain := ansi.Strip(message)
+	if s.incomplete && mayRepeatValue.MatchString(plain) {
+		return ""
+	}
+	var harmless strings.Builder
+	for _, c := range s.unstored {
+		if mentions(plain, c) {
+			harmless.WriteString(c.Address.String() + c.Desired.RevealJSON())
+		}
+	}
+	if hidden := credential.HideRandomWords(plain, harmless.String()); harmless.Len() > 0 && hidden != plain {
+		return hidden
+	}
+	return message
 }
 
 // add takes what a value has in the places of its planned unknown secrets.

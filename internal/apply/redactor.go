@@ -34,12 +34,9 @@ func Redact(stdout, stderr io.Writer, root *rootmodule.Root, readState func() (e
 		state, err := readState()
 		made := findNewSecrets(root, state.Objects(), messages)
 		stateIsLost := err != nil || strings.Contains(messages, unsavedStateFile)
-		mayLeak := func(message string) bool {
-			lacksSecret := made.incomplete || stateIsLost
-			return lacksSecret && mayRepeatValue.MatchString(ansi.Strip(message))
-		}
+		made.incomplete = made.incomplete || stateIsLost
 		all := secrets.ByLine(&made.Secrets)
-		if withheld := out.release(all, mayLeak) + errOut.release(all, mayLeak); withheld != "" {
+		if withheld := out.release(all, made.printable) + errOut.release(all, made.printable); withheld != "" {
 			fmt.Fprintln(stderr, setAside(withheld))
 		}
 	}
@@ -50,7 +47,7 @@ const unsavedStateFile = "errored.tfstate"
 
 // setAside writes messages to a file that only the user can read, and returns a sentence that says so.
 func setAside(messages string) string {
-	const why = "tfsift does not print the last errors and outputs, because they may repeat a secret that this apply made and that state does not show."
+	const why = "tfsift does not print the last errors and outputs in full, because they may repeat a secret that this apply made and that state does not show."
 	file, err := os.CreateTemp("", "apply-messages-*.txt")
 	if err == nil {
 		_, err = file.WriteString(ansi.Strip(messages))
@@ -117,13 +114,14 @@ func (r *redactor) flush() {
 	r.pending = r.pending[:0]
 }
 
-// release prints the held messages that are safe, and returns the others.
-func (r *redactor) release(secrets *model.Secrets, mayLeak func(message string) bool) (withheld string) {
+// release prints what is safe of the held messages, and returns those of which that is not all.
+func (r *redactor) release(secrets *model.Secrets, printable func(message string) string) (withheld string) {
 	for _, message := range r.held {
-		if mayLeak(message) {
-			withheld += secrets.Redact(message)
-		} else {
-			_, _ = io.WriteString(r.to, secrets.Redact(message))
+		message = secrets.Redact(message)
+		shown := printable(message)
+		_, _ = io.WriteString(r.to, shown)
+		if shown != message {
+			withheld += message
 		}
 	}
 	return withheld

@@ -1,7 +1,10 @@
 package apply
 
 import (
+	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -67,6 +70,30 @@ func TestWithoutStateOnlyTheEnginesOwnErrorsArePrinted(t *testing.T) {
 		_, _ = io.WriteString(streams.Stderr, message+own)
 		if flush(); strings.Contains(out.String(), "made-just-now") || !strings.HasPrefix(out.String(), own) || !strings.Contains(out.String(), "apply-messages-") {
 			t.Errorf("for %q, got %q", message, &out)
+		}
+	}
+}
+
+func TestAnErrorDoesNotRepeatASecretThatItsProviderMadeAndNeverStored(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("TMPDIR", dir)
+	if err := os.WriteFile(filepath.Join(dir, "main.tf"), []byte(`resource "a" "b" { name = "shop7db2a" }`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	const key = "q7Vx2mLp9Zr4Tn6w"
+	address, _ := model.ParseAddress("a.b")
+	desired := model.MapValue(model.Entry{Key: "key", Value: model.UnknownValue().MarkSensitive()}, model.Entry{Key: "name", Value: model.StringValue("shop7db2a")})
+	sources := tfconfig.Load(dir, tfconfig.Options{})
+	root := &rootmodule.Root{Plan: &model.Plan{Changes: []model.Change{{Address: address, Action: model.Create, Desired: desired}}}, Sources: sources}
+	for _, message := range []string{
+		"Error: QuotaExceeded for shop7db2a with %s \n\n  with a.b,\n",
+		`{"@level":"error","diagnostic":{"summary":"QuotaExceeded for shop7db2a with %s","address":"a.b","range":{"start":{"byte":123456}}},"type":"diagnostic"}` + "\n",
+	} {
+		var out strings.Builder
+		streams, flush := Redact(&out, &out, root, func() (engine.State, error) { return engine.State{}, nil })
+		fmt.Fprintf(streams.Stderr, message, key)
+		if flush(); !strings.HasPrefix(out.String(), fmt.Sprintf(message, "(sensitive)")) || !strings.Contains(out.String(), "apply-messages-") {
+			t.Errorf("got %q", &out)
 		}
 	}
 }

@@ -1,0 +1,27 @@
+package credential
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	// longWord ends at a quote or a backslash, so that JSON stays valid without it.
+	longWord   = regexp.MustCompile(`\\.|[^\s"\\]{8,}`)
+	partOfWord = regexp.MustCompile(`[A-Za-z0-9]+`)
+	// readable matches a word, also in camel case or capitals, a name such as ec2, a small number, and the parts of a timestamp.
+	readable = regexp.MustCompile(`^([A-Z]?[a-z]{1,15}|([a-z]{2,15})?([A-Z]{1,4}[a-z]{2,15}|I[dns]|To|Of)+(ID)?|[A-Z]{1,12}|[A-Za-z]{1,4}\d{1,3}|\d{1,7}|\d\dT\d\d|\d+Z)$`)
+)
+
+// HideRandomWords is for a text that may have a generated secret in it, with no name or shape to give it away.
+// It hides each long word of which a part is neither readable nor found in the harmless text.
+func HideRandomWords(text, harmless string) string {
+	isRandom := func(part string) bool { return !readable.MatchString(part) && !strings.Contains(harmless, part) }
+	return longWord.ReplaceAllStringFunc(text, func(word string) string {
+		if slices.ContainsFunc(partOfWord.FindAllString(word, -1), isRandom) {
+			return placeholder
+		}
+		return word
+	})
+}
