@@ -58,24 +58,30 @@ func (p *Plan) ApplyTo(ctx context.Context, output Output) error {
 
 func (p *Plan) run(ctx context.Context, args engine.Args, stdout, stderr io.Writer) error {
 	root := p.decisions.Root
-	in := root.Inputs()
-	if root.NeedsVariablesAtApply() {
-		in.Args = in.Args.Only(slices.Concat(engine.RunFlags, engine.VariableFlags)...)
-	} else {
-		in.Args, in.Variables = in.Args.Only(engine.RunFlags...), ""
-	}
-	in.Args = append(in.Args, args...)
-	if root.Store().InState() {
-		defer root.Engine.LocalBackup(ctx, in.StateAccess()).RestoreIfOnlyBaselineChanged()
-	}
 	// The second plan may have secrets that the reviewed one had not.
 	streams, flush := Redact(stdout, stderr, p.planned, p.stateAfter, root.Plan.Secrets)
-	err := root.Engine.Apply(ctx, engine.ApplyRequest{File: p.planned.SavedFile, Args: in.Flags(), Variables: in.Variables, Env: in.Env, Streams: streams})
+	request := p.applyRequest(p.planned, args, streams)
+	if root.Store().InState() {
+		defer root.Engine.LocalBackup(ctx, engine.StateAccess{Env: request.Env, Args: request.Args}).RestoreIfOnlyBaselineChanged()
+	}
+	err := root.Engine.Apply(ctx, request)
 	flush()
 	if errors.Is(err, engine.ErrInterrupted) {
 		return fmt.Errorf("%w; %s has stopped, and may have applied a part of the plan", err, root.Engine.Kind)
 	}
 	return err
+}
+
+// applyRequest adds to the given flags those of the reviewed plan that the engine takes with a saved one.
+func (p *Plan) applyRequest(planned *rootmodule.Root, args engine.Args, streams engine.Streams) engine.ApplyRequest {
+	in := p.decisions.Root.Inputs()
+	if p.decisions.Root.NeedsVariablesAtApply() {
+		in.Args = in.Args.Only(slices.Concat(engine.RunFlags, engine.VariableFlags)...)
+	} else {
+		in.Args, in.Variables = in.Args.Only(engine.RunFlags...), ""
+	}
+	in.Args = append(in.Args, args...)
+	return engine.ApplyRequest{File: planned.SavedFile, Args: in.Flags(), Variables: in.Variables, Env: in.Env, Streams: streams}
 }
 
 func showsColour(output io.Writer) bool {

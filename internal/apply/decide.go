@@ -20,6 +20,19 @@ type Decisions struct {
 	Questions []model.Question
 	// Notes are sentences on the decisions that differ from what was chosen.
 	Notes []string
+
+	hasSelection bool
+}
+
+// Select is [Decide] for choices that are given as selectors.
+func Select(root *rootmodule.Root, review *model.Review, selection model.Selection) (Decisions, error) {
+	choices, err := review.Choose(selection)
+	if err != nil {
+		return Decisions{}, err
+	}
+	d, err := Decide(root, choices)
+	d.hasSelection = len(selection.Accept)+len(selection.Ignore) > 0
+	return d, err
 }
 
 // Decide combines the operator's choices with the rules, and takes the best guess where those leave a question open.

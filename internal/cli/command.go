@@ -47,11 +47,7 @@ func (a *app) withDecisions(cmd *cobra.Command, args []string, selection *model.
 		if loaded.LastApply != nil {
 			fmt.Fprintf(a.Stderr, "Last applied %s.\n", loaded.LastApply)
 		}
-		choices, err := loaded.Choose(*selection)
-		if err != nil {
-			return err
-		}
-		decisions, err := apply.Decide(root, choices)
+		decisions, err := apply.Select(root, loaded, *selection)
 		if err != nil {
 			return err
 		}

@@ -278,7 +278,8 @@ func (m *teamModel) run(s *step) expectation {
 			continue
 		}
 		m.failedWith[p] = s.answer
-		if live[p] = m.live[p]; !s.storesFailure || outputWaits {
+		isRefreshed := s.method == tfsiftApply && s.intent != applyAll && m.store != stateStore
+		if live[p] = m.live[p]; !s.storesFailure || isRefreshed || outputWaits {
 			stored[p] = m.live[p]
 		}
 	}

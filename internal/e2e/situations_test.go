@@ -154,6 +154,25 @@ func TestAnEditThatAPlainApplyFailedToMakeIsNotKeptAsDrift(t *testing.T) {
 	})
 }
 
+func TestTheRetryOfAFailedPipelineWithNoBaselineShipsTheEdit(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.Up(webWith("size = 1"))
+		before := s.Read("terraform.tfstate")
+		s.Edit("main.tf", "size = 1", "size = 2")
+		release := []string{"--ignore", "origin:drift", "--accept", "path:size is:question"}
+		mend, undo := s.Fail(enginetest.Writing, "web", "quota"), s.StoreFailures()
+		s.apply(release...).Exits(1).Says("quota")
+		mend()
+		undo()
+		if s.Read("terraform.tfstate.backup") != before {
+			s.t.Error("the backup is not the state from before the apply")
+		}
+		s.Shell("rm " + baselineFile).Exits(0) // a failed pipeline commits nothing
+		s.apply(release...).Exits(0)
+		remoteIs(s, s.Thing("web").Size, 2)
+	})
+}
+
 func TestAFailedApplyRecordsOnlyWhatHappened(t *testing.T) {
 	inSituation(t, func(s situation) {
 		s.note("a")

@@ -128,7 +128,7 @@ func (e Engine) StoreBaseline(ctx context.Context, access StateAccess, state Sta
 	if err := e.runStateCommand(ctx, access, push, func(io.Reader) error { return nil }); err != nil {
 		return err
 	}
-	return backup.restore()
+	return backup.Restore()
 }
 
 // runStateCommand runs `state pull` or `state push`. Those take neither -state nor -state-out, so for

@@ -85,8 +85,8 @@ func (e Engine) backupOf(ctx context.Context, env []string, args Args) LocalBack
 	return b
 }
 
-// restore puts the backup back, or removes one where there was none.
-func (b LocalBackup) restore() error {
+// Restore puts the backup back, or removes one where there was none.
+func (b LocalBackup) Restore() error {
 	if b.file == "" {
 		return nil
 	}
@@ -102,7 +102,7 @@ func (b LocalBackup) RestoreIfOnlyBaselineChanged() {
 	now, _ := userfile.Read(b.stateFile)
 	before, after := withoutBaseline(b.state), withoutBaseline(now)
 	if before != nil && reflect.DeepEqual(before, after) {
-		_ = b.restore() // failing that, the backup is still the state from before this apply
+		_ = b.Restore() // failing that, the backup is still the state from before this apply
 	}
 }
 

@@ -61,11 +61,7 @@ const flagsAdvice = "These flags go into " + ArgsVariable + ", in the environmen
 
 // decide returns what the rules and the selection make of the plan.
 func (s *shimRun) decide(root *rootmodule.Root, loaded *model.Review) (apply.Decisions, error) {
-	choices, err := loaded.Choose(s.Selection)
-	if err != nil {
-		return apply.Decisions{}, err
-	}
-	decisions, err := apply.Decide(root, choices)
+	decisions, err := apply.Select(root, loaded, s.Selection)
 	if err != nil || !root.Unprotected() {
 		return decisions, err
 	}

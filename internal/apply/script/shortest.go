@@ -136,11 +136,7 @@ func length(s *model.Selection) (characters int) {
 // decidesAlike reports whether a selection applies the same diffs as the decisions, and leaves no question open.
 func decidesAlike(s *model.Selection, d apply.Decisions) bool {
 	review := model.Review{Diffs: d.Root.Diffs}
-	choices, err := review.Choose(*s)
-	if err != nil {
-		return false
-	}
-	same, err := apply.Decide(d.Root, choices)
+	same, err := apply.Select(d.Root, &review, *s)
 	if err != nil || len(same.Questions) > 0 {
 		return false
 	}

@@ -1,0 +1,59 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/model"
+)
+
+// Many providers store an update that failed. The baseline's file says so, but a failed pipeline commits nothing. Its retry
+// would take the object's old value for an outside change, and keep that. A refresh takes the failed update out of state again.
+
+// takeFailureOutOfState returns the root module as it is read back after that.
+func (p *Plan) takeFailureOutOfState(ctx context.Context, after *rootmodule.Root, failure error, output Output) (*rootmodule.Root, error) {
+	failed := p.mistakenForDrift(after)
+	if len(failed) == 0 {
+		return after, nil
+	}
+	fmt.Fprintln(output.Progress, "State has an update that failed. Refreshing it, so that the next run plans that update again.")
+	if err := p.refreshState(ctx, failed); err != nil {
+		fmt.Fprintf(output.Stderr, "Warning: state has an update that failed, and could not be refreshed. Commit %s, or the next run may keep the old value.\n", baseline.FileName)
+		return after, nil
+	}
+	return p.readBack(ctx, failure, io.Discard)
+}
+
+// mistakenForDrift returns the resources of a failed apply whose update the same rules or selection would leave out the next time.
+func (p *Plan) mistakenForDrift(after *rootmodule.Root) (failed []model.Address) {
+	applied := model.ByAddress(appliedChanges(p.planned.Plan))
+	for _, d := range after.ReadBack(nil, baseline.Failed).Diffs {
+		isStoredFailure := applied[d.Address] != nil && d.Planned && !d.Event() && !d.Previous.Equal(d.Live)
+		mayBeKept := p.decisions.hasSelection || d.Ruling.Rule != nil
+		if isStoredFailure && mayBeKept {
+			failed = append(failed, d.Address)
+		}
+	}
+	return slices.Compact(failed)
+}
+
+// refreshState saves the live values of some resources into state, and keeps the local backup.
+func (p *Plan) refreshState(ctx context.Context, resources []model.Address) error {
+	root := p.decisions.Root
+	in := root.Inputs()
+	in.Args = in.Args.Without(slices.Concat(engine.ScopeFlags, engine.ModeFlags, []string{"refresh"})...)
+	in.Args = slices.Concat(in.Args, engine.Args{{Name: "refresh-only"}}, engine.AddressArgs("target", resources))
+	planned, err := root.PlanAgain(ctx, rootmodule.Replan{Inputs: in}, func(model.Progress) {})
+	if err != nil {
+		return err
+	}
+	backup := root.Engine.LocalBackup(ctx, in.StateAccess())
+	err = root.Engine.Apply(ctx, p.applyRequest(planned, nil, engine.Streams{Stdout: io.Discard, Stderr: io.Discard}))
+	return errors.Join(err, backup.Restore())
+}
