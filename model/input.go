@@ -1,6 +1,9 @@
 package model
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // InputKind says what a configuration reads that the operator does not supply.
 type InputKind string
@@ -87,4 +90,29 @@ func FormulaAt(formulas []Formula, path Path) (narrowest *Formula, below int) {
 // IsDue reports whether the diff is a rotation or renewal that is due.
 func (d *Diff) IsDue() bool {
 	return d.Planned && !d.KnockOn() && d.Origin == Input && d.Input != nil && d.Input.Kind == Clock
+}
+
+// DataInstances returns the instances of a data source that a reference reads.
+func (p *Plan) DataInstances(read Reference) []Address {
+	if !read.Instance.IsZero() {
+		return []Address{read.Instance}
+	}
+	return slices.DeleteFunc(slices.Clone(p.DataSources), func(address Address) bool {
+		return address.Block() != read.Block || !strings.HasPrefix(address.String(), read.Within)
+	})
+}
+
+// Answer returns what an input reads of a data source's present answer: a list for several instances, and nothing for a deferred read.
+func (p *Plan) Answer(input InputRead) Value {
+	if p.Objects == nil {
+		return Value{}
+	}
+	var answers []Value
+	for _, address := range p.DataInstances(input.Answer) {
+		answers = append(answers, p.Objects.Object(address).At(input.Answer.Path.Steps()...))
+	}
+	if len(answers) == 1 {
+		return answers[0]
+	}
+	return ListValue(answers...)
 }

@@ -45,7 +45,9 @@ type contents struct {
 	Variables map[place]fingerprint `json:"variables,omitempty"`
 	// Outputs has those that read an input.
 	Outputs map[place]outputRecord `json:"outputs,omitempty"`
-	Objects records                `json:"objects,omitempty"`
+	// AppliedAnswers has those of the data sources that resources read.
+	AppliedAnswers map[place]fingerprint `json:"data_sources,omitempty"`
+	Objects        records               `json:"objects,omitempty"`
 }
 
 // records has one record for each instance, by its address in state.

@@ -70,21 +70,15 @@ func (b *Baseline) noteOutputs(r Recording, decided map[model.Address][]Decided,
 }
 
 func (b *Baseline) recordOutput(f *model.Formula, diffs []Decided, old outputRecord) (recorded outputRecord) {
-	printOf := func(v model.Value) fingerprint {
-		if f.Secret || v.HoldsSecret() || v.HoldsCredential() {
-			return quickPrint(v).concealed(b.salt)
-		}
-		return quickPrint(v)
-	}
 	if !f.Partial {
-		recorded.Formula = printOf(formulaValue(f))
+		recorded.Formula = b.printOf(formulaValue(f), f.Secret)
 	}
 	for _, d := range diffs {
 		switch {
 		case d.Applied:
 			recorded.Formula = cmp.Or(recorded.Formula, awaited)
 		case d.isInput() && !d.KnockOn():
-			recorded.Held = printOf(d.Previous)
+			recorded.Held = b.printOf(d.Previous, f.Secret)
 		case d.Treatment() == model.AnEdit && !d.KnockOn():
 			return outputRecord{Formula: mixed}
 		case !d.isNoEdit():

@@ -118,6 +118,7 @@ func (b *Baseline) update(r Recording, describe func(*recorder) []placed) {
 	decided, changes, keepsOldAnswers := r.byAddress(), r.changes(), r.mayKeepOldAnswers()
 	configOnState := sync.OnceValue(func() model.Config { return r.Config.OnPreviousState() })
 	b.noteOutputs(r, decided, configOnState)
+	b.noteAnswers(r, changes, decided)
 	// A move may take another instance's address, so all are read before any is written.
 	results := iter.Map(changes, func(change **model.Change) []placed {
 		known := cmp.Or(r.Reviewed, b).Of(r.Aligner, *change)

@@ -59,3 +59,11 @@ func (r *recorder) idOf(object model.Value) fingerprint {
 	id := object.Get("id")
 	return r.concealed(entry{stored: quickPrint(id)}, id).stored
 }
+
+// printOf returns the fingerprint of a value outside any object, as it may be stored.
+func (b *Baseline) printOf(v model.Value, isSecret bool) fingerprint {
+	if isSecret || v.HoldsSecret() || v.HoldsCredential() {
+		return quickPrint(v).concealed(b.salt)
+	}
+	return quickPrint(v)
+}

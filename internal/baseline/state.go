@@ -104,6 +104,7 @@ func (b *Baseline) AddsNothingTo(input string) bool {
 	objects, columns := b.pack()
 	ours, theirs := b.Applies[b.Last], other.Applies[other.Last]
 	sameCheckout := ours.Commit == theirs.Commit && ours.Dirty == theirs.Dirty && maps.Equal(b.Variables, other.Variables)
-	sameRecords := maps.Equal(objects, other.Objects) && maps.Equal(b.Outputs, other.Outputs) && maps.EqualFunc(columns, other.columns, maps.Equal)
-	return err == nil && other.version == formatVersion && b.Whole == other.Whole && sameCheckout && sameRecords
+	sameRecords := maps.Equal(objects, other.Objects) && maps.EqualFunc(columns, other.columns, maps.Equal)
+	sameInputs := maps.Equal(b.Outputs, other.Outputs) && maps.Equal(b.AppliedAnswers, other.AppliedAnswers)
+	return err == nil && other.version == formatVersion && b.Whole == other.Whole && sameCheckout && sameRecords && sameInputs
 }

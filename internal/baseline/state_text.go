@@ -21,7 +21,7 @@ var errDamaged = errors.New("damaged")
 
 // text returns three kinds of line, with tabs between their fields, and an empty line between the kinds:
 //
-//	WHOLE  LAST  VARIABLES  OUTPUTS                 once
+//	WHOLE  LAST  VARIABLES  OUTPUTS  ANSWERS        once
 //	COMMIT  COMMITTED  TIME  BRANCH  BY  DIRTY      for each apply, oldest first
 //
 //	BLOCK  IDS  COLUMNS                             for each large block
@@ -39,7 +39,7 @@ func (s stored) text() string {
 	for at, output := range s.Outputs {
 		outputs[at] = output.Formula + "," + output.Held
 	}
-	line(flagText(s.Whole), strconv.Itoa(slices.Index(keys, s.Last)), listText(s.Variables), listText(outputs))
+	line(flagText(s.Whole), strconv.Itoa(slices.Index(keys, s.Last)), listText(s.Variables), listText(outputs), listText(s.AppliedAnswers))
 	for _, key := range keys {
 		a := s.Applies[key]
 		line(a.Commit, timeText(a.CommitTime), timeText(a.Time), url.PathEscape(a.Branch), url.PathEscape(a.By), flagText(a.Dirty))
@@ -84,7 +84,7 @@ func (s *stored) parse(text string) error {
 		keys = append(keys, s.addApply(model.Apply{Commit: f[0], CommitTime: parseTime(f[1]), Time: parseTime(f[2]), Branch: branch, By: by, Dirty: f[5] != ""}))
 	}
 	f := fieldsOf(first)
-	s.Whole, s.Variables, s.Outputs = f[0] != "", parseList(f[2]), map[place]outputRecord{}
+	s.Whole, s.Variables, s.Outputs, s.AppliedAnswers = f[0] != "", parseList(f[2]), map[place]outputRecord{}, parseList(f[4])
 	if last, err := strconv.Atoi(f[1]); err == nil && last >= 0 && last < len(keys) {
 		s.Last = keys[last]
 	}

@@ -13,7 +13,7 @@ func TestTheTextInStateGivesBackWhatWasWritten(t *testing.T) {
 	for _, count := range []int{0, 3, 200} {
 		written := &Baseline{contents: contents{
 			Whole: count > 0, Objects: records{}, Variables: map[place]fingerprint{"vvvvv": falsePrint},
-			Outputs: map[place]outputRecord{"ooooo": {Held: "2$SALTSALT$hhhhhh"}},
+			Outputs: map[place]outputRecord{"ooooo": {Held: "2$SALTSALT$hhhhhh"}}, AppliedAnswers: map[place]fingerprint{"ddddd": "hhhhhh"},
 		}}
 		for i := range count {
 			written.Last = written.addApply(model.Apply{Branch: "fix/50%", By: "Zoë\tO'Neil\n", Dirty: i%2 == 0, Time: time.Unix(int64(i), 0).UTC()})

@@ -127,7 +127,7 @@ func (s Store) lineage(f *file) string {
 func (b *Baseline) takeSection(own *section, isOurs bool) {
 	b.contents = mergeContents(contents{}, b.contents, contents{Applies: own.Applies, Objects: own.Objects})
 	if isOurs {
-		b.Whole, b.Last, b.Variables, b.Outputs = own.Whole, own.Last, own.Variables, own.Outputs
+		b.Whole, b.Last, b.Variables, b.Outputs, b.AppliedAnswers = own.Whole, own.Last, own.Variables, own.Outputs, own.AppliedAnswers
 	}
 }
 

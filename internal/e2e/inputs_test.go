@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"crypto/md5"
 	"fmt"
 	"strings"
 	"testing"
@@ -98,6 +99,24 @@ func TestAnEditOfOnePartDoesNotLetANewAnswerOverwriteAHotfixInAnother(t *testing
 		s.Edit("main.tf", `"shop"`, `"till"`)
 		s.apply(keep...).Exits(0)
 		remoteIs(s, s.Thing("web").Tags, map[string]string{"Image": "hotfix", "Team": "till"})
+	})
+}
+
+func TestARefreshedAnswerThatIsOnlyHashedIsNotAppliedWithAnEditBesideIt(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.publish("jammy", "jammy-1", "a")
+		s.upWithBaseline(webWith(`tags = zipmap(["Image", "Team"], [md5("a${` + latestImage + `}"), "core"])`))
+		s.Edit("main.tf", `"a$`, `"b$`)
+		s.apply("--ignore", "origin:input").Exits(0)
+		applied := fmt.Sprintf("%x", md5.Sum([]byte("bjammy-1")))
+		remoteIs(s, s.Thing("web").Tags["Image"], applied)
+
+		s.publish("jammy", "jammy-2", "a")
+		s.Run("apply", "-refresh-only", "-auto-approve")
+		s.Edit("main.tf", `"core"`, `"shop"`)
+		s.apply("--ignore", "origin:input").Exits(1).Says(`path:tags["Image"] is:question`).Omits(`path:tags["Team"]`)
+		s.apply("--ignore", "origin:input", "--ignore", "is:question").Exits(0)
+		remoteIs(s, s.Thing("web").Tags, map[string]string{"Image": applied, "Team": "shop"})
 	})
 }
 

@@ -44,6 +44,16 @@ func (in Input) configOnOldAnswers() model.Config {
 	return in.Config.OnAnswers(oldAnswers{in.Plan.Objects, in.OldAnswers()})
 }
 
+// configOnNoAnswers returns the configuration with each data source unknown.
+func (in Input) configOnNoAnswers() model.Config {
+	return in.Config.OnAnswers(oldAnswers{now: in.Plan.Objects})
+}
+
+// needsNoAnswer reports whether the expression gives f's desired value whatever the data sources answer.
+func (f *finding) needsNoAnswer() bool {
+	return f.resource.in.Plan.Objects != nil && f.compareWith(noAnswersValue, align.Desired, f.evaluatedOn(f.resource.configOnNoAnswers())).outcome == vanishes
+}
+
 func (f *finding) readAnswers(formula *model.Formula) (facts answerFacts) {
 	r := f.resource
 	readsData := slices.ContainsFunc(formula.Inputs, func(input model.InputRead) bool { return input.Kind == model.DataSource })
@@ -54,7 +64,7 @@ func (f *finding) readAnswers(formula *model.Formula) (facts answerFacts) {
 		return answerFacts{}
 	}
 	for _, input := range formula.Inputs {
-		for _, address := range r.dataInstances(input.Answer) {
+		for _, address := range r.in.Plan.DataInstances(input.Answer) {
 			f.compareAnswers(&facts, input, address)
 		}
 	}
@@ -88,15 +98,6 @@ func (f *finding) compareAnswers(facts *answerFacts, input model.InputRead, addr
 	}
 }
 
-func (c *Classifier) dataInstances(read model.Reference) []model.Address {
-	if !read.Instance.IsZero() {
-		return []model.Address{read.Instance}
-	}
-	return slices.DeleteFunc(slices.Clone(c.in.Plan.DataSources), func(address model.Address) bool {
-		return address.Block() != read.Block || !strings.HasPrefix(address.String(), read.Within)
-	})
-}
-
 // oldAnswersExplain reports whether the old answers give what state has, or what the last apply asked for or held back.
 func (f *finding) oldAnswersExplain() bool {
 	r := f.resource
@@ -117,9 +118,7 @@ func (f *finding) oldAnswersExplain() bool {
 
 // onOldAnswers returns the diff of an attribute or an output as it would be with the old answers.
 func (f *finding) onOldAnswers() isolated {
-	return f.compareWith(oldAnswersValue, align.Previous, func() model.Value {
-		return credential.Mark(f.Path.Attribute(), f.resource.configOnOldAnswers().Setting(f.Address, f.attributePath()).Value)
-	})
+	return f.compareWith(oldAnswersValue, align.Previous, f.evaluatedOn(f.resource.configOnOldAnswers()))
 }
 
 // argumentsOf says whether the change of a data source's arguments vanishes with the old answers of those that they read.
@@ -209,26 +208,25 @@ func (f *finding) describeAnswer(input model.InputRead, old, now model.Value) *m
 	return changed
 }
 
-// showsAnswer reports whether the desired value has a data source's present answer in it.
+// showsAnswer reports whether the desired value has a data source's present answer in it, and state does not.
 func (f *finding) showsAnswer(input model.InputRead) bool {
-	objects := f.resource.in.Plan.Objects
-	if objects == nil {
-		return false
-	}
-	answer := objects.Object(input.Answer.Instance).At(input.Answer.Path.Steps()...)
+	answer := f.resource.in.Plan.Answer(input)
 	return answer.Scalar() && showsIn(f.Desired, answer) && !showsIn(f.Previous, answer)
 }
 
-// mayHaveRefreshedAnswer reports whether state has a data source's present answer, while f's
-// value differs from state just where that answer stands. A plain refresh stores a new answer and applies nothing.
+// mayHaveRefreshedAnswer reports whether f may only follow an answer that state has already. A plain refresh stores a new answer and applies nothing.
 func (f *finding) mayHaveRefreshedAnswer(input model.InputRead) bool {
-	if input.Kind != model.DataSource || !f.showsAnswer(input) {
+	in := f.resource.in
+	answer, old := in.Plan.Answer(input), in.OldAnswers()[input.Answer.Instance].At(input.Answer.Path.Steps()...)
+	looksUp := input.Kind == model.DataSource && tfconfig.NatureOf(input.Answer.Block.Type) != tfconfig.Renders
+	isInState := !old.Unset() && old.Equal(answer)
+	if !looksUp || !isInState || f.Previous.Empty() || showsIn(f.Previous, answer) || in.Baseline.HasApplied(input, answer) {
 		return false
 	}
-	old := f.resource.in.OldAnswers()[input.Answer.Instance].At(input.Answer.Path.Steps()...)
-	before, after, found := strings.Cut(f.Desired.Reveal(), old.Reveal())
+	// Where the value only hashes or encodes the answer, nothing in it tells an edit.
+	before, after, isVisible := strings.Cut(f.Desired.Reveal(), answer.Reveal())
 	isSameAround := strings.HasPrefix(f.Previous.Reveal(), before) && strings.HasSuffix(f.Previous.Reveal(), after)
-	return found && !old.Empty() && !f.Previous.Empty() && !showsIn(f.Previous, old) && isSameAround
+	return !isVisible || isSameAround
 }
 
 // showsIn reports whether a value is an answer, has it in its text, or is one of its items.
@@ -246,7 +244,7 @@ func (f *finding) looksUpSomethingElse() bool {
 	}
 	readsData := func(read model.Reference) bool { return read.Block.Mode == model.Data }
 	for _, input := range f.inputs.Inputs {
-		for _, address := range r.dataInstances(input.Answer) {
+		for _, address := range r.in.Plan.DataInstances(input.Answer) {
 			isEdited := func(argument model.Entry) bool {
 				now := r.configBefore().Setting(address, model.AttributePath(argument.Key))
 				return now.Value.Scalar() && !slices.ContainsFunc(now.Reads, readsData) && !align.AsString(now.Value).Equal(align.AsString(argument.Value))

@@ -136,9 +136,6 @@ func fromCauses(f *finding) model.Verdict {
 	} else if f.memory.Knows() {
 		happened = "Changed outside Terraform and saved into state"
 	}
-	if f.changedOutside() && f.resource.record.HasAsked(&f.Diff) {
-		return by(model.ByBaseline, certain(model.Edit, "State has your last edit, and the baseline shows that it never reached the live resource."))
-	}
 	memory := f.recallStored()
 	isUnedited := f.alone.outcome == vanishes && !memory.IsEdited() && memory != baseline.MaybeFailed
 	return f.overwrittenBy(f.follows, happened, isUnedited)
@@ -146,6 +143,9 @@ func fromCauses(f *finding) model.Verdict {
 
 // overwrittenBy judges an outside change that the plan overwrites with a value that follows from other changes.
 func (f *finding) overwrittenBy(causes []*finding, happened string, isUnedited bool) model.Verdict {
+	if f.changedOutside() && f.resource.record.HasAsked(&f.Diff) {
+		return by(model.ByBaseline, certain(model.Edit, "The live value is the one that was last asked for, although state has another; so this overwrites no outside change."))
+	}
 	for _, cause := range causes {
 		for _, root := range cause.roots {
 			if root.Planned && root.mayBeEdit() {

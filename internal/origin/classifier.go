@@ -41,6 +41,7 @@ type Classifier struct {
 	// configBefore returns the configuration as it evaluates on the previous state, or nil.
 	configBefore         func() model.Config
 	configOnOldAnswers   func() model.Config
+	configOnNoAnswers    func() model.Config
 	configOnOtherEndings func() model.Config
 	instancesInState     func() map[model.Block]model.Address
 	changes              func() []model.Change
@@ -58,7 +59,7 @@ func New(in Input) (*Classifier, error) {
 	changes := sync.OnceValue(in.withOpenChanges)
 	return &Classifier{
 		changes: changes, configOnOldAnswers: sync.OnceValue(in.configOnOldAnswers), instancesInState: sync.OnceValue(in.instancesInState),
-		Aligner: aligner, in: in, configBefore: sync.OnceValue(in.configBefore),
+		Aligner: aligner, in: in, configBefore: sync.OnceValue(in.configBefore), configOnNoAnswers: sync.OnceValue(in.configOnNoAnswers),
 		configOnOtherEndings: sync.OnceValue(func() model.Config { return in.Config.OnOtherLineEndings() }), isolatedChanges: sync.OnceValue(in.isolatedChanges),
 		children: sync.OnceValue(func() childIndex { return indexChildren(in.Plan, changes(), in.Baseline) }), stateIsEmpty: sync.OnceValue(in.Plan.StateIsEmpty),
 	}, nil

@@ -15,6 +15,7 @@ const (
 	currentValue    otherValue = iota // its expression, evaluated on the plan's values
 	previousValue                     // its expression, evaluated on the previous state
 	oldAnswersValue                   // its expression, evaluated on the old answers of data sources
+	noAnswersValue                    // its expression, evaluated with those unknown
 	isolatedValue                     // what the engine plans without the causes
 )
 

@@ -104,16 +104,18 @@ func (f *finding) byEvaluation() isolated {
 	if before == nil {
 		return isolated{outcome: undecided}
 	}
-	evaluated := func(config model.Config) func() model.Value {
-		return func() model.Value {
-			return credential.Mark(f.Path.Attribute(), config.Setting(f.Address, f.attributePath()).Value)
-		}
-	}
 	// The files may be older or newer than a plan that came as JSON. They count only if they give what was planned.
-	if !f.Desired.HoldsUnknown() && f.compareWith(currentValue, align.Desired, evaluated(r.in.Config)).outcome != vanishes {
+	if !f.Desired.HoldsUnknown() && f.compareWith(currentValue, align.Desired, f.evaluatedOn(r.in.Config)).outcome != vanishes {
 		return isolated{outcome: undecided}
 	}
-	return f.compareWith(previousValue, align.Previous, evaluated(before))
+	return f.compareWith(previousValue, align.Previous, f.evaluatedOn(before))
+}
+
+// evaluatedOn returns what works out the value of f's attribute.
+func (f *finding) evaluatedOn(config model.Config) func() model.Value {
+	return func() model.Value {
+		return credential.Mark(f.Path.Attribute(), config.Setting(f.Address, f.attributePath()).Value)
+	}
 }
 
 // byIsolatedPlan looks f up in the plan that was made without its causes.

@@ -147,6 +147,8 @@ func (f *finding) editMayLieBeside() bool {
 	switch {
 	case f.node == nil || !f.inputs.hasOtherParts || f.Input.Kind != model.DataSource || f.Desired.HoldsUnknown():
 		return false
+	case !f.Desired.Unset() && f.needsNoAnswer():
+		return false
 	case f.resource.configOnOldAnswers() == nil:
 		return true
 	}
