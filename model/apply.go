@@ -7,14 +7,15 @@ import (
 
 // Apply says where an apply came from. The baseline stores it under these names.
 type Apply struct {
-	// Commit is the full hash. It is empty outside a git repository, and Branch also on a detached head.
+	// Commit is the full hash. It is empty outside a git repository, and Branch also where no branch ends at that commit.
 	Commit     string    `json:"commit,omitempty"`
 	CommitTime time.Time `json:"committed,omitzero"`
 	Branch     string    `json:"branch,omitempty"`
-	// Dirty is set where the configuration had uncommitted changes.
-	Dirty bool      `json:"dirty,omitempty"`
-	By    string    `json:"by,omitempty"`
-	Time  time.Time `json:"time"`
+	// Dirty is set where the configuration had uncommitted changes, and DirtyInPipeline where a pipeline made them.
+	Dirty           bool      `json:"dirty,omitempty"`
+	DirtyInPipeline bool      `json:"dirty_in_pipeline,omitempty"`
+	By              string    `json:"by,omitempty"`
+	Time            time.Time `json:"time"`
 }
 
 // String tells the apply in a printable clause: "by Ann on 2030-01-31 09:30 UTC, from commit 1a2b3c4 on main".

@@ -29,10 +29,13 @@ type Checkout struct {
 	times    tfconfig.Cache[git.Hash, time.Time]
 }
 
-// These name the branch and the person in GitHub Actions, GitLab CI and Atlantis, whose checkouts do not.
+// These name the branch and the person in pipelines, whose checkouts do not.
 var (
-	branchVariables = []string{"GITHUB_HEAD_REF", "CI_MERGE_REQUEST_SOURCE_BRANCH_NAME", "CI_COMMIT_BRANCH", "HEAD_BRANCH_NAME"}
-	userVariables   = []string{"GITHUB_ACTOR", "GITLAB_USER_LOGIN", "USER_NAME"}
+	branchVariables = []string{
+		"GITHUB_HEAD_REF", "CI_MERGE_REQUEST_SOURCE_BRANCH_NAME", "CI_COMMIT_BRANCH", "HEAD_BRANCH_NAME",
+		"SYSTEM_PULLREQUEST_SOURCEBRANCH", "BUILD_SOURCEBRANCH", "CHANGE_BRANCH", "BITBUCKET_BRANCH", "BUILDKITE_BRANCH", "CIRCLE_BRANCH",
+	}
+	userVariables = []string{"GITHUB_ACTOR", "GITLAB_USER_LOGIN", "USER_NAME"}
 )
 
 // NewCheckout returns the checkout that holds a root module. The other directories are those of its local modules.
@@ -46,7 +49,12 @@ func NewCheckout(dir string, modules ...string) *Checkout {
 		head, _ := repo.Resolve("HEAD") // empty before the first commit
 		return repo, head
 	})
-	c.branch = sync.OnceValue(func() string { return cmp.Or(firstSet(branchVariables), c.repo().Branch()) })
+	c.branch = sync.OnceValue(func() string {
+		if named := strings.TrimPrefix(firstSet(branchVariables), "refs/heads/"); named != "" && !strings.HasPrefix(named, "refs/") {
+			return named
+		}
+		return c.repo().Branch()
+	})
 	c.by = sync.OnceValue(func() string { return cmp.Or(firstSet(userVariables), c.repo().User(), login()) })
 	c.dirty = sync.OnceValue(func() bool { return isDirty(c.repo(), append(modules, dir)) })
 	return c
@@ -106,9 +114,13 @@ func (c *Checkout) Apply(now time.Time) model.Apply {
 	if head := c.head(); head != "" {
 		apply.Commit, apply.CommitTime = string(head), c.timeOf(head)
 		apply.By, apply.Branch, apply.Dirty = c.by(), c.branch(), c.dirty()
+		apply.DirtyInPipeline = c.isDirtyInPipeline()
 	}
 	return apply
 }
+
+// isDirtyInPipeline is true where each run writes the same files, whoever has started it.
+func (c *Checkout) isDirtyInPipeline() bool { return firstSet(userVariables) != "" && c.dirty() }
 
 // Contains reports whether the checkout has the work of an earlier apply. A shallow clone goes by the branch.
 func (c *Checkout) Contains(earlier *model.Apply) bool {
@@ -126,17 +138,19 @@ func (c *Checkout) Contains(earlier *model.Apply) bool {
 // IsBehind reports whether the checkout may lack the work of the apply that last changed an object.
 // A shallow clone cannot know. It is behind if it is older than the last apply's commit, or would destroy what another branch applied.
 func (c *Checkout) IsBehind(changed, last *model.Apply, destroys bool) bool {
-	switch {
-	case changed.Commit == "" || c.head() == "":
+	if changed.Commit == "" || c.head() == "" {
 		return false
-	case changed.Dirty && changed.By != c.by() && !c.dirty():
+	}
+	switch isSamePipeline := changed.DirtyInPipeline && c.isDirtyInPipeline(); {
+	case changed.Dirty && changed.By != c.by() && !isSamePipeline:
 		return true // someone else's work that is in no commit
 	case c.isAncestor(git.Hash(changed.Commit), c.head()):
 		return false
 	case !c.repo().Checkout().Shallow:
 		return true
 	}
-	isOlder := last != nil && c.timeOf(c.head()).Before(last.CommitTime)
+	// A rollback that has kept the newer work is the last apply, and still lacks that work.
+	isOlder := c.timeOf(c.head()).Before(changed.CommitTime) || c.timeOf(c.head()).Before(cmp.Or(last, changed).CommitTime)
 	destroysOtherBranchesWork := destroys && changed.Branch != "" && changed.Branch != c.branch()
 	return isOlder || destroysOtherBranchesWork
 }

@@ -8,7 +8,9 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/tfsift/tfsift/internal/history"
 	"github.com/tfsift/tfsift/internal/history/gittest"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
@@ -217,5 +219,43 @@ func TestNothingOfAnOldCommitButItsNamesIsShown(t *testing.T) {
 	d := classify(t, edit, rootmodule.Options{Dir: checkOut(t, &repo, "main")}).Diffs[0]
 	if shown := fmt.Sprint(d.Evidence, d.Hint, *d.Cause); strings.Contains(shown, "old-password") || d.Cause.Subject != model.Printable("Rotate \x1b[2J") || d.Cause.Author != gittest.Author {
 		t.Error(shown)
+	}
+}
+
+func TestWhenACheckoutIsBehind(t *testing.T) {
+	for _, name := range []string{"GITHUB_HEAD_REF", "GITHUB_ACTOR"} {
+		t.Setenv(name, "")
+	}
+	origin := checkOut(t, line(mainTF(a10), mainTF(a20)), "main")
+	// at describes an apply from a detached shallow clone, and returns that checkout too.
+	at := func(actor string, edits files) (model.Apply, *history.Checkout) {
+		dir := clone(t, origin, "--depth=1")
+		git(t, dir, "checkout", "--quiet", "--detach")
+		write(t, dir, edits)
+		t.Setenv("GITHUB_ACTOR", actor)
+		checkout := history.NewCheckout(dir)
+		return checkout.Apply(time.Now()), checkout
+	}
+	onLaptop, _ := at("", mainTF(a30))
+	onLaptop.By = "Ann"
+	inPipeline, _ := at("ann", mainTF(a30))
+	own, checkout := at("bob", mainTF(a10))
+	newer := model.Apply{Commit: strings.Repeat("1", 40), CommitTime: own.CommitTime.Add(time.Hour), Branch: "main"}
+	ofBranch := model.Apply{Commit: newer.Commit, CommitTime: own.CommitTime.Add(-time.Hour), Branch: "feature"}
+	ofMain := ofBranch
+	ofMain.Branch = "main"
+	for name, test := range map[string]struct {
+		changed        model.Apply
+		destroys, want bool
+	}{
+		"a colleague's uncommitted work, beside one's own": {onLaptop, false, true},
+		"files that the pipeline writes in each run":       {inPipeline, false, false},
+		"newer work that the last apply has kept":          {newer, false, true},
+		"destroying what another branch applied":           {ofBranch, true, true},
+		"destroying what this branch applied":              {ofMain, true, false},
+	} {
+		if got := checkout.IsBehind(&test.changed, &own, test.destroys); got != test.want {
+			t.Errorf("%s: behind is %v", name, got)
+		}
 	}
 }

@@ -1,15 +1,23 @@
 package git
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 )
 
-// Branch returns the branch that is checked out. It is empty on a detached head.
+// Branch returns the branch that is checked out. On a detached head, as pipelines have, it is the one branch that ends there, if any.
 func (r *Repository) Branch() string {
-	out, _ := run(r.checkout.Top, "symbolic-ref", "--quiet", "--short", "HEAD")
-	return strings.TrimSpace(out)
+	if out, err := run(r.checkout.Top, "symbolic-ref", "--quiet", "--short", "HEAD"); err == nil {
+		return strings.TrimSpace(out)
+	}
+	out, _ := run(r.checkout.Top, "for-each-ref", "--points-at=HEAD", "--format=%(refname)", "refs/heads", "refs/remotes/origin")
+	names := strings.Fields(strings.NewReplacer("refs/remotes/origin/HEAD", "", "refs/remotes/origin/", "", "refs/heads/", "").Replace(out))
+	if names = slices.Compact(names); len(names) != 1 {
+		return ""
+	}
+	return names[0]
 }
 
 // User returns the name that git would put on a commit, if it has one.
