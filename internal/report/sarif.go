@@ -151,6 +151,9 @@ func newInvocation(review *model.Review) sarifInvocation {
 	for _, warning := range review.Warnings {
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{levelWarning, newMessage(warning)})
 	}
+	if review.LastApply != nil {
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{levelNote, newMessage("Last applied " + review.LastApply.String() + ".")})
+	}
 	return invocation
 }
 
