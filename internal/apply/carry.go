@@ -71,7 +71,10 @@ var errBaselineMoved = errors.New("another apply has changed the baseline in sta
 
 // StoreBaseline writes b to state, and changes nothing else there. State must still have the baseline that root's plan found.
 func StoreBaseline(ctx context.Context, root *rootmodule.Root, b *baseline.Baseline) error {
-	return storeBaseline(ctx, root, stateReader(ctx, root), b, root.Plan.Baseline.Stored)
+	if err := storeBaseline(ctx, root, stateReader(ctx, root), b, root.Plan.Baseline.Stored); err != nil {
+		return err
+	}
+	return root.Store().RetireFile()
 }
 
 // stateReader returns a function that reads the root's state when it is first called.

@@ -115,7 +115,10 @@ func (p *Plan) update(ctx context.Context, store baseline.Store, edit func(*base
 		}
 	}
 	edit(current.baseline)
-	return storeBaseline(ctx, root, p.stateAfter, current.baseline, current.text)
+	if err := storeBaseline(ctx, root, p.stateAfter, current.baseline, current.text); err != nil {
+		return err
+	}
+	return store.RetireFile()
 }
 
 // warnUnrecorded reports a failure to update the baseline. That is only a warning, because the apply itself is done.

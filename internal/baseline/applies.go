@@ -100,12 +100,10 @@ func (b *Baseline) ChangedVariables(given map[string]model.Value) (names []strin
 	return names
 }
 
-func variablePrints(given map[string]model.Value) map[place]fingerprint {
+func (b *Baseline) variablePrints(given map[string]model.Value) map[place]fingerprint {
 	prints := map[place]fingerprint{}
 	for name, value := range given {
-		if marked := credential.Mark(name, value); !marked.HoldsSecret() && !marked.HoldsCredential() && !credential.Named(name) {
-			prints[attributePlace(name)] = quickPrint(value)
-		}
+		prints[attributePlace(name)] = b.printOf(credential.Mark(name, value), credential.Named(name))
 	}
 	return prints
 }

@@ -32,6 +32,8 @@ type Baseline struct {
 	// upToDate is set where every object in state has a record, so that one with none was never created.
 	upToDate  bool
 	isInState bool
+	// lockedProviders stands for the providers' versions in this checkout.
+	lockedProviders fingerprint
 }
 
 // contents is what both stores keep of one state.
@@ -39,9 +41,11 @@ type contents struct {
 	// Whole is set once a plan of the whole root module has been recorded.
 	Whole bool     `json:"whole,omitempty"`
 	Last  applyKey `json:"last_apply,omitempty"`
+	// Providers stands for their versions when all of state was last recorded.
+	Providers fingerprint `json:"providers,omitempty"`
 	// Applies has the last apply, and those that a record names.
 	Applies map[applyKey]model.Apply `json:"applies,omitempty"`
-	// Variables has those that the last apply was given from outside git, unless they are secret.
+	// Variables has those that the last apply was given from outside git.
 	Variables map[place]fingerprint `json:"variables,omitempty"`
 	// Outputs has those that read an input.
 	Outputs map[place]outputRecord `json:"outputs,omitempty"`

@@ -20,6 +20,7 @@ type bench struct {
 	stores
 	rules   *rules.Set
 	ignored []model.Path
+	schemas model.Schemas
 }
 
 func newBench(t *testing.T, selectors ...string) *bench {
@@ -77,7 +78,7 @@ func (b *bench) change(previous, live, desired string) model.Change {
 }
 
 func (b *bench) input(change model.Change) origin.Input {
-	in := origin.Input{Plan: &model.Plan{Changes: []model.Change{change}}}
+	in := origin.Input{Plan: &model.Plan{Changes: []model.Change{change}}, Schemas: b.schemas}
 	if b.ignored != nil {
 		in.Config = b
 	}

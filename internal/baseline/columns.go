@@ -103,7 +103,10 @@ func (b *Baseline) unpackWith(all map[string]columns, plan *model.Plan) {
 	stored, inState := maps.Clone(b.Objects), sync.OnceValue(func() stateIndex { return indexState(plan) })
 	b.unpacked = map[model.Block]func() records{}
 	for block, addresses := range stored.byBlock(record.isPacked) {
-		b.unpacked[block] = sync.OnceValue(func() records { return unpack(stored, addresses, all[block.String()], inState()) })
+		b.unpacked[block] = sync.OnceValue(func() records {
+
+			return unpack(stored, addresses, all[block.String()], inState().membersOf(block, addresses, stored))
+		})
 	}
 }
 
@@ -113,11 +116,11 @@ type member struct {
 	previous, desired fingerprint
 }
 
-func unpack(stored records, addresses []string, block columns, state stateIndex) records {
+func unpack(stored records, addresses []string, block columns, changeOf func(address string) model.Change) records {
 	decoded, members := map[string][]*snapshot{}, map[place][]member{}
 	places := map[string]place{}
 	for _, address := range addresses {
-		snapshots, change := stored[address].decode(), state.change(address)
+		snapshots, change := stored[address].decode(), changeOf(address)
 		decoded[address] = snapshots
 		names := map[place]string{wholeObject: "id"}
 		for _, attribute := range change.Previous.Entries() {

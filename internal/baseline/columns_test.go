@@ -1,7 +1,9 @@
 package baseline_test
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/tfsift/tfsift/internal/baseline"
@@ -72,5 +74,61 @@ func TestTheSizeFollowsTheExceptionsAndNotTheLeaves(t *testing.T) {
 	}
 	if small, large := size(50), size(2000); large > small+16 {
 		t.Errorf("with 50 edited keys it takes %d characters, and with 2,000 %d", small, large)
+	}
+}
+
+func TestALargeBlockIsFollowedThroughStateMv(t *testing.T) {
+	const count = 20
+	for moved, addresses := range map[string]func(i int) string{
+		"the block": func(i int) string { return fmt.Sprintf("module.m.fake_thing.app[%d]", i) },
+		"one instance": func(i int) string {
+			return cmp.Or(map[int]string{3: "fake_thing.solo"}[i], fmt.Sprintf("fake_thing.web[%d]", i))
+		},
+	} {
+		b := newBench(t, "path:v")
+		b.inState = true
+		b.recordAsIs(b.stores.review(b.fleet(count, nil), b.rules))
+		b.expect(b.stores.review(b.fleet(count, map[int][3]int{7: {1, 8, 1}}), b.rules))
+		in := b.fleet(count, map[int][3]int{3: {1, 1, 2}, 7: {8, 8, 1}, 9: {1, 1, 2}})
+		for i := range in.Plan.Changes {
+			in.Plan.Changes[i].Address, _ = model.ParseAddress(addresses(i))
+		}
+		if got, want := describe(b.stores.review(in, b.rules)), "v config lapsed; v drift holds; v config lapsed"; got != want {
+			t.Errorf("after a move of %s it shows %q, want %q", moved, got, want)
+		}
+	}
+}
+
+func TestThousandsOfKeptChangesTakeLittleRoom(t *testing.T) {
+	const keys = 6000
+	data := func(prefix string) string {
+		var text strings.Builder
+		for i := range keys {
+			fmt.Fprintf(&text, "'key%d': '%s-%[1]d', ", i, prefix)
+		}
+		return "'data': {" + text.String() + "'last': ''}"
+	}
+	b := newBench(t, "path:data")
+	b.inState = true
+	b.record(data("one"), data("one"), data("one"))
+	b.expect(b.decide(b.change(data("one"), data("hot"), data("one")), model.Undecided))
+	kept := strings.Count(describe(b.review(b.change(data("hot"), data("hot"), data("one")))), "drift holds")
+	if len(b.stored) > 200 || kept != keys {
+		t.Errorf("it takes %d characters, and keeps %d keys", len(b.stored), kept)
+	}
+}
+
+func TestASecretVariableIsKnownToBeUnchanged(t *testing.T) {
+	b := newBench(t)
+	b.inState = true
+	given := func(password string) map[string]model.Value {
+		return map[string]model.Value{"pw": model.StringValue(password).MarkSensitive()}
+	}
+	recording := b.decide(b.change("'v': 1", "'v': 1", "'v': 2"), model.Accept)
+	recording.Checkout = &baseline.Checkout{Variables: given("first-secret")}
+	b.expect(recording)
+	loaded := b.load(recording.Plan)
+	if same, other := loaded.ChangedVariables(given("first-secret")), loaded.ChangedVariables(given("other-secret")); len(same) != 0 || len(other) != 1 || !strings.Contains(b.stored, "=2$") {
+		t.Errorf("changed are %v and %v, with %s", same, other, b.stored)
 	}
 }

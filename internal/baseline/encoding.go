@@ -24,8 +24,8 @@ const (
 
 	formulaSign, heldSign = "~", "^"
 
-	unverifiedNote, priorNote, wasNote, sinceNote, vouchedNote = "u", "p", "w", "s", "v"
-	timeBase                                                   = 36
+	unverifiedNote, priorNote, wasNote, sinceNote, unseenNote, vouchedNote = "u", "p", "w", "s", "x", "v"
+	timeBase                                                               = 36
 )
 
 func encode(snapshots ...*snapshot) record {
@@ -123,6 +123,7 @@ func (e entry) encode() string {
 	note(priorNote, string(e.prior), e.prior != unsettled)
 	note(wasNote, string(e.was), e.was != unsettled)
 	note(sinceNote, strconv.FormatInt(e.since, timeBase), e.since != 0)
+	note(unseenNote, "", e.unseen)
 	note(vouchedNote, string(e.vouched), e.vouched != unsettled)
 	return text
 }
@@ -233,6 +234,8 @@ func decodeEntry(text string) entry {
 			e.was = fingerprint(value)
 		case sinceNote:
 			e.since, _ = strconv.ParseInt(value, timeBase, 64) // a damaged time is none
+		case unseenNote:
+			e.unseen = true
 		case vouchedNote:
 			e.vouched = fingerprint(value)
 		}

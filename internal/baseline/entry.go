@@ -17,6 +17,8 @@ type entry struct {
 	was fingerprint
 	// since is the Unix time at which an outside change was first seen.
 	since int64
+	// unseen is set on one that a plain apply or refresh had saved by then.
+	unseen bool
 	// vouched is the live value of an outside change that the operator has dealt with, while state lacks it.
 	vouched fingerprint
 }

@@ -43,6 +43,28 @@ func (x stateIndex) change(address string) model.Change {
 	return change
 }
 
+// membersOf returns what finds the objects of a large block. If state lacks some, and has as many of that type with no record,
+// those stand in, as after `state mv`. The column of their ids then shows whether they are the same objects.
+func (x stateIndex) membersOf(block model.Block, members []string, all records) func(address string) model.Change {
+	gone := slices.DeleteFunc(slices.Clone(members), func(address string) bool { return !x.change(address).Previous.Unset() })
+	if len(gone) == 0 {
+		return x.change
+	}
+	var found []string
+	for _, address := range x.addresses {
+		if address.Type() == block.Type && all[address.String()] == "" {
+			found = append(found, address.String())
+		}
+	}
+	slices.Sort(found)
+	return func(address string) model.Change {
+		if i, isGone := slices.BinarySearch(gone, address); isGone && len(found) == len(gone) {
+			return x.change(found[i])
+		}
+		return x.change(address)
+	}
+}
+
 // followObjects moves each record to the address at which state now has an object of its type and id, as after `state mv`.
 // It notes whether every object then has a record.
 func (b *Baseline) followObjects(plan *model.Plan) {
@@ -88,7 +110,7 @@ func (b *Baseline) spareRecords(inUse map[string]bool) map[string][]spareRecord 
 			continue
 		}
 		if address, err := model.ParseAddress(text); err == nil && record != "" {
-			byType[address.Type()] = append(byType[address.Type()], spareRecord{text, record.heads()[0].id})
+			byType[address.Type()] = append(byType[address.Type()], spareRecord{text, b.snapshots(text)[0].id})
 		}
 	}
 	return byType

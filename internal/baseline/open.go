@@ -24,15 +24,25 @@ type OpenChange struct {
 
 func (e entry) isOpen() bool { return e.since != 0 && e.was != unsettled }
 
-// HasOpenChanges reports whether the record of an instance has any. It is quick.
-func (b *Baseline) HasOpenChanges(address model.Address) bool {
-	return b != nil && b.Objects[address.String()].hasOpenChange()
+// IsUnseen reports whether it was saved where tfsift did not see it, so that it may also be the effect of a plain apply.
+func (c OpenChange) IsUnseen() bool { return c.unseen }
+
+// MayHaveOpenChanges is quick, and false where the record of an instance rules them out. The baseline may be nil.
+func (b *Baseline) MayHaveOpenChanges(address model.Address) bool {
+	if b == nil {
+		return false
+	}
+	text := b.Objects[address.String()]
+	return text.hasOpenChange() || b.canShowUnseenChanges(text)
 }
 
 // OpenChanges returns those that have not been reverted.
 func (o *Object) OpenChanges() (open []OpenChange) {
-	if len(o.snapshots) == 0 || o.change.Live.Unset() || !o.baseline.Objects[addressInState(o.change)].hasOpenChange() {
+	if len(o.snapshots) == 0 || o.change.Live.Unset() {
 		return nil
+	}
+	if open = o.unseenChanges(); !o.baseline.Objects[addressInState(o.change)].hasOpenChange() {
+		return open
 	}
 	s := o.snapshots[len(o.snapshots)-1]
 	for _, attribute := range o.change.Live.Entries() {
@@ -53,7 +63,7 @@ func (o *Object) openChange(at place, e entry) (change OpenChange, isOpen bool) 
 	change = OpenChange{Since: time.Unix(e.since, 0).UTC(), at: at, entry: e}
 	leaf, exists := o.allLeaves()[at]
 	if exists {
-		if change.Leaf, change.Direction = leaf, model.Changed; e.was.blank() {
+		if change.Leaf, change.Direction = leaf, model.Changed; e.was.blank() && !e.unseen {
 			change.Direction = model.Added
 		}
 		return change, !e.isRevertedBy(leaf.Live)
@@ -78,5 +88,5 @@ func (o *Object) Since(d *model.Diff) time.Time {
 func (o *Object) DealtWith(d *model.Diff) bool {
 	known := o.recall(d)
 	revertsOpenChange := known.isOpen() && known.isRevertedBy(d.Live)
-	return known.vouched.is(d.Live) || revertsOpenChange
+	return known.vouched.is(d.Live) || revertsOpenChange || o.undoesUnseenChange(d)
 }

@@ -2,6 +2,8 @@ package baseline_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -100,4 +102,43 @@ func TestAnAlarmReturnsWhenItsRuleEnds(t *testing.T) {
 	if got, want := b.alarms(2, opened, opened), `rule["ssh"] added 01-31`; got != want {
 		t.Errorf("after its last day the alarms are %q, want %q", got, want)
 	}
+}
+
+func TestAKeptHotfixHasTheDayOnWhichItWasFirstSeen(t *testing.T) {
+	b := newBench(t, "path:v")
+	first := b.now
+	b.record("'v': 1", "'v': 8", "'v': 1")
+	b.now = b.now.Add(72 * time.Hour)
+	b.apply(b.change("'v': 1, 'r': 1", "'v': 8, 'r': 1", "'v': 1, 'r': 2"), model.Undecided, b.change("'v': 8, 'r': 2", "'v': 8, 'r': 2", "'v': 1, 'r': 2"), nil)
+	if got := b.review(b.change("'v': 8, 'r': 2", "'v': 8, 'r': 2", "'v': 1, 'r': 2")).Diffs[0].Since; !got.Equal(first) {
+		t.Errorf("it was first seen on %v, want %v", got, first)
+	}
+}
+
+func TestAnOutsideChangeThatAPlainApplySavedIsOpenUnlessTheProviderWasUpgraded(t *testing.T) {
+	closed, opened := []string{ownRule}, []string{ownRule, openedRule}
+	onBothStores(t, func(t *testing.T, inState bool) {
+		b := newBench(t)
+		b.inState, b.dir = inState, t.TempDir()
+		b.schemas = model.Schemas{"fake_thing": {Form: model.ObjectForm, Fields: map[string]*model.Shape{"rule": {Form: model.SetForm, Settable: true, Computed: true}}}}
+		lock := func(version string) {
+			b.must(os.WriteFile(filepath.Join(b.dir, ".terraform.lock.hcl"), []byte("provider \"fake\" {\n  version = \""+version+"\"\n}\n"), 0o600))
+		}
+		wantAlarms := func(when, want string, stored, live []string) {
+			t.Helper()
+			if got := b.alarms(3, stored, live); got != want {
+				t.Errorf("%s the alarms are %q, want %q", when, got, want)
+			}
+		}
+		lock("1.0.0")
+		b.record(group(2, closed...), group(2, closed...), group(2, closed...))
+		wantAlarms("after the plain apply", "rule changed", opened, opened)
+		wantAlarms("once it is reverted", "", opened, closed)
+		lock("2.0.0")
+		wantAlarms("after an upgrade", "", opened, opened)
+		lock("1.0.0")
+		b.release(3, opened, opened)
+		wantAlarms("after a release", "rule changed 01-31", opened, opened)
+		wantAlarms("once it is reverted after that", "", opened, closed)
+	})
 }

@@ -18,6 +18,7 @@ type recorder struct {
 	diffs           []Decided
 	secrets         secretTexts
 	keepsOldAnswers bool
+	isCrowded       bool
 	configOnState   func() model.Config
 	// unchanged is the object as it was before an apply that has just failed.
 	unchanged *Object

@@ -91,7 +91,7 @@ func (b *Baseline) Expect(r Recording, started bool) {
 
 func (b *Baseline) noteApply(r Recording) {
 	if r.Checkout != nil {
-		b.Last, b.Variables = b.addApply(r.Checkout.Apply), variablePrints(r.Checkout.Variables)
+		b.Last, b.Variables = b.addApply(r.Checkout.Apply), b.variablePrints(r.Checkout.Variables)
 	}
 }
 
@@ -116,6 +116,7 @@ func (b *Baseline) update(r Recording, describe func(*recorder) []placed) {
 		this = b.addApply(r.Checkout.Apply)
 	}
 	decided, changes, keepsOldAnswers := r.byAddress(), r.changes(), r.mayKeepOldAnswers()
+	kept := slices.DeleteFunc(slices.Clone(r.Diffs), func(d Decided) bool { return !d.Planned || d.Applied || !d.isNoEdit() })
 	configOnState := sync.OnceValue(func() model.Config { return r.Config.OnPreviousState() })
 	b.noteOutputs(r, decided, configOnState)
 	b.noteAnswers(r, changes, decided)
@@ -124,11 +125,11 @@ func (b *Baseline) update(r Recording, describe func(*recorder) []placed) {
 		known := cmp.Or(r.Reviewed, b).Of(r.Aligner, *change)
 		return describe(&recorder{
 			Object: known, Recording: &r, salt: b.salt, this: this, diffs: decided[(*change).Address],
-			keepsOldAnswers: keepsOldAnswers, configOnState: configOnState,
+			keepsOldAnswers: keepsOldAnswers, isCrowded: len(kept) > maxKeptChanges, configOnState: configOnState,
 		})
 	})
 	if r.Whole {
-		b.Whole = true
+		b.Whole, b.Providers = true, b.lockedProviders
 		b.Prune(r.Plan, r.Now)
 	}
 	for _, change := range changes {

@@ -12,8 +12,8 @@ import (
 
 // stores is one state's baseline, as the file and state have it.
 type stores struct {
-	t                  testing.TB
-	workspace, lineage string
+	t                       testing.TB
+	dir, workspace, lineage string
 	// content is the file, which several states may share.
 	content *[]byte
 	// inState stands for tfsift.tf, and stored is what its resource has.
@@ -35,7 +35,7 @@ func (s *stores) must(err error) {
 
 func (s *stores) store(plan *model.Plan) baseline.Store {
 	plan.Baseline = model.BaselineResource{Declared: s.inState, Stored: s.stored, Planned: s.stored}
-	return baseline.Store{Workspace: s.workspace, Lineage: s.lineage, Plan: plan}
+	return baseline.Store{Dir: s.dir, Workspace: s.workspace, Lineage: s.lineage, Plan: plan}
 }
 
 func (s *stores) load(plan *model.Plan) *baseline.Baseline {

@@ -12,6 +12,9 @@ import (
 // maxListedEdits is how many edits of one attribute a plan's result lists. Beyond that, the whole attribute is unverified.
 const maxListedEdits = 24
 
+// maxKeptChanges is how many unapplied changes a baseline lists, in about 70 kB. Beyond that, an attribute with many has one entry for them all.
+const maxKeptChanges = 5000
+
 // draft is a snapshot in the making.
 type draft struct {
 	*snapshot
@@ -45,6 +48,9 @@ func (r *recorder) object(stored model.Value, side align.Side) *snapshot {
 			r.addUnplanned(s, d)
 		}
 	}
+	if r.isCrowded {
+		r.joinKeptChanges(s, stored)
+	}
 	holdsEntries := map[place]bool{}
 	for at := range s.leaves {
 		holdsEntries[at.attribute()] = holdsEntries[at.attribute()] || at != at.attribute()
@@ -60,6 +66,26 @@ func (r *recorder) object(stored model.Value, side align.Side) *snapshot {
 	}
 	r.addFormulas(s.snapshot, side)
 	return s.snapshot
+}
+
+// joinKeptChanges gives up telling which keys of a large map are edited, once one of them is. That costs questions, and not the state.
+func (r *recorder) joinKeptChanges(s *draft, stored model.Value) {
+	for _, attribute := range stored.Entries() {
+		at, desired := attributePlace(attribute.Key), r.change.Desired.Get(attribute.Key)
+		kept := entriesBelow(s.leaves, at)
+		if maps.DeleteFunc(kept, func(_ place, e entry) bool { return e.isOpen() }); len(kept) <= maxListedEdits {
+			continue
+		}
+		joined := entry{asked: quickPrint(desired), since: r.firstSeen(entry{})}
+		for p, e := range kept {
+			joined.since = min(joined.since, r.firstSeen(e))
+			if s.waiting[p] || e.unverified {
+				joined.asked = unsettled
+			}
+			delete(s.leaves, p)
+		}
+		s.leaves[at] = joined
+	}
 }
 
 // storedAt returns what state has at a place that is not applied.
@@ -102,7 +128,7 @@ func (r *recorder) addUnapplied(s *draft, d Decided) {
 	if d.Origin == model.Drift || d.Answer == model.Ignore || old.since != 0 {
 		e.since = r.firstSeen(old.entry)
 	}
-	if d.KnockOn() || e.inStep() || d.Origin == model.Normalization || d.Adopted {
+	if d.KnockOn() || e.asked.is(d.Live) || d.Origin == model.Normalization || d.Adopted {
 		e.since = 0
 	}
 	// An apply ends git's doubt, because only later commits count then.
@@ -289,7 +315,10 @@ func (r *recorder) keepOpenChanges(s *draft) {
 	for _, change := range r.OpenChanges() {
 		stillMissing := change.Direction == model.Removed && !change.Previous.Equal(change.Live)
 		if open[placeOf(change.Path)] || stillMissing {
-			s.leaves[change.at] = change.entry
+			if change.since = r.firstSeen(change.entry); change.unseen && s.side != align.Previous {
+				change.asked, change.stored = quickPrint(change.Live), quickPrint(change.Live)
+			}
+			s.leaves[change.at] = r.concealed(change.entry, change.Live)
 		}
 	}
 }

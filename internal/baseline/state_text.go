@@ -21,8 +21,8 @@ var errDamaged = errors.New("damaged")
 
 // text returns three kinds of line, with tabs between their fields, and an empty line between the kinds:
 //
-//	WHOLE  LAST  VARIABLES  OUTPUTS  ANSWERS        once
-//	COMMIT  COMMITTED  TIME  BRANCH  BY  DIRTY      for each apply, oldest first
+//	WHOLE  LAST  PROVIDERS  VARIABLES  OUTPUTS  ANSWERS    once
+//	COMMIT  COMMITTED  TIME  BRANCH  BY  DIRTY  IN-PIPELINE    for each apply, oldest first
 //
 //	BLOCK  IDS  COLUMNS                             for each large block
 //
@@ -39,10 +39,10 @@ func (s stored) text() string {
 	for at, output := range s.Outputs {
 		outputs[at] = output.Formula + "," + output.Held
 	}
-	line(flagText(s.Whole), strconv.Itoa(slices.Index(keys, s.Last)), listText(s.Variables), listText(outputs), listText(s.AppliedAnswers))
+	line(flagText(s.Whole), strconv.Itoa(slices.Index(keys, s.Last)), string(s.Providers), listText(s.Variables), listText(outputs), listText(s.AppliedAnswers))
 	for _, key := range keys {
 		a := s.Applies[key]
-		line(a.Commit, timeText(a.CommitTime), timeText(a.Time), url.PathEscape(a.Branch), url.PathEscape(a.By), flagText(a.Dirty))
+		line(a.Commit, timeText(a.CommitTime), timeText(a.Time), url.PathEscape(a.Branch), url.PathEscape(a.By), flagText(a.Dirty), flagText(a.DirtyInPipeline))
 	}
 	line()
 	for _, block := range slices.Sorted(maps.Keys(s.columns)) {
@@ -81,14 +81,17 @@ func (s *stored) parse(text string) error {
 		f := fieldsOf(line)
 		branch, _ := url.PathUnescape(f[3]) // a damaged name is none
 		by, _ := url.PathUnescape(f[4])
-		keys = append(keys, s.addApply(model.Apply{Commit: f[0], CommitTime: parseTime(f[1]), Time: parseTime(f[2]), Branch: branch, By: by, Dirty: f[5] != ""}))
+		keys = append(keys, s.addApply(model.Apply{
+			Commit: f[0], CommitTime: parseTime(f[1]), Time: parseTime(f[2]), Branch: branch, By: by, Dirty: f[5] != "", DirtyInPipeline: f[6] != "",
+		}))
 	}
 	f := fieldsOf(first)
-	s.Whole, s.Variables, s.Outputs, s.AppliedAnswers = f[0] != "", parseList(f[2]), map[place]outputRecord{}, parseList(f[4])
+	s.Whole, s.Providers, s.Variables = f[0] != "", fingerprint(f[2]), parseList(f[3])
+	s.Outputs, s.AppliedAnswers = map[place]outputRecord{}, parseList(f[5])
 	if last, err := strconv.Atoi(f[1]); err == nil && last >= 0 && last < len(keys) {
 		s.Last = keys[last]
 	}
-	for at, prints := range parseList(f[3]) {
+	for at, prints := range parseList(f[4]) {
 		formula, held, _ := strings.Cut(string(prints), ",")
 		s.Outputs[at] = outputRecord{fingerprint(formula), fingerprint(held)}
 	}
@@ -137,7 +140,7 @@ func (r records) replace(replacer *strings.Replacer) {
 }
 
 // fieldsOf returns the fields of a line, with those at its end that were left out for being empty.
-func fieldsOf(line string) (fields [6]string) {
+func fieldsOf(line string) (fields [7]string) {
 	copy(fields[:], strings.Split(strings.TrimSuffix(line, "\n"), "\t"))
 	return fields
 }

@@ -55,6 +55,27 @@ func (s Store) UpdateFile(edit func(*Baseline)) (model.FileEdit, error) {
 	return done, err
 }
 
+// RetireFile takes this state's records out of the file, once state has them. Should state
+// ever lose its baseline, they would otherwise count again, although many applies have passed them by.
+func (s Store) RetireFile() error {
+	isOwn := func(own *section) bool {
+		return own.Workspace == s.Workspace && own.Lineage == s.Lineage && len(own.Objects) > 0
+	}
+	if c, err := s.read(); err != nil || s.Lineage == "" || !slices.ContainsFunc(c.file.States, isOwn) {
+		return err
+	}
+	return userfile.Update(s.File(), func(content []byte) ([]byte, error) {
+		f, err := parseFile(s.File(), content)
+		if err != nil {
+			return nil, err
+		}
+		if f.States = slices.DeleteFunc(f.States, isOwn); len(f.States) == 0 {
+			return nil, nil
+		}
+		return f.encode(), nil
+	})
+}
+
 // ProposeFile returns the edit that [Store.UpdateFile] would make.
 func (s Store) ProposeFile(edit func(*Baseline)) (proposed model.FileEdit, err error) {
 	proposed.File = s.File()
@@ -80,7 +101,7 @@ func (s Store) open(content []byte) (c opened, err error) {
 		return opened{}, err
 	}
 	b := &Baseline{contents: stored.contents, salt: cmp.Or(stored.salt, c.file.Salt, newSalt()), Warnings: s.lossWarnings()}
-	b.isInState = s.Plan.Baseline.Stored != ""
+	b.isInState, b.lockedProviders = s.Plan.Baseline.Stored != "", s.providerVersions()
 	c.baseline, c.inState = b, maps.Clone(b.Objects)
 	b.unpackWith(stored.columns, s.Plan)
 	sections := s.sections(c.file)
@@ -125,10 +146,11 @@ func (s Store) lineage(f *file) string {
 
 // takeSection adds a section's records. What it says of the whole state counts only if it is surely this state's.
 func (b *Baseline) takeSection(own *section, isOurs bool) {
-	b.contents = mergeContents(contents{}, b.contents, contents{Applies: own.Applies, Objects: own.Objects})
+	merged := mergeContents(contents{}, b.contents, contents{Applies: own.Applies, Objects: own.Objects})
 	if isOurs {
-		b.Whole, b.Last, b.Variables, b.Outputs, b.AppliedAnswers = own.Whole, own.Last, own.Variables, own.Outputs, own.AppliedAnswers
+		b.contents = own.contents
 	}
+	b.Applies, b.Objects = merged.Applies, merged.Objects
 }
 
 func (s Store) lossWarnings() []string {

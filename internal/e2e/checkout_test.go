@@ -55,6 +55,24 @@ func TestTheShimKeepsTheBaselineInACheckoutFromBeforeInit(t *testing.T) {
 	})
 }
 
+func TestTheFileDoesNotCountAgainOnceStateHasTakenItOver(t *testing.T) {
+	t.Parallel()
+	s := situation{enginetest.New(t, enginetest.Terraform), t}
+	s.note("1")
+	s.Up(webWith(`note = "main"`))
+	s.Tfsift("record").Exits(0)
+	s.Change("web", func(web *enginetest.Thing) { web.Note = "hotfix" })
+	s.note("2")
+	s.apply("--ignore", "origin:drift").Exits(0)
+	s.Tfsift("init").Exits(0)
+	s.Edit("main.tf", `"main"`, `"hotfix"`)
+	s.apply().Exits(0)
+
+	s.Run("state", "rm", "terraform_data.tfsift")
+	s.Edit("main.tf", `"hotfix"`, `"main"`)
+	s.apply("--ignore", "origin:drift").Exits(1).Says("path:note is:question")
+}
+
 // A plain apply of the adoption changes nothing, so state and the baseline are just as they were with the hotfix.
 func TestAHotfixThatWasAdoptedUnseenAndEditedBackIsAskedAbout(t *testing.T) {
 	t.Parallel()

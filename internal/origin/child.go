@@ -8,7 +8,6 @@ import (
 
 	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/internal/align/document"
-	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -94,22 +93,27 @@ type childIndex map[string][]*child
 
 var parentIdentifiers = [...]string{"id", "name", "arn"}
 
-func indexChildren(plan *model.Plan, changes []model.Change, records *baseline.Baseline) childIndex {
-	index := childIndex{}
+func (in Input) indexChildren(aligner *align.Aligner, changes []model.Change) childIndex {
+	index, unchanged := childIndex{}, in.Plan.NearDrift
 	for i := range changes {
-		if c := &changes[i]; c.Previous != c.Live || records.HasOpenChanges(c.Address) {
+		c := &changes[i]
+		hasOpenChanges := in.Baseline.MayHaveOpenChanges(c.Address) && len(in.Baseline.Of(aligner, c).OpenChanges()) > 0
+		if hasOpenChanges && in.Plan.Objects != nil {
+			unchanged = in.Plan.Unchanged // the plan shows no drift there, so nothing is listed as near it
+		}
+		if c.Previous != c.Live || hasOpenChanges {
 			for _, attribute := range parentIdentifiers {
 				index[c.Live.Get(attribute).Reveal()] = nil
 			}
 		}
 	}
-	for i := range plan.Changes {
-		if c := &plan.Changes[i]; c.Deposed == "" {
+	for i := range in.Plan.Changes {
+		if c := &in.Plan.Changes[i]; c.Deposed == "" {
 			index.add(c.Address, c.Previous, c.Live, c.Action == model.NoOp)
 		}
 	}
-	for _, address := range plan.NearDrift {
-		object := plan.Objects.Object(address)
+	for _, address := range unchanged {
+		object := in.Plan.Objects.Object(address)
 		index.add(address, object, object, true)
 	}
 	return index

@@ -56,12 +56,12 @@ func New(in Input) (*Classifier, error) {
 	if err != nil {
 		return nil, err
 	}
-	changes := sync.OnceValue(in.withOpenChanges)
+	changes := sync.OnceValue(func() []model.Change { return in.withOpenChanges(aligner) })
 	return &Classifier{
 		changes: changes, configOnOldAnswers: sync.OnceValue(in.configOnOldAnswers), instancesInState: sync.OnceValue(in.instancesInState),
 		Aligner: aligner, in: in, configBefore: sync.OnceValue(in.configBefore), configOnNoAnswers: sync.OnceValue(in.configOnNoAnswers),
 		configOnOtherEndings: sync.OnceValue(func() model.Config { return in.Config.OnOtherLineEndings() }), isolatedChanges: sync.OnceValue(in.isolatedChanges),
-		children: sync.OnceValue(func() childIndex { return indexChildren(in.Plan, changes(), in.Baseline) }), stateIsEmpty: sync.OnceValue(in.Plan.StateIsEmpty),
+		children: sync.OnceValue(func() childIndex { return in.indexChildren(aligner, changes()) }), stateIsEmpty: sync.OnceValue(in.Plan.StateIsEmpty),
 	}, nil
 }
 

@@ -4,24 +4,23 @@ import (
 	"slices"
 	"time"
 
+	"github.com/sourcegraph/conc/iter"
 	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/twin"
 	"github.com/tfsift/tfsift/model"
 )
 
-// withOpenChanges returns the plan's changes, and one for each unchanged object in which the baseline keeps an outside change open.
-func (in Input) withOpenChanges() []model.Change {
-	changes := slices.Clip(in.Plan.Changes)
-	for _, address := range in.Plan.Unchanged {
-		if !in.Baseline.HasOpenChanges(address) {
-			continue
+// withOpenChanges returns the plan's changes, and one for each unchanged object in which the baseline shows an open outside change.
+func (in Input) withOpenChanges(aligner *align.Aligner) []model.Change {
+	candidates := slices.DeleteFunc(slices.Clone(in.Plan.Unchanged), func(a model.Address) bool { return !in.Baseline.MayHaveOpenChanges(a) })
+	open := iter.Map(candidates, func(address *model.Address) []model.Change {
+		if change, known := in.Plan.UnchangedObject(*address); known && len(in.Baseline.Of(aligner, &change).OpenChanges()) > 0 {
+			return []model.Change{change}
 		}
-		if change, known := in.Plan.UnchangedObject(address); known {
-			changes = append(changes, change)
-		}
-	}
-	return changes
+		return nil
+	})
+	return append(slices.Clip(in.Plan.Changes), slices.Concat(open...)...)
 }
 
 // noteAge says of an outside change since when it is known, and whether it still needs dealing with.
@@ -64,7 +63,8 @@ func (r *resource) openDiffs() (diffs []model.Diff) {
 			return f.Path.Covers(open.Path) || isPlannedPart
 		})
 		isListed := slices.ContainsFunc(diffs, func(d model.Diff) bool { return d.Path.Covers(open.Path) })
-		if isShown || isListed || r.isSettled(open.Path) || r.isManagedElsewhere(open) {
+		isBookkeeping := open.IsUnseen() && writeMarkName.MatchString(open.Path.Attribute())
+		if isShown || isListed || isBookkeeping || r.isSettled(open.Path) || r.isManagedElsewhere(open) {
 			continue
 		}
 		d := r.newFinding(open.Path, align.Triple{open.Live, open.Live, open.Live}, r.Shape(r.change).At(open.Path)).Diff
@@ -72,13 +72,24 @@ func (r *resource) openDiffs() (diffs []model.Diff) {
 		d.Source = r.setting(d.Address, d.Path).Source
 		what := map[model.Direction]string{model.Added: "Added", model.Changed: "Changed", model.Removed: "Something in it was removed"}[d.Saved]
 		d.Verdict = by(model.ByBaseline, certain(model.Drift, what+" outside Terraform, and an apply saved that into state."+firstSeen(d.Since)))
+		if open.IsUnseen() {
+			d.Verdict = by(model.ByBaseline, uncertain(model.Drift, "The configuration does not set it, and a plain apply or refresh has saved a new value into state."+firstSeen(d.Since)))
+		}
 		d.Hint = "It stays open until it is reverted, written into the configuration, covered by a rule, or marked with `tfsift record --not-edited`."
 		diffs = append(diffs, d)
 	}
 	return diffs
 }
 
-// isManagedElsewhere reports whether an item that was added outside has since got a resource of its own.
+// isManagedElsewhere reports whether all that was added has a resource of its own by now.
 func (r *resource) isManagedElsewhere(open baseline.OpenChange) bool {
-	return open.Direction == model.Added && len(r.children().managing(r.change, open.Path.Attribute(), open.Live, align.Live)) > 0
+	isUnmanaged := func(item model.Value) bool {
+		return len(r.children().managing(r.change, open.Path.Attribute(), item, align.Live)) == 0
+	}
+	if open.IsUnseen() && open.Live.Kind() == model.List {
+		isNew := func(item model.Value) bool { return !slices.ContainsFunc(open.Previous.Items(), item.Equal) }
+		return !slices.ContainsFunc(slices.DeleteFunc(slices.Clone(open.Live.Items()), isNew), isUnmanaged)
+	}
+	mayBeCopy := open.Direction == model.Added || open.IsUnseen()
+	return mayBeCopy && !isUnmanaged(open.Live)
 }
