@@ -8,15 +8,18 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/tfsift/tfsift/internal/rootmodule"
+	"github.com/tfsift/tfsift/model"
 	"github.com/tfsift/tfsift/planparse"
 )
 
 // Save copies the plan to a file that only the user can read, and tells the baseline what
 // applying that file will do. The plan must have been prepared with [Options.EvenIfEmpty].
-func (p *Plan) Save(file string, stderr io.Writer) error {
-	if err := copyPlan(p.planned.SavedFile, file, seal(p.decisions.Root)); err != nil {
+func (p *Plan) Save(file string, selection model.Selection, stderr io.Writer) error {
+	if err := copyPlan(p.planned.SavedFile, file, seal(p.decisions.Root, selection)); err != nil {
 		return err
 	}
 	p.recordSaved(stderr)
@@ -64,17 +67,25 @@ func isSavedPlan(file string) bool {
 	return err == nil
 }
 
-// seal is the zip comment of a plan that was checked under a root's rules. The engines do not read it.
-func seal(root *rootmodule.Root) string {
+// seal is the zip comment of a plan that was checked under a root's rules and a selection. The engines do not read it.
+func seal(root *rootmodule.Root, selection model.Selection) string {
 	hash := sha256.New()
 	for _, rule := range root.Rules.Rules {
 		fmt.Fprintln(hash, rule.Selector, rule.Always, rule.Expires.Unix())
 	}
-	return fmt.Sprintf("checked by tfsift under rules %x", hash.Sum(nil)[:16])
+	text := fmt.Sprintf("checked by tfsift under rules %x", hash.Sum(nil)[:16])
+	// An answer narrows nothing, so it may be given for the plan alone.
+	narrows := func(selectors []model.Selector) []model.Selector {
+		return slices.DeleteFunc(slices.Clone(selectors), func(s model.Selector) bool { return s.Has(model.IsFacet) })
+	}
+	if accept, ignore := narrows(selection.Accept), narrows(selection.Ignore); len(accept)+len(ignore) > 0 {
+		text += fmt.Sprintf(" and selectors %x", sha256.Sum256(fmt.Appendf(nil, "%q %q", accept, ignore)))
+	}
+	return text
 }
 
-// Sealed reports whether [Plan.Save] wrote the root's saved plan, under the rules that it has now.
+// Sealed reports whether [Plan.Save] wrote the root's saved plan, under the rules that it has now, and with the selection if there is one.
 // Whatever such a plan does against a rule, the operator chose.
-func Sealed(root *rootmodule.Root) bool {
-	return root.Saved != nil && root.Saved.Comment == seal(root)
+func Sealed(root *rootmodule.Root, selection model.Selection) bool {
+	return root.Saved != nil && strings.HasPrefix(root.Saved.Comment, seal(root, selection))
 }

@@ -52,7 +52,7 @@ To only look at a plan, run tfsift or tfsift report. For SELECTOR: tfsift help s
 			return a.withDecisions(cmd, args, flags.selection, func(decisions apply.Decisions) error {
 				plan, err := a.prepare(cmd.Context(), decisions, flags)
 				if err == nil {
-					err = plan.Save(flags.out, a.Stderr)
+					err = plan.Save(flags.out, *flags.selection, a.Stderr)
 				}
 				if err == nil {
 					fmt.Fprintf(a.Stdout, "%sSaved the checked plan to %s.\n", summary(plan.Checked), model.Printable(flags.out))

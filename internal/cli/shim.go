@@ -73,10 +73,10 @@ func runShim(kind engine.Kind, args []string, env Environment) (exitCode int, er
 		err = fmt.Errorf("%q is not a flag; put quotes around a selector that has spaces", cmd.Flags().Arg(0))
 	}
 	if err != nil {
-		return exitError, fmt.Errorf("%s takes --accept, --ignore, --refuse and --confirm: %w", shim.ArgsVariable, err)
+		err = fmt.Errorf("%s takes --accept, --ignore, --refuse and --confirm: %w", shim.ArgsVariable, err)
 	}
 	return shim.Run(shim.Options{
 		Engine: kind, Args: args, Streams: engine.Streams{Stdin: env.Stdin, Stdout: env.Stdout, Stderr: env.Stderr},
-		Selection: *flags.selection, Refuse: flags.refuse, Confirm: flags.confirm, Review: a.options(cmd, nil),
+		Selection: *flags.selection, Refuse: flags.refuse, Confirm: flags.confirm, Mistake: err, Review: a.options(cmd, nil),
 	})
 }

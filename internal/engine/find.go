@@ -10,13 +10,6 @@ import (
 // A Terragrunt that we start has it, because that may call the shim in turn.
 const ShimOff = "TFSIFT_SHIM=off"
 
-// dirVariable names the directory for which we started an engine.
-const dirVariable = "TFSIFT_ENGINE_DIR"
-
-// IsRunningIn reports whether this process is an engine that tfsift started for dir, as when a version manager calls the shim in turn.
-// A provisioner's call is for another root module, which has rules of its own.
-func IsRunningIn(dir string) bool { return isSameFile(dir, os.Getenv(dirVariable)) }
-
 // OnPath returns each program of that name on PATH, in order, except the shim's links to this program.
 func OnPath(name string) (programs []string) {
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
@@ -30,12 +23,8 @@ func OnPath(name string) (programs []string) {
 // IsSelf reports whether a file is the running program, or a link to it.
 func IsSelf(file string) bool {
 	self, _ := os.Executable() // with no path, the Stat fails
-	return isSameFile(self, file)
-}
-
-func isSameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
+	infoA, errA := os.Stat(self)
+	infoB, errB := os.Stat(file)
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 

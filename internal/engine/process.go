@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -112,8 +111,7 @@ func (e Engine) start(ctx context.Context, args []string, call invocation) error
 }
 
 func (e Engine) environment(call invocation) []string {
-	dir, _ := filepath.Abs(cmp.Or(call.configDir, e.Dir)) // with no working directory, the engine fails too
-	env := []string{"TF_IN_AUTOMATION=1", dirVariable + "=" + dir}
+	env := []string{"TF_IN_AUTOMATION=1"}
 	if e.Kind == Terragrunt {
 		env = append(env, ShimOff, "TG_TF_FORWARD_STDOUT=true", "TG_NON_INTERACTIVE=true", "TG_NO_COLOR=true")
 		// Terragrunt runs these by itself, and they would lose the general arguments.

@@ -43,6 +43,12 @@ func (s *Scratch) File(name string) (string, error) {
 	return path, os.WriteFile(path, nil, 0o600)
 }
 
+// InScratch reports whether a path is one that [Scratch.File] gives, in any process.
+func InScratch(file string) bool {
+	matches, _ := filepath.Match(scratchPattern, filepath.Base(filepath.Dir(filepath.Dir(file)))) // the pattern is valid
+	return matches
+}
+
 func (s *Scratch) create() error {
 	temp, err := realPath(os.TempDir())
 	if err != nil {

@@ -16,7 +16,8 @@ type Planner func(ctx context.Context, e engine.Engine, out string) error
 
 // runPlan has the engine plan the root module in dir.
 func (l *Loader) runPlan(ctx context.Context, dir string, progress func(model.Progress)) ([]*Root, error) {
-	if !HasConfiguration(dir) {
+	// The engines destroy what state has, even with no configuration. Under the shim they say themselves that it is missing.
+	if needsOne := !l.planArgs.On("destroy") && l.opts.FirstPlan == nil; needsOne && !HasConfiguration(dir) {
 		return nil, fmt.Errorf("there is no Terraform configuration in %s; name a root module with -C, give a plan file, or try `tfsift demo`", DescribeDir(dir))
 	}
 	plan := l.opts.FirstPlan

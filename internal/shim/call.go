@@ -162,3 +162,9 @@ func (c call) applyFlags() engine.Args {
 
 // out returns the file of -out, if there is one.
 func (c call) out() string { return c.flags.Last("out") }
+
+// isOurs reports whether tfsift itself made the call, which a version manager has passed on to the shim. Each of our plans is in a
+// scratch directory. A provisioner's call is not ours, even in the same root module.
+func (c call) isOurs() bool {
+	return engine.InScratch(c.out()) || slices.ContainsFunc(c.operands, engine.InScratch)
+}

@@ -45,7 +45,7 @@ func (s *shimRun) plan(ctx context.Context) (exitCode int, err error) {
 		if err := s.refuse(root, plan); err != nil || out == "" {
 			return err
 		}
-		return plan.Save(userfile.Within(s.dir, out), s.Stderr)
+		return plan.Save(userfile.Within(s.dir, out), s.Selection, s.Stderr)
 	})
 	if err != nil || !hasChanges {
 		return exitOK, err
@@ -98,7 +98,7 @@ func (s *shimRun) applyFile(ctx context.Context, file string) error {
 		return fmt.Errorf("%s is not a plan that `%s plan -out` saved on this side, so the rules cannot be applied to it", file, s.Engine)
 	}
 	return s.withReview(ctx, []string{file}, func(root *rootmodule.Root, loaded *model.Review) error {
-		if apply.Sealed(root) {
+		if apply.Sealed(root, s.Selection) {
 			if err := s.refuse(root, nil); err != nil {
 				return err
 			}

@@ -40,6 +40,8 @@ type Options struct {
 	Selection model.Selection
 	Refuse    []model.Selector
 	Confirm   string
+	// Mistake is set where those could not be read. It fails only the calls that they are for.
+	Mistake error
 	// Review has the settings that do not follow from the call, such as the cache.
 	Review rootmodule.Options
 }
@@ -70,7 +72,7 @@ func Run(opts Options) (exitCode int, err error) {
 	}
 	step := s.startGitHubStep()
 	s.out = &baselineFilter{to: s.Stdout, dialect: s.dialect}
-	if err = cmp.Or(err, call.check()); err != nil {
+	if err = cmp.Or(err, opts.Mistake, call.check()); err != nil {
 		return step.end(s.fail(errors.Join(err, s.discardOut())))
 	}
 	ctx, stop := engine.Interruptible(context.Background())
@@ -109,7 +111,7 @@ func (s *shimRun) locate() (needed bool, err error) {
 	if s.dir, err = realDir(s.call.chdir); err != nil {
 		return false, nil //nolint:nilerr // the engine cannot work there either, and says so
 	}
-	if engine.IsRunningIn(s.dir) {
+	if s.call.isOurs() {
 		return false, nil
 	}
 	if s.rulesDir, err = unitOf(s.dir); err != nil {
@@ -120,17 +122,16 @@ func (s *shimRun) locate() (needed bool, err error) {
 		return false, err
 	}
 	selects := len(s.Selection.Accept)+len(s.Selection.Ignore)+len(s.Refuse) > 0
-	if len(s.call.operands) == 0 && !rootmodule.HasConfiguration(s.dir) {
-		return false, nil
-	}
-	return selects || len(set.Rules) > 0 || s.hasBaseline(), nil
+	return selects || s.Mistake != nil || len(set.Rules) > 0 || s.hasBaseline(), nil
 }
 
 // hasBaseline also looks into state in a repository, where the checkout may be from before `tfsift init`. A plain apply would
 // delete the baseline then. Asking a remote backend takes a run of the engine, which a plan that is not saved is not worth.
 func (s *shimRun) hasBaseline() bool {
-	if _, err := os.Stat(filepath.Join(s.dir, baseline.ResourceFileName)); err == nil {
-		return true
+	for _, file := range []string{filepath.Join(s.dir, baseline.ResourceFileName), filepath.Join(s.rulesDir, baseline.FileName)} {
+		if _, err := os.Stat(file); err == nil {
+			return true
+		}
 	}
 	if _, inRepository := userfile.Repository(s.rulesDir); !inRepository {
 		return false
