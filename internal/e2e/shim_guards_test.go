@@ -40,3 +40,16 @@ func TestTheShimKeepsABaselineThatIsInTheFile(t *testing.T) {
 		t.Error("the apply was not recorded")
 	}
 }
+
+func TestTheShimTakesTheFlagsBesideASavedPlanAsTheEngineDoes(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		ruledStack(t, s)
+		s.Write("other.tfvars", `note = "other"`)
+		s.Shell(`$REAL plan -var note=second -out plain`).Exits(0)
+		s.Shell(`$REAL workspace new staging && $TF apply plain`).Exits(1).Says(`"staging" is selected`)
+		s.Shell(`$REAL workspace select default && $TF apply -var-file=other.tfvars plain`).Exits(1)
+		wantWeb(t, s, 8, "first")
+		s.Shell(`$TF apply -var note=second -destroy -target=fake_thing.absent plain`).Exits(0)
+		wantWeb(t, s, 8, "second")
+	})
+}

@@ -156,7 +156,7 @@ func (r *Root) CheckInputs() error {
 	case hasLostTargets && !r.GivenArgs().On(engine.ScopeFlags...):
 		return errors.New("this plan was made with targets that it does not record; " +
 			"give the same -target arguments after --, or give tfsift the saved plan")
-	case !r.recordsArgs():
+	case !r.recordsArgs(), r.Options().AsTyped:
 		return nil
 	}
 	recorded := r.savedArgs()

@@ -25,6 +25,9 @@ type Options struct {
 	Plans []string
 	// EngineArgs go to the engine's plan.
 	EngineArgs []string
+	// AsTyped is set where they are from a command line for the engine itself. They then include
+	// those of the environment, and the engine judges whether they fit a saved plan.
+	AsTyped bool
 	// ToApply is set where the plan may be applied, and so must have the arguments that the environment gives to an apply.
 	ToApply bool
 	Stdin   io.Reader
@@ -68,7 +71,11 @@ func NewLoader(opts Options) *Loader {
 		opts.Now = time.Now
 	}
 	l := &Loader{opts: opts, schemas: engine.NewSchemaCache(opts.CacheDir)}
-	l.planArgs, l.badArgs = engine.PlanArgs(opts.EngineArgs, opts.ToApply)
+	if opts.AsTyped {
+		l.planArgs = engine.ParseArgs(opts.EngineArgs)
+	} else {
+		l.planArgs, l.badArgs = engine.PlanArgs(opts.EngineArgs, opts.ToApply)
+	}
 	return l
 }
 

@@ -40,6 +40,9 @@ func (r *Root) engineAtLeast(wanted *version.Version) bool {
 // plan. Ephemeral ones are not saved, one may hold the passphrase of the plan, and OpenTofu
 // fails if the plan's differ from those that it finds by itself.
 func (r *Root) NeedsVariablesAtApply() bool {
+	if r.Options().AsTyped && r.File != "" {
+		return false // the engine gets those that were typed, and ours would hide a contradiction from it
+	}
 	isTofu := r.Plan.OpenTofu || r.Engine.Kind == engine.OpenTofu
 	comparesVariables := isTofu && r.engineAtLeast(tofuComparesVariables)
 	return len(r.Sources.Ephemeral()) > 0 || r.Encrypted() || comparesVariables

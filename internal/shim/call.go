@@ -157,6 +157,9 @@ func (c call) planFlags() engine.Args {
 
 // applyFlags returns the flags for the apply of a saved plan. One that we do not know is among them, for the engine to judge.
 func (c call) applyFlags() engine.Args {
+	if len(c.operands) > 0 {
+		return c.flags
+	}
 	return c.flags.Without(engine.PlanningFlags...).Without("input", "allow-deferral")
 }
 

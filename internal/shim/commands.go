@@ -98,6 +98,9 @@ func (s *shimRun) applyFile(ctx context.Context, file string) error {
 		return fmt.Errorf("%s is not a plan that `%s plan -out` saved on this side, so the rules cannot be applied to it", file, s.Engine)
 	}
 	return s.withReview(ctx, []string{file}, func(root *rootmodule.Root, loaded *model.Review) error {
+		if planned, selected := root.Workspace(), root.Engine.Workspace(); planned != selected {
+			return fmt.Errorf("%s is a plan for the workspace %q, and %q is selected, so nothing was applied", file, planned, selected)
+		}
 		if apply.Sealed(root, s.Selection) {
 			if err := s.refuse(root, nil); err != nil {
 				return err

@@ -24,7 +24,7 @@ import (
 func (s *shimRun) withReview(ctx context.Context, saved []string, use func(*rootmodule.Root, *model.Review) error) error {
 	opts := s.Review
 	opts.Dir, opts.RulesDir, opts.Engine, opts.Plans = s.dir, s.rulesDir, s.program, saved
-	opts.EngineArgs = s.call.planFlags().Words()
+	opts.EngineArgs, opts.AsTyped = s.call.planFlags().Words(), true
 	opts.FirstPlan, opts.OnEvent = s.planAsTyped, s.keepEvent
 	opts.Launcher = engine.AsTyped{Global: s.call.global}
 	session := review.New(opts)
