@@ -80,10 +80,7 @@ func TestAnApplyPlansWithTheArgumentsForApply(t *testing.T) {
 		behindShim(s, "#!/bin/sh\n"+`echo "$* [$TF_CLI_ARGS $TF_CLI_ARGS_apply]" >>../calls; exec "$REAL" "$@"`)
 		s.Shell(`TF_CLI_ARGS_plan=-lock=false TF_CLI_ARGS_apply='-auto-approve -var-file="my values.tfvars"' tfsift apply --auto-approve`).Exits(0)
 		wantWeb(t, s, 8, "it's; set")
-		applies := s.Shell(`grep ^apply ../calls`).Exits(0).Omits("-lock=false")
-		if s.Engine == enginetest.Terraform {
-			applies.Omits("-var-file") // before 1.10 it refuses that
-		}
+		s.Shell(`grep ^apply ../calls`).Exits(0).Omits("-lock=false")
 
 		s.Change("web", func(web *enginetest.Thing) { web.Note = "adopted" })
 		s.Shell(`TF_CLI_ARGS_plan='-var-file="my values.tfvars"' tfsift export --as adopt --select path:note --write`).Exits(0)
