@@ -76,7 +76,15 @@ func (args Args) ofEnvironment() Args {
 	return args.Where(func(a Arg) bool { return a.fromEnvironment })
 }
 
-// environmentWith returns the settings under which a subcommand gets exactly these words from the environment.
+// environmentFor returns the settings under which a subcommand gets exactly these flags from the environment.
+// There are none where it does already, so that an engine which a provisioner starts gets its arguments too.
+func environmentFor(subcommand []string, flags Args) []string {
+	if current, err := environmentArgs(strings.Join(subcommand, "_")); err == nil && slices.Equal(current, flags) {
+		return nil
+	}
+	return environmentWith(subcommand, flags.Words())
+}
+
 func environmentWith(subcommand, words []string) []string {
 	return []string{ArgsVariable + "=", ArgsVariable + "_" + strings.Join(subcommand, "_") + "=" + shellescape.QuoteCommand(words)}
 }

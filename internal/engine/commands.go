@@ -18,8 +18,11 @@ type Streams struct {
 	Stdout, Stderr io.Writer
 }
 
-// Run runs the engine with exactly these arguments.
+// Run runs the engine with these arguments, which must include those of the environment.
 func (e Engine) Run(ctx context.Context, streams Streams, subcommand string, flags Args, operands ...string) error {
+	if subcommand == "apply" {
+		flags = slices.Concat(applyDefaults(), flags) // they stay there for provisioners, and do no harm twice
+	}
 	return e.runSpooled(ctx, invocation{
 		command: []string{subcommand}, flags: flags, operands: operands, stdin: streams.Stdin, stdout: streams.Stdout, stderr: streams.Stderr,
 	})
@@ -78,10 +81,18 @@ type ApplyRequest struct {
 
 // Apply applies a saved plan.
 func (e Engine) Apply(ctx context.Context, request ApplyRequest) error {
-	// Before 1.10 Terraform refuses variables with a saved plan, so only those of the request are given.
-	defaults := applyDefaults().Without(PlanningFlags...)
+	// The environment's arguments stay in place for provisioners, wherever the engine takes them with a saved plan.
+	defaults, args := applyDefaults(), request.Args
+	switch {
+	case !e.TakesVariablesAtApply || e.Kind == Terragrunt: // that leaves out the unit's own variables files, which may override them
+		defaults = defaults.Without(VariableFlags...)
+	case defaults.On(VariableFlags...) && !args.On(VariableFlags...):
+		// The engine compares them with the plan, so it needs those that overrode them too.
+		args = slices.Concat(e.PlanArgs.Typed().Only(VariableFlags...), args)
+	}
+	args = args.Where(func(a Arg) bool { return !slices.Contains(defaults, a) })
 	return e.runSpooled(ctx, invocation{
-		command: []string{"apply"}, flags: slices.Concat(defaults, Args{ValueArg("input", "false")}, request.Args), operands: []string{request.File},
+		command: []string{"apply"}, flags: slices.Concat(defaults, Args{ValueArg("input", "false")}, args), operands: []string{request.File},
 		env: request.Env, variables: request.Variables, stdout: request.Stdout, stderr: request.Stderr,
 	})
 }

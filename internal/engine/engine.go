@@ -37,6 +37,8 @@ type Engine struct {
 	Launcher Launcher
 	// PlanArgs are the user's arguments for a plan, from [PlanArgs]. Other commands may need the variables among them.
 	PlanArgs Args
+	// TakesVariablesAtApply is set for a version that takes -var and -var-file with a saved plan.
+	TakesVariablesAtApply bool
 	// Cache may be nil.
 	Cache *SchemaCache
 

@@ -203,3 +203,21 @@ func TestVariablesComeThroughAPipeAsOftenAsTheyAreRead(t *testing.T) {
 		t.Errorf("the engine read %d bytes, want twice %d", len(got), len(variables))
 	}
 }
+
+func TestAnApplyLeavesTheEnvironmentsArgumentsWhereTheEngineTakesThem(t *testing.T) {
+	t.Setenv("TF_CLI_ARGS", "-no-color")
+	t.Setenv("TF_CLI_ARGS_apply", "-var a=1")
+	t.Setenv("TF_IN_AUTOMATION", "")
+	e := scripted(t, `printf %s "$*|$TF_CLI_ARGS|$TF_CLI_ARGS_apply|$TF_IN_AUTOMATION"`)
+	e.PlanArgs, _ = PlanArgs([]string{"-var=a=2"}, true)
+	for takesVariables, want := range map[bool]string{
+		true:  "apply -input=false -var=a=2 saved|-no-color|-var a=1|",
+		false: "apply -input=false saved||-no-color|",
+	} {
+		var got strings.Builder
+		e.TakesVariablesAtApply = takesVariables
+		if err := e.Apply(t.Context(), ApplyRequest{File: "saved", Streams: Streams{Stdout: &got, Stderr: io.Discard}}); err != nil || got.String() != want {
+			t.Errorf("got %q and %v, want %q", &got, err, want)
+		}
+	}
+}

@@ -68,7 +68,7 @@ func (e Engine) run(ctx context.Context, call invocation) error {
 		}
 		args = append(args, file)
 	}
-	call.defaults = environmentWith(call.command, flags.ofEnvironment().Words())
+	call.defaults = environmentFor(call.command, flags.ofEnvironment())
 	if call.configDir != "" {
 		// Starting in the real directory keeps path.cwd as it was.
 		args = append([]string{"-chdir=" + call.configDir}, args...)
@@ -110,8 +110,10 @@ func (e Engine) start(ctx context.Context, args []string, call invocation) error
 	return failure
 }
 
-func (e Engine) environment(call invocation) []string {
-	env := []string{"TF_IN_AUTOMATION=1"}
+func (e Engine) environment(call invocation) (env []string) {
+	if call.command[0] != "apply" { // provisioners would inherit it
+		env = append(env, "TF_IN_AUTOMATION=1")
+	}
 	if e.Kind == Terragrunt {
 		env = append(env, ShimOff, "TG_TF_FORWARD_STDOUT=true", "TG_NON_INTERACTIVE=true", "TG_NO_COLOR=true")
 		// Terragrunt runs these by itself, and they would lose the general arguments.

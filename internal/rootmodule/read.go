@@ -99,6 +99,7 @@ func (l *Loader) readJSON(stream io.Reader, template Root) ([]*Root, error) {
 		if plan.OpenTofu && r.SavedFile == "" {
 			r.Engine = l.engine(r.Dir, engine.OpenTofu)
 		}
+		r.Engine.TakesVariablesAtApply = r.takesVariablesAtApply()
 		roots[i] = &r
 	}
 	return roots, nil

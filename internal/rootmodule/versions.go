@@ -8,10 +8,11 @@ import (
 	"github.com/tfsift/tfsift/internal/engine"
 )
 
-// The versions of OpenTofu that brought -exclude, and the comparison of variables at apply.
+// The versions that brought -exclude, and the comparison of variables at apply.
 var (
-	tofuExcludes          = version.Must(version.NewVersion("1.9"))
-	tofuComparesVariables = version.Must(version.NewVersion("1.11"))
+	terraformComparesVariables = version.Must(version.NewVersion("1.10"))
+	tofuExcludes               = version.Must(version.NewVersion("1.9"))
+	tofuComparesVariables      = version.Must(version.NewVersion("1.11"))
 )
 
 // oldestToApply brought terraform_data, which a second plan uses. Every version of OpenTofu is later.
@@ -43,7 +44,15 @@ func (r *Root) NeedsVariablesAtApply() bool {
 	if r.Options().AsTyped && r.File != "" {
 		return false // the engine gets those that were typed, and ours would hide a contradiction from it
 	}
-	isTofu := r.Plan.OpenTofu || r.Engine.Kind == engine.OpenTofu
-	comparesVariables := isTofu && r.engineAtLeast(tofuComparesVariables)
-	return len(r.Sources.Ephemeral()) > 0 || r.Encrypted() || comparesVariables
+	comparesAll := r.isTofu() && r.takesVariablesAtApply()
+	return len(r.Sources.Ephemeral()) > 0 || r.Encrypted() || comparesAll
+}
+
+func (r *Root) isTofu() bool { return r.Plan.OpenTofu || r.Engine.Kind == engine.OpenTofu }
+
+func (r *Root) takesVariablesAtApply() bool {
+	if r.isTofu() {
+		return r.engineAtLeast(tofuComparesVariables)
+	}
+	return r.engineAtLeast(terraformComparesVariables)
 }

@@ -86,13 +86,12 @@ func (c *call) takeGlobal(words []string) (rest []string) {
 	return words
 }
 
-// dropEnvironment drops the default arguments, which are among the flags now.
-// Otherwise the arguments for plan would steer the plans of an apply, and those for apply would be given twice.
-// It drops TFSIFT_ARGS too, which is meant for this root module and not for one that a provisioner applies.
-func dropEnvironment() error {
-	err := errors.Join(os.Unsetenv(engine.ArgsVariable), os.Unsetenv(ArgsVariable))
-	for _, c := range commands {
-		err = errors.Join(err, os.Unsetenv(engine.ArgsVariable+"_"+string(c)))
+// dropEnvironment drops TFSIFT_ARGS, which is meant for this root module and not for one that a provisioner applies.
+// A destroy ends in an apply, which must not get the default arguments of that command.
+func (c call) dropEnvironment() error {
+	err := os.Unsetenv(ArgsVariable)
+	if c.command == destroyCommand {
+		err = errors.Join(err, os.Unsetenv(engine.ArgsVariable+"_"+string(applyCommand)))
 	}
 	return err
 }

@@ -3,6 +3,7 @@ package shim
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -51,6 +52,14 @@ func handOver(program string, args []string) (exitCode int, err error) {
 		return exitError, fmt.Errorf("cannot run %s: %w", program, err)
 	}
 	return exitCode, nil
+}
+
+// handOverBare is handOver without the default arguments, with which the engine might go ahead.
+func handOverBare(program string, c command, args []string) (exitCode int, err error) {
+	if err := errors.Join(os.Unsetenv(engine.ArgsVariable), os.Unsetenv(engine.ArgsVariable+"_"+string(c))); err != nil {
+		return exitError, err
+	}
+	return handOver(program, args)
 }
 
 func handedTo(args []string) (programs []string) {

@@ -63,12 +63,12 @@ func Run(opts Options) (exitCode int, err error) {
 	if err == nil && !needed {
 		return handOver(program, opts.Args)
 	}
-	err = errors.Join(err, dropEnvironment())
+	err = errors.Join(err, call.dropEnvironment())
 	if words, onlyPrints := call.helpOrComplaint(s.dir); err == nil && onlyPrints {
-		return handOver(program, words)
+		return handOverBare(program, call.command, words)
 	}
 	if err == nil && refusesGlobal(program, call.global) {
-		return handOver(program, append(call.global, string(call.command)))
+		return handOverBare(program, call.command, append(call.global, string(call.command)))
 	}
 	step := s.startGitHubStep()
 	s.out = &baselineFilter{to: s.Stdout, dialect: s.dialect}
