@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,7 +15,7 @@ import (
 // Refuse fails if the plan has a change that one of the selectors matches.
 func (p *Plan) Refuse(selectors []model.Selector) error {
 	if p.planned == nil || len(selectors) == 0 {
-		return nil
+		return checkRefusals(selectors, p.decisions.Root)
 	}
 	var accepted []*model.Diff
 	for i := range p.decisions.Root.Diffs {
@@ -36,22 +37,48 @@ func RefuseWhole(selectors []model.Selector, root *rootmodule.Root) error {
 	return refuse(selectors, root, root.Plan, all)
 }
 
-func refuse(selectors []model.Selector, reviewed *rootmodule.Root, plan *model.Plan, accepted []*model.Diff) error {
+// checkRefusals fails for a selector that would let everything pass, because it cannot be judged or is misspelt.
+func checkRefusals(selectors []model.Selector, reviewed *rootmodule.Root) error {
 	var review model.Review
 	if reviewed.HasBase() {
 		review.Base = reviewed.Options().Base
 	}
 	for _, selector := range selectors {
-		// One that cannot be judged would let everything pass.
 		if err := review.CanSelect(selector); err != nil {
 			return err
+		}
+		if !selector.Only(model.WorkspaceFacet).Matches(&model.Diff{Workspace: reviewed.Workspace()}) {
+			continue
+		}
+		for _, term := range selector.Terms() {
+			// A family of types, such as aws_iam_*, may be refused before the first one is written.
+			namesResource := term.Has(model.AddressFacet) || term.Literal(model.TypeFacet)
+			if namesResource && !reviewed.HasResource(term) {
+				return fmt.Errorf("--refuse '%s' protects nothing, because %s is not in the plan, state or configuration; correct it", selector, term)
+			}
+		}
+	}
+	return nil
+}
+
+func refuse(selectors []model.Selector, reviewed *rootmodule.Root, plan *model.Plan, accepted []*model.Diff) error {
+	if err := checkRefusals(selectors, reviewed); err != nil {
+		return err
+	}
+	movedFrom := map[model.Address]model.Address{}
+	for _, c := range plan.Changes {
+		if !c.MovedFrom.IsZero() {
+			movedFrom[c.Address] = c.MovedFrom
 		}
 	}
 	var lines []string
 	workspace := reviewed.Workspace()
 	for _, d := range changesOf(plan, accepted) {
 		d.Workspace = workspace
-		if at := slices.IndexFunc(selectors, func(s model.Selector) bool { return s.Matches(&d) }); at >= 0 {
+		// An object that the plan moves is protected under both its addresses.
+		unmoved := d
+		unmoved.Address = cmp.Or(movedFrom[d.Address], d.Address)
+		if at := slices.IndexFunc(selectors, func(s model.Selector) bool { return s.Matches(&d) || s.Matches(&unmoved) }); at >= 0 {
 			action := " (" + string(d.Action) + ")"
 			lines = append(lines, strings.TrimSuffix(exact.Name(&d), action)+action+" matches '"+selectors[at].String()+"'")
 		}

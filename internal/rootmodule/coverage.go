@@ -46,6 +46,34 @@ func (r *Root) RefreshUnproven() bool {
 	return r.File != "" && !slices.ContainsFunc(r.Plan.Changes, func(c model.Change) bool { return !c.Previous.Equal(c.Live) })
 }
 
+var instanceKeys = regexp.MustCompile(`\[("(\\.|[^"\\])*"|[^\]]*)\]`)
+
+// HasResource reports whether a term on addresses or types names anything in the plan, state or configuration.
+func (r *Root) HasResource(term model.Selector) bool {
+	names := func(address model.Address) bool {
+		return !address.IsZero() && term.Matches(&model.Diff{Address: address})
+	}
+	namesChange := func(c model.Change) bool { return names(c.Address) || names(c.MovedFrom) }
+	if slices.ContainsFunc(r.Plan.Changes, namesChange) || slices.ContainsFunc(r.Plan.Unchanged, names) || slices.ContainsFunc(r.Plan.DataSources, names) {
+		return true
+	}
+	if mayLackInstances := r.Partial() || r.Plan.MayBeTargeted || r.GivenArgs().On(engine.ModeFlags...); mayLackInstances {
+		// The configuration has no keys. A term that is left unreadable stays as it is.
+		if withoutKeys, err := model.ParseSelector(instanceKeys.ReplaceAllString(term.String(), "")); err == nil {
+			term = withoutKeys
+		}
+	}
+	for path, m := range r.Sources.Modules {
+		for block := range m.Blocks {
+			block.Module = path
+			if address, err := model.ParseAddress(block.String()); err == nil && names(address) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // unplannedRoots returns the root modules that have no plan among roots: those in each directory argument and,
 // where that is a tree of plans which mirrors a tree of roots, those below -C.
 func (o Options) unplannedRoots(roots []*Root) (unplanned []string) {
