@@ -58,6 +58,7 @@ func TestAPlanThatReportsAnErrorIsNotApplied(t *testing.T) {
 			`tfsift apply --auto-approve -- -var-file=absent.tfvars`,
 			`tfsift check -- -var-file=broken.tfvars`,
 			`tfsift apply --auto-approve -- destroy`,
+			`TF_CLI_ARGS_plan=-destroy tfsift apply --auto-approve`,
 			`TF_CLI_ARGS="-var 'note=first" tfsift apply --auto-approve`,
 			`$TF apply -auto-approve -var-file=broken.tfvars`,
 			`$TF apply -auto-approve -json -var-file=absent.tfvars`,

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -22,6 +23,24 @@ func TestPlanArgsTakeWhatTheEnvironmentAdds(t *testing.T) {
 	} {
 		if args, err := PlanArgs([]string{"-var", "x=2"}, toApply); err != nil || !slices.Equal(args.Words(), want) {
 			t.Errorf("to apply: %t; got %q and %v, want %q", toApply, args.Words(), err, want)
+		}
+	}
+}
+
+func TestFlagsThatOnlyAPlanWouldSee(t *testing.T) {
+	for _, c := range []struct{ general, plan, apply, typed, want string }{
+		{plan: "-destroy -lock=false -var a=1 -var b=2", want: "-destroy -var"},
+		{plan: "-var-file=a -target=t.a", apply: "-var-file=b -target=t.a", want: "-var-file"},
+		{plan: "-var-file=a -refresh=false", typed: "-var-file a -refresh=true"},
+		{plan: "-var role=reader", apply: "-var role=writer"},
+		{general: "-var-file=a -destroy"},
+	} {
+		t.Setenv("TF_CLI_ARGS", c.general)
+		t.Setenv("TF_CLI_ARGS_plan", c.plan)
+		t.Setenv("TF_CLI_ARGS_apply", c.apply)
+		args, err := PlanArgs(strings.Fields(c.typed), true)
+		if got := strings.Join(args.OnlyForPlan(), " "); got != c.want || err != nil {
+			t.Errorf("%+v: got %q and %v", c, got, err)
 		}
 	}
 }

@@ -176,6 +176,15 @@ func (r *Root) CheckInputs() error {
 	return nil
 }
 
+// ArgsOnlyForPlan says what a plan that tfsift made in order to apply it has from TF_CLI_ARGS_plan alone, or nothing.
+func (r *Root) ArgsOnlyForPlan() string {
+	names := r.Engine.PlanArgs.OnlyForPlan()
+	if !r.Options().ToApply || r.File != "" || len(names) == 0 {
+		return ""
+	}
+	return "This plan has " + strings.Join(names, ", ") + " from TF_CLI_ARGS_plan, which `terraform apply` does not read."
+}
+
 func isDeferred(change model.Change) bool { return change.Deferred != "" }
 
 // Encrypted reports whether the root has a saved plan that only OpenTofu can open.

@@ -74,6 +74,9 @@ func (r *Root) planWarnings() []string {
 	} else if r.Saved != nil && r.Saved.Mode != planparse.NormalMode {
 		warnings = append(warnings, modeWarnings[r.Saved.Mode])
 	}
+	if warning := r.ArgsOnlyForPlan(); warning != "" {
+		warnings = append(warnings, warning)
+	}
 	for _, section := range r.Plan.Unread {
 		warnings = append(warnings, "The plan has a section that this version of tfsift cannot read, "+section+"; `terraform show` prints it.")
 	}
