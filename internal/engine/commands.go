@@ -41,6 +41,8 @@ type PlanRequest struct {
 	OnResource func(address string)
 	// OnEvent, if set, is called for each line of `plan -json`, with Out.
 	OnEvent func(out, line string)
+	// OnWarning, if set, is called for each of the engine's warnings.
+	OnWarning func(Diagnostic)
 
 	// configDir, if set, is planned in place of the engine's directory.
 	configDir string
@@ -48,7 +50,7 @@ type PlanRequest struct {
 
 // Plan writes a saved plan. A [*Failure] carries the engine's errors in full.
 func (e Engine) Plan(ctx context.Context, request PlanRequest) error {
-	events := &eventLog{onResource: request.OnResource}
+	events := &eventLog{onResource: request.OnResource, onWarning: request.OnWarning}
 	if request.OnEvent != nil {
 		events.onEvent = func(line string) { request.OnEvent(request.Out, line) }
 	}

@@ -11,6 +11,7 @@ import (
 type eventLog struct {
 	onResource func(address string)
 	onEvent    func(line string)
+	onWarning  func(Diagnostic)
 	partial    []byte
 	problems   strings.Builder
 	// failed is set once the engine has reported an error.
@@ -20,10 +21,11 @@ type eventLog struct {
 type event struct {
 	Type         string
 	Hook, Change struct{ Resource struct{ Addr string } }
-	Diagnostic   diagnostic
+	Diagnostic   Diagnostic
 }
 
-type diagnostic struct {
+// Diagnostic is an error or a warning of the engine. It may repeat a secret.
+type Diagnostic struct {
 	Severity, Summary, Detail, Address string
 	Range                              struct {
 		Filename string
@@ -57,7 +59,10 @@ func (l *eventLog) take(line []byte) {
 	}
 	if e.Diagnostic.Severity == "error" {
 		l.failed = true
-		l.problems.WriteString(e.Diagnostic.String())
+		l.problems.WriteString("Error: " + e.Diagnostic.String())
+	}
+	if e.Diagnostic.Severity == "warning" && l.onWarning != nil {
+		l.onWarning(e.Diagnostic)
 	}
 	if address := e.Hook.Resource.Addr + e.Change.Resource.Addr; address != "" && l.onResource != nil {
 		l.onResource(address)
@@ -68,8 +73,8 @@ func (l *eventLog) take(line []byte) {
 func (l *eventLog) errors() string { return l.problems.String() + string(l.partial) }
 
 // String names the line of source but does not quote it, because it may hold a secret.
-func (d diagnostic) String() string {
-	text := "Error: " + d.Summary + "\n"
+func (d Diagnostic) String() string {
+	text := d.Summary + "\n"
 	if d.Address != "" {
 		text += "  with " + d.Address + "\n"
 	}

@@ -21,13 +21,20 @@ func (l *Loader) runPlan(ctx context.Context, dir string, progress func(model.Pr
 		return nil, fmt.Errorf("there is no Terraform configuration in %s; name a root module with -C, give a plan file, or try `tfsift demo`", DescribeDir(dir))
 	}
 	plan := l.opts.FirstPlan
+	var warnings []engine.Diagnostic
 	if plan == nil {
 		args := slices.Concat(l.planArgs.Requested(), l.planArgs.Only(generateFlag))
-		plan = l.planner(engine.Overlay{}, engine.PlanRequest{Args: args, OnResource: countResources("Planning", progress)})
+		plan = l.planner(engine.Overlay{}, engine.PlanRequest{
+			Args: args, OnResource: countResources("Planning", progress), OnWarning: func(d engine.Diagnostic) { warnings = append(warnings, d) },
+		})
 	}
 	roots, err := l.planAndRead(ctx, l.newRoot(dir, ""), plan, progress)
 	if err != nil && len(roots) == 1 {
-		return roots[0].reviewUnprotected(ctx, err, progress)
+		roots, err = roots[0].reviewUnprotected(ctx, err, progress)
+	}
+	if err == nil && len(roots) == 1 && len(warnings) > 0 {
+		// The plan lacks the value of a variable that is ephemeral.
+		roots[0].engineWarnings = describeWarnings(warnings, roots[0].Plan.Secrets.ByLine(l.secretsOfFailedPlan(*roots[0], nil)))
 	}
 	return roots, err
 }

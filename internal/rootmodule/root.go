@@ -53,6 +53,8 @@ type Root struct {
 	keep func(model.Address) bool
 	// prevented is the failure of the plan that was asked for, where Plan was made without prevent_destroy.
 	prevented error
+	// engineWarnings are those of a plan that tfsift ran.
+	engineWarnings []string
 }
 
 // Options returns what the root was opened with.

@@ -3,8 +3,11 @@ package rootmodule
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/internal/rules"
 	"github.com/tfsift/tfsift/model"
@@ -18,7 +21,7 @@ var modeWarnings = map[planparse.Mode]string{
 
 // Warnings returns what the operator should know before reading the root's diffs.
 func (r *Root) Warnings() []string {
-	return r.Printable(slices.Concat(rules.Warnings(r.Diffs), r.planWarnings(), r.preventDestroyWarnings(), r.Baseline.Warnings, r.Sources.Warnings(), r.workspaceWarnings()))
+	return r.Printable(slices.Concat(rules.Warnings(r.Diffs), r.planWarnings(), r.engineWarnings, r.preventDestroyWarnings(), r.Baseline.Warnings, r.Sources.Warnings(), r.workspaceWarnings()))
 }
 
 // JSONWarnings says once, for all roots, what their plan JSON cannot tell.
@@ -84,6 +87,24 @@ func (r *Root) planWarnings() []string {
 		warnings = append(warnings, "Failed check: "+check)
 	}
 	return warnings
+}
+
+// needlessWarning matches the summaries of deprecations, which say nothing of this plan, and of what planWarnings says in its own words.
+var needlessWarning = regexp.MustCompile(`(?i)deprecat|^Resource targeting is in effect|^Check block assertion`)
+
+// describeWarnings gives the engine's warnings a line each. Of those that many places in the configuration share, it shows the first.
+func describeWarnings(warnings []engine.Diagnostic, secrets *model.Secrets) (lines []string) {
+	const maxLines = 10
+	shown := map[string]bool{}
+	for _, d := range warnings {
+		isRepeated := shown[d.Summary] && d.Range.Filename != ""
+		if !isRepeated && !needlessWarning.MatchString(d.Summary) {
+			shown[d.Summary] = true
+			text := strings.Replace(strings.TrimSpace(secrets.Redact(d.String())), "\n\n", ": ", 1)
+			lines = append(lines, strings.Join(strings.Fields(text), " "))
+		}
+	}
+	return phrase.AtMost(maxLines, lines)
 }
 
 // workspaceWarnings says which workspace was assumed, where a rule depends on it and plan JSON does not tell.
