@@ -221,3 +221,24 @@ func TestAnApplyLeavesTheEnvironmentsArgumentsWhereTheEngineTakesThem(t *testing
 		}
 	}
 }
+
+func TestTheBackupOfAnEncryptedStateOutlastsAChangeOfTheBaseline(t *testing.T) {
+	for changed, want := range map[string]string{"tfsift": "older", "other": "newer"} {
+		e := scripted(t, "cat decrypted")
+		write := func(name, content string) {
+			if err := os.WriteFile(filepath.Join(e.Dir, name), []byte(content), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		write("terraform.tfstate", `{"encrypted_data": "x"}`)
+		write("terraform.tfstate.backup", "older")
+		write("decrypted", `{"resources": []}`)
+		backup := e.LocalBackup(t.Context(), StateAccess{})
+		write("terraform.tfstate.backup", "newer")
+		write("decrypted", `{"resources": [{"mode": "managed", "type": "terraform_data", "name": "`+changed+`"}]}`)
+		backup.RestoreIfOnlyBaselineChanged()
+		if got, _ := os.ReadFile(filepath.Join(e.Dir, "terraform.tfstate.backup")); string(got) != want {
+			t.Errorf("after a change of %s, the backup is the %s one", changed, got)
+		}
+	}
+}

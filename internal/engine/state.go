@@ -124,7 +124,7 @@ func (e Engine) StoreBaseline(ctx context.Context, access StateAccess, state Sta
 	fields["lineage"] = toJSON(cmp.Or(state.Lineage, newUUID()))
 	fields["serial"] = strconv.AppendUint(nil, state.serial+1, 10)
 	push := invocation{command: []string{"state", "push"}, flags: access.flags().Only("lock", "lock-timeout"), input: toJSON(fields)}
-	backup := e.backupOf(ctx, access.Env, nil)
+	backup, _ := e.backupOf(ctx, access.Env, nil)
 	if err := e.runStateCommand(ctx, access, push, func(io.Reader) error { return nil }); err != nil {
 		return err
 	}

@@ -61,28 +61,42 @@ func (e Engine) writtenStateFile(env []string, args Args) string {
 // state changes, and a change of the baseline alone must not cost the operator the state from before their last apply.
 // The zero value is that of another backend.
 type LocalBackup struct {
-	file, stateFile string
-	// These are nil for a file that is not there.
-	content, state []byte
+	file string
+	// content is nil for a file that is not there.
+	content []byte
+	// state is what readState gave at that time.
+	state     *stateContent
+	readState func() *stateContent
 }
 
 // LocalBackup reads the backup that an apply would overwrite.
 func (e Engine) LocalBackup(ctx context.Context, access StateAccess) LocalBackup {
-	return e.backupOf(ctx, access.Env, access.flags())
+	b, stateFile := e.backupOf(ctx, access.Env, access.flags())
+	b.readState = func() *stateContent {
+		content, _ := userfile.Read(stateFile) // the engine reports a state that cannot be read
+		if state := withoutBaseline(content); state != nil || len(content) == 0 {
+			return state
+		}
+		decrypted, _ := e.State(ctx, access)
+		return withoutBaseline(decrypted.content)
+	}
+	if b.file != "" {
+		b.state = b.readState()
+	}
+	return b
 }
 
-func (e Engine) backupOf(ctx context.Context, env []string, args Args) LocalBackup {
+func (e Engine) backupOf(ctx context.Context, env []string, args Args) (b LocalBackup, stateFile string) {
 	dir, err := e.ModuleDir(ctx)
-	stateFile := Engine{Dir: dir}.writtenStateFile(env, args)
+	stateFile = Engine{Dir: dir}.writtenStateFile(env, args)
 	if err != nil || stateFile == "" || args.Last("backup") == "-" {
-		return LocalBackup{}
+		return LocalBackup{}, ""
 	}
-	b := LocalBackup{file: userfile.Within(dir, cmp.Or(args.Last("backup"), stateFile+".backup")), stateFile: stateFile}
+	b.file = userfile.Within(dir, cmp.Or(args.Last("backup"), stateFile+".backup"))
 	if b.content, err = userfile.Read(b.file); err != nil {
-		return LocalBackup{}
+		return LocalBackup{}, ""
 	}
-	b.state, _ = userfile.Read(b.stateFile) // the engine reports a state that cannot be read
-	return b
+	return b, stateFile
 }
 
 // Restore puts the backup back, or removes one where there was none.
@@ -99,9 +113,7 @@ func (b LocalBackup) Restore() error {
 // RestoreIfOnlyBaselineChanged puts the backup back after an apply that changed only the baseline.
 // Without tfsift, that apply would have changed nothing, and the engine would have made no backup.
 func (b LocalBackup) RestoreIfOnlyBaselineChanged() {
-	now, _ := userfile.Read(b.stateFile)
-	before, after := withoutBaseline(b.state), withoutBaseline(now)
-	if before != nil && reflect.DeepEqual(before, after) {
+	if b.state != nil && reflect.DeepEqual(b.state, b.readState()) {
 		_ = b.Restore() // failing that, the backup is still the state from before this apply
 	}
 }
