@@ -48,6 +48,9 @@ resource "fake_thing" "web" {
 		s.Tfsift("rule", "add", "path:zone", "--reason", "The storage team moves it").Exits(0)
 		s.Tfsift("check").Exits(0)
 		s.Shell(`$TF plan -detailed-exitcode`).Exits(0).Omits("Error")
+		// A nightly job checks the file that the failed plan leaves.
+		s.Shell(`! $REAL plan -out failed && tfsift check failed --require-full-plans`).Exits(0)
+		s.Shell(`$TF apply failed`).Exits(1).Says("a plan that failed")
 		applyNow(s, "--", "-var=note=second").Exits(0).Omits("cannot be destroyed")
 		wantDB("second")
 		// The zone is in state by now.

@@ -153,6 +153,8 @@ func (r *Root) CheckInputs() error {
 	switch {
 	case r.File == "":
 		return nil
+	case r.Unprotected():
+		return fmt.Errorf("%s is a plan that failed, so it cannot be applied; let tfsift make the plan", describeFile(r.File))
 	case hasLostTargets && !r.GivenArgs().On(engine.ScopeFlags...):
 		return errors.New("this plan was made with targets that it does not record; " +
 			"give the same -target arguments after --, or give tfsift the saved plan")

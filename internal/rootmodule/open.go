@@ -76,6 +76,9 @@ func (l *Loader) open(ctx context.Context, in input, progress func(model.Progres
 		return l.runPlan(ctx, in.dir, progress)
 	}
 	roots, err := l.readFile(ctx, in, progress)
+	if err == nil && len(roots) == 1 {
+		roots[0] = roots[0].completed(ctx, progress)
+	}
 	switch {
 	case ctx.Err() != nil:
 		return nil, engine.ErrInterrupted

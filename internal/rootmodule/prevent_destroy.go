@@ -64,22 +64,46 @@ func unprotect(sources *tfconfig.Sources) (files []model.FileEdit) {
 }
 
 // reviewUnprotected returns the root to review in place of r, whose plan failed. If that does not help, the failure stands.
-func (r *Root) reviewUnprotected(ctx context.Context, failure error, progress func(model.Progress)) ([]*Root, error) {
+func (r *Root) reviewUnprotected(ctx context.Context, failure error, progress func(model.Progress), more ...engine.Arg) ([]*Root, error) {
 	if !isPrevented(failure) || r.GivenArgs().On("destroy") {
 		return nil, failure
 	}
 	r.prevented = failure
 	in := r.Inputs()
-	in.Args = append(in.Args, r.Engine.PlanArgs.Only("replace")...)
+	in.Args = slices.Concat(in.Args, r.Engine.PlanArgs.Only("replace"), more)
 	whole, err := r.PlanToRead(ctx, Replan{Step: "Planning without " + preventDestroy, Inputs: in}, progress)
 	if err != nil {
 		return nil, failure
 	}
 	whole.prevented, whole.Sources, whole.Config = failure, r.Sources, eval.New(r.Sources, whole.Plan)
-	if !slices.ContainsFunc(whole.Plan.Changes, func(c model.Change) bool { return whole.protects(c.Address) && c.Action == model.Replace }) {
+	if !whole.replacesProtected() {
 		return nil, failure
 	}
 	return []*Root{whole}, nil
+}
+
+// completed returns the root to review in place of a plan file that prevent_destroy may have stopped. The file does not have the engine's error.
+func (r *Root) completed(ctx context.Context, progress func(model.Progress)) *Root {
+	if !r.Plan.Errored || !r.recordsArgs() || !r.replacesProtected() || len(r.LoadSources(r.Dir).ChangedSince(r.Sources)) > 0 {
+		return r
+	}
+	failure := r.Engine.Failure("plan")
+	failure.Output = "Instance cannot be destroyed, because it has " + preventDestroy + "."
+	flags := engine.Args{engine.ValueArg("lock", "false")} // whoever only reads a file may have no right to the lock
+	for _, address := range r.Saved.Replace {
+		flags = append(flags, engine.ValueArg("replace", address))
+	}
+	failed := *r
+	whole, err := failed.reviewUnprotected(ctx, failure, progress, flags...)
+	if err != nil {
+		return r
+	}
+	whole[0].File = r.File
+	return whole[0]
+}
+
+func (r *Root) replacesProtected() bool {
+	return slices.ContainsFunc(r.Plan.Changes, func(c model.Change) bool { return r.protects(c.Address) && c.Action == model.Replace })
 }
 
 func (r *Root) protects(address model.Address) bool {
