@@ -26,12 +26,17 @@ func (p *Plan) Save(file string, selection model.Selection, stderr io.Writer) er
 	return nil
 }
 
-// copyPlan leaves file whole or untouched.
+// copyPlan never leaves a part of a plan.
 func copyPlan(saved, file, seal string) error {
-	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a regular file; name one with --out", file)
+	output, _ := os.Stdout.Stat() // a closed one is the same as no file
+	info, err := os.Stat(file)
+	if isSpecial := err == nil && !info.Mode().IsRegular(); isSpecial || os.SameFile(info, output) {
+		return fmt.Errorf("a saved plan holds secrets, so tfsift writes it only to a file of its own, and not to %s", file)
 	}
 	content, err := os.ReadFile(saved)
+	if err == nil {
+		file, err = behindLink(file)
+	}
 	if err != nil {
 		return err
 	}
@@ -47,12 +52,29 @@ func copyPlan(saved, file, seal string) error {
 	return os.Rename(temp.Name(), file)
 }
 
+// behindLink returns the file that a symbolic link leads to, which it makes if need be. Any other file is itself.
+func behindLink(file string) (string, error) {
+	if _, err := os.Readlink(file); err != nil {
+		return file, nil //nolint:nilerr // it is no link
+	}
+	target, err := os.OpenFile(file, os.O_RDONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return "", err
+	}
+	defer target.Close()
+	return filepath.EvalSymlinks(file)
+}
+
 // Discard removes file if it is a saved plan. Anything else is left alone.
 func Discard(file string) (removed bool, err error) {
 	if !isSavedPlan(file) {
 		return false, nil
 	}
-	if err := os.Remove(file); err != nil {
+	target, err := behindLink(file)
+	if err == nil {
+		err = os.Remove(target)
+	}
+	if err != nil {
 		return false, fmt.Errorf("do not apply %s, which is not the checked plan and could not be removed: %w", file, errors.Unwrap(err))
 	}
 	return true, nil

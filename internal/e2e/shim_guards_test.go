@@ -53,3 +53,12 @@ func TestTheShimTakesTheFlagsBesideASavedPlanAsTheEngineDoes(t *testing.T) {
 		wantWeb(t, s, 8, "second")
 	})
 }
+
+func TestAPlanIsSavedThroughALinkAndNeverPrinted(t *testing.T) {
+	t.Parallel()
+	s := enginetest.New(t, enginetest.Terraform)
+	ruledStack(t, s)
+	s.Shell(`ln -s target link && $TF plan -out link && test -L link && test -s target`).Exits(0)
+	s.Shell(`! $TF plan -out link -var absent=1 && test -L link && test ! -e target`).Exits(0)
+	s.Shell(`$TF plan -out log >log`).Exits(1).Says("holds secrets")
+}
