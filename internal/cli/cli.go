@@ -196,6 +196,12 @@ func (a *app) say(format string, values ...any) {
 	fmt.Fprintln(a.Stdout, report.Inert(fmt.Sprintf(format, values...)))
 }
 
+func (a *app) warn(warnings []string) {
+	for _, warning := range warnings {
+		fmt.Fprintln(a.Stderr, "Warning:", printableLines(warning))
+	}
+}
+
 // dirName returns the name of a directory, without its parents.
 func dirName(dir string) string {
 	absolute, _ := filepath.Abs(dir) // without a working directory, the name is "."

@@ -41,9 +41,7 @@ func (a *app) withDecisions(cmd *cobra.Command, args []string, selection *model.
 	opts := a.options(cmd, args)
 	opts.ToApply = cmd.Name() != "plan" // the engine's own plan does not see the arguments for apply either
 	return a.withRoot(cmd.Context(), opts, "`tfsift "+cmd.Name()+"`", func(root *rootmodule.Root, loaded *model.Review) error {
-		for _, warning := range loaded.Warnings {
-			fmt.Fprintln(a.Stderr, "Warning:", printableLines(warning))
-		}
+		a.warn(loaded.Warnings)
 		if loaded.LastApply != nil {
 			fmt.Fprintf(a.Stderr, "Last applied %s.\n", loaded.LastApply)
 		}

@@ -62,3 +62,13 @@ func TestAPlanIsSavedThroughALinkAndNeverPrinted(t *testing.T) {
 	s.Shell(`! $TF plan -out link -var absent=1 && test -L link && test ! -e target`).Exits(0)
 	s.Shell(`$TF plan -out log >log`).Exits(1).Says("holds secrets")
 }
+
+func TestAnExpiredRuleIsNamedByTheShimAndByExport(t *testing.T) {
+	t.Parallel()
+	s := enginetest.New(t, enginetest.Terraform)
+	ruledStack(t, s)
+	s.Edit(".tfsift.hcl", "reason ", "expires = \"2020-01-01\"\n  reason ")
+	for _, script := range []string{`tfsift export`, `tfsift audit`, `$TF plan -json`, `$TF plan -out saved`, `$TF apply saved`} {
+		s.Shell(script).Says("Rule autoscaler expired")
+	}
+}

@@ -24,6 +24,17 @@ func (r *Root) Warnings() []string {
 	return r.Printable(slices.Concat(rules.Warnings(r.Diffs), r.planWarnings(), r.engineWarnings, r.preventDestroyWarnings(), r.Baseline.Warnings, r.Sources.Warnings(), r.workspaceWarnings()))
 }
 
+// ExpiryWarnings returns those about expired rules, for a view that shows no others.
+func (r *Root) ExpiryWarnings() []string {
+	var overdue []model.Diff
+	for i := range r.Diffs {
+		if rules.IsOverdue(&r.Diffs[i]) {
+			overdue = append(overdue, r.Diffs[i])
+		}
+	}
+	return r.Printable(rules.Warnings(overdue))
+}
+
 // JSONWarnings says once, for all roots, what their plan JSON cannot tell.
 func JSONWarnings(roots []*Root) []string {
 	var names []string

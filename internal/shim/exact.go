@@ -36,6 +36,9 @@ func (s *shimRun) withReview(ctx context.Context, saved []string, use func(*root
 	})
 	if err == nil {
 		root := session.Roots()[0]
+		for _, warning := range root.ExpiryWarnings() {
+			s.note(warning)
+		}
 		s.print(root.Plan.Secrets.ByLine().Redact(s.first.progress))
 		err = use(root, loaded)
 	}

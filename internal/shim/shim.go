@@ -189,7 +189,8 @@ func (s *shimRun) print(text string) { _, _ = s.out.Write([]byte(text)) }
 
 // note says something that the engine would not, without disturbing whoever reads its output.
 func (s *shimRun) note(text string) {
-	if s.dialect == events {
+	// The engine's version must be the first event, and the apply of a saved plan has yet to print it.
+	if s.dialect == events && len(s.call.operands) == 0 {
 		s.print(logEvent(text))
 	} else {
 		fmt.Fprintln(s.Stderr, "tfsift:", text)
