@@ -13,6 +13,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/apply"
 	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/review"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
@@ -126,7 +127,11 @@ func (a *app) apply(ctx context.Context, decisions apply.Decisions, flags exactF
 	case !a.approves(ctx, decisions.Root, plan.Checked):
 		return errors.New("nothing was applied")
 	}
-	return plan.Apply(ctx, a.Stdout, a.Stderr)
+	if err := plan.Apply(ctx, a.Stdout, a.Stderr); err != nil {
+		return err
+	}
+	review.Forget(decisions.Root)
+	return nil
 }
 
 // prepare lets the operator confirm the guesses and any mismatch: with the token of an earlier run, or at the terminal.

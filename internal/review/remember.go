@@ -29,7 +29,9 @@ type choiceCache struct {
 
 // storedChoices is the file with the choices on one set of roots.
 type storedChoices struct {
-	Salt    string                        `json:"salt"`
+	Salt string `json:"salt"`
+	// State names the version of state that they were made on, if the plans tell. Any apply writes another, also a plain one.
+	State   string                        `json:"state,omitempty"`
 	Choices map[model.DiffID]storedChoice `json:"choices"`
 }
 
@@ -50,6 +52,9 @@ func newChoiceCache(cacheDir string) *choiceCache {
 // Remembered returns the stored choices whose diffs are unchanged in the latest review.
 func (s *Session) Remembered() model.Choices {
 	stored, choices := s.choices.read(s.roots), model.Choices{}
+	if state := stateVersion(s.roots); state != "" && stored.State != "" && state != stored.State {
+		return choices
+	}
 	for i := range s.review.Diffs {
 		d := &s.review.Diffs[i]
 		if c, isStored := stored.Choices[d.ID]; isStored && c.Fingerprint == s.choices.fingerprint(d, stored.Salt) {
@@ -68,7 +73,7 @@ func (c storedChoice) choice() model.Choice {
 
 // Remember stores the choices on the latest review, in place of the earlier ones.
 func (s *Session) Remember(choices model.Choices) error {
-	stored := storedChoices{Salt: s.choices.read(s.roots).Salt, Choices: map[model.DiffID]storedChoice{}}
+	stored := storedChoices{Salt: s.choices.read(s.roots).Salt, State: stateVersion(s.roots), Choices: map[model.DiffID]storedChoice{}}
 	for i := range s.review.Diffs {
 		d := &s.review.Diffs[i]
 		if choice := choices[d.ID]; choice.Decision != model.Undecided {
@@ -79,6 +84,24 @@ func (s *Session) Remember(choices model.Choices) error {
 		return fmt.Errorf("cannot keep your decisions; set TFSIFT_CACHE_DIR to a writable directory: %w", err)
 	}
 	return nil
+}
+
+// Forget ends the stored choices on a root that has been applied. The version of state would
+// miss an apply that changed nothing, and one of a plan that does not name its state.
+func Forget(root *rootmodule.Root) {
+	if c := newChoiceCache(root.Options().CacheDir); c.dir != "" {
+		_ = os.Remove(c.file([]*rootmodule.Root{root})) // there may be none
+	}
+}
+
+// stateVersion is empty for plan JSON and for an encrypted plan.
+func stateVersion(roots []*rootmodule.Root) (version string) {
+	for _, r := range roots {
+		if r.Saved != nil && r.Saved.Sources != nil {
+			version += fmt.Sprint(r.Saved.Serial, " ")
+		}
+	}
+	return version
 }
 
 // fingerprint returns a hash of what the operator decided on.
@@ -103,7 +126,7 @@ func (c *choiceCache) fingerprint(d *model.Diff, salt string) string {
 func (c *choiceCache) file(roots []*rootmodule.Root) string {
 	hash := sha256.New()
 	for _, r := range roots {
-		dir, _ := filepath.Abs(r.Dir)
+		dir, _ := filepath.Abs(r.RulesDir())
 		fmt.Fprintf(hash, "%q %q\n", dir, r.Workspace())
 	}
 	return filepath.Join(c.dir, hex.EncodeToString(hash.Sum(nil)[:16])+".json")

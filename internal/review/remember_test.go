@@ -5,9 +5,11 @@ import (
 	"maps"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
+	"github.com/tfsift/tfsift/planparse"
 )
 
 func TestChoicesLastOnlyWhileTheirValuesDo(t *testing.T) {
@@ -38,6 +40,18 @@ func TestChoicesLastOnlyWhileTheirValuesDo(t *testing.T) {
 	} {
 		if got := test.session.Remembered(); !maps.Equal(got, test.want) {
 			t.Errorf("%s: got %v, want %v", reason, got, test.want)
+		}
+	}
+
+	s := load(2, "second-password")
+	root := s.Roots()[0]
+	root.Saved = &planparse.Saved{Sources: fstest.MapFS{}}
+	for reason, apply := range map[string]func(){"a plain apply": func() { root.Saved.Serial++ }, "one of ours": func() { Forget(root) }} {
+		if err := s.Remember(both); err != nil || len(s.Remembered()) != len(both) {
+			t.Fatal("nothing was stored:", err)
+		}
+		if apply(); len(s.Remembered()) > 0 {
+			t.Errorf("the choices outlived %s", reason)
 		}
 	}
 }

@@ -169,7 +169,6 @@ func (s *Session) Apply(ctx context.Context, checked *model.CheckedPlan, stdout,
 	if err := plan.Apply(ctx, stdout, stderr); err != nil {
 		return err
 	}
-	// The choices were for this apply. Where the cache cannot be written, none were stored.
-	_ = s.Remember(nil)
+	Forget(s.roots[0])
 	return nil
 }

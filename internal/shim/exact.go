@@ -40,7 +40,9 @@ func (s *shimRun) withReview(ctx context.Context, saved []string, use func(*root
 			s.note(warning)
 		}
 		s.print(root.Plan.Secrets.ByLine().Redact(s.first.progress))
-		err = use(root, loaded)
+		if err = use(root, loaded); err == nil && s.call.command != planCommand {
+			review.Forget(root)
+		}
 	}
 	var failure *engine.Failure
 	if errors.As(err, &failure) && failure == s.firstFailure {
