@@ -44,7 +44,7 @@ It names each root module that has no plan, or one without a full refresh.`,
 				if requireFull && gaps != "" {
 					return errors.New("the check is incomplete: " + gaps + "; plan every root in full, and run it again")
 				}
-				return a.printVerdict(loaded, failOn, flags.filter(), passMessage(session, gaps, failOn))
+				return a.printVerdict(loaded, failOn, flags.filter(), passMessage(session, gaps, requireFull || slices.Contains(failOn, model.Drift)))
 			})
 		},
 	}
@@ -83,11 +83,11 @@ func gapsOf(session *review.Session) string {
 }
 
 // passMessage says that the check passed, and what that does not prove.
-func passMessage(session *review.Session, gaps string, failOn []model.Origin) string {
+func passMessage(session *review.Session, gaps string, looksForDrift bool) string {
 	switch {
 	case gaps != "":
 		return "Check passed on what was planned, but " + gaps + "."
-	case slices.Contains(failOn, model.Drift) && slices.ContainsFunc(session.Roots(), (*rootmodule.Root).RefreshUnproven):
+	case looksForDrift && slices.ContainsFunc(session.Roots(), (*rootmodule.Root).RefreshUnproven):
 		return "Check passed. A plan file does not say whether it was made with -refresh=false, which hides drift."
 	}
 	return "Check passed."
