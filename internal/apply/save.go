@@ -55,7 +55,7 @@ func copyPlan(saved, file, seal string) error {
 // behindLink returns the file that a symbolic link leads to, which it makes if need be. Any other file is itself.
 func behindLink(file string) (string, error) {
 	if _, err := os.Readlink(file); err != nil {
-		return file, nil //nolint:nilerr // it is no link
+		return file, nil
 	}
 	target, err := os.OpenFile(file, os.O_RDONLY|os.O_CREATE, 0o600)
 	if err != nil {

@@ -121,8 +121,12 @@ func (s *shimRun) locate() (needed bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	selects := len(s.Selection.Accept)+len(s.Selection.Ignore)+len(s.Refuse) > 0
-	return selects || s.Mistake != nil || len(set.Rules) > 0 || s.hasBaseline(), nil
+	return s.hasFlags() || len(set.Rules) > 0 || s.hasBaseline(), nil
+}
+
+// hasFlags reports whether TFSIFT_ARGS has selectors, or may have.
+func (o Options) hasFlags() bool {
+	return len(o.Selection.Accept)+len(o.Selection.Ignore)+len(o.Refuse) > 0 || o.Mistake != nil
 }
 
 // hasBaseline also looks into state in a repository, where the checkout may be from before `tfsift init`. A plain apply would
