@@ -130,7 +130,7 @@ func warnUnrecorded(stderr io.Writer, err error) {
 }
 
 // neverStarted matches the engines' errors for an apply that was refused before it changed anything.
-var neverStarted = regexp.MustCompile(`Saved plan is stale|Error acquiring the state lock`)
+var neverStarted = regexp.MustCompile(`Saved plan is stale|Error acquiring the state lock|Can't \w+ variables? when applying a saved plan|Mismatch between input and plan variable`)
 
 // refusalWatch passes whole lines of the engine's errors on, and notes whether it refused to start.
 // State may then have changed by another's hand, which must not be recorded as our doing.
