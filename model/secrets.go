@@ -10,10 +10,25 @@ import (
 
 // Secrets finds copies of sensitive values and of credentials, which plans hold unmarked. The zero Secrets, and nil, hold none.
 type Secrets struct {
-	// HideCredentials, if set, lets Redact also hide what looks like a credential and is in no plan.
-	HideCredentials func(text string) string
+	// Guesser, if set, lets Redact also hide what no plan marks.
+	Guesser Guesser
 
 	index secretIndex
+	// parts has the fields and lines of the marked secrets. Only [Secrets.ByLine] fills it.
+	parts map[string]PartKind
+}
+
+// ValuesVariable is the variable in which tfsift gives kept values to the engine. It is declared sensitive whatever they are.
+const ValuesVariable = "tfsift_values"
+
+// Guesser recognises secrets by their names and shapes.
+type Guesser interface {
+	// Hide returns free text with a placeholder for each credential.
+	Hide(text string) string
+	// Find returns the credentials in a document.
+	Find(document string) []string
+	// Parts visits the lines and fields of a secret, and the credentials in it.
+	Parts(secret string, visit func(part string, kind PartKind))
 }
 
 // secretKind says what a copy of a secret leads to, from least to most.
@@ -85,33 +100,22 @@ func (s *Secrets) Publish(text string) {
 	})
 }
 
+// PublishAddresses is [Secrets.Publish] for each address in a plan.
+func (s *Secrets) PublishAddresses(plan *Plan) {
+	for _, address := range plan.Unchanged {
+		s.Publish(address.String())
+	}
+	for i := range plan.Changes {
+		s.Publish(plan.Changes[i].Address.String())
+	}
+}
+
 // In reports whether text holds a secret.
 func (s *Secrets) In(text string) (holds bool) {
 	if s != nil {
 		s.index.each(text, func(_ span, found secret) { holds = holds || found.kind > quotation })
 	}
 	return holds
-}
-
-// ByLine returns the secrets of s and others, with each of their lines as one more, for text that is redacted a line at a time.
-func (s *Secrets) ByLine(others ...*Secrets) *Secrets {
-	lines := &Secrets{}
-	for _, secrets := range append(others, s) {
-		if secrets == nil {
-			continue
-		}
-		if secrets.HideCredentials != nil {
-			lines.HideCredentials = secrets.HideCredentials
-		}
-		for form, found := range secrets.index.known {
-			for _, line := range linesOf(form) {
-				if line == form || len(line) >= minSecretLen {
-					lines.index.add(line, found)
-				}
-			}
-		}
-	}
-	return lines
 }
 
 // Mark returns v with a mark on each scalar that holds a secret, and on each map that has one in a key.

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Redact returns free text, such as the engine's output, with a placeholder for each secret. The events of -json stay valid JSON.
@@ -27,43 +29,51 @@ func (s *Secrets) Redact(text string) string {
 func (s *Secrets) redactPlain(text string) string {
 	var spans []span
 	s.index.each(text, func(at span, _ secret) { spans = append(spans, at) })
-	if text = hideSpans(text, spans); s.HideCredentials != nil {
-		return s.HideCredentials(text)
+	if s.index.known != nil && strings.ContainsAny(text, "\n\x1b") {
+		flat := unwrap(text)
+		s.index.each(flat.text, func(at span, _ secret) { spans = append(spans, flat.within(text, at)...) })
+		spans = append(spans, s.partsInCopies(text, spans)...)
+	}
+	if text = hideSpans(text, spans); s.Guesser != nil {
+		return s.Guesser.Hide(text)
 	}
 	return text
 }
 
-// jsonScalar matches a string with the colon that makes it a key, if any, or a number.
-var jsonScalar = regexp.MustCompile(`"(?:[^"\\]|\\.)*":?|-?\d[\d.eE+-]*`)
+// ownPlace matches the places in an event that have the engine's own words and numbers, on which its readers rely.
+var ownPlace = regexp.MustCompile(`^/(@level|@module|@timestamp|type|changes/.*|(hook|change)/(action|reason|elapsed_seconds)|outputs/[^/]*/(action|type.*)|` +
+	`diagnostic/(severity|range/(start|end)/.*|snippet/(start_line|highlight_.*)))$`)
 
-// redactEvent redacts each string by itself, and hides the strings that only their place gives away, such as an output's value.
+// redactEvent redacts each string and number by itself, and hides those that only their place gives away, such as an output's value.
 func (s *Secrets) redactEvent(line string) string {
-	byPlace := line
-	if s.HideCredentials != nil {
-		byPlace = s.HideCredentials(line)
+	var byPlace []string
+	if s.Guesser != nil {
+		byPlace = s.Guesser.Find(line)
 	}
-	if !json.Valid([]byte(byPlace)) {
-		byPlace = line
-	}
-	return jsonScalar.ReplaceAllStringFunc(byPlace, func(scalar string) string {
-		literal, isKey := strings.CutSuffix(scalar, ":")
-		var text string
-		if json.Unmarshal([]byte(literal), &text) != nil { // a number
-			if s.In(literal) {
-				return `"` + sensitiveText + `"`
-			}
-			return scalar
+	var out []byte
+	done := 0
+	event := jsontext.NewDecoder(strings.NewReader(line), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for start := 0; ; start = int(event.InputOffset()) {
+		token, err := event.ReadToken()
+		if err != nil { // the end, since the line is valid
+			return string(out) + line[done:]
 		}
-		redacted := s.redactPlain(text)
-		if s.index.known[literal].kind == quotation {
+		if token.Kind() != '"' && token.Kind() != '0' {
+			continue
+		}
+		text, end := token.String(), int(event.InputOffset())
+		literal, redacted := strings.TrimLeft(line[start:end], ",: \t"), s.redactPlain(text)
+		switch isKey := strings.HasPrefix(line[end:], ":"); {
+		case isKey && !s.inKey(text), !isKey && ownPlace.MatchString(string(event.StackPointer())):
+			continue
+		case slices.Contains(byPlace, text), s.index.known[literal].kind == quotation:
 			redacted = sensitiveText
 		}
-		if isHarmlessKey := isKey && !s.inKey(text); redacted == text || isHarmlessKey {
-			return scalar
+		if redacted != text {
+			quoted, _ := json.Marshal(redacted) // a string always marshals
+			out, done = append(append(out, line[done:end-len(literal)]...), quoted...), end
 		}
-		quoted, _ := json.Marshal(redacted) // a string always marshals
-		return string(quoted) + scalar[len(literal):]
-	})
+	}
 }
 
 // hideSpans puts one placeholder for each run of spans that overlap.

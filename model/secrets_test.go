@@ -1,6 +1,11 @@
 package model_test
 
 import (
+	"encoding/base64"
+	"fmt"
+	"html"
+	"net/url"
+	"strings"
 	"testing"
 
 	"github.com/tfsift/tfsift/model"
@@ -64,6 +69,35 @@ func TestAShortSecretIsHiddenAsAWholeWord(t *testing.T) {
 	marked := secrets.Mark(list(text("opens with Zq7x"), number("4821"), text("48210")))
 	expect(t, "revealed", marked.RedactCredentials().RevealCredentials().String(), `[(sensitive), (sensitive), "48210"]`)
 	expect(t, "it would go back to terraform with a mark", marked.HoldsSecret(), false)
+}
+
+func TestASecretIsFoundAsTheEnginePrintsIt(t *testing.T) {
+	const odd = `p<"ss/w0rd ${x}`
+	secrets := secretsOf("correct horse  battery staple", odd).ByLine()
+	for given, want := range map[string]string{
+		"open correct horse\nbattery staple: no":                              "open HIDDEN\nHIDDEN: no",
+		"\x1b[31m│\x1b[0m correct\n\x1b[31m│\x1b[0m horse  battery\n│ staple": "\x1b[31m│\x1b[0m HIDDEN\n\x1b[31m│\x1b[0m HIDDEN\n│ HIDDEN",
+		"1: correct ho\x1b[4mr\x1b[0mse  battery staple":                      "1: HIDDEN",
+		"the correct\nhorse": "the correct\nhorse",
+		"?p=" + url.QueryEscape(odd) + " /" + url.PathEscape(odd): "?p=HIDDEN /HIDDEN",
+		html.EscapeString(odd):                           "HIDDEN",
+		`"p\\u003c\\\"ss/w0rd ${x}" "p<\"ss/w0rd $${x}"`: `"HIDDEN" "HIDDEN"`,
+	} {
+		expect(t, given, secrets.Redact(given), strings.ReplaceAll(want, "HIDDEN", "(sensitive)"))
+	}
+	for _, user := range []string{"a:", "ab:", "abc:"} {
+		encoded := base64.StdEncoding.EncodeToString([]byte(user + odd + "!"))
+		expect(t, "in base64 after "+user, strings.Contains(secrets.Redact(encoded), encoded[8:12]), false)
+	}
+}
+
+func TestAnEventKeepsTheEnginesOwnWords(t *testing.T) {
+	secrets := new(model.Secrets)
+	for _, secret := range []string{"error", "4821"} {
+		secrets.Add(text(secret).MarkSensitive())
+	}
+	const event = `{"@level":"error","diagnostic":{"severity":"error","detail":"%s","range":{"start":{"byte":4821}}}}`
+	expect(t, "the event", secrets.Redact(fmt.Sprintf(event, "4821")), fmt.Sprintf(event, "(sensitive)"))
 }
 
 func TestOnlyAGuessCanBeRevealed(t *testing.T) {

@@ -148,7 +148,10 @@ func (d *planReader) markVariables() {
 		declared := outline != nil && outline.Variables[name].Sensitive
 		marksUnknown := outline == nil || d.guessVariables
 		guessed := marksUnknown && value.Kind() == model.String && credential.Named(name)
-		if declared || guessed {
+		if name == model.ValuesVariable {
+			// Most of the kept values in it are no secrets, and the others are marked where they stand.
+			d.plan.Variables[name] = value.MarkSensitive()
+		} else if declared || guessed {
 			d.plan.Variables[name] = d.declareSecret(value)
 		}
 	}

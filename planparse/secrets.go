@@ -1,7 +1,6 @@
 package planparse
 
 import (
-	"regexp"
 	"slices"
 	"sync"
 
@@ -32,7 +31,7 @@ func (c *secretCollector) add(v model.Value) {
 	c.addOutput(v)
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	addShortMembers(c.secrets, v)
+	credential.RememberShortMembers(c.secrets, v)
 }
 
 // addOutput is add, but does not remember short members. One secret makes a whole output sensitive, so those are mostly sizes and names.
@@ -51,26 +50,6 @@ func (c *secretCollector) addOutput(v model.Value) {
 			}
 		}
 	})
-}
-
-// besideSecrets matches the keys that a sensitive map has only to say where its secret is used.
-var besideSecrets = regexp.MustCompile(`(?i)(^|[_.-])(user(name)?|host|port|db|(db)?name|database|engine|region|env(ironment)?|namespace|type|version|protocol|scheme)$`)
-
-func addShortMembers(secrets *model.Secrets, v model.Value) {
-	if !v.HoldsSecret() {
-		return
-	}
-	if v.Scalar() {
-		secrets.Add(v)
-	}
-	for _, item := range v.Items() {
-		addShortMembers(secrets, item)
-	}
-	for _, entry := range v.Entries() {
-		if !v.Sensitive() || !besideSecrets.MatchString(entry.Key) {
-			addShortMembers(secrets, entry.Value)
-		}
-	}
 }
 
 // addCredentials remembers what [credential.Mark] has found in v.
@@ -104,12 +83,7 @@ func markOwnSecrets(plan *model.Plan, secrets *secretCollector) {
 		plan.Variables[name] = credential.Mark(name, value)
 		secrets.addCredentials(plan.Variables[name])
 	}
-	for _, address := range plan.Unchanged {
-		plan.Secrets.Publish(address.String())
-	}
-	for i := range plan.Changes {
-		plan.Secrets.Publish(plan.Changes[i].Address.String())
-	}
+	plan.Secrets.PublishAddresses(plan)
 }
 
 // markCopies marks each copy of a secret in all that plan keeps.

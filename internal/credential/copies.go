@@ -11,7 +11,12 @@ import (
 )
 
 // NewSecrets returns secrets that, with none added, already hide what looks like a credential in free text.
-func NewSecrets() *model.Secrets { return &model.Secrets{HideCredentials: hideInText} }
+func NewSecrets() *model.Secrets { return &model.Secrets{Guesser: guesser{}} }
+
+// guesser implements [model.Guesser].
+type guesser struct{}
+
+func (guesser) Find(document string) []string { return inString(ordinary, document) }
 
 // strongSigns has a tail of each sign, and then the sign. A tail that starts with a rare letter is much quicker to look for.
 var strongSigns = [][2]string{
@@ -39,12 +44,14 @@ func Remember(secrets *model.Secrets, v model.Value) {
 	// A whole document under a credential's name has hosts and regions too, which stand openly elsewhere.
 	found := Find(model.StringValue(v.Reveal()))
 	_, _, isDocument := document.Parse(v.Reveal())
-	if isWhole := slices.Equal(v.Credentials(), []string{strings.TrimSpace(v.Reveal())}); isWhole && !isDocument && len(found) == 0 {
-		found = v.Credentials()
+	if isWhole := slices.Equal(v.Credentials(), v.MarkCredential().Credentials()); isWhole && !isDocument && len(found) == 0 {
+		found = []string{strings.TrimSpace(v.Reveal())}
 	}
 	for _, text := range found {
 		if isDistinctive(text) {
 			secrets.AddCredential(text)
+		} else if isNumber(text) || isPhrase(text) {
+			secrets.AddQuotation(text)
 		}
 	}
 	rememberQuotations(secrets, v)
@@ -61,7 +68,9 @@ func rememberQuotations(secrets *model.Secrets, v model.Value) {
 			return field
 		})
 	}
-	if isFoundAnyway := !slices.ContainsFunc(v.Credentials(), func(part string) bool { return !secrets.In(part) }); isFoundAnyway {
+	// A credential in base64 is known, and yet does not stand in the text.
+	isMissed := func(part string) bool { return !secrets.In(part) || !strings.Contains(text, part) }
+	if !slices.ContainsFunc(v.Credentials(), isMissed) {
 		return
 	}
 	secrets.AddQuotation(model.StringValue(text).String())
@@ -81,4 +90,13 @@ func isDistinctive(text string) bool {
 	hasLetter := strings.ContainsFunc(text, unicode.IsLetter)
 	isMixed := strings.ContainsFunc(text, unicode.IsDigit) || strings.ContainsFunc(text, isSymbol) || looksRandom(text)
 	return len(text) >= shortest && hasLetter && isMixed
+}
+
+// isNumber reports whether a text is a number too long to be a mere count.
+func isNumber(text string) bool { return len(text) > 3 && strings.Trim(text, "0123456789") == "" }
+
+// isPhrase reports whether a text has enough words not to recur by chance, as a passphrase has.
+func isPhrase(text string) bool {
+	const shortest = 12
+	return len(text) >= shortest && len(strings.Fields(text)) > 1
 }

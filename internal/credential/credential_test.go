@@ -3,6 +3,8 @@ package credential_test
 import (
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -120,6 +122,53 @@ func TestCredentialsInTheEnginesOutput(t *testing.T) {
 	} {
 		if got := secrets.ByLine().Redact(harmless); got != harmless {
 			t.Errorf("%q became %q", harmless, got)
+		}
+	}
+}
+
+func TestWhatTheEngineMakesOfACredential(t *testing.T) {
+	script := base64.StdEncoding.EncodeToString([]byte("#!/bin/sh\nexport  API_TOKEN=Zx81b64word\n"))
+	secrets := credential.NewSecrets()
+	credential.Remember(secrets, credential.Mark("", parse(t, `{"db_password": 48151623, "passphrase": "correct horse battery", "script": "`+script+`"}`)))
+	const outputs = `{"@level":"info","outputs":{"conn":{"type":["object",{"host":"string","password":"string","token":"number"}],` +
+		`"value":{"host":"h","password":%s,"token":%s}},"api_token":{"type":"string","value":%[1]s}},"type":"outputs"}`
+	for given, want := range map[string]string{
+		`~ copy = 48151623 -> 1`:                          `~ copy = HIDDEN -> 1`,
+		`  "token" = 4821,`:                               `  "token" = HIDDEN,`,
+		`+ user_data = "` + script + `"`:                  `+ user_data = HIDDEN`,
+		"open a/correct horse\nbattery: not found":        "open a/HIDDEN\nHIDDEN: not found",
+		"│ it sent Bearer\n│ a1b2c3d4e5f6g7h8 and failed": "│ it sent Bearer\n│ HIDDEN and failed",
+		fmt.Sprintf(outputs, `"unplanned"`, "81484956"):   fmt.Sprintf(outputs, `"HIDDEN"`, `"HIDDEN"`),
+	} {
+		if got := secrets.ByLine().Redact(given); got != strings.ReplaceAll(want, "HIDDEN", "(sensitive)") {
+			t.Errorf("%q became %q", given, got)
+		}
+	}
+}
+
+// In each text, «this» is what must be hidden.
+func TestThePartsOfAMarkedSecret(t *testing.T) {
+	secrets := credential.NewSecrets()
+	for _, secret := range []string{
+		`{"user":"app","port":5432,"Effect":"Allow","word":"sesame","k":"Zq7x4","pem":"abc\ndef\n","image_id":"ami-0a1b2c3d"}`,
+		"line one is long\nPn5w3\nend", "open: sesame\npin: 4821\n", `[1.50]`,
+	} {
+		secrets.Add(model.StringValue(secret).MarkSensitive())
+	}
+	hidden := regexp.MustCompile(`«[^»]*»`)
+	for reason, text := range map[string]string{
+		"a copy of JSON":          "~ a = jsonencode(\n {\n - port = «5432»\n - pem = <<-EOT\n «abc»\n «def»\n EOT\n - word = «\"sesame\"»\n }\n) -> null\nport = 5432\n",
+		"one changed field":       "~ a = jsonencode(\n ~ {\n \x1b[33m~\x1b[0m word = «\"Allow\"» \x1b[33m->\x1b[0m «\"sesame\"»\n # (5 unchanged attributes hidden)\n }\n)\n",
+		"YAML repeated as JSON":   "+ a = jsonencode(\n {\n + open = «\"sesame\"»\n + pin = «4821»\n }\n)\n",
+		"a number printed anew":   "+ a = jsonencode(\n [\n + «1.5»,\n ]\n)\n",
+		"lines among others":      "~ a = <<-EOT\n header\n - «Pn5w3»\n + other\n «end»\n EOT\nend\n",
+		"a telling part anywhere": "a.b (local-exec): «Pn5w3», and «Zq7x4» is invalid\n",
+		"plain parts elsewhere":   "user = \"app\"\nEffect = \"Allow\"\nami = \"ami-0a1b2c3d\"\n",
+		"another document":        "~ a = jsonencode(\n ~ {\n ~ Effect = \"Deny\" -> \"Allow\"\n }\n)\n",
+		"only commonplace parts":  "+ a = jsonencode(\n {\n + port = 5432\n + user = \"app\"\n }\n)\n",
+	} {
+		if got := secrets.ByLine().Redact(strings.NewReplacer("«", "", "»", "").Replace(text)); got != hidden.ReplaceAllString(text, "(sensitive)") {
+			t.Errorf("%s: got\n%s", reason, got)
 		}
 	}
 }

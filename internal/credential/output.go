@@ -1,12 +1,9 @@
 package credential
 
 import (
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/tfsift/tfsift/model"
 )
 
 const placeholder = "(sensitive)"
@@ -22,9 +19,9 @@ var (
 	keyLine    = regexp.MustCompile(`[\w+/=]{2,}(\s*\n)`)
 )
 
-// hideInText hides what looks like a credential in the engine's output, or in any other text that is no value.
-func hideInText(text string) string {
-	if plain := colours.ReplaceAllString(text, ""); !stems.anyIn(strings.ToLower(plain)) && !signsOfShapes.anyIn(plain) {
+// Hide hides what looks like a credential in the engine's output, or in any other text that is no value.
+func (guesser) Hide(text string) string {
+	if plain := strings.ReplaceAll(colours.ReplaceAllString(text, ""), "\n", " "); !stems.anyIn(strings.ToLower(plain)) && !signsOfShapes.anyIn(plain) {
 		return text
 	}
 	text = privateKey.ReplaceAllStringFunc(text, func(key string) string {
@@ -32,12 +29,14 @@ func hideInText(text string) string {
 		return first + "\n" + keyLine.ReplaceAllString(body, placeholder+"$1")
 	})
 	var out strings.Builder
+	before := ""
 	for line := range strings.Lines(text) {
 		// A diagnostic may underline any part of a name or a value, so a line with a credential loses its colours.
 		plain := colours.ReplaceAllString(line, "")
-		if hidden := hideInLine(plain); hidden != plain {
+		if hidden := hideInLine(before, plain); hidden != plain {
 			line = hidden
 		}
+		before = plain
 		out.WriteString(line)
 	}
 	return out.String()
@@ -45,19 +44,22 @@ func hideInText(text string) string {
 
 // hideInLine is stricter than the search in a value. In "aws_ssm_parameter.token: Creating..." and "bad password: access denied",
 // a credential's name is followed by prose. So a plain word counts only in quotes, after an equals sign, or in a telling shape.
-func hideInLine(line string) string {
+func hideInLine(before, line string) string {
 	found := inString(ordinary, strings.TrimSpace(line))
+	// The engine wraps a diagnostic, so that "Bearer" may end one line and its token start the next.
+	if rest := strings.TrimPrefix(line, "│ "); before != "" && !strings.HasPrefix(rest, " ") {
+		joined := inString(ordinary, strings.TrimSpace(before)+" "+strings.TrimSpace(rest))
+		found = append(found, slices.DeleteFunc(joined, func(text string) bool { return !isDistinctive(text) })...)
+	}
 	for _, match := range stated.FindAllStringSubmatch(line, -1) {
 		if nameOf(match[1]).fits(match[2]) {
 			found = append(found, match[2])
 		}
 	}
 	slices.SortFunc(found, func(a, b string) int { return len(b) - len(a) })
-	isJSON := len(found) > 0 && json.Valid([]byte(line))
 	for _, text := range found {
-		if isJSON {
-			// The line must stay valid JSON. The caller then searches each of its strings by itself.
-			line = strings.ReplaceAll(line, ":"+model.StringValue(text).String(), `:"`+placeholder+`"`)
+		if number := strings.TrimRight(text, ",)]}"); isNumber(number) {
+			line = strings.ReplaceAll(line, number, placeholder)
 			continue
 		}
 		if isDistinctive(text) && !reference.MatchString(text) {

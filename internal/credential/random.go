@@ -17,11 +17,15 @@ var (
 // HideRandomWords is for a text that may have a generated secret in it, with no name or shape to give it away.
 // It hides each long word of which a part is neither readable nor found in the harmless text.
 func HideRandomWords(text, harmless string) string {
-	isRandom := func(part string) bool { return !readable.MatchString(part) && !strings.Contains(harmless, part) }
 	return longWord.ReplaceAllStringFunc(text, func(word string) string {
-		if slices.ContainsFunc(partOfWord.FindAllString(word, -1), isRandom) {
+		if hasRandomPart(word, harmless) {
 			return placeholder
 		}
 		return word
 	})
+}
+
+func hasRandomPart(text, harmless string) bool {
+	isRandom := func(part string) bool { return !readable.MatchString(part) && !strings.Contains(harmless, part) }
+	return slices.ContainsFunc(partOfWord.FindAllString(text, -1), isRandom)
 }
