@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -23,12 +24,25 @@ func hasUnknownSecret(name string, v model.Value) bool {
 		slices.ContainsFunc(v.Entries(), func(entry model.Entry) bool { return hasUnknownSecret(entry.Key, entry.Value) })
 }
 
+// opensEphemeral reports whether the configuration has an ephemeral resource, whose secrets are in no plan and no state.
+func opensEphemeral(root *rootmodule.Root) bool {
+	for _, module := range root.Sources.Modules {
+		if slices.ContainsFunc(slices.Collect(maps.Keys(module.Blocks)), isEphemeral) {
+			return true
+		}
+	}
+	return false
+}
+
+func isEphemeral(b model.Block) bool { return b.Mode == model.Ephemeral }
+
 // newSecrets gathers the secrets that an apply has worked out.
 type newSecrets struct {
 	model.Secrets
 	// incomplete is set where the engine's messages may repeat a secret that could not be found.
 	incomplete bool
-	// unstored has the failed changes for which the provider was to make a secret. It may have made one, which then exists only in its error.
+	// unstored has the failed changes whose errors may have a secret that exists nowhere else: one that
+	// the provider was to make, or that an ephemeral resource gave.
 	unstored []model.Change
 }
 
@@ -46,6 +60,9 @@ func findNewSecrets(root *rootmodule.Root, objects map[model.Address]model.Value
 	for _, c := range root.Plan.Changes {
 		if mayHaveFailed := mentions(messages, c); !mayHaveFailed || c.Address.Mode() == model.Output {
 			continue
+		}
+		if declared, _ := config.Declaration(c.Address.Block()); slices.ContainsFunc(declared.DependsOn, isEphemeral) {
+			found.unstored = append(found.unstored, c)
 		}
 		for _, argument := range c.Desired.Entries() {
 			value := objects[c.Address].Get(argument.Key)

@@ -18,10 +18,10 @@ import (
 )
 
 // Redact returns the streams for the engine's apply of a root's plan. They pass its output on in whole
-// lines, without the plan's secrets and the other ones. Call flush when the engine has ended.
+// lines, without the root's secrets and the other ones. Call flush when the engine has ended.
 // Where the apply works out a secret, its errors and outputs wait until then, and state says what that secret is.
 func Redact(stdout, stderr io.Writer, root *rootmodule.Root, readState func() (engine.State, error), others ...*model.Secrets) (streams engine.Streams, flush func()) {
-	secrets, holds := root.Plan.Secrets.ByLine(others...), slices.ContainsFunc(root.Plan.Changes, makesSecret)
+	secrets, holds := root.Secrets(others...), slices.ContainsFunc(root.Plan.Changes, makesSecret) || opensEphemeral(root)
 	out := &redactor{to: stdout, secrets: secrets, makesSecret: holds}
 	errOut := &redactor{to: stderr, secrets: secrets, makesSecret: holds, hasStarted: true}
 	return engine.Streams{Stdout: out, Stderr: errOut}, func() {
@@ -59,7 +59,7 @@ func setAside(messages string) string {
 	return why + " They are in " + file.Name() + "; delete that file once you have read it."
 }
 
-// redactor passes whole lines on, so that no secret slips through in two halves.
+// redactor passes whole lines and whole messages on, so that no secret slips through in two halves.
 type redactor struct {
 	to      io.Writer
 	secrets *model.Secrets
@@ -68,9 +68,12 @@ type redactor struct {
 	// hasStarted is unset until the first resource is applied, so that an early warning holds no progress back.
 	hasStarted bool
 	// held has each error and warning, and the outputs.
-	held    []string
-	ids     engine.IDCutter
-	pending []byte
+	held []string
+	ids  engine.IDCutter
+	// pending has what waits for the end of its line or message. Its first bytes, as many as scanned says, are whole lines.
+	pending   []byte
+	scanned   int
+	inMessage bool
 }
 
 var (
@@ -78,6 +81,8 @@ var (
 	progress = regexp.MustCompile(`: (Creating|Modifying|Reading)\.\.\.`)
 	// startOfMessage matches the first line of an error, a warning or the outputs, also as an event of -json.
 	startOfMessage = regexp.MustCompile(`^(╷|Error: |Warning: |Outputs:)|"type":"(diagnostic|outputs)"`)
+	// endOfMessage matches the last line of a frame, an event, and progress. Without colours there is no other sign.
+	endOfMessage = regexp.MustCompile(`^(╵|\{"@|\S.*: (Still )?\w+(ing\.\.\.| complete after )|Interrupt received)`)
 	// mayRepeatValue matches the outputs, a message about a block, and a raw state. The engine's other messages, as on a lock, have no values.
 	mayRepeatValue = regexp.MustCompile(`(?m)^Outputs:|^│? *(with \S.*,$|on .* line \d)|"type":"outputs"|"(address|range|lineage)":`)
 	// shortenedID matches a long id whose middle the engine has left out, so that a secret in it cannot be recognised.
@@ -85,11 +90,16 @@ var (
 )
 
 func (r *redactor) Write(chunk []byte) (int, error) {
-	end := bytes.LastIndexByte(chunk, '\n') + 1
-	if r.pending = append(r.pending, chunk[:end]...); end > 0 {
-		r.flush()
+	for piece := range bytes.Lines(chunk) {
+		if r.pending = append(r.pending, piece...); !bytes.HasSuffix(piece, []byte("\n")) {
+			break
+		}
+		line := ansi.Strip(string(r.pending[r.scanned:]))
+		r.scanned, r.inMessage = len(r.pending), r.inMessage || startOfMessage.MatchString(line)
+		if !r.inMessage || endOfMessage.MatchString(line) {
+			r.flush()
+		}
 	}
-	r.pending = append(r.pending, chunk[end:]...)
 	return len(chunk), nil
 }
 
@@ -111,7 +121,7 @@ func (r *redactor) flush() {
 		}
 	}
 	_, _ = io.WriteString(r.to, r.secrets.Redact(text.String())) // a closed output is no reason to stop an apply
-	r.pending = r.pending[:0]
+	r.pending, r.scanned, r.inMessage = r.pending[:0], 0, false
 }
 
 // release prints what is safe of the held messages, and returns those of which that is not all.

@@ -11,6 +11,7 @@ import (
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/tfconfig"
+	"github.com/tfsift/tfsift/internal/tfconfig/configtest"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -30,6 +31,37 @@ func TestRedactorFindsSecretsAcrossWritesAndLines(t *testing.T) {
 	}
 }
 
+func TestAMessageIsRedactedWholeAndHoldsNoProgressBack(t *testing.T) {
+	var secrets model.Secrets
+	secrets.Add(model.StringValue("correct horse battery").MarkSensitive())
+	for _, text := range []string{"Warning: w\n\nit is %s\n%s\na.b: Creating...\n", "╷\n│ Error: e\n│ it is %s\n│ %s\n╵\n"} {
+		var out strings.Builder
+		r := redactor{to: &out, secrets: secrets.ByLine()}
+		for _, b := range fmt.Appendf(nil, text, "correct", "horse battery") {
+			_, _ = r.Write([]byte{b})
+		}
+		if want := fmt.Sprintf(text, "(sensitive)", "(sensitive)"); out.String() != want {
+			t.Errorf("got %q, want %q", &out, want)
+		}
+	}
+}
+
+func TestAnErrorDoesNotRepeatWhatNoPlanHas(t *testing.T) {
+	t.Setenv("TMPDIR", t.TempDir())
+	const key = "q7Vx2mLp9Zr4Tn6w"
+	t.Setenv("TF_VAR_key", key)
+	for source, reference := range map[string]string{`variable "key" { ephemeral = true }`: "var.key", `ephemeral "a" "key" {}`: "ephemeral.a.key.value"} {
+		sources := configtest.Load("main.tf", []byte(source+"\nresource \"a\" \"b\" { value_wo = "+reference+" }"))
+		root := &rootmodule.Root{Plan: &model.Plan{Changes: []model.Change{{Address: configtest.Address("a.b"), Action: model.Create}}}, Sources: sources}
+		var out strings.Builder
+		streams, flush := Redact(&out, &out, root, func() (engine.State, error) { return engine.State{}, nil })
+		fmt.Fprintf(streams.Stderr, "Error: refused %s\n\n  with a.b,\n", key)
+		if flush(); !strings.HasPrefix(out.String(), "Error: refused (sensitive)\n") {
+			t.Errorf("for %s, got %q", reference, &out)
+		}
+	}
+}
+
 func TestAnIDThatCannotBeCheckedIsNotRelayed(t *testing.T) {
 	const (
 		known   = "a.b: Modifying... [id=old]\n"
@@ -46,7 +78,8 @@ func TestAnIDThatCannotBeCheckedIsNotRelayed(t *testing.T) {
 		"an unmarked credential is": {model.Entry{Key: "password", Value: unknown}, ""},
 	} {
 		var out strings.Builder
-		streams, flush := Redact(&out, io.Discard, &rootmodule.Root{Plan: &model.Plan{Changes: []model.Change{{Desired: model.MapValue(test.attribute)}}}}, nil)
+		root := &rootmodule.Root{Plan: &model.Plan{Changes: []model.Change{{Desired: model.MapValue(test.attribute)}}}, Sources: configtest.Load("main.tf", nil)}
+		streams, flush := Redact(&out, io.Discard, root, nil)
 		_, _ = io.WriteString(streams.Stdout, known+created+" [id=new]\n"+waiting+" [id=half-of-a-sec...ret, 10s elapsed]\n")
 		if flush(); out.String() != known+created+test.id+"\n"+waiting+"\n" {
 			t.Errorf("%s: got %q", reason, &out)
@@ -65,7 +98,7 @@ func TestWithoutStateOnlyTheEnginesOwnErrorsArePrinted(t *testing.T) {
 		`{"@level":"error","diagnostic":{"summary":"refused made-just-now","address":"a.b"},"type":"diagnostic"}` + "\n",
 	} {
 		var out strings.Builder
-		root := &rootmodule.Root{Plan: plan, Sources: &tfconfig.Sources{}}
+		root := &rootmodule.Root{Plan: plan, Sources: configtest.Load("main.tf", nil)}
 		streams, flush := Redact(&out, &out, root, func() (engine.State, error) { return engine.State{}, io.ErrUnexpectedEOF })
 		_, _ = io.WriteString(streams.Stderr, message+own)
 		if flush(); strings.Contains(out.String(), "made-just-now") || !strings.HasPrefix(out.String(), own) || !strings.Contains(out.String(), "apply-messages-") {

@@ -24,6 +24,8 @@ type Config struct {
 	// workspace is empty where it is not known.
 	workspace         string
 	isOnPreviousState bool
+	// seeksSecrets gives ephemeral variables their values, and lets nonsensitive() take its mark off.
+	seeksSecrets bool
 
 	// mu guards everything below, all of which is filled in on demand.
 	mu           sync.Mutex

@@ -27,6 +27,9 @@ type uses struct {
 func (c *Config) usesOf(expr hclsyntax.Expression) *uses {
 	return c.uses.Get(expr, func() *uses {
 		u := &uses{functions: c.library.For(expr), splat: tfconfig.AnyNode(expr, isSplat)}
+		if c.seeksSecrets {
+			u.functions["nonsensitive"] = nonsensitive
+		}
 		for _, traversal := range expr.Variables() {
 			u.references = append(u.references, tfconfig.StepsOf(traversal))
 		}
@@ -157,7 +160,11 @@ type valueKey struct {
 func (c *Config) declaredValue(in *moduleInstance, wanted valueKey) cty.Value {
 	switch name := wanted.Block.Name; wanted.Kind {
 	case tfconfig.VariableKey:
-		return asDeclared(in.module.variable(name), c.givenValue(in, name))
+		declared, given := in.module.variable(name), c.givenValue(in, name)
+		if c.seeksSecrets && declared.IsSet("ephemeral") && !isAbsent(given) {
+			return markIf(true, given)
+		}
+		return asDeclared(declared, given)
 	case tfconfig.LocalKey:
 		if local := in.module.local(name); local != nil {
 			return c.eval(local.Expr, in.top)
