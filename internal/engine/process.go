@@ -138,6 +138,7 @@ func withOutput(err error, output string) error {
 func Redacted(err error, secrets *model.Secrets) error {
 	var failure *Failure
 	if errors.As(err, &failure) {
+		secrets = secrets.ByLine()
 		failure.Output, failure.Stdout = secrets.Redact(failure.Output), secrets.Redact(failure.Stdout)
 	}
 	return err

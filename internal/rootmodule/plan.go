@@ -133,10 +133,10 @@ func countResources(step string, progress func(model.Progress)) func(address str
 // secretsOfFailedPlan returns what must not be repeated from the engine's errors: the
 // secrets of the partial plan, if it wrote one, and those given for variables.
 func (l *Loader) secretsOfFailedPlan(template Root, partial []*Root) *model.Secrets {
-	secrets := credential.NewSecrets()
-	if len(partial) > 0 && partial[0].Plan.Secrets != nil {
-		secrets = partial[0].Plan.Secrets
+	if len(partial) > 0 {
+		return partial[0].Secrets()
 	}
+	secrets := credential.NewSecrets()
 	AddGivenSecrets(secrets, template.Engine, template.LoadSources(template.Dir), l.planArgs)
 	return secrets
 }

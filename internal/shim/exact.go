@@ -120,7 +120,7 @@ func (s *shimRun) showPlan(ctx context.Context, d apply.Decisions, plan *apply.P
 			return false, err
 		}
 	}
-	secrets := d.Root.Plan.Secrets.ByLine(exact.Plan.Secrets)
+	secrets := d.Root.Secrets(exact.Plan.Secrets)
 	s.print(secrets.Redact(shown.changes + shown.diagnostics))
 	_, _ = io.WriteString(s.Stderr, secrets.Redact(shown.stderr))
 	notes := d.Root.Baseline.Warnings
