@@ -182,3 +182,14 @@ func TestErrorsQuoteNoInput(t *testing.T) {
 		}
 	}
 }
+
+func TestKeptValuesAreNoSecrets(t *testing.T) {
+	plans, err := planparse.Read(strings.NewReader(`{"format_version":"1.2","variables":{"tfsift_values":{"value":"[\"build-7f3a9c\"]"}},
+		"configuration":{"root_module":{"variables":{"tfsift_values":{"sensitive":true}}}}}`), planparse.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if line := `tag = "build-7f3a9c"`; plans[0].Secrets.ByLine().Redact(line) != line {
+		t.Error("a kept value is hidden in the engine's output")
+	}
+}
