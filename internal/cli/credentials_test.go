@@ -200,3 +200,26 @@ func TestAnOutsideUpgradeOfAReleaseShowsNoCredential(t *testing.T) {
 		t.Error(output)
 	}
 }
+
+func TestNoReportShowsASecretInAnInstanceKey(t *testing.T) {
+	const token, marked = "ghp_hushhushhushhushhush", "hushed-word"
+	change := func(address, more, action, before, after string) string {
+		return fmt.Sprintf(`{"address":%q,%s"change":{"actions":[%q],"before":%s,"after":%s,"before_sensitive":{},"after_sensitive":{}}}`,
+			address, more, action, before, after)
+	}
+	const object, edited = `{"id":"i","name":"n","size":1}`, `{"id":"i","name":"n","size":2}`
+	changes := []string{
+		change(`t.a["postgres://app:hush@db/x"]`, "", "update", object, edited),
+		change(`module.m["`+token+`"].t.a`, "", "update", object, edited),
+		change(`t.b["`+marked+`"]`, "", "delete", object, "null"),
+		change(`t.b["renamed"]`, "", "create", "null", `{"name":"n","size":1}`),
+		change(`t.c["moved"]`, `"previous_address":"t.c[\"`+token+`2\"]",`, "no-op", object, object),
+		change(`t.d["deploy-bot"]`, "", "update", object, edited),
+	}
+	output := everyReport(t, t.TempDir(), `{"format_version":"1.2","resource_changes":[`+strings.Join(changes, ",")+`],
+		"variables":{"v":{"value":"`+marked+`"},"o":{"value":{"name":"deploy-bot"}}},
+		"configuration":{"root_module":{"variables":{"v":{"sensitive":true},"o":{"sensitive":true}}}}}`)
+	if strings.Contains(output, "hush") || !strings.Contains(output, `t.d["deploy-bot"]`) || !strings.Contains(output, `t.b["(sensitive `) {
+		t.Error(output)
+	}
+}
