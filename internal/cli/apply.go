@@ -106,10 +106,10 @@ new plan does exactly that. For SELECTOR: tfsift help selectors`,
 }
 
 func (a *app) apply(ctx context.Context, decisions apply.Decisions, flags exactFlags) error {
-	// Whoever comes from `terraform apply` does not want them, and whoever comes from a saved plan would get the defaults without them.
+	// Whoever comes from `terraform apply` does not want them, and whoever comes from a saved plan does.
 	if decisions.Root.ArgsOnlyForPlan() != "" {
-		return errors.New("nothing was applied, because TF_CLI_ARGS_plan has flags that may not be meant for an apply; " +
-			"put them into TF_CLI_ARGS_apply too, or run this with TF_CLI_ARGS_plan unset")
+		return errors.New("nothing was applied, because TF_CLI_ARGS_plan has a target or mode that may not be meant for an apply; " +
+			"put it into TF_CLI_ARGS_apply too, or run this with TF_CLI_ARGS_plan unset")
 	}
 	plan, err := a.prepare(ctx, decisions, flags)
 	if err != nil {

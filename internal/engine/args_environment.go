@@ -63,27 +63,22 @@ func PlanArgs(words []string, toApply bool) (Args, error) {
 	return append(defaults.Without(ApplyOnlyFlags...), given...), err
 }
 
-// OnlyForPlan names the flags that decide what is planned, and that args has only from TF_CLI_ARGS_plan. A plain apply would not see them.
+// OnlyForPlan names the targets and modes that args has only from TF_CLI_ARGS_plan. A plain apply would not see them.
+// Variables are not among them: whoever applies saved plans has them only there, and needs them.
 func (args Args) OnlyForPlan() (names []string) {
 	ofApply := slices.Concat(applyDefaults(), args.Typed())
-	for _, arg := range args.ofEnvironment().Only(append([]string{"state"}, PlanningFlags...)...) {
-		if name := "-" + arg.Name; !slices.ContainsFunc(ofApply, arg.isSettledBy) && !slices.Contains(names, name) {
+	for _, arg := range args.ofEnvironment().Only(PlanningFlags...).Without(VariableFlags...) {
+		settlesIt := func(later Arg) bool {
+			addsUp := TakesValue(arg.Name) && arg.Value != later.Value
+			return arg.Name == later.Name && !addsUp
+		}
+		if name := "-" + arg.Name; !slices.ContainsFunc(ofApply, settlesIt) && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-// isSettledBy reports whether a flag makes no difference where another follows it.
-func (a Arg) isSettledBy(later Arg) bool {
-	variable, _ := a.Variable()
-	laterVariable, _ := later.Variable()
-	addsUp := TakesValue(a.Name) && a.Name != "var" && a.Name != "state"
-	if addsUp && a.Value != later.Value {
-		return false
-	}
-	return a.Name == later.Name && variable == laterVariable
-}
 
 // Typed returns the flags that were not given through the environment.
 func (args Args) Typed() Args { return args.Where(func(a Arg) bool { return !a.fromEnvironment }) }

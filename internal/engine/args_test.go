@@ -29,8 +29,8 @@ func TestPlanArgsTakeWhatTheEnvironmentAdds(t *testing.T) {
 
 func TestFlagsThatOnlyAPlanWouldSee(t *testing.T) {
 	for _, c := range []struct{ general, plan, apply, typed, want string }{
-		{plan: "-destroy -lock=false -var a=1 -var b=2", want: "-destroy -var"},
-		{plan: "-var-file=a -target=t.a", apply: "-var-file=b -target=t.a", want: "-var-file"},
+		{plan: "-destroy -lock=false -var a=1 -var b=2", want: "-destroy"},
+		{plan: "-replace=t.a -target=t.a", apply: "-replace=t.b -target=t.a", want: "-replace"},
 		{plan: "-var-file=a -refresh=false", typed: "-var-file a -refresh=true"},
 		{plan: "-var role=reader", apply: "-var role=writer"},
 		{general: "-var-file=a -destroy"},
