@@ -17,6 +17,9 @@ import (
 
 // A small state is a few kilobytes once gzipped, so the text in state repeats nothing that can be worked out.
 
+// shortCommit is how much of its commit's hash an earlier apply keeps. Git finds the commit by that.
+const shortCommit = 12
+
 var errDamaged = errors.New("damaged")
 
 // text returns three kinds of line, with tabs between their fields, and an empty line between the kinds:
@@ -42,6 +45,9 @@ func (s stored) text() string {
 	line(flagText(s.Whole), strconv.Itoa(slices.Index(keys, s.Last)), string(s.Providers), listText(s.Variables), listText(outputs), listText(s.AppliedAnswers))
 	for _, key := range keys {
 		a := s.Applies[key]
+		if key != s.Last {
+			a.Commit = a.Commit[:min(len(a.Commit), shortCommit)]
+		}
 		line(a.Commit, timeText(a.CommitTime), timeText(a.Time), url.PathEscape(a.Branch), url.PathEscape(a.By), flagText(a.Dirty), flagText(a.DirtyInPipeline))
 	}
 	line()
