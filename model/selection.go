@@ -11,6 +11,9 @@ type Selection struct {
 	Accept, Ignore []Selector
 }
 
+// IsZero reports whether it has no selector.
+func (s Selection) IsZero() bool { return len(s.Accept)+len(s.Ignore) == 0 }
+
 // Choose turns a selection into choices. A selector that matches nothing is an error, unless it cannot be mistyped.
 func (r *Review) Choose(s Selection) (Choices, error) {
 	for _, selector := range slices.Concat(s.Accept, s.Ignore) {
@@ -56,7 +59,7 @@ func (s Selection) splitAnswers() (rest, answers Selection) {
 
 // answer settles the open questions that the answers match.
 func (r *Review) answer(answers Selection, choices Choices) {
-	if len(answers.Accept)+len(answers.Ignore) == 0 {
+	if answers.IsZero() {
 		return
 	}
 	for _, q := range r.Questions(choices) {

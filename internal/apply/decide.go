@@ -31,7 +31,7 @@ func Select(root *rootmodule.Root, review *model.Review, selection model.Selecti
 		return Decisions{}, err
 	}
 	d, err := Decide(root, choices)
-	d.hasSelection = len(selection.Accept)+len(selection.Ignore) > 0
+	d.hasSelection = !selection.IsZero()
 	return d, err
 }
 

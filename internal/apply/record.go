@@ -75,8 +75,8 @@ func (p *Plan) recordApply(ctx context.Context, failure error, output Output) {
 		return
 	}
 	after, err := p.readBack(ctx, failure, output.Progress)
-	if err == nil && failure != nil && !p.store().InState() {
-		after, err = p.takeFailureOutOfState(ctx, after, failure, output)
+	if err == nil && failure != nil && p.takeFailureOutOfState(ctx, after, output.Stderr) {
+		after, err = p.readBack(ctx, failure, io.Discard)
 	}
 	if err != nil {
 		warnUnrecorded(output.Stderr, err)

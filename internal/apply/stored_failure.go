@@ -16,18 +16,18 @@ import (
 // Many providers store an update that failed. The baseline's file says so, but a failed pipeline commits nothing. Its retry
 // would take the object's old value for an outside change, and keep that. A refresh takes the failed update out of state again.
 
-// takeFailureOutOfState returns the root module as it is read back after that.
-func (p *Plan) takeFailureOutOfState(ctx context.Context, after *rootmodule.Root, failure error, output Output) (*rootmodule.Root, error) {
+// takeFailureOutOfState reports whether it has changed state. The root is the one that was read back.
+func (p *Plan) takeFailureOutOfState(ctx context.Context, after *rootmodule.Root, stderr io.Writer) bool {
 	failed := p.mistakenForDrift(after)
-	if len(failed) == 0 {
-		return after, nil
+	if len(failed) == 0 || p.store().InState() {
+		return false
 	}
-	fmt.Fprintln(output.Progress, "State has an update that failed. Refreshing it, so that the next run plans that update again.")
 	if err := p.refreshState(ctx, failed); err != nil {
-		fmt.Fprintf(output.Stderr, "Warning: state has an update that failed, and could not be refreshed. Commit %s, or the next run may keep the old value.\n", baseline.FileName)
-		return after, nil
+		fmt.Fprintf(stderr, "Warning: state has an update that failed, and could not be refreshed. Commit %s, or the next run may keep the old value.\n", baseline.FileName)
+		return false
 	}
-	return p.readBack(ctx, failure, io.Discard)
+	fmt.Fprintln(stderr, "State had an update that failed. tfsift has refreshed it, so that the next run plans that update again.")
+	return true
 }
 
 // mistakenForDrift returns the resources of a failed apply whose update the same rules or selection would leave out the next time.

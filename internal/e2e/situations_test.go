@@ -173,6 +173,30 @@ func TestTheRetryOfAFailedPipelineWithNoBaselineShipsTheEdit(t *testing.T) {
 	})
 }
 
+func TestTheShimRetriesASavedPlanThatFailedWithNoQuestion(t *testing.T) {
+	for _, inState := range []bool{true, false} {
+		t.Run(fmt.Sprint("baseline in state: ", inState), func(t *testing.T) {
+			inSituation(t, func(s situation) {
+				s.Up(webWith("size = 1\n  note = \"a\""))
+				if inState {
+					s.Tfsift("init").Exits(0)
+				}
+				s.Tfsift("record").Exits(0)
+				s.Change("web", func(web *enginetest.Thing) { web.Note = "hotfix" })
+				s.Edit("main.tf", "size = 1", "size = 2")
+				useShim(t, s.Stack)
+				const release = `export TFSIFT_ARGS='--ignore origin:drift'; $TF plan -out=../saved && $TF apply ../saved`
+				mend, undo := s.Fail(enginetest.Writing, "web", "quota"), s.StoreFailures()
+				s.Shell(release).Exits(1).Says("quota").Omits("Warning")
+				mend()
+				undo()
+				s.Shell(release).Exits(0)
+				remoteIs(s, fmt.Sprint(s.Thing("web").Note, s.Thing("web").Size), "hotfix2")
+			})
+		})
+	}
+}
+
 func TestAFailedApplyRecordsOnlyWhatHappened(t *testing.T) {
 	inSituation(t, func(s situation) {
 		s.note("a")

@@ -146,15 +146,10 @@ func (s *shimRun) applyPlan(ctx context.Context, typed *rootmodule.Root, plan *a
 	return asReported(plan.ApplyTo(ctx, apply.Output{Stdout: stdout, Stderr: s.Stderr, Progress: io.Discard, Args: s.call.applyFlags()}))
 }
 
-// applySealed applies a plan as it is. Saving it has done all that the baseline needs.
 func (s *shimRun) applySealed(ctx context.Context, root *rootmodule.Root) error {
-	filter := s.applyOutput(root)
-	defer filter.flush()
-	access := engine.StateAccess{Env: root.Inputs().Env, Args: s.call.flags}
-	streams, flush := apply.Redact(filter, s.Stderr, root, func() (engine.State, error) { return root.Engine.State(ctx, access) })
-	defer flush()
-	defer root.Engine.LocalBackup(ctx, access).RestoreIfOnlyBaselineChanged()
-	return asReported(root.Engine.Run(ctx, streams, "apply", s.call.flags, root.SavedFile))
+	stdout := s.applyOutput(root)
+	defer stdout.flush()
+	return asReported(apply.ApplySealed(ctx, root, s.Selection, apply.Output{Stdout: stdout, Stderr: s.Stderr, Args: s.call.flags}))
 }
 
 // asReported turns the error of an engine whose output was passed on into one that is not printed again.

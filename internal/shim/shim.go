@@ -126,7 +126,7 @@ func (s *shimRun) locate() (needed bool, err error) {
 
 // hasFlags reports whether TFSIFT_ARGS has selectors, or may have.
 func (o Options) hasFlags() bool {
-	return len(o.Selection.Accept)+len(o.Selection.Ignore)+len(o.Refuse) > 0 || o.Mistake != nil
+	return !o.Selection.IsZero() || len(o.Refuse) > 0 || o.Mistake != nil
 }
 
 // hasBaseline also looks into state in a repository, where the checkout may be from before `tfsift init`. A plain apply would

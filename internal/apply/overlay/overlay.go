@@ -14,7 +14,7 @@ import (
 
 const (
 	// ValuesVariable is the root module's variable that carries the pinned values, so that no file has to.
-	ValuesVariable = "tfsift_values"
+	ValuesVariable = model.ValuesVariable
 	// Anchor is a resource with no instances. A targeted plan has the anchored outputs if it targets this.
 	Anchor = "terraform_data.tfsift_anchor"
 	// instanceVariable tells a module which instance of which call it is.
