@@ -1,11 +1,14 @@
 package origin
 
 import (
+	"bytes"
 	"encoding/base64"
+	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/tfsift/tfsift/internal/align"
-	"github.com/tfsift/tfsift/internal/align/document"
 	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/history"
 	"github.com/tfsift/tfsift/model"
@@ -20,7 +23,7 @@ func (f *finding) otherOrigins() model.OriginSet {
 		return f.leadingCause().Or
 	case f.Origin == model.Conflict && f.node != nil && f.hasHiddenParts():
 		return model.SetOf(model.Drift)
-	case f.Origin == model.Input && f.Certain && f.overwritesOutsideChange():
+	case f.Origin == model.Input && f.Certain && f.overwritesOutsideChange(), f.Origin == model.Input && f.Certain && f.overwritesContent:
 		return model.SetOf(model.Drift)
 	case f.Certain:
 		return 0
@@ -75,24 +78,46 @@ func (f *finding) onlyChangedOutside() bool {
 	return f.differsOutside() && asksForState
 }
 
-// hasHiddenParts reports whether f is one diff only because its value is secret, encoded or unknown.
+// hasHiddenParts reports whether f may be one diff only because its value is secret, encoded or unknown.
+// Fields can be joined in any way, so a secret counts unless it is one word that both changes have touched in the same place.
 func (f *finding) hasHiddenParts() bool {
-	if f.Desired.HoldsUnknown() || f.overwritesContent {
-		return true
-	}
 	live := f.node.Values[align.Live]
-	if decoded, err := base64.StdEncoding.DecodeString(live.Reveal()); err == nil && isFileContent(string(decoded)) {
+	if f.Desired.HoldsUnknown() || f.overwritesContent || encodesParts(live.Reveal()) {
 		return true
 	}
-	// A connection string has its fields between these signs.
-	hasFields := strings.ContainsAny(strings.TrimRight(live.Reveal(), "="), "=;@")
-	hasParts := live.Collection() || hasFields || isFileContent(live.Reveal())
-	return f.Sensitive() && hasParts
+	isOnePart := !live.Collection() && oneWord.MatchString(live.Reveal()) && !changedApart(f.node.Values)
+	return f.Sensitive() && !isOnePart
 }
 
-// isFileContent reports whether text is a document, several lines, or a gzip archive.
-func isFileContent(text string) bool {
-	const gzipMagic = "\x1f\x8b"
-	_, _, isDocument := document.Parse(text)
-	return isDocument || strings.Contains(strings.TrimSpace(text), "\n") || strings.HasPrefix(text, gzipMagic)
+var oneWord = regexp.MustCompile(`^[\w-]*=*$`)
+
+// encodesParts reports whether text is base64 of a gzip archive, or of text that is more than a word.
+func encodesParts(text string) bool {
+	// A short word may decode to text by chance.
+	const gzipMagic, minLength = "\x1f\x8b", 6
+	decoded, err := base64.RawStdEncoding.DecodeString(strings.NewReplacer("-", "+", "_", "/", "=", "").Replace(text))
+	if err != nil || len(decoded) < minLength {
+		return false
+	}
+	isControl := func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }
+	isTextOfParts := utf8.Valid(decoded) && !bytes.ContainsFunc(decoded, isControl) && !oneWord.Match(decoded)
+	return isTextOfParts || bytes.HasPrefix(decoded, []byte(gzipMagic))
+}
+
+// changedApart reports whether the outside change and the edit lie in different stretches of the previous text, as in db1-new and db2-old for db1-old.
+func changedApart(values align.Triple) bool {
+	previous := values[align.Previous].Reveal()
+	changedStretch := func(text string) (start, end int) {
+		for start < min(len(previous), len(text)) && previous[start] == text[start] {
+			start++
+		}
+		for end = len(previous); end > start && strings.HasSuffix(text[start:], previous[end-1:]); {
+			end--
+		}
+		return start, end
+	}
+	outsideStart, outsideEnd := changedStretch(values[align.Live].Reveal())
+	editStart, editEnd := changedStretch(values[align.Desired].Reveal())
+	areApart := outsideEnd < editStart || editEnd < outsideStart
+	return areApart && previous != values[align.Live].Reveal()
 }

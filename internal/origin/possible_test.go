@@ -32,6 +32,13 @@ func TestAProvenConflictInAValueWithHiddenPartsMayUndoDrift(t *testing.T) {
 		{"a secret document", `{"host":"a","pin":"1"}`, `{"host":"a","pin":"2"}`, `{"host":"b","pin":"1"}`, true, true},
 		{"a connection string", "host=a;pin=1", "host=a;pin=2", "host=b;pin=1", true, true},
 		{"lines in base64", "YQpiCmMK", "YQpiCmQK", "ZQpiCmMK", false, true},
+		{"fields between any signs", "a:1", "a:2", "b:1", true, true},
+		{"a URL", "https://a/1", "https://a/2", "https://b/1", true, true},
+		{"a rotation that was saved into state twice", "a,2", "a,3", "b,1", true, true},
+		{"two ends of one word", "db1-old", "db1-new", "db2-old", true, true},
+		{"fields in base64", "aD1hO3BpbjE=", "aD1hO3BpbjI=", "aD1iO3BpbjE=", false, true},
+		{"a password with a new number", "pass-word-1", "pass-word-2", "pass-word-3", true, false},
+		{"a random key in base64", "3q2_7wAB-g==", "yv66vgAC_w==", "_u36zgAD-Q==", true, false},
 		{"a secret of one word", "one", "two", "three", true, false},
 		{"a plain value", "a=1", "a=2", "a=3", false, false},
 	} {
