@@ -16,6 +16,9 @@ type Label struct {
 	// Numbered is set where the name is the item's position among its siblings, and so may pass to
 	// another. The first alias, if there is one, stays with the item.
 	Numbered bool
+	// OwnPlaces is set on a numbered document that differs only at places which its siblings lack.
+	// A path into it then picks it by more than its position.
+	OwnPlaces bool
 }
 
 // Key returns the step under which the baseline files what s leads to.
@@ -28,9 +31,6 @@ func (s Step) Key() Step {
 
 func (s Step) isNumbered() bool { return s.Label != nil && s.Label.Numbered }
 
-// isItem reports whether s picks an item of a list or set. A lone block is none.
-func (s Step) isItem() bool { return s.Kind == ElementStep || s.isNumbered() }
-
 // lasting returns p with an alias in place of each name that may pass to another item.
 func (p Path) lasting() Path {
 	for i, step := range p.steps {
@@ -41,19 +41,12 @@ func (p Path) lasting() Path {
 	return p
 }
 
-// NamesPosition reports whether s reaches d only by the position of an item, which another item may take.
-func (s Selector) NamesPosition(d *Diff) bool {
-	if !slices.ContainsFunc(d.Path.steps, Step.isNumbered) {
-		return false
-	}
-	steps := slices.Clone(d.Path.steps)
-	for i := range steps {
-		if steps[i].isNumbered() {
-			steps[i].Kind, steps[i].Name = ElementStep, ""
-		}
-	}
-	paths := s.Only(PathFacet)
-	return paths.Matches(d) && !paths.Matches(&Diff{Path: NewPath(steps...)})
+// at returns d as it would be at another path.
+func (d *Diff) at(steps ...Step) *Diff {
+	other := *d
+	other.Path = NewPath(steps...)
+	other.ID = DiffID(strings.TrimSuffix(string(d.ID), d.Path.text) + other.Path.text)
+	return &other
 }
 
 // Aliases returns the other paths to the same place, which a rule may have been written with.

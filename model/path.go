@@ -23,7 +23,9 @@ type Step struct {
 	Kind StepKind
 	// InDocument is true once the path has entered a string that holds a document or lines of text.
 	InDocument bool
-	Name       string
+	// InUnpairedObject is true for a member of an object that is added or removed as a whole.
+	InUnpairedObject bool
+	Name             string
 	// Index is the position of an IndexStep. For an ElementStep it is the
 	// position in the live value, or -1 where the element is not there.
 	Index int

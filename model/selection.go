@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -17,7 +18,7 @@ func (s Selection) IsZero() bool { return len(s.Accept)+len(s.Ignore) == 0 }
 // Choose turns a selection into choices. A selector that matches nothing is an error, unless it cannot be mistyped.
 func (r *Review) Choose(s Selection) (Choices, error) {
 	for _, selector := range slices.Concat(s.Accept, s.Ignore) {
-		if err := r.CanSelect(selector); err != nil {
+		if err := cmp.Or(r.CanSelect(selector), selector.CheckOldNames(r.Diffs)); err != nil {
 			return nil, err
 		}
 		place := selector.Without(IsFacet)
@@ -84,7 +85,7 @@ func (s Selection) choiceForAnyOrigin(d *Diff, follows bool) Choice {
 			guessed = choice
 		}
 	}
-	holdsBack := func(selector Selector) bool { return selector.Matches(d) && selector.MayHoldBack(d) }
+	holdsBack := func(selector Selector) bool { return selector.Picks(d) && selector.MayHoldBack(d) }
 	switch {
 	case guessed.Decision == Ignore && d.Ruling.Standing != Holds && d.IsDue() && !slices.ContainsFunc(s.Ignore, holdsBack):
 		return Choice{Decision: Ignore, Asks: true}
@@ -183,7 +184,7 @@ func (s Selection) matching(d *Diff) Choice {
 
 func choose(d *Diff, decision Decision, selectors []Selector) (choice Choice) {
 	for _, selector := range selectors {
-		if !selector.Matches(d) {
+		if !selector.Picks(d) {
 			continue
 		}
 		if namesNewerWork := d.Behind() && selector.Has(EditFacet); namesNewerWork || selector.Has(PathFacet) {
@@ -196,7 +197,7 @@ func choose(d *Diff, decision Decision, selectors []Selector) (choice Choice) {
 
 func (r *Review) anyMatches(selector Selector) bool {
 	for i := range r.Diffs {
-		if selector.Matches(&r.Diffs[i]) {
+		if selector.Picks(&r.Diffs[i]) {
 			return true
 		}
 	}

@@ -79,23 +79,7 @@ func (s Selector) Matches(d *Diff) bool {
 			return false
 		}
 	}
-	return !s.wantsWholeItem(d)
-}
-
-// wantsWholeItem reports whether s is about the items that were added to or removed from a list, and d lies inside one.
-// `path:security_rule outside:added` means rules that others add, and not 0.0.0.0/0 added to a rule of one's own.
-func (s Selector) wantsWholeItem(d *Diff) bool {
-	excludesChanges := func(t term) bool { return t.facet == OutsideFacet && !t.negated && !t.pattern.matches(string(Changed)) }
-	if !slices.ContainsFunc(s.terms, excludesChanges) || !s.Has(PathFacet) {
-		return false
-	}
-	paths, steps := s.Only(PathFacet), d.Path.steps
-	for i := 1; i < len(steps)-1; i++ {
-		if steps[i].isItem() && paths.Matches(&Diff{Path: NewPath(steps[:i]...)}) {
-			return true
-		}
-	}
-	return false
+	return true
 }
 
 // Has reports whether s has a term on the facet that is not negated.

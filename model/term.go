@@ -55,6 +55,8 @@ type term struct {
 	pattern glob
 	// numbers is set for a range, and the pattern then only tells it from others.
 	numbers *numberRange
+	// readsOldNames is set on a term from a rules file.
+	readsOldNames bool
 }
 
 func parseTerm(word string) (term, error) {
@@ -159,7 +161,7 @@ func (t *term) holds(d *Diff) bool {
 		if t.pattern[0] == "" {
 			return d.Path.IsWhole()
 		}
-		covered := func(p Path) bool { return t.pattern.covers(p.place, stepSeparator) }
+		covered := func(p Path) bool { return t.pattern.covers(p.place, stepSeparator) || t.coversByOldName(d.Address, p) }
 		return covered(d.Path) || slices.ContainsFunc(d.Path.Aliases(), covered)
 	case ActionFacet:
 		namesDestroy := d.Destroys() && t.pattern.matches(destroyWord)

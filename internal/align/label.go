@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/align/document"
 	"github.com/tfsift/tfsift/internal/align/equiv"
 	"github.com/tfsift/tfsift/model"
 )
@@ -27,26 +28,61 @@ func (l *list) label(rows []Row) []model.Step {
 		}
 	}
 	for i, step := range steps {
-		if step.Kind == model.IndexStep && step.Label == nil && l.plural && namingValue(items[i]).Kind() == model.Map {
-			steps[i].Label = &model.Label{Key: step, Aliases: l.aliasesOf(rows[i], items[i], taken), Numbered: true}
+		if step.Kind == model.IndexStep && step.Label == nil && l.plural {
+			steps[i].Label = &model.Label{Key: step, Aliases: l.aliasesOf(rows[i], items[i], taken), Numbered: true, OwnPlaces: l.hasOwnPlaces(rows[i], items[i])}
 		}
 	}
 	return steps
 }
 
-// aliasesOf returns the names under which a rule can follow an object that goes by its position, the steadiest first.
+// aliasesOf returns the names under which a rule can follow an item that goes by its position, the steadiest first.
 func (l *list) aliasesOf(r Row, values Triple, taken labels) (aliases []model.Step) {
-	if l.isSecret(namingValue(values)) {
+	item := namingValue(values)
+	if l.isSecret(item) {
 		return nil
 	}
-	summary := l.summary(namingValue(values), "")
+	summary := l.summary(item, "")
 	steady, others := l.stableName(values, summary.fields)
+	if item.Scalar() && !isTextOrDocument(item) && !values.some(model.Value.HoldsCredential) && l.isAskedForOnce(item) {
+		steady.text = item.Reveal()
+	}
 	for _, text := range slices.Concat([]string{steady.text, summary.text}, others) {
 		if text = cut(text); text != "" && taken[text] == 0 {
 			aliases, taken[text] = append(aliases, model.Step{Kind: model.ElementStep, Name: text, Index: r[Live]}), 1
 		}
 	}
 	return aliases
+}
+
+// hasOwnPlaces reports whether an item is a document that differs, and only at places which no other document of the list has.
+func (l *list) hasOwnPlaces(r Row, values Triple) bool {
+	if !r.Has(Live) || isUnchanged(values) || !isTextOrDocument(values[Live]) {
+		return false
+	}
+	parse := func(v model.Value) model.Value {
+		parsed, _, _ := document.Parse(v.Reveal())
+		return parsed
+	}
+	versions := values.each(parse)
+	for i, sibling := range l.items[Live] {
+		if i != r[Live] && sharesChangedPlace(versions, parse(sibling)) {
+			return false
+		}
+	}
+	return versions[Live].Kind() == model.Map
+}
+
+// sharesChangedPlace reports whether another value has something at a place where the versions of a map differ.
+func sharesChangedPlace(versions Triple, other model.Value) bool {
+	switch {
+	case other.Unset(), versions[Live].Equal(versions[Previous]) && versions[Live].Equal(versions[Desired]):
+		return false
+	case other.Kind() != model.Map || !versions.allOrUnset(model.Map):
+		return true
+	}
+	return slices.ContainsFunc(other.Entries(), func(e model.Entry) bool {
+		return sharesChangedPlace(versions.each(func(v model.Value) model.Value { return v.Get(e.Key) }), e.Value)
+	})
 }
 
 func (l *list) isSecret(item model.Value) bool {
@@ -69,11 +105,14 @@ func (l *list) step(r Row, n name, item model.Value, taken labels) model.Step {
 		n.text, n.fields = strings.TrimSuffix(n.text+": "+more.text, ": "), slices.Concat(n.fields, more.fields)
 	}
 	step := model.Step{Kind: model.ElementStep, Name: taken.distinct(n.text), Index: r[Live]}
+	numbered := step.Name != cut(n.text)
 	switch {
 	case len(n.fields) > 0:
-		step.Label = &model.Label{Identity: n.identity(), Key: step, Numbered: step.Name != cut(n.text)}
+		step.Label = &model.Label{Identity: n.identity(), Key: step, Numbered: numbered}
 	case item.Scalar() && !item.Sensitive() && !item.HoldsCredential() && item.Reveal() != step.Name:
-		step.Label = &model.Label{Identity: item, Key: step}
+		step.Label = &model.Label{Identity: item, Key: step, Numbered: numbered}
+	case numbered:
+		step.Label = &model.Label{Identity: model.StringValue(step.Name), Key: step, Numbered: true}
 	}
 	return step
 }

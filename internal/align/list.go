@@ -20,6 +20,8 @@ type list struct {
 	setLike bool
 	// plural is true where some side has more than one item.
 	plural bool
+	// askedFor counts how often the desired list has each scalar, once that is needed.
+	askedFor map[string]int
 }
 
 func (b *builder) splitList(n *Node, inside Place) {
@@ -71,6 +73,16 @@ func (l *list) values(r Row) (values Triple) {
 		}
 	}
 	return values
+}
+
+func (l *list) isAskedForOnce(scalar model.Value) bool {
+	if l.askedFor == nil {
+		l.askedFor = map[string]int{}
+		for _, item := range l.items[Desired] {
+			l.askedFor[item.Reveal()]++
+		}
+	}
+	return l.askedFor[scalar.Reveal()] == 1
 }
 
 // positional reports whether the list's items go by position, so that a new value at an index replaces the old one there.

@@ -23,12 +23,14 @@ func (b *builder) splitText(n *Node, inside Place) {
 		return
 	}
 	n.Form = TextForm
-	taken := make(labels, len(runs))
 	credentials := credential.LinesOf(n.Values[:]...)
-	for _, run := range runs {
-		child := &Node{Values: run.each(credentials.Mark)}
-		key := lineKey(credentials.Redact(namingValue(run).Reveal()))
-		child.Place = inside.child(model.Step{Kind: model.ElementStep, Name: taken.distinct(key), Index: Missing})
+	shown := make([]string, len(runs))
+	for i, run := range runs {
+		shown[i] = credentials.Redact(namingValue(run).Reveal())
+	}
+	for i, step := range lineSteps(shown) {
+		run := runs[i]
+		child := &Node{Place: inside.child(step), Values: run.each(credentials.Mark)}
 		for _, p := range pairs {
 			if from, to := p.sides(); run[from].Equal(run[to]) {
 				child.Likeness[p] = same
@@ -39,6 +41,56 @@ func (b *builder) splitText(n *Node, inside Place) {
 		child.dropExplained()
 		n.Children = append(n.Children, child)
 	}
+}
+
+// lineSteps returns a distinct step for each run of lines. Runs with the same key are told apart by their
+// order, so a rule needs their headings too, as in "[debug] enabled".
+func lineSteps(runs []string) []model.Step {
+	steps, long := make([]model.Step, len(runs)), keysWithHeadings(runs)
+	taken, keyUses, longUses := make(labels, len(runs)), labels{}, labels{}
+	for i, run := range runs {
+		keyUses[cut(lineKey(run))]++
+		longUses[long[i]]++
+	}
+	for i, run := range runs {
+		key := cut(lineKey(run))
+		step := model.Step{Kind: model.ElementStep, Name: taken.distinct(key), Index: Missing}
+		label := model.Label{Identity: model.StringValue(step.Name), Key: step, Numbered: keyUses[key] > 1}
+		// A line has its alias also while its key is unique, so that a rule outlasts the other lines.
+		if longUses[long[i]] == 1 && keyUses[long[i]] == 0 {
+			label.Aliases = []model.Step{{Kind: model.ElementStep, Name: long[i], Index: Missing}}
+		}
+		if steps[i] = step; label.Numbered || label.Aliases != nil {
+			steps[i].Label = new(label)
+		}
+	}
+	return steps
+}
+
+// keysWithHeadings returns the key of each run after those of the lines that it stands under: a [section], and lines that are less indented.
+func keysWithHeadings(runs []string) []string {
+	type heading struct {
+		depth int
+		keys  string
+	}
+	long, above := make([]string, len(runs)), []heading{{depth: -2}}
+	for i, run := range runs {
+		text := strings.TrimLeft(run, " \t")
+		depth := len(run) - len(text)
+		if strings.HasPrefix(run, "[") {
+			depth = -1
+		}
+		if strings.TrimSpace(text) == "" || text[0] == '#' {
+			long[i] = cut(lineKey(run))
+			continue
+		}
+		for above[len(above)-1].depth >= depth {
+			above = above[:len(above)-1]
+		}
+		long[i] = cut(strings.TrimSpace(above[len(above)-1].keys + " " + lineKey(run)))
+		above = append(above, heading{depth, strings.TrimRight(long[i], " {:")})
+	}
+	return long
 }
 
 func isText(v model.Value) bool { return strings.Contains(strings.TrimSpace(v.Reveal()), "\n") }

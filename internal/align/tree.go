@@ -233,7 +233,9 @@ func (b *builder) splitMap(n *Node, inside Place) {
 	entries := [3][]model.Entry{n.Parts[Previous].Entries(), n.Parts[Live].Entries(), n.Parts[Desired].Entries()}
 	for key, values, ok := nextKey(&entries); ok; key, values, ok = nextKey(&entries) {
 		if b.everything || !inside.equal(values[Previous], values[Live]) || !inside.equal(values[Live], values[Desired]) {
-			n.Children = append(n.Children, b.align(inside.key(key), values, n.Likeness))
+			at := inside.key(key)
+			at.Steps[len(at.Steps)-1].InUnpairedObject = n.Parts.some(model.Value.Unset)
+			n.Children = append(n.Children, b.align(at, values, n.Likeness))
 		}
 	}
 	if !inside.InDocument() {

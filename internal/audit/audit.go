@@ -119,7 +119,7 @@ func selectorFor(r *rootmodule.Root, address model.Address, change *model.Change
 			}
 		}
 	}
-	return selector + " " + (&model.Diff{Address: address, Path: entry}).Selector().Only(model.PathFacet).String()
+	return selector + " " + (&model.Diff{Address: address, Path: entry}).RuleSelector().Only(model.PathFacet).String()
 }
 
 // planUnmasked plans without ignore_changes, and returns what that would leave of each instance that has any.

@@ -61,6 +61,11 @@ func Propose(root *rootmodule.Root, name model.ExportStyle, selectors ...model.S
 	if err != nil {
 		return model.Proposal{}, err
 	}
+	for _, selector := range selectors {
+		if err := selector.CheckOldNames(root.Diffs); err != nil {
+			return model.Proposal{}, err
+		}
+	}
 	proposal, err := request{root: root, selectors: selectors}.propose(style.write)
 	if name != model.AsMoved && len(root.Rules.Rules)+len(selectors) == 0 {
 		proposal.Notes = append(proposal.Notes, "There are no rules. Pick changes with --select, or add a rule with `tfsift rule add` or with p in the review.")

@@ -14,8 +14,8 @@ func isOwnDiff(d *model.Diff) bool {
 // selects reports whether the selectors pick a diff that is safe to export, and says why one is not.
 // An export undoes or masks an edit, so a diff that may be one must be named by its path.
 func (r request) selects(d *model.Diff, x *draft) bool {
-	picks := func(s model.Selector) bool { return s.Matches(d) }
-	names := func(s model.Selector) bool { return s.Matches(d) && s.Has(model.PathFacet) }
+	picks := func(s model.Selector) bool { return s.Picks(d) }
+	names := func(s model.Selector) bool { return s.Picks(d) && s.Has(model.PathFacet) }
 	if !isOwnDiff(d) || !slices.ContainsFunc(r.selectors, picks) {
 		return false
 	}

@@ -163,7 +163,7 @@ func (a *arguments) selector() model.Selector {
 	if err != nil {
 		a.fail("selector", err.Error())
 	}
-	return upgraded(selector)
+	return selector.AsStored()
 }
 
 func (a *arguments) date(name string) time.Time {

@@ -62,7 +62,7 @@ func (s *scope) judge(d *model.Diff, followsCause bool, now time.Time) model.Rul
 	case onlyFollows, editsWholeResource:
 		// Nothing was changed outside here, so the rule has nothing to keep.
 		return model.Ruling{}
-	case d.Origin == model.Input && !s.what.Matches(d):
+	case d.Origin == model.Input && !s.what.Picks(d):
 		ruling.Standing, ruling.Why = model.Asks, "The rule keeps outside changes, and a changed input may overwrite one here."
 	case !s.rule.Selector.MayHoldBack(d):
 		ruling.Standing, ruling.Why = model.Asks, "A rotation or renewal is due, which only a rule with origin:input holds back."

@@ -13,7 +13,7 @@ import (
 type scope struct {
 	rule *model.Rule
 	// where has the selector's terms on where a diff is. what has those on what happened
-	// there, and the path: terms again, since an outside: term refers to them.
+	// there, and the path: terms and words again, since an outside: term refers to them.
 	where, what model.Selector
 	namesPath   bool
 	// namesEvents is set where the selector explicitly asks for events of a whole resource, as action:create does.
@@ -30,7 +30,7 @@ func newScope(rule *model.Rule) scope {
 	return scope{
 		rule:         rule,
 		where:        s.Only(model.AddressFacet, model.TypeFacet, model.PathFacet, model.WordFacet, model.RootFacet, model.WorkspaceFacet, model.ActionFacet),
-		what:         s.Only(model.OriginFacet, model.OutsideFacet, model.ValueFacet, model.LiveFacet, model.PathFacet),
+		what:         s.Only(model.OriginFacet, model.OutsideFacet, model.ValueFacet, model.LiveFacet, model.PathFacet, model.WordFacet),
 		namesPath:    s.Has(model.PathFacet),
 		namesEvents:  namesWholePath || namesOnlyAction,
 		onAttributes: !s.Only(model.PathFacet, model.ValueFacet, model.WordFacet).IsZero(),
@@ -46,14 +46,14 @@ func (s *scope) covers(d *model.Diff) bool {
 	case d.Address.Mode() == model.Output:
 		// An output that only follows a resource is covered if the selector names it.
 		mayCover := !d.KnockOn() || s.namesPath || s.where.Has(model.AddressFacet)
-		matches := s.what.Matches(d) || s.matchesAsInput(d)
+		matches := s.what.Picks(d) || s.matchesAsInput(d)
 		return mayCover && matches
 	case d.Planned && slices.Contains([]model.Action{model.Create, model.Delete, model.Forget}, d.Action):
 		return false // such an attribute comes or goes with its object, and cannot be kept alone
 	case d.KnockOn() && !s.coversKnockOn(d):
 		return false
 	}
-	return s.what.Matches(d) || s.matchesAsInput(d) || s.matchesWithoutEdit(d)
+	return s.what.Picks(d) || s.matchesAsInput(d) || s.matchesWithoutEdit(d)
 }
 
 // coversEvent is for what happens to a whole resource. A create may stand for an object that was deleted outside.
@@ -63,7 +63,7 @@ func (s *scope) coversEvent(d *model.Diff) bool {
 		return false
 	}
 	mayBeDeletedOutside := d.Action == model.Create && s.matchesWithoutEdit(d)
-	return s.what.Matches(d) || s.matchesAsInput(d) || mayBeDeletedOutside
+	return s.what.Picks(d) || s.matchesAsInput(d) || mayBeDeletedOutside
 }
 
 // matchesAsInput reports whether a diff may be a changed input, and the selector would match it as one.
@@ -73,7 +73,7 @@ func (s *scope) matchesAsInput(d *model.Diff) bool {
 	}
 	input := *d
 	input.Origin = model.Input
-	return s.what.Matches(&input)
+	return s.what.Picks(&input)
 }
 
 // coversPartOf reports whether an unknown value would overwrite a part that the rule may be keeping.
@@ -118,14 +118,14 @@ func (s *scope) matchesWithoutEdit(d *model.Diff) bool {
 	}
 	unedited := *d
 	unedited.CausedBy, unedited.Origin = nil, model.Drift
-	if s.what.Matches(&unedited) {
+	if s.what.Picks(&unedited) {
 		return true
 	}
 	if d.Origin == model.Conflict && d.Previous.Equal(d.Live) && !d.Live.Unset() {
 		// What was asked for before the edit is not known, and may have been nothing.
 		unedited.Desired = model.Value{}
-		return s.what.Matches(&unedited)
+		return s.what.Picks(&unedited)
 	}
 	unedited.Origin = model.Normalization
-	return s.namesPath && !d.Live.Unset() && !d.Desired.Unset() && s.what.Matches(&unedited)
+	return s.namesPath && !d.Live.Unset() && !d.Desired.Unset() && s.what.Picks(&unedited)
 }

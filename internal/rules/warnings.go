@@ -34,20 +34,15 @@ func expiries(diffs []model.Diff) (warnings []string) {
 	return warnings
 }
 
-// CheckNames refuses a selector that picks an item of a list by its position, and says what to write instead.
+// CheckNames refuses a selector that picks an item of a list by its position or has an old name, and says what to write instead.
 func CheckNames(selector model.Selector, diffs []model.Diff) error {
 	for i := range diffs {
-		if d := &diffs[i]; selector.Matches(d) && selector.NamesPosition(d) {
+		if d := &diffs[i]; selector.Picks(d) && selector.NamesPosition(d) {
 			return fmt.Errorf("the rule would pick %s by its position, which another item may take; write %s instead", d.ID, pathWithoutPosition(d))
 		}
 	}
-	return nil
+	return selector.CheckOldNames(diffs)
 }
 
-// pathWithoutPosition returns a path term that covers d and has no position. For an item with no other name, that is its whole attribute.
-func pathWithoutPosition(d *model.Diff) model.Selector {
-	if own := d.Selector(); !own.NamesPosition(d) {
-		return own.Only(model.PathFacet)
-	}
-	return (&model.Diff{Path: model.AttributePath(d.Path.Attribute())}).Selector().Only(model.PathFacet)
-}
+// pathWithoutPosition returns a path term that covers d and has no position.
+func pathWithoutPosition(d *model.Diff) model.Selector { return d.RuleSelector().Only(model.PathFacet) }
