@@ -3,6 +3,7 @@ package rules
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -161,9 +162,14 @@ func TestParentsApplyUpToTheRepository(t *testing.T) {
 		must(0, os.WriteFile(filepath.Join(dir, FileName), []byte(text), 0o600))
 	}
 	t.Chdir(root)
-	if got := names(must(Load(".")).Rules); !slices.Equal(got, []string{"prod"}) {
+	if got := names(must(Load(".")).Rules); !slices.Equal(got, []string{"prod", "repository", filepath.Base(outside)}) {
 		t.Errorf("with no repository the rules are %v", got)
 	}
+	must(0, os.Chmod(outside, 0o700|os.ModeSticky))
+	if got := names(must(Load(".")).Rules); runtime.GOOS != "windows" && !slices.Equal(got, []string{"prod", "repository"}) {
+		t.Errorf("below a shared directory the rules are %v", got)
+	}
+	must(0, os.Chmod(outside, 0o700))
 	must(0, os.WriteFile(filepath.Join(repository, ".git"), nil, 0o600))
 	if got := names(must(Load(".")).Rules); !slices.Equal(got, []string{"prod", "repository"}) {
 		t.Errorf("in a repository the rules are %v", got)

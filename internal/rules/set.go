@@ -3,6 +3,7 @@
 package rules
 
 import (
+	"os"
 	"path/filepath"
 
 	"github.com/tfsift/tfsift/internal/userfile"
@@ -21,11 +22,10 @@ type Set struct {
 // NewSet returns the set of the given rules.
 func NewSet(rules ...model.Rule) *Set { return &Set{Rules: rules} }
 
-// Load reads the rules file in dir, and those above it up to the root of its
-// repository. Outside a repository only the first counts. Any may be missing.
+// Load reads the rules file in dir, and those above it that belong to the same project. Any may be missing.
 func Load(dir string) (*Set, error) {
 	set := &Set{}
-	for _, dir := range upToRepository(dir) {
+	for _, dir := range projectDirs(dir) {
 		name := filepath.Join(dir, FileName)
 		content, err := userfile.Read(name)
 		if err != nil {
@@ -40,13 +40,23 @@ func Load(dir string) (*Set, error) {
 	return set, nil
 }
 
-// upToRepository returns dir and its parents, up to the top of its git repository.
-func upToRepository(dir string) []string {
+// projectDirs returns dir and its parents, up to the top of its git repository. A copy without
+// .git does not show where that was, so there they end below a directory that users share, such as /tmp.
+func projectDirs(dir string) []string {
 	absolute, err := filepath.Abs(dir)
 	top, inRepository := userfile.Repository(absolute)
 	dirs := []string{dir}
-	for ; err == nil && inRepository && absolute != top; absolute = filepath.Dir(absolute) {
-		dirs = append(dirs, filepath.Join(dirs[len(dirs)-1], ".."))
+	for ; err == nil && absolute != top && absolute != filepath.Dir(absolute); absolute = filepath.Dir(absolute) {
+		parent := filepath.Join(dirs[len(dirs)-1], "..")
+		if !inRepository && !isOwnDir(parent) {
+			break
+		}
+		dirs = append(dirs, parent)
 	}
 	return dirs
+}
+
+func isOwnDir(dir string) bool {
+	info, err := os.Stat(dir + string(filepath.Separator) + ".") // which fails where it may not be entered
+	return err == nil && info.Mode()&os.ModeSticky == 0
 }
