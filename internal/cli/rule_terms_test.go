@@ -38,6 +38,14 @@ func TestARuleOfOneWorkspaceStaysOutOfOthers(t *testing.T) {
 	r.run(0, "", "check", "plan.json")
 }
 
+func TestAdoptingInOneWorkspaceNamesTheOthers(t *testing.T) {
+	r := newRuleRoot(t)
+	r.write("plan.json", driftOf("size", "3", "8"))
+	r.write("main.tf", "resource \"t\" \"web\" {\n  size = 3\n}\n")
+	t.Setenv("TF_WORKSPACE", "prod")
+	r.run(0, "Other workspaces read the same configuration", "export", "plan.json", "--as", "adopt", "--select", "origin:drift")
+}
+
 func TestARuleOnAddedElementsStaysOutOfTheOthers(t *testing.T) {
 	const (
 		own     = `{"name": "https", "sources": ["10.0.0.0/8"]}`

@@ -1,7 +1,9 @@
 package export
 
 import (
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tfsift/tfsift/internal/align/equiv"
 	"github.com/tfsift/tfsift/internal/credential"
@@ -32,11 +34,25 @@ func asAdopt(r request, x *draft) (err error) {
 		}
 	}
 	written, inPatch := x.adopt(adoptions)
+	r.noteOtherWorkspaces(x)
 	x.baseline = r.recordAdopted(x, written)
 	if x.baselineInPatch = x.baseline; len(inPatch) < len(written) {
 		x.baselineInPatch = r.recordAdopted(x, inPatch)
 	}
 	return nil
+}
+
+// noteOtherWorkspaces says that an edit of the configuration reaches them too. A variables file is most likely one workspace's own.
+func (r request) noteOtherWorkspaces(x *draft) {
+	elsewhere, _ := r.root.Store().Elsewhere() // the baseline was read before
+	if r.root.Workspace() == "default" && len(elsewhere) == 0 {
+		return
+	}
+	for f := range x.splices {
+		if !strings.Contains(filepath.Base(f.Name), ".tfvars") {
+			x.note("Other workspaces read the same configuration, and may get the adopted values at their next apply. Plan them before you commit.")
+		}
+	}
 }
 
 func (r request) adoptedDiffs(x *draft) map[model.Address][]*model.Diff {

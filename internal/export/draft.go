@@ -168,7 +168,7 @@ func (x *draft) proposal() (model.Proposal, error) {
 		x.note("%s records the adopted values, so that going back to the old ones counts as an edit. Commit it with the others.", record.File)
 	}
 	if base != absolute(x.sources.Root().Dir) {
-		x.note("The edits reach outside the root module, so the patch's paths start in %s.", base)
+		x.note("The edits reach outside the root module, so the patch's paths start in %s. They also change any other root module that uses those files.", base)
 	}
 	proposal.Notes = x.notes
 	return proposal, nil
