@@ -87,6 +87,11 @@ func (f *finding) changesLeftAlone() (paths []model.Path) {
 	for _, open := range f.resource.record.OpenChanges() {
 		paths = append(paths, open.Path)
 	}
+	// State itself shows that an AWS secret has a newer version, however long ago that was written.
+	stages := model.AttributePath("version_stages")
+	if live := f.change.Live.Get(stages.Attribute()); live.Collection() && !slices.ContainsFunc(live.Items(), model.StringValue("AWSCURRENT").Equal) {
+		paths = append(paths, stages)
+	}
 	return paths
 }
 

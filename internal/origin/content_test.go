@@ -20,6 +20,7 @@ func TestAnEditThatSendsASecretAgainMayUndoARotation(t *testing.T) {
 			`{data_wo_revision: 1, metadata: [{resource_version: b}]}`, `{data_wo_revision: 2, metadata: [{resource_version: b}]}`, true},
 		{"another version became the current one", "aws_secretsmanager_secret_version", `{secret_string: ^a, version_stages: [AWSCURRENT]}`,
 			`{secret_string: ^a, version_stages: [AWSPREVIOUS]}`, `{secret_string: ^b, version_stages: "?"}`, true},
+		{"state has saved that", "aws_secretsmanager_secret_version", `{secret_string: ^a, version_stages: []}`, "=", `{secret_string: ^b, version_stages: "?"}`, true},
 		{"any update of this type writes the secret", "vault_kv_secret_v2",
 			`{cas: 1, metadata: {version: v1}}`, `{cas: 1, metadata: {version: v2}}`, `{cas: 2, metadata: {version: v2}}`, true},
 
