@@ -20,7 +20,7 @@ func (a *app) ruleCommand() *cobra.Command {
 		Long: `A rule keeps the live values that its selector covers. Unlike ignore_changes, it lets
 your own edit of such a value through. For SELECTOR: tfsift help selectors
 
-Rules are in .tfsift.hcl, beside the root module or above it in the repository. Commit
+Rules are in .tfsift.hcl, beside the root module or in a directory above it. Commit
 that, and .tfsift.baseline.json if it is written: see tfsift help init.`,
 		Example: `  tfsift rule add 'path:tags outside:added' --reason 'The tagging policy adds these'
   tfsift rule list`,
