@@ -153,7 +153,7 @@ func (r Recording) byAddress() map[model.Address][]Decided {
 	decided := map[model.Address][]Decided{}
 	for _, d := range r.Diffs {
 		followsNoEdit := d.KnockOn() && !slices.ContainsFunc(d.CausedBy, func(id model.DiffID) bool { return !noEdits[id] })
-		if followsNoEdit && !d.MayHideEdit {
+		if followsNoEdit && !d.MayHideEdit && !d.Open {
 			d.Answer = model.Ignore
 		}
 		if d.Deposed == "" {

@@ -289,7 +289,7 @@ func (r *recorder) addUnplanned(s *draft, d Decided) {
 		if s.side == align.Previous {
 			e.vouched = quickPrint(d.Live)
 		}
-	case !r.staysOpen(d):
+	case !r.staysOpen(s, d):
 	case old.isOpen():
 		e.was, e.since = old.was, old.since
 	default:
@@ -299,7 +299,11 @@ func (r *recorder) addUnplanned(s *draft, d Decided) {
 }
 
 // staysOpen reports whether an outside change that the plan leaves alone is one that nobody has dealt with.
-func (r *recorder) staysOpen(d Decided) bool {
+func (r *recorder) staysOpen(s *draft, d Decided) bool {
+	overwrites := func(edit Decided) bool { return edit.Applied && slices.Contains(d.CausedBy, edit.ID) }
+	if d.Open && d.KnockOn() && s.side == align.Desired && slices.ContainsFunc(r.diffs, overwrites) {
+		return false
+	}
 	isRuledForGood := d.Ruling.Standing == model.Holds && d.Ruling.Rule.Expires.IsZero()
 	return d.Open && d.Answer != model.Ignore && !isRuledForGood
 }
@@ -308,7 +312,7 @@ func (r *recorder) staysOpen(d Decided) bool {
 func (r *recorder) keepOpenChanges(s *draft) {
 	open := map[place]bool{}
 	for _, d := range r.diffs {
-		if !d.Planned && d.Previous.Equal(d.Live) && r.staysOpen(d) {
+		if !d.Planned && d.Previous.Equal(d.Live) && r.staysOpen(s, d) {
 			open[placeOf(d.Path)] = true
 		}
 	}

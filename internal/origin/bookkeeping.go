@@ -59,7 +59,7 @@ func (f *finding) isServerValue() bool {
 // hasWriteOnlyValue reports whether the object has an argument that Terraform sends and never reads back.
 func (r *resource) hasWriteOnlyValue() bool {
 	return slices.ContainsFunc(r.change.Live.Entries(), func(e model.Entry) bool {
-		return strings.HasSuffix(e.Key, "_wo_version") && !e.Value.Zero()
+		return writeOnlyTrigger.MatchString(e.Key) && !e.Value.Zero()
 	})
 }
 
@@ -74,9 +74,10 @@ func (r *resource) tieBookkeeping() {
 		return f.changedOutside() && !f.Bookkeeping && len(f.follows) == 0 && f.Origin != model.Normalization
 	})
 	for _, f := range filter(r.attributes, func(f *finding) bool { return f.Bookkeeping }) {
+		countsVersions := f.isVersion() || f.node.Last().Name == "resource_version"
 		switch {
 		case !f.countsWrites():
-		case len(writes) == 0 && f.isVersion() && r.hasWriteOnlyValue():
+		case len(writes) == 0 && countsVersions && r.hasWriteOnlyValue():
 			f.Bookkeeping = false // it is the only sign that the write-only value was replaced
 		default:
 			f.ownOrigin = true

@@ -81,6 +81,9 @@ func (r *resolver) listCauses(f *finding) {
 // hasOwnDrift reports whether the plan overwrites an outside change that is not the doing of what f follows from, and so needs
 // a decision of its own. When an object is deleted, the platform may well drop the references to it.
 func (f *finding) hasOwnDrift() bool {
+	if f.overwritesContent {
+		return !f.ownOrigin // the sign of the outside change follows the argument that overwrites it
+	}
 	if f.link == conflictLink {
 		return f.changedOutside()
 	}

@@ -76,6 +76,11 @@ func (r *resource) openDiffs() (diffs []model.Diff) {
 			d.Verdict = by(model.ByBaseline, uncertain(model.Drift, "The configuration does not set it, and a plain apply or refresh has saved a new value into state."+firstSeen(d.Since)))
 		}
 		d.Hint = "It stays open until it is reverted, written into the configuration, covered by a rule, or marked with `tfsift record --not-edited`."
+		for _, f := range r.attributes {
+			if f.overwritesContent && !f.ownOrigin && f.hasSignAt(open.Path) {
+				d.CausedBy = append(d.CausedBy, f.ID)
+			}
+		}
 		diffs = append(diffs, d)
 	}
 	return diffs

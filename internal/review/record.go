@@ -91,7 +91,7 @@ func record(ctx context.Context, root *rootmodule.Root, opts RecordOptions) (res
 
 // sort puts a diff that may be an edit on one of the lists, and records it as no edit if the operator says so.
 func (r *Recorded) sort(d *baseline.Decided, opts RecordOptions) {
-	isMarked := opts.NotEdited && opts.Select.Matches(d.Diff)
+	isMarked := opts.NotEdited && opts.Select.Picks(d.Diff)
 	isNamed := isMarked && opts.Select.Has(model.PathFacet) && !d.Behind()
 	switch treatment := d.Treatment(); {
 	case d.Open && isMarked:

@@ -19,7 +19,7 @@ type Scope struct {
 func (s *State) Scopes(targets []int) (scopes []Scope) {
 	offer := func(what, where, terms string) {
 		selector, err := model.ParseSelector(terms)
-		isMissed := func(diff int) bool { return !selector.Matches(&s.Diffs[diff]) }
+		isMissed := func(diff int) bool { return !selector.Picks(&s.Diffs[diff]) }
 		if err == nil && !selector.IsZero() && !slices.ContainsFunc(targets, isMissed) {
 			scopes = append(scopes, Scope{what, where, selector})
 		}
@@ -58,7 +58,7 @@ func offerPath(offer func(what, where, terms string), d *model.Diff, path model.
 	at := func(path model.Path) model.Selector {
 		place := *d
 		place.Path = path
-		return place.Selector()
+		return place.RuleSelector()
 	}
 	exact, what, own := at(path), path.String(), "on "+view.ObjectName(d)
 	pathTerm := exact.Only(model.PathFacet).String()
