@@ -185,3 +185,12 @@ func TestKeepingOneOfTwoAttributesThatGoTogetherOffersTheOther(t *testing.T) {
 	r.add(0, "tfsift rule add "+other, `path:parameters["$connections"]`)
 	r.run(2, "tfsift rule add "+other, "check", "plan.json")
 }
+
+func TestARuleForOtherWorkspacesDoesNotKeepDriftInAPlanOfAnUnknownOne(t *testing.T) {
+	r := newRuleRoot(t)
+	r.write("plan.json", driftOf("size", "3", "8"))
+	r.add(0, "", "!workspace:prod path:size")
+	r.run(2, "TF_WORKSPACE", "check", "plan.json")
+	t.Setenv("TF_WORKSPACE", "default")
+	r.run(0, "", "check", "plan.json")
+}

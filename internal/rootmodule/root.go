@@ -2,6 +2,7 @@ package rootmodule
 
 import (
 	"cmp"
+	"os"
 
 	"github.com/sourcegraph/conc"
 
@@ -128,4 +129,8 @@ func (r *Root) judge() {
 		r.Diffs[i].Workspace = workspace
 	}
 	r.Rules.Judge(r.Diffs, r.Options().Now())
+	// A fresh job has selected no workspace, so for plan JSON the default one is only a guess.
+	if isGuessed := r.Saved == nil && workspace == "default" && os.Getenv("TF_WORKSPACE") == ""; isGuessed {
+		rules.DoubtWorkspace(r.Diffs)
+	}
 }

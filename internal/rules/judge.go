@@ -35,6 +35,15 @@ func (s *Set) Judge(diffs []model.Diff, now time.Time) {
 	keepOutputsOfKept(diffs)
 }
 
+// DoubtWorkspace makes each rule ask that keeps a value only in some workspaces.
+func DoubtWorkspace(diffs []model.Diff) {
+	for i := range diffs {
+		if ruling := &diffs[i].Ruling; ruling.Standing == model.Holds && !ruling.Rule.Selector.Only(model.WorkspaceFacet).IsZero() {
+			ruling.Standing, ruling.Why = model.Asks, "The rule is for some workspaces only, and plan JSON does not name its own; set TF_WORKSPACE."
+		}
+	}
+}
+
 // Expired reports whether the rule's last day is over, by the calendar of now's time zone.
 func Expired(rule *model.Rule, now time.Time) bool {
 	if rule.Expires.IsZero() {
