@@ -27,13 +27,15 @@ type Choice struct {
 	Answers bool
 	// LeavesEdits is set where the selection that asked leaves edits out. To ignore the diff then does not say that it is no edit.
 	LeavesEdits bool
+	// LeavesInputs is set where it leaves changed inputs out. To ignore the diff then does not take a new answer as asked for.
+	LeavesInputs bool
 	// TakesEdit is set on an output that follows ignored causes and may hide an edit, where the selection would apply that edit.
 	TakesEdit bool
 }
 
 // Answered returns the choice that settles the question which this one left open.
 func (c Choice) Answered(decision Decision) Choice {
-	return Choice{Decision: decision, Answers: true, LeavesEdits: c.LeavesEdits}
+	return Choice{Decision: decision, Answers: true, LeavesEdits: c.LeavesEdits, LeavesInputs: c.LeavesInputs}
 }
 
 func (c Choice) beatsRules() bool { return c.Decision == Accept && !c.Bulk }

@@ -94,7 +94,8 @@ func (s Selection) choiceForAnyOrigin(d *Diff, follows bool) Choice {
 	case keeps && applies && follows:
 		return Choice{} // the question is about its cause
 	case keeps && applies:
-		return Choice{Decision: d.guess(guessed), Asks: true, LeavesEdits: s.choice(d.as(Edit), follows).Decision == Ignore}
+		leaves := func(origin Origin) bool { return s.choice(d.as(origin), follows).Decision == Ignore }
+		return Choice{Decision: d.guess(guessed), Asks: true, LeavesEdits: leaves(Edit), LeavesInputs: leaves(Input)}
 	case keeps && d.Ruling.Standing == Asks && d.MayBeEdit() && guessed.Decision != Ignore:
 		return Choice{Decision: Ignore, Bulk: true}
 	}

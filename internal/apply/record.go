@@ -21,7 +21,7 @@ func (d Decisions) recording(applies bool) baseline.Recording {
 		v := &recording.Diffs[i]
 		v.Applied = applies && d.Of[i] != model.Ignore
 		if choice := d.Choices[v.ID]; answers(choice, v.Diff) {
-			v.Answer = choice.Decision
+			v.Answer, v.LeavesInputs = choice.Decision, choice.LeavesInputs
 		}
 	}
 	return recording

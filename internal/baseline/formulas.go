@@ -93,9 +93,13 @@ func (o *Object) HeldBack(d *model.Diff) (held, same bool) {
 	return held, same
 }
 
-// isInput goes by the verdict, or by the rule that the operator has vouched for.
+// isInput goes by the verdict, or by the operator's word where inputs are held back.
 func (d Decided) isInput() bool {
-	isVouched := d.Answer == model.Ignore && d.MayBe(model.Input) && d.Ruling.Rule != nil && d.Ruling.Rule.Selector.NamesOrigin(model.Input)
+	isRuled := d.Ruling.Rule != nil && d.Ruling.Rule.Selector.NamesOrigin(model.Input)
+	// Without a new outside change, the value in state may be a saved one, which must not pass for the old answer.
+	isSelected := d.LeavesInputs && !d.Previous.Equal(d.Live)
+	holdsInputs := isRuled || isSelected
+	isVouched := d.Answer == model.Ignore && d.MayBe(model.Input) && holdsInputs
 	keepsOutsideChange := d.Answer == model.Ignore && d.Certain && d.Or.Has(model.Drift)
 	isByVerdict := d.isNoEdit() && d.Origin == model.Input && !keepsOutsideChange
 	return isByVerdict || isVouched

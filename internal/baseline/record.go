@@ -52,6 +52,8 @@ type Decided struct {
 	// Answer is the operator's word on a diff that may be an edit: Accept if it is one, and Ignore if it is none.
 	// Ignore also deals with an outside change that the plan leaves alone.
 	Answer model.Decision
+	// LeavesInputs is set where that word was given to a selection that holds changed inputs back.
+	LeavesInputs bool
 }
 
 // isNoEdit goes by the verdict and the operator's word. Newer work that is kept stays in question until it is merged.
