@@ -77,12 +77,18 @@ func (r review) leaveEvidence(e expectation, before map[place]request, result, s
 	if !r.method.isRelease() || r.store == noStore || r.store == fileStore && !r.reachesMain {
 		return
 	}
+	doubts := map[place]reason{}
+	for _, p := range r.places {
+		doubts[p], _ = r.doubt(p)
+	}
 	r.records, r.lastRelease = records{}, r.head
 	for _, p := range r.places {
 		id, known := place{p.thing, "id"}, record{stored: stored[p], written: r.applied[p].written}
 		switch r.records[id] = (record{stored: stored[id]}); {
 		case r.intent == revertDrift && r.kept[p] && e.mayAsk[p].isAboutOrigin():
 			known = record{stored: unknown} // to leave it out with the edits does not say what it is
+		case p.thing == r.fails && r.intent == applyAll && r.isPlanned(p) && doubts[p] != "":
+			known = record{stored: unknown} // nobody was asked, and a failure proves nothing
 		case r.kept[p] && isUnknown(r.desired[p]) && e.mayAsk[p].isAboutOrigin() && r.stored[p] == r.live[p]:
 			known = record{stored: unknown} // no plan shows the value that is asked for
 		case r.method == unrecordedPlan && isUnknown(r.desired[p]):

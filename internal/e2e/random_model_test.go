@@ -29,8 +29,8 @@ type request struct {
 	written expression
 	// value is what that gave. Reviewed is what it would have given, had nothing that it reads been kept.
 	value, reviewed string
-	// answer is the one that the data source gave.
-	answer string
+	// answer is the one that the data source gave, and source what had been asked for at the place that it reads.
+	answer, source string
 	// in is the commit that first had it applied.
 	in *commit
 	// isAdopted is set where it only wrote an outside change into the configuration.
@@ -142,7 +142,7 @@ func (r review) readsEdit(p place) bool {
 		return false
 	case source == latest:
 		return r.hasNewAnswer(p) && !r.holds()
-	case source.field != "note" && written.value(r.live) != last.value:
+	case source.field != "note" && written.value(r.live) != last.value, source.field == "note" && r.applied[source].value != last.source:
 		return true
 	case source.field == "revision" || r.routes[p] == throughData:
 		return slices.ContainsFunc(r.placesOf(source.thing), changesByEdit)
@@ -159,7 +159,9 @@ func (r review) wantsToKeep(p place) bool {
 		return false
 	case revertDrift:
 		followsItsSource := !r.isDrifted(p) && !r.isOwnEdit(p) && r.isPlanned(r.head.written[p].reads)
-		return r.edited[p] && !followsItsSource
+		isEdit, source := r.edited[p] && !followsItsSource, r.head.written[p].reads
+		onlyCatchesUp := p.thing == outputs && !r.isPlanned(source) && r.live[source] == r.stored[source]
+		return isEdit || onlyCatchesUp
 	}
 	// A reader that has followed a hotfix has an outside value of its own once the hotfix is gone.
 	isLeftOver := p.thing != outputs && !isUnknown(r.desired[p]) && !r.isPlanned(r.head.written[p].reads)
@@ -297,12 +299,12 @@ func (m *teamModel) run(s *step) expectation {
 	before := maps.Clone(m.applied)
 	for _, p := range m.places {
 		if last := before[p]; r.kept[p] && !r.edited[p] && !r.isDrifted(p) && !r.hasNewAnswer(p) && !isUnknown(r.asked[p]) {
-			m.applied[p] = request{last.written, r.asked[p], r.asked[p], last.answer, last.in, last.isAdopted}
+			m.applied[p] = request{last.written, r.asked[p], r.asked[p], last.answer, m.applied[last.written.reads].value, last.in, last.isAdopted}
 		}
 		if r.kept[p] || live[p] != result[p] {
 			continue
 		}
-		applied := request{s.head.written[p], live[p], r.asked[p], s.answer, before[p].in, before[p].isAdopted}
+		applied := request{s.head.written[p], live[p], r.asked[p], s.answer, m.applied[s.head.written[p].reads].value, before[p].in, before[p].isAdopted}
 		if applied.written != before[p].written {
 			applied.in, applied.isAdopted = s.head, live[p] == m.live[p]
 		}
