@@ -82,8 +82,9 @@ func (f *finding) withoutCauses() isolated {
 		found.outcome = vanishes
 	}
 	holdsSavedDrift := f.memory == baseline.EditedAgain // that remains, however long the expression has been as it is
-	// With no record, only the engine can show that an edit's knock-on overwrites none.
-	needsEngine := f.node != nil && !f.memory.Knows() && f.leadingCause().Origin.IsEdit() && f.resource.in.OldAnswers != nil
+	// With no record, only the engine can show that the knock-on of an edit or an input overwrites none.
+	causeIsApplied := f.leadingCause().Origin.IsEdit() || f.leadingCause().Origin == model.Input
+	needsEngine := f.node != nil && !f.memory.Knows() && causeIsApplied && f.resource.in.OldAnswers != nil
 	uneditedIsEnough := !holdsSavedDrift && !needsEngine && !f.mayBeReset()
 	if found.outcome == undecided && uneditedIsEnough && f.isShownUnedited() {
 		found.outcome = vanishes
