@@ -80,6 +80,7 @@ func (p *Plan) recordApply(ctx context.Context, failure error, output Output) {
 	}
 	if err != nil {
 		warnUnrecorded(output.Stderr, err)
+		p.warnOfStoredFailure(failure, output.Stderr)
 		return
 	}
 	store := p.store()

@@ -23,11 +23,19 @@ func (p *Plan) takeFailureOutOfState(ctx context.Context, after *rootmodule.Root
 		return false
 	}
 	if err := p.refreshState(ctx, failed); err != nil {
-		fmt.Fprintf(stderr, "Warning: state has an update that failed, and could not be refreshed. Commit %s, or the next run may keep the old value.\n", baseline.FileName)
+		p.warnOfStoredFailure(err, stderr)
 		return false
 	}
 	fmt.Fprintln(stderr, "State had an update that failed. tfsift has refreshed it, so that the next run plans that update again.")
 	return true
+}
+
+// warnOfStoredFailure is for a failed apply after which the providers cannot be reached.
+func (p *Plan) warnOfStoredFailure(failure error, stderr io.Writer) {
+	if failure != nil && !p.store().InState() {
+		fmt.Fprintf(stderr, "Warning: state may have an update that failed. Before you try again, run `%s apply -refresh-only` or commit %s, "+
+			"so that the old value is not kept as drift.\n", p.decisions.Root.Engine.Kind, baseline.FileName)
+	}
 }
 
 // mistakenForDrift returns the resources of a failed apply whose update the same rules or selection would leave out the next time.
