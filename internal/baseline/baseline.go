@@ -73,6 +73,8 @@ type snapshot struct {
 	complete bool
 	// missing is set where state has no such object. With no entry, an apply destroyed it.
 	missing bool
+	// madeUnseen is set where a plain apply made the object, and no recorded one has had it in its configuration.
+	madeUnseen bool
 	// planned is set for the result that a plan promised and that nobody has read back. With renewed, that is a new object.
 	planned, renewed bool
 }

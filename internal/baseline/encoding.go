@@ -19,7 +19,7 @@ const (
 	snapshotSeparator = " | "
 
 	completeFlag, missingFlag, plannedFlag, renewedFlag = "complete", "missing", "planned", "renewed"
-	formulasFlag                                        = "formulas"
+	formulasFlag, unseenFlag                            = "formulas", "unseen"
 	byFlag                                              = "by="
 
 	formulaSign, heldSign = "~", "^"
@@ -75,6 +75,7 @@ func (s *snapshot) encode() string {
 	flag(plannedFlag, s.planned)
 	flag(renewedFlag, s.renewed)
 	flag(formulasFlag, s.hasFormulas)
+	flag(unseenFlag, s.madeUnseen)
 	flag(byFlag+string(s.by), s.by != "")
 	var last place
 	for _, at := range slices.Sorted(maps.Keys(s.leaves)) {
@@ -200,6 +201,7 @@ func decodeHead(head string) *snapshot {
 	return &snapshot{
 		id: fingerprint(id), by: applyKey(by), complete: hasFlag(head, completeFlag), missing: hasFlag(head, missingFlag),
 		planned: hasFlag(head, plannedFlag), renewed: hasFlag(head, renewedFlag), hasFormulas: hasFlag(head, formulasFlag),
+		madeUnseen: hasFlag(head, unseenFlag),
 	}
 }
 

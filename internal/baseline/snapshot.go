@@ -29,7 +29,7 @@ type draft struct {
 // object returns the snapshot of an object that state has with the given value.
 func (r *recorder) object(stored model.Value, side align.Side) *snapshot {
 	s := &draft{
-		snapshot: &snapshot{id: r.idOf(stored), leaves: map[place]entry{}, complete: true, by: r.owner()},
+		snapshot: &snapshot{id: r.idOf(stored), leaves: map[place]entry{}, complete: true, by: r.owner(), madeUnseen: r.staysUnseen()},
 		side:     side, waiting: map[place]bool{}, edits: map[place]map[place]entry{},
 	}
 	isRenewed := side == align.Desired && r.renews()

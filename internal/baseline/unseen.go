@@ -83,3 +83,16 @@ func (o *Object) undoesUnseenChange(d *model.Diff) bool {
 	undoes := removesItem || e.isRevertedBy(o.change.Live.Get(d.Path.Attribute()))
 	return isUnseen && undoes
 }
+
+// WasMadeUnseen reports whether the baseline has all of state as it once was, and no recorded apply has asked for this object.
+func (o *Object) WasMadeUnseen() bool {
+	if o.baseline == nil || !o.baseline.Whole {
+		return false
+	}
+	return !slices.ContainsFunc(o.recorded, func(s *snapshot) bool { return !s.missing && !s.madeUnseen })
+}
+
+// staysUnseen reports whether such an object is kept, while the configuration still lacks it.
+func (r *recorder) staysUnseen() bool {
+	return r.WasMadeUnseen() && slices.ContainsFunc(r.diffs, func(d Decided) bool { return d.Action == model.Delete && d.Event() && !d.Certain })
+}

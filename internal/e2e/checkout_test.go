@@ -55,6 +55,30 @@ func TestTheShimKeepsTheBaselineInACheckoutFromBeforeInit(t *testing.T) {
 	})
 }
 
+func TestWhatAPlainApplyOfAnotherBranchMadeIsNotDestroyedUnasked(t *testing.T) {
+	t.Parallel()
+	s := situation{enginetest.New(t, enginetest.Terraform), t}
+	s.upInGitWithBaseline()
+	s.git("switch", "--quiet", "--create", "hotfix")
+	s.Write("queue.tf", `resource "fake_thing" "queue" { name = "queue" }`)
+	s.commit("Add a queue")
+	s.Run("apply", "-auto-approve")
+
+	s.git("switch", "--quiet", "main")
+	for _, release := range []string{"2", "3"} {
+		s.note(release)
+		s.commit("Release " + release)
+		s.apply("--ignore", "origin:drift").Exits(1).Says("fake_thing.queue")
+		s.apply("--ignore", "origin:drift", "--ignore", "is:question").Exits(0)
+		remoteIs(s, s.Thing("queue").Name, "queue")
+	}
+
+	s.git("merge", "--quiet", "--no-edit", "hotfix")
+	s.git("rm", "--quiet", "queue.tf")
+	s.commit("Remove the queue")
+	s.apply("--ignore", "origin:drift").Exits(0).Says("1 to destroy")
+}
+
 func TestTheFileDoesNotCountAgainOnceStateHasTakenItOver(t *testing.T) {
 	t.Parallel()
 	s := situation{enginetest.New(t, enginetest.Terraform), t}

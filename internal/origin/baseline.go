@@ -48,6 +48,19 @@ func fromBaseline(f *finding) model.Verdict {
 	return noOpinion
 }
 
+// fromUnrecordedObject is for the delete of an object that no recorded apply has asked for. It may be another branch's work.
+func fromUnrecordedObject(f *finding) model.Verdict {
+	if !f.deletesUnrecordedObject() {
+		return noOpinion
+	}
+	return by(model.ByBaseline, uncertain(model.Edit, "The configuration does not have it, and an apply that tfsift did not record has made it, perhaps from another branch."))
+}
+
+func (f *finding) deletesUnrecordedObject() bool {
+	isNoLongerWritten := f.Event() && f.Action == model.Delete && f.change.Reason != "" && f.Deposed == ""
+	return isNoLongerWritten && f.resource.record.WasMadeUnseen()
+}
+
 func (f *finding) remembered() model.Verdict {
 	switch f.memory {
 	case baseline.Unedited:

@@ -14,6 +14,7 @@ var sources = []source{
 	{beforeTracing, attributes, fromDefaults},
 	{beforeTracing, attributes | creates, fromBaseline},
 	{beforeTracing, creates, fromDeletedObject},
+	{beforeTracing, otherEvents, fromUnrecordedObject},
 	{beforeTracing, attributes | events, fromInputs},
 	{beforeTracing, outputs, fromHeldOutputs},
 	{beforeTracing, attributes, fromLineEndings},

@@ -60,6 +60,8 @@ func (f *finding) possibleOrigins() model.OriginSet {
 // possibleOriginsOfEvent is empty for an event that nothing outside Terraform can bring about.
 func (f *finding) possibleOriginsOfEvent() model.OriginSet {
 	switch {
+	case f.deletesUnrecordedObject():
+		return model.SetOf(model.Edit, model.Drift)
 	case f.subject() != creates:
 		return 0
 	case f.isNewObject():
