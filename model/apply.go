@@ -11,6 +11,8 @@ type Apply struct {
 	Commit     string    `json:"commit,omitempty"`
 	CommitTime time.Time `json:"committed,omitzero"`
 	Branch     string    `json:"branch,omitempty"`
+	// Files stands for the configuration's directories in that commit, by which a squash of it is known.
+	Files string `json:"files,omitempty"`
 	// Dirty is set where the configuration had uncommitted changes, and DirtyInPipeline where a pipeline made them.
 	Dirty           bool      `json:"dirty,omitempty"`
 	DirtyInPipeline bool      `json:"dirty_in_pipeline,omitempty"`

@@ -25,7 +25,7 @@ var errDamaged = errors.New("damaged")
 // text returns three kinds of line, with tabs between their fields, and an empty line between the kinds:
 //
 //	WHOLE  LAST  PROVIDERS  VARIABLES  OUTPUTS  ANSWERS    once
-//	COMMIT  COMMITTED  TIME  BRANCH  BY  DIRTY  IN-PIPELINE    for each apply, oldest first
+//	COMMIT  COMMITTED  TIME  BRANCH  BY  FILES  DIRTY  IN-PIPELINE    for each apply, oldest first
 //
 //	BLOCK  IDS  COLUMNS                             for each large block
 //
@@ -48,7 +48,7 @@ func (s stored) text() string {
 		if key != s.Last {
 			a.Commit = a.Commit[:min(len(a.Commit), shortCommit)]
 		}
-		line(a.Commit, timeText(a.CommitTime), timeText(a.Time), url.PathEscape(a.Branch), url.PathEscape(a.By), flagText(a.Dirty), flagText(a.DirtyInPipeline))
+		line(a.Commit, timeText(a.CommitTime), timeText(a.Time), url.PathEscape(a.Branch), url.PathEscape(a.By), a.Files, flagText(a.Dirty), flagText(a.DirtyInPipeline))
 	}
 	line()
 	for _, block := range slices.Sorted(maps.Keys(s.columns)) {
@@ -88,7 +88,7 @@ func (s *stored) parse(text string) error {
 		branch, _ := url.PathUnescape(f[3]) // a damaged name is none
 		by, _ := url.PathUnescape(f[4])
 		keys = append(keys, s.addApply(model.Apply{
-			Commit: f[0], CommitTime: parseTime(f[1]), Time: parseTime(f[2]), Branch: branch, By: by, Dirty: f[5] != "", DirtyInPipeline: f[6] != "",
+			Commit: f[0], CommitTime: parseTime(f[1]), Time: parseTime(f[2]), Branch: branch, By: by, Files: f[5], Dirty: f[6] != "", DirtyInPipeline: f[7] != "",
 		}))
 	}
 	f := fieldsOf(first)
@@ -146,7 +146,7 @@ func (r records) replace(replacer *strings.Replacer) {
 }
 
 // fieldsOf returns the fields of a line, with those at its end that were left out for being empty.
-func fieldsOf(line string) (fields [7]string) {
+func fieldsOf(line string) (fields [8]string) {
 	copy(fields[:], strings.Split(strings.TrimSuffix(line, "\n"), "\t"))
 	return fields
 }

@@ -2,6 +2,8 @@ package history
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/base64"
 	"os"
 	"os/user"
 	"path"
@@ -23,9 +25,12 @@ type Checkout struct {
 	branch func() string
 	by     func() string
 	dirty  func() bool
+	// paths are the directories of the root module and its local modules, from the top of the repository.
+	paths func() []string
 
 	mu       sync.Mutex
 	ancestry tfconfig.Cache[[2]git.Hash, bool]
+	squashes tfconfig.Cache[string, bool]
 	times    tfconfig.Cache[git.Hash, time.Time]
 }
 
@@ -56,7 +61,8 @@ func NewCheckout(dir string, modules ...string) *Checkout {
 		return c.repo().Branch()
 	})
 	c.by = sync.OnceValue(func() string { return cmp.Or(firstSet(userVariables), c.repo().User(), login()) })
-	c.dirty = sync.OnceValue(func() bool { return isDirty(c.repo(), append(modules, dir)) })
+	c.paths = sync.OnceValue(func() []string { return pathsIn(c.repo(), append(modules, dir)) })
+	c.dirty = sync.OnceValue(func() bool { return isDirty(c.repo(), c.paths()) })
 	return c
 }
 
@@ -88,9 +94,7 @@ func (c *Checkout) head() git.Hash {
 	return head
 }
 
-// isDirty passes over the files that the engine and tfsift write, and untracked ones that are no configuration.
-func isDirty(repo *git.Repository, dirs []string) bool {
-	var paths []string
+func pathsIn(repo *git.Repository, dirs []string) (paths []string) {
 	for _, dir := range dirs {
 		absolute, _ := filepath.Abs(dir) // without a working directory, git was not found either
 		resolved, _ := filepath.EvalSymlinks(absolute)
@@ -98,6 +102,12 @@ func isDirty(repo *git.Repository, dirs []string) bool {
 			paths = append(paths, filepath.ToSlash(inside))
 		}
 	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// isDirty passes over the files that the engine and tfsift write, and untracked ones that are no configuration.
+func isDirty(repo *git.Repository, paths []string) bool {
 	isEdit := func(file string) bool {
 		name := path.Base(file)
 		isGenerated := strings.Contains("/"+file, "/.terra") || strings.Contains(name, ".tfstate")
@@ -114,7 +124,7 @@ func (c *Checkout) Apply(now time.Time) model.Apply {
 	if head := c.head(); head != "" {
 		apply.Commit, apply.CommitTime = string(head), c.timeOf(head)
 		apply.By, apply.Branch, apply.Dirty = c.by(), c.branch(), c.dirty()
-		apply.DirtyInPipeline = c.isDirtyInPipeline()
+		apply.DirtyInPipeline, apply.Files = c.isDirtyInPipeline(), c.filesAt(head)
 	}
 	return apply
 }
@@ -147,12 +157,28 @@ func (c *Checkout) IsBehind(changed, last *model.Apply, destroys bool) bool {
 	case c.isAncestor(git.Hash(changed.Commit), c.head()):
 		return false
 	case !c.repo().Checkout().Shallow:
-		return true
+		return !c.hasSquashOf(changed)
 	}
 	// A rollback that has kept the newer work is the last apply, and still lacks that work.
 	isOlder := c.timeOf(c.head()).Before(changed.CommitTime) || c.timeOf(c.head()).Before(cmp.Or(last, changed).CommitTime)
 	destroysOtherBranchesWork := destroys && changed.Branch != "" && changed.Branch != c.branch()
 	return isOlder || destroysOtherBranchesWork
+}
+
+// hasSquashOf reports whether a later commit has changed the configuration's directories into just what an apply had.
+func (c *Checkout) hasSquashOf(apply *model.Apply) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return apply.Files != "" && c.squashes.Get(apply.Files, func() bool {
+		hasItsFiles := func(commit git.Hash) bool { return c.filesAt(commit) == apply.Files }
+		return slices.ContainsFunc(c.repo().FirstChanges(apply.CommitTime, c.paths()), hasItsFiles)
+	})
+}
+
+func (c *Checkout) filesAt(commit git.Hash) string {
+	const length = 4
+	sum := sha256.Sum256([]byte(c.repo().Trees(commit, c.paths())))
+	return base64.RawURLEncoding.EncodeToString(sum[:length])
 }
 
 // MayHaveApplied reports whether an apply may have had a commit of this checkout. If the clone lacks the apply's own commit, their times decide.

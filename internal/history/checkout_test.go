@@ -259,3 +259,21 @@ func TestWhenACheckoutIsBehind(t *testing.T) {
 		}
 	}
 }
+
+func TestASquashHasTheWorkOfItsBranch(t *testing.T) {
+	for _, name := range []string{"GITHUB_HEAD_REF", "GITHUB_ACTOR"} {
+		t.Setenv(name, "")
+	}
+	var repo gittest.Repo
+	first := repo.Commit("main", "Start", mainTF(a10))
+	repo.Commit("feature", "Edit", mainTF(a20), first)
+	other := repo.Commit("unmerged", "Edit another way", mainTF(a30), first)
+	repo.Commit("main", "Edit again", mainTF(a30), repo.Commit("main", "Squash", mainTF(a20), first))
+	repo.Commit("unmerged", "Explain", readme, other)
+	applied := history.NewCheckout(checkOut(t, &repo, "feature")).Apply(time.Now())
+	for branch, want := range map[string]bool{"main": false, "unmerged": true} {
+		if got := history.NewCheckout(checkOut(t, &repo, branch)).IsBehind(&applied, &applied, false); got != want {
+			t.Errorf("on %s, behind is %v", branch, got)
+		}
+	}
+}

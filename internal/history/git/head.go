@@ -1,6 +1,7 @@
 package git
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,4 +56,26 @@ func (r *Repository) Uncommitted(paths ...string) (changed, untracked []string) 
 		}
 	}
 	return changed, untracked
+}
+
+// Trees returns a text that is the same for two commits only if they have the same files below some directories.
+func (r *Repository) Trees(commit Hash, dirs []string) string {
+	args := []string{"rev-parse"}
+	for _, dir := range dirs {
+		args = append(args, string(commit)+":"+strings.TrimPrefix(path.Clean("/"+dir), "/"))
+	}
+	if out, err := run(r.checkout.Top, args...); err == nil {
+		return out
+	}
+	return string(commit) // it lacks one of them
+}
+
+// FirstChanges returns the first few commits after a time that change something below the paths, oldest first.
+func (r *Repository) FirstChanges(after time.Time, paths []string) (commits []Hash) {
+	const few = 20
+	out, _ := run(r.checkout.Top, append([]string{"rev-list", "--reverse", "--max-age=" + strconv.FormatInt(after.Unix()+1, 10), "HEAD", "--"}, paths...)...)
+	for hash := range strings.FieldsSeq(out) {
+		commits = append(commits, Hash(hash))
+	}
+	return commits[:min(len(commits), few)]
 }
