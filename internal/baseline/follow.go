@@ -94,7 +94,26 @@ func (b *Baseline) followObjects(plan *model.Plan) {
 	for address, text := range moved {
 		b.Objects[address] = text
 	}
+	b.followImports(plan)
 	b.upToDate = b.Whole && len(moved) == len(unrecorded)
+}
+
+// followImports gives an imported object the record of one that the same plan forgets, which is a rename by other means.
+func (b *Baseline) followImports(plan *model.Plan) {
+	forgotten := map[string][]spareRecord{}
+	for i := range plan.Changes {
+		if c := &plan.Changes[i]; c.Action == model.Forget && b.Objects[addressInState(c)] != "" {
+			from := addressInState(c)
+			forgotten[c.Address.Type()] = append(forgotten[c.Address.Type()], spareRecord{from, b.snapshots(from)[0].id})
+		}
+	}
+	for i := range plan.Changes {
+		if c := &plan.Changes[i]; c.Importing {
+			if from, found := onlyRecordOf(forgotten[c.Address.Type()], c.Live); found {
+				b.Objects[c.Address.String()] = encode(b.snapshots(from)...)
+			}
+		}
+	}
 }
 
 // spareRecord is one that describes no object at its own address.

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -77,6 +78,32 @@ func TestWhatAPlainApplyOfAnotherBranchMadeIsNotDestroyedUnasked(t *testing.T) {
 	s.git("rm", "--quiet", "queue.tf")
 	s.commit("Remove the queue")
 	s.apply("--ignore", "origin:drift").Exits(0).Says("1 to destroy")
+}
+
+func TestAColleaguesAppliedMoveIsNotUndoneUnasked(t *testing.T) {
+	t.Parallel()
+	s := situation{enginetest.New(t, enginetest.Terraform), t}
+	s.upInGitWithBaseline()
+	s.git("switch", "--quiet", "--create", "tidy")
+	s.Edit("main.tf", `"fake_thing" "web"`, `"fake_thing" "shop"`)
+	s.Write("moved.tf", "moved {\n  from = fake_thing.web\n  to = fake_thing.shop\n}\n")
+	s.commit("Rename it")
+	s.apply().Exits(0)
+	s.git("switch", "--quiet", "main")
+	s.apply().Exits(1).Says("fake_thing.shop", "tidy")
+}
+
+func TestAHotfixStaysThroughARenameByRemovedAndImport(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.upInGitWithBaseline()
+		s.Change("web", func(web *enginetest.Thing) { web.Note = "hotfix" })
+		s.note("2")
+		s.apply("--ignore", "origin:drift").Exits(0)
+		s.Edit("main.tf", `"fake_thing" "web"`, `"fake_thing" "shop"`)
+		s.Write("rename.tf", fmt.Sprintf("removed {\n  from = fake_thing.web\n  lifecycle { destroy = false }\n}\nimport {\n  to = fake_thing.shop\n  id = %q\n}\n", s.Thing("web").ID))
+		s.apply("--ignore", "origin:drift").Exits(0)
+		s.hasNotes("hotfix 2")
+	})
 }
 
 func TestTheFileDoesNotCountAgainOnceStateHasTakenItOver(t *testing.T) {
