@@ -67,7 +67,7 @@ type Diff struct {
 	// Since is when an earlier run first saw the outside change. It is zero for a new one.
 	Since time.Time
 	// Open is set on an outside change that the plan leaves alone and that nobody has dealt with.
-	// DealtWith is set on one that reverts such a change, or that the operator has vouched for.
+	// DealtWith is set on one that reverts such a change, is in the configuration or its ignore_changes, or is vouched for.
 	Open, DealtWith bool
 	// Saved says what was done outside, where an apply has saved an open change into state and the old value is lost.
 	Saved Direction

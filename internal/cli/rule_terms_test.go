@@ -194,3 +194,15 @@ func TestARuleForOtherWorkspacesDoesNotKeepDriftInAPlanOfAnUnknownOne(t *testing
 	t.Setenv("TF_WORKSPACE", "default")
 	r.run(0, "", "check", "plan.json")
 }
+
+func TestDriftThatTheConfigurationDealsWithRaisesNoAlarm(t *testing.T) {
+	const plan = `{"format_version": "1.2",
+		"resource_drift": [{"address": "t.web", "change": {"actions": ["update"], "before": {"size": 3}, "after": {"size": 8}}}],
+		"resource_changes": [{"address": "t.web", "change": {"actions": ["no-op"], "before": {"size": 8}, "after": {"size": 8}}}]}`
+	for body, code := range map[string]int{"size = 8": 0, "size = 3\nlifecycle { ignore_changes = [size] }": 0, "": 2} {
+		r := newRuleRoot(t)
+		r.write("plan.json", plan)
+		r.write("main.tf", "resource \"t\" \"web\" {\n"+body+"\n}\n")
+		r.run(code, "size", "check", "plan.json", "--fail-on", "drift")
+	}
+}

@@ -36,7 +36,8 @@ func (f *finding) noteAge() {
 	if f.Planned || f.node == nil {
 		return
 	}
-	f.DealtWith = r.record.DealtWith(&f.Diff)
+	isAdopted := r.adopts(f.Path) && f.setting.Value.Equal(f.Live)
+	f.DealtWith = isAdopted || f.ignored() || r.record.DealtWith(&f.Diff)
 	isNewAttribute := f.providerOnly() && f.Previous.Unset()
 	f.Open = !f.DealtWith && !isNewAttribute && !r.isSettled(f.Path)
 }
