@@ -65,6 +65,8 @@ type snapshot struct {
 	leaves map[place]entry
 	// formulas has those of the expressions that read an input, and held the desired value of each changed input that was held back.
 	formulas, held map[place]fingerprint
+	// lostCopies has the place of each [Copy] whose resource an apply has destroyed.
+	lostCopies map[place]fingerprint
 	// hasFormulas is set where an expression without one read no input. That takes the configuration's files, and format 3.
 	hasFormulas bool
 	// by is the apply that last changed the object, or took it over.

@@ -10,7 +10,7 @@ import (
 
 // record is the snapshots of one instance as both stores keep them. It is decoded only when a diff asks for it.
 //
-//	ID,complete,by=APPLY ATTRIB=STORED ATTRIB:STORED,ASKED .MEMBER=STORED,ASKED,REWRITTEN;s=SINCE NAMES~FORMULA PLACE^HELD | ID,planned ...
+//	ID,complete,by=APPLY ATTRIB=STORED ATTRIB:STORED,ASKED .MEMBER=STORED,ASKED,REWRITTEN;s=SINCE NAMES~FORMULA PLACE^HELD COPY%a | ID,planned ...
 //
 // Each dot repeats one step of the place before it, and a colon marks a branch. ASKED is left out where it is STORED.
 type record string
@@ -22,7 +22,7 @@ const (
 	formulasFlag, unseenFlag                            = "formulas", "unseen"
 	byFlag                                              = "by="
 
-	formulaSign, heldSign = "~", "^"
+	formulaSign, heldSign, copySign = "~", "^", "%"
 
 	unverifiedNote, priorNote, wasNote, sinceNote, unseenNote, vouchedNote = "u", "p", "w", "s", "x", "v"
 	timeBase                                                               = 36
@@ -90,7 +90,7 @@ func (s *snapshot) encode() string {
 		text.WriteString(string(rest) + s.leaves[at].encode())
 		last = at
 	}
-	for _, word := range slices.Concat(listWords(s.formulas, formulaSign), listWords(s.held, heldSign)) {
+	for _, word := range slices.Concat(listWords(s.formulas, formulaSign), listWords(s.held, heldSign), listWords(s.lostCopies, copySign)) {
 		text.WriteString(" " + word)
 	}
 	return text.String()
@@ -137,7 +137,7 @@ func (r record) looksWhole() bool {
 			return false
 		}
 		for word := range strings.FieldsSeq(leaves) {
-			if sign := strings.IndexAny(word, "=:~^"); sign < 0 || len(strings.TrimLeft(word[:sign], "."))%stepLength != 0 {
+			if sign := strings.IndexAny(word, "=:~^%"); sign < 0 || len(strings.TrimLeft(word[:sign], "."))%stepLength != 0 {
 				return false
 			}
 		}
@@ -147,7 +147,7 @@ func (r record) looksWhole() bool {
 
 var (
 	validHead   = regexp.MustCompile(`^([ane]|(\d\$\w+\$)?[\w-]{6}|,[a-z]+)(,[\w=-]+)*$`)
-	validLeaves = regexp.MustCompile(`^[\w .=:~^,;$-]*$`)
+	validLeaves = regexp.MustCompile(`^[\w .=:~^%,;$-]*$`)
 )
 
 // decode accepts any text. What is damaged matches no value.
@@ -164,14 +164,11 @@ func decodeSnapshot(text string) *snapshot {
 	s := decodeHead(head)
 	s.leaves = make(map[place]entry, strings.Count(leaves, " ")+1)
 	var last place
-	s.formulas, s.held = map[place]fingerprint{}, map[place]fingerprint{}
+	s.formulas, s.held, s.lostCopies = map[place]fingerprint{}, map[place]fingerprint{}, map[place]fingerprint{}
 	for word := range strings.FieldsSeq(leaves) {
-		if at, formula, found := strings.Cut(word, formulaSign); found {
-			s.formulas[place(at)] = fingerprint(formula)
-			continue
-		}
-		if at, desired, found := strings.Cut(word, heldSign); found {
-			s.held[place(at)] = fingerprint(desired)
+		if sign := strings.IndexAny(word, formulaSign+heldSign+copySign); sign >= 0 {
+			list := map[string]map[place]fingerprint{formulaSign: s.formulas, heldSign: s.held, copySign: s.lostCopies}[word[sign:sign+1]]
+			list[place(word[:sign])] = fingerprint(word[sign+1:])
 			continue
 		}
 		rest := strings.TrimLeft(word, ".")

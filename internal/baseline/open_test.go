@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -140,5 +141,26 @@ func TestAnOutsideChangeThatAPlainApplySavedIsOpenUnlessTheProviderWasUpgraded(t
 		b.release(3, opened, opened)
 		wantAlarms("after a release", "rule changed 01-31", opened, opened)
 		wantAlarms("once it is reverted after that", "", opened, closed)
+	})
+}
+
+func TestACopyOfADestroyedResourceRaisesNoAlarm(t *testing.T) {
+	const foreignRule = "{'name': 'rdp', 'port': 3389}"
+	onBothStores(t, func(t *testing.T, inState bool) {
+		b := newBench(t)
+		b.inState = inState
+		all := []string{ownRule, foreignRule, openedRule}
+		const values = "'id': 'rule-1', 'thing_id': 'thing-1', 'name': 'ssh', 'port': 22"
+		rule := b.change(values, values, "-")
+		rule.Address, _ = model.ParseAddress("fake_thing_rule.ssh")
+		rule.Action = model.Delete
+		plan := &model.Plan{Changes: []model.Change{b.change(group(1, all...), group(1, all...), group(1, all...)), rule}}
+		recording := b.stores.review(origin.Input{Plan: plan}, b.rules)
+		recording.Diffs[0].Applied, recording.CopiesOf = true, origin.CopiesOf
+		b.expect(recording)
+		b.record(group(1, all...), group(1, all...), group(1, all...))
+		if got, want := b.alarms(1, all, []string{ownRule}), `rule["rdp"] removed`; got != want {
+			t.Errorf("the alarms are %q, want %q", got, want)
+		}
 	})
 }

@@ -17,6 +17,7 @@ type recorder struct {
 	this            applyKey
 	diffs           []Decided
 	secrets         secretTexts
+	lostCopies      []Copy
 	keepsOldAnswers bool
 	isCrowded       bool
 	configOnState   func() model.Config
@@ -43,7 +44,11 @@ func (r *recorder) refreshed() []*snapshot {
 	if r.change.Live.Unset() {
 		return r.missingObject()
 	}
-	return []*snapshot{r.object(r.change.Live, align.Live)}
+	s := r.object(r.change.Live, align.Live)
+	if r.applies(func(d Decided) bool { return d.Action == model.Move || d.Action == model.Import }) {
+		s.by = r.this // a checkout that lacks it would destroy the object at its new address
+	}
+	return []*snapshot{s}
 }
 
 // outcomes returns the snapshots of an instance in the order in which an apply passes them.

@@ -29,6 +29,8 @@ type Recording struct {
 	Now   time.Time
 	// Checkout is nil where the recording does not say which commit the objects are in step with.
 	Checkout *Checkout
+	// CopiesOf, if set, finds the copies that some of all objects have of the given ones.
+	CopiesOf func(children, all []*model.Change) map[model.Address][]Copy
 	// After says what is known of the last apply, if the plan is to read that back.
 	After Outcome
 }
@@ -119,6 +121,7 @@ func (b *Baseline) update(r Recording, describe func(*recorder) []placed) {
 	}
 	decided, changes, keepsOldAnswers := r.byAddress(), r.changes(), r.mayKeepOldAnswers()
 	kept := slices.DeleteFunc(slices.Clone(r.Diffs), func(d Decided) bool { return !d.Planned || d.Applied || !d.isNoEdit() })
+	lostCopies := r.lostCopies(changes, decided)
 	configOnState := sync.OnceValue(func() model.Config { return r.Config.OnPreviousState() })
 	b.noteOutputs(r, decided, configOnState)
 	b.noteAnswers(r, changes, decided)
@@ -127,7 +130,7 @@ func (b *Baseline) update(r Recording, describe func(*recorder) []placed) {
 		known := cmp.Or(r.Reviewed, b).Of(r.Aligner, *change)
 		return describe(&recorder{
 			Object: known, Recording: &r, salt: b.salt, this: this, diffs: decided[(*change).Address],
-			keepsOldAnswers: keepsOldAnswers, isCrowded: len(kept) > maxKeptChanges, configOnState: configOnState,
+			lostCopies: lostCopies[(*change).Address], keepsOldAnswers: keepsOldAnswers, isCrowded: len(kept) > maxKeptChanges, configOnState: configOnState,
 		})
 	})
 	if r.Whole {

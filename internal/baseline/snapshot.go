@@ -65,6 +65,7 @@ func (r *recorder) object(stored model.Value, side align.Side) *snapshot {
 		}
 	}
 	r.addFormulas(s.snapshot, side)
+	r.addLostCopies(s.snapshot, stored)
 	return s.snapshot
 }
 
@@ -285,7 +286,7 @@ func (r *recorder) addUnplanned(s *draft, d Decided) {
 		}
 	}
 	switch {
-	case d.Answer == model.Ignore && !d.KnockOn(), d.DealtWith:
+	case d.Answer == model.Ignore && !d.KnockOn(), d.DealtWith && r.DealtWith(d.Diff):
 		if s.side == align.Previous {
 			e.vouched = quickPrint(d.Live)
 		}

@@ -102,9 +102,7 @@ func (in Input) indexChildren(aligner *align.Aligner, changes []model.Change) ch
 			unchanged = in.Plan.Unchanged // the plan shows no drift there, so nothing is listed as near it
 		}
 		if c.Previous != c.Live || hasOpenChanges {
-			for _, attribute := range parentIdentifiers {
-				index[c.Live.Get(attribute).Reveal()] = nil
-			}
+			index.addParent(c)
 		}
 	}
 	for i := range in.Plan.Changes {
@@ -117,6 +115,13 @@ func (in Input) indexChildren(aligner *align.Aligner, changes []model.Change) ch
 		index.add(address, object, object, true)
 	}
 	return index
+}
+
+// addParent makes the index find what names an object. It comes before any child is added.
+func (index childIndex) addParent(c *model.Change) {
+	for _, attribute := range parentIdentifiers {
+		index[c.Live.Get(attribute).Reveal()] = nil
+	}
 }
 
 func (index childIndex) add(address model.Address, previous, live model.Value, isInStep bool) {

@@ -17,7 +17,9 @@ func (r *Root) Recording() baseline.Recording {
 		diffs[i].Diff = &r.Diffs[i]
 	}
 	showsAllOfState := !r.Partial() && !r.GivenArgs().On(engine.ModeFlags...) && !r.Plan.Errored
-	return baseline.Recording{Plan: r.Plan, Config: r.Config, Aligner: r.Classifier.Aligner, Diffs: diffs, Whole: showsAllOfState, Now: r.Options().Now()}
+	return baseline.Recording{
+		Plan: r.Plan, Config: r.Config, Aligner: r.Classifier.Aligner, Diffs: diffs, Whole: showsAllOfState, Now: r.Options().Now(), CopiesOf: origin.CopiesOf,
+	}
 }
 
 // Unplanned returns the root module with its engine and sources, and no plan.

@@ -1,0 +1,61 @@
+package origin
+
+import (
+	"slices"
+
+	"github.com/tfsift/tfsift/internal/align"
+	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/model"
+)
+
+// CopiesOf returns the copies that other objects have of some children, by the address of each parent.
+func CopiesOf(children, all []*model.Change) map[model.Address][]baseline.Copy {
+	index, copies := childIndex{}, map[model.Address][]baseline.Copy{}
+	for _, c := range all {
+		index.addParent(c)
+	}
+	for _, c := range all {
+		index.add(c.Address, c.Live, c.Live, false)
+	}
+	changes := map[model.Address]bool{}
+	for _, c := range children {
+		changes[c.Address] = true
+	}
+	isListed := func(c *child) bool { return changes[c.address] }
+	for _, parent := range all {
+		hasListedChild := func(attribute string) bool {
+			return slices.ContainsFunc(index[parent.Live.Get(attribute).Reveal()], isListed)
+		}
+		if changes[parent.Address] || !slices.ContainsFunc(parentIdentifiers[:], hasListedChild) {
+			continue
+		}
+		for _, c := range baseline.CopiesIn(parent.Live) {
+			if slices.ContainsFunc(index.managing(parent, c.Attribute, c.Value, align.Live), isListed) {
+				copies[parent.Address] = append(copies[parent.Address], c)
+			}
+		}
+	}
+	return copies
+}
+
+// fromDestroyedChild recognises that a parent has lost its copy of what an earlier apply destroyed.
+func fromDestroyedChild(f *finding) model.Verdict {
+	if f.Planned || f.Origin != model.Drift {
+		return noOpinion
+	}
+	var item *align.Node
+	f.resource.tree.Walk(func(n *align.Node) {
+		isAround := len(n.Steps) > 0 && len(n.Steps) <= 2 && n.Path().Covers(f.Path)
+		if isAround && f.resource.record.LosesCopy(baseline.Copy{Attribute: f.Path.Attribute(), Value: n.Values[align.Previous]}) {
+			item = n
+		}
+	})
+	if item == nil {
+		return noOpinion
+	}
+	// One item may stand for several children, as a port does for each address that it is open to.
+	if rest := item.Values[align.Live]; !rest.Empty() && len(f.resource.managing(f.Path.Attribute(), rest, align.Live)) == 0 {
+		return noOpinion
+	}
+	return by(model.ByBaseline, certain(model.Normalization, "It was a copy of a resource that an earlier apply has destroyed; nothing was changed outside Terraform."))
+}
