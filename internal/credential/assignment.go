@@ -29,12 +29,11 @@ func assignedIn(text string) (found []string, hasName bool) {
 		var word string
 		word, rest = nextWord(rest)
 		pattern := valuePattern(before, word, rest)
-		before = word
-		if pattern == nil {
-			continue
+		kind := ordinary
+		if pattern != nil {
+			kind = nameAfter(before, word)
 		}
-		kind := nameOf(word)
-		if kind == ordinary {
+		if before = word; kind == ordinary {
 			continue
 		}
 		hasName = true
@@ -46,6 +45,17 @@ func assignedIn(text string) (found []string, hasName bool) {
 		}
 	}
 	return found, hasName
+}
+
+// nameAfter is [nameOf] for a word in a text, which may be a log: "--- PASS: TestLogin2", or "Waiting for secret: app-db-v2".
+func nameAfter(before, word string) nameKind {
+	switch {
+	case before == "---" && word == "PASS":
+		return ordinary
+	case before == "for" && word == "secret":
+		return secretOrName
+	}
+	return nameOf(word)
 }
 
 // valuePattern returns how a value would follow a word, or nil if the word does not stand where a name does.

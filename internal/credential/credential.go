@@ -59,7 +59,7 @@ func eachString(n nameKind, v model.Value, replace func(nameKind, model.Value) m
 	case model.String:
 		return replace(n, v)
 	case model.Number:
-		if n >= secretName { // YAML reads password: 123456 as a number
+		if n >= secretOrName { // YAML reads password: 123456 as a number
 			return replace(n, v)
 		}
 	case model.List:

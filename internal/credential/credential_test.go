@@ -30,6 +30,7 @@ func TestCredentialsByTheirNames(t *testing.T) {
 		`{"ConnectionString": "hush"}`, `{"STRIPE_KEY": "hush9f8e7d6c5b4a3210"}`, `{"tokens": ["a", "hush"]}`, `{"secrets": {"db": "hush"}}`,
 		`{"env": [{"name": "DB_PASSWORD", "value": "hush"}]}`, `{"name": "/app/db/password", "insecure_value": "hush"}`,
 		`{"password": {"value": "hush"}}`, `{"args": ["--password", "hush"]}`, `{"object": {"kind": "Secret", "data": {"a": "hush"}}}`,
+		`{"tls_secret": "hush"}`, `{"pull_secret": "hush-9f8e7d6c"}`, `{"client_secret": "hush-2024"}`, `{"log": "Waiting for secret: hush9f8e"}`,
 	} {
 		marked := credential.Mark("", parse(t, object))
 		if strings.Contains(marked.String(), "hush") || !strings.Contains(marked.RevealJSON(), "hush") || marked.HoldsSecret() {
@@ -60,6 +61,9 @@ func TestWhatOnlySoundsLikeACredential(t *testing.T) {
 		`{"secrets": [{"name": "DB_PASSWORD", "valueFrom": "db"}]}`, `{"arn": "arn:aws:secretsmanager:eu-west-1:1:secret:db-AbC123"}`,
 		`{"url": "https://example.com:8443/a@b"}`, `{"kind": "ConfigMap", "data": {"a": "b"}}`, `{"description": "Basic settings of the app"}`,
 		`{"description": "Resets the password of a user"}`, `{"policy": "{\"Action\":[\"iam:PassRole\",\"secretsmanager:DescribeSecret\"]}"}`,
+		`{"authorization": "AWS_IAM"}`, `{"access_token": "hours"}`, `{"password_rotation_seconds": 86400}`, `{"tls_secret": "wildcard-2024"}`,
+		`{"s3_key": "lambda/9f8e7d6c5b4a32109f8e.zip"}`, `{"script": "export PWD=/srv/app"}`, `{"log": "--- PASS: TestS3Upload"}`,
+		`{"log": "Waiting for secret: app-db-v2"}`,
 	} {
 		if marked := credential.Mark("", parse(t, object)); marked.HoldsCredential() {
 			t.Errorf("%s prints as %s", object, marked)

@@ -11,10 +11,11 @@ import (
 type nameKind uint8
 
 const (
-	ordinary    nameKind = iota
-	someKey              // such as STRIPE_KEY or partition_key, where only the value can tell
-	secretName           // such as db_password
-	secretStore          // such as secrets, a map in which each value is a credential
+	ordinary     nameKind = iota
+	someKey               // such as STRIPE_KEY or partition_key, where only the value can tell
+	secretOrName          // such as tls_secret, which as often has the name of a secret
+	secretName            // such as db_password
+	secretStore           // such as secrets, a map in which each value is a credential
 )
 
 var (
@@ -34,16 +35,19 @@ var (
 	}
 	// otherBeginnings start a name that counts credentials or points to one, as max_tokens and existingSecret do.
 	otherBeginnings = []string{"existing", "max", "min", "maximum", "minimum", "num", "creation", "idempotency"}
+	// keptByName are the kinds of secret that Kubernetes refers to by name.
+	keptByName = []string{"tls", "cert", "certificate", "ca", "pull"}
 	// descriptions end a name that is about a credential, as password_file is.
 	descriptions = []string{
 		"name", "id", "arn", "ref", "key", "path", "file", "from", "url", "uri", "endpoint", "type", "version", "policy", "length", "age",
 		"enabled", "required", "mode", "method", "algorithm", "encryption", "authentication", "format", "description", "namespace",
 		"date", "time", "at", "updated", "days", "subject", "message", "template", "parameter", "user", "username",
+		"seconds", "minutes", "hours", "ttl", "timeout", "interval", "period", "count", "attempts",
 	}
 )
 
 // Named reports whether a name says that its value is a credential.
-func Named(name string) bool { return nameOf(name) >= secretName }
+func Named(name string) bool { return nameOf(name) >= secretOrName }
 
 func nameOf(name string) nameKind {
 	if !stems.anyIn(strings.ToLower(name)) {
@@ -59,6 +63,8 @@ func nameOf(name string) nameKind {
 		return ordinary
 	case slices.Equal(words, []string{"secrets"}), last == "passwords":
 		return secretStore
+	case last == "secret" && len(words) > 1 && slices.Contains(keptByName, words[len(words)-2]):
+		return secretOrName
 	case slices.Contains(lastWords, last), hasEnding(words):
 		return secretName
 	case slices.Contains(words, "password") && !slices.Contains(descriptions, last):
@@ -104,8 +110,11 @@ var stems = newSigns("pass", "pw", "secret", "token", "cred", "auth", "psk", "ke
 var (
 	// setting matches the values that switch something, or say where a credential is kept.
 	setting = regexp.MustCompile(`^(?i:true|false|yes|no|on|off|none|null|enabled|disabled|required|optional|[|>][+-]?|\d{1,3})$|` +
-		`^(\(sensitive|\(known|arn:aws|/subscriptions/|projects/|/(run|var|etc|mnt)/|@Microsoft\.KeyVault\(|\$[{(]|\$[A-Z_]+$|\{\{|https://[\w.-]+\.vault\.azure\.net/)`)
+		`^(seconds|minutes|hours|days|AWS_IAM|CUSTOM|JWT|COGNITO_USER_POOLS|API_KEY)$|` +
+		`^(\(sensitive|\(known|arn:aws|/subscriptions/|projects/|/(run|var|etc|mnt|srv|opt|home|usr|tmp)/|@Microsoft\.KeyVault\(|\$[{(]|\$[A-Z_]+$|\{\{|https://[\w.-]+\.vault\.azure\.net/)`)
 	randomText = regexp.MustCompile(`^[\w+/=.~-]{16,}$`)
+	fileName   = regexp.MustCompile(`\.(zip|[jwt]ar|t?gz|json|ya?ml|tfstate|html|css|js)$`)
+	objectName = regexp.MustCompile(`^[a-z]+([.-][a-z\d]+)+$`)
 )
 
 // fits reports whether text is a credential, given that it stands under such a name.
@@ -114,7 +123,11 @@ func (n nameKind) fits(text string) bool {
 	case ordinary:
 		return false
 	case someKey:
-		return looksRandom(text) && !setting.MatchString(text)
+		return looksRandom(text) && !setting.MatchString(text) && !fileName.MatchString(text)
+	case secretOrName:
+		if objectName.MatchString(text) && !hasRandomPart(text, "") {
+			return false
+		}
 	}
 	return strings.TrimSpace(text) != "" && !setting.MatchString(text)
 }
