@@ -16,6 +16,10 @@ type Secrets struct {
 	index secretIndex
 	// parts has the fields and lines of the marked secrets. Only [Secrets.ByLine] fills it.
 	parts map[string]PartKind
+	// public has the texts that are shown, unless they are more than incidental secrets.
+	public map[string]bool
+	// names has those parts of addresses in which a secret occurs.
+	names secretIndex
 }
 
 // ValuesVariable is the variable in which tfsift gives kept values to the engine. It is declared sensitive whatever they are.
@@ -47,32 +51,38 @@ var commonplace = regexp.MustCompile(`^(?is:.{0,2}|-?\d{1,3}|true|false|yes|off|
 // Add remembers the sensitive parts of v, also as they read in JSON and base64.
 // It takes a short secret only if that is all of v, since most short members of a sensitive object are a port or a size.
 func (s *Secrets) Add(v Value) {
-	if text := strings.TrimSpace(v.text); v.sensitive && len(text) < minSecretLen && !commonplace.MatchString(text) {
-		s.addForms(text, shortMarked)
-	}
-	s.addLong(v)
-}
-
-func (s *Secrets) addLong(v Value) {
 	if !v.holdsSecret {
 		return
 	}
+	s.addMarked(v.text, false)
 	for _, member := range v.Members() {
-		s.addLong(member)
+		if member.Collection() || !IsShortSecret(member.text) {
+			s.Add(member)
+		}
 	}
-	if len(v.text) >= minSecretLen {
-		s.addForms(v.text, longMarked)
+}
+
+// AddWord remembers an ordinary word that is marked only as a member of something, such as a log level. It is hidden until it is published.
+func (s *Secrets) AddWord(word string) { s.addMarked(word, true) }
+
+func (s *Secrets) addMarked(text string, isIncidental bool) {
+	if trimmed := strings.TrimSpace(text); IsShortSecret(trimmed) && !commonplace.MatchString(trimmed) {
+		s.addForms(secret{shortMarked, trimmed, isIncidental})
+	}
+	if !IsShortSecret(text) {
+		s.addForms(secret{longMarked, text, isIncidental})
 	}
 }
 
 // AddCredential remembers what only looks like a secret, so that its copies are hidden too.
-func (s *Secrets) AddCredential(text string) { s.addForms(text, guessed) }
+func (s *Secrets) AddCredential(text string) { s.addForms(secret{kind: guessed, text: text}) }
 
 // AddQuotation remembers how the engine prints a credential that is too plain to be looked for by itself, such as "postgres" in its quotes.
-func (s *Secrets) AddQuotation(text string) { s.index.add(text, secret{quotation, text}) }
+func (s *Secrets) AddQuotation(text string) { s.index.add(text, secret{kind: quotation, text: text}) }
 
-func (s *Secrets) addForms(text string, kind secretKind) {
-	if s.index.known[text].kind >= kind {
+func (s *Secrets) addForms(found secret) {
+	text := found.text
+	if s.index.known[text].covers(found) {
 		return
 	}
 	escaped, _ := json.Marshal(text) // a string always marshals
@@ -81,41 +91,24 @@ func (s *Secrets) addForms(text string, kind secretKind) {
 		text, strings.TrimSpace(text), string(escaped[1 : len(escaped)-1]), string(quoted[1 : len(quoted)-1]),
 		base64.RawStdEncoding.EncodeToString([]byte(text)),
 	} {
-		if kind != longMarked || len(form) >= minSecretLen {
-			s.index.add(form, secret{kind, text})
+		if found.kind != longMarked || len(form) >= minSecretLen {
+			s.index.add(form, found)
 		}
-	}
-}
-
-// Publish forgets the short secrets that are words of a text which is printed anyway, such as an address.
-// To hide "web" in aws_instance.web would only give the secret away.
-func (s *Secrets) Publish(text string) {
-	if s == nil || !s.index.hasShort {
-		return
-	}
-	s.index.each(text, func(at span, found secret) {
-		if found.kind == shortMarked {
-			delete(s.index.known, text[at.start:at.end])
-		}
-	})
-}
-
-// PublishAddresses is [Secrets.Publish] for each address in a plan.
-func (s *Secrets) PublishAddresses(plan *Plan) {
-	for _, address := range plan.Unchanged {
-		s.Publish(address.String())
-	}
-	for i := range plan.Changes {
-		s.Publish(plan.Changes[i].Address.String())
 	}
 }
 
 // In reports whether text holds a secret.
-func (s *Secrets) In(text string) (holds bool) {
-	if s != nil {
-		s.index.each(text, func(_ span, found secret) { holds = holds || found.kind > quotation })
+func (s *Secrets) In(text string) bool {
+	if s == nil {
+		return false
 	}
-	return holds
+	var spans []span
+	s.each(text, func(at span, found secret) {
+		if found.kind > quotation {
+			spans = append(spans, at)
+		}
+	})
+	return len(s.outsideOwnWords(text, spans)) > 0
 }
 
 // Mark returns v with a mark on each scalar that holds a secret, and on each map that has one in a key.
@@ -134,7 +127,7 @@ func (s *Secrets) Mark(v Value) Value {
 func (s *Secrets) markScalar(v Value) Value {
 	var most secretKind
 	var copies []string
-	s.index.each(v.text, func(at span, found secret) {
+	s.each(v.text, func(at span, found secret) {
 		if most = max(most, found.kind); found.kind > quotation {
 			copies = append(copies, v.text[at.start:at.end], found.text)
 		}
@@ -149,7 +142,7 @@ func (s *Secrets) markScalar(v Value) Value {
 
 // inKey passes over a short secret that is a plain word. A secret "name" must not hide every object that has a name.
 func (s *Secrets) inKey(key string) (holds bool) {
-	s.index.each(key, func(_ span, found secret) {
+	s.each(key, func(_ span, found secret) {
 		isPlainWord := found.kind == shortMarked && strings.Trim(found.text, "abcdefghijklmnopqrstuvwxyz") == ""
 		if found.kind > quotation && !isPlainWord {
 			holds = true

@@ -13,7 +13,7 @@ import (
 // ByLine returns the secrets of s and others for the engine's output, which may have them line by line,
 // field by field, wrapped, or escaped once more. To look for all that in a plan's values would take too long.
 func (s *Secrets) ByLine(others ...*Secrets) *Secrets {
-	all := &Secrets{parts: map[string]PartKind{}}
+	all := &Secrets{parts: map[string]PartKind{}, public: map[string]bool{}}
 	others = append(others, s)
 	for _, secrets := range others {
 		if secrets != nil && secrets.Guesser != nil {
@@ -24,10 +24,16 @@ func (s *Secrets) ByLine(others ...*Secrets) *Secrets {
 		if secrets == nil {
 			continue
 		}
-		maps.Copy(all.parts, secrets.parts)
+		maps.Copy(all.public, secrets.public)
+		for name, found := range secrets.names.known {
+			all.names.add(name, found)
+		}
+		for part, kind := range secrets.parts {
+			all.parts[part] = max(kind, all.parts[part])
+		}
+		isByLine := secrets.parts != nil
 		for form, found := range secrets.index.known {
-			all.index.add(form, found)
-			if form == found.text {
+			if all.index.add(form, found); form == found.text && !isByLine {
 				all.addPrintedForms(found)
 			}
 		}
@@ -36,37 +42,44 @@ func (s *Secrets) ByLine(others ...*Secrets) *Secrets {
 }
 
 func (s *Secrets) addPrintedForms(found secret) {
-	addLong := func(forms ...string) {
-		for _, form := range forms {
-			if len(form) >= minSecretLen {
-				s.index.add(form, found)
-			}
-		}
-	}
-	addEncoded := func(text string) {
-		for _, form := range escapings(text) {
-			s.index.add(form, found)
-			addLong(unwrap(form).text)
-		}
-		addLong(inBase64(text)...)
-	}
 	if found.kind == quotation {
-		addLong(unwrap(found.text).text)
+		s.addLong(found, unwrap(found.text).text)
 		return
 	}
-	addEncoded(strings.TrimSpace(found.text))
-	addLong(linesOf(found.text)...)
-	if found.kind < shortMarked || s.Guesser == nil {
+	s.addEncoded(found)
+	isMarked := found.kind >= shortMarked
+	for _, line := range linesOf(found.text) {
+		s.addLong(secret{found.kind, line, isMarked}, line)
+	}
+	if !isMarked || found.isIncidental || s.Guesser == nil {
 		return
 	}
 	s.Guesser.Parts(found.text, func(part string, kind PartKind) {
 		if commonplace.MatchString(part) {
 			kind = CommonPart
 		}
-		if s.parts[canonicalPart(part)] = max(kind, s.parts[canonicalPart(part)]); kind == TellingPart && part != found.text {
-			addEncoded(part)
+		s.parts[canonicalPart(part)] = max(kind, s.parts[canonicalPart(part)])
+		if kind >= TellingPart && part != found.text {
+			s.addEncoded(secret{found.kind, part, kind == TellingPart})
 		}
 	})
+}
+
+func (s *Secrets) addEncoded(found secret) {
+	text := strings.TrimSpace(found.text)
+	for _, form := range escapings(text) {
+		s.index.add(form, found)
+		s.addLong(found, unwrap(form).text)
+	}
+	s.addLong(found, inBase64(text)...)
+}
+
+func (s *Secrets) addLong(found secret, forms ...string) {
+	for _, form := range forms {
+		if !IsShortSecret(form) {
+			s.index.add(form, found)
+		}
+	}
 }
 
 var templateEscaper = strings.NewReplacer("${", "$${", "%{", "%%{")

@@ -9,10 +9,21 @@ import (
 // minSecretLen is the shortest secret that is found anywhere. A shorter one occurs by chance, so it counts only as a whole word.
 const minSecretLen = 8
 
+// IsShortSecret reports whether a secret would be found only as a whole word.
+func IsShortSecret(text string) bool { return len(text) < minSecretLen }
+
 // secret is what a form that is looked for stands for.
 type secret struct {
 	kind secretKind
 	text string
+	// isIncidental is set for what may be harmless and only stand beside a secret: a line or a field of one, or an ordinary word.
+	isIncidental bool
+}
+
+// covers reports whether s hides all that other would.
+func (s secret) covers(other secret) bool {
+	outlasts := !s.isIncidental || other.isIncidental
+	return s.kind >= other.kind && outlasts
 }
 
 // span is a range of bytes in a text.
@@ -24,20 +35,24 @@ type secretIndex struct {
 	lengths map[opening][]int
 	filter  [1 << 14]uint64 // a bit for each opening's hash, to skip most lookups
 	// shortLengths has a bit for the length of each short secret, under its first byte.
-	shortLengths [256]uint8
-	hasShort     bool
+	shortLengths  [256]uint8
+	hasIncidental bool
 }
 
 func (x *secretIndex) add(form string, s secret) {
-	if form == "" || x.known[form].kind >= s.kind {
+	known, isKnown := x.known[form]
+	if form == "" || known.covers(s) {
 		return
 	}
+	if isKnown {
+		s.kind, s.isIncidental = max(s.kind, known.kind), s.isIncidental && known.isIncidental
+	}
+	x.hasIncidental = x.hasIncidental || s.isIncidental
 	if x.known == nil {
 		x.known, x.lengths = map[string]secret{}, map[opening][]int{}
 	}
 	if x.known[form] = s; len(form) < minSecretLen {
 		x.shortLengths[form[0]] |= 1 << len(form)
-		x.hasShort = true
 		return
 	}
 	prefix := openingOf(form)

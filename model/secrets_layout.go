@@ -63,9 +63,10 @@ type PartKind uint8
 
 // The kinds of part. All are hidden in a copy of the secret.
 const (
-	CommonPart  PartKind = iota + 1 // such as a port, which does not show that a document is a copy
-	PlainPart                       // such as "Allow", which other documents have too
-	TellingPart                     // it is hidden anywhere
+	CommonPart     PartKind = iota + 1 // such as a port, which does not show that a document is a copy
+	PlainPart                          // such as "Allow", which other documents have too
+	TellingPart                        // it is hidden anywhere, unless it is published
+	CredentialPart                     // it is hidden anywhere
 )
 
 // canonicalPart gives 1.50 and 1.5 one spelling, since the engine prints a number in its own way.

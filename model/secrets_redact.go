@@ -27,13 +27,22 @@ func (s *Secrets) Redact(text string) string {
 }
 
 func (s *Secrets) redactPlain(text string) string {
-	var spans []span
-	s.index.each(text, func(at span, _ secret) { spans = append(spans, at) })
+	// A guess says nothing about the document that it stands in.
+	var marked, guesses []span
+	take := func(found secret, spans ...span) {
+		if found.kind >= shortMarked {
+			marked = append(marked, spans...)
+		} else {
+			guesses = append(guesses, spans...)
+		}
+	}
+	s.each(text, func(at span, found secret) { take(found, at) })
 	if s.index.known != nil && strings.ContainsAny(text, "\n\x1b") {
 		flat := unwrap(text)
-		s.index.each(flat.text, func(at span, _ secret) { spans = append(spans, flat.within(text, at)...) })
-		spans = append(spans, s.partsInCopies(text, spans)...)
+		s.each(flat.text, func(at span, found secret) { take(found, flat.within(text, at)...) })
+		marked = append(marked, s.partsInCopies(text, marked)...)
 	}
+	spans := s.outsideOwnWords(text, append(marked, guesses...))
 	if text = hideSpans(text, spans); s.Guesser != nil {
 		return s.Guesser.Hide(text)
 	}
@@ -42,7 +51,11 @@ func (s *Secrets) redactPlain(text string) string {
 
 // ownPlace matches the places in an event that have the engine's own words and numbers, on which its readers rely.
 var ownPlace = regexp.MustCompile(`^/(@level|@module|@timestamp|type|changes/.*|(hook|change)/(action|reason|elapsed_seconds)|outputs/[^/]*/(action|type.*)|` +
-	`diagnostic/(severity|range/(start|end)/.*|snippet/(start_line|highlight_.*)))$`)
+	`diagnostic/(severity|range/(start|end)/.*|snippet/(start_line|highlight_.*))|` +
+	`(hook|change)/(previous_)?resource/(implied_provider|resource_type|resource_name))$`)
+
+// ownKey matches the places of the keys that the engine chooses.
+var ownKey = regexp.MustCompile(`^/([^/]*$|(hook|changes?|diagnostic)/)`)
 
 // redactEvent redacts each string and number by itself, and hides those that only their place gives away, such as an output's value.
 func (s *Secrets) redactEvent(line string) string {
@@ -63,8 +76,8 @@ func (s *Secrets) redactEvent(line string) string {
 		}
 		text, end := token.String(), int(event.InputOffset())
 		literal, redacted := strings.TrimLeft(line[start:end], ",: \t"), s.redactPlain(text)
-		switch isKey := strings.HasPrefix(line[end:], ":"); {
-		case isKey && !s.inKey(text), !isKey && ownPlace.MatchString(string(event.StackPointer())):
+		switch isKey, place := strings.HasPrefix(line[end:], ":"), string(event.StackPointer()); {
+		case isKey && !s.inKey(text), isKey && ownKey.MatchString(place), !isKey && ownPlace.MatchString(place):
 			continue
 		case slices.Contains(byPlace, text), s.index.known[literal].kind == quotation:
 			redacted = sensitiveText

@@ -53,7 +53,7 @@ func TestAShortSecretIsHiddenAsAWholeWord(t *testing.T) {
 	for _, secret := range []string{"Zq7x", "4821", "p@s!", "web", "true", "443", "a"} {
 		secrets.Add(text(secret).MarkSensitive())
 	}
-	secrets.Publish("aws_instance.web")
+	secrets.PublishAddress(address(t, `aws_instance.a["web"]`))
 	for given, want := range map[string]string{
 		"opens with Zq7x.":             "opens with (sensitive).",
 		"PIN_4821 xp@s!y p@s!y":        "PIN_(sensitive) xp@s!y (sensitive)y",

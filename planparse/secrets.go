@@ -24,24 +24,17 @@ func newSecretCollector() *secretCollector {
 // add remembers the sensitive parts of v, and the credentials inside them: jsondecode,
 // yamldecode or a provider may hand those on one by one. The other fields of a
 // sensitive document, such as a host or a region, stand openly all over a plan.
-func (c *secretCollector) add(v model.Value) {
-	if !v.HoldsSecret() {
-		return
-	}
-	c.addOutput(v)
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	credential.RememberShortMembers(c.secrets, v)
-}
+func (c *secretCollector) add(v model.Value) { c.addWith(credential.RememberMarked, v) }
 
-// addOutput is add, but does not remember short members. One secret makes a whole output sensitive, so those are mostly sizes and names.
-func (c *secretCollector) addOutput(v model.Value) {
+func (c *secretCollector) addOutput(v model.Value) { c.addWith(credential.RememberOutput, v) }
+
+func (c *secretCollector) addWith(remember func(*model.Secrets, model.Value), v model.Value) {
 	if !v.HoldsSecret() {
 		return
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.secrets.Add(v)
+	remember(c.secrets, v)
 	eachSecretString(v, func(text string) {
 		if !c.searched[text] {
 			c.searched[text] = true
@@ -84,6 +77,20 @@ func markOwnSecrets(plan *model.Plan, secrets *secretCollector) {
 		secrets.addCredentials(plan.Variables[name])
 	}
 	plan.Secrets.PublishAddresses(plan)
+	if plan.Secrets.HasIncidental() {
+		for i := range plan.Changes {
+			publishConstants(plan.Secrets, &plan.Changes[i], written[plan.Changes[i].Address.Block()])
+		}
+	}
+}
+
+// publishConstants takes the arguments that are written out, where the plan shows that no provider marks them.
+func publishConstants(secrets *model.Secrets, c *model.Change, arguments map[string]model.Expression) {
+	for name, argument := range arguments {
+		if live, desired := c.Live.Get(name), c.Desired.Get(name); !live.Unset() || !desired.Unset() {
+			credential.Publish(secrets, argument.Constant.MarkLike(live).MarkLike(desired))
+		}
+	}
 }
 
 // markCopies marks each copy of a secret in all that plan keeps.

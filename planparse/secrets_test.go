@@ -193,3 +193,15 @@ func TestKeptValuesAreNoSecrets(t *testing.T) {
 		t.Error("a kept value is hidden in the engine's output")
 	}
 }
+
+func TestAWordOfASensitiveObjectIsShownWhereItIsWrittenOut(t *testing.T) {
+	const values = `{"level":"info","pin":"postgres","stage":"web-production","value":"sesame"}`
+	plan := read(t, planWith(
+		`"variables":{"v":{"value":{"VERBOSITY":"info","environment":"production","password":"postgres"}}}`,
+		changes(resource("t.a", "create", `"after":{"m":`+values+`},"after_sensitive":{"m":{"value":true}}`),
+			resource("t.b", "create", `"after":{"copy":"open sesame"},"after_sensitive":{}`)),
+		`"configuration":{"root_module":{"variables":{"v":{"sensitive":true}},
+			"resources":[{"mode":"managed","type":"t","name":"a","expressions":{"m":{"constant_value":`+values+`}}}]}}`))
+	expect(t, shorten(plan.Changes[0].Desired.String()), `{"m": {"level": "info", "pin": *, "stage": "web-production", "value": *}}`)
+	expect(t, shorten(plan.Changes[1].Desired.String()), `{"copy": *}`)
+}

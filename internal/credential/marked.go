@@ -2,6 +2,7 @@ package credential
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tfsift/tfsift/internal/align/document"
@@ -10,33 +11,74 @@ import (
 
 var (
 	// besideSecrets matches the keys that a sensitive map or document has only to say where its secret is used.
-	besideSecrets = regexp.MustCompile(`(?i)(^|[_.-])(user(name)?|host|port|db|(db)?name|database|engine|region|env(ironment)?|namespace|type|version|protocol|scheme)$`)
+	besideSecrets = regexp.MustCompile(`(?i)(^|[_.-])(user(name)?|host|port|db|(db)?name|database|engine|region|zone|env(ironment)?|level|mode|namespace|type|version|protocol|scheme)$`)
 	// identifies matches the keys of values that look random and stand openly elsewhere.
 	identifies = regexp.MustCompile(`(^|[_.-])(?i:ids?|arn|ami|image)$|[a-z]I[dD]s?$`)
 )
 
-// RememberShortMembers adds the sensitive members of v that [model.Secrets.Add] passes over for being short, unless they are commonplace.
-func RememberShortMembers(secrets *model.Secrets, v model.Value) {
+// RememberMarked adds the sensitive parts of v to secrets, unless they are commonplace.
+func RememberMarked(secrets *model.Secrets, v model.Value) {
+	markedSearch{secrets, true}.whole(v)
+}
+
+// RememberOutput is [RememberMarked] without short members. One secret makes a whole output sensitive, so those are mostly sizes and names.
+func RememberOutput(secrets *model.Secrets, v model.Value) {
+	markedSearch{secrets, false}.whole(v)
+}
+
+type markedSearch struct {
+	secrets    *model.Secrets
+	takesShort bool
+}
+
+func (s markedSearch) whole(v model.Value) {
+	if v.Scalar() {
+		s.secrets.Add(v)
+	} else {
+		s.member(v, ordinary, false)
+	}
+}
+
+// member takes a value that stands under such a name. isBeside is set where its key only says where a secret is used.
+func (s markedSearch) member(v model.Value, n nameKind, isBeside bool) {
 	if !v.HoldsSecret() {
 		return
 	}
-	if v.Scalar() {
-		secrets.Add(v)
-	}
 	for _, item := range v.Items() {
-		RememberShortMembers(secrets, item)
+		s.member(item, n, isBeside)
 	}
+	hasCredential := v.Sensitive() && slices.ContainsFunc(v.Entries(), func(e model.Entry) bool { return Named(e.Key) })
 	for _, entry := range v.Entries() {
-		if !v.Sensitive() || !besideSecrets.MatchString(entry.Key) {
-			RememberShortMembers(secrets, entry.Value)
+		name := nameOfEntry(n, v, entry.Key)
+		isBeside := v.Sensitive() && name == ordinary && besideSecrets.MatchString(entry.Key)
+		// Only beside a password is "user" a user's name. Elsewhere it may be whose password that is, as "db" may be anywhere.
+		isSetting := isBeside && hasCredential && !slices.Contains([]string{"db", "database"}, strings.ToLower(entry.Key))
+		if text := entry.Value.Reveal(); isSetting && isWord(text) {
+			s.secrets.AddWord(text)
+			s.secrets.Publish(text)
 		}
+		s.member(entry.Value, name, isBeside)
+	}
+	text := v.Reveal()
+	isPlainSetting := isBeside && !hasRandomPart(text, "")
+	switch skipsShort := isPlainSetting || !s.takesShort; {
+	case !v.Scalar(), skipsShort && model.IsShortSecret(text):
+	case n == ordinary && isWord(text):
+		s.secrets.AddWord(text)
+	default:
+		s.secrets.Add(v)
 	}
 }
+
+var word = regexp.MustCompile(`^[A-Za-z][\w-]{0,15}$`)
+
+// isWord reports whether a text is an ordinary word or name, such as production or eu-west-1.
+func isWord(text string) bool { return word.MatchString(text) && !hasRandomPart(text, "") }
 
 func (guesser) Parts(secret string, visit func(string, model.PartKind)) {
 	visitParts("", model.StringValue(secret), visit)
 	for _, found := range inString(ordinary, secret) {
-		visit(found, model.TellingPart)
+		visit(found, model.CredentialPart)
 	}
 }
 

@@ -10,8 +10,8 @@ var (
 	// longWord ends at a quote or a backslash, so that JSON stays valid without it.
 	longWord   = regexp.MustCompile(`\\.|[^\s"\\]{8,}`)
 	partOfWord = regexp.MustCompile(`[A-Za-z0-9]+`)
-	// readable matches a word, also in camel case or capitals, a name such as ec2, a small number, and the parts of a timestamp.
-	readable = regexp.MustCompile(`^([A-Z]?[a-z]{1,15}|([a-z]{2,15})?([A-Z]{1,4}[a-z]{2,15}|I[dns]|To|Of)+(ID)?|[A-Z]{1,12}|[A-Za-z]{1,4}\d{1,3}|\d{1,7}|\d\dT\d\d|\d+Z)$`)
+	// readable matches a word, also in camel case or capitals, a name such as ec2 or 1a, a small number, and the parts of a timestamp.
+	readable = regexp.MustCompile(`^([A-Z]?[a-z]{1,15}|([a-z]{2,15})?([A-Z]{1,4}[a-z]{2,15}|I[dns]|To|Of)+(ID)?|[A-Z]{1,12}|[A-Za-z]{1,4}\d{1,3}|\d[a-z]|\d{1,7}|\d\dT\d\d|\d+Z)$`)
 )
 
 // HideRandomWords is for a text that may have a generated secret in it, with no name or shape to give it away.

@@ -23,8 +23,9 @@ import (
 func (r *Root) Secrets(others ...*model.Secrets) *model.Secrets {
 	unplanned := credential.NewSecrets()
 	addUnplannedSecrets(unplanned, r.Engine, r.Sources, r.Engine.PlanArgs, *r.Plan)
-	unplanned.PublishAddresses(r.Plan)
-	return r.Plan.Secrets.ByLine(append(others, unplanned)...)
+	all := r.Plan.Secrets.ByLine(append(others, unplanned)...)
+	r.publishClearText(all)
+	return all
 }
 
 // AddGivenSecrets adds the secrets that are known without a plan: what the configuration
@@ -91,8 +92,7 @@ func regularFile(path string) (content []byte) {
 }
 
 func (g givenVariables) remember(name string, value model.Value) {
-	g.secrets.Add(value)
-	credential.RememberShortMembers(g.secrets, value)
+	credential.RememberMarked(g.secrets, value)
 	credential.Remember(g.secrets, credential.Mark(name, value))
 }
 

@@ -178,8 +178,9 @@ func (s *planSplitter) isPrompting() bool { return s.dialect.message(s.partial) 
 func (s *planSplitter) flush() {
 	var to io.Writer = &s.held[s.part]
 	if s.part == progress {
-		if address, _, found := strings.Cut(s.dialect.message(s.partial), ": "); found {
-			s.secrets.Publish(address)
+		subject, _, _ := strings.Cut(s.dialect.message(s.partial), ": ")
+		if address, err := model.ParseAddress(subject); err == nil {
+			s.secrets.PublishAddress(address)
 		}
 		followsID := s.held[progress].Len() > 0 || engine.HasID(s.partial)
 		switch {
