@@ -101,7 +101,7 @@ func TestAnAnswerToASelectionThatLeavesEditsOutSaysSo(t *testing.T) {
 	review := &Review{Diffs: []Diff{guess("asked", Edit, Drift)}}
 	drift, answer := selectorsIn(t, "origin:drift"), selectorsIn(t, "is:question")
 	for want, s := range map[bool]Selection{false: {Ignore: append(answer, drift...)}, true: {Accept: drift, Ignore: answer}} {
-		if choices, _ := review.Choose(s); choices[review.Diffs[0].ID] != (Choice{Decision: Ignore, Answers: true, LeavesEdits: want}) {
+		if choices, _ := review.Choose(s); choices[review.Diffs[0].ID] != (Choice{Decision: Ignore, Answers: true, LeavesEdits: want, LeavesInputs: want}) {
 			t.Errorf("%v: got %+v", s, choices)
 		}
 	}
