@@ -31,8 +31,9 @@ var (
 type files struct {
 	repo Repository
 	head *commit
-	// rootDir is the root module's absolute directory, by the way that the user came there.
-	rootDir string
+	// rootDir is the absolute directory of the root module or its unit, by the way that the user came there.
+	// workDir is where the engine ran, which may be Terragrunt's copy.
+	rootDir, workDir string
 	// installed has the directory of each module that init installed, by its place among the calls.
 	installed map[string]string
 
@@ -61,9 +62,10 @@ type content struct {
 	declares          *tfconfig.Contents
 }
 
-func newFiles(repo Repository, head *commit, sources *tfconfig.Sources) *files {
+func newFiles(repo Repository, head *commit, dir string, sources *tfconfig.Sources) *files {
 	f := &files{repo: repo, head: head, installed: map[string]string{}, listings: map[object][]git.Entry{}}
-	f.rootDir, _ = filepath.Abs(sources.Root().Dir) // without a working directory, git was not found either
+	f.rootDir, _ = filepath.Abs(dir) // without a working directory, git was not found either
+	f.workDir, _ = filepath.Abs(sources.Root().Dir)
 	for place, module := range sources.Modules {
 		if module.Remote {
 			f.installed[string(place)] = f.pathOf(module.Dir)
@@ -77,6 +79,15 @@ func (f *files) pathOf(name string) string {
 	name, _ = filepath.Abs(name)
 	fromRoot, _ := filepath.Rel(f.rootDir, name) // empty for another drive, which git does not have
 	return path.Join(f.repo.Checkout().Prefix, filepath.ToSlash(fromRoot))
+}
+
+// originalOf is pathOf for a variables file, which the engine may have read from the copy.
+func (f *files) originalOf(name string) string {
+	name, _ = filepath.Abs(name)
+	if inside, _ := filepath.Rel(f.workDir, name); filepath.IsLocal(inside) {
+		name = filepath.Join(f.rootDir, inside)
+	}
+	return f.pathOf(name)
 }
 
 func (f *files) onDisk(name string) string {

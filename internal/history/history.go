@@ -38,7 +38,9 @@ type Repository interface {
 
 // Input is a plan, and how it was made.
 type Input struct {
-	Plan    *model.Plan
+	Plan *model.Plan
+	// Dir is the root module's directory, or that of its Terragrunt unit. Sources may then come from a copy.
+	Dir     string
 	Sources *tfconfig.Sources
 	// Config is the configuration as it was planned.
 	Config    *eval.Config
@@ -63,7 +65,8 @@ type History struct {
 	files  *files
 	state  *state
 	// start is where the root module and its variables files are now.
-	start layout
+	start  layout
+	isUnit bool
 	// untracked has the root module's inputs that git does not have.
 	untracked map[string]model.Value
 	notes     []string
@@ -95,16 +98,17 @@ func (h *History) open() bool {
 func (h *History) read() (err error) {
 	repo := h.in.Repository
 	if repo == nil {
-		if repo, err = git.Open(h.in.Sources.Root().Dir); err != nil {
+		if repo, err = git.Open(h.in.Dir); err != nil {
 			return err
 		}
 	}
 	if h.graph, err = readGraph(repo, h.in.Base); err != nil {
 		return err
 	}
-	h.files, h.state = newFiles(repo, h.graph.head, h.in.Sources), newState(h.in.Plan)
+	h.files, h.state = newFiles(repo, h.graph.head, h.in.Dir, h.in.Sources), newState(h.in.Plan)
 	h.start = layout{root: path.Clean(repo.Checkout().Prefix)}
-	if len(h.sourcesIn(h.files.at(h.graph.head), h.start.root, nil).names) == 0 {
+	h.isUnit = h.isTracked(path.Join(h.start.root, unitFile))
+	if !h.hasRootModule(h.graph.head, h.start) {
 		h.note("git does not have the root module's files")
 	}
 	h.findVariables()

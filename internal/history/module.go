@@ -59,7 +59,7 @@ func (v *revision) module(place model.ModulePath, dir string) *module {
 
 // Dir implements [eval.Module].
 func (m *module) Dir() string {
-	dir, _ := filepath.Rel(m.revision.layout.root, m.dir) // both start at the top of the checkout
+	dir, _ := filepath.Rel(m.revision.root.dir, m.dir) // both start at the top of the checkout
 	return filepath.ToSlash(dir)
 }
 

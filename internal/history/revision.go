@@ -12,7 +12,7 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// layout is where a commit has the root module and the -var-file files.
+// layout is where a commit has the root module or its Terragrunt unit, and the -var-file files.
 type layout struct {
 	root          string
 	variableFiles []string
@@ -40,6 +40,7 @@ type revision struct {
 	layout
 	h      *History
 	tree   *tree
+	unit   *tfconfig.File
 	root   *module
 	config *eval.Config
 	seen   footprint
@@ -58,7 +59,8 @@ func (h *History) revision(key revisionKey, at layout) *revision {
 
 func (h *History) newRevision(key revisionKey, at layout, t *tree) *revision {
 	v := &revision{revisionKey: key, layout: at, h: h, tree: t}
-	v.root = v.module("", at.root)
+	v.unit = v.readUnit()
+	v.root = v.module("", v.moduleDir())
 	around := eval.Surroundings{Variables: h.untracked, Objects: h.state, Workspace: h.in.Workspace}
 	if key.topic == trackedValues {
 		around.Variables, around.Objects = map[string]model.Value{}, managedObjects{h.state}
@@ -68,6 +70,10 @@ func (h *History) newRevision(key revisionKey, at layout, t *tree) *revision {
 	}
 	v.config = eval.At(v, around)
 	return v
+}
+
+func (h *History) hasRootModule(c *commit, at layout) bool {
+	return len(h.newRevision(revisionKey{commit: c}, at, h.files.at(c)).root.sources.names) > 0
 }
 
 // revisionOfParent returns the revision of one of a commit's parents, where v stands for the commit itself.
@@ -83,7 +89,7 @@ func (v *revision) layoutBefore(c, parent *commit) layout {
 		_, err := tree.find(name, nil)
 		return err != nil
 	}
-	rootIsMissing := len(v.h.sourcesIn(tree, v.layout.root, nil).names) == 0
+	rootIsMissing := !v.h.hasRootModule(parent, v.layout)
 	mayBeRenamed := rootIsMissing || slices.ContainsFunc(v.variableFiles, isMissing)
 	if c.hash == "" || !mayBeRenamed {
 		return v.layout
@@ -94,7 +100,7 @@ func (v *revision) layoutBefore(c, parent *commit) layout {
 	for i, name := range before.variableFiles {
 		before.variableFiles[i] = cmp.Or(earlier[name], name)
 	}
-	for _, name := range v.root.sources.names {
+	for _, name := range append(slices.Clip(v.root.sources.names), unitFile) {
 		if old := earlier[path.Join(v.layout.root, name)]; rootIsMissing && old != "" {
 			before.root = path.Dir(old)
 			break
@@ -107,7 +113,7 @@ func (v *revision) layoutBefore(c, parent *commit) layout {
 func (v *revision) Root() eval.Module { return v.root }
 
 // Open implements [eval.Revision].
-func (v *revision) Open(dir string) fs.FS { return v.tree.open(path.Join(v.layout.root, dir), &v.seen) }
+func (v *revision) Open(dir string) fs.FS { return v.tree.open(path.Join(v.root.dir, dir), &v.seen) }
 
 // Assignment implements [eval.Revision].
 func (v *revision) Assignment(name string) *tfconfig.Attribute {
@@ -115,11 +121,11 @@ func (v *revision) Assignment(name string) *tfconfig.Attribute {
 }
 
 func (v *revision) findAssignment(name string) (found *tfconfig.Attribute) {
-	files := slices.Clone(v.variableFiles)
-	for i, automatic := range v.root.sources.variableFiles {
-		files = slices.Insert(files, i, path.Join(v.root.sources.path, automatic))
+	files, own := slices.Clone(v.variableFiles), v.h.sourcesIn(v.tree, v.layout.root, &v.seen)
+	for i, automatic := range own.variableFiles {
+		files = slices.Insert(files, i, path.Join(own.path, automatic))
 	}
-	wanted := search{dir: v.root.sources.path, among: tfconfig.IsLoadedVariableFile, pattern: v.h.patternOf(name, `(?m)^\W*NAME\s*=`)}
+	wanted := search{dir: own.path, among: tfconfig.IsLoadedVariableFile, pattern: v.h.patternOf(name, `(?m)^\W*NAME\s*=`)}
 	for _, file := range slices.Backward(files) {
 		c := v.candidate(file, wanted.pattern)
 		if c != nil && c.file == nil {
@@ -136,7 +142,7 @@ func (v *revision) findAssignment(name string) (found *tfconfig.Attribute) {
 		inFile.dir, inFile.among = path.Dir(file), func(name string) bool { return name == path.Base(file) }
 		v.seen.searches = append(v.seen.searches, inFile)
 	}
-	return found
+	return cmp.Or(found, v.input(name))
 }
 
 // assigned tells the passage that sets a variable from the one that declares it.

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -21,21 +22,33 @@ func (h *History) findVariables() {
 	}
 	for _, arg := range from.Args {
 		if arg.File != "" {
-			h.start.variableFiles = append(h.start.variableFiles, h.files.pathOf(tfconfig.Within(h.files.rootDir, arg.File)))
+			h.start.variableFiles = append(h.start.variableFiles, h.files.originalOf(tfconfig.Within(h.files.workDir, arg.File)))
 		}
 	}
 }
 
 // notInGit returns the plan's variables that neither a default nor a file in git gives.
 func (h *History) notInGit(from tfconfig.VariableSources) map[string]model.Value {
+	disk, inputs := h.newRevision(revisionKey{commit: h.graph.disk}, h.start, h.files.at(h.graph.disk)), map[string]*tfconfig.Attribute{}
+	from.Environment = maps.Clone(from.Environment)
+	for name := range h.in.Plan.Variables {
+		if inputs[name] = disk.input(name); inputs[name] != nil {
+			delete(from.Environment, name) // Terragrunt has set it
+		}
+	}
 	lines, _ := h.in.Sources.Assignments(from) // a -var-file that cannot be read may set any variable
 	untracked := map[string]model.Value{}
 	maps.Copy(untracked, h.in.Plan.Variables)
 	for name, declared := range h.in.Sources.Root().Variables {
-		if !h.in.Config.Gives(name, lines[name]) {
+		line, hasLine := lines[name]
+		isInNoVariablesFile := hasLine && line == declared.Attributes["default"]
+		if isInNoVariablesFile {
+			line = cmp.Or(inputs[name], line)
+		}
+		if !h.in.Config.Gives(name, line) {
 			continue
 		}
-		if lines[name] == declared.Attributes["default"] || h.isTracked(h.files.pathOf(lines[name].File.Name)) {
+		if isInNoVariablesFile || h.isTracked(h.files.originalOf(line.File.Name)) {
 			delete(untracked, name)
 		}
 	}

@@ -27,7 +27,7 @@ func (r *Root) newHistory() *postponableHistory {
 		return nil
 	}
 	return &postponableHistory{History: history.New(history.Input{
-		Plan: r.Plan, Sources: r.Sources, Config: r.Config, OpenTofu: r.ReadsTofuFiles(),
+		Plan: r.Plan, Dir: r.RulesDir(), Sources: r.Sources, Config: r.Config, OpenTofu: r.ReadsTofuFiles(),
 		Workspace: r.Workspace(), Variables: r.VariableSources(), Base: opts.Base, Repository: opts.Repository,
 	})}
 }
