@@ -79,3 +79,57 @@ func TestABranchShipsOnlyItsOwnWork(t *testing.T) {
 		s.hasNotes("colleague 2")
 	})
 }
+
+// The plan of the adoption is empty, so nobody applies it.
+func TestAnAdoptionThatWasNeverAppliedAndIsRevertedIsAskedAbout(t *testing.T) {
+	t.Parallel()
+	s := situation{enginetest.New(t, enginetest.Terraform), t}
+	s.upInGitWithBaseline()
+	s.Change("web", func(web *enginetest.Thing) { web.Note = "hotfix" })
+	s.Remove("other")
+	s.Edit("main.tf", `"main"`, `"hotfix"`)
+	s.git("rm", "--quiet", "other.tf")
+	s.commit("Adopt both")
+	s.git("revert", "--no-edit", "HEAD")
+	s.apply("--ignore", "origin:drift").Exits(1).Says("2 changes", "taken out again")
+	s.apply("--ignore", "origin:drift", "--accept", "is:question").Exits(0)
+	s.hasNotes("main 1")
+}
+
+func TestABaselineThatHasMissedAnApplyProvesNoEditOfIt(t *testing.T) {
+	t.Parallel()
+	s := situation{enginetest.New(t, enginetest.Terraform), t}
+	commitBoth := func(web, other string) {
+		s.Write("main.tf", webWith(`note = "`+web+`"`))
+		s.commit("Edit web")
+		s.note(other)
+		s.commit("Edit the other")
+	}
+	s.upInGitWithBaseline()
+
+	// State has the value of the later commit only because that adopts a hotfix, which tfsift has saved.
+	s.Change("other", func(other *enginetest.Thing) { other.Note = "2" })
+	s.Write("main.tf", webWith(`note = "first"`))
+	s.commit("Release")
+	s.apply("--ignore", "origin:drift").Exits(0)
+	commitBoth("second", "2")
+	s.apply("--ignore", "origin:drift").Exits(0)
+	s.hasNotes("second 2")
+
+	s.Write("queue.tf", `resource "fake_thing" "queue" { name = "queue" }`)
+	commitBoth("third", "3")
+	s.Run("apply", "-auto-approve")
+	s.Change("web", func(web *enginetest.Thing) { web.Note = "second" })
+	s.Remove("queue")
+	s.Run("apply", "-refresh-only", "-auto-approve")
+	s.apply("--ignore", "origin:drift").Exits(1).Says("2 changes", "may be a rollback")
+
+	// A release that leaves the questions open does not end them.
+	s.note("4")
+	s.commit("Release 4")
+	s.apply("--accept", "address:fake_thing.other").Exits(0)
+	s.apply("--ignore", "origin:drift").Exits(1).Says("2 changes")
+	s.apply("--ignore", "origin:drift", "--ignore", "is:question").Exits(0)
+	s.apply("--ignore", "origin:drift").Exits(0)
+	s.hasNotes("second 4")
+}

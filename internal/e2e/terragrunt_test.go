@@ -68,6 +68,30 @@ func TestTerragruntPlansAgainWithTheUnitsOwnEngineAndEnvironment(t *testing.T) {
 	})
 }
 
+func TestHistoryProvesTheEditsOfAUnitAndOfItsSource(t *testing.T) {
+	enginetest.Require(t, "terragrunt")
+	enginetest.Require(t, "git")
+	t.Parallel()
+	s := situation{enginetest.New(t, enginetest.Terraform), t}
+	s.Env = append(s.Env, "TG_TF_PATH=terraform", "TG_NON_INTERACTIVE=true")
+	s.Write("module/main.tf", "variable \"name\" {}\nvariable \"size\" {}\n"+webWith("size = var.size\nnote = \"n1\""))
+	s.Write("live/prod/terragrunt.hcl", unit)
+	s.git("init", "--quiet")
+	s.git("add", "module", "live")
+	s.git("commit", "--quiet", "--message", "Add the unit")
+	s.Shell("cd live/prod && terragrunt apply -auto-approve").Exits(0)
+	for i, release := range []string{
+		`tfsift shim ../../bin && TG_TF_PATH=$PWD/../../bin/terraform TFSIFT_ARGS='--ignore origin:drift' terragrunt apply -auto-approve`,
+		`rm -f .tfsift.baseline.json && tfsift apply --ignore origin:drift --auto-approve`,
+	} {
+		s.Edit("live/prod/terragrunt.hcl", fmt.Sprint("size = ", i+1), fmt.Sprint("size = ", i+2))
+		s.Edit("module/main.tf", fmt.Sprint("n", i+1), fmt.Sprint("n", i+2))
+		s.git("commit", "--quiet", "--all", "--message", "Edit both")
+		s.Shell("cd live/prod && " + release).Exits(0)
+		wantWeb(t, s.Stack, i+2, fmt.Sprint("n", i+2))
+	}
+}
+
 const (
 	sharedSettings = `
 remote_state {

@@ -2,14 +2,19 @@ package history
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/internal/align/document"
+	"github.com/tfsift/tfsift/internal/history/git"
 	"github.com/tfsift/tfsift/model"
 )
 
 // State does not record which commit was applied. But where it holds a value that some commit
 // brought in, that commit was applied, and with it all before it, unless the apply was targeted.
+
+// fewEdits is how many edits of one thing are taken to wait for the same apply at most.
+const fewEdits = 8
 
 // appliedEdits remembers which commits state shows to be applied.
 type appliedEdits struct {
@@ -40,49 +45,94 @@ func (h *History) searchApplied(first *commit) bool {
 	if first.hash == "" || slices.ContainsFunc(h.applied.unapplied, func(c *commit) bool { return h.graph.since(c)[first.index] }) {
 		return false
 	}
-	since := h.graph.since(first)
-	isWanted := func(c *commit) bool { return since[c.index] }
-	if slices.ContainsFunc(h.applied.commits, isWanted) {
+	if slices.ContainsFunc(h.applied.commits, h.graph.isSince(first)) {
 		return true
 	}
-	for _, block := range h.state.blocks {
-		for i, address := range h.state.instances[block] {
-			c, touched := h.appliedTo(address, isWanted)
+	if c := h.wholeState().shownSince(first); c != nil {
+		h.applied.commits = append(h.applied.commits, c)
+		return true
+	}
+	h.applied.unapplied = append(h.applied.unapplied, first)
+	return false
+}
+
+// witness is the values that may show a commit to be applied.
+type witness struct {
+	h *History
+	// from is the newest commit in question.
+	from   *commit
+	object func(model.Address) model.Value
+	// counts picks the attributes. The empty name stands for whether the object exists.
+	counts func(address model.Address, attribute string) bool
+}
+
+func (h *History) wholeState() witness {
+	return witness{h, h.graph.head, h.state.Object, func(model.Address, string) bool { return true }}
+}
+
+// ShowsApplied reports whether the attributes in state that counts picks hold an edit of a commit, or of a later one.
+func (h *History) ShowsApplied(hash string, counts func(object *model.Change, attribute string) bool) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if hash == "" || !h.open() {
+		return false
+	}
+	w, first := h.wholeState(), h.graph.find(git.Hash(hash))
+	w.counts = func(address model.Address, attribute string) bool { return counts(h.state.change(address), attribute) }
+	return first != nil && w.shownSince(first) != nil
+}
+
+// shownSince returns the given commit or a later one whose edit the witness has, or nil.
+func (w witness) shownSince(first *commit) *commit {
+	if c := w.shownAmong(w.h.graph.isSince(first)); c != nil {
+		return c
+	}
+	return w.shownByRemovedBlock(first)
+}
+
+// shownAmong returns a wanted commit whose edit one of the objects has, or nil.
+func (w witness) shownAmong(isWanted func(*commit) bool) *commit {
+	for _, block := range w.h.state.blocks {
+		for i, address := range w.h.state.instances[block] {
+			c, touched := w.appliedTo(address, isWanted)
 			if c != nil {
-				h.applied.commits = append(h.applied.commits, c)
-				return true
+				return c
 			}
 			if i == 0 && !touched {
 				break // the block's other instances read the same
 			}
 		}
 	}
-	h.applied.unapplied = append(h.applied.unapplied, first)
-	return false
+	return nil
 }
 
-// appliedTo returns a wanted commit whose edit of one instance is in state, or nil.
+// appliedTo returns a wanted commit whose edit one instance has, or nil.
 // It also reports whether any wanted commit touches what the instance reads.
-func (h *History) appliedTo(address model.Address, isWanted func(*commit) bool) (applied *commit, touched bool) {
+func (w witness) appliedTo(address model.Address, isWanted func(*commit) bool) (applied *commit, touched bool) {
+	h := w.h
 	t := h.timeline(readArguments)
 	t.within = isWanted
-	head := t.start(h.graph.head, address, values)
+	head := t.start(w.from, address, values)
 	if head == nil || len(t.exits(head)) == 0 {
 		return nil, false
 	}
-	stored := h.state.Object(address)
+	stored := w.object(address)
+	if stored.Unset() {
+		return nil, true
+	}
 	t.search(head, func(change, _ step) bool {
-		if !showsApplied(stored, change.newer.reading, change.older.reading) {
+		shows := func(asked reading) bool { return w.shows(address, stored, asked, change.older.reading) }
+		if !shows(change.newer.reading) {
 			return false
 		}
 		// A merge has the edits of both its sides, so the commit that made this one is still to be found.
 		made := h.timeline(func(v *revision, address model.Address) reading {
-			return reading{value: model.BoolValue(showsApplied(stored, readArguments(v, address), change.older.reading))}
+			return reading{value: model.BoolValue(shows(readArguments(v, address)))}
 		})
 		shown := *change.newer
 		shown.reading = reading{value: model.BoolValue(true)}
 		c := made.blame(step{change.commit, &shown, change.older}).commit
-		if isWanted(c) && !h.takesBack(change, stored) {
+		if isWanted(c) && !w.takesBack(address, stored, change) {
 			applied = c
 		}
 		return applied != nil
@@ -91,14 +141,57 @@ func (h *History) appliedTo(address model.Address, isWanted func(*commit) bool) 
 }
 
 // takesBack reports whether a change only took back one of the few before it. State may then be older than both, and proves nothing.
-func (h *History) takesBack(change step, stored model.Value) (found bool) {
-	const few = 8
+func (w witness) takesBack(address model.Address, stored model.Value, change step) (found bool) {
 	seen := 0
-	h.timeline(readArguments).search(change.older, func(earlier, _ step) bool {
-		seen, found = seen+1, !showsApplied(stored, change.newer.reading, earlier.older.reading)
-		return found || seen == few
+	w.h.timeline(readArguments).search(change.older, func(earlier, _ step) bool {
+		seen, found = seen+1, !w.shows(address, stored, change.newer.reading, earlier.older.reading)
+		return found || seen == fewEdits
 	})
 	return found
+}
+
+// shows is showsApplied, but also knows an argument that was set for the first time, or removed.
+func (w witness) shows(address model.Address, stored model.Value, asked, other reading) bool {
+	if asked.missing || other.missing {
+		return showsApplied(stored, asked, other) && w.counts(address, "")
+	}
+	return slices.ContainsFunc(stored.Entries(), func(e model.Entry) bool {
+		now, before := asked.value.Get(e.Key), other.value.Get(e.Key)
+		isShown := showsValue(e.Value, now, before, false)
+		if isShown && before.Unset() {
+			isShown = !e.Value.Zero() && w.h.defaultsToZero(argument{address.Type(), e.Key})
+		}
+		isShown = isShown || showsRemoval(e.Value, now, before)
+		isWriteOnly := strings.HasSuffix(e.Key, "_wo")
+		return isShown && !isWriteOnly && w.counts(address, e.Key)
+	})
+}
+
+type argument struct{ resourceType, name string }
+
+// defaultsToZero reports whether some object that leaves an argument out has no value for it.
+func (h *History) defaultsToZero(a argument) bool {
+	showsIt := func(block model.Block) bool {
+		peer := h.state.instances[block][0]
+		if block.Type != a.resourceType || !h.state.Object(peer).Get(a.name).Zero() {
+			return false
+		}
+		written := h.timeline(readArguments).start(h.graph.head, peer, values)
+		return written != nil && !written.missing && written.value.Get(a.name).Unset()
+	}
+	return h.zeroDefaults.Get(a, func() bool { return slices.ContainsFunc(h.state.blocks, showsIt) })
+}
+
+// showsRemoval reports whether a stored argument lacks a value, a key or an item that only the other version asks for.
+func showsRemoval(stored, asked, other model.Value) bool {
+	switch {
+	case other.Zero() || other.HoldsUnknown() || asked.HoldsUnknown():
+		return false
+	case asked.Empty():
+		return stored.Zero()
+	}
+	// A provider may respell keys and items, but then keeps their number.
+	return asked.Kind() == stored.Kind() && asked.Len() < other.Len() && stored.Len() == asked.Len()
 }
 
 func readArguments(v *revision, address model.Address) reading {

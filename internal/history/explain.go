@@ -24,9 +24,9 @@ const (
 	NeverAsked
 	// EditedOverOther: no commit asked for the value in state, and an edit of the place may be waiting.
 	EditedOverOther
-	// MayHaveFailed: state has the last edit, and the object has what was asked for before it.
+	// MayHaveFailed: state has the last edit, and the object has what was asked for before it, or before several.
 	MayHaveFailed
-	// TakenBack: since the last recorded apply, one commit asked for the value in state, and a later change took that back.
+	// TakenBack: since the last recorded apply, one commit adopted the outside change, and a later change took that back.
 	TakenBack
 	// ProbablyEdited: what the place reads was edited, and nothing shows whether that was applied.
 	ProbablyEdited
@@ -156,8 +156,8 @@ func (in *inquiry) neverAsked(hasUnknown, wasUnset bool) Answer {
 	return Answer{}
 }
 
-// UndoesLastEdit is for an outside change that the refresh found. Many providers store an
-// update that failed, and the object then has just what the commit before that edit asked for.
+// UndoesLastEdit is for an outside change that the refresh found. Many providers store an update that
+// failed, and the object then has just what was asked for before the edits that were in that update.
 func (h *History) UndoesLastEdit(q Question) Answer {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -165,23 +165,50 @@ func (h *History) UndoesLastEdit(q Question) Answer {
 	if in == nil {
 		return Answer{}
 	}
-	last, edited := in.lastChange(in.disk)
-	if !edited || last.older.revision.config.Has(last.older.address) == model.NotWritten {
+	var left, last step
+	edits, found := 0, false
+	in.search(in.disk, func(change, newest step) bool {
+		if edits++; edits == 1 {
+			change = in.blame(change)
+		}
+		left, last, found = change, newest, in.asksLive(change.older)
+		return found || edits == fewEdits
+	})
+	if !found {
 		return Answer{}
 	}
-	before, overlay := in.readAsWritten(last.older.revision, last.older.address)
-	asksLive := !before.value.HoldsUnknown() && overlay.Gives(in.Node, align.Live)
-	if before.value.Unset() && in.Node.IsArgument() {
-		asksLive = overlay.IsDefault(in.Node, align.Live)
-	}
-	if !asksLive {
+	if last = in.blame(last); edits > 1 && in.wasAppliedBetween(in.blame(left), last, edits) {
 		return Answer{}
 	}
 	return Answer{MayHaveFailed, in.cause(last)}
 }
 
-// TakesBack is for an outside change that was saved into state, and that the baseline's last apply left there.
-// A plain apply of a commit that adopts it changes nothing, so only git shows that the next edit is one.
+// asksLive reports whether a version asks for the live value.
+func (in *inquiry) asksLive(v *version) bool {
+	r, overlay := in.readAsWritten(v.revision, v.address)
+	switch {
+	case overlay == nil || r.value.HoldsUnknown():
+		return false
+	case r.value.Unset() && in.Node.IsArgument():
+		return overlay.IsDefault(in.Node, align.Live)
+	}
+	return overlay.Gives(in.Node, align.Live)
+}
+
+// wasAppliedBetween reports whether a live object has an edit from the first change on, and from before the last.
+// An apply that fails on one object may succeed on others, so those count only where it would have held more than two edits of the place.
+func (in *inquiry) wasAppliedBetween(first, last step, edits int) bool {
+	if first.commit == last.commit || len(last.commit.parents) == 0 {
+		return false
+	}
+	w := in.h.wholeState()
+	w.from, w.object = last.commit.parents[0], func(address model.Address) model.Value { return in.h.state.change(address).Live }
+	w.counts = func(address model.Address, _ string) bool { return address == in.Diff.Address || edits > 2 }
+	return w.shownAmong(in.h.graph.isSince(first.commit)) != nil
+}
+
+// TakesBack is for an outside change that the baseline takes for one, whether or not state has saved it. A commit that
+// adopts it needs no apply, and a plain one changes nothing, so only git shows that the next edit is one.
 func (h *History) TakesBack(q Question, lastApplied string) Answer {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -198,7 +225,12 @@ func (h *History) TakesBack(q Question, lastApplied string) Answer {
 	}
 	in.within = func(c *commit) bool { return !recorded[c.index] }
 	var edit step
-	if !in.search(in.disk, func(change, last step) bool { edit = last; return change.newer.equal(asksPrevious) }) {
+	if !in.search(in.disk, func(change, last step) bool {
+		edit = last
+		isEarlier := !change.newer.equal(in.disk.reading)
+		adoptsLive := isEarlier && in.Node != nil && in.asksLive(change.newer)
+		return adoptsLive || change.newer.equal(asksPrevious)
+	}) {
 		return Answer{}
 	}
 	return Answer{TakenBack, in.cause(in.blame(edit))}

@@ -113,6 +113,70 @@ func TestTheTable(t *testing.T) {
 	})
 }
 
+// In each case the second commit raises a's size to 20, and state has 10.
+func TestWhatElseShowsThatALaterCommitWasApplied(t *testing.T) {
+	const proven, disputed = "config fake_thing.a main.tf:2 @2", "config? disputed"
+	edit, bare, other := sized("a", 10, 20), thing("b"), thing("c")
+	then := func(before, after string) []files {
+		return []files{mainTF(a10, before), mainTF(a20, before), mainTF(a20, after)}
+	}
+	b := func(stored string) []object { return []object{edit, {address: "fake_thing.b", previous: stored}} }
+	users := func(list string) string { return thing("b", "users = "+list) }
+	inModule := files{"main.tf": a10 + block(`module "web"`, `source = "./web"`), "web/main.tf": b1}
+	run(t, map[string]scenario{
+		"a first value, where the default is zero": {commits: then(bare+other, b2+other), objects: append(b(size(2)), sized("c", 0, 0)), want: disputed},
+		"a first value, where others have it too":  {commits: then(bare+other, b2+other), objects: append(b(size(2)), sized("c", 2, 2)), want: proven},
+		"a first value beside a written zero": {
+			commits: then(bare+thing("c", "size = 0"), b2+thing("c", "size = 0")), objects: append(b(size(2)), sized("c", 0, 0)), want: proven,
+		},
+		"a removed argument":            {commits: then(b2, bare), objects: b(size(0)), want: disputed},
+		"a removal that waits":          {commits: then(b2, bare), objects: b(size(2)), want: proven},
+		"a removed write-only argument": {commits: then(thing("b", "key_wo = 1"), bare), objects: b(`{"key_wo": null}`), want: proven},
+		"an argument that came and went": {
+			commits: []files{mainTF(a10, bare), mainTF(a20, b2), mainTF(a20, bare)}, objects: b(size(0)), want: proven,
+		},
+		"a removed item":     {commits: then(users(`["x", "y"]`), users(`["x"]`)), objects: b(`{"users": ["x"]}`), want: disputed},
+		"a removed resource": {commits: then(b1, ""), objects: []object{edit}, want: disputed},
+		"a removed module": {
+			commits: []files{inModule, mainTF(a20, block(`module "web"`, `source = "./web"`)), mainTF(a20)}, objects: []object{edit}, want: disputed,
+		},
+		"a resource that is still to be deleted": {
+			commits: then(b1, ""), objects: []object{edit, {"fake_thing.b", size(1), "", "null"}}, want: proven + "; config fake_thing.b main.tf:4 @3",
+		},
+		"a removed resource with no instance": {commits: then(thing("b", "count = 0"), ""), objects: []object{edit}, want: proven},
+		"a resource that came and went": {
+			commits: []files{mainTF(a10), mainTF(a20), mainTF(a20, b1), mainTF(a20)}, objects: []object{edit}, want: proven,
+		},
+		"a resource that was never created": {
+			commits: []files{mainTF(a10), mainTF(a10, b1), mainTF(a20, b1), mainTF(a20)}, objects: []object{edit}, want: "config fake_thing.a main.tf:2 @3",
+		},
+	})
+}
+
+// In each case state has a's last size, and the object has its first.
+func TestAFailedUpdateMayHaveHeldSeveralEdits(t *testing.T) {
+	const mayHaveFailed = "config? disputed"
+	undone, a25 := object{"fake_thing.a", size(30), size(10), size(30)}, thing("a", "size = 25")
+	noted := func(n int, note string) string { return thing("a", fmt.Sprint("size = ", n), "note = "+note) }
+	withNote := func(n, note int) string { return fmt.Sprintf(`{"size": %d, "note": %d}`, n, note) }
+	var many []files
+	for n := 10; n <= 30; n++ {
+		many = append(many, mainTF(thing("a", fmt.Sprint("size = ", n))))
+	}
+	three := []files{mainTF(a10, b1), mainTF(a20, b2), mainTF(a25, b2), mainTF(a30, b2)}
+	run(t, map[string]scenario{
+		"two":                        {commits: []files{mainTF(a10), mainTF(a20), mainTF(a30)}, objects: []object{undone}, want: mayHaveFailed},
+		"two, beside one that works": {commits: []files{mainTF(a10, b1), mainTF(a20, b2), mainTF(a30, b2)}, objects: []object{undone, sized("b", 2, 2)}, want: mayHaveFailed},
+		"two, of which the first reached the object": {
+			commits: []files{mainTF(noted(10, "1")), mainTF(noted(20, "2")), mainTF(noted(30, "2"))},
+			objects: []object{{"fake_thing.a", withNote(30, 2), withNote(10, 2), withNote(30, 2)}}, want: "drift",
+		},
+		"three, beside another failure": {commits: three, objects: []object{undone, {"fake_thing.b", size(2), size(1), size(2)}}, want: mayHaveFailed + "; " + mayHaveFailed},
+		"three, of which one is live":   {commits: three, objects: []object{undone, sized("b", 2, 2)}, want: "drift"},
+		"a much older value":            {commits: many, objects: []object{undone}, want: "drift"},
+	})
+}
+
 func TestTheChangedLineIsNamed(t *testing.T) {
 	edit := []object{sized("a", 10, 20)}
 	declares, sets := `variable "size" {}`+"\n", func(n string) string { return "other = 1\nsize = " + n + "\n" }

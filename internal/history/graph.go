@@ -156,15 +156,29 @@ func (g *graph) since(from *commit) []bool {
 	})
 }
 
+// isSince returns the test for a commit and all that descend from it.
+func (g *graph) isSince(from *commit) func(*commit) bool {
+	since := g.since(from)
+	return func(c *commit) bool { return since[c.index] }
+}
+
+// find returns nil for a commit that the clone lacks.
+func (g *graph) find(hash git.Hash) *commit {
+	if at := slices.IndexFunc(g.commits, func(c *commit) bool { return c.hash == hash }); at >= 0 {
+		return g.commits[at]
+	}
+	return nil
+}
+
 // upTo marks, by their index, a commit and its ancestors. It is nil for a commit that the clone lacks.
 func (g *graph) upTo(hash git.Hash) []bool {
 	return g.ancestors.Get(hash, func() []bool {
-		at := slices.IndexFunc(g.commits, func(c *commit) bool { return c.hash == hash })
-		if at < 0 {
+		last := g.find(hash)
+		if last == nil {
 			return nil
 		}
 		found := make([]bool, len(g.commits))
-		g.walk(g.commits[at], func(c *commit) { found[c.index] = true })
+		g.walk(last, func(c *commit) { found[c.index] = true })
 		return found
 	})
 }

@@ -39,6 +39,8 @@ type Repository interface {
 // Input is a plan, and how it was made.
 type Input struct {
 	Plan *model.Plan
+	// Partial is set where the plan may not list all that state has.
+	Partial bool
 	// Dir is the root module's directory, or that of its Terragrunt unit. Sources may then come from a copy.
 	Dir     string
 	Sources *tfconfig.Sources
@@ -72,14 +74,15 @@ type History struct {
 	notes     []string
 
 	// The rest remembers work that several questions share.
-	applied   appliedEdits
-	revisions tfconfig.Cache[revisionKey, *revision]
-	trials    tfconfig.Cache[trialKey, *revision]
-	listed    tfconfig.Cache[object, sources]
-	moves     tfconfig.Cache[object, []move]
-	patterns  tfconfig.Cache[string, *pattern]
-	renamed   tfconfig.Cache[git.Edge, map[string]string]
-	edits     tfconfig.Cache[passagePair, *diff.Edit]
+	applied      appliedEdits
+	revisions    tfconfig.Cache[revisionKey, *revision]
+	trials       tfconfig.Cache[trialKey, *revision]
+	listed       tfconfig.Cache[object, sources]
+	moves        tfconfig.Cache[object, []move]
+	patterns     tfconfig.Cache[string, *pattern]
+	zeroDefaults tfconfig.Cache[argument, bool]
+	renamed      tfconfig.Cache[git.Edge, map[string]string]
+	edits        tfconfig.Cache[passagePair, *diff.Edit]
 }
 
 // New returns the history of a plan's root module.

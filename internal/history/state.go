@@ -54,6 +54,16 @@ func (s *state) Object(address model.Address) model.Value {
 	return model.Value{}
 }
 
+// change returns an instance's three values, also where the plan leaves it as it is.
+func (s *state) change(address model.Address) *model.Change {
+	if change := s.changes[address]; change != nil {
+		return change
+	}
+	unchanged, _ := s.plan.UnchangedObject(address) // it has no values where state lacks the object
+	unchanged.Address = address
+	return &unchanged
+}
+
 // managedObjects is state without the data sources that were read, since they read what git does not have.
 type managedObjects struct{ state *state }
 

@@ -3,7 +3,6 @@ package origin
 import (
 	"strings"
 
-	"github.com/tfsift/tfsift/internal/align"
 	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/history"
 	"github.com/tfsift/tfsift/model"
@@ -16,17 +15,19 @@ func (f *finding) askGit() {
 	case f.KnockOn():
 		f.Cause, f.EditedOnBranch, f.Undoes = f.roots[0].Cause, f.roots[0].EditedOnBranch, f.roots[0].Undoes
 		return
-	case past == nil || !f.Planned || !f.hasPastValue():
+	case past == nil || !f.Planned:
+		return
+	case f.isRecordedDrift():
+		if last := f.resource.in.Baseline.LastApply(); last != nil && last.Commit != "" && !f.resource.record.DealtWith(&f.Diff) {
+			f.git = past.TakesBack(f.historyQuestion(), last.Commit)
+		}
+	case !f.hasPastValue():
 		return
 	case f.node != nil && f.onlyChangedOutside() && !f.memory.Knows() && f.Origin == model.Drift:
 		f.git = past.UndoesLastEdit(f.historyQuestion())
 		f.mayHaveFailed = f.git.Finding == history.MayHaveFailed
 	case f.looksEdited():
 		f.git = past.Explain(f.historyQuestion())
-	case f.isSavedDrift():
-		if last := f.resource.in.Baseline.LastApply(); last != nil && last.Commit != "" && !f.resource.record.DealtWith(&f.Diff) {
-			f.git = past.TakesBack(f.historyQuestion(), last.Commit)
-		}
 	}
 	if f.git.Finding == history.Edited && f.wasAppliedBefore() {
 		f.git.Finding = history.EditedOrRolledBack
@@ -38,9 +39,22 @@ func (f *finding) askGit() {
 	}
 }
 
-// isSavedDrift reports whether the baseline takes the value in state for an outside change.
-func (f *finding) isSavedDrift() bool {
-	return f.node != nil && f.Origin == model.Drift && f.memory == baseline.Unedited && !f.node.Likeness.Alike(align.Edited)
+// isRecordedDrift reports whether the baseline takes f for an outside change, or knows of no edit of an object that was deleted outside.
+func (f *finding) isRecordedDrift() bool {
+	if f.node == nil {
+		return f.subject() == creates && f.Origin == model.Drift && f.Certain
+	}
+	return f.Origin == model.Drift && f.memory == baseline.Unedited
+}
+
+// mayBeRolledBackUnseen reports whether the edit that the baseline shows may have been applied, and then undone by hand. State
+// fits the record again after that, but has another value from that commit or a later one, which the baseline has missed.
+func (f *finding) mayBeRolledBackUnseen() bool {
+	in := f.resource.in
+	if f.git.Finding != history.EditedOrRolledBack || f.git.Cause == nil || !f.memory.IsEdited() {
+		return false
+	}
+	return !in.Checkout.MayHaveApplied(in.Baseline.LastApply(), f.git.Cause.Commit) && in.History.ShowsApplied(f.git.Cause.Commit, in.Baseline.HasMissed)
 }
 
 // dropGuessedCause keeps the commit, its author and its line only where the diff is shown to come from there.
@@ -84,7 +98,7 @@ func (f *finding) historyQuestion() history.Question {
 	return history.Question{Change: f.change, Diff: &f.Diff, Node: f.node, Aligner: f.resource.Aligner}
 }
 
-// fromHistory settles what the plan and the baseline left open. Git proves edits and never drift, and does not overrule the baseline.
+// fromHistory settles what the plan and the baseline left open. Git proves edits and never drift, and does not overrule a baseline that has seen every apply.
 func fromHistory(f *finding) model.Verdict {
 	switch found := f.git.Finding; {
 	case f.KnockOn() || !f.Planned:
@@ -98,8 +112,9 @@ func fromHistory(f *finding) model.Verdict {
 		return by(model.ByGit, uncertain(model.Edit, "State has the edit of "+f.causeTitle()+
 			" and the live resource has the value from before it: either that apply failed, or someone undid it outside Terraform."))
 	case found == history.TakenBack:
-		return by(model.ByGit, uncertain(f.editOrigin(), "An outside change was written into the configuration and taken out again by "+
-			f.causeTitle()+", with no recorded apply in between."))
+		return by(model.ByGit, f.takenBack())
+	case f.mayBeRolledBackUnseen():
+		return by(model.ByGit, f.byHistory())
 	case f.Certain || f.isKnownToBaseline() || !f.looksEdited():
 		return noOpinion
 	case f.asksWhatWasRecorded():
@@ -124,6 +139,14 @@ func (f *finding) isKnownToBaseline() bool {
 // asksWhatWasRecorded reports whether state has moved on unseen, while the configuration has not.
 func (f *finding) asksWhatWasRecorded() bool {
 	return f.ownMemory() == baseline.StaleUnedited && f.Origin != model.Normalization
+}
+
+func (f *finding) takenBack() model.Verdict {
+	origin := model.Edit
+	if f.node != nil && !f.onlyChangedOutside() {
+		origin = f.editOrigin()
+	}
+	return uncertain(origin, "An outside change was written into the configuration and taken out again by "+f.causeTitle()+", with no recorded apply in between.")
 }
 
 func (f *finding) behind(editedToo bool) model.Verdict {

@@ -27,7 +27,8 @@ func (r *Root) newHistory() *postponableHistory {
 		return nil
 	}
 	return &postponableHistory{History: history.New(history.Input{
-		Plan: r.Plan, Dir: r.RulesDir(), Sources: r.Sources, Config: r.Config, OpenTofu: r.ReadsTofuFiles(),
+		Plan: r.Plan, Partial: r.Partial() || r.Plan.MayBeTargeted || r.Plan.Errored,
+		Dir: r.RulesDir(), Sources: r.Sources, Config: r.Config, OpenTofu: r.ReadsTofuFiles(),
 		Workspace: r.Workspace(), Variables: r.VariableSources(), Base: opts.Base, Repository: opts.Repository,
 	})}
 }
@@ -79,10 +80,7 @@ func (r *Root) AwaitsHistory() bool { return r.past != nil && r.past.postponed.L
 
 // stopAwaitingNeedlessHistory ends the postponement where git could add nothing to the diffs.
 func (r *Root) stopAwaitingNeedlessHistory() {
-	needsGit := func(d model.Diff) bool {
-		isSettledByBaseline := d.By == model.ByBaseline && !d.MayBeEdit()
-		return d.Planned && !d.Noise() && !isSettledByBaseline
-	}
+	needsGit := func(d model.Diff) bool { return d.Planned && !d.Noise() }
 	if r.AwaitsHistory() && r.Options().Base == "" && !slices.ContainsFunc(r.Diffs, needsGit) {
 		r.past.postponed.Store(false)
 	}
