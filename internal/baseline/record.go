@@ -69,6 +69,11 @@ func (d Decided) isDoubtedByGit(old answer) bool {
 	return old.memory == Unedited && d.By == model.ByGit && !d.Behind()
 }
 
+// mayBeRolledBack is for a diff that the baseline shows to be an edit. Git may show that it was applied unseen, and undone.
+func (d Decided) mayBeRolledBack() bool {
+	return d.By == model.ByGit && d.Treatment() == model.Suspected && d.Answer == model.Undecided && !d.Behind() && !d.Desired.HoldsUnknown()
+}
+
 // Record notes state as the plan found it. Nothing has been applied.
 func (b *Baseline) Record(r Recording) {
 	b.update(r, func(rec *recorder) []placed { return placeAt(addressInState(rec.change), rec.asReviewed()...) })

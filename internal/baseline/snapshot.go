@@ -224,6 +224,8 @@ func (r *recorder) stillThere(d Decided, old answer) entry {
 		return entry{asked: quickPrint(d.Previous)}
 	case d.isDoubtedByGit(old) && d.Answer == model.Undecided:
 		return entry{asked: desired, stored: mixed}
+	case old.memory.IsEdited() && d.mayBeRolledBack():
+		return entry{} // the old record would prove the edit, now that the baseline has caught up with state
 	case old.memory.IsEdited(), old.memory.Knows() && d.Answer != model.Accept:
 		if old.unverified && !old.asked.is(d.Live) {
 			return entry{asked: old.asked, unverified: true, prior: old.prior}

@@ -47,7 +47,7 @@ func (f *finding) possibleOrigins() model.OriginSet {
 		return model.SetOf(drift)
 	case f.differsOutside():
 		return model.SetOf(drift, conflict)
-	case f.memory == baseline.Edited || f.change.Importing:
+	case f.memory == baseline.Edited && !f.mayBeRolledBackUnseen(), f.change.Importing:
 		return model.SetOf(edit)
 	case f.Desired.Unknown() && f.alone.outcome != remains:
 		// No outside change makes a value unknown, though state may hold one that it overwrites.
