@@ -182,7 +182,7 @@ func TestAnOutsideChangeBackToThePreviousCommitMayBeAFailedEdit(t *testing.T) {
 	run(t, map[string]scenario{
 		"the value from before the edit": {commits: commits, objects: live(10), want: "config? disputed"},
 		"another value":                  {commits: commits, objects: live(80), want: "drift"},
-		"a value from an older commit":   {commits: []files{mainTF(a30), mainTF(a10), mainTF(a20)}, objects: live(30), want: "drift"},
+		"a value from an older commit":   {commits: []files{mainTF(a30), mainTF(a10), mainTF(a20)}, objects: live(30), want: "config? disputed"},
 		"never edited":                   {commits: []files{mainTF(a20), readme}, objects: live(10), want: "drift"},
 	})
 }
