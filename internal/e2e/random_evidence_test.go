@@ -241,13 +241,12 @@ func (r review) doubt(p place) (reason, blindSpot) {
 	written, stored := r.head.written[p], r.stored[p]
 	recorded, isRecorded := r.recordOf(p)
 	// The baseline has one fingerprint for each attribute, and none of an object that was replaced unseen.
-	isKnown := isRecorded && !slices.ContainsFunc(append(r.attributeOf(p), place{p.thing, "id"}), func(p place) bool {
-		recorded, _ := r.recordOf(p)
-		return recorded.stored != r.stored[p]
-	})
+	isKnown := isRecorded && !slices.ContainsFunc(append(r.attributeOf(p), place{p.thing, "id"}), r.hasChangedUnseen)
 	isReplacedUnseen := func(thing string) bool {
 		return r.baseline()[place{thing, "id"}].stored != r.stored[place{thing, "id"}]
 	}
+	looksEdited := isKnown && recorded.written != written
+	mayBeRolledBack := looksEdited && !r.isOrdinaryEdit(p) && r.gitHas(p, stored) && slices.ContainsFunc(r.places, r.hasChangedUnseen)
 	switch {
 	case p == extra && stored == "" && slices.ContainsFunc(thingNames, isReplacedUnseen):
 		return unprovenOrigin, "" // the apply that replaced it may have created this one too
@@ -261,8 +260,12 @@ func (r review) doubt(p place) (reason, blindSpot) {
 		return unknownOutcome, ""
 	case isKnown && recorded.before != nil && r.live[p] != stored:
 		return unknownOutcome, ""
-	case isKnown && recorded.written == written && stored != r.desired[p] && r.wasAdoptedUnseen(p):
+	case isKnown && recorded.written == written && r.wasAdoptedUnseen(p):
 		return unprovenOrigin, ""
+	case mayBeRolledBack && r.isOwnEdit(p):
+		return unprovenOrigin, ""
+	case mayBeRolledBack:
+		return unprovenOrigin, unseenRequest // git need not show the apply that the baseline has missed
 	case isKnown && (recorded.written != written) != r.isOwnEdit(p):
 		return "", unseenRequest
 	case isKnown:
@@ -288,9 +291,14 @@ func (r review) doubt(p place) (reason, blindSpot) {
 func (r review) doubtOfOutsideChange(p place, hasRecordedValue bool) (reason, blindSpot) {
 	history := r.visibleHistory()
 	beforeEdit := slices.IndexFunc(history, func(c *commit) bool { return c.written[p] != r.head.written[p] })
+	asksLive := func(c *commit) bool { return c.written[p].value(r.live) == r.live[p] }
 	switch {
-	case hasRecordedValue, beforeEdit >= 0 && history[beforeEdit].written[p].value(r.live) == r.live[p]:
+	case hasRecordedValue, beforeEdit >= 0 && asksLive(history[beforeEdit]):
 		return unknownOutcome, ""
+	case slices.ContainsFunc(history, asksLive) && r.isDrifted(p) && !r.edited[p]:
+		return unknownOutcome, ""
+	case slices.ContainsFunc(history, asksLive):
+		return unknownOutcome, editOnlyInState // state may seem to show that the edits were applied apart
 	case !r.head.written[p].isLiteral() && !r.shallow && !r.isDrifted(p):
 		return unknownOutcome, editOnlyInState // the edit is one of what it reads, and git need not find it
 	case r.edited[p] || !r.isDrifted(p):
@@ -299,15 +307,21 @@ func (r review) doubtOfOutsideChange(p place, hasRecordedValue bool) (reason, bl
 	return "", ""
 }
 
-// wasAdoptedUnseen reports whether git shows that a commit since the last recorded release asked for the value in state.
+// wasAdoptedUnseen reports whether git shows that a commit since the last recorded release asked for an outside change.
 func (r review) wasAdoptedUnseen(p place) bool {
 	last := r.lastRelease
 	if r.store == fileStore {
 		last = r.head.fileOf
 	}
 	return slices.ContainsFunc(r.visibleHistory(), func(c *commit) bool {
-		return c != r.head && !slices.Contains(last.history(), c) && c.written[p] == expression{text: r.stored[p]}
+		adopts := func(value string) bool { return value != r.desired[p] && c.written[p] == expression{text: value} }
+		return c != r.head && !slices.Contains(last.history(), c) && slices.ContainsFunc([]string{r.stored[p], r.live[p]}, adopts)
 	})
+}
+
+func (r review) hasChangedUnseen(p place) bool {
+	recorded, _ := r.recordOf(p)
+	return recorded.stored != r.stored[p]
 }
 
 // isOrdinaryEdit reports whether a full clone's last commit changes a literal, and all before it was applied.
