@@ -46,6 +46,8 @@ type Diff struct {
 
 	// CausedBy lists the causes of a knock-on. A cause is never a knock-on itself.
 	CausedBy []DiffID
+	// OfReplacement is set on a knock-on that only the replacement of its own resource brings about, such as a new id.
+	OfReplacement bool
 	// Hint names a likeness that is too weak to change the origin.
 	Hint string
 	// Fix says how to end a normalization for good.

@@ -76,6 +76,10 @@ func (r *resolver) listCauses(f *finding) {
 	for i, root := range listed {
 		f.CausedBy[i] = root.ID
 	}
+	f.OfReplacement = !f.Replaces() && !slices.ContainsFunc(f.follows, func(cause *finding) bool {
+		belongsToReplacement := cause.Replaces() || cause.OfReplacement
+		return cause.change != f.change || !belongsToReplacement
+	})
 }
 
 // hasOwnDrift reports whether the plan overwrites an outside change that is not the doing of what f follows from, and so needs
