@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // Decision is what happens to a diff at apply.
 type Decision uint8
 
@@ -79,7 +81,8 @@ func (d *Diff) Decide(choice Choice) Decision {
 
 // Decide returns the decision on each diff, in order. A knock-on is ignored
 // when all its causes are, and is otherwise applied with them. Only one in
-// another resource than its causes can be held back by itself.
+// another resource than its causes can be held back by itself. Where that
+// holds back a replacement, what only the replacement brings about goes with it.
 func (r *Review) Decide(choices Choices) []Decision {
 	inOrder := make([]Choice, len(r.Diffs))
 	for i := range r.Diffs {
@@ -91,7 +94,7 @@ func (r *Review) Decide(choices Choices) []Decision {
 // Decider returns [Review.Decide] for choices that are given in the order of
 // the diffs. It looks the causes up once, so each call is quick.
 func (r *Review) Decider() func([]Choice) []Decision {
-	followers := r.followers()
+	followers, replacementOf := r.followers(), r.replacements()
 	return func(choices []Choice) []Decision {
 		decisions := make([]Decision, len(r.Diffs))
 		for i := range r.Diffs {
@@ -100,8 +103,33 @@ func (r *Review) Decider() func([]Choice) []Decision {
 		for _, f := range followers {
 			decisions[f.diff] = f.follow(decisions)
 		}
+		for diff, reasons := range replacementOf {
+			if !slices.ContainsFunc(reasons, func(reason int) bool { return decisions[reason] != Ignore }) {
+				decisions[diff] = Ignore
+			}
+		}
 		return decisions
 	}
+}
+
+// replacements returns, for each diff that is [Diff.OfReplacement], the reasons for that replacement. Diffs are named by position.
+func (r *Review) replacements() map[int][]int {
+	type object struct {
+		root    string
+		address Address
+	}
+	reasons, replacementOf := map[object][]int{}, map[int][]int{}
+	for i := range r.Diffs {
+		if d := &r.Diffs[i]; d.Replaces() {
+			reasons[object{d.Root, d.Address}] = append(reasons[object{d.Root, d.Address}], i)
+		}
+	}
+	for i := range r.Diffs {
+		if d := &r.Diffs[i]; d.OfReplacement && reasons[object{d.Root, d.Address}] != nil {
+			replacementOf[i] = reasons[object{d.Root, d.Address}]
+		}
+	}
+	return replacementOf
 }
 
 // follower is a knock-on that has decisions to follow. Diffs are named by position.

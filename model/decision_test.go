@@ -30,6 +30,27 @@ func stack(t *testing.T) *model.Review {
 	return review
 }
 
+func TestWhatOnlyAReplacementBringsAboutGoesWithIt(t *testing.T) {
+	trigger, _ := model.ParseAddress("a.trigger")
+	db, _ := model.ParseAddress("a.db")
+	causes := []model.DiffID{"a.trigger:size"}
+	review := model.Review{Diffs: []model.Diff{
+		{ID: "a.trigger:size", Address: trigger, Path: model.AttributePath("size"), Action: model.Update, Planned: true},
+		{ID: "a.db:id", Address: db, Path: model.AttributePath("id"), Action: model.Replace, Planned: true, CausedBy: causes, OfReplacement: true},
+		{ID: "a.db:size", Address: db, Path: model.AttributePath("size"), Action: model.Replace, Planned: true, CausedBy: causes},
+		{ID: "a.db:", Address: db, Action: model.Replace, Planned: true, CausedBy: causes},
+	}}
+	for ignored, want := range map[model.DiffID]string{"a.db:": "uiui", "a.db:size": "uuiu", "a.trigger:size": "iiii"} {
+		got := ""
+		for _, decision := range review.Decide(model.Choices{ignored: {Decision: model.Ignore}}) {
+			got += decision.String()[:1]
+		}
+		if got != want {
+			t.Errorf("without %s: got %s, want %s", ignored, got, want)
+		}
+	}
+}
+
 func TestSelection(t *testing.T) {
 	// want has a letter for each diff of the stack: accept, ignore or undecided.
 	for _, test := range []struct{ reason, accept, ignore, want string }{
