@@ -57,11 +57,9 @@ func (r *Root) HasResource(term model.Selector) bool {
 	if slices.ContainsFunc(r.Plan.Changes, namesChange) || slices.ContainsFunc(r.Plan.Unchanged, names) || slices.ContainsFunc(r.Plan.DataSources, names) {
 		return true
 	}
-	if mayLackInstances := r.Partial() || r.Plan.MayBeTargeted || r.GivenArgs().On(engine.ModeFlags...); mayLackInstances {
-		// The configuration has no keys. A term that is left unreadable stays as it is.
-		if withoutKeys, err := model.ParseSelector(instanceKeys.ReplaceAllString(term.String(), "")); err == nil {
-			term = withoutKeys
-		}
+	// The configuration has no keys, and other variables may give a block any. A term that is left unreadable stays as it is.
+	if withoutKeys, err := model.ParseSelector(instanceKeys.ReplaceAllString(term.String(), "")); err == nil {
+		term = withoutKeys
 	}
 	for path, m := range r.Sources.Modules {
 		for block := range m.Blocks {
