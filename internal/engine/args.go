@@ -34,8 +34,9 @@ var (
 	VariableFlags = []string{"var", "var-file"}
 	ScopeFlags    = []string{"target", "target-file", "exclude", "exclude-file", "invoke"}
 	ModeFlags     = []string{"destroy", "refresh-only"}
+	RefreshFlags  = []string{"refresh", "minimal-refresh"}
 	// PlanningFlags say what to plan. A saved plan has settled them.
-	PlanningFlags = slices.Concat(VariableFlags, ScopeFlags, ModeFlags, []string{"replace", "refresh", "minimal-refresh"})
+	PlanningFlags = slices.Concat(VariableFlags, ScopeFlags, ModeFlags, RefreshFlags, []string{"replace"})
 	// PlanOnlyFlags are about what a plan command writes.
 	PlanOnlyFlags = []string{"out", "generate-config-out", "detailed-exitcode", "json", "json-into"}
 	// ApplyOnlyFlags are unknown to plan.

@@ -46,7 +46,7 @@ func applyDefaults() Args {
 }
 
 // PlanArgs returns all the flags of the user's plan: those of the environment, and then the given words.
-// A plan that is made to be applied also gets what a plain apply would plan with.
+// A plan that is made to be applied also gets what a plain apply would plan with, and refreshes as that would.
 func PlanArgs(words []string, toApply bool) (Args, error) {
 	given, operands := SplitArgs(words)
 	if len(operands) > 0 {
@@ -58,7 +58,7 @@ func PlanArgs(words []string, toApply bool) (Args, error) {
 		var ofApply Args
 		ofApply, err = environmentArgs("apply")
 		ofApply = ofApply.Only(slices.Concat(PlanningFlags, RunFlags)...)
-		defaults = append(defaults.Where(func(a Arg) bool { return !slices.Contains(ofApply, a) }), ofApply...)
+		defaults = append(defaults.Without(RefreshFlags...).Where(func(a Arg) bool { return !slices.Contains(ofApply, a) }), ofApply...)
 	}
 	return append(defaults.Without(ApplyOnlyFlags...), given...), err
 }
@@ -72,13 +72,12 @@ func (args Args) OnlyForPlan() (names []string) {
 			addsUp := TakesValue(arg.Name) && arg.Value != later.Value
 			return arg.Name == later.Name && !addsUp
 		}
-		if name := "-" + arg.Name; !slices.ContainsFunc(ofApply, settlesIt) && !slices.Contains(names, name) {
+		if name := "-" + arg.Name; args.On(arg.Name) && !slices.ContainsFunc(ofApply, settlesIt) && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
 	return names
 }
-
 
 // Typed returns the flags that were not given through the environment.
 func (args Args) Typed() Args { return args.Where(func(a Arg) bool { return !a.fromEnvironment }) }

@@ -15,10 +15,10 @@ func TestEngineArgumentsInEitherForm(t *testing.T) {
 
 func TestPlanArgsTakeWhatTheEnvironmentAdds(t *testing.T) {
 	t.Setenv("TF_CLI_ARGS", `-var-file "a b" -auto-approve`)
-	t.Setenv("TF_CLI_ARGS_plan", "-lock=false -var x=1")
+	t.Setenv("TF_CLI_ARGS_plan", "-lock=false -refresh=false -var x=1")
 	t.Setenv("TF_CLI_ARGS_apply", "-target=t.n -backup=-")
 	for toApply, want := range map[bool][]string{
-		false: {"-lock=false", "-var=x=1", "-var-file=a b", "-var=x=2"},
+		false: {"-lock=false", "-refresh=false", "-var=x=1", "-var-file=a b", "-var=x=2"},
 		true:  {"-lock=false", "-var=x=1", "-target=t.n", "-backup=-", "-var-file=a b", "-var=x=2"},
 	} {
 		if args, err := PlanArgs([]string{"-var", "x=2"}, toApply); err != nil || !slices.Equal(args.Words(), want) {
@@ -34,6 +34,8 @@ func TestFlagsThatOnlyAPlanWouldSee(t *testing.T) {
 		{plan: "-var-file=a -refresh=false", typed: "-var-file a -refresh=true"},
 		{plan: "-var role=reader", apply: "-var role=writer"},
 		{general: "-var-file=a -destroy"},
+		{plan: "-refresh=false -minimal-refresh"},
+		{plan: "-refresh=true -destroy=false"},
 	} {
 		t.Setenv("TF_CLI_ARGS", c.general)
 		t.Setenv("TF_CLI_ARGS_plan", c.plan)
