@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -153,8 +152,7 @@ func (e Engine) pipe(ctx context.Context, read func(io.Reader) error, call invoc
 		readErr <- err
 	}()
 	var stderr strings.Builder
-	// Nobody would see a prompt. And a wrapper in GitHub Actions would publish what is printed, secrets included, as the step's output.
-	call.env = append(slices.Clip(call.env), "TF_INPUT=0", StepOutputVariable+"="+os.DevNull)
+	call.env = append(slices.Clip(call.env), "TF_INPUT=0") // nobody would see a prompt
 	call.stdout, call.stderr = writer, &stderr
 	err := e.run(ctx, call)
 	_ = writer.Close()

@@ -242,3 +242,25 @@ func TestTheBackupOfAnEncryptedStateOutlastsAChangeOfTheBaseline(t *testing.T) {
 		}
 	}
 }
+
+func TestTerragruntStartsTheEngineBehindGitHubsWrapper(t *testing.T) {
+	dir := t.TempDir()
+	for name, script := range map[string]string{
+		"terragrunt": "#!/bin/sh\n\"$TG_TF_PATH\"; tofu",
+		"terraform":  "#!/usr/bin/env node\n", "terraform-bin": "#!/bin/sh\necho unit",
+		"tofu": "#!/usr/bin/env node\n", "tofu-bin": "#!/bin/sh\necho dependency",
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(script), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Setenv("PATH", dir)
+	for _, named := range []string{"terraform", filepath.Join(dir, "terraform")} {
+		t.Setenv("TG_TF_PATH", named)
+		var stdout strings.Builder
+		err := Named("terragrunt", dir).Apply(t.Context(), ApplyRequest{Streams: Streams{Stdout: &stdout, Stderr: io.Discard}})
+		if stdout.String() != "unit\ndependency\n" || err != nil {
+			t.Errorf("with TG_TF_PATH=%s, got %q and %v", named, &stdout, err)
+		}
+	}
+}

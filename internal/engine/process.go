@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -93,8 +94,14 @@ func (e Engine) start(ctx context.Context, args []string, call invocation) error
 	if ctx.Err() != nil {
 		return ErrInterrupted
 	}
+	var scratch Scratch
+	defer scratch.Remove()
+	env, err := e.environment(call, &scratch)
+	if err != nil {
+		return err
+	}
 	exitCode, err := e.launcher().Run(ctx, Process{
-		Program: e.Program, Args: args, Dir: e.Dir, Env: slices.Concat(e.environment(call), call.defaults, call.env),
+		Program: e.Program, Args: args, Dir: e.Dir, Env: slices.Concat(env, call.defaults, call.env),
 		DelaysInterrupt: e.Kind == Terragrunt, Stdin: call.stdin, Stdout: call.stdout, Stderr: call.stderr,
 	})
 	switch {
@@ -110,19 +117,22 @@ func (e Engine) start(ctx context.Context, args []string, call invocation) error
 	return failure
 }
 
-func (e Engine) environment(call invocation) (env []string) {
-	if call.command[0] != "apply" { // provisioners would inherit it
-		env = append(env, "TF_IN_AUTOMATION=1")
+func (e Engine) environment(call invocation, scratch *Scratch) (env []string, err error) {
+	if call.command[0] != "apply" { // provisioners would inherit these
+		// In GitHub Actions, a wrapper that we do not recognise would publish what is printed as the step's output.
+		env = append(env, "TF_IN_AUTOMATION=1", StepOutputVariable+"="+os.DevNull)
 	}
-	if e.Kind == Terragrunt {
-		env = append(env, ShimOff, "TG_TF_FORWARD_STDOUT=true", "TG_NON_INTERACTIVE=true", "TG_NO_COLOR=true")
-		// Terragrunt runs these by itself, and they would lose the general arguments.
-		for _, subcommand := range []string{"init", "output"} {
-			words, _ := EnvironmentWords(subcommand) // the engine would refuse them too
-			env = append(env, environmentWith([]string{subcommand}, words)...)
-		}
+	if e.Kind != Terragrunt {
+		return env, nil
 	}
-	return env
+	env = append(env, ShimOff, "TG_TF_FORWARD_STDOUT=true", "TG_NON_INTERACTIVE=true", "TG_NO_COLOR=true")
+	// Terragrunt runs these by itself, and they would lose the general arguments.
+	for _, subcommand := range []string{"init", "output"} {
+		words, _ := EnvironmentWords(subcommand) // the engine would refuse them too
+		env = append(env, environmentWith([]string{subcommand}, words)...)
+	}
+	unwrapped, err := e.pastWrapper(scratch)
+	return append(env, unwrapped...), err
 }
 
 // withOutput adds the engine's own words to a failure.

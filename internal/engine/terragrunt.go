@@ -21,6 +21,9 @@ func IsConfiguration(name string) bool {
 	return extension == ".tf" || extension == ".tofu" || IsUnitFile(name)
 }
 
+// enginePathVariable names the engine that Terragrunt runs.
+const enginePathVariable = "TG_TF_PATH"
+
 // unit is where, and with what, Terragrunt runs the directory's module.
 type unit struct {
 	Dir    string `json:"working_dir"`
@@ -53,7 +56,7 @@ func (e Engine) unit(ctx context.Context) (unit, error) {
 	if err != nil {
 		return unit{}, err
 	}
-	u.Engine = cmp.Or(os.Getenv("TG_TF_PATH"), settings.Engine, u.Engine)
+	u.Engine = cmp.Or(os.Getenv(enginePathVariable), settings.Engine, u.Engine)
 	if u.Dir == "" || u.Engine == "" {
 		return unit{}, fmt.Errorf("`%s info print` did not name its working directory; upgrade to Terragrunt 1.0 or later", e.Program)
 	}
@@ -122,6 +125,7 @@ func (e Engine) execInUnit(ctx context.Context, args []string, call invocation) 
 		return err
 	}
 	// Without TG_TF_PATH, exec would run init with Terragrunt's default engine.
-	call.env = slices.Concat(u.env, []string{"TG_TF_PATH=" + u.Engine}, call.env)
-	return e.start(ctx, append([]string{"exec", "--in-download-dir", "--", u.Engine}, args...), call)
+	program := Unwrapped(u.Engine)
+	call.env = slices.Concat(u.env, []string{enginePathVariable + "=" + program}, call.env)
+	return e.start(ctx, append([]string{"exec", "--in-download-dir", "--", program}, args...), call)
 }

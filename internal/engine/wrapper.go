@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"cmp"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -29,4 +31,29 @@ func Unwrapped(program string) string {
 		return behind
 	}
 	return program
+}
+
+// pastWrapper returns the settings under which Terragrunt starts the engine behind that wrapper, which would publish all
+// that is printed, secrets included, as the step's outputs. Each dependency may name its own engine, so links on PATH stand in for both.
+func (e Engine) pastWrapper(scratch *Scratch) (env []string, err error) {
+	if named := cmp.Or(e.knownUnit.Engine, os.Getenv(enginePathVariable)); Unwrapped(named) != named {
+		env = append(env, enginePathVariable+"="+Unwrapped(named))
+	}
+	path := os.Getenv("PATH")
+	for _, kind := range []Kind{Terraform, OpenTofu} {
+		program, err := find(string(kind))
+		if err != nil || Unwrapped(program) == program {
+			continue
+		}
+		dir, err := scratch.dir("engine")
+		if err == nil {
+			err = os.Symlink(Unwrapped(program), filepath.Join(dir, filepath.Base(program)))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot run %s without the wrapper of its setup action; turn that wrapper off: %w", kind, err)
+		}
+		path = dir + string(filepath.ListSeparator) + path
+		env = append(env, "PATH="+path)
+	}
+	return env, nil
 }
