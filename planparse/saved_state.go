@@ -133,6 +133,8 @@ type Refresh struct {
 	FoundNothing bool
 	// EditsDependencies is set where state has yet to learn of an edit of depends_on or create_before_destroy.
 	EditsDependencies bool
+	// EditsReplacementOrder is set where that edit is of create_before_destroy.
+	EditsReplacementOrder bool
 }
 
 // RefreshOf compares the states in a saved plan. It returns the zero Refresh for a plan that cannot be read.
@@ -147,8 +149,11 @@ func RefreshOf(savedFile string) Refresh {
 		if was.attributes != now.attributes || was.identity != now.identity || was.private != now.private {
 			r.FoundNothing = false
 		}
-		isReordered := was.createBeforeDestroy != now.createBeforeDestroy || was.dependencies != now.dependencies
-		if wasStored && isReordered {
+		switch {
+		case !wasStored:
+		case was.createBeforeDestroy != now.createBeforeDestroy:
+			r.EditsDependencies, r.EditsReplacementOrder = true, true
+		case was.dependencies != now.dependencies:
 			r.EditsDependencies = true
 		}
 	}

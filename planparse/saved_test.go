@@ -126,10 +126,11 @@ func TestTheTwoStatesOfASavedPlan(t *testing.T) {
 	for refreshed, want := range map[string]planparse.Refresh{
 		stored: {FoundNothing: true},
 		``:     {},
-		`{"attributes":{"size":2},"private":"AA=="}`:                        {},
-		`{"attributes":{"size":1},"private":"AQ=="}`:                        {},
-		`{"attributes":{"size":1},"private":"AA==","deposed":"01"}`:         {},
-		`{"attributes":{"size":1},"private":"AA==","dependencies":["t.b"]}`: {FoundNothing: true, EditsDependencies: true},
+		`{"attributes":{"size":2},"private":"AA=="}`:                              {},
+		`{"attributes":{"size":1},"private":"AQ=="}`:                              {},
+		`{"attributes":{"size":1},"private":"AA==","deposed":"01"}`:               {},
+		`{"attributes":{"size":1},"private":"AA==","dependencies":["t.b"]}`:       {FoundNothing: true, EditsDependencies: true},
+		`{"attributes":{"size":1},"private":"AA==","create_before_destroy":true}`: {FoundNothing: true, EditsDependencies: true, EditsReplacementOrder: true},
 		stored + `,{"cut off`: {},
 	} {
 		file := filepath.Join(t.TempDir(), "tfplan")
