@@ -36,7 +36,11 @@ type secondPlanner struct {
 func planAgain(ctx context.Context, d Decisions, baseline carried, opts Options) attempt {
 	root := d.Root
 	p := &secondPlanner{root: root, progress: opts.Progress, carried: baseline}
-	p.skipsRefresh = opts.JustPlanned && root.File == "" && !root.GivenArgs().On("refresh-only") && planparse.RefreshOf(root.SavedFile).FoundNothing
+	if opts.JustPlanned && root.File == "" && !root.GivenArgs().On("refresh-only") {
+		// Terraform 1.5 stores create_before_destroy for an unchanged resource only when it refreshes.
+		refresh := planparse.RefreshOf(root.SavedFile)
+		p.skipsRefresh = refresh.FoundNothing && !refresh.EditsReplacementOrder
+	}
 	recipe, err := p.recipeFor(ctx, d)
 	if err != nil {
 		return attempt{err: err}
