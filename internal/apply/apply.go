@@ -58,6 +58,8 @@ func (p *Plan) ApplyTo(ctx context.Context, output Output) error {
 
 func (p *Plan) run(ctx context.Context, args engine.Args, stdout, stderr io.Writer) error {
 	root := p.decisions.Root
+	stdout, flushWarnings := withoutOurTargets(stdout, root)
+	defer flushWarnings()
 	// The second plan may have secrets that the reviewed one had not.
 	streams, flush := Redact(stdout, stderr, p.planned, p.stateAfter, root.Plan.Secrets)
 	request := p.applyRequest(p.planned, args, streams)

@@ -15,11 +15,13 @@ import (
 func ApplySealed(ctx context.Context, root *rootmodule.Root, selection model.Selection, output Output) error {
 	p := &Plan{decisions: Decisions{Root: root, hasSelection: !selection.IsZero()}, planned: root, stateAfter: stateReader(ctx, root)}
 	stdout, stderr := &refusalWatch{Writer: output.Stdout}, &refusalWatch{Writer: output.Stderr}
-	streams, flush := Redact(stdout, stderr, root, p.stateAfter)
+	filtered, flushWarnings := withoutOurTargets(stdout, root)
+	streams, flush := Redact(filtered, stderr, root, p.stateAfter)
 	backup := root.Engine.LocalBackup(ctx, engine.StateAccess{Env: root.Inputs().Env, Args: output.Args})
 	err := root.Engine.Run(ctx, streams, "apply", output.Args, root.SavedFile)
 	backup.RestoreIfOnlyBaselineChanged()
 	flush()
+	flushWarnings()
 	if engine.Failed(err) && !stdout.refused && !stderr.refused {
 		warnUnrecorded(output.Stderr, p.recordSealedFailure(ctx, output.Stderr))
 	}

@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 
 	"github.com/tfsift/tfsift/internal/apply"
-	"github.com/tfsift/tfsift/internal/apply/overlay"
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/userfile"
@@ -88,7 +86,7 @@ func (s *shimRun) apply(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return s.applyPlan(ctx, root, plan)
+		return s.applyPlan(ctx, plan)
 	})
 }
 
@@ -127,29 +125,21 @@ func (s *shimRun) applyFile(ctx context.Context, file string) error {
 				return err
 			}
 		}
-		return s.applyPlan(ctx, root, plan)
+		return s.applyPlan(ctx, plan)
 	})
 }
 
-// applyOutput returns the standard output of an apply, to be flushed at its end. typed has the plan that the operator made.
-func (s *shimRun) applyOutput(typed *rootmodule.Root) *applyFilter {
-	targeted := typed.SavedTargets() && !slices.Contains(typed.Saved.Targets, overlay.Anchor)
-	return &applyFilter{
-		to: s.out, dialect: s.dialect, planShown: len(s.call.operands) == 0, destroys: s.call.command == destroyCommand,
-		targetsAreOurs: !targeted && !s.call.flags.On(engine.ScopeFlags...),
-	}
+// applyOutput returns the standard output of an apply.
+func (s *shimRun) applyOutput() *applyFilter {
+	return &applyFilter{to: s.out, dialect: s.dialect, planShown: len(s.call.operands) == 0, destroys: s.call.command == destroyCommand}
 }
 
-func (s *shimRun) applyPlan(ctx context.Context, typed *rootmodule.Root, plan *apply.Plan) error {
-	stdout := s.applyOutput(typed)
-	defer stdout.flush()
-	return asReported(plan.ApplyTo(ctx, apply.Output{Stdout: stdout, Stderr: s.Stderr, Progress: io.Discard, Args: s.call.applyFlags()}))
+func (s *shimRun) applyPlan(ctx context.Context, plan *apply.Plan) error {
+	return asReported(plan.ApplyTo(ctx, apply.Output{Stdout: s.applyOutput(), Stderr: s.Stderr, Progress: io.Discard, Args: s.call.applyFlags()}))
 }
 
 func (s *shimRun) applySealed(ctx context.Context, root *rootmodule.Root) error {
-	stdout := s.applyOutput(root)
-	defer stdout.flush()
-	return asReported(apply.ApplySealed(ctx, root, s.Selection, apply.Output{Stdout: stdout, Stderr: s.Stderr, Args: s.call.flags}))
+	return asReported(apply.ApplySealed(ctx, root, s.Selection, apply.Output{Stdout: s.applyOutput(), Stderr: s.Stderr, Args: s.call.flags}))
 }
 
 // asReported turns the error of an engine whose output was passed on into one that is not printed again.
