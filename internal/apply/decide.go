@@ -64,6 +64,6 @@ func (d Decisions) Selection(schemas model.Schemas) *exact.Selection {
 		Plan: root.Plan, Diffs: root.Diffs, Decisions: d.Of, Choices: d.Choices, Config: root.Config, Schemas: schemas,
 		Destroying: args.On("destroy"), RefreshOnly: args.On("refresh-only"),
 		Restricted: args.On(engine.ScopeFlags...) || root.Plan.Incomplete,
-		Aligner:    root.Classifier.Aligner,
+		Aligner:    root.Classifier.Aligner, OldAnswers: root.OldAnswers,
 	})
 }

@@ -46,6 +46,11 @@ func planAgain(ctx context.Context, d Decisions, baseline carried, opts Options)
 		return attempt{err: err}
 	}
 	result := p.tryVariants(ctx, recipe)
+	if recipe.Narrower != nil && result.fewerTargetsMayHelp() {
+		if next := p.tryVariants(ctx, *recipe.Narrower); !result.asGoodAs(next) {
+			result = next
+		}
+	}
 	switch {
 	case ctx.Err() != nil:
 		return attempt{err: engine.ErrInterrupted}
@@ -135,10 +140,30 @@ func (a attempt) betterThan(other attempt) bool {
 	return a.err == nil && isProgress
 }
 
+// asGoodAs reports whether a has made a plan, with no surprise that the other attempt would have spared.
+func (a attempt) asGoodAs(other attempt) bool {
+	isNew := func(d model.Diff) bool {
+		return !slices.ContainsFunc(other.check.Surprises, func(known model.Diff) bool { return known.ID == d.ID })
+	}
+	hasNewSurprise := other.err == nil && slices.ContainsFunc(a.check.Surprises, isNew)
+	return a.err == nil && !hasNewSurprise
+}
+
+func (a attempt) isLockedOut() bool {
+	var failure *engine.Failure
+	return errors.As(a.err, &failure) && strings.Contains(failure.Output, "state lock")
+}
+
+func (a attempt) fewerTargetsMayHelp() bool {
+	if a.err != nil {
+		return !a.isLockedOut()
+	}
+	return len(a.check.Surprises) > 0
+}
+
 func (a attempt) otherPinsMayHelp(overrides model.Overrides) bool {
 	if a.err != nil {
-		var failure *engine.Failure
-		return errors.As(a.err, &failure) && !strings.Contains(failure.Output, "state lock")
+		return engine.Failed(a.err) && !a.isLockedOut()
 	}
 	pinned := map[model.Address]bool{}
 	for _, pin := range overrides.Pins {

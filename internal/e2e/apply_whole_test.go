@@ -100,6 +100,49 @@ output "kept" { value = fake_thing.a.size }`)
 	})
 }
 
+func TestOneInstanceThatIsHeldBackLeavesTheRestInThePlan(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Write("m/main.tf", "resource \"terraform_data\" \"member\" {}\noutput \"id\" { value = terraform_data.member.id }")
+		s.Up(driftedAndEdited + `
+module "pool" {
+  source = "./m"
+  count = 1
+}
+resource "terraform_data" "reader" { input = module.pool[0].id }
+data "fake_document" "old" { text = "a" }
+output "pool" { value = module.pool[*].id }`)
+		ids := s.Run("output", "pool")
+		s.Edit("main.tf", "count = 1", "count = 2\ndepends_on = [fake_thing.a]", `"old"`, `"new"`, "size = 1", "size = 2")
+		applyNow(s, "--ignore", "action:create").Exits(0).Omits("-target")
+		expect(t, "state", strings.Fields(s.Run("state", "list")),
+			[]string{"data.fake_document.new", "fake_thing.a", "terraform_data.reader", "module.pool[0].terraform_data.member"})
+		expect(t, "the sibling's dependencies", dependenciesOf(t, s, "member"), []string{"fake_thing.a"})
+		expect(t, "its reader's dependencies", dependenciesOf(t, s, "reader"), []string{"fake_thing.a", "module.pool.terraform_data.member"})
+		expect(t, "the output of all instances", s.Run("output", "pool"), ids)
+
+		// The operator's own targets are still warned of.
+		s.Edit("main.tf", "size = 2", "size = 3")
+		s.Tfsift("apply", "--auto-approve", "--", "-target=fake_thing.a").Exits(0).Says("Applied changes may be incomplete")
+	})
+}
+
+func TestATriggeredReplacementIsHeldBackAsADestroy(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Up(driftedAndEdited + `
+resource "terraform_data" "triggered" {
+  lifecycle { replace_triggered_by = [fake_thing.a] }
+}
+resource "terraform_data" "forced" { triggers_replace = fake_thing.a.size }
+resource "terraform_data" "reader" { input = terraform_data.triggered.id }
+output "ids" { value = [terraform_data.triggered.id, terraform_data.forced.id] }`)
+		ids := s.Run("output", "ids")
+		s.Edit("main.tf", "size = 1", "size = 2")
+		applyNow(s, "--ignore", "action:destroy").Exits(0)
+		expect(t, "size", s.Thing("a").Size, 2)
+		expect(t, "ids", s.Run("output", "ids"), ids)
+	})
+}
+
 func TestAnOutputThatTargetsWouldLoseIsNamed(t *testing.T) {
 	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
 		s.Up(driftedAndEdited + `output "o" { value = "first" }`)

@@ -14,6 +14,8 @@ type Recipe struct {
 	// Targets may be empty even then, and the plan must still not be a full one.
 	Targeted bool
 	Targets  []model.Address
+	// Narrower, if set, targets less of what does not change. It is for where this recipe gives no plan that passes the check.
+	Narrower *Recipe
 }
 
 // Recipe returns the way to a plan that does what was accepted, or [Infeasible].
@@ -33,8 +35,7 @@ func (s *Selection) Recipe(home func(model.Block) model.Block) (Recipe, error) {
 	if len(r.leftOut) == 0 {
 		return Recipe{Overrides: r.overrides}, nil
 	}
-	targets := r.targets()
-	return Recipe{Overrides: r.overrides, Targeted: true, Targets: targets}, nil
+	return r.widen(r.targeting(nil)), nil
 }
 
 // recipe is a Recipe in the making.

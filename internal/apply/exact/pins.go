@@ -72,9 +72,13 @@ func additions(shape *model.Shape, desired, merged model.Value) (added model.Val
 func (r *recipe) pinOutputs() {
 	for _, o := range r.objects {
 		if o.isOutput() && !r.in.Destroying && r.keepsOutput(o) {
-			r.overrides.Pins = append(r.overrides.Pins, model.Pin{Address: o.Address, Value: o.Live, Retypes: retypable(o.Live, o.Desired)})
+			r.overrides.Pins = append(r.overrides.Pins, storedValueOf(o))
 		}
 	}
+}
+
+func storedValueOf(output *object) model.Pin {
+	return model.Pin{Address: output.Address, Value: output.Live, Retypes: retypable(output.Live, output.Desired)}
 }
 
 // keepsOutput is false for an output that only reports on ignored diffs: it goes on telling the truth, unless it is ignored by name.

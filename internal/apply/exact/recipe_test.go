@@ -28,6 +28,9 @@ func describe(recipe exact.Recipe, err error) string {
 	if recipe.Targeted {
 		parts = append(parts, fmt.Sprint("target ", recipe.Targets))
 	}
+	if recipe.Narrower != nil {
+		parts = append(parts, "or else "+describe(*recipe.Narrower, nil))
+	}
 	return strings.Join(parts, "; ")
 }
 
@@ -80,6 +83,14 @@ func TestRecipe(t *testing.T) {
 		"targeting its siblings keeps an instance from being pulled in": {
 			scenario{changes(change("t.a[0]", `{}`, `{}`), change("t.a[1]", "", `{}`), resize("t.b")), dependencies{"t.b": "t.a"}, []string{"action:create"}},
 			`target [t.b t.a[0]]`,
+		},
+		"unchanged siblings and their readers are planned, if the engine can": {
+			scenario{changes(change("t.a[0]", `{}`, `{}`), change("t.a[1]", `{}`, ""), change("t.b", `{}`, `{}`)), dependencies{"t.b": "t.a"}, []string{"action:delete"}},
+			`target [t.a[0] t.b t.a["tfsift: none"]]; or else target []`,
+		},
+		"a reader of a block that is not there at all would pull it in": {
+			scenario{changes(change("t.a", "", `{}`), change("t.b", `{}`, `{}`)), dependencies{"t.b": "t.a"}, []string{"action:create"}},
+			`target []`,
 		},
 		"nothing accepted is still not a full plan": {
 			scenario{changes(change("t.a", `{}`, "")), nil, []string{"action:delete"}},

@@ -26,6 +26,8 @@ type Input struct {
 	Schemas model.Schemas
 	// Destroying and RefreshOnly are set for plans in those modes, and Restricted for one with targets or excludes.
 	Destroying, RefreshOnly, Restricted bool
+	// OldAnswers returns what state has of the data sources. It may be nil.
+	OldAnswers func() map[model.Address]model.Value
 	// Aligner is the one that the diffs were read from.
 	Aligner *align.Aligner
 }

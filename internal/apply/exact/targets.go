@@ -22,11 +22,19 @@ func (s *Selection) wanted() []model.Address {
 	return distinct(addresses)
 }
 
-// targets returns what to target so that the plan has all but the instances in leftOut, and what cannot be planned without them.
+// targeting returns the recipe with its targets. It works on a copy, because the targets need overrides of their own.
+func (r *recipe) targeting(more []model.Address) Recipe {
+	own := *r
+	targets := own.targets(more)
+	return Recipe{Overrides: own.overrides, Targeted: true, Targets: targets}
+}
+
+// targets returns what to target so that the plan has all but the instances in leftOut, and what may not be planned without them.
+// Of the latter, it has those in more.
 //
 // The engines pull in every instance of a block that a target depends on,
 // unless some of that block's instances are targets themselves.
-func (r *recipe) targets() []model.Address {
+func (r *recipe) targets(more []model.Address) []model.Address {
 	if r.in.Destroying {
 		return r.wanted()
 	}
@@ -50,6 +58,9 @@ func (r *recipe) targets() []model.Address {
 		if r.leftOut[address] == nil && !readsUnreadable(address.Block()) {
 			targets = append(targets, shortest(address))
 		}
+	}
+	for _, address := range more {
+		targets = append(targets, shortest(address))
 	}
 	targeted := setOf(blocksOf(targets))
 	outputs := r.anchorOutputs(readsUnreadable)
