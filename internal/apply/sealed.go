@@ -10,9 +10,9 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// ApplySealed applies a plan that [Plan.Save] wrote, with the engine's flags as they were typed.
+// RunSealed applies a plan that [Plan.Save] wrote, with the engine's flags as they were typed.
 // Saving it has told the baseline what to expect, so only a failure is left to record.
-func ApplySealed(ctx context.Context, root *rootmodule.Root, selection model.Selection, output Output) error {
+func RunSealed(ctx context.Context, root *rootmodule.Root, selection model.Selection, output Output) error {
 	p := &Plan{decisions: Decisions{Root: root, hasSelection: !selection.IsZero()}, planned: root, stateAfter: stateReader(ctx, root)}
 	stdout, stderr := &refusalWatch{Writer: output.Stdout}, &refusalWatch{Writer: output.Stderr}
 	filtered, flushWarnings := withoutOurTargets(stdout, root)

@@ -139,7 +139,7 @@ func (s *shimRun) applyPlan(ctx context.Context, plan *apply.Plan) error {
 }
 
 func (s *shimRun) applySealed(ctx context.Context, root *rootmodule.Root) error {
-	return asReported(apply.ApplySealed(ctx, root, s.Selection, apply.Output{Stdout: s.applyOutput(), Stderr: s.Stderr, Args: s.call.flags}))
+	return asReported(apply.RunSealed(ctx, root, s.Selection, apply.Output{Stdout: s.applyOutput(), Stderr: s.Stderr, Args: s.call.flags}))
 }
 
 // asReported turns the error of an engine whose output was passed on into one that is not printed again.
