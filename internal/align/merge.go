@@ -79,7 +79,7 @@ func assemble(n *Node, values map[*Node]model.Value, order Side) model.Value {
 		}
 		return model.MapValue(entries...)
 	case ListForm:
-		return model.ListValue(present(interleave(n.Children, order), values)...)
+		return model.ListValue(present(interleave(n.Children, values, order), values)...)
 	default:
 		var lines []string
 		for _, run := range present(n.Children, values) {
@@ -98,19 +98,31 @@ func present(children []*Node, values map[*Node]model.Value) (kept []model.Value
 	return kept
 }
 
-// interleave orders items as the leading side does. One that only the other side has stays behind its predecessor there.
-func interleave(items []*Node, leading Side) []*Node {
+// interleave orders items as the leading side does. One that only the other side has stays behind
+// its predecessor there, or behind what replaces that: [a, b, x] with b edited to c gives [a, c, x].
+func interleave(items []*Node, values map[*Node]model.Value, leading Side) []*Node {
 	other := Live
 	if leading == Live {
 		other = Desired
 	}
+	isPresent := func(item *Node) bool { return values[item].Kind() != model.Absent }
+	isDropped := func(item *Node) bool { return !isPresent(item) }
+	added, dropped := runs(inOrderOf(leading, items), other, isPresent), runs(inOrderOf(other, items), leading, isDropped)
 	behind := map[*Node][]*Node{}
-	var predecessor *Node
+	var shared, predecessor *Node
 	for _, item := range inOrderOf(other, items) {
-		if item.Row.Has(leading) {
-			predecessor = item
-		} else {
+		switch {
+		case item.Row.Has(leading):
+			shared, predecessor = item, item
+		case isPresent(item):
 			behind[predecessor] = append(behind[predecessor], item)
+		case len(added[shared]) > 0:
+			// Each dropped item gives its place to one that is added, and the last to all the rest.
+			count := 1
+			if dropped[shared] = dropped[shared][1:]; len(dropped[shared]) == 0 {
+				count = len(added[shared])
+			}
+			predecessor, added[shared] = added[shared][count-1], added[shared][count:]
 		}
 	}
 	ordered := behind[nil]
@@ -118,6 +130,20 @@ func interleave(items []*Node, leading Side) []*Node {
 		ordered = append(append(ordered, item), behind[item]...)
 	}
 	return ordered
+}
+
+// runs files the wanted items of one side under the last item before them that side s has too.
+func runs(items []*Node, s Side, isWanted func(*Node) bool) map[*Node][]*Node {
+	byShared := map[*Node][]*Node{}
+	var shared *Node
+	for _, item := range items {
+		if item.Row.Has(s) {
+			shared = item
+		} else if isWanted(item) {
+			byShared[shared] = append(byShared[shared], item)
+		}
+	}
+	return byShared
 }
 
 func (m *merger) encode(n *Node, v model.Value) model.Value {
