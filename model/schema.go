@@ -21,6 +21,8 @@ type Shape struct {
 	Form Form
 	// Block is set where the configuration writes the value as nested blocks.
 	Block bool
+	// Lone is set on a list or set of blocks that may hold only one.
+	Lone bool
 	// Settable is false for what only the provider computes.
 	Settable  bool
 	Required  bool
@@ -63,3 +65,6 @@ func (s *Shape) FromSDK() bool {
 
 // IsSensitive reports whether s is known to be sensitive.
 func (s *Shape) IsSensitive() bool { return s != nil && s.Sensitive }
+
+// IsLone reports whether s is known to allow one block at most.
+func (s *Shape) IsLone() bool { return s != nil && s.Lone }

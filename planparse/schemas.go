@@ -72,7 +72,7 @@ func blockShape(block *tfjson.SchemaBlock) *model.Shape {
 	for name, nested := range block.NestedBlocks {
 		if nested != nil {
 			field := nest(blockShape(cmp.Or(nested.Block, new(tfjson.SchemaBlock))), nested.NestingMode)
-			field.Block = true
+			field.Block, field.Lone = true, nested.MaxItems == 1
 			shape.Fields[name] = field
 		}
 	}
