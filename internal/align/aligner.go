@@ -23,6 +23,8 @@ type Input struct {
 	Config       model.Config
 	Schemas      model.Schemas
 	Equivalences []model.Equivalence
+	// Kept tells which items of a change's lists are outside changes that state has saved. It is called from several goroutines at once.
+	Kept func(*model.Change) KeptIn
 }
 
 // Aligner lines up the changes of one plan. It is safe for concurrent use.
@@ -115,7 +117,11 @@ func (a *Aligner) builder(change *model.Change) *builder {
 	if change.Desired.Unset() {
 		site.Resource = cmp.Or(change.Live, change.Previous)
 	}
-	return &builder{catalogue: a.catalogue, resource: site, shape: a.Shape(change), secrets: a.in.Plan.Secrets, config: a.in.Config}
+	b := &builder{catalogue: a.catalogue, resource: site, shape: a.Shape(change), secrets: a.in.Plan.Secrets, config: a.in.Config}
+	if a.in.Kept != nil {
+		b.keptIn = a.in.Kept(change)
+	}
+	return b
 }
 
 // HasAttributeDiffs reports whether the plan's part in a change is told attribute by attribute.

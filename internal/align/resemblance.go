@@ -29,9 +29,9 @@ func (m *matcher) joinBest(p Pair, score func(from, to candidate) float64) {
 		score float64
 	}
 	var pairings []pairing
-	others := m.candidates(to, right)
+	others := m.candidates(p, to, right)
 	shortlistFor := shortlister(others, len(left)*len(right) <= maxPairings)
-	for x, one := range m.candidates(from, left) {
+	for x, one := range m.candidates(p, from, left) {
 		for _, y := range shortlistFor(one) {
 			if score := score(one, others[y]); score > 0 {
 				pairings = append(pairings, pairing{left[x], right[y], score})
@@ -72,16 +72,17 @@ func shortlister(candidates []candidate, tryAll bool) func(candidate) []int {
 
 // candidate is an unmatched item, with what it is compared by.
 type candidate struct {
-	value    model.Value
-	name     string
-	features []uint64
+	value       model.Value
+	name        string
+	features    []uint64
+	standsAlone bool
 }
 
-func (m *matcher) candidates(s Side, positions []int) []candidate {
+func (m *matcher) candidates(p Pair, s Side, positions []int) []candidate {
 	candidates := make([]candidate, len(positions))
 	for x, i := range positions {
 		item := m.items[s][i]
-		candidates[x] = candidate{item, m.key(item), appendFeatures(nil, 0, item)}
+		candidates[x] = candidate{item, m.key(item), appendFeatures(nil, 0, item), m.standsAlone(p, s, i)}
 		slices.Sort(candidates[x].features)
 	}
 	return candidates
@@ -104,11 +105,26 @@ func (b *builder) resemblance(l *list) func(from, to candidate) float64 {
 				shared++
 			}
 		}
-		if size := max(len(from.features), len(to.features)); 2*shared > size {
-			return float64(shared) / float64(size)
+		size := max(len(from.features), len(to.features))
+		switch score := float64(shared) / float64(size); {
+		case 2*shared <= size:
+		case !from.standsAlone && !to.standsAlone:
+			return score
+		case shared == min(len(from.features), len(to.features)) && !l.hasUnknownArgument(to.value):
+			// They disagree in nothing, so the configuration may have adopted the item. An edit of another comes first.
+			return score / 2
 		}
 		return 0
 	}
+}
+
+// hasUnknownArgument reports whether an item has an unknown field that is not the provider's to fill.
+func (l *list) hasUnknownArgument(item model.Value) bool {
+	return slices.ContainsFunc(item.Entries(), func(field model.Entry) bool {
+		shape := l.Shape.Member(model.Step{}).Member(model.Step{Name: field.Key})
+		isComputed := shape != nil && shape.Computed
+		return field.Value.HoldsUnknown() && !isComputed
+	})
 }
 
 var featureSeed = maphash.MakeSeed()

@@ -22,25 +22,33 @@ func (r Row) Has(s Side) bool { return r[s] != Missing }
 type matcher struct {
 	*list
 	rows [3][]Row
+	// kept has the previous items that were added outside, and the desired ones that were removed there.
+	kept [3]map[int]bool
+	// bound has the live flags that belong to a value which the configuration lacks.
+	bound map[int]bool
 }
 
 // match finds which items of a list's three values are the same item, trying the
 // surest signs first. Rows come in the desired order, then the live, then the previous.
 func (b *builder) match(l *list) []Row {
 	m := newMatcher(l)
-	m.joinEqual()
+	m.joinEqual(b.keptIn)
 	for _, p := range pairs {
 		joinByKey(m, p, func(s Side, i int) (uint64, bool) { return looseKey(l.items[s][i]) })
 	}
+	mayBeEdited := m.recall(b.keptIn)
 	for _, p := range pairs {
 		m.joinByName(p)
 	}
 	// An item that was added outside and one that the configuration adds stay apart, however alike they are.
 	// So the weaker signs are not tried on the live against the desired list.
-	for _, p := range [...]Pair{Outside, Edited} {
-		m.joinBest(p, b.resemblance(l))
-		m.joinByPosition(p)
+	m.joinBest(Outside, b.resemblance(l))
+	m.joinByPosition(Outside)
+	m.joinBest(Edited, b.resemblance(l))
+	for _, both := range mayBeEdited {
+		m.join(Edited, both[0], both[1])
 	}
+	m.joinByPosition(Edited)
 	m.joinUnknown()
 	return m.result()
 }
@@ -57,7 +65,7 @@ func newMatcher(l *list) *matcher {
 	return m
 }
 
-// join makes one row of two items' rows, unless both have an item on one side.
+// join makes one row of two items' rows, unless both have an item on one side, or one is a bound flag.
 func (m *matcher) join(p Pair, i, j int) bool {
 	from, to := p.sides()
 	joined := m.rows[from][i]
@@ -66,6 +74,9 @@ func (m *matcher) join(p Pair, i, j int) bool {
 			return false
 		}
 		joined[s] = max(joined[s], at)
+	}
+	if m.bound[joined[Live]] && joined.Has(Desired) {
+		return false
 	}
 	for s, at := range joined {
 		if at != Missing {
@@ -105,7 +116,7 @@ func joinByKey[K comparable](m *matcher, p Pair, key func(Side, int) (K, bool)) 
 	}
 }
 
-func (m *matcher) joinEqual() {
+func (m *matcher) joinEqual(keptIn KeptIn) {
 	if !m.plural {
 		return // with one item on each side, the loose key is enough
 	}
@@ -116,13 +127,22 @@ func (m *matcher) joinEqual() {
 			digests[s] = append(digests[s], string(digest[:]))
 		}
 	}
+	digest := func(s Side, i int) (string, bool) { return digests[s][i], true }
 	if m.positional() {
 		m.joinInSequence(Outside, digests)
+	}
+	joinByKey(m, Outside, digest)
+	m.bindFlags(keptIn)
+	for i, r := range m.rows[Previous] {
+		if m.bound[r[Live]] {
+			digests[Previous][i] = "" // so that the sequence passes it by
+		}
+	}
+	if m.positional() {
 		m.joinInSequence(Edited, digests)
 	}
-	for _, p := range pairs {
-		joinByKey(m, p, func(s Side, i int) (string, bool) { return digests[s][i], true })
-	}
+	joinByKey(m, Planned, digest)
+	joinByKey(m, Edited, digest)
 }
 
 // joinInSequence picks, of several equal items such as a repeated flag, the partner that keeps the order.
@@ -137,20 +157,28 @@ func (m *matcher) joinInSequence(p Pair, digests [3][]string) {
 	}
 }
 
-// joinByName joins the items whose name only one unmatched item has on either side.
+// joinByName joins the items whose name only one unmatched item has on either side. One that stands
+// alone must share it with no item at all: a third --allow= is no edit of the second.
 func (m *matcher) joinByName(p Pair) {
 	from, to := p.sides()
-	var uses [3]map[string]int
+	if len(m.unmatched(from, to)) == 0 || len(m.unmatched(to, from)) == 0 {
+		return
+	}
+	var uses, allUses [3]map[string]int
 	for _, both := range [...][2]Side{{from, to}, {to, from}} {
 		s := both[0]
-		uses[s] = map[string]int{}
-		for _, i := range m.unmatched(s, both[1]) {
-			uses[s][m.key(m.items[s][i])]++
+		uses[s], allUses[s] = map[string]int{}, map[string]int{}
+		for i, item := range m.items[s] {
+			name := m.key(item)
+			if allUses[s][name]++; !m.rows[s][i].Has(both[1]) {
+				uses[s][name]++
+			}
 		}
 	}
 	joinByKey(m, p, func(s Side, i int) (string, bool) {
 		name := m.key(m.items[s][i])
-		return name, name != "" && uses[s][name] == 1
+		isOneOfMany := m.standsAlone(p, s, i) && allUses[s][name] > 1
+		return name, name != "" && uses[s][name] == 1 && !isOneOfMany
 	})
 }
 
@@ -168,6 +196,9 @@ func (m *matcher) joinByPosition(p Pair) {
 		}
 	}
 	joinByKey(m, p, func(s Side, i int) (int, bool) {
+		if m.standsAlone(p, s, i) {
+			return 0, false
+		}
 		item := m.items[s][i]
 		isUnnamed, isSet := m.key(item) == "", m.order == equiv.Unordered || m.Shape.Is(model.SetForm)
 		isNamedElement := isSet && !isUnnamed
@@ -182,13 +213,14 @@ func (m *matcher) joinByPosition(p Pair) {
 // joinUnknown takes each unknown item for the successor of one that is otherwise removed.
 func (m *matcher) joinUnknown() {
 	joinByKey(m, Edited, func(s Side, i int) (struct{}, bool) {
-		return struct{}{}, s == Previous || m.items[s][i].Unknown()
+		mayBeEdit := s == Previous || m.items[s][i].Unknown()
+		return struct{}{}, mayBeEdit && !m.standsAlone(Edited, s, i)
 	})
 }
 
 func (m *matcher) result() []Row {
 	rows := slices.Clone(m.rows[Desired])
-	for _, i := range m.unmatched(Live, Desired) {
+	for _, i := range m.boundFlagsLast(m.unmatched(Live, Desired)) {
 		rows = append(rows, m.rows[Live][i])
 	}
 	for _, r := range m.rows[Previous] {

@@ -111,6 +111,8 @@ type builder struct {
 	secrets   *model.Secrets
 	// config is nil where unknown values are to stay whole.
 	config model.Config
+	// keptIn may be nil.
+	keptIn KeptIn
 	// everything keeps the places at which nothing differs.
 	everything bool
 }
