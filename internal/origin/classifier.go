@@ -52,7 +52,9 @@ type Classifier struct {
 
 // New returns a classifier. It fails only on an equivalence that is not valid.
 func New(in Input) (*Classifier, error) {
-	aligner, err := align.New(align.Input{Root: in.Root, Plan: in.Plan, Config: in.Config, Schemas: in.Schemas, Equivalences: in.Equivalences})
+	aligner, err := align.New(align.Input{
+		Root: in.Root, Plan: in.Plan, Config: in.Config, Schemas: in.Schemas, Equivalences: in.Equivalences, Kept: in.Baseline.KeptItems,
+	})
 	if err != nil {
 		return nil, err
 	}
