@@ -116,11 +116,12 @@ func (o *Object) findAgain(a *survey) {
 			continue
 		}
 		leaf, exists := o.allLeaves()[at]
-		if hasOtherValue := a.stateKept && !e.mayBe(leaf); !exists || hasOtherValue {
+		if hasOtherValue := exists && a.stateKept && !e.mayBe(leaf); !exists || hasOtherValue {
 			lost[at] = e
 			delete(a.entries, at)
 		}
 	}
+	missing := map[place]entry{}
 	for _, at := range slices.Sorted(maps.Keys(lost)) {
 		e := lost[at]
 		around, holder := o.around(at)
@@ -131,17 +132,31 @@ func (o *Object) findAgain(a *survey) {
 		case len(found) == 1:
 			a.entries[found[0]] = e
 		case len(found) == 0 && e.stored == absent:
-			if e.since != 0 {
-				a.entries[at] = e // it was removed outside, and is still missing
-			}
+			missing[at] = e
 		case !e.inStep() || e.unverified:
 			a.unclear = append(a.unclear, around)
+		}
+	}
+	// An item that state lacks keeps its place, unless another was found there. It may have been edited, or be missing still.
+	for at, e := range missing {
+		_, isTaken := a.entries[at]
+		leaf, exists := o.allLeaves()[at]
+		isVacant := exists && e.fits(leaf.Previous)
+		if stillCounts := isVacant || e.since != 0; stillCounts && !isTaken {
+			a.entries[at] = e
 		}
 	}
 }
 
 // mayBe reports whether a leaf has the value by which the entry can be recognised.
 func (e entry) mayBe(leaf model.Leaf) bool {
+	// Every new item is absent from state, and every dropped one from the configuration, so absence tells none apart.
+	if e.stored == absent && isItem(leaf.Path) {
+		if e.asked == absent {
+			return e.was.is(leaf.Previous) || e.was.is(leaf.Live)
+		}
+		return e.fits(leaf.Previous) && e.isAskedAt(leaf)
+	}
 	hasUnverifiedEdit := e.unverified && e.isAskedAt(leaf)
 	return e.stored == mixed || e.fits(leaf.Previous) || hasUnverifiedEdit
 }
