@@ -123,9 +123,10 @@ func (f *finding) editOrigin() model.Origin {
 	return model.Edit
 }
 
+// overwritesOutsideChange is false where the live value is the one that was asked for, whatever state has.
 func (f *finding) overwritesOutsideChange() bool {
-	isNewOutsideChange := f.changedOutside() && !f.resource.record.HasAsked(&f.Diff)
-	return isNewOutsideChange || f.memory == baseline.EditedAgain
+	differsFromAsked := f.changedOutside() || f.memory == baseline.EditedAgain
+	return differsFromAsked && !f.resource.record.HasAsked(&f.Diff)
 }
 
 // editBesideInput is for an edited expression. If its input has changed too, the edit alone may not destroy anything.
