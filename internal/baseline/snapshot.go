@@ -261,7 +261,9 @@ func (r *recorder) addApplied(s *draft, d Decided, renewed bool) {
 	case renewed && old.rewritten.is(d.Live):
 		e.rewritten = old.rewritten // two tags may name one image
 	}
-	if e.unverified = !d.isNoEdit() || d.Origin == model.Input || d.Answer == model.Accept; e.unverified {
+	// A revert that fails still is drift. A reader that fails to follow it is not.
+	followsRevert := d.KnockOn() && d.Origin == model.Drift && !renewed && !r.isReadOnly(d.Path.Attribute())
+	if e.unverified = !d.isNoEdit() || d.Origin == model.Input || d.Answer == model.Accept || followsRevert; e.unverified {
 		if e.was = quickPrint(d.Live); old.memory.IsEdited() {
 			e.prior = old.asked
 		}

@@ -37,6 +37,8 @@ var usualSeeds = map[string][]int{
 		775,  // a refresh stores a new answer, beside an edit
 		793,  // a refresh stores a hotfix on a deferred reader
 		1014, // the update of a deferred reader fails behind kept drift
+		1263, // a block is removed after a deletion outside, and added again
+		1279, // a reader fails to follow a revert, in a saved plan
 	},
 	plainToo.name: {5}, // saved drift lies behind a deferred read
 	onlyTfsift.name: {

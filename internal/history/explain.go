@@ -209,13 +209,18 @@ func (in *inquiry) wasAppliedBetween(first, last step, edits int) bool {
 
 // TakesBack is for an outside change that the baseline takes for one, whether or not state has saved it. A commit that
 // adopts it needs no apply, and a plain one changes nothing, so only git shows that the next edit is one.
-func (h *History) TakesBack(q Question, lastApplied string) Answer {
+func (h *History) TakesBack(q Question, last *model.Apply) Answer {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if !h.open() {
 		return Answer{}
 	}
-	recorded := h.graph.upTo(git.Hash(lastApplied))
+	var recorded []bool
+	if last != nil {
+		recorded = h.graph.upTo(git.Hash(last.Commit))
+	} else if q.Node == nil {
+		recorded = make([]bool, len(h.graph.commits)) // a block that was removed and added again is rare enough to ask about
+	}
 	if recorded == nil || recorded[h.graph.head.index] {
 		return Answer{}
 	}
@@ -225,8 +230,8 @@ func (h *History) TakesBack(q Question, lastApplied string) Answer {
 	}
 	in.within = func(c *commit) bool { return !recorded[c.index] }
 	var edit step
-	if !in.search(in.disk, func(change, last step) bool {
-		edit = last
+	if !in.search(in.disk, func(change, newest step) bool {
+		edit = newest
 		isEarlier := !change.newer.equal(in.disk.reading)
 		adoptsLive := isEarlier && in.Node != nil && in.asksLive(change.newer)
 		return adoptsLive || change.newer.equal(asksPrevious)

@@ -18,8 +18,8 @@ func (f *finding) askGit() {
 	case past == nil || !f.Planned:
 		return
 	case f.isRecordedDrift():
-		if last := f.resource.in.Baseline.LastApply(); last != nil && last.Commit != "" && !f.resource.record.DealtWith(&f.Diff) {
-			f.git = past.TakesBack(f.historyQuestion(), last.Commit)
+		if !f.resource.record.DealtWith(&f.Diff) {
+			f.git = past.TakesBack(f.historyQuestion(), f.resource.in.Baseline.LastApply())
 		}
 	case !f.hasPastValue():
 		return
