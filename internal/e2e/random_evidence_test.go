@@ -155,9 +155,6 @@ func (r review) secondRightValue(p place) (value string, exists bool) {
 	if r.applied[p].isAdopted && !r.contains(r.applied[p].in) && r.intent.keepsDrift() {
 		return r.live[p], true
 	}
-	if p.thing == outputs && r.outputsInDoubt && r.kept[p] {
-		return r.desired[p], true // a plain refresh has stored it already
-	}
 	// A failed apply has asked for this answer already, so the hotfix came after it.
 	if r.neededQuestion(p) == inputOverDrift && r.failedWith[p] == r.answer {
 		return r.live[p], true
@@ -368,7 +365,7 @@ func (r review) isSeenToBeBehind(p place) bool {
 	if r.store != stateStore || p.thing == outputs || !r.isOwnEdit(p) || r.kept[p] || r.contains(work) || r.contains(r.changedBy[p.thing]) {
 		return false
 	}
-	isInStep := recorded.stored == r.stored[p] && recorded.written == r.applied[p].written && !r.isDrifted(p)
+	isInStep := recorded.stored == r.stored[p] && recorded.written == r.applied[p].written && !r.isDrifted(p) && !r.applied[p].isAdopted
 	if r.shallow {
 		return isInStep && r.head.number < r.lastRelease.number
 	}

@@ -142,7 +142,9 @@ func (r review) readsEdit(p place) bool {
 		return false
 	case source == latest:
 		return r.hasNewAnswer(p) && !r.holds()
-	case source.field != "note" && written.value(r.live) != last.value, source.field == "note" && r.applied[source].value != last.source:
+	case source.field != "note" && written.value(r.live) != last.value:
+		return true
+	case source.field == "note" && !r.isDrifted(source) && r.applied[source].value != last.source:
 		return true
 	case source.field == "revision" || r.routes[p] == throughData:
 		return slices.ContainsFunc(r.placesOf(source.thing), changesByEdit)
@@ -311,7 +313,8 @@ func (m *teamModel) run(s *step) expectation {
 		m.applied[p] = applied
 	}
 	r.leaveEvidence(e, before, result, stored)
-	m.live, m.stored, m.outputsInDoubt = live, stored, s.fails != ""
+	keepsDoubtfulOutput := m.outputsInDoubt && slices.ContainsFunc(m.placesOf(outputs), func(p place) bool { return r.kept[p] })
+	m.live, m.stored, m.outputsInDoubt = live, stored, s.fails != "" || keepsDoubtfulOutput
 	e.want = m.checkable()
 	return e
 }
