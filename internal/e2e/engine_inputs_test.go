@@ -75,7 +75,7 @@ func TestAPlanThatReportsAnErrorIsNotApplied(t *testing.T) {
 }
 
 func TestTheWarningsOfAPlanAreShown(t *testing.T) {
-	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+	enginetest.OnBoth(t, func(_ *testing.T, s *enginetest.Stack) {
 		s.Up(notedStack)
 		s.Write("prod.tfvars", `ntoe = "misspelt"`)
 		applyNow(s, "-var-file=prod.tfvars", "-target=fake_thing.web").Exits(0).Says("Warning: Value for undeclared variable", "ntoe").Omits("targeting is in effect")
