@@ -18,8 +18,11 @@ import (
 
 // takeFailureOutOfState reports whether it has changed state. The root is the one that was read back.
 func (p *Plan) takeFailureOutOfState(ctx context.Context, after *rootmodule.Root, stderr io.Writer) bool {
+	if p.store().InState() {
+		return false
+	}
 	failed := p.mistakenForDrift(after)
-	if len(failed) == 0 || p.store().InState() {
+	if len(failed) == 0 {
 		return false
 	}
 	if err := p.refreshState(ctx, failed); err != nil {

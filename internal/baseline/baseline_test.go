@@ -37,6 +37,9 @@ func newBench(t *testing.T, selectors ...string) *bench {
 
 // Setting and Declaration make the bench a configuration of which only ignore_changes is known.
 func (b *bench) Setting(model.Address, model.Path) model.Setting {
+	if b.schemas != nil {
+		return model.Setting{Presence: model.NotWritten}
+	}
 	return model.Setting{Value: model.UnknownValue()}
 }
 
@@ -79,7 +82,7 @@ func (b *bench) change(previous, live, desired string) model.Change {
 
 func (b *bench) input(change model.Change) origin.Input {
 	in := origin.Input{Plan: &model.Plan{Changes: []model.Change{change}}, Schemas: b.schemas}
-	if b.ignored != nil {
+	if b.ignored != nil || b.schemas != nil {
 		in.Config = b
 	}
 	return in

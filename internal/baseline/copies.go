@@ -20,6 +20,11 @@ func (c Copy) place() place {
 	return attributePlace(c.Attribute) + attributePlace(string(quickPrint(c.Value)))
 }
 
+// HasLostCopies reports whether [Object.LosesCopy] holds for any.
+func (o *Object) HasLostCopies() bool {
+	return slices.ContainsFunc(o.snapshots, func(s *snapshot) bool { return len(s.lostCopies) > 0 })
+}
+
 // LosesCopy reports whether a recorded apply has destroyed what manages a copy.
 func (o *Object) LosesCopy(c Copy) bool {
 	return slices.ContainsFunc(o.snapshots, func(s *snapshot) bool { return s.lostCopies[c.place()] == absent })
@@ -44,7 +49,7 @@ func (r *recorder) addLostCopies(s *snapshot, stored model.Value) {
 			s.lostCopies[c.place()] = absent
 		}
 	}
-	if !slices.ContainsFunc(r.snapshots, func(old *snapshot) bool { return len(old.lostCopies) > 0 }) {
+	if !r.HasLostCopies() {
 		return
 	}
 	for _, c := range CopiesIn(stored) {

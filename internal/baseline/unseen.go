@@ -79,9 +79,11 @@ func (o *Object) undoesUnseenChange(d *model.Diff) bool {
 			e, isUnseen = recorded, true
 		}
 	}
+	if !isUnseen {
+		return false
+	}
 	removesItem := len(d.Path.Steps()) > 1 && d.Live.Unset()
-	undoes := removesItem || e.isRevertedBy(o.change.Live.Get(d.Path.Attribute()))
-	return isUnseen && undoes
+	return removesItem || e.isRevertedBy(o.change.Live.Get(d.Path.Attribute()))
 }
 
 // WasMadeUnseen reports whether the baseline has all of state as it once was, and no recorded apply has asked for this object.

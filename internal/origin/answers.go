@@ -216,10 +216,11 @@ func (f *finding) showsAnswer(input model.InputRead) bool {
 
 // mayHaveRefreshedAnswer reports whether f may only follow an answer that state has already. A plain refresh stores a new answer and applies nothing.
 func (f *finding) mayHaveRefreshedAnswer(input model.InputRead) bool {
-	in := f.resource.in
-	answer, old := in.Plan.Answer(input), in.OldAnswers()[input.Answer.Instance].At(input.Answer.Path.Steps()...)
-	looksUp := input.Kind == model.DataSource && tfconfig.NatureOf(input.Answer.Block.Type) != tfconfig.Renders
-	isInState := !old.Unset() && old.Equal(answer)
+	in, inState := f.resource.in, *f.resource.in.Plan
+	inState.Objects = oldAnswers{in.Plan.Objects, in.OldAnswers()}
+	answer, nature := in.Plan.Answer(input), tfconfig.NatureOf(input.Answer.Block.Type)
+	looksUp := input.Kind == model.DataSource && nature != tfconfig.Renders && nature != tfconfig.ReadsFiles
+	isInState := !answer.Empty() && answer.Equal(inState.Answer(input))
 	if !looksUp || !isInState || f.Previous.Empty() || showsIn(f.Previous, answer) || in.Baseline.HasApplied(input, answer) {
 		return false
 	}

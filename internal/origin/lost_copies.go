@@ -17,16 +17,16 @@ func CopiesOf(children, all []*model.Change) map[model.Address][]baseline.Copy {
 	for _, c := range all {
 		index.add(c.Address, c.Live, c.Live, false)
 	}
-	changes := map[model.Address]bool{}
+	listed := map[model.Address]bool{}
 	for _, c := range children {
-		changes[c.Address] = true
+		listed[c.Address] = true
 	}
-	isListed := func(c *child) bool { return changes[c.address] }
+	isListed := func(c *child) bool { return listed[c.address] }
 	for _, parent := range all {
 		hasListedChild := func(attribute string) bool {
 			return slices.ContainsFunc(index[parent.Live.Get(attribute).Reveal()], isListed)
 		}
-		if changes[parent.Address] || !slices.ContainsFunc(parentIdentifiers[:], hasListedChild) {
+		if listed[parent.Address] || !slices.ContainsFunc(parentIdentifiers[:], hasListedChild) {
 			continue
 		}
 		for _, c := range baseline.CopiesIn(parent.Live) {
@@ -40,7 +40,7 @@ func CopiesOf(children, all []*model.Change) map[model.Address][]baseline.Copy {
 
 // fromDestroyedChild recognises that a parent has lost its copy of what an earlier apply destroyed.
 func fromDestroyedChild(f *finding) model.Verdict {
-	if f.Planned || f.Origin != model.Drift {
+	if f.Planned || f.Origin != model.Drift || !f.resource.record.HasLostCopies() {
 		return noOpinion
 	}
 	var item *align.Node

@@ -64,8 +64,8 @@ func (r *resource) openDiffs() (diffs []model.Diff) {
 			return f.Path.Covers(open.Path) || isPlannedPart
 		})
 		isListed := slices.ContainsFunc(diffs, func(d model.Diff) bool { return d.Path.Covers(open.Path) })
-		isBookkeeping := open.IsUnseen() && writeMarkName.MatchString(open.Path.Attribute())
-		if isShown || isListed || isBookkeeping || r.isSettled(open.Path) || r.isManagedElsewhere(open) {
+		isExplained := open.IsUnseen() && !r.isLeftToServer(open.Path)
+		if isShown || isListed || isExplained || r.isSettled(open.Path) || r.isManagedElsewhere(open) {
 			continue
 		}
 		d := r.newFinding(open.Path, align.Triple{open.Live, open.Live, open.Live}, r.Shape(r.change).At(open.Path)).Diff
@@ -85,6 +85,12 @@ func (r *resource) openDiffs() (diffs []model.Diff) {
 		diffs = append(diffs, d)
 	}
 	return diffs
+}
+
+// isLeftToServer reports whether neither an edit nor a mere write of the object can have changed an attribute.
+func (r *resource) isLeftToServer(path model.Path) bool {
+	isUnwritten := r.isDeclared(r.change.Address) && r.setting(r.change.Address, path).Presence == model.NotWritten
+	return isUnwritten && !writeMarkName.MatchString(path.Attribute())
 }
 
 // isManagedElsewhere reports whether all that was added has a resource of its own by now.
