@@ -221,7 +221,9 @@ func (f *finding) mayHaveRefreshedAnswer(input model.InputRead) bool {
 	answer, nature := in.Plan.Answer(input), tfconfig.NatureOf(input.Answer.Block.Type)
 	looksUp := input.Kind == model.DataSource && nature != tfconfig.Renders && nature != tfconfig.ReadsFiles
 	isInState := !answer.Empty() && answer.Equal(inState.Answer(input))
-	if !looksUp || !isInState || f.Previous.Empty() || showsIn(f.Previous, answer) || in.Baseline.HasApplied(input, answer) {
+	showsBeside := slices.ContainsFunc(f.attributeOf(f.change.Previous).Members(), answer.Equal)
+	wasApplied := showsIn(f.Previous, answer) || showsBeside || in.Baseline.HasApplied(input, answer)
+	if !looksUp || !isInState || f.Previous.Empty() || wasApplied {
 		return false
 	}
 	// Where the value only hashes or encodes the answer, nothing in it tells an edit.
