@@ -37,9 +37,8 @@ type State struct {
 
 	content []byte
 	serial  uint64
-	// others has all resources but the baseline's, whose object has the id baselineID.
-	others     []json.RawMessage
-	baselineID string
+	// others has all resources but the baseline's.
+	others []json.RawMessage
 }
 
 // Objects returns the values of the instances. Nothing in them is marked sensitive.
@@ -65,17 +64,14 @@ func parseState(content []byte) (State, error) {
 	}
 	var resource struct {
 		Instances []struct {
-			Attributes struct {
-				ID    string
-				Input struct{ Value string }
-			}
+			Attributes struct{ Input struct{ Value string } }
 		}
 	}
 	if json.Unmarshal(file.Resources[at], &resource) != nil || len(resource.Instances) > 1 {
 		return State{}, fmt.Errorf("%s in state holds something else than a baseline; move it to another address", model.BaselineAddress)
 	}
 	for _, instance := range resource.Instances {
-		state.HasBaseline, state.Baseline, state.baselineID = true, instance.Attributes.Input.Value, instance.Attributes.ID
+		state.HasBaseline, state.Baseline = true, instance.Attributes.Input.Value
 	}
 	state.others = slices.Delete(state.others, at, at+1)
 	return state, nil
@@ -120,7 +116,7 @@ func (e Engine) LocalState(access StateAccess) (state State, isRead bool) {
 func (e Engine) StoreBaseline(ctx context.Context, access StateAccess, state State, text string) error {
 	var fields map[string]json.RawMessage
 	_ = json.Unmarshal(state.content, &fields) // it has been parsed before
-	fields["resources"] = toJSON(append(slices.Clip(state.others), baselineResource(cmp.Or(state.baselineID, newUUID()), text)))
+	fields["resources"] = toJSON(append(slices.Clip(state.others), baselineResource(text)))
 	fields["lineage"] = toJSON(cmp.Or(state.Lineage, newUUID()))
 	fields["serial"] = strconv.AppendUint(nil, state.serial+1, 10)
 	push := invocation{command: []string{"state", "push"}, flags: access.flags().Only("lock", "lock-timeout"), input: toJSON(fields)}
@@ -153,13 +149,14 @@ func (e Engine) runStateCommand(ctx context.Context, access StateAccess, call in
 	return e.queryWithoutProviders(ctx, "", call, read)
 }
 
-// baselineResource returns what an apply of the baseline's override leaves in state.
-func baselineResource(id, text string) json.RawMessage {
+// baselineResource returns what an apply of the baseline's override leaves in state, but with its name for an id.
+// Nothing reads that id, and a random one takes a hundredth of a small state once that is gzipped.
+func baselineResource(text string) json.RawMessage {
 	block := model.BaselineAddress.Block()
 	return fmt.Appendf(nil, `{"mode": "managed", "type": %s, "name": %s, "provider": "provider[\"terraform.io/builtin/terraform\"]", "instances": [{
 		"schema_version": 0, "sensitive_attributes": [[{"type": "get_attr", "value": "input"}]],
-		"attributes": {"id": %s, "input": {"value": %s, "type": "string"}, "output": {"value": %[4]s, "type": "string"}, "triggers_replace": null}}]}`,
-		toJSON(block.Type), toJSON(block.Name), toJSON(id), toJSON(text))
+		"attributes": {"id": %[2]s, "input": {"value": %[3]s, "type": "string"}, "output": {"value": %[3]s, "type": "string"}, "triggers_replace": null}}]}`,
+		toJSON(block.Type), toJSON(block.Name), toJSON(text))
 }
 
 func toJSON[T string | []json.RawMessage | map[string]json.RawMessage](value T) json.RawMessage {
