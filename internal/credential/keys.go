@@ -36,6 +36,13 @@ func HideKeys(review *model.Review, plans map[string]*model.Plan, filter model.S
 	return &shown
 }
 
+// HideKeysIn is [HideKeys] for a text about one plan.
+func HideKeysIn(text string, plan *model.Plan) string {
+	keys := hiddenKeys{printed: map[string]string{}}
+	keys.learn(text, plan)
+	return keys.hide(text)
+}
+
 type hiddenKeys struct {
 	// printed has what to print for each key that was seen, in its brackets.
 	printed map[string]string

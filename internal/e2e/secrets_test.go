@@ -299,3 +299,12 @@ resource "fake_thing" "user" {
 		})
 	}
 }
+
+func TestAnApplyShowsNoCredentialInAnInstanceKey(t *testing.T) {
+	t.Parallel()
+	s := enginetest.New(t, enginetest.Terraform)
+	s.Write("main.tf", `resource "terraform_data" "db" { for_each = toset(["postgres://app:`+canary+`-7@db/app"]) }`)
+	s.Run("init")
+	s.Tfsift("plan", "--out", "saved").Exits(0).Omits(canary).Says("terraform_data.db")
+	s.Tfsift("apply", "--auto-approve").Exits(0).Omits(canary).Says("terraform_data.db")
+}
