@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // DiffID names a diff within a [Review].
 type DiffID string
@@ -26,6 +29,8 @@ type Diff struct {
 	Root      string
 	Workspace string
 	Address   Address
+	// Placeholder is set where Address has a secret in an instance key. It stands for it in ID and in print, and selectors take both.
+	Placeholder *Address
 	// Deposed is the key of the deposed object that the diff is about, if any.
 	Deposed string
 	Path    Path
@@ -74,6 +79,9 @@ type Diff struct {
 	// Saved says what was done outside, where an apply has saved an open change into state and the old value is lost.
 	Saved Direction
 }
+
+// ShownAddress returns the diff's address as it may be printed.
+func (d *Diff) ShownAddress() Address { return *cmp.Or(d.Placeholder, &d.Address) }
 
 // Sensitive reports whether the diff's values are hidden as a whole.
 func (d *Diff) Sensitive() bool {

@@ -106,7 +106,7 @@ func (s Selector) Only(facets ...Facet) Selector {
 
 // Selector returns the selector that names d's place and nothing beside it.
 func (d *Diff) Selector() Selector {
-	s := Selector{[]term{literalTerm(AddressFacet, d.Address.text), literalTerm(PathFacet, d.Path.lasting().text)}}
+	s := Selector{[]term{literalTerm(AddressFacet, d.ShownAddress().text), literalTerm(PathFacet, d.Path.lasting().text)}}
 	if d.Root != "" {
 		s.terms = slices.Insert(s.terms, 0, literalTerm(RootFacet, string(appendQuoted(nil, d.Root))))
 	}

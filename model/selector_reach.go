@@ -1,9 +1,12 @@
 package model
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
+
+var placeholderKey = regexp.MustCompile(`\["\(sensitive \w+\)"\]`)
 
 // Reaches reports whether s could match a diff in the given top-level attribute
 // of an instance, whatever happens to its values. The empty attribute stands for any.
@@ -11,6 +14,11 @@ func (s Selector) Reaches(address Address, attribute string) bool {
 	d := Diff{Address: address}
 	for i := range s.terms {
 		switch t := &s.terms[i]; {
+		case t.facet == AddressFacet && placeholderKey.MatchString(t.word):
+			// Only a diff knows its placeholder, so any key will do.
+			if anyKey, _ := parseTerm(placeholderKey.ReplaceAllString(t.word, "[*]")); !t.negated && !anyKey.holds(&d) {
+				return false
+			}
 		case t.facet == AddressFacet, t.facet == TypeFacet:
 			if t.holds(&d) == t.negated {
 				return false

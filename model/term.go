@@ -154,7 +154,8 @@ func (t *term) holds(d *Diff) bool {
 	case OriginFacet:
 		return t.pattern.matches(d.Origin.String())
 	case AddressFacet:
-		return t.pattern.covers(d.Address.text, ".[")
+		namesPlaceholder := d.Placeholder != nil && t.pattern.covers(d.Placeholder.text, ".[")
+		return namesPlaceholder || t.pattern.covers(d.Address.text, ".[")
 	case TypeFacet:
 		return t.pattern.matches(d.Address.Type())
 	case PathFacet:

@@ -38,6 +38,7 @@ func (c *secretCollector) addWith(remember func(*model.Secrets, model.Value), v 
 	eachSecretString(v, func(text string) {
 		if !c.searched[text] {
 			c.searched[text] = true
+			credential.RememberFields(c.secrets, text)
 			for _, found := range credential.Find(model.StringValue(text)) {
 				c.secrets.Add(model.StringValue(found).MarkSensitive())
 			}

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/tfsift/tfsift/internal/align/equiv"
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -81,12 +82,13 @@ func (a *Aligner) Compare(change *model.Change, at Place, stored, configured mod
 
 // ID returns the id of the change's diff at path.
 func (a *Aligner) ID(change *model.Change, path model.Path) model.DiffID {
-	return model.NewDiffID(a.in.Root, change.Address, a.qualifier(change), path)
+	return model.NewDiffID(a.in.Root, credential.ShownAddress(change.Address, a.in.Plan), a.qualifier(change), path)
 }
 
 // SecondEventID returns the id of an event that comes with another on the same object, as a move does with a replacement.
 func (a *Aligner) SecondEventID(change *model.Change, action model.Action) model.DiffID {
-	return model.NewDiffID(a.in.Root, change.Address, strings.TrimSpace(a.qualifier(change)+" "+string(action)), model.Path{})
+	qualifier := strings.TrimSpace(a.qualifier(change) + " " + string(action))
+	return model.NewDiffID(a.in.Root, credential.ShownAddress(change.Address, a.in.Plan), qualifier, model.Path{})
 }
 
 // qualifier tells a change from others at its address.

@@ -1,7 +1,6 @@
 package apply
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -22,16 +21,6 @@ func hasUnknownSecret(name string, v model.Value) bool {
 	}
 	return slices.ContainsFunc(v.Items(), func(item model.Value) bool { return hasUnknownSecret(name, item) }) ||
 		slices.ContainsFunc(v.Entries(), func(entry model.Entry) bool { return hasUnknownSecret(entry.Key, entry.Value) })
-}
-
-// opensEphemeral reports whether the configuration has an ephemeral resource, whose secrets are in no plan and no state.
-func opensEphemeral(root *rootmodule.Root) bool {
-	for _, module := range root.Sources.Modules {
-		if slices.ContainsFunc(slices.Collect(maps.Keys(module.Blocks)), isEphemeral) {
-			return true
-		}
-	}
-	return false
 }
 
 func isEphemeral(b model.Block) bool { return b.Mode == model.Ephemeral }

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/apply/exact"
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/rules"
@@ -55,6 +56,9 @@ type Options struct {
 // ignored and state needs no new baseline, and else a second one.
 func Prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error) {
 	c, err := prepare(ctx, d, opts)
+	if err != nil && credential.HideKeys(err.Error(), d.Root.Plan) != err.Error() {
+		err = errors.New(credential.HideKeys(err.Error(), d.Root.Plan))
+	}
 	if err != nil && ctx.Err() == nil && len(d.Questions) > 0 {
 		// Another answer may be the way out.
 		return nil, fmt.Errorf("%w\nWith the best guesses, no plan could be made: %w", &Questions{decisions: d}, err)
@@ -108,6 +112,9 @@ func prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error)
 	}
 	c.attempt = second
 	c.check.Surprises = append(c.check.Surprises, d.doubtfulStartingValues()...)
+	for i := range c.check.Surprises {
+		credential.HideKeysOf(&c.check.Surprises[i], root.Plan)
+	}
 	return c, nil
 }
 
@@ -132,6 +139,9 @@ func (c *Candidate) Approve(confirmed []model.Diff) (*Plan, error) {
 	checked.Notes = append(checked.Notes, c.stateNotes(checked.Outcome)...)
 	for _, d := range c.check.Surprises {
 		checked.Notes = append(checked.Notes, "Confirmed for "+exact.Name(&d)+": "+d.Evidence)
+	}
+	for i, note := range checked.Notes {
+		checked.Notes[i] = credential.HideKeys(note, c.decisions.Root.Plan)
 	}
 	plan := &Plan{Checked: checked, decisions: c.decisions, planned: c.planned}
 	if c.planned != nil && c.carried.isIn(c.planned) {

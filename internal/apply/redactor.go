@@ -21,7 +21,7 @@ import (
 // lines, without the root's secrets and the other ones. Call flush when the engine has ended.
 // Where the apply works out a secret, its errors and outputs wait until then, and state says what that secret is.
 func Redact(stdout, stderr io.Writer, root *rootmodule.Root, readState func() (engine.State, error), others ...*model.Secrets) (streams engine.Streams, flush func()) {
-	secrets, holds := root.Secrets(others...), slices.ContainsFunc(root.Plan.Changes, makesSecret) || opensEphemeral(root)
+	secrets, holds := root.Secrets(others...), slices.ContainsFunc(root.Plan.Changes, makesSecret) || root.Sources.HasEphemeralResource()
 	out := &redactor{to: stdout, secrets: secrets, makesSecret: holds}
 	errOut := &redactor{to: stderr, secrets: secrets, makesSecret: holds, hasStarted: true}
 	return engine.Streams{Stdout: out, Stderr: errOut}, func() {

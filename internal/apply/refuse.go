@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tfsift/tfsift/internal/apply/exact"
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
@@ -110,6 +111,8 @@ func changesOf(plan *model.Plan, accepted []*model.Diff) (changes []model.Diff) 
 			continue
 		}
 		whole := model.Diff{Address: c.Address, Deposed: c.Deposed, Action: c.Action, Replacement: c.Replacement, Verdict: model.Verdict{Origin: model.Edit}, Planned: true}
+		whole.ID = model.NewDiffID("", c.Address, "", model.Path{})
+		credential.HideKeysOf(&whole, plan)
 		explained := c.Action == model.NoOp
 		for _, d := range diffsOf[object{c.Address, c.Deposed}] {
 			if !d.Event() {

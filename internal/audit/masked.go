@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/tfconfig"
@@ -95,6 +96,7 @@ func explain(r *rootmodule.Root, d model.Diff) (m Masked, isMasked bool) {
 		return Masked{}, false
 	}
 	d.Source = r.Config.Setting(d.Address, d.Path).Source
+	credential.HideKeysOf(&d, r.Plan)
 	kind, why := masking(&d, *mask)
 	return Masked{d, kind, why, model.Printable(r.Plan.Secrets.Redact(mask.Text)), mask.Source}, true
 }
@@ -151,7 +153,7 @@ func Warnings(r *rootmodule.Root) (warnings []string) {
 	for _, m := range all[:min(len(all), maxMaskedWarnings)] {
 		verb := map[Masking]string{MaskedEdit: "is", MaybeEdit: "may be"}[m.Masking]
 		warnings = append(warnings, fmt.Sprintf("%s: ignore_changes %s masking an edit of %s: configured %s, live %s. See `tfsift audit`.",
-			m.Address, verb, m.Path, m.Desired.Brief(valueWidth), m.Live.Brief(valueWidth)))
+			m.ShownAddress(), verb, m.Path, m.Desired.Brief(valueWidth), m.Live.Brief(valueWidth)))
 	}
 	if more := len(all) - maxMaskedWarnings; more > 0 {
 		warnings = append(warnings, fmt.Sprintf("ignore_changes may be masking more edits (%d). `tfsift audit` lists them all.", more))

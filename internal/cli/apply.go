@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tfsift/tfsift/internal/apply"
-	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/review"
 	"github.com/tfsift/tfsift/internal/rootmodule"
@@ -57,7 +56,7 @@ To only look at a plan, run tfsift or tfsift report. For SELECTOR: tfsift help s
 					err = plan.Save(flags.out, *flags.selection, a.Stderr)
 				}
 				if err == nil {
-					fmt.Fprintf(a.Stdout, "%sSaved the checked plan to %s.\n", credential.HideKeysIn(summary(plan.Checked), decisions.Root.Plan), model.Printable(flags.out))
+					fmt.Fprintf(a.Stdout, "%sSaved the checked plan to %s.\n", summary(plan.Checked), model.Printable(flags.out))
 				}
 				return err
 			})
@@ -116,7 +115,7 @@ func (a *app) apply(ctx context.Context, decisions apply.Decisions, flags exactF
 	if err != nil {
 		return err
 	}
-	if _, err := fmt.Fprint(a.Stdout, credential.HideKeysIn(summary(plan.Checked), decisions.Root.Plan)); err != nil {
+	if _, err := fmt.Fprint(a.Stdout, summary(plan.Checked)); err != nil {
 		return err
 	}
 	switch {

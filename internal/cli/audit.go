@@ -61,7 +61,7 @@ func (a *app) printAudit(found *audit.Audit) {
 		if i == 0 || m.Masking != found.Masked[i-1].Masking {
 			a.say("%s", maskingHeadings[m.Masking])
 		}
-		a.say("  %s  %s", m.Address, m.Path)
+		a.say("  %s  %s", m.ShownAddress(), m.Path)
 		a.say("    configured  %s  (%s)", m.Desired, m.Source)
 		a.say("    live        %s", m.Live)
 		a.say("    ignored by  %s  (%s)", m.Entry, m.EntrySource)

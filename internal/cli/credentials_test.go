@@ -201,6 +201,16 @@ func TestAnOutsideUpgradeOfAReleaseShowsNoCredential(t *testing.T) {
 	}
 }
 
+func TestNoReportShowsAFieldThatWasDecodedFromASecret(t *testing.T) {
+	output := everyReport(t, t.TempDir(), `{"format_version":"1.2","resource_changes":[
+		{"address":"t.a","change":{"actions":["create"],"after":{"note":"Zq7hush92LmPz","at":"db-x7k2p9"},"after_sensitive":{}}}],
+		"variables":{"v":{"value":"{\"k\":\"Zq7hush92LmPz\",\"host\":\"db-x7k2p9\"}"}},
+		"configuration":{"root_module":{"variables":{"v":{"sensitive":true}}}}}`)
+	if strings.Contains(output, "hush") || !strings.Contains(output, "db-x7k2p9") {
+		t.Error(output)
+	}
+}
+
 func TestNoReportShowsASecretInAnInstanceKey(t *testing.T) {
 	const token, marked = "ghp_hushhushhushhushhush", "hushed-word"
 	change := func(address, more, action, before, after string) string {

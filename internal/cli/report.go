@@ -11,7 +11,6 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
-	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/report"
 	"github.com/tfsift/tfsift/internal/review"
@@ -72,11 +71,9 @@ func (a *app) printReport(session *review.Session, loaded *model.Review, opts ro
 		Review: loaded, Aligners: session.Aligners(), Filter: flags.filter(),
 		ObeyCommand: obeyCommand(session.Roots(), opts), Sites: map[string]report.Site{}, Version: version(), Now: time.Now(),
 	}
-	plans := map[string]*model.Plan{}
 	for _, root := range session.Roots() {
-		printed.Sites[root.Name], plans[root.Name] = root.Site(), root.Plan
+		printed.Sites[root.Name] = root.Site()
 	}
-	printed.Review = credential.HideKeys(loaded, plans, printed.Filter)
 	if screen, isFile := a.Stdout.(*os.File); isFile && isTerminal(screen) {
 		printed.Width, _, _ = term.GetSize(screen.Fd()) // 0 wraps nothing
 		printed.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && !engine.ParseArgs(opts.EngineArgs).On("no-color")

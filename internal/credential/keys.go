@@ -1,71 +1,61 @@
 package credential
 
 import (
-	"cmp"
+	"crypto/pbkdf2"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tfsift/tfsift/model"
 )
 
 var instanceKey = regexp.MustCompile(`\["(?:[^"\\]|\\.)*"\]`)
 
-// HideKeys returns a review that is only for printing, with a numbered placeholder for each instance key that has a secret.
-// The plans are given by the names of their roots. A key stays where the filter names it, or its change would drop out.
-func HideKeys(review *model.Review, plans map[string]*model.Plan, filter model.Selector) *model.Review {
-	keys, shown := hiddenKeys{printed: map[string]string{}}, *review
-	for i := range review.Diffs {
-		d := &review.Diffs[i]
-		for _, text := range [...]string{d.Address.String(), d.Evidence, d.Hint} {
-			keys.learn(text, plans[d.Root])
-		}
-	}
-	if keys.count == 0 {
-		return review
-	}
-	shown.Diffs = slices.Clone(review.Diffs)
-	for i := range shown.Diffs {
-		d := &shown.Diffs[i]
-		if keys.hideInDiff(d); filter.Matches(&review.Diffs[i]) != filter.Matches(d) {
-			d.Address = review.Diffs[i].Address
-		}
-	}
-	return &shown
-}
-
-// HideKeysIn is [HideKeys] for a text about one plan.
-func HideKeysIn(text string, plan *model.Plan) string {
-	keys := hiddenKeys{printed: map[string]string{}}
-	keys.learn(text, plan)
-	return keys.hide(text)
-}
-
-type hiddenKeys struct {
-	// printed has what to print for each key that was seen, in its brackets.
-	printed map[string]string
-	count   int
-}
-
-func (h *hiddenKeys) learn(text string, plan *model.Plan) {
+// HideKeys returns a text about a plan with a placeholder for each instance key that has a secret.
+func HideKeys(text string, plan *model.Plan) string {
 	if !strings.Contains(text, `["`) {
-		return
+		return text
 	}
-	for _, key := range instanceKey.FindAllString(text, -1) {
-		if h.printed[key] != "" {
-			continue
+	return instanceKey.ReplaceAllStringFunc(text, func(key string) string {
+		if isSecretKey(key[len(`["`):len(key)-len(`"]`)], plan) {
+			return placeholderFor(key)
 		}
-		if h.printed[key] = key; isSecretKey(key[len(`["`):len(key)-len(`"]`)], plan) {
-			h.count++
-			h.printed[key] = fmt.Sprintf(`["(sensitive %d)"]`, h.count)
-		}
+		return key
+	})
+}
+
+// ShownAddress is [HideKeys] for an address.
+func ShownAddress(address model.Address, plan *model.Plan) model.Address {
+	if hidden := HideKeys(address.String(), plan); hidden != address.String() {
+		address, _ = model.ParseAddress(hidden) // it is as valid as before
+	}
+	return address
+}
+
+// HideKeysOf is [HideKeys] for all that is printed of a diff.
+func HideKeysOf(d *model.Diff, plan *model.Plan) {
+	if shown := ShownAddress(d.Address, plan); shown != d.Address {
+		d.ID, d.Placeholder = model.DiffID(HideKeys(string(d.ID), plan)), &shown
+	}
+	d.Evidence, d.Hint, d.Fix = HideKeys(d.Evidence, plan), HideKeys(d.Hint, plan), HideKeys(d.Fix, plan)
+	if d.Rename != nil {
+		d.Rename = &model.Rename{From: ShownAddress(d.Rename.From, plan), To: ShownAddress(d.Rename.To, plan), Edited: d.Rename.Edited}
+	}
+	if d.Input != nil && HideKeys(d.Input.Source, plan) != d.Input.Source {
+		input := *d.Input
+		input.Source, d.Input = HideKeys(input.Source, plan), &input
 	}
 }
 
 // isSecretKey passes over a plain name that is marked only as a member of some sensitive object, since a reviewer needs that name.
 func isSecretKey(key string, plan *model.Plan) bool {
+	if strings.HasPrefix(key, "(sensitive ") {
+		return false
+	}
 	isVariable := func(v model.Value) bool { return v.Sensitive() && v.Reveal() == key }
 	if hasShape := len(inShapes(key)) > 0; hasShape || !plan.Secrets.In(key) {
 		return hasShape
@@ -73,26 +63,15 @@ func isSecretKey(key string, plan *model.Plan) bool {
 	return isTelling(key) || slices.ContainsFunc(slices.Collect(maps.Values(plan.Variables)), isVariable)
 }
 
-func (h *hiddenKeys) hide(text string) string {
-	return instanceKey.ReplaceAllStringFunc(text, func(key string) string { return cmp.Or(h.printed[key], key) })
-}
+// placeholders has a function for each key, so that the process pays once for its hash.
+var placeholders sync.Map
 
-func (h *hiddenKeys) hideInAddress(a model.Address) model.Address {
-	hidden, _ := model.ParseAddress(h.hide(a.String())) // it is as valid as before
-	return hidden
-}
-
-func (h *hiddenKeys) hideInDiff(d *model.Diff) {
-	d.ID, d.Address, d.CausedBy = model.DiffID(h.hide(string(d.ID))), h.hideInAddress(d.Address), slices.Clone(d.CausedBy)
-	for i, cause := range d.CausedBy {
-		d.CausedBy[i] = model.DiffID(h.hide(string(cause)))
-	}
-	d.Evidence, d.Hint, d.Fix, d.Ruling.Why = h.hide(d.Evidence), h.hide(d.Hint), h.hide(d.Fix), h.hide(d.Ruling.Why)
-	if d.Rename != nil {
-		d.Rename = &model.Rename{From: h.hideInAddress(d.Rename.From), To: h.hideInAddress(d.Rename.To), Edited: d.Rename.Edited}
-	}
-	if d.Input != nil {
-		input := *d.Input
-		input.Source, d.Input = h.hide(input.Source), &input
-	}
+// placeholderFor is the same in every run, so that an answer or a rule can name it. Its hash is too slow to guess the key from.
+func placeholderFor(key string) string {
+	const rounds, bytes = 200_000, 4
+	placeholder, _ := placeholders.LoadOrStore(key, sync.OnceValue(func() string {
+		hash, _ := pbkdf2.Key(sha256.New, key, []byte("tfsift instance key"), rounds, bytes) // it fails only in FIPS mode, and then all keys read alike
+		return fmt.Sprintf(`["(sensitive %x)"]`, hash)
+	}))
+	return placeholder.(func() string)()
 }

@@ -21,6 +21,19 @@ func RememberMarked(secrets *model.Secrets, v model.Value) {
 	markedSearch{secrets, true}.whole(v)
 }
 
+// RememberFields adds the random-looking fields of a secret in JSON, which jsondecode may take from an unmarked copy of it.
+func RememberFields(secrets *model.Secrets, secret string) {
+	if !strings.HasPrefix(secret, "{") {
+		return
+	}
+	parsed, _, _ := document.Parse(secret)
+	for _, field := range parsed.Entries() {
+		if text := field.Value.Reveal(); field.Value.Scalar() && kindOfPart(field.Key, text) == model.TellingPart && isDistinctive(text) {
+			secrets.AddCredential(text)
+		}
+	}
+}
+
 // RememberOutput is [RememberMarked] without short members. One secret makes a whole output sensitive, so those are mostly sizes and names.
 func RememberOutput(secrets *model.Secrets, v model.Value) {
 	markedSearch{secrets, false}.whole(v)

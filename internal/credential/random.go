@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tfsift/tfsift/model"
 )
 
 var (
@@ -23,6 +25,23 @@ func HideRandomWords(text, harmless string) string {
 		}
 		return word
 	})
+}
+
+// AlsoRandomWords returns a guesser that goes on to [HideRandomWords].
+func AlsoRandomWords(harmless string) model.Guesser { return waryGuesser{harmless: harmless} }
+
+type waryGuesser struct {
+	guesser
+	harmless string
+}
+
+func (g waryGuesser) Hide(text string) string {
+	text = g.guesser.Hide(text)
+	plain := colours.ReplaceAllString(text, "")
+	if hidden := HideRandomWords(plain, g.harmless); hidden != plain {
+		return hidden
+	}
+	return text
 }
 
 func hasRandomPart(text, harmless string) bool {

@@ -300,11 +300,44 @@ resource "fake_thing" "user" {
 	}
 }
 
-func TestAnApplyShowsNoCredentialInAnInstanceKey(t *testing.T) {
+func TestNoCommandShowsACredentialInAnInstanceKey(t *testing.T) {
 	t.Parallel()
 	s := enginetest.New(t, enginetest.Terraform)
-	s.Write("main.tf", `resource "terraform_data" "db" { for_each = toset(["postgres://app:`+canary+`-7@db/app"]) }`)
-	s.Run("init")
-	s.Tfsift("plan", "--out", "saved").Exits(0).Omits(canary).Says("terraform_data.db")
-	s.Tfsift("apply", "--auto-approve").Exits(0).Omits(canary).Says("terraform_data.db")
+	s.Write("terraform.tfvars", `hooks = { "https://app:`+canary+`-1@hooks/a" = "first", "https://app:`+canary+`-2@hooks/a" = "second" }`)
+	s.Up(`
+variable "hooks" {}
+resource "fake_thing" "hook" {
+  for_each = var.hooks
+  name     = each.value
+  size     = 1
+  zone     = "a"
+}`)
+	s.Change("first", func(thing *enginetest.Thing) { thing.Size = 5 })
+	s.Change("second", func(thing *enginetest.Thing) { thing.Size = 6 })
+	s.Run("apply", "-refresh-only", "-auto-approve")
+
+	// Each answer names one of the two, and means the same in the next run.
+	refusal := s.Tfsift("apply", "--ignore", "origin:drift", "--auto-approve").Exits(1).Omits(canary).Output()
+	keep := regexp.MustCompile(`to keep 5: --ignore '(.*) is:question'`).FindStringSubmatch(refusal)
+	revert := regexp.MustCompile(`to keep 6: --ignore '(.*)'`).FindStringSubmatch(refusal)
+	if keep == nil || revert == nil {
+		t.Fatal(refusal)
+	}
+	s.Tfsift("command", "--ignore", keep[1]).Exits(0).Omits(canary).Says("tfsift plan")
+	s.Tfsift("apply", "--refuse", "action:update", "--auto-approve").Exits(1).Omits(canary).Says("fake_thing.hook")
+	s.Tfsift("rule", "add", keep[1], "--not-edited", "--reason", "Scaled by hand").Exits(0).Omits(canary)
+	for _, style := range export.Names() {
+		s.Tfsift("export", "--as", style).Omits(canary)
+	}
+	s.Tfsift("apply", "--accept", revert[1], "--auto-approve").Exits(0).Omits(canary)
+	if first, second := s.Thing("first").Size, s.Thing("second").Size; first != 5 || second != 1 {
+		t.Errorf("the sizes are %d and %d, want 5 and 1", first, second)
+	}
+	if rules := s.Read(".tfsift.hcl"); strings.Contains(rules, canary) {
+		t.Error(rules)
+	}
+
+	s.Edit("terraform.tfvars", canary+"-2", canary+"-3")
+	s.Tfsift("report").Exits(0).Omits(canary).Says("renamed")
+	s.Tfsift("export", "--as", "moved").Omits(canary)
 }

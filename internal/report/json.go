@@ -43,7 +43,7 @@ type jsonLine []byte
 func (l jsonLine) diff(e entry) jsonLine {
 	l = append(l, `{"id":`...).quoted(string(e.ID)).
 		optional("root", e.Root).
-		text("address", e.Address.String()).
+		text("address", e.ShownAddress().String()).
 		optional("deposed", e.Deposed).
 		text("path", e.Path.String()).
 		text("action", string(e.Action)).

@@ -163,7 +163,7 @@ func newResult(e entry, site Site) sarifResult {
 		RuleID:       e.Origin.String(),
 		Level:        e.level(),
 		Message:      newMessage(strings.Join(sentences, " ")),
-		Locations:    []sarifLocation{{newPhysical(e.Diff, site), []sarifLogical{{e.Address.String()}}}},
+		Locations:    []sarifLocation{{newPhysical(e.Diff, site), []sarifLogical{{e.ShownAddress().String()}}}},
 		Fingerprints: newFingerprints(e.Diff, site),
 	}
 }

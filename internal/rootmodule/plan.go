@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/internal/engine"
@@ -126,17 +127,27 @@ func countResources(step string, progress func(model.Progress)) func(address str
 	seen := map[string]bool{}
 	return func(address string) {
 		seen[address] = true
-		progress(model.Progress{Step: step, Resources: len(seen), Current: model.Printable(address)})
+		progress(model.Progress{Step: step, Resources: len(seen), Current: model.Printable(credential.HideKeys(address, &model.Plan{}))})
 	}
 }
 
-// secretsOfFailedPlan returns what must not be repeated from the engine's errors: the
-// secrets of the partial plan, if it wrote one, and those given for variables.
+// secretsOfFailedPlan returns what must not be repeated from the engine's errors: the secrets of the partial
+// plan, if it wrote one, those given for variables, and whatever an ephemeral resource may have given to a provider.
 func (l *Loader) secretsOfFailedPlan(template Root, partial []*Root) *model.Secrets {
+	secrets, sources := credential.NewSecrets(), template.LoadSources(template.Dir)
 	if len(partial) > 0 {
-		return partial[0].Secrets()
+		secrets = partial[0].Secrets()
+	} else {
+		AddGivenSecrets(secrets, template.Engine, sources, l.planArgs)
 	}
-	secrets := credential.NewSecrets()
-	AddGivenSecrets(secrets, template.Engine, template.LoadSources(template.Dir), l.planArgs)
+	if sources.HasEphemeralResource() {
+		var written strings.Builder
+		for _, module := range sources.Modules {
+			for _, f := range module.Files {
+				written.Write(f.Text)
+			}
+		}
+		secrets.Guesser = credential.AlsoRandomWords(written.String())
+	}
 	return secrets
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/sourcegraph/conc"
 
 	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/history"
 	"github.com/tfsift/tfsift/internal/origin"
@@ -127,6 +128,7 @@ func (r *Root) judge() {
 	workspace := r.Workspace()
 	for i := range r.Diffs {
 		r.Diffs[i].Workspace = workspace
+		credential.HideKeysOf(&r.Diffs[i], r.Plan)
 	}
 	r.Rules.Judge(r.Diffs, r.Options().Now())
 	// A fresh job has selected no workspace, so for plan JSON the default one is only a guess.

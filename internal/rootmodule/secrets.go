@@ -2,11 +2,8 @@ package rootmodule
 
 import (
 	"bytes"
-	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -37,6 +34,7 @@ func AddGivenSecrets(secrets *model.Secrets, e engine.Engine, sources *tfconfig.
 func addUnplannedSecrets(secrets *model.Secrets, e engine.Engine, sources *tfconfig.Sources, args engine.Args, plan model.Plan) {
 	given := givenVariables{secrets: secrets, sources: sources, values: map[string]model.Value{}}
 	given.read(e, args)
+	addSecretsOfUnreadableFiles(secrets, sources)
 	for name, value := range plan.Variables {
 		// Of an ephemeral variable, a plan has only the default.
 		if declared := sources.Root().Variables[name]; declared != nil && !declared.IsSet("ephemeral") {
@@ -142,45 +140,4 @@ func (g givenVariables) readFile(name string, content []byte) {
 	if hasMistake {
 		g.hideLines(string(userfile.Decode(content)))
 	}
-}
-
-var (
-	startOfAssignment = regexp.MustCompile(`^\s*"?([\w-]+)"?\s*[=:]?\s*`)
-	word              = regexp.MustCompile(`[\w-]{3,}`)
-)
-
-// hideLines hides the values in a variables file with a mistake, whose lines and words the engine quotes.
-// It spares a line that plainly sets a variable which is no secret.
-func (g givenVariables) hideLines(text string) {
-	declared, marksMore := g.sources.Root().Variables, g.marksBeyondRootVariables()
-	for line := range strings.Lines(text) {
-		name, value := "", strings.TrimSpace(line)
-		if start := startOfAssignment.FindStringSubmatch(value); start != nil && declared[start[1]] != nil {
-			name, value = start[1], value[len(start[0]):]
-		}
-		words := word.FindAllString(value, -1)
-		maySetSecret := func(name string) bool { return g.sources.SensitiveVariable(name) || credential.Named(name) }
-		hasCredential := len(credential.Find(model.StringValue(value+`"`))) > 0 // its quote may be the mistake
-		isHarmless := name != "" && !marksMore && !hasCredential && !slices.ContainsFunc(append(words, name), maySetSecret)
-		if isHarmless || strings.Trim(value, `{}[](),"`) == "" {
-			continue
-		}
-		g.secrets.Add(model.StringValue(value).MarkSensitive())
-		for _, w := range words {
-			if declared[w] == nil {
-				g.secrets.AddQuotation(`"` + w + `"`)
-			}
-		}
-	}
-}
-
-// marksBeyondRootVariables reports whether a module or sensitive() may make a secret of any variable.
-func (g givenVariables) marksBeyondRootVariables() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(g.sources.Modules)), func(m *tfconfig.Module) bool {
-		sign := "sensitive"
-		if m.Parent == nil {
-			sign = "sensitive("
-		}
-		return slices.ContainsFunc(m.Files, func(f *tfconfig.File) bool { return strings.Contains(string(f.Text), sign) })
-	})
 }

@@ -103,7 +103,7 @@ func hasParts(v model.Value) bool {
 // coversKnockOn is false for an attribute that the provider computes from another of the same resource. A value that
 // comes from another resource is covered if the selector names a path, or if it would overwrite an outside change.
 func (s *scope) coversKnockOn(d *model.Diff) bool {
-	resource := string(model.NewDiffID(d.Root, d.Address, "", model.Path{}))
+	resource := string(model.NewDiffID(d.Root, d.ShownAddress(), "", model.Path{}))
 	if slices.ContainsFunc(d.CausedBy, func(cause model.DiffID) bool { return strings.HasPrefix(string(cause), resource) }) {
 		return false
 	}

@@ -16,6 +16,8 @@ type Contents struct {
 	// Directory has all that lies in the directory. In a saved plan, that is only the source files.
 	Directory fs.FS
 	Files     []*File
+	// Unreadable names the source files that are not among them.
+	Unreadable []string
 	// Blocks has resources, data sources and outputs. The Module of each key is empty.
 	Blocks map[model.Block]*Block
 	Locals map[string]*Attribute
@@ -40,7 +42,7 @@ func readContents(fsys fs.FS, dir string, openTofu bool) (c *Contents, problems 
 	for _, name := range SourceNames(fsys, openTofu) {
 		f, err := ReadFile(fsys, dir, name)
 		if err != nil {
-			problems = append(problems, err)
+			c.Unreadable, problems = append(c.Unreadable, name), append(problems, err)
 			continue
 		}
 		c.Add(f)

@@ -100,6 +100,18 @@ type noFiles struct{}
 
 func (noFiles) Open(string) (fs.File, error) { return nil, fs.ErrNotExist }
 
+// HasEphemeralResource reports whether any module has one. Its secrets are in no plan and no state.
+func (s *Sources) HasEphemeralResource() bool {
+	for _, module := range s.Modules {
+		for block := range module.Blocks {
+			if block.Mode == model.Ephemeral {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // Warnings returns a printable sentence for each file that could not be read.
 func (s *Sources) Warnings() []string { return s.warnings }
 

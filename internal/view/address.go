@@ -19,7 +19,7 @@ func (l Label) String() string { return l.Module + l.Type + l.Name + l.Count }
 
 // LabelOf names a diff's resource for a list.
 func LabelOf(d *model.Diff) Label {
-	l := addressLabel(d.Address, false)
+	l := addressLabel(d.ShownAddress(), false)
 	if l.Module = RootPrefix(d) + l.Module; d.Deposed != "" {
 		l.Count = " (deposed)"
 	}

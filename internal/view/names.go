@@ -14,7 +14,7 @@ func Name(d *model.Diff) string { return strings.TrimSpace(ObjectName(d) + " " +
 
 // ObjectName is a diff's address, with its root and deposed key if it has them.
 func ObjectName(d *model.Diff) string {
-	name := RootPrefix(d) + d.Address.String()
+	name := RootPrefix(d) + d.ShownAddress().String()
 	if d.Deposed != "" {
 		name += " (deposed " + model.Printable(d.Deposed) + ")"
 	}

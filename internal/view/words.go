@@ -193,7 +193,7 @@ func diffWords(d *model.Diff, decision model.Decision) Words {
 		return outsideWords(d)
 	case decision == model.Ignore:
 		return keptWords(d)
-	case d.Rename != nil && d.Rename.To == d.Address:
+	case d.Rename != nil && d.Rename.To == d.ShownAddress():
 		return renamed(" from ", d.Rename.From)
 	case d.Rename != nil:
 		return renamed(" to ", d.Rename.To)

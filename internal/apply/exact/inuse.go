@@ -41,7 +41,7 @@ const inUseQualifier = "in use"
 
 // IsInUse reports whether a surprise only says that an object which is destroyed is still in use.
 func IsInUse(surprise *model.Diff) bool {
-	return surprise.ID == model.NewDiffID("", surprise.Address, inUseQualifier, model.Path{})
+	return surprise.ID == model.NewDiffID("", surprise.ShownAddress(), inUseQualifier, model.Path{})
 }
 
 // inUse returns a surprise for each object that would be destroyed while an ignored

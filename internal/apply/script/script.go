@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfsift/tfsift/internal/apply"
 	"github.com/tfsift/tfsift/internal/apply/exact"
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
@@ -46,11 +47,15 @@ func Propose(d apply.Decisions, opts Options) model.Proposal {
 	if root.Options().Dir == "" && !rootmodule.HasConfiguration(root.Dir) {
 		w.dir = "."
 	}
+	hasSecretKey := func(a model.Address) bool { return credential.ShownAddress(a, root.Plan) != a }
 	switch {
 	case selection.AppliesNothing():
 		w.say("Nothing is left to apply, so there is no command.")
 	case len(plain.Targets) == 0 && opts.TargetsOnly:
 		w.say("No resource has anything to apply, so there is no command. Without --targets-only there is one for the rest.")
+	case slices.ContainsFunc(slices.Concat(plain.Targets, plain.Excludes, selection.Replaces()), hasSecretKey):
+		w.say("A target would have a secret in its key, so tfsift makes the plan and checks it.")
+		w.checked(w.selection(d, opts.Selection))
 	case opts.TargetsOnly && len(plain.Flaws) > 0:
 		w.say("This command is NOT exact. Without --targets-only, tfsift prints one that is.")
 		w.say(plain.Flaws...)

@@ -111,13 +111,13 @@ func generalizations(d *model.Diff) (all []string) {
 	term := func(facet model.Facet, address model.Address, path model.Path) string {
 		return (&model.Diff{Address: address, Path: path}).Selector().Only(facet).String()
 	}
-	address := term(model.AddressFacet, d.Address, d.Path)
+	address := term(model.AddressFacet, d.ShownAddress(), d.Path)
 	if origin := "origin:" + d.Origin.String(); d.Or == 0 {
 		all = append(all, origin, address, address+" "+origin)
 	} else {
 		all = append(all, address)
 	}
-	if instances := d.Address.WithoutKey(); instances != d.Address {
+	if instances := d.ShownAddress().WithoutKey(); instances != d.ShownAddress() {
 		all = append(all, term(model.AddressFacet, instances, d.Path))
 	}
 	if d.Path.IsWhole() {

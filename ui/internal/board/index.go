@@ -86,7 +86,7 @@ func NewIndex(review *model.Review, aligners view.Aligners) *Index {
 			x.followers[cause] = append(x.followers[cause], diff)
 		}
 		x.SignWidth = max(x.SignWidth, len(view.SignOf(d)))
-		address := d.Address.String()
+		address := d.ShownAddress().String()
 		x.NameWidth = max(x.NameWidth, len(view.RootPrefix(d))+len(address)-strings.Count(address, "module.")*len("module."))
 	}
 	listings, knockOns := x.Sections(x.All())
