@@ -46,6 +46,9 @@ type Setting struct {
 	Source Location
 }
 
+// IsLeftToDefault reports whether the place is not written, or is null.
+func (s Setting) IsLeftToDefault() bool { return s.Presence == NotWritten || s.Value.Kind() == Null }
+
 // Reference names attributes that an expression reads.
 type Reference struct {
 	Block Block

@@ -76,6 +76,8 @@ type Diff struct {
 	// Open is set on an outside change that the plan leaves alone and that nobody has dealt with.
 	// DealtWith is set on one that reverts such a change, is in the configuration or its ignore_changes, or is vouched for.
 	Open, DealtWith bool
+	// MarksContent is set on an open change of a version or hash, which is all that shows that content was replaced outside.
+	MarksContent bool
 	// Saved says what was done outside, where an apply has saved an open change into state and the old value is lost.
 	Saved Direction
 }

@@ -25,7 +25,9 @@ type Step struct {
 	InDocument bool
 	// InUnpairedObject is true for a member of an object that is added or removed as a whole.
 	InUnpairedObject bool
-	Name             string
+	// MayHaveSiblings is true for an object in a list or map that, by the provider's schema, may hold several.
+	MayHaveSiblings bool
+	Name            string
 	// Index is the position of an IndexStep. For an ElementStep it is the
 	// position in the live value, or -1 where the element is not there.
 	Index int
@@ -182,3 +184,14 @@ func (s Step) names(step Step) bool {
 
 // IsNamed reports whether the step leads to a field or a key, and not to an item.
 func (s Step) IsNamed() bool { return s.Kind == FieldStep || s.Kind == KeyStep }
+
+// Argument returns the path of the provider's argument that p is, or is a member of.
+func (p Path) Argument() Path {
+	steps := p.steps
+	for len(steps) > 1 && !steps[len(steps)-1].isArgument() {
+		steps = steps[:len(steps)-1]
+	}
+	return NewPath(steps...)
+}
+
+func (s Step) isArgument() bool { return s.Kind == FieldStep && !s.InDocument }

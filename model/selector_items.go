@@ -35,8 +35,8 @@ func (s Selector) stopsAboveItemOf(d *Diff) bool {
 	return last >= 2 && isPlain && !steps[last].IsNamed() && !steps[last-1].InUnpairedObject && stopsAt(steps[:last-1]...)
 }
 
-// isItem reports whether s picks an item of a list or set. A lone block is none.
+// isItem reports whether s picks one of a collection's items. A block of which there can only be one is none.
 func (s Step) isItem() bool {
 	isItemInDocument := s.Kind == IndexStep && s.InDocument
-	return s.Kind == ElementStep || s.isNumbered() || isItemInDocument
+	return s.Kind == ElementStep || s.isNumbered() || s.MayHaveSiblings || isItemInDocument
 }

@@ -43,7 +43,7 @@ func (m *matcher) recall(keptIn KeptIn) (mayBeEdited [][2]int) {
 	}
 	for _, both := range kept.Changed {
 		switch i, j := stored[both[0]], desired[both[1]]; {
-		case differingFields(m.items[Previous][i], m.items[Desired][j]) <= 1:
+		case differingFields(Fields(m.items[Previous][i]), Fields(m.items[Desired][j])) <= 1:
 			m.join(Edited, i, j)
 		case m.key(m.items[Previous][i]) == m.key(m.items[Desired][j]):
 			mayBeEdited = append(mayBeEdited, [2]int{i, j})

@@ -27,7 +27,18 @@ func (l *list) label(rows []Row) []model.Step {
 			steps[i] = l.relabel(steps[i], names[i].fields, r, items[i], taken)
 		}
 	}
+	uses := map[string]int{}
+	for _, n := range names {
+		uses[n.text]++
+	}
 	for i, step := range steps {
+		// Of several objects with one name, the first goes by that alone, so it too goes by its position.
+		if own := names[i]; uses[own.text] > 1 && step.Name == own.text && len(own.fields) > 0 && !own.summary {
+			step.Label.Numbered = true
+			if more := l.summary(namingValue(items[i]), own.text).text; more != "" && taken[cut(own.text+": "+more)] == 0 {
+				step.Label.Aliases = []model.Step{{Kind: model.ElementStep, Name: cut(own.text + ": " + more), Index: step.Index}}
+			}
+		}
 		if step.Kind == model.IndexStep && step.Label == nil && l.plural {
 			steps[i].Label = &model.Label{Key: step, Aliases: l.aliasesOf(rows[i], items[i], taken), Numbered: true, OwnPlaces: l.hasOwnPlaces(rows[i], items[i])}
 		}
@@ -148,6 +159,16 @@ func isTextOrDocument(v model.Value) bool {
 	isJSON := strings.HasPrefix(v.Reveal(), `{"`)
 	isOneLineOfYAML := strings.HasSuffix(v.Reveal(), "\n") && strings.Contains(v.Reveal(), ": ")
 	return isText(v) || isJSON || isOneLineOfYAML
+}
+
+// Fields returns the map that a document of JSON or YAML spells, and any other value as it is.
+func Fields(v model.Value) model.Value {
+	if isTextOrDocument(v) && !v.Sensitive() {
+		if parsed, _, _ := document.Parse(v.Reveal()); parsed.Kind() == model.Map {
+			return parsed
+		}
+	}
+	return v
 }
 
 // namingValue returns the value that a row's name is taken from. The desired one comes first, because drift does not change it.

@@ -82,7 +82,7 @@ func (m *matcher) candidates(p Pair, s Side, positions []int) []candidate {
 	candidates := make([]candidate, len(positions))
 	for x, i := range positions {
 		item := m.items[s][i]
-		candidates[x] = candidate{item, m.key(item), appendFeatures(nil, 0, item), m.standsAlone(p, s, i)}
+		candidates[x] = candidate{item, m.key(item), appendFeatures(nil, 0, Fields(item)), m.standsAlone(p, s, i)}
 		slices.Sort(candidates[x].features)
 	}
 	return candidates
@@ -96,7 +96,8 @@ func (b *builder) resemblance(l *list) func(from, to candidate) float64 {
 			return 1
 		}
 		namesDiffer := from.name != "" && to.name != "" && from.name != to.name
-		if from.value.Scalar() || namesDiffer {
+		isPlain := from.value.Scalar() && len(from.features) == 1
+		if isPlain || namesDiffer {
 			return 0
 		}
 		shared := 0

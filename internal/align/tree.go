@@ -24,6 +24,7 @@ type Place struct {
 
 func (p Place) child(step model.Step) Place {
 	step.InDocument = p.InDocument()
+	step.MayHaveSiblings = !p.Shape.Is(model.ObjectForm) && !p.Shape.IsLone() && p.Shape.Member(step).Is(model.ObjectForm)
 	p.Steps, p.Shape = append(slices.Clip(p.Steps), step), p.Shape.Member(step)
 	return p
 }

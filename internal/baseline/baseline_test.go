@@ -337,3 +337,10 @@ func TestADefaultTagThatWasOverwrittenOutsideStaysDrift(t *testing.T) {
 	b.shows(absorbed, `tags["env"] drift holds; tags_all["env"] drift`)
 	b.shows(b.change(overwritten, overwritten, "'tags': {}, 'tags_all': {'env': 'edited'}"), `tags["env"] conflict; tags_all["env"] conflict`)
 }
+
+func TestAPlainApplyThatFailedOverASavedHotfixIsAskedAbout(t *testing.T) {
+	b := newBench(t, "path:v")
+	b.record("'v': 1", "'v': 1", "'v': 1")
+	b.apply(b.change("'v': 1", "'v': 8", "'v': 1"), model.Undecided, b.change("'v': 8", "'v': 8", "'v': 1"), nil)
+	b.shows(b.change("'v': 2", "'v': 8", "'v': 2"), "v config? asks")
+}

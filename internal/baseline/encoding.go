@@ -24,8 +24,8 @@ const (
 
 	formulaSign, heldSign, copySign = "~", "^", "%"
 
-	unverifiedNote, priorNote, wasNote, sinceNote, unseenNote, vouchedNote = "u", "p", "w", "s", "x", "v"
-	timeBase                                                               = 36
+	unverifiedNote, priorNote, wasNote, sinceNote, unseenNote, vouchedNote, unwrittenNote = "u", "p", "w", "s", "x", "v", "d"
+	timeBase                                                                              = 36
 )
 
 func encode(snapshots ...*snapshot) record {
@@ -125,6 +125,7 @@ func (e entry) encode() string {
 	note(wasNote, string(e.was), e.was != unsettled)
 	note(sinceNote, strconv.FormatInt(e.since, timeBase), e.since != 0)
 	note(unseenNote, "", e.unseen)
+	note(unwrittenNote, "", e.unwritten)
 	note(vouchedNote, string(e.vouched), e.vouched != unsettled)
 	return text
 }
@@ -235,6 +236,8 @@ func decodeEntry(text string) entry {
 			e.since, _ = strconv.ParseInt(value, timeBase, 64) // a damaged time is none
 		case unseenNote:
 			e.unseen = true
+		case unwrittenNote:
+			e.unwritten = true
 		case vouchedNote:
 			e.vouched = fingerprint(value)
 		}

@@ -19,6 +19,8 @@ type entry struct {
 	since int64
 	// unseen is set on one that a plain apply or refresh had saved by then.
 	unseen bool
+	// unwritten is set on a kept outside change of an argument that the configuration left to its default.
+	unwritten bool
 	// vouched is the live value of an outside change that the operator has dealt with, while state lacks it.
 	vouched fingerprint
 }

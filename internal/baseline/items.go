@@ -47,13 +47,16 @@ func itemFinder(items []model.Value) func(field place, f fingerprint) []int {
 	}
 	index := sync.OnceValue(func() map[part][]int {
 		positions := map[part][]int{}
-		for i, item := range items {
-			whole := part{print: printWithUnknowns(item)}
-			positions[whole] = append(positions[whole], i)
-			for _, e := range item.Entries() {
-				field := part{attributePlace(e.Key), printWithUnknowns(e.Value)}
-				positions[field] = append(positions[field], i)
+		var add func(i int, at place, v model.Value)
+		add = func(i int, at place, v model.Value) {
+			found := part{at, printWithUnknowns(v)}
+			positions[found] = append(positions[found], i)
+			for _, e := range align.Fields(v).Entries() {
+				add(i, at+attributePlace(e.Key), e.Value)
 			}
+		}
+		for i, item := range items {
+			add(i, "", item)
 		}
 		return positions
 	})

@@ -18,6 +18,7 @@ var itemForms = map[string]string{
 	"small blocks":   "{'port': #, 'proto': 'tcp'}",
 	"alike blocks":   "{'port': #, 'proto': 'tcp', 'zone': 'a'}",
 	"documents":      `'{\"port\":#}'`,
+	"YAML":           `'image:\n  tag: v#\nreplicas: #\nzone: a\n'`,
 }
 
 // listBench releases one ordered list, the attribute v, and keeps all drift.
@@ -183,8 +184,7 @@ func (w *listWorld) changeOutside(onlyAdds bool) {
 	var id int
 	before := len(w.live)
 	w.live, id = w.change(w.live, func(it item) bool {
-		isOwn := it.id != w.fixed && !w.outside[it.id]
-		mayTouchOwn := isOwn && !onlyAdds
+		mayTouchOwn := it.id != w.fixed && !onlyAdds
 		return mayTouchOwn || w.added[it.id]
 	})
 	w.outside[id], w.added[id] = true, len(w.live) > before
@@ -222,13 +222,13 @@ func TestRandomReleasesKeepOutsideItemsAndTheirOrder(t *testing.T) {
 	for name, form := range itemForms {
 		t.Run(name, func(t *testing.T) {
 			for seed := range uint64(100) {
-				releaseAtRandom(t, name, form, seed)
+				releaseAtRandom(t, form, seed)
 			}
 		})
 	}
 }
 
-func releaseAtRandom(t *testing.T, name, form string, seed uint64) {
+func releaseAtRandom(t *testing.T, form string, seed uint64) {
 	random := rand.New(rand.NewPCG(seed, 7))
 	w := &listWorld{random: random, form: form, numbers: random.Perm(80), outside: map[int]bool{}, added: map[int]bool{}}
 	for range 1 + random.IntN(3) {
@@ -243,8 +243,7 @@ func releaseAtRandom(t *testing.T, name, form string, seed uint64) {
 		w.fixed = w.config[0].id
 	}
 	w.live = w.config
-	// A document that was changed outside goes by its position alone.
-	onlyAdds := seed%4 < 2 || name == "documents"
+	onlyAdds := seed%4 < 2
 	b := newListBench(t, seed%2 == 0, w.text(w.config...))
 	b.skipsReadBack = seed%4 == 0
 	var log []string
@@ -277,5 +276,15 @@ func releaseAtRandom(t *testing.T, name, form string, seed uint64) {
 			return
 		}
 		w.live = result
+	}
+}
+
+func TestARuleOnAddedBlocksStaysOutOfTheOnlyOne(t *testing.T) {
+	for isLone, want := range map[bool]string{false: "drift", true: "drift holds"} {
+		b := newBench(t, "path:v outside:added")
+		v := &model.Shape{Form: model.ListForm, Settable: true, Lone: isLone, Element: &model.Shape{Form: model.ObjectForm}}
+		b.schemas = model.Schemas{"fake_thing": {Form: model.ObjectForm, Fields: map[string]*model.Shape{"v": v}}}
+		const own, widened = "'v': [{'from': [{'name': 'office'}]}]", "'v': [{'from': [{'name': 'office'}, {'name': 'all'}]}]"
+		b.shows(b.change(own, widened, own), `v[0].from["all"] `+want)
 	}
 }

@@ -164,3 +164,11 @@ func TestACopyOfADestroyedResourceRaisesNoAlarm(t *testing.T) {
 		}
 	})
 }
+
+func TestARotationThatARuleKeepsIsRememberedForTheNextEdit(t *testing.T) {
+	b := newBench(t, "address:fake_thing.web")
+	const first, rotated = "'secret': 'old', 'data_sha256': 'a'", "'secret': 'old', 'data_sha256': 'b'"
+	b.record(first, first, first)
+	b.apply(b.change(first, rotated, rotated), model.Undecided, b.change(rotated, rotated, rotated), nil)
+	b.shows(b.change(rotated, rotated, "'secret': 'edited', 'data_sha256': 'b'"), "secret conflict asks")
+}

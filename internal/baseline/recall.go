@@ -40,7 +40,8 @@ func (o *Object) Recall(d *model.Diff) Memory {
 	if known.memory == Stale && known.from != nil && o.lacksUnseenEdit(known.from, d) {
 		return MaybeFailed
 	}
-	isRecordedByKey := known.memory == EditedAgain && known.branch && d.Previous.Kind() == model.Map && d.Desired.Kind() == model.Map
+	hasKeys := align.Fields(d.Previous).Kind() == model.Map && align.Fields(d.Desired).Kind() == model.Map
+	isRecordedByKey := known.memory == EditedAgain && known.hasParts() && hasKeys
 	if isRecordedByKey {
 		for _, memory := range []Memory{Unedited, Edited} {
 			if o.holdsForEachKey(d, memory) {
@@ -51,7 +52,7 @@ func (o *Object) Recall(d *model.Diff) Memory {
 	return known.memory
 }
 
-// lacksUnseenEdit reports whether a plain apply has put an edit into state, while the object may have the value that was asked for before.
+// lacksUnseenEdit reports whether a plain apply has put an edit into state, while the object may still have the recorded value.
 // Only the whole attribute has a fingerprint, so that cannot be ruled out once another part of it differs too.
 func (o *Object) lacksUnseenEdit(s *snapshot, d *model.Diff) bool {
 	if !d.Previous.Equal(d.Desired) || d.Previous.Equal(d.Live) || d.Path.IsWhole() {
@@ -64,14 +65,16 @@ func (o *Object) lacksUnseenEdit(s *snapshot, d *model.Diff) bool {
 			return true
 		}
 	}
-	return o.survey(s, d.Path).top.asked.is(o.change.Live.Get(d.Path.Attribute()))
+	recorded, live := o.survey(s, d.Path).top, o.change.Live.Get(d.Path.Attribute())
+	return recorded.asked.is(live) || recorded.stored.is(live)
 }
 
-// holdsForEachKey reports whether all the keys that a diff changes have one memory. A map that turns unknown is one diff.
+// holdsForEachKey reports whether all the keys that a diff changes have one memory. A map that turns unknown is one diff, as is an item that is gone.
 func (o *Object) holdsForEachKey(d *model.Diff, memory Memory) bool {
-	return !slices.ContainsFunc(slices.Concat(d.Previous.Entries(), d.Live.Entries(), d.Desired.Entries()), func(e model.Entry) bool {
+	previous, live, desired := align.Fields(d.Previous), align.Fields(d.Live), align.Fields(d.Desired)
+	return !slices.ContainsFunc(slices.Concat(previous.Entries(), live.Entries(), desired.Entries()), func(e model.Entry) bool {
 		path := d.Path.Child(model.Step{Kind: model.KeyStep, Name: e.Key})
-		key := &model.Diff{Path: path, Previous: d.Previous.Get(e.Key), Live: d.Live.Get(e.Key), Desired: d.Desired.Get(e.Key)}
+		key := &model.Diff{Path: path, Previous: previous.Get(e.Key), Live: live.Get(e.Key), Desired: desired.Get(e.Key)}
 		isUnchanged := key.Previous.Equal(key.Live) && key.Live.Equal(key.Desired)
 		return !isUnchanged && o.Recall(key) != memory
 	})
@@ -82,12 +85,18 @@ func (o *Object) HasAsked(d *model.Diff) bool {
 	return o.Recall(&model.Diff{Path: d.Path, Previous: d.Previous, Live: d.Live, Desired: d.Live}) == Unedited
 }
 
+// WasLeftToDefault reports whether the configuration did not set a diff's argument when its outside change was last kept.
+func (o *Object) WasLeftToDefault(d *model.Diff) bool { return o.recall(d).unwritten }
+
 // answer is a memory, with the entry and the snapshot that it comes from.
 type answer struct {
 	memory Memory
 	entry
 	from *snapshot
 }
+
+// hasParts reports whether the places below have entries that may say more.
+func (a answer) hasParts() bool { return a.branch || a.asked == mixed }
 
 // recall asks the snapshots that have the whole attribute as state has it, or else all.
 func (o *Object) recall(d *model.Diff) answer {

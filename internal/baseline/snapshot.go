@@ -132,6 +132,10 @@ func (r *recorder) addUnapplied(s *draft, d Decided) {
 	if d.KnockOn() || e.asked.is(d.Live) || d.Origin == model.Normalization || d.Adopted {
 		e.since = 0
 	}
+	if e.since != 0 && r.Config != nil {
+		awaitsAnswer := old.unwritten && !d.isNoEdit()
+		e.unwritten = awaitsAnswer || r.Config.Setting(d.Address, d.Path.Argument()).IsLeftToDefault()
+	}
 	// An apply ends git's doubt, because only later commits count then.
 	answersGit := d.isDoubtedByGit(old) && d.Answer == model.Ignore
 	if isVouchedFor := answersGit || old.vouched.is(d.Live); isVouchedFor && r.Checkout == nil {
@@ -309,7 +313,8 @@ func (r *recorder) staysOpen(s *draft, d Decided) bool {
 	if d.Open && d.KnockOn() && s.side == align.Desired && slices.ContainsFunc(r.diffs, overwrites) {
 		return false
 	}
-	isRuledForGood := d.Ruling.Standing == model.Holds && d.Ruling.Rule.Expires.IsZero()
+	// A rule that keeps a rotation needs the record, since a later edit would send the old secret again.
+	isRuledForGood := d.Ruling.Standing == model.Holds && d.Ruling.Rule.Expires.IsZero() && !d.MarksContent
 	return d.Open && d.Answer != model.Ignore && !isRuledForGood
 }
 

@@ -125,6 +125,9 @@ func (o *Object) findAgain(a *survey) {
 	for _, at := range slices.Sorted(maps.Keys(lost)) {
 		e := lost[at]
 		around, holder := o.around(at)
+		for a.stateKept && e.isOutside(holder) {
+			around, holder = o.around(around)
+		}
 		found := o.candidates(a, at, around, e)
 		switch isKeyOfMap := len(at) == len(around)+stepLength && holder.Previous.Kind() == model.Map; {
 		case isKeyOfMap || !holder.Branch:
@@ -159,6 +162,16 @@ func (e entry) mayBe(leaf model.Leaf) bool {
 	}
 	hasUnverifiedEdit := e.unverified && e.isAskedAt(leaf)
 	return e.stored == mixed || e.fits(leaf.Previous) || hasUnverifiedEdit
+}
+
+// isOutside reports whether an item, or a map in one, lacks the entry's stored value. So does one that has taken the position of the entry's own.
+func (e entry) isOutside(holder model.Leaf) bool {
+	if len(holder.Path.Steps()) <= 1 {
+		return false
+	}
+	isRecognisable := !e.stored.blank() && e.stored != mixed && e.stored != unsettled && e.stored != anyValue
+	holdsParts := isItem(holder.Path) || !holder.Previous.Scalar()
+	return isRecognisable && holdsParts && !e.isSomewhereIn(holder.Previous)
 }
 
 func (e entry) isAskedAt(leaf model.Leaf) bool { return stillAsks(e.asked, diffAt(leaf)) }
@@ -211,7 +224,7 @@ func isItem(path model.Path) bool {
 }
 
 func (e entry) isSomewhereIn(whole model.Value) bool {
-	return slices.ContainsFunc(whole.Members(), func(part model.Value) bool { return e.stored.is(part) || e.isSomewhereIn(part) })
+	return slices.ContainsFunc(align.Fields(whole).Members(), func(part model.Value) bool { return e.stored.is(part) || e.isSomewhereIn(part) })
 }
 
 // allLeaves returns every place of the object, whether or not it differs.

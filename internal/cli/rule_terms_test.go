@@ -140,6 +140,10 @@ func TestNoSpellingOfAPositionKeepsAChange(t *testing.T) {
 		},
 		{`["a: 1\nb: 1\n", "a: 2\nb: 2\n"]`, `["a: 1\nb: 1\n", "a: 3\nb: 2\n"]`, []string{"path:x[*].a"}, []string{"path:x[1].a"}},
 		{`["b: 1\nc: 1\n", "a: 2\nb: 2\n"]`, `["b: 1\nc: 1\n", "a: 3\nb: 2\n"]`, []string{"path:x[1].a"}, []string{"path:x[1]"}},
+		{
+			`[{"name": "n", "to": "a", "w": 1}, {"name": "n", "to": "b", "w": 1}]`, `[{"name": "n", "to": "a", "w": 9}, {"name": "n", "to": "b", "w": 1}]`,
+			[]string{"path:x[*].w"}, []string{`path:x["n"].w`},
+		},
 		{`[{"size": 1, "on": true}]`, `[{"size": 2, "on": true}]`, []string{"path:x[0].size", "path:x !path:x[0].on"}, nil},
 	})
 	r := newRuleRoot(t)
@@ -176,6 +180,9 @@ func TestAnExpiredRuleIsNamedAndFailsCheckWhileItsDiffRemains(t *testing.T) {
 	r.run(2, "Rule hotfix expired after 2020-01-01", "check", "--fail-on", "conflict", "plan.json")
 	r.write("plan.json", driftOf("name", "1", "2"))
 	r.run(0, "", "check", "--fail-on", "conflict", "plan.json")
+	r.write("plan.json", `{"format_version": "1.2", "resource_drift": [{"address": "t.web", "change": {"actions": ["update"], "before": {"size": null}, "after": {"size": []}}}],
+		"resource_changes": [{"address": "t.web", "change": {"actions": ["no-op"], "before": {"size": []}, "after": {"size": []}}}]}`)
+	r.run(0, "", "check", "plan.json")
 }
 
 func TestKeepingOneOfTwoAttributesThatGoTogetherOffersTheOther(t *testing.T) {

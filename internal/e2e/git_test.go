@@ -133,3 +133,39 @@ func TestABaselineThatHasMissedAnApplyProvesNoEditOfIt(t *testing.T) {
 	s.apply("--ignore", "origin:drift").Exits(0)
 	s.hasNotes("second 4")
 }
+
+func TestWritingOutADefaultOverAHotfixIsAskedAbout(t *testing.T) {
+	for name, isSaved := range map[string]bool{"new": false, "saved": true} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := situation{enginetest.New(t, enginetest.Terraform), t}
+			s.upInGitWithBaseline()
+			s.Change("web", func(thing *enginetest.Thing) { thing.Users = []string{"admin"} })
+			args := []string{"--ignore", "origin:drift"}
+			if isSaved {
+				s.note("2")
+				s.apply(args...).Exits(0)
+				args = append(args, "--no-history")
+			}
+			s.Edit("main.tf", `note = "main"`, `note = "main"`+"\n  users = []")
+			s.commit("Allow no users")
+			s.apply(args...).Exits(1).Says(`users["admin"]`)
+			s.apply(append(args, "--ignore", "is:question")...).Exits(0)
+			s.apply(args...).Exits(0)
+			if users := s.Thing("web").Users; len(users) != 1 {
+				t.Errorf("the users are %v", users)
+			}
+		})
+	}
+}
+
+func TestARuleLetsAValueThroughThatNowReadsANewResource(t *testing.T) {
+	t.Parallel()
+	s := situation{enginetest.New(t, enginetest.Terraform), t}
+	s.upInGitWithBaseline()
+	s.addRule("path:note")
+	s.Write("new.tf", `resource "terraform_data" "new" { input = "built" }`)
+	s.Edit("main.tf", `"main"`, "terraform_data.new.output")
+	s.apply().Exits(0)
+	s.hasNotes("built 1")
+}

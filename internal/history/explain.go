@@ -241,6 +241,21 @@ func (h *History) TakesBack(q Question, last *model.Apply) Answer {
 	return Answer{TakenBack, in.cause(in.blame(edit))}
 }
 
+// WasLeftToDefault reports whether an apply was made from an earlier commit, in which an instance did not set an argument.
+func (h *History) WasLeftToDefault(address model.Address, argument model.Path, apply *model.Apply) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if apply == nil || apply.Dirty || !h.open() {
+		return false
+	}
+	applied := h.graph.find(git.Hash(apply.Commit))
+	if applied == nil || applied == h.graph.head {
+		return false
+	}
+	config := h.revision(revisionKey{applied, address.Block(), values}, h.start).config
+	return config.Has(address) == model.Written && config.Setting(address, argument).IsLeftToDefault()
+}
+
 // waitingEdit returns the place's last edit, unless there is none or state shows that it was applied.
 func (in *inquiry) waitingEdit() (last step, waits bool) {
 	last, edited := in.lastChange(in.disk)

@@ -54,6 +54,7 @@ func (r *resolver) resolve(f *finding) {
 		f.Input = f.leadingCause().Input
 	}
 	f.askGit()
+	f.noteWrittenDefault()
 	f.decide(afterTracing)
 	if !f.MayBe(model.Input) {
 		f.Input = nil

@@ -97,12 +97,16 @@ func (f *finding) changesLeftAlone() (paths []model.Path) {
 
 // hasSignAt reports whether a change at path shows that the content which f sends was replaced.
 func (f *finding) hasSignAt(path model.Path) bool {
-	if u, listed := uploads[f.Address.Type()]; listed {
-		return path.String() == u.sign
-	}
 	// Kubernetes moves this at every write, and reads back all that is not write-only.
 	isTooCoarse := strings.HasSuffix(path.String(), "resource_version") && !writeOnlyTrigger.MatchString(f.Path.Attribute())
-	return contentMark.MatchString(path.String()) && !isTooCoarse && f.resource.setting(f.Address, path).Presence != model.Written
+	return f.resource.marksContent(path) && !isTooCoarse
+}
+
+func (r *resource) marksContent(path model.Path) bool {
+	if u, listed := uploads[r.change.Address.Type()]; listed {
+		return path.String() == u.sign
+	}
+	return contentMark.MatchString(path.String()) && r.setting(r.change.Address, path).Presence != model.Written
 }
 
 // tieUpload lists the sign of the outside change under the edit that overwrites it, since the plan does not leave it alone.

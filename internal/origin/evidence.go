@@ -27,6 +27,7 @@ var sources = []source{
 	{afterTracing, attributes | outputs, fromExpression},
 	{afterTracing, attributes | events, fromCauses},
 	{afterTracing, attributes | events, fromHistory},
+	{afterTracing, attributes, fromWrittenDefault},
 }
 
 type source struct {

@@ -66,11 +66,18 @@ func (f *finding) questionExpression() (open bool) {
 	case f.alone.outcome == remains, f.link <= conflictLink && f.node != nil:
 		f.alsoReads, f.follows = f.follows, nil
 	default:
-		f.unchecked = true
+		f.unchecked = !f.onlyGetsNewObjects()
 	}
 	// Beside an edit that it may not even follow from, it is an edit whatever the answer, unless it undoes newer work.
 	editAnyway := causeIsEdit && f.link == possibleLink && !f.mayLackLastChange()
 	return !f.alone.byEngine && !editAnyway
+}
+
+// onlyGetsNewObjects reports whether f was in step, and reads objects that an edit adds. It is an edit then, and ships only with those.
+func (f *finding) onlyGetsNewObjects() bool {
+	isOther := func(cause *finding) bool { return !cause.isNewObject() || cause.Origin != model.Edit || !cause.Certain }
+	wasInStep := f.memory == baseline.Edited && !f.changedOutside()
+	return wasInStep && !f.mayLackLastChange() && !slices.ContainsFunc(f.follows, isOther)
 }
 
 // withoutCauses asks each source of evidence in turn. The engine overrules evaluation, which knows nothing of what a provider does to a value.

@@ -40,6 +40,7 @@ func (f *finding) noteAge() {
 	f.DealtWith = isAdopted || f.ignored() || r.record.DealtWith(&f.Diff)
 	isNewAttribute := f.providerOnly() && f.Previous.Unset()
 	f.Open = !f.DealtWith && !isNewAttribute && !r.isSettled(f.Path)
+	f.MarksContent = f.Open && r.marksContent(f.Path)
 }
 
 func firstSeen(since time.Time) string {
@@ -70,7 +71,7 @@ func (r *resource) openDiffs() (diffs []model.Diff) {
 		}
 		d := r.newFinding(open.Path, align.Triple{open.Live, open.Live, open.Live}, r.Shape(r.change).At(open.Path)).Diff
 		d.Planned, d.Open, d.Since, d.Saved = false, true, open.Since, open.Direction
-		d.Source = r.setting(d.Address, d.Path).Source
+		d.Source, d.MarksContent = r.setting(d.Address, d.Path).Source, r.marksContent(d.Path)
 		what := map[model.Direction]string{model.Added: "Added", model.Changed: "Changed", model.Removed: "Something in it was removed"}[d.Saved]
 		d.Verdict = by(model.ByBaseline, certain(model.Drift, what+" outside Terraform, and an apply saved that into state."+firstSeen(d.Since)))
 		if open.IsUnseen() {

@@ -39,7 +39,7 @@ func (f *finding) otherOrigins() model.OriginSet {
 func (f *finding) possibleOrigins() model.OriginSet {
 	const edit, drift, conflict = model.Edit, model.Drift, model.Conflict
 	switch {
-	case f.Behind(), f.mayHaveFailed, f.git.Finding == history.TakenBack:
+	case f.Behind(), f.mayHaveFailed, f.git.Finding == history.TakenBack, f.writtenDefaultBy != "":
 		return model.SetOf(edit, drift)
 	case f.node == nil:
 		return f.possibleOriginsOfEvent()

@@ -15,7 +15,8 @@ func Warnings(diffs []model.Diff) []string {
 
 // IsOverdue reports whether a rule would keep d, had it not expired.
 func IsOverdue(d *model.Diff) bool {
-	if d.Ruling.Standing != model.Expired || d.Bookkeeping {
+	needsNoRule := d.Bookkeeping || d.Noise()
+	if d.Ruling.Standing != model.Expired || needsNoRule {
 		return false
 	}
 	return d.Ruling.Rule.Always || d.Treatment() != model.AnEdit
