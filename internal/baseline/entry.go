@@ -51,7 +51,7 @@ func (e entry) fits(stored model.Value) bool {
 }
 
 // compare returns what the entry says about a diff at its place.
-func (e entry) compare(d *model.Diff) Memory {
+func (e entry) compare(d *model.Diff) Fact {
 	switch fits, unedited := e.fits(d.Previous), stillAsks(e.asked, d); {
 	case e.unverified && e.stored == unsettled && !d.Previous.Equal(d.Live):
 		return MaybeFailed // the plan did not know the value that its edit would store

@@ -20,7 +20,7 @@ func formulaValue(f *model.Formula) model.Value { return model.StringValue(strin
 
 // RecallFormula says whether the expression of a diff is written as it was recorded: [Unedited], [Edited],
 // [StaleUnedited] where state has changed unseen since, or else [Unrecorded].
-func (o *Object) RecallFormula(d *model.Diff, f *model.Formula) Memory {
+func (o *Object) RecallFormula(d *model.Diff, f *model.Formula) Fact {
 	if fitting := o.fittingState(d); len(fitting) > 0 {
 		return compareFormula(fitting, f)
 	}
@@ -31,7 +31,7 @@ func (o *Object) RecallFormula(d *model.Diff, f *model.Formula) Memory {
 }
 
 // RecallKeys is RecallFormula for an instance that has no record. Another instance of its block answers for it.
-func (b *Baseline) RecallKeys(sibling model.Address, keys *model.Formula) Memory {
+func (b *Baseline) RecallKeys(sibling model.Address, keys *model.Formula) Fact {
 	if b == nil {
 		return Unrecorded
 	}
@@ -63,7 +63,7 @@ func (o *Object) fittingState(d *model.Diff) (fitting []*snapshot) {
 }
 
 // compareFormula needs one snapshot with the same formula to rule out an edit, and all with another to prove one.
-func compareFormula(snapshots []*snapshot, f *model.Formula) Memory {
+func compareFormula(snapshots []*snapshot, f *model.Formula) Fact {
 	differing := 0
 	for _, s := range snapshots {
 		switch recorded, listed := s.formulas[formulaPlace(f)]; {

@@ -67,7 +67,7 @@ func (r *recorder) keepMasked(s *draft) {
 		// No apply ships a masked edit, so what was asked still holds where plain applies have changed state since.
 		old := r.recall(d)
 		e := entry{asked: old.asked, rewritten: old.rewritten, unverified: old.unverified, since: old.since}
-		if old.memory.Knows() && old.from != nil {
+		if old.fact.Knows() && old.from != nil {
 			attribute := r.survey(old.from, leaf.Path)
 			inside := entriesBelow(attribute.entries, placeOf(leaf.Path))
 			maps.DeleteFunc(inside, func(_ place, e entry) bool { return e.isPlain() || e.isOpen() })

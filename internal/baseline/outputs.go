@@ -21,7 +21,7 @@ func (o outputRecord) isOpen() bool { return o.Formula == unsettled || o.Formula
 
 // RecallOutput returns [Edited] if an output's expression has changed. If not, it returns [Unedited] where the output was held
 // at its value in state, and else [StaleUnedited]. A file may be out of date, so only state proves an edit. The baseline may be nil.
-func (b *Baseline) RecallOutput(d *model.Diff, f *model.Formula) Memory {
+func (b *Baseline) RecallOutput(d *model.Diff, f *model.Formula) Fact {
 	if b == nil || f.Partial {
 		return Unrecorded
 	}

@@ -55,7 +55,7 @@ func (r *recorder) beforeFailure(d Decided) (e entry, known bool) {
 	old := r.unchanged.recall(&model.Diff{Path: d.Path, Previous: d.Live, Live: d.Live, Desired: d.Live})
 	// Where only some parts were in step, those have entries of their own, unless the value is unknown and so one diff.
 	partsDecide := old.asked == mixed && !d.Desired.HoldsUnknown()
-	return entry{asked: old.asked, rewritten: old.rewritten}, old.memory.Knows() && !old.unverified && !partsDecide
+	return entry{asked: old.asked, rewritten: old.rewritten}, old.fact.Knows() && !old.unverified && !partsDecide
 }
 
 // beforeApply returns the snapshots that hold if the last plan never reached the object.
@@ -91,7 +91,7 @@ func (r *recorder) readBack(d Decided, old answer) (e entry, isResult bool) {
 	wasApplied := planned.unverified || wasCreated
 	wasUnknown := wasApplied && planned.asked == unsettled && planned.stored == unsettled && r.After.isWitnessed()
 	asksTheSame := stillAsks(planned.asked, d.Diff) || wasUnknown
-	if !asksTheSame || planned.stored == mixed || old.memory == Rewritten {
+	if !asksTheSame || planned.stored == mixed || old.fact == Rewritten {
 		return e, false
 	}
 	e.asked = quickPrint(d.Desired)

@@ -35,21 +35,21 @@ func (b *Baseline) Of(aligner *align.Aligner, change *model.Change) *Object {
 }
 
 // Recall returns what the baseline knows about a diff of the object.
-func (o *Object) Recall(d *model.Diff) Memory {
+func (o *Object) Recall(d *model.Diff) Fact {
 	known := o.recall(d)
-	if known.memory == Stale && known.from != nil && o.lacksUnseenEdit(known.from, d) {
+	if known.fact == Stale && known.from != nil && o.lacksUnseenEdit(known.from, d) {
 		return MaybeFailed
 	}
 	hasKeys := align.Fields(d.Previous).Kind() == model.Map && align.Fields(d.Desired).Kind() == model.Map
-	isRecordedByKey := known.memory == EditedAgain && known.hasParts() && hasKeys
+	isRecordedByKey := known.fact == EditedAgain && known.hasParts() && hasKeys
 	if isRecordedByKey {
-		for _, memory := range []Memory{Unedited, Edited} {
-			if o.holdsForEachKey(d, memory) {
-				return memory
+		for _, fact := range []Fact{Unedited, Edited} {
+			if o.holdsForEachKey(d, fact) {
+				return fact
 			}
 		}
 	}
-	return known.memory
+	return known.fact
 }
 
 // lacksUnseenEdit reports whether a plain apply has put an edit into state, while the object may still have the recorded value.
@@ -69,14 +69,14 @@ func (o *Object) lacksUnseenEdit(s *snapshot, d *model.Diff) bool {
 	return recorded.asked.is(live) || recorded.stored.is(live)
 }
 
-// holdsForEachKey reports whether all the keys that a diff changes have one memory. A map that turns unknown is one diff, as is an item that is gone.
-func (o *Object) holdsForEachKey(d *model.Diff, memory Memory) bool {
+// holdsForEachKey reports whether all the keys that a diff changes have one fact. A map that turns unknown is one diff, as is an item that is gone.
+func (o *Object) holdsForEachKey(d *model.Diff, fact Fact) bool {
 	previous, live, desired := align.Fields(d.Previous), align.Fields(d.Live), align.Fields(d.Desired)
 	return !slices.ContainsFunc(slices.Concat(previous.Entries(), live.Entries(), desired.Entries()), func(e model.Entry) bool {
 		path := d.Path.Child(model.Step{Kind: model.KeyStep, Name: e.Key})
 		key := &model.Diff{Path: path, Previous: previous.Get(e.Key), Live: live.Get(e.Key), Desired: desired.Get(e.Key)}
 		isUnchanged := key.Previous.Equal(key.Live) && key.Live.Equal(key.Desired)
-		return !isUnchanged && o.Recall(key) != memory
+		return !isUnchanged && o.Recall(key) != fact
 	})
 }
 
@@ -88,9 +88,9 @@ func (o *Object) HasAsked(d *model.Diff) bool {
 // WasLeftToDefault reports whether the configuration did not set a diff's argument when its outside change was last kept.
 func (o *Object) WasLeftToDefault(d *model.Diff) bool { return o.recall(d).unwritten }
 
-// answer is a memory, with the entry and the snapshot that it comes from.
+// answer is a fact, with the entry and the snapshot that it comes from.
 type answer struct {
-	memory Memory
+	fact Fact
 	entry
 	from *snapshot
 }
@@ -115,7 +115,7 @@ func (o *Object) recall(d *model.Diff) answer {
 		e, recorded := o.entryIn(s, d)
 		a := answer{entry: e, from: s}
 		if recorded {
-			a.memory = e.compare(d)
+			a.fact = e.compare(d)
 		}
 		if i > 0 {
 			a = combine(result, a, d)
@@ -127,23 +127,23 @@ func (o *Object) recall(d *model.Diff) answer {
 
 // combine returns what holds whichever of two snapshots came true. A planned one comes later.
 func combine(earlier, later answer, d *model.Diff) answer {
-	contradict := earlier.memory.IsEdited() != later.memory.IsEdited() || earlier.memory.IsUnedited() != later.memory.IsUnedited()
+	contradict := earlier.fact.IsEdited() != later.fact.IsEdited() || earlier.fact.IsUnedited() != later.fact.IsUnedited()
 	switch {
-	case !later.memory.Knows() && !earlier.memory.Knows():
-		if later.memory != earlier.memory {
-			later.memory = Stale
+	case !later.fact.Knows() && !earlier.fact.Knows():
+		if later.fact != earlier.fact {
+			later.fact = Stale
 		}
 		return later
-	case !later.memory.Knows():
+	case !later.fact.Knows():
 		return earlier
-	case earlier.memory == Unrecorded && later.from.planned:
+	case earlier.fact == Unrecorded && later.from.planned:
 		return earlier // the plan may never have been applied
-	case !earlier.memory.Knows():
+	case !earlier.fact.Knows():
 		return later
 	case !contradict:
 		return earlier
 	case d.Previous.Equal(d.Live):
-		return answer{memory: Stale, from: later.from}
+		return answer{fact: Stale, from: later.from}
 	}
 	return answer{MaybeFailed, entry{unverified: true}, later.from}
 }
@@ -183,11 +183,11 @@ func (o *Object) recallCreate(d *model.Diff) answer {
 	wasToBeReplaced := slices.ContainsFunc(o.recorded, func(s *snapshot) bool { return s.renewed })
 	switch wasDestroyed := len(o.snapshots) > 0; {
 	case wasDestroyed, !existed && o.baseline != nil && o.baseline.upToDate:
-		return answer{memory: Edited, entry: inStepWith(absent)}
+		return answer{fact: Edited, entry: inStepWith(absent)}
 	case existed && wasToBeReplaced:
-		return answer{memory: Stale}
+		return answer{fact: Stale}
 	case existed:
-		return answer{memory: StaleUnedited}
+		return answer{fact: StaleUnedited}
 	}
 	return answer{}
 }

@@ -66,7 +66,7 @@ func (d Decided) isNoEdit() bool {
 
 // isDoubtedByGit reports whether the baseline shows no edit, and commits that it has not seen may have made one.
 func (d Decided) isDoubtedByGit(old answer) bool {
-	return old.memory == Unedited && d.By == model.ByGit && !d.Behind()
+	return old.fact == Unedited && d.By == model.ByGit && !d.Behind()
 }
 
 // mayBeRolledBack is for a diff that the baseline shows to be an edit. Git may show that it was applied unseen, and undone.

@@ -147,14 +147,14 @@ func (r *recorder) addUnapplied(s *draft, d Decided) {
 	if old.from != nil && !isOrder {
 		// A map that has turned unknown is one diff, and what is known of its keys still holds.
 		inside := entriesBelow(r.survey(old.from, d.Path).entries, at)
-		isItemized := old.memory.Knows()
+		isItemized := old.fact.Knows()
 		if isItemized && !d.Previous.Equal(s.storedAt(d.Diff)) {
 			isItemized = r.addChangedKeys(inside, d, old.entry)
 		}
 		maps.Copy(s.leaves, inside)
 		e.branch = len(inside) > 0 && isItemized
 	}
-	if old.memory.IsEdited() && old.from != nil {
+	if old.fact.IsEdited() && old.from != nil {
 		r.keepEnclosing(s, old.from, d.Path)
 	}
 	e.branch = e.branch || isOrder
@@ -211,13 +211,13 @@ func (r *recorder) stillThere(d Decided, old answer) entry {
 		return entry{asked: quickPrint(d.Live)}
 	case d.isInput():
 		// What was asked for stays the old answer, so that the new one is no outside change.
-		if !old.memory.Knows() {
+		if !old.fact.Knows() {
 			return entry{asked: quickPrint(d.Previous)}
 		}
 		return entry{asked: old.asked, rewritten: old.rewritten}
 	case d.isNoEdit() && desired != unsettled:
 		e := entry{asked: desired}
-		if old.memory.IsUnedited() {
+		if old.fact.IsUnedited() {
 			e.rewritten = old.rewritten
 		}
 		if isSettled := d.Certain || d.Answer == model.Ignore; isSettled && d.Origin == model.Normalization {
@@ -228,9 +228,9 @@ func (r *recorder) stillThere(d Decided, old answer) entry {
 		return entry{asked: quickPrint(d.Previous)}
 	case d.isDoubtedByGit(old) && d.Answer == model.Undecided:
 		return entry{asked: desired, stored: mixed}
-	case old.memory.IsEdited() && d.mayBeRolledBack():
+	case old.fact.IsEdited() && d.mayBeRolledBack():
 		return entry{} // the old record would prove the edit, now that the baseline has caught up with state
-	case old.memory.IsEdited(), old.memory.Knows() && d.Answer != model.Accept:
+	case old.fact.IsEdited(), old.fact.Knows() && d.Answer != model.Accept:
 		if old.unverified && !old.asked.is(d.Live) {
 			return entry{asked: old.asked, unverified: true, prior: old.prior}
 		}
@@ -241,7 +241,7 @@ func (r *recorder) stillThere(d Decided, old answer) entry {
 		return entry{asked: quickPrint(d.Previous)}
 	case d.Certain && d.Origin == model.Drift && !d.Previous.Equal(d.Live):
 		return entry{asked: quickPrint(d.Previous)} // the new value is unknown, and the expression is shown to have given this one
-	case old.memory == StaleUnedited:
+	case old.fact == StaleUnedited:
 		return entry{asked: desired, stored: mixed}
 	case d.Treatment() == model.Suspected && d.Previous.Equal(d.Desired):
 		return entry{asked: desired, unverified: true}
@@ -268,7 +268,7 @@ func (r *recorder) addApplied(s *draft, d Decided, renewed bool) {
 	// A revert that fails still is drift. A reader that fails to follow it is not.
 	followsRevert := d.KnockOn() && d.Origin == model.Drift && !renewed && !r.isReadOnly(d.Path.Attribute())
 	if e.unverified = !d.isNoEdit() || d.Origin == model.Input || d.Answer == model.Accept || followsRevert; e.unverified {
-		if e.was = quickPrint(d.Live); old.memory.IsEdited() {
+		if e.was = quickPrint(d.Live); old.fact.IsEdited() {
 			e.prior = old.asked
 		}
 	}
@@ -289,7 +289,7 @@ func (r *recorder) addUnplanned(s *draft, d Decided) {
 	old := r.recall(d.Diff)
 	e := entry{asked: quickPrint(d.Live)}
 	if r.mayBeMasked(d.Path) {
-		if e.asked = unsettled; old.memory.Knows() {
+		if e.asked = unsettled; old.fact.Knows() {
 			e.asked = old.asked
 		}
 	}

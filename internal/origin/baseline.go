@@ -11,20 +11,20 @@ func (f *finding) recall() {
 	if mayHaveRecord := f.node != nil || f.isNewObject(); !f.Planned || !mayHaveRecord {
 		return
 	}
-	f.memory = f.resource.record.Recall(&f.Diff)
+	f.recorded = f.resource.record.Recall(&f.Diff)
 	switch {
-	case f.memory == baseline.StaleUnedited && f.resource.in.Masked:
+	case f.recorded == baseline.StaleUnedited && f.resource.in.Masked:
 		// No apply ships a masked edit, so it does not matter that plain applies have changed state since.
-		f.memory = baseline.Unedited
-	case f.memory == baseline.Edited && f.node != nil && f.respellsPrevious():
+		f.recorded = baseline.Unedited
+	case f.recorded == baseline.Edited && f.node != nil && f.respellsPrevious():
 		// While the two agreed, the provider planned its own spelling, and that was recorded as asked.
-		f.memory = baseline.Unedited
+		f.recorded = baseline.Unedited
 	}
-	f.mayHaveFailed = f.memory == baseline.MaybeFailed
+	f.mayHaveFailed = f.recorded == baseline.MaybeFailed
 }
 
 // recallStored returns what the baseline would say of f if the configuration asked for the value in state.
-func (f *finding) recallStored() baseline.Memory {
+func (f *finding) recallStored() baseline.Fact {
 	asStored := f.Diff
 	asStored.Desired = f.Previous
 	return f.resource.record.Recall(&asStored)
@@ -62,7 +62,7 @@ func (f *finding) deletesUnrecordedObject() bool {
 }
 
 func (f *finding) remembered() model.Verdict {
-	switch f.memory {
+	switch f.recorded {
 	case baseline.Unedited:
 		return f.rememberedUnedited()
 	case baseline.Rewritten:

@@ -42,10 +42,10 @@ func TestBaselineCorrectsWhatAPlanShows(t *testing.T) {
 	keptDrift := baselineAfter(t, thing("3", "8", "3"), model.Ignore, thing("8", "8", "3"))
 	rewritten := baselineAfter(t, thing("1", "1", "3"), model.Accept, thing("8", "8", "3"))
 	for _, test := range []struct {
-		records *baseline.Baseline
-		change  model.Change
-		memory  baseline.Memory
-		want    string
+		records  *baseline.Baseline
+		change   model.Change
+		recorded baseline.Fact
+		want     string
 	}{
 		{inSync("5"), thing("8", "8", "3"), baseline.Stale, "config"},
 		{keptDrift, thing("8", "8", "3"), baseline.Unedited, "drift"},
@@ -59,8 +59,8 @@ func TestBaselineCorrectsWhatAPlanShows(t *testing.T) {
 		in := input(t, "", test.change)
 		in.Baseline = test.records
 		d := expect(t, in, ":v "+test.want)[0]
-		if got := test.records.Of(classifier(t, in).Aligner, &test.change).Recall(&d); got != test.memory {
-			t.Errorf("the memory of %v is %v, want %v", test.change, got, test.memory)
+		if got := test.records.Of(classifier(t, in).Aligner, &test.change).Recall(&d); got != test.recorded {
+			t.Errorf("the recorded of %v is %v, want %v", test.change, got, test.recorded)
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 func (f *finding) undoneApply() *model.Apply {
 	in, changed := f.resource.in, f.resource.record.AppliedBy()
 	isRemovedBlock := f.Event() && f.Action == model.Delete && f.change.Reason != ""
-	looksEdited := f.ownMemory().IsEdited() || isRemovedBlock
+	looksEdited := f.recordedAlone().IsEdited() || isRemovedBlock
 	// State has the desired value after an apply that asked for it too, and failed.
 	asksTheSame := f.node != nil && f.Previous.Equal(f.Desired)
 	if !looksEdited || !f.Origin.IsEdit() || asksTheSame || !f.mayLackLastChange() || f.isEditedSince(changed) {
@@ -38,5 +38,5 @@ func (f *finding) isEditedSince(apply *model.Apply) bool {
 // wasAppliedBefore reports whether the edit that git has found was in the last apply, after which state has changed unseen.
 func (f *finding) wasAppliedBefore() bool {
 	in := f.resource.in
-	return f.memory == baseline.Stale && f.git.Cause != nil && in.Checkout.MayHaveApplied(in.Baseline.LastApply(), f.git.Cause.Commit)
+	return f.recorded == baseline.Stale && f.git.Cause != nil && in.Checkout.MayHaveApplied(in.Baseline.LastApply(), f.git.Cause.Commit)
 }

@@ -108,8 +108,8 @@ func (f *finding) hasOwnDrift() bool {
 
 // mayHoldSavedDrift reports whether the baseline speaks for an outside change in state, or neither it nor the engine could rule one out.
 func (f *finding) mayHoldSavedDrift() bool {
-	engineCouldNotTell := f.memory == baseline.Unrecorded && f.resource.in.Isolated != nil
-	isOpen := f.memory == baseline.EditedAgain || f.memory == baseline.Stale || engineCouldNotTell
+	engineCouldNotTell := f.recorded == baseline.Unrecorded && f.resource.in.Isolated != nil
+	isOpen := f.recorded == baseline.EditedAgain || f.recorded == baseline.Stale || engineCouldNotTell
 	return f.node != nil && isOpen
 }
 
@@ -123,7 +123,7 @@ func onlyLost(previous, live model.Value) bool {
 // overwritesDriftUnseen reports whether a value that is known only after apply takes the place of an outside change, be it new or saved into state.
 func (f *finding) overwritesDriftUnseen() bool {
 	// A saved value that the expression gives by itself was adopted, or came from a kept value that it reads.
-	holdsSavedDrift := f.memory == baseline.EditedAgain && f.alone.outcome != vanishes
+	holdsSavedDrift := f.recorded == baseline.EditedAgain && f.alone.outcome != vanishes
 	holdsDrift := f.changedOutside() || holdsSavedDrift
 	return f.node != nil && f.Planned && f.Desired.HoldsUnknown() && !f.computed() && holdsDrift
 }
@@ -141,11 +141,11 @@ func fromCauses(f *finding) model.Verdict {
 	happened := "State may hold an outside change here"
 	if f.changedOutside() {
 		happened = f.whatHappened()
-	} else if f.memory.Knows() {
+	} else if f.recorded.Knows() {
 		happened = "Changed outside Terraform and saved into state"
 	}
-	memory := f.recallStored()
-	isUnedited := f.alone.outcome == vanishes && !memory.IsEdited() && memory != baseline.MaybeFailed
+	recorded := f.recallStored()
+	isUnedited := f.alone.outcome == vanishes && !recorded.IsEdited() && recorded != baseline.MaybeFailed
 	return f.overwrittenBy(f.follows, happened, isUnedited)
 }
 

@@ -54,7 +54,7 @@ func (f *finding) wasDropped() bool {
 	// A create that was held back with a formula of its keys followed a data source, even if an edit has replaced that since.
 	held, _ := f.resource.record.HeldBack(&f.Diff)
 	heldByClock := held && f.inputs == nil && !f.resource.record.HasFormulaOfKeys()
-	rotatedUnseen := f.Address.Type() == "time_rotating" && f.memory == baseline.StaleUnedited
+	rotatedUnseen := f.Address.Type() == "time_rotating" && f.recorded == baseline.StaleUnedited
 	return heldByClock || rotatedUnseen
 }
 

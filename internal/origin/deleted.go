@@ -25,14 +25,14 @@ func fromDeletedObject(f *finding) model.Verdict {
 	}
 }
 
-// compareWithDeleted returns the memory that speaks most for an edit, and the place that it is about.
-func (f *finding) compareWithDeleted() (memory baseline.Memory, where string) {
+// compareWithDeleted returns the fact that speaks most for an edit, and the place that it is about.
+func (f *finding) compareWithDeleted() (recorded baseline.Fact, where string) {
 	r := f.resource
 	recall := r.record.Recall
 	if whole := recall(&f.Diff); whole.Knows() {
 		return whole, "its block"
 	}
-	memory = baseline.Unedited
+	recorded = baseline.Unedited
 	for _, step := range r.Differences(r.change, r.change.Previous, r.change.Desired) {
 		// The provider's default tags are no part of the block.
 		if model.IsMirror(step.Path.Attribute()) || r.onlyInputChanged(step) {
@@ -50,10 +50,10 @@ func (f *finding) compareWithDeleted() (memory baseline.Memory, where string) {
 			}
 			fallthrough
 		default:
-			memory, where = baseline.Unrecorded, step.Path.String()
+			recorded, where = baseline.Unrecorded, step.Path.String()
 		}
 	}
-	return memory, where
+	return recorded, where
 }
 
 // askedOfNewObject returns what the block asks for at a place, had nothing that it reads changed. That is no edit

@@ -76,7 +76,7 @@ func (f *finding) questionExpression() (open bool) {
 // onlyGetsNewObjects reports whether f was in step, and reads objects that an edit adds. It is an edit then, and ships only with those.
 func (f *finding) onlyGetsNewObjects() bool {
 	isOther := func(cause *finding) bool { return !cause.isNewObject() || cause.Origin != model.Edit || !cause.Certain }
-	wasInStep := f.memory == baseline.Edited && !f.changedOutside()
+	wasInStep := f.recorded == baseline.Edited && !f.changedOutside()
 	return wasInStep && !f.mayLackLastChange() && !slices.ContainsFunc(f.follows, isOther)
 }
 
@@ -88,10 +88,10 @@ func (f *finding) withoutCauses() isolated {
 	if isRewrittenByProvider || fitsCausesExactly {
 		found.outcome = vanishes
 	}
-	holdsSavedDrift := f.memory == baseline.EditedAgain // that remains, however long the expression has been as it is
+	holdsSavedDrift := f.recorded == baseline.EditedAgain // that remains, however long the expression has been as it is
 	// With no record, only the engine can show that the knock-on of an edit or an input overwrites none.
 	causeIsApplied := f.leadingCause().Origin.IsEdit() || f.leadingCause().Origin == model.Input
-	needsEngine := f.node != nil && !f.memory.Knows() && causeIsApplied && f.resource.in.OldAnswers != nil
+	needsEngine := f.node != nil && !f.recorded.Knows() && causeIsApplied && f.resource.in.OldAnswers != nil
 	uneditedIsEnough := !holdsSavedDrift && !needsEngine && !f.mayBeReset()
 	if found.outcome == undecided && uneditedIsEnough && f.isShownUnedited() {
 		found.outcome = vanishes
@@ -162,19 +162,19 @@ func (f *finding) attributeOf(object model.Value) model.Value {
 	return object.Get(f.Path.Attribute())
 }
 
-// ownMemory is what the baseline says of f. An unknown value matches no record, so there it asks about the value without its causes.
-func (f *finding) ownMemory() baseline.Memory {
+// recordedAlone is what the baseline says of f. An unknown value matches no record, so there it asks about the value without its causes.
+func (f *finding) recordedAlone() baseline.Fact {
 	if f.Desired.HoldsUnknown() && f.alone.place != nil {
 		return f.recallAlone(f.alone)
 	}
-	return f.memory
+	return f.recorded
 }
 
 // recallAlone asks the baseline about the value that f's expression gives without its causes.
-func (f *finding) recallAlone(alone isolated) baseline.Memory {
+func (f *finding) recallAlone(alone isolated) baseline.Fact {
 	switch {
 	case f.subject() == outputs:
-		return f.memory
+		return f.recorded
 	case f.node == nil || alone.place == nil:
 		return baseline.Unrecorded
 	}
@@ -222,15 +222,15 @@ func (f *finding) ownChange() model.Verdict {
 		return noOpinion // they make no difference to it
 	}
 	remainder := "even without the change to " + f.alsoReads[0].title(f) + ", " + f.describe(f.alone.difference) + "."
-	memory := f.recallAlone(f.alone)
-	v := certainIf(memory.IsEdited(), model.Edit, "Its own expression has changed: "+remainder)
+	recorded := f.recallAlone(f.alone)
+	v := certainIf(recorded.IsEdited(), model.Edit, "Its own expression has changed: "+remainder)
 	switch {
-	case memory == baseline.Unedited:
+	case recorded == baseline.Unedited:
 		v = f.overwrittenBy(f.alsoReads, "Changed outside Terraform and saved into state", true)
 	case f.subject() == outputs && f.looksUpSomethingElse():
 		return certain(model.Edit, v.Evidence)
-	case f.overwritesOutsideChange() || memory == baseline.EditedAgain:
-		v = certainIf(memory.IsEdited(), model.Conflict, "Changed outside Terraform, and in the configuration too: "+remainder)
+	case f.overwritesOutsideChange() || recorded == baseline.EditedAgain:
+		v = certainIf(recorded.IsEdited(), model.Conflict, "Changed outside Terraform, and in the configuration too: "+remainder)
 	}
 	if v.Certain {
 		v.By = model.ByBaseline

@@ -19,9 +19,9 @@ type finding struct {
 	// setting is what the configuration says about the place.
 	setting model.Setting
 
-	// memory and git are what the baseline and history say about it.
-	memory baseline.Memory
-	git    history.Answer
+	// recorded and git are what the baseline and history say about it.
+	recorded baseline.Fact
+	git      history.Answer
 	// inputs is set where its expression reads an input, which may account for it.
 	inputs *inputFacts
 	// mayHaveFailed is set where state may hold an edit that never reached the object.

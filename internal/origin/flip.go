@@ -8,7 +8,7 @@ import (
 // flipsToNull reports whether the plan only turns into null the zero value that the provider
 // stored for an unset argument. It does that to a whole new object, and within a changed set.
 func (f *finding) flipsToNull() bool {
-	isRemovedByEdit := f.memory == baseline.Edited && !f.zeroIsNull
+	isRemovedByEdit := f.recorded == baseline.Edited && !f.zeroIsNull
 	switch {
 	case !f.Desired.Unset() || !f.node.OnlyUnsets() || isRemovedByEdit:
 		return false

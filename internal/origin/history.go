@@ -23,7 +23,7 @@ func (f *finding) askGit() {
 		}
 	case !f.hasPastValue():
 		return
-	case f.node != nil && f.onlyChangedOutside() && !f.memory.Knows() && f.Origin == model.Drift:
+	case f.node != nil && f.onlyChangedOutside() && !f.recorded.Knows() && f.Origin == model.Drift:
 		f.git = past.UndoesLastEdit(f.historyQuestion())
 		f.mayHaveFailed = f.git.Finding == history.MayHaveFailed
 	case f.looksEdited():
@@ -44,14 +44,14 @@ func (f *finding) isRecordedDrift() bool {
 	if f.node == nil {
 		return f.subject() == creates && f.Origin == model.Drift && f.Certain
 	}
-	return f.Origin == model.Drift && f.memory == baseline.Unedited
+	return f.Origin == model.Drift && f.recorded == baseline.Unedited
 }
 
 // mayBeRolledBackUnseen reports whether the edit that the baseline shows may have been applied, and then undone by hand. State
 // fits the record again after that, but has another value from that commit or a later one, which the baseline has missed.
 func (f *finding) mayBeRolledBackUnseen() bool {
 	in := f.resource.in
-	if f.git.Finding != history.EditedOrRolledBack || f.git.Cause == nil || !f.memory.IsEdited() {
+	if f.git.Finding != history.EditedOrRolledBack || f.git.Cause == nil || !f.recorded.IsEdited() {
 		return false
 	}
 	return !in.Checkout.MayHaveApplied(in.Baseline.LastApply(), f.git.Cause.Commit) && in.History.ShowsApplied(f.git.Cause.Commit, in.Baseline.HasMissed)
@@ -74,7 +74,7 @@ func (f *finding) dropGuessedCause() {
 
 // looksEdited reports whether the configuration differs from state at f, and the baseline does not show it to be unedited.
 func (f *finding) looksEdited() bool {
-	mayBeRealChange := !f.Certain && f.Origin == model.Normalization && !f.memory.Knows() && !f.changedOutside()
+	mayBeRealChange := !f.Certain && f.Origin == model.Normalization && !f.recorded.Knows() && !f.changedOutside()
 	isGuessedInput := !f.Certain && f.Origin == model.Input
 	return f.Origin.IsEdit() || mayBeRealChange || isGuessedInput
 }
@@ -133,12 +133,12 @@ func (f *finding) isKnownToBaseline() bool {
 	if f.Input != nil {
 		return f.inputs != nil && f.inputs.recorded == baseline.Edited && !f.inputs.hasOtherParts
 	}
-	return f.memory.Knows() && !f.Desired.Unknown()
+	return f.recorded.Knows() && !f.Desired.Unknown()
 }
 
 // asksWhatWasRecorded reports whether state has moved on unseen, while the configuration has not.
 func (f *finding) asksWhatWasRecorded() bool {
-	return f.ownMemory() == baseline.StaleUnedited && f.Origin != model.Normalization
+	return f.recordedAlone() == baseline.StaleUnedited && f.Origin != model.Normalization
 }
 
 func (f *finding) takenBack() model.Verdict {

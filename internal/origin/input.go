@@ -16,7 +16,7 @@ type inputFacts struct {
 	*model.Formula
 	// hasOtherParts is set where the formula also covers values beside this one, as that of a list does.
 	hasOtherParts bool
-	recorded      baseline.Memory
+	recorded      baseline.Fact
 	// held is set where the last apply held a changed input back here, and heldSame where that gave this very value.
 	held, heldSame bool
 	answers        answerFacts
@@ -52,7 +52,7 @@ func (f *finding) mayFollowInput() bool {
 	case f.node != nil:
 		unknownOverDrift := f.Origin == model.Drift && f.Desired.HoldsUnknown()
 		looksEdited := f.Origin.IsEdit() || unknownOverDrift
-		return looksEdited && !f.computed() && !f.change.Importing && f.memory != baseline.MaybeFailed
+		return looksEdited && !f.computed() && !f.change.Importing && f.recorded != baseline.MaybeFailed
 	case f.Address.Mode() == model.Output:
 		return f.Action == model.Update
 	case f.Action == model.Delete:
@@ -104,7 +104,7 @@ func fromInputs(f *finding) model.Verdict {
 		return certain(f.editOrigin(), "The arguments of "+facts.answers.edited+" have changed, and with them its answer.")
 	case facts.recorded == baseline.Edited:
 		return by(model.ByBaseline, f.editBesideInput())
-	case facts.recorded == baseline.StaleUnedited && f.memory != baseline.StaleUnedited:
+	case facts.recorded == baseline.StaleUnedited && f.recorded != baseline.StaleUnedited:
 		return by(model.ByBaseline, uncertain(model.Input, f.inputEvidence("the configuration is as the baseline recorded it, but state has changed since")))
 	case f.Input.Kind == model.Function && f.Desired.HoldsUnknown():
 		return uncertain(model.Input, f.inputEvidence("nothing shows whether the expression was edited too"))
@@ -125,7 +125,7 @@ func (f *finding) editOrigin() model.Origin {
 
 // overwritesOutsideChange is false where the live value is the one that was asked for, whatever state has.
 func (f *finding) overwritesOutsideChange() bool {
-	differsFromAsked := f.changedOutside() || f.memory == baseline.EditedAgain
+	differsFromAsked := f.changedOutside() || f.recorded == baseline.EditedAgain
 	return differsFromAsked && !f.resource.record.HasAsked(&f.Diff)
 }
 
@@ -175,7 +175,7 @@ func (f *finding) inputEvidence(proof string) string {
 
 // fromLineEndings is for a text that differs in nothing else. Only git can show that somebody meant it.
 func fromLineEndings(f *finding) model.Verdict {
-	isSaved := f.Origin == model.Drift && f.memory.IsUnedited()
+	isSaved := f.Origin == model.Drift && f.recorded.IsUnedited()
 	differsFromState := f.Origin == model.Edit || isSaved
 	if f.setting.Presence != model.Written || !f.Planned || f.changedOutside() || f.inputs != nil || !differsFromState || !f.differsInLineEndings() {
 		return noOpinion

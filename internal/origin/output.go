@@ -14,14 +14,14 @@ func fromHeldOutputs(f *finding) model.Verdict {
 	if f.Certain || f.inputs == nil || slices.ContainsFunc(f.inputs.Inputs, isOther) {
 		return noOpinion
 	}
-	memory := f.resource.in.Baseline.RecallOutput(&f.Diff, f.inputs.Formula)
+	recorded := f.resource.in.Baseline.RecallOutput(&f.Diff, f.inputs.Formula)
 	switch {
-	case memory == baseline.Unedited:
+	case recorded == baseline.Unedited:
 		return by(model.ByBaseline, certain(model.Input, f.inputEvidence("the last apply held this output back")))
-	case memory == baseline.Edited:
-		f.memory, f.Hint = memory, ""
+	case recorded == baseline.Edited:
+		f.recorded, f.Hint = recorded, ""
 		return by(model.ByBaseline, certain(model.Edit, "The expression has changed since the baseline was recorded."))
-	case memory != baseline.StaleUnedited || f.resource.configOnOldAnswers() == nil || f.Desired.HoldsUnknown():
+	case recorded != baseline.StaleUnedited || f.resource.configOnOldAnswers() == nil || f.Desired.HoldsUnknown():
 		return noOpinion
 	case f.inputs.answers.changed != nil && f.onOldAnswers().outcome != remains:
 		return noOpinion

@@ -43,11 +43,11 @@ func (f *finding) possibleOrigins() model.OriginSet {
 		return model.SetOf(edit, drift)
 	case f.node == nil:
 		return f.possibleOriginsOfEvent()
-	case f.memory.IsUnedited() && !f.Desired.HoldsUnknown(), f.onlyChangedOutside():
+	case f.recorded.IsUnedited() && !f.Desired.HoldsUnknown(), f.onlyChangedOutside():
 		return model.SetOf(drift)
 	case f.differsOutside():
 		return model.SetOf(drift, conflict)
-	case f.memory == baseline.Edited && !f.mayBeRolledBackUnseen(), f.change.Importing:
+	case f.recorded == baseline.Edited && !f.mayBeRolledBackUnseen(), f.change.Importing:
 		return model.SetOf(edit)
 	case f.Desired.Unknown() && f.alone.outcome != remains:
 		// No outside change makes a value unknown, though state may hold one that it overwrites.
