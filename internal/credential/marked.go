@@ -14,6 +14,8 @@ var (
 	besideSecrets = regexp.MustCompile(`(?i)(^|[_.-])(user(name)?|host|port|db|(db)?name|database|engine|region|zone|env(ironment)?|level|mode|namespace|type|version|protocol|scheme)$`)
 	// identifies matches the keys of values that look random and stand openly elsewhere.
 	identifies = regexp.MustCompile(`(^|[_.-])(?i:ids?|arn|ami|image)$|[a-z]I[dD]s?$`)
+	// plainPath matches the name of a log group, an image or a file, such as /ecs/app-v2beta1.
+	plainPath = regexp.MustCompile(`^[a-z0-9._-]*(/[a-z0-9._-]{1,16})+$`)
 )
 
 // RememberMarked adds the sensitive parts of v to secrets, unless they are commonplace.
@@ -28,7 +30,9 @@ func RememberFields(secrets *model.Secrets, secret string) {
 	}
 	parsed, _, _ := document.Parse(secret)
 	for _, field := range parsed.Entries() {
-		if text := field.Value.Reveal(); field.Value.Scalar() && kindOfPart(field.Key, text) == model.TellingPart && isDistinctive(text) {
+		text := field.Value.Reveal()
+		isRandom := kindOfPart(field.Key, text) == model.TellingPart && isDistinctive(text)
+		if field.Value.Scalar() && isRandom && !plainPath.MatchString(text) {
 			secrets.AddCredential(text)
 		}
 	}
