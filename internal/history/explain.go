@@ -175,12 +175,30 @@ func (h *History) UndoesLastEdit(q Question) Answer {
 		return found || edits == fewEdits
 	})
 	if !found {
-		return Answer{}
+		return in.lastEditOfDataSource()
 	}
 	if last = in.blame(last); edits > 1 && in.wasAppliedBetween(in.blame(left), last, edits) {
 		return Answer{}
 	}
 	return Answer{MayHaveFailed, in.cause(last)}
+}
+
+// lastEditOfDataSource looks for a last edit that changed only the arguments of a data source. Git cannot know
+// the earlier answer, so the live value may be just that, until state shows that a later commit was applied.
+func (in *inquiry) lastEditOfDataSource() Answer {
+	formulas := in.h.timeline(in.readFormula)
+	now := formulas.start(in.h.graph.disk, in.Diff.Address, trackedValues)
+	if now == nil || !now.value.HoldsUnknown() {
+		return Answer{}
+	}
+	edit, found := formulas.lastChange(now)
+	if !found || edit.older.missing || in.h.appliedAfter(edit.commit) {
+		return Answer{}
+	}
+	if ofValue, _ := in.lastChange(in.disk); ofValue.commit == edit.commit {
+		return Answer{}
+	}
+	return Answer{MayHaveFailed, in.h.commitOnly(edit.commit)}
 }
 
 // asksLive reports whether a version asks for the live value.

@@ -177,6 +177,20 @@ func TestAFailedUpdateMayHaveHeldSeveralEdits(t *testing.T) {
 	})
 }
 
+func TestAFailedUpdateMayHaveHeldTheEditOfADataSource(t *testing.T) {
+	undone := object{"fake_thing.a", size(30), size(10), size(30)}
+	reader := thing("a", "size = data.fake_document.d.size")
+	lookUp := func(name string) string { return block(`data "fake_document" "d"`, `name = "`+name+`"`) }
+	old, edited := mainTF(lookUp("old"), reader, b1), mainTF(lookUp("new"), reader, b1)
+	run(t, map[string]scenario{
+		"the last edit": {commits: []files{old, edited}, objects: []object{undone}, want: "config? disputed"},
+		"no edit":       {commits: []files{old, readme}, objects: []object{undone}, want: "drift"},
+		"a later commit is live": {
+			commits: []files{old, edited, mainTF(lookUp("new"), reader, b2)}, objects: []object{undone, sized("b", 2, 2)}, want: "drift",
+		},
+	})
+}
+
 func TestTheChangedLineIsNamed(t *testing.T) {
 	edit := []object{sized("a", 10, 20)}
 	declares, sets := `variable "size" {}`+"\n", func(n string) string { return "other = 1\nsize = " + n + "\n" }

@@ -110,7 +110,7 @@ func fromHistory(f *finding) model.Verdict {
 		return by(model.ByGit, f.behind(found == history.BehindAndEdited))
 	case found == history.MayHaveFailed:
 		return by(model.ByGit, uncertain(model.Edit, "State has the edit of "+f.causeTitle()+
-			" and the live resource has the value from before it: either that apply failed, or someone undid it outside Terraform."))
+			", and the live resource seems to have the value from before it: either that apply failed, or someone undid it outside Terraform."))
 	case found == history.TakenBack:
 		return by(model.ByGit, f.takenBack())
 	case f.mayBeRolledBackUnseen():
