@@ -48,6 +48,7 @@ var usualSeeds = map[string][]int{
 		179, // an edit beside an input fails twice
 		378, // the live value is the asked one, although state has another
 		439, // so it is in a map that is unknown
+		463, // an apply leaves out an edit and a new answer in one opaque map
 	},
 }
 

@@ -49,6 +49,7 @@ func (r *Root) ReadBack(records *baseline.Baseline, outcome baseline.Outcome) ba
 	// It fails only on equivalences that the review has already accepted.
 	r.Classifier, _ = origin.New(origin.Input{
 		Root: r.Name, Plan: r.Plan, Config: r.Config, Schemas: r.Schemas, Equivalences: r.Rules.Equivalences, Baseline: records,
+		OldAnswers: r.OldAnswers,
 	})
 	r.Diffs = r.Classifier.Diffs()
 	r.judge()
