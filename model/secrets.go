@@ -111,6 +111,16 @@ func (s *Secrets) In(text string) bool {
 	return len(s.outsideOwnWords(text, spans)) > 0
 }
 
+// HasMostly reports whether text makes up at least half of a secret. A name's suffix in a connection string does not.
+func (s *Secrets) HasMostly(text string) bool {
+	for form := range s.index.known {
+		if len(form) <= 2*len(text) && strings.Contains(form, text) {
+			return true
+		}
+	}
+	return false
+}
+
 // Mark returns v with a mark on each scalar that holds a secret, and on each map that has one in a key.
 func (s *Secrets) Mark(v Value) Value {
 	switch {
