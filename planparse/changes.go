@@ -55,11 +55,11 @@ func (d *planReader) addChange(r *record) {
 	d.addUnchanged(c.Address, r)
 }
 
-// addUnchanged has an instance searched for secrets. Its values are not decoded unless there are signs of one.
+// addUnchanged has an instance searched for secrets.
 func (d *planReader) addUnchanged(address model.Address, r *record) {
 	d.unchanged = append(d.unchanged, address)
 	_, hasDrift := d.refreshed[address]
-	position, needsMasks := d.offset(), hasDrift || d.refreshed == nil
+	position, needsMasks, whole := d.offset(), hasDrift || d.refreshed == nil, d.searchesWhole(r)
 	d.decoders.start(r, func(in *valueReader) {
 		d.objects.add(address, r, position)
 		if r.mayHoldSecret() {
@@ -69,7 +69,7 @@ func (d *planReader) addUnchanged(address model.Address, r *record) {
 				d.mutex.Unlock()
 			}
 		}
-		if credential.LikelyIn(r.before) {
+		if whole || credential.LikelyIn(r.before) {
 			r.collectCredentials(in, d.secrets)
 		}
 	})

@@ -18,6 +18,9 @@ type planReader struct {
 	keep     func(model.Address) bool
 	decoders *decoders
 	secrets  *secretCollector
+	// searchedBytes adds up the objects that searchesWhole was asked about.
+	searchedBytes int
+	searchesAll   bool
 
 	keys   keySet
 	engine engineSigns

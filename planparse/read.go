@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -19,6 +20,10 @@ type Options struct {
 	Objects func(model.Address) bool
 	// Targeted makes Plan.Objects have what only the prior state lists too: the instances outside the targets.
 	Targeted bool
+	// SearchAll has every object searched for credentials. Without it, most of a large plan gets only a quick test.
+	SearchAll bool
+	// AddSecrets, if set, adds to Plan.Secrets those that no plan has, before their copies are marked.
+	AddSecrets func(*model.Plan)
 }
 
 // Read reads the output of `show -json`, also as UTF-16, as gzip, or among the
@@ -41,7 +46,13 @@ func Read(r io.Reader, opts Options) ([]*model.Plan, error) {
 		plans[i] = d.assemble()
 	}
 	for _, plan := range plans {
+		if opts.AddSecrets != nil {
+			opts.AddSecrets(plan)
+		}
 		markOwnSecrets(plan, secrets)
+	}
+	for _, generator := range secrets.generators {
+		credential.RememberGenerated(secrets.secrets, generator)
 	}
 	for _, plan := range plans {
 		markCopies(plan)
@@ -53,7 +64,7 @@ func readDocuments(s *stream, opts Options, decoders *decoders, secrets *secretC
 	var documents []*planReader
 	f, values := finder{stream: s}, newValueReader(s)
 	for f.find() {
-		d := &planReader{valueReader: values, keep: opts.Keep, decoders: decoders, secrets: secrets}
+		d := &planReader{valueReader: values, keep: opts.Keep, decoders: decoders, secrets: secrets, searchesAll: opts.SearchAll}
 		if opts.Objects != nil {
 			d.objects = newObjects(opts)
 		}

@@ -15,6 +15,8 @@ type secretCollector struct {
 	mutex    sync.Mutex
 	secrets  *model.Secrets
 	searched map[string]bool
+	// generators has the objects that make random values. Only the goroutine that reads the plan uses it.
+	generators []model.Value
 }
 
 func newSecretCollector() *secretCollector {
@@ -53,6 +55,13 @@ func (c *secretCollector) addCredentials(v model.Value) {
 		defer c.mutex.Unlock()
 		credential.Remember(c.secrets, v)
 	}
+}
+
+// searchesWhole reports whether an object that is not shown is decoded, to be searched for credentials, even with no sign of one.
+func (d *planReader) searchesWhole(r *record) bool {
+	const affordable = 1 << 20 // about a thousand objects
+	d.searchedBytes += len(r.before)
+	return d.searchesAll || d.searchedBytes <= affordable
 }
 
 // credentialsIn guesses by name at the secrets of a value that comes with no mask.

@@ -131,6 +131,29 @@ func TestCopiesAreMarkedWhereverTheSecretStands(t *testing.T) {
 	}
 }
 
+func TestAGeneratedValueIsASecretWhereAnUnchangedResourceUsesItAsOne(t *testing.T) {
+	const id, hex = "n459bFtKMhCfjn1s", "9f8e7d6c5b4a32109f8e7d6c"
+	unchanged := func(address, values string) string {
+		return resource(address, "no-op", `"before":`+values+`,"before_sensitive":{}`)
+	}
+	generator := `"prior_state":{"values":{"root_module":{"resources":[{"type":"random_id","values":{"id":"` + id + `","hex":"` + hex + `"}}]}}}`
+	large := unchanged("t.large", `{"text":"`+strings.Repeat("a ", 1<<20)+`"}`)
+	for values, isSecret := range map[string]bool{
+		`{"api_key":"` + id + `"}`:            true,
+		`{"url":"redis://app:` + id + `@db"}`: true,
+		`{"stripe_key":"sk_` + hex + `"}`:     true,
+		`{"bucket":"logs-` + hex + `"}`:       false,
+		`{"connection_string":"Server=tcp:db-` + hex + `.example.test,1433;Database=shop"}`: false,
+	} {
+		for first, searchAll := range map[string]bool{"": false, large + ",": true} {
+			plan := readWith(t, planWith(changes(first+unchanged("t.app", values)), generator), planparse.Options{SearchAll: searchAll})
+			if plan.Secrets.In(id) != isSecret {
+				t.Errorf("for %s with SearchAll %v, want %v", values, searchAll, isSecret)
+			}
+		}
+	}
+}
+
 func TestAnArgumentThatIsWrittenIsNoComputedCopy(t *testing.T) {
 	plan := read(t, planWith(
 		changes(resource("t.a", "create", `"after":{"a":"x","b":"x","c":"x"},"after_sensitive":{"a":true}`)),

@@ -35,13 +35,15 @@ func (d *planReader) readState() (managed int) {
 }
 
 func (d *planReader) readStateResource() tfjson.ResourceMode {
-	r := d.decoders.blank()
+	r, isGenerator := d.decoders.blank(), false
 	for key := range d.members() {
 		switch string(key) {
 		case "address":
 			r.stateAddress = appendUnquoted(r.stateAddress[:0], d.raw())
 		case "depends_on":
 			r.dependsOn = append(r.dependsOn[:0], d.raw()...)
+		case "type":
+			isGenerator = d.inPriorState && credential.IsGenerator(d.word())
 		case "mode":
 			r.mode = tfjson.ResourceMode(d.word())
 		case "values":
@@ -53,6 +55,9 @@ func (d *planReader) readStateResource() tfjson.ResourceMode {
 	if d.isBaselineInState(r) {
 		d.decoders.recycle(r)
 		return ""
+	}
+	if isGenerator {
+		d.secrets.generators = append(d.secrets.generators, newValueReader(new(stream)).parse(r.before, model.Value{}))
 	}
 	d.dependencies.note(r.stateAddress, r.dependsOn)
 	mode := r.mode
@@ -68,19 +73,23 @@ func (d *planReader) readStateResource() tfjson.ResourceMode {
 	return mode
 }
 
-// searchStateResource looks for unmarked credentials only in a data source. A managed resource has been searched as a change already.
+// searchStateResource spares a large plan's managed resources the search for credentials, since most have had it as changes.
+// Those of a targeted or refresh-only plan have not.
 func (d *planReader) searchStateResource(r *record) {
 	isData := r.mode == tfjson.DataResourceMode
-	if !isData && !mayPick(r.beforeMask) {
+	whole := d.inPriorState && d.searchesWhole(r)
+	mayBeMarked := isData || mayPick(r.beforeMask)
+	if !whole && !mayBeMarked {
 		d.decoders.recycle(r)
 		return
 	}
 	d.decoders.start(r, func(in *valueReader) {
-		r.collectSecrets(in, d.secrets.add)
-		if !isData {
-			return
+		if mayBeMarked {
+			r.collectSecrets(in, d.secrets.add)
 		}
-		if r.unmasked() || credential.LikelyIn(r.before) {
+		isLikely := isData && credential.LikelyIn(r.before)
+		isOldData := isData && r.unmasked()
+		if whole || isLikely || isOldData {
 			r.collectCredentials(in, d.secrets)
 		}
 	})

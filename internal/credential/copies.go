@@ -21,9 +21,10 @@ func (guesser) Find(document string) []string { return inString(ordinary, docume
 // strongSigns has a tail of each sign, and then the sign. A tail that starts with a rare letter is much quicker to look for.
 var strongSigns = [][2]string{
 	{"word", "assword"}, {"WORD", "ASSWORD"}, {"SECRET", "SECRET"}, {"TOKEN", "TOKEN"}, {"KEY", "_KEY"}, {`cret":"`, `cret":"`}, {`ken":"`, `oken":"`},
+	{`key":"`, `api_key":"`}, {"@", "://"},
 }
 
-// LikelyIn is a quick test of an object's JSON, for the many that are not shown and so need not be decoded. It knows only the commonest names.
+// LikelyIn is a quick test of an object's JSON, for a plan with too many to decode them all. It knows only the commonest names.
 func LikelyIn(json []byte) bool {
 	return slices.ContainsFunc(strongSigns, func(sign [2]string) bool {
 		return bytes.Contains(json, []byte(sign[0])) && bytes.Contains(json, []byte(sign[1]))
@@ -50,7 +51,7 @@ func Remember(secrets *model.Secrets, v model.Value) {
 	for _, text := range found {
 		if isDistinctive(text) {
 			secrets.AddCredential(text)
-		} else if isNumber(text) || isPhrase(text) {
+		} else if isNumber(text) || isPhrase(text) || mayBeRandomLetters(text) {
 			secrets.AddQuotation(text)
 		}
 	}
@@ -90,6 +91,13 @@ func isDistinctive(text string) bool {
 	hasLetter := strings.ContainsFunc(text, unicode.IsLetter)
 	isMixed := strings.ContainsFunc(text, unicode.IsDigit) || strings.ContainsFunc(text, isSymbol) || looksRandom(text)
 	return len(text) >= shortest && hasLetter && isMixed
+}
+
+// mayBeRandomLetters reports whether a text may be a generated string that happens to have no digit.
+func mayBeRandomLetters(text string) bool {
+	const longWord = 12
+	isUnusual := len(text) >= longWord || hasRandomPart(text, "")
+	return isUnusual && !model.IsShortSecret(text) && strings.TrimFunc(text, unicode.IsLetter) == ""
 }
 
 // isNumber reports whether a text is a number too long to be a mere count.

@@ -44,6 +44,18 @@ func (g waryGuesser) Hide(text string) string {
 	return text
 }
 
+// TellingLength is the length from which a generated password cannot pass for a word.
+const TellingLength = 16
+
+// MayHaveGenerated reports whether a text may have a generated password of at least [TellingLength].
+func MayHaveGenerated(text string) bool {
+	// Symbols cut a password into parts so short that each may be readable.
+	hasSymbols := func(word string) bool {
+		return len(word) >= TellingLength && strings.ContainsAny(word, "!@#$%&*+=?<>(){}[]")
+	}
+	return hasRandomPart(text, "") || slices.ContainsFunc(longWord.FindAllString(text, -1), hasSymbols)
+}
+
 func hasRandomPart(text, harmless string) bool {
 	isRandom := func(part string) bool { return !readable.MatchString(part) && !strings.Contains(harmless, part) }
 	return slices.ContainsFunc(partOfWord.FindAllString(text, -1), isRandom)

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/tfsift/tfsift/model"
 )
 
 func TestGeneratedSecretsAreHidden(t *testing.T) {
@@ -22,10 +24,37 @@ func TestGeneratedSecretsAreHidden(t *testing.T) {
 	}
 }
 
+func TestAPasswordWithSymbolsIsNoticed(t *testing.T) {
+	const alphabet = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789!@#$%&*()-_=+[]{}<>:?"
+	random := rand.New(rand.NewChaCha8([32]byte{}))
+	for range 20000 {
+		password := make([]byte, 16)
+		for i := range password {
+			password[i] = alphabet[random.IntN(len(alphabet))]
+		}
+		if !MayHaveGenerated("login " + string(password)) {
+			t.Errorf("missed %s", password)
+		}
+	}
+}
+
 func TestTheProseOfAnErrorStays(t *testing.T) {
 	const message = `Error: creating RDS DB Instance (shop7db2a): operation error RDS: CreateDBInstance, https response error StatusCode: 400, ` +
 		`InvalidParameterValue: ec2:DescribeSubnets in eu-west-1 at 2027-01-01T07:19:18.123456Z.\nStorageAccountAlreadyTaken`
 	if got := HideRandomWords(message, `{"identifier":"shop7db2a"}`); got != message {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestAGeneratedCredentialIsKnownWhateverItsLetters(t *testing.T) {
+	for _, id := range []string{"kqzHWPTXmvbrAZLNdfgw", "kqzhwptxmvbr", "kHWPtXmq"} {
+		for name, text := range map[string]string{"api_key": id, "url": "redis://application:" + id + "@cache.example.test:6379"} {
+			secrets := NewSecrets()
+			Remember(secrets, Mark(name, model.StringValue(text)))
+			RememberGenerated(secrets, model.MapValue(model.Entry{Key: "id", Value: model.StringValue(id)}))
+			if got := secrets.Redact("[id=" + id + "]"); got != "[id=(sensitive)]" {
+				t.Errorf("for %s, got %s", text, got)
+			}
+		}
 	}
 }
