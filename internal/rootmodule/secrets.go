@@ -19,7 +19,7 @@ import (
 // Secrets returns what to hide in the engine's output: the secrets of the plan, those of the configuration that no plan has, and the others.
 func (r *Root) Secrets(others ...*model.Secrets) *model.Secrets {
 	unplanned := credential.NewSecrets()
-	addUnplannedSecrets(unplanned, r.Engine, r.Sources, r.Engine.PlanArgs, *r.Plan)
+	addUnplannedSecrets(unplanned, r.Engine, r.Sources, r.Engine.PlanArgs, *r.Plan, false)
 	all := r.Plan.Secrets.ByLine(append(others, unplanned)...)
 	r.publishClearText(all)
 	return all
@@ -28,10 +28,15 @@ func (r *Root) Secrets(others ...*model.Secrets) *model.Secrets {
 // AddGivenSecrets adds the secrets that are known without a plan: what the configuration
 // marks, given the values of its variables, and the credentials among those values.
 func AddGivenSecrets(secrets *model.Secrets, e engine.Engine, sources *tfconfig.Sources, args engine.Args) {
-	addUnplannedSecrets(secrets, e, sources, args, model.Plan{})
+	addUnplannedSecrets(secrets, e, sources, args, model.Plan{}, false)
 }
 
-func addUnplannedSecrets(secrets *model.Secrets, e engine.Engine, sources *tfconfig.Sources, args engine.Args, plan model.Plan) {
+// AddUnplannedSecrets adds to a plan's secrets those of the configuration that none of its values has, such as one that only a provisioner uses.
+func (r *Root) AddUnplannedSecrets(plan *model.Plan) {
+	addUnplannedSecrets(plan.Secrets, r.Engine, r.Sources, r.Engine.PlanArgs, *plan, true)
+}
+
+func addUnplannedSecrets(secrets *model.Secrets, e engine.Engine, sources *tfconfig.Sources, args engine.Args, plan model.Plan, skipsPlanned bool) {
 	given := givenVariables{secrets: secrets, sources: sources, values: map[string]model.Value{}}
 	given.read(e, args)
 	addSecretsOfUnreadableFiles(secrets, sources)
@@ -43,7 +48,7 @@ func addUnplannedSecrets(secrets *model.Secrets, e engine.Engine, sources *tfcon
 	}
 	delete(given.values, model.ValuesVariable)
 	plan.Variables = given.values
-	eval.Secrets(sources, plan, given.remember)
+	eval.Secrets(sources, plan, skipsPlanned, given.remember)
 }
 
 // givenVariables gathers the values of the root module's variables, and remembers the secrets among them, also those that are overridden.

@@ -15,9 +15,10 @@ import (
 
 // Secrets visits the values that a plan need not have, and that the engine's messages may repeat: all that the configuration marks
 // sensitive, and under their names the arguments of providers and provisioners. Of the plan, the variables alone will do.
-func Secrets(s *tfconfig.Sources, plan model.Plan, visit func(name string, v model.Value)) {
+// With skipsPlanned it passes over the blocks whose secrets a plan has too, which are nearly all.
+func Secrets(s *tfconfig.Sources, plan model.Plan, skipsPlanned bool, visit func(name string, v model.Value)) {
 	plan.Outline = nil
-	search := secretSearch{Config: New(s, &plan), visit: visit}
+	search := secretSearch{Config: New(s, &plan), visit: visit, skipsPlanned: skipsPlanned}
 	search.seeksSecrets = true
 	search.module(search.root)
 }
@@ -33,7 +34,8 @@ var nonsensitive = function.New(&function.Spec{
 
 type secretSearch struct {
 	*Config
-	visit func(name string, v model.Value)
+	visit        func(name string, v model.Value)
+	skipsPlanned bool
 }
 
 func (s secretSearch) module(in *moduleInstance) {
@@ -45,6 +47,9 @@ func (s secretSearch) module(in *moduleInstance) {
 	}
 	for _, f := range contents.Files {
 		for _, b := range f.Top.Blocks {
+			if s.skipsPlanned && !mayHaveUnplannedSecret(b) {
+				continue
+			}
 			for _, key := range s.keysOf(in, b) {
 				s.block(b, s.scopeOf(in, b, key))
 			}
@@ -69,6 +74,15 @@ func (s secretSearch) keysOf(in *moduleInstance, b *tfconfig.Block) []model.Valu
 }
 
 var unplannedBlocks = []string{"provider", "provisioner", "connection"}
+
+func mayHaveUnplannedSecret(b *tfconfig.Block) bool {
+	for _, a := range b.Attributes {
+		if tfconfig.AnyNode(a.Expr, isMarking) {
+			return true
+		}
+	}
+	return slices.Contains(unplannedBlocks, b.Kind) || slices.ContainsFunc(b.Blocks, mayHaveUnplannedSecret)
+}
 
 func (s secretSearch) block(b *tfconfig.Block, at *scope) {
 	for name, a := range b.Attributes {
@@ -95,7 +109,6 @@ func (s secretSearch) block(b *tfconfig.Block, at *scope) {
 
 // node takes what sensitive() marks, and the strings that are made or picked from a secret, such as upper(var.key) and local.login.pin.
 func (s secretSearch) node(node hclsyntax.Node, at *scope) {
-	isMarking := func(node hclsyntax.Node) bool { return isCall(node, "sensitive") }
 	take := func(expr hclsyntax.Expression, key string, isSource bool) {
 		v := s.eval(expr, at)
 		if isDerived := v.IsMarked() && v.Type() == cty.String; isDerived && key != "" {
@@ -122,6 +135,8 @@ func (s secretSearch) node(node hclsyntax.Node, at *scope) {
 		take(expr, lastName(expr.Traversal), false)
 	}
 }
+
+func isMarking(node hclsyntax.Node) bool { return isCall(node, "sensitive") }
 
 func isCall(node hclsyntax.Node, name string) bool {
 	call, ok := node.(*hclsyntax.FunctionCallExpr)
