@@ -83,7 +83,11 @@ func (r *Root) ReadsTofuFiles() bool {
 func (l *Loader) readJSON(stream io.Reader, template Root) ([]*Root, error) {
 	// Only what is declared can be read by an expression.
 	declared := func(address model.Address) bool { return template.Sources.Declares(address.Block()) }
-	plans, err := planparse.Read(stream, planparse.Options{Objects: declared, Targeted: template.SavedTargets(), Keep: l.keeper(&template)})
+	plans, err := planparse.Read(stream, planparse.Options{
+		Objects: declared, Targeted: template.SavedTargets(), Keep: l.keeper(&template),
+		SearchAll:  template.SavedFile != "", // the engine takes far longer to show it
+		AddSecrets: template.AddUnplannedSecrets,
+	})
 	if err != nil {
 		return nil, err
 	}

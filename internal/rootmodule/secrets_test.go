@@ -54,6 +54,27 @@ func TestSecretsThatNoPlanHas(t *testing.T) {
 	}
 }
 
+func TestAPlanHidesCopiesOfWhatOnlyTheConfigurationMarks(t *testing.T) {
+	const plan = `{"format_version":"1.2","planned_values":{},"resource_changes":[{"address":"a.b",` +
+		`"change":{"actions":["create"],"after":{"note":"opens with Lo8c2.","other":"open"},"after_sensitive":{}}}]}`
+	for _, main := range []string{
+		`locals { l = sensitive("Lo8c2") }`,
+		"resource \"a\" \"c\" {\n provisioner \"p\" { command = sensitive(\"Lo8c2\") }\n}",
+		"variable \"v\" {\n ephemeral = true\n default = \"Lo8c2\"\n}",
+	} {
+		loader := NewLoader(Options{})
+		template := loader.newRoot(".", "")
+		template.Sources = configtest.Load("main.tf", []byte(main))
+		roots, err := loader.readJSON(strings.NewReader(plan), template)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := roots[0].Plan.Changes[0].Desired.String(); strings.Contains(got, "Lo8c2") || !strings.Contains(got, `"open"`) {
+			t.Errorf("for %s, got %s", main, got)
+		}
+	}
+}
+
 func TestAFailedPlanDoesNotRepeatWhatAnEphemeralResourceGave(t *testing.T) {
 	const (
 		provider  = `provider "db" { cluster = "c9f2x71q0" }` + "\n"
