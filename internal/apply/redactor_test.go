@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/internal/tfconfig"
@@ -83,6 +84,67 @@ func TestAnIDThatCannotBeCheckedIsNotRelayed(t *testing.T) {
 		_, _ = io.WriteString(streams.Stdout, known+created+" [id=new]\n"+waiting+" [id=half-of-a-sec...ret, 10s elapsed]\n")
 		if flush(); out.String() != known+created+test.id+"\n"+waiting+"\n" {
 			t.Errorf("%s: got %q", reason, &out)
+		}
+	}
+}
+
+// printedByApply returns what is printed of the engine's output at once, and what at the end. The changes create objects with those values.
+func printedByApply(t *testing.T, source string, desired map[string]model.Value, stored map[string]string, output string) (atOnce, atEnd string) {
+	t.Helper()
+	plan, sources := &model.Plan{Secrets: credential.NewSecrets()}, configtest.Load("main.tf", []byte(source))
+	objects := map[model.Address]model.Value{}
+	for address, value := range desired {
+		plan.Changes = append(plan.Changes, model.Change{Address: configtest.Address(address), Action: model.Create, Desired: value})
+	}
+	for address, id := range stored {
+		objects[configtest.Address(address)] = model.MapValue(model.Entry{Key: "id", Value: model.StringValue(id)})
+	}
+	var out strings.Builder
+	root := &rootmodule.Root{Plan: plan, Sources: sources}
+	streams, _ := Redact(&out, &out, root, nil)
+	_, _ = io.WriteString(streams.Stdout, output)
+	atOnce = out.String()
+	out.Reset()
+	made, held := findNewSecrets(root, objects, ""), streams.Stdout.(*redactor)
+	held.flush()
+	held.release(made.Secrets, made.printable)
+	return atOnce, out.String()
+}
+
+func TestAGeneratedValueIsHiddenIfItIsUsedAsACredential(t *testing.T) {
+	const (
+		value   = "Jbl8OaafIpZd9iDxsqVS"
+		output  = "random_string.s: Creating...\nrandom_string.s: Creation complete after 0s [id=" + value + "]\nOutputs:\no = " + value + "\n"
+		sources = "resource \"random_string\" \"s\" {}\nresource \"a\" \"b\" {\n%s\n}"
+	)
+	unknown := func(key string) model.Value {
+		return model.MapValue(model.Entry{Key: key, Value: model.UnknownValue()})
+	}
+	desired := map[string]model.Value{"random_string.s": unknown("id"), "a.b": unknown("in")}
+	for argument, isSecret := range map[string]bool{
+		`in = "postgres://app:${random_string.s.id}@db/x"`:                       true,
+		`in = [{ name = "DB_PASSWORD", value = random_string.s.id }]`:            true,
+		`in = jsonencode({ STRIPE_KEY = "sk_${random_string.s.id}" })`:           true,
+		`provisioner "c" { environment = { DB_PASSWORD = random_string.s.id } }`: true,
+		`in = "logs-${random_string.s.id}"`:                                      false,
+		`in = "https://${random_string.s.id}.example.test"`:                      false,
+	} {
+		atOnce, atEnd := printedByApply(t, fmt.Sprintf(sources, argument), desired, map[string]string{"random_string.s": value}, output)
+		isHidden := !strings.Contains(atOnce+atEnd, value) && strings.Contains(atEnd, "o = (sensitive)")
+		if isHidden != isSecret || (atOnce+atEnd == output) == isSecret {
+			t.Errorf("for %s, got %q and then %q", argument, atOnce, atEnd)
+		}
+	}
+}
+
+func TestAProvisionerDoesNotPrintANewSecret(t *testing.T) {
+	const output = "a.b (local-exec): step 1 of 2\na.b (local-exec): login %s\na.b (remote-exec): built 9f8e7d6c5b4a\na.b: Still creating...\n"
+	lines := strings.SplitAfter(fmt.Sprintf(output, "(sensitive)"), "\n")
+	for secret, firstToWait := range map[string]int{"CyOog5IyB61xCcXHwaNs": 1, "a!Bc#D4$ef%G7&hi": 1, "qwhzkt": 0} {
+		desired := model.MapValue(model.Entry{Key: "id", Value: model.UnknownValue().MarkSensitive()}, model.Entry{Key: "length", Value: model.StringValue(fmt.Sprint(len(secret)))})
+		atOnce, atEnd := printedByApply(t, "", map[string]model.Value{"a.p": desired}, map[string]string{"a.p": secret}, fmt.Sprintf(output, secret))
+		if atOnce != strings.Join(lines[:firstToWait], "")+lines[3] || atEnd != strings.Join(lines[firstToWait:3], "") {
+			t.Errorf("for %s, got %q and then %q", secret, atOnce, atEnd)
 		}
 	}
 }
