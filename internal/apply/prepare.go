@@ -74,6 +74,11 @@ func prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error)
 	if err := cmp.Or(root.CheckVersion(), root.CheckInputs(), root.CheckPreventDestroy(d.Of)); err != nil {
 		return nil, err
 	}
+	if root.StandsInForApply() {
+		if err := root.Engine.CheckPlansAsItApplies(ctx); err != nil {
+			return nil, err
+		}
+	}
 	selection := d.Selection(root.Schemas)
 	c := &Candidate{decisions: d, notes: slices.Concat(d.Notes, selection.Cautions(d.Choices))}
 	c.notes = append(c.notes, rules.OfferCompanions(root.Diffs, func(i int) bool { return d.Of[i] == model.Ignore })...)

@@ -164,3 +164,28 @@ output "summary" { value = "${fake_thing.it.size} ${fake_thing.it.note}" }`)
 	s.Env = append(s.Env, "TG_TF_PATH=terraform")
 	s.job("--depth 1", "cd live\n"+recipe(t, "review.sh")+"cat comment.md").Exits(0).Says("autoscaler")
 }
+
+func TestTerragruntRefusesAPlanThatMissesWhatAUnitGivesToApply(t *testing.T) {
+	enginetest.Require(t, "terragrunt")
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Env = append(s.Env, "TG_TF_PATH="+string(s.Engine), "TG_NON_INTERACTIVE=true")
+		s.Write("main.tf", `variable "size" { default = 1 }`+"\n"+webWith("size = var.size"))
+		s.Write("prod.tfvars", "size = 3")
+		s.Write("terragrunt.hcl", `
+terraform {
+  extra_arguments "prod" {
+    commands           = ["apply"]
+    optional_var_files = ["prod.tfvars"]
+  }
+  before_hook "build" {
+    commands = ["apply"]
+    execute  = ["sh", "-c", "echo size = 4 >prod.tfvars"]
+  }
+}`)
+		s.Shell("tfsift apply --auto-approve").Exits(1).Says(`extra_arguments "prod"`, `before_hook "build"`)
+		s.Edit("terragrunt.hcl", `commands           = ["apply"]`, `commands = ["plan", "apply"]`)
+		s.Edit("terragrunt.hcl", `commands = ["apply"]`, `commands = ["plan", "apply"]`)
+		s.Shell("tfsift apply --auto-approve").Exits(0).Says("1 added")
+		wantWeb(t, s, 4, "")
+	})
+}

@@ -29,7 +29,8 @@ type unit struct {
 	Dir    string `json:"working_dir"`
 	Engine string `json:"terraform_binary"`
 	// env has the env_vars that extra_arguments gives to a plan.
-	env []string
+	env      []string
+	settings unitSettings
 }
 
 // unitSettings is the part of a unit's configuration that `terragrunt run` obeys and `terragrunt exec` does not.
@@ -37,9 +38,15 @@ type unitSettings struct {
 	Engine    string `json:"terraform_binary"`
 	Terraform struct {
 		ExtraArguments map[string]struct {
-			Commands []string
-			Env      map[string]string `json:"env_vars"`
+			Commands, Arguments []string
+			RequiredFiles       []string          `json:"required_var_files"`
+			OptionalFiles       []string          `json:"optional_var_files"`
+			Env                 map[string]string `json:"env_vars"`
 		} `json:"extra_arguments"`
+		BeforeHooks map[string]struct {
+			Commands, Execute []string
+			If                *bool
+		} `json:"before_hook"`
 	}
 }
 
@@ -52,15 +59,14 @@ func (e Engine) unit(ctx context.Context) (unit, error) {
 	if err != nil {
 		return unit{}, err
 	}
-	settings, err := askTerragrunt[unitSettings](ctx, e, "render", "--json")
-	if err != nil {
+	if u.settings, err = askTerragrunt[unitSettings](ctx, e, "render", "--json"); err != nil {
 		return unit{}, err
 	}
-	u.Engine = cmp.Or(os.Getenv(enginePathVariable), settings.Engine, u.Engine)
+	u.Engine = cmp.Or(os.Getenv(enginePathVariable), u.settings.Engine, u.Engine)
 	if u.Dir == "" || u.Engine == "" {
 		return unit{}, fmt.Errorf("`%s info print` did not name its working directory; upgrade to Terragrunt 1.0 or later", e.Program)
 	}
-	extras := settings.Terraform.ExtraArguments
+	extras := u.settings.Terraform.ExtraArguments
 	for _, name := range slices.Sorted(maps.Keys(extras)) {
 		if slices.Contains(extras[name].Commands, "plan") {
 			for variable, value := range extras[name].Env {

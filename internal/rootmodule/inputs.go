@@ -178,10 +178,13 @@ func (r *Root) CheckInputs() error {
 	return nil
 }
 
+// StandsInForApply reports whether tfsift made the root's plan in place of the one that a plain apply would make.
+func (r *Root) StandsInForApply() bool { return r.Options().ToApply && r.File == "" }
+
 // ArgsOnlyForPlan says what a plan that tfsift made in order to apply it has from TF_CLI_ARGS_plan alone, or nothing.
 func (r *Root) ArgsOnlyForPlan() string {
 	names := r.Engine.PlanArgs.OnlyForPlan()
-	if !r.Options().ToApply || r.File != "" || len(names) == 0 {
+	if !r.StandsInForApply() || len(names) == 0 {
 		return ""
 	}
 	return "This plan has " + strings.Join(names, ", ") + " from TF_CLI_ARGS_plan, which `terraform apply` does not read."
