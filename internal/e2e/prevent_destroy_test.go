@@ -66,3 +66,21 @@ resource "fake_thing" "web" {
 		wantDB("third")
 	})
 }
+
+func TestAnIgnoredDeleteGetsPastPreventDestroy(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Up(webWith("size = 3") + `
+resource "fake_thing" "db" {
+  count = 2
+  name  = "db${count.index}"
+  lifecycle { prevent_destroy = true }
+}`)
+		s.Edit("main.tf", "count = 2", "count = 1", "size = 3", "size = 4")
+		s.Tfsift("report").Exits(0).Says("fake_thing.db[1]")
+		applyNow(s).Exits(1).Says("cannot be destroyed")
+		wantWeb(t, s, 3, "")
+		applyNow(s, "--ignore", "action:delete").Exits(0).Omits("cannot be destroyed")
+		wantWeb(t, s, 4, "")
+		expect(t, "objects", len(s.Things()), 3)
+	})
+}

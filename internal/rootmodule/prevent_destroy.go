@@ -15,7 +15,7 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// An outside change may ask to replace a resource that has prevent_destroy. The engine then fails, and shows too little to
+// An outside change or a changed input may ask to destroy a resource that has prevent_destroy. The engine then fails, and shows too little to
 // review, although a plan that keeps the change would pass. So a plan that is only read is made once more without prevent_destroy.
 // A plan that is applied always has it.
 const (
@@ -76,7 +76,7 @@ func (r *Root) reviewUnprotected(ctx context.Context, failure error, progress fu
 		return nil, failure
 	}
 	whole.prevented, whole.Sources, whole.Config = failure, r.Sources, eval.New(r.Sources, whole.Plan)
-	if !whole.replacesProtected() {
+	if !whole.destroysProtected() {
 		return nil, failure
 	}
 	return []*Root{whole}, nil
@@ -84,7 +84,7 @@ func (r *Root) reviewUnprotected(ctx context.Context, failure error, progress fu
 
 // completed returns the root to review in place of a plan file that prevent_destroy may have stopped. The file does not have the engine's error.
 func (r *Root) completed(ctx context.Context, progress func(model.Progress)) *Root {
-	if !r.Plan.Errored || !r.recordsArgs() || !r.replacesProtected() || len(r.LoadSources(r.Dir).ChangedSince(r.Sources)) > 0 {
+	if !r.Plan.Errored || !r.recordsArgs() || !r.destroysProtected() || len(r.LoadSources(r.Dir).ChangedSince(r.Sources)) > 0 {
 		return r
 	}
 	failure := r.Engine.Failure("plan")
@@ -102,8 +102,11 @@ func (r *Root) completed(ctx context.Context, progress func(model.Progress)) *Ro
 	return whole[0]
 }
 
-func (r *Root) replacesProtected() bool {
-	return slices.ContainsFunc(r.Plan.Changes, func(c model.Change) bool { return r.protects(c.Address) && c.Action == model.Replace })
+func (r *Root) destroysProtected() bool {
+	return slices.ContainsFunc(r.Plan.Changes, func(c model.Change) bool {
+		destroys := c.Action == model.Replace || c.Action == model.Delete
+		return destroys && r.protects(c.Address)
+	})
 }
 
 func (r *Root) protects(address model.Address) bool {
