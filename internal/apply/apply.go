@@ -52,6 +52,7 @@ func (p *Plan) ApplyTo(ctx context.Context, output Output) error {
 	if err != nil && refused {
 		return errors.Join(err, userfile.Undo(expected))
 	}
+	p.restoreBaseline(ctx, err, output.Stderr)
 	p.recordApply(ctx, err, output)
 	return err
 }

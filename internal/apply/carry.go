@@ -1,9 +1,11 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"sync"
 
 	"github.com/tfsift/tfsift/internal/apply/overlay"
@@ -75,6 +77,26 @@ func StoreBaseline(ctx context.Context, root *rootmodule.Root, b *baseline.Basel
 		return err
 	}
 	return root.Store().RetireFile()
+}
+
+// restoreBaseline puts the baseline back after a destroy that has left other resources in state.
+// Nothing depends on the baseline's resource, so the engine deletes it among the first.
+func (p *Plan) restoreBaseline(ctx context.Context, failure error, stderr io.Writer) {
+	root, resource := p.decisions.Root, p.planned.Plan.Baseline
+	args := root.GivenArgs()
+	mayHaveLeftSome := failure != nil || args.On("exclude", "exclude-file")
+	wasAskedFor := args.On("target", "target-file")
+	if resource.Action != model.Delete || resource.Stored == "" || !mayHaveLeftSome || wasAskedFor {
+		return
+	}
+	ctx = context.WithoutCancel(ctx) // an interrupted destroy has lost it too
+	state, err := stateReader(ctx, root)()
+	isPlannedState := state.Lineage == cmp.Or(p.planned.Saved.Lineage, state.Lineage) // an encrypted plan names none
+	if err == nil && isPlannedState && !state.HasBaseline && state.HasResources() {
+		err = root.Engine.StoreBaseline(ctx, root.Inputs().StateAccess(), state, resource.Stored)
+		p.stateAfter = stateReader(ctx, root)
+	}
+	warnUnrecorded(stderr, engine.Redacted(err, root.Plan.Secrets))
 }
 
 // stateReader returns a function that reads the root's state when it is first called.

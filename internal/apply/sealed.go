@@ -22,6 +22,7 @@ func RunSealed(ctx context.Context, root *rootmodule.Root, selection model.Selec
 	backup.RestoreIfOnlyBaselineChanged()
 	flush()
 	flushWarnings()
+	p.restoreBaseline(ctx, err, output.Stderr)
 	if engine.Failed(err) && !stdout.refused && !stderr.refused {
 		warnUnrecorded(output.Stderr, p.recordSealedFailure(ctx, output.Stderr))
 	}

@@ -302,3 +302,38 @@ func TestOnlyWhatAProviderHasNotReportedIsReadBack(t *testing.T) {
 		s.Tfsift("report", "--format", "json", "--no-history").Exits(0).Says(`"origin":"config"`).Omits(`"certain":false`)
 	})
 }
+
+func TestOnlyADestroyOfEverythingRemovesTheBaseline(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Up(webWith("size = 3"))
+		s.Tfsift("init").Exits(0)
+		s.Tfsift("record").Exits(0)
+		s.Tfsift("rule", "add", "origin:drift", "--reason", "hotfixes").Exits(0)
+		useShim(t, s)
+		scale(s, "web", 8)
+		applyNow(s).Exits(0)
+		hasBaseline := func() bool { return strings.Contains(s.Run("state", "list"), "terraform_data.tfsift") }
+
+		mend := s.Fail(enginetest.Writing, "web", "not empty")
+		for _, script := range []string{`$TF destroy -auto-approve`, `$TF plan -destroy -out saved && $TF apply saved`} {
+			s.Shell(script).Exits(1).Says("not empty").Omits("Warning: the baseline")
+			expect(t, "a baseline after "+script, hasBaseline(), true)
+		}
+		release, destroy := s.Stall(enginetest.Writing, "web"), s.TfsiftCommand("apply", "-destroy", "--auto-approve")
+		wait := s.Start(destroy)
+		s.AwaitStall()
+		expect(t, "the interrupt's error", destroy.Process.Signal(os.Interrupt), nil)
+		release()
+		wait().Exits(1)
+		expect(t, "a baseline after an interrupt", hasBaseline(), true)
+		mend()
+		if s.Engine == enginetest.Tofu {
+			s.Shell(`$TF destroy -auto-approve -exclude fake_thing.web`).Exits(0)
+		}
+		applyNow(s).Exits(0)
+		wantWeb(t, s, 8, "")
+
+		applyNow(s, "-destroy").Exits(0)
+		expect(t, "a baseline after a whole destroy", hasBaseline(), false)
+	})
+}

@@ -98,7 +98,7 @@ func Await(ctx context.Context, work func() error) error {
 		case err := <-done:
 			return err
 		case <-time.After(grace):
-			if idle {
+			if idle && running.Load() == 0 { // one engine may follow another
 				return ErrInterrupted
 			}
 		}

@@ -44,6 +44,17 @@ type State struct {
 // Objects returns the values of the instances. Nothing in them is marked sensitive.
 func (s State) Objects() map[model.Address]model.Value { return planparse.StateObjects(s.content) }
 
+// HasResources reports whether state has a managed resource beside the baseline's.
+func (s State) HasResources() bool {
+	return slices.ContainsFunc(s.others, func(resource json.RawMessage) bool {
+		var r struct {
+			Mode      string
+			Instances []struct{}
+		}
+		return json.Unmarshal(resource, &r) == nil && r.Mode == "managed" && len(r.Instances) > 0
+	})
+}
+
 func parseState(content []byte) (State, error) {
 	if len(bytes.TrimSpace(content)) == 0 {
 		return State{content: []byte(`{"version": 4}`)}, nil
