@@ -75,11 +75,14 @@ type Plan struct {
 	Secrets *Secrets
 }
 
-// Condition is an instance, output or check block that has conditions.
+// Condition is an instance, output, module variable or check block that has conditions.
 type Condition struct {
-	// Name is printable. Address is zero for a check block and for a module's output.
+	// Name is printable. Address is zero for a check block and for a module's output or variable.
 	Name    string
 	Address Address
+	// VariableOf is the module instance whose variable this is. Validated is set where the plan knew its value.
+	VariableOf string
+	Validated  bool
 	// OnlyWarns is set for a check block, which stops no apply.
 	OnlyWarns bool
 }

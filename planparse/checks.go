@@ -13,7 +13,7 @@ func (d *planReader) readCheck() {
 	known := len(d.plan.FailedChecks)
 	for _, instance := range check.Instances {
 		address := cmp.Or(instance.Address.ToDisplay, check.Address.ToDisplay)
-		if d.addCondition(check.Address.Kind, address); !failed(instance.Status) {
+		if d.addCondition(check.Address.Kind, address, instance); !failed(instance.Status) {
 			continue
 		}
 		for _, problem := range instance.Problems {
@@ -28,14 +28,17 @@ func (d *planReader) readCheck() {
 	}
 }
 
-// addCondition passes over the validation of a variable, which the engines run for whatever reads it.
-func (d *planReader) addCondition(kind tfjson.CheckKind, name string) {
+const variableCheck tfjson.CheckKind = "var"
+
+func (d *planReader) addCondition(kind tfjson.CheckKind, name string, instance tfjson.CheckResultDynamic) {
 	condition := model.Condition{Name: model.Printable(name)}
 	switch kind {
 	case tfjson.CheckKindResource, tfjson.CheckKindOutputValue:
 		condition.Address, _ = model.ParseAddress(name) // a module's output has none
 	case tfjson.CheckKindCheckBlock:
 		condition.OnlyWarns = true
+	case variableCheck:
+		condition.VariableOf, condition.Validated = instance.Address.Module, instance.Status == tfjson.CheckStatusPass
 	default:
 		return
 	}

@@ -337,3 +337,34 @@ func TestOnlyADestroyOfEverythingRemovesTheBaseline(t *testing.T) {
 		expect(t, "a baseline after a whole destroy", hasBaseline(), false)
 	})
 }
+
+func TestAHeldBackCreateSkipsNoValidation(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		const variable = `
+variable "v" {
+  validation {
+    condition     = var.v < 3
+    error_message = "v must stay below 3."
+  }
+}
+`
+		call := func(name, source, value string) string {
+			return fmt.Sprintf("module %q {\nsource = %q\nv = %s\n}\n", name, source, value)
+		}
+		s.Write("guard/main.tf", variable)
+		s.Write("app/main.tf", variable+`resource "terraform_data" "app" { input = var.v }`)
+		s.Up("resource \"terraform_data\" \"e\" { input = 1 }\n" + call("known", "./guard", "1"))
+
+		// Neither a validation that has passed nor one of a module that is not created is in the way.
+		s.Write("new.tf", call("new", "./app", "terraform_data.e.output"))
+		s.Edit("main.tf", "input = 1", "input = 2")
+		s.Run("get")
+		applyNow(s, "--ignore", "action:create").Exits(0).Says("1 changed")
+
+		s.Write("guard.tf", call("late", "./guard", "terraform_data.e.output"))
+		s.Edit("main.tf", "input = 2", "input = 3")
+		s.Run("get")
+		// OpenTofu runs the validation all the same, and Terraform's plan is refused for want of it.
+		applyNow(s, "--ignore", "action:create").Exits(1).Says("late")
+	})
+}

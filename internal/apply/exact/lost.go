@@ -17,17 +17,20 @@ func (c *checker) reportSkippedConditions(plan *model.Plan) {
 	if c.in.Destroying {
 		return
 	}
-	run := setOf(plan.Conditions)
+	run := map[string]bool{}
+	for _, condition := range plan.Conditions {
+		run[condition.Name] = true
+	}
 	var checkBlocks []string
 	for _, condition := range c.in.Plan.Conditions {
-		switch o := c.byKey[objectKey{address: condition.Address}]; {
-		case run[condition], o != nil && event(o.ignored, model.Create) != nil:
+		switch {
+		case run[condition.Name], condition.Validated, c.isNotCreated(condition.Address), c.isModuleNotCreated(condition.VariableOf):
 		case condition.OnlyWarns:
 			checkBlocks = append(checkBlocks, condition.Name)
 		default:
 			c.report(model.Diff{
 				ID: model.DiffID(condition.Name + " (condition):"), Address: condition.Address, Action: model.NoOp,
-				Verdict: model.Verdict{Origin: model.Edit, Certain: true, By: model.ByPlan, Evidence: "Its preconditions and postconditions would not be checked: " + becauseOfTargets + ". Accept that, or go on without them."},
+				Verdict: model.Verdict{Origin: model.Edit, Certain: true, By: model.ByPlan, Evidence: "Its conditions would not be checked: " + becauseOfTargets + ". Accept that, or go on without them."},
 			})
 		}
 	}
@@ -35,6 +38,20 @@ func (c *checker) reportSkippedConditions(plan *model.Plan) {
 		const maxNames = 3
 		c.result.Notes = append(c.result.Notes, "Terraform does not run "+phrase.Names(maxNames, checkBlocks)+" in a plan that holds back an ignored create, delete or replacement.")
 	}
+}
+
+func (c *checker) isNotCreated(address model.Address) bool {
+	o := c.byKey[objectKey{address: address}]
+	return o != nil && event(o.ignored, model.Create) != nil
+}
+
+// isModuleNotCreated reports whether a module instance has resources, and the create of each one is ignored.
+func (c *checker) isModuleNotCreated(module string) bool {
+	if module == "" {
+		return false
+	}
+	within := slices.DeleteFunc(c.instances(), func(a model.Address) bool { return !strings.HasPrefix(a.String(), module+".") })
+	return len(within) > 0 && !slices.ContainsFunc(within, func(a model.Address) bool { return !c.isNotCreated(a) })
 }
 
 // reportReadersOfMissing finds the accepted changes that need an object whose create is ignored. The new plan does
