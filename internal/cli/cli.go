@@ -96,7 +96,7 @@ func printableLines(text string) string {
 type app struct {
 	Environment
 	dir, engine, base string
-	noHistory         bool
+	noHistory, chdir  bool
 }
 
 // Command returns the tree of commands.
@@ -111,6 +111,8 @@ func Command(env Environment) *cobra.Command {
 	root.SetFlagErrorFunc(explainFlagError)
 	flags := root.PersistentFlags()
 	flags.StringVarP(&a.dir, "chdir", "C", "", "the root module's `DIR` (default: this one)")
+	flags.BoolVar(&a.chdir, terraformsChdir, false, "")
+	flags.Lookup(terraformsChdir).Hidden = true
 	flags.StringVar(&a.engine, "engine", "", "terraform, tofu, terragrunt or the `PATH` of one (default: detected)")
 	flags.StringVar(&a.base, "base", "", "the branch, or other git `REF`, that a pull request would merge into")
 	flags.BoolVar(&a.noHistory, "no-history", false, "do not read git history")
@@ -128,7 +130,7 @@ func Command(env Environment) *cobra.Command {
 func (a *app) options(cmd *cobra.Command, args []string) rootmodule.Options {
 	plans, engineArgs := splitAtDash(cmd, args)
 	return rootmodule.Options{
-		Dir: a.dir, Engine: a.engine, Plans: plans, EngineArgs: engineArgs, Stdin: a.Stdin, CacheDir: cacheDir(),
+		Dir: a.dir, Chdir: a.chdir, Engine: a.engine, Plans: plans, EngineArgs: engineArgs, Stdin: a.Stdin, CacheDir: cacheDir(),
 		Base: a.base, NoHistory: a.noHistory,
 	}
 }

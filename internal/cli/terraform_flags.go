@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tfsift/tfsift/internal/engine"
+	"github.com/tfsift/tfsift/internal/userfile"
 )
 
 // terraformFlags ends the usage of each command that can run a plan.
@@ -28,6 +29,24 @@ var counterparts = map[string]string{
 	"json":              "tfsift report --format json",
 }
 
+// terraformsChdir is the hidden flag that marks a root module which was named with -chdir, and not with -C or --chdir.
+const terraformsChdir = "terraforms-chdir"
+
+// withChdir gives -chdir the meaning that it has to Terraform, where a relative -out lies in that directory.
+func withChdir(words []string, dir string) []string {
+	if dir == "" {
+		return words
+	}
+	for i, word := range words {
+		if file, isOut := strings.CutPrefix(word, "--out="); isOut && file != "" {
+			words[i] = "--out=" + userfile.Within(dir, file)
+		} else if i > 0 && words[i-1] == "--out" {
+			words[i] = userfile.Within(dir, word)
+		}
+	}
+	return append([]string{"--chdir=" + dir, "--" + terraformsChdir + "=true"}, words...)
+}
+
 // readTerraformFlags rewrites a command line that is written as for Terraform. It moves the flags of the plan behind --, and gives
 // every other long flag two dashes: -out=FILE is --out=FILE. Its errors leave values out, because a -var may hold a secret.
 func readTerraformFlags(root *cobra.Command, words []string) ([]string, error) {
@@ -35,6 +54,7 @@ func readTerraformFlags(root *cobra.Command, words []string) ([]string, error) {
 		return words, nil
 	}
 	var ours []string
+	var chdir string
 	var theirs engine.Args
 	for len(words) > 0 && words[0] != "--" {
 		word, length := words[0], 1
@@ -48,6 +68,8 @@ func readTerraformFlags(root *cobra.Command, words []string) ([]string, error) {
 		switch {
 		case isShort || !strings.HasPrefix(word, "-"):
 			ours = append(ours, words[:length]...)
+		case strings.HasPrefix(word, "-chdir="), word == "-chdir" && length == 2:
+			chdir = strings.TrimPrefix(words[length-1], "-chdir=")
 		case slices.Contains(passedOn, name):
 			theirs = append(theirs, engine.ParseArgs(words[:length])...)
 		default:
@@ -55,7 +77,7 @@ func readTerraformFlags(root *cobra.Command, words []string) ([]string, error) {
 		}
 		words = words[length:]
 	}
-	if len(theirs) == 0 {
+	if ours = withChdir(ours, chdir); len(theirs) == 0 {
 		return append(ours, words...), nil
 	}
 	all := slices.Concat(ours, []string{"--"}, theirs.Words(), words[min(1, len(words)):])

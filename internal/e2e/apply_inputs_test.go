@@ -155,3 +155,19 @@ resource "fake_thing" "a" {
 		expect(t, "note", s.Thing("odd").Note, "outside")
 	})
 }
+
+func TestChdirMeansWhatItDoesToTheEngine(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Up(webWith("size = 3\nnote = basename(path.cwd)"))
+		scale(s, "web", 8)
+		s.Write("elsewhere/saved", "not the plan")
+		tfsift := "cd elsewhere && tfsift -chdir=.. --engine " + string(s.Engine)
+		s.Shell(tfsift + " plan -out=saved --ignore path:size && test -f ../saved").Exits(0)
+		s.Shell(tfsift + " apply saved -auto-approve").Exits(0)
+		wantWeb(t, s, 8, "elsewhere")
+		s.Shell(tfsift + " plan -out saved --ignore nonsense:x || test ! -e ../saved").Exits(0)
+
+		s.Shell("cd elsewhere && tfsift -C .. apply --auto-approve --ignore path:size --engine " + string(s.Engine)).Exits(0)
+		wantWeb(t, s, 8, "stack")
+	})
+}

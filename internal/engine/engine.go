@@ -33,6 +33,8 @@ type Engine struct {
 	// Program is a name to find on PATH, or an absolute path.
 	Program string
 	Dir     string
+	// Chdir has the engine start where we did and get Dir as -chdir, so that path.cwd is our working directory. Terragrunt has no such flag.
+	Chdir bool
 	// Launcher is nil for a real subprocess.
 	Launcher Launcher
 	// PlanArgs are the user's arguments for a plan, from [PlanArgs]. Other commands may need the variables among them.

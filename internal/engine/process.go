@@ -75,6 +75,12 @@ func (e Engine) run(ctx context.Context, call invocation) error {
 		args = append([]string{"-chdir=" + call.configDir}, args...)
 	}
 	switch {
+	case e.Kind != Terragrunt && e.Chdir:
+		if call.configDir == "" {
+			args = append([]string{"-chdir=" + e.Dir}, args...)
+		}
+		e.Dir = "."
+		return e.start(ctx, args, call)
 	case e.Kind != Terragrunt:
 		return e.start(ctx, args, call)
 	case call.configDir != "":

@@ -17,6 +17,8 @@ type Options struct {
 	// Dir is the root module. If it is empty, that is the working directory or,
 	// where that holds no configuration, the plan's own.
 	Dir string
+	// Chdir is set where Dir was given as the engines' -chdir=DIR, and so means what it does to them.
+	Chdir bool
 	// RulesDir has the rules and the baseline, where Dir is only Terragrunt's copy of a unit.
 	RulesDir string
 	// Engine is a name or a path. If it is empty, the engine is detected.
@@ -90,7 +92,7 @@ func (l *Loader) engine(dir string, likely engine.Kind) engine.Engine {
 	} else {
 		e = engine.Detect(dir, likely)
 	}
-	e.Launcher, e.PlanArgs, e.Cache = l.opts.Launcher, l.planArgs, l.schemas
+	e.Launcher, e.PlanArgs, e.Cache, e.Chdir = l.opts.Launcher, l.planArgs, l.schemas, l.opts.Chdir
 	return e
 }
 

@@ -75,11 +75,11 @@ func (o Options) inputsAt(argument string) ([]input, error) {
 	return []input{{file: path, dir: o.rootOf(path, ".")}}, nil
 }
 
-// resolve finds an argument from the working directory, or else from the root module as the engines' -chdir does.
+// resolve finds an argument from the working directory, or else from the root module. The engines' -chdir looks only there.
 func (o Options) resolve(argument string) (path string, info fs.FileInfo, err error) {
 	path = filepath.Clean(argument)
 	info, err = os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) && !filepath.IsAbs(path) {
+	if looksInRoot := o.Chdir || errors.Is(err, fs.ErrNotExist); looksInRoot && !filepath.IsAbs(path) {
 		path = filepath.Join(o.dir(), path)
 		info, err = os.Stat(path)
 	}

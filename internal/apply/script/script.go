@@ -133,11 +133,18 @@ func (w *writer) targeted(scope engine.Args, selection *exact.Selection, plain e
 // checked writes `tfsift plan`, and the engine's apply of its result.
 func (w *writer) checked(selection *model.Selection) {
 	words := []string{"tfsift", "plan"}
-	if w.root.File != "" && w.root.File != rootmodule.Stdin {
-		words = append(words, notAFlag(w.root.File))
+	file, out, place := w.root.File, filepath.Join(w.dir, scriptPlan), []string{"-C", w.dir}
+	if w.root.Options().Chdir {
+		out, place = scriptPlan, []string{"-chdir=" + w.dir}
+		if file != "" {
+			file = w.root.Options().Plans[0]
+		}
+	}
+	if file != "" && file != rootmodule.Stdin {
+		words = append(words, notAFlag(file))
 	}
 	if w.dir != "." {
-		words = append(words, "-C", w.dir)
+		words = append(words, place...)
 	}
 	if named := w.root.Options().Engine; named != "" {
 		words = append(words, "--engine", named)
@@ -148,7 +155,7 @@ func (w *writer) checked(selection *model.Selection) {
 	for _, selector := range selection.Ignore {
 		words = append(words, "--ignore", selector.String())
 	}
-	words = append(words, "--out", filepath.Join(w.dir, scriptPlan))
+	words = append(words, "--out", out)
 	args := engine.ParseArgs(w.root.Options().EngineArgs)
 	if w.root.File == rootmodule.Stdin {
 		args = w.root.GivenArgs()
