@@ -147,7 +147,7 @@ func (e Engine) pipe(ctx context.Context, read func(io.Reader) error, call invoc
 	reader, writer := io.Pipe()
 	readErr := make(chan error, 1)
 	go func() {
-		err := read(reader)
+		err := read(withoutEcho(reader))
 		_, _ = io.Copy(io.Discard, reader)
 		readErr <- err
 	}()

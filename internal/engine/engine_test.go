@@ -264,3 +264,12 @@ func TestTerragruntStartsTheEngineBehindGitHubsWrapper(t *testing.T) {
 		}
 	}
 }
+
+func TestStateIsReadThroughANoisyWrapper(t *testing.T) {
+	for printed, lineage := range map[string]string{`echo '{"lineage": "ours"}'`: "ours", "true": ""} {
+		engine := scripted(t, `echo "[command]/opt/terraform $*"; `+printed+`; echo '::debug::exitcode: 0'`)
+		if state, err := engine.State(t.Context(), StateAccess{}); err != nil || state.Lineage != lineage {
+			t.Errorf("got the lineage %q and %v, want %q", state.Lineage, err, lineage)
+		}
+	}
+}

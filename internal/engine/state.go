@@ -105,6 +105,7 @@ func (e Engine) State(ctx context.Context, access StateAccess) (State, error) {
 	if err := e.runStateCommand(ctx, access, invocation{command: []string{"state", "pull"}}, readInto(&content)); err != nil {
 		return State{}, err
 	}
+	content, _, _ = bytes.Cut(append([]byte("\n"), content...), []byte("\n::debug::")) // a wrapper of GitHub Actions adds such lines
 	return parseState(content)
 }
 

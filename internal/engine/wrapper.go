@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bufio"
 	"cmp"
 	"fmt"
 	"io"
@@ -56,4 +57,14 @@ func (e Engine) pastWrapper(scratch *Scratch) (env []string, err error) {
 		env = append(env, "PATH="+path)
 	}
 	return env, nil
+}
+
+// withoutEcho drops the line in which a wrapper of GitHub Actions repeats the command, with our temporary paths.
+func withoutEcho(output io.Reader) io.Reader {
+	const opening = "[command]"
+	lines := bufio.NewReader(output)
+	if head, _ := lines.Peek(len(opening)); string(head) == opening {
+		_, _ = lines.ReadString('\n') // the next read gets the same error
+	}
+	return lines
 }
