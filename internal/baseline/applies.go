@@ -3,6 +3,7 @@ package baseline
 import (
 	"encoding/json"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/tfsift/tfsift/internal/credential"
@@ -23,22 +24,24 @@ func (b *Baseline) LastApply() *model.Apply {
 	return b.apply(b.Last)
 }
 
-// AppliedBy returns the apply that last changed the object or took it over, or nil.
-func (o *Object) AppliedBy() *model.Apply {
-	if len(o.snapshots) == 0 {
-		return nil
+// AppliedBy returns the applies whose work the object has, newest first.
+func (o *Object) AppliedBy() (applies []*model.Apply) {
+	for _, key := range slices.Backward(o.by()) {
+		if found := o.baseline.apply(key); found != nil {
+			applies = append(applies, found)
+		}
 	}
-	return o.baseline.apply(o.by())
+	return applies
 }
 
 // by prefers the result of a plan, unless state shows that it never came about.
-func (o *Object) by() (key applyKey) {
+func (o *Object) by() (keys []applyKey) {
 	for i, s := range o.snapshots {
 		if i == 0 || o.cameTrue(s) {
-			key = s.by
+			keys = s.by
 		}
 	}
-	return key
+	return keys
 }
 
 // cameTrue reports whether state has each edit that a snapshot has yet to see verified.
@@ -84,7 +87,9 @@ func (c *contents) dropUnusedApplies() {
 	used := map[applyKey]bool{c.Last: true}
 	for _, text := range c.Objects {
 		for _, s := range text.heads() {
-			used[s.by] = true
+			for _, key := range s.by {
+				used[key] = true
+			}
 		}
 	}
 	maps.DeleteFunc(c.Applies, func(key applyKey, _ model.Apply) bool { return !used[key] })

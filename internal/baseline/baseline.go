@@ -69,8 +69,8 @@ type snapshot struct {
 	lostCopies map[place]fingerprint
 	// hasFormulas is set where an expression without one read no input. That takes the configuration's files, and format 3.
 	hasFormulas bool
-	// by is the apply that last changed the object, or took it over.
-	by applyKey
+	// by ends with the apply that last changed the object, or took it over. Before it come those whose work that one lacked, and kept.
+	by []applyKey
 	// complete is set where an attribute without an entry was blank or read-only. Only formats 1 and 2 have others.
 	complete bool
 	// missing is set where state has no such object. With no entry, an apply destroyed it.

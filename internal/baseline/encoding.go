@@ -76,7 +76,9 @@ func (s *snapshot) encode() string {
 	flag(renewedFlag, s.renewed)
 	flag(formulasFlag, s.hasFormulas)
 	flag(unseenFlag, s.madeUnseen)
-	flag(byFlag+string(s.by), s.by != "")
+	for _, key := range s.by {
+		flag(byFlag+string(key), key != "")
+	}
 	var last place
 	for _, at := range slices.Sorted(maps.Keys(s.leaves)) {
 		text.WriteByte(' ')
@@ -195,9 +197,14 @@ func (r record) heads() (snapshots []*snapshot) {
 
 func decodeHead(head string) *snapshot {
 	id, _, _ := strings.Cut(head, ",")
-	by, _ := flagOf(head, byFlag)
+	var by []applyKey
+	for flag := range strings.SplitSeq(head, ",") {
+		if key, isBy := strings.CutPrefix(flag, byFlag); isBy {
+			by = append(by, applyKey(key))
+		}
+	}
 	return &snapshot{
-		id: fingerprint(id), by: applyKey(by), complete: hasFlag(head, completeFlag), missing: hasFlag(head, missingFlag),
+		id: fingerprint(id), by: by, complete: hasFlag(head, completeFlag), missing: hasFlag(head, missingFlag),
 		planned: hasFlag(head, plannedFlag), renewed: hasFlag(head, renewedFlag), hasFormulas: hasFlag(head, formulasFlag),
 		madeUnseen: hasFlag(head, unseenFlag),
 	}

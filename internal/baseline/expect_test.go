@@ -154,7 +154,7 @@ func TestAnApplyThatAdoptsAHotfixTakesTheObjectOver(t *testing.T) {
 			b.expect(recording)
 		}
 		recording := b.review(last)
-		if got := recording.Reviewed.Of(recording.Aligner, &last).AppliedBy().Branch; got != test.want {
+		if got := recording.Reviewed.Of(recording.Aligner, &last).AppliedBy()[0].Branch; got != test.want {
 			t.Errorf("after %s, the object is put down to %s", reason, got)
 		}
 	}

@@ -39,14 +39,14 @@ func (r *recorder) asReviewed() []*snapshot {
 // refreshed returns them as they are once an apply has saved what its refresh found.
 func (r *recorder) refreshed() []*snapshot {
 	if r.change.Live.Unset() && r.change.DriftOnly && r.Whole {
-		return []*snapshot{{id: absent, missing: true, by: r.this}} // it was deleted outside, and its block is gone too
+		return []*snapshot{{id: absent, missing: true, by: r.changedBy()}} // it was deleted outside, and its block is gone too
 	}
 	if r.change.Live.Unset() {
 		return r.missingObject()
 	}
 	s := r.object(r.change.Live, align.Live)
 	if r.applies(func(d Decided) bool { return d.Action == model.Move || d.Action == model.Import }) {
-		s.by = r.this // a checkout that lacks it would destroy the object at its new address
+		s.by = r.changedBy() // a checkout that lacks it would destroy the object at its new address
 	}
 	return []*snapshot{s}
 }
@@ -81,7 +81,7 @@ func (r *recorder) applies(matches func(Decided) bool) bool {
 // result returns the snapshot of what the plan leaves if it succeeds.
 func (r *recorder) result() []*snapshot {
 	if r.change.Action == model.Delete || r.change.Action == model.Forget {
-		return []*snapshot{{id: absent, missing: true, planned: true, by: r.this}}
+		return []*snapshot{{id: absent, missing: true, planned: true, by: r.changedBy()}}
 	}
 	ignored := map[model.DiffID]bool{}
 	for _, d := range r.diffs {
@@ -92,10 +92,7 @@ func (r *recorder) result() []*snapshot {
 		return nil // no plan passes the check with values that cannot be combined
 	}
 	s := r.object(withSortedSets(merged, r.aligner.Shape(r.change)), align.Desired)
-	s.planned, s.renewed = true, r.renews()
-	if !r.keepsNewerWork() {
-		s.by = r.this
-	}
+	s.planned, s.renewed, s.by = true, r.renews(), r.changedBy()
 	return []*snapshot{s}
 }
 
@@ -125,21 +122,27 @@ func (r *recorder) renews() bool {
 	return r.applies(func(d Decided) bool { return d.Replaces() || d.Action == model.Create })
 }
 
-func (r *recorder) keepsNewerWork() bool {
-	return slices.ContainsFunc(r.diffs, func(d Decided) bool { return d.Behind() && !d.Applied })
+// changedBy returns the applies that an object is put down to once this one has changed it.
+func (r *recorder) changedBy() []applyKey {
+	mayKeepNewerWork := slices.ContainsFunc(r.diffs, func(d Decided) bool { return d.Planned && !d.Applied && !d.isNoEdit() })
+	return append(slices.DeleteFunc(slices.Clone(r.by()), func(key applyKey) bool {
+		earlier := r.baseline.apply(key)
+		return !mayKeepNewerWork || earlier == nil || r.Checkout == nil || !r.Checkout.IsBehind(earlier, r.baseline.LastApply(), true)
+	}), r.this)
 }
 
-// owner returns the apply that an unchanged object is put down to. A checkout that finds it in
-// step takes it over, unless it contains that apply anyway. So a squash raises no question later.
-func (r *recorder) owner() applyKey {
+// owner returns the applies that an unchanged object is put down to. A checkout that finds it in
+// step takes it over, unless it contains them anyway. So a squash raises no question later.
+func (r *recorder) owner() []applyKey {
 	waits := slices.ContainsFunc(r.diffs, func(d Decided) bool { return d.Planned && !d.KnockOn() && !d.isNoEdit() })
 	if r.Checkout == nil || r.Checkout.Dirty || waits || r.change.DriftOnly {
 		return r.by()
 	}
-	if earlier := r.AppliedBy(); earlier != nil && r.Checkout.Contains(earlier) && !r.asksForNewValue() {
+	isLacking := func(earlier *model.Apply) bool { return !r.Checkout.Contains(earlier) }
+	if earlier := r.AppliedBy(); len(earlier) > 0 && !slices.ContainsFunc(earlier, isLacking) && !r.asksForNewValue() {
 		return r.by()
 	}
-	return r.this
+	return []applyKey{r.this}
 }
 
 // asksForNewValue reports whether the configuration has been edited to ask for what the object has already: a hotfix was adopted, or a plain apply shipped the edit.

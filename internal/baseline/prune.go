@@ -52,8 +52,11 @@ func (b *Baseline) Prune(plan *model.Plan, now time.Time) []string {
 }
 
 func (b *Baseline) isRecentDestroy(text record, now time.Time) bool {
+	isRecent := func(key applyKey) bool {
+		by := b.Applies[key]
+		return by.Commit != "" && now.Sub(by.Time) < rememberDestroys
+	}
 	return slices.ContainsFunc(text.heads(), func(s *snapshot) bool {
-		by := b.apply(s.by)
-		return s.missing && by != nil && by.Commit != "" && now.Sub(by.Time) < rememberDestroys
+		return s.missing && slices.ContainsFunc(s.by, isRecent)
 	})
 }

@@ -40,8 +40,10 @@ type Checkout struct {
 	model.Apply
 	// Variables has those that come from outside git.
 	Variables map[string]model.Value
-	// Contains reports whether the checkout is known to have the work of an earlier apply. It is called from several goroutines.
+	// Contains reports whether the checkout is known to have the work of an earlier apply, and IsBehind
+	// whether it may lack it. Both are called from several goroutines.
 	Contains func(*model.Apply) bool
+	IsBehind func(changed, last *model.Apply, destroys bool) bool
 }
 
 // Decided is a diff with what became of it.

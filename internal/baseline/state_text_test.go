@@ -18,7 +18,7 @@ func TestTheTextInStateGivesBackWhatWasWritten(t *testing.T) {
 		for i := range count {
 			written.Last = written.addApply(model.Apply{Branch: "fix/50%", By: "Zoë\tO'Neil\n", Dirty: i%2 == 0, Time: time.Unix(int64(i), 0).UTC()})
 			leaves := map[place]entry{"aaaaa": inStepWith(falsePrint), "bbbbb": {asked: zeroPrint, stored: zeroPrint, unverified: true, prior: null}}
-			text := encode(&snapshot{id: "iiiiii", leaves: leaves, complete: true, hasFormulas: true, planned: i%3 == 0, by: written.Last})
+			text := encode(&snapshot{id: "iiiiii", leaves: leaves, complete: true, hasFormulas: true, planned: i%3 == 0, by: []applyKey{written.Last}})
 			for _, address := range []string{`a.b%d["(@1!, [2]"]`, "a.b%d[0]", "a.b%d[1]", "a.b%d[10]"} {
 				written.Objects[fmt.Sprintf(address, i)] = text
 			}

@@ -1,6 +1,8 @@
 package origin
 
 import (
+	"slices"
+
 	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/history"
 	"github.com/tfsift/tfsift/model"
@@ -9,25 +11,33 @@ import (
 // undoneApply returns the apply whose work the diff would undo only because this checkout lacks it, or nil.
 // The baseline is right that the configuration differs from what was applied, but not that this checkout changed it.
 func (f *finding) undoneApply() *model.Apply {
-	in, changed := f.resource.in, f.resource.record.AppliedBy()
+	in := f.resource.in
 	isRemovedBlock := f.Event() && f.Action == model.Delete && f.change.Reason != ""
 	looksEdited := f.recordedAlone().IsEdited() || isRemovedBlock
 	// State has the desired value after an apply that asked for it too, and failed.
 	asksTheSame := f.node != nil && f.Previous.Equal(f.Desired)
-	if !looksEdited || !f.Origin.IsEdit() || asksTheSame || !f.mayLackLastChange() || f.isEditedSince(changed) {
+	if !looksEdited || !f.Origin.IsEdit() || asksTheSame {
+		return nil
+	}
+	undone := slices.DeleteFunc(f.lackedApplies(), f.isEditedSince)
+	if len(undone) == 0 {
 		return nil
 	}
 	if in.ReadsChangedVariable != nil && in.ReadsChangedVariable(&f.Diff) {
 		return nil
 	}
-	return changed
+	return undone[0]
 }
 
-// mayLackLastChange reports whether the checkout may not contain the apply that last changed f's object.
-func (f *finding) mayLackLastChange() bool {
-	in, changed := f.resource.in, f.resource.record.AppliedBy()
-	return changed != nil && in.Checkout.IsBehind(changed, in.Baseline.LastApply(), f.Destroys())
+// lackedApplies returns those that have changed f's object, and that the checkout may not contain.
+func (f *finding) lackedApplies() []*model.Apply {
+	in := f.resource.in
+	return slices.DeleteFunc(f.resource.record.AppliedBy(), func(changed *model.Apply) bool {
+		return !in.Checkout.IsBehind(changed, in.Baseline.LastApply(), f.Destroys())
+	})
 }
+
+func (f *finding) mayLackLastChange() bool { return len(f.lackedApplies()) > 0 }
 
 // isEditedSince reports whether a commit here asked for what was applied, as after a squash, and a later change for the desired value.
 func (f *finding) isEditedSince(apply *model.Apply) bool {

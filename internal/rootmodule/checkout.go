@@ -30,7 +30,7 @@ func (r *Root) Checkout() *baseline.Checkout { return r.describeCheckout() }
 func (r *Root) openCheckout() {
 	r.checkout = r.newCheckout()
 	r.describeCheckout = sync.OnceValue(func() *baseline.Checkout {
-		return &baseline.Checkout{Apply: r.checkout.Apply(r.Options().Now()), Variables: r.givenVariables(), Contains: r.checkout.Contains}
+		return &baseline.Checkout{Apply: r.checkout.Apply(r.Options().Now()), Variables: r.givenVariables(), Contains: r.checkout.Contains, IsBehind: r.checkout.IsBehind}
 	})
 }
 
