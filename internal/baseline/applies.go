@@ -73,10 +73,10 @@ func (c *contents) addApply(apply model.Apply) applyKey {
 }
 
 // noteLatestApply finds the apply of a saved plan that the file expected, and that state has turned out to have.
-func (b *Baseline) noteLatestApply() {
+func (b *Baseline) noteLatestApply(expected map[applyKey]bool) {
 	b.dropUnusedApplies()
 	for key, apply := range b.Applies {
-		if apply.Time.After(b.Applies[b.Last].Time) {
+		if expected[key] && apply.Time.After(b.Applies[b.Last].Time) {
 			b.Last = key
 		}
 	}

@@ -29,6 +29,8 @@ type Baseline struct {
 	salt string
 	// unpacked gives the records of each block that state has in columns.
 	unpacked map[model.Block]func() records
+	// asStored has the records as they were read, before any followed its object to another address.
+	asStored records
 	// upToDate is set where every object in state has a record, so that one with none was never created.
 	upToDate  bool
 	isInState bool

@@ -14,8 +14,12 @@ func (b *Baseline) HasMissed(change *model.Change, attribute string) bool {
 		isNew := b.Whole && !change.Previous.Unset()
 		return isNew || len(o.recorded) > 0
 	}
-	stored := change.Previous.Get(attribute)
-	return attribute != "" && !slices.ContainsFunc(o.snapshots, func(s *snapshot) bool {
+	return attribute != "" && o.hasMissed(attribute)
+}
+
+func (o *Object) hasMissed(attribute string) bool {
+	stored := o.change.Previous.Get(attribute)
+	return !slices.ContainsFunc(o.snapshots, func(s *snapshot) bool {
 		e, listed := s.leaves[attributePlace(attribute)]
 		if !listed {
 			return !s.complete || stored.Zero()

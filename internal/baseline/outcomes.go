@@ -21,6 +21,8 @@ type recorder struct {
 	keepsOldAnswers bool
 	isCrowded       bool
 	configOnState   func() model.Config
+	// wasAppliedPlainly is set where the engine alone has applied this checkout to the object.
+	wasAppliedPlainly bool
 	// unchanged is the object as it was before an apply that has just failed.
 	unchanged *Object
 }
@@ -124,7 +126,7 @@ func (r *recorder) renews() bool {
 
 // changedBy returns the applies that an object is put down to once this one has changed it.
 func (r *recorder) changedBy() []applyKey {
-	mayKeepNewerWork := slices.ContainsFunc(r.diffs, func(d Decided) bool { return d.Planned && !d.Applied && !d.isNoEdit() })
+	mayKeepNewerWork := slices.ContainsFunc(r.diffs, func(d Decided) bool { return d.waits() && !d.Applied })
 	return append(slices.DeleteFunc(slices.Clone(r.by()), func(key applyKey) bool {
 		earlier := r.baseline.apply(key)
 		return !mayKeepNewerWork || earlier == nil || r.Checkout == nil || !r.Checkout.IsBehind(earlier, r.baseline.LastApply(), true)
@@ -134,8 +136,10 @@ func (r *recorder) changedBy() []applyKey {
 // owner returns the applies that an unchanged object is put down to. A checkout that finds it in
 // step takes it over, unless it contains them anyway. So a squash raises no question later.
 func (r *recorder) owner() []applyKey {
-	waits := slices.ContainsFunc(r.diffs, func(d Decided) bool { return d.Planned && !d.KnockOn() && !d.isNoEdit() })
-	if r.Checkout == nil || r.Checkout.Dirty || waits || r.change.DriftOnly {
+	if r.wasAppliedPlainly {
+		return r.changedBy()
+	}
+	if r.Checkout == nil || r.Checkout.Dirty || r.waits() || r.change.DriftOnly {
 		return r.by()
 	}
 	isLacking := func(earlier *model.Apply) bool { return !r.Checkout.Contains(earlier) }
@@ -144,6 +148,8 @@ func (r *recorder) owner() []applyKey {
 	}
 	return []applyKey{r.this}
 }
+
+func (r *recorder) waits() bool { return slices.ContainsFunc(r.diffs, Decided.waits) }
 
 // asksForNewValue reports whether the configuration has been edited to ask for what the object has already: a hotfix was adopted, or a plain apply shipped the edit.
 func (r *recorder) asksForNewValue() bool {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/sourcegraph/conc/iter"
@@ -66,6 +67,9 @@ func (d Decided) isNoEdit() bool {
 	return d.Treatment() == model.NotAnEdit || isVouchedFor
 }
 
+// waits reports whether the diff may be an edit that the object does not have.
+func (d Decided) waits() bool { return d.Planned && !d.KnockOn() && !d.isNoEdit() }
+
 // isDoubtedByGit reports whether the baseline shows no edit, and commits that it has not seen may have made one.
 func (d Decided) isDoubtedByGit(old answer) bool {
 	return old.fact == Unedited && d.By == model.ByGit && !d.Behind()
@@ -78,9 +82,16 @@ func (d Decided) mayBeRolledBack() bool {
 
 // Record notes state as the plan found it. Nothing has been applied.
 func (b *Baseline) Record(r Recording) {
-	b.update(r, func(rec *recorder) []placed { return placeAt(addressInState(rec.change), rec.asReviewed()...) })
-	if r.After == Unseen {
-		b.noteLatestApply()
+	asReviewed := func(rec *recorder) []placed { return placeAt(addressInState(rec.change), rec.asReviewed()...) }
+	if r.After != Unseen {
+		b.update(r, asReviewed)
+		return
+	}
+	expected := b.expectedApplies()
+	foundPlainApply := b.update(r, asReviewed)
+	// While an edit waits, the apply may have been made from an earlier commit.
+	if b.noteLatestApply(expected); foundPlainApply && !slices.ContainsFunc(r.Diffs, Decided.waits) {
+		b.noteApply(r)
 	}
 }
 
@@ -121,7 +132,7 @@ func placeAt(address string, snapshots ...*snapshot) []placed {
 }
 
 // update replaces the record of each instance in the plan with what describe makes of it.
-func (b *Baseline) update(r Recording, describe func(*recorder) []placed) {
+func (b *Baseline) update(r Recording, describe func(*recorder) []placed) (foundPlainApply bool) {
 	var this applyKey
 	if r.Checkout != nil {
 		this = b.addApply(r.Checkout.Apply)
@@ -132,17 +143,23 @@ func (b *Baseline) update(r Recording, describe func(*recorder) []placed) {
 	configOnState := sync.OnceValue(func() model.Config { return r.Config.OnPreviousState() })
 	b.noteOutputs(r, decided, configOnState)
 	b.noteAnswers(r, changes, decided)
+	var found atomic.Bool
 	// A move may take another instance's address, so all are read before any is written.
 	results := iter.Map(changes, func(change **model.Change) []placed {
 		known := cmp.Or(r.Reviewed, b).Of(r.Aligner, *change)
-		return describe(&recorder{
+		rec := &recorder{
 			Object: known, Recording: &r, salt: b.salt, this: this, diffs: decided[(*change).Address],
 			lostCopies: lostCopies[(*change).Address], keepsOldAnswers: keepsOldAnswers, isCrowded: len(kept) > maxKeptChanges, configOnState: configOnState,
-		})
+		}
+		if rec.wasAppliedPlainly = rec.showsPlainApply(); rec.wasAppliedPlainly {
+			found.Store(true)
+		}
+		return describe(rec)
 	})
 	if r.Whole {
 		b.Whole, b.Providers = true, b.lockedProviders
-		b.Prune(r.Plan, r.Now)
+		pruned := b.Prune(r.Plan, r.Now)
+		foundPlainApply = r.After == Unseen && r.Checkout != nil && b.notePlainDestroys(pruned, this)
 	}
 	for _, change := range changes {
 		delete(b.Objects, addressInState(change))
@@ -154,6 +171,7 @@ func (b *Baseline) update(r Recording, describe func(*recorder) []placed) {
 	for address, all := range byAddress {
 		b.Objects[address] = encode(all...)
 	}
+	return foundPlainApply || found.Load()
 }
 
 // byAddress returns the diffs of each current object. A knock-on is no edit if none of its causes is.

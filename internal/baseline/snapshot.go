@@ -138,7 +138,8 @@ func (r *recorder) addUnapplied(s *draft, d Decided) {
 	}
 	// An apply ends git's doubt, because only later commits count then.
 	answersGit := d.isDoubtedByGit(old) && d.Answer == model.Ignore
-	if isVouchedFor := answersGit || old.vouched.is(d.Live); isVouchedFor && r.Checkout == nil {
+	appliesNothing := r.Checkout == nil || r.After == Unseen
+	if isVouchedFor := answersGit || old.vouched.is(d.Live); isVouchedFor && appliesNothing {
 		e.vouched = quickPrint(d.Live)
 	}
 	at := placeOf(d.Path)

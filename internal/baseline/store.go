@@ -121,6 +121,7 @@ func (s Store) open(content []byte) (c opened, err error) {
 			}
 		}
 	}
+	b.asStored = maps.Clone(b.Objects)
 	b.followObjects(s.Plan)
 	return c, nil
 }

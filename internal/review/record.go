@@ -56,6 +56,9 @@ func record(ctx context.Context, root *rootmodule.Root, opts RecordOptions) (res
 	}
 	planned := root.Recording()
 	planned.After = baseline.Unseen
+	if checkout := root.Checkout(); checkout.Commit != "" {
+		planned.Checkout = checkout
+	}
 	masked, err := audit.Recording(ctx, root, opts.NotEdited, opts.Progress)
 	if err != nil {
 		return result, err
