@@ -11,7 +11,7 @@ import (
 
 const recordNext = `
 Next, in each workspace or environment:
-  1. tfsift record
+  1. %s
      Stores the baseline, and lists what needs an answer from you.
 `
 
@@ -44,10 +44,10 @@ It needs Terraform 1.4 or later, or OpenTofu.`,
 			if a.canAsk() && a.agrees(cmd.Context(), "Plan now, and record the baseline in state? No infrastructure is changed.") {
 				err = a.record(cmd, args, review.RecordOptions{})
 			} else {
-				fmt.Fprint(a.Stdout, "No state was changed.\n"+recordNext)
+				fmt.Fprintf(a.Stdout, "No state was changed.\n"+recordNext, sameRun(cmd, args, "record"))
 			}
 			if err != nil {
-				return fmt.Errorf("%w\nOnce that is mended, run `tfsift record`", err)
+				return fmt.Errorf("%w\nOnce that is mended, run `%s`", err, sameRun(cmd, args, "record"))
 			}
 			fmt.Fprint(a.Stdout, commitNext)
 			return nil

@@ -15,7 +15,7 @@ import (
 func (a *app) recordCommand() *cobra.Command {
 	var marks review.RecordOptions
 	cmd := &cobra.Command{
-		Use:   "record [PLAN...] [--not-edited [--select SELECTOR]] " + terraformFlags,
+		Use:   "record [PLAN...] [--not-edited [--select SELECTOR]...] " + terraformFlags,
 		Short: "Update the baseline without applying",
 		Long: `The baseline goes into state if the root module has tfsift.tf, and else into
 .tfsift.baseline.json. Run this after Terraform has applied a plan from tfsift plan.
@@ -26,14 +26,14 @@ is evidence of an edit. It also lets check pass on the drift that a plan leaves 
 		Example: `  terraform apply && tfsift record
   tfsift record --not-edited --select 'type:aws_autoscaling_group'`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if !marks.Select.IsZero() && !marks.NotEdited {
+			if len(marks.Select) > 0 && !marks.NotEdited {
 				return errors.New("--select picks what --not-edited marks; give both, or neither")
 			}
 			return a.record(cmd, args, marks)
 		},
 	}
 	cmd.Flags().BoolVar(&marks.NotEdited, "not-edited", false, "mark the changes whose origin is a guess as made outside Terraform")
-	addParsedFlag(cmd, &marks.Select, parseSelector, "select", "mark only what `SELECTOR` matches")
+	addSelectorsFlag(cmd, &marks.Select, "select", "mark only what `SELECTOR` matches")
 	return cmd
 }
 
@@ -46,13 +46,13 @@ func (a *app) record(cmd *cobra.Command, args []string, marks review.RecordOptio
 		results, err := session.Record(cmd.Context(), marks)
 		meter.stop()
 		for _, r := range results {
-			a.printRecorded(r)
+			a.printRecorded(r, func(words ...string) string { return "`" + sameRun(cmd, args, words...) + "`" })
 		}
 		return err
 	})
 }
 
-func (a *app) printRecorded(r review.Recorded) {
+func (a *app) printRecorded(r review.Recorded, command func(words ...string) string) {
 	if objects := phrase.Count(r.Instances, "resource"); r.File == "" {
 		a.say("Recorded %s in state (%s).", objects, model.BaselineAddress)
 	} else {
@@ -62,12 +62,18 @@ func (a *app) printRecorded(r review.Recorded) {
 		a.say("This root module is not initialised here, so state was not written. Commit the file, and the next `tfsift apply` stores it.")
 	}
 	a.listValues("Recorded as changed outside Terraform, not edited", r.NotEdited,
-		"`tfsift apply --ignore origin:drift` keeps them. To keep one in every apply, add a rule that names its address and path.")
+		command("apply", "--ignore", "origin:drift")+" keeps them. To keep one in every apply, add a rule that names its address and path.")
 	a.listValues("Changed outside Terraform, and left alone by the plan", r.Open,
-		"`tfsift check` fails on them until they are reverted, adopted, covered by a rule, or marked with --not-edited.")
+		command("check")+" fails on them until they are reverted, adopted, covered by a rule, or marked with --not-edited.")
+	mark := []string{"record", "--not-edited"}
+	if len(r.Open) > 0 { // with no selector, it would close those too
+		for _, d := range r.Unproven {
+			mark = append(mark, "--select", d.Selector().String())
+		}
+	}
 	a.listValues("Left out, because nothing shows whether they are your edits", r.Unproven,
-		"If none is: tfsift record --not-edited. Add --select SELECTOR to mark only some.")
-	a.listValues("Left out, because there is evidence of an edit", r.Edits, "`tfsift report` and `tfsift audit` give the evidence.")
+		"If none is, run "+command(mark...)+". With --select, it marks only what that matches.")
+	a.listValues("Left out, because there is evidence of an edit", r.Edits, command("report")+" and "+command("audit")+" give the evidence.")
 }
 
 // listValues lists every diff, because --not-edited marks all of them.

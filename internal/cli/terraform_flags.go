@@ -6,11 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/userfile"
+	"github.com/tfsift/tfsift/model"
 )
 
 // terraformFlags ends the usage of each command that can run a plan.
@@ -85,6 +87,29 @@ func readTerraformFlags(root *cobra.Command, words []string) ([]string, error) {
 		return all, fmt.Errorf("-%s is a flag of terraform plan, which `%s` does not run; leave it out", theirs[0].Name, cmd.CommandPath())
 	}
 	return all, nil
+}
+
+// sameRun returns another command line with the root module, the plans and the flags that this one was given.
+// A -var may hold a secret, so it is left for the reader to fill in.
+func sameRun(cmd *cobra.Command, args []string, words ...string) string {
+	plans, engineArgs := splitAtDash(cmd, args)
+	cmd.InheritedFlags().VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed {
+			words = append(words, "--"+flag.Name+"="+flag.Value.String())
+		}
+	})
+	line := shellescape.QuoteCommand(slices.Concat([]string{"tfsift"}, words, plans))
+	if len(engineArgs) > 0 {
+		line += " --"
+	}
+	for _, arg := range engine.ParseArgs(engineArgs).Only(passedOn...) {
+		word := shellescape.Quote(arg.String())
+		if arg.Name == "var" {
+			word = "-var=<NAME=VALUE>"
+		}
+		line += " " + word
+	}
+	return model.Printable(line)
 }
 
 // takesValue reports whether any command has a flag of that name which takes the next word.

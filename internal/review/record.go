@@ -15,9 +15,9 @@ import (
 
 // RecordOptions says which diffs the operator marks as changes made outside Terraform.
 type RecordOptions struct {
-	// NotEdited is set where no diff that Select matches is an edit, unless there is evidence of one.
+	// NotEdited is set where no diff that Select matches is an edit, unless there is evidence of one. With no selector, all match.
 	NotEdited bool
-	Select    model.Selector
+	Select    []model.Selector
 	Progress  func(model.Progress)
 }
 
@@ -94,8 +94,10 @@ func record(ctx context.Context, root *rootmodule.Root, opts RecordOptions) (res
 
 // sort puts a diff that may be an edit on one of the lists, and records it as no edit if the operator says so.
 func (r *Recorded) sort(d *baseline.Decided, opts RecordOptions) {
-	isMarked := opts.NotEdited && opts.Select.Picks(d.Diff)
-	isNamed := isMarked && opts.Select.Has(model.PathFacet) && !d.Behind()
+	picking := slices.DeleteFunc(slices.Clone(opts.Select), func(s model.Selector) bool { return !s.Picks(d.Diff) })
+	isPicked := len(picking) > 0 || len(opts.Select) == 0
+	isMarked := opts.NotEdited && isPicked
+	isNamed := isMarked && !d.Behind() && slices.ContainsFunc(picking, func(s model.Selector) bool { return s.Has(model.PathFacet) })
 	switch treatment := d.Treatment(); {
 	case d.Open && isMarked:
 		d.Answer, r.NotEdited = model.Ignore, append(r.NotEdited, d.Diff)
@@ -125,7 +127,7 @@ func (s *Session) recordMasked(ctx context.Context, selector model.Selector, add
 		masked, err := audit.Recording(ctx, root, false, nil)
 		var result Recorded
 		for _, d := range masked.Suspects {
-			result.sort(d, RecordOptions{NotEdited: true, Select: selector})
+			result.sort(d, RecordOptions{NotEdited: true, Select: []model.Selector{selector}})
 		}
 		// A diff that needs no such record today, because state still has the configured value, will after an edit.
 		if slices.ContainsFunc(masked.Diffs, func(d baseline.Decided) bool { return selector.Matches(d.Diff) }) {
