@@ -53,7 +53,9 @@ func (p *Plan) ApplyTo(ctx context.Context, output Output) error {
 		return errors.Join(err, userfile.Undo(expected))
 	}
 	p.restoreBaseline(ctx, err, output.Stderr)
-	p.recordApply(ctx, err, output)
+	if isStored := p.recordApply(ctx, err, output); isStored && p.store().InState() {
+		_ = userfile.Undo(expected) // where that fails, the records in the file have lapsed all the same
+	}
 	return err
 }
 

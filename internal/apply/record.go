@@ -70,9 +70,9 @@ func (p *Plan) recordUnapplied(ctx context.Context, stderr io.Writer) {
 
 // recordApply updates the baseline from what the objects are now, because only the
 // provider can say what an apply really did. If that fails, the baseline keeps each outcome that the plan could have.
-func (p *Plan) recordApply(ctx context.Context, failure error, output Output) {
+func (p *Plan) recordApply(ctx context.Context, failure error, output Output) (isStored bool) {
 	if ctx.Err() != nil || p.skipsBaseline() {
-		return
+		return false
 	}
 	after, err := p.readBack(ctx, failure, output.Progress)
 	if err == nil && failure != nil && p.takeFailureOutOfState(ctx, after, output.Stderr) {
@@ -81,7 +81,7 @@ func (p *Plan) recordApply(ctx context.Context, failure error, output Output) {
 	if err != nil {
 		warnUnrecorded(output.Stderr, err)
 		p.warnOfStoredFailure(failure, output.Stderr)
-		return
+		return false
 	}
 	store := p.store()
 	if !store.InState() && store.Plan.StateIsEmpty() {
@@ -89,7 +89,7 @@ func (p *Plan) recordApply(ctx context.Context, failure error, output Output) {
 		state, _ := p.stateAfter()
 		store.Plan, store.Lineage = after.Plan, state.Lineage
 	}
-	warnUnrecorded(output.Stderr, p.update(ctx, store, func(b *baseline.Baseline) {
+	err = p.update(ctx, store, func(b *baseline.Baseline) {
 		if p.carried.text == "" {
 			b.Expect(p.decisions.recording(true), true)
 		}
@@ -99,7 +99,9 @@ func (p *Plan) recordApply(ctx context.Context, failure error, output Output) {
 			b.Succeed(addressesOf(appliedChanges(p.planned.Plan)))
 		}
 		b.Record(after.ReadBack(b, outcome))
-	}))
+	})
+	warnUnrecorded(output.Stderr, err)
+	return err == nil
 }
 
 // update changes the baseline where it lives.

@@ -28,7 +28,7 @@ func (c *Candidate) stateNotes(outcome model.Outcome) (notes []string) {
 		notes = append(notes, "Commit "+baseline.FileName+" after this, or a later apply will ask about the kept values. "+
 			"Where that cannot be done, as in a pipeline, run `tfsift init` to keep the baseline in state.")
 	case c.planned != nil && !c.carried.isIn(c.planned):
-		notes = append(notes, "This plan cannot store the baseline in state, so it goes into "+baseline.FileName+".")
+		notes = append(notes, "This plan cannot store the baseline in state, so "+baseline.FileName+" has it until state does.")
 	}
 	return notes
 }
