@@ -7,11 +7,12 @@ import (
 
 // Apply says where an apply came from. The baseline stores it under these names.
 type Apply struct {
-	// Commit is the full hash. It is empty outside a git repository, and Branch also where no branch ends at that commit.
+	// Commit is the full hash. It is empty outside a git repository, and for a saved plan whose files no commit has.
+	// Branch is also empty where no branch ends at that commit.
 	Commit     string    `json:"commit,omitempty"`
 	CommitTime time.Time `json:"committed,omitzero"`
 	Branch     string    `json:"branch,omitempty"`
-	// Files stands for the configuration's directories in that commit, by which a squash of it is known.
+	// Files stands for the configuration's directories in that apply, by which a squash, or a later commit of its changes, is known.
 	Files string `json:"files,omitempty"`
 	// Dirty is set where the configuration had uncommitted changes, and DirtyInPipeline where a pipeline made them.
 	Dirty           bool      `json:"dirty,omitempty"`

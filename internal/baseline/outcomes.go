@@ -139,7 +139,7 @@ func (r *recorder) owner() []applyKey {
 	if r.wasAppliedPlainly {
 		return r.changedBy()
 	}
-	if r.Checkout == nil || r.Checkout.Dirty || r.waits() || r.change.DriftOnly {
+	if r.Checkout == nil || r.Checkout.hasWorkInProgress() || r.waits() || r.change.DriftOnly {
 		return r.by()
 	}
 	isLacking := func(earlier *model.Apply) bool { return !r.Checkout.Contains(earlier) }

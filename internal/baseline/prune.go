@@ -54,7 +54,8 @@ func (b *Baseline) Prune(plan *model.Plan, now time.Time) []string {
 func (b *Baseline) isRecentDestroy(text record, now time.Time) bool {
 	isRecent := func(key applyKey) bool {
 		by := b.Applies[key]
-		return by.Commit != "" && now.Sub(by.Time) < rememberDestroys
+		isFromGit := by.Commit != "" || by.Dirty
+		return isFromGit && now.Sub(by.Time) < rememberDestroys
 	}
 	return slices.ContainsFunc(text.heads(), func(s *snapshot) bool {
 		return s.missing && slices.ContainsFunc(s.by, isRecent)

@@ -47,6 +47,8 @@ type Checkout struct {
 	IsBehind func(changed, last *model.Apply, destroys bool) bool
 }
 
+func (c *Checkout) hasWorkInProgress() bool { return c.Dirty && !c.DirtyInPipeline }
+
 // Decided is a diff with what became of it.
 type Decided struct {
 	*model.Diff

@@ -70,3 +70,18 @@ func TestAPlainApplyThatWasRecordedIsNotUndoneUnasked(t *testing.T) {
 		})
 	}
 }
+
+func TestASavedPlanOfAnotherBranchIsThatBranchsWork(t *testing.T) {
+	t.Parallel()
+	s := situation{enginetest.New(t, enginetest.Terraform), t}
+	s.upInGitWithBaseline()
+	s.git("switch", "--quiet", "--create", "ann")
+	s.Edit("main.tf", `"main"`, `"ann"`)
+	s.commit("Edit the note")
+	s.Run("plan", "-out=ann.tfplan")
+	s.git("switch", "--quiet", "main")
+	s.apply("ann.tfplan").Exits(0)
+	s.Shell("test -e " + baselineFile).Exits(1)
+	s.lastApplyIsOf("ann")
+	s.apply().Exits(1).Says("path:note", "on ann")
+}

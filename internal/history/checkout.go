@@ -2,12 +2,8 @@ package history
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/base64"
 	"os"
 	"os/user"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -21,12 +17,14 @@ import (
 // Checkout compares the files at hand with the commits that the baseline names. It starts
 // git only when it is asked something, and is safe for concurrent use. A nil Checkout is in no repository.
 type Checkout struct {
-	open   func() (*git.Repository, git.Hash)
-	branch func() string
-	by     func() string
-	dirty  func() bool
-	// paths are the directories of the root module and its local modules, from the top of the repository.
-	paths func() []string
+	open func() (*git.Repository, git.Hash)
+	// planned is the commit that the plan was made from. It is empty for a saved plan whose files are in none, and not on disk either.
+	planned     func() git.Hash
+	branch      func() string
+	by          func() string
+	uncommitted func() []string
+	modules     func() map[string]*tfconfig.Module
+	amends      func() []git.Edge
 
 	mu       sync.Mutex
 	ancestry tfconfig.Cache[[2]git.Hash, bool]
@@ -43,8 +41,9 @@ var (
 	userVariables = []string{"GITHUB_ACTOR", "GITLAB_USER_LOGIN", "USER_NAME"}
 )
 
-// NewCheckout returns the checkout that holds a root module. The other directories are those of its local modules.
-func NewCheckout(dir string, modules ...string) *Checkout {
+// NewCheckout returns the checkout that holds a root module. isFromElsewhere reports whether the sources are
+// those of a saved plan, and differ from the files on disk. The newest commit that has them then stands for the checkout.
+func NewCheckout(dir string, sources *tfconfig.Sources, isFromElsewhere func() bool) *Checkout {
 	c := &Checkout{}
 	c.open = sync.OnceValues(func() (*git.Repository, git.Hash) {
 		repo, err := git.Open(dir)
@@ -54,15 +53,36 @@ func NewCheckout(dir string, modules ...string) *Checkout {
 		head, _ := repo.Resolve("HEAD") // empty before the first commit
 		return repo, head
 	})
+	c.planned = sync.OnceValue(func() git.Hash {
+		repo, head := c.open()
+		if head == "" || !isFromElsewhere() {
+			return head
+		}
+		defer repo.Release()
+		recent := repo.Recent()
+		if at := slices.IndexFunc(recent, c.hasSources); at >= 0 {
+			return recent[at]
+		}
+		return ""
+	})
 	c.branch = sync.OnceValue(func() string {
+		if _, head := c.open(); !c.isAncestor(c.head(), head) {
+			return c.repo().BranchAt(c.head())
+		}
 		if named := strings.TrimPrefix(firstSet(branchVariables), "refs/heads/"); named != "" && !strings.HasPrefix(named, "refs/") {
 			return named
 		}
 		return c.repo().Branch()
 	})
 	c.by = sync.OnceValue(func() string { return cmp.Or(firstSet(userVariables), c.repo().User(), login()) })
-	c.paths = sync.OnceValue(func() []string { return pathsIn(c.repo(), append(modules, dir)) })
-	c.dirty = sync.OnceValue(func() bool { return isDirty(c.repo(), c.paths()) })
+	c.modules = sync.OnceValue(func() map[string]*tfconfig.Module { return localModules(c.repo(), dir, sources) })
+	c.uncommitted = sync.OnceValue(func() []string {
+		if isFromElsewhere() {
+			return nil
+		}
+		return c.findUncommitted()
+	})
+	c.amends = sync.OnceValue(func() []git.Edge { return c.repo().Amends() })
 	return c
 }
 
@@ -91,53 +111,45 @@ func (c *Checkout) head() git.Hash {
 		return ""
 	}
 	_, head := c.open()
-	return head
-}
-
-func pathsIn(repo *git.Repository, dirs []string) (paths []string) {
-	for _, dir := range dirs {
-		absolute, _ := filepath.Abs(dir) // without a working directory, git was not found either
-		resolved, _ := filepath.EvalSymlinks(absolute)
-		if inside, err := filepath.Rel(repo.Checkout().Top, resolved); err == nil && filepath.IsLocal(inside) {
-			paths = append(paths, filepath.ToSlash(inside))
-		}
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
-}
-
-// isDirty passes over the files that the engine and tfsift write, and untracked ones that are no configuration.
-func isDirty(repo *git.Repository, paths []string) bool {
-	isEdit := func(file string) bool {
-		name := path.Base(file)
-		isGenerated := strings.Contains("/"+file, "/.terra") || strings.Contains(name, ".tfstate")
-		return !isGenerated && !strings.HasPrefix(strings.TrimPrefix(name, "."), "tfsift.")
-	}
-	changed, untracked := repo.Uncommitted(paths...)
-	newSources := slices.DeleteFunc(untracked, func(file string) bool { return !isSourceFile(path.Base(file)) })
-	return slices.ContainsFunc(append(changed, newSources...), isEdit)
+	return cmp.Or(c.planned(), head)
 }
 
 // Apply describes an apply that is made from this checkout.
 func (c *Checkout) Apply(now time.Time) model.Apply {
 	apply := model.Apply{By: cmp.Or(firstSet(userVariables), login()), Time: now.UTC().Truncate(time.Second)}
-	if head := c.head(); head != "" {
-		apply.Commit, apply.CommitTime = string(head), c.timeOf(head)
-		apply.By, apply.Branch, apply.Dirty = c.by(), c.branch(), c.dirty()
-		apply.DirtyInPipeline, apply.Files = c.isDirtyInPipeline(), c.filesAt(head)
+	head := c.head()
+	if head == "" {
+		return apply
+	}
+	if apply.By, apply.Dirty = c.by(), c.planned() == "" || len(c.uncommitted()) > 0; c.planned() == "" {
+		return apply
+	}
+	apply.Commit, apply.CommitTime, apply.Branch = string(head), c.timeOf(head), c.branch()
+	if apply.DirtyInPipeline = c.isDirtyInPipeline(); apply.DirtyInPipeline {
+		apply.Files = c.filesAt(head) // no commit will have what the pipeline writes
+	} else {
+		apply.Files = c.filesAt(head, c.uncommitted()...)
 	}
 	return apply
 }
 
 // isDirtyInPipeline is true where each run writes the same files, whoever has started it.
-func (c *Checkout) isDirtyInPipeline() bool { return firstSet(userVariables) != "" && c.dirty() }
+func (c *Checkout) isDirtyInPipeline() bool {
+	return firstSet(userVariables) != "" && len(c.uncommitted()) > 0
+}
+
+// isDirtyOtherwise reports whether an apply had uncommitted changes, other than the files that this pipeline writes too.
+func (c *Checkout) isDirtyOtherwise(apply *model.Apply) bool {
+	isSamePipeline := apply.DirtyInPipeline && c.isDirtyInPipeline()
+	return apply.Dirty && !isSamePipeline
+}
 
 // Contains reports whether the checkout has the work of an earlier apply. A shallow clone goes by the branch.
 func (c *Checkout) Contains(earlier *model.Apply) bool {
 	switch {
 	case c.head() == "":
 		return true
-	case earlier.Dirty || earlier.Commit == "":
+	case c.isDirtyOtherwise(earlier) || earlier.Commit == "":
 		return false
 	case c.repo().Checkout().Shallow && earlier.Branch == c.branch():
 		return true
@@ -148,13 +160,14 @@ func (c *Checkout) Contains(earlier *model.Apply) bool {
 // IsBehind reports whether the checkout may lack the work of the apply that last changed an object.
 // A shallow clone cannot know. It is behind if it is older than the last apply's commit, or would destroy what another branch applied.
 func (c *Checkout) IsBehind(changed, last *model.Apply, destroys bool) bool {
-	if changed.Commit == "" || c.head() == "" {
+	switch {
+	case c.head() == "":
 		return false
-	}
-	switch isSamePipeline := changed.DirtyInPipeline && c.isDirtyInPipeline(); {
-	case changed.Dirty && changed.By != c.by() && !isSamePipeline:
-		return true // someone else's work that is in no commit
-	case c.isAncestor(git.Hash(changed.Commit), c.head()):
+	case changed.Commit == "":
+		return changed.Dirty // a saved plan from elsewhere
+	case c.isDirtyOtherwise(changed) && changed.By != c.by():
+		return changed.DirtyInPipeline || !c.hasSquashOf(changed) // someone else's work, until a commit has it
+	case c.isAncestor(git.Hash(changed.Commit), c.head()), c.hasAmended(changed):
 		return false
 	case !c.repo().Checkout().Shallow:
 		return !c.hasSquashOf(changed)
@@ -171,14 +184,19 @@ func (c *Checkout) hasSquashOf(apply *model.Apply) bool {
 	defer c.mu.Unlock()
 	return apply.Files != "" && c.squashes.Get(apply.Files, func() bool {
 		hasItsFiles := func(commit git.Hash) bool { return c.filesAt(commit) == apply.Files }
-		return slices.ContainsFunc(c.repo().FirstChanges(apply.CommitTime, c.paths()), hasItsFiles)
+		return slices.ContainsFunc(c.repo().FirstChanges(c.head(), apply.CommitTime, c.paths()), hasItsFiles)
 	})
 }
 
-func (c *Checkout) filesAt(commit git.Hash) string {
-	const length = 4
-	sum := sha256.Sum256([]byte(c.repo().Trees(commit, c.paths())))
-	return base64.RawURLEncoding.EncodeToString(sum[:length])
+// hasAmended reports whether the operator has amended the commit that they applied, in this clone, into one that the checkout has.
+func (c *Checkout) hasAmended(apply *model.Apply) bool {
+	commit := git.Hash(apply.Commit)
+	for _, amend := range c.amends() {
+		if strings.HasPrefix(string(amend.Parent), string(commit)) {
+			commit = amend.Commit
+		}
+	}
+	return apply.By == c.by() && c.isAncestor(commit, c.head())
 }
 
 // MayHaveApplied reports whether an apply may have had a commit of this checkout. If the clone lacks the apply's own commit, their times decide.

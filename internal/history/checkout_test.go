@@ -233,7 +233,7 @@ func TestWhenACheckoutIsBehind(t *testing.T) {
 		git(t, dir, "checkout", "--quiet", "--detach")
 		write(t, dir, edits)
 		t.Setenv("GITHUB_ACTOR", actor)
-		checkout := history.NewCheckout(dir)
+		checkout := checkoutOf(dir)
 		return checkout.Apply(time.Now()), checkout
 	}
 	onLaptop, _ := at("", mainTF(a30))
@@ -270,9 +270,9 @@ func TestASquashHasTheWorkOfItsBranch(t *testing.T) {
 	other := repo.Commit("unmerged", "Edit another way", mainTF(a30), first)
 	repo.Commit("main", "Edit again", mainTF(a30), repo.Commit("main", "Squash", mainTF(a20), first))
 	repo.Commit("unmerged", "Explain", readme, other)
-	applied := history.NewCheckout(checkOut(t, &repo, "feature")).Apply(time.Now())
+	applied := checkoutOf(checkOut(t, &repo, "feature")).Apply(time.Now())
 	for branch, want := range map[string]bool{"main": false, "unmerged": true} {
-		if got := history.NewCheckout(checkOut(t, &repo, branch)).IsBehind(&applied, &applied, false); got != want {
+		if got := checkoutOf(checkOut(t, &repo, branch)).IsBehind(&applied, &applied, false); got != want {
 			t.Errorf("on %s, behind is %v", branch, got)
 		}
 	}

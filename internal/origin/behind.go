@@ -42,7 +42,7 @@ func (f *finding) mayLackLastChange() bool { return len(f.lackedApplies()) > 0 }
 // isEditedSince reports whether a commit here asked for what was applied, as after a squash, and a later change for the desired value.
 func (f *finding) isEditedSince(apply *model.Apply) bool {
 	isEdit := f.git.Finding == history.Edited || f.git.Finding == history.EditedOrRolledBack
-	return isEdit && f.git.Cause != nil && !f.resource.in.Checkout.MayHaveApplied(apply, f.git.Cause.Commit)
+	return isEdit && f.git.Cause != nil && apply.Commit != "" && !f.resource.in.Checkout.MayHaveApplied(apply, f.git.Cause.Commit)
 }
 
 // wasAppliedBefore reports whether the edit that git has found was in the last apply, after which state has changed unseen.

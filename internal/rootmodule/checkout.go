@@ -4,7 +4,9 @@ import (
 	"maps"
 	"sync"
 
+	"github.com/tfsift/tfsift/internal/apply/overlay"
 	"github.com/tfsift/tfsift/internal/baseline"
+	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/history"
 	"github.com/tfsift/tfsift/internal/tfconfig/eval"
 	"github.com/tfsift/tfsift/model"
@@ -15,13 +17,11 @@ func (r *Root) newCheckout() *history.Checkout {
 	if opts := r.Options(); opts.NoHistory || opts.Repository != nil {
 		return nil
 	}
-	var modules []string
-	for _, module := range r.Sources.Modules {
-		if !module.Remote {
-			modules = append(modules, module.Dir)
-		}
-	}
-	return history.NewCheckout(r.RulesDir(), modules...)
+	return history.NewCheckout(r.RulesDir(), r.Sources, sync.OnceValue(func() bool {
+		// Terragrunt plans in a copy, to which it adds files.
+		canCompare := r.File != "" && r.Sources.Saved && r.Engine.Kind != engine.Terragrunt && HasConfiguration(r.Dir)
+		return canCompare && !overlay.In(r.Sources) && len(r.LoadSources(r.Dir).ChangedSince(r.Sources)) > 0
+	}))
 }
 
 // Checkout describes what an apply of this root is made from. The result is the same at each call.

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +12,12 @@ func (r *Repository) Branch() string {
 	if out, err := run(r.checkout.Top, "symbolic-ref", "--quiet", "--short", "HEAD"); err == nil {
 		return strings.TrimSpace(out)
 	}
-	out, _ := run(r.checkout.Top, "for-each-ref", "--points-at=HEAD", "--format=%(refname)", "refs/heads", "refs/remotes/origin")
+	return r.BranchAt("HEAD")
+}
+
+// BranchAt returns the one branch that ends at a commit, if any.
+func (r *Repository) BranchAt(commit Hash) string {
+	out, _ := run(r.checkout.Top, "for-each-ref", "--points-at="+string(commit), "--format=%(refname)", "refs/heads", "refs/remotes/origin")
 	names := strings.Fields(strings.NewReplacer("refs/remotes/origin/HEAD", "", "refs/remotes/origin/", "", "refs/heads/", "").Replace(out))
 	if names = slices.Compact(names); len(names) != 1 {
 		return ""
@@ -58,24 +62,54 @@ func (r *Repository) Uncommitted(paths ...string) (changed, untracked []string) 
 	return changed, untracked
 }
 
-// Trees returns a text that is the same for two commits only if they have the same files below some directories.
-func (r *Repository) Trees(commit Hash, dirs []string) string {
-	args := []string{"rev-parse"}
-	for _, dir := range dirs {
-		args = append(args, string(commit)+":"+strings.TrimPrefix(path.Clean("/"+dir), "/"))
+// Blobs returns the hash of each file below some directories in a commit, but of the named ones as they are on disk.
+func (r *Repository) Blobs(commit Hash, dirs []string, onDisk ...string) (map[string]Hash, error) {
+	out, err := run(r.checkout.Top, append([]string{"ls-tree", "-r", "-z", string(commit), "--"}, dirs...)...)
+	blobs := map[string]Hash{}
+	for line := range strings.SplitSeq(out, "\x00") {
+		if head, name, isEntry := strings.Cut(line, "\t"); isEntry {
+			blobs[name] = Hash(head[strings.LastIndexByte(head, ' ')+1:])
+		}
 	}
-	if out, err := run(r.checkout.Top, args...); err == nil {
-		return out
+	for _, name := range onDisk {
+		hash, gone := run(r.checkout.Top, "hash-object", "--no-filters", "--", name)
+		if blobs[name] = Hash(strings.TrimSpace(hash)); gone != nil {
+			delete(blobs, name)
+		}
 	}
-	return string(commit) // it lacks one of them
+	return blobs, err
 }
 
-// FirstChanges returns the first few commits after a time that change something below the paths, oldest first.
-func (r *Repository) FirstChanges(after time.Time, paths []string) (commits []Hash) {
+// FirstChanges returns the first few commits of a branch after a time that change something below the paths, oldest first.
+func (r *Repository) FirstChanges(tip Hash, after time.Time, paths []string) []Hash {
 	const few = 20
-	out, _ := run(r.checkout.Top, append([]string{"rev-list", "--reverse", "--max-age=" + strconv.FormatInt(after.Unix()+1, 10), "HEAD", "--"}, paths...)...)
+	commits := r.revList(append([]string{"--reverse", "--max-age=" + strconv.FormatInt(after.Unix()+1, 10), string(tip), "--"}, paths...)...)
+	return commits[:min(len(commits), few)]
+}
+
+// Recent returns the newest commits of all branches, newest first.
+func (r *Repository) Recent() []Hash {
+	return r.revList("--date-order", "--max-count=100", "--branches", "--remotes", "HEAD", "--")
+}
+
+func (r *Repository) revList(args ...string) (commits []Hash) {
+	out, _ := run(r.checkout.Top, append([]string{"rev-list"}, args...)...)
 	for hash := range strings.FieldsSeq(out) {
 		commits = append(commits, Hash(hash))
 	}
-	return commits[:min(len(commits), few)]
+	return commits
+}
+
+// Amends returns the commits that `git commit --amend` has made in this clone, oldest first, each with the one that it replaced as its parent.
+func (r *Repository) Amends() (amends []Edge) {
+	out, _ := run(r.checkout.Top, "log", "--walk-reflogs", "--no-show-signature", "--max-count=500", "--format=%H %gs", "HEAD", "--")
+	var before Hash
+	for _, line := range slices.Backward(strings.Split(out, "\n")) {
+		commit, how, _ := strings.Cut(line, " ")
+		if strings.HasPrefix(how, "commit (amend)") {
+			amends = append(amends, Edge{Commit: Hash(commit), Parent: before})
+		}
+		before = Hash(commit)
+	}
+	return amends
 }
