@@ -38,11 +38,15 @@ func (r records) byBlock(keep func(record) bool) map[model.Block][]string {
 
 // pack returns the records as state keeps them, and the columns by the name of their block.
 func (b *Baseline) pack() (records, map[string]columns) {
-	stored, all := records{}, map[string]columns{}
+	stored, all, decoded := records{}, map[string]columns{}, map[string][]*snapshot{}
+	for address := range b.Objects {
+		decoded[address] = b.snapshots(address)
+	}
+	fitEdits(decoded)
 	for block, addresses := range b.Objects.byBlock(func(record) bool { return true }) {
 		members := map[place][]fingerprint{}
 		for _, address := range addresses {
-			snapshots := b.snapshots(address)
+			snapshots := decoded[address]
 			if len(addresses) >= largeBlock {
 				packInto(members, snapshots)
 			}
@@ -104,7 +108,6 @@ func (b *Baseline) unpackWith(all map[string]columns, plan *model.Plan) {
 	b.unpacked = map[model.Block]func() records{}
 	for block, addresses := range stored.byBlock(record.isPacked) {
 		b.unpacked[block] = sync.OnceValue(func() records {
-
 			return unpack(stored, addresses, all[block.String()], inState().membersOf(block, addresses, stored))
 		})
 	}

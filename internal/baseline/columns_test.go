@@ -132,3 +132,91 @@ func TestASecretVariableIsKnownToBeUnchanged(t *testing.T) {
 		t.Errorf("changed are %v and %v, with %s", same, other, b.stored)
 	}
 }
+
+// maps returns a plan of instances with 20 keys each. The values of an instance's keys start with what prefixes gives for it.
+func (b *bench) maps(count int, prefixes func(instance, key int) [3]string) origin.Input {
+	plan := &model.Plan{}
+	for i := range count {
+		values := func(side int) string {
+			var keys []string
+			for key := range 20 {
+				keys = append(keys, fmt.Sprintf("'k%d': '%s-%d-%[1]d'", key, prefixes(i, key)[side], i))
+			}
+			return fmt.Sprintf("'id': 'thing-%d', 'data': {%s}", i, strings.Join(keys, ", "))
+		}
+		c := b.change(values(0), values(1), values(2))
+		c.Address, _ = model.ParseAddress(fmt.Sprintf("fake_thing.web[%d]", i))
+		plan.Changes = append(plan.Changes, c)
+	}
+	return origin.Input{Plan: plan}
+}
+
+func allKeys(previous, live, desired string) func(int, int) [3]string {
+	return func(int, int) [3]string { return [3]string{previous, live, desired} }
+}
+
+func TestManySmallMapsTakeRoomForTheirAttributesOnly(t *testing.T) {
+	const count, perInstance = 260, 32 // a few fingerprints, where each of the 20 keys would take two
+	for _, test := range []struct {
+		reason            string
+		live, desired     string
+		recorded, applied bool
+	}{
+		{"edited", "one", "two", true, true},
+		{"edited with no baseline", "one", "two", false, true},
+		{"changed outside and kept", "hot", "one", true, false},
+		{"changed outside and reverted", "hot", "one", true, true},
+	} {
+		b := newBench(t)
+		b.inState = true
+		if test.recorded {
+			b.recordAsIs(b.stores.review(b.maps(count, allKeys("one", "one", "one")), b.rules))
+		}
+		recording := b.stores.review(b.maps(count, allKeys("one", test.live, test.desired)), b.rules)
+		for i := range recording.Diffs {
+			recording.Diffs[i].Applied = test.applied
+		}
+		if b.expect(recording); len(b.stored) > count*perInstance {
+			t.Errorf("with every key %s, each instance takes %d characters", test.reason, len(b.stored)/count)
+		}
+	}
+}
+
+func TestAnEditThatStateHasNoRoomForIsAskedAbout(t *testing.T) {
+	for _, test := range []struct {
+		reason string
+		key    [3]string
+		want   string
+	}{
+		{"edited again", [3]string{"two", "two", "three"}, "config lapsed"},
+		{"rolled back", [3]string{"two", "two", "one"}, "config lapsed"},
+		{"never reached", [3]string{"one", "one", "two"}, "asks"},
+		{"failed, and stored all the same", [3]string{"two", "one", "two"}, "asks"},
+		{"perhaps failed, changed outside and taken back", [3]string{"two", "hot", "one"}, "asks"},
+		{"stored in another form", [3]string{"TWO", "TWO", "two"}, "asks"},
+	} {
+		const count = 10
+		b := newBench(t, "path:data")
+		b.inState = true
+		b.recordAsIs(b.stores.review(b.maps(count, allKeys("one", "one", "one")), b.rules))
+		recording := b.stores.review(b.maps(count, allKeys("one", "one", "two")), b.rules)
+		for i := range recording.Diffs {
+			recording.Diffs[i].Applied = true
+		}
+		b.expect(recording)
+		after := b.maps(count, func(instance, key int) [3]string {
+			if instance == 3 && key == 5 {
+				return test.key
+			}
+			return [3]string{"two", "two", "two"}
+		})
+		for _, when := range []string{"before", "after"} {
+			recording = b.stores.review(after, b.rules)
+			if got := describe(recording); !strings.HasSuffix(got, test.want) || strings.Contains(got, ";") {
+				t.Errorf("%s `record`, a key that was %s shows as %q, want %q", when, test.reason, got, test.want)
+			}
+			recording.After = baseline.Unseen
+			b.recordAsIs(recording)
+		}
+	}
+}

@@ -75,7 +75,8 @@ func (e entry) compare(d *model.Diff) Fact {
 
 // dependsOnOutcome reports whether the diff is an edit if the last one failed and none if it succeeded, or the reverse.
 func (e entry) dependsOnOutcome(d *model.Diff) bool {
-	isTakenBack := stillAsks(e.prior, d) && !e.asked.is(d.Live)
+	asksForPrior := stillAsks(e.prior, d) || e.hasUnlistedEdits()
+	isTakenBack := asksForPrior && !e.asked.is(d.Live)
 	return stillAsks(e.asked, d) || e.asked == unsettled || isTakenBack
 }
 

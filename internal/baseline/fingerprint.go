@@ -24,6 +24,7 @@ const (
 	// mixed stands for a value that is known to be none of those at hand, such as a map in which only some edits were applied.
 	mixed fingerprint = "m"
 	// anyValue is what is stored of a list whose order alone is recorded. The attribute's fingerprint holds it.
+	// It is also the prior value of edits that are not listed.
 	anyValue fingerprint = "p"
 	// packed stands for a fingerprint that is part of a column.
 	packed fingerprint = "*"

@@ -10,20 +10,21 @@ import (
 	"strings"
 )
 
-// lines writes each distinct record once, after the addresses that have it, with tabs between them.
+// lines writes each form of record once, after the addresses that have it, with tabs between them.
 // The count indexes of one block are written as one address, such as aws_instance.web[0..49,51].
 func (r records) lines() string {
-	byRecord := map[record][]string{}
-	var order []record
+	byForm, hashes := map[string][]string{}, map[string][][]string{}
+	var order []string
 	for _, address := range slices.Sorted(maps.Keys(r)) {
-		if byRecord[r[address]] == nil {
-			order = append(order, r[address])
+		form, own := r[address].form()
+		if byForm[form] == nil {
+			order = append(order, form)
 		}
-		byRecord[r[address]] = append(byRecord[r[address]], address)
+		byForm[form], hashes[form] = append(byForm[form], address), append(hashes[form], own)
 	}
 	var text strings.Builder
-	for _, shared := range order {
-		fmt.Fprintf(&text, "%s\t%s\n", strings.Join(withRuns(byRecord[shared]), "\t"), shared)
+	for _, form := range order {
+		fmt.Fprintf(&text, "%s\t%s\n", strings.Join(withRuns(byForm[form]), "\t"), withHashes(form, hashes[form]))
 	}
 	return text.String()
 }
@@ -72,21 +73,34 @@ func runsOf(indexes []int) string {
 func (r records) addLines(lines string) {
 	for line := range strings.Lines(lines) {
 		fields := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
-		shared := record(fields[len(fields)-1])
-		for _, address := range fields[:len(fields)-1] {
-			block, runs, found := cutIndexes(address)
-			if !found {
-				r[address] = shared
-				continue
-			}
-			for run := range strings.SplitSeq(runs, ",") {
-				from, to, _ := strings.Cut(run, "..")
-				first, _ := strconv.Atoi(from) // they are a few digits
-				last, _ := strconv.Atoi(cmp.Or(to, from))
-				for index := first; index <= last; index++ {
-					r[block+"["+strconv.Itoa(index)+"]"] = shared
-				}
+		addresses := withoutRuns(fields[:len(fields)-1])
+		form, hashes, _ := strings.Cut(fields[len(fields)-1], hashesSign)
+		slices.Sort(addresses)
+		for i, address := range addresses {
+			width := len(hashes) / len(addresses)
+			r[address] = record(fillForm(form, func(number int) string {
+				own := hashes[i*width:][:width]
+				return own[min(number*hashLength, width):min((number+1)*hashLength, width)] // a damaged number matches no value
+			}))
+		}
+	}
+}
+
+func withoutRuns(written []string) (addresses []string) {
+	for _, address := range written {
+		block, runs, found := cutIndexes(address)
+		if !found {
+			addresses = append(addresses, address)
+			continue
+		}
+		for run := range strings.SplitSeq(runs, ",") {
+			from, to, _ := strings.Cut(run, "..")
+			first, _ := strconv.Atoi(from) // they are a few digits
+			last, _ := strconv.Atoi(cmp.Or(to, from))
+			for index := first; index <= last; index++ {
+				addresses = append(addresses, block+"["+strconv.Itoa(index)+"]")
 			}
 		}
 	}
+	return addresses
 }

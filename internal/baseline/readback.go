@@ -118,7 +118,7 @@ func (r *recorder) readBack(d Decided, old answer) (e entry, isResult bool) {
 // tookEffect reports whether the object took what was applied, although it does not read back as that.
 func (r *recorder) tookEffect(d Decided, planned entry, renewed bool) bool {
 	switch {
-	case planned.was.is(d.Live):
+	case planned.was.is(d.Live), planned.hasUnlistedEdits():
 		return false
 	case renewed && r.After != Failed:
 		return true // it was made from the value, so even one that it lacks was dropped by the server

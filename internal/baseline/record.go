@@ -140,7 +140,10 @@ func (b *Baseline) update(r Recording, describe func(*recorder) []placed) (found
 		this = b.addApply(r.Checkout.Apply)
 	}
 	decided, changes, keepsOldAnswers := r.byAddress(), r.changes(), r.mayKeepOldAnswers()
-	kept := slices.DeleteFunc(slices.Clone(r.Diffs), func(d Decided) bool { return !d.Planned || d.Applied || !d.isNoEdit() })
+	kept := slices.DeleteFunc(slices.Clone(r.Diffs), func(d Decided) bool {
+		isProvenEdit := d.Origin == model.Edit && d.Certain
+		return !d.Planned || isProvenEdit || len(d.Path.Steps()) <= 1
+	})
 	lostCopies := r.lostCopies(changes, decided)
 	configOnState := sync.OnceValue(func() model.Config { return r.Config.OnPreviousState() })
 	b.noteOutputs(r, decided, configOnState)

@@ -12,8 +12,9 @@ import (
 // maxListedEdits is how many edits of one attribute a plan's result lists. Beyond that, the whole attribute is unverified.
 const maxListedEdits = 24
 
-// maxKeptChanges is how many unapplied changes a baseline lists, in about 70 kB. Beyond that, an attribute with many has one entry for them all.
-const maxKeptChanges = 5000
+// maxKeptChanges is how many changes inside attributes a baseline lists, in about 70 kB.
+// Until a plan has succeeded, all but its proven edits count too. Beyond that, an attribute with more than fewChanges has one entry for them all.
+const maxKeptChanges, fewChanges = 5000, 2
 
 // draft is a snapshot in the making.
 type draft struct {
@@ -69,12 +70,12 @@ func (r *recorder) object(stored model.Value, side align.Side) *snapshot {
 	return s.snapshot
 }
 
-// joinKeptChanges gives up telling which keys of a large map are edited, once one of them is. That costs questions, and not the state.
+// joinKeptChanges gives up telling which keys of a map are edited, once one of them is. That costs questions, and not the state.
 func (r *recorder) joinKeptChanges(s *draft, stored model.Value) {
 	for _, attribute := range stored.Entries() {
 		at, desired := attributePlace(attribute.Key), r.change.Desired.Get(attribute.Key)
 		kept := entriesBelow(s.leaves, at)
-		if maps.DeleteFunc(kept, func(_ place, e entry) bool { return e.isOpen() }); len(kept) <= maxListedEdits {
+		if maps.DeleteFunc(kept, func(_ place, e entry) bool { return e.isOpen() || e.rewritten != unsettled }); len(kept) <= fewChanges {
 			continue
 		}
 		joined := entry{asked: quickPrint(desired), since: r.firstSeen(entry{})}

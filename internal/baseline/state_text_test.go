@@ -3,6 +3,7 @@ package baseline
 import (
 	"fmt"
 	"reflect"
+	"strings"
 	"testing"
 	"time"
 
@@ -27,5 +28,16 @@ func TestTheTextInStateGivesBackWhatWasWritten(t *testing.T) {
 		if err != nil || read.salt != "SALTSALT" || !reflect.DeepEqual(read.contents, written.contents) {
 			t.Errorf("%d applies: got %v, %v\nwant %v", count, read, err, written.contents)
 		}
+	}
+}
+
+func TestRecordsOfOneFormShareALineAndKeepTheirHashes(t *testing.T) {
+	written := records{}
+	for i, address := range []string{"a.b[0]", "a.b[1]", "a.b[10]", "a.b[2]", `a.c["'0'&"]`, "a.d"} {
+		written[address] = record(fmt.Sprintf("id%04d,unseen aaaaa=id%04[1]d bbbbb=shared ccccc=2$SALTSALT$-_%04d", i, i%2))
+	}
+	lines, read := written.lines(), records{}
+	if read.addLines(lines); !reflect.DeepEqual(read, written) || strings.Count(lines, "shared") != 1 {
+		t.Errorf("got %v from %s", read, lines)
 	}
 }

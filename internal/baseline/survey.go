@@ -72,6 +72,9 @@ func (a *survey) implied(at place, d *model.Diff) entry {
 		editsAreListed := len(a.entries) > 1 && len(a.unclear) == 0
 		e.stored, e.unverified = unsettled, e.unverified && !editsAreListed
 	}
+	if a.top.hasUnlistedEdits() {
+		e.unverified, e.prior = true, anyValue
+	}
 	switch isPartOfException := !above.speaksForParts(); {
 	case a.askKept:
 		e.asked = desired
