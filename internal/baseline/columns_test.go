@@ -220,3 +220,39 @@ func TestAnEditThatStateHasNoRoomForIsAskedAbout(t *testing.T) {
 		}
 	}
 }
+
+// unchangedObjects has the values of the instances that a plan leaves as they are.
+type unchangedObjects map[model.Address]model.Value
+
+func (u unchangedObjects) Object(address model.Address) model.Value { return u[address] }
+
+// asRead lists the unchanged instances of a plan by their address alone, as its reader does.
+func asRead(in origin.Input) origin.Input {
+	objects, plan := unchangedObjects{}, &model.Plan{}
+	for _, c := range in.Plan.Changes {
+		if c.Previous.Equal(c.Live) && c.Live.Equal(c.Desired) {
+			objects[c.Address], plan.Unchanged = c.Live, append(plan.Unchanged, c.Address)
+		} else {
+			plan.Changes = append(plan.Changes, c)
+		}
+	}
+	in.Plan, plan.Objects = plan, objects
+	return in
+}
+
+func TestAHotfixIsFollowedWhenStateMvShiftsACount(t *testing.T) {
+	for _, count := range []int{4, 20} {
+		b := newBench(t, "path:v")
+		b.inState = true
+		b.recordAsIs(b.stores.review(b.fleet(count, nil), b.rules))
+		b.expect(b.stores.review(b.fleet(count, map[int][3]int{2: {1, 8, 1}}), b.rules))
+		in := b.fleet(count, map[int][3]int{2: {8, 8, 1}})
+		in.Plan.Changes = in.Plan.Changes[1:]
+		for i := range in.Plan.Changes {
+			in.Plan.Changes[i].Address, _ = model.ParseAddress(fmt.Sprintf("fake_thing.web[%d]", i))
+		}
+		if got, want := describe(b.stores.review(asRead(in), b.rules)), "v drift holds"; got != want {
+			t.Errorf("with %d instances it shows %q, want %q", count, got, want)
+		}
+	}
+}

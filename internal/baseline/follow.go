@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tfsift/tfsift/model"
 )
@@ -73,29 +74,34 @@ func (b *Baseline) followObjects(plan *model.Plan) {
 		return
 	}
 	state := indexState(plan)
-	var unrecorded []model.Address
 	inUse := map[string]bool{}
 	for _, address := range state.addresses {
-		text, change := b.Objects[address.String()], state.changes[address.String()]
-		isOwn := func(s *snapshot) bool { return change == nil || s.id == packed || s.describes(change.Previous) }
-		if inUse[address.String()] = slices.ContainsFunc(text.heads(), isOwn); !inUse[address.String()] {
-			unrecorded = append(unrecorded, address)
-		}
+		inUse[address.String()] = slices.ContainsFunc(b.Objects[address.String()].heads(), func(s *snapshot) bool {
+			if s.id == packed {
+				return true
+			}
+			object := state.change(address.String()).Previous
+			return object.Unset() || s.describes(object) // plan JSON may lack the values of an unchanged one
+		})
 	}
-	moved := records{}
-	if len(unrecorded) > 0 {
-		spare := b.spareRecords(inUse)
-		for _, address := range unrecorded {
-			if from, found := onlyRecordOf(spare[address.Type()], state.change(address.String()).Previous); found {
-				moved[address.String()] = encode(b.snapshots(from)...)
+	moved, spare := records{}, b.spareRecords(inUse)
+	b.upToDate = b.Whole
+	for _, address := range state.addresses {
+		at := address.String()
+		// Once the instances of a large block have shifted, the column of their ids fits no more.
+		mayHaveLostID := len(spare[address.Type()]) > 0 && strings.HasPrefix(string(b.Objects[at]), string(packed))
+		if hasLostID := mayHaveLostID && b.snapshots(at)[0].id == unsettled; hasLostID || !inUse[at] {
+			if from, found := onlyRecordOf(spare[address.Type()], state.change(at).Previous); found {
+				moved[at] = encode(b.snapshots(from)...)
 			}
 		}
+		isRecorded := inUse[at] || moved[at] != ""
+		b.upToDate = b.upToDate && isRecorded
 	}
 	for address, text := range moved {
 		b.Objects[address] = text
 	}
 	b.followImports(plan)
-	b.upToDate = b.Whole && len(moved) == len(unrecorded)
 }
 
 // followImports gives an imported object the record of one that the same plan forgets, which is a rename by other means.
