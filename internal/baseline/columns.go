@@ -152,13 +152,14 @@ func unpack(stored records, addresses []string, block columns, changeOf func(add
 }
 
 // recordedPrints returns what a column was made from: the values in state or, where a refresh has saved
-// outside changes, the desired ones. If it was neither, nothing is known of any member.
+// outside changes, the desired ones or the one that most still have. If it was none of these, nothing is known of any member.
 func recordedPrints(column []member, joint fingerprint) []fingerprint {
 	previous, desired := make([]fingerprint, len(column)), make([]fingerprint, len(column))
 	for i, m := range column {
 		previous[i], desired[i] = m.previous, m.desired
 	}
-	for _, prints := range [][]fingerprint{previous, desired} {
+	usual := slices.Sorted(slices.Values(previous))[len(column)/2]
+	for _, prints := range [][]fingerprint{previous, desired, slices.Repeat([]fingerprint{usual}, len(column))} {
 		if jointPrint(prints) == joint {
 			return prints
 		}

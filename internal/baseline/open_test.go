@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/origin"
 	"github.com/tfsift/tfsift/model"
 )
@@ -171,4 +172,28 @@ func TestARotationThatARuleKeepsIsRememberedForTheNextEdit(t *testing.T) {
 	b.record(first, first, first)
 	b.apply(b.change(first, rotated, rotated), model.Undecided, b.change(rotated, rotated, rotated), nil)
 	b.shows(b.change(rotated, rotated, "'secret': 'edited', 'data_sha256': 'b'"), "secret conflict asks")
+}
+
+func TestAnOutsideChangeThatAPlainApplySavedIsFoundInALargeBlock(t *testing.T) {
+	const count = 20
+	b := newBench(t)
+	b.inState, b.dir = true, t.TempDir()
+	b.must(os.WriteFile(filepath.Join(b.dir, ".terraform.lock.hcl"), []byte("provider \"fake\" {\n  version = \"1.0.0\"\n}\n"), 0o600))
+	b.schemas = model.Schemas{"fake_thing": {Form: model.ObjectForm, Fields: map[string]*model.Shape{"v": {Settable: true, Computed: true}}}}
+	review := func(special map[int][3]int) baseline.Recording {
+		in := b.fleet(count, special)
+		in.Config, in.Schemas = b, b.schemas
+		return b.stores.review(asRead(in), b.rules)
+	}
+	b.recordAsIs(review(nil))
+	if diffs := review(nil).Diffs; len(diffs) > 0 {
+		t.Errorf("with no change, %s is open", diffs[0].Address)
+	}
+	var open []string
+	for _, d := range review(map[int][3]int{0: {9, 9, 9}, 7: {8, 8, 8}}).Diffs {
+		open = append(open, fmt.Sprint(d.Address, " ", d.Path, " ", d.Open))
+	}
+	if got, want := strings.Join(open, "; "), "fake_thing.web[0] v true; fake_thing.web[7] v true"; got != want {
+		t.Errorf("it shows %q, want %q", got, want)
+	}
 }

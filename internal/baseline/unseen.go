@@ -29,7 +29,7 @@ func (s Store) providerVersions() fingerprint {
 }
 
 func (b *Baseline) canShowUnseenChanges(text record) bool {
-	return b.Providers != unsettled && b.Providers == b.lockedProviders && text != "" && !text.isPacked()
+	return b.Providers != unsettled && b.Providers == b.lockedProviders && text != ""
 }
 
 // unseenChanges returns those that no record has yet, unless they have been reverted.
@@ -52,7 +52,7 @@ func (o *Object) newUnseenEntry(path model.Path) (e entry, isUnseen bool) {
 	mayExplainIt := func(s *snapshot) bool {
 		recorded := o.survey(s, path)
 		e.was = recorded.top.stored
-		return s.planned || recorded.stateKept || len(recorded.entries) > 1 || !recorded.top.isPlain()
+		return s.planned || s.id == unsettled || recorded.stateKept || len(recorded.entries) > 1 || !recorded.top.isPlain()
 	}
 	canTell := len(o.snapshots) > 0 && o.baseline.canShowUnseenChanges(o.baseline.Objects[addressInState(o.change)])
 	if !isSetting || !canTell || slices.ContainsFunc(o.snapshots, mayExplainIt) {
