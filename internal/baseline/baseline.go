@@ -7,8 +7,8 @@
 // A [Store] loads a [Baseline]. [Baseline.Of] answers for one object, and a [Recording] brings the baseline
 // up to date.
 //
-// The stored format is version 3. file.go has the file's layout, state_text.go that of the text in state, and columns.go
-// how large blocks are packed there. Both stores hold the same records (encoding.go), whose parts are described at
+// The stored format is version 3. file.go has the file's layout, state_text.go that of the text in state, and columns.go,
+// forms.go and edits.go how it is kept small. Both stores hold the same records (encoding.go), whose parts are described at
 // [snapshot], [entry], [place] and [fingerprint]. format1.go and format2.go convert older baselines as they are read.
 // The digests of formulas are part of the format too, because another digest would read as an edit.
 package baseline
