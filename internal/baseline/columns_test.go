@@ -151,8 +151,9 @@ func (b *bench) maps(count int, prefixes func(instance, key int) [3]string) orig
 	return origin.Input{Plan: plan}
 }
 
-func allKeys(previous, live, desired string) func(int, int) [3]string {
-	return func(int, int) [3]string { return [3]string{previous, live, desired} }
+// allKeys gives every key "one" in state.
+func allKeys(live, desired string) func(int, int) [3]string {
+	return func(int, int) [3]string { return [3]string{"one", live, desired} }
 }
 
 func TestManySmallMapsTakeRoomForTheirAttributesOnly(t *testing.T) {
@@ -170,9 +171,9 @@ func TestManySmallMapsTakeRoomForTheirAttributesOnly(t *testing.T) {
 		b := newBench(t)
 		b.inState = true
 		if test.recorded {
-			b.recordAsIs(b.stores.review(b.maps(count, allKeys("one", "one", "one")), b.rules))
+			b.recordAsIs(b.stores.review(b.maps(count, allKeys("one", "one")), b.rules))
 		}
-		recording := b.stores.review(b.maps(count, allKeys("one", test.live, test.desired)), b.rules)
+		recording := b.stores.review(b.maps(count, allKeys(test.live, test.desired)), b.rules)
 		for i := range recording.Diffs {
 			recording.Diffs[i].Applied = test.applied
 		}
@@ -198,8 +199,8 @@ func TestAnEditThatStateHasNoRoomForIsAskedAbout(t *testing.T) {
 		const count = 10
 		b := newBench(t, "path:data")
 		b.inState = true
-		b.recordAsIs(b.stores.review(b.maps(count, allKeys("one", "one", "one")), b.rules))
-		recording := b.stores.review(b.maps(count, allKeys("one", "one", "two")), b.rules)
+		b.recordAsIs(b.stores.review(b.maps(count, allKeys("one", "one")), b.rules))
+		recording := b.stores.review(b.maps(count, allKeys("one", "two")), b.rules)
 		for i := range recording.Diffs {
 			recording.Diffs[i].Applied = true
 		}
