@@ -10,6 +10,7 @@ func TestAdviceRepeatsTheFlagsButNoSecret(t *testing.T) {
 	r := newRuleRoot(t)
 	r.write("main.tf", `resource "t" "web" {}`)
 	r.run(0, "1. tfsift record --chdir=", "init")
+	r.run(0, "1. tfsift record -chdir="+r.dir+"\n", "init", "-chdir="+r.dir)
 	r.run(0, " --no-history=true -- '-var-file=my prod.tfvars' -var=<NAME=VALUE>\n", "init", "--no-history", "-var-file", "my prod.tfvars", "-var", "key=correct-horse")
 }
 

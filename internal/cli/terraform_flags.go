@@ -94,8 +94,12 @@ func readTerraformFlags(root *cobra.Command, words []string) ([]string, error) {
 func sameRun(cmd *cobra.Command, args []string, words ...string) string {
 	plans, engineArgs := splitAtDash(cmd, args)
 	cmd.InheritedFlags().VisitAll(func(flag *pflag.Flag) {
-		if flag.Changed {
-			words = append(words, "--"+flag.Name+"="+flag.Value.String())
+		dashes := "--"
+		if flag.Name == "chdir" && cmd.Flags().Changed(terraformsChdir) {
+			dashes = "-"
+		}
+		if flag.Changed && !flag.Hidden {
+			words = append(words, dashes+flag.Name+"="+flag.Value.String())
 		}
 	})
 	line := shellescape.QuoteCommand(slices.Concat([]string{"tfsift"}, words, plans))
