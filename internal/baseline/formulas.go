@@ -100,7 +100,7 @@ func (d Decided) isInput() bool {
 	isSelected := d.LeavesInputs && !d.Previous.Equal(d.Live)
 	holdsInputs := isRuled || isSelected
 	isVouched := d.Answer == model.Ignore && d.MayBe(model.Input) && holdsInputs
-	keepsOutsideChange := d.Answer == model.Ignore && d.Certain && d.Or.Has(model.Drift)
+	keepsOutsideChange := d.Answer == model.Ignore && d.Certain && d.Or.Has(model.Drift) && !d.KnockOn()
 	isByVerdict := d.isNoEdit() && d.Origin == model.Input && !keepsOutsideChange
 	return isByVerdict || isVouched
 }

@@ -49,6 +49,7 @@ var usualSeeds = map[string][]int{
 		378, // the live value is the asked one, although state has another
 		439, // so it is in a map that is unknown
 		463, // an apply leaves out an edit and a new answer in one opaque map
+		543, // the reader of a hotfix fails to follow a new answer
 	},
 }
 
