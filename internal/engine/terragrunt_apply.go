@@ -2,7 +2,11 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -48,6 +52,12 @@ func (s unitSettings) unsharedExtras(command string) (blocks []string) {
 	return blocks
 }
 
+// isMissing is false for a relative path, since Terragrunt may look for that in its copy of the unit.
+func isMissing(file string) bool {
+	_, err := os.Stat(file)
+	return filepath.IsAbs(file) && errors.Is(err, fs.ErrNotExist)
+}
+
 // outsideSetting stands for an environment variable that a provider or backend may read, such as AWS_PROFILE.
 // A plan must have it if the apply does, but may have another value, such as a role that only reads.
 const outsideSetting = "(environment)"
@@ -60,14 +70,14 @@ func (s unitSettings) extrasOf(command string) map[Arg]string {
 			continue
 		}
 		settings := ParseArgs(extra.Arguments).Only(PlanningFlags...)
-		for _, file := range slices.Concat(extra.RequiredFiles, extra.OptionalFiles) {
+		for _, file := range slices.Concat(extra.RequiredFiles, slices.DeleteFunc(slices.Clone(extra.OptionalFiles), isMissing)) {
 			settings = append(settings, ValueArg("var-file", file))
 		}
 		for variable, value := range extra.Env {
 			switch {
 			case strings.HasPrefix(variable, "TF_VAR_"), variable == "TF_WORKSPACE":
 				settings = append(settings, ValueArg(variable, value))
-			case !strings.HasPrefix(variable, "TF_LOG"):
+			case !onlyShapesOutput.MatchString(variable):
 				settings = append(settings, ValueArg(outsideSetting, variable))
 			}
 		}
@@ -78,8 +88,11 @@ func (s unitSettings) extrasOf(command string) map[Arg]string {
 	return blocks
 }
 
-// onlyPrints matches a hook's command line that can write nothing which a plan reads.
-var onlyPrints = regexp.MustCompile(`^((/usr)?/bin/)?((ba)?sh -c )?(echo|printf|true|date|pwd|sleep)( [^;&|<>()\x60\n]*)?$`)
+var (
+	onlyShapesOutput = regexp.MustCompile(`^(TF_LOG.*|TF_IN_AUTOMATION|TF_INPUT|NO_COLOR)$`)
+	// onlyPrints matches a hook's command line that can write nothing which a plan reads. Only a shell gives its symbols a meaning.
+	onlyPrints = regexp.MustCompile(`^((/usr)?/bin/)?((echo|printf|true|date|pwd|sleep)( .*)?|(ba)?sh -c (echo|printf|true|date|pwd|sleep)( [^;&|<>()\x60\n]*)?)$`)
+)
 
 // missedHooks names the hooks that would run only after the plan is made. What they build would then not be applied.
 func (s unitSettings) missedHooks(command string) (blocks []string) {
