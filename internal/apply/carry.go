@@ -93,10 +93,24 @@ func (p *Plan) restoreBaseline(ctx context.Context, failure error, stderr io.Wri
 	state, err := stateReader(ctx, root)()
 	isPlannedState := state.Lineage == cmp.Or(p.planned.Saved.Lineage, state.Lineage) // an encrypted plan names none
 	if err == nil && isPlannedState && !state.HasBaseline && state.HasResources() {
-		err = root.Engine.StoreBaseline(ctx, root.Inputs().StateAccess(), state, resource.Stored)
+		err = p.storeWithoutDestroyed(ctx, state)
 		p.stateAfter = stateReader(ctx, root)
 	}
 	warnUnrecorded(stderr, engine.Redacted(err, root.Plan.Secrets))
+}
+
+func (p *Plan) storeWithoutDestroyed(ctx context.Context, state engine.State) error {
+	root, left := p.decisions.Root, state.Objects()
+	b, err := root.Store().Load()
+	if err != nil {
+		return err
+	}
+	for _, c := range appliedChanges(p.planned.Plan) {
+		if left[c.Address].Unset() {
+			b.NoteDestroyed(c.Address)
+		}
+	}
+	return root.Engine.StoreBaseline(ctx, root.Inputs().StateAccess(), state, b.EncodeForState())
 }
 
 // stateReader returns a function that reads the root's state when it is first called.

@@ -37,6 +37,11 @@ func (b *Baseline) Succeed(changed []model.Address) {
 	}
 }
 
+// NoteDestroyed records that an apply of tfsift's has destroyed an object, so that to create it again undoes no outside change.
+func (b *Baseline) NoteDestroyed(address model.Address) {
+	b.Objects[address.String()] = encode(&snapshot{id: absent, missing: true})
+}
+
 // storedFailure reports whether an apply has just failed, and stored a new value although the object is as it was.
 func (r *recorder) storedFailure(d Decided) bool {
 	return r.After == Failed && !d.Previous.Equal(d.Live)

@@ -305,7 +305,7 @@ func TestOnlyWhatAProviderHasNotReportedIsReadBack(t *testing.T) {
 
 func TestOnlyADestroyOfEverythingRemovesTheBaseline(t *testing.T) {
 	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
-		s.Up(webWith("size = 3"))
+		s.Up(webWith("size = 3") + `resource "terraform_data" "first" { depends_on = [fake_thing.web] }`)
 		s.Tfsift("init").Exits(0)
 		s.Tfsift("record").Exits(0)
 		s.Tfsift("rule", "add", "origin:drift", "--reason", "hotfixes").Exits(0)
@@ -330,7 +330,7 @@ func TestOnlyADestroyOfEverythingRemovesTheBaseline(t *testing.T) {
 		if s.Engine == enginetest.Tofu {
 			s.Shell(`$TF destroy -auto-approve -exclude fake_thing.web`).Exits(0)
 		}
-		applyNow(s).Exits(0)
+		applyNow(s).Exits(0).Says("terraform_data.first: Creation complete")
 		wantWeb(t, s, 8, "")
 
 		applyNow(s, "-destroy").Exits(0)
