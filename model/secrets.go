@@ -113,8 +113,8 @@ func (s *Secrets) In(text string) bool {
 
 // HasMostly reports whether text makes up at least half of a secret. A name's suffix in a connection string does not.
 func (s *Secrets) HasMostly(text string) bool {
-	for form := range s.index.known {
-		if len(form) <= 2*len(text) && strings.Contains(form, text) {
+	for form, found := range s.index.known {
+		if !found.isIncidental && len(form) <= 2*len(text) && strings.Contains(form, text) {
 			return true
 		}
 	}

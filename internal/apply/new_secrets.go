@@ -64,9 +64,12 @@ func withNewValues(root *rootmodule.Root, changes []model.Change) *rootmodule.Ro
 }
 
 // makesShortSecret reports whether a change generates a secret that is too short to be sure to look random.
-func makesShortSecret(c model.Change) bool {
+// With usesUnknown, what a random_string makes may be one.
+func makesShortSecret(c model.Change, usesUnknown bool) bool {
 	length, err := strconv.Atoi(c.Desired.Get("length").Reveal())
-	return err == nil && length < credential.TellingLength && makesSecret(c)
+	mayBeUsed := usesUnknown && credential.IsGenerator(c.Address.Type()) && c.Desired.HoldsUnknown()
+	mayBeSecret := mayBeUsed || makesSecret(c)
+	return err == nil && length < credential.TellingLength && mayBeSecret
 }
 
 // hasUnknownSecret reports whether a value with that name has such a secret.

@@ -22,8 +22,10 @@ import (
 // lines, without the root's secrets and the other ones. Call flush when the engine has ended.
 // Where the apply works out a secret, the text that may repeat it waits until then, and state says what that secret is.
 func Redact(stdout, stderr io.Writer, root *rootmodule.Root, readState func() (engine.State, error), others ...*model.Secrets) (streams engine.Streams, flush func()) {
-	secrets, holds := root.Secrets(others...), slices.ContainsFunc(root.Plan.Changes, makesSecret) || root.Sources.HasEphemeralResource() || usesUnknownAsSecret(root)
-	out := &redactor{to: stdout, secrets: secrets, makesSecret: holds, makesShortSecret: slices.ContainsFunc(root.Plan.Changes, makesShortSecret)}
+	secrets, usesUnknown := root.Secrets(others...), usesUnknownAsSecret(root)
+	holds := usesUnknown || slices.ContainsFunc(root.Plan.Changes, makesSecret) || root.Sources.HasEphemeralResource()
+	isShort := slices.ContainsFunc(root.Plan.Changes, func(c model.Change) bool { return makesShortSecret(c, usesUnknown) })
+	out := &redactor{to: stdout, secrets: secrets, makesSecret: holds, makesShortSecret: isShort}
 	errOut := &redactor{to: stderr, secrets: secrets, makesSecret: holds, hasStarted: true}
 	return engine.Streams{Stdout: out, Stderr: errOut}, func() {
 		out.flush()

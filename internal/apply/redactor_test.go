@@ -126,6 +126,7 @@ func TestAGeneratedValueIsHiddenIfItIsUsedAsACredential(t *testing.T) {
 		`in = [{ name = "DB_PASSWORD", value = random_string.s.id }]`:            true,
 		`in = jsonencode({ STRIPE_KEY = "sk_${random_string.s.id}" })`:           true,
 		`provisioner "c" { environment = { DB_PASSWORD = random_string.s.id } }`: true,
+		`in = bcrypt(random_string.s.id)`:                                        true,
 		`in = "logs-${random_string.s.id}"`:                                      false,
 		`in = "https://${random_string.s.id}.example.test"`:                      false,
 	} {
@@ -146,6 +147,18 @@ func TestAProvisionerDoesNotPrintANewSecret(t *testing.T) {
 		if atOnce != strings.Join(lines[:firstToWait], "")+lines[3] || atEnd != strings.Join(lines[firstToWait:3], "") {
 			t.Errorf("for %s, got %q and then %q", secret, atOnce, atEnd)
 		}
+	}
+}
+
+func TestAProvisionerDoesNotPrintAShortGeneratedPassword(t *testing.T) {
+	const source = "resource \"random_string\" \"s\" {}\nresource \"a\" \"b\" {\n password = random_string.s.id\n}"
+	desired := map[string]model.Value{
+		"random_string.s": model.MapValue(model.Entry{Key: "id", Value: model.UnknownValue()}, model.Entry{Key: "length", Value: model.StringValue("12")}),
+		"a.b":             model.MapValue(model.Entry{Key: "password", Value: model.UnknownValue()}),
+	}
+	atOnce, atEnd := printedByApply(t, source, desired, map[string]string{"random_string.s": "gfzshlugktxr"}, "a.b (local-exec): useradd gfzshlugktxr\n")
+	if atOnce+atEnd != "a.b (local-exec): useradd (sensitive)\n" {
+		t.Errorf("got %q and then %q", atOnce, atEnd)
 	}
 }
 

@@ -1,6 +1,8 @@
 package credential
 
 import (
+	"encoding/base64"
+	"net/url"
 	"slices"
 
 	"github.com/tfsift/tfsift/model"
@@ -19,7 +21,10 @@ func RememberGenerated(secrets *model.Secrets, generator model.Value) {
 			forms = append(forms, form)
 		}
 	}
-	if slices.ContainsFunc(forms, secrets.HasMostly) {
+	isUsed := func(form string) bool {
+		return slices.ContainsFunc([]string{form, url.QueryEscape(form), base64.StdEncoding.EncodeToString([]byte(form))}, secrets.HasMostly)
+	}
+	if slices.ContainsFunc(forms, isUsed) {
 		for _, form := range forms {
 			secrets.AddCredential(form)
 		}

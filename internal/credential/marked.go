@@ -14,8 +14,8 @@ var (
 	besideSecrets = regexp.MustCompile(`(?i)(^|[_.-])(user(name)?|host|port|db|(db)?name|database|engine|region|zone|env(ironment)?|level|mode|namespace|type|version|protocol|scheme)$`)
 	// identifies matches the keys of values that look random and stand openly elsewhere.
 	identifies = regexp.MustCompile(`(^|[_.-])(?i:ids?|arn|ami|image)$|[a-z]I[dD]s?$`)
-	// plainPath matches the name of a log group, an image or a file, such as /ecs/app-v2beta1.
-	plainPath = regexp.MustCompile(`^[a-z0-9._-]*(/[a-z0-9._-]{1,16})+$`)
+	// plainName matches a name with a version or a random suffix, such as /ecs/app-v2beta1 and logs-4f9a01bc.
+	plainName = regexp.MustCompile(`^/?[a-z]+([-_./][a-z0-9]{1,16})+$`)
 )
 
 // RememberMarked adds the sensitive parts of v to secrets, unless they are commonplace.
@@ -32,7 +32,7 @@ func RememberFields(secrets *model.Secrets, secret string) {
 	for _, field := range parsed.Entries() {
 		text := field.Value.Reveal()
 		isRandom := kindOfPart(field.Key, text) == model.TellingPart && isDistinctive(text)
-		if field.Value.Scalar() && isRandom && !plainPath.MatchString(text) {
+		if field.Value.Scalar() && isRandom && !plainName.MatchString(text) {
 			secrets.AddCredential(text)
 		}
 	}
@@ -80,7 +80,7 @@ func (s markedSearch) member(v model.Value, n nameKind, isBeside bool) {
 	isPlainSetting := isBeside && !hasRandomPart(text, "")
 	switch skipsShort := isPlainSetting || !s.takesShort; {
 	case !v.Scalar(), skipsShort && model.IsShortSecret(text):
-	case n == ordinary && isWord(text):
+	case n == ordinary && isWord(text), isBeside && plainName.MatchString(text):
 		s.secrets.AddWord(text)
 	default:
 		s.secrets.Add(v)

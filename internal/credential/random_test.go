@@ -48,7 +48,7 @@ func TestTheProseOfAnErrorStays(t *testing.T) {
 
 func TestAGeneratedCredentialIsKnownWhateverItsLetters(t *testing.T) {
 	for _, id := range []string{"kqzHWPTXmvbrAZLNdfgw", "kqzhwptxmvbr", "kHWPtXmq"} {
-		for name, text := range map[string]string{"api_key": id, "url": "redis://application:" + id + "@cache.example.test:6379"} {
+		for name, text := range map[string]string{"api_key": id, "password": base64.StdEncoding.EncodeToString([]byte(id)), "url": "redis://application:" + id + "@cache.example.test:6379"} {
 			secrets := NewSecrets()
 			Remember(secrets, Mark(name, model.StringValue(text)))
 			RememberGenerated(secrets, model.MapValue(model.Entry{Key: "id", Value: model.StringValue(id)}))
@@ -56,5 +56,16 @@ func TestAGeneratedCredentialIsKnownWhateverItsLetters(t *testing.T) {
 				t.Errorf("for %s, got %s", text, got)
 			}
 		}
+	}
+}
+
+func TestTheSuffixOfANameBesideASecretIsShown(t *testing.T) {
+	const suffix = "4f9a01bc"
+	secrets, entry := NewSecrets(), func(key, text string) model.Entry { return model.Entry{Key: key, Value: model.StringValue(text)} }
+	RememberFields(secrets, `{"bucket":"logs-`+suffix+`"}`)
+	RememberOutput(secrets, model.MapValue(entry("username", "app_"+suffix), entry("password", "Zq7hush92LmPz")).MarkSensitive())
+	RememberGenerated(secrets, model.MapValue(entry("hex", suffix)))
+	if text := "assets-" + suffix + " logs-" + suffix; secrets.Redact(text) != text {
+		t.Errorf("got %s", secrets.Redact(text))
 	}
 }

@@ -77,7 +77,7 @@ var unplannedBlocks = []string{"provider", "provisioner", "connection"}
 
 func mayHaveUnplannedSecret(b *tfconfig.Block) bool {
 	for _, a := range b.Attributes {
-		if tfconfig.AnyNode(a.Expr, isMarking) {
+		if tfconfig.AnyNode(a.Expr, isMarking) || tfconfig.AnyNode(a.Expr, hashesPassword) {
 			return true
 		}
 	}
@@ -122,7 +122,9 @@ func (s secretSearch) node(node hclsyntax.Node, at *scope) {
 	}
 	switch expr := node.(type) {
 	case *hclsyntax.FunctionCallExpr:
-		take(expr, "", isMarking(expr))
+		if take(expr, "", isMarking(expr)); hashesPassword(expr) && len(expr.Args) > 0 {
+			s.visit("password", fromCty(s.eval(expr.Args[0], at)))
+		}
 	case *hclsyntax.ForExpr:
 		if tfconfig.AnyNode(expr, isMarking) { // its parts cannot be evaluated by themselves
 			take(expr, "", true)
@@ -137,6 +139,8 @@ func (s secretSearch) node(node hclsyntax.Node, at *scope) {
 }
 
 func isMarking(node hclsyntax.Node) bool { return isCall(node, "sensitive") }
+
+func hashesPassword(node hclsyntax.Node) bool { return isCall(node, "bcrypt") }
 
 func isCall(node hclsyntax.Node, name string) bool {
 	call, ok := node.(*hclsyntax.FunctionCallExpr)
