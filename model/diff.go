@@ -53,6 +53,8 @@ type Diff struct {
 	CausedBy []DiffID
 	// OfReplacement is set on a knock-on that only the replacement of its own resource brings about, such as a new id.
 	OfReplacement bool
+	// AsksForLive is set on an unknown value whose expression would give the live value, were nothing else to change.
+	AsksForLive bool
 	// Hint names a likeness that is too weak to change the origin.
 	Hint string
 	// Fix says how to end a normalization for good.

@@ -146,7 +146,7 @@ func (r *recorder) addUnapplied(s *draft, d Decided) {
 	at := placeOf(d.Path)
 	// Where all three values have parts, those have diffs of their own, and this one is about their order.
 	isOrder := min(d.Previous.Len(), d.Live.Len(), d.Desired.Len()) > 0 && !d.Sensitive()
-	if old.from != nil && !isOrder {
+	if old.from != nil && !isOrder && !d.AsksForLive {
 		// A map that has turned unknown is one diff, and what is known of its keys still holds.
 		inside := entriesBelow(r.survey(old.from, d.Path).entries, at)
 		isItemized := old.fact.Knows()

@@ -49,6 +49,8 @@ var usualSeeds = map[string][]int{
 		378, // the live value is the asked one, although state has another
 		439, // so it is in a map that is unknown
 		463, // an apply leaves out an edit and a new answer in one opaque map
+		517, // a hotfix is adopted behind a deferred read, and taken back
+		529, // the reader of a kept hotfix gets a hotfix
 		543, // the reader of a hotfix fails to follow a new answer
 	},
 }

@@ -84,6 +84,7 @@ func (f *finding) decide(at stage) {
 	}
 	if at == afterTracing {
 		f.Or, f.MayHideEdit = f.otherOrigins(), f.KnockOn() && f.unchecked
+		f.AsksForLive = f.asksForLive()
 	}
 }
 

@@ -49,8 +49,8 @@ func (f *finding) questionExpression() (open bool) {
 	if f.link == noExpression || len(f.follows) == 0 {
 		return false
 	}
-	if f.link == conflictLink && f.leadingCause().Origin != model.Input {
-		f.follows = nil // only a changed input could make it anything but a conflict
+	if f.link == conflictLink && f.leadingCause().Origin != model.Input && !f.hasFollowedDrift() {
+		f.follows = nil // nothing else could make it anything but a conflict
 		return false
 	}
 	causeIsEdit := f.leadingCause().Origin == model.Edit && !f.mayBeReset()
@@ -71,6 +71,17 @@ func (f *finding) questionExpression() (open bool) {
 	// Beside an edit that it may not even follow from, it is an edit whatever the answer, unless it undoes newer work.
 	editAnyway := causeIsEdit && f.link == possibleLink && !f.mayLackLastChange()
 	return !f.alone.byEngine && !editAnyway
+}
+
+// hasFollowedDrift reports whether the value in state is what f's expression made of an outside change that was kept.
+func (f *finding) hasFollowedDrift() bool {
+	return f.leadingCause().Origin == model.Drift && f.byEvaluation().outcome == vanishes
+}
+
+// asksForLive reports whether an edit behind an unknown value only writes an outside change into the configuration.
+func (f *finding) asksForLive() bool {
+	isEditedBehindUnknown := f.node != nil && f.Desired.HoldsUnknown() && f.alone.outcome == remains && f.alone.place != nil
+	return isEditedBehindUnknown && f.alone.place.Values[align.Desired].Equal(f.Live)
 }
 
 // onlyGetsNewObjects reports whether f was in step, and reads objects that an edit adds. It is an edit then, and ships only with those.

@@ -14,7 +14,7 @@ import (
 func (r *Root) Recording() baseline.Recording {
 	diffs := make([]baseline.Decided, len(r.Diffs))
 	for i := range diffs {
-		diffs[i].Diff = &r.Diffs[i]
+		diffs[i] = baseline.Decided{Diff: &r.Diffs[i], Adopted: r.Diffs[i].AsksForLive}
 	}
 	showsAllOfState := !r.Partial() && !r.GivenArgs().On(engine.ModeFlags...) && !r.Plan.Errored
 	return baseline.Recording{
