@@ -62,6 +62,12 @@ func (r *Repository) Uncommitted(paths ...string) (changed, untracked []string) 
 	return changed, untracked
 }
 
+// Ignores reports whether a file is one that git does not track, and is told to leave out. It need not exist.
+func (r *Repository) Ignores(name string) bool {
+	_, err := run(r.checkout.Top, "--no-literal-pathspecs", "check-ignore", "--quiet", "--", "./"+name) // the command refuses literal ones
+	return err == nil
+}
+
 // Blobs returns the hash of each file below some directories in a commit, but of the named ones as they are on disk.
 func (r *Repository) Blobs(commit Hash, dirs []string, onDisk ...string) (map[string]Hash, error) {
 	out, err := run(r.checkout.Top, append([]string{"ls-tree", "-r", "-z", string(commit), "--"}, dirs...)...)
