@@ -76,12 +76,15 @@ func (c *Checkout) filesAt(commit git.Hash, onDisk ...string) string {
 	return base64.RawURLEncoding.EncodeToString(sum[:length])
 }
 
-// hasSources reports whether a commit has just the .tf files that were planned.
+// hasSources reports whether a commit has just the .tf files that were planned. As on disk, a file that git ignores does not count.
 func (c *Checkout) hasSources(commit git.Hash) bool {
 	blobs, _ := c.repo().Blobs(commit, c.paths()) // without them, it lacks the first file
 	for dir, module := range c.modules() {
 		for _, file := range module.Files {
 			name := path.Join(dir, filepath.Base(file.Name))
+			if blobs[name] == "" && c.repo().Ignores(name) {
+				continue
+			}
 			if text, err := c.repo().Read(blobs[name]); err != nil || tfconfig.CodeOf(text) != tfconfig.CodeOf(file.Text) {
 				return false
 			}

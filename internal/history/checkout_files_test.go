@@ -91,6 +91,12 @@ func TestASavedPlanIsPutDownToTheCommitThatHasItsFiles(t *testing.T) {
 	if got := applyOf(mainTF(a20)); got.Commit != want || got.Dirty || !isBehind(dir, got) {
 		t.Errorf("got %+v, want commit %s, which main lacks", got, want)
 	}
+	write(t, dir, files{".gitignore": "*_override.tf\n"})
+	for generated, commit := range map[string]string{"ci_override.tf": want, "uncommitted.tf": ""} {
+		if got := applyOf(files{"main.tf": a20, generated: "locals {}"}); got.Commit != commit {
+			t.Errorf("with %s, got %+v, want commit %q", generated, got, commit)
+		}
+	}
 	if got := applyOf(mainTF(a30)); got.Commit != "" || !got.Dirty || !isBehind(dir, got) {
 		t.Errorf("got %+v for files that no commit has", got)
 	}
