@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -45,14 +46,15 @@ func (a *app) record(cmd *cobra.Command, args []string, marks review.RecordOptio
 		marks.Progress = meter.update
 		results, err := session.Record(cmd.Context(), marks)
 		meter.stop()
+		hasOpen := slices.ContainsFunc(results, func(r review.Recorded) bool { return r.HasOpen })
 		for _, r := range results {
-			a.printRecorded(r, func(words ...string) string { return "`" + sameRun(cmd, args, words...) + "`" })
+			a.printRecorded(r, hasOpen, func(words ...string) string { return "`" + sameRun(cmd, args, words...) + "`" })
 		}
 		return err
 	})
 }
 
-func (a *app) printRecorded(r review.Recorded, command func(words ...string) string) {
+func (a *app) printRecorded(r review.Recorded, hasOpen bool, command func(words ...string) string) {
 	if objects := phrase.Count(r.Instances, "resource"); r.File == "" {
 		a.say("Recorded %s in state (%s).", objects, model.BaselineAddress)
 	} else {
@@ -66,7 +68,7 @@ func (a *app) printRecorded(r review.Recorded, command func(words ...string) str
 	a.listValues("Changed outside Terraform, and left alone by the plan", r.Open,
 		command("check")+" fails on them until they are reverted, adopted, covered by a rule, or marked with --not-edited.")
 	mark := []string{"record", "--not-edited"}
-	if len(r.Open) > 0 { // with no selector, it would close those too
+	if hasOpen { // with no selector, it would close the open changes of every root too
 		for _, d := range r.Unproven {
 			mark = append(mark, "--select", d.Selector().String())
 		}

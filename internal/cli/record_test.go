@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestAdviceRepeatsTheFlagsButNoSecret(t *testing.T) {
@@ -21,4 +22,12 @@ func TestTheAdviceOnGuessesClosesNoOpenChange(t *testing.T) {
 	plan := filepath.Join(r.dir, "plan.json")
 	r.run(0, "run `tfsift record --not-edited --select 'address:t.web path:image' --chdir=", "record", plan)
 	r.run(0, "left alone by the plan (1 change):\n  t.web size", "record", plan, "--not-edited", "--select", "address:t.web path:image", "--select", "type:other")
+}
+
+func TestTheAdviceOnGuessesClosesNoChangeThatARuleCovers(t *testing.T) {
+	r := newRuleRoot(t)
+	r.write("plan.json", strings.NewReplacer(`"size": 3, "image": "two"`, `"size": 8, "image": "two"`).Replace(rulePlan))
+	r.write("main.tf", `resource "t" "web" { image = "two" }`)
+	r.add(0, "t-web-size", "address:t.web path:size", "--expires", time.Now().AddDate(0, 0, 7).Format(time.DateOnly))
+	r.run(0, "run `tfsift record --not-edited --select 'address:t.web path:image' --chdir=", "record", filepath.Join(r.dir, "plan.json"))
 }

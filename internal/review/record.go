@@ -33,6 +33,8 @@ type Recorded struct {
 	NotEdited, Unproven, Edits []*model.Diff
 	// Open has the outside changes that the plan leaves alone, and that nobody has dealt with.
 	Open []*model.Diff
+	// HasOpen is also set by one that a rule covers, which is open again once the rule expires.
+	HasOpen bool
 }
 
 // Record writes each root's baseline for everything that is in sync, and for what the operator marks as not edited.
@@ -101,8 +103,10 @@ func (r *Recorded) sort(d *baseline.Decided, opts RecordOptions) {
 	switch treatment := d.Treatment(); {
 	case d.Open && isMarked:
 		d.Answer, r.NotEdited = model.Ignore, append(r.NotEdited, d.Diff)
-	case d.Open && d.Ruling.Standing != model.Holds:
-		r.Open = append(r.Open, d.Diff)
+	case d.Open:
+		if r.HasOpen = true; d.Ruling.Standing != model.Holds {
+			r.Open = append(r.Open, d.Diff)
+		}
 	case treatment == model.NotAnEdit || !hasLiveValueToKeep(d.Diff):
 	case treatment == model.AnEdit, treatment == model.Suspected && !isNamed:
 		r.Edits = append(r.Edits, d.Diff)
