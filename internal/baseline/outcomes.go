@@ -134,12 +134,12 @@ func (r *recorder) changedBy() []applyKey {
 }
 
 // owner returns the applies that an unchanged object is put down to. A checkout that finds it in
-// step takes it over, unless it contains them anyway. So a squash raises no question later.
+// step takes it over, unless it contains them anyway. So a squash raises no question later. `tfsift record` takes over nothing.
 func (r *recorder) owner() []applyKey {
-	if r.wasAppliedPlainly {
+	if r.wasAppliedPlainly || r.adopts() {
 		return r.changedBy()
 	}
-	if r.Checkout == nil || r.Checkout.hasWorkInProgress() || r.waits() || r.change.DriftOnly {
+	if r.Checkout == nil || r.After == Unseen || r.Checkout.hasWorkInProgress() || r.waits() || r.change.DriftOnly {
 		return r.by()
 	}
 	isLacking := func(earlier *model.Apply) bool { return !r.Checkout.Contains(earlier) }
