@@ -63,7 +63,11 @@ func (r *recorder) adopts() bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(r.diffs, func(d Decided) bool { return d.Adopted })
+	return slices.ContainsFunc(r.diffs, func(d Decided) bool {
+		isUnsaved := !d.Planned && !d.Path.IsWhole() && !d.Previous.Equal(d.Live)
+		isWrittenIn := isUnsaved && r.Config != nil && r.Config.Setting(d.Address, d.Path).Value.Equal(d.Live)
+		return d.Adopted || isWrittenIn
+	})
 }
 
 // notePlainDestroys records who destroyed the objects that have just been pruned, and reports whether there are any.

@@ -141,6 +141,19 @@ func TestRecordOnABranchGetsAHotfixThatItAdopts(t *testing.T) {
 	s.apply().Exits(1).Says("path:note", "on ann")
 }
 
+func TestRecordOnABranchGetsAHotfixThatStateLacks(t *testing.T) {
+	t.Parallel()
+	s := situation{enginetest.New(t, enginetest.Terraform), t}
+	s.upInGitWithBaseline()
+	s.Change("web", func(web *enginetest.Thing) { web.Note = "hotfix" })
+	s.git("switch", "--quiet", "--create", "ann")
+	s.Edit("main.tf", `"main"`, `"hotfix"`)
+	s.commit("Adopt the hotfix")
+	s.Tfsift("record").Exits(0)
+	s.git("switch", "--quiet", "main")
+	s.apply("--ignore", "origin:drift").Exits(1).Says("path:note", "on ann")
+}
+
 func TestRecordOnABranchClaimsNothingThatARefreshHasSaved(t *testing.T) {
 	for name, isDayOne := range map[string]bool{"on day one": true, "after an apply": false} {
 		t.Run(name, func(t *testing.T) {

@@ -14,12 +14,10 @@ func (f *finding) undoneApply() *model.Apply {
 	in := f.resource.in
 	isRemovedBlock := f.Event() && f.Action == model.Delete && f.change.Reason != ""
 	looksEdited := f.recordedAlone().IsEdited() || isRemovedBlock
-	// State has the desired value after an apply that asked for it too, and failed.
-	asksTheSame := f.node != nil && f.Previous.Equal(f.Desired)
-	if !looksEdited || !f.Origin.IsEdit() || asksTheSame {
+	if !looksEdited || !f.Origin.IsEdit() {
 		return nil
 	}
-	undone := slices.DeleteFunc(f.lackedApplies(), f.isEditedSince)
+	undone := slices.DeleteFunc(f.lackedApplies(), func(a *model.Apply) bool { return f.askedTheSame(a) || f.isEditedSince(a) })
 	if len(undone) == 0 {
 		return nil
 	}
@@ -27,6 +25,16 @@ func (f *finding) undoneApply() *model.Apply {
 		return nil
 	}
 	return undone[0]
+}
+
+// askedTheSame reports whether state has the desired value from an apply that asked for it too, and failed.
+// One that is newer than the last apply is only a `record`, of a checkout that has adopted the live value.
+func (f *finding) askedTheSame(apply *model.Apply) bool {
+	last := f.resource.in.Baseline.LastApply()
+	if last == nil || f.node == nil || !f.Previous.Equal(f.Desired) {
+		return false
+	}
+	return apply.Commit == last.Commit || apply.Time.Before(last.Time)
 }
 
 // lackedApplies returns those that have changed f's object, and that the checkout may not contain.
