@@ -339,7 +339,7 @@ func TestOnlyADestroyOfEverythingRemovesTheBaseline(t *testing.T) {
 }
 
 func TestAHeldBackCreateSkipsNoValidation(t *testing.T) {
-	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+	enginetest.OnBoth(t, func(_ *testing.T, s *enginetest.Stack) {
 		const variable = `
 variable "v" {
   validation {
