@@ -130,13 +130,15 @@ func (r review) allowances() expectation {
 		}
 		e.mustAsk[p] = r.neededQuestion(p)
 		e.mayAsk[p] = cmp.Or(e.mustAsk[p], e.mayAsk[p], r.choice(p))
-		if isAdopted := r.head.written[p] == (expression{text: r.live[p]}); isAdopted && e.mustAsk[p] == opaqueConflict {
+		if r.adopts(p) && e.mustAsk[p] == opaqueConflict {
 			e.mustAsk[p] = ""
 		}
 	}
 	maps.DeleteFunc(e.mustAsk, func(_ place, why reason) bool { return why == "" })
 	return e
 }
+
+func (r review) adopts(p place) bool { return r.head.written[p] == expression{text: r.live[p]} }
 
 // secondRightValue returns what an apply may leave at a place instead of the model's value.
 func (r review) secondRightValue(p place) (value string, exists bool) {
@@ -157,6 +159,11 @@ func (r review) secondRightValue(p place) (value string, exists bool) {
 	}
 	// A failed apply has asked for this answer already, so the hotfix came after it.
 	if r.neededQuestion(p) == inputOverDrift && r.failedWith[p] == r.answer {
+		return r.live[p], true
+	}
+	// An unknown map whose edits only adopt hotfixes has those edits already, so to keep all of it loses nothing.
+	waits := func(p place) bool { return !r.adopts(p) && (r.isOwnEdit(p) || r.readsEdit(p)) }
+	if r.neededQuestion(p) == opaqueConflict && !slices.ContainsFunc(r.sameDiff(p), waits) {
 		return r.live[p], true
 	}
 	// A hotfix may stay where an edit only puts off a data source, whose answer stays the same.
