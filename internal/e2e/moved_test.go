@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -38,6 +39,20 @@ resource "terraform_data" "old_keys" {
 		if plan := s.Run("plan"); strings.Count(written, "moved {") != 3 || !strings.Contains(plan, "0 to add, 0 to change, 1 to destroy") {
 			t.Errorf("with\n%s\nthe plan is\n%s", written, plan)
 		}
+	})
+}
+
+func TestAMovedBlockHasNeitherASecretKeyNorItsPlaceholder(t *testing.T) {
+	const secret = "ghp_" + "Zq3vT8mK1xW6bN4cR9dL2fH7jP5sY0aGe1Uo"
+	const block = "resource \"terraform_data\" %q {\n  for_each = { plain = \"one\", %s = \"two\" }\n  input = each.value\n}\n"
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Up(fmt.Sprintf(block, "old", secret))
+		s.Write("main.tf", fmt.Sprintf(block, "new", secret))
+		result := s.Tfsift("export", "--as", "moved", "--write").Exits(0).Says("1 resource moves", "a key holds a secret")
+		if strings.Contains(result.Output(), secret) {
+			t.Errorf("the secret is in\n%s", result.Output())
+		}
+		wantRemote(t, s.Read("moved.tf"), []string{`from = terraform_data.old["plain"]`}, []string{secret, "sensitive"})
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tfsift/tfsift/internal/align/equiv"
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/internal/tfconfig/edit"
 	"github.com/tfsift/tfsift/internal/tfconfig/eval"
@@ -84,7 +85,7 @@ func (x *draft) instancesOf(b *tfconfig.Block) []model.Address { return x.instan
 
 // note adds a sentence to the proposal, once.
 func (x *draft) note(format string, args ...any) {
-	note := model.Printable(x.plan.Secrets.Redact(fmt.Sprintf(format, args...)))
+	note := model.Printable(x.plan.Secrets.Redact(credential.HideKeys(fmt.Sprintf(format, args...), x.plan)))
 	if !x.noted[note] {
 		x.noted[note], x.notes = true, append(x.notes, note)
 	}

@@ -51,8 +51,8 @@ func StyleNamed(name model.ExportStyle) (Style, error) {
 type request struct {
 	root      *rootmodule.Root
 	selectors []model.Selector
-	// refuted has the renames that the engine has shown to be none.
-	refuted map[*model.Rename]bool
+	// refuted has the old address of each rename that the engine has shown to be none.
+	refuted map[model.Address]bool
 }
 
 // Propose returns the edits that export the diffs that the selectors pick or, without any, the rules or renames.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/phrase"
 	"github.com/tfsift/tfsift/internal/rootmodule"
@@ -20,14 +21,19 @@ import (
 const movedFile = "moved.tf"
 
 func asMoved(r request, x *draft) error {
-	renames := r.renames()
+	renames, withSecretKey := r.renames(), r.renamesWithSecretKey()
 	for i := range r.root.Diffs {
+		if rename := r.root.Diffs[i].Rename; rename != nil && withSecretKey[rename.From] {
+			x.note("The move of %s to %s is left out, because a key holds a secret. Write its moved block by hand.", rename.From, rename.To)
+		}
 		if s := r.root.Diffs[i].Shift; s != nil {
 			x.note("%s shifts within its count, where a moved block cannot take an index that is in use. Change count to for_each, and export again.", s.Block)
 		}
 	}
-	if len(renames) == 0 {
+	if len(renames)+len(withSecretKey) == 0 {
 		x.note("No destroy in this plan pairs with one create. Where several are alike, or a name was edited too, write the moved block by hand.")
+	}
+	if len(renames) == 0 {
 		return nil
 	}
 	f, err := x.fileNamed(movedFile)
@@ -44,15 +50,26 @@ func asMoved(r request, x *draft) error {
 
 // renames returns those that the selectors pick by either address or, without any, all.
 func (r request) renames() (renames []*model.Rename) {
-	seen := map[*model.Rename]bool{}
+	done := r.renamesWithSecretKey()
 	for i := range r.root.Diffs {
 		d := &r.root.Diffs[i]
 		picked := len(r.selectors) == 0 || slices.ContainsFunc(r.selectors, func(s model.Selector) bool { return s.Matches(d) })
-		if d.Rename != nil && picked && !seen[d.Rename] && !r.refuted[d.Rename] {
-			seen[d.Rename], renames = true, append(renames, d.Rename)
+		if d.Rename != nil && picked && !done[d.Rename.From] && !r.refuted[d.Rename.From] {
+			done[d.Rename.From], renames = true, append(renames, d.Rename)
 		}
 	}
 	return renames
+}
+
+// renamesWithSecretKey returns the old address of each rename that has a placeholder in either address.
+func (r request) renamesWithSecretKey() map[model.Address]bool {
+	found := map[model.Address]bool{}
+	for i := range r.root.Diffs {
+		if d := &r.root.Diffs[i]; d.Rename != nil && d.Placeholder != nil {
+			found[d.Rename.From] = true
+		}
+	}
+	return found
 }
 
 // fileNamed returns a file of the root module, which is empty if it does not exist yet.
@@ -126,7 +143,7 @@ func prefixesOf(address model.Address) []string {
 // CheckedMoves is [Propose] for moved blocks, which has the engine plan with them. It leaves out
 // a move after which the object would still be destroyed or created. Plan JSON is not planned again.
 func CheckedMoves(ctx context.Context, root *rootmodule.Root, progress func(model.Progress), selectors ...model.Selector) (model.Proposal, error) {
-	r := request{root: root, selectors: selectors, refuted: map[*model.Rename]bool{}}
+	r := request{root: root, selectors: selectors, refuted: map[model.Address]bool{}}
 	var notes []string
 	for {
 		proposal, err := r.propose(asMoved)
@@ -154,13 +171,13 @@ func CheckedMoves(ctx context.Context, root *rootmodule.Root, progress func(mode
 		changes, before := model.ByAddress(plan.Changes), len(notes)
 		for _, rename := range renames {
 			if c := changes[rename.To]; c == nil || c.Action == model.Create || c.Action == model.Replace {
-				r.refuted[rename] = true
+				r.refuted[rename.From] = true
 				notes = append(notes, fmt.Sprintf("%s is left out: moved to %s, it would still be created anew.", rename.From, rename.To))
 			}
 		}
 		if len(notes) == before {
 			proposal.Notes = slices.Concat(proposal.Notes, notes, []string{fmt.Sprintf("Planned again with the moved blocks: %s %s, and the plan destroys %s.",
-				phrase.Count(len(renames), "resource"), phrase.ForCount(len(renames), "moves", "move"), destroyedBy(plan))})
+				phrase.Count(len(renames), "resource"), phrase.ForCount(len(renames), "moves", "move"), credential.HideKeys(destroyedBy(plan), root.Plan))})
 			return proposal, nil
 		}
 	}
