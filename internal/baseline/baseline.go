@@ -31,6 +31,8 @@ type Baseline struct {
 	unpacked map[model.Block]func() records
 	// asStored has the records as they were read, before any followed its object to another address.
 	asStored records
+	// followedFrom has the address that each such record had.
+	followedFrom map[model.Address]model.Address
 	// upToDate is set where every object in state has a record, so that one with none was never created.
 	upToDate  bool
 	isInState bool

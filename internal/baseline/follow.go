@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -85,7 +86,7 @@ func (b *Baseline) followObjects(plan *model.Plan) {
 		})
 	}
 	moved, spare := records{}, b.spareRecords(inUse)
-	b.upToDate = b.Whole
+	b.upToDate, b.followedFrom = b.Whole, map[model.Address]model.Address{}
 	for _, address := range state.addresses {
 		at := address.String()
 		// Once the instances of a large block have shifted, the column of their ids fits no more.
@@ -93,6 +94,7 @@ func (b *Baseline) followObjects(plan *model.Plan) {
 		if hasLostID := mayHaveLostID && b.snapshots(at)[0].id == unsettled; hasLostID || !inUse[at] {
 			if from, found := onlyRecordOf(spare[address.Type()], state.change(at).Previous); found {
 				moved[at] = encode(b.snapshots(from)...)
+				b.followedFrom[address], _ = model.ParseAddress(from) // a spare record's address is valid
 			}
 		}
 		isRecorded := inUse[at] || moved[at] != ""
@@ -117,9 +119,24 @@ func (b *Baseline) followImports(plan *model.Plan) {
 		if c := &plan.Changes[i]; c.Importing {
 			if from, found := onlyRecordOf(forgotten[c.Address.Type()], c.Live); found {
 				b.Objects[c.Address.String()] = encode(b.snapshots(from)...)
+				b.followedFrom[c.Address], _ = model.ParseAddress(from) // it is the plan's own
 			}
 		}
 	}
+}
+
+// MovedFrom returns the old address of each object that the plan moves, or that has moved since it was recorded. The baseline may be nil.
+func (b *Baseline) MovedFrom(plan *model.Plan) map[model.Address]model.Address {
+	movedFrom := map[model.Address]model.Address{}
+	if b != nil {
+		maps.Copy(movedFrom, b.followedFrom)
+	}
+	for i := range plan.Changes {
+		if c := &plan.Changes[i]; !c.MovedFrom.IsZero() {
+			movedFrom[c.Address] = c.MovedFrom
+		}
+	}
+	return movedFrom
 }
 
 // spareRecord is one that describes no object at its own address.

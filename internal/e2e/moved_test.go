@@ -56,6 +56,34 @@ func TestAMovedBlockHasNeitherASecretKeyNorItsPlaceholder(t *testing.T) {
 	})
 }
 
+func TestAMoveDoesNotEndARuleUnasked(t *testing.T) {
+	t.Parallel()
+	const block = "resource \"fake_thing\" %q {\n  name = \"web\"\n  size = 1\n}\n"
+	moves := map[string]func(*enginetest.Stack){
+		"moved block": func(s *enginetest.Stack) { s.Tfsift("export", "--as", "moved", "--write").Exits(0) },
+		"state mv":    func(s *enginetest.Stack) { s.Run("state", "mv", "fake_thing.old", "fake_thing.new") },
+	}
+	for name, move := range moves {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := enginetest.New(t, enginetest.Tofu)
+			s.Up(fmt.Sprintf(block, "old"))
+			s.Tfsift("init").Exits(0)
+			s.Tfsift("record").Exits(0)
+			s.Change("web", func(thing *enginetest.Thing) { thing.Size = 5 })
+			s.Tfsift("rule", "add", "address:fake_thing.old path:size", "--reason", "Scaled by hand").Exits(0)
+			s.Write("main.tf", fmt.Sprintf(block, "new"))
+			move(s)
+			s.Tfsift("apply", "--auto-approve").Exits(1).Says("Write address:fake_thing.new")
+			s.Edit(".tfsift.hcl", "address:fake_thing.old", "address:fake_thing.new")
+			s.Tfsift("apply", "--auto-approve").Exits(0)
+			if size := s.Thing("web").Size; size != 5 {
+				t.Errorf("the size is %d, want the hotfix of 5", size)
+			}
+		})
+	}
+}
+
 func TestAMoveThatSavesNothingIsLeftOut(t *testing.T) {
 	enginetest.OnBoth(t, func(_ *testing.T, s *enginetest.Stack) {
 		s.Up(`resource "terraform_data" "old" { input = "shop" }`)
