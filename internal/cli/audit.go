@@ -22,7 +22,7 @@ It exits with 2 if an edit is hidden or may be, with 0 if none is, and with 1 on
 		Args: argsBeforeDash(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withRoot(cmd.Context(), a.options(cmd, args), "audit", func(root *rootmodule.Root, _ *model.Review) error {
-				a.warn(root.ExpiryWarnings())
+				a.warn(root.RuleWarnings())
 				meter := a.startMeter()
 				found, err := audit.Run(cmd.Context(), root, meter.update)
 				meter.stop()

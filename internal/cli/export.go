@@ -34,7 +34,7 @@ func (a *app) exportCommand() *cobra.Command {
 			opts := a.options(cmd, args)
 			opts.KeepUnchanged = true
 			return a.withRoot(cmd.Context(), opts, "export", func(root *rootmodule.Root, review *model.Review) error {
-				a.warn(root.ExpiryWarnings())
+				a.warn(root.RuleWarnings())
 				if _, err := review.Choose(model.Selection{Ignore: selectors}); err != nil {
 					return err // a selector that matches nothing
 				}

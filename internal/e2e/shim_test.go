@@ -118,6 +118,16 @@ func TestShimAppliesSavedPlansByTheRules(t *testing.T) {
 	wantWeb(t, s, 3, "2")
 }
 
+func TestShimSaysThatRulesNeedARefresh(t *testing.T) {
+	t.Parallel()
+	s := enginetest.New(t, enginetest.Terraform)
+	useShim(t, s)
+	s.Up(scaledStack, "-var=note=1")
+	s.Write(".tfsift.hcl", autoscalerRule)
+	s.Shell(`$TF plan -var note=2`).Exits(0).Omits("without a full refresh")
+	s.Shell(`TF_CLI_ARGS_apply=-refresh=false $TF apply -auto-approve -var note=2`).Exits(0).Says("without a full refresh")
+}
+
 func TestShimKeepsSecretsAndLeavesNoFailedPlan(t *testing.T) {
 	t.Parallel()
 	const secret, token = "correct-horse-battery", "short-lived-token"

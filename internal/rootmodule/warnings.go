@@ -24,15 +24,19 @@ func (r *Root) Warnings() []string {
 	return r.Printable(slices.Concat(rules.Warnings(r.Diffs), r.planWarnings(), r.engineWarnings, r.preventDestroyWarnings(), r.Baseline.Warnings, r.Sources.Warnings(), r.workspaceWarnings()))
 }
 
-// ExpiryWarnings returns those about expired rules, for a view that shows no others.
-func (r *Root) ExpiryWarnings() []string {
+// RuleWarnings returns those about rules that cannot keep a value, for a view that shows no others.
+func (r *Root) RuleWarnings() []string {
 	var overdue []model.Diff
 	for i := range r.Diffs {
 		if rules.IsOverdue(&r.Diffs[i]) {
 			overdue = append(overdue, r.Diffs[i])
 		}
 	}
-	return r.Printable(rules.Warnings(overdue))
+	warnings := rules.Warnings(overdue)
+	if r.skipsRefresh() && len(r.Rules.Rules) > 0 {
+		warnings = append(warnings, "This plan is made without a full refresh, so a rule keeps only the outside changes that state already has.")
+	}
+	return r.Printable(warnings)
 }
 
 // JSONWarnings says once, for all roots, what their plan JSON cannot tell.

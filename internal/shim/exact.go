@@ -36,7 +36,7 @@ func (s *shimRun) withReview(ctx context.Context, saved []string, use func(*root
 	})
 	if err == nil {
 		root := session.Roots()[0]
-		for _, warning := range root.ExpiryWarnings() {
+		for _, warning := range root.RuleWarnings() {
 			s.note(warning)
 		}
 		s.print(root.Plan.Secrets.ByLine().Redact(s.first.progress))
