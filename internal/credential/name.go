@@ -12,6 +12,7 @@ type nameKind uint8
 
 const (
 	ordinary     nameKind = iota
+	mention               // such as GITHUB_TOKEN_CI or auth_domain, where only a generated value is a credential
 	someKey               // such as STRIPE_KEY or partition_key, where only the value can tell
 	secretOrName          // such as tls_secret, which as often has the name of a secret
 	secretName            // such as db_password
@@ -44,6 +45,13 @@ var (
 		"date", "time", "at", "updated", "days", "subject", "message", "template", "parameter", "user", "username",
 		"seconds", "minutes", "hours", "ttl", "timeout", "interval", "period", "count", "attempts",
 	}
+	// openWords, anywhere in a name, say that a random value is no secret.
+	openWords = []string{"public", "kms", "checksum"}
+	// labels say so after a credential's word, as in token_sha256.
+	labels = []string{
+		"digest", "hash", "sha", "md", "etag", "fingerprint", "thumbprint", "serial",
+		"image", "tag", "commit", "revision", "uuid", "guid", "uid", "identifier", "accessor", "prefix", "suffix", "tenant", "audience",
+	}
 )
 
 // Named reports whether a name says that its value is a credential.
@@ -71,8 +79,33 @@ func nameOf(name string) nameKind {
 		return secretName
 	case last == "key" && len(words) > 1 && !slices.Contains(words, "public") && !slices.Contains(words, "kms"):
 		return someKey
+	case mentionsCredential(words) && !looksGenerated(name):
+		return mention
 	}
 	return ordinary
+}
+
+// mentionsCredential reports whether a name has a credential's word anywhere, and does not go on to describe it, as token_id_ci does.
+func mentionsCredential(words []string) bool {
+	isLabel := func(word string) bool {
+		word = strings.TrimRight(word, "0123456789")
+		isWord := func(label string) bool { return word == label || word == label+"s" }
+		return slices.ContainsFunc(descriptions, isWord) || slices.ContainsFunc(labels, isWord)
+	}
+	if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(openWords, word) }) {
+		return false
+	}
+	for i, word := range slices.Backward(words) {
+		word = strings.TrimRight(word, "0123456789")
+		endsWith := func(ending string) bool { return strings.HasSuffix(word, ending) }
+		isKey := word == "key" && i > 0
+		if isKey || slices.ContainsFunc(endings, endsWith) || slices.ContainsFunc(lastWords, endsWith) {
+			after := words[i+1:]
+			isDescribed := len(after) > 0 && (isLabel(after[0]) || isLabel(after[len(after)-1]))
+			return !isDescribed || vaultLogin.MatchString(strings.Join(words, ""))
+		}
+	}
+	return false
 }
 
 func hasEnding(words []string) bool {
@@ -115,6 +148,12 @@ var (
 	randomText = regexp.MustCompile(`^[\w+/=.~-]{16,}$`)
 	fileName   = regexp.MustCompile(`\.(zip|[jwt]ar|t?gz|json|ya?ml|tfstate|html|css|js)$`)
 	objectName = regexp.MustCompile(`^[a-z]+([.-][a-z\d]+)+$`)
+	// vaultLogin matches the one id that is a password: the secret id of a role in Vault.
+	vaultLogin = regexp.MustCompile(`(vault|role)secretid`)
+	// identifier matches what is no secret, however random it looks.
+	identifier = regexp.MustCompile(`://|\w\.[a-z]{2,}$|^[a-z\d._:-]*/[a-z\d._:/-]+$|sha\d+:|` + // a URL, a host, a path or an image, a digest
+		`^(arn:|urn:|ocid1\.|[a-z]{2}-[a-z]+-\d)|^[a-z-]+-[0-9a-f]{17}$|` + // a cloud's ids
+		`[\s"]|^[a-z]*([A-Z][a-z]+)+$`) // words, also in camel case
 )
 
 // fits reports whether text is a credential, given that it stands under such a name.
@@ -122,8 +161,9 @@ func (n nameKind) fits(text string) bool {
 	switch n {
 	case ordinary:
 		return false
-	case someKey:
-		return looksRandom(text) && !setting.MatchString(text) && !fileName.MatchString(text)
+	case mention, someKey:
+		isRandom := n == someKey && looksRandom(text) || looksGenerated(text)
+		return isRandom && !setting.MatchString(text) && !fileName.MatchString(text)
 	case secretOrName:
 		if objectName.MatchString(text) && !hasRandomPart(text, "") {
 			return false
@@ -135,7 +175,25 @@ func (n nameKind) fits(text string) bool {
 // looksRandom tells 9f8e7d6c5b4a3210 from releases/app-2024.zip by how often letters and digits take turns.
 func looksRandom(text string) bool {
 	const leastTurns = 5
-	turns := 0
+	return turnsIn(text) >= leastTurns && randomText.MatchString(text)
+}
+
+// looksGenerated allows symbols, unlike [looksRandom], but no names: neither AllowReadOfDbSecretInProd nor db-password-4f9a01bc.
+func looksGenerated(text string) bool {
+	const shortest, leastTurns, bytesPerTurn = 12, 4, 6
+	// Symbols cut a password into parts so short that each may be readable.
+	symbols := 0
+	for _, symbol := range "!#$%&*+?^" {
+		symbols += strings.Count(text, string(symbol))
+	}
+	if len(text) < shortest || turnsIn(text)+symbols < max(leastTurns, len(text)/bytesPerTurn) {
+		return false
+	}
+	isUnreadable := symbols > 0 || hasRandomPart(text, "")
+	return isUnreadable && !plainName.MatchString(text) && !identifier.MatchString(text)
+}
+
+func turnsIn(text string) (turns int) {
 	for i := 1; i < len(text); i++ {
 		a, b := rune(text[i-1]), rune(text[i])
 		digitMeetsLetter := unicode.IsDigit(a) != unicode.IsDigit(b) && unicode.IsLetter(max(a, b))
@@ -144,5 +202,5 @@ func looksRandom(text string) bool {
 			turns++
 		}
 	}
-	return turns >= leastTurns && randomText.MatchString(text)
+	return turns
 }

@@ -20,8 +20,8 @@ func newShape(pattern string, signs ...string) shape {
 }
 
 var shapes = []shape{
-	// The password in a URL, and in a MySQL data source name.
-	newShape(`://[^\s/:@"']*:([^\s/"']+)@`, "@"),
+	// The password in a URL, and in a MySQL data source name. It may have a slash, unless it starts as host:8443/a@b does.
+	newShape(`://[^\s/:@"']*:([^\s/"']+|(?:/|\d*[^\s\d/:@"'])[^\s:@"']*)@`, "@"),
 	newShape(`:([^\s:"']+)@(?:tcp|unix)\(`, "@tcp(", "@unix("),
 	newShape(`jdbc:oracle:\w+:\w+/([^\s"']+)@`, "jdbc:oracle"),
 	// A token that stands for the user, as in a Sentry address or a git remote.
@@ -31,6 +31,7 @@ var shapes = []shape{
 	newShape(`\b(?:mysql|mysqldump|mysqladmin|mariadb)\b[^\n|;]* -p["']?([^\s"']+)`, "mysql", "mariadb"),
 	newShape(`\b(?:sshpass|(?:docker|podman|az) login\b[^\n|;]*) -p ?["']?([^\s"']+)`, "sshpass", " login"),
 	newShape(`\w:([^\s"']+)["']? *\| *(?:sudo )?chpasswd`, "chpasswd"),
+	newShape(`\b(?:echo|printf) (?:-n |["']?%s\S* )?["']?([^\s"'$][^\s"']*)["']? *\|[^\n|;&]*(?:(?:password-|passwd --)stdin|--with-token)`, "-stdin", "--with-token"),
 	newShape(`(?i:identified by|\bpassword) '([^'\n]+)'`, "BY '", "by '", "WORD '", "word '"),
 	newShape(`X-(?:Amz|Goog)-Signature=(\w{16,})`, "-Signature="),
 	newShape(`PRIVATE KEY(?: BLOCK)?-----([^"]+?)(?:-----END|"|$)`, "PRIVATE KEY"),
