@@ -89,13 +89,20 @@ func isSavedPlan(file string) bool {
 	return err == nil
 }
 
+const sealStart = "checked by tfsift"
+
+// SavedByTfsift reports whether [Plan.Save] wrote the root's saved plan, under whatever rules. Such a plan may have overrides that the configuration lacks.
+func SavedByTfsift(root *rootmodule.Root) bool {
+	return root.Saved != nil && strings.HasPrefix(root.Saved.Comment, sealStart)
+}
+
 // seal is the zip comment of a plan that was checked under a root's rules and a selection. The engines do not read it.
 func seal(root *rootmodule.Root, selection model.Selection) string {
 	hash := sha256.New()
 	for _, rule := range root.Rules.Rules {
 		fmt.Fprintln(hash, rule.Selector, rule.Always, rule.Expires.Unix())
 	}
-	text := fmt.Sprintf("checked by tfsift under rules %x", hash.Sum(nil)[:16])
+	text := fmt.Sprintf("%s under rules %x", sealStart, hash.Sum(nil)[:16])
 	// An answer narrows nothing, so it may be given for the plan alone.
 	narrows := func(selectors []model.Selector) []model.Selector {
 		return slices.DeleteFunc(slices.Clone(selectors), func(s model.Selector) bool { return s.Has(model.IsFacet) })

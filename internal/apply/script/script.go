@@ -2,7 +2,6 @@
 package script
 
 import (
-	"fmt"
 	"maps"
 	"path/filepath"
 	"runtime"
@@ -43,14 +42,22 @@ func Propose(d apply.Decisions, opts Options) model.Proposal {
 	root := d.Root
 	selection := d.Selection(root.Schemas)
 	plain := selection.Plain()
-	w := writer{root: root, script: script{comments: slices.Concat(d.GuessNotes(), d.Notes, selection.Cautions(d.Choices))}, dir: root.Dir}
+	w := writer{root: root, harmless: harmlessIn(root), script: script{comments: slices.Concat(d.GuessNotes(), d.Notes, selection.Cautions(d.Choices))}, dir: root.Dir}
 	if root.Options().Dir == "" && !rootmodule.HasConfiguration(root.Dir) {
 		w.dir = "."
 	}
+	isOurs := mayBeFromTfsift(root)
+	if isOurs {
+		plain.Flaws = append(plain.Flaws, "A plain apply plans anew, and so would undo any value that tfsift has kept in this plan.")
+	}
+	isReadyToApply := isOurs && selection.IgnoresNothing() && root.Saved != nil && root.File != rootmodule.Stdin
 	hasSecretKey := func(a model.Address) bool { return credential.ShownAddress(a, root.Plan) != a }
 	switch {
 	case selection.AppliesNothing():
 		w.say("Nothing is left to apply, so there is no command.")
+	case isReadyToApply && !opts.TargetsOnly:
+		w.say("This applies the saved plan itself, so any value that tfsift has kept in it stays.")
+		w.applySaved(root.File, engine.ParseArgs(root.Options().EngineArgs))
 	case len(plain.Targets) == 0 && opts.TargetsOnly:
 		w.say("No resource has anything to apply, so there is no command. Without --targets-only there is one for the rest.")
 	case slices.ContainsFunc(slices.Concat(plain.Targets, plain.Excludes, selection.Replaces()), hasSecretKey):
@@ -78,6 +85,16 @@ func Propose(d apply.Decisions, opts Options) model.Proposal {
 	return model.Proposal{Text: opts.Shell.format(w.script)}
 }
 
+// mayBeFromTfsift reports whether the given plan may have overrides that the configuration lacks.
+// An encrypted plan has no place for the seal, and JSON has only the traces of pins and of a new baseline.
+func mayBeFromTfsift(root *rootmodule.Root) bool {
+	_, hasPins := root.Plan.Variables[model.ValuesVariable]
+	baseline := root.Plan.Baseline
+	storesBaseline := baseline.Planned != "" && baseline.Planned != baseline.Stored
+	hasSign := apply.SavedByTfsift(root) || root.Encrypted() || hasPins || storesBaseline
+	return root.File != "" && hasSign
+}
+
 // mayBeDestroyPlan reports whether a plan that came as JSON only deletes, and not just because blocks are gone.
 func mayBeDestroyPlan(root *rootmodule.Root) (may bool) {
 	if root.File == "" || root.Saved != nil || root.GivenArgs().On("destroy") {
@@ -99,10 +116,19 @@ type writer struct {
 	script
 	root *rootmodule.Root
 	// dir is the root module. A directory that only holds the plan's JSON is none.
-	dir string
+	dir      string
+	harmless harmless
+	// numbered has the flags whose whole value comes from the environment.
+	numbered engine.Args
 }
 
 func (w *writer) say(sentences ...string) { w.comments = append(w.comments, sentences...) }
+
+func (w *writer) sayOnce(sentence string) {
+	if !slices.Contains(w.comments, sentence) {
+		w.say(sentence)
+	}
+}
 
 // selection returns the selectors for `tfsift plan`. Where that plans anew, a short selector could take in a diff that nobody has seen.
 func (w *writer) selection(d apply.Decisions, given *model.Selection) *model.Selection {
@@ -123,11 +149,11 @@ func (w *writer) targeted(scope engine.Args, selection *exact.Selection, plain e
 	if plain.Unsure {
 		w.say("Some dependencies are not in the plan. Read the plan that this command prints before you approve it, or name the sources with -C.")
 	}
-	args := w.withoutSecrets(w.root.GivenArgs().Without(append([]string{"replace"}, engine.ScopeFlags...)...))
+	args := w.flags(w.root.GivenArgs().Without(append([]string{"replace"}, engine.ScopeFlags...)...))
 	if missing := w.variablesNotGiven(); len(missing) > 0 {
 		w.say("Give these variables the values that they had in the reviewed plan: " + strings.Join(missing, ", ") + ".")
 	}
-	w.applyWith(slices.Concat(args, engine.AddressArgs("replace", selection.Replaces()), scope).Words()...)
+	w.applyWith(slices.Concat(args, literal(engine.AddressArgs("replace", selection.Replaces()).Words()...), literal(scope.Words()...)))
 }
 
 // checked writes `tfsift plan`, and the engine's apply of its result.
@@ -161,19 +187,24 @@ func (w *writer) checked(selection *model.Selection) {
 		args = w.root.GivenArgs()
 		w.say("The plan came from standard input, so tfsift plans anew. Give it the same variables.")
 	}
-	if args = w.withoutSecrets(args); len(args) > 0 {
-		words = slices.Concat(words, []string{"--"}, args.Words())
+	if len(args) > 0 {
+		words = append(words, "--")
 	}
-	w.commands = append(w.commands, words)
-	saved := scriptPlan
-	if w.root.Engine.Kind == engine.Terragrunt {
-		saved, _ = filepath.Abs(filepath.Join(w.dir, scriptPlan)) // it fails only without a working directory
+	w.commands = append(w.commands, append(literal(words...), w.flags(args)...))
+	w.applySaved(filepath.Join(w.dir, scriptPlan), args)
+}
+
+// applySaved writes the engine's apply of a saved plan that was made with args. The engine looks for it from the root module.
+func (w *writer) applySaved(file string, args engine.Args) {
+	saved := filepath.Base(file)
+	if isElsewhere := filepath.Dir(file) != filepath.Clean(w.dir); isElsewhere || w.root.Engine.Kind == engine.Terragrunt {
+		saved, _ = filepath.Abs(file) // it fails only without a working directory
 	}
 	var variables engine.Args
 	if w.root.NeedsVariablesAtApply() {
 		variables = args.Only(engine.VariableFlags...)
 	}
-	w.applyWith(append(variables.Words(), saved)...)
+	w.applyWith(append(w.flags(variables), literal(notAFlag(saved))...))
 }
 
 func notAFlag(file string) string {
@@ -183,7 +214,7 @@ func notAFlag(file string) string {
 	return file
 }
 
-func (w *writer) applyWith(args ...string) {
+func (w *writer) applyWith(args []word) {
 	words := []string{w.root.Engine.Program}
 	switch {
 	case w.root.Engine.Kind == engine.Terragrunt:
@@ -191,30 +222,10 @@ func (w *writer) applyWith(args ...string) {
 	case w.dir != ".":
 		words = append(words, "-chdir="+w.dir)
 	}
-	w.commands = append(w.commands, slices.Concat(words, []string{"apply"}, args))
+	w.commands = append(w.commands, slices.Concat(literal(words...), literal("apply"), args))
 	if workspace := w.root.Workspace(); workspace != w.root.Engine.Workspace() {
 		w.inWorkspace = workspace
 	}
-}
-
-// withoutSecrets leaves out each -var that may be a secret, and says so. One that the plan does not list is ephemeral.
-func (w *writer) withoutSecrets(args engine.Args) engine.Args {
-	ephemeral := w.root.Sources.Ephemeral()
-	return args.Where(func(a engine.Arg) bool {
-		name, _ := a.Variable()
-		value, listed := w.root.Plan.Variables[name]
-		isSecret := value.HoldsSecret() || value.HoldsCredential()
-		mayBeSecret := !listed || isSecret || slices.Contains(ephemeral, name) || w.root.Plan.Secrets.In(a.Value)
-		switch {
-		case a.Name == "var" && mayBeSecret:
-			w.say(fmt.Sprintf("The value of the variable %s is not printed. Set TF_VAR_%[1]s before you run this.", name))
-		case w.root.Plan.Secrets.In(a.Value):
-			w.say(fmt.Sprintf("The value of -%s holds a secret and is not printed. Add that argument again.", a.Name))
-		default:
-			return true
-		}
-		return false
-	})
 }
 
 // variablesNotGiven names the variables that a plan made elsewhere did not leave at their defaults.

@@ -2,12 +2,14 @@ package script
 
 import (
 	"math/rand/v2"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/tfsift/tfsift/internal/apply"
+	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/rootmodule"
 	"github.com/tfsift/tfsift/model"
 )
@@ -133,7 +135,7 @@ func TestPOSIXScriptsKeepTextAsText(t *testing.T) {
 	words := []string{`-target=a.b["it's"]`, "$(echo broke)", "`echo broke`", "a b", "*", "!", "~", `\`, "#", "two\nlines", "", "é"}
 	text := POSIX.format(script{
 		comments: []string{"one\necho broke", "two\recho broke", `ends with \`},
-		commands: [][]string{append([]string{"printf", "%s|"}, words...), {"false"}, {"echo", "broke"}},
+		commands: [][]word{append(literal("printf", "%s|"), literal(words...)...), literal("false"), literal("echo", "broke")},
 	})
 	if got, _ := exec.Command(sh, "-c", text).CombinedOutput(); string(got) != strings.Join(words, "|")+"|" {
 		t.Errorf("the script\n%s\nprinted %q", text, got)
@@ -143,7 +145,7 @@ func TestPOSIXScriptsKeepTextAsText(t *testing.T) {
 func TestPowerShellScript(t *testing.T) {
 	got := PowerShell.format(script{
 		comments: []string{"one\u2028two"}, inWorkspace: "dev",
-		commands: [][]string{{`C:\My Tools\tofu.exe`, "apply", `-target=a.b["it's ’ $x"]`}, {"tofu", "-destroy", "-target=a.b"}},
+		commands: [][]word{literal(`C:\My Tools\tofu.exe`, "apply", `-target=a.b["it's ’ $x"]`), literal("tofu", "-destroy", "-target=a.b")},
 	})
 	want := `#Requires -Version 7.3
 # one\u2028two
@@ -153,5 +155,87 @@ if ($LASTEXITCODE -eq 0) { tofu -destroy '-target=a.b' }
 `
 	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestAScriptRunsOnlyWithItsEnvironment(t *testing.T) {
+	const value = `it's "$HOME" * é`
+	for shell, program := range map[Shell][]string{POSIX: {"sh"}, PowerShell: {"pwsh", "-NoProfile", "-Command", "-"}} {
+		t.Run(string(shell), func(t *testing.T) {
+			for _, name := range []string{program[0], "printf"} {
+				if _, err := exec.LookPath(name); err != nil {
+					t.Skip("this test needs " + name + " on PATH")
+				}
+			}
+			dashed, plain := environmentName("db-clé"), environmentName("db_cl_")
+			text := shell.format(script{commands: [][]word{
+				append(literal("printf", "ran:%s|%s|"), word{"-var=db-clé=", dashed}, word{"-var=db_cl_=", plain}),
+				literal("printf", "ran:next"),
+			}})
+			run := func(env ...string) string {
+				cmd := exec.Command(program[0], program[1:]...)
+				// It is typed, so that PowerShell goes on after an error, and after a program that has succeeded.
+				cmd.Env, cmd.Stdin = append(cmd.Environ(), env...), strings.NewReader("printf before\n"+text+"\n")
+				output, _ := cmd.Output()
+				return string(output)
+			}
+			if got := run(dashed+"="+value, plain+"=other"); !strings.Contains(got, "ran:-var=db-clé="+value+"|-var=db_cl_=other|") || !strings.Contains(got, "ran:next") {
+				t.Errorf("the script\n%s\nprinted %q", text, got)
+			}
+			if got := run(dashed + "=" + value); strings.Contains(got, "ran:") {
+				t.Errorf("with a variable unset, the script\n%s\nprinted %q", text, got)
+			}
+		})
+	}
+}
+
+func TestOnlyAHarmlessVariableIsPrinted(t *testing.T) {
+	const config = `provider "t" {
+  region = var.region
+  header = var.gateway
+}`
+	const plan = `{"format_version":"1.2",
+"variables":{"region":{"value":"eu-west-1"},"gateway":{"value":"open-sesame"},"x":{"value":"last"},"marked":{"value":"7"}},
+"configuration":{"root_module":{"variables":{"region":{},"gateway":{},"x":{},"marked":{"sensitive":true}}}},
+"resource_changes":[
+ {"address":"t.a[\"blue\"]","change":{"actions":["create"],"after_sensitive":{"body":true},
+  "after":{"name":"web-prod","tags":{"team":"core"},"body":"{\"wifi\":\"correct-horse\"}","db_password":"unmarked-one"}}},
+ {"address":"data.t.b","change":{"actions":["read"],"after":{"header":"only-in-a-query"}}}]}`
+	dir := t.TempDir()
+	for name, content := range map[string]string{"main.tf": config, "plan.json": plan} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	loader := rootmodule.NewLoader(rootmodule.Options{Dir: dir, Plans: []string{filepath.Join(dir, "plan.json")}})
+	defer loader.Close()
+	roots, err := loader.Open(t.Context(), func(model.Progress) {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct{ why, assignment, reads string }{
+		{"a part of a name", "x=prod", ""},
+		{"an instance's key", "x=blue", ""},
+		{"a small number", "x=30", ""},
+		{"a bool", "x=true", ""},
+		{"nothing, which the shell would take for unset", "x=", ""},
+		{"a map that the plan shows", `x={team = "core"}`, ""},
+		{"a provider's region", "region=eu-west-1", ""},
+		{"not the region that was planned", "region=pasted-here", "TF_VAR_region"},
+		{"another setting of a provider", "gateway=open-sesame", "TF_VAR_gateway"},
+		{"a part of a sensitive argument", "x=correct-horse", "TF_VAR_x"},
+		{"an unmarked credential", "x=unmarked-one", "TF_VAR_x"},
+		{"an argument of a data source", "x=only-in-a-query", "TF_VAR_x"},
+		{"a map that the plan shows in part", `x={team = "core", name = "open-sesame"}`, "TF_VAR_x"},
+		{"a PIN", "x=482913", "TF_VAR_x"},
+		{"a sensitive number", "marked=7", "TF_VAR_marked"},
+		{"an ephemeral number", "unlisted=8", "TF_VAR_unlisted"},
+		{"a slip", "x:open-sesame", "TFSIFT_VALUE_1"},
+	} {
+		w := writer{root: roots[0], harmless: harmlessIn(roots[0])}
+		got := w.flags(engine.Args{engine.ValueArg("var", c.assignment)})[0]
+		if isPrinted := got.text == "-var="+c.assignment; got.variable != c.reads || isPrinted != (c.reads == "") {
+			t.Errorf("%s: -var %s became %+v, want it to read %q", c.why, c.assignment, got, c.reads)
+		}
 	}
 }
