@@ -62,12 +62,17 @@ func (r *recorder) outcomes(started bool) (all []placed) {
 	if moves {
 		to = r.change.Address.String()
 	}
-	isReached := moves || changes
+	imports := r.applies(func(d Decided) bool { return d.Action == model.Import })
+	isReached := moves || imports || changes
 	isRefreshed := started && isReached
 	if !isRefreshed {
 		all = placeAt(from, r.asReviewed()...)
 	}
-	if isRefreshed || moves || !r.change.Previous.Equal(r.change.Live) {
+	if moves {
+		// A checkout that lacks the move would create the object again at its old address.
+		all = append(all, placed{from, &snapshot{id: absent, missing: true, by: r.changedBy()}})
+	}
+	if isRefreshed || moves || imports || !r.change.Previous.Equal(r.change.Live) {
 		all = append(all, placeAt(to, r.refreshed()...)...)
 	}
 	if changes {
