@@ -91,6 +91,44 @@ func TestAColleaguesAppliedMoveIsNotUndoneUnasked(t *testing.T) {
 	s.apply().Exits(0)
 	s.git("switch", "--quiet", "main")
 	s.apply().Exits(1).Says("fake_thing.shop", "tidy")
+
+	// To keep the moved object also leaves its old address empty.
+	s.note("2")
+	s.apply("--ignore", "is:question").Exits(0)
+	if listed := s.Run("state", "list"); strings.Contains(listed, "fake_thing.web") {
+		t.Errorf("state has\n%s", listed)
+	}
+}
+
+func TestAColleaguesAppliedImportIsNotDestroyedUnasked(t *testing.T) {
+	t.Parallel()
+	s := situation{enginetest.New(t, enginetest.Terraform), t}
+	const queue = "resource \"fake_thing\" \"queue\" { name = \"queue\" }\n"
+	s.upInGitWithBaseline()
+	s.Write("queue.tf", queue)
+	s.Run("apply", "-auto-approve")
+	s.Run("state", "rm", "fake_thing.queue")
+	s.git("switch", "--quiet", "--create", "adopt")
+	s.Write("queue.tf", queue+fmt.Sprintf("import {\n  to = fake_thing.queue\n  id = %q\n}\n", s.Thing("queue").ID))
+	s.commit("Import the queue")
+	s.apply().Exits(0).Says("1 imported")
+	s.git("switch", "--quiet", "main")
+	s.apply().Exits(1).Says("fake_thing.queue", "adopt")
+}
+
+func TestAChangedVariableDoesNotExcuseTheLossOfAColleaguesItem(t *testing.T) {
+	t.Parallel()
+	s := situation{enginetest.New(t, enginetest.Terraform), t}
+	s.upInGitWithBaseline()
+	s.Write("main.tf", "variable \"release\" {}\n"+webWith(`users = ["r${var.release}"]`))
+	s.commit("Stamp each release")
+	s.apply("--", "-var=release=1").Exits(0)
+	s.git("switch", "--quiet", "--create", "audit")
+	s.Edit("main.tf", `["r`, `["auditor", "r`)
+	s.commit("Add the auditor")
+	s.apply("--", "-var=release=2").Exits(0)
+	s.git("switch", "--quiet", "main")
+	s.apply("--", "-var=release=3").Exits(1).Says(`users["auditor"]`)
 }
 
 func TestAHotfixStaysThroughARenameByRemovedAndImport(t *testing.T) {

@@ -53,10 +53,25 @@ func (r *Root) readsChangedVariable(records *baseline.Baseline) func(*model.Diff
 		}
 		return eval.New(r.Sources, &plan)
 	})
+	changes := sync.OnceValue(func() map[model.Address]*model.Change { return model.ByAddress(r.Plan.Changes) })
 	return func(d *model.Diff) bool {
 		if d.Event() {
 			return withoutThem().Has(d.Address) != r.Config.Has(d.Address)
 		}
+		if losesItemAnyway(d, withoutThem(), changes()[d.Address]) {
+			return false
+		}
 		return !withoutThem().Setting(d.Address, d.Path).Value.Equal(r.Config.Setting(d.Address, d.Path).Value)
 	}
+}
+
+// losesItemAnyway reports whether d removes an item from a list that gets shorter whatever the unknown variables of config are.
+func losesItemAnyway(d *model.Diff, config *eval.Config, change *model.Change) bool {
+	steps := d.Path.Steps()
+	if len(steps) == 0 || !d.Desired.Unset() {
+		return false
+	}
+	parent := steps[:len(steps)-1]
+	items := config.Setting(d.Address, model.NewPath(parent...)).Value
+	return items.Kind() == model.List && change != nil && items.Len() < change.Previous.At(parent...).Len()
 }
