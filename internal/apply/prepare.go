@@ -116,7 +116,7 @@ func prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error)
 		c.notes = append(c.notes, "The saved plan is encrypted, so tfsift cannot confirm that it was made from the state that this directory is initialised for.")
 	}
 	c.attempt = second
-	c.check.Surprises = append(c.check.Surprises, d.doubtfulStartingValues()...)
+	c.check.Surprises = slices.Concat(c.check.Surprises, d.doubtfulStartingValues(), d.keptInShifts())
 	for i := range c.check.Surprises {
 		credential.HideKeysOf(&c.check.Surprises[i], root.Plan)
 	}

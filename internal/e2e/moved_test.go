@@ -84,6 +84,23 @@ func TestAMoveDoesNotEndARuleUnasked(t *testing.T) {
 	}
 }
 
+func TestAKeptValueDoesNotPassToAnotherItemOfACountUnasked(t *testing.T) {
+	t.Parallel()
+	s := situation{enginetest.New(t, enginetest.Terraform), t}
+	s.Up(`
+locals { names = ["ops", "web"] }
+resource "fake_thing" "role" {
+  count = length(local.names)
+  name  = local.names[count.index]
+  users = ["reader"]
+}`)
+	s.Change("ops", func(ops *enginetest.Thing) { ops.Users = []string{"admin", "reader"} })
+	s.addRule("path:users outside:added")
+	s.Edit("main.tf", `["ops"`, `["intern", "ops"`)
+	s.apply().Exits(1).Says(`users["admin"]`, "would pass to the item")
+	remoteIs(s, strings.Join(s.Thing("ops").Users, " "), "admin reader")
+}
+
 func TestAMoveThatSavesNothingIsLeftOut(t *testing.T) {
 	enginetest.OnBoth(t, func(_ *testing.T, s *enginetest.Stack) {
 		s.Up(`resource "terraform_data" "old" { input = "shop" }`)
