@@ -56,6 +56,20 @@ func (o *Object) OpenChanges() (open []OpenChange) {
 	return open
 }
 
+// HoldsOpenChange reports whether one is recorded at or below a path. It also sees into a value that the plan leaves unknown.
+func (o *Object) HoldsOpenChange(path model.Path) bool {
+	if len(o.snapshots) == 0 {
+		return false
+	}
+	own := placeOf(path)
+	for at, e := range o.survey(o.snapshots[len(o.snapshots)-1], path).entries {
+		if isInside := at == own || at.isBelow(own); isInside && e.isOpen() {
+			return true
+		}
+	}
+	return false
+}
+
 func (o *Object) openChange(at place, e entry) (change OpenChange, isOpen bool) {
 	if !e.isOpen() {
 		return change, false

@@ -1,6 +1,7 @@
 package origin_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/tfsift/tfsift/internal/baseline"
@@ -61,6 +62,21 @@ func TestBaselineCorrectsWhatAPlanShows(t *testing.T) {
 		d := expect(t, in, ":v "+test.want)[0]
 		if got := test.records.Of(classifier(t, in).Aligner, &test.change).Recall(&d); got != test.recorded {
 			t.Errorf("the recorded of %v is %v, want %v", test.change, got, test.recorded)
+		}
+	}
+}
+
+func TestAHotfixThatAMovedBlockLeavesBehindIsNoKnockOn(t *testing.T) {
+	const config = "resource \"acme_thing\" \"a\" {\n  container { name = \"side\" }\n  container { name = \"web\" }\n}"
+	const asked, fixed = `{id: x, container: [{name: web, limits: {}}]}`, `{id: x, container: [{name: web, limits: {memory: 1Gi}}]}`
+	const moved = `{id: x, container: [{name: side, limits: {memory: 1Gi}}, {name: web, limits: "?"}]}`
+	for before, asks := range map[string]bool{asked: true, fixed: false} {
+		in := input(t, config, inPlace("acme_thing.a", fixed, "=", moved))
+		in.Baseline = baselineAfter(t, inPlace("acme_thing.a", before, fixed, "="), model.Ignore, inPlace("acme_thing.a", fixed, "=", "="))
+		diffs := classifier(t, in).Diffs()
+		limits := diffs[slices.IndexFunc(diffs, func(d model.Diff) bool { return d.Path.String() == `container["web"].limits` })]
+		if mayBeDrift := !limits.KnockOn() && limits.MayBe(model.Drift); mayBeDrift != asks {
+			t.Errorf("after %s the verdict is %s", before, verdict(limits))
 		}
 	}
 }

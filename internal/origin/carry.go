@@ -17,6 +17,7 @@ func tieCarriedOver(root *align.Node, found func() map[*align.Node]*finding) {
 		causes := sync.OnceValue(func() []*finding { return rearranging(list, found()) })
 		for _, item := range list.Children {
 			if item.Form == align.MapForm && item.Row.Has(align.Live) && item.Row.Has(align.Desired) && item.Row[align.Live] != item.Row[align.Desired] {
+				markLostOpenChanges(item, found())
 				carryInto(item, list.Parts[align.Live].Item(item.Row[align.Desired]), found(), causes())
 			}
 		}
@@ -36,7 +37,7 @@ func rearranging(list *align.Node, found map[*align.Node]*finding) []*finding {
 
 // carryInto ties the findings at and below n that have their value from what stood in n's place.
 func carryInto(n *align.Node, stood model.Value, found map[*align.Node]*finding, causes []*finding) {
-	if f := found[n]; f != nil && len(causes) > 0 && f.mayBeCarriedOver() && f.Desired.Equal(stood) {
+	if f := found[n]; f != nil && len(causes) > 0 && f.mayBeCarriedOver() && f.Desired.Equal(stood) && !f.losesOpenChange {
 		// Without a schema it may also be a default that both blocks happen to have.
 		f.carried, f.doubtful = true, n.Shape == nil
 		f.follow(causes...)
@@ -46,6 +47,24 @@ func carryInto(n *align.Node, stood model.Value, found map[*align.Node]*finding,
 			carryInto(field, stood.Get(field.Last().Name), found, causes)
 		}
 	}
+}
+
+// markLostOpenChanges marks the values in a moved block that are left to the provider, and that hold an open outside change.
+func markLostOpenChanges(block *align.Node, found map[*align.Node]*finding) {
+	block.Walk(func(n *align.Node) {
+		if f := found[n]; f != nil && f.Planned && f.setting.Presence == model.NotWritten {
+			f.losesOpenChange = f.resource.record.HoldsOpenChange(f.Path)
+		}
+	})
+}
+
+// fromMovedBlock is for a hotfix that only state has, and that stays behind at its position.
+func fromMovedBlock(f *finding) model.Verdict {
+	if !f.losesOpenChange {
+		return noOpinion
+	}
+	return by(model.ByBaseline, uncertain(model.Conflict, "It holds an outside change that an apply saved into state. "+
+		"Its block moves in the list, so the provider gives that value to the block which takes its place. To keep it, write it into the configuration."))
 }
 
 func (f *finding) mayBeCarriedOver() bool {

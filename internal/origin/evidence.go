@@ -28,6 +28,7 @@ var sources = []source{
 	{afterTracing, attributes | events, fromCauses},
 	{afterTracing, attributes | events, fromHistory},
 	{afterTracing, attributes, fromWrittenDefault},
+	{afterTracing, attributes, fromMovedBlock},
 }
 
 type source struct {

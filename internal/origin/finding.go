@@ -62,6 +62,8 @@ type finding struct {
 	ownOrigin bool
 	// carried is set where the desired value is that of another block, which stood at this position.
 	carried bool
+	// losesOpenChange is set instead where the live value that this drops is an open outside change.
+	losesOpenChange bool
 	// roots are the causes at the end of all such chains, once resolved.
 	roots   []*finding
 	visited bool

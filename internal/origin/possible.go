@@ -21,7 +21,7 @@ func (f *finding) otherOrigins() model.OriginSet {
 		return 0
 	case f.KnockOn() && !f.ownOrigin:
 		return f.leadingCause().Or
-	case f.Origin == model.Conflict && f.node != nil && f.hasHiddenParts():
+	case f.Origin == model.Conflict && f.node != nil && f.hasHiddenParts(), f.losesOpenChange:
 		return model.SetOf(model.Drift)
 	case f.Origin == model.Input && f.Certain && f.overwritesOutsideChange(), f.Origin == model.Input && f.Certain && f.overwritesContent:
 		return model.SetOf(model.Drift)

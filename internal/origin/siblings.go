@@ -33,7 +33,7 @@ func (r *resource) explainAction() {
 	}
 	for _, f := range r.attributes {
 		switch {
-		case !f.Planned || f.drivesAction || len(f.follows) > 0:
+		case !f.Planned || f.drivesAction || len(f.follows) > 0 || f.losesOpenChange:
 		case f.flipsToNull():
 			f.tieFlip(drivers)
 		case f.mayBeReset():
