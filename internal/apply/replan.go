@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -76,6 +77,12 @@ func (p *secondPlanner) recipeFor(ctx context.Context, d Decisions) (exact.Recip
 	return p.selection.Recipe(func(b model.Block) model.Block { return overlay.Home(p.sources, b) })
 }
 
+// errSavedWithOverrides is for a plan that no second one can repeat, because it no longer shows the changes that it keeps out.
+var errSavedWithOverrides = errors.New("nothing was applied, because the rules or selectors now leave out a part of this plan, " +
+	"and tfsift cannot narrow a plan that it has saved; plan again")
+
+func isOverlayFile(name string) bool { return strings.Contains(filepath.Base(name), "~tfsift") }
+
 func (p *secondPlanner) readConfiguration(ctx context.Context) (err error) {
 	root := p.root
 	if err := root.Engine.Installed(); err != nil {
@@ -90,6 +97,9 @@ func (p *secondPlanner) readConfiguration(ctx context.Context) (err error) {
 	p.sources = root.LoadSources(p.moduleDir)
 	// The check sees values, and not provisioners, providers' settings or what is known only after apply.
 	if changed := p.sources.ChangedSince(root.Sources); root.Saved != nil && len(changed) > 0 {
+		if slices.ContainsFunc(changed, isOverlayFile) {
+			return errSavedWithOverrides
+		}
 		p.staleSources = fmt.Errorf("the configuration has changed since the reviewed plan was made, so nothing was applied; "+
 			"plan and review again. What changed: %s", strings.Join(changed, ", "))
 	}
@@ -128,7 +138,7 @@ type attempt struct {
 // never answers the same or a configuration that has been edited since. The reviewed plan is exact, and then matters more than storing the baseline.
 func (a attempt) cannotRepeatReview() bool {
 	if a.err != nil {
-		return errors.Is(a.err, errSandboxPath)
+		return errors.Is(a.err, errSandboxPath) || errors.Is(a.err, errSavedWithOverrides)
 	}
 	changedOutside := slices.ContainsFunc(a.check.Surprises, func(d model.Diff) bool { return d.Origin == model.Drift })
 	differsByItself := len(a.check.Surprises) > 0 && !changedOutside
