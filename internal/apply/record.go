@@ -24,6 +24,9 @@ func (d Decisions) recording(applies bool) baseline.Recording {
 			v.Answer, v.LeavesInputs = choice.Decision, choice.LeavesInputs
 		}
 	}
+	if applies {
+		d.askForKeptValues(recording.Diffs)
+	}
 	return recording
 }
 

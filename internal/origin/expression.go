@@ -64,13 +64,29 @@ func (f *finding) questionExpression() (open bool) {
 		f.doubtful, f.newReference = false, false
 		return false
 	case f.alone.outcome == remains, f.link <= conflictLink && f.node != nil:
-		f.alsoReads, f.follows = f.follows, nil
+		if f.alsoReads, f.follows = f.follows, nil; f.mayLagBehind() {
+			f.recorded = baseline.Stale
+		}
 	default:
 		f.unchecked = !f.onlyGetsNewObjects()
 	}
 	// Beside an edit that it may not even follow from, it is an edit whatever the answer, unless it undoes newer work.
 	editAnyway := causeIsEdit && f.link == possibleLink && !f.mayLackLastChange()
 	return !f.alone.byEngine && !editAnyway
+}
+
+// mayLagBehind reports whether what the baseline takes for an edit may be a kept outside change of a computed
+// value, which f did not follow. The apply that keeps it records that, but only where it can evaluate f.
+func (f *finding) mayLagBehind() bool {
+	seemsEdited := f.node != nil && f.alone.outcome == remains && f.recallAlone(f.alone) == baseline.Edited
+	return seemsEdited && f.byEvaluation().outcome == undecided && slices.ContainsFunc(f.alsoReads, (*finding).givesKeptComputedValue)
+}
+
+func (f *finding) givesKeptComputedValue() bool {
+	if f.Action == model.Read {
+		return slices.ContainsFunc(f.follows, (*finding).givesKeptComputedValue)
+	}
+	return f.node != nil && f.computed() && f.recallStored() == baseline.EditedAgain
 }
 
 // hasFollowedDrift reports whether the value in state is what f's expression made of an outside change that was kept.
@@ -237,7 +253,9 @@ func (f *finding) ownChange() model.Verdict {
 	v := certainIf(recorded.IsEdited(), model.Edit, "Its own expression has changed: "+remainder)
 	switch {
 	case recorded == baseline.Unedited:
-		v = f.overwrittenBy(f.alsoReads, "Changed outside Terraform and saved into state", true)
+		v = f.overwrittenBy(f.alsoReads, "Changed outside Terraform and saved into state, here or in what it reads", true)
+	case f.mayLagBehind() && !f.changedOutside():
+		return uncertain(model.Edit, "Either its expression has changed, or state has saved an outside change of what it reads: "+remainder)
 	case f.subject() == outputs && f.looksUpSomethingElse():
 		return certain(model.Edit, v.Evidence)
 	case f.overwritesOutsideChange() || recorded == baseline.EditedAgain:

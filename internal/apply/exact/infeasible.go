@@ -115,7 +115,8 @@ func (s *Selection) Cautions(choices model.Choices) []string {
 				"To replace it later, use -replace.", o.Address))
 		}
 		for _, d := range o.ignored {
-			if choices[d.ID].Decision != model.Accept || !s.goesAway(d) {
+			comesWithOtherChange := o.applies() && s.providerDerives(d)
+			if choices[d.ID].Decision != model.Accept || !s.goesAway(d) || comesWithOtherChange {
 				continue
 			}
 			causes := make([]*model.Diff, len(d.CausedBy))

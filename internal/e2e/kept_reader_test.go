@@ -1,0 +1,89 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"testing"
+
+	"github.com/tfsift/tfsift/internal/enginetest"
+)
+
+const (
+	readersNote      = "address:fake_thing.web path:note"
+	readsRevision    = `"reads ${fake_thing.source.revision}"`
+	deferredRevision = `data "fake_document" "d" { text = ` + readsRevision + ` }`
+)
+
+// keepSourceOf leaves web with the note "reads 1", and a kept source that an outside change has brought to revision 7.
+func keepSourceOf(s situation, note string) {
+	s.note("1")
+	s.Up(revisionReader("note = " + note))
+	s.Tfsift("init").Exits(0)
+	s.Tfsift("record").Exits(0)
+	s.Change("source", func(source *enginetest.Thing) { source.Note, source.Revision = "hotfix", 7 })
+	s.addRule("address:fake_thing.source")
+	s.note("2")
+}
+
+func TestAnAcceptedReaderGetsTheKeptValue(t *testing.T) {
+	for _, selector := range []string{readersNote, "address:fake_thing.web"} {
+		t.Run(selector, func(t *testing.T) {
+			inSituation(t, func(s situation) {
+				keepSourceOf(s, readsRevision)
+				s.apply("--accept", selector).Exits(0).Omits("is not applied")
+				s.hasNotes("reads 7 1")
+				remoteIs(s, s.Thing("source").Note, "hotfix")
+				s.checks(2)
+			})
+		})
+	}
+}
+
+func TestAnAcceptedReaderBehindADataSourceGetsTheKeptValue(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.Write("data.tf", deferredRevision)
+		keepSourceOf(s, "data.fake_document.d.rendered")
+		s.apply("--accept", readersNote).Exits(0)
+		s.hasNotes("reads 7 1")
+	})
+}
+
+func TestAReaderOfAKeptValueAsksOnce(t *testing.T) {
+	inSituation(t, func(s situation) {
+		keepSourceOf(s, readsRevision)
+		token := confirmToken.FindStringSubmatch(s.apply().Exits(1).Says(readersNote).Output())
+		s.hasNotes("reads 1 1")
+		s.apply("--confirm", token[1]).Exits(0)
+		s.hasNotes("reads 7 2")
+		s.checks(0)
+	})
+}
+
+func TestAnIgnoredReaderOfAKeptValueIsNoEdit(t *testing.T) {
+	inSituation(t, func(s situation) {
+		keepSourceOf(s, readsRevision)
+		s.apply("--ignore", readersNote).Exits(0)
+		s.checks(2, "note drift undecided")
+
+		s.Change("source", func(source *enginetest.Thing) { source.Note, source.Revision = "another", 8 })
+		s.note("3")
+		s.apply("--ignore", "origin:drift").Exits(0)
+		s.hasNotes("reads 1 3")
+		s.checks(2, "note drift undecided")
+
+		s.Edit("main.tf", "reads ", "has ")
+		s.checks(2, "note conflict undecided")
+		s.apply().Exits(0)
+		s.hasNotes("has 8 3")
+	})
+}
+
+func TestAnIgnoredReaderBehindADataSourceIsNoProvenEdit(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.Write("data.tf", deferredRevision)
+		keepSourceOf(s, "data.fake_document.d.rendered")
+		s.apply("--ignore", readersNote).Exits(0)
+		s.apply("--ignore", "origin:drift").Exits(1).Says(readersNote + " is:question")
+		s.hasNotes("reads 1 2")
+	})
+}
