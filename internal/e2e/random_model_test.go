@@ -270,7 +270,7 @@ func (r review) lastUpdate() (last string) {
 // run returns what a step must come to, and moves the model on to that.
 func (m *teamModel) run(s *step) expectation {
 	if s.method == engineRefresh {
-		m.stored, m.outputsInDoubt = maps.Clone(m.live), true
+		m.refresh(s)
 		return expectation{want: m.checkable()}
 	}
 	r := m.review(s)
@@ -317,6 +317,17 @@ func (m *teamModel) run(s *step) expectation {
 	m.live, m.stored, m.outputsInDoubt = live, stored, s.fails != "" || keepsDoubtfulOutput
 	e.want = m.checkable()
 	return e
+}
+
+// refresh saves the live values. It also applies each output that reads only the data source, edited or not.
+func (m *teamModel) refresh(s *step) {
+	for _, p := range m.placesOf(outputs) {
+		if written := s.head.written[p]; written.reads == latest {
+			m.live[p] = written.value(m.live)
+			m.applied[p] = request{written: written, value: m.live[p], reviewed: m.live[p], answer: s.answer, in: s.head}
+		}
+	}
+	m.stored, m.outputsInDoubt = maps.Clone(m.live), true
 }
 
 func (m *teamModel) checkable() values {
