@@ -36,6 +36,11 @@ func (o *Object) AppliedBy() (applies []*model.Apply) {
 
 // by prefers the result of a plan, unless state shows that it never came about.
 func (o *Object) by() (keys []applyKey) {
+	if o.baseline != nil && o.change.Address.Mode() == model.Output {
+		for _, s := range o.baseline.snapshots(o.change.Address.String()) {
+			keys = s.by
+		}
+	}
 	for i, s := range o.snapshots {
 		if i == 0 || o.cameTrue(s) {
 			keys = s.by

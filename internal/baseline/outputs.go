@@ -87,3 +87,29 @@ func (b *Baseline) recordOutput(f *model.Formula, diffs []Decided, old outputRec
 	}
 	return recorded
 }
+
+// creditOutputs notes which apply has edited each output, in the form of a destroyed object's record, which lapses by itself.
+// As with an object, an apply that finds the output in step takes it over. Nobody can be behind the first apply, so that needs no records.
+func (b *Baseline) creditOutputs(r Recording, decided map[model.Address][]Decided, this applyKey) {
+	if r.Checkout == nil || r.Plan.Outline == nil || len(b.Objects) == 0 {
+		return
+	}
+	credit := encode(&snapshot{id: absent, missing: true, by: []applyKey{this}})
+	isAppliedEdit := func(d Decided) bool { return d.Applied && d.waits() }
+	for address, diffs := range decided {
+		if address.Mode() == model.Output && slices.ContainsFunc(diffs, isAppliedEdit) {
+			b.Objects[address.String()] = credit
+		}
+	}
+	if mayTakeOver := r.Only == nil && r.Whole && r.After != Unseen && !r.Checkout.hasWorkInProgress(); !mayTakeOver {
+		return
+	}
+	isLacking := func(earlier *model.Apply) bool { return !r.Checkout.Contains(earlier) }
+	for name := range r.Plan.Outline.Outputs {
+		address := model.OutputAddress(name)
+		output := b.Of(r.Aligner, &model.Change{Address: address})
+		if !slices.ContainsFunc(decided[address], Decided.waits) && slices.ContainsFunc(output.AppliedBy(), isLacking) {
+			b.Objects[address.String()] = credit
+		}
+	}
+}

@@ -147,6 +147,7 @@ func (b *Baseline) update(r Recording, describe func(*recorder) []placed) (found
 	lostCopies := r.lostCopies(changes, decided)
 	configOnState := sync.OnceValue(func() model.Config { return r.Config.OnPreviousState() })
 	b.noteOutputs(r, decided, configOnState)
+	b.creditOutputs(r, decided, this)
 	b.noteAnswers(r, changes, decided)
 	var found atomic.Bool
 	// A move may take another instance's address, so all are read before any is written.

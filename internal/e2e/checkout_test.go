@@ -116,6 +116,36 @@ func TestAColleaguesAppliedImportIsNotDestroyedUnasked(t *testing.T) {
 	s.apply().Exits(1).Says("fake_thing.queue", "adopt")
 }
 
+func TestAColleaguesAppliedOutputsAreAskedAboutUntilTheyAreSquashed(t *testing.T) {
+	t.Parallel()
+	s := situation{enginetest.New(t, enginetest.Terraform), t}
+	s.upInGitWithBaseline()
+	s.Write("outputs.tf", `output "endpoint" { value = "old" }`)
+	s.commit("Publish the endpoint")
+	s.apply().Exits(0)
+	s.git("switch", "--quiet", "--create", "feature")
+	s.Write("outputs.tf", "output \"endpoint\" { value = \"new\" }\noutput \"extra\" { value = 1 }\n")
+	s.commit("Move the endpoint")
+	s.apply().Exits(0)
+
+	s.git("switch", "--quiet", "main")
+	for _, release := range []string{"2", "3"} {
+		s.note(release)
+		s.Write("own.tf", fmt.Sprintf(`output "release" { value = %s }`, release))
+		s.commit("Release " + release)
+		s.apply().Exits(1).Says("output.endpoint", "output.extra").Omits("output.release")
+		s.apply("--ignore", "is:question").Exits(0)
+		remoteIs(s, s.Run("output", "-raw", "endpoint")+s.Run("output", "-raw", "extra")+s.Run("output", "-raw", "release"), "new1"+release)
+	}
+
+	s.git("merge", "--quiet", "--squash", "feature")
+	s.commit("Move the endpoint, squashed")
+	s.apply().Exits(0)
+	s.Write("outputs.tf", `output "endpoint" { value = fake_thing.web.id }`)
+	s.commit("Publish the id")
+	s.apply().Exits(0)
+}
+
 func TestAChangedVariableDoesNotExcuseTheLossOfAColleaguesItem(t *testing.T) {
 	t.Parallel()
 	s := situation{enginetest.New(t, enginetest.Terraform), t}

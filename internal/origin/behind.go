@@ -13,7 +13,7 @@ import (
 func (f *finding) undoneApply() *model.Apply {
 	in := f.resource.in
 	isRemovedBlock := f.Event() && f.Action == model.Delete && f.change.Reason != ""
-	looksEdited := f.recordedAlone().IsEdited() || isRemovedBlock
+	looksEdited := f.recordedAlone().IsEdited() || isRemovedBlock || f.subject() == outputs
 	if !looksEdited || !f.Origin.IsEdit() {
 		return nil
 	}

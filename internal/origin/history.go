@@ -104,7 +104,7 @@ func fromHistory(f *finding) model.Verdict {
 	case f.KnockOn() || !f.Planned:
 		return noOpinion
 	case f.Undoes != nil:
-		return by(model.ByBaseline, uncertain(model.Drift, "This resource was last applied "+f.Undoes.String()+", which this checkout may not contain; the plan would undo that."))
+		return by(model.ByBaseline, uncertain(model.Drift, "It was last applied "+f.Undoes.String()+", which this checkout may not contain; the plan would undo that."))
 	case found == history.Behind, found == history.BehindAndEdited:
 		// The plan and the baseline are right that the configuration differs, but not that this checkout changed it.
 		return by(model.ByGit, f.behind(found == history.BehindAndEdited))
