@@ -10,6 +10,10 @@ import (
 
 // deletedObject returns the record of an object that was deleted outside, and that state still has.
 func (r *recorder) deletedObject() []*snapshot {
+	if r.hasLostItsBlock() {
+		notAsked := r.concealed(entry{stored: quickPrint(r.change.Previous), asked: absent}, r.change.Previous)
+		return []*snapshot{{id: r.idOf(r.change.Previous), leaves: map[place]entry{wholeObject: notAsked}, by: r.changedBy()}}
+	}
 	create, found := r.create()
 	if !found || !create.isNoEdit() {
 		return r.snapshots
@@ -20,6 +24,11 @@ func (r *recorder) deletedObject() []*snapshot {
 	})
 	e := r.createEntry(create, r.change.Previous)
 	return append(others, &snapshot{id: r.idOf(r.change.Previous), leaves: map[place]entry{wholeObject: e}, by: r.by()})
+}
+
+// hasLostItsBlock reports whether an object was deleted outside, and is gone from the configuration too. To write it again is an edit.
+func (r *recorder) hasLostItsBlock() bool {
+	return r.change.Live.Unset() && r.change.DriftOnly && r.Whole
 }
 
 // missingObject returns the record of an object that state lacks and the configuration has. A new resource needs none.

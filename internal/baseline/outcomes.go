@@ -40,8 +40,8 @@ func (r *recorder) asReviewed() []*snapshot {
 
 // refreshed returns them as they are once an apply has saved what its refresh found.
 func (r *recorder) refreshed() []*snapshot {
-	if r.change.Live.Unset() && r.change.DriftOnly && r.Whole {
-		return []*snapshot{{id: absent, missing: true, by: r.changedBy()}} // it was deleted outside, and its block is gone too
+	if r.hasLostItsBlock() {
+		return []*snapshot{{id: absent, missing: true, by: r.changedBy()}}
 	}
 	if r.change.Live.Unset() {
 		return r.missingObject()

@@ -52,6 +52,7 @@ var usualSeeds = map[string][]int{
 		517, // a hotfix is adopted behind a deferred read, and taken back
 		529, // the reader of a kept hotfix gets a hotfix
 		543, // the reader of a hotfix fails to follow a new answer
+		695, // the block of a deleted object is removed by an empty apply, and added again
 	},
 }
 
