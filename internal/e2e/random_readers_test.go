@@ -39,6 +39,7 @@ var usualSeeds = map[string][]int{
 		1014, // the update of a deferred reader fails behind kept drift
 		1263, // a block is removed after a deletion outside, and added again
 		1279, // a reader fails to follow a revert, in a saved plan
+		1947, // only the targeted plan defers the read behind an edited output
 	},
 	plainToo.name: {5}, // saved drift lies behind a deferred read
 	onlyTfsift.name: {

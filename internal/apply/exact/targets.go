@@ -83,7 +83,7 @@ func (r *recipe) targets(more []model.Address) []model.Address {
 			targets = append(targets, noInstanceOf(address))
 		}
 	}
-	return distinct(slices.Concat(targets, r.deferredReads(outputs)))
+	return distinct(slices.Concat(targets, r.dataSourcesOf(outputs)))
 }
 
 // inState reports whether state has the object at its address.
@@ -121,17 +121,19 @@ func (r *recipe) instancesToKeepInPlan(unreadable map[model.Block]bool) []model.
 	return addresses
 }
 
-// deferredReads returns the data sources that some outputs read during the apply. OpenTofu plans
-// such a read for the anchor, and then skips it and the output unless it is a target itself.
-func (s *Selection) deferredReads(outputs []model.Block) (reads []model.Address) {
-	upstream := s.graph.upstream(outputs)
+// dataSourcesOf returns those that some outputs read. If the new plan defers one, OpenTofu plans
+// the read for the anchor, and then skips it and the output unless it is a target itself.
+func (s *Selection) dataSourcesOf(outputs []model.Block) []model.Address {
+	upstream, reads := s.graph.upstream(outputs), slices.Clone(s.in.Plan.DataSources)
 	for i := range s.in.Plan.Changes {
-		change := &s.in.Plan.Changes[i]
-		if _, needed := upstream[change.Address.Block()]; needed && change.Action == model.Read {
+		if change := &s.in.Plan.Changes[i]; change.Action == model.Read {
 			reads = append(reads, change.Address)
 		}
 	}
-	return reads
+	return slices.DeleteFunc(reads, func(address model.Address) bool {
+		_, needed := upstream[address.Block()]
+		return !needed
+	})
 }
 
 // anchorOutputs makes the targeted plan include the outputs, except those that are kept or cannot be worked out. It returns their blocks.
