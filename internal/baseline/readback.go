@@ -134,9 +134,10 @@ func (r *recorder) tookEffect(d Decided, planned entry, renewed bool) bool {
 	return r.After == Succeeded || d.Previous.Equal(d.Live)
 }
 
-// wasJustWorkedOut reports whether a successful apply has just given a value that is unknown in every plan, because it waits for a kept change.
+// wasJustWorkedOut reports whether the apply has just given a value that is unknown in every plan, because it waits for a kept change.
+// That apply may have failed on another object.
 func (r *recorder) wasJustWorkedOut(d Decided) bool {
-	if r.After != Succeeded || !d.Desired.HoldsUnknown() {
+	if !r.After.isWitnessed() || r.storedFailure(d) || !d.Desired.HoldsUnknown() {
 		return false
 	}
 	_, isResult := r.readBack(d, answer{})

@@ -41,7 +41,10 @@ var usualSeeds = map[string][]int{
 		1279, // a reader fails to follow a revert, in a saved plan
 		1947, // only the targeted plan defers the read behind an edited output
 	},
-	plainToo.name: {5}, // saved drift lies behind a deferred read
+	plainToo.name: {
+		5,   // saved drift lies behind a deferred read
+		389, // a map that kept drift makes unknown gets a new answer, after a failed apply
+	},
 	onlyTfsift.name: {
 		62,  // kept drift makes a reader unknown in every plan
 		132, // a held answer is withdrawn, and its reader gets a hotfix

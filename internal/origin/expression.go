@@ -254,6 +254,8 @@ func (f *finding) ownChange() model.Verdict {
 	switch {
 	case recorded == baseline.Unedited:
 		v = f.overwrittenBy(f.alsoReads, "Changed outside Terraform and saved into state, here or in what it reads", true)
+	case f.onlyHasNewAnswer():
+		return by(model.ByBaseline, certain(model.Input, f.inputEvidence("the baseline shows that the configuration is unedited")))
 	case f.mayLagBehind() && !f.changedOutside():
 		return uncertain(model.Edit, "Either its expression has changed, or state has saved an outside change of what it reads: "+remainder)
 	case f.subject() == outputs && f.looksUpSomethingElse():
@@ -265,6 +267,18 @@ func (f *finding) ownChange() model.Verdict {
 		v.By = model.ByBaseline
 	}
 	return v
+}
+
+// onlyHasNewAnswer reports whether an expression that reads both an input and something unknown is written as it was recorded.
+// Only on the previous state has it a whole formula. If an edit reaches it too, it is an edit.
+func (f *finding) onlyHasNewAnswer() bool {
+	r := f.resource
+	readsEdit := slices.ContainsFunc(f.alsoReads, func(read *finding) bool { return read.MayBe(model.Edit) || read.MayBe(model.Conflict) })
+	if f.node == nil || f.inputs == nil || !f.inputs.Partial || readsEdit {
+		return false
+	}
+	formula, _ := model.FormulaAt(r.configBefore().Formulas(f.Address), f.Path)
+	return formula != nil && r.record.RecallFormula(&f.Diff, formula) == baseline.Unedited
 }
 
 // describe says in a clause what happens at a place at or near f's.
