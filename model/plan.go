@@ -164,3 +164,14 @@ type Expression struct {
 	References []string
 	Blocks     []map[string]Expression
 }
+
+// MovedFrom returns the old address of each object that the plan moves.
+func (p *Plan) MovedFrom() map[Address]Address {
+	movedFrom := map[Address]Address{}
+	for i := range p.Changes {
+		if c := &p.Changes[i]; !c.MovedFrom.IsZero() {
+			movedFrom[c.Address] = c.MovedFrom
+		}
+	}
+	return movedFrom
+}

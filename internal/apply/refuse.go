@@ -66,12 +66,7 @@ func refuse(selectors []model.Selector, reviewed *rootmodule.Root, plan *model.P
 	if err := checkRefusals(selectors, reviewed); err != nil {
 		return err
 	}
-	movedFrom := map[model.Address]model.Address{}
-	for _, c := range plan.Changes {
-		if !c.MovedFrom.IsZero() {
-			movedFrom[c.Address] = c.MovedFrom
-		}
-	}
+	movedFrom := plan.MovedFrom()
 	var lines []string
 	workspace := reviewed.Workspace()
 	for _, d := range changesOf(plan, accepted) {

@@ -80,12 +80,17 @@ func (d Decisions) ignoredInReplacements() (diffs []*model.Diff) {
 		}
 	}
 	for i := range d.Root.Diffs {
-		diff := &d.Root.Diffs[i]
-		if replaced[diff.Address] && d.Of[i] == model.Ignore && diff.Planned && !diff.Event() && !diff.KnockOn() {
+		if diff := &d.Root.Diffs[i]; replaced[diff.Address] && d.keepsValue(i) {
 			diffs = append(diffs, diff)
 		}
 	}
 	return diffs
+}
+
+// keepsValue reports whether a diff is a planned change of a value that is ignored for its own sake.
+func (d Decisions) keepsValue(i int) bool {
+	diff := &d.Root.Diffs[i]
+	return d.Of[i] == model.Ignore && diff.Planned && !diff.Event() && !diff.KnockOn()
 }
 
 // createFromConfiguration accepts the ignored diffs whose live value a replacement must not start from.

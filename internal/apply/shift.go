@@ -16,8 +16,7 @@ func (d Decisions) keptInShifts() (surprises []model.Diff) {
 	}
 	for i := range d.Root.Diffs {
 		diff := &d.Root.Diffs[i]
-		isKept := d.Of[i] == model.Ignore && diff.Planned && !diff.Event() && !diff.KnockOn() && !diff.Noise()
-		if !isKept || !shifts[diff.Address] {
+		if !shifts[diff.Address] || !d.keepsValue(i) || diff.Noise() {
 			continue
 		}
 		surprise := *diff

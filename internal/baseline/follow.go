@@ -131,11 +131,7 @@ func (b *Baseline) MovedFrom(plan *model.Plan) map[model.Address]model.Address {
 	if b != nil {
 		maps.Copy(movedFrom, b.followedFrom)
 	}
-	for i := range plan.Changes {
-		if c := &plan.Changes[i]; !c.MovedFrom.IsZero() {
-			movedFrom[c.Address] = c.MovedFrom
-		}
-	}
+	maps.Copy(movedFrom, plan.MovedFrom())
 	return movedFrom
 }
 

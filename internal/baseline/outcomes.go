@@ -41,7 +41,7 @@ func (r *recorder) asReviewed() []*snapshot {
 // refreshed returns them as they are once an apply has saved what its refresh found.
 func (r *recorder) refreshed() []*snapshot {
 	if r.hasLostItsBlock() {
-		return []*snapshot{{id: absent, missing: true, by: r.changedBy()}}
+		return []*snapshot{goneBy(r.changedBy()...)}
 	}
 	if r.change.Live.Unset() {
 		return r.missingObject()
@@ -70,7 +70,7 @@ func (r *recorder) outcomes(started bool) (all []placed) {
 	}
 	if moves {
 		// A checkout that lacks the move would create the object again at its old address.
-		all = append(all, placed{from, &snapshot{id: absent, missing: true, by: r.changedBy()}})
+		all = append(all, placed{from, goneBy(r.changedBy()...)})
 	}
 	if isRefreshed || moves || imports || !r.change.Previous.Equal(r.change.Live) {
 		all = append(all, placeAt(to, r.refreshed()...)...)
@@ -169,3 +169,6 @@ func (r *recorder) asksForNewValue() bool {
 		return !r.mayBeMasked(path) && r.Config.Setting(r.change.Address, path).Presence == model.Written
 	})
 }
+
+// goneBy returns the snapshot of an address that the given applies have left without an object.
+func goneBy(applies ...applyKey) *snapshot { return &snapshot{id: absent, missing: true, by: applies} }

@@ -94,7 +94,7 @@ func (b *Baseline) creditOutputs(r Recording, decided map[model.Address][]Decide
 	if r.Checkout == nil || r.Plan.Outline == nil || len(b.Objects) == 0 {
 		return
 	}
-	credit := encode(&snapshot{id: absent, missing: true, by: []applyKey{this}})
+	credit := encode(goneBy(this))
 	isAppliedEdit := func(d Decided) bool { return d.Applied && d.waits() }
 	for address, diffs := range decided {
 		if address.Mode() == model.Output && slices.ContainsFunc(diffs, isAppliedEdit) {

@@ -75,7 +75,7 @@ func (b *Baseline) notePlainDestroys(pruned []string, by applyKey) (found bool) 
 	for _, address := range pruned {
 		heads := b.asStored[address].heads()
 		if len(heads) > 0 && !slices.ContainsFunc(heads, func(s *snapshot) bool { return s.missing }) {
-			b.Objects[address], found = encode(&snapshot{id: absent, missing: true, by: []applyKey{by}}), true
+			b.Objects[address], found = encode(goneBy(by)), true
 		}
 	}
 	return found

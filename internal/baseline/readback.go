@@ -39,7 +39,7 @@ func (b *Baseline) Succeed(changed []model.Address) {
 
 // NoteDestroyed records that an apply of tfsift's has destroyed an object, so that to create it again undoes no outside change.
 func (b *Baseline) NoteDestroyed(address model.Address) {
-	b.Objects[address.String()] = encode(&snapshot{id: absent, missing: true})
+	b.Objects[address.String()] = encode(goneBy())
 }
 
 // storedFailure reports whether an apply has just failed, and stored a new value although the object is as it was.
