@@ -25,6 +25,12 @@ type Secrets struct {
 // ValuesVariable is the variable in which tfsift gives kept values to the engine. It is declared sensitive whatever they are.
 const ValuesVariable = "tfsift_values"
 
+// HasOverrides reports whether tfsift made the plan with overrides. Plan JSON shows no ignore_changes, so all of them declare [ValuesVariable].
+func (p *Plan) HasOverrides() bool {
+	_, isDeclared := p.Variables[ValuesVariable]
+	return isDeclared
+}
+
 // Guesser recognises secrets by their names and shapes.
 type Guesser interface {
 	// Hide returns free text with a placeholder for each credential.

@@ -47,7 +47,7 @@ func (d Decisions) baselineToCarry() (carried, error) {
 func IsExact(root *rootmodule.Root) bool {
 	resource := root.Plan.Baseline
 	storesBaseline := resource.Planned != "" && resource.Planned != resource.Stored
-	return storesBaseline || overlay.In(root.Sources)
+	return storesBaseline || root.Plan.HasOverrides()
 }
 
 // isIn reports whether a plan leaves state with the baseline, if there is one.

@@ -36,6 +36,19 @@ func TestACommandForACheckedPlanKeepsWhatThatKeeps(t *testing.T) {
 	})
 }
 
+func TestACommandForTheJSONOfACheckedPlanUndoesNoKeptValue(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		s.Up(webWith("size = 3\nnote = \"one\""))
+		scale(s, "web", 8)
+		s.Edit("main.tf", "one", "two")
+		s.Tfsift("plan", "--ignore", "path:size", "--out", "checked").Exits(0)
+		s.Write("plan.json", s.Run("show", "-json", "checked"))
+
+		runPrinted(s, "", s.Tfsift("command", "plan.json").Exits(0).Stdout).Exits(1)
+		wantWeb(t, s, 8, "one")
+	})
+}
+
 func TestACommandRunsOnlyWithTheValuesThatItDoesNotPrint(t *testing.T) {
 	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
 		s.Write("terraform.tfvars", "wifi = \"from-the-file\"\n")

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"sync"
 
-	"github.com/tfsift/tfsift/internal/apply/overlay"
 	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/internal/engine"
 	"github.com/tfsift/tfsift/internal/history"
@@ -20,7 +19,7 @@ func (r *Root) newCheckout() *history.Checkout {
 	return history.NewCheckout(r.RulesDir(), r.Sources, sync.OnceValue(func() bool {
 		// Terragrunt plans in a copy, to which it adds files.
 		canCompare := r.File != "" && r.Sources.Saved && r.Engine.Kind != engine.Terragrunt && HasConfiguration(r.Dir)
-		return canCompare && !overlay.In(r.Sources) && len(r.LoadSources(r.Dir).ChangedSince(r.Sources)) > 0
+		return canCompare && !r.Plan.HasOverrides() && len(r.LoadSources(r.Dir).ChangedSince(r.Sources)) > 0
 	}))
 }
 

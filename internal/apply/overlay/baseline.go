@@ -3,8 +3,6 @@ package overlay
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/tfsift/tfsift/internal/tfconfig"
 	"github.com/tfsift/tfsift/model"
@@ -23,14 +21,4 @@ func Baseline(s *tfconfig.Sources, baseline string) model.FileEdit {
 // DeclarationFile returns an ordinary file of the root module. An override of the baseline's resource needs one that declares it.
 func DeclarationFile(s *tfconfig.Sources, text string) model.FileEdit {
 	return model.FileEdit{File: filepath.Join(s.Root().EngineDir(), "~tfsift_baseline.tf"), After: []byte(text)}
-}
-
-// In reports whether the sources of a saved plan have an overlay's overrides.
-func In(s *tfconfig.Sources) bool {
-	for _, m := range s.Modules {
-		if slices.ContainsFunc(m.Files, func(f *tfconfig.File) bool { return strings.HasSuffix(f.Name, overridesFile) }) {
-			return true
-		}
-	}
-	return false
 }

@@ -27,7 +27,7 @@ const (
 // Overlay is the files that, laid over a copy of the sources, carry out some overrides. They hold no pinned value.
 type Overlay struct {
 	Files []model.FileEdit
-	// Values is what to give [ValuesVariable]. It is absent if that is not declared.
+	// Values is what to give [ValuesVariable]. It is absent if there are no pins.
 	Values model.Value
 }
 
@@ -66,6 +66,9 @@ func Build(s *tfconfig.Sources, overrides model.Overrides) (Overlay, error) {
 	unmoved, err := withoutMoves(s, overrides.Unmoved)
 	if err != nil {
 		return Overlay{}, err
+	}
+	if len(w.dirs) > 0 || len(unmoved) > 0 {
+		w.declareValues(s.Root()) // even with no pins, for [model.Plan.HasOverrides]
 	}
 	overlay := Overlay{Files: unmoved}
 	for _, dir := range slices.Sorted(maps.Keys(w.dirs)) {
@@ -196,16 +199,19 @@ func originalOf(b *tfconfig.Block, name string) string {
 	return "null"
 }
 
+func (w *overlayWriter) declareValues(m *tfconfig.Module) {
+	w.dir(m).declarations["variable "+tfconfig.QuoteLiteral(ValuesVariable)] = "type = string\nsensitive = true\ndefault = \"[]\"\n"
+}
+
 // connect has the values and the instance's name passed down to a module.
 func (w *overlayWriter) connect(m *tfconfig.Module) {
-	declarations := w.dir(m).declarations
-	declarations["variable "+tfconfig.QuoteLiteral(ValuesVariable)] = "type = string\nsensitive = true\ndefault = \"[]\"\n"
+	w.declareValues(m)
 	w.dir(m).locals[ValuesVariable] = "jsondecode(var." + ValuesVariable + ")"
 	if m.Parent == nil {
 		return
 	}
 	// The default is for the other calls of the directory, and matches no instance.
-	declarations["variable "+tfconfig.QuoteLiteral(instanceVariable)] = "type = string\ndefault = \"another\"\n"
+	w.dir(m).declarations["variable "+tfconfig.QuoteLiteral(instanceVariable)] = "type = string\ndefault = \"another\"\n"
 	if !w.connected[callSiteOf(m)] {
 		w.connected[callSiteOf(m)] = true
 		w.dir(m.Parent).overrides["module "+tfconfig.QuoteLiteral(m.Name)] += fmt.Sprintf("%s = var.%[1]s\n%s = %s\n",

@@ -46,7 +46,7 @@ func Propose(d apply.Decisions, opts Options) model.Proposal {
 	if root.Options().Dir == "" && !rootmodule.HasConfiguration(root.Dir) {
 		w.dir = "."
 	}
-	isOurs := mayBeFromTfsift(root)
+	isOurs := root.File != "" && (apply.IsExact(root) || apply.SavedByTfsift(root))
 	if isOurs {
 		plain.Flaws = append(plain.Flaws, "A plain apply plans anew, and so would undo any value that tfsift has kept in this plan.")
 	}
@@ -83,16 +83,6 @@ func Propose(d apply.Decisions, opts Options) model.Proposal {
 		w.comments[i] = root.Plan.Secrets.Redact(comment)
 	}
 	return model.Proposal{Text: opts.Shell.format(w.script)}
-}
-
-// mayBeFromTfsift reports whether the given plan may have overrides that the configuration lacks.
-// An encrypted plan has no place for the seal, and JSON has only the traces of pins and of a new baseline.
-func mayBeFromTfsift(root *rootmodule.Root) bool {
-	_, hasPins := root.Plan.Variables[model.ValuesVariable]
-	baseline := root.Plan.Baseline
-	storesBaseline := baseline.Planned != "" && baseline.Planned != baseline.Stored
-	hasSign := apply.SavedByTfsift(root) || root.Encrypted() || hasPins || storesBaseline
-	return root.File != "" && hasSign
 }
 
 // mayBeDestroyPlan reports whether a plan that came as JSON only deletes, and not just because blocks are gone.
