@@ -48,14 +48,27 @@ func TestAnAcceptedReaderBehindADataSourceGetsTheKeptValue(t *testing.T) {
 	})
 }
 
-func TestAReaderOfAKeptValueAsksOnce(t *testing.T) {
+func TestAReaderOfAKeptValueFailsTheCheckUntilItIsApplied(t *testing.T) {
+	for name, note := range map[string]string{"directly": readsRevision, "behind a data source": "data.fake_document.d.rendered"} {
+		t.Run(name, func(t *testing.T) {
+			inSituation(t, func(s situation) {
+				s.Write("data.tf", deferredRevision)
+				keepSourceOf(s, note)
+				s.Tfsift("check", "--fail-on", "drift").Exits(2).Says("reads revision of fake_thing.source")
+				s.apply().Exits(0).Omits("Undoes")
+				s.hasNotes("reads 7 2")
+				remoteIs(s, s.Thing("source").Note, "hotfix")
+				s.checks(0)
+			})
+		})
+	}
+}
+
+func TestASelectionThatKeepsDriftKeepsItsReaders(t *testing.T) {
 	inSituation(t, func(s situation) {
 		keepSourceOf(s, readsRevision)
-		token := confirmToken.FindStringSubmatch(s.apply().Exits(1).Says(readersNote).Output())
-		s.hasNotes("reads 1 1")
-		s.apply("--confirm", token[1]).Exits(0)
-		s.hasNotes("reads 7 2")
-		s.checks(0)
+		s.apply("--ignore", "origin:drift").Exits(0)
+		s.hasNotes("reads 1 2")
 	})
 }
 
