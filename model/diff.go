@@ -55,6 +55,8 @@ type Diff struct {
 	OfReplacement bool
 	// AsksForLive is set on an unknown value whose expression would give the live value, were nothing else to change.
 	AsksForLive bool
+	// CatchesUp is set on an unknown value that undoes no outside change, and takes up one of something that it reads.
+	CatchesUp bool
 	// Hint names a likeness that is too weak to change the origin.
 	Hint string
 	// Fix says how to end a normalization for good.
@@ -122,7 +124,7 @@ func (d *Diff) Destroys() bool {
 func (d *Diff) Reverts() bool {
 	isInputOverDrift := d.Origin == Input && d.Certain && d.Or.Has(Drift)
 	overwrites := d.Origin == Drift || d.Origin == Conflict || isInputOverDrift
-	return d.Planned && !d.KnockOn() && d.Address.mode != Output && overwrites
+	return d.Planned && !d.KnockOn() && !d.CatchesUp && d.Address.mode != Output && overwrites
 }
 
 // Direction says what was done to a leaf outside.

@@ -52,7 +52,6 @@ func Decide(root *rootmodule.Root, choices model.Choices) (Decisions, error) {
 	}
 	d.Of = review.Decide(d.Choices)
 	d.createFromConfiguration()
-	d.acceptReaders()
 	return d, nil
 }
 

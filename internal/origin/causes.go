@@ -37,7 +37,9 @@ func (r *resolver) resolve(f *finding) {
 	}
 	f.visited = true
 	for _, cause := range f.follows {
-		r.resolve(cause)
+		if r.resolve(cause); cause.Action == model.Read {
+			f.readsOutsideChange = cmp.Or(f.readsOutsideChange, cause.readsOutsideChange)
+		}
 	}
 	// One that has no roots yet is waiting for f: leaving it out ends the cycle.
 	if waiting := func(cause *finding) bool { return cause.roots == nil }; slices.ContainsFunc(f.follows, waiting) {
@@ -47,7 +49,7 @@ func (r *resolver) resolve(f *finding) {
 		r.open.add(f, reads)
 	}
 	f.roots = []*finding{f}
-	if len(f.follows) > 0 && !f.hasOwnDrift() {
+	if f.CatchesUp = f.catchesUp(); len(f.follows) > 0 && !f.CatchesUp && !f.hasOwnDrift() {
 		r.listCauses(f)
 	}
 	if hasOwnInput := f.Input != nil && !f.KnockOn(); len(f.follows) > 0 && !hasOwnInput {
@@ -106,6 +108,14 @@ func (f *finding) hasOwnDrift() bool {
 	return f.overwritesDriftUnseen() && !onlyLostReference
 }
 
+// catchesUp reports whether an unedited argument changes even if the drift that makes it unknown is kept, and so needs
+// a decision of its own. Where an edit or an input makes it unknown too, it goes with that.
+func (f *finding) catchesUp() bool {
+	isOther := func(root *finding) bool { return root.Origin != model.Drift || root.mayBeEdit() }
+	wasInStep := f.node != nil && f.link != noExpression && f.alone.outcome == vanishes && !f.overwritesDriftUnseen()
+	return f.readsOutsideChange != nil && len(f.follows) > 0 && wasInStep && !slices.ContainsFunc(f.rootCauses(), isOther)
+}
+
 // mayHoldSavedDrift reports whether the baseline speaks for an outside change in state, or neither it nor the engine could rule one out.
 func (f *finding) mayHoldSavedDrift() bool {
 	engineCouldNotTell := f.recorded == baseline.Unrecorded && f.resource.in.Isolated != nil
@@ -137,6 +147,8 @@ func fromCauses(f *finding) model.Verdict {
 		return f.inherit(f.leadingCause())
 	case f.KnockOn(), len(f.follows) == 0:
 		return noOpinion
+	case f.CatchesUp:
+		return certain(model.Drift, "It reads "+f.readsOutsideChange.title(f)+", which has changed outside Terraform.")
 	}
 	happened := "State may hold an outside change here"
 	if f.changedOutside() {

@@ -1,6 +1,7 @@
 package origin
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -84,6 +85,8 @@ type reading struct {
 	known []upstream
 	// unknownCauses has what makes a reader unknown.
 	unknownCauses []*finding
+	// outsideChange is one that stays whatever is decided, as the new id of an object that was recreated by hand does.
+	outsideChange *finding
 }
 
 // read returns the findings at or around each place that is referred to.
@@ -98,6 +101,11 @@ func (c changedResources) read(references []model.Reference) *reading {
 	found := slices.DeleteFunc(c.lookUp(references), upstream.isAdopted)
 	known := slices.DeleteFunc(slices.Clone(found), func(u upstream) bool { return !u.takesNewValue() })
 	r := &reading{found: found, known: known, unknownCauses: unknownCauses(found)}
+	for _, u := range found {
+		if u.changedOutside() && (!u.Planned || u.computed()) {
+			r.outsideChange = u.finding
+		}
+	}
 	c.readings.Store(key.String(), r)
 	return r
 }
@@ -144,6 +152,7 @@ func (c changedResources) trace(r *resource) {
 		case !f.Planned || isTraced:
 		case f.Desired.HoldsUnknown():
 			read := c.read(f.setting.Reads)
+			f.readsOutsideChange = read.outsideChange
 			if f.setting.Partial && len(read.unknownCauses) == 0 {
 				f.traceByOldValue(c.byOldIdentifier())
 			} else {
@@ -182,8 +191,9 @@ func (c changedResources) traceRead(r *resource, f *finding) {
 	if r.change.Reason == readConfigUnknown || r.change.Reason == "" {
 		for _, argument := range r.change.Desired.Entries() {
 			if argument.Value.HoldsUnknown() {
-				reads := r.setting(f.Address, model.AttributePath(argument.Key)).Reads
-				f.follow(c.read(reads).unknownCauses...)
+				read := c.read(r.setting(f.Address, model.AttributePath(argument.Key)).Reads)
+				f.readsOutsideChange = cmp.Or(f.readsOutsideChange, read.outsideChange)
+				f.follow(read.unknownCauses...)
 			}
 		}
 		f.follow(updatesBeside(f.follows)...)
