@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"strconv"
 	"testing"
 
 	"github.com/tfsift/tfsift/internal/enginetest"
@@ -81,4 +82,42 @@ variable "size" { default = 1 }
 			expect(t, "tags", s.Thing("web").Tags["by"], before.Tags["by"])
 		}
 	})
+}
+
+func TestACommandForAPlanMadeElsewhereAppliesThatPlansValues(t *testing.T) {
+	t.Parallel()
+	s := enginetest.New(t, enginetest.Tofu)
+	s.Write("terraform.tfvars", "note = \"from-the-file\"\n")
+	s.Up(`
+variable "note" {}
+variable "size" { default = 1 }
+` + webWith("size = var.size\nnote = var.note"))
+	planWithSize := func(size string) {
+		s.Run("plan", "-var=size="+size, "-out=reviewed")
+		s.Write("plan.json", s.Run("show", "-json", "reviewed"))
+	}
+	for size, file := range map[int]string{2: "reviewed", 3: "plan.json"} {
+		planWithSize(strconv.Itoa(size))
+		s.Tfsift("command", file, "-var=size="+strconv.Itoa(size)).Exits(0).Says("-target=")
+		s.Tfsift("command", file, "-var=size=9").Exits(0).Omits("-target=")
+		runPrinted(s, "", s.Tfsift("command", file).Exits(0).Stdout).Exits(0)
+		wantWeb(t, s, size, "from-the-file")
+	}
+
+	planWithSize("4")
+	writes := s.Thing("web").Revision
+	script := s.Shell("tfsift command --engine tofu - <plan.json").Exits(0).Stdout
+	runPrinted(s, "", script).Says("TF_VAR_size")
+	expect(t, "writes", s.Thing("web").Revision, writes)
+	runPrinted(s, "TF_VAR_size=4", script).Exits(0)
+	wantWeb(t, s, 4, "from-the-file")
+
+	// An engine may refuse a saved plan whose variables file has changed, so only the note is certain.
+	planWithSize("5")
+	for _, edit := range [][]string{{"terraform.tfvars", "from-the-file", "unreviewed"}, {"main.tf", "var.note", `"unreviewed"`}} {
+		s.Edit(edit[0], edit[1], edit[2])
+		runPrinted(s, "", s.Tfsift("command", "reviewed", "-var=size=5").Exits(0).Stdout)
+		expect(t, "the note after an edit of "+edit[0], s.Thing("web").Note, "from-the-file")
+		s.Edit(edit[0], edit[2], edit[1])
+	}
 }

@@ -15,8 +15,6 @@ type Plain struct {
 	Excludes []model.Address
 	// Flaws are sentences on how the targets differ from the selection. There are none if they are exact.
 	Flaws []string
-	// Unsure is set where some dependencies are not known, so that the targets may drag in more than Flaws says.
-	Unsure bool
 }
 
 // Plain returns the targets of a plain apply.
@@ -37,8 +35,10 @@ func (s *Selection) Plain() Plain {
 	for _, d := range s.inUse() {
 		p.Flaws = append(p.Flaws, d.Address.String()+": "+d.Evidence)
 	}
-	p.Unsure = !s.IgnoresNothing() && slices.ContainsFunc(s.objects, s.hasUnknownDependencies)
-	if excludes := s.excludes(); len(p.Flaws) == 0 && !p.Unsure && len(excludes) < len(p.Targets) {
+	if !s.IgnoresNothing() && slices.ContainsFunc(s.objects, s.hasUnknownDependencies) {
+		p.Flaws = append(p.Flaws, "Some dependencies are not in the plan, so the targets may drag in an ignored change. Name the sources with -C.")
+	}
+	if excludes := s.excludes(); len(p.Flaws) == 0 && len(excludes) < len(p.Targets) {
 		p.Excludes = excludes
 	}
 	return p

@@ -39,13 +39,18 @@ func (h harmless) variable(name, text string) bool {
 	if h.isShown(text) || h.isPlace(name) && planned.Reveal() == text {
 		return true
 	}
-	expr, mistakes := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos)
-	if mistakes.HasErrors() {
-		return false
-	}
-	value := eval.Constant(expr)
+	value := parsed(text)
 	isKnownCollection := value.Collection() && !value.HoldsUnknown()
 	return isKnownCollection && !slices.ContainsFunc(clearParts(value), func(part string) bool { return !h.isShown(part) })
+}
+
+// parsed returns the value of a -var's text as an expression, or unknown if it is none.
+func parsed(text string) model.Value {
+	expr, mistakes := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos)
+	if mistakes.HasErrors() {
+		return model.UnknownValue()
+	}
+	return eval.Constant(expr)
 }
 
 func (h harmless) isShown(text string) bool {

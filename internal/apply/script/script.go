@@ -2,7 +2,6 @@
 package script
 
 import (
-	"maps"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -49,6 +48,8 @@ func Propose(d apply.Decisions, opts Options) model.Proposal {
 	isOurs := root.File != "" && (apply.IsExact(root) || apply.SavedByTfsift(root))
 	if isOurs {
 		plain.Flaws = append(plain.Flaws, "A plain apply plans anew, and so would undo any value that tfsift has kept in this plan.")
+	} else {
+		plain.Flaws = append(plain.Flaws, changedInputs(root)...)
 	}
 	isReadyToApply := isOurs && selection.IgnoresNothing() && root.Saved != nil && root.File != rootmodule.Stdin
 	hasSecretKey := func(a model.Address) bool { return credential.ShownAddress(a, root.Plan) != a }
@@ -66,15 +67,15 @@ func Propose(d apply.Decisions, opts Options) model.Proposal {
 	case opts.TargetsOnly && len(plain.Flaws) > 0:
 		w.say("This command is NOT exact. Without --targets-only, tfsift prints one that is.")
 		w.say(plain.Flaws...)
-		w.targeted(engine.AddressArgs("target", plain.Targets), selection, plain)
+		w.targeted(engine.AddressArgs("target", plain.Targets), selection)
 	case len(plain.Flaws) > 0 || len(plain.Targets) == 0:
 		w.say("Targets alone cannot apply exactly this, so tfsift makes the plan and checks it.")
 		w.say(plain.Flaws...)
 		w.checked(w.selection(d, opts.Selection))
 	case len(plain.Excludes) > 0 && !opts.TargetsOnly && root.SupportsExclude():
-		w.targeted(engine.AddressArgs("exclude", plain.Excludes), selection, plain)
+		w.targeted(engine.AddressArgs("exclude", plain.Excludes), selection)
 	default:
-		w.targeted(engine.AddressArgs("target", plain.Targets), selection, plain)
+		w.targeted(engine.AddressArgs("target", plain.Targets), selection)
 	}
 	if len(w.commands) > 0 && mayBeDestroyPlan(root) {
 		w.say("Plan JSON does not carry -destroy. If the plan was made with it, run tfsift again with `-- -destroy`: this command would not destroy anything that the configuration still has.")
@@ -135,14 +136,8 @@ func (w *writer) selection(d apply.Decisions, given *model.Selection) *model.Sel
 }
 
 // targeted writes one plain apply, which plans again and asks for approval itself.
-func (w *writer) targeted(scope engine.Args, selection *exact.Selection, plain exact.Plain) {
-	if plain.Unsure {
-		w.say("Some dependencies are not in the plan. Read the plan that this command prints before you approve it, or name the sources with -C.")
-	}
+func (w *writer) targeted(scope engine.Args, selection *exact.Selection) {
 	args := w.flags(w.root.GivenArgs().Without(append([]string{"replace"}, engine.ScopeFlags...)...))
-	if missing := w.variablesNotGiven(); len(missing) > 0 {
-		w.say("Give these variables the values that they had in the reviewed plan: " + strings.Join(missing, ", ") + ".")
-	}
 	w.applyWith(slices.Concat(args, literal(engine.AddressArgs("replace", selection.Replaces()).Words()...), literal(scope.Words()...)))
 }
 
@@ -173,14 +168,19 @@ func (w *writer) checked(selection *model.Selection) {
 	}
 	words = append(words, "--out", out)
 	args := engine.ParseArgs(w.root.Options().EngineArgs)
+	var required []word
 	if w.root.File == rootmodule.Stdin {
 		args = w.root.GivenArgs()
-		w.say("The plan came from standard input, so tfsift plans anew. Give it the same variables.")
+		w.say("The plan came from standard input, so tfsift plans anew.")
+		for _, name := range changedVariables(w.root) {
+			required = append(required, word{text: "-var=" + name + "=", variable: environmentName(name)})
+			w.say("Set " + environmentName(name) + " to the value that " + name + " had in the reviewed plan.")
+		}
 	}
-	if len(args) > 0 {
+	if len(args)+len(required) > 0 {
 		words = append(words, "--")
 	}
-	w.commands = append(w.commands, append(literal(words...), w.flags(args)...))
+	w.commands = append(w.commands, slices.Concat(literal(words...), w.flags(args), required))
 	w.applySaved(filepath.Join(w.dir, scriptPlan), args)
 }
 
@@ -216,21 +216,4 @@ func (w *writer) applyWith(args []word) {
 	if workspace := w.root.Workspace(); workspace != w.root.Engine.Workspace() {
 		w.inWorkspace = workspace
 	}
-}
-
-// variablesNotGiven names the variables that a plan made elsewhere did not leave at their defaults.
-// Their values are not printed: one that only configures a provider may be a credential with no mark.
-func (w *writer) variablesNotGiven() []string {
-	if w.root.File == "" || w.root.Plan.Outline == nil {
-		return nil
-	}
-	given := map[string]bool{}
-	for _, arg := range engine.ParseArgs(w.root.Options().EngineArgs) {
-		name, _ := arg.Variable()
-		given[name] = true
-	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(w.root.Plan.Variables)), func(name string) bool {
-		value, standard := w.root.Plan.Variables[name], w.root.Plan.Outline.Variables[name].Default
-		return given[name] || exact.SameOrUnset(value, standard)
-	})
 }
