@@ -56,6 +56,12 @@ type Options struct {
 // ignored and state needs no new baseline, and else a second one.
 func Prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error) {
 	c, err := prepare(ctx, d, opts)
+	if err == nil && c.planned != nil {
+		c.check.Surprises = append(c.check.Surprises, d.overwrittenUnseen(ctx, c.planned.Plan)...)
+		for i := range c.check.Surprises {
+			credential.HideKeysOf(&c.check.Surprises[i], d.Root.Plan)
+		}
+	}
 	if err != nil && credential.HideKeys(err.Error(), d.Root.Plan) != err.Error() {
 		err = errors.New(credential.HideKeys(err.Error(), d.Root.Plan))
 	}
@@ -117,9 +123,6 @@ func prepare(ctx context.Context, d Decisions, opts Options) (*Candidate, error)
 	}
 	c.attempt = second
 	c.check.Surprises = slices.Concat(c.check.Surprises, d.doubtfulStartingValues(), d.keptInShifts())
-	for i := range c.check.Surprises {
-		credential.HideKeysOf(&c.check.Surprises[i], root.Plan)
-	}
 	return c, nil
 }
 

@@ -23,7 +23,8 @@ func (p *Plan) readBack(ctx context.Context, failure error, progress io.Writer) 
 	}
 	if failure != nil || len(unread) > 0 {
 		fmt.Fprintln(progress, "Reading back what was applied, for the baseline.")
-		refreshed, err := p.refresh(ctx, unread, failure)
+		// After a failure, state alone cannot be trusted: a provider may store a change that failed.
+		refreshed, err := p.decisions.refresh(ctx, unread, failure != nil)
 		if err != nil {
 			return nil, err
 		}
@@ -71,17 +72,17 @@ func (p *Plan) untouched(applied, current []model.Change) (changes []model.Chang
 }
 
 // refresh plans only the given instances, or the whole root module if the targeted plan would spare no read or fails.
-func (p *Plan) refresh(ctx context.Context, applied []model.Change, failure error) (*rootmodule.Root, error) {
-	root := p.decisions.Root
+// With evenIfTurnedOff, it asks the providers also under -refresh=false.
+func (d Decisions) refresh(ctx context.Context, applied []model.Change, evenIfTurnedOff bool) (*rootmodule.Root, error) {
+	root := d.Root
 	in := root.Inputs()
-	if in.Args = in.Args.Without("refresh-only"); failure != nil {
-		// State alone cannot be trusted now: a provider may store a change that failed.
-		in.Args = in.Args.Without("refresh")
+	if in.Args = in.Args.Without("refresh-only"); evenIfTurnedOff {
+		in.Args = in.Args.Without("refresh", "minimal-refresh")
 	}
 	wanted := model.ByAddress(applied)
 	whole := rootmodule.Replan{Inputs: in, Keep: func(a model.Address) bool { return wanted[a] != nil }}
 	quietly := func(model.Progress) {}
-	if targets, worthwhile := p.decisions.Selection(root.Schemas).ReadBackTargets(addressesOf(applied)); worthwhile {
+	if targets, worthwhile := d.Selection(root.Schemas).ReadBackTargets(addressesOf(applied)); worthwhile {
 		narrow := whole
 		narrow.Inputs.Args = slices.Concat(in.Args, targetArgs(targets))
 		if refreshed, err := root.PlanToRead(ctx, narrow, quietly); err == nil || errors.Is(err, rootmodule.ErrOtherState) {

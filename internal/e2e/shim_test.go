@@ -128,6 +128,32 @@ func TestShimSaysThatRulesNeedARefresh(t *testing.T) {
 	s.Shell(`TF_CLI_ARGS_apply=-refresh=false $TF apply -auto-approve -var note=2`).Exits(0).Says("without a full refresh")
 }
 
+func TestAnApplyWithoutARefreshAsksBeforeItOverwritesAKeptValue(t *testing.T) {
+	enginetest.OnBoth(t, func(t *testing.T, s *enginetest.Stack) {
+		useShim(t, s)
+		s.Up(scaledStack+`resource "fake_thing" "other" { name = "other" }`, "-var=note=1")
+		s.Write(".tfsift.hcl", autoscalerRule)
+		const apply = `TF_CLI_ARGS_apply=-refresh=false $TF apply -auto-approve -var note=`
+		scale(s, "other", 8)
+		reads := s.Reads("other")
+		s.Shell(apply + "2").Exits(0)
+		expect(t, "reads of what is not written", s.Reads("other"), reads)
+
+		scale(s, "web", 8)
+		s.Shell(apply+"3").Exits(1).Says("fake_thing.web:size", "--confirm")
+		s.Write(".tfsift.hcl", "")
+		s.Tfsift("apply", "--auto-approve", "--ignore", "origin:drift", "-refresh=false", "-var=note=3").Exits(1).Says("fake_thing.web:size")
+		wantWeb(t, s, 8, "2")
+
+		s.Write(".tfsift.hcl", autoscalerRule)
+		s.Fail(enginetest.Reading, "web", "The API is down")
+		refusal := s.Shell(apply+"3").Exits(1).Says("could not be read", "--confirm")
+		wantWeb(t, s, 8, "2")
+		s.Shell("TFSIFT_ARGS='" + regexp.MustCompile(`--confirm \w+`).FindString(refusal.Stderr) + "' " + apply + "3").Exits(0)
+		expect(t, "note", s.Thing("web").Note, "3")
+	})
+}
+
 func TestShimKeepsSecretsAndLeavesNoFailedPlan(t *testing.T) {
 	t.Parallel()
 	const secret, token = "correct-horse-battery", "short-lived-token"

@@ -44,8 +44,8 @@ func (r *Root) After(changes []model.Change) *Root {
 	return &after
 }
 
-// ReadBack classifies the changes of a root from [Root.After] by a baseline that expects them, for that baseline to learn from.
-func (r *Root) ReadBack(records *baseline.Baseline, outcome baseline.Outcome) baseline.Recording {
+// ClassifyBy gives the changes of a root from [Root.After] their origins and rulings, by the given baseline and without git.
+func (r *Root) ClassifyBy(records *baseline.Baseline) {
 	// It fails only on equivalences that the review has already accepted.
 	r.Classifier, _ = origin.New(origin.Input{
 		Root: r.Name, Plan: r.Plan, Config: r.Config, Schemas: r.Schemas, Equivalences: r.Rules.Equivalences, Baseline: records,
@@ -53,6 +53,11 @@ func (r *Root) ReadBack(records *baseline.Baseline, outcome baseline.Outcome) ba
 	})
 	r.Diffs = r.Classifier.Diffs()
 	r.judge()
+}
+
+// ReadBack classifies the changes of a root from [Root.After] by a baseline that expects them, for that baseline to learn from.
+func (r *Root) ReadBack(records *baseline.Baseline, outcome baseline.Outcome) baseline.Recording {
+	r.ClassifyBy(records)
 	recording, readBack := r.Recording(), model.ByAddress(r.Plan.Changes)
 	recording.After, recording.Whole = outcome, false
 	recording.Only = func(address model.Address) bool { return readBack[address] != nil }

@@ -28,8 +28,8 @@ func (l *Loader) UnplannedWarnings() []string {
 		phrase.ForCount(n, "has", "have") + " configuration, so nothing is known about " + phrase.ForCount(n, "it", "them") + "."}
 }
 
-// skipsRefresh reports whether the plan's arguments have it read less than every object. A plan file does not say.
-func (r *Root) skipsRefresh() bool {
+// SkipsRefresh reports whether the plan's arguments have it read less than every object. A plan file does not say.
+func (r *Root) SkipsRefresh() bool {
 	flags := r.Engine.PlanArgs
 	isTurnedOff := len(flags.Only("refresh")) > 0 && !flags.On("refresh")
 	return isTurnedOff || flags.On("minimal-refresh")
@@ -38,7 +38,7 @@ func (r *Root) skipsRefresh() bool {
 // MayMissDrift reports whether the plan is known not to show every outside change.
 func (r *Root) MayMissDrift() bool {
 	destroys := r.Saved != nil && r.Saved.Mode == planparse.DestroyMode
-	return r.skipsRefresh() || r.Partial() || r.Plan.MayBeTargeted || destroys
+	return r.SkipsRefresh() || r.Partial() || r.Plan.MayBeTargeted || destroys
 }
 
 // RefreshUnproven reports whether the plan came as a file that reads the same as one made with -refresh=false.

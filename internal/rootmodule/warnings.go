@@ -33,8 +33,8 @@ func (r *Root) RuleWarnings() []string {
 		}
 	}
 	warnings := rules.Warnings(overdue)
-	if r.skipsRefresh() && len(r.Rules.Rules) > 0 {
-		warnings = append(warnings, "This plan is made without a full refresh, so a rule keeps only the outside changes that state already has.")
+	if r.SkipsRefresh() && len(r.Rules.Rules) > 0 {
+		warnings = append(warnings, "This plan is made without a full refresh, so it does not show new outside changes.")
 	}
 	return r.Printable(warnings)
 }
@@ -84,7 +84,7 @@ func (r *Root) planWarnings() []string {
 	if r.Partial() && !r.Plan.Errored {
 		warnings = append(warnings, "This plan is incomplete: it is targeted or defers changes, so it may not show all that differs, and does not prove the absence of drift.")
 	}
-	if r.skipsRefresh() {
+	if r.SkipsRefresh() {
 		warnings = append(warnings, "This plan is made without a full refresh, so it does not prove the absence of drift.")
 	}
 	if action := r.invokedAction(); !action.IsZero() {
