@@ -75,6 +75,8 @@ func TestAMoveDoesNotEndARuleUnasked(t *testing.T) {
 			s.Write("main.tf", fmt.Sprintf(block, "new"))
 			move(s)
 			s.Tfsift("apply", "--auto-approve").Exits(1).Says("Write address:fake_thing.new")
+			s.Tfsift("apply", "--auto-approve", "--ignore", "address:fake_thing.new path:size is:question").Exits(0)
+			s.Tfsift("apply", "--auto-approve").Exits(1).Says("Write address:fake_thing.new")
 			s.Edit(".tfsift.hcl", "address:fake_thing.old", "address:fake_thing.new")
 			s.Tfsift("apply", "--auto-approve").Exits(0)
 			if size := s.Thing("web").Size; size != 5 {
@@ -82,6 +84,28 @@ func TestAMoveDoesNotEndARuleUnasked(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestARuleLeftAtAnOldAddressAsksOnlyAboutTheResourceThatMoved(t *testing.T) {
+	t.Parallel()
+	const stack = "module %q { source = \"./web\" }\nresource \"fake_thing\" \"db\" {\n  name = \"db\"\n  size = 1\n}\n"
+	s := enginetest.New(t, enginetest.Tofu)
+	s.Write("web/main.tf", webWith("size = 1"))
+	s.Up(fmt.Sprintf(stack, "old"))
+	s.Tfsift("init").Exits(0)
+	s.Tfsift("rule", "add", "address:module.old.fake_thing.web path:size", "--reason", "The autoscaler owns it").Exits(0)
+	s.Write("main.tf", fmt.Sprintf(stack, "new")+"moved {\n  from = module.old\n  to = module.new\n}\n")
+	s.Edit("web/main.tf", `"fake_thing" "web"`, `"fake_thing" "app"`)
+	s.Write("web/moved.tf", "moved {\n  from = fake_thing.web\n  to = fake_thing.app\n}\n")
+	s.Run("init")
+	applyNow(s).Exits(0)
+
+	scale(s, "db", 5)
+	applyNow(s).Exits(0)
+	expect(t, "the size that no rule keeps", s.Thing("db").Size, 1)
+	scale(s, "web", 5)
+	applyNow(s).Exits(1).Says("Write address:module.new.fake_thing.app")
+	expect(t, "the autoscaler's size", s.Thing("web").Size, 5)
 }
 
 func TestAKeptValueDoesNotPassToAnotherItemOfACountUnasked(t *testing.T) {

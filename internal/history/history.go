@@ -78,7 +78,7 @@ type History struct {
 	revisions    tfconfig.Cache[revisionKey, *revision]
 	trials       tfconfig.Cache[trialKey, *revision]
 	listed       tfconfig.Cache[object, sources]
-	moves        tfconfig.Cache[object, []move]
+	moves        tfconfig.Cache[object, tfconfig.Moves]
 	patterns     tfconfig.Cache[string, *pattern]
 	zeroDefaults tfconfig.Cache[argument, bool]
 	renamed      tfconfig.Cache[git.Edge, map[string]string]

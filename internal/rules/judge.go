@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -41,26 +40,6 @@ func DoubtWorkspace(diffs []model.Diff) {
 	for i := range diffs {
 		if ruling := &diffs[i].Ruling; ruling.Standing == model.Holds && !ruling.Rule.Selector.Only(model.WorkspaceFacet).IsZero() {
 			ruling.Standing, ruling.Why = model.Asks, "The rule is for some workspaces only, and plan JSON does not name its own; set TF_WORKSPACE."
-		}
-	}
-}
-
-// AskAboutMoved makes each rule ask that would keep a value, had its resource stayed at the address that movedFrom gives.
-func (s *Set) AskAboutMoved(diffs []model.Diff, movedFrom map[model.Address]model.Address, now time.Time) {
-	if len(movedFrom) == 0 || len(s.Rules) == 0 {
-		return
-	}
-	unmoved := slices.Clone(diffs)
-	for i := range unmoved {
-		unmoved[i].Address = cmp.Or(movedFrom[diffs[i].Address], diffs[i].Address)
-	}
-	s.Judge(unmoved, now)
-	for i := range diffs {
-		d, before := &diffs[i], unmoved[i].Ruling
-		wasKept := before.Standing == model.Holds || before.Standing == model.Asks
-		if wasKept && d.Planned && d.Ruling.Standing == model.Unruled {
-			d.Ruling = model.Ruling{Standing: model.Asks, Rule: before.Rule, Why: "The resource has moved, and the rule " + before.Rule.Name +
-				" names its old address. Write address:" + d.ShownAddress().String() + " in it, or later applies will not keep this value."}
 		}
 	}
 }
