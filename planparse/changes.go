@@ -3,7 +3,6 @@ package planparse
 import (
 	"cmp"
 
-	"github.com/tfsift/tfsift/internal/credential"
 	"github.com/tfsift/tfsift/model"
 )
 
@@ -59,7 +58,7 @@ func (d *planReader) addChange(r *record) {
 func (d *planReader) addUnchanged(address model.Address, r *record) {
 	d.unchanged = append(d.unchanged, address)
 	_, hasDrift := d.refreshed[address]
-	position, needsMasks, whole := d.offset(), hasDrift || d.refreshed == nil, d.searchesWhole(r)
+	position, needsMasks, needsSearch := d.offset(), hasDrift || d.refreshed == nil, d.needsSearch(r)
 	d.decoders.start(r, func(in *valueReader) {
 		d.objects.add(address, r, position)
 		if r.mayHoldSecret() {
@@ -69,7 +68,7 @@ func (d *planReader) addUnchanged(address model.Address, r *record) {
 				d.mutex.Unlock()
 			}
 		}
-		if whole || credential.LikelyIn(r.before) {
+		if needsSearch {
 			r.collectCredentials(in, d.secrets)
 		}
 	})

@@ -9,6 +9,6 @@
 //   - a string that only looks like a credential does not print, nor does a copy of a short secret (see [model.Value.MarkCredential]);
 //   - no error quotes a value from the input.
 //
-// Input is streamed, and only what is kept is decoded, so memory follows the
+// Input is streamed, and an unchanged object is not kept decoded, so memory follows the
 // number of changes and not the size of the plan.
 package planparse

@@ -18,9 +18,8 @@ type planReader struct {
 	keep     func(model.Address) bool
 	decoders *decoders
 	secrets  *secretCollector
-	// searchedBytes adds up the objects that searchesWhole was asked about.
-	searchedBytes int
-	searchesAll   bool
+	// searched has the hashes of the objects that needsSearch was asked about.
+	searched map[uint64]bool
 
 	keys   keySet
 	engine engineSigns

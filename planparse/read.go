@@ -20,8 +20,6 @@ type Options struct {
 	Objects func(model.Address) bool
 	// Targeted makes Plan.Objects have what only the prior state lists too: the instances outside the targets.
 	Targeted bool
-	// SearchAll has every object searched for credentials. Without it, most of a large plan gets only a quick test.
-	SearchAll bool
 	// AddSecrets, if set, adds to Plan.Secrets those that no plan has, before their copies are marked.
 	AddSecrets func(*model.Plan)
 }
@@ -64,7 +62,7 @@ func readDocuments(s *stream, opts Options, decoders *decoders, secrets *secretC
 	var documents []*planReader
 	f, values := finder{stream: s}, newValueReader(s)
 	for f.find() {
-		d := &planReader{valueReader: values, keep: opts.Keep, decoders: decoders, secrets: secrets, searchesAll: opts.SearchAll}
+		d := &planReader{valueReader: values, keep: opts.Keep, decoders: decoders, secrets: secrets, searched: map[uint64]bool{}}
 		if opts.Objects != nil {
 			d.objects = newObjects(opts)
 		}

@@ -1,6 +1,7 @@
 package planparse
 
 import (
+	"hash/maphash"
 	"slices"
 	"sync"
 
@@ -57,12 +58,15 @@ func (c *secretCollector) addCredentials(v model.Value) {
 	}
 }
 
-// searchesWhole reports whether an object that is not shown is decoded, to be searched for credentials, even with no sign of one.
-func (d *planReader) searchesWhole(r *record) bool {
-	const affordable = 1 << 20 // about a thousand objects
-	d.searchedBytes += len(r.before)
-	return d.searchesAll || d.searchedBytes <= affordable
+// needsSearch reports whether an object that is not shown has yet to be searched for credentials. A plan has most objects twice, in state and as a change.
+func (d *planReader) needsSearch(r *record) bool {
+	key := maphash.Bytes(objectSeed, r.before)
+	wasSearched := d.searched[key]
+	d.searched[key] = true
+	return !wasSearched
 }
+
+var objectSeed = maphash.MakeSeed()
 
 // credentialsIn guesses by name at the secrets of a value that comes with no mask.
 func credentialsIn(v model.Value) *mask {

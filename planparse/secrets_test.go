@@ -145,11 +145,27 @@ func TestAGeneratedValueIsASecretWhereAnUnchangedResourceUsesItAsOne(t *testing.
 		`{"bucket":"logs-` + hex + `"}`:       false,
 		`{"connection_string":"Server=tcp:db-` + hex + `.example.test,1433;Database=shop"}`: false,
 	} {
-		for first, searchAll := range map[string]bool{"": false, large + ",": true} {
-			plan := readWith(t, planWith(changes(first+unchanged("t.app", values)), generator), planparse.Options{SearchAll: searchAll})
+		for _, first := range []string{"", large + ","} {
+			plan := read(t, planWith(changes(first+unchanged("t.app", values)), generator))
 			if plan.Secrets.In(id) != isSecret {
-				t.Errorf("for %s with SearchAll %v, want %v", values, searchAll, isSecret)
+				t.Errorf("for %s after %d bytes, want %v", values, len(first), isSecret)
 			}
+		}
+	}
+}
+
+func TestACopyOfAnUnchangedCredentialIsHiddenInALargePlan(t *testing.T) {
+	const secret = "Tr0ub4dor-x9q"
+	large := `{"text":"` + strings.Repeat("a ", 1<<20) + `"}`
+	holder := `{"passphrase":"` + secret + `"}`
+	update := resource("t.job", "update", `"before":{"command":"wait"},"after":{"command":"unlock `+secret+`"}`)
+	for reason, text := range map[string]string{
+		"as a change": planWith(changes(resource("t.large", "no-op", `"before":`+large) + "," + resource("t.disk", "no-op", `"before":`+holder) + "," + update)),
+		"only in state, as in a targeted plan": planWith(changes(update),
+			`"prior_state":{"values":{"root_module":{"resources":[{"mode":"managed","values":`+large+`},{"mode":"managed","values":`+holder+`}]}}}`),
+	} {
+		if all := describe(read(t, text)); strings.Contains(all, secret) {
+			t.Errorf("%s: the secret shows in %s", reason, all)
 		}
 	}
 }

@@ -73,13 +73,12 @@ func (d *planReader) readStateResource() tfjson.ResourceMode {
 	return mode
 }
 
-// searchStateResource spares a large plan's managed resources the search for credentials, since most have had it as changes.
-// Those of a targeted or refresh-only plan have not.
+// searchStateResource also reaches the objects that a targeted or refresh-only plan has no change for.
 func (d *planReader) searchStateResource(r *record) {
 	isData := r.mode == tfjson.DataResourceMode
-	whole := d.inPriorState && d.searchesWhole(r)
+	needsSearch := (d.inPriorState || isData) && d.needsSearch(r)
 	mayBeMarked := isData || mayPick(r.beforeMask)
-	if !whole && !mayBeMarked {
+	if !needsSearch && !mayBeMarked {
 		d.decoders.recycle(r)
 		return
 	}
@@ -87,9 +86,7 @@ func (d *planReader) searchStateResource(r *record) {
 		if mayBeMarked {
 			r.collectSecrets(in, d.secrets.add)
 		}
-		isLikely := isData && credential.LikelyIn(r.before)
-		isOldData := isData && r.unmasked()
-		if whole || isLikely || isOldData {
+		if needsSearch {
 			r.collectCredentials(in, d.secrets)
 		}
 	})

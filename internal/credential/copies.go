@@ -1,7 +1,6 @@
 package credential
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 	"unicode"
@@ -17,19 +16,6 @@ func NewSecrets() *model.Secrets { return &model.Secrets{Guesser: guesser{}} }
 type guesser struct{}
 
 func (guesser) Find(document string) []string { return inString(ordinary, document) }
-
-// strongSigns has a tail of each sign, and then the sign. A tail that starts with a rare letter is much quicker to look for.
-var strongSigns = [][2]string{
-	{"word", "assword"}, {"WORD", "ASSWORD"}, {"SECRET", "SECRET"}, {"TOKEN", "TOKEN"}, {"KEY", "_KEY"}, {`cret":"`, `cret":"`}, {`ken":"`, `oken":"`},
-	{`key":"`, `api_key":"`}, {"@", "://"},
-}
-
-// LikelyIn is a quick test of an object's JSON, for a plan with too many to decode them all. It knows only the commonest names.
-func LikelyIn(json []byte) bool {
-	return slices.ContainsFunc(strongSigns, func(sign [2]string) bool {
-		return bytes.Contains(json, []byte(sign[0])) && bytes.Contains(json, []byte(sign[1]))
-	})
-}
 
 // Remember adds the credentials that [Mark] found in v to secrets, so that they are hidden under other names and in the engine's output.
 func Remember(secrets *model.Secrets, v model.Value) {

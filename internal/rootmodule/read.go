@@ -85,7 +85,6 @@ func (l *Loader) readJSON(stream io.Reader, template Root) ([]*Root, error) {
 	declared := func(address model.Address) bool { return template.Sources.Declares(address.Block()) }
 	plans, err := planparse.Read(stream, planparse.Options{
 		Objects: declared, Targeted: template.SavedTargets(), Keep: l.keeper(&template),
-		SearchAll:  template.SavedFile != "", // the engine takes far longer to show it
 		AddSecrets: template.AddUnplannedSecrets,
 	})
 	if err != nil {
