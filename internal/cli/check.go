@@ -39,6 +39,9 @@ It names each root module that has no plan, or one without a full refresh.`,
 					if err := root.CheckPreventDestroy((&model.Review{Diffs: root.Diffs}).Decide(nil)); err != nil {
 						return err
 					}
+					if unread := root.Plan.Unread; len(unread) > 0 {
+						return fmt.Errorf("the plan has work that this version of tfsift cannot check (%s); upgrade tfsift", strings.Join(unread, ", "))
+					}
 				}
 				gaps := gapsOf(session)
 				if requireFull && gaps != "" {
