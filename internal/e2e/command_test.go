@@ -121,3 +121,14 @@ variable "size" { default = 1 }
 		s.Edit(edit[0], edit[2], edit[1])
 	}
 }
+
+func TestACommandForTheJSONOfADestroyPlanAppliesNoEdit(t *testing.T) {
+	t.Parallel()
+	s := enginetest.New(t, enginetest.Tofu)
+	s.Up(webWith("size = 3\nnote = \"one\""))
+	s.Edit("main.tf", "one", "two")
+	s.Run("plan", "-destroy", "-out=reviewed")
+	s.Write("plan.json", s.Run("show", "-json", "reviewed"))
+	runPrinted(s, "", s.Tfsift("command", "plan.json").Exits(0).Says("-- -destroy").Stdout).Exits(1)
+	wantWeb(t, s, 3, "one")
+}

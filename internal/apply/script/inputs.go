@@ -12,10 +12,13 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// changedInputs returns sentences on what a plain apply would read that the reviewed plan did not.
+// changedInputs returns sentences on how the inputs of a plain apply may differ from those of the reviewed plan.
 func changedInputs(root *rootmodule.Root) (flaws []string) {
 	if names := changedVariables(root); len(names) > 0 {
 		flaws = append(flaws, "A plain apply would not get the values that these variables had in the reviewed plan: "+strings.Join(names, ", ")+".")
+	}
+	if mayBeDestroyPlan(root) {
+		flaws = append(flaws, "Plan JSON does not carry -destroy. If the plan was made with it, run tfsift again with `-- -destroy`: a plain apply would update what the configuration still has.")
 	}
 	// Only Terragrunt knows where a unit's sources are.
 	if root.File != "" && root.Saved != nil && root.Engine.Kind != engine.Terragrunt {

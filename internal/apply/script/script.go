@@ -77,9 +77,6 @@ func Propose(d apply.Decisions, opts Options) model.Proposal {
 	default:
 		w.targeted(engine.AddressArgs("target", plain.Targets), selection)
 	}
-	if len(w.commands) > 0 && mayBeDestroyPlan(root) {
-		w.say("Plan JSON does not carry -destroy. If the plan was made with it, run tfsift again with `-- -destroy`: this command would not destroy anything that the configuration still has.")
-	}
 	for i, comment := range w.comments {
 		w.comments[i] = root.Plan.Secrets.Redact(comment)
 	}
