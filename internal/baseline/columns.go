@@ -103,8 +103,8 @@ func jointPrint(prints []fingerprint) fingerprint {
 }
 
 // unpackWith prepares to give each packed fingerprint the value that the plan found in state, if the column shows that to be right.
-func (b *Baseline) unpackWith(all map[string]columns, plan *model.Plan) {
-	stored, inState := maps.Clone(b.Objects), sync.OnceValue(func() stateIndex { return indexState(plan) })
+func (b *Baseline) unpackWith(all map[string]columns, inState func() stateIndex) {
+	stored := maps.Clone(b.Objects)
 	b.unpacked = map[model.Block]func() records{}
 	for block, addresses := range stored.byBlock(record.isPacked) {
 		b.unpacked[block] = sync.OnceValue(func() records {

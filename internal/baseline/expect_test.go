@@ -92,6 +92,25 @@ func TestTheFileCountsBesideStateOnlyWhileItIsNewer(t *testing.T) {
 	b.shows(b.change("'v': 1, 'w': 6", "'v': 1, 'w': 6", "'v': 2, 'w': 6"), "v config lapsed")
 }
 
+func TestAnAnswerDoesNotComeBackWithTheRecordThatItAmended(t *testing.T) {
+	const asked, hotfix = "'v': 1, 'w': 1", "'v': 8, 'w': 1"
+	b := newBench(t, "path:v")
+	b.inState = true
+	b.record(asked, asked, asked)
+	before, saved := b.stored, b.change(hotfix, hotfix, asked)
+	vouched := b.decide(saved, model.Ignore)
+	b.writeFile(vouched.Plan, func(records *baseline.Baseline) { records.Record(vouched) })
+	b.shows(saved, "v drift holds")
+	b.shows(b.change("'v': 8, 'w': 5", "'v': 8, 'w': 5", "'v': 1, 'w': 5"), "v drift holds") // after a plain apply of w
+
+	// A pipeline takes the answer in and leaves the file. Then someone reverts the hotfix.
+	b.record(hotfix, hotfix, asked)
+	if b.record(asked, asked, asked); b.stored != before {
+		t.Fatalf("state has %q, want its first baseline again", b.stored)
+	}
+	b.shows(b.change(asked, asked, "'v': 2, 'w': 1"), "v config lapsed")
+}
+
 func TestARecordInStateThatCannotBeTrustedIsRefused(t *testing.T) {
 	b := newBench(t)
 	b.inState = true

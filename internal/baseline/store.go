@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/tfsift/tfsift/internal/userfile"
 	"github.com/tfsift/tfsift/model"
@@ -90,6 +91,27 @@ type opened struct {
 	file     *file
 	inState  records
 	baseline *Baseline
+	objects  func() stateIndex
+}
+
+// stillWaits reports whether state has the record that an answer amends, and has not gone back to it.
+// A pipeline cannot take an answer out of git, and once the hotfix that it was about is reverted, the old record returns.
+func (c opened) stillWaits(address string, a amendment) bool {
+	if a.Amends != c.inState[address].print() {
+		return false
+	}
+	change := c.objects().change(address)
+	ofRecord := func(text record) *Object {
+		return (&Baseline{contents: contents{Objects: records{address: text}}, unpacked: c.baseline.unpacked}).Of(nil, &change)
+	}
+	answered, amended := ofRecord(a.Record), ofRecord(c.inState[address])
+	return !slices.ContainsFunc(change.Previous.Entries(), func(attribute model.Entry) bool {
+		namesNoValue := slices.ContainsFunc(answered.snapshots, func(s *snapshot) bool {
+			stored := s.leaves[attributePlace(attribute.Key)].stored
+			return stored == unsettled || stored == mixed
+		})
+		return !namesNoValue && answered.hasMissed(attribute.Key) && !amended.hasMissed(attribute.Key)
+	})
 }
 
 func (s Store) open(content []byte) (c opened, err error) {
@@ -103,7 +125,8 @@ func (s Store) open(content []byte) (c opened, err error) {
 	b := &Baseline{contents: stored.contents, salt: cmp.Or(stored.salt, c.file.Salt, newSalt()), Warnings: s.lossWarnings()}
 	b.isInState, b.lockedProviders = s.Plan.Baseline.Stored != "", s.providerVersions()
 	c.baseline, c.inState = b, maps.Clone(b.Objects)
-	b.unpackWith(stored.columns, s.Plan)
+	c.objects = sync.OnceValue(func() stateIndex { return indexState(s.Plan) })
+	b.unpackWith(stored.columns, c.objects)
 	sections := s.sections(c.file)
 	for _, own := range sections {
 		switch {
@@ -116,7 +139,7 @@ func (s Store) open(content []byte) (c opened, err error) {
 	}
 	for _, own := range sections {
 		for address, a := range own.Answers {
-			if a.Amends == c.inState[address].print() {
+			if c.stillWaits(address, a) {
 				b.Objects[address] = a.Record
 			}
 		}
@@ -200,7 +223,7 @@ func (s Store) writeAnswers(c opened, before records) {
 	}
 	for _, other := range s.sections(c.file) {
 		if other.Lineage == s.Lineage {
-			maps.DeleteFunc(other.Answers, func(address string, a amendment) bool { return a.Amends != c.inState[address].print() })
+			maps.DeleteFunc(other.Answers, func(address string, a amendment) bool { return !c.stillWaits(address, a) })
 		}
 	}
 	unchanged := &Baseline{contents: contents{Objects: before}, unpacked: c.baseline.unpacked}
@@ -213,7 +236,7 @@ func (s Store) writeAnswers(c opened, before records) {
 
 // writeSection gives a section the records of this state's objects, and takes them from the section that names no state.
 func (s Store) writeSection(c opened, own *section) {
-	state, b := indexState(s.Plan), c.baseline
+	state, b := c.objects(), c.baseline
 	written := b.contents
 	written.Objects = maps.Clone(b.Objects)
 	for _, other := range s.sections(c.file) {
