@@ -87,8 +87,10 @@ func (a *app) listValues(heading string, diffs []*model.Diff, advice string) {
 	fmt.Fprintf(a.Stdout, "\n%s (%s):\n", heading, phrase.Count(len(diffs), "change"))
 	for _, d := range diffs {
 		switch {
-		case d.Event():
+		case d.DeletedOutside():
 			a.say("  %s: deleted outside Terraform", view.Name(d))
+		case d.Event():
+			a.say("  %s: configured, and missing from state", view.Name(d))
 		case !d.Planned:
 			a.say("  %s: live %s", view.Name(d), d.Live.Brief(valueWidth))
 		default:

@@ -31,3 +31,15 @@ func TestTheAdviceOnGuessesClosesNoChangeThatARuleCovers(t *testing.T) {
 	r.add(0, "t-web-size", "address:t.web path:size", "--expires", time.Now().AddDate(0, 0, 7).Format(time.DateOnly))
 	r.run(0, "run `tfsift record --not-edited --select 'address:t.web path:image' --chdir=", "record", filepath.Join(r.dir, "plan.json"))
 }
+
+func TestAResourceThatMayHaveBeenDeletedIsListedAndCanBeMarked(t *testing.T) {
+	r := newRuleRoot(t)
+	r.write("plan.json", `{"format_version": "1.2", "terraform_version": "1.9.0", "resource_changes": [
+  {"address": "t.lost", "mode": "managed", "type": "t", "name": "lost", "change": {"actions": ["create"], "before": null, "after": {"size": 3}}},
+  {"address": "t.quiet", "mode": "managed", "type": "t", "name": "quiet", "change": {"actions": ["no-op"], "before": {"id": "q"}, "after": {"id": "q"}}}]}`)
+	plan := filepath.Join(r.dir, "plan.json")
+	r.run(0, "whether they are your edits (1 change):\n  t.lost: configured, and missing from state", "record", plan)
+	r.run(0, `"certain":false`, "report", plan, "--format", "json")
+	r.run(0, "not edited (1 change):\n  t.lost", "record", plan, "--not-edited")
+	r.run(0, `"origin":"drift","certain":true`, "report", plan, "--format", "json")
+}

@@ -117,10 +117,11 @@ func (r *Recorded) sort(d *baseline.Decided, opts RecordOptions) {
 	}
 }
 
-// hasLiveValueToKeep is false for a knock-on, a new resource, an output, and an unknown value that is not made from an input.
+// hasLiveValueToKeep is false for a knock-on, a resource that is surely new, an output, and an unknown value that is not made from an input.
 func hasLiveValueToKeep(d *model.Diff) bool {
 	isKnownOrInput := !d.Desired.Unknown() || d.Origin == model.Input
-	hadValue := !d.Path.IsWhole() || d.DeletedOutside()
+	mayHaveBeenDeleted := d.Event() && d.Action == model.Create && d.MayBe(model.Drift)
+	hadValue := !d.Path.IsWhole() || d.DeletedOutside() || mayHaveBeenDeleted
 	return !d.KnockOn() && isKnownOrInput && hadValue
 }
 
