@@ -64,7 +64,7 @@ func (a *app) printRecorded(r review.Recorded, hasOpen bool, command func(words 
 		a.say("This root module is not initialised here, so state was not written. Commit the file, and the next `tfsift apply` stores it.")
 	}
 	a.listValues("Recorded as changed outside Terraform, not edited", r.NotEdited,
-		command("apply", "--ignore", "origin:drift")+" keeps them. To keep one in every apply, add a rule that names its address and path.")
+		command(applyKeeping(r.NotEdited)...)+" keeps them. To keep one in every apply, add a rule that names its address and path.")
 	a.listValues("Changed outside Terraform, and left alone by the plan", r.Open,
 		command("check")+" fails on them until they are reverted, adopted, covered by a rule, or marked with --not-edited.")
 	mark := []string{"record", "--not-edited"}
@@ -76,6 +76,21 @@ func (a *app) printRecorded(r review.Recorded, hasOpen bool, command func(words 
 	a.listValues("Left out, because nothing shows whether they are your edits", r.Unproven,
 		"If none is, run "+command(mark...)+". With --select, it marks only what that matches.")
 	a.listValues("Left out, because there is evidence of an edit", r.Edits, command("report")+" and "+command("audit")+" give the evidence.")
+}
+
+// applyKeeping returns the command that keeps diffs which were marked as no edits. A changed input or a normalization stays one.
+func applyKeeping(marked []*model.Diff) []string {
+	words := []string{"apply"}
+	for _, d := range marked {
+		origin := d.Origin
+		if origin.IsEdit() {
+			origin = model.Drift
+		}
+		if term := "origin:" + origin.String(); !slices.Contains(words, term) {
+			words = append(words, "--ignore", term)
+		}
+	}
+	return words
 }
 
 // listValues lists every diff, because --not-edited marks all of them.

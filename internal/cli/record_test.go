@@ -43,3 +43,15 @@ func TestAResourceThatMayHaveBeenDeletedIsListedAndCanBeMarked(t *testing.T) {
 	r.run(0, "not edited (1 change):\n  t.lost", "record", plan, "--not-edited")
 	r.run(0, `"origin":"drift","certain":true`, "report", plan, "--format", "json")
 }
+
+func TestTheAdviceKeepsAMarkedInputToo(t *testing.T) {
+	r := newRuleRoot(t)
+	r.write("main.tf", `resource "t" "web" {
+  size  = 3
+  stamp = timestamp()
+}`)
+	r.write("plan.json", `{"format_version": "1.2", "terraform_version": "1.9.0", "resource_changes": [
+  {"address": "t.web", "mode": "managed", "type": "t", "name": "web", "change": {"actions": ["update"],
+    "before": {"id": "w", "size": 8, "stamp": "2030-01-31T09:00:00Z"}, "after": {"id": "w", "size": 3}, "after_unknown": {"stamp": true}}}]}`)
+	r.run(0, "`tfsift apply --ignore origin:drift --ignore origin:input --chdir=", "record", filepath.Join(r.dir, "plan.json"), "--not-edited")
+}
