@@ -63,6 +63,25 @@ func TestTheFirstReleasesFileIsMigratedWhole(t *testing.T) {
 	}
 }
 
+func TestStateTakesItsRecordsOutOfAFileThatNamesNoState(t *testing.T) {
+	b := newBench(t, "path:v")
+	b.dir = t.TempDir()
+	plans := []model.Change{b.keep("i-1", 8), b.keep("i-2", 9)}
+	file := b.store(&model.Plan{}).File()
+	b.must(os.WriteFile(file, *b.content, 0o600))
+	retire := func(lineage string, plan model.Change) {
+		b.lineage = lineage
+		b.must(b.store(b.input(plan).Plan).RetireFile())
+		*b.content, _ = os.ReadFile(file)
+	}
+	retire("one", plans[0])
+	b.shows(plans[0], "v config asks")
+	b.shows(plans[1], "v drift holds")
+	if retire("two", plans[1]); *b.content != nil {
+		t.Errorf("the file is left with\n%s", *b.content)
+	}
+}
+
 func TestABaselineThatCannotBeTrustedIsRefused(t *testing.T) {
 	for content, want := range map[string]string{
 		`{"format_version": 4, "states": {}}`:       ": format_version 4 is from a newer tfsift",

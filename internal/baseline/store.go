@@ -59,10 +59,7 @@ func (s Store) UpdateFile(edit func(*Baseline)) (model.FileEdit, error) {
 // RetireFile takes this state's records out of the file, once state has them. Should state
 // ever lose its baseline, they would otherwise count again, although many applies have passed them by.
 func (s Store) RetireFile() error {
-	isOwn := func(own *section) bool {
-		return own.Workspace == s.Workspace && own.Lineage == s.Lineage && len(own.Objects) > 0
-	}
-	if c, err := s.read(); err != nil || s.Lineage == "" || !slices.ContainsFunc(c.file.States, isOwn) {
+	if c, err := s.read(); err != nil || s.Lineage == "" || !s.retire(c.file) {
 		return err
 	}
 	return userfile.Update(s.File(), func(content []byte) ([]byte, error) {
@@ -70,11 +67,32 @@ func (s Store) RetireFile() error {
 		if err != nil {
 			return nil, err
 		}
-		if f.States = slices.DeleteFunc(f.States, isOwn); len(f.States) == 0 {
+		if s.retire(f); !slices.ContainsFunc(f.States, (*section).hasRecords) {
 			return nil, nil
 		}
 		return f.encode(), nil
 	})
+}
+
+// retire empties this state's section, and reports whether the file had any of its records.
+func (s Store) retire(f *file) (found bool) {
+	if own := f.section(s.Workspace, s.Lineage); len(own.Objects) > 0 {
+		own.Objects, own.Answers, found = nil, nil, true
+	}
+	return f.section(s.Workspace, "").release(indexState(s.Plan)) || found
+}
+
+// release removes the snapshots of one state's objects from a section that names no state, such as one of format 1.
+func (s *section) release(state stateIndex) (found bool) {
+	for address, text := range s.Objects {
+		stored := state.change(address).Previous
+		others := slices.DeleteFunc(text.split(), func(snapshot string) bool { return record(snapshot).isOf(stored) })
+		found = found || len(others) < len(text.split())
+		if s.Objects[address] = join(others...); len(others) == 0 {
+			delete(s.Objects, address)
+		}
+	}
+	return found
 }
 
 // ProposeFile returns the edit that [Store.UpdateFile] would make.
