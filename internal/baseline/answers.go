@@ -10,12 +10,12 @@ import (
 // A list or document has one formula for all its parts. Where that is edited, the old answers in state tell which parts only
 // follow a data source. But a plain refresh stores a new answer and applies nothing, so the baseline notes the applied ones.
 
-// HasApplied reports whether all that reads an input was last applied with the given answer. The baseline may be nil.
+// HasApplied reports whether all that reads an input was last applied with the given answer, or is recorded as held back from it. The baseline may be nil.
 func (b *Baseline) HasApplied(input model.InputRead, answer model.Value) bool {
 	return b != nil && b.AppliedAnswers[attributePlace(input.Source)].is(answer)
 }
 
-// noteAnswers takes them from a whole plan. It leaves out each answer that may still wait to be applied somewhere.
+// noteAnswers takes them from a whole plan. It leaves out each answer that may still wait somewhere, with no record of that.
 func (b *Baseline) noteAnswers(r Recording, changes []*model.Change, decided map[model.Address][]Decided) {
 	if r.Config == nil || r.Only != nil || !r.Whole {
 		return
@@ -24,7 +24,8 @@ func (b *Baseline) noteAnswers(r Recording, changes []*model.Change, decided map
 	for _, change := range changes {
 		for _, f := range r.Config.Formulas(change.Address) {
 			waits := slices.ContainsFunc(decided[change.Address], func(d Decided) bool {
-				return d.Planned && !d.Applied && d.MayBe(model.Input) && isRelated(&f, d.Path)
+				isRecorded := d.isNoEdit() && !d.KnockOn() && !d.Desired.HoldsUnknown()
+				return d.Planned && !d.Applied && d.MayBe(model.Input) && !isRecorded && isRelated(&f, d.Path)
 			})
 			for _, input := range f.Inputs {
 				waiting[input.Source] = waiting[input.Source] || waits

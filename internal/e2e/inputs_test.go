@@ -87,6 +87,21 @@ func TestAnEditAndAnInputInOneMap(t *testing.T) {
 	}
 }
 
+func TestAnEditBesideAnAnswerThatIsHeldAlreadyNeedsNoQuestion(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.publish("jammy", "jammy-1", "a")
+		s.upWithBaseline(webWith("tags = jsondecode(jsonencode({ Image = " + latestImage + `, Team = "core" }))`))
+		s.addRule("origin:input")
+		s.publish("jammy", "jammy-2", "a")
+		s.note("1")
+		s.apply().Exits(0)
+
+		s.Edit("main.tf", "core", "edge")
+		s.apply().Exits(0)
+		remoteIs(s, s.Thing("web").Tags, map[string]string{"Image": "jammy-1", "Team": "edge"})
+	})
+}
+
 func TestAnEditOfOnePartDoesNotLetANewAnswerOverwriteAHotfixInAnother(t *testing.T) {
 	inSituation(t, func(s situation) {
 		keep := []string{"--ignore", "origin:drift", "--ignore", "origin:input"}
