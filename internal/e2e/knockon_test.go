@@ -65,8 +65,7 @@ func TestASelectionAsksBeforeAnUnknownValueOverwritesAHotfix(t *testing.T) {
 		for _, notes := range [][2]string{{"first", "second"}, {"second", "third"}} {
 			s.Write("main.tf", strings.ReplaceAll(s.Read("main.tf"), notes[0], notes[1]))
 			s.apply("--ignore", "origin:drift").Exits(1).Says("--ignore '" + tags + " is:question'")
-			token := confirmToken.FindStringSubmatch(s.apply("--ignore", tags).Exits(1).Output())
-			s.apply("--ignore", tags, "--confirm", token[1]).Exits(0)
+			s.apply("--ignore", tags).Exits(0)
 			if web := s.Thing("web"); web.Note != notes[1] || web.Tags["cost"] != "4711" {
 				s.t.Fatalf("web has the note %q and the tags %v", web.Note, web.Tags)
 			}

@@ -103,9 +103,11 @@ type setting struct {
 	applied, ignored []*model.Diff
 }
 
-func (s setting) defeatsIgnoreChanges() bool {
-	action := s.object.expectedAction()
-	return action == model.Replace || twin.DefeatsIgnoreChanges(s.object.Address, s.attribute, action != model.NoOp)
+// defeatsIgnoreChanges holds for a replacement, and for a map that is unknown as a whole, which Terraform then leaves unknown.
+func (r *recipe) defeatsIgnoreChanges(s setting) bool {
+	action, shape := s.object.expectedAction(), r.shape(s.object.Address).Member(model.Step{Name: s.attribute})
+	keepsUnknownMap := len(s.applied) == 0 && shape.Is(model.MapForm) && s.object.Desired.Get(s.attribute).Kind() == model.Unknown
+	return action == model.Replace || keepsUnknownMap || twin.DefeatsIgnoreChanges(s.object.Address, s.attribute, action != model.NoOp)
 }
 
 // settings leaves out the diffs that the provider or the engine derives, which follow without help.
@@ -140,7 +142,7 @@ func (r *recipe) ignorable(settings []setting) (paths []model.Path, enough bool)
 	for _, s := range settings {
 		for _, d := range s.ignored {
 			path := r.reach(s.object, d)
-			if applied.overlaps(path) || s.defeatsIgnoreChanges() {
+			if applied.overlaps(path) || r.defeatsIgnoreChanges(s) {
 				return nil, false
 			}
 			if ignored.add(path) {
