@@ -166,9 +166,15 @@ func (r review) secondRightValue(p place) (value string, exists bool) {
 	if r.neededQuestion(p) == opaqueConflict && !slices.ContainsFunc(r.sameDiff(p), waits) {
 		return r.live[p], true
 	}
-	// A hotfix may stay where an edit only puts off a data source, whose answer stays the same.
-	isOnlyPutOff := r.routes[p] == throughData && !r.isOwnEdit(p) && r.head.written[p].value(r.result()) == r.applied[p].value
-	return r.live[p], isOnlyPutOff && r.neededQuestion(p) == opaqueConflict
+	// A hotfix or a held answer may stay where an edit only puts off a data source, whose answer stays the same.
+	isOnlyPutOff := func(p place) bool {
+		return r.routes[p] == throughData && !r.isOwnEdit(p) && r.head.written[p].value(r.result()) == r.applied[p].value
+	}
+	isReachedByEdit := func(p place) bool { return r.isOwnEdit(p) || r.readsEdit(p) && !isOnlyPutOff(p) }
+	if r.holds() && r.hasNewAnswer(p) && !slices.ContainsFunc(r.sameDiff(p), isReachedByEdit) {
+		return r.live[p], true
+	}
+	return r.live[p], isOnlyPutOff(p) && r.neededQuestion(p) == opaqueConflict
 }
 
 func (r review) neededQuestion(p place) reason {
