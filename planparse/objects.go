@@ -86,6 +86,11 @@ func (o *objects) addUntargeted(r *record, position int64) {
 
 // finish gives the objects to their plan, once all of it is read.
 func (o *objects) finish(plan *model.Plan) {
+	for i := range plan.Changes {
+		if change := &plan.Changes[i]; change.Action == model.Read {
+			delete(o.texts, change.Address) // the prior state has its arguments, and no answer
+		}
+	}
 	o.secrets, o.written, plan.Objects = plan.Secrets, writtenArguments(plan.Outline), o
 	inPlanOrder := func(a, b nearObject) int { return cmp.Compare(a.position, b.position) }
 	for _, near := range slices.SortedFunc(maps.Values(o.nearDrift), inPlanOrder) {

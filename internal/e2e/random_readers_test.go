@@ -50,6 +50,7 @@ var usualSeeds = map[string][]int{
 		132, // a held answer is withdrawn, and its reader gets a hotfix
 		140, // saved drift of the cause puts a data source off
 		179, // an edit beside an input fails twice
+		300, // an output follows an edit, and a failed apply has lost its old answer
 		378, // the live value is the asked one, although state has another
 		439, // so it is in a map that is unknown
 		463, // an apply leaves out an edit and a new answer in one opaque map

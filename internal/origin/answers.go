@@ -116,6 +116,16 @@ func (f *finding) oldAnswersExplain() bool {
 	return wasHeldBack || f.recallAlone(old).IsUnedited()
 }
 
+// lagsBehindOldAnswers reports whether state has an answer that never reached f, as after an apply that failed half way.
+func (f *finding) lagsBehindOldAnswers() bool {
+	return f.resource.configOnOldAnswers() != nil && f.onOldAnswers().outcome == remains
+}
+
+// hasOldAnswer reports whether f is known to hold no outside change, be it new or saved. An output never does.
+func (f *finding) hasOldAnswer() bool {
+	return f.subject() == outputs || !f.changedOutside() && f.onOldAnswers().outcome == vanishes
+}
+
 // onOldAnswers returns the diff of an attribute or an output as it would be with the old answers.
 func (f *finding) onOldAnswers() isolated {
 	return f.compareWith(oldAnswersValue, align.Previous, f.evaluatedOn(f.resource.configOnOldAnswers()))

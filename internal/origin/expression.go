@@ -60,6 +60,9 @@ func (f *finding) questionExpression() (open bool) {
 	}
 	f.alone = f.withoutCauses()
 	switch {
+	case f.alone.outcome == vanishes && f.link == conflictLink && f.Previous.Equal(f.Desired):
+		f.follows = nil // they make no difference to it, and state has an edit that failed
+		return false
 	case f.alone.outcome == vanishes:
 		f.doubtful, f.newReference = false, false
 		return false
@@ -258,7 +261,9 @@ func (f *finding) ownChange() model.Verdict {
 		return by(model.ByBaseline, certain(model.Input, f.inputEvidence("the baseline shows that the configuration is unedited")))
 	case f.mayLagBehind() && !f.changedOutside():
 		return uncertain(model.Edit, "Either its expression has changed, or state has saved an outside change of what it reads: "+remainder)
-	case f.subject() == outputs && f.looksUpSomethingElse():
+	case f.subject() == outputs && slices.ContainsFunc(f.alsoReads, (*finding).followsProvenEdit):
+		return certain(model.Edit, "It follows from an edit, and changes by itself too: "+remainder)
+	case !v.Certain && f.looksUpSomethingElse() && f.hasOldAnswer():
 		return certain(model.Edit, v.Evidence)
 	case f.overwritesOutsideChange() || recorded == baseline.EditedAgain:
 		v = certainIf(recorded.IsEdited(), model.Conflict, "Changed outside Terraform, and in the configuration too: "+remainder)
@@ -267,6 +272,10 @@ func (f *finding) ownChange() model.Verdict {
 		v.By = model.ByBaseline
 	}
 	return v
+}
+
+func (f *finding) followsProvenEdit() bool {
+	return slices.ContainsFunc(f.roots, func(root *finding) bool { return root.Treatment() == model.AnEdit })
 }
 
 // onlyHasNewAnswer reports whether an expression that reads both an input and something unknown is written as it was recorded.

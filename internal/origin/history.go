@@ -222,6 +222,8 @@ func (f *finding) isShownUnedited() bool {
 	case f.inputs == nil:
 	case f.inputs.recorded == baseline.Edited:
 		return false // git does not overrule that, as after a failed apply of a value that it reads
+	case f.lagsBehindOldAnswers():
+		return false
 	case f.subject() == outputs && f.resource.in.Baseline.RecallOutput(&f.Diff, f.inputs.Formula) == baseline.StaleUnedited:
 		return true
 	case f.changedOutside() && f.inputs.recorded == baseline.Unedited:

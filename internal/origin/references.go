@@ -175,7 +175,7 @@ func plannedAmong(found []upstream) (sources []*finding) {
 	return sources
 }
 
-// updatesBeside returns the other changes of the objects that are replaced. They defer a read even if the replacement is held back.
+// updatesBeside returns the other changes of the objects that some causes lie in. They defer a read even if those are held back.
 func updatesBeside(causes []*finding) (updates []*finding) {
 	seen := map[*resource]bool{}
 	for _, cause := range causes {

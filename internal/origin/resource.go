@@ -19,7 +19,7 @@ type resource struct {
 	events, attributes []*finding
 	// findings is both, once the change is classified.
 	findings []*finding
-	// updates has the changes of a replaced object that would update it, were it not replaced.
+	// updates has the changes that update the object, or would if it were not replaced.
 	updates []*finding
 	// tree is where the attributes' findings lie.
 	tree        *align.Node

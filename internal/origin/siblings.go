@@ -28,9 +28,8 @@ func (r *resource) explainAction() {
 	for _, f := range drivers {
 		f.drivesAction = true
 	}
-	if r.change.Action == model.Replace {
-		r.updates = filter(r.attributes, func(f *finding) bool { return f.drives() && !f.drivesAction })
-	}
+	isReplaced := r.change.Action == model.Replace
+	r.updates = filter(r.attributes, func(f *finding) bool { return f.drives() && (!isReplaced || !f.drivesAction) })
 	for _, f := range r.attributes {
 		switch {
 		case !f.Planned || f.drivesAction || len(f.follows) > 0 || f.losesOpenChange:
@@ -41,7 +40,7 @@ func (r *resource) explainAction() {
 			f.link = possibleLink
 		case f.computed() && !f.driftedAlone(drifted):
 			f.follow(drivers...)
-			if f.countsWrites() {
+			if isReplaced && f.countsWrites() {
 				f.follow(r.updates...) // it changes with those even if the replacement is held back
 			}
 			if f.mayBeArgument() {

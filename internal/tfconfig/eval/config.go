@@ -71,6 +71,7 @@ func (c *Config) OnPreviousState() model.Config {
 func (c *Config) OnAnswers(answers model.Objects) model.Config {
 	other := *c.plan
 	other.Objects = answers
+	other.Changes = slices.DeleteFunc(slices.Clone(other.Changes), func(change model.Change) bool { return change.Address.Mode() == model.Data })
 	return c.OnPlan(&other)
 }
 
