@@ -125,7 +125,7 @@ func masking(d *model.Diff, mask tfconfig.IgnoreEntry) (Masking, string) {
 		return KeptOutsideChange, "Changed outside Terraform; the baseline shows that the configuration is unedited."
 	case treatment == model.NotAnEdit:
 		return KeptOutsideChange, "Changed outside Terraform; state still has the configured value."
-	case d.Desired.Unset() && len(mask.Path.Steps()) == len(d.Path.Steps()):
+	case treatment == model.Unproven && d.Desired.Unset() && len(mask.Path.Steps()) == len(d.Path.Steps()):
 		return KeptOutsideChange, "The configuration does not set it, and the entry names exactly this place."
 	case d.Origin == model.Normalization:
 		return MaybeEdit, "Cannot tell an edit from a normalization. " + d.Evidence
