@@ -68,7 +68,8 @@ func (a *app) printRecorded(r review.Recorded, hasOpen bool, command func(words 
 	a.listValues("Changed outside Terraform, and left alone by the plan", r.Open,
 		command("check")+" fails on them until they are reverted, adopted, covered by a rule, or marked with --not-edited.")
 	mark := []string{"record", "--not-edited"}
-	if hasOpen { // with no selector, it would close the open changes of every root too
+	// With no selector, it would close the open changes of every root too, and leave out a resource that may be new.
+	if hasOpen || slices.ContainsFunc(r.Unproven, (*model.Diff).Event) {
 		for _, d := range r.Unproven {
 			mark = append(mark, "--select", d.Selector().String())
 		}

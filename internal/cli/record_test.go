@@ -39,8 +39,9 @@ func TestAResourceThatMayHaveBeenDeletedIsListedAndCanBeMarked(t *testing.T) {
   {"address": "t.quiet", "mode": "managed", "type": "t", "name": "quiet", "change": {"actions": ["no-op"], "before": {"id": "q"}, "after": {"id": "q"}}}]}`)
 	plan := filepath.Join(r.dir, "plan.json")
 	r.run(0, "whether they are your edits (1 change):\n  t.lost: configured, and missing from state", "record", plan)
+	r.run(0, `--not-edited --select 'address:t.lost`, "record", plan, "--not-edited")
 	r.run(0, `"certain":false`, "report", plan, "--format", "json")
-	r.run(0, "not edited (1 change):\n  t.lost", "record", plan, "--not-edited")
+	r.run(0, "not edited (1 change):\n  t.lost", "record", plan, "--not-edited", "--select", "address:t.lost")
 	r.run(0, `"origin":"drift","certain":true`, "report", plan, "--format", "json")
 }
 

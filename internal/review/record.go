@@ -97,7 +97,8 @@ func record(ctx context.Context, root *rootmodule.Root, opts RecordOptions) (res
 // sort puts a diff that may be an edit on one of the lists, and records it as no edit if the operator says so.
 func (r *Recorded) sort(d *baseline.Decided, opts RecordOptions) {
 	picking := slices.DeleteFunc(slices.Clone(opts.Select), func(s model.Selector) bool { return !s.Picks(d.Diff) })
-	isPicked := len(picking) > 0 || len(opts.Select) == 0
+	mayBeNewResource := d.Event() && d.Previous.Unset()
+	isPicked := len(picking) > 0 || len(opts.Select) == 0 && !mayBeNewResource
 	isMarked := opts.NotEdited && isPicked
 	isNamed := isMarked && !d.Behind() && slices.ContainsFunc(picking, func(s model.Selector) bool { return s.Has(model.PathFacet) })
 	switch treatment := d.Treatment(); {
