@@ -63,11 +63,34 @@ func (r *Review) answer(answers Selection, choices Choices) {
 	if answers.IsZero() {
 		return
 	}
-	for _, q := range r.Questions(choices) {
-		if decision := answers.matching(q.Diff).Decision; decision != Undecided {
-			choices[q.ID] = choices[q.ID].Answered(decision)
+	open, decisions := r.Questions(choices), map[DiffID]Decision{}
+	settle := func(decision Decision, selectors []Selector) {
+		for _, selector := range selectors {
+			picks := r.answeredBy(selector)
+			for _, q := range open {
+				if picks(q.Diff) {
+					decisions[q.ID] = decision
+				}
+			}
 		}
 	}
+	settle(Accept, answers.Accept)
+	settle(Ignore, answers.Ignore)
+	for id, decision := range decisions {
+		choices[id] = choices[id].Answered(decision)
+	}
+}
+
+// answeredBy returns the test for what an answer settles. One that is a diff's own selector settles nothing below that diff:
+// the order of a list is at `args`, and its items are questions of their own.
+func (r *Review) answeredBy(answer Selector) func(*Diff) bool {
+	isOwn := func(d *Diff) bool { return answer.Picks(d) && answer.Same(d.Selector()) }
+	for i := range r.Diffs {
+		if isOwn(&r.Diffs[i]) {
+			return isOwn
+		}
+	}
+	return answer.Picks
 }
 
 // choiceForAnyOrigin returns the choice that holds whichever of its possible origins a diff has. If there is none, it asks.

@@ -97,6 +97,23 @@ func TestAnAnswerSettlesItsOwnDiffAlone(t *testing.T) {
 	}
 }
 
+func TestAnAnswerAboutTheOrderOfAListSettlesNoneOfItsItems(t *testing.T) {
+	at := func(text string) Diff {
+		d := guess("web", Edit, Drift)
+		d.Path, _ = ParsePath(text)
+		d.ID = NewDiffID("", d.Address, "", d.Path)
+		return d
+	}
+	order, first, second := at("args"), at(`args["a"]`), at(`args["b"]`)
+	keepOrder := selectorsIn(t, "origin:drift;"+order.Answer().String())
+	if got := outcomes(t, Selection{Ignore: keepOrder, Accept: []Selector{first.Answer()}}, order, first, second); got != "keep apply ask:apply" {
+		t.Errorf("with a change of order: got %s", got)
+	}
+	if got := outcomes(t, Selection{Ignore: keepOrder}, first, second); got != "keep keep" {
+		t.Errorf("with none, the path stands for all below it: got %s", got)
+	}
+}
+
 func TestAnAnswerToASelectionThatLeavesEditsOutSaysSo(t *testing.T) {
 	review := &Review{Diffs: []Diff{guess("asked", Edit, Drift)}}
 	drift, answer := selectorsIn(t, "origin:drift"), selectorsIn(t, "is:question")
