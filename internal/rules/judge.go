@@ -85,6 +85,9 @@ func (s *scope) judge(d *model.Diff, followsCause bool, now time.Time) model.Rul
 	if ruling.Standing == model.Holds && s.rule.Selector.NamesPosition(d) {
 		ruling.Standing, ruling.Why = model.Asks, "The rule picks the item by its position, which another item may have taken. Write "+pathWithoutPosition(d).String()+" in it."
 	}
+	if ruling.Standing == model.Holds && s.rule.Selector.MatchesPartOfList(d) {
+		ruling.Standing, ruling.Why = model.Asks, "The rule's live: term matches only some values of a list here, and the others would be kept too."
+	}
 	if Expired(s.rule, now) {
 		ruling.Standing, ruling.Why = model.Expired, "The rule expired after "+s.rule.Expires.Format(time.DateOnly)+"."
 	}

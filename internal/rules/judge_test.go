@@ -54,6 +54,10 @@ func TestJudge(t *testing.T) {
 		event     = func(origin model.Origin, action model.Action, previous, live, desired string) model.Diff {
 			return with(diffAt("t.a", "", origin, previous, live, desired), func(d *model.Diff) { d.Action = action })
 		}
+		sources = func(first, second string) model.Diff {
+			item := model.MapValue(model.Entry{Key: "name", Value: text("team-a")}, model.Entry{Key: "sources", Value: model.ListValue(text(first), text(second))})
+			return with(leaf(model.Drift, "", "", ""), func(d *model.Diff) { d.Live = item })
+		}
 		causedBy = func(id model.DiffID) model.Diff {
 			return with(leaf(model.Edit, "a", "a", "?"), func(d *model.Diff) { d.CausedBy = []model.DiffID{id} })
 		}
@@ -64,6 +68,10 @@ func TestJudge(t *testing.T) {
 		diff             model.Diff
 		want             model.Standing
 	}{
+		{"an added item whose list the rule describes", "path:tags live:10.*", false, sources("10.1.0.0/16", "10.2.0.0/16"), model.Holds},
+		{"the same, open to all as well", "path:tags live:10.*", false, sources("10.1.0.0/16", "0.0.0.0/0"), model.Asks},
+		{"the same, by its name", "path:tags live:team-*", false, sources("team-a", "0.0.0.0/0"), model.Holds},
+		{"the same, by a value that it has", "path:tags value:10.*", false, sources("10.1.0.0/16", "0.0.0.0/0"), model.Holds},
 		{"desired is unknown", "path:tags", false, or(leaf(model.Conflict, "a", "b", "?"), model.Drift), model.Asks},
 		{"a proven edit to an unknown value", "path:tags", false, leaf(model.Edit, "a", "a", "?"), model.Lapsed},
 		{"the same, unproven", "path:tags", false, or(leaf(model.Edit, "a", "a", "?"), model.Edit, model.Conflict), model.Asks},
