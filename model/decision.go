@@ -198,19 +198,22 @@ type Outcome struct {
 	Changes []*Diff
 	// KnockOns are applied because others are. One that destroys something is in Destroys instead.
 	KnockOns []*Diff
-	// Left are the diffs that are ignored, without their knock-ons.
+	// Left are the diffs that are ignored, without their knock-ons. They include an argument that reads an outside change which the plan leaves alone.
 	Left []*Diff
 }
 
 // Outcome returns what an apply with the given decisions would do.
 func (r *Review) Outcome(decisions []Decision) Outcome {
 	var o Outcome
+	follows := FollowsCauses(r.Diffs)
 	for i := range r.Diffs {
 		switch d := &r.Diffs[i]; {
 		case !d.Planned:
 		case d.KnockOn() && !d.Destroys() && !d.Replaces():
 			if decisions[i] != Ignore {
 				o.KnockOns = append(o.KnockOns, d)
+			} else if isOwnDecision := !follows(d) && d.Address.mode == Managed; isOwnDecision {
+				o.Left = append(o.Left, d)
 			}
 		case decisions[i] == Ignore:
 			o.Left = append(o.Left, d)

@@ -116,3 +116,17 @@ func TestAcceptingACauseDoesNotAnswerAQuestionAboutItsKnockOn(t *testing.T) {
 		}
 	}
 }
+
+func TestAnIgnoredReaderOfAChangeThatStaysIsListedAsLeft(t *testing.T) {
+	review := stack(t)
+	size, reader := &review.Diffs[0], &review.Diffs[3]
+	review.Diffs[2].Planned = false
+	decisions := make([]model.Decision, len(review.Diffs))
+	decisions[0], decisions[3] = model.Ignore, model.Ignore
+	for isPlanned, want := range map[bool]*model.Diff{true: size, false: reader} {
+		size.Planned = isPlanned
+		if left := review.Outcome(decisions).Left; len(left) != 1 || left[0] != want {
+			t.Errorf("with a cause that is planned (%t): got %d diffs, want only %s", isPlanned, len(left), want.ID)
+		}
+	}
+}
