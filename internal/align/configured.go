@@ -79,11 +79,11 @@ func (c *Configured) partsOf(n *Node) model.Value {
 }
 
 // lineRun returns the run of lines that a configured text has at a node. Lines repeat, so
-// a text has one side's run if it holds both sides' runs as often as that side does.
+// a text has one side's run if it holds every side's run as often as that side does.
 func lineRun(n *Node, text model.Value) model.Value {
-	counts := func(whole model.Value) (times [2]int) {
+	counts := func(whole model.Value) (times [3]int) {
 		lines := strings.ReplaceAll("\n"+whole.Reveal()+"\n", "\n", "\n\n")
-		for i, s := range [...]Side{Previous, Desired} {
+		for i, s := range [...]Side{Previous, Live, Desired} {
 			if run := n.Values[s]; !run.Unset() {
 				times[i] = strings.Count(lines, "\n"+strings.ReplaceAll(run.Reveal(), "\n", "\n\n")+"\n")
 			}
@@ -97,7 +97,7 @@ func lineRun(n *Node, text model.Value) model.Value {
 			sameKey = append(sameKey, line)
 		}
 	}
-	for _, s := range [...]Side{Desired, Previous} {
+	for _, s := range [...]Side{Desired, Previous, Live} {
 		whole := n.parent.Values[s]
 		hasThirdValue := n.Values[s].Unset() && slices.ContainsFunc(sameKey, func(line string) bool { return !strings.Contains(whole.Reveal(), line) })
 		if counts(text) == counts(whole) && !hasThirdValue {
@@ -122,10 +122,10 @@ func (c *Configured) placeItems(n *Node, configured model.Value) {
 			}
 		}
 	}
-	for _, s := range [...]Side{Desired, Previous} {
+	for _, s := range [...]Side{Desired, Previous, Live} {
 		place(func(_ int, item model.Value, row *Node) bool { return row.Row.Has(s) && item.Equal(row.Values[s]) })
 	}
-	for _, s := range [...]Side{Desired, Previous} {
+	for _, s := range [...]Side{Desired, Previous, Live} {
 		place(func(_ int, item model.Value, row *Node) bool {
 			return row.Row.Has(s) && c.b.gives(row.Place, item, row.Values[s])
 		})

@@ -177,6 +177,27 @@ func TestAFailedUpdateMayHaveHeldSeveralEdits(t *testing.T) {
 	})
 }
 
+// State has the last commit's value, and the object has the one before, or one that no commit asked for.
+func TestAFailedUpdateMayHaveHeldTheEditOfAnItem(t *testing.T) {
+	scenarios := map[string]scenario{}
+	for name, c := range map[string]struct{ before, after, other string }{
+		"a removed item":        {`["admin", "read"]`, `["read"]`, `["list", "read"]`},
+		"an added item":         {`["read"]`, `["admin", "read"]`, `["admin"]`},
+		"a removed object":      {`[{"port": 22}, {"port": 443}]`, `[{"port": 443}]`, `[{"port": 25}, {"port": 443}]`},
+		"an item in a document": {`"{\"can\": [\"read\", \"sudo\"]}"`, `"{\"can\": [\"read\"]}"`, `"{\"can\": [\"read\", \"list\"]}"`},
+		"removed lines":         {`"start\nallow all\npermit root\nend\n"`, `"start\nend\n"`, `"start\nallow all\npermit guest\nend\n"`},
+	} {
+		commits := []files{mainTF(thing("a", "users = "+c.before)), mainTF(thing("a", "users = "+c.after))}
+		with := func(live string) []object {
+			stored := `{"users": ` + c.after + `}`
+			return []object{{"fake_thing.a", stored, `{"users": ` + live + `}`, stored}}
+		}
+		scenarios[name] = scenario{commits: commits, objects: with(c.before), want: "config? disputed"}
+		scenarios[name+", and another outside"] = scenario{commits: commits, objects: with(c.other), want: "drift"}
+	}
+	run(t, scenarios)
+}
+
 func TestAFailedUpdateMayHaveHeldTheEditOfADataSource(t *testing.T) {
 	undone := object{"fake_thing.a", size(30), size(10), size(30)}
 	reader := thing("a", "size = data.fake_document.d.size")
