@@ -1,7 +1,9 @@
 package baseline_test
 
 import (
+	"crypto/sha256"
 	"encoding/base64"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"strings"
@@ -314,6 +316,24 @@ func TestTheBaselineHoldsNoSecretAndNoFastHashOfOne(t *testing.T) {
 	}
 	b.shows(absorbed, `copy["k"] drift; secret drift holds`)
 	b.shows(b.change(values("rotated"), values("rotated"), values("third")), `copy["k"] conflict; secret conflict lapsed`)
+}
+
+func TestAProvidersHashOfASecretIsASecretToo(t *testing.T) {
+	sum := sha256.Sum256([]byte("pin"))
+	id, checksum := hex.EncodeToString(sum[:]), base64.StdEncoding.EncodeToString(sum[:])
+	values := func(v string) string {
+		return "'id': '" + id + "', 'checksum': '" + checksum + "', 'secret': 'pin', 'v': " + v
+	}
+	b := newBench(t, "path:v")
+	absorbed := b.change(values("8"), values("8"), values("1"))
+	b.apply(b.change(values("1"), values("8"), values("1")), model.Ignore, absorbed, nil)
+	for _, hash := range []string{id, checksum} {
+		digest := model.StringValue(hash).Digest()
+		if text := string(*b.content); strings.Contains(text, base64.RawURLEncoding.EncodeToString(digest[:3])) {
+			t.Errorf("the baseline has a fast hash of %s:\n%s", hash, text)
+		}
+	}
+	b.shows(absorbed, "v drift holds")
 }
 
 func TestRemovingABlockThatWasOnlyNormalizedIsNoConflict(t *testing.T) {

@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/tfsift/tfsift/model"
@@ -32,12 +33,15 @@ func (s secretTexts) add(v model.Value) {
 	}
 }
 
-// in reports whether v holds a secret, or a copy of one.
+// digestText is MD5, SHA-1 or SHA-2 in hexadecimal or base64. The id of a local_sensitive_file is one of its content.
+var digestText = regexp.MustCompile(`^(\w+:)?([[:xdigit:]]{32,128}|[[:alnum:]+/]{22,86}={1,2})$`)
+
+// in reports whether v holds a secret, a copy of one, or what may be a hash of one.
 func (s secretTexts) in(v model.Value) bool {
 	if marked := v.HoldsSecret() || v.HoldsCredential(); marked || len(s) == 0 {
 		return marked
 	}
-	return s[v.Reveal()] || slices.ContainsFunc(v.Items(), s.in) ||
+	return s[v.Reveal()] || digestText.MatchString(v.Reveal()) || slices.ContainsFunc(v.Items(), s.in) ||
 		slices.ContainsFunc(v.Entries(), func(e model.Entry) bool { return s.in(e.Value) })
 }
 
