@@ -71,6 +71,24 @@ func TestAnOutsideChangeStaysOpenUntilItIsDealtWith(t *testing.T) {
 	}
 }
 
+func TestAnAddedItemStaysOpenWhenItIsChangedOutsideAgain(t *testing.T) {
+	closed, opened, moved := []string{ownRule}, []string{ownRule, openedRule}, []string{ownRule, "{'name': 'ssh', 'port': 2222}"}
+	onBothStores(t, func(t *testing.T, inState bool) {
+		b := newBench(t)
+		b.inState = inState
+		b.record(group(1, closed...), group(1, closed...), group(1, closed...))
+		b.release(2, closed, opened)
+		b.release(3, opened, moved)
+		if got := b.alarms(3, moved, closed); got != "" {
+			t.Errorf("once it is removed, the alarms are %q", got)
+		}
+		b.release(4, moved, opened)
+		if got, want := b.alarms(4, opened, opened), `rule["ssh"] added 01-31`; got != want {
+			t.Errorf("with its first port again, the alarms are %q, want %q", got, want)
+		}
+	})
+}
+
 func TestVouchingEndsAnAlarmAndNoLaterOne(t *testing.T) {
 	closed, opened := []string{ownRule}, []string{ownRule, openedRule}
 	for _, stored := range [][]string{closed, opened} {
@@ -143,6 +161,21 @@ func TestAnOutsideChangeThatAPlainApplySavedIsOpenUnlessTheProviderWasUpgraded(t
 		wantAlarms("after a release", "rule changed 01-31", opened, opened)
 		wantAlarms("once it is reverted after that", "", opened, closed)
 	})
+}
+
+func TestAnOpenChangeHidesNoOtherThatAPlainApplySaved(t *testing.T) {
+	const rdp = "{'name': 'rdp', 'port': 3389}"
+	closed, first, both, second := []string{ownRule}, []string{ownRule, openedRule}, []string{ownRule, openedRule, rdp}, []string{ownRule, rdp}
+	b := newBench(t)
+	b.inState, b.dir = true, t.TempDir()
+	b.must(os.WriteFile(filepath.Join(b.dir, ".terraform.lock.hcl"), []byte("provider \"fake\" {\n  version = \"1.0.0\"\n}\n"), 0o600))
+	b.schemas = model.Schemas{"fake_thing": {Form: model.ObjectForm, Fields: map[string]*model.Shape{"rule": {Form: model.SetForm, Settable: true, Computed: true}}}}
+	b.record(group(1, closed...), group(1, closed...), group(1, closed...))
+	b.release(2, closed, first)
+	b.release(3, both, both)
+	if got, want := b.alarms(3, both, second), "rule changed 01-31"; got != want {
+		t.Errorf("with only the first port closed, the alarms are %q, want %q", got, want)
+	}
 }
 
 func TestACopyOfADestroyedResourceRaisesNoAlarm(t *testing.T) {

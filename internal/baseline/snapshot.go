@@ -331,10 +331,15 @@ func (r *recorder) keepOpenChanges(s *draft) {
 	for _, change := range r.OpenChanges() {
 		stillMissing := change.Direction == model.Removed && !change.Previous.Equal(change.Live)
 		if open[placeOf(change.Path)] || stillMissing {
-			if change.since = r.firstSeen(change.entry); change.unseen && s.side != align.Previous {
-				change.asked, change.stored = quickPrint(change.Live), quickPrint(change.Live)
+			// An item that was added outside is found again by its value, which may have changed once more.
+			if change.since = r.firstSeen(change.entry); change.Direction != model.Removed {
+				stored := quickPrint(s.storedAt(diffAt(change.Leaf)))
+				if change.asked == change.stored {
+					change.asked = stored
+				}
+				change.stored = stored
 			}
-			s.leaves[change.at] = r.concealed(change.entry, change.Live)
+			s.leaves[change.at] = r.concealed(change.entry, change.Previous, change.Live)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -52,7 +53,9 @@ func (o *Object) newUnseenEntry(path model.Path) (e entry, isUnseen bool) {
 	mayExplainIt := func(s *snapshot) bool {
 		recorded := o.survey(s, path)
 		e.was = recorded.top.stored
-		return s.planned || s.id == unsettled || recorded.stateKept || len(recorded.entries) > 1 || !recorded.top.isPlain()
+		isException := func(e entry) bool { return !e.isPlain() && !e.isOpen() }
+		hasException := slices.ContainsFunc(slices.Collect(maps.Values(recorded.entries)), isException)
+		return s.planned || s.id == unsettled || recorded.stateKept || hasException || !recorded.top.isPlain()
 	}
 	canTell := len(o.snapshots) > 0 && o.baseline.canShowUnseenChanges(o.baseline.Objects[addressInState(o.change)])
 	if !isSetting || !canTell || slices.ContainsFunc(o.snapshots, mayExplainIt) {
