@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -55,12 +57,19 @@ a change only once you have confirmed that it is drift, here or with --not-edite
 }
 
 func (a *app) addRule(ctx context.Context, session *review.Session, rule model.Rule, notEdited bool) error {
+	before := baselineFiles(session)
 	loaded, saved, err := session.AddRule(ctx, rule, notEdited)
 	if err != nil {
 		return err
 	}
 	fmt.Fprint(a.Stdout, "Saved rule ")
 	a.printRule(&saved)
+	after := baselineFiles(session)
+	for _, file := range slices.Sorted(maps.Keys(after)) {
+		if after[file] != before[file] {
+			a.say("It also wrote %s. Commit that with the rule.", file)
+		}
+	}
 	for _, offer := range rules.OfferCompanions(loaded.Diffs, func(i int) bool { return loaded.Diffs[i].Ruling.Standing == model.Holds }) {
 		a.say("Warning: %s", offer)
 	}
@@ -79,6 +88,16 @@ func (a *app) addRule(ctx context.Context, session *review.Session, rule model.R
 	}
 	fmt.Fprintln(a.Stdout, "If none is an edit, run this again with --not-edited. Until then `check` fails on them, and `apply` asks.")
 	return nil
+}
+
+// baselineFiles returns the content of each root module's baseline file, by its path.
+func baselineFiles(session *review.Session) map[string]string {
+	files := map[string]string{}
+	for _, r := range session.Roots() {
+		content, _ := os.ReadFile(r.Store().File()) // there may be none
+		files[r.Store().File()] = string(content)
+	}
+	return files
 }
 
 func (a *app) printCovered(heading string, diffs []*model.Diff, decision model.Decision) {

@@ -82,6 +82,11 @@ func TestARulesLife(t *testing.T) {
 	r.run(0, "There are no rules", "rule", "list")
 }
 
+func TestAddingARuleNamesTheBaselineFileThatItWrote(t *testing.T) {
+	r := newRuleRoot(t)
+	r.add(0, "It also wrote "+filepath.Join(r.dir, ".tfsift.baseline.json")+". Commit that with the rule.", "path:size")
+}
+
 func TestARuleThatIsRefusedWritesNothing(t *testing.T) {
 	r := newRuleRoot(t)
 	r.add(1, "matches no change, resource or attribute", "address:t.wbe")
