@@ -24,6 +24,14 @@ func (b *Baseline) LastApply() *model.Apply {
 	return b.apply(b.Last)
 }
 
+// LastWholeApply returns the last one of the whole configuration, if a later one had targets or only refreshed. The baseline may be nil.
+func (b *Baseline) LastWholeApply() *model.Apply {
+	if b == nil {
+		return nil
+	}
+	return b.apply(b.LastWhole)
+}
+
 // AppliedBy returns the applies whose work the object has, newest first.
 func (o *Object) AppliedBy() (applies []*model.Apply) {
 	for _, key := range slices.Backward(o.by()) {
@@ -89,7 +97,7 @@ func (b *Baseline) noteLatestApply(expected map[applyKey]bool) {
 
 // dropUnusedApplies keeps the last apply, and those that a record names.
 func (c *contents) dropUnusedApplies() {
-	used := map[applyKey]bool{c.Last: true}
+	used := map[applyKey]bool{c.Last: true, c.LastWhole: true}
 	for _, text := range c.Objects {
 		for _, s := range text.heads() {
 			for _, key := range s.by {

@@ -45,6 +45,8 @@ type contents struct {
 	// Whole is set once a plan of the whole root module has been recorded.
 	Whole bool     `json:"whole,omitempty"`
 	Last  applyKey `json:"last_apply,omitempty"`
+	// LastWhole is set where the last apply had targets or only refreshed, and is the last one that did neither.
+	LastWhole applyKey `json:"last_whole_apply,omitempty"`
 	// Providers stands for their versions when all of state was last recorded.
 	Providers fingerprint `json:"providers,omitempty"`
 	// Applies has the last apply, and those that a record names.

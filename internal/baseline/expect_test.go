@@ -1,9 +1,11 @@
 package baseline_test
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tfsift/tfsift/internal/baseline"
 	"github.com/tfsift/tfsift/model"
@@ -250,4 +252,27 @@ func TestAnOutsideChangeOfAnUnknownMapIsRecordedByKey(t *testing.T) {
 	plan.Desired = plan.Desired.With("v", model.UnknownValue())
 	b.expect(b.decide(plan, model.Ignore))
 	b.shows(b.change(live, live, "'v': {'a': 2, 'b': 1}"), `v["a"] config lapsed; v["b"] drift holds`)
+}
+
+func TestAnApplyWithTargetsDoesNotPassForOneOfTheWholeConfiguration(t *testing.T) {
+	onBothStores(t, func(t *testing.T, inState bool) {
+		b := newBench(t)
+		b.inState = inState
+		first := strings.Repeat("a", 40)
+		for _, step := range []struct {
+			commit    string
+			whole     bool
+			lastWhole string
+		}{{first, true, ""}, {"bbb", false, first}, {"ccc", false, first}, {"ccc", true, ""}} {
+			recording := b.review(b.change("'v': 1", "'v': 1", "'v': 1"))
+			b.now = b.now.Add(time.Hour)
+			recording.Whole = step.whole
+			recording.Checkout = &baseline.Checkout{Apply: model.Apply{Commit: step.commit, Time: b.now}, Contains: func(*model.Apply) bool { return true }}
+			b.write(recording.Plan, func(records *baseline.Baseline) { records.RecordEmptyApply(recording) })
+			loaded := b.load(recording.Plan)
+			if last, whole := loaded.LastApply(), cmp.Or(loaded.LastWholeApply(), &model.Apply{}); last.Commit != step.commit || whole.Commit != step.lastWhole {
+				t.Errorf("after %+v the last apply is of %q, and the last whole one of %q", step, last.Commit, whole.Commit)
+			}
+		}
+	})
 }

@@ -114,9 +114,13 @@ func (b *Baseline) Expect(r Recording, started bool) {
 }
 
 func (b *Baseline) noteApply(r Recording) {
-	if r.Checkout != nil {
-		b.Last, b.Variables = b.addApply(r.Checkout.Apply), b.variablePrints(r.Checkout.Variables)
+	if r.Checkout == nil {
+		return
 	}
+	if b.LastWhole = cmp.Or(b.LastWhole, b.Last); r.Whole {
+		b.LastWhole = ""
+	}
+	b.Last, b.Variables = b.addApply(r.Checkout.Apply), b.variablePrints(r.Checkout.Variables)
 }
 
 // placed is a snapshot with the address that state has its object at.

@@ -103,7 +103,8 @@ func (b *Baseline) AddsNothingTo(input string) bool {
 	other, err := decodeState(input)
 	objects, columns := b.pack()
 	ours, theirs := b.Applies[b.Last], other.Applies[other.Last]
-	sameCheckout := ours.Commit == theirs.Commit && ours.Dirty == theirs.Dirty && maps.Equal(b.Variables, other.Variables)
+	sameReach := (b.LastWhole == "") == (other.LastWhole == "")
+	sameCheckout := ours.Commit == theirs.Commit && ours.Dirty == theirs.Dirty && sameReach && maps.Equal(b.Variables, other.Variables)
 	sameRecords := maps.Equal(objects, other.Objects) && maps.EqualFunc(columns, other.columns, maps.Equal)
 	sameInputs := maps.Equal(b.Outputs, other.Outputs) && maps.Equal(b.AppliedAnswers, other.AppliedAnswers) && b.Providers == other.Providers
 	return err == nil && other.version == formatVersion && b.Whole == other.Whole && sameCheckout && sameRecords && sameInputs

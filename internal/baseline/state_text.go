@@ -24,7 +24,7 @@ var errDamaged = errors.New("damaged")
 
 // text returns three kinds of line, with tabs between their fields, and an empty line between the kinds:
 //
-//	WHOLE  LAST  PROVIDERS  VARIABLES  OUTPUTS  ANSWERS    once
+//	WHOLE  LAST  PROVIDERS  VARIABLES  OUTPUTS  ANSWERS  LAST-WHOLE    once
 //	COMMIT  COMMITTED  TIME  BRANCH  BY  FILES  DIRTY  IN-PIPELINE    for each apply, oldest first
 //
 //	BLOCK  IDS  COLUMNS                             for each large block
@@ -42,10 +42,16 @@ func (s stored) text() string {
 	for at, output := range s.Outputs {
 		outputs[at] = output.Formula + "," + output.Held
 	}
-	line(flagText(s.Whole), strconv.Itoa(slices.Index(keys, s.Last)), string(s.Providers), listText(s.Variables), listText(outputs), listText(s.AppliedAnswers))
+	number := func(key applyKey) string {
+		if i := slices.Index(keys, key); i >= 0 {
+			return strconv.Itoa(i)
+		}
+		return ""
+	}
+	line(flagText(s.Whole), cmp.Or(number(s.Last), "-1"), string(s.Providers), listText(s.Variables), listText(outputs), listText(s.AppliedAnswers), number(s.LastWhole))
 	for _, key := range keys {
 		a := s.Applies[key]
-		if key != s.Last {
+		if key != s.Last && key != s.LastWhole {
 			a.Commit = a.Commit[:min(len(a.Commit), shortCommit)]
 		}
 		line(a.Commit, timeText(a.CommitTime), timeText(a.Time), url.PathEscape(a.Branch), url.PathEscape(a.By), a.Files, flagText(a.Dirty), flagText(a.DirtyInPipeline))
@@ -94,9 +100,13 @@ func (s *stored) parse(text string) error {
 	f := fieldsOf(first)
 	s.Whole, s.Providers, s.Variables = f[0] != "", fingerprint(f[2]), parseList(f[3])
 	s.Outputs, s.AppliedAnswers = map[place]outputRecord{}, parseList(f[5])
-	if last, err := strconv.Atoi(f[1]); err == nil && last >= 0 && last < len(keys) {
-		s.Last = keys[last]
+	numbered := func(text string) applyKey {
+		if i, err := strconv.Atoi(text); err == nil && i >= 0 && i < len(keys) {
+			return keys[i]
+		}
+		return ""
 	}
+	s.Last, s.LastWhole = numbered(f[1]), numbered(f[6])
 	for at, prints := range parseList(f[4]) {
 		formula, held, _ := strings.Cut(string(prints), ",")
 		s.Outputs[at] = outputRecord{fingerprint(formula), fingerprint(held)}
