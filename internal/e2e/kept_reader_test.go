@@ -72,6 +72,25 @@ func TestASelectionThatKeepsDriftKeepsItsReaders(t *testing.T) {
 	})
 }
 
+func TestAReaderOfAHotfixThatIsTakenBackByHandIsNoEdit(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.publish("jammy", "jammy-1", "a")
+		s.note("1")
+		s.upWithBaseline(revisionReader(`note = "reads ${fake_thing.source.note}"`))
+		s.Change("source", func(source *enginetest.Thing) { source.Note = "hotfix" })
+		s.addRule("address:fake_thing.source")
+		s.note("2")
+		s.apply("--confirm", confirmToken.FindStringSubmatch(s.apply().Exits(1).Output())[1]).Exits(0)
+		s.hasNotes("reads hotfix 2")
+
+		s.Change("source", func(source *enginetest.Thing) { source.Note = "first" })
+		s.Tfsift("check", "--fail-on", "config").Exits(0)
+		s.Tfsift("check").Exits(2)
+		s.apply().Exits(0)
+		s.hasNotes("reads first 2")
+	})
+}
+
 func TestAnIgnoredReaderOfAKeptValueIsNoEdit(t *testing.T) {
 	inSituation(t, func(s situation) {
 		keepSourceOf(s, readsRevision)

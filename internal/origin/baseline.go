@@ -8,10 +8,14 @@ import (
 
 // recall notes what the baseline knows about an attribute's diff, or about the create of an object that state lacks.
 func (f *finding) recall() {
+	record := f.resource.record
+	if !f.Planned && f.node != nil {
+		f.endsKeptChange = !record.Since(&f.Diff).IsZero() && record.Recall(&f.Diff) == baseline.Unedited
+	}
 	if mayHaveRecord := f.node != nil || f.isNewObject(); !f.Planned || !mayHaveRecord {
 		return
 	}
-	f.recorded = f.resource.record.Recall(&f.Diff)
+	f.recorded = record.Recall(&f.Diff)
 	switch {
 	case f.recorded == baseline.StaleUnedited && f.resource.in.Masked:
 		// No apply ships a masked edit, so it does not matter that plain applies have changed state since.

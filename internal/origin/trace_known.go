@@ -56,7 +56,7 @@ func (u upstream) takesNewValue() bool {
 
 // isAdopted reports whether the configuration asks for a value that has changed outside. What reads it then changes by that edit.
 func (u upstream) isAdopted() bool {
-	return !u.Planned && !u.Event() && u.Origin == model.Drift && u.resource.adopts(u.Path) && !u.ignored()
+	return !u.Planned && !u.Event() && u.Origin == model.Drift && u.resource.adopts(u.Path) && !u.ignored() && !u.endsKeptChange
 }
 
 // mayDeriveFrom reports whether f may be a function, such as a hash, of an edit upstream. Its origin is
