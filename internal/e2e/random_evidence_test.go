@@ -157,6 +157,12 @@ func (r review) secondRightValue(p place) (value string, exists bool) {
 	if r.applied[p].isAdopted && !r.contains(r.applied[p].in) && r.intent.keepsDrift() {
 		return r.live[p], true
 	}
+	// A hotfix has just been taken back by hand. A rule need not keep its reader, which nobody changed outside.
+	source := r.head.written[p].reads
+	isTakenBack := source.field == "note" && r.stored[source] != r.live[source] && !r.isDrifted(source)
+	if r.intent == keepByRule && r.kept[p] && !r.isDrifted(p) && isTakenBack {
+		return r.desired[p], true
+	}
 	// A failed apply has asked for this answer already, so the hotfix came after it.
 	if r.neededQuestion(p) == inputOverDrift && r.failedWith[p] == r.answer {
 		return r.live[p], true
