@@ -96,6 +96,18 @@ func TestAnAdoptionThatWasNeverAppliedAndIsRevertedIsAskedAbout(t *testing.T) {
 	s.hasNotes("main 1")
 }
 
+func TestAnAdoptionThatOnlyARefreshHasSeenAndIsRevertedIsAskedAbout(t *testing.T) {
+	t.Parallel()
+	s := situation{enginetest.New(t, enginetest.Terraform), t}
+	s.upInGitWithBaseline()
+	s.Change("web", func(web *enginetest.Thing) { web.Note = "hotfix" })
+	s.Edit("main.tf", `"main"`, `"hotfix"`)
+	s.commit("Adopt the hotfix")
+	s.apply("-refresh-only").Exits(0)
+	s.git("revert", "--no-edit", "HEAD")
+	s.apply("--ignore", "origin:drift").Exits(1).Says("taken out again")
+}
+
 func TestABaselineThatHasMissedAnApplyProvesNoEditOfIt(t *testing.T) {
 	t.Parallel()
 	s := situation{enginetest.New(t, enginetest.Terraform), t}

@@ -20,6 +20,10 @@ func (f *finding) askGit() {
 	case f.isRecordedDrift():
 		if !f.resource.record.DealtWith(&f.Diff) {
 			f.git = past.TakesBack(f.historyQuestion(), f.resource.in.Baseline.LastApply())
+			// An apply with targets, or one that only refreshed, has not recorded what its commit asks of every object.
+			if whole := f.resource.in.Baseline.LastWholeApply(); whole != nil && f.git.Finding != history.TakenBack {
+				f.git = past.TakesBack(f.historyQuestion(), whole)
+			}
 		}
 	case !f.hasPastValue():
 		return
