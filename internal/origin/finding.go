@@ -41,8 +41,8 @@ type finding struct {
 
 	// drivesAction is set on what makes the plan update or replace the object.
 	drivesAction bool
-	// unsetAgain is set where the plan only turns a stored zero value back into null.
-	unsetAgain bool
+	// isFlip is set where the plan only goes between null and a zero value.
+	isFlip bool
 	// newReference is set where an unknown value comes from a reference that was not there before.
 	newReference bool
 

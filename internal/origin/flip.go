@@ -5,11 +5,13 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// flipsToNull reports whether the plan only turns into null the zero value that the provider
-// stored for an unset argument. It does that to a whole new object, and within a changed set.
-func (f *finding) flipsToNull() bool {
+// flips reports whether the plan only turns into null the zero value that the provider stored for an unset
+// argument. It does that to a whole new object, and within a changed set. In an update, it may also do the reverse.
+func (f *finding) flips() bool {
 	isRemovedByEdit := f.recorded == baseline.Edited && !f.zeroIsNull
 	switch {
+	case f.turnsEmpty():
+		return true
 	case !f.Desired.Unset() || !f.node.OnlyUnsets() || isRemovedByEdit:
 		return false
 	case len(f.setChanges) > 0:
@@ -19,6 +21,12 @@ func (f *finding) flipsToNull() bool {
 	dropsEmptyValue := f.node.Flips() && f.Live.Empty()
 	isPlannedAnew := f.Action == model.Replace || dropsEmptyValue
 	return isPlannedAnew && !f.changedOutside()
+}
+
+// turnsEmpty reports whether an update gives an empty value to a field that neither the configuration nor the object has.
+func (f *finding) turnsEmpty() bool {
+	hadNoValue := f.Previous.Unset() && f.Live.Unset() && f.setting.Presence == model.NotWritten
+	return f.Action == model.Update && hadNoValue && f.node.IsArgument() && !f.Desired.Unset() && f.Desired.Empty()
 }
 
 // markChangedSets notes the fields of a set in which something real changes. Anywhere else, dropping a 0 or a false is an edit.
@@ -45,17 +53,20 @@ func mayLieInSet(steps []model.Step, shape *model.Shape) bool {
 }
 
 func (f *finding) tieFlip(drivers []*finding) {
-	f.Hint, f.unsetAgain, f.ownOrigin = "", true, true
+	f.Hint, f.isFlip, f.ownOrigin = "", true, true
 	if len(f.setChanges) > 0 && f.Action != model.Replace {
 		drivers = f.setChanges
 	}
 	f.follow(drivers...)
 }
 
-// fromZeroValue calls it normalization where the plan only turns a stored zero value back into null.
+// fromZeroValue calls it normalization where the plan only goes between null and a zero value.
 func fromZeroValue(f *finding) model.Verdict {
-	if !f.unsetAgain || f.Noise() {
+	if !f.isFlip || f.Noise() {
 		return noOpinion
+	}
+	if f.turnsEmpty() {
+		return certainIf(f.resource.Shape(f.change).FromSDK(), model.Normalization, "The provider plans an empty value for this unset argument whenever it updates the resource.")
 	}
 	return certainIf(f.zeroIsNull, model.Normalization, "The provider stored a zero value for this unset argument, and plans null again.")
 }

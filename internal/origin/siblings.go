@@ -33,7 +33,7 @@ func (r *resource) explainAction() {
 	for _, f := range r.attributes {
 		switch {
 		case !f.Planned || f.drivesAction || len(f.follows) > 0 || f.losesOpenChange:
-		case f.flipsToNull():
+		case f.flips():
 			f.tieFlip(drivers)
 		case f.mayBeReset():
 			f.follow(drivers...)
@@ -79,7 +79,7 @@ func (f *finding) document() string {
 
 // updating returns what makes the plan update the object.
 func (r *resource) updating() []*finding {
-	for _, eligible := range []func(*finding) bool{(*finding).drives, (*finding).mayBeArgument, (*finding).flipsToNull} {
+	for _, eligible := range []func(*finding) bool{(*finding).drives, (*finding).mayBeArgument, (*finding).flips} {
 		if drivers := filter(r.attributes, func(f *finding) bool { return f.Planned && len(f.follows) == 0 && eligible(f) }); len(drivers) > 0 {
 			return drivers
 		}
@@ -145,7 +145,7 @@ func (r *resource) byAttribute() iter.Seq[[]*finding] {
 
 // drives reports whether f is a reason for the plan's action, and not a side effect of it.
 func (f *finding) drives() bool {
-	return f.Planned && len(f.follows) == 0 && !f.computed() && !f.flipsToNull()
+	return f.Planned && len(f.follows) == 0 && !f.computed() && !f.flips()
 }
 
 // computed reports whether the provider, and not the configuration, gives the desired value.

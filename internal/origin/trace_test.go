@@ -165,6 +165,12 @@ func TestZeroTurnsNullInAChangedSetOnly(t *testing.T) {
 		`:rule["a"].code normalization?`, `:size config`)
 }
 
+func TestAnUnsetFieldThatTurnsEmptyOnlyComesWithAnUpdate(t *testing.T) {
+	group := inPlace("acme_thing.a", `{size: 3, spec: [{mode: null}]}`, `{size: 9, spec: [{mode: null}]}`, `{size: 3, spec: [{mode: ""}]}`)
+	expect(t, input(t, `resource "acme_thing" "a" { size = 3 }`, group), ":size drift", ":spec[0].mode normalization? <- :size")
+	expect(t, input(t, "resource \"acme_thing\" \"a\" {\n  size = 3\n  spec { mode = \"\" }\n}", group), ":size drift", ":spec[0].mode normalization?")
+}
+
 func TestZeroIsNullForCertainWhereTheSchemaShowsTheSDK(t *testing.T) {
 	for sdk, want := range map[bool]string{true: `normalization <- :rule["b"]`, false: "config"} {
 		in := input(t, "", inPlace("acme_thing.a", `{rule: [{name: a, code: 0}]}`, `{rule: [{name: a, code: 0}, {name: b}]}`, `{rule: [{name: a, code: null}]}`))
