@@ -55,7 +55,7 @@ type Diff struct {
 	OfReplacement bool
 	// AsksForLive is set on an unknown value whose expression would give the live value, were nothing else to change.
 	AsksForLive bool
-	// CatchesUp is set on an unknown value that undoes no outside change, and takes up one of something that it reads.
+	// CatchesUp is set on a value that undoes no outside change, and takes up one of something that it reads.
 	CatchesUp bool
 	// Hint names a likeness that is too weak to change the origin.
 	Hint string

@@ -108,12 +108,16 @@ func (f *finding) hasOwnDrift() bool {
 	return f.overwritesDriftUnseen() && !onlyLostReference
 }
 
-// catchesUp reports whether an unedited argument changes even if the drift that makes it unknown is kept, and so needs
-// a decision of its own. Where an edit or an input makes it unknown too, it goes with that.
+// catchesUp reports whether an unedited argument changes even if the drift that it seems to follow is kept, and so needs
+// a decision of its own. Where it follows an edit or an input too, it goes with that.
 func (f *finding) catchesUp() bool {
-	isOther := func(root *finding) bool { return root.Origin != model.Drift || root.mayBeEdit() }
-	wasInStep := f.node != nil && f.link != noExpression && f.alone.outcome == vanishes && !f.overwritesDriftUnseen()
-	return f.readsOutsideChange != nil && len(f.follows) > 0 && wasInStep && !slices.ContainsFunc(f.rootCauses(), isOther)
+	wasInStep := f.node != nil && f.link != noExpression && f.alone.outcome == vanishes && !f.changedOutside() && !f.overwritesDriftUnseen()
+	if f.readsOutsideChange == nil || !wasInStep {
+		return false
+	}
+	roots := f.rootCauses()
+	followsDecision := len(roots) > 0 && roots[0].Planned
+	return followsDecision && !slices.ContainsFunc(roots, func(root *finding) bool { return root.Origin != model.Drift || root.mayBeEdit() })
 }
 
 // mayHoldSavedDrift reports whether the baseline speaks for an outside change in state, or neither it nor the engine could rule one out.

@@ -58,7 +58,7 @@ type finding struct {
 	alone isolated
 	// alsoReads has them instead, once it has turned out not to be a knock-on.
 	alsoReads []*finding
-	// readsOutsideChange is what gives an unknown value another one, even if all that it follows from is ignored.
+	// readsOutsideChange is what gives it another value, even if all that it follows from is ignored.
 	readsOutsideChange *finding
 	// copyOf has the managed children that it is a copy of, where they have drifted.
 	copyOf []*child

@@ -42,6 +42,18 @@ resource "acme_service" "a" { task = acme_task.a.arn }`
 	}
 }
 
+func TestAReaderOfAVersionThatMovedOutsideHasADecisionOfItsOwn(t *testing.T) {
+	const config = `resource "acme_parameter" "a" { text = "one" }
+resource "acme_service" "a" { uses = "a:${acme_parameter.a.version}" }`
+	for _, planned := range [][2]string{{`2`, `"a:2"`}, {`"?"`, `"?"`}} {
+		parameter := inPlace("acme_parameter.a", `{text: one, version: 1}`, `{text: hotfix, version: 2}`, `{text: one, version: `+planned[0]+`}`)
+		diffs := classifier(t, input(t, config, parameter, inPlace("acme_service.a", `{uses: "a:1"}`, "=", `{uses: `+planned[1]+`}`))).Diffs()
+		if reader := diffs[len(diffs)-1]; reader.KnockOn() || reader.Origin != model.Drift || reader.Reverts() {
+			t.Errorf("with the version %s, got %s: %s", planned[0], verdict(reader), reader.Evidence)
+		}
+	}
+}
+
 func TestEvidenceNamesTheLink(t *testing.T) {
 	read := change("data.acme_net.a", model.Read, "", "", `{id: "?"}`)
 	read.Reason = "read_because_dependency_pending"

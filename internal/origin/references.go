@@ -85,7 +85,6 @@ type reading struct {
 	known []upstream
 	// unknownCauses has what makes a reader unknown.
 	unknownCauses []*finding
-	// outsideChange is one that stays whatever is decided, as the new id of an object that was recreated by hand does.
 	outsideChange *finding
 }
 
@@ -100,14 +99,19 @@ func (c changedResources) read(references []model.Reference) *reading {
 	}
 	found := slices.DeleteFunc(c.lookUp(references), upstream.isAdopted)
 	known := slices.DeleteFunc(slices.Clone(found), func(u upstream) bool { return !u.takesNewValue() })
-	r := &reading{found: found, known: known, unknownCauses: unknownCauses(found)}
-	for _, u := range found {
-		if u.changedOutside() && (!u.Planned || u.computed()) {
-			r.outsideChange = u.finding
-		}
-	}
+	r := &reading{found: found, known: known, unknownCauses: unknownCauses(found), outsideChange: lastingOutsideChange(findingsOf(found))}
 	c.readings.Store(key.String(), r)
 	return r
+}
+
+// lastingOutsideChange returns one that stays whatever is decided, as the new id of an object that was recreated by hand does.
+func lastingOutsideChange(findings []*finding) *finding {
+	for _, f := range findings {
+		if f.changedOutside() && (!f.Planned || f.computed()) {
+			return f
+		}
+	}
+	return nil
 }
 
 func (c changedResources) lookUp(references []model.Reference) (found []upstream) {
@@ -160,6 +164,7 @@ func (c changedResources) trace(r *resource) {
 			}
 		case len(f.setting.Reads) > 0 && !f.node.Likeness.Proven(align.Planned):
 			f.traceKnown(c.read(f.setting.Reads).known)
+			f.readsOutsideChange = lastingOutsideChange(f.follows)
 		}
 	}
 	r.tieBystanders()
