@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -81,8 +80,6 @@ func (p *secondPlanner) recipeFor(ctx context.Context, d Decisions) (exact.Recip
 var errSavedWithOverrides = errors.New("nothing was applied, because the rules or selectors now leave out a part of this plan, " +
 	"and tfsift cannot narrow a plan that it has saved; plan again")
 
-func isOverlayFile(name string) bool { return strings.Contains(filepath.Base(name), "~tfsift") }
-
 func (p *secondPlanner) readConfiguration(ctx context.Context) (err error) {
 	root := p.root
 	if err := root.Engine.Installed(); err != nil {
@@ -97,7 +94,7 @@ func (p *secondPlanner) readConfiguration(ctx context.Context) (err error) {
 	p.sources = root.LoadSources(p.moduleDir)
 	// The check sees values, and not provisioners, providers' settings or what is known only after apply.
 	if changed := p.sources.ChangedSince(root.Sources); root.Saved != nil && len(changed) > 0 {
-		if slices.ContainsFunc(changed, isOverlayFile) {
+		if slices.ContainsFunc(changed, overlay.IsAddedFile) {
 			return errSavedWithOverrides
 		}
 		p.staleSources = fmt.Errorf("the configuration has changed since the reviewed plan was made, so nothing was applied; "+

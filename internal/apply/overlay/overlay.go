@@ -31,6 +31,9 @@ type Overlay struct {
 	Values model.Value
 }
 
+// IsAddedFile reports whether a file is one that an overlay adds.
+func IsAddedFile(file string) bool { return strings.Contains(filepath.Base(file), "~tfsift") }
+
 // UnpinnableError is a pin that no expression can write.
 type UnpinnableError struct {
 	Pin model.Pin
