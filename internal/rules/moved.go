@@ -17,6 +17,18 @@ type Moves struct {
 	Declared func(model.Address) []model.Address
 }
 
+// mayHaveMoved returns the planned diffs that show some sign of a move.
+func (m Moves) mayHaveMoved(diffs []model.Diff) (found []*model.Diff) {
+	for i := range diffs {
+		d := &diffs[i]
+		_, hasJustMoved := m.Recent[d.Address]
+		if hasSign := hasJustMoved || !d.Since.IsZero() || len(m.Declared(d.Address)) > 0; hasSign && d.Planned {
+			found = append(found, d)
+		}
+	}
+	return found
+}
+
 // AskAboutMoved makes each rule ask that would keep a value, had its resource not moved.
 //
 // After the apply that moves a resource, that takes two of three signs: a moved block, a rule that names nothing
@@ -24,6 +36,7 @@ type Moves struct {
 func (s *Set) AskAboutMoved(diffs []model.Diff, moves Moves, now time.Time) {
 	inventory := sync.OnceValue(func() Inventory { return NewInventory(moves.Plan, nil) })
 	followsCauses := sync.OnceValue(func() func(*model.Diff) bool { return model.FollowsCauses(diffs) })
+	candidates := sync.OnceValue(func() []*model.Diff { return moves.mayHaveMoved(diffs) })
 	for i := range s.Rules {
 		rule := &s.Rules[i]
 		anyAddress := *rule
@@ -32,9 +45,8 @@ func (s *Set) AskAboutMoved(diffs []model.Diff, moves Moves, now time.Time) {
 		namesNothing := sync.OnceValue(func() bool {
 			return inventory().IsObsolete(&model.Rule{Selector: rule.Selector.Only(model.AddressFacet)})
 		})
-		for j := range diffs {
-			d := &diffs[j]
-			if !d.Planned || d.Ruling.Standing != model.Unruled {
+		for _, d := range candidates() {
+			if d.Ruling.Standing != model.Unruled {
 				continue
 			}
 			keeps := func(s *scope, address model.Address) bool {
