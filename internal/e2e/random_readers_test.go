@@ -58,6 +58,7 @@ var usualSeeds = map[string][]int{
 		529, // the reader of a kept hotfix gets a hotfix
 		543, // the reader of a hotfix fails to follow a new answer
 		695, // the block of a deleted object is removed by an empty apply, and added again
+		865, // an output's data source is edited, and even the plan without its causes defers it
 	},
 }
 

@@ -66,7 +66,7 @@ func (f *finding) questionExpression() (open bool) {
 	case f.alone.outcome == vanishes:
 		f.doubtful, f.newReference = false, false
 		return false
-	case f.alone.outcome == remains, f.link <= conflictLink && f.node != nil:
+	case f.alone.outcome == remains, f.link <= conflictLink && f.node != nil, f.isOutputOfEditedLookUp():
 		if f.alsoReads, f.follows = f.follows, nil; f.mayLagBehind() {
 			f.recorded = baseline.Stale
 		}
@@ -224,6 +224,8 @@ func fromExpression(f *finding) model.Verdict {
 	case f.Origin == model.Input && !f.hasAskedAnswer():
 	case f.alone.outcome == remains:
 		return f.ownChange()
+	case len(f.alsoReads) > 0 && f.isOutputOfEditedLookUp():
+		return certain(model.Edit, "The arguments of a data source that it reads have changed.")
 	case f.link == conflictLink && len(f.alsoReads) > 0:
 		return uncertain(model.Conflict, "It overwrites an outside change, and was either edited or only follows from "+f.alsoReads[0].title(f)+".")
 	case f.newReference:
@@ -272,6 +274,11 @@ func (f *finding) ownChange() model.Verdict {
 		v.By = model.ByBaseline
 	}
 	return v
+}
+
+// isOutputOfEditedLookUp is for where no plan can leave out all that defers the data source.
+func (f *finding) isOutputOfEditedLookUp() bool {
+	return f.subject() == outputs && f.looksUpSomethingElse()
 }
 
 func (f *finding) followsProvenEdit() bool {
