@@ -25,14 +25,19 @@ func TestAHeldAnswerStaysInAMapThatAnEditOnlyMakesUnknown(t *testing.T) {
 	})
 }
 
+// upWithReadDeferredByDrift leaves web reading the source through a data source, and a tag on the source that was added outside.
+func (s situation) upWithReadDeferredByDrift() {
+	s.publish("jammy", "jammy-1", "a")
+	s.Write("data.tf", deferredRevision)
+	s.upWithBaseline(revisionReader("note = data.fake_document.d.rendered"))
+	s.Change("source", func(source *enginetest.Thing) { source.Tags = map[string]string{"cost": "4711"} })
+}
+
 func TestAReaderThatAFailedApplyLeftBehindCatchesUpBesideKeptDrift(t *testing.T) {
 	inSituation(t, func(s situation) {
-		s.publish("jammy", "jammy-1", "a")
-		s.Write("data.tf", deferredRevision)
-		s.upWithBaseline(revisionReader("note = data.fake_document.d.rendered"))
+		s.upWithReadDeferredByDrift()
 		s.git("init", "--quiet")
 		s.commit("Add web")
-		s.Change("source", func(source *enginetest.Thing) { source.Tags = map[string]string{"cost": "4711"} })
 		s.Edit("main.tf", "first", "second")
 		s.commit("Edit the source")
 		recovers := s.Fail(enginetest.Writing, "web", outage)
@@ -46,11 +51,8 @@ func TestAReaderThatAFailedApplyLeftBehindCatchesUpBesideKeptDrift(t *testing.T)
 
 func TestAnEditBehindAReadThatKeptDriftPutsOffShipsAfterASavedPlan(t *testing.T) {
 	inSituation(t, func(s situation) {
-		s.publish("jammy", "jammy-1", "a")
-		s.Write("data.tf", deferredRevision)
-		s.upWithBaseline(revisionReader("note = data.fake_document.d.rendered"))
+		s.upWithReadDeferredByDrift()
 		s.addRule("origin:drift")
-		s.Change("source", func(source *enginetest.Thing) { source.Tags = map[string]string{"cost": "4711"} })
 		s.Edit("main.tf", "first", "second")
 		s.Tfsift("plan", "--out", "checked").Exits(0)
 		s.Run("apply", "checked")
