@@ -57,7 +57,9 @@ type contents struct {
 	Outputs map[place]outputRecord `json:"outputs,omitempty"`
 	// AppliedAnswers has those of the data sources that resources read.
 	AppliedAnswers map[place]fingerprint `json:"data_sources,omitempty"`
-	Objects        records               `json:"objects,omitempty"`
+	// OldAddresses has those that a rule still names, by the new one. Where the keys are the same, neither has one.
+	OldAddresses map[string][]string `json:"old_addresses,omitempty"`
+	Objects      records             `json:"objects,omitempty"`
 }
 
 // records has one record for each instance, by its address in state.

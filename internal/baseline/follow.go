@@ -1,7 +1,6 @@
 package baseline
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -123,16 +122,6 @@ func (b *Baseline) followImports(plan *model.Plan) {
 			}
 		}
 	}
-}
-
-// MovedFrom returns the old address of each object that the plan moves, or that has moved since it was recorded. The baseline may be nil.
-func (b *Baseline) MovedFrom(plan *model.Plan) map[model.Address]model.Address {
-	movedFrom := map[model.Address]model.Address{}
-	if b != nil {
-		maps.Copy(movedFrom, b.followedFrom)
-	}
-	maps.Copy(movedFrom, plan.MovedFrom())
-	return movedFrom
 }
 
 // spareRecord is one that describes no object at its own address.

@@ -19,6 +19,7 @@ type Recording struct {
 	Aligner *align.Aligner
 	// Config may be nil.
 	Config model.Config
+	Rules  []model.Rule
 	// Diffs has one for each diff of the plan.
 	Diffs []Decided
 	// Reviewed is the baseline that the plan was reviewed with, if that is not the one being changed.
@@ -153,6 +154,7 @@ func (b *Baseline) update(r Recording, describe func(*recorder) []placed) (found
 	b.noteOutputs(r, decided, configOnState)
 	b.creditOutputs(r, decided, this)
 	b.noteAnswers(r, changes, decided)
+	b.noteMoves(r)
 	var found atomic.Bool
 	// A move may take another instance's address, so all are read before any is written.
 	results := iter.Map(changes, func(change **model.Change) []placed {

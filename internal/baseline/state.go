@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -106,6 +107,7 @@ func (b *Baseline) AddsNothingTo(input string) bool {
 	sameReach := (b.LastWhole == "") == (other.LastWhole == "")
 	sameCheckout := ours.Commit == theirs.Commit && ours.Dirty == theirs.Dirty && sameReach && maps.Equal(b.Variables, other.Variables)
 	sameRecords := maps.Equal(objects, other.Objects) && maps.EqualFunc(columns, other.columns, maps.Equal)
+	sameMoves := maps.EqualFunc(b.OldAddresses, other.OldAddresses, slices.Equal)
 	sameInputs := maps.Equal(b.Outputs, other.Outputs) && maps.Equal(b.AppliedAnswers, other.AppliedAnswers) && b.Providers == other.Providers
-	return err == nil && other.version == formatVersion && b.Whole == other.Whole && sameCheckout && sameRecords && sameInputs
+	return err == nil && other.version == formatVersion && b.Whole == other.Whole && sameCheckout && sameRecords && sameMoves && sameInputs
 }

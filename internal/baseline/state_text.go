@@ -24,7 +24,7 @@ var errDamaged = errors.New("damaged")
 
 // text returns three kinds of line, with tabs between their fields, and an empty line between the kinds:
 //
-//	WHOLE  LAST  PROVIDERS  VARIABLES  OUTPUTS  ANSWERS  LAST-WHOLE    once
+//	WHOLE  LAST  PROVIDERS  VARIABLES  OUTPUTS  ANSWERS  LAST-WHOLE  OLD-ADDRESSES    once
 //	COMMIT  COMMITTED  TIME  BRANCH  BY  FILES  DIRTY  IN-PIPELINE    for each apply, oldest first
 //
 //	BLOCK  IDS  COLUMNS                             for each large block
@@ -48,7 +48,8 @@ func (s stored) text() string {
 		}
 		return ""
 	}
-	line(flagText(s.Whole), cmp.Or(number(s.Last), "-1"), string(s.Providers), listText(s.Variables), listText(outputs), listText(s.AppliedAnswers), number(s.LastWhole))
+	line(flagText(s.Whole), cmp.Or(number(s.Last), "-1"), string(s.Providers),
+		listText(s.Variables), listText(outputs), listText(s.AppliedAnswers), number(s.LastWhole), url.Values(s.OldAddresses).Encode())
 	for _, key := range keys {
 		a := s.Applies[key]
 		if key != s.Last && key != s.LastWhole {
@@ -111,6 +112,7 @@ func (s *stored) parse(text string) error {
 		formula, held, _ := strings.Cut(string(prints), ",")
 		s.Outputs[at] = outputRecord{fingerprint(formula), fingerprint(held)}
 	}
+	s.OldAddresses, _ = url.ParseQuery(f[7]) // a damaged one is none
 	s.columns = map[string]columns{}
 	for line := range strings.Lines(strings.TrimPrefix(blocks, "\n")) {
 		f := fieldsOf(line)

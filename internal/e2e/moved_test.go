@@ -86,6 +86,33 @@ func TestAMoveDoesNotEndARuleUnasked(t *testing.T) {
 	}
 }
 
+func TestAFirstHotfixLongAfterStateMvIsNotUndoneUnasked(t *testing.T) {
+	for _, store := range []string{"init", "record"} {
+		t.Run(store, func(t *testing.T) {
+			inSituation(t, func(s situation) {
+				s.Up(webWith("size = 1"))
+				s.Tfsift(store).Exits(0)
+				s.addRule("address:fake_thing.web path:size")
+				s.apply().Exits(0)
+				for _, move := range [][2]string{{"web", "app"}, {"app", "shop"}} {
+					s.Edit("main.tf", fmt.Sprintf(`"fake_thing" %q`, move[0]), fmt.Sprintf(`"fake_thing" %q`, move[1]))
+					s.Run("state", "mv", "fake_thing."+move[0], "fake_thing."+move[1])
+					s.apply().Exits(0)
+				}
+				s.apply("--", "-replace=fake_thing.shop").Exits(0)
+
+				scale(s.Stack, "web", 5)
+				s.apply().Exits(1).Says("Write address:fake_thing.shop")
+				remoteIs(s, s.Thing("web").Size, 5)
+
+				s.Tfsift("rule", "remove", "address:fake_thing.web path:size").Exits(0)
+				s.apply().Exits(0)
+				remoteIs(s, s.Thing("web").Size, 1)
+			})
+		})
+	}
+}
+
 func TestARuleLeftAtAnOldAddressAsksOnlyAboutTheResourceThatMoved(t *testing.T) {
 	t.Parallel()
 	const stack = "module %q { source = \"./web\" }\nresource \"fake_thing\" \"db\" {\n  name = \"db\"\n  size = 1\n}\n"

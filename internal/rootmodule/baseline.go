@@ -18,7 +18,8 @@ func (r *Root) Recording() baseline.Recording {
 	}
 	showsAllOfState := !r.Partial() && !r.GivenArgs().On(engine.ModeFlags...) && !r.Plan.Errored
 	return baseline.Recording{
-		Plan: r.Plan, Config: r.Config, Aligner: r.Classifier.Aligner, Diffs: diffs, Whole: showsAllOfState, Now: r.Options().Now(), CopiesOf: origin.CopiesOf,
+		Plan: r.Plan, Config: r.Config, Aligner: r.Classifier.Aligner, Rules: r.Rules.Rules, Diffs: diffs,
+		Whole: showsAllOfState, Now: r.Options().Now(), CopiesOf: origin.CopiesOf,
 	}
 }
 

@@ -131,7 +131,7 @@ func (r *Root) judge() {
 		credential.HideKeysOf(&r.Diffs[i], r.Plan)
 	}
 	r.Rules.Judge(r.Diffs, r.Options().Now())
-	moves := rules.Moves{Plan: r.Plan, Recent: r.Baseline.MovedFrom(r.Plan), Declared: r.Sources.EarlierAddresses()}
+	moves := rules.Moves{Plan: r.Plan, Known: r.Baseline.MovedFrom(r.Plan), Declared: r.Sources.EarlierAddresses()}
 	r.Rules.AskAboutMoved(r.Diffs, moves, r.Options().Now())
 	// A fresh job has selected no workspace, so for plan JSON the default one is only a guess.
 	if isGuessed := r.Saved == nil && workspace == "default" && os.Getenv("TF_WORKSPACE") == ""; isGuessed {

@@ -11,8 +11,8 @@ import (
 // Moves is what is known of the addresses that resources had before.
 type Moves struct {
 	Plan *model.Plan
-	// Recent has the old address of each resource that has moved since the last apply, or that the plan moves.
-	Recent map[model.Address]model.Address
+	// Known has the old addresses of each resource that the plan moves, or that the baseline has seen move.
+	Known map[model.Address][]model.Address
 	// Declared returns the addresses from which moved blocks lead to an instance, however long ago.
 	Declared func(model.Address) []model.Address
 }
@@ -21,8 +21,7 @@ type Moves struct {
 func (m Moves) mayHaveMoved(diffs []model.Diff) (found []*model.Diff) {
 	for i := range diffs {
 		d := &diffs[i]
-		_, hasJustMoved := m.Recent[d.Address]
-		if hasSign := hasJustMoved || !d.Since.IsZero() || len(m.Declared(d.Address)) > 0; hasSign && d.Planned {
+		if d.Planned && len(m.Known[d.Address])+len(m.Declared(d.Address)) > 0 {
 			found = append(found, d)
 		}
 	}
@@ -31,45 +30,33 @@ func (m Moves) mayHaveMoved(diffs []model.Diff) (found []*model.Diff) {
 
 // AskAboutMoved makes each rule ask that would keep a value, had its resource not moved.
 //
-// After the apply that moves a resource, that takes two of three signs: a moved block, a rule that names nothing
-// any more, and a value that an earlier apply has kept. Each alone is ordinary, as after a resource was destroyed.
+// A moved block may be older than the rule, which then means another resource. So it counts only
+// where the rule names nothing any more, or an earlier apply has kept the value.
 func (s *Set) AskAboutMoved(diffs []model.Diff, moves Moves, now time.Time) {
 	inventory := sync.OnceValue(func() Inventory { return NewInventory(moves.Plan, nil) })
 	followsCauses := sync.OnceValue(func() func(*model.Diff) bool { return model.FollowsCauses(diffs) })
 	candidates := sync.OnceValue(func() []*model.Diff { return moves.mayHaveMoved(diffs) })
 	for i := range s.Rules {
 		rule := &s.Rules[i]
-		anyAddress := *rule
-		anyAddress.Selector = rule.Selector.Without(model.AddressFacet)
-		named, anywhere := newScope(rule), newScope(&anyAddress)
+		scope := newScope(rule)
 		namesNothing := sync.OnceValue(func() bool {
 			return inventory().IsObsolete(&model.Rule{Selector: rule.Selector.Only(model.AddressFacet)})
 		})
 		for _, d := range candidates() {
-			if d.Ruling.Standing != model.Unruled {
-				continue
-			}
-			keeps := func(s *scope, address model.Address) bool {
+			keptAt := func(address model.Address) bool {
 				unmoved := *d
 				unmoved.Address = address
-				standing := s.judge(&unmoved, followsCauses()(d), now).Standing
+				standing := scope.judge(&unmoved, followsCauses()(d), now).Standing
 				return standing == model.Holds || standing == model.Asks
 			}
-			keptAt := func(address model.Address) bool { return keeps(&named, address) }
-			from, hasJustMoved := moves.Recent[d.Address]
-			wasKept := !d.Since.IsZero()
-			why := "The resource has moved, and the rule " + rule.Name + " names its old address."
-			switch {
-			case hasJustMoved && keptAt(from):
-			case !wasKept && !namesNothing():
-				continue
-			case slices.ContainsFunc(moves.Declared(d.Address), keptAt):
-			case wasKept && i < s.own && namesNothing() && keeps(&anywhere, d.Address):
-				why = "An earlier apply kept it, and the rule " + rule.Name + " names an address that is gone, from which this resource may have moved."
-			default:
-				continue
+			oldAddresses := moves.Known[d.Address]
+			if wasKept := !d.Since.IsZero(); wasKept || namesNothing() {
+				oldAddresses = slices.Concat(oldAddresses, moves.Declared(d.Address))
 			}
-			d.Ruling = model.Ruling{Standing: model.Asks, Rule: rule, Why: why + " Write address:" + d.ShownAddress().String() + " in that rule, or remove it."}
+			if d.Ruling.Standing == model.Unruled && slices.ContainsFunc(oldAddresses, keptAt) {
+				d.Ruling = model.Ruling{Standing: model.Asks, Rule: rule, Why: "The resource has moved, and the rule " + rule.Name +
+					" names its old address. Write address:" + d.ShownAddress().String() + " in that rule, or remove it."}
+			}
 		}
 	}
 }

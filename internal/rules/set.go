@@ -17,8 +17,6 @@ const FileName = ".tfsift.hcl"
 type Set struct {
 	Rules        []model.Rule
 	Equivalences []model.Equivalence
-	// own counts the first rules, which are the directory's own. The others may be meant for other root modules.
-	own int
 }
 
 // NewSet returns the set of the given rules.
@@ -27,7 +25,7 @@ func NewSet(rules ...model.Rule) *Set { return &Set{Rules: rules} }
 // Load reads the rules file in dir, and those above it that belong to the same project. Any may be missing.
 func Load(dir string) (*Set, error) {
 	set := &Set{}
-	for i, dir := range projectDirs(dir) {
+	for _, dir := range projectDirs(dir) {
 		name := filepath.Join(dir, FileName)
 		content, err := userfile.Read(name)
 		if err != nil {
@@ -38,9 +36,6 @@ func Load(dir string) (*Set, error) {
 			return nil, err
 		}
 		set.Rules, set.Equivalences = append(set.Rules, file.Rules()...), append(set.Equivalences, file.equivalences...)
-		if i == 0 {
-			set.own = len(set.Rules)
-		}
 	}
 	return set, nil
 }

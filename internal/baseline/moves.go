@@ -1,0 +1,83 @@
+package baseline
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tfsift/tfsift/model"
+)
+
+// MovedFrom returns the old addresses of each object that the plan moves, that has moved since it was recorded,
+// or that left a rule behind at an earlier apply. The baseline may be nil.
+func (b *Baseline) MovedFrom(plan *model.Plan) map[model.Address][]model.Address {
+	b = cmp.Or(b, &Baseline{})
+	planned, all := plan.MovedFrom(), map[model.Address][]model.Address{}
+	inState := sync.OnceValue(func() map[model.Address]bool {
+		found := map[model.Address]bool{}
+		for _, address := range indexState(plan).addresses {
+			found[address] = true
+		}
+		return found
+	})
+	addresses := slices.Clone(plan.Unchanged)
+	for i := range plan.Changes {
+		addresses = append(addresses, plan.Changes[i].Address)
+	}
+	for _, address := range addresses {
+		stored := cmp.Or(planned[address], address)
+		recorded := cmp.Or(b.followedFrom[stored], stored)
+		// Once another object has taken an address, a rule that names it means that one.
+		earlier := slices.DeleteFunc(b.oldAddresses(recorded), func(old model.Address) bool { return inState()[old] })
+		if trail := slices.Compact([]model.Address{address, stored, recorded}); len(trail) > 1 || len(earlier) > 0 {
+			all[address] = append(trail[1:], earlier...)
+		}
+	}
+	return all
+}
+
+func (b *Baseline) oldAddresses(address model.Address) (found []model.Address) {
+	if len(b.OldAddresses) == 0 {
+		return nil
+	}
+	texts := slices.Clone(b.OldAddresses[address.String()])
+	for _, withoutKey := range b.OldAddresses[address.WithoutKey().String()] {
+		texts = append(texts, withoutKey+keyOf(address))
+	}
+	for _, text := range texts {
+		if old, err := model.ParseAddress(text); err == nil {
+			found = append(found, old)
+		}
+	}
+	return found
+}
+
+func keyOf(address model.Address) string {
+	return strings.TrimPrefix(address.String(), address.WithoutKey().String())
+}
+
+// noteMoves keeps the moves that leave a rule behind.
+func (b *Baseline) noteMoves(r Recording) {
+	movedFrom := cmp.Or(r.Reviewed, b).MovedFrom(r.Plan)
+	if r.Whole || b.OldAddresses == nil {
+		b.OldAddresses = map[string][]string{}
+	}
+	for address, earlier := range movedFrom {
+		for _, old := range earlier {
+			isLeftBehind := func(rule model.Rule) bool {
+				return rule.Selector.Reaches(old, "") && !rule.Selector.Reaches(address, "")
+			}
+			if !slices.ContainsFunc(r.Rules, isLeftBehind) {
+				continue
+			}
+			from, to := old.String(), address.String()
+			if keyOf(old) == keyOf(address) {
+				from, to = old.WithoutKey().String(), address.WithoutKey().String()
+			}
+			if at, isListed := slices.BinarySearch(b.OldAddresses[to], from); !isListed {
+				b.OldAddresses[to] = slices.Insert(b.OldAddresses[to], at, from)
+			}
+		}
+	}
+}
