@@ -15,6 +15,7 @@ func TestTheTextInStateGivesBackWhatWasWritten(t *testing.T) {
 		written := &Baseline{contents: contents{
 			Whole: count > 0, Objects: records{}, Variables: map[place]fingerprint{"vvvvv": falsePrint},
 			Outputs: map[place]outputRecord{"ooooo": {Held: "2$SALTSALT$hhhhhh"}}, AppliedAnswers: map[place]fingerprint{"ddddd": "hhhhhh"},
+			OldAddresses: map[string][]string{`a.b["x=1&	"]`: {"a.older", `module.m["é"].a.old[0]`}},
 		}}
 		for i := range count {
 			written.Last = written.addApply(model.Apply{Branch: "fix/50%", By: "Zoë\tO'Neil\n", Dirty: i%2 == 0, Time: time.Unix(int64(i), 0).UTC()})
