@@ -35,6 +35,22 @@ func (p *Plan) readBack(ctx context.Context, failure error, progress io.Writer) 
 	return p.decisions.Root.After(slices.Concat(current, p.untouched(applied, current))), nil
 }
 
+// planAfterRefresh returns the root module with what its configuration asks for, which a plan that only refreshes
+// does not show. That is how many teams adopt a hotfix. It returns nil after any other apply.
+func (p *Plan) planAfterRefresh(ctx context.Context, failure error, output Output) *rootmodule.Root {
+	root := p.decisions.Root
+	if failure != nil || !root.GivenArgs().On("refresh-only") {
+		return nil
+	}
+	fmt.Fprintln(output.Progress, "Reading what the configuration asks for, for the baseline.")
+	isManaged := func(address model.Address) bool { return address.Mode() == model.Managed }
+	planned, err := root.PlanToRead(ctx, rootmodule.Replan{Inputs: root.InputsWithoutRefresh(), Keep: isManaged}, func(model.Progress) {})
+	if warnUnrecorded(output.Stderr, err); err != nil {
+		return nil
+	}
+	return root.After(planned.Plan.Changes)
+}
+
 // ChangesState reports whether applying a change does anything: to an object, or only to state's record of it.
 func ChangesState(c model.Change) bool {
 	return c.Action != model.NoOp || c.Importing || !c.MovedFrom.IsZero()

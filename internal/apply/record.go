@@ -86,7 +86,7 @@ func (p *Plan) recordApply(ctx context.Context, failure error, output Output) (i
 		p.warnOfStoredFailure(failure, output.Stderr)
 		return false
 	}
-	store := p.store()
+	store, asked := p.store(), p.planAfterRefresh(ctx, failure, output)
 	if !store.InState() && store.Plan.StateIsEmpty() {
 		// The apply has just given the state its lineage.
 		state, _ := p.stateAfter()
@@ -102,6 +102,11 @@ func (p *Plan) recordApply(ctx context.Context, failure error, output Output) (i
 			b.Succeed(addressesOf(appliedChanges(p.planned.Plan)))
 		}
 		b.Record(after.ReadBack(b, outcome))
+		if asked != nil {
+			recording := asked.ReadBack(b, baseline.NotReadBack)
+			recording.Checkout = asked.Checkout()
+			b.Record(recording)
+		}
 	})
 	warnUnrecorded(output.Stderr, err)
 	return err == nil

@@ -96,16 +96,42 @@ func TestAnAdoptionThatWasNeverAppliedAndIsRevertedIsAskedAbout(t *testing.T) {
 	s.hasNotes("main 1")
 }
 
-func TestAnAdoptionThatOnlyARefreshHasSeenAndIsRevertedIsAskedAbout(t *testing.T) {
+func TestAnUntargetedAdoptionThatIsRevertedIsAskedAbout(t *testing.T) {
 	t.Parallel()
 	s := situation{enginetest.New(t, enginetest.Terraform), t}
 	s.upInGitWithBaseline()
 	s.Change("web", func(web *enginetest.Thing) { web.Note = "hotfix" })
 	s.Edit("main.tf", `"main"`, `"hotfix"`)
 	s.commit("Adopt the hotfix")
-	s.apply("-refresh-only").Exits(0)
+	s.apply("-target=fake_thing.other").Exits(0)
 	s.git("revert", "--no-edit", "HEAD")
 	s.apply("--ignore", "origin:drift").Exits(1).Says("taken out again")
+}
+
+func TestARefreshOnlyApplyRecordsAnAdoption(t *testing.T) {
+	for name, isSaved := range map[string]bool{"of new drift": false, "of saved drift": true} {
+		t.Run(name, func(t *testing.T) {
+			inSituation(t, func(s situation) {
+				release := func() { s.apply("--no-history", "--ignore", "origin:drift").Exits(0) }
+				s.upInGitWithBaseline()
+				s.Change("web", func(web *enginetest.Thing) { web.Note, web.Tags = "hotfix", map[string]string{"kept": "yes"} })
+				if isSaved {
+					release()
+				}
+				s.Edit("main.tf", `"main"`, `"hotfix"`)
+				s.note("2")
+				s.commit("Adopt the note, and edit the other")
+				s.apply("-refresh-only").Exits(0)
+				s.hasNotes("hotfix 1")
+
+				s.Edit("main.tf", `"hotfix"`, `"main"`)
+				s.commit("Take the note back")
+				release()
+				s.hasNotes("main 2")
+				remoteIs(s, s.Thing("web").Tags, map[string]string{"kept": "yes"})
+			})
+		})
+	}
 }
 
 func TestABaselineThatHasMissedAnApplyProvesNoEditOfIt(t *testing.T) {

@@ -29,6 +29,13 @@ type Inputs struct {
 	argsOverrideVariables bool
 }
 
+// InputsWithoutRefresh returns those of a plan that compares the configuration with state alone. It is never applied, so it needs no lock.
+func (r *Root) InputsWithoutRefresh() Inputs {
+	inputs := r.Inputs()
+	inputs.Args = append(inputs.Args.Without("refresh", "refresh-only", "lock"), engine.ValueArg("refresh", "false"), engine.ValueArg("lock", "false"))
+	return inputs
+}
+
 // GivenArgs returns the operator's arguments, from the command line and from TF_CLI_ARGS, with the mode and the targets that a saved plan records.
 func (r *Root) GivenArgs() engine.Args {
 	args := r.Engine.PlanArgs.Requested()

@@ -40,7 +40,7 @@ func (r *Root) FindHiddenEdits(ctx context.Context, progress func(model.Progress
 	return true
 }
 
-// planIsolated makes a plan that is never applied, so it needs no lock.
+// planIsolated makes the plan that answers the question.
 func (r *Root) planIsolated(ctx context.Context, question *origin.Question, progress func(model.Progress)) (*Root, error) {
 	dir, err := r.Engine.ModuleDir(ctx)
 	if err != nil {
@@ -55,10 +55,8 @@ func (r *Root) planIsolated(ctx context.Context, question *origin.Question, prog
 	if err != nil {
 		return nil, err
 	}
-	inputs := r.Inputs()
-	inputs.Args = append(inputs.Args.Without("refresh", "refresh-only", "lock"), engine.ValueArg("refresh", "false"), engine.ValueArg("lock", "false"))
 	return r.PlanToRead(ctx, Replan{
-		Step: "Looking for edits behind knock-ons", Inputs: inputs, Overlay: engine.Overlay{Dir: dir, Files: built.Files}, Keep: question.About,
+		Step: "Looking for edits behind knock-ons", Inputs: r.InputsWithoutRefresh(), Overlay: engine.Overlay{Dir: dir, Files: built.Files}, Keep: question.About,
 	}, progress)
 }
 
