@@ -1,6 +1,9 @@
 package model
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
 // Config answers questions about a root module's configuration, from its source
 // files where they are at hand and from the plan's [Outline] otherwise.
@@ -21,6 +24,10 @@ type Config interface {
 	Has(Address) Presence
 	// Formulas returns those of an instance or output that read an input, each before those of its parts.
 	Formulas(Address) []Formula
+	// Reads returns what the arguments of any instance of a block may read.
+	Reads(Block) []Reference
+	// IsRead reports whether a resource or data source may read an attribute of a block's instances.
+	IsRead(block Block, attribute string) bool
 }
 
 // Presence says whether the configuration sets something.
@@ -58,6 +65,11 @@ type Reference struct {
 	Within string
 	// Path is whole where the expression reads the whole object.
 	Path Path
+}
+
+// Reaches reports whether the reference may be to an instance of its block.
+func (r Reference) Reaches(address Address) bool {
+	return r.Instance == address || r.Instance.IsZero() && strings.HasPrefix(address.String(), r.Within)
 }
 
 // Declaration is the facts of a block that hold for all its instances.

@@ -33,8 +33,9 @@ type Aligner struct {
 	in        Input
 	catalogue *equiv.Catalogue
 	// repeated numbers the changes that a plan lists after another for the same object.
-	repeated map[*model.Change]int
-	changes  func() map[object]*model.Change
+	repeated  map[*model.Change]int
+	changes   func() map[object]*model.Change
+	instances func() map[model.Block][]model.Address
 }
 
 // New returns an aligner. It fails only on an equivalence that is not valid.
@@ -45,6 +46,7 @@ func New(in Input) (*Aligner, error) {
 	}
 	a := &Aligner{in: in, catalogue: catalogue, repeated: map[*model.Change]int{}}
 	a.changes = sync.OnceValue(func() map[object]*model.Change { return changesByObject(in.Plan) })
+	a.instances = sync.OnceValue(func() map[model.Block][]model.Address { return instancesByBlock(in.Plan) })
 	type named struct{ address, qualifier string }
 	seen := make(map[named]int, len(in.Plan.Changes))
 	for i := range in.Plan.Changes {
@@ -56,6 +58,9 @@ func New(in Input) (*Aligner, error) {
 	}
 	return a, nil
 }
+
+// Config returns the configuration that the plan was made from, or nil.
+func (a *Aligner) Config() model.Config { return a.in.Config }
 
 // Tree lines up three values of the change's resource, such as [ValuesOf] returns.
 func (a *Aligner) Tree(change *model.Change, values Triple) *Node {

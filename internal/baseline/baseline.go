@@ -15,6 +15,7 @@ package baseline
 
 import (
 	"crypto/rand"
+	"sync"
 
 	"github.com/tfsift/tfsift/model"
 )
@@ -38,6 +39,8 @@ type Baseline struct {
 	isInState bool
 	// lockedProviders stands for the providers' versions in this checkout.
 	lockedProviders fingerprint
+	// missed remembers what [Baseline.missedIn] has found.
+	missed sync.Map
 }
 
 // contents is what both stores keep of one state.

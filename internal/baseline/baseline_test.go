@@ -50,6 +50,8 @@ func (b *bench) OnOtherLineEndings() model.Config       { return nil }
 func (b *bench) OnAnswers(model.Objects) model.Config   { return nil }
 func (b *bench) Has(model.Address) model.Presence       { return model.MayBeWritten }
 func (b *bench) Formulas(model.Address) []model.Formula { return nil }
+func (b *bench) Reads(model.Block) []model.Reference    { return nil }
+func (b *bench) IsRead(model.Block, string) bool        { return false }
 
 func (b *bench) Declaration(model.Block) (model.Declaration, bool) {
 	return model.Declaration{IgnoreChanges: b.ignored}, true
@@ -192,6 +194,16 @@ func TestARewrittenValueLetsTheNextEditAndDriftThrough(t *testing.T) {
 	alias.Action, alias.ReplacePaths = model.Replace, []model.Path{model.AttributePath("v")}
 	b.apply(alias, model.Undecided, alias, nil)
 	b.shows(alias, "v normalization? holds")
+}
+
+func TestAnAdoptionInAnotherSpellingCanBeEditedBack(t *testing.T) {
+	const before, hotfix, adopted = `'v': '{\"a\":1}'`, `'v': '{\"b\": 2, \"a\": 1}'`, `'v': '{\"a\":1,\"b\":2}'`
+	b := newBench(t)
+	b.record(before, before, before)
+	b.apply(b.change(before, hotfix, before), model.Ignore, b.change(hotfix, hotfix, before), nil)
+	b.shows(b.change(hotfix, hotfix, before), "v.b drift")
+	b.apply(b.change(hotfix, hotfix, adopted), model.Ignore, b.change(hotfix, hotfix, adopted), nil)
+	b.shows(b.change(hotfix, hotfix, before), "v.b config")
 }
 
 func TestAQuestionIsAskedOnce(t *testing.T) {

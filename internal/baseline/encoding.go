@@ -24,8 +24,8 @@ const (
 
 	formulaSign, heldSign, copySign = "~", "^", "%"
 
-	unverifiedNote, priorNote, wasNote, sinceNote, unseenNote, vouchedNote, unwrittenNote = "u", "p", "w", "s", "x", "v", "d"
-	timeBase                                                                              = 36
+	unverifiedNote, priorNote, wasNote, sinceNote, unseenNote, vouchedNote, unwrittenNote, unreadNote = "u", "p", "w", "s", "x", "v", "d", "r"
+	timeBase                                                                                          = 36
 )
 
 func encode(snapshots ...*snapshot) record {
@@ -128,6 +128,7 @@ func (e entry) encode() string {
 	note(sinceNote, strconv.FormatInt(e.since, timeBase), e.since != 0)
 	note(unseenNote, "", e.unseen)
 	note(unwrittenNote, "", e.unwritten)
+	note(unreadNote, "", e.unread)
 	note(vouchedNote, string(e.vouched), e.vouched != unsettled)
 	return text
 }
@@ -245,6 +246,8 @@ func decodeEntry(text string) entry {
 			e.unseen = true
 		case unwrittenNote:
 			e.unwritten = true
+		case unreadNote:
+			e.unread = true
 		case vouchedNote:
 			e.vouched = fingerprint(value)
 		}

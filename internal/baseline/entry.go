@@ -21,6 +21,8 @@ type entry struct {
 	unseen bool
 	// unwritten is set on a kept outside change of an argument that the configuration left to its default.
 	unwritten bool
+	// unread is set on a new value that the resources which read it have not been recorded with.
+	unread bool
 	// vouched is the live value of an outside change that the operator has dealt with, while state lacks it.
 	vouched fingerprint
 }

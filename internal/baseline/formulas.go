@@ -48,6 +48,9 @@ func (o *Object) fittingState(d *model.Diff) (fitting []*snapshot) {
 	if d.Path.IsWhole() {
 		return o.snapshots
 	}
+	if o.readsMissedValue(d.Path) {
+		return nil // a formula has the values of the resources that it reads
+	}
 	var unknown []*snapshot
 	for _, s := range o.snapshots {
 		if e, recorded := o.entryIn(s, d); recorded && e.fits(d.Previous) {

@@ -122,6 +122,9 @@ func (o *Object) recall(d *model.Diff) answer {
 		}
 		result = a
 	}
+	if result.fact.IsEdited() && o.readsMissedValue(d.Path) {
+		result.fact = Stale
+	}
 	return result
 }
 

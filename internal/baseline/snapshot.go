@@ -146,7 +146,8 @@ func (r *recorder) addUnapplied(s *draft, d Decided) {
 	at := placeOf(d.Path)
 	// Where all three values have parts, those have diffs of their own, and this one is about their order.
 	isOrder := min(d.Previous.Len(), d.Live.Len(), d.Desired.Len()) > 0 && !d.Sensitive()
-	if old.from != nil && !isOrder && !d.AsksForLive {
+	isRespelled := d.Origin == model.Normalization && d.isNoEdit()
+	if partsAgree := d.AsksForLive || isRespelled; old.from != nil && !isOrder && !partsAgree {
 		// A map that has turned unknown is one diff, and what is known of its keys still holds.
 		inside := entriesBelow(r.survey(old.from, d.Path).entries, at)
 		isItemized := old.fact.Knows()
@@ -357,9 +358,11 @@ func (r *recorder) addAttribute(s *draft, attribute model.Entry, holdsEntries bo
 	delete(edits, at)
 	staysBlank := !hasOwn && stored.blank() && len(edits) == 0
 	isProvidersOwn := e.stored == unsettled && r.isReadOnly(attribute.Key)
-	if needsNoEntry := staysBlank || isProvidersOwn; needsNoEntry && !holdsEntries {
+	hasReader := attribute.Key != "id" && r.isLeftAndRead(attribute.Key)
+	if needsNoEntry := staysBlank || isProvidersOwn; needsNoEntry && !holdsEntries && !hasReader {
 		return
 	}
+	e.unread = hasReader && r.isUnread(attribute.Key, s.side)
 	desired := r.change.Desired.Get(attribute.Key)
 	partWaits := e.branch && s.waitsInside(at)
 	desiredIsNotAsked := s.waiting[at] || desired.HoldsUnknown()

@@ -119,3 +119,68 @@ func TestAnIgnoredReaderBehindADataSourceIsNoProvenEdit(t *testing.T) {
 		s.hasNotes("reads 1 2")
 	})
 }
+
+func TestAReaderOfAValueThatAPlainRefreshSavedIsNoProvenEdit(t *testing.T) {
+	readers := map[string]string{
+		"directly":             readsRevision,
+		"behind a data source": "data.fake_document.d.rendered",
+		"beside an input":      `"reads ${fake_thing.source.revision}${substr(` + latestImage + `, 0, 0)}"`,
+	}
+	for name, note := range readers {
+		t.Run(name, func(t *testing.T) {
+			inSituation(t, func(s situation) {
+				s.publish("jammy", "jammy-1", "a")
+				s.Write("data.tf", deferredRevision)
+				s.note("1")
+				s.upWithBaseline(revisionReader("note = " + note + "\n  size = 1"))
+				s.Change("source", func(source *enginetest.Thing) { source.Revision = 7 })
+				s.Run("apply", "-refresh-only", "-auto-approve")
+				s.Edit("main.tf", "size = 1", "size = 2")
+				s.checks(2, "note config? undecided", "size config undecided")
+				s.apply("--ignore", "origin:drift").Exits(1).Says(readersNote + " is:question")
+
+				s.Tfsift("record").Exits(0)
+				s.apply("--ignore", "origin:drift").Exits(1).Says(readersNote + " is:question")
+				s.apply("--ignore", "origin:drift", "--ignore", readersNote+" is:question").Exits(0)
+				s.note("2")
+				s.apply("--ignore", "origin:drift").Exits(0)
+				s.hasNotes("reads 1 2")
+				remoteIs(s, s.Thing("web").Size, 2)
+			})
+		})
+	}
+}
+
+func TestAReaderOfAValueThatAPartialApplySavedIsNoProvenEdit(t *testing.T) {
+	for _, flag := range []string{"-refresh-only", "-target=fake_thing.source"} {
+		t.Run(flag, func(t *testing.T) {
+			inSituation(t, func(s situation) {
+				s.publish("jammy", "jammy-1", "a")
+				s.note("1")
+				s.upWithBaseline(revisionReader("note = " + readsRevision))
+				s.Change("source", func(source *enginetest.Thing) { source.Revision = 7 })
+				s.apply(flag).Exits(0)
+				s.apply("-target=fake_thing.source").Exits(0)
+				s.apply("--ignore", "origin:drift").Exits(1).Says(readersNote + " is:question")
+				s.apply().Exits(0)
+				s.Edit("main.tf", "reads ", "has ")
+				s.apply("--ignore", "origin:drift").Exits(0)
+				s.hasNotes("has 7 1")
+			})
+		})
+	}
+}
+
+func TestAnEditThatStartsToReadAComputedValueIsProven(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.publish("jammy", "jammy-1", "a")
+		s.note("1")
+		s.upWithBaseline(revisionReader(`note = "plain"`))
+		s.Edit("main.tf", `"plain"`, readsRevision)
+		s.apply("--ignore", "origin:drift").Exits(0)
+		s.Run("apply", "-refresh-only", "-auto-approve")
+		s.Edit("main.tf", "reads ", "has ")
+		s.apply("--ignore", "origin:drift").Exits(0)
+		s.hasNotes("has 1 1")
+	})
+}

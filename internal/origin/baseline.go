@@ -80,6 +80,12 @@ func (f *finding) remembered() model.Verdict {
 		return certain(model.Conflict, "Edited in the configuration, over an outside change that was saved into state.")
 	case baseline.MaybeFailed:
 		return uncertain(model.Edit, "State has your last edit and the live resource does not: either that apply failed, or someone changed it outside Terraform.")
+	case baseline.Stale:
+		if missed, found := f.resource.record.MissedRead(f.Path); found && f.Origin.IsEdit() {
+			return uncertain(f.Origin, "Either it was edited, or it only follows "+model.Printable(missed.Attribute)+" of "+
+				missed.Address.String()+", which has changed in state where tfsift did not see it.")
+		}
+		return noOpinion
 	default:
 		return noOpinion
 	}

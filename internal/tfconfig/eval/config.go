@@ -33,6 +33,7 @@ type Config struct {
 	changes      func() map[model.Address]*model.Change
 	declarations tfconfig.Cache[model.Block, model.Declaration]
 	readsInput   tfconfig.Cache[model.Block, bool]
+	read         map[blockAttribute]bool
 	scopes       tfconfig.Cache[instanceKey, *scope]
 	// keySets has the keys of each repeated block, as addresses write them. A set is nil where they are unknown.
 	keySets    tfconfig.Cache[instanceKey, map[string]bool]
