@@ -157,7 +157,7 @@ func (r *Review) askAboutHiddenEdits(s Selection, choices Choices) {
 	var decisions []Decision
 	for i := range r.Diffs {
 		d := &r.Diffs[i]
-		if !d.MayHideEdit || d.Origin == Edit || d.Address.mode == Data || choices[d.ID].beatsRules() {
+		if !d.MayHideEdit || d.Address.mode == Data || choices[d.ID].beatsRules() {
 			continue
 		}
 		if decisions == nil {

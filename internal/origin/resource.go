@@ -19,7 +19,7 @@ type resource struct {
 	events, attributes []*finding
 	// findings is both, once the change is classified.
 	findings []*finding
-	// updates has the changes that would update a replaced object, were it not replaced. Of an updated one, it has those that are no edits.
+	// updates has the changes that update the object, or that would if it were not replaced.
 	updates []*finding
 	// tree is where the attributes' findings lie.
 	tree        *align.Node

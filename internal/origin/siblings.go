@@ -29,12 +29,7 @@ func (r *resource) explainAction() {
 		f.drivesAction = true
 	}
 	isReplaced := r.change.Action == model.Replace
-	r.updates = filter(r.attributes, func(f *finding) bool {
-		if isReplaced {
-			return f.drives() && !f.drivesAction
-		}
-		return f.drives() && !f.Origin.IsEdit() // a reader that followed an edit would ship an edit of its own unasked
-	})
+	r.updates = filter(r.attributes, func(f *finding) bool { return f.drives() && (!isReplaced || !f.drivesAction) })
 	for _, f := range r.attributes {
 		switch {
 		case !f.Planned || f.drivesAction || len(f.follows) > 0 || f.losesOpenChange:
