@@ -14,6 +14,13 @@ type Rule struct {
 	Source Location
 }
 
+// SavedRule is a rule that has just been added, with its name.
+type SavedRule struct {
+	Rule
+	// BaselineFiles has those that were written along with it.
+	BaselineFiles []string
+}
+
 // Standing says how a rule bears on a diff that it covers.
 type Standing uint8
 
@@ -38,6 +45,9 @@ type Ruling struct {
 	// Why is one sentence that explains the standing.
 	Why string
 }
+
+// MayKeep reports whether the rule keeps the live value, or would with the operator's answer.
+func (r Ruling) MayKeep() bool { return r.Standing == Holds || r.Standing == Asks }
 
 // keeps reports whether the rule would keep a diff that is proven to have the given origin.
 func (r Ruling) keeps(origin Origin) bool {

@@ -201,20 +201,21 @@ func (a *app) changeRules(change func(context.Context) (*model.Review, error), d
 	})
 }
 
-func (a *app) addRule(rule model.Rule, targets []int) {
+func (a *app) addRule(asked model.Rule, targets []int) {
+	var rule model.SavedRule
 	ids := map[model.DiffID]bool{}
 	for _, diff := range targets {
 		ids[a.board.Diffs[diff].ID] = true
 	}
 	a.changeRules(func(ctx context.Context) (review *model.Review, err error) {
-		review, rule, err = a.workflow.AddRule(ctx, rule, false)
+		review, rule, err = a.workflow.AddRule(ctx, asked, false)
 		return review, err
 	}, func() {
 		b := a.board
 		// An edited selector may no longer cover the row that it started from.
 		covers := b.Matching(rule.Selector)
 		own := slices.DeleteFunc(slices.Clone(covers), func(diff int) bool { return !ids[b.Diffs[diff].ID] })
-		b.RuleSaved(&rule, own)
+		b.RuleSaved(&rule.Rule, own)
 		a.changed()
 		isAsked := func(diff int) bool {
 			return b.Traits[diff].Has(view.Decidable) && b.Diffs[diff].Ruling.Standing == model.Asks
@@ -228,11 +229,14 @@ func (a *app) addRule(rule model.Rule, targets []int) {
 }
 
 // announce says that a rule is saved, and where it does not keep the live value.
-func (a *app) announce(rule *model.Rule, diffs []int) {
+func (a *app) announce(rule *model.SavedRule, diffs []int) {
 	a.back()
 	where := ""
 	if file := rule.Source.File; file != "" {
 		where = " in " + view.Relative(model.Location{File: file}).String()
+	}
+	for _, file := range rule.BaselineFiles {
+		where += ", with " + view.Relative(model.Location{File: file}).String()
 	}
 	if a.opts.Demo {
 		where = ", until the demo ends"
@@ -248,7 +252,7 @@ func (a *app) announce(rule *model.Rule, diffs []int) {
 }
 
 // askAboutEdits asks about diffs that a new rule covers and that may be edits, which no rule keeps unasked.
-func (a *app) askAboutEdits(rule *model.Rule, diffs []int) {
+func (a *app) askAboutEdits(rule *model.SavedRule, diffs []int) {
 	question, yes := "Did you make this change?", "accept it"
 	if len(diffs) > 1 {
 		question, yes = "Did you make any of these "+phrase.Count(len(diffs), "change")+"?", "decide on each"
@@ -271,14 +275,14 @@ func (a *app) askAboutEdits(rule *model.Rule, diffs []int) {
 	}
 	// The rule is saved again, this time with the confirmation that it covers no edit.
 	answerNo := func() {
-		var saved model.Rule
+		var saved model.SavedRule
 		a.changeRules(func(ctx context.Context) (*model.Review, error) {
-			without, err := a.workflow.UndoRule(ctx, *rule)
+			without, err := a.workflow.UndoRule(ctx, rule.Rule)
 			if err != nil {
 				return without, err
 			}
 			var review *model.Review
-			if review, saved, err = a.workflow.AddRule(ctx, *rule, true); err != nil {
+			if review, saved, err = a.workflow.AddRule(ctx, rule.Rule, true); err != nil {
 				return without, err
 			}
 			return review, nil

@@ -33,7 +33,7 @@ type Workflow interface {
 	// AddRule saves a rule, and returns the review under it and the rule with
 	// its name. With notEdited, the operator has confirmed that the diffs that
 	// it covers are not edits.
-	AddRule(ctx context.Context, rule model.Rule, notEdited bool) (*model.Review, model.Rule, error)
+	AddRule(ctx context.Context, rule model.Rule, notEdited bool) (*model.Review, model.SavedRule, error)
 	// UndoRule takes back the AddRule that returned a rule.
 	UndoRule(ctx context.Context, rule model.Rule) (*model.Review, error)
 	// Rules returns the rules of the latest review.

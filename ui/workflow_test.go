@@ -98,12 +98,12 @@ func (w *fakeWorkflow) Remember(choices model.Choices) error {
 	return nil
 }
 
-func (w *fakeWorkflow) AddRule(_ context.Context, rule model.Rule, notEdited bool) (*model.Review, model.Rule, error) {
+func (w *fakeWorkflow) AddRule(_ context.Context, rule model.Rule, notEdited bool) (*model.Review, model.SavedRule, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	rule.Name = fmt.Sprint("r", len(w.rules)+1)
 	w.rules, w.notEdited = append(w.rules, rule), notEdited
-	return w.judged(), rule, nil
+	return w.judged(), model.SavedRule{Rule: rule}, nil
 }
 
 func (w *fakeWorkflow) UndoRule(_ context.Context, rule model.Rule) (*model.Review, error) {

@@ -37,7 +37,7 @@ func (d Decisions) overwrittenUnseen(ctx context.Context, planned *model.Plan) (
 	now.ClassifyBy(root.Baseline)
 	for _, diff := range now.Diffs {
 		isNew := !diff.Previous.Equal(diff.Live) && !diff.Noise() && !diff.Bookkeeping
-		mayKeep := d.hasSelection || diff.Ruling.Standing == model.Holds || diff.Ruling.Standing == model.Asks
+		mayKeep := d.hasSelection || diff.Ruling.MayKeep()
 		if isWritten[diff.Address] != nil && isNew && mayKeep {
 			diff.Planned, diff.Evidence = false, fmt.Sprintf("It was changed outside, from %s to %s. This plan has no refresh, so it may undo that. To keep it, plan with a refresh.",
 				diff.Previous.Brief(effectWidth), diff.Live.Brief(effectWidth))

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -57,23 +55,19 @@ a change only once you have confirmed that it is drift, here or with --not-edite
 }
 
 func (a *app) addRule(ctx context.Context, session *review.Session, rule model.Rule, notEdited bool) error {
-	before := baselineFiles(session)
 	loaded, saved, err := session.AddRule(ctx, rule, notEdited)
 	if err != nil {
 		return err
 	}
 	fmt.Fprint(a.Stdout, "Saved rule ")
-	a.printRule(&saved)
-	after := baselineFiles(session)
-	for _, file := range slices.Sorted(maps.Keys(after)) {
-		if after[file] != before[file] {
-			a.say("It also wrote %s. Commit that with the rule.", file)
-		}
+	a.printRule(&saved.Rule)
+	for _, file := range saved.BaselineFiles {
+		a.say("It also wrote %s. Commit that with the rule.", file)
 	}
 	for _, offer := range rules.OfferCompanions(loaded.Diffs, func(i int) bool { return loaded.Diffs[i].Ruling.Standing == model.Holds }) {
 		a.say("Warning: %s", offer)
 	}
-	covered := persist.Covered(loaded, saved)
+	covered := persist.Covered(loaded, saved.Rule)
 	if len(covered) == 0 {
 		fmt.Fprintln(a.Stdout, "\nIt covers no change today. What is in sync is recorded, so it will keep later outside changes.")
 	}
@@ -88,16 +82,6 @@ func (a *app) addRule(ctx context.Context, session *review.Session, rule model.R
 	}
 	fmt.Fprintln(a.Stdout, "If none is an edit, run this again with --not-edited. Until then `check` fails on them, and `apply` asks.")
 	return nil
-}
-
-// baselineFiles returns the content of each root module's baseline file, by its path.
-func baselineFiles(session *review.Session) map[string]string {
-	files := map[string]string{}
-	for _, r := range session.Roots() {
-		content, _ := os.ReadFile(r.Store().File()) // there may be none
-		files[r.Store().File()] = string(content)
-	}
-	return files
 }
 
 func (a *app) printCovered(heading string, diffs []*model.Diff, decision model.Decision) {

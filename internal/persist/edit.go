@@ -42,7 +42,7 @@ func EditRule(roots []*rootmodule.Root, rule, next model.Rule) error {
 	if err != nil {
 		return err
 	}
-	edited := AddedRule{next, []model.FileEdit{done}}
+	edited := AddedRule{model.SavedRule{Rule: next}, []model.FileEdit{done}}
 	if err := edited.Record(r, r.Recording()); err != nil {
 		return errors.Join(err, userfile.Undo(edited.edits))
 	}

@@ -2,6 +2,7 @@
 package persist
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -50,7 +51,7 @@ func AddRule(all []*rootmodule.Root, rule model.Rule, notEdited bool) (AddedRule
 
 // AddedRule is a rule as it was saved, with what it takes to undo that.
 type AddedRule struct {
-	Rule  model.Rule
+	model.SavedRule
 	edits []model.FileEdit
 }
 
@@ -93,10 +94,13 @@ func (a *AddedRule) addTo(r *rootmodule.Root, rule model.Rule, notEdited bool) e
 func (a *AddedRule) Record(r *rootmodule.Root, recording baseline.Recording) error {
 	recording.Whole, recording.Only = false, func(address model.Address) bool { return a.Rule.Selector.Reaches(address, "") }
 	done, err := r.Store().UpdateFile(func(b *baseline.Baseline) { b.Record(recording) })
-	if err == nil {
-		a.edits = append(a.edits, done)
+	if err != nil || bytes.Equal(done.Before, done.After) {
+		return err
 	}
-	return err
+	if a.edits = append(a.edits, done); !slices.Contains(a.BaselineFiles, done.File) {
+		a.BaselineFiles = append(a.BaselineFiles, done.File)
+	}
+	return nil
 }
 
 // picksOnly reports whether a selector names a path, and its rule covers a single planned diff.

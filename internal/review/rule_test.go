@@ -3,6 +3,7 @@ package review
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/tfsift/tfsift/internal/rootmodule"
@@ -39,7 +40,10 @@ func TestARuleForOneRootOfSeveralIsSavedThereAndUndoneExactly(t *testing.T) {
 	if held := ruled.Diffs[at]; held.Ruling.Standing != model.Holds || rule.Selector.Has(model.RootFacet) || len(files) != 2 || filepath.Dir(files[0]) != "prod" {
 		t.Errorf("the rule '%s' is in %v, and %v for %s", rule.Selector, files, held.Ruling.Standing, held.ID)
 	}
-	undone, err := session.UndoRule(t.Context(), rule)
+	if want := []string{filepath.Join("prod", ".tfsift.baseline.json")}; !slices.Equal(rule.BaselineFiles, want) {
+		t.Errorf("it names the baseline files %v, want %v", rule.BaselineFiles, want)
+	}
+	undone, err := session.UndoRule(t.Context(), rule.Rule)
 	must(err)
 	if files, _ := filepath.Glob("*/.tfsift.*"); len(files) > 0 || undone.Diffs[at].Ruling.Standing != model.Unruled {
 		t.Errorf("after the undo there is still %v", files)

@@ -17,17 +17,17 @@ import (
 )
 
 // AddRule saves a rule, and returns the review under it and the rule with its name.
-func (s *Session) AddRule(ctx context.Context, rule model.Rule, notEdited bool) (*model.Review, model.Rule, error) {
+func (s *Session) AddRule(ctx context.Context, rule model.Rule, notEdited bool) (*model.Review, model.SavedRule, error) {
 	added, err := persist.AddRule(s.roots, rule, notEdited)
 	if err == nil && notEdited {
 		err = s.recordMasked(ctx, rule.Selector, &added)
 	}
 	if err != nil {
-		return nil, rule, err
+		return nil, model.SavedRule{}, err
 	}
 	s.added = append(s.added, added)
 	review, err := s.Reclassify()
-	return review, added.Rule, err
+	return review, added.SavedRule, err
 }
 
 // UndoRule undoes the AddRule that returned rule.

@@ -46,8 +46,7 @@ func (s *Set) AskAboutMoved(diffs []model.Diff, moves Moves, now time.Time) {
 			keptAt := func(address model.Address) bool {
 				unmoved := *d
 				unmoved.Address = address
-				standing := scope.judge(&unmoved, followsCauses()(d), now).Standing
-				return standing == model.Holds || standing == model.Asks
+				return scope.judge(&unmoved, followsCauses()(d), now).MayKeep()
 			}
 			oldAddresses := moves.Known[d.Address]
 			if wasKept := !d.Since.IsZero(); wasKept || namesNothing() {
