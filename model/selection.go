@@ -211,7 +211,9 @@ func choose(d *Diff, decision Decision, selectors []Selector) (choice Choice) {
 		if !selector.Picks(d) {
 			continue
 		}
-		if namesNewerWork := d.Behind() && selector.Has(EditFacet); namesNewerWork || selector.Has(PathFacet) {
+		namesNewerWork := d.Behind() && selector.Has(EditFacet)
+		namesOutput := decision == Ignore && d.Address.mode == Output && selector.Has(AddressFacet)
+		if namesNewerWork || namesOutput || selector.Has(PathFacet) {
 			return Choice{Decision: decision}
 		}
 		choice = Choice{Decision: decision, Bulk: true}

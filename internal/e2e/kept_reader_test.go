@@ -184,3 +184,30 @@ func TestAnEditThatStartsToReadAComputedValueIsProven(t *testing.T) {
 		s.hasNotes("has 1 1")
 	})
 }
+
+func TestAnOutputReportsAnOutsideChangeThatThePlanLeavesAlone(t *testing.T) {
+	for name, test := range map[string]struct {
+		rule, want string
+		flags      []string
+	}{
+		"a selection keeps drift":     {flags: []string{"--ignore", "origin:drift"}, want: "reads 7"},
+		"a rule keeps drift":          {rule: "origin:drift", want: "reads 7"},
+		"a selector names the output": {flags: []string{"--ignore", "address:output.revision"}, want: "reads 1"},
+		"a rule names the output":     {rule: "address:output.revision", want: "reads 1"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inSituation(t, func(s situation) {
+				s.publish("jammy", "jammy-1", "a")
+				s.note("1")
+				s.upWithBaseline(revisionReader(`note = "plain"`) + `output "revision" { value = ` + readsRevision + ` }`)
+				s.Change("source", func(source *enginetest.Thing) { source.Revision = 7 })
+				if test.rule != "" {
+					s.addRule(test.rule)
+				}
+				s.note("2")
+				s.apply(test.flags...).Exits(0)
+				remoteIs(s, s.Run("output", "-raw", "revision"), test.want)
+			})
+		})
+	}
+}

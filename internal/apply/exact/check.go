@@ -175,7 +175,8 @@ func (c *checker) compareOutput(reviewed *object, now *model.Change) {
 	report := func(advice string) {
 		c.report(surprise(now, "", fmt.Sprintf("The new plan sets it to %s, not %s.%s", got.Brief(valueWidth), want.Brief(valueWidth), advice)))
 	}
-	followsKeptValue := c.readsIgnored(reviewed.block) && !c.keepsOutput(reviewed)
+	readsKeptValue := c.readsIgnored(reviewed.block) || slices.ContainsFunc(reviewed.ignored, c.followsUnplanned)
+	followsKeptValue := readsKeptValue && !c.keepsOutput(reviewed)
 	// It then reports kept values, accepted changes or an edit of its own, and the selection allows each.
 	isAllowedEitherWay := followsKeptValue && c.readsApplied(reviewed.block) &&
 		slices.ContainsFunc(reviewed.ignored, func(d *model.Diff) bool { return c.in.Choices[d.ID].TakesEdit })

@@ -81,7 +81,18 @@ func storedValueOf(output *object) model.Pin {
 	return model.Pin{Address: output.Address, Value: output.Live, Retypes: retypable(output.Live, output.Desired)}
 }
 
-// keepsOutput is false for an output that only reports on ignored diffs: it goes on telling the truth, unless it is ignored by name.
+// keepsOutput is false for an output that only reports on ignored diffs, or on outside changes that the plan
+// leaves alone. It goes on telling the truth, unless a selector or a rule names it.
 func (s *Selection) keepsOutput(o *object) bool {
-	return slices.ContainsFunc(o.ignored, func(d *model.Diff) bool { return !s.goesAway(d) || s.ignoredByName(d) })
+	return slices.ContainsFunc(o.ignored, func(d *model.Diff) bool {
+		onlyReports := s.goesAway(d) || s.followsUnplanned(d)
+		isNamedByRule := d.Ruling.Standing == model.Holds && d.Ruling.Rule.Selector.Has(model.AddressFacet)
+		return !onlyReports || s.ignoredByName(d) || isNamedByRule
+	})
+}
+
+// followsUnplanned reports whether d is proven to follow only from outside changes that have happened already.
+func (s *Selection) followsUnplanned(d *model.Diff) bool {
+	isPlanned := func(id model.DiffID) bool { return s.byID[id] == nil || s.byID[id].Planned }
+	return d.KnockOn() && d.Origin == model.Drift && !d.MayHideEdit && !slices.ContainsFunc(d.CausedBy, isPlanned)
 }
