@@ -26,6 +26,8 @@ type Config interface {
 	Formulas(Address) []Formula
 	// Reads returns what the arguments of any instance of a block may read.
 	Reads(Block) []Reference
+	// KeyReads returns the attributes that count and for_each read, in a block and in the module calls around it.
+	KeyReads(Block) []Reference
 	// IsRead reports whether a resource or data source may read an attribute of a block's instances.
 	IsRead(block Block, attribute string) bool
 }

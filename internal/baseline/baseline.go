@@ -39,8 +39,8 @@ type Baseline struct {
 	isInState bool
 	// lockedProviders stands for the providers' versions in this checkout.
 	lockedProviders fingerprint
-	// missed remembers what [Baseline.missedIn] has found.
-	missed sync.Map
+	// changedValues remembers what [Baseline.changedIn] has found.
+	changedValues sync.Map
 }
 
 // contents is what both stores keep of one state.

@@ -51,6 +51,7 @@ func (b *bench) OnAnswers(model.Objects) model.Config   { return nil }
 func (b *bench) Has(model.Address) model.Presence       { return model.MayBeWritten }
 func (b *bench) Formulas(model.Address) []model.Formula { return nil }
 func (b *bench) Reads(model.Block) []model.Reference    { return nil }
+func (b *bench) KeyReads(model.Block) []model.Reference { return nil }
 func (b *bench) IsRead(model.Block, string) bool        { return false }
 
 func (b *bench) Declaration(model.Block) (model.Declaration, bool) {

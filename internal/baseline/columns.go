@@ -108,7 +108,14 @@ func (b *Baseline) unpackWith(all map[string]columns, inState func() stateIndex)
 	b.unpacked = map[model.Block]func() records{}
 	for block, addresses := range stored.byBlock(record.isPacked) {
 		b.unpacked[block] = sync.OnceValue(func() records {
-			return unpack(stored, addresses, all[block.String()], inState().membersOf(block, addresses, stored))
+			var unpacked records
+			for _, changeOf := range inState().membersOf(block, addresses, stored) {
+				var hasSameIDs bool
+				if unpacked, hasSameIDs = unpack(stored, addresses, all[block.String()], changeOf); hasSameIDs {
+					break
+				}
+			}
+			return unpacked
 		})
 	}
 }
@@ -119,7 +126,7 @@ type member struct {
 	previous, desired fingerprint
 }
 
-func unpack(stored records, addresses []string, block columns, changeOf func(address string) model.Change) records {
+func unpack(stored records, addresses []string, block columns, changeOf func(address string) model.Change) (_ records, hasSameIDs bool) {
 	decoded, members := map[string][]*snapshot{}, map[place][]member{}
 	places := map[string]place{}
 	for _, address := range addresses {
@@ -148,7 +155,8 @@ func unpack(stored records, addresses []string, block columns, changeOf func(add
 	for address, snapshots := range decoded {
 		unpacked[address] = encode(snapshots...)
 	}
-	return unpacked
+	ids := members[wholeObject]
+	return unpacked, len(ids) == 0 || ids[0].snapshots[0].id != unsettled
 }
 
 // recordedPrints returns what a column was made from: the values in state or, where a refresh has saved

@@ -89,10 +89,11 @@ func TestALargeBlockIsFollowedThroughStateMv(t *testing.T) {
 		b.inState = true
 		b.recordAsIs(b.stores.review(b.fleet(count, nil), b.rules))
 		b.expect(b.stores.review(b.fleet(count, map[int][3]int{7: {1, 8, 1}}), b.rules))
-		in := b.fleet(count, map[int][3]int{3: {1, 1, 2}, 7: {8, 8, 1}, 9: {1, 1, 2}})
+		in := b.fleet(count+1, map[int][3]int{3: {1, 1, 2}, 7: {8, 8, 1}, 9: {1, 1, 2}})
 		for i := range in.Plan.Changes {
 			in.Plan.Changes[i].Address, _ = model.ParseAddress(addresses(i))
 		}
+		in.Plan.Changes[count].Address, _ = model.ParseAddress("fake_thing.bystander")
 		if got, want := describe(b.stores.review(in, b.rules)), "v config lapsed; v drift holds; v config lapsed"; got != want {
 			t.Errorf("after a move of %s it shows %q, want %q", moved, got, want)
 		}

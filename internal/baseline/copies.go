@@ -25,20 +25,20 @@ func (o *Object) HasLostCopies() bool {
 	return slices.ContainsFunc(o.snapshots, func(s *snapshot) bool { return len(s.lostCopies) > 0 })
 }
 
-// LosesCopy reports whether a recorded apply has destroyed what manages a copy.
+// LosesCopy reports whether a recorded apply has destroyed or changed what manages a copy.
 func (o *Object) LosesCopy(c Copy) bool {
 	return slices.ContainsFunc(o.snapshots, func(s *snapshot) bool { return s.lostCopies[c.place()] == absent })
 }
 
-// lostCopies returns the copies of the objects that are about to be destroyed, by the address of each parent.
+// lostCopies returns the copies of the objects that are about to be destroyed or updated, by the address of each parent.
 func (r Recording) lostCopies(all []*model.Change, decided map[model.Address][]Decided) map[model.Address][]Copy {
-	destroyed := slices.DeleteFunc(slices.Clone(all), func(c *model.Change) bool {
-		return !slices.ContainsFunc(decided[c.Address], func(d Decided) bool { return d.Applied && d.Destroys() })
+	changed := slices.DeleteFunc(slices.Clone(all), func(c *model.Change) bool {
+		return !slices.ContainsFunc(decided[c.Address], func(d Decided) bool { return d.Applied && (d.Destroys() || d.Planned && d.Action == model.Update) })
 	})
-	if len(destroyed) == 0 || r.CopiesOf == nil {
+	if len(changed) == 0 || r.CopiesOf == nil {
 		return nil
 	}
-	return r.CopiesOf(destroyed, all)
+	return r.CopiesOf(changed, all)
 }
 
 // addLostCopies notes those of this apply, and the earlier ones that state still has.

@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -44,26 +45,31 @@ func (x stateIndex) change(address string) model.Change {
 	return change
 }
 
-// membersOf returns what finds the objects of a large block. If state lacks some, and has as many of that type with no record,
-// those stand in, as after `state mv`. The column of their ids then shows whether they are the same objects.
-func (x stateIndex) membersOf(block model.Block, members []string, all records) func(address string) model.Change {
+// membersOf returns the ways to find the objects of a large block. If state lacks some, as many of that type with no record may stand in,
+// as after `state mv`: all that have none, or those of one block. The column of their ids then shows whether they are the same objects.
+func (x stateIndex) membersOf(block model.Block, members []string, all records) (ways []func(address string) model.Change) {
 	gone := slices.DeleteFunc(slices.Clone(members), func(address string) bool { return !x.change(address).Previous.Unset() })
 	if len(gone) == 0 {
-		return x.change
+		return append(ways, x.change)
 	}
-	var found []string
+	unrecorded := map[model.Block][]string{}
 	for _, address := range x.addresses {
 		if address.Type() == block.Type && all[address.String()] == "" {
-			found = append(found, address.String())
+			unrecorded[address.Block()] = append(unrecorded[address.Block()], address.String())
 		}
 	}
-	slices.Sort(found)
-	return func(address string) model.Change {
-		if i, isGone := slices.BinarySearch(gone, address); isGone && len(found) == len(gone) {
-			return x.change(found[i])
+	groups := slices.Collect(maps.Values(unrecorded))
+	for _, found := range append(groups, slices.Concat(groups...)) {
+		if slices.Sort(found); len(found) == len(gone) {
+			ways = append(ways, func(address string) model.Change {
+				if i, isGone := slices.BinarySearch(gone, address); isGone {
+					return x.change(found[i])
+				}
+				return x.change(address)
+			})
 		}
-		return x.change(address)
 	}
+	return append(ways, x.change)
 }
 
 // followObjects moves each record to the address at which state now has an object of its type and id, as after `state mv`.

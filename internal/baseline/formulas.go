@@ -48,7 +48,7 @@ func (o *Object) fittingState(d *model.Diff) (fitting []*snapshot) {
 	if d.Path.IsWhole() {
 		return o.snapshots
 	}
-	if o.readsMissedValue(d.Path) {
+	if o.hasUntracedRead(d.Path) {
 		return nil // a formula has the values of the resources that it reads
 	}
 	var unknown []*snapshot

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -197,6 +198,27 @@ func TestACopyOfADestroyedResourceRaisesNoAlarm(t *testing.T) {
 			t.Errorf("the alarms are %q, want %q", got, want)
 		}
 	})
+}
+
+func TestACopyOfWhatAnUpdateRemovedRaisesNoAlarm(t *testing.T) {
+	b := newBench(t)
+	parent := func(names string) string { return "'policies': [" + names + "]" }
+	child := func(names string) string { return "'id': 'list-1', 'thing_id': 'thing-1', " + parent(names) }
+	const all = "'admin', 'audit', 'foreign'"
+	list := b.change(child("'admin', 'audit'"), child("'admin', 'audit'"), child("'audit'"))
+	list.Address, _ = model.ParseAddress("fake_thing_policies.web")
+	recording := b.stores.review(origin.Input{Plan: &model.Plan{Changes: []model.Change{b.change(parent(all), parent(all), parent(all)), list}}}, b.rules)
+	recording.Diffs[0].Applied, recording.CopiesOf = true, origin.CopiesOf
+	b.expect(recording)
+	var alarms []string
+	for _, d := range b.review(b.change(parent(all), parent("'audit'"), parent("'audit'"))).Diffs {
+		if d.Origin == model.Drift {
+			alarms = append(alarms, d.Path.String())
+		}
+	}
+	if want := []string{`policies["foreign"]`}; !slices.Equal(alarms, want) {
+		t.Errorf("the alarms are %q, want %q", alarms, want)
+	}
 }
 
 func TestARotationThatARuleKeepsIsRememberedForTheNextEdit(t *testing.T) {

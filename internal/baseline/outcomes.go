@@ -18,6 +18,7 @@ type recorder struct {
 	diffs           []Decided
 	secrets         secretTexts
 	lostCopies      []Copy
+	awaitedKeys     map[ReadValue]bool
 	keepsOldAnswers bool
 	isCrowded       bool
 	configOnState   func() model.Config

@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -8,66 +9,86 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// An unedited expression gives a new value once a plain refresh has saved an outside change of what it reads, such as
-// a rotated key. So an attribute that a resource reads has a record even if it is read-only or blank, and while that does not fit, no edit of its reader is proven.
+// An unedited expression gives a new value once something that it reads has changed outside, such as a rotated key. Tracing
+// shows that only while the change is new and is read directly. So an attribute that a resource reads has a record even if
+// it is read-only or blank, and a change of it that cannot be traced leaves an edit of its reader unproven.
 
-// MissedValue is an attribute that the provider sets, and that has changed in state where tfsift did not see it.
-type MissedValue struct {
+// ReadValue is an attribute that a resource reads, and whose value does not come from the configuration.
+type ReadValue struct {
 	Address   model.Address
 	Attribute string
 }
 
-// MissedRead returns such an attribute that the expression at a path reads, be it through data sources.
-func (o *Object) MissedRead(path model.Path) (missed MissedValue, found bool) {
-	if o.aligner == nil || o.aligner.Config() == nil || len(o.snapshots) == 0 || path.IsWhole() {
-		return missed, false
+// changedValue is one that has changed outside.
+type changedValue struct {
+	ReadValue
+	// isNew is set where this plan's refresh has found that, and state is as it was recorded.
+	isNew bool
+}
+
+// UntracedRead returns a value that has changed outside, and that may account for a diff although it is no knock-on.
+// The whole path stands for count and for_each.
+func (o *Object) UntracedRead(path model.Path) (value ReadValue, found bool) {
+	if o.baseline == nil || o.aligner == nil || o.aligner.Config() == nil {
+		return value, false
 	}
-	config, seen := o.aligner.Config(), map[model.Block]bool{}
-	for reads := config.Setting(o.change.Address, path).Reads; len(reads) > 0; reads = reads[1:] {
-		read := reads[0]
+	config := o.aligner.Config()
+	var direct []model.Reference
+	if path.IsWhole() {
+		direct = config.KeyReads(o.change.Address.Block())
+	} else {
+		direct = config.Setting(o.change.Address, path).Reads
+	}
+	isDeferred := !path.IsWhole() && o.change.Desired.Get(path.Attribute()).HoldsUnknown()
+	reads, seen := slices.Clip(direct), map[model.Block]bool{}
+	for i := 0; i < len(reads); i++ {
+		read, isTraced := reads[i], isDeferred || i < len(direct) && !path.IsWhole()
 		if read.Block.Mode == model.Data && !seen[read.Block] {
-			seen[read.Block], reads = true, slices.Concat(reads, config.Reads(read.Block))
+			seen[read.Block], reads = true, append(reads, config.Reads(read.Block)...)
 		}
-		for _, missed := range o.baseline.missedIn(o.aligner, read.Block) {
-			if read.Reaches(missed.Address) && read.Path.Overlaps(model.AttributePath(missed.Attribute)) {
-				return missed, true
+		for _, changed := range o.baseline.changedIn(o.aligner, read.Block) {
+			isRead := read.Reaches(changed.Address) && read.Path.Overlaps(model.AttributePath(changed.Attribute))
+			if isKnockOn := changed.isNew && isTraced; isRead && !isKnockOn {
+				return changed.ReadValue, true
 			}
 		}
 	}
-	return missed, false
+	return value, false
 }
 
-func (o *Object) readsMissedValue(path model.Path) bool {
-	_, found := o.MissedRead(path)
+func (o *Object) hasUntracedRead(path model.Path) bool {
+	_, found := o.UntracedRead(path)
 	return found
 }
 
-// missedIn returns those of a block's instances. It looks at each block of a plan only once.
-func (b *Baseline) missedIn(aligner *align.Aligner, block model.Block) []MissedValue {
+// changedIn returns the changed values of a block's instances. It looks at each block of a plan only once.
+func (b *Baseline) changedIn(aligner *align.Aligner, block model.Block) []changedValue {
 	type key struct {
 		*align.Aligner
 		model.Block
 	}
-	find, _ := b.missed.LoadOrStore(key{aligner, block}, sync.OnceValue(func() (missed []MissedValue) {
+	find, _ := b.changedValues.LoadOrStore(key{aligner, block}, sync.OnceValue(func() (changed []changedValue) {
 		for _, change := range aligner.Instances(block) {
-			missed = append(missed, b.Of(aligner, change).missedValues()...)
+			changed = append(changed, b.Of(aligner, change).changedValues()...)
 		}
-		return missed
+		return changed
 	}))
-	return find.(func() []MissedValue)()
+	return find.(func() []changedValue)()
 }
 
-func (o *Object) missedValues() (missed []MissedValue) {
+func (o *Object) changedValues() (changed []changedValue) {
 	for _, stored := range o.change.Previous.Entries() {
-		if o.isLeftAndRead(stored.Key) && o.hasMissedValue(stored.Key) {
-			missed = append(missed, MissedValue{o.change.Address, stored.Key})
+		if !o.isReadValue(stored.Key) {
+			continue
+		}
+		if isMissed := o.hasMissedValue(stored.Key); isMissed || !stored.Value.EqualOrBothEmpty(o.change.Live.Get(stored.Key)) {
+			changed = append(changed, changedValue{ReadValue{o.change.Address, stored.Key}, !isMissed})
 		}
 	}
-	return missed
+	return changed
 }
 
-// isLeftAndRead reports whether an attribute has a reader, and a value that does not come from the configuration.
-func (o *Object) isLeftAndRead(name string) bool {
+func (o *Object) isReadValue(name string) bool {
 	config, address := o.aligner.Config(), o.change.Address
 	if config == nil || !config.IsRead(address.Block(), name) {
 		return false
@@ -77,7 +98,7 @@ func (o *Object) isLeftAndRead(name string) bool {
 	return isLeftByPlan && !config.Setting(address, model.AttributePath(name)).Value.Equal(live)
 }
 
-// hasMissedValue is hasMissed for an attribute that has a reader. Only an edit reads a new object, or an attribute with no record.
+// hasMissedValue is hasMissed for a [ReadValue]. Only an edit reads a new object, or an attribute with no record.
 func (o *Object) hasMissedValue(name string) bool {
 	if len(o.snapshots) == 0 {
 		return slices.ContainsFunc(o.recorded, func(s *snapshot) bool { return !s.missing })
@@ -93,10 +114,26 @@ func (o *Object) hasMissedValue(name string) bool {
 	return o.hasMissed(name)
 }
 
-// isUnread reports whether a recording has a new value of an attribute that others read, and may lack those readers.
+// awaitedKeys returns the changed values from which count or for_each makes instances that are not created or destroyed yet.
+// Those have no record that could keep the doubt.
+func (b *Baseline) awaitedKeys(r Recording) map[ReadValue]bool {
+	awaited := map[ReadValue]bool{}
+	for _, d := range r.Diffs {
+		if !d.Planned || d.Applied || !d.Event() || d.Certain {
+			continue
+		}
+		if value, found := cmp.Or(r.Reviewed, b).Of(r.Aligner, &model.Change{Address: d.Address}).UntracedRead(d.Path); found {
+			awaited[value] = true
+		}
+	}
+	return awaited
+}
+
+// isUnread reports whether a recording has a new [ReadValue], and may not have all its readers.
 func (r *recorder) isUnread(name string, side align.Side) bool {
 	wasJustApplied := r.After.isWitnessed() && len(r.beforeApply()) < len(r.snapshots)
-	if r.Whole || wasJustApplied || len(r.snapshots) == 0 {
+	hasAllReaders := r.Whole && !r.awaitedKeys[ReadValue{r.change.Address, name}]
+	if hasAllReaders || wasJustApplied || len(r.snapshots) == 0 {
 		return false
 	}
 	savesOutsideChange := side != align.Previous && !r.change.Previous.Get(name).Equal(r.change.Live.Get(name))

@@ -122,7 +122,7 @@ func (o *Object) recall(d *model.Diff) answer {
 		}
 		result = a
 	}
-	if result.fact.IsEdited() && o.readsMissedValue(d.Path) {
+	if result.fact.IsEdited() && !d.Path.IsWhole() && o.hasUntracedRead(d.Path) {
 		result.fact = Stale
 	}
 	return result

@@ -149,7 +149,7 @@ func (b *Baseline) update(r Recording, describe func(*recorder) []placed) (found
 		isProvenEdit := d.Origin == model.Edit && d.Certain
 		return !d.Planned || isProvenEdit || len(d.Path.Steps()) <= 1
 	})
-	lostCopies := r.lostCopies(changes, decided)
+	lostCopies, awaitedKeys := r.lostCopies(changes, decided), b.awaitedKeys(r)
 	configOnState := sync.OnceValue(func() model.Config { return r.Config.OnPreviousState() })
 	b.noteOutputs(r, decided, configOnState)
 	b.creditOutputs(r, decided, this)
@@ -161,7 +161,8 @@ func (b *Baseline) update(r Recording, describe func(*recorder) []placed) (found
 		known := cmp.Or(r.Reviewed, b).Of(r.Aligner, *change)
 		rec := &recorder{
 			Object: known, Recording: &r, salt: b.salt, this: this, diffs: decided[(*change).Address],
-			lostCopies: lostCopies[(*change).Address], keepsOldAnswers: keepsOldAnswers, isCrowded: len(kept) > maxKeptChanges, configOnState: configOnState,
+			lostCopies: lostCopies[(*change).Address], awaitedKeys: awaitedKeys,
+			keepsOldAnswers: keepsOldAnswers, isCrowded: len(kept) > maxKeptChanges, configOnState: configOnState,
 		}
 		if rec.wasAppliedPlainly = rec.showsPlainApply(); rec.wasAppliedPlainly {
 			found.Store(true)

@@ -335,7 +335,7 @@ func (r *recorder) keepOpenChanges(s *draft) {
 			// An item that was added outside is found again by its value, which may have changed once more.
 			if change.since = r.firstSeen(change.entry); change.Direction != model.Removed {
 				stored := quickPrint(s.storedAt(diffAt(change.Leaf)))
-				if change.asked == change.stored {
+				if isLeftAlone := !r.mayBeMasked(change.Path); isLeftAlone || change.asked == change.stored {
 					change.asked = stored
 				}
 				change.stored = stored
@@ -358,7 +358,7 @@ func (r *recorder) addAttribute(s *draft, attribute model.Entry, holdsEntries bo
 	delete(edits, at)
 	staysBlank := !hasOwn && stored.blank() && len(edits) == 0
 	isProvidersOwn := e.stored == unsettled && r.isReadOnly(attribute.Key)
-	hasReader := attribute.Key != "id" && r.isLeftAndRead(attribute.Key)
+	hasReader := attribute.Key != "id" && r.isReadValue(attribute.Key)
 	if needsNoEntry := staysBlank || isProvidersOwn; needsNoEntry && !holdsEntries && !hasReader {
 		return
 	}

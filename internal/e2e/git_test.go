@@ -134,6 +134,28 @@ func TestARefreshOnlyApplyRecordsAnAdoption(t *testing.T) {
 	}
 }
 
+func TestAnAdoptionInADataSourceEndsTheOutsideChangeAndCanBeTakenBack(t *testing.T) {
+	for _, flag := range []string{"-refresh=true", "-refresh-only"} {
+		t.Run(flag, func(t *testing.T) {
+			inSituation(t, func(s situation) {
+				const before, hotfix = "read = true\nwrite = false\n", "read = true\nwrite = true\n"
+				document := func(text string) { s.Write("data.tf", fmt.Sprintf(`data "fake_document" "d" { text = %q }`, text)) }
+				s.publish("jammy", "jammy-1", "a")
+				document(before)
+				s.upWithBaseline(webWith("note = data.fake_document.d.rendered"))
+				s.Change("web", func(web *enginetest.Thing) { web.Note = hotfix })
+				document(hotfix)
+				s.apply(flag).Exits(0)
+				s.checks(0)
+
+				document(before)
+				s.apply("--ignore", "origin:drift").Exits(0)
+				remoteIs(s, s.Thing("web").Note, before)
+			})
+		})
+	}
+}
+
 func TestABaselineThatHasMissedAnApplyProvesNoEditOfIt(t *testing.T) {
 	t.Parallel()
 	s := situation{enginetest.New(t, enginetest.Terraform), t}

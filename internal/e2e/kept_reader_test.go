@@ -3,6 +3,8 @@
 package e2e
 
 import (
+	"maps"
+	"slices"
 	"testing"
 
 	"github.com/tfsift/tfsift/internal/enginetest"
@@ -169,6 +171,39 @@ func TestAReaderOfAValueThatAPartialApplySavedIsNoProvenEdit(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAReaderBehindADataSourceOfANewOutsideChangeIsNoProvenEdit(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.publish("jammy", "jammy-1", "a")
+		s.Write("data.tf", deferredRevision)
+		s.note("1")
+		s.upWithBaseline(revisionReader("note = data.fake_document.d.rendered"))
+		s.Change("source", func(source *enginetest.Thing) { source.Revision = 7 })
+		s.apply("--ignore", "origin:drift").Exits(1).Says(readersNote+" is:question", "follows revision of fake_thing.source")
+		s.hasNotes("reads 1 1")
+	})
+}
+
+func TestKeysThatFollowAnOutsideChangeAreNoProvenEdit(t *testing.T) {
+	inSituation(t, func(s situation) {
+		s.publish("jammy", "jammy-1", "a")
+		s.upWithBaseline(revisionReader(`note = "plain"`))
+		s.Write("keyed.tf", "resource \"fake_thing\" \"keyed\" {\n  for_each = toset([\"r${fake_thing.source.revision}\"])\n  name = each.key\n}\n")
+		s.apply("--ignore", "origin:drift").Exits(0)
+		s.Change("source", func(source *enginetest.Thing) { source.Revision = 7 })
+		for _, release := range []string{"1", "2", "3"} {
+			s.note(release)
+			s.apply("--ignore", "origin:drift").Exits(1).Says(`keyed["r1"] (delete)`)
+			s.apply("--ignore", "origin:drift", "--ignore", "is:question").Exits(0)
+			s.hasNotes("plain " + release)
+			remoteIs(s, slices.Sorted(maps.Keys(s.Things())), []string{"other", "r1", "source", "web"})
+		}
+		s.apply().Exits(0)
+		s.Edit("keyed.tf", `"r$`, `"v$`)
+		s.apply("--ignore", "origin:drift").Exits(0)
+		remoteIs(s, s.Thing("v7").Name, "v7")
+	})
 }
 
 func TestAnEditThatStartsToReadAComputedValueIsProven(t *testing.T) {

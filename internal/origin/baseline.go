@@ -65,6 +65,19 @@ func (f *finding) deletesUnrecordedObject() bool {
 	return isNoLongerWritten && f.resource.record.WasMadeUnseen()
 }
 
+// fromUntracedRead doubts an edit, where the configuration reads something that has changed outside.
+func fromUntracedRead(f *finding) model.Verdict {
+	if hasExpression := f.node != nil || f.mayFollowKeys(); !hasExpression || !f.Planned || !f.Origin.IsEdit() || f.mayHaveFailed {
+		return noOpinion
+	}
+	value, found := f.resource.record.UntracedRead(f.Path)
+	if f.hasUntracedRead = found; !found {
+		return noOpinion
+	}
+	return by(model.ByBaseline, uncertain(f.Origin, "Either it was edited, or it only follows "+model.Printable(value.Attribute)+" of "+
+		value.Address.Block().String()+", which may have changed outside Terraform."))
+}
+
 func (f *finding) remembered() model.Verdict {
 	switch f.recorded {
 	case baseline.Unedited:
@@ -80,12 +93,6 @@ func (f *finding) remembered() model.Verdict {
 		return certain(model.Conflict, "Edited in the configuration, over an outside change that was saved into state.")
 	case baseline.MaybeFailed:
 		return uncertain(model.Edit, "State has your last edit and the live resource does not: either that apply failed, or someone changed it outside Terraform.")
-	case baseline.Stale:
-		if missed, found := f.resource.record.MissedRead(f.Path); found && f.Origin.IsEdit() {
-			return uncertain(f.Origin, "Either it was edited, or it only follows "+model.Printable(missed.Attribute)+" of "+
-				missed.Address.String()+", which has changed in state where tfsift did not see it.")
-		}
-		return noOpinion
 	default:
 		return noOpinion
 	}

@@ -17,6 +17,7 @@ var sources = []source{
 	{beforeTracing, creates, fromDeletedObject},
 	{beforeTracing, otherEvents, fromUnrecordedObject},
 	{beforeTracing, attributes | events, fromInputs},
+	{beforeTracing, attributes | creates | otherEvents, fromUntracedRead},
 	{beforeTracing, outputs, fromHeldOutputs},
 	{beforeTracing, attributes, fromLineEndings},
 	{beforeTracing, creates, fromClock},

@@ -26,6 +26,8 @@ type finding struct {
 	inputs *inputFacts
 	// mayHaveFailed is set where state may hold an edit that never reached the object.
 	mayHaveFailed bool
+	// hasUntracedRead is set where it may only follow an outside change, although it is no knock-on.
+	hasUntracedRead bool
 	// endsKeptChange is set where a kept outside change has been taken back by hand, with no edit.
 	endsKeptChange bool
 	// writtenDefaultBy is the source, if any, which shows that its argument has just been set to the default that it had.

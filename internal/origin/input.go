@@ -55,7 +55,13 @@ func (f *finding) mayFollowInput() bool {
 		return looksEdited && !f.computed() && !f.change.Importing && f.recorded != baseline.MaybeFailed
 	case f.Address.Mode() == model.Output:
 		return f.Action == model.Update
-	case f.Action == model.Delete:
+	}
+	return f.mayFollowKeys()
+}
+
+// mayFollowKeys reports whether an event may come from a new value of count or for_each.
+func (f *finding) mayFollowKeys() bool {
+	if f.Action == model.Delete {
 		return slices.Contains(repetitionReasons, f.change.Reason)
 	}
 	return f.isNewObject() && f.Origin == model.Edit && !f.resource.stateIsEmpty()

@@ -8,18 +8,24 @@ import (
 	"github.com/tfsift/tfsift/model"
 )
 
-// CopiesOf returns the copies that other objects have of some children, by the address of each parent.
+// CopiesOf returns the copies that other objects lose when some children are destroyed or updated, by the address of each parent.
 func CopiesOf(children, all []*model.Change) map[model.Address][]baseline.Copy {
 	index, copies := childIndex{}, map[model.Address][]baseline.Copy{}
 	for _, c := range all {
 		index.addParent(c)
 	}
-	for _, c := range all {
-		index.add(c.Address, c.Live, c.Live, false)
-	}
 	listed := map[model.Address]bool{}
 	for _, c := range children {
 		listed[c.Address] = true
+	}
+	for _, c := range all {
+		var after model.Value
+		if !listed[c.Address] {
+			after = c.Live
+		} else if c.Action == model.Update {
+			after = c.Desired
+		}
+		index.add(c.Address, c.Live, after, false)
 	}
 	isListed := func(c *child) bool { return listed[c.address] }
 	for _, parent := range all {
@@ -30,7 +36,8 @@ func CopiesOf(children, all []*model.Change) map[model.Address][]baseline.Copy {
 			continue
 		}
 		for _, c := range baseline.CopiesIn(parent.Live) {
-			if slices.ContainsFunc(index.managing(parent, c.Attribute, c.Value, align.Live), isListed) {
+			isTheirs := slices.ContainsFunc(index.managing(parent, c.Attribute, c.Value, align.Previous), isListed)
+			if isTheirs && len(index.managing(parent, c.Attribute, c.Value, align.Live)) == 0 {
 				copies[parent.Address] = append(copies[parent.Address], c)
 			}
 		}
@@ -38,7 +45,7 @@ func CopiesOf(children, all []*model.Change) map[model.Address][]baseline.Copy {
 	return copies
 }
 
-// fromDestroyedChild recognises that a parent has lost its copy of what an earlier apply destroyed.
+// fromDestroyedChild recognises that a parent has lost its copy of what an earlier apply destroyed or changed.
 func fromDestroyedChild(f *finding) model.Verdict {
 	if f.Planned || f.Origin != model.Drift || !f.resource.record.HasLostCopies() {
 		return noOpinion
@@ -57,5 +64,5 @@ func fromDestroyedChild(f *finding) model.Verdict {
 	if rest := item.Values[align.Live]; !rest.Empty() && len(f.resource.managing(f.Path.Attribute(), rest, align.Live)) == 0 {
 		return noOpinion
 	}
-	return by(model.ByBaseline, certain(model.Normalization, "It was a copy of a resource that an earlier apply has destroyed; nothing was changed outside Terraform."))
+	return by(model.ByBaseline, certain(model.Normalization, "It was a copy of a resource that an earlier apply has destroyed or changed; nothing was changed outside Terraform."))
 }

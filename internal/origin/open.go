@@ -36,7 +36,7 @@ func (f *finding) noteAge() {
 	if f.Planned || f.node == nil {
 		return
 	}
-	isAdopted := r.adopts(f.Path) && f.setting.Value.Equal(f.Live)
+	isAdopted := r.adopts(f.Path) && (f.setting.Value.Equal(f.Live) || r.asksForLive(f.attributePath()))
 	f.DealtWith = isAdopted || f.ignored() || r.record.DealtWith(&f.Diff)
 	isNewAttribute := f.providerOnly() && f.Previous.Unset()
 	f.Open = !f.DealtWith && !isNewAttribute && !r.isSettled(f.Path)
@@ -54,7 +54,17 @@ func firstSeen(since time.Time) string {
 func (r *resource) isSettled(path model.Path) bool { return r.adopts(path) || r.ignores(path) }
 
 func (r *resource) adopts(path model.Path) bool {
-	return r.setting(r.change.Address, path).Presence == model.Written && !twin.Has(r.change.Address, path.Attribute()) && !r.change.DriftOnly
+	if r.change.DriftOnly || twin.Has(r.change.Address, path.Attribute()) {
+		return false
+	}
+	return r.setting(r.change.Address, path).Presence == model.Written || r.asksForLive(model.AttributePath(path.Attribute()))
+}
+
+// asksForLive reports whether the configuration gives a whole attribute its live value.
+// The parts of a text that a data source renders have no setting of their own.
+func (r *resource) asksForLive(attribute model.Path) bool {
+	setting := r.setting(r.change.Address, attribute)
+	return setting.Presence == model.Written && setting.Value.Equal(r.change.Live.Get(attribute.Attribute()))
 }
 
 // openDiffs returns the outside changes that an earlier apply saved into state, and that nobody has dealt with.

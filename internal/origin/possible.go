@@ -60,7 +60,7 @@ func (f *finding) possibleOrigins() model.OriginSet {
 // possibleOriginsOfEvent is empty for an event that nothing outside Terraform can bring about.
 func (f *finding) possibleOriginsOfEvent() model.OriginSet {
 	switch {
-	case f.deletesUnrecordedObject():
+	case f.deletesUnrecordedObject(), f.hasUntracedRead:
 		return model.SetOf(model.Edit, model.Drift)
 	case f.subject() != creates:
 		return 0

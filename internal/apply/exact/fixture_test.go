@@ -102,6 +102,7 @@ func (dependencies) OnAnswers(model.Objects) model.Config   { return nil }
 func (dependencies) Has(model.Address) model.Presence       { return model.MayBeWritten }
 func (dependencies) Formulas(model.Address) []model.Formula { return nil }
 func (dependencies) Reads(model.Block) []model.Reference    { return nil }
+func (dependencies) KeyReads(model.Block) []model.Reference { return nil }
 func (dependencies) IsRead(model.Block, string) bool        { return false }
 
 func (d dependencies) Declaration(b model.Block) (model.Declaration, bool) {

@@ -124,18 +124,25 @@ func (l *formulaList) addDefaults(b body, resourceType string) {
 	}
 }
 
-// keysTerm covers all that decides which instances a block has: its count, for_each and enabled, and those of the module calls around it.
 func (c *Config) keysTerm(name model.Block) term {
 	var levels []term
+	for _, at := range c.repetitions(name) {
+		levels = append(levels, c.keysOfTerm(at))
+	}
+	return combine("keys", levels...)
+}
+
+// repetitions returns all that decides which instances a block has: its count, for_each and enabled, and those of the module calls around it.
+func (c *Config) repetitions(name model.Block) (all []spot) {
 	in := c.root.anyInstance(name.Module)
 	for b := in.module.block(name); b != nil; in, b = in.parent, in.module.call {
 		for _, a := range []*tfconfig.Attribute{b.Repetition(), b.Lifecycle("enabled")} {
 			if a != nil {
-				levels = append(levels, c.keysOfTerm(spotOf(a, in.top)))
+				all = append(all, spotOf(a, in.top))
 			}
 		}
 	}
-	return combine("keys", levels...)
+	return all
 }
 
 // keysOfTerm leaves out the values of a map that is written key by key.

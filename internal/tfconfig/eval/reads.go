@@ -1,6 +1,10 @@
 package eval
 
-import "github.com/tfsift/tfsift/model"
+import (
+	"slices"
+
+	"github.com/tfsift/tfsift/model"
+)
 
 // blockAttribute has no name where it stands for all attributes.
 type blockAttribute struct {
@@ -15,7 +19,6 @@ func (c *Config) Reads(name model.Block) []model.Reference {
 	return c.readsOf(name)
 }
 
-// readsOf leaves out count and for_each, which often name whole objects of which the arguments read little.
 func (c *Config) readsOf(name model.Block) (reads []model.Reference) {
 	in := c.root.anyInstance(name.Module)
 	b := in.module.block(name)
@@ -26,6 +29,21 @@ func (c *Config) readsOf(name model.Block) (reads []model.Reference) {
 		reads = append(reads, c.traceBody(body{b, c.scopeOf(in, b, model.UnknownValue())}, model.AttributePath(member).Steps()).reads...)
 	}
 	return reads
+}
+
+// KeyReads implements [model.Config].
+func (c *Config) KeyReads(name model.Block) []model.Reference {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.keyReadsOf(name)
+}
+
+// keyReadsOf leaves out whole objects, as in for_each = aws_subnet.private, whose keys are their own.
+func (c *Config) keyReadsOf(name model.Block) (reads []model.Reference) {
+	for _, at := range c.repetitions(name) {
+		reads = append(reads, c.followShared(at).reads...)
+	}
+	return slices.DeleteFunc(reads, func(read model.Reference) bool { return read.Path.IsWhole() })
 }
 
 // IsRead implements [model.Config].
@@ -44,7 +62,7 @@ func (c *Config) noteReads(m *plannedModule) {
 		if name.Module = m.path; name.Mode == model.Output {
 			continue
 		}
-		for _, read := range c.readsOf(name) {
+		for _, read := range slices.Concat(c.readsOf(name), c.keyReadsOf(name)) {
 			c.read[blockAttribute{read.Block, read.Path.Attribute()}] = true
 		}
 	}
