@@ -303,6 +303,10 @@ func (m *teamModel) run(s *step) expectation {
 		if last := before[p]; r.kept[p] && !r.edited[p] && !r.isDrifted(p) && !r.hasNewAnswer(p) && !isUnknown(r.asked[p]) {
 			m.applied[p] = request{last.written, r.asked[p], r.asked[p], last.answer, m.applied[last.written.reads].value, last.in, last.isAdopted}
 		}
+		if last := m.applied[p]; !r.kept[p] && live[p] != result[p] && last.reviewed == result[p] {
+			last.reviewed = last.value // it was accepted and has failed, so it still waits
+			m.applied[p] = last
+		}
 		if r.kept[p] || live[p] != result[p] {
 			continue
 		}
