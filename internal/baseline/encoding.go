@@ -24,8 +24,9 @@ const (
 
 	formulaSign, heldSign, copySign = "~", "^", "%"
 
-	unverifiedNote, priorNote, wasNote, sinceNote, unseenNote, vouchedNote, unwrittenNote, unreadNote = "u", "p", "w", "s", "x", "v", "d", "r"
-	timeBase                                                                                          = 36
+	unverifiedNote, priorNote, wasNote, sinceNote, unseenNote = "u", "p", "w", "s", "x"
+	vouchedNote, unwrittenNote, unreadNote, followedNote      = "v", "d", "r", "f"
+	timeBase                                                  = 36
 )
 
 func encode(snapshots ...*snapshot) record {
@@ -129,6 +130,7 @@ func (e entry) encode() string {
 	note(unseenNote, "", e.unseen)
 	note(unwrittenNote, "", e.unwritten)
 	note(unreadNote, "", e.unread)
+	note(followedNote, string(e.followed), e.followed != unsettled)
 	note(vouchedNote, string(e.vouched), e.vouched != unsettled)
 	return text
 }
@@ -248,6 +250,8 @@ func decodeEntry(text string) entry {
 			e.unwritten = true
 		case unreadNote:
 			e.unread = true
+		case followedNote:
+			e.followed = fingerprint(value)
 		case vouchedNote:
 			e.vouched = fingerprint(value)
 		}

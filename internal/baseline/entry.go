@@ -7,6 +7,8 @@ type entry struct {
 	asked, stored fingerprint
 	// rewritten is what the provider made of the asked value when it was applied.
 	rewritten fingerprint
+	// followed is what the expression gave with a kept outside change that it reads. To adopt that change is no edit here.
+	followed fingerprint
 	// branch is set where the places below it are in step, unless they have entries of their own.
 	branch bool
 	// unverified is set while nobody knows whether the edit to the asked value reached the object.

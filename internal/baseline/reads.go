@@ -114,6 +114,22 @@ func (o *Object) hasMissedValue(name string) bool {
 	return o.hasMissed(name)
 }
 
+// followedValue returns what a reader has taken from an outside change, for as long as that is kept.
+func (r *recorder) followedValue(d Decided, old answer) fingerprint {
+	if d.Origin != model.Drift || !r.readsAnything(d.Path) {
+		return unsettled
+	}
+	onState := r.configOnState().Setting(d.Address, d.Path).Value
+	if hasFollowed := onState.Equal(d.Previous) || old.followed.is(onState); !hasFollowed || onState.Equal(d.Desired) {
+		return unsettled
+	}
+	return quickPrint(onState)
+}
+
+func (o *Object) readsAnything(path model.Path) bool {
+	return o.aligner.Config() != nil && len(o.aligner.Config().Setting(o.change.Address, path).Reads) > 0
+}
+
 // awaitedKeys returns the changed values from which count or for_each makes instances that are not created or destroyed yet.
 // Those have no record that could keep the doubt.
 func (b *Baseline) awaitedKeys(r Recording) map[ReadValue]bool {

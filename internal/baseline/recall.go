@@ -113,6 +113,9 @@ func (o *Object) recall(d *model.Diff) answer {
 	var result answer
 	for i, s := range fitting {
 		e, recorded := o.entryIn(s, d)
+		if e.followed.is(d.Desired) && o.readsAnything(d.Path) {
+			e.asked = e.followed
+		}
 		a := answer{entry: e, from: s}
 		if recorded {
 			a.fact = e.compare(d)

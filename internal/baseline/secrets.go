@@ -51,7 +51,7 @@ func (r *recorder) concealed(e entry, values ...model.Value) entry {
 		r.secrets = secretsOf(r.change)
 	}
 	if e.asked.slow() || e.rewritten.slow() || e.prior.slow() || slices.ContainsFunc(values, r.secrets.in) {
-		for _, f := range []*fingerprint{&e.asked, &e.stored, &e.rewritten, &e.prior, &e.was, &e.vouched} {
+		for _, f := range []*fingerprint{&e.asked, &e.stored, &e.rewritten, &e.prior, &e.was, &e.vouched, &e.followed} {
 			*f = f.concealed(r.salt)
 		}
 	}

@@ -219,7 +219,7 @@ func (r *recorder) stillThere(d Decided, old answer) entry {
 		}
 		return entry{asked: old.asked, rewritten: old.rewritten}
 	case d.isNoEdit() && desired != unsettled:
-		e := entry{asked: desired}
+		e := entry{asked: desired, followed: r.followedValue(d, old)}
 		if old.fact.IsUnedited() {
 			e.rewritten = old.rewritten
 		}

@@ -93,6 +93,34 @@ func TestAReaderOfAHotfixThatIsTakenBackByHandIsNoEdit(t *testing.T) {
 	})
 }
 
+func TestAnAdoptionDoesNotUndoTheHotfixOfAReaderThatHadFollowed(t *testing.T) {
+	for name, test := range map[string]struct{ from, to, want string }{
+		"the adoption":          {`"first"`, `"hotfix"`, "own 4"},
+		"an edit of the reader": {"${fake_thing.source.note}", "hotfix", "reads hotfix 4"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inSituation(t, func(s situation) {
+				release := func(note string, flags ...string) enginetest.Result {
+					s.note(note)
+					return s.apply(append(flags, "--ignore", "origin:drift")...)
+				}
+				s.publish("jammy", "jammy-1", "a")
+				s.note("1")
+				s.upWithBaseline(revisionReader(`note = "reads ${fake_thing.source.note}"`))
+				s.Change("source", func(source *enginetest.Thing) { source.Note = "hotfix" })
+				release("2", "--confirm", confirmToken.FindStringSubmatch(release("2").Exits(1).Output())[1]).Exits(0)
+				s.hasNotes("reads hotfix 2")
+				s.Change("web", func(web *enginetest.Thing) { web.Note = "own" })
+				release("3").Exits(0)
+
+				s.Edit("main.tf", test.from, test.to)
+				release("4").Exits(0)
+				s.hasNotes(test.want)
+			})
+		})
+	}
+}
+
 func TestAnIgnoredReaderOfAKeptValueIsNoEdit(t *testing.T) {
 	inSituation(t, func(s situation) {
 		keepSourceOf(s, readsRevision)
