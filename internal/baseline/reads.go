@@ -42,7 +42,8 @@ func (o *Object) UntracedRead(path model.Path) (value ReadValue, found bool) {
 	isDeferred := !path.IsWhole() && o.change.Desired.Get(path.Attribute()).HoldsUnknown()
 	reads, seen := slices.Clip(direct), map[model.Block]bool{}
 	for i := 0; i < len(reads); i++ {
-		read, isTraced := reads[i], isDeferred || i < len(direct) && !path.IsWhole()
+		read, isReadByArgument := reads[i], i < len(direct) && !path.IsWhole()
+		isTraced := isDeferred || isReadByArgument
 		if read.Block.Mode == model.Data && !seen[read.Block] {
 			seen[read.Block], reads = true, append(reads, config.Reads(read.Block)...)
 		}
@@ -120,10 +121,14 @@ func (r *recorder) followedValue(d Decided, old answer) fingerprint {
 		return unsettled
 	}
 	onState := r.configOnState().Setting(d.Address, d.Path).Value
-	if hasFollowed := onState.Equal(d.Previous) || old.followed.is(onState); !hasFollowed || onState.Equal(d.Desired) {
-		return unsettled
+	switch {
+	case onState.Equal(d.Desired):
+	case old.followed.is(onState):
+		return old.followed
+	case onState.Equal(d.Previous):
+		return quickPrint(onState)
 	}
-	return quickPrint(onState)
+	return unsettled
 }
 
 func (o *Object) readsAnything(path model.Path) bool {

@@ -79,7 +79,7 @@ func (a *AddedRule) addTo(r *rootmodule.Root, rule model.Rule, notEdited bool) e
 	a.edits = append(a.edits, done)
 	judged, recording := slices.Clone(r.Diffs), r.Recording()
 	rules.NewSet(a.Rule).Judge(judged, r.Options().Now())
-	overrules := notEdited && picksOnly(a.Rule.Selector, judged)
+	overrules := notEdited && picksOnly(a.Selector, judged)
 	for i, d := range judged {
 		isAnswered := notEdited && d.Ruling.Standing == model.Asks && d.Treatment() == model.Unproven
 		isOverruled := overrules && slices.Contains([]model.Standing{model.Asks, model.Lapsed}, d.Ruling.Standing)
@@ -92,7 +92,7 @@ func (a *AddedRule) addTo(r *rootmodule.Root, rule model.Rule, notEdited bool) e
 
 // Record records the instances that the rule reaches in the baseline. Undoing the rule undoes this too.
 func (a *AddedRule) Record(r *rootmodule.Root, recording baseline.Recording) error {
-	recording.Whole, recording.Only = false, func(address model.Address) bool { return a.Rule.Selector.Reaches(address, "") }
+	recording.Whole, recording.Only = false, func(address model.Address) bool { return a.Selector.Reaches(address, "") }
 	done, err := r.Store().UpdateFile(func(b *baseline.Baseline) { b.Record(recording) })
 	if err != nil || bytes.Equal(done.Before, done.After) {
 		return err
@@ -120,7 +120,7 @@ func (a AddedRule) Undo() error {
 	for _, edit := range slices.Backward(a.edits) {
 		err := userfile.Replace(edit.File, edit.After, edit.Before)
 		if errors.Is(err, userfile.ErrChanged) && filepath.Base(edit.File) == rules.FileName {
-			_, err = removeRules(filepath.Dir(edit.File), func(r *model.Rule) bool { return r.Selector.Same(a.Rule.Selector) })
+			_, err = removeRules(filepath.Dir(edit.File), func(r *model.Rule) bool { return r.Selector.Same(a.Selector) })
 		}
 		if err != nil && !errors.Is(err, userfile.ErrChanged) {
 			return err

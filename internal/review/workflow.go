@@ -33,7 +33,7 @@ func (s *Session) AddRule(ctx context.Context, rule model.Rule, notEdited bool) 
 // UndoRule undoes the AddRule that returned rule.
 func (s *Session) UndoRule(_ context.Context, rule model.Rule) (*model.Review, error) {
 	for i, added := range slices.Backward(s.added) {
-		if added.Rule.Name != rule.Name {
+		if added.Name != rule.Name {
 			continue
 		}
 		s.added = slices.Delete(s.added, i, i+1)
