@@ -7,7 +7,8 @@ type entry struct {
 	asked, stored fingerprint
 	// rewritten is what the provider made of the asked value when it was applied.
 	rewritten fingerprint
-	// followed is what the expression gave with a kept outside change that it reads. To adopt that change is no edit here.
+	// followed is what the expression gives with the values in state, where an outside change of those makes it ask for another.
+	// To ask for this one again, as an adoption of a kept value does, is no edit.
 	followed fingerprint
 	// branch is set where the places below it are in step, unless they have entries of their own.
 	branch bool

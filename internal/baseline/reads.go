@@ -115,7 +115,7 @@ func (o *Object) hasMissedValue(name string) bool {
 	return o.hasMissed(name)
 }
 
-// followedValue returns what a reader has taken from an outside change, for as long as that is kept.
+// followedValue returns what a reader was applied with, for as long as its expression gives that on state.
 func (r *recorder) followedValue(d Decided, old answer) fingerprint {
 	if d.Origin != model.Drift || !r.readsAnything(d.Path) {
 		return unsettled
