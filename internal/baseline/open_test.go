@@ -207,8 +207,9 @@ func TestACopyOfWhatAnUpdateRemovedRaisesNoAlarm(t *testing.T) {
 	const all = "'admin', 'audit', 'foreign'"
 	list := b.change(child("'admin', 'audit'"), child("'admin', 'audit'"), child("'audit'"))
 	list.Address, _ = model.ParseAddress("fake_thing_policies.web")
-	recording := b.stores.review(origin.Input{Plan: &model.Plan{Changes: []model.Change{b.change(parent(all), parent(all), parent(all)), list}}}, b.rules)
-	recording.Diffs[0].Applied, recording.CopiesOf = true, origin.CopiesOf
+	editedToo := b.change(parent(all)+", 'v': 1", parent(all)+", 'v': 1", parent(all))
+	recording := b.stores.review(origin.Input{Plan: &model.Plan{Changes: []model.Change{editedToo, list}}}, b.rules)
+	recording.Diffs[0].Applied, recording.Diffs[1].Applied, recording.CopiesOf = true, true, origin.CopiesOf
 	b.expect(recording)
 	var alarms []string
 	for _, d := range b.review(b.change(parent(all), parent("'audit'"), parent("'audit'"))).Diffs {

@@ -32,7 +32,8 @@ func CopiesOf(children, all []*model.Change) map[model.Address][]baseline.Copy {
 		hasListedChild := func(attribute string) bool {
 			return slices.ContainsFunc(index[parent.Live.Get(attribute).Reveal()], isListed)
 		}
-		if listed[parent.Address] || !slices.ContainsFunc(parentIdentifiers[:], hasListedChild) {
+		isDestroyed := listed[parent.Address] && parent.Action != model.Update
+		if isDestroyed || !slices.ContainsFunc(parentIdentifiers[:], hasListedChild) {
 			continue
 		}
 		for _, c := range baseline.CopiesIn(parent.Live) {
