@@ -39,6 +39,8 @@ type Baseline struct {
 	isInState bool
 	// lockedProviders stands for the providers' versions in this checkout.
 	lockedProviders fingerprint
+	// rules are those of the last recording.
+	rules []model.Rule
 	// changedValues remembers what [Baseline.changedIn] has found.
 	changedValues sync.Map
 }

@@ -48,7 +48,7 @@ func (b *Baseline) pack() (records, map[string]columns) {
 		for _, address := range addresses {
 			snapshots := decoded[address]
 			if len(addresses) >= largeBlock {
-				packInto(members, snapshots)
+				packInto(members, snapshots, b.isNamedByKey(address))
 			}
 			stored[address] = encode(snapshots...)
 		}
@@ -63,7 +63,7 @@ func (b *Baseline) pack() (records, map[string]columns) {
 }
 
 // packInto moves the fingerprints that hold whatever becomes of a plan from an instance's snapshots to their columns.
-func packInto(members map[place][]fingerprint, snapshots []*snapshot) {
+func packInto(members map[place][]fingerprint, snapshots []*snapshot, hasOwnRule bool) {
 	// A replacement may leave no object for a while, and all of the column would be lost with that one member.
 	mayNotExist := func(s *snapshot) bool {
 		awaitsReplacement := s.renewed && len(snapshots) > 1
@@ -72,7 +72,7 @@ func packInto(members map[place][]fingerprint, snapshots []*snapshot) {
 	if len(snapshots) == 0 || slices.ContainsFunc(snapshots, mayNotExist) {
 		return
 	}
-	first, hasException := snapshots[0], false
+	first, hasException := snapshots[0], hasOwnRule
 	for at, e := range first.leaves {
 		hasException = hasException || !e.inStep() || e.since != 0
 		differs := func(s *snapshot) bool { return s.leaves[at] != e }
@@ -84,7 +84,7 @@ func packInto(members map[place][]fingerprint, snapshots []*snapshot) {
 			s.leaves[at] = inStepWith(packed)
 		}
 	}
-	// An object with a kept change keeps its own id, by which it is followed to another address.
+	// An object with a kept change or a rule of its own keeps its own id, by which it is followed to another address.
 	id := first.id
 	if !hasException && len(id) == hashLength && !slices.ContainsFunc(snapshots, func(s *snapshot) bool { return s.id != id }) {
 		members[wholeObject] = append(members[wholeObject], id)

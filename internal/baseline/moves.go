@@ -57,8 +57,17 @@ func keyOf(address model.Address) string {
 	return strings.TrimPrefix(address.String(), address.WithoutKey().String())
 }
 
+// isNamedByKey reports whether a rule is about an instance, and not about all of its block.
+func (b *Baseline) isNamedByKey(text string) bool {
+	address, err := model.ParseAddress(text)
+	return err == nil && slices.ContainsFunc(b.rules, func(rule model.Rule) bool {
+		return rule.Selector.Literal(model.AddressFacet) && rule.Selector.Reaches(address, "") && !rule.Selector.Reaches(address.WithoutKey(), "")
+	})
+}
+
 // noteMoves keeps the moves that leave a rule behind.
 func (b *Baseline) noteMoves(r Recording) {
+	b.rules = r.Rules
 	movedFrom := cmp.Or(r.Reviewed, b).MovedFrom(r.Plan)
 	if r.Whole || b.OldAddresses == nil {
 		b.OldAddresses = map[string][]string{}

@@ -113,6 +113,24 @@ func TestAFirstHotfixLongAfterStateMvIsNotUndoneUnasked(t *testing.T) {
 	}
 }
 
+func TestARuleForOneInstanceOfALargeBlockAsksOnceItsKeyHasChanged(t *testing.T) {
+	t.Parallel()
+	const block = "resource \"fake_thing\" \"web\" {\n  for_each = { for i in range(16) : \"%s${i}\" => i }\n  name = \"web${each.value}\"\n  size = 1\n}\n"
+	s := situation{enginetest.New(t, enginetest.Tofu), t}
+	s.Up(fmt.Sprintf(block, "old"))
+	s.Tfsift("init").Exits(0)
+	s.addRule(`address:fake_thing.web["old3"] path:size`)
+	s.apply().Exits(0)
+	s.Write("main.tf", fmt.Sprintf(block, "new"))
+	s.Edit("main.tf", `"new${i}"`, `"new${15 - i}"`)
+	for i := range 16 {
+		s.Run("state", "mv", fmt.Sprintf(`fake_thing.web["old%d"]`, i), fmt.Sprintf(`fake_thing.web["new%d"]`, 15-i))
+	}
+	s.apply().Exits(0)
+	scale(s.Stack, "web3", 5)
+	s.apply().Exits(1).Says(`Write address:fake_thing.web["new12"]`)
+}
+
 func TestARuleLeftAtAnOldAddressAsksOnlyAboutTheResourceThatMoved(t *testing.T) {
 	t.Parallel()
 	const stack = "module %q { source = \"./web\" }\nresource \"fake_thing\" \"db\" {\n  name = \"db\"\n  size = 1\n}\n"
