@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -21,6 +22,7 @@ func (b *Baseline) MovedFrom(plan *model.Plan) map[model.Address][]model.Address
 		}
 		return found
 	})
+	lostBlocks := sync.OnceValue(func() map[string][]string { return b.lostBlocks(inState()) })
 	addresses := slices.Clone(plan.Unchanged)
 	for i := range plan.Changes {
 		addresses = append(addresses, plan.Changes[i].Address)
@@ -28,8 +30,12 @@ func (b *Baseline) MovedFrom(plan *model.Plan) map[model.Address][]model.Address
 	for _, address := range addresses {
 		stored := cmp.Or(planned[address], address)
 		recorded := cmp.Or(b.followedFrom[stored], stored)
+		earlier := b.oldAddresses(recorded)
+		if len(b.unpacked) > 0 && b.Objects[stored.String()] == "" && inState()[stored] {
+			earlier = append(earlier, parseAddresses(lostBlocks()[stored.Type()], keyOf(stored))...)
+		}
 		// Once another object has taken an address, a rule that names it means that one.
-		earlier := slices.DeleteFunc(b.oldAddresses(recorded), func(old model.Address) bool { return inState()[old] })
+		earlier = slices.DeleteFunc(earlier, func(old model.Address) bool { return inState()[old] })
 		if trail := slices.Compact([]model.Address{address, stored, recorded}); len(trail) > 1 || len(earlier) > 0 {
 			all[address] = append(trail[1:], earlier...)
 		}
@@ -37,17 +43,32 @@ func (b *Baseline) MovedFrom(plan *model.Plan) map[model.Address][]model.Address
 	return all
 }
 
-func (b *Baseline) oldAddresses(address model.Address) (found []model.Address) {
+// lostBlocks returns the large blocks that have left state unseen, by type. One that `state mv` has given
+// other keys no longer fits its joint fingerprints, so any object of that type with no record may come from it.
+func (b *Baseline) lostBlocks(inState map[model.Address]bool) map[string][]string {
+	lost, byType := maps.Clone(b.unpacked), map[string][]string{}
+	for address := range inState {
+		delete(lost, address.Block())
+	}
+	for block := range lost {
+		byType[block.Type] = append(byType[block.Type], block.String())
+	}
+	return byType
+}
+
+func (b *Baseline) oldAddresses(address model.Address) []model.Address {
 	if len(b.OldAddresses) == 0 {
 		return nil
 	}
-	texts := slices.Clone(b.OldAddresses[address.String()])
-	for _, withoutKey := range b.OldAddresses[address.WithoutKey().String()] {
-		texts = append(texts, withoutKey+keyOf(address))
-	}
+	own, ofBlock := b.OldAddresses[address.String()], b.OldAddresses[address.WithoutKey().String()]
+	return append(parseAddresses(own, ""), parseAddresses(ofBlock, keyOf(address))...)
+}
+
+// parseAddresses returns those of the texts that are valid with the key after them.
+func parseAddresses(texts []string, key string) (found []model.Address) {
 	for _, text := range texts {
-		if old, err := model.ParseAddress(text); err == nil {
-			found = append(found, old)
+		if address, err := model.ParseAddress(text + key); err == nil {
+			found = append(found, address)
 		}
 	}
 	return found

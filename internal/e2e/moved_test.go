@@ -113,22 +113,26 @@ func TestAFirstHotfixLongAfterStateMvIsNotUndoneUnasked(t *testing.T) {
 	}
 }
 
-func TestARuleForOneInstanceOfALargeBlockAsksOnceItsKeyHasChanged(t *testing.T) {
+func TestARuleAsksOnceALargeBlockHasOtherKeys(t *testing.T) {
 	t.Parallel()
-	const block = "resource \"fake_thing\" \"web\" {\n  for_each = { for i in range(16) : \"%s${i}\" => i }\n  name = \"web${each.value}\"\n  size = 1\n}\n"
-	s := situation{enginetest.New(t, enginetest.Tofu), t}
-	s.Up(fmt.Sprintf(block, "old"))
-	s.Tfsift("init").Exits(0)
-	s.addRule(`address:fake_thing.web["old3"] path:size`)
-	s.apply().Exits(0)
-	s.Write("main.tf", fmt.Sprintf(block, "new"))
-	s.Edit("main.tf", `"new${i}"`, `"new${15 - i}"`)
-	for i := range 16 {
-		s.Run("state", "mv", fmt.Sprintf(`fake_thing.web["old%d"]`, i), fmt.Sprintf(`fake_thing.web["new%d"]`, 15-i))
+	const block = "resource \"fake_thing\" %q {\n  for_each = { for i in range(16) : %q => i }\n  name = \"web${each.value}\"\n  size = 1\n}\n"
+	for newName, ruled := range map[string]string{"web": `fake_thing.web["old3"]`, "app": "fake_thing.web"} {
+		t.Run(newName, func(t *testing.T) {
+			t.Parallel()
+			s := situation{enginetest.New(t, enginetest.Tofu), t}
+			s.Up(fmt.Sprintf(block, "web", "old${i}"))
+			s.Tfsift("init").Exits(0)
+			s.addRule("address:" + ruled + " path:size")
+			s.apply().Exits(0)
+			s.Write("main.tf", fmt.Sprintf(block, newName, "new${15 - i}"))
+			for i := range 16 {
+				s.Run("state", "mv", fmt.Sprintf(`fake_thing.web["old%d"]`, i), fmt.Sprintf(`fake_thing.%s["new%d"]`, newName, 15-i))
+			}
+			s.apply().Exits(0)
+			scale(s.Stack, "web3", 5)
+			s.apply().Exits(1).Says("Write address:fake_thing." + newName + `["new12"]`)
+		})
 	}
-	s.apply().Exits(0)
-	scale(s.Stack, "web3", 5)
-	s.apply().Exits(1).Says(`Write address:fake_thing.web["new12"]`)
 }
 
 func TestARuleLeftAtAnOldAddressAsksOnlyAboutTheResourceThatMoved(t *testing.T) {
