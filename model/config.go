@@ -69,9 +69,12 @@ type Reference struct {
 	Path Path
 }
 
-// Reaches reports whether the reference may be to an instance of its block.
+// Reaches reports whether the reference may be to an instance.
 func (r Reference) Reaches(address Address) bool {
-	return r.Instance == address || r.Instance.IsZero() && strings.HasPrefix(address.String(), r.Within)
+	if !r.Instance.IsZero() {
+		return r.Instance == address
+	}
+	return r.Block == address.Block() && strings.HasPrefix(address.String(), r.Within)
 }
 
 // Declaration is the facts of a block that hold for all its instances.

@@ -2,7 +2,6 @@ package model
 
 import (
 	"slices"
-	"strings"
 )
 
 // InputKind says what a configuration reads that the operator does not supply.
@@ -97,9 +96,7 @@ func (p *Plan) DataInstances(read Reference) []Address {
 	if !read.Instance.IsZero() {
 		return []Address{read.Instance}
 	}
-	return slices.DeleteFunc(slices.Clone(p.DataSources), func(address Address) bool {
-		return address.Block() != read.Block || !strings.HasPrefix(address.String(), read.Within)
-	})
+	return slices.DeleteFunc(slices.Clone(p.DataSources), func(address Address) bool { return !read.Reaches(address) })
 }
 
 // Answer returns what an input reads of a data source's present answer: a list for several instances, and nothing for a deferred read.

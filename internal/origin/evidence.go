@@ -10,7 +10,7 @@ var sources = []source{
 	{beforeTracing, attributes, fromValues},
 	{beforeTracing, attributes, fromConfiguration},
 	{beforeTracing, attributes, fromResponse},
-	{beforeTracing, attributes, fromDestroyedChild},
+	{beforeTracing, attributes, fromLostCopy},
 	{beforeTracing, attributes, fromManagedChild},
 	{beforeTracing, attributes, fromDefaults},
 	{beforeTracing, attributes | creates, fromBaseline},

@@ -46,8 +46,8 @@ func CopiesOf(children, all []*model.Change) map[model.Address][]baseline.Copy {
 	return copies
 }
 
-// fromDestroyedChild recognises that a parent has lost its copy of what an earlier apply destroyed or changed.
-func fromDestroyedChild(f *finding) model.Verdict {
+// fromLostCopy recognises that a parent has lost its copy of what an earlier apply destroyed or changed.
+func fromLostCopy(f *finding) model.Verdict {
 	if f.Planned || f.Origin != model.Drift || !f.resource.record.HasLostCopies() {
 		return noOpinion
 	}

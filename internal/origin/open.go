@@ -36,7 +36,7 @@ func (f *finding) noteAge() {
 	if f.Planned || f.node == nil {
 		return
 	}
-	isAdopted := r.adopts(f.Path) && (f.setting.Value.Equal(f.Live) || r.asksForLive(f.attributePath()))
+	isAdopted := r.adopts(f.Path) && (f.setting.Value.Equal(f.Live) || r.givesLiveValue(f.attributePath()))
 	f.DealtWith = isAdopted || f.ignored() || r.record.DealtWith(&f.Diff)
 	isNewAttribute := f.providerOnly() && f.Previous.Unset()
 	f.Open = !f.DealtWith && !isNewAttribute && !r.isSettled(f.Path)
@@ -57,12 +57,12 @@ func (r *resource) adopts(path model.Path) bool {
 	if r.change.DriftOnly || twin.Has(r.change.Address, path.Attribute()) {
 		return false
 	}
-	return r.setting(r.change.Address, path).Presence == model.Written || r.asksForLive(model.AttributePath(path.Attribute()))
+	return r.setting(r.change.Address, path).Presence == model.Written || r.givesLiveValue(model.AttributePath(path.Attribute()))
 }
 
-// asksForLive reports whether the configuration gives a whole attribute its live value.
+// givesLiveValue reports whether the configuration gives a whole attribute its live value.
 // The parts of a text that a data source renders have no setting of their own.
-func (r *resource) asksForLive(attribute model.Path) bool {
+func (r *resource) givesLiveValue(attribute model.Path) bool {
 	setting := r.setting(r.change.Address, attribute)
 	return setting.Presence == model.Written && setting.Value.Equal(r.change.Live.Get(attribute.Attribute()))
 }

@@ -43,6 +43,9 @@ func (s *Set) AskAboutMoved(diffs []model.Diff, moves Moves, now time.Time) {
 			return inventory().IsObsolete(&model.Rule{Selector: rule.Selector.Only(model.AddressFacet)})
 		})
 		for _, d := range candidates() {
+			if d.Ruling.Standing != model.Unruled {
+				continue
+			}
 			keptAt := func(address model.Address) bool {
 				unmoved := *d
 				unmoved.Address = address
@@ -52,7 +55,7 @@ func (s *Set) AskAboutMoved(diffs []model.Diff, moves Moves, now time.Time) {
 			if wasKept := !d.Since.IsZero(); wasKept || namesNothing() {
 				oldAddresses = slices.Concat(oldAddresses, moves.Declared(d.Address))
 			}
-			if d.Ruling.Standing == model.Unruled && slices.ContainsFunc(oldAddresses, keptAt) {
+			if slices.ContainsFunc(oldAddresses, keptAt) {
 				d.Ruling = model.Ruling{Standing: model.Asks, Rule: rule, Why: "The resource has moved, and the rule " + rule.Name +
 					" names its old address. Write address:" + d.ShownAddress().String() + " in that rule, or remove it."}
 			}

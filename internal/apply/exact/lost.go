@@ -84,9 +84,8 @@ func (s *Selection) needs(o *object, instance model.Address) bool {
 			return true
 		}
 		for _, read := range setting.Reads {
-			readsAnyInstance := read.Block == block && read.Instance.IsZero() && strings.HasPrefix(instance.String(), read.Within)
 			readsItsLookUp := read.Block.Mode == model.Data && s.graph.reachesThroughData(read.Block, block)
-			if read.Instance == instance || readsAnyInstance || readsItsLookUp {
+			if read.Reaches(instance) || readsItsLookUp {
 				return true
 			}
 			readsOtherInstance = readsOtherInstance || read.Block == block
